@@ -1,0 +1,1 @@
+//! The site as crawlers see it.

@@ -1,0 +1,14 @@
+//! `newsmon backup`
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::Context;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
+    todo!()
+}

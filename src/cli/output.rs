@@ -1,0 +1,49 @@
+//! Results go to standard output; logs and errors go to standard error.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::report::terminal::clean;
+
+/// Writes a result. A reader that stops early, like `head`, is no error.
+pub fn write(emit: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match emit(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the output"),
+    }
+}
+
+/// Prints `text`, ending it with one newline.
+pub fn print(text: &str) -> Result<()> {
+    write(|out| writeln!(out, "{}", text.trim_end_matches('\n')))
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    write(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+pub fn wants_colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    let lines: Vec<_> = format!("{error:#}").lines().map(clean).collect();
+    let _ = writeln!(io::stderr(), "newsmon: {}", lines.join("\n"));
+}
+
+/// Libraries stay silent, since their messages can hold secret URLs.
+pub fn start_logging(level: tracing::Level) {
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .with_target(false);
+    tracing_subscriber::registry().with(lines).with(Targets::new().with_target("newsmon", level)).init();
+}

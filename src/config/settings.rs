@@ -1,0 +1,169 @@
+//! The settings, validated: paths and URLs are absolute, and defaults are filled in.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use chrono_tz::Tz;
+use ipnet::IpNet;
+use regex::Regex;
+use url::Url;
+
+use crate::model::crawler::Crawler;
+use crate::model::{Channel, Language, Span, Time};
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub database: PathBuf,
+    pub timezone: Tz,
+    pub language: Language,
+    pub retention: Span,
+    pub http: Http,
+    pub email: Email,
+    pub webhooks: Vec<Webhook>,
+    pub heartbeat: Option<Url>,
+    /// Absent when the digest is off.
+    pub digest: Option<Schedule>,
+    pub web: Option<Web>,
+    pub browser: Browser,
+    pub crawlers: Crawlers,
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Http {
+    pub user_agent: String,
+    pub timeout: Span,
+    /// Requests a second; zero is no limit.
+    pub per_host_rate: f64,
+}
+
+impl Default for Http {
+    fn default() -> Self {
+        Self {
+            user_agent: concat!("newsmon/", env!("CARGO_PKG_VERSION")).into(),
+            timeout: Span::seconds(30),
+            per_host_rate: 4.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Email {
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct Webhook {}
+
+/// A five-field crontab line.
+#[derive(Clone, Debug)]
+pub struct Schedule {}
+
+impl Schedule {
+    /// The first time after `time` at which it is due.
+    pub fn next_after(&self, _time: Time, _zone: Tz) -> Option<Time> {
+        todo!()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Web {
+    pub listen: SocketAddr,
+    pub token_env: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Browser {
+    Auto,
+    Off,
+    At(PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crawlers {
+    pub watch: Vec<&'static Crawler>,
+    pub dns: bool,
+    /// Empty for the system's resolvers.
+    pub dns_servers: Vec<SocketAddr>,
+    /// When given, these replace the built-in list URLs.
+    pub ranges: Option<Vec<(&'static Crawler, Location)>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Location {
+    File(PathBuf),
+    Url(Url),
+}
+
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub name: String,
+    pub url: Url,
+    pub interval: Span,
+    pub timezone: Tz,
+    /// The site's own `to`, or else `email.to`. Empty while mail only goes to the folder.
+    pub to: Vec<String>,
+    /// Secret: for the site's own hosts only.
+    pub headers: Vec<(String, String)>,
+    /// Its content may lead to private addresses, as under split-horizon DNS.
+    pub allow_private_addresses: bool,
+    pub article_pattern: Option<Regex>,
+    pub alerts: Alerts,
+    /// Categories, then feeds, then sitemaps.
+    pub sources: Vec<Source>,
+    /// Paths or globs.
+    pub access_logs: Vec<PathBuf>,
+    /// An nginx `log_format` string.
+    pub log_format: Option<String>,
+    pub trusted_proxies: Vec<IpNet>,
+    pub trap: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub channel: Channel,
+    pub url: Url,
+    /// As configured, or else the URL's readable path.
+    pub name: String,
+    /// The source's own, or else the site's. Absent for `auto`.
+    pub stale_after: Option<Span>,
+    pub selector: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Alerts {
+    pub failures: u32,
+    pub missing_after: Span,
+    pub late_after: Span,
+    pub slow_after: Span,
+    /// Absent when reminders are off.
+    pub remind_after: Option<Span>,
+}
+
+impl Default for Alerts {
+    fn default() -> Self {
+        Self {
+            failures: 3,
+            missing_after: Span::minutes(10),
+            late_after: Span::minutes(30),
+            slow_after: Span::seconds(3),
+            remind_after: Some(Span::hours(24)),
+        }
+    }
+}
+
+impl Site {
+    /// Whether `url` is on the host and port of the site's `url` or of a source.
+    pub fn owns_host(&self, url: &Url) -> bool {
+        self.urls().any(|own| own.host() == url.host() && own.port() == url.port())
+    }
+
+    /// Whether an article there may be looked at: the site's hosts and their sibling subdomains.
+    pub fn may_visit(&self, url: &Url) -> bool {
+        self.owns_host(url) || crate::model::key::same_site(&self.url, url)
+    }
+
+    fn urls(&self) -> impl Iterator<Item = &Url> {
+        std::iter::once(&self.url).chain(self.sources.iter().map(|source| &source.url))
+    }
+}

@@ -1,0 +1,1 @@
+//! The real monitor against a built-in newsroom.

@@ -1,0 +1,1 @@
+//! Finding a site's sources from its address.

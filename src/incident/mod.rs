@@ -1,0 +1,1 @@
+//! Verdicts to incidents and notices. No I/O and no clock.

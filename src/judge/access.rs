@@ -1,0 +1,1 @@
+//! Whether crawlers may fetch and index what is listed.

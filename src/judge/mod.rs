@@ -1,0 +1,4 @@
+//! Summaries and `now` to verdicts. No I/O and no clock.
+
+pub mod access;
+pub mod crawls;

@@ -1,0 +1,24 @@
+//! A discovery monitor for news sites. The product is the `newsmon` command, so this library
+//! exposes its entrance and nothing else. `docs/architecture.md` describes the layout.
+#![allow(dead_code, unused_imports)]
+
+mod audit;
+mod cli;
+mod clock;
+mod config;
+mod crawls;
+mod demo;
+mod discover;
+mod fetch;
+mod gather;
+mod incident;
+mod judge;
+mod model;
+mod monitor;
+mod notify;
+mod read;
+mod report;
+mod store;
+mod web;
+
+pub use cli::main;

@@ -1,0 +1,99 @@
+//! What is read from a page, a feed or a sitemap.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::{Key, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Page,
+    Feed,
+    Sitemap,
+    SitemapIndex,
+}
+
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub format: Format,
+    /// One per article, in the document's order.
+    pub links: Vec<Link>,
+    /// A page's lists and boxes. Feeds and sitemaps have none.
+    pub blocks: Vec<Block>,
+    /// An index's children.
+    pub sitemaps: Vec<Child>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// Absolute, and otherwise as the site wrote it.
+    pub url: String,
+    /// Of the story itself when the link is a redirector and the feed tells where it leads.
+    pub key: Key,
+    pub title: Option<String>,
+    /// A stated time of publication: never `lastmod` or a bare date.
+    pub published: Option<Time>,
+    /// `lastmod`, `updated` or a bare date: enough to tell that an entry is old.
+    pub dated: Option<Time>,
+    pub guid: Option<String>,
+    /// A feed entry's categories.
+    pub labels: Vec<String>,
+}
+
+/// One list or box of article links on a page.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// Its place in the page's template: the same from poll to poll, and on sibling pages.
+    pub place: u64,
+    /// Its markup or heading says that it is a side box ("most read", "latest", "related").
+    pub aside: bool,
+    /// Positions in `Listing::links`. A link can stand in several blocks.
+    pub links: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Child {
+    pub url: Url,
+    pub modified: Option<Time>,
+}
+
+/// Why an answer is not the page, feed or sitemap that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unreadable {
+    #[error("the answer is a bot challenge")]
+    Challenge,
+    #[error("the answer is a \"not found\" page sent with status 200")]
+    SoftNotFound,
+    #[error("the answer is a maintenance notice")]
+    Maintenance,
+    #[error("the answer is a consent wall")]
+    ConsentWall,
+    #[error("the page has no article links")]
+    NoLinks,
+    #[error("the answer is a web page, not a feed or sitemap")]
+    WebPage,
+    #[error("nothing could be read from the answer: {0}")]
+    Malformed(String),
+    #[error("the answer is over a limit: {0}")]
+    OverLimit(String),
+}
+
+/// The shapes of URL that a site's feeds and sitemaps have used. Small, and kept in its summary.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shapes {}
+
+/// What an article's own page says about it.
+#[derive(Clone, Debug, Default)]
+pub struct ArticlePage {
+    pub title: Option<String>,
+    /// With a time of day.
+    pub published: Option<Time>,
+    /// A bare date of publication.
+    pub dated: Option<Time>,
+    pub section: Option<String>,
+    pub canonical: Option<Url>,
+}

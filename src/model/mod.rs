@@ -1,0 +1,20 @@
+//! The types that every other module speaks in. No I/O and no clock.
+
+pub mod access;
+pub mod article;
+pub mod crawler;
+pub mod incident;
+pub mod key;
+pub mod letter;
+pub mod listing;
+pub mod poll;
+pub mod response;
+pub mod robots;
+mod site;
+pub mod summary;
+mod time;
+pub mod visit;
+
+pub use key::Key;
+pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId};
+pub use time::{Span, Time};

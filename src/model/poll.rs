@@ -1,0 +1,69 @@
+//! How a poll went.
+
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Span;
+use super::incident::Kind;
+use super::listing::Unreadable;
+use super::response::{FetchError, Redirect, Response, Step};
+
+/// The headers that show whether a cache answered, as they are usually spelt.
+const CACHE_HEADERS: [&str; 8] =
+    ["Age", "Cache-Status", "CF-Cache-Status", "X-Cache", "X-Cache-Status", "Cache-Control", "Last-Modified", "Via"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Failure {
+    Fetch(FetchError),
+    /// An error status, and what its body turned out to be.
+    Status(u16, Option<Unreadable>),
+    Unreadable(Unreadable),
+}
+
+impl Failure {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Status(429 | 500.., _) => Kind::ServerError,
+            Self::Status(..) | Self::Unreadable(_) => Kind::BrokenSource,
+            Self::Fetch(error) => match error.step {
+                Step::Dns | Step::Connect | Step::Tls | Step::Timeout | Step::Transfer => Kind::Unreachable,
+                Step::Redirect | Step::TooLarge | Step::PrivateAddress => Kind::BrokenSource,
+            },
+        }
+    }
+}
+
+/// What is kept of a response, as evidence.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Answer {
+    pub status: u16,
+    pub elapsed: Span,
+    pub address: Option<IpAddr>,
+    pub redirects: Vec<Redirect>,
+    pub cache: Vec<(String, String)>,
+}
+
+impl Answer {
+    pub fn of(response: &Response) -> Self {
+        let cache = CACHE_HEADERS.iter().filter_map(|name| {
+            let (_, value) = response.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+            Some((name.to_string(), value.chars().take(200).collect()))
+        });
+        Self {
+            status: response.status,
+            elapsed: response.elapsed,
+            address: response.address,
+            redirects: response.redirects.clone(),
+            cache: cache.collect(),
+        }
+    }
+
+    /// How old the cached copy says that it is.
+    pub fn age(&self) -> Option<Span> {
+        let (_, value) = self.cache.iter().find(|(name, _)| name == "Age")?;
+        value.split(',').next()?.trim().parse().ok().map(Span::seconds)
+    }
+}

@@ -1,0 +1,94 @@
+//! What came back from one request.
+
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::{Span, Time};
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    /// The final URL, after redirects.
+    pub url: Url,
+    pub status: u16,
+    /// Names are in lower case.
+    pub headers: Vec<(String, String)>,
+    /// With any content encoding removed.
+    pub body: Vec<u8>,
+    /// The server's time: waiting for our own limits is left out.
+    pub elapsed: Span,
+    pub redirects: Vec<Redirect>,
+    pub address: Option<IpAddr>,
+    pub certificate_ends: Option<Time>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Redirect {
+    pub status: u16,
+    pub to: Url,
+}
+
+/// What a conditional request sends back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Validators {
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+}
+
+/// A request that got no usable answer. `detail` holds no secret.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{detail}")]
+pub struct FetchError {
+    pub step: Step,
+    pub detail: String,
+}
+
+/// Where a request failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    Dns,
+    Connect,
+    Tls,
+    Timeout,
+    /// The connection broke, or the answer was not HTTP.
+    Transfer,
+    /// A loop, too many hops, or a bad `Location`.
+    Redirect,
+    TooLarge,
+    /// A public site pointed at a private address.
+    PrivateAddress,
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers_named(name).next()
+    }
+
+    pub fn headers_named(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.headers.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub fn validators(&self) -> Validators {
+        Validators {
+            etag: self.header("etag").map(String::from),
+            last_modified: self.header("last-modified").map(String::from),
+        }
+    }
+
+    /// How long the server asks to be left alone, uncapped.
+    pub fn retry_after(&self, now: Time) -> Option<Span> {
+        let value = self.header("retry-after")?.trim();
+        if let Ok(seconds) = value.parse::<u64>() {
+            return Some(std::time::Duration::from_secs(seconds).into());
+        }
+        let until = chrono::DateTime::<chrono::Utc>::from(httpdate::parse_http_date(value).ok()?);
+        Some(Time::from(until) - now)
+    }
+}

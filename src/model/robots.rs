@@ -1,0 +1,1 @@
+//! robots.txt rules, matched as Google does.

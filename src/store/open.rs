@@ -1,0 +1,126 @@
+//! Opening, migrating and copying the database.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::Store;
+
+/// Append only: a released migration is never edited.
+const MIGRATIONS: [&str; 4] = [
+    include_str!("../../migrations/0001_history.sql"),
+    include_str!("../../migrations/0002_outbox.sql"),
+    include_str!("../../migrations/0003_crawls.sql"),
+    include_str!("../../migrations/0004_digests.sql"),
+];
+
+/// "NMON", so that another program's database is never taken for ours.
+const APPLICATION_ID: i32 = 0x4e4d_4f4e;
+const LOCK_WAIT: Duration = Duration::from_secs(5);
+
+impl Store {
+    /// Opens the database for writing, and creates or upgrades it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            if let Some(folder) = path.parent() {
+                std::fs::create_dir_all(folder).context("its folder cannot be made")?;
+            }
+            let store = Self::connect(path, OpenFlags::default())?;
+            let version = store.version()?;
+            store.db.execute_batch(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192",
+            )?;
+            if version < MIGRATIONS.len() {
+                store.migrate()?;
+            }
+            Ok(store)
+        };
+        open().map_err(|error| explain(error, path))
+    }
+
+    /// Opens the database for reading alone. Before the first poll it reads as empty.
+    pub fn open_read_only(path: &Path) -> Result<Self> {
+        let open = || {
+            if !path.try_exists()? {
+                return Self::in_memory();
+            }
+            let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+            match store.version()? {
+                0 => Self::in_memory(),
+                version if version < MIGRATIONS.len() => {
+                    bail!("it is from an older newsmon; restart `newsmon run`, or run `newsmon poll`, to upgrade it")
+                }
+                _ => Ok(store),
+            }
+        };
+        open().map_err(|error| explain(error, path))
+    }
+
+    pub fn in_memory() -> Result<Self> {
+        let store = Self { db: Connection::open_in_memory()? };
+        store.db.set_prepared_statement_cache_capacity(128);
+        store.migrate()?;
+        Ok(store)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        let db = Connection::open_with_flags(path, flags - OpenFlags::SQLITE_OPEN_URI)?;
+        db.busy_timeout(LOCK_WAIT)?;
+        db.set_prepared_statement_cache_capacity(128);
+        // The log's files stay, since a reader with no write access cannot make them.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        Ok(Self { db })
+    }
+
+    /// Refuses what is not ours to change, before anything is written.
+    fn version(&self) -> Result<usize> {
+        let (version, id, tables): (u32, i32, u32) = self.db.query_row(
+            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id",
+            [],
+            |row| row.try_into(),
+        )?;
+        ensure!(
+            version as usize <= MIGRATIONS.len(),
+            "a newer newsmon wrote it (schema {version}; this one knows {}); upgrade newsmon. The file was not changed",
+            MIGRATIONS.len()
+        );
+        ensure!(
+            id == APPLICATION_ID || tables == 0,
+            "it belongs to another program; set `database` to another file. The file was not changed"
+        );
+        Ok(version as usize)
+    }
+
+    fn migrate(&self) -> Result<()> {
+        self.write(|| {
+            for migration in &MIGRATIONS[self.version()?..] {
+                self.db.execute_batch(migration)?;
+            }
+            self.db.pragma_update(None, "application_id", APPLICATION_ID)?;
+            Ok(self.db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?)
+        })
+    }
+}
+
+/// Names the file, and adds the next step where the cause is one that people can mend.
+pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    let code = error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code);
+    let advice = match code {
+        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
+            "it is damaged, or not a database. Restore a backup, or move the file away to start afresh"
+        }
+        Some(ErrorCode::DiskFull) => "the disk is full. Free some space",
+        Some(ErrorCode::SystemIoFailure) => "the disk refused a read or write. Check that it has space and is healthy",
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "another program holds a lock on it. Close that program"
+        }
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            "access is refused. Check the permissions of the file, its -wal and -shm files and its folder"
+        }
+        _ => return anyhow!("cannot use the database {}: {error:#}", path.display()),
+    };
+    anyhow!("cannot use the database {}: {advice} ({error})", path.display())
+}

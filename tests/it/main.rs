@@ -1,0 +1,12 @@
+//! The real binary against servers on loopback. One test program, to link once.
+#![allow(dead_code)]
+
+mod audit;
+mod crawls;
+mod delivery;
+mod demo;
+mod monitor;
+mod reading;
+mod reports;
+mod settings;
+mod support;
