@@ -1,5 +1,9 @@
 //! Crawler visits, in words.
 
+mod troubles;
+
+pub use troubles::describe_trouble;
+
 use super::diagnosis::{Diagnosis, Setting};
 use crate::model::visit::{CrawlDrop, CrawlerErrors};
 
