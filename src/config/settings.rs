@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use chrono_tz::Tz;
 use ipnet::IpNet;
 use regex::Regex;
-use url::Url;
+use url::{Origin, Url};
 
+use super::Schedule;
 use crate::model::crawler::Crawler;
-use crate::model::{Channel, Language, Span, Time};
+use crate::model::{Channel, Language, Span};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -49,21 +50,57 @@ impl Default for Http {
 
 #[derive(Clone, Debug)]
 pub struct Email {
+    /// An address, perhaps with a display name.
+    pub from: String,
+    /// Bare addresses.
+    pub to: Vec<String>,
     pub folder: PathBuf,
+    pub smtp: Option<Smtp>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Webhook {}
+pub struct Smtp {
+    pub host: String,
+    pub port: u16,
+    pub tls: Tls,
+    /// For one whole delivery.
+    pub timeout: Span,
+    pub login: Option<SmtpLogin>,
+    /// Certificates to trust instead of the system's.
+    pub ca_file: Option<PathBuf>,
+}
 
-/// A five-field crontab line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tls {
+    Starttls,
+    Implicit,
+    None,
+}
+
 #[derive(Clone, Debug)]
-pub struct Schedule {}
+pub struct SmtpLogin {
+    pub username: String,
+    pub password: Password,
+}
 
-impl Schedule {
-    /// The first time after `time` at which it is due.
-    pub fn next_after(&self, _time: Time, _zone: Tz) -> Option<Time> {
-        todo!()
-    }
+/// Where a password is kept. It is read only to deliver mail, so other commands work without it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Password {
+    Variable(String),
+    File(PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Webhook {
+    /// Secret.
+    pub url: Url,
+    pub format: HookFormat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HookFormat {
+    Json,
+    Slack,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,6 +142,8 @@ pub struct Site {
     pub to: Vec<String>,
     /// Secret: for the site's own hosts only.
     pub headers: Vec<(String, String)>,
+    /// Secret: `user:password` taken out of the configured URLs, each with the origin that it is for.
+    pub logins: Vec<(Origin, String)>,
     /// Its content may lead to private addresses, as under split-horizon DNS.
     pub allow_private_addresses: bool,
     pub article_pattern: Option<Regex>,
@@ -163,7 +202,8 @@ impl Site {
         self.owns_host(url) || crate::model::key::same_site(&self.url, url)
     }
 
-    fn urls(&self) -> impl Iterator<Item = &Url> {
+    /// The site's `url`, then its sources'.
+    pub fn urls(&self) -> impl Iterator<Item = &Url> {
         std::iter::once(&self.url).chain(self.sources.iter().map(|source| &source.url))
     }
 }

@@ -1,0 +1,149 @@
+//! The top level of the file, and its small sections.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::table::{Field, Parsed, Result, Table};
+use super::yaml::{Node, Value};
+use super::{Browser, Config, Crawlers, Http, Location, Schedule, Site, Web, delivery, sections, site, values};
+use crate::model::crawler::Crawler;
+use crate::model::{Language, Span};
+
+const WATCHED: [&str; 4] = ["Googlebot", "Yeti", "bingbot", "Daum"];
+const DIGEST_SCHEDULE: &str = "0 9 * * MON";
+const NO_SITES: &str = "there are no `sites` to watch; `newsmon init https://your-paper.example` writes a config";
+
+pub fn config(root: &Node, folder: &Path) -> Result<Config> {
+    if !matches!(root.value, Value::Map(_)) {
+        return Err(root.mistake(NO_SITES));
+    }
+    let top = Field { key: "the config", node: root }.table(&sections::TOP)?;
+    let path = |text| values::path(text, folder);
+    let timezone = top.read("timezone", values::zone)?.unwrap_or_else(super::system_zone);
+    let email = top.section("email", &sections::EMAIL)?;
+    let shared = site::Shared {
+        folder,
+        timezone,
+        to: email.words("to", delivery::address)?,
+        limits: site::Limits::default().overridden(&top)?,
+    };
+    let sites = sites(&top, &shared)?;
+    let Some(first) = sites.first() else { return Err(root.mistake(NO_SITES)) };
+    Ok(Config {
+        database: top.read("database", path)?.unwrap_or_else(|| folder.join("newsmon.db")),
+        timezone,
+        language: top.read("language", language)?.unwrap_or_default(),
+        retention: top.read("retention", |text| values::span_from(text, Span::days(1)))?.unwrap_or(Span::days(400)),
+        http: http(&top.section("http", &sections::HTTP)?)?,
+        email: delivery::email(&email, shared.to, &first.url, folder)?,
+        webhooks: delivery::webhooks(&top)?,
+        heartbeat: top.read("heartbeat", |text| unless_off(text, values::url))?.flatten(),
+        digest: digest(&top, root)?,
+        web: web(&top)?,
+        browser: top.read("browser", |text| browser(text, folder))?.unwrap_or(Browser::Auto),
+        crawlers: crawlers(&top.section("crawlers", &sections::CRAWLERS)?, folder)?,
+        sites,
+    })
+}
+
+fn sites(top: &Table, shared: &site::Shared) -> Result<Vec<Site>> {
+    let mut names = HashSet::new();
+    let read = |field: Field| {
+        let site = site::site(field, shared)?;
+        if names.insert(site::folded(&site.name)) {
+            return Ok(site);
+        }
+        Err(field.node.mistake(format!("two sites are named {:?}; give each its own `name`", site.name)))
+    };
+    top.items("sites").map(read).collect()
+}
+
+pub fn unless_off<T>(text: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Parsed<Option<T>> {
+    if values::is_off(text) { Ok(None) } else { parse(text).map(Some) }
+}
+
+fn language(text: &str) -> Parsed<Language> {
+    match text.to_lowercase().split(['-', '_']).next() {
+        Some("en" | "english") => Ok(Language::En),
+        Some("ko" | "kr" | "korean" | "한국어") => Ok(Language::Ko),
+        _ => Err(format!("newsmon does not speak {text:?}; write en or ko")),
+    }
+}
+
+fn http(table: &Table) -> Result<Http> {
+    let usual = Http::default();
+    let rate = |text: &str| {
+        let rate = text.parse::<f64>().ok().filter(|rate| *rate == 0.0 || (0.001..=1e6).contains(rate));
+        rate.ok_or_else(|| format!("{text:?} is not a number of requests a second, like 4 or 0.5; 0 is no limit"))
+    };
+    Ok(Http {
+        user_agent: table.read("user_agent", values::text)?.unwrap_or(usual.user_agent),
+        timeout: table.read("timeout", values::span)?.unwrap_or(usual.timeout),
+        per_host_rate: table.read("per_host_rate", rate)?.unwrap_or(usual.per_host_rate),
+    })
+}
+
+fn digest(top: &Table, root: &Node) -> Result<Option<Schedule>> {
+    let field = match top.get("digest") {
+        Some(field) if field.is_text() => Some(field),
+        _ => top.section("digest", &sections::DIGEST)?.get("schedule"),
+    };
+    let schedule = |text: &str| match values::switch(text) {
+        Ok(true) => DIGEST_SCHEDULE.parse().map(Some),
+        _ => unless_off(text, str::parse),
+    };
+    field.map_or_else(|| schedule("on").map_err(|message| root.mistake(message)), |field| field.read(schedule))
+}
+
+fn web(top: &Table) -> Result<Option<Web>> {
+    let table = top.section("web", &sections::WEB)?;
+    let token_env = table.read("token_env", values::variable)?;
+    let Some(field) = table.get("listen") else { return Ok(None) };
+    let listen = field.read(values::listen)?;
+    if token_env.is_none() && !listen.ip().to_canonical().is_loopback() {
+        return Err(field.mistake(format!(
+            "{listen} is open to other machines, so add `token_env` with the name of an environment variable \
+             that holds a password, or listen on 127.0.0.1"
+        )));
+    }
+    Ok(Some(Web { listen, token_env }))
+}
+
+fn browser(text: &str, folder: &Path) -> Parsed<Browser> {
+    if text.contains(['/', '\\']) {
+        return values::path(text, folder).map(Browser::At);
+    }
+    match values::switch(text) {
+        _ if text.eq_ignore_ascii_case("auto") => Ok(Browser::Auto),
+        _ if values::is_off(text) => Ok(Browser::Off),
+        Ok(true) => Ok(Browser::Auto),
+        _ if folder.join(text).is_file() => Ok(Browser::At(folder.join(text))),
+        _ => Err(format!("{text:?} is not auto, off or a path like /usr/bin/chromium")),
+    }
+}
+
+fn crawlers(table: &Table, folder: &Path) -> Result<Crawlers> {
+    let location = |text: &str| match text.contains("://") {
+        true => values::url(text).map(Location::Url),
+        false => values::path(text, folder).map(Location::File),
+    };
+    let ranges = |field: Field| {
+        let mut lists = Vec::new();
+        for (name, places) in field.pairs()? {
+            let crawler = name.read(values::crawler)?;
+            for place in places.items() {
+                lists.push((crawler, place.read(location)?));
+            }
+        }
+        Ok(lists)
+    };
+    Ok(Crawlers {
+        watch: match table.get("watch") {
+            Some(_) => table.words("watch", values::crawler)?,
+            None => WATCHED.into_iter().filter_map(Crawler::named).collect(),
+        },
+        dns: table.read("dns", values::switch)?.unwrap_or(true),
+        dns_servers: table.words("dns_servers", values::dns_server)?,
+        ranges: table.get("ranges").map(ranges).transpose()?,
+    })
+}

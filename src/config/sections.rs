@@ -1,0 +1,66 @@
+//! The keys that each part of the file may hold.
+
+pub struct Section {
+    /// Where its keys go, in words.
+    pub place: &'static str,
+    pub keys: &'static [&'static str],
+}
+
+pub const TOP: Section = Section {
+    place: "at the top level",
+    keys: &[
+        "database",
+        "timezone",
+        "language",
+        "retention",
+        "http",
+        "email",
+        "webhooks",
+        "heartbeat",
+        "digest",
+        "alerts",
+        "web",
+        "browser",
+        "crawlers",
+        "sites",
+    ],
+};
+pub const HTTP: Section = Section { place: "under `http`", keys: &["user_agent", "timeout", "per_host_rate"] };
+pub const EMAIL: Section = Section { place: "under `email`", keys: &["from", "to", "folder", "smtp"] };
+pub const SMTP: Section = Section {
+    place: "under `email.smtp`",
+    keys: &["host", "port", "tls", "timeout", "username", "password_env", "password_file", "ca_file"],
+};
+pub const WEBHOOK: Section = Section { place: "in a webhook", keys: &["url", "format"] };
+pub const DIGEST: Section = Section { place: "under `digest`", keys: &["schedule"] };
+pub const ALERTS: Section = Section {
+    place: "under `alerts`",
+    keys: &["failures", "stale_after", "missing_after", "late_after", "slow_after", "remind_after"],
+};
+pub const WEB: Section = Section { place: "under `web`", keys: &["listen", "token_env"] };
+pub const CRAWLERS: Section = Section { place: "under `crawlers`", keys: &["watch", "dns", "dns_servers", "ranges"] };
+pub const SITE: Section = Section {
+    place: "in a site",
+    keys: &[
+        "name",
+        "url",
+        "interval",
+        "timezone",
+        "to",
+        "headers",
+        "allow_private_addresses",
+        "article_pattern",
+        "alerts",
+        "categories",
+        "feeds",
+        "sitemaps",
+        "access_logs",
+        "log_format",
+        "trusted_proxies",
+        "trap",
+    ],
+};
+pub const SOURCE: Section = Section { place: "in a source", keys: &["url", "name", "stale_after", "selector"] };
+
+pub const ALL: [&Section; 11] =
+    [&TOP, &SITE, &ALERTS, &SOURCE, &EMAIL, &SMTP, &HTTP, &WEBHOOK, &DIGEST, &WEB, &CRAWLERS];

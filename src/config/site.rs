@@ -1,0 +1,204 @@
+//! One entry of `sites`.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use chrono_tz::Tz;
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+use url::{Origin, Position, Url};
+
+use super::load::unless_off;
+use super::table::{Field, Parsed, Result, Table};
+use super::{Alerts, Site, Source, delivery, sections, values};
+use crate::model::{Channel, Span};
+
+/// What the top level gives every site.
+pub struct Shared<'a> {
+    pub folder: &'a Path,
+    pub timezone: Tz,
+    pub to: Vec<String>,
+    pub limits: Limits,
+}
+
+/// An `alerts` section.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    alerts: Alerts,
+    stale_after: Option<Span>,
+}
+
+impl Limits {
+    pub fn overridden(self, parent: &Table) -> Result<Self> {
+        let (table, usual) = (parent.section("alerts", &sections::ALERTS)?, self.alerts);
+        let reminder = |text| unless_off(text, values::span);
+        let alerts = Alerts {
+            failures: table.read("failures", |text| values::whole(text, 1, 1000))?.map_or(usual.failures, u32::from),
+            missing_after: table.read("missing_after", values::span)?.unwrap_or(usual.missing_after),
+            late_after: table.read("late_after", values::span)?.unwrap_or(usual.late_after),
+            slow_after: table.read("slow_after", values::span)?.unwrap_or(usual.slow_after),
+            remind_after: table.read("remind_after", reminder)?.unwrap_or(usual.remind_after),
+        };
+        Ok(Self { alerts, stale_after: table.read("stale_after", values::stale_after)?.unwrap_or(self.stale_after) })
+    }
+}
+
+/// The form in which site names are compared.
+pub fn folded(name: &str) -> String {
+    name.trim().nfc().flat_map(char::to_lowercase).collect()
+}
+
+pub fn site(field: Field, shared: &Shared) -> Result<Site> {
+    let (address, table) = field.with_url(&sections::SITE)?;
+    let mut logins = Vec::new();
+    let url = without_login(address.read(values::url)?, &mut logins);
+    let limits = shared.limits.overridden(&table)?;
+    let sources = sources(&table, &url, limits.stale_after, &mut logins)?;
+    if sources.is_empty() {
+        return Err(field.node.mistake(
+            "this site has nothing to poll; list at least one of `categories`, `feeds` or `sitemaps`, \
+             or let `newsmon init` find them",
+        ));
+    }
+    let to = table.words("to", delivery::address)?;
+    let log = |field: Field| field.read(|text| values::path(text, shared.folder));
+    Ok(Site {
+        name: table.read("name", values::text)?.unwrap_or_else(|| readable_host(&url)),
+        interval: table.read("interval", |text| values::span_from(text, Span::seconds(1)))?.unwrap_or(Span::minutes(2)),
+        timezone: table.read("timezone", values::zone)?.unwrap_or(shared.timezone),
+        to: if to.is_empty() { shared.to.clone() } else { to },
+        headers: table.get("headers").map(headers).transpose()?.unwrap_or_default(),
+        logins,
+        allow_private_addresses: table.read("allow_private_addresses", values::switch)?.unwrap_or(false),
+        article_pattern: table.read("article_pattern", pattern)?,
+        alerts: limits.alerts,
+        sources,
+        access_logs: table.items("access_logs").map(log).collect::<Result<_>>()?,
+        log_format: table.read("log_format", |text| Ok(text.into()))?,
+        trusted_proxies: table.words("trusted_proxies", values::network)?,
+        trap: table.read("trap", |text| trap(text, &url))?,
+        url,
+    })
+}
+
+fn sources(
+    site: &Table,
+    base: &Url,
+    stale_after: Option<Span>,
+    logins: &mut Vec<(Origin, String)>,
+) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    let mut listed = HashSet::new();
+    for (key, channel) in [("categories", Channel::Category), ("feeds", Channel::Feed), ("sitemaps", Channel::Sitemap)]
+    {
+        for field in site.items(key) {
+            let (address, table) = field.with_url(&sections::SOURCE)?;
+            let url = without_login(address.read(|text| resolve(text, base))?, logins);
+            if !listed.insert(url.to_string()) {
+                return Err(address.mistake(format!("{} is listed twice in this site; keep one", readable(&url, base))));
+            }
+            if let Some(selector) = table.get("selector").filter(|_| channel != Channel::Category) {
+                return Err(selector.mistake("only a category page can have one; remove it"));
+            }
+            sources.push(Source {
+                channel,
+                name: table.read("name", values::text)?.unwrap_or_else(|| readable(&url, base)),
+                stale_after: table.read("stale_after", values::stale_after)?.unwrap_or(stale_after),
+                selector: table.read("selector", selector)?,
+                url,
+            });
+        }
+    }
+    Ok(sources)
+}
+
+fn resolve(text: &str, base: &Url) -> Parsed<Url> {
+    let first = text.split(['/', '?']).next().unwrap_or_default().to_lowercase();
+    let names_host = !first.is_empty() && {
+        let own = readable_host(base);
+        let own = own.trim_start_matches("www.");
+        first.starts_with("www.") || first == own || (first.ends_with(&format!(".{own}")) && own.contains('.'))
+    };
+    if names_host {
+        return values::url(&format!("{}://{text}", base.scheme()));
+    }
+    if text.contains(char::is_whitespace) || first.ends_with(':') || text.starts_with("http") && text.contains("//") {
+        return values::url(text);
+    }
+    let url = base.join(text).map_err(|error| format!("this is not a web address ({error})"))?;
+    if url.scheme() == base.scheme() {
+        Ok(url)
+    } else {
+        Err("the address must start with /, http:// or https://".into())
+    }
+}
+
+/// URLs are stored and shown, so a login in one is kept apart. The fragment is never sent.
+fn without_login(mut url: Url, logins: &mut Vec<(Origin, String)>) -> Url {
+    if !url.username().is_empty() || url.password().is_some() {
+        let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+        logins.push((url.origin(), percent_decode_str(&login).decode_utf8_lossy().into_owned()));
+        let _ = (url.set_username(""), url.set_password(None));
+    }
+    url.set_fragment(None);
+    url
+}
+
+fn readable_host(url: &Url) -> String {
+    let host = url.domain().map_or_else(|| url.host_str().unwrap_or_default().into(), url::quirks::domain_to_unicode);
+    url.port().map_or_else(|| host.clone(), |port| format!("{host}:{port}"))
+}
+
+/// The path and query, with the host where it is not the site's.
+fn readable(url: &Url, base: &Url) -> String {
+    let path = &url[Position::BeforePath..];
+    let decoded = percent_decode_str(path).decode_utf8().ok().filter(|path| !path.contains(char::is_control));
+    let host = if url.origin() == base.origin() { String::new() } else { readable_host(url) };
+    host + decoded.as_deref().unwrap_or(path)
+}
+
+fn headers(field: Field) -> Result<Vec<(String, String)>> {
+    let name = |text: &str| match text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
+        true => Ok(text.to_string()),
+        false => {
+            Err("write `Name: value`, with a name of letters, digits and hyphens and a space after the colon".into())
+        }
+    };
+    let mut headers: Vec<(String, String)> = Vec::new();
+    for (key, value) in field.pairs()? {
+        let name = key.read(name)?;
+        if headers.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name)) {
+            return Err(key.mistake("this header is given twice; keep one"));
+        }
+        headers.push((name, value.read(values::text)?));
+    }
+    Ok(headers)
+}
+
+fn pattern(text: &str) -> Parsed<Regex> {
+    if text.contains(char::is_control) {
+        return Err("a backslash inside double quotes must be doubled; or use 'single quotes'".into());
+    }
+    Regex::new(text).map_err(|error| {
+        let said = error.to_string();
+        let cause = said.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        format!("this is not a regular expression ({cause}); put \\ before a literal ?, *, +, ( or [")
+    })
+}
+
+fn selector(text: &str) -> Parsed<String> {
+    match scraper::Selector::parse(text) {
+        Ok(_) => Ok(text.into()),
+        Err(_) if text.starts_with('/') => Err(format!("{text:?} looks like XPath; write CSS, like \"main a\"")),
+        Err(_) => Err(format!("{text:?} is not a CSS selector, like \"main a\" or \"#list .title a\"")),
+    }
+}
+
+fn trap(text: &str, base: &Url) -> Parsed<String> {
+    let url = resolve(text, base)?;
+    if url.path() == "/" && url.query().is_none() {
+        return Err("every visitor asks for /; name a path that no person would, like /crawlers-only".into());
+    }
+    Ok(url[Position::BeforePath..Position::AfterQuery].into())
+}

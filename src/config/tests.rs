@@ -1,0 +1,217 @@
+use std::collections::BTreeSet;
+
+use super::yaml::{Node, Value};
+use super::*;
+use crate::model::{Channel, Span};
+
+const SITE: &str = "sites:\n  - url: https://herald.example/\n    feeds: /rss.xml\n";
+const EXAMPLE: &str = include_str!("../../config.example.yaml");
+
+fn parse(text: &str) -> Config {
+    Config::parse(text, Path::new("/etc/newsmon/newsmon.yaml")).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    Config::parse(text, Path::new("n.yaml")).expect_err(text).to_string()
+}
+
+#[test]
+fn one_url_and_one_source_are_enough() {
+    let config = parse(SITE);
+    let site = &config.sites[0];
+    assert_eq!(
+        (site.name.as_str(), site.interval, site.alerts),
+        ("herald.example", Span::minutes(2), Alerts::default())
+    );
+    assert_eq!(site.sources[0].url.as_str(), "https://herald.example/rss.xml");
+    assert_eq!(config.database, Path::new("/etc/newsmon/newsmon.db"));
+    assert_eq!(config.email.folder, Path::new("/etc/newsmon/mail"));
+    assert_eq!(config.crawlers.watch.len(), 4);
+    assert!(config.digest.is_some() && config.web.is_none() && config.email.smtp.is_none());
+}
+
+/// The example with every setting switched on. Its prose starts with a capital.
+fn whole_example() -> String {
+    let switch_on = |line: &str| match line.split_once("# ") {
+        Some((indent, rest)) if indent.trim().is_empty() && !rest.starts_with(char::is_uppercase) => {
+            format!("{indent}{rest}\n")
+        }
+        _ => format!("{line}\n"),
+    };
+    EXAMPLE.lines().map(switch_on).collect()
+}
+
+fn keys_under<'a>(parent: &'a str, node: &'a Node, found: &mut BTreeSet<(&'a str, &'a str)>) {
+    match &node.value {
+        Value::List(items) => items.iter().for_each(|item| keys_under(parent, item, found)),
+        Value::Map(entries) => {
+            for (key, value) in entries {
+                let Value::Text(key) = &key.value else { panic!("a key is text") };
+                found.insert((parent, key));
+                keys_under(key, value, found);
+            }
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn the_example_and_the_manual_have_every_key() {
+    let root = yaml::parse(&whole_example()).unwrap();
+    let mut found = BTreeSet::new();
+    keys_under("", &root, &mut found);
+    let parents =
+        ["", "sites", "alerts", "categories", "email", "smtp", "http", "webhooks", "digest", "web", "crawlers"];
+    let manual = include_str!("../../docs/configuration.md");
+    for (section, parent) in sections::ALL.iter().zip(parents) {
+        for key in section.keys {
+            assert!(found.contains(&(parent, key)), "the example lacks `{key}` {}", section.place);
+            assert!(manual.contains(&format!("{key}`")), "the manual lacks `{key}`");
+        }
+    }
+}
+
+#[test]
+fn the_example_loads_and_shows_the_real_defaults() {
+    let (plain, whole) = (parse(EXAMPLE), parse(&whole_example().replace("password_file:", "#")));
+    assert_eq!((&plain.database, plain.retention), (&whole.database, whole.retention));
+    assert_eq!((plain.http.timeout, plain.http.per_host_rate), (whole.http.timeout, whole.http.per_host_rate));
+    assert_eq!(plain.crawlers.watch, whole.crawlers.watch);
+    assert_eq!(whole.sites[0].alerts, Alerts { late_after: Span::hours(1), ..Alerts::default() });
+    assert_eq!(whole.sites[0].to, ["desk@herald.example"]);
+    assert_eq!(whole.sites[0].sources[1].stale_after, Some(Span::days(8)));
+}
+
+#[test]
+fn a_mistake_gives_its_line_and_a_way_out() {
+    for (addition, line, words) in [
+        ("    catagories: [/a]", 4, "did you mean `categories`?"),
+        ("    failures: 2", 4, "belongs under `alerts`"),
+        ("    feeds: /b", 4, "given twice"),
+        ("    interval: 5", 4, "did you mean 5s, 5m"),
+        ("    interval: 5 minuts", 4, "\"5 minutes\""),
+        ("    interval: 10ms", 4, "the least is 1s"),
+        ("    interval:5m", 4, "colon and a space"),
+        ("    timezone: Asia/Seuol", 4, "did you mean Asia/Seoul?"),
+        ("    timezone: KST", 4, "did you mean Asia/Seoul?"),
+        ("    article_pattern: '/news/(\\d+'", 4, "unclosed group"),
+        ("    article_pattern: \"/news/\\d+\"", 4, "backslash"),
+        ("    categories:\n      - /a\n      - {url: /b, selector: 'a['}", 6, "CSS selector"),
+        ("    categories:\n      - /a\n      - https://herald.example/a#top", 6, "/a is listed twice"),
+        ("    categories:\n      /a\n      /b", 5, "its own `- ` line"),
+        ("    categories: [/a, /b\ntimezone: UTC", 4, "not closed"),
+        ("    categories: htps://herald.example/a", 4, "http://"),
+        ("    to: seo.herald.example", 4, "not a mail address"),
+        ("    trusted_proxies: 10.0.0/8", 4, "not an IP address"),
+        ("    name: “herald”", 4, "curly quotes"),
+        ("\tname: herald", 4, "tab"),
+        ("    name： herald", 4, "full-width"),
+        ("  - {url: https://HERALD.example, feeds: /x}", 4, "two sites are named"),
+        ("  - url: https://other.example", 4, "nothing to poll"),
+        ("crawlers:\n  watch: [Googlebot, Gooblebot]", 5, "did you mean Googlebot?"),
+        ("crawlers: {watch: Naver}", 4, "did you mean Yeti?"),
+        ("web:\n  listen: 0.0.0.0:8490", 5, "token_env"),
+        ("digest:\n  schedule: 0 0 9 * * MON", 5, "five fields"),
+        ("email:\n  smtp:\n    host: a\n    tls: startls", 7, "did you mean starttls?"),
+        ("email:\n  smtp: {host: a, username: b}", 5, "password_env"),
+        ("---\ntimezone: UTC", 4, "second document"),
+    ] {
+        let said = refusal(&format!("{SITE}{addition}\n"));
+        assert!(said.starts_with(&format!("n.yaml, line {line}: ")) && said.contains(words), "{addition}\n{said}");
+    }
+    for text in ["", "# nothing\n", "sites: []", "hello"] {
+        assert!(refusal(text).contains("newsmon init"), "{text}");
+    }
+}
+
+#[test]
+fn no_mistake_repeats_a_secret() {
+    for addition in [
+        "    headers: hunter2",
+        "    headers: [hunter2]",
+        "    headers: {X-Key:hunter2}",
+        "    headers: {X-Key: *hunter2}",
+        "    headers: {X-Key: !hunter2 x}",
+        "    headers: {X-Key: “hunter2”}",
+        "    headers: {X-Key: {hunter2}}",
+        "    categories: ['https://a:hunter2@herald.example/rss.xml']",
+        "    categories: ['https://a:hunter2@herald.example:x/']",
+        "heartbeat: ftp://ping.example/hunter2",
+        "webhooks: [{https://chat.example/hunter2}]",
+        "webhooks: [https://chat.example/hunter2, https://chat.example/hunter2]",
+        "webhooks: [{url: https://chat.example/, format: https://chat.example/hunter2}]",
+        "email: {smtp: 'smtp://a:hunter2@host'}",
+        "email: {smtp: {host: 'smtp://a:hunter2@host'}}",
+        "email: {smtp: {host: a, password: hunter2}}",
+        "email: {smtp: {host: a, password=hunter2}}",
+        "email: {smtp: {host: a, password hunter2}}",
+        "email: {smtp: {host: a, username: b, password_env: hunter2!}}",
+    ] {
+        let said = refusal(&format!("{SITE}{addition}\n"));
+        assert!(!said.contains("hunter2"), "{said}");
+    }
+}
+
+#[test]
+fn a_login_in_a_url_is_kept_apart() {
+    let site = parse("sites: {url: 'https://desk:p%40ss@herald.example/', feeds: rss.xml}").sites.remove(0);
+    assert_eq!(site.sources[0].url.as_str(), "https://herald.example/rss.xml");
+    assert_eq!(site.logins, [(site.url.origin(), "desk:p@ss".into())]);
+}
+
+#[test]
+fn values_are_taken_as_people_write_them() {
+    let config = parse(
+        "timezone: asia/seoul\ndigest: off\nbrowser: false\nwebhooks:\nalerts: {remind_after: off, stale_after: 2 hours}\n\
+         email: {to: 'a@herald.example, Desk <b@herald.example>', smtp: {host: mail, port: '465'}}\n\
+         sites:\n- &first\n  name: 1.10\n  url: 한글.example\n  headers: {X-Key: 0x1F, X-Pin: 007}\n  to: []\n  feeds:\n\
+         \x20 categories: [/정치, 한글.example/b, 'list.html?s=1']\n  sitemaps: []\n- {<<: *first, name: second}\n",
+    );
+    let site = &config.sites[0];
+    assert_eq!((site.name.as_str(), site.timezone), ("1.10", chrono_tz::Asia::Seoul));
+    assert_eq!(site.headers, [("X-Key".into(), "0x1F".into()), ("X-Pin".into(), "007".into())]);
+    assert_eq!(site.to, ["a@herald.example", "b@herald.example"]);
+    assert_eq!(site.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), ["/정치", "/b", "/list.html?s=1"]);
+    assert_eq!((site.sources[0].channel, site.sources[0].stale_after), (Channel::Category, Some(Span::hours(2))));
+    assert!(config.digest.is_none() && site.alerts.remind_after.is_none() && config.browser == Browser::Off);
+    assert_eq!(config.email.smtp.as_ref().unwrap().tls, Tls::Implicit);
+    assert_eq!(config.sites_named(Some("Second")).unwrap()[0].sources.len(), 3);
+    assert!(config.sites_named(Some("third")).unwrap_err().to_string().contains("1.10, second"));
+}
+
+#[test]
+fn every_way_of_saving_reads_alike() {
+    let clean = format!("{SITE}    name: 똠방 일보\n");
+    let windows = clean.replace('\n', "\r\n");
+    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    for bytes in [
+        format!("\u{feff}{windows}").into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
+        clean.replace(' ', "\u{a0}").into_bytes(),
+        unicode_normalization::UnicodeNormalization::nfd(clean.as_str()).collect::<String>().into_bytes(),
+        wide(&format!("\u{feff}{windows}"), u16::to_le_bytes),
+        wide(&windows, u16::to_le_bytes),
+        wide(&clean, u16::to_be_bytes),
+        encoding_rs::EUC_KR.encode(&windows).0.into_owned(),
+    ] {
+        assert_eq!(format!("{:?}", parse(&encoding::decode(&bytes).unwrap())), format!("{:?}", parse(&clean)));
+    }
+    assert_eq!(encoding::decode(b"name: M\xe9tro").unwrap(), "name: Métro");
+    assert_eq!(encoding::decode(&[clean.as_bytes(), b"# \xff\n"].concat()).unwrap_err().line, Some(5));
+}
+
+#[test]
+fn no_damage_to_the_example_panics() {
+    let example: Vec<char> = whole_example().chars().collect();
+    let litter: Vec<char> = "\t\n :-[]{}#&*!|>'\"%@,\\\0한\u{85}\u{2028}".chars().collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let mut damaged = example.clone();
+        for _ in 0..3 {
+            damaged[random.usize(..example.len())] = litter[random.usize(..litter.len())];
+        }
+        let said = Config::parse(&damaged.iter().collect::<String>(), Path::new("n.yaml")).err();
+        assert!(said.is_none_or(|said| said.to_string().starts_with("n.yaml")));
+    }
+    assert!(refusal(&"[".repeat(100_000)).contains("brackets"));
+}
