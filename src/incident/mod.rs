@@ -1,1 +1,46 @@
 //! Verdicts to incidents and notices. No I/O and no clock.
+
+mod notices;
+#[cfg(test)]
+mod tests;
+
+pub use notices::{Telling, notices};
+
+use crate::model::incident::{Incident, Kind, Ruling, Subject, Verdict};
+use crate::model::{IncidentId, SourceId, Time};
+
+/// The id of an incident that has not been stored yet.
+pub const UNSAVED: IncidentId = IncidentId(0);
+
+/// Failed polls are one trouble, whichever way they fail.
+fn same_trouble(a: Kind, b: Kind) -> bool {
+    a == b || (a.is_failure() && b.is_failure())
+}
+
+fn concerns(verdict: &Verdict, incident: &Incident) -> bool {
+    incident.resolved.is_none() && incident.source_id() == verdict.source && same_trouble(incident.kind, verdict.kind)
+}
+
+/// Opens, updates and resolves a site's incidents. During an `outage` only failures are opened,
+/// since everything else that looks wrong then has the same cause.
+pub fn apply(incidents: &mut Vec<Incident>, verdicts: &[Verdict], subject: impl Fn(SourceId) -> Option<Subject>, outage: bool, now: Time) {
+    for verdict in verdicts {
+        match (&verdict.ruling, incidents.iter_mut().find(|incident| concerns(verdict, incident))) {
+            (Ruling::Right, Some(incident)) => incident.resolved = Some(now.max(incident.opened)),
+            (Ruling::Wrong { evidence, .. }, Some(incident)) => (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone()),
+            (Ruling::Wrong { since, evidence }, None) if verdict.kind.is_failure() || !outage => incidents.push(Incident {
+                id: UNSAVED,
+                kind: verdict.kind,
+                source: verdict.source.and_then(&subject),
+                since: now.min(*since),
+                opened: now,
+                resolved: None,
+                retired: false,
+                evidence: *evidence.clone(),
+                thread: None,
+                last_notice: None,
+            }),
+            _ => {}
+        }
+    }
+}

@@ -1,4 +1,30 @@
 //! Summaries and `now` to verdicts. No I/O and no clock.
 
 pub mod access;
+pub mod boxes;
+mod calendar;
+pub mod children;
 pub mod crawls;
+mod errors;
+mod freshness;
+pub mod identity;
+pub mod marks;
+mod quiet;
+mod rhythm;
+mod round;
+#[cfg(test)]
+mod simulation;
+#[cfg(test)]
+mod timelines;
+mod warnings;
+mod witnesses;
+
+use std::collections::VecDeque;
+
+pub use round::{Doubt, Judgement, Polled, Round, Timing, Watched, judge};
+
+/// Appends to a list that keeps only its last `length` items.
+fn remember<T>(list: &mut VecDeque<T>, item: T, length: usize) {
+    list.push_back(item);
+    list.drain(..list.len().saturating_sub(length));
+}

@@ -1,0 +1,59 @@
+//! Hours of the newsroom's week, and silences measured in them.
+
+use chrono::{Datelike, Timelike};
+use chrono_tz::Tz;
+
+use crate::model::summary::{Silence, Slot};
+use crate::model::{Span, Time};
+
+#[derive(Clone, Copy)]
+pub struct Hour {
+    /// Monday is 0.
+    pub day: usize,
+    pub slot: Slot,
+}
+
+impl Hour {
+    pub fn of(at: Time, zone: Tz) -> Self {
+        let local = at.local(zone);
+        let day = local.weekday().num_days_from_monday() as usize;
+        Self { day, slot: Slot(local.hour() as u8 + if day < 5 { 0 } else { 24 }) }
+    }
+
+    pub fn is_workday(self) -> bool {
+        self.day < 5
+    }
+}
+
+impl Slot {
+    /// Another hour of the same kind of day.
+    pub fn shifted(self, hours: i8) -> Self {
+        Self(self.0 / 24 * 24 + (self.0 as i8 + hours).rem_euclid(24) as u8)
+    }
+
+    pub fn at_weekend(self) -> Self {
+        Self(self.0 % 24 + 24)
+    }
+}
+
+impl Silence {
+    pub fn lengthen(&mut self, by: Span, hour: Hour) {
+        self.watched = self.watched + by;
+        if hour.is_workday() {
+            self.on_workdays = self.on_workdays + by;
+        }
+    }
+
+    pub fn end(&mut self, at: Time, harmless: bool) {
+        let longest = if harmless { self.longest.max(self.on_workdays) } else { self.longest };
+        *self = Self { last_broken: Some(at), times_broken: self.times_broken.saturating_add(1), longest, ..Self::default() };
+    }
+
+    /// The lenient limit, if it has been passed. Weekends do not count against a busy source, and
+    /// one that has shown little may be a weekly.
+    pub fn past_lenient_limit(&self) -> Option<Span> {
+        let busy = self.times_broken >= 12;
+        let (limit, silent) = if busy { (Span::hours(26), self.on_workdays) } else { (Span::days(8), self.watched) };
+        (silent > limit && self.on_workdays > self.longest * 3).then_some(limit.max(self.longest * 3))
+    }
+}

@@ -1,0 +1,142 @@
+//! Witnesses: other sources show what was published, and marks tell what belongs on this one.
+
+use super::marks::{self, MOST_MARKS};
+use super::rhythm::Peers;
+use super::{Polled, Round, remember};
+use crate::model::summary::{Awaited, Mark, Newest, Recent, Witnesses};
+use crate::model::{ArticleId, SourceId, Span, Time};
+
+/// The chance that a healthy source skips all the overdue articles must be below this.
+const BEYOND_DOUBT: f32 = 2e-5;
+const MOST_AWAITED: usize = 50;
+const EXAMPLES: usize = 10;
+
+/// One source as of its present poll.
+pub struct View<'a> {
+    pub source: SourceId,
+    pub at: Time,
+    pub newest: Newest,
+    /// An article is overdue this long after it could first have been listed.
+    pub allowance: Span,
+    pub recent: &'a [Recent],
+    pub round: &'a Round<'a>,
+}
+
+impl View<'_> {
+    pub fn after(&self, id: ArticleId) -> &[Recent] {
+        &self.recent[self.recent.partition_point(|article| article.id <= id)..]
+    }
+
+    /// Whether a healthy source could be expected to have it.
+    pub fn is_live(&self, article: &Recent) -> bool {
+        !article.withdrawn && article.scheduled.is_none_or(|time| time <= self.at)
+    }
+
+    fn start(&self, article: &Recent) -> Time {
+        article.scheduled.unwrap_or_else(|| self.round.start(article.published, article.first_seen))
+    }
+}
+
+impl Witnesses {
+    /// Settles what was awaited, now that the source has moved on. Returns what it passed over.
+    pub fn end_silence(&mut self, view: &View, poll: &Polled, was_overdue: &[Awaited], harmless: bool) -> Vec<ArticleId> {
+        let listed = |id: ArticleId| poll.listed.iter().any(|article| article.id == id);
+        let passed = |awaited: &Awaited| awaited.id <= view.newest.id || awaited.time <= view.newest.time;
+        let unseen = poll.overflowed || poll.timing.gap;
+        let pending = std::mem::take(&mut self.pending);
+        if harmless && !unseen {
+            pending.into_iter().for_each(|(mark, count)| marks::add_misses(&mut self.records, mark, count));
+        }
+        let chosen_against = was_overdue.iter().all(|awaited| passed(awaited) && !listed(awaited.id));
+        if !unseen && chosen_against && was_overdue.len() >= 2 {
+            was_overdue.iter().for_each(|awaited| marks::drop_mark(&mut self.records, awaited.mark));
+        }
+        self.awaited.retain(|awaited| !listed(awaited.id));
+        let mut skipped: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).map(|awaited| awaited.id).collect();
+        if unseen {
+            // What came and went between two polls says nothing about the editor's habits.
+            let behind = view.after(self.learned_up_to).iter().take_while(|article| article.id <= view.newest.id);
+            skipped.extend(behind.filter(|article| self.lacks(view, article).is_some()).map(|article| article.id));
+            self.learned_up_to = self.learned_up_to.max(view.newest.id);
+        }
+        skipped
+    }
+
+    /// Learns from the articles that have had their time. Returns those that it passed over.
+    pub fn learn(&mut self, view: &View) -> Vec<ArticleId> {
+        let mut skipped = Vec::new();
+        for article in view.after(self.learned_up_to).iter().take_while(|article| article.first_seen + view.allowance <= view.at) {
+            self.learned_up_to = article.id;
+            if !view.is_live(article) {
+                continue;
+            }
+            let marks = marks::seen_by_others(article, view.source);
+            if article.listed.contains(&view.source) {
+                for mark in &marks {
+                    marks::add_hit(&mut self.records, *mark, article.first_seen, view.round.alerts.missing_after * 9);
+                }
+                remember(&mut self.examples, marks, EXAMPLES);
+            } else if article.id <= view.newest.id {
+                skipped.extend(marks::voucher(&self.records, &marks).map(|_| article.id));
+                marks.into_iter().for_each(|mark| marks::add_misses(&mut self.records, mark, 1));
+            } else {
+                for mark in marks {
+                    if self.pending.len() < MOST_MARKS || self.pending.contains_key(&mark) || self.records.contains_key(&mark) {
+                        let count = self.pending.entry(mark).or_default();
+                        *count = count.saturating_add(1);
+                    }
+                }
+            }
+        }
+        marks::trim(&mut self.records);
+        skipped
+    }
+
+    /// The mark by which the source should have listed the article, if it has not.
+    fn lacks(&self, view: &View, article: &Recent) -> Option<Mark> {
+        if self.examples.len() < EXAMPLES || !view.is_live(article) || article.listed.contains(&view.source) {
+            return None;
+        }
+        marks::voucher(&self.records, &marks::seen_by_others(article, view.source))
+    }
+
+    /// Starts waiting for the articles that belong here and are newer than all that it lists.
+    pub fn await_new(&mut self, view: &View) {
+        let ahead = view.after(view.newest.id);
+        let expected = |article: &Recent| Some((article.id, article.time(), view.start(article), self.lacks(view, article)?));
+        let expected: Vec<_> = ahead.iter().filter(|article| article.time() > view.newest.time).filter_map(expected).collect();
+        // Those that have left the site's summary can no longer be reconsidered.
+        let oldest = view.recent.first().map(|article| article.id);
+        self.awaited.retain(|awaited| oldest.is_none_or(|oldest| awaited.id < oldest) || expected.iter().any(|(id, ..)| *id == awaited.id));
+        for (id, time, start, mark) in expected {
+            if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != id) {
+                self.awaited.push(Awaited { id, time, start, noticed: view.at, mark });
+            }
+        }
+    }
+
+    /// The clock starts again after a gap, since caches take a while to fill after an outage.
+    pub fn overdue(&self, at: Time, allowance: Span, resumed: Time) -> Vec<Awaited> {
+        let is_overdue = |awaited: &&Awaited| awaited.noticed < at && awaited.start.max(resumed) + allowance <= at;
+        self.awaited.iter().filter(is_overdue).cloned().collect()
+    }
+
+    /// Two with a clean record are enough; a source that sometimes skips needs more.
+    pub fn convict(&self, overdue: &[Awaited]) -> bool {
+        overdue.iter().map(|awaited| marks::skip_chance(&self.records, &awaited.mark)).product::<f32>() <= BEYOND_DOUBT
+    }
+
+    /// Whether the sources that answer now would vouch for most of what this one lists.
+    pub fn are_working(&self, peers: &Peers) -> bool {
+        let vouched = |example: &&Vec<Mark>| {
+            let usable = |mark: &Mark| match mark {
+                Mark::Label(source, _) | Mark::ListedBy(source) => peers.is_sound(*source),
+                Mark::Section(_) => peers.pages_answer,
+                Mark::Prefix(_) => true,
+            };
+            let marks: Vec<_> = example.iter().copied().filter(usable).collect();
+            marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_))) && marks::voucher(&self.records, &marks).is_some()
+        };
+        self.examples.iter().filter(vouched).count() * 10 >= EXAMPLES * 6
+    }
+}
