@@ -80,6 +80,7 @@ fn http(table: &Table) -> Result<Http> {
         user_agent: table.read("user_agent", values::text)?.unwrap_or(usual.user_agent),
         timeout: table.read("timeout", values::span)?.unwrap_or(usual.timeout),
         per_host_rate: table.read("per_host_rate", rate)?.unwrap_or(usual.per_host_rate),
+        use_proxies: usual.use_proxies,
     })
 }
 

@@ -36,6 +36,8 @@ pub struct Http {
     pub timeout: Span,
     /// Requests a second; zero is no limit.
     pub per_host_rate: f64,
+    /// Whether the proxy variables are obeyed. Only the demo turns it off.
+    pub use_proxies: bool,
 }
 
 impl Default for Http {
@@ -44,6 +46,7 @@ impl Default for Http {
             user_agent: concat!("newsmon/", env!("CARGO_PKG_VERSION")).into(),
             timeout: Span::seconds(30),
             per_host_rate: 4.0,
+            use_proxies: true,
         }
     }
 }

@@ -1,16 +1,40 @@
 //! HTTP, the browser and DNS.
 
 pub mod browser;
+mod client;
 pub mod dns;
+mod exchange;
+pub mod failure;
+pub mod guard;
+mod limits;
+#[cfg(test)]
+mod tests;
+mod tls;
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
 use url::Url;
 
+use self::client::{Clients, Reach};
+use self::exchange::Cache;
+use self::limits::Limits;
 use crate::config::{Http, Site};
-use crate::model::response::{FetchError, Response, Validators};
+use crate::model::key::same_site;
+use crate::model::response::{FetchError, Redirect, Response, Step, Validators};
+
+/// As many as Googlebot follows.
+const MAX_REDIRECTS: usize = 10;
 
 /// Cheap to clone; clones share connections and per-host limits.
 #[derive(Clone)]
-pub struct Fetcher {}
+pub struct Fetcher {
+    clients: Arc<Clients>,
+    limits: Arc<Limits>,
+    timeout: Duration,
+    home: Option<Arc<Url>>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -29,15 +53,100 @@ impl<'a> Request<'a> {
     pub fn new(url: &'a Url, site: Option<&'a Site>) -> Self {
         Self { url, site, validators: None, bypass_cache: false, stay_on_site: false }
     }
+
+    fn may_follow(&self, next: &Url) -> bool {
+        !self.stay_on_site || self.site.map_or_else(|| same_site(self.url, next), |site| site.may_visit(next))
+    }
+}
+
+/// One request in a chain of redirects.
+struct Hop {
+    url: Url,
+    cache: Cache,
+    /// An earlier hop was https, so this one carries no secret unless it is too.
+    was_secure: bool,
 }
 
 impl Fetcher {
-    pub fn new(_http: &Http) -> anyhow::Result<Self> {
-        todo!()
+    pub fn new(http: &Http) -> anyhow::Result<Self> {
+        Ok(Self {
+            clients: Arc::new(Clients::new(http)?),
+            limits: Arc::new(Limits::new(http.per_host_rate)),
+            timeout: http.timeout.std(),
+            home: None,
+        })
+    }
+
+    /// A clone for following links from an address that the user typed, before there is a site.
+    /// Unless `home` is private, they cannot lead to a private address.
+    pub fn exploring(&self, home: &Url) -> Self {
+        Self { home: Some(Arc::new(home.clone())), ..self.clone() }
     }
 
     /// Any status is a response.
-    pub async fn get(&self, _request: Request<'_>) -> Result<Response, FetchError> {
-        todo!()
+    pub async fn get(&self, request: Request<'_>) -> Result<Response, FetchError> {
+        let cache = if request.bypass_cache { Cache::Bypass } else { Cache::Usual };
+        let mut hop = Hop { url: request.url.clone(), cache, was_secure: false };
+        let mut spent = Duration::ZERO;
+        let mut redirects = Vec::new();
+        let mut first_certificate = None;
+        loop {
+            let (mut response, next) = self.step(request, &hop, &mut spent).await?;
+            if hop.url.host() == request.url.host() {
+                first_certificate = first_certificate.or(response.certificate_ends);
+            }
+            let Some(next) = next.filter(|next| request.may_follow(next)) else {
+                // The configured host's certificate is the one that its owner can renew.
+                response.certificate_ends = first_certificate.or(response.certificate_ends);
+                return Ok(Response { elapsed: spent.into(), redirects, ..response });
+            };
+            if hop.cache == Cache::Bypass && next == hop.url {
+                // The server redirects unknown parameters away.
+                hop.cache = Cache::BypassByHeaders;
+                continue;
+            }
+            let to = exchange::without_login(&next);
+            if redirects.len() == MAX_REDIRECTS {
+                return Err(failure::endless_redirects(&redirects, &to));
+            }
+            redirects.push(Redirect { status: response.status, to });
+            hop = Hop { was_secure: hop.was_secure || hop.url.scheme() == "https", url: next, ..hop };
+        }
+    }
+
+    /// Posts to an address from the config, and gives the status. Redirects are not followed.
+    pub async fn post_json(&self, url: &Url, body: String) -> Result<u16, FetchError> {
+        let post = self.clients.reaching(Reach::Anywhere)?.post(url.clone()).header("content-type", "application/json");
+        match tokio::time::timeout(self.timeout, post.body(body).send()).await {
+            Ok(answer) => answer.map(|answer| answer.status().as_u16()).map_err(|error| failure::classify(&error, url)),
+            Err(_) => Err(failure::no_answer(self.timeout)),
+        }
+    }
+
+    /// Makes one hop within our own limits, and adds the server's time to `spent`.
+    async fn step(&self, request: Request<'_>, hop: &Hop, spent: &mut Duration) -> exchange::Outcome {
+        let turn = self.limits.turn(&hop.url).await;
+        let began = Instant::now();
+        let deadline = began + self.timeout.saturating_sub(*spent);
+        // Boxed, so that the thousands of requests still waiting for a turn stay small.
+        let outcome = turn.run(Box::pin(self.guarded(request, hop, deadline))).await;
+        *spent += began.elapsed();
+        outcome
+    }
+
+    async fn guarded(&self, request: Request<'_>, hop: &Hop, deadline: Instant) -> exchange::Outcome {
+        let home = request.site.map(|site| &site.url).or(self.home.as_deref()).unwrap_or(request.url);
+        let in_time = |_| failure::no_answer(self.timeout);
+        if !guard::is_trusted(request.site, home, &hop.url) {
+            let outcome = match tokio::time::timeout_at(deadline, self.clients.vet(&hop.url)).await.map_err(in_time)? {
+                Ok(()) => self.exchange(Reach::Public, request, hop, deadline).await,
+                Err(refusal) => Err(refusal),
+            };
+            let refused = outcome.as_ref().is_err_and(|error| error.step == Step::PrivateAddress);
+            if !refused || !tokio::time::timeout_at(deadline, guard::is_private_home(home)).await.map_err(in_time)? {
+                return outcome;
+            }
+        }
+        self.exchange(Reach::Anywhere, request, hop, deadline).await
     }
 }

@@ -45,6 +45,12 @@ pub struct FetchError {
     pub detail: String,
 }
 
+impl FetchError {
+    pub fn new(step: Step, detail: impl Into<String>) -> Self {
+        Self { step, detail: detail.into() }
+    }
+}
+
 /// Where a request failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -1,0 +1,102 @@
+//! The two HTTP clients: one that may connect anywhere, and one whose resolver withholds private addresses.
+
+use std::net::SocketAddr;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anyhow::Context;
+use reqwest::Client;
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use reqwest::header::HeaderValue;
+use url::Url;
+
+use super::{failure, guard, limits, tls};
+use crate::config::Http;
+use crate::model::response::{FetchError, Step};
+
+/// Long enough to serve a round, and short enough that thousands of hosts do not each hold sockets.
+const IDLE_CONNECTION: Duration = Duration::from_secs(15);
+const PROXY_VARIABLES: [&str; 6] = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Anywhere,
+    Public,
+}
+
+pub struct Clients {
+    user_agent: HeaderValue,
+    /// The hosts of the proxies in use.
+    proxies: Vec<String>,
+    /// By `Reach`, each built when first needed. They share no connections.
+    built: [OnceLock<Result<Client, FetchError>>; 2],
+}
+
+impl Clients {
+    pub fn new(http: &Http) -> anyhow::Result<Self> {
+        let host = |name: &&str| {
+            let value = std::env::var(name).ok().filter(|_| http.use_proxies)?;
+            let url = Url::parse(&if value.contains("://") { value } else { format!("http://{value}") }).ok()?;
+            url.host_str().map(String::from)
+        };
+        Ok(Self {
+            user_agent: HeaderValue::from_bytes(http.user_agent.as_bytes()).context("`user_agent` cannot be sent")?,
+            proxies: PROXY_VARIABLES.iter().filter_map(host).collect(),
+            built: Default::default(),
+        })
+    }
+
+    pub fn reaching(&self, reach: Reach) -> Result<&Client, FetchError> {
+        let failed = |error| FetchError::new(Step::Connect, format!("the HTTP client cannot start: {error}"));
+        self.built[reach as usize].get_or_init(|| self.build(reach).map_err(failed)).as_ref().map_err(Clone::clone)
+    }
+
+    fn build(&self, reach: Reach) -> anyhow::Result<Client> {
+        let builder = Client::builder()
+            .user_agent(self.user_agent.clone())
+            .redirect(reqwest::redirect::Policy::none())
+            .dns_resolver(Resolver { reach, proxies: self.proxies.clone() })
+            .tls_backend_preconfigured(tls::config()?)
+            .tls_info(true)
+            // Over HTTP/2, hanging requests would use up the streams of a host's one connection.
+            .http1_only()
+            .http1_title_case_headers()
+            .http1_ignore_invalid_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .pool_max_idle_per_host(limits::LANE_WIDTH)
+            .pool_idle_timeout(IDLE_CONNECTION);
+        Ok(if self.proxies.is_empty() { builder.no_proxy() } else { builder }.build()?)
+    }
+
+    /// The checks that the public client's resolver cannot make: it is never asked about an address
+    /// written as a number, nor about a name that a proxy resolves.
+    pub async fn vet(&self, url: &Url) -> Result<(), FetchError> {
+        let host = url.host_str().unwrap_or_default();
+        let private = match self.proxies.is_empty() {
+            true => guard::names_private(url),
+            false => self.proxies.iter().any(|proxy| proxy == host) || guard::leads_to_private(url).await,
+        };
+        if private { Err(failure::private_address(host)) } else { Ok(()) }
+    }
+}
+
+struct Resolver {
+    reach: Reach,
+    proxies: Vec<String>,
+}
+
+impl Resolve for Resolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let host = name.as_str().to_owned();
+        let reach = if self.proxies.contains(&host) { Reach::Anywhere } else { self.reach };
+        Box::pin(async move { Ok(Box::new(addresses(&host, reach).await?.into_iter()) as Addrs) })
+    }
+}
+
+/// What this gives is what is connected to, so a second DNS answer cannot differ from the checked one.
+pub(super) async fn addresses(host: &str, reach: Reach) -> Result<Vec<SocketAddr>, FetchError> {
+    let found = tokio::net::lookup_host((host, 0)).await.map_err(|error| failure::no_such_host(host, &error))?;
+    let allowed: Vec<_> = found.filter(|found| reach == Reach::Anywhere || !guard::is_private(found.ip())).collect();
+    if allowed.is_empty() { Err(failure::private_address(host)) } else { Ok(allowed) }
+}

@@ -1,0 +1,167 @@
+//! One request and its answer.
+
+use base64::Engine;
+use percent_encoding::{CONTROLS, percent_encode};
+use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
+use tokio::time::{Instant, timeout_at};
+use url::Url;
+
+use super::client::Reach;
+use super::{Fetcher, Hop, Request, failure, tls};
+use crate::config::Site;
+use crate::model::Span;
+use crate::model::response::{FetchError, Response, Step};
+
+/// After decompression. A sitemap may be 50 MiB.
+const MAX_BODY: usize = 64 << 20;
+/// An error page is read only to see what kind it is.
+const MAX_ERROR_BODY: usize = 1 << 20;
+/// `Content-Length` is only a claim.
+const MAX_RESERVED: usize = 8 << 20;
+const MAX_LOCATION: usize = 8 << 10;
+const BYPASS_PARAMETER: &str = "newsmon-bypass";
+
+/// The answer, and where it redirects to.
+pub type Outcome = Result<(Response, Option<Url>), FetchError>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cache {
+    Usual,
+    /// By headers and a unique parameter, since most CDNs ignore the headers.
+    Bypass,
+    BypassByHeaders,
+}
+
+impl Fetcher {
+    pub(super) async fn exchange(&self, reach: Reach, request: Request<'_>, hop: &Hop, deadline: Instant) -> Outcome {
+        let client = self.clients.reaching(reach)?;
+        let send = || client.get(address(hop)).headers(headers(request, hop)).send();
+        let patiently = async {
+            match send().await {
+                // A kept connection can close just as it is reused, which is no fault of the site's.
+                Err(error) if failure::is_hang_up(&error) => send().await,
+                outcome => outcome,
+            }
+        };
+        let sent = timeout_at(deadline, patiently).await.map_err(|_| failure::no_answer(self.timeout))?;
+        let mut answer = sent.map_err(|error| failure::classify(&error, &hop.url))?;
+        let mut response = head(&answer, &hop.url);
+        let next = location(&answer, &hop.url)?;
+        if next.is_some() || matches!(response.status, 204 | 304) {
+            return Ok((response, next));
+        }
+        let limit = if response.is_success() { MAX_BODY } else { MAX_ERROR_BODY };
+        let read = timeout_at(deadline, read_body(&mut answer, &mut response.body, limit, &hop.url)).await;
+        // An error status stands, whatever becomes of its body.
+        if response.is_success() {
+            read.map_err(|_| failure::unfinished(self.timeout, response.body.len()))??;
+        }
+        Ok((response, None))
+    }
+}
+
+fn address(hop: &Hop) -> Url {
+    let mut url = hop.url.clone();
+    if hop.cache == Cache::Bypass {
+        url.query_pairs_mut().append_pair(BYPASS_PARAMETER, &format!("{:x}", fastrand::u64(..)));
+    }
+    url
+}
+
+fn headers(request: Request, hop: &Hop) -> HeaderMap {
+    let mut headers = HeaderMap::new();
+    let mut set = |name: HeaderName, value: &str| {
+        if let Ok(value) = HeaderValue::from_bytes(value.as_bytes()) {
+            headers.insert(name, value);
+        }
+    };
+    if let Some(site) = request.site.filter(|site| may_hold_secrets(site, hop)) {
+        if let Some((_, login)) = site.logins.iter().find(|(origin, _)| *origin == hop.url.origin()) {
+            set(header::AUTHORIZATION, &format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(login)));
+        }
+        for (name, value) in &site.headers {
+            if let Ok(name) = name.parse() {
+                set(name, value);
+            }
+        }
+    }
+    if hop.cache != Cache::Usual {
+        set(header::CACHE_CONTROL, "no-cache");
+        set(header::PRAGMA, "no-cache");
+    } else if let Some(validators) = request.validators {
+        validators.etag.iter().for_each(|etag| set(header::IF_NONE_MATCH, etag));
+        validators.last_modified.iter().for_each(|date| set(header::IF_MODIFIED_SINCE, date));
+    }
+    headers
+}
+
+/// Only the site's own hosts, and in the clear only where the config itself asks for that.
+pub(super) fn may_hold_secrets(site: &Site, hop: &Hop) -> bool {
+    if site.headers.is_empty() && site.logins.is_empty() {
+        return false;
+    }
+    match hop.url.scheme() {
+        "https" => site.owns_host(&hop.url),
+        _ => !hop.was_secure && site.urls().any(|own| own.origin() == hop.url.origin()),
+    }
+}
+
+fn head(answer: &reqwest::Response, url: &Url) -> Response {
+    let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+    Response {
+        url: without_login(url),
+        status: answer.status().as_u16(),
+        headers: answer.headers().iter().map(|(name, value)| (name.as_str().into(), text(value))).collect(),
+        body: Vec::new(),
+        elapsed: Span::ZERO,
+        redirects: Vec::new(),
+        address: answer.remote_addr().map(|address| address.ip()),
+        certificate_ends: tls::certificate_ends(answer),
+    }
+}
+
+pub fn without_login(url: &Url) -> Url {
+    let mut url = url.clone();
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}
+
+fn location(answer: &reqwest::Response, from: &Url) -> Result<Option<Url>, FetchError> {
+    let redirects = matches!(answer.status().as_u16(), 301 | 302 | 303 | 307 | 308);
+    let Some(value) = answer.headers().get(header::LOCATION).filter(|_| redirects) else { return Ok(None) };
+    if value.len() > MAX_LOCATION {
+        return Err(FetchError::new(Step::Redirect, "it redirects to an address of over 8 KiB"));
+    }
+    // Raw Hangul, in whichever encoding, goes back to the server as the same bytes.
+    let next = from.join(&percent_encode(value.as_bytes(), CONTROLS).to_string()).ok();
+    let mut next = next
+        .filter(|next| matches!(next.scheme(), "http" | "https"))
+        .ok_or_else(|| FetchError::new(Step::Redirect, "it redirects to something that is not a web address"))?;
+    next.set_fragment(None);
+    if let Some(query) = next.query().filter(|query| query.contains(BYPASS_PARAMETER)) {
+        let kept = query.split('&').filter(|pair| !pair.starts_with(BYPASS_PARAMETER)).collect::<Vec<_>>().join("&");
+        next.set_query(Some(kept.as_str()).filter(|kept| !kept.is_empty()));
+    }
+    Ok(Some(next))
+}
+
+async fn read_body(
+    answer: &mut reqwest::Response,
+    body: &mut Vec<u8>,
+    limit: usize,
+    url: &Url,
+) -> Result<(), FetchError> {
+    let too_large = || FetchError::new(Step::TooLarge, format!("the body is over the limit of {} MiB", limit >> 20));
+    let declared = usize::try_from(answer.content_length().unwrap_or(0)).unwrap_or(usize::MAX);
+    if declared > limit {
+        return Err(too_large());
+    }
+    body.reserve_exact(declared.min(MAX_RESERVED));
+    while let Some(chunk) = answer.chunk().await.map_err(|error| failure::classify(&error, url))? {
+        if body.len() + chunk.len() > limit {
+            return Err(too_large());
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! Network errors in plain words. None of them holds more of a URL than its host.
+
+use std::error::Error;
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+
+use rustls::CertificateError;
+use url::Url;
+
+use crate::model::response::{FetchError, Redirect, Step};
+use crate::model::{Span, Time};
+
+pub fn classify(error: &reqwest::Error, url: &Url) -> FetchError {
+    if let Some(ours) = cause::<FetchError>(error) {
+        return ours.clone();
+    }
+    if let Some(detail) = tls_trouble(error) {
+        return FetchError::new(Step::Tls, detail);
+    }
+    if error.is_builder() {
+        return FetchError::new(Step::Connect, "the address is not one that can be requested");
+    }
+    let detail = plain_cause(error);
+    if !error.is_connect() {
+        let detail = match kind(error) {
+            Some(ErrorKind::InvalidData | ErrorKind::InvalidInput) => format!("the body cannot be decoded ({detail})"),
+            _ if detail.contains("invalid HTTP") => "the answer is not HTTP".into(),
+            _ if is_hang_up(error) => "the server closed the connection without answering".into(),
+            _ => format!("the answer broke off ({detail})"),
+        };
+        return FetchError::new(Step::Transfer, detail);
+    }
+    if causes(error).any(|cause| cause.to_string().contains("tunnel")) {
+        return FetchError::new(Step::Connect, format!("the proxy did not connect us ({detail})"));
+    }
+    if kind(error) == Some(ErrorKind::UnexpectedEof) {
+        return FetchError::new(Step::Tls, "the server closed the connection during the TLS handshake");
+    }
+    let (host, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+    FetchError::new(Step::Connect, format!("cannot connect to {host}:{port}: {detail}"))
+}
+
+/// Whether the other side closed an open connection before any answer.
+pub fn is_hang_up(error: &reqwest::Error) -> bool {
+    let closed = matches!(
+        kind(error),
+        Some(
+            ErrorKind::ConnectionReset
+                | ErrorKind::ConnectionAborted
+                | ErrorKind::BrokenPipe
+                | ErrorKind::UnexpectedEof
+        )
+    );
+    error.is_request() && !error.is_connect() && (closed || plain_cause(error).starts_with("connection closed"))
+}
+
+/// What went wrong in a TLS handshake, if that is what `error` is about.
+pub fn tls_trouble(error: &(dyn Error + 'static)) -> Option<String> {
+    use CertificateError as Bad;
+    Some(match cause::<rustls::Error>(error)? {
+        rustls::Error::InvalidCertificate(fault) => match fault {
+            Bad::ExpiredContext { not_after, .. } => {
+                let ended = Time::from_unix(not_after.as_secs().try_into().unwrap_or_default());
+                format!("the certificate expired on {}", ended.utc().format("%Y-%m-%d at %H:%M UTC"))
+            }
+            Bad::Expired => "the certificate has expired".into(),
+            Bad::NotValidYet | Bad::NotValidYetContext { .. } => {
+                "the certificate is not valid yet, or this machine's clock is behind".into()
+            }
+            Bad::NotValidForName | Bad::NotValidForNameContext { .. } => {
+                "the certificate is for another host name".into()
+            }
+            Bad::Revoked => "the certificate was revoked".into(),
+            Bad::UnknownIssuer | Bad::BadSignature => "the certificate is not trusted: it is self-signed or from a \
+                private authority, or the server does not send its intermediate certificate"
+                .into(),
+            other if other.to_string().contains("CaUsedAsEndEntity") => {
+                "the certificate is not trusted: it is self-signed, and marked as an authority".into()
+            }
+            other => format!("the certificate is not trusted ({other})"),
+        },
+        rustls::Error::InvalidMessage(_) => "the server does not speak TLS on this port".into(),
+        rustls::Error::General(message) => message.clone(),
+        other => format!("the TLS handshake failed ({other})"),
+    })
+}
+
+/// The innermost cause, which unlike the outer ones names no URL.
+pub fn plain_cause(error: &(dyn Error + 'static)) -> String {
+    let said = causes(error).last().map(ToString::to_string).unwrap_or_default();
+    let said = said.split(" (os error").next().unwrap_or_default();
+    let said = said.split(" for url").next().unwrap_or_default();
+    let mut letters = said.chars();
+    letters.next().map(|first| first.to_lowercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// `io::Error::source` skips the error that it wraps.
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
+        Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
+        None => error.source(),
+    })
+}
+
+fn cause<'a, T: Error + 'static>(error: &'a (dyn Error + 'static)) -> Option<&'a T> {
+    causes(error).find_map(<dyn Error>::downcast_ref)
+}
+
+fn kind(error: &reqwest::Error) -> Option<ErrorKind> {
+    cause::<io::Error>(error).map(io::Error::kind)
+}
+
+pub fn no_such_host(host: &str, error: &io::Error) -> FetchError {
+    let said = plain_cause(error);
+    let detail = match ["not known", "No address"].iter().any(|words| said.contains(words)) {
+        true => format!("no such host: {host}"),
+        false => format!("the DNS lookup of {host} failed ({})", said.rsplit(": ").next().unwrap_or_default()),
+    };
+    FetchError::new(Step::Dns, detail)
+}
+
+pub fn private_address(host: &str) -> FetchError {
+    let advice = "if that is meant, set `allow_private_addresses: true` for the site";
+    FetchError::new(Step::PrivateAddress, format!("it leads to {host}, which is a private address; {advice}"))
+}
+
+pub fn no_answer(limit: Duration) -> FetchError {
+    FetchError::new(Step::Timeout, format!("no answer within {}", Span::from(limit)))
+}
+
+pub fn unfinished(limit: Duration, bytes: usize) -> FetchError {
+    let detail = format!("the answer began but did not finish within {} ({bytes} bytes came)", Span::from(limit));
+    FetchError::new(Step::Timeout, detail)
+}
+
+pub fn endless_redirects(followed: &[Redirect], next: &Url) -> FetchError {
+    match followed.iter().any(|redirect| redirect.to == *next) {
+        true => FetchError::new(Step::Redirect, "it redirects in a loop"),
+        false => FetchError::new(Step::Redirect, format!("it redirects more than {} times", followed.len())),
+    }
+}
