@@ -1,1 +1,3 @@
 //! The site as crawlers see it.
+
+pub mod watch;

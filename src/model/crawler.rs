@@ -25,22 +25,20 @@ pub struct Crawler {
     pub dns_suffixes: &'static [&'static str],
     /// The published list of its addresses.
     pub ranges_url: Option<&'static str>,
-    pub outage: Outage,
+    pub on_outage: OnOutage,
     /// Those of its `tokens` that it is not confirmed to obey. No critical alert rests on them.
     pub unconfirmed_tokens: &'static [&'static str],
     /// The same, for its `meta_names`.
     pub unconfirmed_meta_names: &'static [&'static str],
 }
 
-/// What a crawler is documented to do when robots.txt cannot be fetched.
+/// What a crawler does when robots.txt cannot be fetched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outage {
+pub enum OnOutage {
     /// Stops on 5xx, 429 and network failures.
     StopsOnAnyFailure,
-    /// Stops on 5xx. Its handling of 429 and network failures is unconfirmed.
+    /// Stops on 5xx, as RFC 9309 asks. Its handling of 429 and network failures is unconfirmed.
     StopsOnServerError,
-    /// Nothing is published. RFC 9309 asks it to stop on 5xx and network failures.
-    Unconfirmed,
 }
 
 /// Agents that quote a crawler's name and are not that crawler.

@@ -1,6 +1,6 @@
 //! What each crawler's owner has published about it.
 
-use super::{Crawler, Outage};
+use super::{Crawler, OnOutage};
 
 const PLAIN: Crawler = Crawler {
     name: "",
@@ -11,7 +11,7 @@ const PLAIN: Crawler = Crawler {
     agents: &[],
     dns_suffixes: &[],
     ranges_url: None,
-    outage: Outage::Unconfirmed,
+    on_outage: OnOutage::StopsOnServerError,
     unconfirmed_tokens: &[],
     unconfirmed_meta_names: &[],
 };
@@ -20,7 +20,7 @@ const GOOGLE: Crawler = Crawler {
     meta_names: &["googlebot"],
     dns_suffixes: &["googlebot.com"],
     ranges_url: Some("https://developers.google.com/static/crawling/ipranges/common-crawlers.json"),
-    outage: Outage::StopsOnAnyFailure,
+    on_outage: OnOutage::StopsOnAnyFailure,
     ..PLAIN
 };
 
@@ -73,7 +73,6 @@ pub static CRAWLERS: &[Crawler] = &[
         agents: &["Yeti/", "NaverBot"],
         dns_suffixes: &["naver.com"],
         ranges_url: Some("https://searchadvisor.naver.com/doc/naverbot.json"),
-        outage: Outage::StopsOnServerError,
         unconfirmed_meta_names: &["yeti", "naverbot"],
         ..PLAIN
     },
