@@ -26,6 +26,12 @@ pub struct Listing {
     pub warnings: Vec<String>,
 }
 
+impl Listing {
+    pub fn new(format: Format) -> Self {
+        Self { format, links: Vec::new(), blocks: Vec::new(), sitemaps: Vec::new(), warnings: Vec::new() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Link {
     /// Absolute, and otherwise as the site wrote it.
@@ -40,6 +46,12 @@ pub struct Link {
     pub guid: Option<String>,
     /// A feed entry's categories.
     pub labels: Vec<String>,
+}
+
+impl Link {
+    pub fn new(url: String, key: Key) -> Self {
+        Self { url, key, title: None, published: None, dated: None, guid: None, labels: Vec::new() }
+    }
 }
 
 /// One list or box of article links on a page.
@@ -84,7 +96,10 @@ pub enum Unreadable {
 /// The shapes of URL that a site's feeds and sitemaps have used. Small, and kept in its summary.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Shapes {}
+pub struct Shapes {
+    /// Hashes, oldest first.
+    pub known: Vec<u32>,
+}
 
 /// What an article's own page says about it.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,116 @@
+//! The numbers, dates and slugs that a URL carries.
+
+use chrono::NaiveDate;
+use url::Url;
+
+use super::{decoded, identifying, is_id_name};
+
+/// The story's number, if the URL plainly carries one (never a date). It survives a slug edit.
+/// A number that stands under another, as in `/article/005/0001474024`, comes with it.
+pub fn story_number(url: &Url) -> Option<String> {
+    let mut parameters = identifying(url.path(), url.query().unwrap_or_default());
+    match (parameters.next(), parameters.next()) {
+        (None, _) => {}
+        (Some((name, value)), None) if is_id_name(name) && all_digits(value) && !is_date(value) => {
+            return Some(value.into());
+        }
+        _ => return None,
+    }
+    let segments: Vec<_> = url.path().split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
+    let (at, number) =
+        segments.iter().enumerate().rev().take(2).find_map(|(at, segment)| Some((at, number_in(segment)?)))?;
+    // A number above another one, or above a plain word, is a section's or a series'.
+    if segments.get(at + 1).is_some_and(|last| slug_words(last) < 3 && last != "amp" && stem(last) != "index") {
+        return None;
+    }
+    let above = at.checked_sub(1).map(|at| &segments[at]).filter(|above| all_digits(above) && above.len() > 2);
+    Some(above.map_or_else(|| number.into(), |above| format!("{above}/{number}")))
+}
+
+/// Five digits or more, alone or at one end of a slug.
+fn number_in(segment: &str) -> Option<&str> {
+    let name = stem(segment);
+    let is_number = |word: &&str| word.len() >= 5 && all_digits(word) && !is_date(word);
+    // "…-rises-to-100000" is a headline's own figure.
+    let is_round = |word: &&str| word.len() < name.len() && word.ends_with("000");
+    let ends = [name.rsplit(['-', '_', '.', ',']).next(), name.split(['-', '_', '.', ',']).next()];
+    ends.into_iter().flatten().find(|word| is_number(word) && !is_round(word))
+}
+
+/// Whether the path alone is plainly one story's.
+pub(super) fn names_a_story(path: &str) -> bool {
+    let mut segments = path.rsplit('/').filter(|segment| !matches!(*segment, "" | "amp" | "index.html" | "index.htm"));
+    let last = decoded(segments.next().unwrap_or_default());
+    let name = stem(&last);
+    let is_script = matches!(&last[name.len()..], ".php" | ".asp" | ".aspx" | ".jsp" | ".do");
+    let has_number = name.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() >= 5 && !is_date(run));
+    let is_dated = || path_day(path).is_some() && slug_words(name) >= 2;
+    has_number || (!is_script && (slug_words(name) >= 3 || is_dated()))
+}
+
+/// A path segment without the extension of a web page.
+pub fn stem(segment: &str) -> &str {
+    match segment.rsplit_once('.') {
+        Some((name, end)) if (2..=5).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_alphabetic()) => name,
+        _ => segment,
+    }
+}
+
+/// How many words a decoded segment has, numbers apart.
+pub fn slug_words(segment: &str) -> usize {
+    stem(segment).split(['-', '_', '+', ' ', ',']).filter(|word| word.chars().any(char::is_alphabetic)).count()
+}
+
+fn all_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether digits spell a day (`20260303`) or a month (`202603`).
+pub fn is_date(digits: &str) -> bool {
+    all_digits(digits)
+        && match digits.len() {
+            6 => day(&digits[..4], &digits[4..], "1").is_some(),
+            8 => day(&digits[..4], &digits[4..6], &digits[6..]).is_some(),
+            _ => false,
+        }
+}
+
+/// The day that the URL's path spells out, as in `/2026/03/03/` or `/20260303/`.
+pub fn day_in_path(url: &Url) -> Option<NaiveDate> {
+    path_day(url.path())
+}
+
+pub fn path_day(path: &str) -> Option<NaiveDate> {
+    let starts = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+    starts.filter(|rest| rest.starts_with("20") || rest.starts_with("19")).find_map(|rest| {
+        let mut parts = rest.split(['/', '-', '_', '.']);
+        let first = parts.next().filter(|first| all_digits(first))?;
+        match first.len() {
+            // Alone at the end, eight digits may be a serial number.
+            8 if !stem(rest.trim_end_matches('/')).eq(first) => day(&first[..4], &first[4..6], &first[6..]),
+            8 if rest.ends_with('/') => day(&first[..4], &first[4..6], &first[6..]),
+            6 => day(&first[..4], &first[4..], parts.next()?),
+            4 => match parts.next()? {
+                both if both.len() == 4 && all_digits(both) && parts.next().is_some_and(|more| !more.is_empty()) => {
+                    day(first, &both[..2], &both[2..]).filter(|_| rest.as_bytes().get(9) == Some(&b'/'))
+                }
+                month => {
+                    // In `/2026/03/10-best-films` the last number belongs to the slug.
+                    let date = parts.next()?;
+                    let after = rest.as_bytes().get(first.len() + month.len() + date.len() + 2);
+                    let in_slug = rest.as_bytes()[4] == b'/' && after.is_some_and(|byte| *byte != b'/');
+                    day(first, month, date).filter(|_| !in_slug)
+                }
+            },
+            _ => None,
+        }
+    })
+}
+
+fn day(year: &str, month: &str, day: &str) -> Option<NaiveDate> {
+    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let small = |text: &str| if text.len() <= 2 && all_digits(text) { text.parse().ok() } else { None };
+    let named = || (1..).zip(MONTHS).find(|(_, name)| month.eq_ignore_ascii_case(name)).map(|(number, _)| number);
+    let year = year.parse().ok().filter(|year| (1990..2100).contains(year))?;
+    NaiveDate::from_ymd_opt(year, small(month).or_else(named)?, small(day)?)
+}

@@ -1,0 +1,223 @@
+//! What a URL's shape says about the page behind it.
+
+use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::model::key::{bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem};
+use crate::model::listing::{Link, Shapes};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Id {
+    #[default]
+    None,
+    /// As a small site numbers its stories, and any site its sections.
+    Short,
+    Long,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Form {
+    pub id: Id,
+    /// A date, and something under it.
+    pub dated: bool,
+    /// The length of its slug.
+    pub words: usize,
+    /// It is named like a list, a profile or a service.
+    pub listing: bool,
+    /// A home page, a date's archive, a further page of a list, or a file.
+    pub never: bool,
+    /// Equal for URLs that one template writes.
+    pub shape: u32,
+}
+
+const REMEMBERED_SHAPES: usize = 32;
+const SAMPLED_LINKS: usize = 12;
+
+/// Adds the shapes of a feed's or sitemap's links to what is known of the site.
+pub fn learn_shapes(shapes: &mut Shapes, links: &[Link]) {
+    for link in links.iter().step_by(links.len().div_ceil(SAMPLED_LINKS).max(1)) {
+        let Ok(url) = Url::parse(&link.url) else { continue };
+        let form = Form::of(&url);
+        // A plain sitemap lists sections and tags too, and `/word` is the shape of every menu entry.
+        let is_story = link.title.is_some() || link.published.is_some() || (!form.listing && form.id == Id::Long);
+        let shape = form.on_host(&url);
+        if is_story
+            && !form.never
+            && (form.id != Id::None || form.dated || form.words >= 3)
+            && !shapes.known.contains(&shape)
+        {
+            shapes.known.push(shape);
+        }
+    }
+    shapes.known.drain(..shapes.known.len().saturating_sub(REMEMBERED_SHAPES));
+}
+
+/// Whether a link, as written, has neither a number nor a slug. Most of a menu is told by this alone.
+pub fn is_plain(href: &str) -> bool {
+    let (mut run, mut joints) = (0, 0);
+    href.bytes().all(|byte| {
+        run = if byte.is_ascii_digit() { run + 1 } else { 0 };
+        joints += usize::from(matches!(byte, b'-' | b'_'));
+        run < 4 && joints < 4
+    })
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_year(text: &str) -> bool {
+    text.len() == 4 && is_number(text) && ("1990".."2100").contains(&text)
+}
+
+fn id_in(text: &str) -> Id {
+    let is_long = |run: &str| run.len() >= 5 && !is_date(run);
+    // Hashes and base-36 ids switch between letters and digits, as words do not.
+    let is_code = |word: &str| {
+        let switches = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        word.len() >= 8 && switches.count() >= 3
+    };
+    if text.split(|c: char| !c.is_ascii_digit()).any(is_long)
+        || text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_code)
+    {
+        Id::Long
+    } else if is_number(text) {
+        if text.len() >= 5 { Id::Long } else { Id::Short }
+    } else {
+        Id::None
+    }
+}
+
+/// Scripts without spaces pack a word into about two letters.
+fn words_in(segment: &str) -> usize {
+    let packed = segment.chars().filter(|c| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')).count();
+    slug_words(segment).max(packed / 2)
+}
+
+impl Form {
+    pub fn of(url: &Url) -> Self {
+        let path = decoded(url.path()).to_ascii_lowercase();
+        let mut segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+        let extension = segments.last().map_or("", |last| &last[stem(last).len()..]);
+        if let Some(last) = segments.last_mut() {
+            *last = stem(last);
+        }
+        segments.pop_if(|last| matches!(*last, "index" | "default" | "amp"));
+        let parameters: Vec<_> = identifying(url.path(), url.query().unwrap_or_default()).collect();
+        let (last, above) = segments.split_last().map_or(("", &[][..]), |(last, above)| (*last, above));
+        let parent = above.last().copied().unwrap_or_default();
+
+        let has_date =
+            path_day(&path).is_some() || segments.windows(2).any(|pair| is_year(pair[0]) && pair[1].len() == 2);
+        let ends_in_date = is_year(last) && !has_date && above.is_empty()
+            || (has_date && last.len() <= 2 && segments.iter().rev().take(3).any(|segment| is_year(segment)))
+            || (is_date(last) && path.ends_with('/'))
+            || (last.len() == 10 && path_day(&format!("/{last}")).is_some());
+        let id_in_path = match id_in(last) {
+            Id::None if id_in(parent) == Id::Short && words_in(last) < 3 => Id::None,
+            Id::None if has_date && parent.len() <= 2 => Id::None,
+            Id::None => segments
+                .iter()
+                .rev()
+                .take(3)
+                .filter(|part| !is_date(part) && !is_year(part))
+                .map(|part| id_in(part))
+                .max()
+                .unwrap_or_default(),
+            id => id,
+        };
+        let id_in_query = parameters.iter().map(|(name, value)| match id_in(value) {
+            _ if LISTING_PARAMETERS.iter().any(|word| name.eq_ignore_ascii_case(word)) => Id::None,
+            id if is_id_name(name) => id,
+            Id::Long if !is_date(value) => {
+                if value.len() < 24 {
+                    Id::Long
+                } else {
+                    Id::Short
+                }
+            }
+            _ => Id::None,
+        });
+        let id_in_query = id_in_query.max().unwrap_or_default();
+        let names_id = parameters.iter().any(|(name, _)| is_id_name(name));
+        let words = words_in(last).max(if id_in(last) == Id::None { 0 } else { words_in(parent) });
+
+        let is_listing_word = |segment: &&str| LISTING_FOLDERS.contains(segment);
+        let is_listing_script = words < 3 && LISTING_ENDINGS.iter().any(|ending| last.ends_with(ending));
+        let listing = is_listing_script
+            || (!has_date && above.iter().rev().take(if words < 5 { 3 } else { 1 }).any(is_listing_word))
+            || (!names_id && parameters.iter().any(|(name, _)| LISTING_PARAMETERS.contains(name)));
+        let never = FILES.contains(&extension)
+            || (id_in_query == Id::None
+                && (ends_in_date || (segments.is_empty() && !parameters.iter().any(|(_, value)| value.contains('-')))))
+            || (matches!(parent, "page" | "pagina" | "seite") && is_number(last) && last.len() < 5)
+            || matches!(last, "feed" | "rss" | "comments" | "print" | "share" | "login");
+
+        let mut form = Self { id: id_in_path.max(id_in_query), dated: has_date, words, listing, never, shape: 0 };
+        form.shape = form.hash(&segments, extension, &parameters);
+        form
+    }
+
+    /// Section names and the depth they stand at are left out, since one template writes them all.
+    fn hash(&self, segments: &[&str], extension: &str, parameters: &[(&str, &str)]) -> u32 {
+        let mut shape = vec![u8::from(self.dated), u8::from(self.listing)];
+        let by_query =
+            self.id != Id::None && !parameters.is_empty() && segments.iter().all(|segment| id_in(segment) == Id::None);
+        let last = segments.last().copied().unwrap_or_default();
+        if by_query {
+            shape.extend(last.bytes());
+            let mut names: Vec<_> =
+                parameters.iter().filter(|(_, value)| id_in(value) != Id::None).map(|(name, _)| *name).collect();
+            names.sort_unstable();
+            shape.extend(names.concat().bytes());
+        } else {
+            shape.extend([self.id as u8, u8::from(is_number(last)), u8::from(self.words >= 3)]);
+            if self.id != Id::Long && !self.dated {
+                // With so little in the name, the folder must agree too.
+                shape.push(segments.len() as u8);
+                shape.extend(
+                    segments
+                        .iter()
+                        .rev()
+                        .nth(1)
+                        .filter(|_| self.words < 3)
+                        .into_iter()
+                        .flat_map(|folder| folder.bytes()),
+                );
+            }
+        }
+        shape.extend(extension.bytes());
+        xxh3_64(&shape) as u32
+    }
+
+    /// The shape as it is remembered for a site.
+    pub fn on_host(&self, url: &Url) -> u32 {
+        self.shape ^ xxh3_64(bare_host(url.host_str().unwrap_or_default()).as_bytes()) as u32
+    }
+}
+
+#[rustfmt::skip]
+const LISTING_FOLDERS: &[&str] = &[
+    "tag", "tags", "t", "topic", "topics", "tema", "temas", "thema", "themen", "keyword", "keywords", "label", "etiqueta",
+    "category", "categories", "categoria", "kategorie", "section", "sections", "seccion", "list", "series", "author", "authors",
+    "autor", "autores", "autoren", "auteur", "by", "byline", "writer", "writers", "reporter", "reporters", "journalist",
+    "columnist", "contributor", "contributors", "staff", "profile", "profiles", "user", "users", "member", "members",
+    "account", "search", "about", "about-us", "help", "faq", "legal", "policy", "service", "services", "company", "contact",
+    "subscribe", "subscription", "newsletter", "newsletters", "forum", "forums", "shop", "product", "products", "jobs",
+    "ads", "click", "banner", "cdn-cgi", "wp-content",
+];
+
+const LISTING_ENDINGS: &[&str] =
+    &["list", "search", "articles", "login", "click", "banner", "category", "section", "archive"];
+
+#[rustfmt::skip]
+const LISTING_PARAMETERS: &[&str] = &[
+    "cat", "category", "tag", "author", "paged", "page", "page_id", "m", "s", "q", "query", "keyword", "date", "offset",
+    "start", "sc_section_code", "sc_sub_section_code", "sc_serial_code", "sc_word", "attachment_id", "share", "redirect",
+];
+
+#[rustfmt::skip]
+const FILES: &[&str] = &[
+    ".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".pdf", ".zip", ".xml", ".rss", ".json", ".css", ".js", ".doc", ".docx",
+    ".xls", ".xlsx", ".hwp", ".hwpx", ".ics", ".exe", ".apk", ".txt",
+];
