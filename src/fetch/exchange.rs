@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use percent_encoding::{CONTROLS, percent_encode};
+use reqwest::Method;
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
@@ -33,13 +34,26 @@ pub enum Cache {
 }
 
 impl Fetcher {
-    pub(super) async fn exchange(&self, reach: Reach, request: Request<'_>, hop: &Hop, deadline: Instant) -> Outcome {
+    pub(super) async fn exchange(
+        &self,
+        reach: Reach,
+        request: Request<'_>,
+        hop: &Hop<'_>,
+        deadline: Instant,
+    ) -> Outcome {
         let client = self.clients.reaching(reach)?;
-        let send = || client.get(address(hop)).headers(headers(request, hop)).send();
+        let method = hop.relayed.as_ref().and_then(|relayed| relayed.method.parse().ok()).unwrap_or(Method::GET);
+        let send = || {
+            let asking = client.request(method.clone(), address(hop)).headers(headers(request, hop));
+            match hop.relayed.as_ref().filter(|_| !method.is_safe()) {
+                Some(relayed) => asking.body(relayed.body.clone()).send(),
+                None => asking.send(),
+            }
+        };
         let patiently = async {
             match send().await {
                 // A kept connection can close just as it is reused, which is no fault of the site's.
-                Err(error) if failure::is_hang_up(&error) => send().await,
+                Err(error) if method.is_safe() && failure::is_hang_up(&error) => send().await,
                 outcome => outcome,
             }
         };
@@ -75,6 +89,14 @@ fn headers(request: Request, hop: &Hop) -> HeaderMap {
             headers.insert(name, value);
         }
     };
+    // The client sets these itself, to suit the connection and the encodings that it can undo.
+    let ours =
+        [header::HOST, header::CONNECTION, header::CONTENT_LENGTH, header::TRANSFER_ENCODING, header::ACCEPT_ENCODING];
+    for (name, value) in hop.relayed.iter().flat_map(|relayed| relayed.headers) {
+        if let Some(name) = name.parse().ok().filter(|name| !ours.contains(name)) {
+            set(name, value);
+        }
+    }
     if let Some(site) = request.site.filter(|site| may_hold_secrets(site, hop)) {
         if let Some((_, login)) = site.logins.iter().find(|(origin, _)| *origin == hop.url.origin()) {
             set(header::AUTHORIZATION, &format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(login)));

@@ -59,9 +59,17 @@ impl<'a> Request<'a> {
     }
 }
 
+/// What a browser's request has beyond its URL.
+pub struct Relayed<'a> {
+    pub method: &'a str,
+    pub headers: &'a [(String, String)],
+    pub body: Vec<u8>,
+}
+
 /// One request in a chain of redirects.
-struct Hop {
+struct Hop<'a> {
     url: Url,
+    relayed: Option<Relayed<'a>>,
     cache: Cache,
     /// An earlier hop was https, so this one carries no secret unless it is too.
     was_secure: bool,
@@ -86,7 +94,7 @@ impl Fetcher {
     /// Any status is a response.
     pub async fn get(&self, request: Request<'_>) -> Result<Response, FetchError> {
         let cache = if request.bypass_cache { Cache::Bypass } else { Cache::Usual };
-        let mut hop = Hop { url: request.url.clone(), cache, was_secure: false };
+        let mut hop = Hop { url: request.url.clone(), relayed: None, cache, was_secure: false };
         let mut spent = Duration::ZERO;
         let mut redirects = Vec::new();
         let mut first_certificate = None;
@@ -114,6 +122,14 @@ impl Fetcher {
         }
     }
 
+    /// Makes a browser's request for it, under the same guard and limits. A redirect is the response.
+    pub async fn relay(&self, request: Request<'_>, relayed: Relayed<'_>) -> Result<Response, FetchError> {
+        let hop = Hop { url: request.url.clone(), relayed: Some(relayed), cache: Cache::Usual, was_secure: false };
+        let mut spent = Duration::ZERO;
+        let (response, _) = self.step(request, &hop, &mut spent).await?;
+        Ok(Response { elapsed: spent.into(), ..response })
+    }
+
     /// Posts to an address from the config, and gives the status. Redirects are not followed.
     pub async fn post_json(&self, url: &Url, body: String) -> Result<u16, FetchError> {
         let post = self.clients.reaching(Reach::Anywhere)?.post(url.clone()).header("content-type", "application/json");
@@ -124,7 +140,7 @@ impl Fetcher {
     }
 
     /// Makes one hop within our own limits, and adds the server's time to `spent`.
-    async fn step(&self, request: Request<'_>, hop: &Hop, spent: &mut Duration) -> exchange::Outcome {
+    async fn step(&self, request: Request<'_>, hop: &Hop<'_>, spent: &mut Duration) -> exchange::Outcome {
         let turn = self.limits.turn(&hop.url).await;
         let began = Instant::now();
         let deadline = began + self.timeout.saturating_sub(*spent);
@@ -134,7 +150,7 @@ impl Fetcher {
         outcome
     }
 
-    async fn guarded(&self, request: Request<'_>, hop: &Hop, deadline: Instant) -> exchange::Outcome {
+    async fn guarded(&self, request: Request<'_>, hop: &Hop<'_>, deadline: Instant) -> exchange::Outcome {
         let home = request.site.map(|site| &site.url).or(self.home.as_deref()).unwrap_or(request.url);
         let in_time = |_| failure::no_answer(self.timeout);
         if !guard::is_trusted(request.site, home, &hop.url) {

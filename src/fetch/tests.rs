@@ -189,7 +189,7 @@ async fn secrets_and_article_checks_stay_on_the_site() {
 #[test]
 fn secrets_never_drop_from_https_to_http() {
     let sent = |own: &str, url: &str, was_secure| {
-        let hop = Hop { url: url.parse().unwrap(), cache: Cache::Usual, was_secure };
+        let hop = Hop { url: url.parse().unwrap(), relayed: None, cache: Cache::Usual, was_secure };
         exchange::may_hold_secrets(&site(&format!("url: '{own}', feeds: /rss, headers: {{X-Key: abc}}")), &hop)
     };
     assert!(sent("http://herald.example", "https://herald.example/a", false));
@@ -220,10 +220,20 @@ async fn a_public_site_cannot_lead_to_a_private_address() {
 async fn the_public_client_refuses_a_name_that_resolves_to_a_private_address() {
     let inside = Server::start(|_| reply(200, "", b""));
     let url: Url = format!("http://localhost:{}/", inside.root.port().unwrap()).parse().unwrap();
-    let hop = Hop { url: url.clone(), cache: Cache::Usual, was_secure: false };
+    let hop = Hop { url: url.clone(), relayed: None, cache: Cache::Usual, was_secure: false };
     let (fetcher, deadline) = (fetcher(), Instant::now() + Duration::from_secs(60));
     let through = |reach| fetcher.exchange(reach, Request::new(&url, None), &hop, deadline);
     assert_eq!(through(Reach::Anywhere).await.unwrap().0.status, 200);
     assert_eq!(through(Reach::Public).await.unwrap_err().step, Step::PrivateAddress);
     assert_eq!(inside.heads().len(), 1);
+}
+
+#[tokio::test]
+async fn a_relayed_request_keeps_its_method_and_stops_at_a_redirect() {
+    let server = Server::start(|_| redirect("/elsewhere"));
+    let headers = [("X-Asked-By".into(), "script".into()), ("Accept-Encoding".into(), "zstd".into())];
+    let relayed = Relayed { method: "POST", headers: &headers, body: Vec::new() };
+    assert_eq!(fetcher().relay(Request::new(&server.root, None), relayed).await.unwrap().status, 301);
+    let [head] = &server.heads()[..] else { panic!("one request") };
+    assert!(head.starts_with("post / ") && head.contains("x-asked-by: script") && !head.contains("zstd"));
 }
