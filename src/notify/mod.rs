@@ -1,9 +1,24 @@
 //! Delivery by SMTP, webhook or folder.
 
+mod folder;
+mod mail;
+mod queue;
+mod routes;
+mod smtp;
+#[cfg(test)]
+mod tests;
+mod webhook;
+
+use anyhow::{Result, bail};
+use futures_util::future::{join, join_all};
+
+pub use self::queue::{Attempt, deliver};
+pub use self::smtp::password;
+pub use self::webhook::heartbeat;
 use crate::config::Config;
 use crate::model::Time;
-use crate::model::letter::{Letter, MessageId};
-use crate::store::{SharedStore, Store};
+use crate::model::letter::{Destination, Letter, MessageId, Posted};
+use crate::store::Store;
 
 /// Who a letter is for.
 #[derive(Clone, Copy)]
@@ -15,36 +30,67 @@ pub struct Addressing<'a> {
     pub in_reply_to: Option<&'a MessageId>,
 }
 
+/// Why a destination did not take a letter. The text holds no secret.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    /// The server or folder cannot be used, whoever the letter is for.
+    #[error("{0}")]
+    Down(String),
+    /// This recipient cannot be reached just now.
+    #[error("{0}")]
+    Later(String),
+    /// The server says that it will never take mail for this address.
+    #[error("{0}")]
+    Address(String),
+    /// The letter itself was turned down.
+    #[error("{0}")]
+    Content(String),
+}
+
+/// What each destination made of a letter.
+pub type Outcomes = Vec<(Destination, Result<(), Refusal>)>;
+
 /// Puts a letter in the outbox, within the caller's transaction.
-pub fn post(
-    _store: &Store,
-    _config: &Config,
-    _letter: &Letter,
-    _addressing: Addressing,
-    _now: Time,
-) -> anyhow::Result<MessageId> {
-    todo!()
+pub fn post(store: &Store, config: &Config, letter: &Letter, addressing: Addressing, now: Time) -> Result<MessageId> {
+    let posted = Posted {
+        letter: letter.clone(),
+        id: message_id(config, now),
+        in_reply_to: addressing.in_reply_to.cloned(),
+        at: now,
+        sites: addressing.sites.iter().map(ToString::to_string).collect(),
+    };
+    let mut destinations = routes::by_mail(addressing.to);
+    if letter.hooks.is_some() {
+        destinations.extend(config.webhooks.iter().map(routes::webhook));
+    }
+    store.add_letter(&posted, &destinations)?;
+    Ok(posted.id)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Attempt {
-    /// Everything that waits.
-    All,
-    /// Only destinations whose pause after a failure is over.
-    Due,
-}
-
-/// One delivery attempt. A destination that fails keeps its queue, and is no error here.
-pub async fn deliver(_store: &SharedStore, _config: &Config, _attempt: Attempt, _now: Time) -> anyhow::Result<()> {
-    todo!()
+/// A `Message-ID` that no other mail has.
+pub fn message_id(config: &Config, now: Time) -> MessageId {
+    let domain = config.email.from.trim_end_matches('>').rsplit('@').next().unwrap_or_default();
+    MessageId(format!("<{}.{:016x}.newsmon@{domain}>", now.unix(), fastrand::u64(..)))
 }
 
 /// Sends a letter at once to everyone, without the outbox: for when the database cannot be written.
-pub async fn send_directly(_config: &Config, _letter: &Letter, _id: &MessageId, _now: Time) -> anyhow::Result<()> {
-    todo!()
+/// It is an error if nobody took it.
+pub async fn send_directly(config: &Config, letter: &Letter, id: &MessageId, now: Time) -> Result<()> {
+    let outcomes = send_to_everyone(config, letter, id, now).await;
+    match outcomes.iter().map(|(_, outcome)| outcome.as_ref().err()).collect::<Option<Vec<_>>>().as_deref() {
+        Some([refusal, ..]) => bail!("{refusal}"),
+        _ => Ok(()),
+    }
 }
 
-/// Fetches the heartbeat URL, if one is set. A failure is logged.
-pub async fn heartbeat(_config: &Config) {
-    todo!()
+pub async fn send_to_everyone(config: &Config, letter: &Letter, id: &MessageId, now: Time) -> Outcomes {
+    let posted = Posted { letter: letter.clone(), id: id.clone(), in_reply_to: None, at: now, sites: Vec::new() };
+    let recipients = routes::by_mail(routes::everyone(config));
+    let mut hooks = Vec::new();
+    for hook in if letter.hooks.is_some() { &config.webhooks[..] } else { &[] } {
+        hooks.push(async move { (routes::webhook(hook), webhook::send(config, hook, letter).await) });
+    }
+    let (mut outcomes, hooked) = join(mail::send(config, &posted, 0, &recipients, &recipients), join_all(hooks)).await;
+    outcomes.extend(hooked);
+    outcomes
 }

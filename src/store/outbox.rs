@@ -1,7 +1,16 @@
 //! Letters that wait for delivery.
 
+use anyhow::Result;
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{ToSql, params};
+
 use super::Store;
-use crate::model::Time;
+use super::columns::Packed;
+use crate::model::letter::{Destination, Posted};
+use crate::model::{Span, Time};
+
+/// How long a skipped letter is reported, if nothing clears it sooner.
+const SKIP_SHOWN: Span = Span::days(7);
 
 #[derive(Clone, Debug, Default)]
 pub struct Backlog {
@@ -11,12 +20,171 @@ pub struct Backlog {
     pub troubles: Vec<(String, String)>,
 }
 
+/// A letter's place in the order of posting.
+pub type Serial = i64;
+
+/// One letter's way to one destination.
+#[derive(Clone, Debug)]
+pub struct Delivery {
+    pub letter: Serial,
+    pub destination: Destination,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum State {
+    Waiting,
+    Taken,
+    Skipped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trouble {
+    pub destination: Destination,
+    pub at: Time,
+    /// In a row. Zero when a letter was skipped and the queue moved on.
+    pub failures: u32,
+    pub error: String,
+}
+
 impl Store {
-    pub fn backlog(&self, _now: Time) -> anyhow::Result<Backlog> {
-        todo!()
+    pub fn backlog(&self, now: Time) -> Result<Backlog> {
+        let undelivered: u32 =
+            self.db.prepare_cached("SELECT count(*) FROM letters")?.query_row([], |row| row.get(0))?;
+        let mut troubles: Vec<(String, String)> = Vec::new();
+        let current = |trouble: &Trouble| trouble.failures > 0 || now - trouble.at < SKIP_SHOWN;
+        for trouble in self.delivery_troubles()?.into_iter().filter(current) {
+            // A mail server that is down is one trouble, however many wait for it.
+            match troubles.iter_mut().find(|(_, error)| *error == trouble.error) {
+                Some((names, _)) => *names = format!("{names}, {}", trouble.destination),
+                None => troubles.push((trouble.destination.to_string(), trouble.error)),
+            }
+        }
+        Ok(Backlog { undelivered: undelivered.into(), troubles })
     }
 
-    pub fn prune_outbox(&self, _now: Time) -> anyhow::Result<()> {
+    pub fn prune_outbox(&self, now: Time) -> Result<()> {
+        self.db
+            .prepare_cached("DELETE FROM delivery_troubles WHERE failures = 0 AND at < ?")?
+            .execute([now - SKIP_SHOWN])?;
         Ok(())
+    }
+
+    pub fn add_letter(&self, posted: &Posted, destinations: &[Destination]) -> Result<()> {
+        let serial = self.db.prepare_cached("INSERT INTO letters (content) VALUES (?)")?.insert([Packed(posted)])?;
+        self.add_deliveries(serial, destinations)
+    }
+
+    fn add_deliveries(&self, letter: Serial, destinations: &[Destination]) -> Result<()> {
+        let mut add = self.db.prepare_cached("INSERT OR IGNORE INTO deliveries (letter, destination) VALUES (?, ?)")?;
+        for destination in destinations {
+            add.execute(params![letter, destination])?;
+        }
+        Ok(())
+    }
+
+    pub fn letter(&self, serial: Serial) -> Result<Posted> {
+        let mut find = self.db.prepare_cached("SELECT content FROM letters WHERE id = ?")?;
+        Ok(find.query_row([serial], |row| row.get::<_, Packed<Posted>>(0))?.0)
+    }
+
+    /// Every delivery of every letter in the outbox, oldest letter first.
+    pub fn deliveries(&self) -> Result<Vec<Delivery>> {
+        let mut all = self.db.prepare_cached("SELECT letter, destination, state FROM deliveries ORDER BY letter")?;
+        let rows = all
+            .query_map([], |row| Ok(Delivery { letter: row.get(0)?, destination: row.get(1)?, state: row.get(2)? }))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Sends a letter to `others` in place of `gone`. Those who have it already get no second copy.
+    pub fn redirect_delivery(&self, letter: Serial, gone: &Destination, others: &[Destination]) -> Result<()> {
+        self.db
+            .prepare_cached("DELETE FROM deliveries WHERE letter = ? AND destination = ?")?
+            .execute(params![letter, gone])?;
+        self.add_deliveries(letter, others)?;
+        self.drop_if_finished(letter)
+    }
+
+    pub fn count_try(&self, letter: Serial, destination: &Destination) -> Result<()> {
+        let sql = "UPDATE deliveries SET tries = tries + 1 WHERE letter = ? AND destination = ?";
+        self.db.prepare_cached(sql)?.execute(params![letter, destination])?;
+        Ok(())
+    }
+
+    pub fn settle_delivery(&self, letter: Serial, destination: &Destination, state: State) -> Result<()> {
+        let sql = "UPDATE deliveries SET state = ? WHERE letter = ? AND destination = ?";
+        self.db.prepare_cached(sql)?.execute(params![state, letter, destination])?;
+        self.drop_if_finished(letter)
+    }
+
+    fn drop_if_finished(&self, letter: Serial) -> Result<()> {
+        if !self
+            .db
+            .prepare_cached("SELECT 1 FROM deliveries WHERE letter = ? AND state = 'waiting'")?
+            .exists([letter])?
+        {
+            self.db.prepare_cached("DELETE FROM deliveries WHERE letter = ?")?.execute([letter])?;
+            self.db.prepare_cached("DELETE FROM letters WHERE id = ?")?.execute([letter])?;
+        }
+        Ok(())
+    }
+
+    pub fn delivery_troubles(&self) -> Result<Vec<Trouble>> {
+        let mut all = self.db.prepare_cached("SELECT destination, at, failures, error FROM delivery_troubles")?;
+        let rows = all.query_map([], |row| {
+            Ok(Trouble { destination: row.get(0)?, at: row.get(1)?, failures: row.get(2)?, error: row.get(3)? })
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    pub fn save_delivery_trouble(&self, trouble: &Trouble) -> Result<()> {
+        let mut save = self.db.prepare_cached("REPLACE INTO delivery_troubles VALUES (?, ?, ?, ?)")?;
+        save.execute(params![trouble.destination, trouble.at, trouble.failures, trouble.error])?;
+        Ok(())
+    }
+
+    pub fn clear_delivery_trouble(&self, destination: &Destination) -> Result<()> {
+        self.db.prepare_cached("DELETE FROM delivery_troubles WHERE destination = ?")?.execute([destination])?;
+        Ok(())
+    }
+}
+
+impl ToSql for Destination {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        match self {
+            Self::Recipient(address) => format!("mail {address}"),
+            Self::Folder => "folder".into(),
+            Self::Webhook { host, hash } => format!("webhook {hash} {host}"),
+        }
+        .to_sql(to)
+    }
+}
+
+impl FromSql for Destination {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        let read = |text: &str| match text.split_once(' ') {
+            Some(("mail", address)) => Some(Self::Recipient(address.into())),
+            Some(("webhook", rest)) => {
+                let (hash, host) = rest.split_once(' ')?;
+                Some(Self::Webhook { host: host.into(), hash: hash.parse().ok()? })
+            }
+            _ => (text == "folder").then_some(Self::Folder),
+        };
+        read(value.as_str()?).ok_or(FromSqlError::InvalidType)
+    }
+}
+
+const STATES: [(State, &str); 3] = [(State::Waiting, "waiting"), (State::Taken, "taken"), (State::Skipped, "skipped")];
+
+impl ToSql for State {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        STATES.iter().find(|(state, _)| state == self).map(|(_, name)| *name).to_sql(to)
+    }
+}
+
+impl FromSql for State {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        let text = value.as_str()?;
+        STATES.iter().find(|(_, name)| *name == text).map(|(state, _)| *state).ok_or(FromSqlError::InvalidType)
     }
 }
