@@ -1,11 +1,112 @@
 //! `newsmon check-config`
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::Context;
+use super::{Context, output};
+use crate::config::{Browser, Config, Location, Site, Smtp, Tls};
+use crate::model::{Channel, Language, Span, Time};
+use crate::notify;
+use crate::report::terminal::clean;
+use crate::report::words::moment;
 
-pub fn run(_context: &Context) -> Result<ExitCode> {
-    todo!()
+/// Doubts do not fail the check: the service may have variables and permissions that this user lacks.
+pub fn run(context: &Context) -> Result<ExitCode> {
+    let config = context.config()?;
+    let mut lines = vec![format!("{} is valid.", context.config_path.display()), String::new()];
+    lines.extend(config.sites.iter().map(|site| describe_site(site, &config)));
+    lines.push(String::new());
+    lines.extend(describe_rest(&config, context.clock.now()));
+    output::print(&lines.iter().map(|line| clean(line)).collect::<Vec<_>>().join("\n"))?;
+    for doubt in doubts(&config) {
+        eprintln!("warning: {}", clean(&doubt));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe_site(site: &Site, config: &Config) -> String {
+    let count = |channel: Channel| {
+        let count = site.sources.iter().filter(|source| source.channel == channel).count();
+        match (count, channel) {
+            (1, _) => format!("1 {}", channel.name()),
+            (_, Channel::Category) => format!("{count} categories"),
+            _ => format!("{count} {}s", channel.name()),
+        }
+    };
+    let mailed = config.email.smtp.is_some() && !site.to.is_empty();
+    let alerts = if mailed { site.to.join(", ") } else { "the mail folder".into() };
+    let sources = Channel::ALL.map(count).join(", ");
+    format!(
+        "{} ({}, {}): {sources}, every {}; alerts go to {alerts}",
+        site.name, site.url, site.timezone, site.interval
+    )
+}
+
+fn describe_rest(config: &Config, now: Time) -> Vec<String> {
+    let mail = match &config.email.smtp {
+        Some(Smtp { host, port, .. }) => {
+            format!("from {} through {host}:{port}; try `newsmon test-email`", config.email.from)
+        }
+        None => format!("written to {} until `email.smtp` is set", config.email.folder.display()),
+    };
+    let next_digest = config.digest.as_ref().and_then(|schedule| schedule.next_after(now, config.timezone));
+    let digest =
+        next_digest.map(|at| format!("next on {} ({})", moment(Language::En, at, config.timezone), config.timezone));
+    let hooks: Vec<_> = config.webhooks.iter().filter_map(|hook| hook.url.host_str()).collect();
+    let rows = [
+        ("Database", Some(format!("{}, kept for {}", config.database.display(), config.retention))),
+        ("Mail", Some(mail)),
+        ("Webhooks", Some(hooks.join(", ")).filter(|_| !hooks.is_empty())),
+        ("Heartbeat", config.heartbeat.as_ref().and_then(|url| url.host_str()).map(String::from)),
+        ("Digest", digest),
+        ("Dashboard", config.web.as_ref().map(|web| format!("http://{}/", web.listen))),
+    ];
+    rows.into_iter().map(|(name, value)| format!("{name:<10} {}", value.as_deref().unwrap_or("off"))).collect()
+}
+
+/// What is valid as written, but will not work as things stand.
+fn doubts(config: &Config) -> Vec<String> {
+    let mut doubts = Vec::new();
+    let mut files: Vec<(&str, &Path)> = Vec::new();
+    if let Some(smtp) = &config.email.smtp {
+        doubts.extend(smtp.login.as_ref().and_then(|login| notify::password(&login.password).err()));
+        if smtp.login.is_some() && smtp.tls == Tls::None {
+            doubts.push("with `tls: none`, the mail password travels unencrypted".into());
+        }
+        let unheard = config.sites.iter().filter(|site| site.to.is_empty());
+        doubts.extend(unheard.map(|site| format!("nobody gets the alerts of {}; add `email.to`", site.name)));
+        files.extend(smtp.ca_file.as_deref().map(|path| ("ca_file", path)));
+    }
+    let token = config.web.as_ref().and_then(|web| web.token_env.as_ref());
+    if token.is_some_and(|name| std::env::var_os(name).is_none_or(|value| value.is_empty())) {
+        doubts.push("the variable that `web.token_env` names is not set, so the dashboard would not start".into());
+    }
+    if let Browser::At(path) = &config.browser {
+        files.push(("browser", path));
+    }
+    for (_, location) in config.crawlers.ranges.iter().flatten() {
+        if let Location::File(path) = location {
+            files.push(("ranges", path));
+        }
+    }
+    let logs = config.sites.iter().flat_map(|site| &site.access_logs);
+    files.extend(logs.map(|path| ("access_logs", path.as_path())));
+    let exists =
+        |path: &Path| path.exists() || glob::glob(&path.to_string_lossy()).is_ok_and(|mut all| all.next().is_some());
+    let missing = files.into_iter().filter(|(_, path)| !exists(path));
+    doubts
+        .extend(missing.map(|(key, path)| format!("`{key}`: {} is missing, or hidden from this user", path.display())));
+    doubts.extend(config.sites.iter().filter_map(|site| crowding(site, config.http.per_host_rate)));
+    doubts
+}
+
+fn crowding(site: &Site, rate: f64) -> Option<String> {
+    let sources = site.sources.iter().filter(|source| source.url.origin() == site.url.origin()).count();
+    let round = Span::seconds((sources as f64 / rate).ceil() as i64);
+    (rate > 0.0 && round > site.interval).then(|| {
+        let advice = "lengthen `interval` or raise `http.per_host_rate`";
+        format!("the {sources} sources of {} take {round} to poll, more than its interval; {advice}", site.name)
+    })
 }
