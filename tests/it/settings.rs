@@ -1,1 +1,65 @@
-//! Tests.
+//! `check-config`, completions, the manual page, and the settings that come from the environment.
+
+use crate::support::{FEED, Folder, Paper, Run, Watch};
+
+#[test]
+fn check_config_says_what_it_understood_and_shows_no_secret() {
+    let folder = Folder::new();
+    folder.write(
+        "newsmon.yaml",
+        "timezone: Asia/Seoul\nheartbeat: https://ping.example/hunter2\nwebhooks: https://chat.example/hunter2\n\
+         email: {to: seo@herald.example, smtp: {host: mail.example, username: me, password_env: NO_SUCH_PASSWORD}}\n\
+         sites: {url: 'https://me:hunter2@herald.example', categories: [/a, /b], headers: {X-Key: hunter2}, access_logs: x.log}",
+    );
+    let run = folder.run(&["--now", "2026-03-03T10:00:00+09:00", "check-config"]);
+    assert!(!format!("{run:?}").contains("hunter2"));
+    assert!(run.stderr.contains("NO_SUCH_PASSWORD") && run.stderr.contains("x.log is missing"), "{}", run.stderr);
+    let said = run.ok();
+    for fact in ["2 categories, 0 feeds", "every 2m", "seo@herald.example", "mail.example:587", "Mon 9 Mar 09:00"] {
+        assert!(said.contains(fact), "{fact} in {said}");
+    }
+}
+
+#[test]
+fn a_missing_or_wrong_config_is_refused_with_the_next_step() {
+    let folder = Folder::new();
+    assert!(folder.run(&["check-config"]).refused().contains("newsmon init"));
+    folder.write("other.yaml", "sites:\n  - url: herald.example\n    feed: /rss\n");
+    let said = Run::of(folder.command(&["check-config"]).env("NEWSMON_CONFIG", "other.yaml")).refused();
+    assert_eq!(said, "newsmon: other.yaml, line 3: unknown key `feed` in a site; did you mean `feeds`?\n");
+}
+
+#[test]
+fn completions_and_the_manual_page_know_the_commands() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder.run(&["completions", shell]).ok().contains("check-config"), "{shell}");
+    }
+    let page = folder.run(&["man"]).ok();
+    for words in [".TH newsmon 1", "newsmon status", "\\-\\-since", "EXIT STATUS"] {
+        assert!(page.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn the_proxy_variables_are_obeyed() {
+    let (watch, proxy) = (Watch::new(), Paper::new());
+    let links = |no_proxy: &str| {
+        let mut command = watch.command(&["links", &watch.paper.url(FEED)]);
+        Run::of(command.env("http_proxy", proxy.origin.replace("127.0.0.1", "localhost")).env("NO_PROXY", no_proxy))
+            .ok();
+        (proxy.requests().len(), watch.paper.requests().len())
+    };
+    assert_eq!(links(""), (1, 0));
+    assert_eq!(links("127.0.0.1"), (1, 1));
+}
+
+#[test]
+fn plain_http_needs_no_certificate_authorities() {
+    let watch = Watch::new();
+    let mut command = watch.command(&["links", &watch.paper.url(FEED)]);
+    let nowhere = watch.folder.path("nowhere");
+    assert!(
+        Run::of(command.env("SSL_CERT_FILE", &nowhere).env("SSL_CERT_DIR", &nowhere)).ok().contains("/news/481001")
+    );
+}

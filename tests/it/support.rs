@@ -1,1 +1,20 @@
-//! Shared by the tests.
+//! What the integration tests share.
+//!
+//! - [`Folder`] runs the real binary in a scratch folder.
+//! - [`Paper`] is a news site on loopback that a test can script.
+//! - [`Watch`] is both, with a config that joins them and `--now` set to the paper's clock.
+
+#![allow(unused_imports)]
+
+mod folder;
+mod mail;
+#[path = "../../src/demo/newsroom/mod.rs"]
+pub mod newsroom;
+mod paper;
+mod watch;
+
+pub use folder::{Daemon, Folder, Run, free_port, wait_for};
+pub use mail::Mail;
+pub use newsroom::{FEED, Moment, SITEMAP, Story};
+pub use paper::{DESKS, Paper, Reply, START, Seen};
+pub use watch::Watch;

@@ -1,0 +1,96 @@
+//! A small news site with a movable clock, which can be made to freeze, lag and fail.
+//!
+//! The integration tests include this module by its path, so it uses nothing else from the crate.
+
+mod pages;
+mod server;
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use chrono::{DateTime, FixedOffset, TimeDelta};
+
+pub use self::server::Server;
+
+pub const FEED: &str = "/rss.xml";
+pub const SITEMAP: &str = "/news-sitemap.xml";
+
+pub type Moment = DateTime<FixedOffset>;
+
+pub struct Newsroom {
+    pub name: String,
+    pub language: &'static str,
+    /// Like `http://127.0.0.1:8000`.
+    pub origin: String,
+    pub now: Moment,
+    pub desks: Vec<Desk>,
+    /// By path: it goes on listing what it did at some moment.
+    pub frozen: HashMap<String, Freeze>,
+    /// By path: it lists each story this long after publication.
+    pub lag: HashMap<String, TimeDelta>,
+    /// By path: it answers with this status.
+    pub failing: HashMap<String, StatusCode>,
+    /// In order of publication. Those after `now` are not out yet.
+    pub stories: Vec<Story>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Desk {
+    /// Its category page, like `/politics`.
+    pub path: String,
+    pub label: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Story {
+    pub path: String,
+    /// An index into `desks`.
+    pub desk: usize,
+    pub title: String,
+    pub published: Moment,
+}
+
+#[derive(Clone, Copy)]
+pub struct Freeze {
+    pub since: Moment,
+    /// A cache holds the old copy: it says so in its headers, and a query string gets past it.
+    pub by_cache: bool,
+}
+
+impl Newsroom {
+    pub fn new(name: String, desks: Vec<Desk>, origin: String, now: Moment) -> Self {
+        let (frozen, lag, failing) = Default::default();
+        Self { name, language: "en", origin, now, desks, frozen, lag, failing, stories: Vec::new() }
+    }
+
+    pub fn publish(&mut self, desk: usize, title: String, published: Moment) -> &Story {
+        let path = format!("/news/{}", 481_001 + self.stories.len());
+        let place = self.stories.partition_point(|story| story.published <= published);
+        self.stories.insert(place, Story { path, desk, title, published });
+        &self.stories[place]
+    }
+
+    pub fn answer(&self, request: &Parts) -> Response {
+        let path = request.uri.path();
+        if let Some(status) = self.failing.get(path) {
+            return (*status, status.to_string()).into_response();
+        }
+        let freeze = self.frozen.get(path).filter(|freeze| !freeze.by_cache || request.uri.query().is_none());
+        let as_of = freeze.map_or(self.now, |freeze| freeze.since) - self.lag.get(path).copied().unwrap_or_default();
+        let Some((content_type, body)) = self.page(path, as_of) else {
+            return (StatusCode::NOT_FOUND, "Not found").into_response();
+        };
+        let tag = format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::new().hash_one(&body));
+        let (age, cache) = match freeze.filter(|freeze| freeze.by_cache) {
+            Some(freeze) => ((self.now - freeze.since).num_seconds(), "HIT"),
+            None => (0, "MISS"),
+        };
+        let unchanged = request.headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag);
+        let headers =
+            [("content-type", content_type.into()), ("etag", tag), ("age", age.to_string()), ("x-cache", cache.into())];
+        if unchanged { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, body).into_response() }
+    }
+}
