@@ -1,14 +1,83 @@
 //! `newsmon export`
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::Context;
+use super::{Context, output};
+use crate::gather;
+use crate::model::{Span, Time};
+use crate::report::article::Story;
+use crate::report::{export, model};
+use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[arg(long, value_enum, default_value = "json")]
+    format: Format,
+    /// Only this site's articles
+    #[arg(long, value_name = "NAME")]
+    site: Option<String>,
+    /// Only articles first seen within this time, like 30d [default: all]
+    #[arg(long, value_name = "LENGTH")]
+    since: Option<Span>,
+}
 
-pub fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
-    todo!()
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A list of articles, with times in UTC
+    Json,
+    /// For a spreadsheet: one row per article, with local times
+    Csv,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let config = context.config()?;
+    let sites = config.sites_named(args.site.as_deref())?;
+    let store = Store::open_read_only(&config.database)?;
+    let now = context.clock.now();
+    let from = args.since.map_or(Time::from_unix(i64::MIN), |since| model::period(since, now).start);
+    let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
+
+    let each = |take: &mut dyn FnMut(&Story) -> Result<()>| {
+        sites.iter().try_for_each(|site| gather::each_article(&store, site, from, now, &mut *take))
+    };
+    let emit = |out: &mut dyn Write| match args.format {
+        Format::Json => {
+            let mut separator = "\n";
+            write!(out, "[")?;
+            each(&mut |story| {
+                write!(out, "{}", std::mem::replace(&mut separator, ",\n"))?;
+                Ok(out.write_all(&serde_json::to_vec(&story.record())?)?)
+            })?;
+            Ok(writeln!(out, "\n]")?)
+        }
+        Format::Csv => {
+            write!(out, "{}", export::BOM)?;
+            let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+            rows.write_record(export::csv_titles(&crawlers))?;
+            each(&mut |story| Ok(rows.write_record(export::csv_row(story, &crawlers)).map_err(cause)?))?;
+            anyhow::Ok(rows.flush()?)
+        }
+    };
+    // A failure to write is the output's to judge; any other is the database's.
+    let mut outcome = Ok(ExitCode::SUCCESS);
+    output::write(|out| {
+        match emit(out).map_err(anyhow::Error::downcast::<io::Error>) {
+            Err(Ok(unwritten)) => return Err(unwritten),
+            Err(Err(unread)) => outcome = Err(unread),
+            Ok(()) => {}
+        }
+        Ok(())
+    })?;
+    outcome
+}
+
+/// Keeps the kind of the error, so that a closed pipe is known as one.
+fn cause(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(inner) => io::Error::new(inner.kind(), error),
+        _ => error.into(),
+    }
 }

@@ -5,13 +5,42 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{Context, output};
+use crate::gather;
+use crate::model::Span;
+use crate::report::model::State;
 use crate::report::terminal::Screen;
+use crate::report::{json, status};
+use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Show only this site
+    #[arg(long, value_name = "NAME")]
+    site: Option<String>,
+    /// How far back the figures go
+    #[arg(long, value_name = "LENGTH", default_value = "24h")]
+    since: Span,
+}
 
-pub fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
-    todo!()
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let config = context.config()?;
+    let sites = config.sites_named(args.site.as_deref())?;
+    let store = Store::open_read_only(&config.database)?;
+    let report = gather::report(&store, &config, &sites, args.since, context.clock.now())?;
+    if args.json {
+        output::print_json(&json::status(&report))?;
+    } else {
+        output::print(&status::text(&report, screen()))?;
+    }
+    Ok(ExitCode::from(match report.state() {
+        State::Ok => 0,
+        State::Warning => 1,
+        State::Critical => 2,
+        State::Unknown => 3,
+    }))
 }
 
 /// Standard output as a screen. Lines stay short enough to read even in a wide window.

@@ -23,23 +23,33 @@ fn concerns(verdict: &Verdict, incident: &Incident) -> bool {
 
 /// Opens, updates and resolves a site's incidents. During an `outage` only failures are opened,
 /// since everything else that looks wrong then has the same cause.
-pub fn apply(incidents: &mut Vec<Incident>, verdicts: &[Verdict], subject: impl Fn(SourceId) -> Option<Subject>, outage: bool, now: Time) {
+pub fn apply(
+    incidents: &mut Vec<Incident>,
+    verdicts: &[Verdict],
+    subject: impl Fn(SourceId) -> Option<Subject>,
+    outage: bool,
+    now: Time,
+) {
     for verdict in verdicts {
         match (&verdict.ruling, incidents.iter_mut().find(|incident| concerns(verdict, incident))) {
             (Ruling::Right, Some(incident)) => incident.resolved = Some(now.max(incident.opened)),
-            (Ruling::Wrong { evidence, .. }, Some(incident)) => (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone()),
-            (Ruling::Wrong { since, evidence }, None) if verdict.kind.is_failure() || !outage => incidents.push(Incident {
-                id: UNSAVED,
-                kind: verdict.kind,
-                source: verdict.source.and_then(&subject),
-                since: now.min(*since),
-                opened: now,
-                resolved: None,
-                retired: false,
-                evidence: *evidence.clone(),
-                thread: None,
-                last_notice: None,
-            }),
+            (Ruling::Wrong { evidence, .. }, Some(incident)) => {
+                (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
+            }
+            (Ruling::Wrong { since, evidence }, None) if verdict.kind.is_failure() || !outage => {
+                incidents.push(Incident {
+                    id: UNSAVED,
+                    kind: verdict.kind,
+                    source: verdict.source.and_then(&subject),
+                    since: now.min(*since),
+                    opened: now,
+                    resolved: None,
+                    retired: false,
+                    evidence: *evidence.clone(),
+                    thread: None,
+                    last_notice: None,
+                })
+            }
             _ => {}
         }
     }

@@ -31,7 +31,9 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
     let now = telling.now;
     let turning = || telling.verdicts.iter().filter(|verdict| verdict.ruling == Ruling::Turning);
     // Trouble that begins in the middle of a round reaches the other sources a round later.
-    let may_wait = |since: Time| (Span::ZERO..telling.interval * 2).contains(&(now - since + Span::millis(telling.interval.as_millis() / 2)));
+    let may_wait = |since: Time| {
+        (Span::ZERO..telling.interval * 2).contains(&(now - since + Span::millis(telling.interval.as_millis() / 2)))
+    };
 
     let mut due: BTreeMap<_, Vec<Incident>> = BTreeMap::new();
     for incident in incidents.iter().filter(|incident| !telling.mutes.iter().any(|mute| mute.covers(incident, now))) {
@@ -49,12 +51,15 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
     let is_held = |event: Event, group: &[Incident]| match event {
         Event::Opened => {
             let about_to_join = |verdict: &Verdict| {
-                group.iter().any(|incident| same_trouble(incident.kind, verdict.kind)) && !incidents.iter().any(|open| concerns(verdict, open))
+                group.iter().any(|incident| same_trouble(incident.kind, verdict.kind))
+                    && !incidents.iter().any(|open| concerns(verdict, open))
             };
             group.iter().all(|incident| may_wait(incident.opened)) && turning().any(about_to_join)
         }
         Event::Resolved => {
-            let about_to_join = |verdict: &Verdict| incidents.iter().any(|open| open.thread == group[0].thread && concerns(verdict, open));
+            let about_to_join = |verdict: &Verdict| {
+                incidents.iter().any(|open| open.thread == group[0].thread && concerns(verdict, open))
+            };
             group.iter().all(|incident| incident.resolved.is_some_and(may_wait)) && turning().any(about_to_join)
         }
         _ => false,

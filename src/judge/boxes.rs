@@ -18,7 +18,12 @@ pub fn learn(boxes: &mut BTreeMap<u64, i8>, pages: &[&Listing]) {
     let mut by_place: BTreeMap<u64, BTreeMap<usize, Vec<Key>>> = BTreeMap::new();
     for (number, page) in pages.iter().enumerate() {
         for block in &page.blocks {
-            by_place.entry(block.place).or_default().entry(number).or_default().extend(block.links.iter().map(|link| page.links[*link].key));
+            by_place
+                .entry(block.place)
+                .or_default()
+                .entry(number)
+                .or_default()
+                .extend(block.links.iter().map(|link| page.links[*link].key));
         }
     }
     if boxes.len() > MOST_PLACES {
@@ -27,7 +32,8 @@ pub fn learn(boxes: &mut BTreeMap<u64, i8>, pages: &[&Listing]) {
     for (place, blocks) in by_place.iter().filter(|(_, blocks)| blocks.len() >= 2).take(MOST_PLACES) {
         let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
         blocks.values().flatten().for_each(|key| *pages_with.entry(*key).or_default() += 1);
-        let is_shared = |keys: &&Vec<Key>| keys.iter().filter(|key| pages_with[*key] * 2 > blocks.len()).count() * 2 > keys.len();
+        let is_shared =
+            |keys: &&Vec<Key>| keys.iter().filter(|key| pages_with[*key] * 2 > blocks.len()).count() * 2 > keys.len();
         let shared = blocks.values().filter(is_shared).count() * 2 > blocks.len();
         let score = boxes.entry(*place).or_default();
         // Pages cached at different moments show different boxes, so disagreement counts for less.
@@ -38,7 +44,9 @@ pub fn learn(boxes: &mut BTreeMap<u64, i8>, pages: &[&Listing]) {
 /// For each link, whether it stands in the page's own list. All of a feed's or sitemap's do.
 pub fn own_links(boxes: &BTreeMap<u64, i8>, page: &Listing) -> Vec<bool> {
     let score = |block: &Block| boxes.get(&block.place).copied().unwrap_or_default();
-    let largest = |keep: &dyn Fn(&Block) -> bool| page.blocks.iter().filter(|block| keep(block)).rev().max_by_key(|block| block.links.len());
+    let largest = |keep: &dyn Fn(&Block) -> bool| {
+        page.blocks.iter().filter(|block| keep(block)).rev().max_by_key(|block| block.links.len())
+    };
     let mut own: Vec<_> = page.blocks.iter().filter(|block| !block.aside && score(block) <= 0).collect();
     // A main list can be headed "Latest", too.
     own.extend(largest(&|_| true).filter(|block| block.aside && score(block) < 0 && block.links.len() > 10));
@@ -60,7 +68,8 @@ mod tests {
 
     /// Blocks as (place, hinted as a box, article numbers).
     fn page(blocks: &[(u64, bool, std::ops::Range<i64>)]) -> Listing {
-        let mut page = Listing { format: Format::Page, links: vec![], blocks: vec![], sitemaps: vec![], warnings: vec![] };
+        let mut page =
+            Listing { format: Format::Page, links: vec![], blocks: vec![], sitemaps: vec![], warnings: vec![] };
         for (place, aside, numbers) in blocks {
             let first = page.links.len();
             page.links.extend(numbers.clone().map(|number| Link {

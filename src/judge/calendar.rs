@@ -46,7 +46,12 @@ impl Silence {
 
     pub fn end(&mut self, at: Time, harmless: bool) {
         let longest = if harmless { self.longest.max(self.on_workdays) } else { self.longest };
-        *self = Self { last_broken: Some(at), times_broken: self.times_broken.saturating_add(1), longest, ..Self::default() };
+        *self = Self {
+            last_broken: Some(at),
+            times_broken: self.times_broken.saturating_add(1),
+            longest,
+            ..Self::default()
+        };
     }
 
     /// The lenient limit, if it has been passed. Weekends do not count against a busy source, and

@@ -18,7 +18,10 @@ pub fn choose<'a>(children: &'a [Child], reading: &Reading, now: Time) -> Vec<&'
     let mut chosen: Vec<_> = children.iter().filter(is_recent).collect();
     chosen.sort_by_key(|child| Reverse(child.modified));
     // Some generators stamp every child with the present time, which tells nothing.
-    if chosen.get(MOST_FOLLOWED).is_some_and(|child| child.modified >= chosen[0].modified.map(|time| time - Span::minutes(1))) {
+    if chosen
+        .get(MOST_FOLLOWED)
+        .is_some_and(|child| child.modified >= chosen[0].modified.map(|time| time - Span::minutes(1)))
+    {
         chosen = by_name_and_place(chosen);
     }
     let undated = by_name_and_place(children.iter().filter(|child| child.modified.is_none()).collect());
@@ -37,11 +40,14 @@ pub fn choose<'a>(children: &'a [Child], reading: &Reading, now: Time) -> Vec<&'
 /// Without dates: those named as news, the highest-numbered, then inward from both ends.
 fn by_name_and_place(children: Vec<&Child>) -> Vec<&Child> {
     let name = |child: &Child| child.url[url::Position::BeforePath..].to_lowercase();
-    let number = |child: &&Child| name(child).split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect::<Vec<u64>>();
+    let number = |child: &&Child| {
+        name(child).split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect::<Vec<u64>>()
+    };
     let fresh_sounding = |child: &&Child| {
         let name = name(child);
         let file = name.rsplit('/').next().unwrap_or_default();
-        ["news", "latest", "recent", "today", "current"].iter().any(|word| file.contains(word)) && number(child).is_empty()
+        ["news", "latest", "recent", "today", "current"].iter().any(|word| file.contains(word))
+            && number(child).is_empty()
     };
     let named = children.iter().copied().filter(fresh_sounding).take(2);
     let highest = children.iter().copied().max_by_key(number).filter(|child| !number(child).is_empty());
@@ -70,14 +76,20 @@ mod tests {
 
     fn chosen(children: impl Iterator<Item = (String, Option<Span>)>) -> Vec<String> {
         let now = Time::from_unix(1_800_000_000);
-        let child = |(name, age): (String, Option<Span>)| Child { url: format!("https://a.example/{name}").parse().unwrap(), modified: age.map(|age| now - age) };
+        let child = |(name, age): (String, Option<Span>)| Child {
+            url: format!("https://a.example/{name}").parse().unwrap(),
+            modified: age.map(|age| now - age),
+        };
         let children: Vec<_> = children.map(child).collect();
         choose(&children, &Reading::default(), now).iter().map(|child| child.url.path()[1..].to_owned()).collect()
     }
 
     #[test]
     fn the_archive_is_left_alone() {
-        assert_eq!(chosen((0..200).rev().map(|day| (format!("{day}.xml"), Some(Span::days(day))))), ["0.xml", "1.xml", "2.xml"]);
+        assert_eq!(
+            chosen((0..200).rev().map(|day| (format!("{day}.xml"), Some(Span::days(day))))),
+            ["0.xml", "1.xml", "2.xml"]
+        );
     }
 
     #[test]
@@ -88,7 +100,8 @@ mod tests {
     #[test]
     fn without_telling_dates_names_and_numbers_decide() {
         for age in [None, Some(Span::ZERO)] {
-            let names = (1..=60).map(|n| if n == 20 { "sitemap-news.xml".into() } else { format!("posts-{}.xml", n % 40) });
+            let names =
+                (1..=60).map(|n| if n == 20 { "sitemap-news.xml".into() } else { format!("posts-{}.xml", n % 40) });
             let chosen = chosen(names.map(|name| (name, age)));
             assert_eq!(chosen[..3], ["sitemap-news.xml", "posts-39.xml", "posts-1.xml"]);
             assert!(chosen.len() <= MOST_FOLLOWED);

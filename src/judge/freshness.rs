@@ -24,7 +24,14 @@ impl Freshness {
     }
 
     fn view<'a>(&self, source: SourceId, at: Time, recent: &'a [Recent], round: &'a Round) -> View<'a> {
-        View { source, at, newest: self.newest, allowance: self.usual_delay() + round.alerts.missing_after, recent, round }
+        View {
+            source,
+            at,
+            newest: self.newest,
+            allowance: self.usual_delay() + round.alerts.missing_after,
+            recent,
+            round,
+        }
     }
 
     fn overdue(&self, view: &View) -> Vec<Awaited> {
@@ -93,7 +100,9 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
         }
         (None, Some(earlier)) if has_lost_its_ground(&earlier.reason, state, *stale_after) => Ruling::Right,
         (None, None) if !overdue.is_empty() => Ruling::Turning,
-        (None, None) if stale_after.is_some_and(|limit| state.silence.watched + round.interval >= limit) => Ruling::Turning,
+        (None, None) if stale_after.is_some_and(|limit| state.silence.watched + round.interval >= limit) => {
+            Ruling::Turning
+        }
         (None, _) => return,
     };
     judgement.verdicts.push(Verdict { source: Some(id), kind: Kind::Stale, ruling });
@@ -131,7 +140,8 @@ fn move_on(
 ) -> Vec<crate::model::ArticleId> {
     let round = before.round;
     let was_overdue = state.overdue(before);
-    let lags = fresh.iter().map(|article| (before.at - round.start(article.published, article.first_seen)).max(Span::ZERO));
+    let lags =
+        fresh.iter().map(|article| (before.at - round.start(article.published, article.first_seen)).max(Span::ZERO));
     let lag = lags.max().unwrap_or_default();
     let backlog = lag > before.allowance || poll.overflowed;
     let harmless = open.is_none() && !backlog;
@@ -169,7 +179,13 @@ fn move_on(
     skipped
 }
 
-fn staleness(state: &Freshness, limit: Option<Span>, overdue: &[Awaited], bypass: Option<&Bypass>, view: &View) -> Option<Staleness> {
+fn staleness(
+    state: &Freshness,
+    limit: Option<Span>,
+    overdue: &[Awaited],
+    bypass: Option<&Bypass>,
+    view: &View,
+) -> Option<Staleness> {
     if let Some(limit) = limit {
         return (state.silence.watched >= limit).then_some(Staleness::Limit { limit, configured: true });
     }
@@ -177,16 +193,23 @@ fn staleness(state: &Freshness, limit: Option<Span>, overdue: &[Awaited], bypass
     let stalled = state.silence.watched >= view.round.alerts.missing_after;
     if proven || (stalled && state.witnesses.convict(overdue)) {
         let named = overdue.iter().filter_map(|awaited| Some((awaited, view.round.awaited.get(&awaited.id)?)));
-        let missing = named.map(|(awaited, article)| Missing { url: article.url.clone(), title: article.title.clone(), since: awaited.time });
+        let missing = named.map(|(awaited, article)| Missing {
+            url: article.url.clone(),
+            title: article.title.clone(),
+            since: awaited.time,
+        });
         return Some(Staleness::Witnessed { missing: missing.take(HEADLINES).collect(), count: overdue.len() as u32 });
     }
     let elsewhere = state.rhythm.pending.total();
     match state.guard {
-        Guard::Rhythm if state.rhythm.is_improbable() => {
-            Some(Staleness::Rhythm { expected: state.rhythm.expected.round() as u32, unclaimed: elsewhere.unclaimed as u32 })
-        }
+        Guard::Rhythm if state.rhythm.is_improbable() => Some(Staleness::Rhythm {
+            expected: state.rhythm.expected.round() as u32,
+            unclaimed: elsewhere.unclaimed as u32,
+        }),
         // If the rest of the site is silent too, that is one `quiet` incident.
-        Guard::Learning if elsewhere.site >= 10.0 => state.silence.past_lenient_limit().map(|limit| Staleness::Limit { limit, configured: false }),
+        Guard::Learning if elsewhere.site >= 10.0 => {
+            state.silence.past_lenient_limit().map(|limit| Staleness::Limit { limit, configured: false })
+        }
         _ => None,
     }
 }

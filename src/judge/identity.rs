@@ -49,7 +49,8 @@ pub fn is_one_article(a: Story, b: Story, clue: Clue) -> bool {
 
 /// Whether it is worth asking if `gone` now leads to `new`.
 pub fn resemble(gone: Story, new: Story) -> bool {
-    [agree(number(gone.url), number(new.url)), agree(gone.title, new.title), agree(gone.published, new.published)].contains(&Some(true))
+    [agree(number(gone.url), number(new.url)), agree(gone.title, new.title), agree(gone.published, new.published)]
+        .contains(&Some(true))
 }
 
 /// When an article that has just turned up could have been published and still be new.
@@ -64,7 +65,8 @@ pub struct Horizon {
 impl Horizon {
     /// Whether its dates put it in the archive. Absent when it has none.
     pub fn is_old(self, url: &Url, published: Option<Time>, dated: Option<Time>) -> Option<bool> {
-        let earliest = (self.previous_poll - Span::days(1)).max(self.watching_since.min(self.previous_poll) - Span::hours(1));
+        let earliest =
+            (self.previous_poll - Span::days(1)).max(self.watching_since.min(self.previous_poll) - Span::hours(1));
         if let Some(published) = published {
             return Some(published < earliest);
         }
@@ -94,9 +96,18 @@ mod tests {
     #[test]
     fn different_stories_stay_apart_whatever_the_template_says() {
         let pairs = [
-            (story("https://a.example/view?idxno=100001", "Rain", Some(1)), story("https://a.example/view?idxno=100002", "Snow", Some(1))),
-            (story("https://a.example/rain-today", "Rain", Some(1)), story("https://a.example/snow-today", "Snow", Some(9))),
-            (story("https://a.example/view?idxno=100001", "Weather", Some(1)), story("https://a.example/view?idxno=100002", "Weather", Some(1441))),
+            (
+                story("https://a.example/view?idxno=100001", "Rain", Some(1)),
+                story("https://a.example/view?idxno=100002", "Snow", Some(1)),
+            ),
+            (
+                story("https://a.example/rain-today", "Rain", Some(1)),
+                story("https://a.example/snow-today", "Snow", Some(9)),
+            ),
+            (
+                story("https://a.example/view?idxno=100001", "Weather", Some(1)),
+                story("https://a.example/view?idxno=100002", "Weather", Some(1441)),
+            ),
         ];
         for (a, b) in pairs {
             for clue in [Clue::Guid, Clue::PermanentRedirect, Clue::Canonical, Clue::Replacement] {

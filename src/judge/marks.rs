@@ -48,7 +48,8 @@ pub fn of_url(url: &Url) -> Vec<Mark> {
 /// What `source` could be judged by. It is no witness to itself, so an article that no other
 /// source lists has no marks at all.
 pub fn seen_by_others(article: &Recent, source: SourceId) -> Vec<Mark> {
-    let mut marks: Vec<_> = article.listed.iter().filter(|other| **other != source).map(|other| Mark::ListedBy(*other)).collect();
+    let mut marks: Vec<_> =
+        article.listed.iter().filter(|other| **other != source).map(|other| Mark::ListedBy(*other)).collect();
     if !marks.is_empty() {
         marks.extend(article.marks.iter().filter(|mark| !matches!(mark, Mark::Label(feed, _) if *feed == source)));
     }

@@ -89,7 +89,8 @@ impl Rhythm {
         self.fade(view.at);
         let wait = usual_delay.max(peers.lag);
         let astray = peers.astray - peers.sources.get(&view.source).map_or(0.0, |peer| peer.astray);
-        for article in view.after(self.counted_up_to).iter().take_while(|article| article.first_seen + wait <= view.at) {
+        for article in view.after(self.counted_up_to).iter().take_while(|article| article.first_seen + wait <= view.at)
+        {
             self.counted_up_to = article.id;
             if article.listed.is_empty() || !view.is_live(article) {
                 continue;

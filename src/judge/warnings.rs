@@ -20,14 +20,22 @@ pub fn slow(source: &mut Watched, round: &Round) -> Option<Verdict> {
     remember(times, (poll.at, answer.elapsed), SAMPLES);
     let limit = round.alerts.slow_after;
     let samples = times.iter().map(|&(at, time)| (at, time, true)).collect();
-    by_median(source, round, Kind::Slow, samples, limit, |median| Evidence::Slow { median, limit, answer: Some(answer) })
+    by_median(source, round, Kind::Slow, samples, limit, |median| Evidence::Slow {
+        median,
+        limit,
+        answer: Some(answer),
+    })
 }
 
 pub fn late(source: &Watched, round: &Round) -> Option<Verdict> {
     let poll = source.poll.as_ref().filter(|poll| poll.failure.is_none())?;
     let limit = round.alerts.late_after;
     let samples = source.summary.freshness.delays.iter().copied().collect();
-    by_median(source, round, Kind::Late, samples, limit, |median| Evidence::Late { median, limit, answer: poll.answer.clone() })
+    by_median(source, round, Kind::Late, samples, limit, |median| Evidence::Late {
+        median,
+        limit,
+        answer: poll.answer.clone(),
+    })
 }
 
 /// A sample that is not sure counts toward the median but cannot open an incident.

@@ -39,7 +39,13 @@ impl View<'_> {
 
 impl Witnesses {
     /// Settles what was awaited, now that the source has moved on. Returns what it passed over.
-    pub fn end_silence(&mut self, view: &View, poll: &Polled, was_overdue: &[Awaited], harmless: bool) -> Vec<ArticleId> {
+    pub fn end_silence(
+        &mut self,
+        view: &View,
+        poll: &Polled,
+        was_overdue: &[Awaited],
+        harmless: bool,
+    ) -> Vec<ArticleId> {
         let listed = |id: ArticleId| poll.listed.iter().any(|article| article.id == id);
         let passed = |awaited: &Awaited| awaited.id <= view.newest.id || awaited.time <= view.newest.time;
         let unseen = poll.overflowed || poll.timing.gap;
@@ -52,7 +58,8 @@ impl Witnesses {
             was_overdue.iter().for_each(|awaited| marks::drop_mark(&mut self.records, awaited.mark));
         }
         self.awaited.retain(|awaited| !listed(awaited.id));
-        let mut skipped: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).map(|awaited| awaited.id).collect();
+        let mut skipped: Vec<_> =
+            self.awaited.extract_if(.., |awaited| passed(awaited)).map(|awaited| awaited.id).collect();
         if unseen {
             // What came and went between two polls says nothing about the editor's habits.
             let behind = view.after(self.learned_up_to).iter().take_while(|article| article.id <= view.newest.id);
@@ -65,7 +72,9 @@ impl Witnesses {
     /// Learns from the articles that have had their time. Returns those that it passed over.
     pub fn learn(&mut self, view: &View) -> Vec<ArticleId> {
         let mut skipped = Vec::new();
-        for article in view.after(self.learned_up_to).iter().take_while(|article| article.first_seen + view.allowance <= view.at) {
+        for article in
+            view.after(self.learned_up_to).iter().take_while(|article| article.first_seen + view.allowance <= view.at)
+        {
             self.learned_up_to = article.id;
             if !view.is_live(article) {
                 continue;
@@ -81,7 +90,10 @@ impl Witnesses {
                 marks.into_iter().for_each(|mark| marks::add_misses(&mut self.records, mark, 1));
             } else {
                 for mark in marks {
-                    if self.pending.len() < MOST_MARKS || self.pending.contains_key(&mark) || self.records.contains_key(&mark) {
+                    if self.pending.len() < MOST_MARKS
+                        || self.pending.contains_key(&mark)
+                        || self.records.contains_key(&mark)
+                    {
                         let count = self.pending.entry(mark).or_default();
                         *count = count.saturating_add(1);
                     }
@@ -103,11 +115,15 @@ impl Witnesses {
     /// Starts waiting for the articles that belong here and are newer than all that it lists.
     pub fn await_new(&mut self, view: &View) {
         let ahead = view.after(view.newest.id);
-        let expected = |article: &Recent| Some((article.id, article.time(), view.start(article), self.lacks(view, article)?));
-        let expected: Vec<_> = ahead.iter().filter(|article| article.time() > view.newest.time).filter_map(expected).collect();
+        let expected =
+            |article: &Recent| Some((article.id, article.time(), view.start(article), self.lacks(view, article)?));
+        let expected: Vec<_> =
+            ahead.iter().filter(|article| article.time() > view.newest.time).filter_map(expected).collect();
         // Those that have left the site's summary can no longer be reconsidered.
         let oldest = view.recent.first().map(|article| article.id);
-        self.awaited.retain(|awaited| oldest.is_none_or(|oldest| awaited.id < oldest) || expected.iter().any(|(id, ..)| *id == awaited.id));
+        self.awaited.retain(|awaited| {
+            oldest.is_none_or(|oldest| awaited.id < oldest) || expected.iter().any(|(id, ..)| *id == awaited.id)
+        });
         for (id, time, start, mark) in expected {
             if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != id) {
                 self.awaited.push(Awaited { id, time, start, noticed: view.at, mark });
@@ -135,7 +151,8 @@ impl Witnesses {
                 Mark::Prefix(_) => true,
             };
             let marks: Vec<_> = example.iter().copied().filter(usable).collect();
-            marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_))) && marks::voucher(&self.records, &marks).is_some()
+            marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_)))
+                && marks::voucher(&self.records, &marks).is_some()
         };
         self.examples.iter().filter(vouched).count() * 10 >= EXAMPLES * 6
     }

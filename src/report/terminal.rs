@@ -1,6 +1,7 @@
 //! Text for a terminal: wrapping, tables that line up with Hangul, and colour.
 
 use anstyle::{AnsiColor, Style};
+use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Text from a site, a log or a config, on one line and with nothing that a terminal would obey.
@@ -37,7 +38,8 @@ impl Screen {
     pub const PLAIN: Self = Self { colour: false, columns: 100 };
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Tone {
     #[default]
     Plain,

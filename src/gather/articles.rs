@@ -1,0 +1,60 @@
+//! Single articles, with all that is known of them.
+
+use anyhow::Result;
+use url::Url;
+
+use crate::config::{Config, Site};
+use crate::model::article::Article;
+use crate::model::{ArticleId, Key, Time};
+use crate::report::article::Story;
+use crate::store::Store;
+
+/// The article that has this URL in any spelling. Sites that share a story each keep their own, and
+/// the one whose host it is comes first.
+pub fn article(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Story>> {
+    let key = Key::of(url);
+    let mut sites: Vec<_> = config.sites.iter().collect();
+    sites.sort_by_cached_key(|site| (!site.owns_host(url), !site.may_visit(url)));
+    for site in sites {
+        let Some(id) = store.site_id(&site.name)? else { continue };
+        if let Some(article) = store.article_by_key(id, key)?.filter(|article| article.first_seen <= now) {
+            return story(store, site, article, now).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// Hands over a site's articles from `from` on, oldest first. No read is open while `take` runs, so
+/// a slow consumer holds nothing up.
+pub fn each_article(
+    store: &Store,
+    site: &Site,
+    from: Time,
+    now: Time,
+    mut take: impl FnMut(&Story) -> Result<()>,
+) -> Result<()> {
+    const BATCH: u32 = 1000;
+    let Some(id) = store.site_id(&site.name)? else { return Ok(()) };
+    let mut after = (from, ArticleId(0));
+    loop {
+        let stories: Vec<Story> = store.snapshot(|| {
+            let articles = store.articles_after(id, after, now, BATCH)?;
+            articles.into_iter().map(|article| story(store, site, article, now)).collect()
+        })?;
+        stories.iter().try_for_each(&mut take)?;
+        let Some(last) = stories.last() else { return Ok(()) };
+        after = (last.article.first_seen, last.article.id);
+    }
+}
+
+fn story(store: &Store, site: &Site, article: Article, now: Time) -> Result<Story> {
+    let visits = store.first_visits(article.id)?;
+    Ok(Story {
+        site: site.name.clone(),
+        zone: site.timezone,
+        sightings: store.listings(article.id, now)?,
+        crawled: visits.crawled,
+        first_search_visit: visits.search,
+        article,
+    })
+}

@@ -1,0 +1,162 @@
+//! One article: its record for export, and its timeline in words.
+
+use std::collections::BTreeMap;
+
+use chrono_tz::Tz;
+use serde::Serialize;
+
+use super::figures::earliest;
+use super::phrases::channel_name;
+use super::words::{span, t};
+use crate::model::article::{Arrival, Article, Sighting};
+use crate::model::{Channel, Language, Span, Time};
+
+/// An article, and all that is known of it.
+#[derive(Clone, Debug)]
+pub struct Story {
+    pub site: String,
+    pub zone: Tz,
+    pub article: Article,
+    /// Earliest first.
+    pub sightings: Vec<Listing>,
+    /// Each crawler's first fetch.
+    pub crawled: BTreeMap<String, Time>,
+    pub first_search_visit: Option<Time>,
+}
+
+/// A source, and when it first listed the article.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub channel: Channel,
+    pub url: String,
+    pub name: String,
+    pub sighting: Sighting,
+}
+
+/// The object that `export` and `explain` print.
+#[derive(Serialize)]
+pub struct Record<'a> {
+    pub site: &'a str,
+    pub url: &'a str,
+    pub title: Option<&'a str>,
+    pub baseline: bool,
+    pub arrival: Arrival,
+    pub published: Option<Time>,
+    pub first_seen: Time,
+    pub seen: BTreeMap<Channel, Seen<'a>>,
+    pub crawled: &'a BTreeMap<String, Time>,
+    pub first_search_visit: Option<Time>,
+}
+
+/// A channel's earliest sighting.
+#[derive(Serialize)]
+pub struct Seen<'a> {
+    pub at: Time,
+    pub delay_min: Option<Span>,
+    pub delay_max: Option<Span>,
+    pub delay_from: Origin,
+    pub after_gap: bool,
+    pub source: &'a str,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Publication,
+    FirstSighting,
+}
+
+/// One line of a timeline. The text is not yet cleaned or escaped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub at: Time,
+    pub text: String,
+}
+
+impl Story {
+    pub fn record(&self) -> Record<'_> {
+        let article = &self.article;
+        Record {
+            site: &self.site,
+            url: &article.url,
+            title: article.title.as_deref(),
+            baseline: article.arrival == Arrival::Baseline,
+            arrival: article.arrival,
+            published: article.published,
+            first_seen: article.first_seen,
+            seen: Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?))).collect(),
+            crawled: &self.crawled,
+            first_search_visit: self.first_search_visit,
+        }
+    }
+
+    pub fn origin(&self) -> Origin {
+        if self.article.published.is_some() { Origin::Publication } else { Origin::FirstSighting }
+    }
+
+    pub fn seen(&self, channel: Channel) -> Option<Seen<'_>> {
+        let listings = || self.sightings.iter().filter(|listing| listing.channel == channel);
+        let sighting = earliest(listings().map(|listing| listing.sighting))?;
+        let delay = sighting.delay(self.article.origin());
+        Some(Seen {
+            at: sighting.at,
+            delay_min: delay.map(|delay| delay.min),
+            delay_max: delay.map(|delay| delay.max),
+            delay_from: self.origin(),
+            after_gap: sighting.gap,
+            source: &listings().find(|listing| listing.sighting == sighting)?.url,
+        })
+    }
+
+    /// From publication to the first reader from a search engine, in order.
+    pub fn timeline(&self, language: Language) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut add = |at: Time, text: String| steps.push(Step { at, text });
+        let since_publication = |at: Time, text: String| match self.article.published {
+            Some(published) if at >= published => {
+                t!(language, "report-step-after", step = text, delay = span(language, at - published))
+            }
+            _ => text,
+        };
+        if let Some(at) = self.article.published {
+            add(at, t!(language, "report-step-published"));
+        }
+        // A side box runs on every page, and its first showing tells it all.
+        let first_box = self.sightings.iter().position(|listing| !listing.sighting.own);
+        for (index, listing) in self.sightings.iter().enumerate() {
+            if listing.sighting.own || Some(index) == first_box {
+                add(listing.sighting.at, self.listing_in_words(listing, language));
+            }
+        }
+        for (crawler, &at) in &self.crawled {
+            add(at, since_publication(at, t!(language, "report-step-crawled", crawler = crawler.as_str())));
+        }
+        if let Some(at) = self.first_search_visit {
+            add(at, since_publication(at, t!(language, "report-step-search")));
+        }
+        steps.sort_by_key(|step| step.at);
+        steps
+    }
+
+    fn listing_in_words(&self, listing: &Listing, language: Language) -> String {
+        let Listing { channel, name, sighting, .. } = listing;
+        let (channel, name) = (channel_name(language, *channel), name.as_str());
+        let step = match sighting.own {
+            true => t!(language, "report-step-listed", channel = channel, name = name),
+            false => t!(language, "report-step-boxed", channel = channel, name = name),
+        };
+        let Some(delay) = sighting.delay(self.article.origin()) else {
+            return t!(language, "report-step-baseline", step = step);
+        };
+        let (min, max) = (span(language, delay.min), span(language, delay.max));
+        let step = match self.origin() {
+            Origin::Publication if delay.min == Span::ZERO => {
+                t!(language, "report-step-within", step = step, max = max)
+            }
+            Origin::Publication => t!(language, "report-step-between", step = step, min = min, max = max),
+            Origin::FirstSighting if delay.max == Span::ZERO => t!(language, "report-step-first", step = step),
+            Origin::FirstSighting => t!(language, "report-step-undated", step = step, max = max),
+        };
+        if sighting.gap { t!(language, "report-step-gap", step = step) } else { step }
+    }
+}

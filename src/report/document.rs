@@ -1,0 +1,210 @@
+//! What a report says, before it becomes terminal text, mail or a web page.
+
+use serde::Serialize;
+
+use super::terminal::{Align, Page, Screen, Tone};
+
+/// Text in a block is plain: each renderer cleans and escapes it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Block {
+    /// The verdict at the top.
+    Banner {
+        tone: Tone,
+        label: String,
+        title: String,
+        lines: Vec<String>,
+    },
+    Heading {
+        text: String,
+    },
+    Subheading {
+        text: String,
+    },
+    Note {
+        tone: Tone,
+        text: String,
+    },
+    Command {
+        text: String,
+    },
+    Problem(Box<Problem>),
+    Table(Table),
+}
+
+/// Incidents that have one diagnosis.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Problem {
+    pub tone: Tone,
+    pub label: String,
+    pub title: String,
+    pub when: String,
+    pub summary: String,
+    pub sources: Vec<Entry>,
+    pub parts: Vec<Part>,
+}
+
+/// A titled part of a problem.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Part {
+    pub title: String,
+    pub text: Option<String>,
+    pub entries: Vec<Entry>,
+    pub commands: Vec<String>,
+    /// For whoever mends it; a page may fold it away.
+    pub technical: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Entry {
+    pub text: String,
+    pub note: Option<String>,
+    pub link: Option<Link>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Column {
+    pub title: String,
+    pub numeric: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cell {
+    pub text: String,
+    pub tone: Tone,
+    pub link: Option<Link>,
+    /// In small print, such as last week's figure.
+    pub note: Option<String>,
+    pub note_tone: Tone,
+    /// The length of a bar, out of 100.
+    pub bar: Option<u8>,
+}
+
+/// An address that is safe to put in `href`.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Link(String);
+
+impl Link {
+    /// Only http and https, and never with a login in it.
+    pub fn web(address: &str) -> Option<Self> {
+        let url = url::Url::parse(address).ok()?;
+        let sound = matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
+        (sound && address.len() <= 2000).then(|| Self(address.into()))
+    }
+}
+
+impl Block {
+    pub fn note(tone: Tone, text: String) -> Self {
+        Self::Note { tone, text }
+    }
+}
+
+impl Entry {
+    pub fn plain(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+impl Column {
+    pub fn text(title: String) -> Self {
+        Self { title, numeric: false }
+    }
+
+    pub fn number(title: String) -> Self {
+        Self { title, numeric: true }
+    }
+}
+
+impl Cell {
+    pub fn toned(tone: Tone, text: String) -> Self {
+        Self { text, tone, ..Self::default() }
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::toned(Tone::Plain, text)
+    }
+}
+
+/// The blocks as plain text. URLs, headlines and commands are never wrapped.
+pub fn text(blocks: &[Block], screen: Screen) -> String {
+    let mut page = Page::new(screen);
+    for block in blocks {
+        match block {
+            Block::Banner { tone, label, title, lines } => {
+                page.item(0, tone.on(tag(label)), Tone::Strong.on(title));
+                lines.iter().for_each(|line| page.paragraph(0, line));
+                page.gap();
+            }
+            Block::Heading { text } => page.heading(text),
+            Block::Subheading { text } => {
+                page.gap();
+                page.paragraph(2, Tone::Strong.on(text));
+            }
+            Block::Note { tone, text } => page.paragraph(0, tone.on(text)),
+            Block::Command { text } => page.line(2, [text.into()]),
+            Block::Problem(problem) => write_problem(&mut page, problem),
+            Block::Table(table) => write_table(&mut page, table),
+        }
+    }
+    page.finish()
+}
+
+fn tag(label: &str) -> String {
+    format!("[{}]", label.to_uppercase())
+}
+
+fn write_problem(page: &mut Page, problem: &Problem) {
+    page.gap();
+    page.item(0, problem.tone.on(tag(&problem.label)), Tone::Strong.on(&problem.title));
+    for source in &problem.sources {
+        page.line(2, [source.link.as_ref().map_or(&source.text, |link| &link.0).into()]);
+    }
+    page.paragraph(2, &problem.summary);
+    page.paragraph(2, Tone::Dim.on(&problem.when));
+    for part in &problem.parts {
+        let title = Tone::Strong.on(format!("{}:", part.title));
+        match &part.text {
+            Some(text) => page.item(2, title, text),
+            None => page.line(2, [title]),
+        }
+        part.entries.iter().for_each(|entry| write_entry(page, 4, entry));
+        part.commands.iter().for_each(|command| page.line(4, [command.into()]));
+    }
+    page.gap();
+}
+
+fn write_entry(page: &mut Page, indent: usize, entry: &Entry) {
+    let Some(link) = &entry.link else { return page.item(indent, "-", &entry.text) };
+    let note = entry.note.as_ref().map(|note| Tone::Dim.on(format!("({note})")));
+    page.line(indent, ["-".into(), (&entry.text).into(), note.unwrap_or_default()]);
+    page.line(indent + 2, [Tone::Dim.on(&link.0)]);
+}
+
+fn write_table(page: &mut Page, table: &Table) {
+    // Notes get a column of their own, so that the figures still line up.
+    let noted: Vec<bool> =
+        (0..table.columns.len()).map(|at| table.rows.iter().any(|row| row[at].note.is_some())).collect();
+    let mut columns = Vec::new();
+    for (column, noted) in table.columns.iter().zip(&noted) {
+        columns.push((column.title.clone(), if column.numeric { Align::Right } else { Align::Left }));
+        columns.extend(noted.then(|| (String::new(), Align::Left)));
+    }
+    let rows = table.rows.iter().map(|row| {
+        let pieces = row.iter().zip(&noted).flat_map(|(cell, noted)| {
+            let note = cell.note.as_ref().map(|note| cell.note_tone.on(format!("({note})"))).unwrap_or_default();
+            std::iter::once(cell.tone.on(&cell.text)).chain(noted.then_some(note))
+        });
+        pieces.collect()
+    });
+    page.table(2, &columns, rows);
+    page.gap();
+}

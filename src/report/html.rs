@@ -1,0 +1,54 @@
+//! Blocks as HTML. The templates escape every value.
+
+use std::sync::LazyLock;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Serde, Value};
+use minijinja::{Environment, UndefinedBehavior};
+use serde::Serialize;
+
+use super::document::Block;
+use super::terminal::clean;
+use crate::model::Language;
+
+const TEMPLATES: [(&str, &str); 1] = [("mail.html", include_str!("templates/mail.html"))];
+
+static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
+    environment.set_syntax(syntax.expect("the delimiters are the default ones"));
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.set_formatter(|out, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => Ok(out.write_str(&escape(text))?),
+        _ => minijinja::escape_formatter(out, state, value),
+    });
+    for (name, source) in TEMPLATES {
+        environment.add_template(name, source).expect("the built-in templates are sound");
+    }
+    environment
+});
+
+/// For text and quoted attributes. Slashes stay, which keeps URLs short.
+fn escape(text: &str) -> String {
+    let text = clean(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    text.replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+pub(super) fn render(template: &str, values: &impl Serialize) -> String {
+    let rendered = ENVIRONMENT.get_template(template).and_then(|template| template.render(Value::from(Serde(values))));
+    debug_assert!(rendered.is_ok(), "{rendered:?}");
+    // A fault in a template must not cost a notice, whose text part is still whole.
+    rendered.unwrap_or_else(|error| escape(&error.to_string()))
+}
+
+/// Tables and inline styles alone, since mail programs drop most else.
+pub fn mail(language: Language, title: &str, dateline: &str, blocks: &[Block]) -> String {
+    #[derive(Serialize)]
+    struct Mail<'a> {
+        language: Language,
+        title: &'a str,
+        dateline: &'a str,
+        blocks: &'a [Block],
+    }
+    render("mail.html", &Mail { language, title, dateline, blocks })
+}
