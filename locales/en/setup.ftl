@@ -1,0 +1,86 @@
+links-page = A page with { $n ->
+    [one] 1 article link
+   *[other] { $n } article links
+}
+links-feed = A feed with { $n ->
+    [one] 1 entry
+   *[other] { $n } entries
+}
+links-sitemap = A sitemap with { $n ->
+    [one] 1 URL
+   *[other] { $n } URLs
+}
+links-index = An index of { $n ->
+    [one] 1 sitemap
+   *[other] { $n } sitemaps
+}
+links-in-boxes = Only in side boxes or menus, which do not make the page fresh ({ $n })
+links-kept = Kept ({ $n })
+links-dropped = Dropped ({ $n })
+links-warning = Warning:
+links-hint = Add --why to see why each link was kept or dropped. --selector and --article-pattern override the guess.
+
+links-why-selected = the selector matches it
+links-why-pattern = article_pattern matches it
+links-why-long-id = its URL has a story number
+links-why-dated = its URL has a date
+links-why-long-slug = its URL spells out a headline
+links-why-slug = its URL has several words
+links-why-short-id = its URL has a number
+links-why-second-mark = its URL has more than one mark of a story
+links-why-learned = the site's feeds or sitemaps use this shape of URL
+links-why-headline = its text reads like a headline
+links-why-phrase = its text could be a headline
+links-why-in-heading = it is a heading
+links-why-among-headlines = links of its shape have headlines
+links-why-among-articles = it stands in a list of articles
+links-why-bare = its URL has no number, date or slug
+links-why-label = its text is a short label
+links-why-among-labels = links of its shape have short labels
+links-why-in-menu = it is in a menu, header or footer
+links-why-listing = its URL names a list, a person or a service
+links-why-policy = it is about the site itself
+links-why-never = it leads to a home page, an archive, a further page or a file
+links-why-off-site = it leads to another site
+links-why-no-pattern = article_pattern does not match it
+links-why-not-selected = the selector does not match it
+links-why-same-page = it leads to this page
+links-why-nofollow = crawlers are told not to follow it (rel)
+links-why-not-crawlable = it is not a web address that a crawler can follow
+links-why-inert = it is in a <template>
+links-why-too-few-signs = too few signs of an article
+
+init-looking = Looking at { $site } (at most { $budget } requests)
+init-categories = Category pages ({ $n })
+init-feeds = Feeds ({ $n })
+init-sitemaps = Sitemaps ({ $n })
+init-articles = { $n ->
+    [one] 1 article
+   *[other] { $n } articles
+}
+init-news-sitemap = news sitemap, { init-articles }
+init-index = index of { $n ->
+    [one] 1 sitemap
+   *[other] { $n } sitemaps
+}
+init-missing = Missing or left out
+init-home-unreadable = The home page could not be read ({ $cause }), so its menu was not searched.
+init-no-categories = No category page was found. If scripts build the menu or the lists, crawlers may not see them either. Add the pages under `categories`.
+init-only-home = No category page was found in the menu, so the home page is watched. Add the pages under `categories`.
+init-no-feed = No feed was found. If there is one, add it under `feeds`: it gives publication times and shows when a category misses stories.
+init-no-sitemap = No sitemap was found in robots.txt or at the usual paths. Search engines find new stories fastest in a news sitemap.
+init-no-news-sitemap = No news sitemap was found. An ordinary sitemap does not say when a story was published.
+init-not-in-robots = robots.txt names no sitemap. Add a `Sitemap:` line so that every crawler finds it.
+init-broken = The site names { $url }, but it could not be read ({ $cause }).
+init-abandoned = { $url } has had nothing new for over { $days } days, and is left out.
+init-more-categories = { $n } more menu links were not tried. Add any that matter under `categories`.
+init-budget-spent = All { $budget } requests were used before the search was done.
+init-wrote = Wrote { $path } after { $n } requests.
+init-next = Read it over and add your mail server, then start watching with:
+
+init-comment-top = Written by `newsmon init`. After an edit, check it with `newsmon check-config`.
+init-comment-timezone = for reports, and for times that the site writes without a zone
+init-comment-language = of reports and mail: en or ko
+init-comment-email = Until `smtp` is set, alerts are saved as files in the folder `mail`. Try it with `newsmon test-email`.
+init-comment-interval = how often each source is polled
+init-comment-logs = to see which crawlers came

@@ -1,19 +1,96 @@
 //! `newsmon init`
 
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, ensure};
+use chrono_tz::Tz;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use url::{Position, Url};
 
-use super::Context;
+use super::{Context, output};
+use crate::config::{self, Config, Http};
+use crate::discover::{self, BUDGET, draft};
+use crate::fetch::Fetcher;
+use crate::model::Language;
+use crate::report::terminal::{Page, Tone, clean};
+use crate::report::words::t;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The site's address, such as herald.example
+    #[arg(value_name = "URL")]
+    address: String,
+    /// The site's time zone [default: Asia/Seoul for a Korean site, or else the system's]
+    #[arg(long, value_name = "ZONE")]
+    timezone: Option<Tz>,
+    /// Of reports and mail: en or ko [default: the system's]
+    #[arg(long, value_parser = |text: &str| serde_json::from_value::<Language>(text.into()))]
+    language: Option<Language>,
+}
 
-pub async fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
-    todo!()
+pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let language = args.language.unwrap_or_else(system_language);
+    let mut page = write_config(&args.address, args.timezone, language, context).await?;
+    page.paragraph(0, t!(language, "init-next"));
+    let path = context.config_path.to_string_lossy();
+    let option = (path != "newsmon.yaml").then(|| format!("--config {}", shlex::try_quote(&path).unwrap_or_default()));
+    page.line(2, [Tone::Strong.on("newsmon run"), Tone::Strong.on(option.unwrap_or_default())]);
+    output::print(&page.finish())?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Finds the sources of the site at `address`, as typed, and writes the config. `run URL` uses it too.
-pub async fn set_up(_address: &str, _context: &Context) -> Result<()> {
-    todo!()
+pub async fn set_up(address: &str, context: &Context) -> Result<()> {
+    output::print(&write_config(address, None, system_language(), context).await?.finish())
+}
+
+/// For commands that have no config to take it from.
+pub fn system_language() -> Language {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|value| !value.is_empty());
+    if locale.is_some_and(|locale| locale.starts_with("ko")) { Language::Ko } else { Language::En }
+}
+
+async fn write_config(address: &str, zone: Option<Tz>, language: Language, context: &Context) -> Result<Page> {
+    let path = &context.config_path;
+    let shown = path.display();
+    ensure!(
+        path.symlink_metadata().is_err(),
+        "{shown} exists already, and init never overwrites a config; edit it, or name a new file with --config"
+    );
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "the folder {} does not exist; create it first", folder.display());
+
+    let bar = ProgressBar::new(BUDGET as u64).with_finish(ProgressFinish::AndClear);
+    bar.set_style(ProgressStyle::with_template("{pos:>3}/{len} {wide_msg}")?);
+    let progress = |url: &Url| {
+        if bar.position() == 0 {
+            let site = &url[Position::BeforeHost..Position::AfterPort];
+            let _ = writeln!(std::io::stderr(), "{}", t!(language, "init-looking", site = site, budget = BUDGET));
+        }
+        bar.set_message(clean(&url[Position::BeforeHost..]));
+        bar.inc(1);
+    };
+    let discovery = discover::find(&Fetcher::new(&Http::default())?, address, context.clock.now(), &progress).await?;
+    drop(bar);
+
+    let zone = zone.unwrap_or_else(|| if discovery.is_korean { chrono_tz::Asia::Seoul } else { config::system_zone() });
+    let text = draft::config(&discovery, zone, language);
+    Config::parse(&text, path).context("what was found makes no valid config; start from config.example.yaml")?;
+    let mode = if discovery.url.password().is_some() { 0o600 } else { 0o666 };
+    let file = std::fs::OpenOptions::new().write(true).create_new(true).mode(mode).open(path);
+    let written =
+        file.and_then(|mut file| file.write_all(text.as_bytes()).inspect_err(|_| _ = std::fs::remove_file(path)));
+    written.with_context(|| format!("cannot write {shown}; name another place with --config"))?;
+
+    let mut page = Page::new(super::status::screen());
+    draft::account(&mut page, &discovery, language);
+    page.gap();
+    page.paragraph(0, Tone::Good.on(t!(language, "init-wrote", path = shown.to_string(), n = discovery.requests)));
+    Ok(page)
 }

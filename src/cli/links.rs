@@ -1,14 +1,155 @@
 //! `newsmon links`
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, anyhow, bail};
+use chrono_tz::Tz;
+use regex::Regex;
+use serde::Serialize;
+use url::Url;
 
-use super::Context;
+use super::{Context, output};
+use crate::config::{self, Config, Http};
+use crate::fetch::{Fetcher, Request};
+use crate::model::Time;
+use crate::model::listing::{Format, Link, Listing, Unreadable};
+use crate::read::{self, Decision, Document, Hints, limits};
+
+mod text;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A category page, feed or sitemap
+    #[arg(value_parser = crate::discover::typed_url)]
+    url: Url,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Show why each link on a page was kept or dropped
+    #[arg(long)]
+    why: bool,
+    /// Read this file as though it were served at the URL, and make no request
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// The Content-Type to assume, for its charset
+    #[arg(long, value_name = "TYPE")]
+    content_type: Option<String>,
+    /// For times that are written without a zone [default: the site's, or the system's]
+    #[arg(long, value_name = "ZONE")]
+    timezone: Option<Tz>,
+    /// Take the links that this CSS selector matches, instead of guessing
+    #[arg(long, value_name = "CSS", value_parser = |text: &str| read::check_selector(text).map(|_| text.to_owned()))]
+    selector: Option<String>,
+    /// Take the links whose URL matches this regular expression, instead of guessing
+    #[arg(long, value_name = "REGEX")]
+    article_pattern: Option<Regex>,
+}
 
-pub async fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
-    todo!()
+pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    // A watched site is read with its own settings, so that this shows what a poll would.
+    let config = optional_config(context);
+    let site = config.iter().flat_map(|config| &config.sites).filter(|site| site.owns_host(&args.url));
+    let site = site.min_by_key(|site| site.sources.iter().all(|source| source.url != args.url));
+    let source = site.and_then(|site| site.sources.iter().find(|source| source.url == args.url));
+
+    let (url, served_type, body) = match &args.file {
+        Some(path) => (args.url.clone(), None, read_file(path)?),
+        None => {
+            let fetcher = Fetcher::new(config.as_ref().map_or(&Http::default(), |config| &config.http))?;
+            let response = fetcher.get(Request::new(&args.url, site)).await;
+            let response = response.map_err(|error| anyhow!("cannot fetch it: {error}; check the address"))?;
+            if !response.is_success() {
+                let notice = read::error_page(Document::of(&response, chrono_tz::UTC));
+                let cause = notice.map_or_else(|| "check the address in a browser".into(), |notice| advice(&notice));
+                bail!("{} answered with status {}; {cause}", response.url, response.status);
+            }
+            (response.url.clone(), response.header("content-type").map(String::from), response.body)
+        }
+    };
+    let zone = args.timezone.or(site.map(|site| site.timezone)).unwrap_or_else(config::system_zone);
+    let content_type = args.content_type.or(served_type);
+    let hints = Hints {
+        selector: args.selector.as_deref().or(source.and_then(|source| source.selector.as_deref())),
+        article_pattern: args.article_pattern.as_ref().or(site.and_then(|site| site.article_pattern.as_ref())),
+        ..Hints::default()
+    };
+    let document = Document { url: &url, content_type: content_type.as_deref(), body: &body, zone };
+    let (listing, decisions) = read::inspect(document, hints).map_err(|fault| anyhow!(advice(&fault)))?;
+    let decisions = args.why.then_some(&decisions[..]);
+    if args.json {
+        output::print_json(&Json::of(&listing, decisions))?;
+    } else {
+        let language = config.map_or_else(super::init::system_language, |config| config.language);
+        output::print(&text::describe(&listing, decisions, zone, language, super::status::screen()))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn optional_config(context: &Context) -> Option<Config> {
+    let loaded = context.config_path.exists().then(|| context.config())?;
+    loaded.inspect_err(|_| tracing::warn!("the config has a mistake and is not used; see `newsmon check-config`")).ok()
+}
+
+/// One byte past the limit is enough for the reader to refuse the file.
+fn read_file(path: &std::path::Path) -> Result<Vec<u8>> {
+    use std::io::Read;
+    let most = limits::UNPACKED_BYTES as u64 + 1;
+    let read = std::fs::File::open(path).and_then(|file| {
+        let mut body = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+        file.take(most).read_to_end(&mut body).map(|_| body)
+    });
+    read.with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn advice(fault: &Unreadable) -> String {
+    let step = match fault {
+        Unreadable::Challenge => "let newsmon through the site's firewall, for instance by a secret in `headers`",
+        Unreadable::Maintenance => "try again when the site is back",
+        Unreadable::ConsentWall => "crawlers give no consent, so serve them the page itself",
+        Unreadable::OverLimit(_) => "split it into smaller documents",
+        _ => "check in a browser that this is a category page, a feed or a sitemap",
+    };
+    format!("{fault}; {step}")
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    format: Format,
+    links: Vec<JsonLink<'a>>,
+    sitemaps: Vec<&'a Url>,
+    warnings: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decisions: Option<&'a [Decision]>,
+}
+
+#[derive(Serialize)]
+struct JsonLink<'a> {
+    url: &'a str,
+    title: Option<&'a str>,
+    published: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dated: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side_box: Option<bool>,
+}
+
+impl<'a> Json<'a> {
+    fn of(listing: &'a Listing, decisions: Option<&'a [Decision]>) -> Self {
+        let own = listing.in_own_blocks();
+        let link = |(link, own): (&'a Link, bool)| JsonLink {
+            url: &link.url,
+            title: link.title.as_deref(),
+            published: link.published,
+            dated: link.dated,
+            side_box: (listing.format == Format::Page).then_some(!own),
+        };
+        Self {
+            format: listing.format,
+            links: listing.links.iter().zip(own).map(link).collect(),
+            sitemaps: listing.sitemaps.iter().map(|child| &child.url).collect(),
+            warnings: &listing.warnings,
+            decisions,
+        }
+    }
 }

@@ -1,1 +1,178 @@
-//! Finding a site's sources from its address.
+//! Finding a site's categories, feeds and sitemaps from its address alone.
+
+mod categories;
+pub mod draft;
+mod explorer;
+mod feeds;
+mod sitemaps;
+
+use anyhow::{Result, bail};
+use chrono_tz::Tz;
+use url::Url;
+
+use crate::fetch::{Fetcher, Request};
+use crate::model::listing::{Format, Listing, Shapes};
+use crate::model::response::{Response, Step};
+use crate::model::{Channel, Span, Time};
+use crate::read::navigation::{self, Navigation};
+use crate::read::{self, Document, Hints};
+use explorer::Explorer;
+
+/// The most requests that one search makes, redirects apart.
+pub const BUDGET: usize = 90;
+/// A feed or sitemap with nothing newer than this would only raise alerts.
+pub const ABANDONED_DAYS: i64 = 180;
+
+#[derive(Debug)]
+pub struct Discovery {
+    pub url: Url,
+    pub is_korean: bool,
+    /// Categories, then feeds, then sitemaps.
+    pub sources: Vec<Found>,
+    pub gaps: Vec<Gap>,
+    pub requests: usize,
+}
+
+#[derive(Debug)]
+pub struct Found {
+    pub channel: Channel,
+    pub url: Url,
+    pub name: Option<String>,
+    pub holds: Holds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    Articles(usize),
+    /// A news sitemap's.
+    News(usize),
+    Sitemaps(usize),
+}
+
+/// What was looked for in vain, or left out.
+#[derive(Debug, PartialEq)]
+pub enum Gap {
+    HomeUnreadable(String),
+    NoCategories,
+    OnlyHome,
+    UntriedMenuLinks(usize),
+    NoFeed,
+    NoSitemap,
+    NoNewsSitemap,
+    NotInRobots,
+    /// The site itself names it.
+    Broken(Url, String),
+    Abandoned(Url),
+    BudgetSpent,
+}
+
+/// `address` is as a person typed it. `progress` hears of each request before it is made.
+pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn Fn(&Url) + Sync)) -> Result<Discovery> {
+    let (typed, first, tries) = reach(fetcher, address, progress).await?;
+    let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, now, progress);
+    // The address may be a feed's or a sitemap's, and then the site is at its root.
+    let typed_format = read::listing(document(&first), Hints::default()).map_or(Format::Page, |listing| listing.format);
+    let mut url = first.url.clone();
+    if typed.path() == "/" && typed.query().is_none() || typed_format != Format::Page {
+        url = url.join("/")?;
+    }
+    let given = |formats: &[Format]| formats.contains(&typed_format).then(|| first.url.clone());
+    let (given_feed, given_sitemap) = (given(&[Format::Feed]), given(&[Format::Sitemap, Format::SitemapIndex]));
+    let home = if typed_format == Format::Page { Ok(first) } else { explorer.get(&url).await };
+    let (menus, home) = match front_page(&mut explorer, home).await {
+        Ok((menus, response)) => (menus, Some(response)),
+        Err(cause) => {
+            explorer.gaps.push(Gap::HomeUnreadable(cause));
+            (Navigation::default(), None)
+        }
+    };
+
+    let mut shapes = Shapes::default();
+    let sitemaps = sitemaps::find(&mut explorer, &url, given_sitemap, &mut shapes).await;
+    let feeds = feeds::find(&mut explorer, &url, given_feed, &menus, &mut shapes).await;
+    let mut sources = categories::find(&mut explorer, &url, home.as_ref(), &menus.sections, &shapes).await;
+    sources.extend(feeds.into_iter().chain(sitemaps));
+
+    let requests = BUDGET - explorer.left;
+    let mut gaps = explorer.gaps;
+    if sources.is_empty() {
+        let cause = match gaps.first() {
+            Some(Gap::HomeUnreadable(cause)) => format!("its home page could not be read ({cause})"),
+            _ => "no page lists articles in its HTML".into(),
+        };
+        bail!(
+            "found nothing to watch at {url}: {cause}, and no feed or sitemap was found; check the address, try \
+             `newsmon links --why` on a category page, or write the config from config.example.yaml"
+        );
+    }
+    gaps.dedup();
+    let is_korean = menus.language.is_some_and(|language| language.starts_with("ko"))
+        || url.domain().is_some_and(|host| host.ends_with(".kr") || host.ends_with(".xn--3e0b707e"));
+    Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
+}
+
+/// An address as it is typed or pasted. Without a scheme it is https.
+pub fn typed_url(address: &str) -> Result<Url, String> {
+    let address = address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']);
+    let has_scheme = address.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?']));
+    let url = Url::parse(&if has_scheme { address.into() } else { format!("https://{address}") }).ok();
+    url.filter(|url| matches!(url.scheme(), "http" | "https") && !address.starts_with(['/', '.']))
+        .ok_or_else(|| "it is not a web address; write one like https://herald.example/".into())
+}
+
+/// Times matter here only to the day, so the site's zone need not be known yet.
+fn document(response: &Response) -> Document<'_> {
+    Document::of(response, Tz::UTC)
+}
+
+/// The spelling of the address that answers, its answer, and how many were tried.
+async fn reach(fetcher: &Fetcher, address: &str, progress: &(dyn Fn(&Url) + Sync)) -> Result<(Url, Response, usize)> {
+    let mut url = typed_url(address).map_err(|fault| anyhow::anyhow!("cannot use that address: {fault}"))?;
+    url.set_fragment(None);
+    let mut first_failure = None;
+    for tries in 1.. {
+        progress(&url);
+        let failure = match fetcher.get(Request::new(&url, None)).await {
+            Ok(response) => return Ok((url, response, tries)),
+            Err(failure) => failure,
+        };
+        let bare = url.domain().filter(|host| host.contains('.') && !host.starts_with("www."));
+        let with_www = bare.map(|host| format!("www.{host}")).filter(|_| failure.step == Step::Dns);
+        // A password is never sent in the clear unless that was asked for.
+        let may_be_plain = !address.contains("://") && url.scheme() == "https" && url.password().is_none();
+        let respelled = match with_www {
+            Some(host) => url.set_host(Some(&host)).is_ok(),
+            None => may_be_plain && failure.step != Step::Dns && url.set_scheme("http").is_ok(),
+        };
+        first_failure.get_or_insert(failure);
+        if !respelled {
+            break;
+        }
+    }
+    let cause = first_failure.map(|failure| failure.detail).unwrap_or_default();
+    bail!("cannot reach the site: {cause}; check the address, and that it opens from this computer")
+}
+
+/// The page with the site's menus, past any page that only forwards the browser.
+async fn front_page(
+    explorer: &mut Explorer<'_>,
+    home: Result<Response, String>,
+) -> Result<(Navigation, Response), String> {
+    let mut response = explorer::successful(home?)?;
+    let mut menus = navigation::read(document(&response));
+    for _ in 0..2 {
+        let Some(next) = menus.forward.take().filter(|next| crate::model::key::same_site(next, &response.url)) else {
+            break;
+        };
+        response = explorer.get(&next).await?;
+        menus = navigation::read(document(&response));
+    }
+    read::listing(document(&response), Hints::default()).map_err(|notice| notice.to_string())?;
+    Ok((menus, response))
+}
+
+/// Whether it has dates, and all of them are long past.
+fn is_abandoned(listing: &Listing, now: Time) -> bool {
+    let newest = listing.links.iter().filter_map(|link| link.published.max(link.dated)).max();
+    newest.is_some_and(|newest| now - newest > Span::days(ABANDONED_DAYS))
+}

@@ -30,6 +30,17 @@ impl Listing {
     pub fn new(format: Format) -> Self {
         Self { format, links: Vec::new(), blocks: Vec::new(), sitemaps: Vec::new(), warnings: Vec::new() }
     }
+
+    /// For each link, whether it stands anywhere but in side boxes, going by this document alone.
+    pub fn in_own_blocks(&self) -> Vec<bool> {
+        let mut own = vec![self.blocks.is_empty(); self.links.len()];
+        self.blocks
+            .iter()
+            .filter(|block| !block.aside)
+            .flat_map(|block| &block.links)
+            .for_each(|link| own[*link] = true);
+        own
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -26,6 +26,7 @@ use url::Url;
 
 use crate::model::Channel;
 use crate::model::listing::{Format, Listing, Shapes, Unreadable};
+use crate::model::response::Response;
 use outline::Outline;
 
 pub use article::article_page;
@@ -40,6 +41,12 @@ pub struct Document<'a> {
     pub body: &'a [u8],
     /// For times that are written without a zone.
     pub zone: Tz,
+}
+
+impl<'a> Document<'a> {
+    pub fn of(response: &'a Response, zone: Tz) -> Self {
+        Self { url: &response.url, content_type: response.header("content-type"), body: &response.body, zone }
+    }
 }
 
 /// What is known about a site's article links beforehand.

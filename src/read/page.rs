@@ -1,8 +1,8 @@
 //! A listing page: which of its links are articles, and in which lists they stand.
 
 mod blocks;
-mod form;
-mod layout;
+pub(super) mod form;
+pub(super) mod layout;
 mod weigh;
 
 use encoding_rs::Encoding;
@@ -27,6 +27,7 @@ pub struct Decision {
     pub url: String,
     pub text: String,
     pub kept: bool,
+    /// Codes, the decisive one first.
     pub reasons: Vec<&'static str>,
 }
 
@@ -161,7 +162,7 @@ impl Page<'_> {
                 }
                 Err(reason) if self.dropped.is_some() => {
                     let url = self.resolve(&href).map_or_else(|| markup::head(&href, 200).into(), String::from);
-                    let decision = Decision { url, text: outline.text(at), kept: false, reasons: vec![reason.words()] };
+                    let decision = Decision { url, text: outline.text(at), kept: false, reasons: vec![reason.code()] };
                     self.dropped.iter_mut().for_each(|dropped| dropped.push(decision.clone()));
                 }
                 Err(_) => {}

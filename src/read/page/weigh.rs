@@ -15,7 +15,7 @@ use crate::read::{Hints, markup};
 const ENOUGH: i32 = 4;
 
 macro_rules! reasons {
-    ($($name:ident $weight:literal $words:literal,)*) => {
+    ($($name:ident $weight:literal $code:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum Reason { $($name),* }
 
@@ -24,42 +24,43 @@ macro_rules! reasons {
                 match self { $(Self::$name => $weight),* }
             }
 
-            pub fn words(self) -> &'static str {
-                match self { $(Self::$name => $words),* }
+            pub fn code(self) -> &'static str {
+                match self { $(Self::$name => $code),* }
             }
         }
     };
 }
 
+// Each has its weight, and the code that names its message in `setup.ftl`.
 reasons! {
-    Selected 99 "the selector matches it",
-    Pattern 99 "article_pattern matches it",
-    LongId 3 "its URL has a story number",
-    Dated 3 "its URL has a date",
-    LongSlug 3 "its URL spells out a headline",
-    Slug 1 "its URL has several words",
-    ShortId 2 "its URL has a number",
-    SecondMark 1 "its URL has more than one mark of a story",
-    Learned 3 "the site's feeds or sitemaps use this shape of URL",
-    Headline 2 "its text reads like a headline",
-    Phrase 1 "its text could be a headline",
-    InHeading 1 "it is a heading",
-    AmongHeadlines 2 "links of its shape have headlines",
-    AmongArticles 4 "it stands in a list of articles",
-    Bare -1 "its URL has no number, date or slug",
-    Label -1 "its text is a short label",
-    AmongLabels -2 "links of its shape have short labels",
-    InMenu -3 "it is in a menu, header or footer",
-    Listing -5 "its URL names a list, a person or a service",
-    Policy -5 "it is about the site itself",
-    Never -999 "it leads to a home page, an archive, a further page or a file",
-    OffSite -999 "it leads to another site",
-    NoPattern -999 "article_pattern does not match it",
-    NotSelected -999 "the selector does not match it",
-    SamePage -999 "it leads to this page",
-    Nofollow -999 "crawlers are told not to follow it (rel)",
-    NotCrawlable -999 "it is not a web address that a crawler can follow",
-    Inert -999 "it is in a <template>",
+    Selected 99 "selected",
+    Pattern 99 "pattern",
+    LongId 3 "long-id",
+    Dated 3 "dated",
+    LongSlug 3 "long-slug",
+    Slug 1 "slug",
+    ShortId 2 "short-id",
+    SecondMark 1 "second-mark",
+    Learned 3 "learned",
+    Headline 2 "headline",
+    Phrase 1 "phrase",
+    InHeading 1 "in-heading",
+    AmongHeadlines 2 "among-headlines",
+    AmongArticles 4 "among-articles",
+    Bare -1 "bare",
+    Label -1 "label",
+    AmongLabels -2 "among-labels",
+    InMenu -3 "in-menu",
+    Listing -5 "listing",
+    Policy -5 "policy",
+    Never -999 "never",
+    OffSite -999 "off-site",
+    NoPattern -999 "no-pattern",
+    NotSelected -999 "not-selected",
+    SamePage -999 "same-page",
+    Nofollow -999 "nofollow",
+    NotCrawlable -999 "not-crawlable",
+    Inert -999 "inert",
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -176,9 +177,9 @@ impl Candidate {
         if reasons.first().is_some_and(|reason| reason.weight().abs() >= 99) {
             reasons.truncate(1);
         }
-        let mut reasons: Vec<_> = reasons.into_iter().map(Reason::words).collect();
+        let mut reasons: Vec<_> = reasons.into_iter().map(Reason::code).collect();
         if !self.kept && self.reasons.iter().all(|reason| reason.weight() > 0) {
-            reasons.insert(0, "too few signs of an article");
+            reasons.insert(0, "too-few-signs");
         }
         Decision { url: self.written.clone(), text: self.text.clone(), kept: self.kept, reasons }
     }

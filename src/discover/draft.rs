@@ -1,0 +1,114 @@
+//! What was found, in words: the config to start from, and the account of the search.
+
+use chrono_tz::Tz;
+use url::{Position, Url};
+
+use super::{ABANDONED_DAYS, BUDGET, Discovery, Found, Gap, Holds};
+use crate::model::key::decoded;
+use crate::model::{Channel, Language};
+use crate::report::terminal::{Align, Page, Tone, clean, shorten};
+use crate::report::words::t;
+
+/// A short, commented config.
+pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
+    let comment = |name: &str| t!(language, &format!("init-comment-{name}"));
+    let code = if language == Language::Ko { "ko" } else { "en" };
+    let mut lines = vec![
+        format!("# {}\n", comment("top")),
+        format!("timezone: {zone}  # {}", comment("timezone")),
+        format!("language: {code}  # {}\n", comment("language")),
+        format!("# {}", comment("email")),
+        EMAIL.into(),
+        "sites:".into(),
+        format!("  - url: {}", scalar(discovery.url.as_str())),
+        format!("    interval: 2m  # {}", comment("interval")),
+    ];
+    for (channel, key) in Channel::ALL.into_iter().zip(["categories", "feeds", "sitemaps"]) {
+        let mut sources = discovery.of(channel).peekable();
+        lines.push(if sources.peek().is_some() { format!("    {key}:") } else { format!("    {key}: []") });
+        for source in sources {
+            let url = address(&source.url, &discovery.url);
+            lines.push(match &source.name {
+                Some(name) => format!("      - {{url: {}, name: {}}}", scalar(url), scalar(&clean(name))),
+                None => format!("      - {}", scalar(url)),
+            });
+        }
+    }
+    lines.push(format!("    # access_logs: [/var/log/nginx/access.log]  # {}\n", comment("logs")));
+    lines.join("\n")
+}
+
+const EMAIL: &str = "\
+# email:
+#   from: newsmon@your-paper.example
+#   to: [seo@your-paper.example]
+#   smtp:
+#     host: smtp.your-paper.example
+#     username: newsmon
+#     password_env: SMTP_PASSWORD
+";
+
+/// Relative to the site where that is certain to mean the same.
+fn address<'a>(url: &'a Url, site: &Url) -> &'a str {
+    if url.origin() == site.origin() && !url.path().starts_with("//") {
+        &url[Position::BeforePath..]
+    } else {
+        url.as_str()
+    }
+}
+
+/// Quoted unless it is plainly a path or an address. YAML reads a JSON string as JSON does.
+fn scalar(text: &str) -> String {
+    let is_plain = text.contains('/') && text.chars().all(|c| c.is_ascii_alphanumeric() || "/:._-".contains(c));
+    let text =
+        text.replace(['“', '”', '‘', '’', '\u{2028}', '\u{2029}', '\u{feff}', '\u{fffd}', '\u{fffe}', '\u{ffff}'], "");
+    if is_plain && !text.ends_with(':') { text } else { serde_json::Value::from(text).to_string() }
+}
+
+/// What was found and what is missing.
+pub fn account(page: &mut Page, discovery: &Discovery, language: Language) {
+    for (channel, key) in Channel::ALL.into_iter().zip(["init-categories", "init-feeds", "init-sitemaps"]) {
+        let row = |source: &Found| {
+            let holds = match source.holds {
+                Holds::Articles(count) => t!(language, "init-articles", n = count),
+                Holds::News(count) => t!(language, "init-news-sitemap", n = count),
+                Holds::Sitemaps(count) => t!(language, "init-index", n = count),
+            };
+            let name = source.name.iter().map(|name| shorten(name, 24).into());
+            name.chain([decoded(address(&source.url, &discovery.url)).into(), Tone::Dim.on(holds)]).collect::<Vec<_>>()
+        };
+        let rows: Vec<_> = discovery.of(channel).map(row).collect();
+        if !rows.is_empty() {
+            page.heading(t!(language, key, n = rows.len()));
+            page.table(2, &vec![(String::new(), Align::Left); 3], rows);
+        }
+    }
+    if !discovery.gaps.is_empty() {
+        page.heading(t!(language, "init-missing"));
+    }
+    for gap in &discovery.gaps {
+        page.item(2, Tone::Warning.on("-"), gap_words(gap, language));
+    }
+}
+
+fn gap_words(gap: &Gap, language: Language) -> String {
+    match gap {
+        Gap::HomeUnreadable(cause) => t!(language, "init-home-unreadable", cause = cause.as_str()),
+        Gap::NoCategories => t!(language, "init-no-categories"),
+        Gap::OnlyHome => t!(language, "init-only-home"),
+        Gap::UntriedMenuLinks(count) => t!(language, "init-more-categories", n = *count),
+        Gap::NoFeed => t!(language, "init-no-feed"),
+        Gap::NoSitemap => t!(language, "init-no-sitemap"),
+        Gap::NoNewsSitemap => t!(language, "init-no-news-sitemap"),
+        Gap::NotInRobots => t!(language, "init-not-in-robots"),
+        Gap::Broken(url, cause) => t!(language, "init-broken", url = url.as_str(), cause = cause.as_str()),
+        Gap::Abandoned(url) => t!(language, "init-abandoned", url = url.as_str(), days = ABANDONED_DAYS),
+        Gap::BudgetSpent => t!(language, "init-budget-spent", budget = BUDGET),
+    }
+}
+
+impl Discovery {
+    fn of(&self, channel: Channel) -> impl Iterator<Item = &Found> {
+        self.sources.iter().filter(move |source| source.channel == channel)
+    }
+}
