@@ -1,6 +1,8 @@
 //! `check-config`, completions, the manual page, and the settings that come from the environment.
 
-use crate::support::{FEED, Folder, Paper, Run, Watch};
+use serde_json::json;
+
+use crate::support::{Authority, FEED, Folder, Paper, Run, Watch};
 
 #[test]
 fn check_config_says_what_it_understood_and_shows_no_secret() {
@@ -62,4 +64,37 @@ fn plain_http_needs_no_certificate_authorities() {
     assert!(
         Run::of(command.env("SSL_CERT_FILE", &nowhere).env("SSL_CERT_DIR", &nowhere)).ok().contains("/news/481001")
     );
+}
+
+#[test]
+fn a_bad_certificate_is_named_for_what_it_is() {
+    let (watch, authority) = (Watch::new(), Authority::new());
+    watch.folder.write("ca.pem", authority.pem());
+    let links = |origin: String, trusted: &str| {
+        let mut command = watch.command(&["links", &origin]);
+        Run::of(command.env("SSL_CERT_FILE", trusted).env_remove("SSL_CERT_DIR"))
+    };
+    let serve = |by: &Authority, host, days| by.issue(host, days).serve(watch.paper.usual(FEED));
+    assert!(links(serve(&authority, "127.0.0.1", 90), "ca.pem").ok().contains("/news/481001"));
+    for (origin, trusted, words) in [
+        (serve(&authority, "127.0.0.1", -2), "ca.pem", "expired on"),
+        (serve(&authority, "other.example", 90), "ca.pem", "another host name"),
+        (serve(&Authority::new(), "127.0.0.1", 90), "ca.pem", "not trusted"),
+        (serve(&authority, "127.0.0.1", 90), "nowhere.pem", "ca-certificates"),
+        (watch.paper.origin.replace("http", "https"), "ca.pem", "does not speak TLS"),
+    ] {
+        let said = links(origin, trusted).refused();
+        assert!(said.contains(words), "{words} in {said}");
+    }
+}
+
+#[test]
+fn a_certificate_that_ends_soon_is_noticed() {
+    let (mut watch, authority) = (Watch::live(), Authority::new());
+    watch.folder.write("ca.pem", authority.pem());
+    let feeds = [5, 90].map(|days| authority.issue("127.0.0.1", days).serve(watch.paper.usual(FEED)) + FEED);
+    watch.site()["feeds"] = json!(feeds);
+    Run::of(watch.command(&["poll"]).env("SSL_CERT_FILE", "ca.pem")).ok();
+    let [mail] = &watch.mails()[..] else { panic!("{:?}", watch.events()) };
+    assert_eq!(mail.kinds(), ["certificate"]);
 }

@@ -6,6 +6,7 @@
 
 #![allow(unused_imports)]
 
+mod certificates;
 mod folder;
 mod mail;
 #[path = "../../src/demo/newsroom/mod.rs"]
@@ -13,6 +14,7 @@ pub mod newsroom;
 mod paper;
 mod watch;
 
+pub use certificates::Authority;
 pub use folder::{Daemon, Folder, Run, free_port, wait_for};
 pub use mail::Mail;
 pub use newsroom::{FEED, Moment, SITEMAP, Story};
