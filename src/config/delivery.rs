@@ -10,7 +10,7 @@ use super::table::{Field, Parsed, Result, Table};
 use super::{Email, HookFormat, Password, Smtp, SmtpLogin, Tls, Webhook, sections, values};
 use crate::model::Span;
 
-pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path) -> Result<Email> {
+pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path, state: &Path) -> Result<Email> {
     let smtp = table.get("smtp").map(|field| smtp(field, folder)).transpose()?.flatten();
     // Most providers let a login send only as itself.
     let login = smtp.as_ref().and_then(|smtp| mailbox(&smtp.login.as_ref()?.username).ok());
@@ -19,7 +19,7 @@ pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path) ->
     Ok(Email {
         from: from.map_or_else(|| "newsmon@localhost".into(), |from| from.to_string()),
         to,
-        folder: table.read("folder", |text| values::path(text, folder))?.unwrap_or_else(|| folder.join("mail")),
+        folder: table.read("folder", |text| values::path(text, folder))?.unwrap_or_else(|| state.join("mail")),
         smtp,
     })
 }

@@ -29,13 +29,15 @@ pub fn config(root: &Node, folder: &Path) -> Result<Config> {
     };
     let sites = sites(&top, &shared)?;
     let Some(first) = sites.first() else { return Err(root.mistake(NO_SITES)) };
+    // The packaged service cannot write to /etc.
+    let state = if folder == Path::new("/etc/newsmon") { Path::new("/var/lib/newsmon") } else { folder };
     Ok(Config {
-        database: top.read("database", path)?.unwrap_or_else(|| folder.join("newsmon.db")),
+        database: top.read("database", path)?.unwrap_or_else(|| state.join("newsmon.db")),
         timezone,
         language: top.read("language", language)?.unwrap_or_default(),
         retention: top.read("retention", |text| values::span_from(text, Span::days(1)))?.unwrap_or(Span::days(400)),
         http: http(&top.section("http", &sections::HTTP)?)?,
-        email: delivery::email(&email, shared.to, &first.url, folder)?,
+        email: delivery::email(&email, shared.to, &first.url, folder, state)?,
         webhooks: delivery::webhooks(&top)?,
         heartbeat: top.read("heartbeat", |text| unless_off(text, values::url))?.flatten(),
         digest: digest(&top, root)?,

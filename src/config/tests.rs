@@ -8,7 +8,7 @@ const SITE: &str = "sites:\n  - url: https://herald.example/\n    feeds: /rss.xm
 const EXAMPLE: &str = include_str!("../../config.example.yaml");
 
 fn parse(text: &str) -> Config {
-    Config::parse(text, Path::new("/etc/newsmon/newsmon.yaml")).unwrap()
+    Config::parse(text, Path::new("/srv/watch/newsmon.yaml")).unwrap()
 }
 
 fn refusal(text: &str) -> String {
@@ -24,8 +24,10 @@ fn one_url_and_one_source_are_enough() {
         ("herald.example", Span::minutes(2), Alerts::default())
     );
     assert_eq!(site.sources[0].url.as_str(), "https://herald.example/rss.xml");
-    assert_eq!(config.database, Path::new("/etc/newsmon/newsmon.db"));
-    assert_eq!(config.email.folder, Path::new("/etc/newsmon/mail"));
+    assert_eq!(config.database, Path::new("/srv/watch/newsmon.db"));
+    assert_eq!(config.email.folder, Path::new("/srv/watch/mail"));
+    let packaged = Config::parse(SITE, Path::new("/etc/newsmon/newsmon.yaml")).unwrap();
+    assert_eq!(packaged.database, Path::new("/var/lib/newsmon/newsmon.db"));
     assert_eq!(config.crawlers.watch.len(), 4);
     assert!(config.digest.is_some() && config.web.is_none() && config.email.smtp.is_none());
 }
