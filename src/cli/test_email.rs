@@ -21,9 +21,8 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
 
     let mut taken = Vec::new();
     let mut refusals = Vec::new();
-    for (destination, outcome) in
-        notify::send_to_everyone(&config, &letter, &notify::message_id(&config, now), now).await
-    {
+    let id = notify::message_id(&config, now);
+    for (destination, outcome) in notify::send_once(&config, &letter, &id, &notify::everyone(&config), now).await {
         match outcome {
             Ok(()) => taken.push(destination),
             Err(refusal @ (Refusal::Down(_) | Refusal::Content(_))) => bail!("{refusal}"),

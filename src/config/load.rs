@@ -6,8 +6,8 @@ use std::path::Path;
 use super::table::{Field, Parsed, Result, Table};
 use super::yaml::{Node, Value};
 use super::{Browser, Config, Crawlers, Http, Location, Schedule, Site, Web, delivery, sections, site, values};
+use crate::model::Span;
 use crate::model::crawler::Crawler;
-use crate::model::{Language, Span};
 
 const WATCHED: [&str; 4] = ["Googlebot", "Yeti", "bingbot", "Daum"];
 const DIGEST_SCHEDULE: &str = "0 9 * * MON";
@@ -34,7 +34,7 @@ pub fn config(root: &Node, folder: &Path) -> Result<Config> {
     Ok(Config {
         database: top.read("database", path)?.unwrap_or_else(|| state.join("newsmon.db")),
         timezone,
-        language: top.read("language", language)?.unwrap_or_default(),
+        language: top.read("language", values::language)?.unwrap_or_default(),
         retention: top.read("retention", |text| values::span_from(text, Span::days(1)))?.unwrap_or(Span::days(400)),
         http: http(&top.section("http", &sections::HTTP)?)?,
         email: delivery::email(&email, shared.to, &first.url, folder, state)?,
@@ -62,14 +62,6 @@ fn sites(top: &Table, shared: &site::Shared) -> Result<Vec<Site>> {
 
 pub fn unless_off<T>(text: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Parsed<Option<T>> {
     if values::is_off(text) { Ok(None) } else { parse(text).map(Some) }
-}
-
-fn language(text: &str) -> Parsed<Language> {
-    match text.to_lowercase().split(['-', '_']).next() {
-        Some("en" | "english") => Ok(Language::En),
-        Some("ko" | "kr" | "korean" | "한국어") => Ok(Language::Ko),
-        _ => Err(format!("newsmon does not speak {text:?}; write en or ko")),
-    }
 }
 
 fn http(table: &Table) -> Result<Http> {

@@ -10,7 +10,7 @@ mod site;
 mod table;
 #[cfg(test)]
 mod tests;
-mod values;
+pub mod values;
 mod yaml;
 
 use std::io::{ErrorKind, Read};

@@ -8,8 +8,8 @@ use ipnet::IpNet;
 use url::Url;
 
 use super::table::{Parsed, nearest};
-use crate::model::Span;
 use crate::model::crawler::{CRAWLERS, Crawler};
+use crate::model::{Language, Span};
 
 pub fn text(text: &str) -> Parsed<String> {
     if text.contains(char::is_control) { Err("write it on one line".into()) } else { Ok(text.into()) }
@@ -82,6 +82,14 @@ pub fn zone(text: &str) -> Parsed<Tz> {
         Some(near) => format!("{text:?} is not a time zone; did you mean {near}?"),
         None => format!("{text:?} is not a time zone; write a name like Asia/Seoul or Europe/London"),
     })
+}
+
+pub fn language(text: &str) -> Parsed<Language> {
+    match text.to_lowercase().split(['-', '_']).next() {
+        Some("en" | "english") => Ok(Language::En),
+        Some("ko" | "kr" | "korean" | "한국어") => Ok(Language::Ko),
+        _ => Err(format!("newsmon does not speak {text:?}; write en or ko")),
+    }
 }
 
 pub fn crawler(text: &str) -> Parsed<&'static Crawler> {

@@ -76,16 +76,22 @@ pub fn message_id(config: &Config, now: Time) -> MessageId {
 /// Sends a letter at once to everyone, without the outbox: for when the database cannot be written.
 /// It is an error if nobody took it.
 pub async fn send_directly(config: &Config, letter: &Letter, id: &MessageId, now: Time) -> Result<()> {
-    let outcomes = send_to_everyone(config, letter, id, now).await;
+    let outcomes = send_once(config, letter, id, &everyone(config), now).await;
     match outcomes.iter().map(|(_, outcome)| outcome.as_ref().err()).collect::<Option<Vec<_>>>().as_deref() {
         Some([refusal, ..]) => bail!("{refusal}"),
         _ => Ok(()),
     }
 }
 
-pub async fn send_to_everyone(config: &Config, letter: &Letter, id: &MessageId, now: Time) -> Outcomes {
+/// The recipients of the digest and of every site.
+pub fn everyone(config: &Config) -> Vec<String> {
+    routes::everyone(config).cloned().collect()
+}
+
+/// One try, with no outbox behind it: for a command whose user waits to hear how it went.
+pub async fn send_once(config: &Config, letter: &Letter, id: &MessageId, to: &[String], now: Time) -> Outcomes {
     let posted = Posted { letter: letter.clone(), id: id.clone(), in_reply_to: None, at: now, sites: Vec::new() };
-    let recipients = routes::by_mail(routes::everyone(config));
+    let recipients = routes::by_mail(to);
     let mut hooks = Vec::new();
     for hook in if letter.hooks.is_some() { &config.webhooks[..] } else { &[] } {
         hooks.push(async move { (routes::webhook(hook), webhook::send(config, hook, letter).await) });
