@@ -126,11 +126,15 @@ fn explain(error: &serde_yaml::Error, text: &str) -> Fault {
     Fault { line, message: message.into() }
 }
 
-/// Punctuation that a word processor or an input method puts in place of YAML's.
+/// What a word processor, an input method or a paste puts in place of YAML's own characters.
 fn lookalike(line: &str) -> Option<&'static str> {
     let line = line.split(" #").next().unwrap_or(line);
     if line.trim_start().starts_with('#') {
         None
+    } else if line.starts_with("```") {
+        Some("this ``` came with text that was pasted; remove it, and the one that closes it")
+    } else if line.contains(|c| matches!(c, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ')) {
+        Some("this line has full-width letters or digits; retype them")
     } else if line.contains('\u{3000}') {
         Some("this line has a full-width space; use ordinary spaces")
     } else if line.contains(['：', '，']) {
