@@ -1,0 +1,37 @@
+## Incidents
+
+access-this-address = 이 주소
+access-new-articles = 새 기사 { $count }건
+access-summary-staging = robots.txt가 사이트 전체에서 { $crawlers }의 수집을 막고 있습니다.
+access-summary-disallow = robots.txt가 { $what }에 대한 { $crawlers }의 수집을 막고 있습니다.
+access-summary-robots-down = robots.txt 응답이 계속 실패해 { $crawlers }의 사이트 수집이 멈춥니다.
+access-summary-noindex = { $what }에 noindex가 지정되어 { $crawlers }의 색인에서 빠집니다.
+access-summary-nofollow = { $what }에 nofollow가 지정되어 { $crawlers }의 링크 수집이 막힙니다.
+access-summary-expired = { $what }의 unavailable_after 날짜가 지나 { $crawlers }의 색인에서 빠집니다.
+access-summary-login = { $what }에 로그인이 걸려 있어 크롤러가 읽을 수 없습니다.
+access-summary-javascript = 기사 링크가 자바스크립트를 실행한 뒤에야 나타납니다.
+access-rule = { $number }번째 줄 “{ $rule }” (“User-agent: { $group }” 그룹)
+access-fact-rule = { $crawlers }에 적용되는 규칙: { $file } { $rule }
+access-fact-robots-down = 사이트의 다른 페이지는 응답하는데 { $file } 요청은 { $reads }회 연속 실패했습니다. 마지막 결과: { $answer }
+access-fact-header = 응답에 다음 헤더가 있습니다: { $written }
+access-fact-tag = 페이지에 다음 태그가 있습니다: { $written }
+access-fact-javascript = 서버가 보내는 HTML에는 이 섹션의 기사 링크가 없고, 브라우저로 열어야 보입니다.
+access-fact-rendering = newsmon은 이 페이지를 브라우저로 읽어 감시를 계속합니다.
+access-changed = { $after }부터 { $by } 사이에 파일이 바뀌었습니다.
+access-added = 추가: { $line }
+access-removed = 삭제: { $line }
+access-more-changes = 그 밖에 바뀐 줄: { $count }개
+access-articles-too = 같은 이유로 막힌 새 기사: { $count }건
+access-article-seen = { $time } 처음 발견
+access-status = 상태 코드 { $status }
+access-login-demanded = 서버가 401로 응답하며 비밀번호를 요구합니다.
+access-login-redirect = 로그인 페이지로 이동합니다: { $url }
+access-login-form = 페이지에 로그인 양식 말고는 내용이 거의 없습니다.
+access-cause-staging = 테스트 서버용 robots.txt가 배포 과정에서 운영 사이트에 올라간 것으로 보입니다. 지금 바로 운영용 파일로 되돌리세요. 구글은 받아 간 파일을 최대 24시간 쓰므로, 서치 콘솔의 robots.txt 보고서에서 재크롤링도 요청하세요.
+access-cause-disallow = 규칙이 의도보다 넓게 적용된 것으로 보입니다. 규칙을 지우거나 범위를 좁히거나, 같은 그룹에 더 긴 Allow 규칙을 추가하세요.
+access-cause-robots-down = robots.txt가 실패하는 동안 크롤러는 사이트 전체를 수집 금지로 간주합니다. 서버 담당자에게 200으로(파일이 없다면 404로) 응답하게 해 달라고 요청하세요.
+access-cause-noindex = 템플릿, CMS의 ‘검색엔진 노출 차단’ 설정 또는 서버 규칙이 테스트 사이트에서 넘어온 것으로 보입니다. CMS 업체에 noindex 제거를 요청하세요.
+access-cause-nofollow = 템플릿이나 서버 규칙이 nofollow를 붙여, 크롤러가 이 페이지를 통해 기사를 찾지 못합니다. CMS 업체에 제거를 요청하세요.
+access-cause-expired = CMS가 이미 지난 만료일을 넣고 있습니다. CMS 업체에 수정이나 제거를 요청하세요.
+access-cause-login = 회원 전용 설정이나 테스트 사이트용 비밀번호가 켜진 것으로 보입니다. 누구나 볼 수 있게 여세요. 유료 기사라면 본문을 내보내고 구조화된 데이터의 isAccessibleForFree로 표시하세요.
+access-cause-javascript = 기사 목록을 스크립트가 채우고 있습니다. 구글과 네이버는 스크립트를 나중에야 실행하고, 다른 크롤러는 실행하지 않을 수도 있습니다. CMS 업체에 링크를 HTML에 <a href>로 넣어 달라고(서버 사이드 렌더링) 요청하세요.
