@@ -68,7 +68,8 @@ fn facts(barrier: &Barrier, setting: Setting) -> Vec<String> {
     match &barrier.cause {
         Cause::Disallowed { file, group, line, change } => {
             let rule = t!(language, "access-rule", number = line.number, rule = &line.text, group = group);
-            let mut facts = vec![t!(language, "access-fact-rule", file = file.as_str(), rule = rule, crawlers = crawlers)];
+            let mut facts =
+                vec![t!(language, "access-fact-rule", file = file.as_str(), rule = rule, crawlers = crawlers)];
             facts.extend(change.iter().flat_map(|change| changes(change, setting)));
             facts
         }
@@ -112,10 +113,14 @@ fn check(cause: &Cause, page: &str) -> String {
     match cause {
         Cause::Disallowed { file, .. } | Cause::RobotsDown { file, .. } => curl(&["-siL", file.as_str()]),
         Cause::Directive(directive) => {
-            format!("{} | grep -aiE '{}'", curl(&["-siL", page]), match directive.is_header() {
-                true => "^x-robots-tag",
-                false => "<meta[^>]*(noindex|nofollow|none|unavailable_after)",
-            })
+            format!(
+                "{} | grep -aiE '{}'",
+                curl(&["-siL", page]),
+                match directive.is_header() {
+                    true => "^x-robots-tag",
+                    false => "<meta[^>]*(noindex|nofollow|none|unavailable_after)",
+                }
+            )
         }
         Cause::Login(_) => curl(&["-si", page]),
     }

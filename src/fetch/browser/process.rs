@@ -18,7 +18,8 @@ const LOG: &str = "stderr.log";
 
 /// Chromium wants the pipe on descriptors 3 and 4, and quits when it closes. So even when newsmon is
 /// killed, this shell sees the browser out, removes the profile (`$0`) and ends what is left of its group.
-const LAUNCHER: &str = r#""$@" 3<&0 4>&1 </dev/null >"$0/stderr.log" 2>&1; exec >&-; cat >/dev/null; rm -rf -- "$0"; kill -9 0"#;
+const LAUNCHER: &str =
+    r#""$@" 3<&0 4>&1 </dev/null >"$0/stderr.log" 2>&1; exec >&-; cat >/dev/null; rm -rf -- "$0"; kill -9 0"#;
 
 const FLAGS: [&str; 20] = [
     "--headless",

@@ -64,7 +64,10 @@ impl Paused {
         let host = self.request.url.host_str().unwrap_or_default();
         let counts = |name: &&str| host.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
         self.frame_id == main_frame
-            && matches!(self.resource_type.as_str(), "Document" | "Script" | "XHR" | "Fetch" | "Preflight" | "Stylesheet")
+            && matches!(
+                self.resource_type.as_str(),
+                "Document" | "Script" | "XHR" | "Fetch" | "Preflight" | "Stylesheet"
+            )
             && matches!(self.request.url.scheme(), "http" | "https")
             && matches!(self.request.method.as_str(), "GET" | "HEAD" | "POST" | "OPTIONS")
             && !COUNTERS.iter().any(counts)
