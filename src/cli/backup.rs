@@ -1,14 +1,33 @@
 //! `newsmon backup`
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, ensure};
 
-use super::Context;
+use super::{Context, output};
+use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Where the copy goes. An existing file is never overwritten
+    file: PathBuf,
+}
 
-pub fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
-    todo!()
+pub fn run(Args { file }: Args, context: &Context) -> Result<ExitCode> {
+    let database = context.config()?.database;
+    ensure!(database.exists(), "there is no database at {} yet; `newsmon run` or `newsmon poll` makes it", database.display());
+    ensure!(!file.exists(), "{} exists already; choose another name, or remove it first", file.display());
+    let store = Store::open_read_only(&database)?;
+    // The copy gets its name only once it is whole.
+    let copy = || {
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new().permissions(database.metadata()?.permissions()).tempfile_in(folder)?;
+        store.copy_to(draft.path())?;
+        draft.as_file().sync_all()?;
+        anyhow::Ok(draft.persist_noclobber(&file)?)
+    };
+    copy().with_context(|| format!("cannot write {}; check that its folder exists, is writable and has space", file.display()))?;
+    output::print(&format!("Copied {} to {}.", database.display(), file.display()))?;
+    Ok(ExitCode::SUCCESS)
 }

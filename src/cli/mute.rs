@@ -2,20 +2,101 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
+use url::Url;
 
-use super::Context;
+use super::{Context, output};
+use crate::config::{Config, Site, Source};
+use crate::model::incident::Mute;
+use crate::model::{Key, SiteId, SourceId, Span};
+use crate::report::terminal::clean;
+use crate::report::words::{moment, t};
+use crate::store::{self, Store};
 
 #[derive(clap::Args)]
-pub struct MuteArgs {}
-
-#[derive(clap::Args)]
-pub struct UnmuteArgs {}
-
-pub fn mute(_args: MuteArgs, _context: &Context) -> Result<ExitCode> {
-    todo!()
+pub struct MuteArgs {
+    /// A site's name, or the URL of a site or of one source
+    #[arg(value_name = "SITE-OR-URL")]
+    what: String,
+    /// How long, like 30m, 2h or 3d. What is still wrong then is announced
+    #[arg(long = "for", value_name = "TIME")]
+    length: Span,
+    /// Shown in `status`
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
 }
 
-pub fn unmute(_args: UnmuteArgs, _context: &Context) -> Result<ExitCode> {
-    todo!()
+#[derive(clap::Args)]
+pub struct UnmuteArgs {
+    /// A site's name, or the URL of a site or of one source
+    #[arg(value_name = "SITE-OR-URL")]
+    what: String,
+}
+
+pub fn mute(args: MuteArgs, context: &Context) -> Result<ExitCode> {
+    ensure!(args.length >= Span::seconds(1), "--for must be at least 1s; `newsmon unmute` ends a mute");
+    let (config, until) = (context.config()?, context.clock.now() + args.length);
+    change(&config, &args.what, |store, target| {
+        store.mute(target.site_id, &Mute { source: target.source_id, until, reason: args.reason.clone() })?;
+        Ok(t!(config.language, "mute-done", what = target.name, until = moment(config.language, until, target.site.timezone)))
+    })
+}
+
+pub fn unmute(args: UnmuteArgs, context: &Context) -> Result<ExitCode> {
+    let (config, now) = (context.config()?, context.clock.now());
+    change(&config, &args.what, |store, target| {
+        let ended = store.unmute(target.site_id, target.source_id, now)?;
+        Ok(match store.mutes(target.site_id, now)?.iter().any(|mute| mute.source.is_none()) {
+            true => t!(config.language, "unmute-site-still", what = target.name, site = target.site.name.as_str()),
+            false if ended => t!(config.language, "unmute-done", what = target.name),
+            false => t!(config.language, "unmute-nothing", what = target.name),
+        })
+    })
+}
+
+struct Target<'a> {
+    site: &'a Site,
+    site_id: SiteId,
+    source_id: Option<SourceId>,
+    name: &'a str,
+}
+
+/// Applies `act` to all that `what` names, and prints what it says. This works beside the daemon.
+fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<String>) -> Result<ExitCode> {
+    let named = named(config, what.trim())?;
+    let names: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
+    let store = Store::open(&config.database)?;
+    let apply = |(site, source): (&Site, Option<&Source>)| {
+        let site_id = store.enrol_site(&site.name, site.url.as_str(), &names)?;
+        let source_id = source.map(|source| store.enrol_source(site_id, source.channel, source.url.as_str(), &source.name));
+        let name = source.map_or(site.name.as_str(), |source| source.url.as_str());
+        act(&store, Target { site, site_id, source_id: source_id.transpose()?, name }).map(|said| clean(&said))
+    };
+    let said: Result<Vec<_>> = store.write(|| named.into_iter().map(apply).collect());
+    output::print(&said.map_err(|error| store::explain(error, &config.database))?.join("\n"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A site by its name; else sources by URL or path; else a site by its URL.
+fn named<'a>(config: &'a Config, what: &str) -> Result<Vec<(&'a Site, Option<&'a Source>)>> {
+    if let Some(site) = config.sites.iter().find(|site| site.name == what) {
+        return Ok(vec![(site, None)]);
+    }
+    let spellings = |site: &Site| [site.url.join(what), Url::parse(&format!("https://{what}"))];
+    let is = |site: &Site, url: &Url| spellings(site).iter().flatten().any(|typed| typed == url || Key::of(typed) == Key::of(url));
+    let sources = config.sites.iter().flat_map(|site| site.sources.iter().map(move |source| (site, source)));
+    let mut found: Vec<_> = sources.filter(|(site, source)| is(site, &source.url)).map(|(site, source)| (site, Some(source))).collect();
+    // Two listings can share a key, as when they differ in a parameter that articles would not.
+    let exact = |(site, source): &(&Site, Option<&Source>)| source.is_some_and(|source| site.url.join(what).as_ref() == Ok(&source.url));
+    if found.iter().any(exact) {
+        found.retain(exact);
+    }
+    if found.is_empty() {
+        found.extend(config.sites.iter().filter(|site| is(site, &site.url)).map(|site| (site, None)));
+    }
+    if found.is_empty() || what.is_empty() {
+        let names: Vec<_> = config.sites.iter().take(10).map(|site| site.name.as_str()).collect();
+        bail!("{what:?} is no site or source in the config. Give a site's name ({}), or a URL as `newsmon status` shows it", names.join(", "));
+    }
+    Ok(found)
 }

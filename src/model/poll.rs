@@ -20,11 +20,14 @@ pub enum Failure {
     /// An error status, and what its body turned out to be.
     Status(u16, Option<Unreadable>),
     Unreadable(Unreadable),
+    /// The index answers, but this child of it does not.
+    Child(url::Url, Box<Failure>),
 }
 
 impl Failure {
     pub fn kind(&self) -> Kind {
         match self {
+            Self::Child(_, failure) => failure.kind(),
             Self::Status(429 | 500.., _) => Kind::ServerError,
             Self::Status(..) | Self::Unreadable(_) => Kind::BrokenSource,
             Self::Fetch(error) => match error.step {
@@ -59,6 +62,15 @@ impl Answer {
             redirects: response.redirects.clone(),
             cache: cache.collect(),
         }
+    }
+
+    /// Whether the headers say that a cache answered rather than the origin.
+    pub fn is_from_cache(&self) -> bool {
+        let says_hit = |(name, value): &(String, String)| {
+            let value = value.to_ascii_lowercase();
+            name != "Cache-Control" && name.contains("Cache") && !value.contains("fwd=") && ["hit", "stale", "updating"].iter().any(|word| value.contains(word))
+        };
+        self.age().is_some_and(|age| age > Span::ZERO) || self.cache.iter().any(says_hit)
     }
 
     /// How old the cached copy says that it is.

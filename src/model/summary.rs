@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use super::access::AccessSummary;
 use super::incident::Kind;
 use super::listing::Shapes;
 use super::poll::Answer;
@@ -22,6 +23,7 @@ pub struct SiteSummary {
     pub boxes: BTreeMap<u64, i8>,
     pub shapes: Shapes,
     pub output: Output,
+    pub access: AccessSummary,
     /// Above zero while looks at article pages succeed.
     pub pages_answer: u8,
     /// Rounds in a row in which no certificate was near its end.
@@ -129,10 +131,10 @@ pub struct Reading {
     pub validators: Validators,
     /// The last request without validators.
     pub read_whole: Option<Time>,
+    /// Its links have changed under unchanged validators, so none are sent.
+    pub validators_lie: bool,
     /// A hash of the settings that pick article links. When it changes, the next poll is a baseline.
     pub rules: u64,
-    /// Its links came only from rendering.
-    pub rendered: bool,
     /// Every child that the index has named, and the state of those that are followed.
     pub named: BTreeSet<Key>,
     pub followed: BTreeMap<Key, Followed>,
@@ -302,6 +304,11 @@ impl SiteSummary {
 impl SourceSummary {
     /// Whether its last poll was good.
     pub fn is_answering(&self) -> bool {
-        self.last_good.is_some() && self.health.outcomes.back().is_none_or(|(_, failure)| failure.is_none())
+        self.last_good.is_some() && self.last_failure().is_none()
+    }
+
+    /// How its last poll failed, if it did.
+    pub fn last_failure(&self) -> Option<Kind> {
+        self.health.outcomes.back()?.1
     }
 }

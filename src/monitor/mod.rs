@@ -1,20 +1,158 @@
 //! The round and the scheduler, which tie the other modules together.
 
-use std::sync::Arc;
+mod daemon;
+mod index;
+mod lock;
+mod look;
+mod poll;
+mod record;
+mod round;
+mod site;
+mod trouble;
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
+
+use self::lock::Lock;
+use self::round::Rounds;
+use self::site::Watch;
+use self::trouble::Trouble;
 use crate::clock::Clock;
 use crate::config::Config;
+use crate::crawls::Follower;
+use crate::fetch::Fetcher;
+use crate::fetch::browser::Renderer;
+use crate::notify::{self, Attempt};
+use crate::store::{self, SharedStore, Store};
+use crate::gather;
 
-pub struct Monitor {}
+/// A pass holds this many sites' pages in memory. A site that keeps it waiting gives up its turn.
+const SITES_AT_ONCE: usize = 4;
+const TURN: Duration = Duration::from_millis(250);
+
+pub struct Monitor {
+    tools: Arc<Tools>,
+    sites: Vec<Arc<Watch>>,
+    lock: Arc<Lock>,
+}
+
+/// What all sites share under one config.
+struct Tools {
+    config: Arc<Config>,
+    clock: Clock,
+    store: SharedStore,
+    fetcher: Fetcher,
+    renderer: Renderer,
+    follower: Follower,
+}
 
 impl Monitor {
     /// Takes the database for this process alone.
-    pub fn open(_config: Arc<Config>, _clock: Clock) -> anyhow::Result<Self> {
-        todo!()
+    pub fn open(config: Arc<Config>, clock: Clock) -> Result<Self> {
+        Self::open_locked(Arc::new(Lock::take(&config.database)?), config, clock)
+    }
+
+    /// As `open`, but a database that cannot be used is reported by mail as well.
+    pub async fn open_or_tell(config: Arc<Config>, clock: Clock) -> Result<Self> {
+        let lock = Lock::take(&config.database).map(Arc::new);
+        let trouble = Trouble::new(lock.as_ref().ok().cloned());
+        let opened = lock.and_then(|lock| Self::open_locked(lock, config.clone(), clock.clone()));
+        if let Some(error) = opened.as_ref().err().filter(|error| !error.is::<lock::Taken>()) {
+            trouble.tell(&config, error, clock.now()).await;
+        }
+        opened
+    }
+
+    fn open_locked(lock: Arc<Lock>, config: Arc<Config>, clock: Clock) -> Result<Self> {
+        let store = SharedStore::new(Store::open(&config.database)?);
+        Self::assemble(lock, store, config, clock)
+    }
+
+    fn assemble(lock: Arc<Lock>, store: SharedStore, config: Arc<Config>, clock: Clock) -> Result<Self> {
+        let fetcher = Fetcher::new(&config.http)?;
+        let tools = Arc::new(Tools {
+            renderer: Renderer::new(&config.browser, &config.http),
+            follower: Follower::new(config.clone(), store.clone(), fetcher.clone()),
+            config,
+            clock,
+            store,
+            fetcher,
+        });
+        let sites = Watch::enrol(&tools).map_err(|error| tools.explain(error))?;
+        Ok(Self { tools, sites, lock })
     }
 
     /// A round of every site, then delivery.
-    pub async fn pass(&self) -> anyhow::Result<()> {
-        todo!()
+    pub async fn pass(&self) -> Result<()> {
+        let Tools { config, clock, .. } = &*self.tools;
+        let recorded = self.round_of_every_site().await.map_err(|error| self.tools.explain(error));
+        let trouble = Trouble::new(Some(self.lock.clone()));
+        if let Err(error) = &recorded {
+            trouble.tell(config, error, clock.now()).await;
+        }
+        // What the other sites' rounds have posted goes out all the same.
+        let delivered = self.tools.deliver(Attempt::All).await;
+        recorded.and(delivered)?;
+        trouble.tell_recovery(config, clock.now()).await;
+        notify::heartbeat(config).await;
+        self.tools.tidy().await
+    }
+
+    async fn round_of_every_site(&self) -> Result<()> {
+        let turns = Arc::new(Semaphore::new(SITES_AT_ONCE));
+        let mut rounds = JoinSet::new();
+        for watch in &self.sites {
+            let (watch, turn) = (watch.clone(), turns.clone().acquire_owned().await?);
+            rounds.spawn(async move {
+                let mut rounds = Rounds::new(watch.clone());
+                    rounds.start().await?;
+                    if !rounds.wait(TURN).await {
+                        drop(turn);
+                        rounds.wait(Duration::MAX).await;
+                    }
+                    watch.follow_logs().await;
+                    rounds.finish().await
+            });
+        }
+        let mut outcome = Ok(());
+        while let Some(round) = rounds.join_next().await {
+            match round.map_err(anyhow::Error::from).and_then(|round| round) {
+                // Every other site would wait for the same database in vain.
+                Err(error) if error.is::<rusqlite::Error>() => return Err(error),
+                round => outcome = outcome.and(round),
+            }
+        }
+        outcome
+    }
+}
+
+impl Tools {
+    /// Posts the digest if it is due, and tries the outbox.
+    async fn deliver(&self, attempt: Attempt) -> Result<()> {
+        let (config, now) = (self.config.clone(), self.clock.now());
+        let digest = self.store.with(move |store| gather::post_digest_if_due(store, &config, now)).await;
+        let delivered = notify::deliver(&self.store, &self.config, attempt, now).await;
+        digest.and(delivered).map_err(|error| self.explain(error))
+    }
+
+    /// The upkeep that belongs to no configured site.
+    async fn tidy(&self) -> Result<()> {
+        let (retention, now) = (self.config.retention, self.clock.now());
+        let tidied = self.store.with(move |store| {
+            store.write(|| {
+                store.prune_outbox(now)?;
+                store.abandoned_sites()?.into_iter().try_for_each(|site| store.prune(site, retention, now).map(drop))
+            })?;
+            store.checkpoint()
+        });
+        tidied.await.map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<rusqlite::Error>() { store::explain(error, &self.config.database) } else { error }
     }
 }

@@ -1,17 +1,24 @@
 //! SQLite. All SQL is here, and the schema is in `migrations/`.
 
+mod articles;
 mod columns;
 pub mod crawls;
 mod incidents;
 mod open;
 pub mod outbox;
+mod polls;
+mod prune;
 pub mod reports;
 mod sites;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use rusqlite::Connection;
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+
+pub use articles::Known;
+pub use open::explain;
+pub use polls::PollRecord;
 
 pub struct Store {
     db: Connection,
@@ -20,10 +27,29 @@ pub struct Store {
 impl Store {
     /// Runs `work` in one transaction, and commits if it succeeds.
     pub fn write<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.write_if(work, |_| true)
+    }
+
+    /// As `write`, but rolls back a result that is not `complete`.
+    pub fn write_if<T>(&self, work: impl FnOnce() -> Result<T>, complete: impl FnOnce(&T) -> bool) -> Result<T> {
         let transaction = rusqlite::Transaction::new_unchecked(&self.db, rusqlite::TransactionBehavior::Immediate)?;
         let done = work()?;
-        transaction.commit()?;
+        if complete(&done) {
+            transaction.commit()?;
+        }
         Ok(done)
+    }
+
+    fn run(&self, sql: &str, values: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(values)?)
+    }
+
+    fn first<T>(&self, sql: &str, values: impl Params, read: impl FnOnce(&Row) -> rusqlite::Result<T>) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_row(values, read).optional()?)
+    }
+
+    fn all<T>(&self, sql: &str, values: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(values, read)?.collect::<Result<_, _>>()?)
     }
 
     /// Runs `work` on one snapshot, so that its figures agree with each other.

@@ -19,7 +19,7 @@ const MIGRATIONS: [&str; 4] = [
 
 /// "NMON", so that another program's database is never taken for ours.
 const APPLICATION_ID: i32 = 0x4e4d_4f4e;
-const LOCK_WAIT: Duration = Duration::from_secs(5);
+const LOCK_WAIT: Duration = Duration::from_secs(15);
 
 impl Store {
     /// Opens the database for writing, and creates or upgrades it.
@@ -64,6 +64,21 @@ impl Store {
         store.db.set_prepared_statement_cache_capacity(128);
         store.migrate()?;
         Ok(store)
+    }
+
+    /// Moves the write-ahead log into the main file and empties it. A reader in the way only puts
+    /// that off until next time.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.db.busy_timeout(Duration::from_millis(200))?;
+        let done = self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+        self.db.busy_timeout(LOCK_WAIT)?;
+        Ok(done?)
+    }
+
+    /// Writes a compact copy of one moment's state to a file that is empty or absent.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        self.db.execute("VACUUM INTO ?", [path.to_str().context("the path is not valid UTF-8")?])?;
+        Ok(())
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {

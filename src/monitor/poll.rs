@@ -1,0 +1,210 @@
+//! One poll: one fetch of one source, and what is read from it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use super::index;
+use super::site::Watch;
+use crate::config::Source;
+use crate::fetch::Request;
+use crate::model::access::PageAccess;
+use crate::model::listing::{Format, Listing, Shapes, Unreadable};
+use crate::model::poll::{Answer, Failure};
+use crate::model::response::{Response, Validators};
+use crate::model::summary::{Certificate, Reading};
+use crate::model::{Channel, Key, Span, Time};
+use crate::read::{self, Document, Hints};
+
+/// Some servers answer 304 whatever has changed, so validators are left out this often.
+const READ_WHOLE_EVERY: Span = Span::minutes(30);
+/// A larger body is read off the async threads.
+const LARGE: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Conditional,
+    Whole,
+    PastTheCache,
+}
+
+/// What a poll needs of history.
+#[derive(Clone)]
+pub struct Plan {
+    /// The source's position in its site.
+    pub source: usize,
+    pub reading: Reading,
+    pub shapes: Arc<Shapes>,
+}
+
+pub struct Poll {
+    pub plan: Plan,
+    pub at: Time,
+    pub answer: Option<Answer>,
+    pub retry_after: Option<Span>,
+    pub certificate: Option<Certificate>,
+    /// Absent for a 304, and when no answer came.
+    pub access: Option<PageAccess>,
+    pub outcome: Result<Content, Failure>,
+    /// The one request past the cache, made when the source looks stale.
+    pub bypass: Option<Box<Poll>>,
+}
+
+pub struct Content {
+    /// The documents that were read: none for a 304, and the changed children of an index.
+    pub parts: Vec<Part>,
+    /// To be stored with the links.
+    pub reading: Reading,
+    /// Its links came only from rendering. Absent for a 304.
+    pub rendered: Option<bool>,
+    /// Some document was taken as unchanged on the server's or the index's word.
+    pub trusted_cache: bool,
+}
+
+pub struct Part {
+    /// The key of the index's child; absent for the source's own document.
+    pub child: Option<Key>,
+    /// A child that the index has long named, read for the first time.
+    pub archive: bool,
+    pub listing: Listing,
+}
+
+impl Poll {
+    pub fn parts(&self) -> &[Part] {
+        self.outcome.as_ref().map_or(&[], |content| &content.parts)
+    }
+
+    /// A poll that ended with no answer to show.
+    pub fn failed(plan: Plan, at: Time, failure: Failure) -> Self {
+        Self { plan, at, answer: None, retry_after: None, certificate: None, access: None, outcome: Err(failure), bypass: None }
+    }
+}
+
+/// A hash of the settings that decide which links are articles. Never 0, which means "not yet read".
+pub fn rules(watch: &Watch, source: &Source) -> u64 {
+    let pattern = watch.site().article_pattern.as_ref().map_or("", |pattern| pattern.as_str());
+    xxhash_rust::xxh3::xxh3_64(format!("{}\0{pattern}", source.selector.as_deref().unwrap_or_default()).as_bytes()) | 1
+}
+
+pub fn crashed() -> Failure {
+    Failure::Unreadable(Unreadable::Malformed("newsmon failed while reading it; please report this as a bug".into()))
+}
+
+/// A poll in progress.
+pub struct Poller<'a> {
+    pub watch: &'a Watch,
+    pub plan: &'a Plan,
+    pub mode: Mode,
+}
+
+pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
+    let (site, clock) = (watch.site(), &watch.tools.clock);
+    let (source, reading, now) = (&site.sources[plan.source], &plan.reading, clock.now());
+    let read_lately = reading.read_whole.is_some_and(|time| (now - READ_WHOLE_EVERY.max(site.interval * 6)..=now).contains(&time));
+    let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(watch, source);
+    let mode = if mode == Mode::Conditional && !may_trust { Mode::Whole } else { mode };
+    let poller = Poller { watch, plan: &plan, mode };
+    let response = match poller.get(&source.url, &reading.validators).await {
+        Ok(response) => response,
+        Err(failure) => return Poll::failed(plan, clock.now(), failure),
+    };
+    let at = clock.now();
+    let answer = Some(Answer::of(&response));
+    let retry_after = response.retry_after(at).filter(|_| response.status >= 400);
+    let host = response.url.host_str().unwrap_or_default();
+    let certificate = response.certificate_ends.map(|ends| Certificate { host: host.into(), ends });
+    let access = (response.status != 304).then(|| read::access::page_access(&response, site.timezone));
+    let outcome = poller.content(response, access.as_ref(), at).await;
+    Poll { plan, at: clock.now(), answer, retry_after, certificate, access, outcome, bypass: None }
+}
+
+impl Poller<'_> {
+    fn source(&self) -> &Source {
+        &self.watch.site().sources[self.plan.source]
+    }
+
+    pub async fn get(&self, url: &url::Url, validators: &Validators) -> Result<Response, Failure> {
+        let request = Request {
+            validators: (self.mode == Mode::Conditional).then_some(validators),
+            bypass_cache: self.mode == Mode::PastTheCache,
+            ..Request::new(url, Some(self.watch.site()))
+        };
+        self.watch.tools.fetcher.get(request).await.map_err(Failure::Fetch)
+    }
+
+    async fn content(&self, response: Response, access: Option<&PageAccess>, now: Time) -> Result<Content, Failure> {
+        let mut reading = self.plan.reading.clone();
+        let rules = rules(self.watch, self.source());
+        if response.status == 304 && reading.rules == rules {
+            return Ok(Content { parts: Vec::new(), reading, rendered: None, trusted_cache: self.mode == Mode::Conditional });
+        }
+        reading.rules = rules;
+        if self.mode != Mode::Conditional {
+            reading.read_whole = Some(now);
+        }
+        let mut listing = self.read(&response);
+        let mut rendered = false;
+        if self.source().channel == Channel::Category && access.is_some_and(|access| access.scripted && access.login.is_none()) && lacks_own_links(&listing) {
+            let from_browser = self.render(&response).await.filter(|from_browser| has_more(from_browser, &listing));
+            rendered = from_browser.is_some();
+            listing = from_browser.map_or(listing, Ok);
+        }
+        let listing = listing?;
+        // Neither a script's shell nor an index need change when the articles behind it do.
+        let stands_alone = !rendered && listing.format != Format::SitemapIndex;
+        reading.validators = if stands_alone { response.validators() } else { Validators::default() };
+        let base = response.url;
+        let (parts, trusted_cache) = match listing.format {
+            Format::SitemapIndex => (index::follow(self, &base, listing, &mut reading, now).await?, self.mode == Mode::Conditional),
+            _ => (vec![Part { child: None, archive: false, listing }], false),
+        };
+        Ok(Content { parts, reading, rendered: Some(rendered), trusted_cache })
+    }
+
+    /// Reads an answer as this source's listing.
+    pub fn read(&self, response: &Response) -> Result<Listing, Failure> {
+        let document = document(response, self.watch.site().timezone);
+        if !response.is_success() {
+            return Err(Failure::Status(response.status, read::error_page(document)));
+        }
+        self.read_document(document)
+    }
+
+    fn read_document(&self, document: Document) -> Result<Listing, Failure> {
+        let hints = Hints {
+            channel: Some(self.source().channel),
+            selector: self.source().selector.as_deref(),
+            article_pattern: self.watch.site().article_pattern.as_ref(),
+            shapes: Some(&self.plan.shapes),
+        };
+        let read = || catch_unwind(AssertUnwindSafe(|| read::listing(document, hints)));
+        let many_threads = tokio::runtime::Handle::current().runtime_flavor() == tokio::runtime::RuntimeFlavor::MultiThread;
+        let read = if document.body.len() > LARGE && many_threads { tokio::task::block_in_place(read) } else { read() };
+        read.map_err(|_| crashed())?.map_err(Failure::Unreadable)
+    }
+
+    async fn render(&self, response: &Response) -> Option<Listing> {
+        let (site, renderer) = (self.watch.site(), &self.watch.tools.renderer);
+        if !renderer.available() {
+            return None;
+        }
+        let rendered = renderer.render(&response.url, Some(site)).await;
+        let rendered = rendered.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
+        let content_type = Some("text/html; charset=utf-8");
+        self.read_document(Document { url: &rendered.url, content_type, body: rendered.html.as_bytes(), zone: site.timezone }).ok()
+    }
+}
+
+pub fn document(response: &Response, zone: chrono_tz::Tz) -> Document<'_> {
+    Document { url: &response.url, content_type: response.header("content-type"), body: &response.body, zone }
+}
+
+fn lacks_own_links(listing: &Result<Listing, Failure>) -> bool {
+    match listing {
+        Ok(listing) => listing.format == Format::Page && listing.blocks.iter().all(|block| block.aside),
+        Err(failure) => *failure == Failure::Unreadable(Unreadable::NoLinks),
+    }
+}
+
+fn has_more(rendered: &Listing, raw: &Result<Listing, Failure>) -> bool {
+    raw.as_ref().map_or(true, |raw| rendered.links.len() > raw.links.len() && rendered.blocks.iter().any(|block| !block.aside))
+}

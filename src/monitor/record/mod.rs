@@ -1,0 +1,142 @@
+//! A round's one transaction: store what was read, judge it, and post the notices.
+
+mod changes;
+mod drafts;
+mod incidents;
+mod looks;
+mod sightings;
+mod verdicts;
+
+use anyhow::Result;
+
+use super::look::Target;
+use super::poll::Poll;
+use super::round::Gathered;
+use super::site::Watch;
+use crate::judge::{Judgement, Polled, Timing, Watched};
+use crate::model::article::Article;
+use crate::model::incident::Kind;
+use crate::model::summary::{SiteSummary, SourceSummary};
+use crate::model::{ArticleId, Span, Time};
+use crate::store::{PollRecord, Store};
+
+const PRUNE_EVERY: Span = Span::hours(1);
+/// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
+const SUSPECT_LEAP: Span = Span::days(60);
+
+/// What must be fetched before the round can be recorded.
+pub enum Need {
+    Looks(Vec<Target>),
+    SecondOpinion { sources: Vec<usize>, articles: Vec<Target> },
+}
+
+/// A round that is being recorded.
+struct Recording<'a> {
+    store: &'a Store,
+    watch: &'a Watch,
+    gathered: &'a Gathered,
+    now: Time,
+    summary: SiteSummary,
+    /// In the order of the site's sources.
+    sources: Vec<Watched>,
+    arrivals: Vec<Article>,
+    withdrawn: Vec<ArticleId>,
+}
+
+/// With a need returned, the caller must roll back.
+pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> Result<Option<Need>> {
+    let mut round = Recording::load(store, watch, gathered, now)?;
+    let changes = round.changes()?;
+    let mut drafts = round.identify(&changes)?;
+    if !gathered.looked {
+        let targets = round.targets(&drafts, &changes)?;
+        if !targets.is_empty() {
+            return Ok(Some(Need::Looks(targets)));
+        }
+    }
+    round.apply_looks(&mut drafts, &changes)?;
+    round.add_articles(&mut drafts)?;
+    round.add_sightings(changes, &drafts)?;
+
+    let last_round = round.summary.last_round;
+    let incidents = round.unfinished_incidents()?;
+    let judgement = round.judge(&incidents)?;
+    if !gathered.confirmed && !judgement.doubts.is_empty() {
+        return round.second_opinion(&judgement.doubts).map(Some);
+    }
+    round.tell(incidents, &judgement.verdicts)?;
+    round.prune(last_round)?;
+    round.save(&judgement)?;
+    Ok(None)
+}
+
+impl<'a> Recording<'a> {
+    fn load(store: &'a Store, watch: &'a Watch, gathered: &'a Gathered, now: Time) -> Result<Self> {
+        let site = watch.site();
+        let watched = |(id, source): (&_, &crate::config::Source)| {
+            Ok(Watched { id: *id, stale_after: source.stale_after, summary: store.source_summary(*id)?, poll: None })
+        };
+        let mut sources: Vec<_> = watch.sources.iter().zip(&site.sources).map(watched).collect::<Result<_>>()?;
+        for poll in &gathered.polls {
+            let source = &mut sources[poll.plan.source];
+            source.poll = Some(polled(poll, &source.summary, site.interval));
+        }
+        let summary = store.site_summary(watch.id)?;
+        Ok(Self { store, watch, gathered, now, summary, sources, arrivals: Vec::new(), withdrawn: Vec::new() })
+    }
+
+    /// Every source was unreachable at its last poll.
+    fn is_dark(&self) -> bool {
+        self.sources.iter().all(|source| source.summary.last_failure() == Some(Kind::Unreachable))
+    }
+
+    fn prune(&mut self, last_round: Option<Time>) -> Result<()> {
+        let (now, next) = (self.now, &mut self.summary.next_pruning);
+        if last_round.is_some_and(|last| now - last > SUSPECT_LEAP) {
+            *next = now + Span::days(1);
+        } else if (now >= *next || *next - now > Span::days(1)) && self.store.prune(self.watch.id, self.watch.tools.config.retention, now)? {
+            *next = now + PRUNE_EVERY;
+        }
+        Ok(())
+    }
+
+    fn save(&self, judgement: &Judgement) -> Result<()> {
+        for source in &self.sources {
+            if let Some(poll) = &source.poll {
+                let record = PollRecord {
+                    source: source.id,
+                    at: poll.at,
+                    answer: poll.answer.as_ref(),
+                    failure: poll.failure.as_ref().map(|failure| failure.kind()),
+                    fresh_links: judgement.fresh_links.get(&source.id).copied().unwrap_or_default(),
+                    watched: poll.timing.watched,
+                };
+                self.store.add_poll(self.watch.id, &record)?;
+            }
+            if source.poll.is_some() || !self.withdrawn.is_empty() {
+                self.store.save_source_summary(source.id, &source.summary)?;
+            }
+        }
+        for (article, source) in &judgement.misses {
+            self.store.add_miss(*article, *source)?;
+        }
+        self.store.save_site_summary(self.watch.id, &self.summary, self.is_dark())
+    }
+}
+
+fn polled(poll: &Poll, summary: &SourceSummary, interval: Span) -> Polled {
+    let mut timing = Timing::of(summary, poll.at, interval);
+    // Under another selector or pattern, links that were there all along would pass for new.
+    if poll.outcome.as_ref().is_ok_and(|content| content.reading.rules != summary.reading.rules) {
+        timing.after = None;
+    }
+    Polled {
+        at: poll.at,
+        failure: poll.outcome.as_ref().err().cloned(),
+        answer: poll.answer.clone(),
+        retry_after: poll.retry_after,
+        certificate: poll.certificate.clone(),
+        timing,
+        ..Polled::default()
+    }
+}

@@ -1,0 +1,133 @@
+//! Putting the round before the rules.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use url::Url;
+
+use super::Recording;
+use crate::crawls;
+use crate::judge::access::{AccessRound, Look, SourcePoll};
+use crate::judge::{self, Judgement, Round, boxes};
+use crate::model::incident::{Bypass, Incident, Kind, Verdict};
+use crate::model::ArticleId;
+use crate::monitor::poll::Poll;
+use crate::store::Known;
+
+/// An alert names the oldest few of the articles that a source is waiting for.
+const NAMED: usize = 12;
+
+impl Recording<'_> {
+    pub(super) fn judge(&mut self, incidents: &[Incident]) -> Result<Judgement> {
+        let (site, config) = (self.watch.site(), &self.watch.tools.config);
+        let open: Vec<_> = incidents.iter().filter(|incident| incident.resolved.is_none()).cloned().collect();
+        for poll in &self.gathered.polls {
+            let bypass = poll.bypass.as_ref().map(|fresh| self.compare_bypass(fresh)).transpose()?;
+            self.sources[poll.plan.source].poll.iter_mut().for_each(|polled| polled.bypass = bypass.clone());
+        }
+        let mut awaited = BTreeMap::new();
+        for waiting in self.sources.iter().flat_map(|source| source.summary.freshness.witnesses.awaited.iter().take(NAMED)) {
+            awaited.extend(self.store.article(waiting.id)?.map(|article| (article.id, article)));
+        }
+        let round = Round {
+            now: self.now,
+            zone: site.timezone,
+            interval: site.interval,
+            alerts: site.alerts,
+            open: &open,
+            awaited: &awaited,
+            also_dark: &self.also_dark()?,
+            arrivals: self.arrivals.len(),
+            withdrawn: &self.withdrawn,
+        };
+        let mut judgement = judge::judge(&mut self.summary, &mut self.sources, &round);
+        judgement.verdicts.extend(self.judge_access(&open)?);
+        if !site.access_logs.is_empty() {
+            judgement.verdicts.extend(crawls::verdicts(self.store, config, site, self.watch.id, self.now)?);
+        }
+        Ok(judgement)
+    }
+
+    /// The other sites, if this one and all of them are unreachable. Sites on one host fail together
+    /// anyway, which says nothing about our own network.
+    fn also_dark(&self) -> Result<Vec<String>> {
+        let (site, sites) = (self.watch.site(), &self.watch.tools.config.sites);
+        let unreachable = |source: &judge::Watched| {
+            let failure = source.poll.as_ref().map(|poll| poll.failure.as_ref().map(|failure| failure.kind()));
+            failure.unwrap_or(source.summary.last_failure()) == Some(Kind::Unreachable)
+        };
+        if !self.sources.iter().all(unreachable) || sites.iter().all(|other| site.owns_host(&other.url)) {
+            return Ok(Vec::new());
+        }
+        let others = || sites.iter().zip(self.watch.all_sites.iter()).filter(|(_, id)| **id != self.watch.id);
+        for (_, id) in others() {
+            if !self.store.is_dark(*id)? {
+                return Ok(Vec::new());
+            }
+        }
+        Ok(others().map(|(other, _)| other.name.clone()).collect())
+    }
+
+    /// What the copy from past the cache lists that the ordinary one does not.
+    fn compare_bypass(&self, fresh: &Poll) -> Result<Bypass> {
+        let content = match &fresh.outcome {
+            Ok(content) => content,
+            Err(failure) => return Ok(Bypass::Failed(failure.clone())),
+        };
+        let source = &self.sources[fresh.plan.source];
+        let freshness = &source.summary.freshness;
+        let awaited: BTreeSet<ArticleId> = freshness.witnesses.awaited.iter().map(|awaited| awaited.id).collect();
+        let mut newer = 0;
+        for part in &content.parts {
+            let current: BTreeSet<_> = self.store.current_links(source.id, part.child)?.iter().filter(|link| link.2).map(|link| link.0).collect();
+            let own = boxes::own_links(&self.summary.boxes, &part.listing);
+            for (link, _) in part.listing.links.iter().zip(own).filter(|(link, own)| *own && !current.contains(&link.key)) {
+                newer += u32::from(match self.store.look_up(self.watch.id, link.key)? {
+                    Some(Known::Article(id)) => awaited.contains(&id) || (awaited.is_empty() && id > freshness.newest.id),
+                    Some(Known::Pruned) => false,
+                    None => awaited.is_empty() && !part.archive,
+                });
+            }
+        }
+        let cached = fresh.answer.as_ref().is_some_and(|answer| answer.status == 304 || answer.is_from_cache());
+        Ok(match newer {
+            0 if cached => Bypass::StillCached,
+            0 => Bypass::Same,
+            count => Bypass::Newer(count),
+        })
+    }
+
+    fn judge_access(&mut self, open: &[Incident]) -> Result<Vec<Verdict>> {
+        let site = self.watch.site();
+        let mut sources: Vec<_> = (self.watch.sources.iter().zip(&site.sources))
+            .map(|(id, source)| SourcePoll { id: *id, source, look: Look::NotPolled, rendered: None })
+            .collect();
+        for poll in &self.gathered.polls {
+            let source = &mut sources[poll.plan.source];
+            source.look = match (&poll.access, &poll.answer) {
+                (Some(access), _) => Look::Answered(access),
+                (None, Some(_)) => Look::Unchanged,
+                (None, None) => Look::NoAnswer,
+            };
+            source.rendered = poll.outcome.as_ref().ok().and_then(|content| content.rendered);
+        }
+        let mut pages = Vec::new();
+        for look in self.gathered.looks.iter().filter(|look| look.target.first) {
+            let Some(Known::Article(id)) = self.store.look_up(self.watch.id, look.target.key)? else { continue };
+            let Some((article, access)) = self.store.article(id)?.zip(look.access.clone()) else { continue };
+            pages.push((id, (look.target.url.clone(), article.title, access)));
+        }
+        pages.sort_by_key(|(id, _)| *id);
+        let articles = self.arrivals.iter().filter_map(|article| Some((Url::parse(&article.url).ok()?, article.title.clone())));
+        let round = AccessRound {
+            watched: &self.watch.tools.config.crawlers.watch,
+            alerts: site.alerts,
+            robots: self.gathered.robots.clone(),
+            sources,
+            articles: articles.filter(|(url, _)| site.may_visit(url)).collect(),
+            pages: pages.into_iter().map(|(_, page)| page).collect(),
+            open,
+        };
+        Ok(judge::access::judge(&mut self.summary.access, round, self.now))
+    }
+}

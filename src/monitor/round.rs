@@ -1,0 +1,153 @@
+//! A site's rounds: polls go out together, and those that have come back are recorded together.
+
+use std::collections::BTreeSet;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use futures_util::FutureExt;
+use futures_util::future::join_all;
+use tokio::task::JoinSet;
+
+use super::look::{Look, Target, look_at};
+use super::poll::{self, Mode, Plan, Poll};
+use super::record::{Need, record};
+use super::site::Watch;
+use crate::audit;
+use crate::model::access::RobotsRead;
+
+/// All that a round has fetched.
+#[derive(Default)]
+pub struct Gathered {
+    pub polls: Vec<Poll>,
+    pub robots: Vec<RobotsRead>,
+    pub looks: Vec<Look>,
+    /// Whether the round has had its turn at article pages, and at sources that look stale.
+    pub looked: bool,
+    pub confirmed: bool,
+}
+
+enum Fetched {
+    Poll(Box<Poll>),
+    Robots(Vec<RobotsRead>),
+}
+
+/// Stands for robots.txt among the sources' positions.
+const ROBOTS: usize = usize::MAX;
+
+pub struct Rounds {
+    watch: Arc<Watch>,
+    requests: JoinSet<Fetched>,
+    /// The sources whose poll is out or not yet recorded. They are not polled again meanwhile.
+    busy: BTreeSet<usize>,
+    gathered: Gathered,
+}
+
+impl Rounds {
+    pub fn new(watch: Arc<Watch>) -> Self {
+        Self { watch, requests: JoinSet::new(), busy: BTreeSet::new(), gathered: Gathered::default() }
+    }
+
+    /// Sends out a poll of each source that is neither busy nor resting.
+    pub async fn start(&mut self) -> Result<()> {
+        let (watch, now) = (self.watch.clone(), self.watch.tools.clock.now());
+        let load = self.watch.tools.store.with(move |store| {
+            let site = store.site_summary(watch.id)?;
+            let (shapes, mut plans) = (Arc::new(site.shapes), Vec::new());
+            for (source, id) in watch.sources.iter().enumerate() {
+                let summary = store.source_summary(*id)?;
+                // Polls are never exactly an interval apart, so a rest may end a moment early.
+                let resting = summary.last_poll.zip(summary.rest_until).is_some_and(|(from, until)| from <= now && now.unix() + 1 < until.unix());
+                if !resting {
+                    plans.push(Plan { source, reading: summary.reading, shapes: shapes.clone() });
+                }
+            }
+            Ok((plans, site.access))
+        });
+        let (plans, access) = load.await?;
+        let all_resting = plans.is_empty();
+        for plan in plans.into_iter().filter(|plan| self.busy.insert(plan.source)) {
+            let watch = self.watch.clone();
+            self.requests.spawn(async move { Fetched::Poll(Box::new(poll_safely(&watch, plan, Mode::Conditional).await)) });
+        }
+        if !all_resting && self.busy.insert(ROBOTS) {
+            let watch = self.watch.clone();
+            self.requests.spawn(async move {
+                let reads = audit::watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
+                Fetched::Robots(AssertUnwindSafe(reads).catch_unwind().await.unwrap_or_default())
+            });
+        }
+        Ok(())
+    }
+
+    /// Collects answers for up to `patience`. Returns whether all are in.
+    pub async fn wait(&mut self, patience: Duration) -> bool {
+        let collect = async {
+            while let Some(fetched) = self.requests.join_next().await {
+                match fetched {
+                    Ok(Fetched::Poll(poll)) => self.gathered.polls.push(*poll),
+                    Ok(Fetched::Robots(reads)) => {
+                        self.busy.remove(&ROBOTS);
+                        self.gathered.robots.extend(reads);
+                    }
+                    Err(error) => tracing::error!("a poll was lost: {error}"),
+                }
+            }
+        };
+        tokio::time::timeout(patience, collect).await.is_ok()
+    }
+
+    pub fn has_answers(&self) -> bool {
+        !self.gathered.polls.is_empty()
+    }
+
+    /// Stores and judges the answers that are in. A first attempt may turn out to need article pages
+    /// or a second opinion; it is then rolled back, so that the round stays one transaction.
+    pub async fn finish(&mut self) -> Result<()> {
+        let mut gathered = std::mem::take(&mut self.gathered);
+        gathered.polls.sort_by_key(|poll| poll.plan.source);
+        for poll in &gathered.polls {
+            self.busy.remove(&poll.plan.source);
+        }
+        loop {
+            let watch = self.watch.clone();
+            let attempt = self.watch.tools.store.with(move |store| {
+                let need = store.write_if(|| record(store, &watch, &gathered, watch.tools.clock.now()), Option::is_none)?;
+                Ok(need.map(|need| (need, gathered)))
+            });
+            let Some((need, unrecorded)) = attempt.await? else { return Ok(()) };
+            gathered = unrecorded;
+            match need {
+                Need::Looks(targets) => {
+                    gathered.looks.extend(look_at(&self.watch, targets).await);
+                    gathered.looked = true;
+                }
+                Need::SecondOpinion { sources, articles } => self.confirm(&mut gathered, &sources, articles).await,
+            }
+        }
+    }
+
+    /// Before a source is called stale: asks it without validators and past the cache, and checks
+    /// that the articles it lacks are still up.
+    async fn confirm(&self, gathered: &mut Gathered, sources: &[usize], articles: Vec<Target>) {
+        let watch = &*self.watch;
+        let doubted = gathered.polls.iter_mut().filter(|poll| sources.contains(&poll.plan.source));
+        let ask_again = doubted.map(|poll| async move {
+            if poll.outcome.as_ref().is_ok_and(|content| content.trusted_cache) {
+                *poll = poll_safely(watch, poll.plan.clone(), Mode::Whole).await;
+            }
+            poll.bypass = Some(Box::new(poll_safely(watch, poll.plan.clone(), Mode::PastTheCache).await));
+        });
+        let (_, looks) = tokio::join!(join_all(ask_again), look_at(watch, articles));
+        gathered.looks.extend(looks);
+        // The second answer may list articles that the first did not.
+        (gathered.confirmed, gathered.looked) = (true, false);
+    }
+}
+
+/// A panic becomes that source's failure.
+async fn poll_safely(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
+    let polled = AssertUnwindSafe(poll::poll(watch, plan.clone(), mode)).catch_unwind().await;
+    polled.unwrap_or_else(|_| Poll::failed(plan, watch.tools.clock.now(), poll::crashed()))
+}
