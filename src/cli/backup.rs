@@ -16,7 +16,11 @@ pub struct Args {
 
 pub fn run(Args { file }: Args, context: &Context) -> Result<ExitCode> {
     let database = context.config()?.database;
-    ensure!(database.exists(), "there is no database at {} yet; `newsmon run` or `newsmon poll` makes it", database.display());
+    ensure!(
+        database.exists(),
+        "there is no database at {} yet; `newsmon run` or `newsmon poll` makes it",
+        database.display()
+    );
     ensure!(!file.exists(), "{} exists already; choose another name, or remove it first", file.display());
     let store = Store::open_read_only(&database)?;
     // The copy gets its name only once it is whole.
@@ -27,7 +31,9 @@ pub fn run(Args { file }: Args, context: &Context) -> Result<ExitCode> {
         draft.as_file().sync_all()?;
         anyhow::Ok(draft.persist_noclobber(&file)?)
     };
-    copy().with_context(|| format!("cannot write {}; check that its folder exists, is writable and has space", file.display()))?;
+    copy().with_context(|| {
+        format!("cannot write {}; check that its folder exists, is writable and has space", file.display())
+    })?;
     output::print(&format!("Copied {} to {}.", database.display(), file.display()))?;
     Ok(ExitCode::SUCCESS)
 }

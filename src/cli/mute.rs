@@ -38,7 +38,12 @@ pub fn mute(args: MuteArgs, context: &Context) -> Result<ExitCode> {
     let (config, until) = (context.config()?, context.clock.now() + args.length);
     change(&config, &args.what, |store, target| {
         store.mute(target.site_id, &Mute { source: target.source_id, until, reason: args.reason.clone() })?;
-        Ok(t!(config.language, "mute-done", what = target.name, until = moment(config.language, until, target.site.timezone)))
+        Ok(t!(
+            config.language,
+            "mute-done",
+            what = target.name,
+            until = moment(config.language, until, target.site.timezone)
+        ))
     })
 }
 
@@ -68,7 +73,8 @@ fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<St
     let store = Store::open(&config.database)?;
     let apply = |(site, source): (&Site, Option<&Source>)| {
         let site_id = store.enrol_site(&site.name, site.url.as_str(), &names)?;
-        let source_id = source.map(|source| store.enrol_source(site_id, source.channel, source.url.as_str(), &source.name));
+        let source_id =
+            source.map(|source| store.enrol_source(site_id, source.channel, source.url.as_str(), &source.name));
         let name = source.map_or(site.name.as_str(), |source| source.url.as_str());
         act(&store, Target { site, site_id, source_id: source_id.transpose()?, name }).map(|said| clean(&said))
     };
@@ -83,11 +89,16 @@ fn named<'a>(config: &'a Config, what: &str) -> Result<Vec<(&'a Site, Option<&'a
         return Ok(vec![(site, None)]);
     }
     let spellings = |site: &Site| [site.url.join(what), Url::parse(&format!("https://{what}"))];
-    let is = |site: &Site, url: &Url| spellings(site).iter().flatten().any(|typed| typed == url || Key::of(typed) == Key::of(url));
+    let is = |site: &Site, url: &Url| {
+        spellings(site).iter().flatten().any(|typed| typed == url || Key::of(typed) == Key::of(url))
+    };
     let sources = config.sites.iter().flat_map(|site| site.sources.iter().map(move |source| (site, source)));
-    let mut found: Vec<_> = sources.filter(|(site, source)| is(site, &source.url)).map(|(site, source)| (site, Some(source))).collect();
+    let mut found: Vec<_> =
+        sources.filter(|(site, source)| is(site, &source.url)).map(|(site, source)| (site, Some(source))).collect();
     // Two listings can share a key, as when they differ in a parameter that articles would not.
-    let exact = |(site, source): &(&Site, Option<&Source>)| source.is_some_and(|source| site.url.join(what).as_ref() == Ok(&source.url));
+    let exact = |(site, source): &(&Site, Option<&Source>)| {
+        source.is_some_and(|source| site.url.join(what).as_ref() == Ok(&source.url))
+    };
     if found.iter().any(exact) {
         found.retain(exact);
     }
@@ -96,7 +107,10 @@ fn named<'a>(config: &'a Config, what: &str) -> Result<Vec<(&'a Site, Option<&'a
     }
     if found.is_empty() || what.is_empty() {
         let names: Vec<_> = config.sites.iter().take(10).map(|site| site.name.as_str()).collect();
-        bail!("{what:?} is no site or source in the config. Give a site's name ({}), or a URL as `newsmon status` shows it", names.join(", "));
+        bail!(
+            "{what:?} is no site or source in the config. Give a site's name ({}), or a URL as `newsmon status` shows it",
+            names.join(", ")
+        );
     }
     Ok(found)
 }

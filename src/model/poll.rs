@@ -68,7 +68,10 @@ impl Answer {
     pub fn is_from_cache(&self) -> bool {
         let says_hit = |(name, value): &(String, String)| {
             let value = value.to_ascii_lowercase();
-            name != "Cache-Control" && name.contains("Cache") && !value.contains("fwd=") && ["hit", "stale", "updating"].iter().any(|word| value.contains(word))
+            name != "Cache-Control"
+                && name.contains("Cache")
+                && !value.contains("fwd=")
+                && ["hit", "stale", "updating"].iter().any(|word| value.contains(word))
         };
         self.age().is_some_and(|age| age > Span::ZERO) || self.cache.iter().any(says_hit)
     }

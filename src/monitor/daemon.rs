@@ -81,7 +81,9 @@ impl Monitor {
     fn reloaded(&self, path: &Path) -> Result<Self> {
         let config = Config::load(path)?;
         ensure!(config.database == self.tools.config.database, "`database` has changed, which needs a restart");
-        tokio::task::block_in_place(|| Self::assemble(self.lock.clone(), self.tools.store.clone(), Arc::new(config), self.tools.clock.clone()))
+        tokio::task::block_in_place(|| {
+            Self::assemble(self.lock.clone(), self.tools.store.clone(), Arc::new(config), self.tools.clock.clone())
+        })
     }
 
     async fn serve(&self, configs: &watch::Sender<Arc<Config>>) -> Result<JoinSet<()>> {
@@ -180,7 +182,8 @@ async fn keep_house(tools: Arc<Tools>, progress: SharedProgress, trouble: Arc<Tr
     let (mut tidied, mut failed) = (Instant::now(), None);
     loop {
         ticks.tick().await;
-        let Progress { recorded, error } = std::mem::take(&mut *progress.lock().unwrap_or_else(PoisonError::into_inner));
+        let Progress { recorded, error } =
+            std::mem::take(&mut *progress.lock().unwrap_or_else(PoisonError::into_inner));
         if let Some(error) = error {
             failed = Some(Instant::now());
             log(&anyhow::anyhow!("polls cannot be recorded, and will be tried again: {error:#}"));

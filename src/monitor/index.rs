@@ -17,7 +17,13 @@ const DEEPEST: usize = 3;
 const REQUESTS_PER_POLL: usize = 16;
 
 /// Reads the children that may have changed, each once, and notes them in `reading`.
-pub async fn follow(poller: &Poller<'_>, url: &Url, index: Listing, reading: &mut Reading, now: Time) -> Result<Vec<Part>, Failure> {
+pub async fn follow(
+    poller: &Poller<'_>,
+    url: &Url,
+    index: Listing,
+    reading: &mut Reading,
+    now: Time,
+) -> Result<Vec<Part>, Failure> {
     let mut indexes = VecDeque::from([(index.sitemaps, 1)]);
     let mut visited = BTreeSet::from([Key::of(url)]);
     let (mut named, mut followed) = (BTreeSet::new(), BTreeMap::new());
@@ -72,7 +78,11 @@ pub async fn follow(poller: &Poller<'_>, url: &Url, index: Listing, reading: &mu
 }
 
 /// Absent when the child is unchanged.
-async fn read_child(poller: &Poller<'_>, child: &Child, known: Option<&Followed>) -> Result<Option<(Listing, Validators)>, Failure> {
+async fn read_child(
+    poller: &Poller<'_>,
+    child: &Child,
+    known: Option<&Followed>,
+) -> Result<Option<(Listing, Validators)>, Failure> {
     let validators = known.map(|known| known.validators.clone()).unwrap_or_default();
     let response = poller.get(&child.url, &validators).await?;
     if response.status == 304 && known.is_some() {

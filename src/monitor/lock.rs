@@ -21,7 +21,12 @@ impl Lock {
             std::fs::create_dir_all(database.parent().unwrap_or(Path::new(".")))?;
             File::options().write(true).create(true).truncate(false).open(&path)
         };
-        let advice = || format!("cannot write beside the database {}; check its folder's permissions and free space", database.display());
+        let advice = || {
+            format!(
+                "cannot write beside the database {}; check its folder's permissions and free space",
+                database.display()
+            )
+        };
         let file = open().with_context(advice)?;
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),

@@ -26,9 +26,9 @@ use crate::config::Config;
 use crate::crawls::Follower;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
+use crate::gather;
 use crate::notify::{self, Attempt};
 use crate::store::{self, SharedStore, Store};
-use crate::gather;
 
 /// A pass holds this many sites' pages in memory. A site that keeps it waiting gives up its turn.
 const SITES_AT_ONCE: usize = 4;
@@ -68,6 +68,7 @@ impl Monitor {
     }
 
     fn open_locked(lock: Arc<Lock>, config: Arc<Config>, clock: Clock) -> Result<Self> {
+        allow_many_connections();
         let store = SharedStore::new(Store::open(&config.database)?);
         Self::assemble(lock, store, config, clock)
     }
@@ -109,13 +110,13 @@ impl Monitor {
             let (watch, turn) = (watch.clone(), turns.clone().acquire_owned().await?);
             rounds.spawn(async move {
                 let mut rounds = Rounds::new(watch.clone());
-                    rounds.start().await?;
-                    if !rounds.wait(TURN).await {
-                        drop(turn);
-                        rounds.wait(Duration::MAX).await;
-                    }
-                    watch.follow_logs().await;
-                    rounds.finish().await
+                rounds.start().await?;
+                if !rounds.wait(TURN).await {
+                    drop(turn);
+                    rounds.wait(Duration::MAX).await;
+                }
+                watch.follow_logs().await;
+                rounds.finish().await
             });
         }
         let mut outcome = Ok(());
@@ -154,5 +155,15 @@ impl Tools {
 
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         if error.is::<rusqlite::Error>() { store::explain(error, &self.config.database) } else { error }
+    }
+}
+
+/// The usual limit of 1,024 open files is less than a large group's hanging requests can take.
+fn allow_many_connections() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.unwrap_or(u64::MAX).min(65_536);
+    if current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
     }
 }

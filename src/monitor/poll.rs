@@ -7,6 +7,7 @@ use super::index;
 use super::site::Watch;
 use crate::config::Source;
 use crate::fetch::Request;
+use crate::fetch::browser::Rendered;
 use crate::model::access::PageAccess;
 use crate::model::listing::{Format, Listing, Shapes, Unreadable};
 use crate::model::poll::{Answer, Failure};
@@ -75,7 +76,16 @@ impl Poll {
 
     /// A poll that ended with no answer to show.
     pub fn failed(plan: Plan, at: Time, failure: Failure) -> Self {
-        Self { plan, at, answer: None, retry_after: None, certificate: None, access: None, outcome: Err(failure), bypass: None }
+        Self {
+            plan,
+            at,
+            answer: None,
+            retry_after: None,
+            certificate: None,
+            access: None,
+            outcome: Err(failure),
+            bypass: None,
+        }
     }
 }
 
@@ -99,7 +109,8 @@ pub struct Poller<'a> {
 pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
     let (site, clock) = (watch.site(), &watch.tools.clock);
     let (source, reading, now) = (&site.sources[plan.source], &plan.reading, clock.now());
-    let read_lately = reading.read_whole.is_some_and(|time| (now - READ_WHOLE_EVERY.max(site.interval * 6)..=now).contains(&time));
+    let read_lately =
+        reading.read_whole.is_some_and(|time| (now - READ_WHOLE_EVERY.max(site.interval * 6)..=now).contains(&time));
     let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(watch, source);
     let mode = if mode == Mode::Conditional && !may_trust { Mode::Whole } else { mode };
     let poller = Poller { watch, plan: &plan, mode };
@@ -135,7 +146,12 @@ impl Poller<'_> {
         let mut reading = self.plan.reading.clone();
         let rules = rules(self.watch, self.source());
         if response.status == 304 && reading.rules == rules {
-            return Ok(Content { parts: Vec::new(), reading, rendered: None, trusted_cache: self.mode == Mode::Conditional });
+            return Ok(Content {
+                parts: Vec::new(),
+                reading,
+                rendered: None,
+                trusted_cache: self.mode == Mode::Conditional,
+            });
         }
         reading.rules = rules;
         if self.mode != Mode::Conditional {
@@ -143,7 +159,10 @@ impl Poller<'_> {
         }
         let mut listing = self.read(&response);
         let mut rendered = false;
-        if self.source().channel == Channel::Category && access.is_some_and(|access| access.scripted && access.login.is_none()) && lacks_own_links(&listing) {
+        if self.source().channel == Channel::Category
+            && access.is_some_and(|access| access.scripted && access.login.is_none())
+            && lacks_own_links(&listing)
+        {
             let from_browser = self.render(&response).await.filter(|from_browser| has_more(from_browser, &listing));
             rendered = from_browser.is_some();
             listing = from_browser.map_or(listing, Ok);
@@ -154,7 +173,9 @@ impl Poller<'_> {
         reading.validators = if stands_alone { response.validators() } else { Validators::default() };
         let base = response.url;
         let (parts, trusted_cache) = match listing.format {
-            Format::SitemapIndex => (index::follow(self, &base, listing, &mut reading, now).await?, self.mode == Mode::Conditional),
+            Format::SitemapIndex => {
+                (index::follow(self, &base, listing, &mut reading, now).await?, self.mode == Mode::Conditional)
+            }
             _ => (vec![Part { child: None, archive: false, listing }], false),
         };
         Ok(Content { parts, reading, rendered: Some(rendered), trusted_cache })
@@ -177,7 +198,8 @@ impl Poller<'_> {
             shapes: Some(&self.plan.shapes),
         };
         let read = || catch_unwind(AssertUnwindSafe(|| read::listing(document, hints)));
-        let many_threads = tokio::runtime::Handle::current().runtime_flavor() == tokio::runtime::RuntimeFlavor::MultiThread;
+        let many_threads =
+            tokio::runtime::Handle::current().runtime_flavor() == tokio::runtime::RuntimeFlavor::MultiThread;
         let read = if document.body.len() > LARGE && many_threads { tokio::task::block_in_place(read) } else { read() };
         read.map_err(|_| crashed())?.map_err(Failure::Unreadable)
     }
@@ -188,9 +210,16 @@ impl Poller<'_> {
             return None;
         }
         let rendered = renderer.render(&response.url, Some(site)).await;
-        let rendered = rendered.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
-        let content_type = Some("text/html; charset=utf-8");
-        self.read_document(Document { url: &rendered.url, content_type, body: rendered.html.as_bytes(), zone: site.timezone }).ok()
+        let rendered =
+            rendered.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
+        let content_type = Some(Rendered::CONTENT_TYPE);
+        self.read_document(Document {
+            url: &rendered.url,
+            content_type,
+            body: rendered.html.as_bytes(),
+            zone: site.timezone,
+        })
+        .ok()
     }
 }
 
@@ -206,5 +235,6 @@ fn lacks_own_links(listing: &Result<Listing, Failure>) -> bool {
 }
 
 fn has_more(rendered: &Listing, raw: &Result<Listing, Failure>) -> bool {
-    raw.as_ref().map_or(true, |raw| rendered.links.len() > raw.links.len() && rendered.blocks.iter().any(|block| !block.aside))
+    raw.as_ref()
+        .map_or(true, |raw| rendered.links.len() > raw.links.len() && rendered.blocks.iter().any(|block| !block.aside))
 }

@@ -58,7 +58,10 @@ impl Rounds {
             for (source, id) in watch.sources.iter().enumerate() {
                 let summary = store.source_summary(*id)?;
                 // Polls are never exactly an interval apart, so a rest may end a moment early.
-                let resting = summary.last_poll.zip(summary.rest_until).is_some_and(|(from, until)| from <= now && now.unix() + 1 < until.unix());
+                let resting = summary
+                    .last_poll
+                    .zip(summary.rest_until)
+                    .is_some_and(|(from, until)| from <= now && now.unix() + 1 < until.unix());
                 if !resting {
                     plans.push(Plan { source, reading: summary.reading, shapes: shapes.clone() });
                 }
@@ -69,7 +72,8 @@ impl Rounds {
         let all_resting = plans.is_empty();
         for plan in plans.into_iter().filter(|plan| self.busy.insert(plan.source)) {
             let watch = self.watch.clone();
-            self.requests.spawn(async move { Fetched::Poll(Box::new(poll_safely(&watch, plan, Mode::Conditional).await)) });
+            self.requests
+                .spawn(async move { Fetched::Poll(Box::new(poll_safely(&watch, plan, Mode::Conditional).await)) });
         }
         if !all_resting && self.busy.insert(ROBOTS) {
             let watch = self.watch.clone();
@@ -113,7 +117,8 @@ impl Rounds {
         loop {
             let watch = self.watch.clone();
             let attempt = self.watch.tools.store.with(move |store| {
-                let need = store.write_if(|| record(store, &watch, &gathered, watch.tools.clock.now()), Option::is_none)?;
+                let need =
+                    store.write_if(|| record(store, &watch, &gathered, watch.tools.clock.now()), Option::is_none)?;
                 Ok(need.map(|need| (need, gathered)))
             });
             let Some((need, unrecorded)) = attempt.await? else { return Ok(()) };

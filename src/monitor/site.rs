@@ -31,7 +31,10 @@ impl Watch {
             store.write(|| {
                 let enrol = |site: &Site| {
                     let id = store.enrol_site(&site.name, site.url.as_str(), &names)?;
-                    let sources = site.sources.iter().map(|source| store.enrol_source(id, source.channel, source.url.as_str(), &source.name));
+                    let sources = site
+                        .sources
+                        .iter()
+                        .map(|source| store.enrol_source(id, source.channel, source.url.as_str(), &source.name));
                     Ok((id, sources.collect::<Result<_>>()?))
                 };
                 let (ids, sources): (Vec<_>, Vec<Vec<_>>) = sites.iter().map(enrol).collect::<Result<_>>()?;
@@ -42,7 +45,15 @@ impl Watch {
             })
         })?;
         let all_sites: Arc<[SiteId]> = ids.into();
-        let watch = |(number, sources)| Arc::new(Self { tools: tools.clone(), number, id: all_sites[number], sources, all_sites: all_sites.clone() });
+        let watch = |(number, sources)| {
+            Arc::new(Self {
+                tools: tools.clone(),
+                number,
+                id: all_sites[number],
+                sources,
+                all_sites: all_sites.clone(),
+            })
+        };
         Ok(sources.into_iter().enumerate().map(watch).collect())
     }
 

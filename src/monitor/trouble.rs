@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::lock::Lock;
 use crate::config::Config;
 use crate::model::Time;
-use crate::model::letter::{Event, MessageId};
+use crate::model::letter::Event;
 use crate::notify;
 use crate::report::alert::plain_letter;
 use crate::report::words::t;
@@ -28,7 +28,8 @@ impl Trouble {
         let (today, told) = ((now.unix() / 86_400).max(1).unsigned_abs(), self.told.load(Ordering::Relaxed));
         if told != today {
             let event = if told == 0 { Event::Opened } else { Event::Reminder };
-            let paragraphs = [t!(config.language, "trouble-opened"), format!("{error:#}"), t!(config.language, "trouble-next")];
+            let paragraphs =
+                [t!(config.language, "trouble-opened"), format!("{error:#}"), t!(config.language, "trouble-next")];
             self.send(config, event, &t!(config.language, "trouble-subject"), &paragraphs, today, now).await;
         }
     }
@@ -36,13 +37,14 @@ impl Trouble {
     pub async fn tell_recovery(&self, config: &Config, now: Time) {
         if self.told.load(Ordering::Relaxed) != 0 {
             let paragraphs = [t!(config.language, "trouble-resolved")];
-            self.send(config, Event::Resolved, &t!(config.language, "trouble-resolved-subject"), &paragraphs, 0, now).await;
+            self.send(config, Event::Resolved, &t!(config.language, "trouble-resolved-subject"), &paragraphs, 0, now)
+                .await;
         }
     }
 
     async fn send(&self, config: &Config, event: Event, subject: &str, paragraphs: &[String], told: u64, now: Time) {
         let letter = plain_letter(event, subject, paragraphs, config.language);
-        let id = MessageId(format!("<trouble.{}.{:016x}@newsmon.invalid>", now.unix(), fastrand::u64(..)));
+        let id = notify::message_id(config, now);
         match notify::send_directly(config, &letter, &id, now).await {
             Ok(()) => {
                 self.told.store(told, Ordering::Relaxed);

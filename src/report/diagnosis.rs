@@ -1,8 +1,13 @@
 //! An incident in words that an editor can forward to the CMS vendor.
 
+mod freshness;
+mod server;
+
 use chrono_tz::Tz;
 
-use crate::model::incident::Incident;
+use super::words::{span, t};
+use crate::model::incident::{Evidence, Incident};
+use crate::model::poll::Answer;
 use crate::model::{Language, Time};
 
 /// Plain text throughout, and not yet cleaned or escaped.
@@ -36,8 +41,46 @@ pub struct Setting<'a> {
     pub now: Time,
 }
 
-pub fn diagnose(incident: &Incident, _setting: Setting) -> Diagnosis {
-    Diagnosis { summary: incident.kind.name().into(), ..Diagnosis::default() }
+pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
+    let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
+    match &incident.evidence {
+        Evidence::Failing(failing) => server::failing(failing, url, setting),
+        Evidence::Slow { median, limit, answer } => server::slow(*median, *limit, answer.as_ref(), url, setting),
+        Evidence::Certificate { host, ends } => server::certificate(host, *ends, setting),
+        Evidence::Stale(stale) => freshness::stale(stale, incident, url, setting),
+        Evidence::Late { median, limit, answer } => freshness::late(*median, *limit, answer.as_ref(), url, setting),
+        Evidence::Quiet { expected, answer } => freshness::quiet(*expected, answer.as_ref(), url, setting),
+        Evidence::Blocked(blocked) => super::access::diagnose_blocked(blocked, setting),
+        Evidence::NeedsJavascript(needs) => super::access::diagnose_javascript(needs, setting),
+        Evidence::CrawlerErrors(errors) => super::crawls::diagnose_errors(errors, setting),
+        Evidence::CrawlDrop(drop) => super::crawls::diagnose_drop(drop, setting),
+    }
+}
+
+/// The status, the address connected to, any redirects, and the cache headers.
+fn describe(answer: Option<&Answer>, language: Language) -> Vec<String> {
+    let Some(answer) = answer else { return Vec::new() };
+    let (status, time) = (answer.status, span(language, answer.elapsed));
+    let mut lines = vec![match answer.address {
+        Some(address) => t!(language, "answer-from", status = status, time = time, address = address.to_string()),
+        None => t!(language, "answer", status = status, time = time),
+    }];
+    lines.extend(
+        answer
+            .redirects
+            .last()
+            .map(|hop| t!(language, "answer-redirected", status = hop.status, url = hop.to.as_str())),
+    );
+    let headers: Vec<_> = answer.cache.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+    if !headers.is_empty() {
+        lines.push(t!(language, "answer-cache", headers = headers.join("; ")));
+    }
+    lines
+}
+
+/// A line that fetches `url` and shows its headers. `--globoff` keeps brackets in a URL as they are.
+fn curl_headers(options: &[&str], url: &str) -> String {
+    curl(&[&["-sSL", "--globoff", "-D", "-", "-o", "/dev/null"], options, &[url]].concat())
 }
 
 /// A `curl` line with each word quoted for a POSIX shell.
@@ -48,4 +91,13 @@ pub fn curl(words: &[&str]) -> String {
         if bare { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
     });
     std::iter::once("curl".into()).chain(quoted).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_curl_line_keeps_a_hostile_url_as_one_word() {
+        let url = "https://a.example/?q='$(reboot)'&x=`id` \"y\"";
+        assert_eq!(shlex::split(&super::curl(&["-o", "/dev/null", url])).unwrap(), ["curl", "-o", "/dev/null", url]);
+    }
 }

@@ -30,7 +30,8 @@ impl Store {
     /// Stores a new article and gives it its id.
     pub fn add_article(&self, site: SiteId, article: &mut Article) -> Result<()> {
         let Article { url, title, published, first_seen, arrival, .. } = &*article;
-        let sql = "INSERT INTO articles (site_id, url, title, published, first_seen, arrival) VALUES (?, ?, ?, ?, ?, ?)";
+        let sql =
+            "INSERT INTO articles (site_id, url, title, published, first_seen, arrival) VALUES (?, ?, ?, ?, ?, ?)";
         self.run(sql, params![site, url, title, published, first_seen, arrival])?;
         article.id = ArticleId(self.db.last_insert_rowid());
         Ok(())
@@ -38,7 +39,11 @@ impl Store {
 
     pub fn update_article(&self, article: &Article) -> Result<()> {
         let Article { id, url, title, published, arrival, .. } = article;
-        self.run("UPDATE articles SET url = ?, title = ?, published = ?, arrival = ? WHERE id = ?", params![url, title, published, arrival, id]).map(drop)
+        self.run(
+            "UPDATE articles SET url = ?, title = ?, published = ?, arrival = ? WHERE id = ?",
+            params![url, title, published, arrival, id],
+        )
+        .map(drop)
     }
 
     /// A key stays with the first article that had it.
@@ -54,7 +59,8 @@ impl Store {
     }
 
     pub fn add_miss(&self, article: ArticleId, source: SourceId) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO misses SELECT id, ?2 FROM articles WHERE id = ?1", params![article, source]).map(drop)
+        self.run("INSERT OR IGNORE INTO misses SELECT id, ?2 FROM articles WHERE id = ?1", params![article, source])
+            .map(drop)
     }
 
     /// Folds one article into another, keeping each source's earlier sighting.

@@ -45,7 +45,8 @@ impl Store {
 
     /// Stores an incident, and gives a new one its id.
     pub fn save_incident(&self, site: SiteId, incident: &mut Incident, finished: bool) -> Result<()> {
-        let Incident { id, kind, since, opened, resolved, retired, ref evidence, ref thread, last_notice, .. } = *incident;
+        let Incident { id, kind, since, opened, resolved, retired, ref evidence, ref thread, last_notice, .. } =
+            *incident;
         self.run(
             "INSERT OR REPLACE INTO incidents (id, site_id, source_id, kind, since, opened, resolved, retired, evidence, thread,
              last_notice, finished) VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

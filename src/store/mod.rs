@@ -44,7 +44,12 @@ impl Store {
         Ok(self.db.prepare_cached(sql)?.execute(values)?)
     }
 
-    fn first<T>(&self, sql: &str, values: impl Params, read: impl FnOnce(&Row) -> rusqlite::Result<T>) -> Result<Option<T>> {
+    fn first<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
         Ok(self.db.prepare_cached(sql)?.query_row(values, read).optional()?)
     }
 

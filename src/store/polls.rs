@@ -21,8 +21,11 @@ impl Store {
     pub fn add_poll(&self, site: SiteId, poll: &PollRecord) -> Result<()> {
         let PollRecord { source, at, answer, failure, fresh_links, watched } = *poll;
         let lines = |lines: Vec<String>| (!lines.is_empty()).then(|| lines.join("\n"));
-        let redirects = answer.and_then(|answer| lines(answer.redirects.iter().map(|hop| format!("{} {}", hop.status, hop.to)).collect()));
-        let cache = answer.and_then(|answer| lines(answer.cache.iter().map(|(name, value)| format!("{name}: {value}")).collect()));
+        let redirects = answer.and_then(|answer| {
+            lines(answer.redirects.iter().map(|hop| format!("{} {}", hop.status, hop.to)).collect())
+        });
+        let cache = answer
+            .and_then(|answer| lines(answer.cache.iter().map(|(name, value)| format!("{name}: {value}")).collect()));
         let (status, millis) = answer.map(|answer| (answer.status, answer.elapsed.as_millis())).unzip();
         self.run(
             "INSERT OR REPLACE INTO polls VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -22,7 +22,9 @@ impl Store {
         let mut known = self.site_id(name)?;
         if known.is_none() {
             let same_url: Vec<(SiteId, String)> =
-                self.all("SELECT id, name FROM sites WHERE url = ? ORDER BY last_round DESC", [url], |row| row.try_into())?;
+                self.all("SELECT id, name FROM sites WHERE url = ? ORDER BY last_round DESC", [url], |row| {
+                    row.try_into()
+                })?;
             known = same_url.into_iter().find(|(_, old)| !names.contains(&old.as_str())).map(|(id, _)| id);
         }
         let sql = "INSERT INTO sites (id, name, url) VALUES (?1, ?2, ?3)
@@ -32,15 +34,25 @@ impl Store {
     }
 
     pub fn source_id(&self, site: SiteId, channel: Channel, url: &str) -> Result<Option<SourceId>> {
-        self.first("SELECT id FROM sources WHERE site_id = ? AND channel = ? AND url = ?", params![site, channel, url], |row| row.get(0))
+        self.first(
+            "SELECT id FROM sources WHERE site_id = ? AND channel = ? AND url = ?",
+            params![site, channel, url],
+            |row| row.get(0),
+        )
     }
 
     pub fn enrol_source(&self, site: SiteId, channel: Channel, url: &str, name: &str) -> Result<SourceId> {
         if let Some(id) = self.source_id(site, channel, url)? {
-            self.run("UPDATE sources SET name = ?2, active = 1 WHERE id = ?1 AND (name != ?2 OR NOT active)", params![id, name])?;
+            self.run(
+                "UPDATE sources SET name = ?2, active = 1 WHERE id = ?1 AND (name != ?2 OR NOT active)",
+                params![id, name],
+            )?;
             return Ok(id);
         }
-        self.run("INSERT INTO sources (site_id, channel, url, name) VALUES (?, ?, ?, ?)", params![site, channel, url, name])?;
+        self.run(
+            "INSERT INTO sources (site_id, channel, url, name) VALUES (?, ?, ?, ?)",
+            params![site, channel, url, name],
+        )?;
         Ok(SourceId(self.db.last_insert_rowid()))
     }
 
@@ -80,12 +92,19 @@ impl Store {
         let SourceSummary { first_poll, last_poll, last_good, answer, freshness, .. } = summary;
         let status = answer.as_ref().map(|answer| answer.status);
         let sql = "UPDATE sources SET first_poll = ?, last_poll = ?, last_good = ?, last_status = ?, last_fresh_link = ?, guard = ? WHERE id = ?";
-        self.run(sql, params![first_poll, last_poll, last_good, status, freshness.silence.last_broken, freshness.guard, source]).map(drop)
+        self.run(
+            sql,
+            params![first_poll, last_poll, last_good, status, freshness.silence.last_broken, freshness.guard, source],
+        )
+        .map(drop)
     }
 
     /// `part` is an index's child, or absent for the source's own document.
     pub fn current_links(&self, source: SourceId, part: Option<Key>) -> Result<Vec<CurrentLink>> {
-        self.summary("SELECT links FROM current_links WHERE source_id = ? AND part = coalesce(?, 0)", params![source, part])
+        self.summary(
+            "SELECT links FROM current_links WHERE source_id = ? AND part = coalesce(?, 0)",
+            params![source, part],
+        )
     }
 
     pub fn save_current_links(&self, source: SourceId, part: Option<Key>, links: &[CurrentLink]) -> Result<()> {
@@ -100,7 +119,9 @@ impl Store {
     /// A summary can be learned again, so one that cannot be read does not stop the site.
     fn summary<T: DeserializeOwned + Default>(&self, sql: &str, values: impl Params) -> Result<T> {
         let read = self.first(sql, values, |row| Ok(Packed::<T>::column_result(row.get_ref(0)?)))?;
-        let read = read.transpose().inspect_err(|error| tracing::warn!("a stored summary is unreadable and starts afresh: {error}"));
+        let read = read
+            .transpose()
+            .inspect_err(|error| tracing::warn!("a stored summary is unreadable and starts afresh: {error}"));
         Ok(read.ok().flatten().map(|packed| packed.0).unwrap_or_default())
     }
 }

@@ -51,7 +51,10 @@ impl<'a> Recording<'a> {
     pub(super) fn changes(&mut self) -> Result<Vec<Change<'a>>> {
         let polls = &self.gathered.polls;
         let listings = polls.iter().flat_map(|poll| poll.parts()).map(|part| &part.listing);
-        boxes::learn(&mut self.summary.boxes, &listings.filter(|listing| listing.format == Format::Page).collect::<Vec<_>>());
+        boxes::learn(
+            &mut self.summary.boxes,
+            &listings.filter(|listing| listing.format == Format::Page).collect::<Vec<_>>(),
+        );
 
         let mut changes = Vec::new();
         for poll in polls.iter().rev() {
@@ -70,10 +73,21 @@ impl<'a> Recording<'a> {
                 }
                 let validators = &content.reading.validators;
                 let same_validators = *validators == before.validators && *validators != Default::default();
-                source.summary.reading.validators_lie |= same_validators && before.rules == content.reading.rules && !gone.is_empty() && !entered.is_empty();
+                source.summary.reading.validators_lie |=
+                    same_validators && before.rules == content.reading.rules && !gone.is_empty() && !entered.is_empty();
                 let timing = source.poll.as_ref().map(|poll| poll.timing).unwrap_or_default();
                 let channel = self.watch.site().sources[position].channel;
-                changes.push(Change { position, source: source.id, channel, at: poll.at, timing, part, current, entered, gone });
+                changes.push(Change {
+                    position,
+                    source: source.id,
+                    channel,
+                    at: poll.at,
+                    timing,
+                    part,
+                    current,
+                    entered,
+                    gone,
+                });
             }
         }
         Ok(changes)
@@ -91,11 +105,14 @@ fn compare(previous: &[CurrentLink], links: &[Link], own: &[bool]) -> (Vec<Curre
         current.push(CurrentLink(link.key, before.and_then(|before| before.1), *own));
     }
     // Ids grow with time. A few old articles may be pinned, so the lower quartile is the mark.
-    let mut stayed: Vec<_> = current.iter().filter(|link| link.2 && !unseen.is_empty()).filter_map(|link| link.1).collect();
+    let mut stayed: Vec<_> =
+        current.iter().filter(|link| link.2 && !unseen.is_empty()).filter_map(|link| link.1).collect();
     stayed.sort_unstable();
     let old = stayed.get(stayed.len() / 4);
     let left = previous.iter().filter(|link| unseen.contains_key(&link.0));
-    let gone = left.filter_map(|link| Some(Gone { article: link.1?, early: link.2 && old.is_some_and(|old| Some(*old) < link.1) }));
+    let gone = left.filter_map(|link| {
+        Some(Gone { article: link.1?, early: link.2 && old.is_some_and(|old| Some(*old) < link.1) })
+    });
     let gone = gone.collect();
     (current, entered, gone)
 }

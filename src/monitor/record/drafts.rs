@@ -61,9 +61,26 @@ impl<'a> From<&'a Article> for Story<'a> {
 
 impl<'a> Draft<'a> {
     fn new(link: &'a Link, at: Time) -> Self {
-        let article = Article { id: ArticleId(0), url: link.url.clone(), title: None, published: None, first_seen: at, arrival: Arrival::Baseline };
+        let article = Article {
+            id: ArticleId(0),
+            url: link.url.clone(),
+            title: None,
+            published: None,
+            first_seen: at,
+            arrival: Arrival::Baseline,
+        };
         let recent = Recent { looks_left: LOOKS_PER_ARTICLE, ..Recent::default() };
-        Self { article, keys: Vec::new(), link, stated: None, dated: None, previous_poll: None, presumed_old: true, recent, twin: None }
+        Self {
+            article,
+            keys: Vec::new(),
+            link,
+            stated: None,
+            dated: None,
+            previous_poll: None,
+            presumed_old: true,
+            recent,
+            twin: None,
+        }
     }
 
     fn add_link(&mut self, link: &Link, change: &Change) {
@@ -142,7 +159,13 @@ impl<'a> Recording<'a> {
         let mut drafts = Drafts::default();
         for change in changes {
             let mut guids: FxHashMap<&str, usize> = FxHashMap::default();
-            change.part.listing.links.iter().filter_map(|link| link.guid.as_deref()).for_each(|guid| *guids.entry(guid).or_default() += 1);
+            change
+                .part
+                .listing
+                .links
+                .iter()
+                .filter_map(|link| link.guid.as_deref())
+                .for_each(|guid| *guids.entry(guid).or_default() += 1);
             for link in change.entered_links() {
                 let guid = link.guid.as_deref().filter(|guid| guids[guid] == 1 && *guid != link.url);
                 let identity = match self.find(&drafts, link.key)? {
@@ -150,7 +173,8 @@ impl<'a> Recording<'a> {
                     None => {
                         let mut draft = Draft::new(link, change.at);
                         draft.keys.push(link.key);
-                        draft.twin = guid.map(|guid| self.twin_by_guid(&drafts, guid, link, change)).transpose()?.flatten();
+                        draft.twin =
+                            guid.map(|guid| self.twin_by_guid(&drafts, guid, link, change)).transpose()?.flatten();
                         drafts.list.push(draft);
                         Identity::Draft(drafts.list.len() - 1)
                     }
@@ -161,7 +185,9 @@ impl<'a> Recording<'a> {
                         drafts.list[position].add_link(link, change);
                         drafts.list[position].keys.extend(guid);
                     }
-                    (Identity::Stored(Known::Article(id)), Some(guid)) => self.store.add_key(self.watch.id, guid, id)?,
+                    (Identity::Stored(Known::Article(id)), Some(guid)) => {
+                        self.store.add_key(self.watch.id, guid, id)?
+                    }
                     _ => {}
                 }
             }

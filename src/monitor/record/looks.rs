@@ -50,9 +50,15 @@ impl Recording<'_> {
         if self.sources.iter().any(|source| source.poll.as_ref().is_some_and(|poll| poll.retry_after.is_some())) {
             return Ok(Vec::new());
         }
-        let mut new: Vec<_> = drafts.list.iter().filter(|draft| draft.twin.is_none() && draft.arrival(self.watching_since()) == Arrival::New).collect();
+        let mut new: Vec<_> = drafts
+            .list
+            .iter()
+            .filter(|draft| draft.twin.is_none() && draft.arrival(self.watching_since()) == Arrival::New)
+            .collect();
         new.sort_by_key(|draft| draft.article.published.is_some());
-        let new = new.into_iter().filter_map(|draft| Some(Target { key: draft.link.key, article: None, ..self.target(&draft.article, true)? }));
+        let new = new.into_iter().filter_map(|draft| {
+            Some(Target { key: draft.link.key, article: None, ..self.target(&draft.article, true)? })
+        });
         let mut wanted: Vec<_> = new.take(BUDGET).collect();
         for (gone, early, position) in self.replacements(drafts, changes)? {
             let draft = &drafts.list[position].article;
@@ -66,7 +72,10 @@ impl Recording<'_> {
         }
         let mut targets: Vec<Target> = Vec::new();
         for target in wanted {
-            let asked = targets.iter().chain(self.gathered.looks.iter().map(|look| &look.target)).any(|other| other.key == target.key);
+            let asked = targets
+                .iter()
+                .chain(self.gathered.looks.iter().map(|look| &look.target))
+                .any(|other| other.key == target.key);
             if !asked && targets.len() + self.gathered.looks.len() < BUDGET {
                 targets.push(target);
             }
@@ -81,7 +90,10 @@ impl Recording<'_> {
                 articles.extend(self.store.article(*id)?.and_then(|article| self.target(&article, false)));
             }
         }
-        Ok(Need::SecondOpinion { sources: doubts.iter().filter_map(|doubt| self.watch.position(doubt.source)).collect(), articles })
+        Ok(Need::SecondOpinion {
+            sources: doubts.iter().filter_map(|doubt| self.watch.position(doubt.source)).collect(),
+            articles,
+        })
     }
 
     pub(super) fn apply_looks(&mut self, drafts: &mut Drafts, changes: &[Change]) -> Result<()> {
@@ -90,7 +102,8 @@ impl Recording<'_> {
         // Where no article page answers, a 404 says nothing about one story.
         let pages_answer = self.summary.pages_answer > 0 || looks.iter().any(succeeded);
         for look in looks.iter().filter(|look| look.target.first) {
-            self.summary.pages_answer = if succeeded(look) { PAGES_TRUST } else { self.summary.pages_answer.saturating_sub(1) };
+            self.summary.pages_answer =
+                if succeeded(look) { PAGES_TRUST } else { self.summary.pages_answer.saturating_sub(1) };
         }
         for look in looks {
             match (look.target.article, drafts.keys.get(&look.target.key)) {
@@ -110,8 +123,10 @@ impl Recording<'_> {
             }
         }
         for look in looks {
-            for (url, clue) in look.aliases.iter().filter(|(url, _)| !self.is_shared(url)) {
-                self.join(drafts, look, url, *clue)?;
+            for (url, clue) in &look.aliases {
+                if !self.is_shared(url) {
+                    self.join(drafts, look, url, *clue)?;
+                }
             }
         }
         Ok(())
@@ -148,7 +163,8 @@ impl Recording<'_> {
     /// A home page, a source, or an address that differently titled stories all point at.
     fn is_shared(&self, url: &Url) -> bool {
         let key = Key::of(url);
-        let mut pointing = self.gathered.looks.iter().filter(|look| look.aliases.iter().any(|(alias, _)| Key::of(alias) == key));
+        let mut pointing =
+            self.gathered.looks.iter().filter(|look| look.aliases.iter().any(|(alias, _)| Key::of(alias) == key));
         let title = pointing.next().map(|look| &look.page.title);
         (url.path() == "/" && url.query().is_none())
             || self.watch.site().sources.iter().any(|source| Key::of(&source.url) == key)
@@ -173,9 +189,13 @@ impl Recording<'_> {
             return Ok(());
         };
         let twin = self.article_of(drafts, other)?.filter(|_| other != this);
-        let Some(twin) = twin.filter(|twin| is_one_article((&article).into(), twin.into(), clue)) else { return Ok(()) };
+        let Some(twin) = twin.filter(|twin| is_one_article((&article).into(), twin.into(), clue)) else {
+            return Ok(());
+        };
         match (this, other) {
-            (Identity::Draft(position), keep) | (keep, Identity::Draft(position)) => drafts.list[position].twin = Some(keep),
+            (Identity::Draft(position), keep) | (keep, Identity::Draft(position)) => {
+                drafts.list[position].twin = Some(keep)
+            }
             _ => self.merge(drafts, article.id.max(twin.id), article.id.min(twin.id))?,
         }
         Ok(())
@@ -184,7 +204,12 @@ impl Recording<'_> {
     fn merge(&mut self, drafts: &mut Drafts, twin: ArticleId, into: ArticleId) -> Result<()> {
         self.store.merge_articles(twin, into)?;
         let twins = drafts.list.iter_mut().filter_map(|draft| draft.twin.as_mut());
-        for identity in drafts.keys.values_mut().chain(twins).filter(|identity| **identity == Identity::Stored(Known::Article(twin))) {
+        for identity in drafts
+            .keys
+            .values_mut()
+            .chain(twins)
+            .filter(|identity| **identity == Identity::Stored(Known::Article(twin)))
+        {
             *identity = Identity::Stored(Known::Article(into));
         }
         let listed = self.summary.recent_mut(twin).map(|recent| std::mem::take(&mut recent.listed)).unwrap_or_default();
@@ -200,7 +225,8 @@ impl Recording<'_> {
 /// Gone, or kept out of search on purpose: either way, no source need list it.
 fn is_withdrawn(look: &Look, pages_answer: bool, now: Time) -> bool {
     look.access.as_ref().is_some_and(|access| {
-        (pages_answer && matches!(access.status, 404 | 410)) || access.directives.iter().any(|rule| rule.name.is_none() && rule.hides(now))
+        (pages_answer && matches!(access.status, 404 | 410))
+            || access.directives.iter().any(|rule| rule.name.is_none() && rule.hides(now))
     })
 }
 

@@ -94,7 +94,9 @@ impl<'a> Recording<'a> {
         let (now, next) = (self.now, &mut self.summary.next_pruning);
         if last_round.is_some_and(|last| now - last > SUSPECT_LEAP) {
             *next = now + Span::days(1);
-        } else if (now >= *next || *next - now > Span::days(1)) && self.store.prune(self.watch.id, self.watch.tools.config.retention, now)? {
+        } else if (now >= *next || *next - now > Span::days(1))
+            && self.store.prune(self.watch.id, self.watch.tools.config.retention, now)?
+        {
             *next = now + PRUNE_EVERY;
         }
         Ok(())

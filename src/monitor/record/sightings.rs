@@ -6,10 +6,10 @@ use super::Recording;
 use super::changes::Change;
 use super::drafts::{Drafts, Identity};
 use crate::judge::marks;
+use crate::model::Channel;
 use crate::model::article::{Arrival, Article, Sighting};
 use crate::model::listing::Link;
 use crate::model::summary::CurrentLink;
-use crate::model::Channel;
 use crate::read;
 
 /// This many links teach a document's shapes of URL as well as all would.
@@ -25,7 +25,11 @@ impl Recording<'_> {
                 let identity = drafts.keys[&link.key];
                 let article = match (drafts.settle(identity), drafts.id(identity)) {
                     (Identity::Draft(draft), _) => Some(drafts.list[draft].article.clone()),
-                    (_, Some(id)) => self.store.article(id)?.map(|article| self.refresh(article, link, &change, identity)).transpose()?,
+                    (_, Some(id)) => self
+                        .store
+                        .article(id)?
+                        .map(|article| self.refresh(article, link, &change, identity))
+                        .transpose()?,
                     (_, None) => None,
                 };
                 let Some(article) = article else { continue };

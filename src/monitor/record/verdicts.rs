@@ -9,8 +9,8 @@ use super::Recording;
 use crate::crawls;
 use crate::judge::access::{AccessRound, Look, SourcePoll};
 use crate::judge::{self, Judgement, Round, boxes};
-use crate::model::incident::{Bypass, Incident, Kind, Verdict};
 use crate::model::ArticleId;
+use crate::model::incident::{Bypass, Incident, Kind, Ruling, Verdict};
 use crate::monitor::poll::Poll;
 use crate::store::Known;
 
@@ -26,7 +26,9 @@ impl Recording<'_> {
             self.sources[poll.plan.source].poll.iter_mut().for_each(|polled| polled.bypass = bypass.clone());
         }
         let mut awaited = BTreeMap::new();
-        for waiting in self.sources.iter().flat_map(|source| source.summary.freshness.witnesses.awaited.iter().take(NAMED)) {
+        for waiting in
+            self.sources.iter().flat_map(|source| source.summary.freshness.witnesses.awaited.iter().take(NAMED))
+        {
             awaited.extend(self.store.article(waiting.id)?.map(|article| (article.id, article)));
         }
         let round = Round {
@@ -42,10 +44,26 @@ impl Recording<'_> {
         };
         let mut judgement = judge::judge(&mut self.summary, &mut self.sources, &round);
         judgement.verdicts.extend(self.judge_access(&open)?);
+        self.blame_logins(&mut judgement.verdicts);
         if !site.access_logs.is_empty() {
             judgement.verdicts.extend(crawls::verdicts(self.store, config, site, self.watch.id, self.now)?);
         }
         Ok(judgement)
+    }
+
+    /// A source behind a login fails its polls too, but only `blocked` names the cause.
+    fn blame_logins(&self, verdicts: &mut Vec<Verdict>) {
+        for poll in
+            self.gathered.polls.iter().filter(|poll| poll.access.as_ref().is_some_and(|access| access.login.is_some()))
+        {
+            let source = Some(self.watch.sources[poll.plan.source]);
+            let says = |verdict: &Verdict, kind| {
+                verdict.source == source && verdict.kind == kind && matches!(verdict.ruling, Ruling::Wrong { .. })
+            };
+            if verdicts.iter().any(|verdict| says(verdict, Kind::Blocked)) {
+                verdicts.retain(|verdict| !says(verdict, Kind::BrokenSource));
+            }
+        }
     }
 
     /// The other sites, if this one and all of them are unreachable. Sites on one host fail together
@@ -79,11 +97,21 @@ impl Recording<'_> {
         let awaited: BTreeSet<ArticleId> = freshness.witnesses.awaited.iter().map(|awaited| awaited.id).collect();
         let mut newer = 0;
         for part in &content.parts {
-            let current: BTreeSet<_> = self.store.current_links(source.id, part.child)?.iter().filter(|link| link.2).map(|link| link.0).collect();
+            let current: BTreeSet<_> = self
+                .store
+                .current_links(source.id, part.child)?
+                .iter()
+                .filter(|link| link.2)
+                .map(|link| link.0)
+                .collect();
             let own = boxes::own_links(&self.summary.boxes, &part.listing);
-            for (link, _) in part.listing.links.iter().zip(own).filter(|(link, own)| *own && !current.contains(&link.key)) {
+            for (link, _) in
+                part.listing.links.iter().zip(own).filter(|(link, own)| *own && !current.contains(&link.key))
+            {
                 newer += u32::from(match self.store.look_up(self.watch.id, link.key)? {
-                    Some(Known::Article(id)) => awaited.contains(&id) || (awaited.is_empty() && id > freshness.newest.id),
+                    Some(Known::Article(id)) => {
+                        awaited.contains(&id) || (awaited.is_empty() && id > freshness.newest.id)
+                    }
                     Some(Known::Pruned) => false,
                     None => awaited.is_empty() && !part.archive,
                 });
@@ -118,7 +146,8 @@ impl Recording<'_> {
             pages.push((id, (look.target.url.clone(), article.title, access)));
         }
         pages.sort_by_key(|(id, _)| *id);
-        let articles = self.arrivals.iter().filter_map(|article| Some((Url::parse(&article.url).ok()?, article.title.clone())));
+        let articles =
+            self.arrivals.iter().filter_map(|article| Some((Url::parse(&article.url).ok()?, article.title.clone())));
         let round = AccessRound {
             watched: &self.watch.tools.config.crawlers.watch,
             alerts: site.alerts,
