@@ -1,1 +1,131 @@
+//! Weeks of seeded publishing through the real rules and incidents, with freezes to catch.
 
+mod desks;
+pub mod rig;
+
+use self::desks::Paper;
+use self::rig::Rig;
+use crate::model::article::percentile;
+use crate::model::incident::Kind;
+use crate::model::{Span, Time};
+
+const LEARNING_DAYS: i64 = 14;
+const SCORED_DAYS: i64 = 14;
+const FREEZE: Span = Span::hours(8);
+const FREEZES: usize = 10;
+
+#[derive(Debug, Default)]
+struct Score {
+    category_weeks: usize,
+    false_alarms: Vec<String>,
+    /// Those of the first two weeks, which have no freeze.
+    while_learning: Vec<String>,
+    freezes: usize,
+    waits: Vec<Span>,
+}
+
+struct Freeze {
+    desk: usize,
+    start: Time,
+    caught: bool,
+}
+
+impl Score {
+    fn of(paper: &Paper, labelled: bool, seeds: std::ops::Range<u64>) -> Self {
+        let mut score = Self::default();
+        seeds.for_each(|seed| score.add_run(paper, labelled, seed));
+        score.waits.sort();
+        score
+    }
+
+    fn add_run(&mut self, paper: &Paper, labelled: bool, seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut rig = Rig::new(paper.desks.iter().filter(|desk| desk.watched).count(), paper.interval);
+        let (start, holiday) = (rig.now, LEARNING_DAYS + 9);
+        rig.labelled = labelled;
+        for (at, desk) in paper.stories(&mut random, start, LEARNING_DAYS + SCORED_DAYS, holiday) {
+            rig.publish(desk, at);
+        }
+        let days = (LEARNING_DAYS..LEARNING_DAYS + SCORED_DAYS).filter(|day| day % 7 < 5 && *day != holiday);
+        let mut slots: Vec<_> = days.flat_map(|day| (0..paper.busy).map(move |desk| (day, desk))).collect();
+        random.shuffle(&mut slots);
+        let freeze = |&(day, desk): &_| Freeze { desk, start: start + Span::days(day) + Span::minutes(480 + random.i64(0..36) * 10), caught: false };
+        let mut freezes: Vec<_> = slots.iter().take(FREEZES).map(freeze).collect();
+
+        while rig.now < start + Span::days(LEARNING_DAYS + SCORED_DAYS) {
+            let now = rig.now;
+            let holds = |freeze: &Freeze, desk| Some(freeze.desk) == desk && (freeze.start..freeze.start + FREEZE).contains(&now);
+            for (desk, source) in rig.outlets.iter_mut().enumerate() {
+                source.frozen = freezes.iter().find(|freeze| holds(freeze, Some(desk))).map(|freeze| freeze.start);
+            }
+            for (kind, desk) in rig.round() {
+                let alarm = || format!("seed {seed}, {}: {} {desk:?}", now.utc().format("%a %d %H:%M"), kind.name());
+                match freezes.iter_mut().find(|freeze| kind == Kind::Stale && holds(freeze, desk) && !freeze.caught) {
+                    Some(freeze) => {
+                        freeze.caught = true;
+                        self.waits.push(now - freeze.start);
+                    }
+                    None if now < start + Span::days(LEARNING_DAYS) => self.while_learning.push(alarm()),
+                    None => self.false_alarms.push(alarm()),
+                }
+            }
+        }
+        self.freezes += freezes.len();
+        self.category_weeks += rig.categories * SCORED_DAYS as usize / 7;
+    }
+
+    fn caught(&self) -> usize {
+        self.waits.len() * 100 / self.freezes
+    }
+
+    fn median(&self) -> Span {
+        percentile(&self.waits, 50).unwrap_or(FREEZE)
+    }
+}
+
+#[track_caller]
+fn check(paper: &Paper, labelled: bool, least_caught: usize, longest_median: i64) {
+    let score = Score::of(paper, labelled, 1..2);
+    assert!(score.false_alarms.is_empty() && score.while_learning.is_empty(), "{score:?}");
+    assert!(score.caught() >= least_caught && score.median() <= Span::minutes(longest_median), "{score:?}");
+}
+
+#[test]
+fn a_metropolitan_paper_with_labels() {
+    check(&desks::METRO, true, 100, 50);
+}
+
+#[test]
+fn a_metropolitan_paper_without_labels() {
+    check(&desks::METRO, false, 80, 220);
+}
+
+#[test]
+fn a_small_daily_that_closes_for_weekends_and_holidays() {
+    check(&desks::SMALL_DAILY, true, 80, 200);
+    check(&desks::SMALL_DAILY, false, 0, 480);
+}
+
+#[test]
+fn a_round_the_clock_wire_that_publishes_in_bursts() {
+    check(&desks::WIRE, true, 100, 40);
+    check(&desks::WIRE, false, 80, 220);
+}
+
+/// Prints the table in `docs/freshness.md`; `SEEDS` sets how many seeds it takes.
+#[test]
+#[ignore = "a measurement"]
+fn figures() {
+    let seeds = std::env::var("SEEDS").map_or(1, |count| count.parse().unwrap());
+    for paper in [&desks::METRO, &desks::SMALL_DAILY, &desks::WIRE] {
+        for labelled in [true, false] {
+            let score = Score::of(paper, labelled, 1000..1000 + seeds);
+            let rate = |alarms: &[String]| alarms.len() as f64 * 100.0 / score.category_weeks as f64;
+            let (later, early) = (rate(&score.false_alarms), rate(&score.while_learning));
+            let (name, caught, median) = (paper.name, score.caught(), score.median().as_seconds() / 60);
+            println!("| {name} | {} | {later:.1} | {early:.1} | {caught}% | {median} |", if labelled { "yes" } else { "no" });
+            score.false_alarms.iter().chain(&score.while_learning).take(8).for_each(|alarm| eprintln!("{alarm}"));
+            assert!(score.freezes > 0 && later <= 5.0);
+        }
+    }
+}

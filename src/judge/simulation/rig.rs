@@ -1,0 +1,146 @@
+//! A site reduced to what the rules see of it, on a clock that never waits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::config::Alerts;
+use crate::incident;
+use crate::judge::{self, Polled, Round, Timing, Watched, marks};
+use crate::model::article::{Arrival, Article};
+use crate::model::incident::{Bypass, Incident, Kind, Subject};
+use crate::model::poll::{Answer, Failure};
+use crate::model::summary::{Certificate, Recent, SiteSummary};
+use crate::model::{ArticleId, Channel, SourceId, Span, Time};
+
+pub struct Story {
+    pub published: Time,
+    pub desk: usize,
+    /// Its category page lists it.
+    pub chosen: bool,
+    article: Option<Article>,
+}
+
+/// How one source behaves.
+#[derive(Default)]
+pub struct Outlet {
+    pub frozen: Option<Time>,
+    pub lag: Span,
+    pub status: Option<u16>,
+    pub response_time: Span,
+    pub certificate_ends: Option<Time>,
+    /// A request past the cache gets the present list.
+    pub cache_to_blame: bool,
+    length: usize,
+    /// The stories that it has listed, by position.
+    shown: BTreeSet<usize>,
+    /// The time up to which it has listed them.
+    reached: Time,
+}
+
+/// One category per desk, then a feed, then a sitemap.
+pub struct Rig {
+    pub now: Time,
+    pub interval: Span,
+    pub alerts: Alerts,
+    pub labelled: bool,
+    pub categories: usize,
+    pub outlets: Vec<Outlet>,
+    pub sources: Vec<Watched>,
+    pub open: Vec<Incident>,
+    stories: Vec<Story>,
+    articles: BTreeMap<ArticleId, Article>,
+    summary: SiteSummary,
+}
+
+impl Rig {
+    /// Starts at a Monday's midnight.
+    pub fn new(categories: usize, interval: Span) -> Self {
+        let lengths = std::iter::repeat_n(20, categories).chain([50, 1000]);
+        let source = |number| Watched { id: SourceId(number as i64), stale_after: None, summary: Default::default(), poll: None };
+        Self {
+            now: "2026-06-01T00:00:00Z".parse().unwrap(),
+            interval,
+            alerts: Alerts::default(),
+            labelled: true,
+            categories,
+            outlets: lengths.map(|length| Outlet { length, ..Outlet::default() }).collect(),
+            sources: (0..categories + 2).map(source).collect(),
+            open: Vec::new(),
+            stories: Vec::new(),
+            articles: BTreeMap::new(),
+            summary: SiteSummary { pages_answer: 1, ..SiteSummary::default() },
+        }
+    }
+
+    /// Stories must be added in order of time.
+    pub fn publish(&mut self, desk: usize, published: Time) -> &mut Story {
+        self.stories.push(Story { published, desk, chosen: true, article: None });
+        self.stories.last_mut().unwrap()
+    }
+
+    /// The stories that the source lists for the first time, and whether some slipped past.
+    fn newly_listed(&mut self, number: usize) -> (Vec<usize>, bool) {
+        let outlet = &mut self.outlets[number];
+        let until = outlet.frozen.unwrap_or(self.now - outlet.lag);
+        let [from, to] = [outlet.reached.min(until), until].map(|time| self.stories.partition_point(|story| story.published <= time));
+        let belongs = |position: &usize| number >= self.categories || (self.stories[*position].desk == number && self.stories[*position].chosen);
+        let listed: Vec<_> = (from..to).rev().filter(belongs).take(outlet.length).filter(|position| outlet.shown.insert(*position)).collect();
+        outlet.reached = until;
+        let overflowed = listed.len() * 5 >= outlet.length * 4;
+        (listed, overflowed)
+    }
+
+    fn meet(&mut self, position: usize) {
+        let (id, story) = (ArticleId(self.articles.len() as i64 + 1), &mut self.stories[position]);
+        let (published, first_seen) = (Some(story.published), self.now);
+        let article = Article { id, url: format!("/{position}"), title: None, published, first_seen, arrival: Arrival::New };
+        let marks = self.labelled.then(|| marks::of_section(&story.desk.to_string())).into_iter().collect();
+        self.summary.recent.push(Recent { id, first_seen, published, marks, ..Recent::default() });
+        self.articles.insert(id, article.clone());
+        story.article = Some(article);
+    }
+
+    /// Polls every source and lets an interval pass. Returns the incidents that opened, with their source.
+    pub fn round(&mut self) -> Vec<(Kind, Option<usize>)> {
+        let lists: Vec<_> = (0..self.outlets.len()).map(|number| self.outlets[number].status.is_none().then(|| self.newly_listed(number))).collect();
+        let listed = lists.iter().flatten().flat_map(|(listed, _)| listed);
+        let arrivals: BTreeSet<_> = listed.copied().filter(|position| self.stories[*position].article.is_none()).collect();
+        arrivals.iter().for_each(|position| self.meet(*position));
+        for ((source, outlet), list) in self.sources.iter_mut().zip(&self.outlets).zip(lists) {
+            let (listed, overflowed) = list.unwrap_or_default();
+            source.poll = Some(Polled {
+                at: self.now,
+                failure: outlet.status.map(|status| Failure::Status(status, None)),
+                answer: Some(Answer { status: outlet.status.unwrap_or(200), elapsed: outlet.response_time, ..Answer::default() }),
+                retry_after: None,
+                certificate: outlet.certificate_ends.map(|ends| Certificate { host: "a.example".into(), ends }),
+                timing: Timing::of(&source.summary, self.now, self.interval),
+                listed: listed.iter().filter_map(|position| self.stories[*position].article.clone()).collect(),
+                overflowed,
+                bypass: Some(if outlet.cache_to_blame { Bypass::Newer(1) } else { Bypass::Same }),
+            });
+        }
+        let round = Round {
+            now: self.now,
+            zone: chrono_tz::UTC,
+            interval: self.interval,
+            alerts: self.alerts,
+            open: &self.open,
+            awaited: &self.articles,
+            also_dark: &[],
+            arrivals: arrivals.len(),
+            withdrawn: &[],
+        };
+        let verdicts = judge::judge(&mut self.summary, &mut self.sources, &round).verdicts;
+        let before = self.open.len();
+        let subject = |id| Some(Subject { id, channel: Channel::Category, url: String::new(), name: String::new() });
+        incident::apply(&mut self.open, &verdicts, subject, false, self.now);
+        let opened = self.open[before..].iter().map(Self::name).collect();
+        self.open.retain(|incident| incident.resolved.is_none());
+        self.now = self.now + self.interval;
+        opened
+    }
+
+    pub fn name(incident: &Incident) -> (Kind, Option<usize>) {
+        (incident.kind, incident.source_id().map(|id| id.0 as usize))
+    }
+}
