@@ -45,11 +45,12 @@ impl Silence {
     }
 
     pub fn end(&mut self, at: Time, harmless: bool) {
-        let longest = if harmless { self.longest.max(self.on_workdays) } else { self.longest };
+        let learned = if harmless { self.on_workdays } else { Span::ZERO };
         *self = Self {
             last_broken: Some(at),
             times_broken: self.times_broken.saturating_add(1),
-            longest,
+            longest: self.longest.max(learned),
+            total: self.total + learned,
             ..Self::default()
         };
     }
@@ -57,8 +58,10 @@ impl Silence {
     /// The lenient limit, if it has been passed. Weekends do not count against a busy source, and
     /// one that has shown little may be a weekly.
     pub fn past_lenient_limit(&self) -> Option<Span> {
+        let mean = Span::millis(self.total.as_millis() / i64::from(self.times_broken.max(1)));
         let busy = self.times_broken >= 12;
         let (limit, silent) = if busy { (Span::hours(26), self.on_workdays) } else { (Span::days(8), self.watched) };
-        (silent > limit && self.on_workdays > self.longest * 3).then_some(limit.max(self.longest * 3))
+        let unheard_of = (self.longest * 3).max(mean * 15);
+        (silent > limit && self.on_workdays > unheard_of).then_some(limit.max(unheard_of))
     }
 }

@@ -49,12 +49,18 @@ impl Score {
         let days = (LEARNING_DAYS..LEARNING_DAYS + SCORED_DAYS).filter(|day| day % 7 < 5 && *day != holiday);
         let mut slots: Vec<_> = days.flat_map(|day| (0..paper.busy).map(move |desk| (day, desk))).collect();
         random.shuffle(&mut slots);
-        let freeze = |&(day, desk): &_| Freeze { desk, start: start + Span::days(day) + Span::minutes(480 + random.i64(0..36) * 10), caught: false };
+        let freeze = |&(day, desk): &_| Freeze {
+            desk,
+            start: start + Span::days(day) + Span::minutes(480 + random.i64(0..36) * 10),
+            caught: false,
+        };
         let mut freezes: Vec<_> = slots.iter().take(FREEZES).map(freeze).collect();
 
         while rig.now < start + Span::days(LEARNING_DAYS + SCORED_DAYS) {
             let now = rig.now;
-            let holds = |freeze: &Freeze, desk| Some(freeze.desk) == desk && (freeze.start..freeze.start + FREEZE).contains(&now);
+            let holds = |freeze: &Freeze, desk| {
+                Some(freeze.desk) == desk && (freeze.start..freeze.start + FREEZE).contains(&now)
+            };
             for (desk, source) in rig.outlets.iter_mut().enumerate() {
                 source.frozen = freezes.iter().find(|freeze| holds(freeze, Some(desk))).map(|freeze| freeze.start);
             }
@@ -123,7 +129,10 @@ fn figures() {
             let rate = |alarms: &[String]| alarms.len() as f64 * 100.0 / score.category_weeks as f64;
             let (later, early) = (rate(&score.false_alarms), rate(&score.while_learning));
             let (name, caught, median) = (paper.name, score.caught(), score.median().as_seconds() / 60);
-            println!("| {name} | {} | {later:.1} | {early:.1} | {caught}% | {median} |", if labelled { "yes" } else { "no" });
+            println!(
+                "| {name} | {} | {later:.1} | {early:.1} | {caught}% | {median} |",
+                if labelled { "yes" } else { "no" }
+            );
             score.false_alarms.iter().chain(&score.while_learning).take(8).for_each(|alarm| eprintln!("{alarm}"));
             assert!(score.freezes > 0 && later <= 5.0);
         }

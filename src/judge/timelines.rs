@@ -64,7 +64,9 @@ fn two_overdue_witnesses_convict_any_channel_and_a_fresh_link_acquits_it() {
         assert_eq!(rig.guard(source), Guard::Witnesses);
         rig.freeze(source);
         assert_eq!(rig.work(30, &ALL), [(Kind::Stale, Some(source))]);
-        let Evidence::Stale(Stale { reason: Staleness::Witnessed { missing, .. }, .. }) = &rig.open[0].evidence else { panic!() };
+        let Evidence::Stale(Stale { reason: Staleness::Witnessed { missing, .. }, .. }) = &rig.open[0].evidence else {
+            panic!()
+        };
         assert!(missing.len() >= 2);
         assert_eq!(rig.work(600, &ALL), []);
         rig.outlets[source].frozen = None;

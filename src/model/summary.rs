@@ -96,8 +96,9 @@ pub struct Silence {
     pub watched: Span,
     /// The part of `watched` that fell on working days.
     pub on_workdays: Span,
-    /// The longest that ended without an incident, in working time.
+    /// The longest that ended without an incident, and the sum of all such, in working time.
     pub longest: Span,
+    pub total: Span,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -25,6 +25,7 @@ use crate::clock::Clock;
 use crate::config::Config;
 use crate::crawls::Follower;
 use crate::fetch::Fetcher;
+use crate::fetch::browser::Renderer;
 use crate::gather;
 use crate::notify::{self, Attempt};
 use crate::store::{self, SharedStore, Store};
@@ -45,6 +46,7 @@ struct Tools {
     clock: Clock,
     store: SharedStore,
     fetcher: Fetcher,
+    renderer: Renderer,
     follower: Follower,
 }
 
@@ -74,6 +76,7 @@ impl Monitor {
     fn assemble(lock: Arc<Lock>, store: SharedStore, config: Arc<Config>, clock: Clock) -> Result<Self> {
         let fetcher = Fetcher::new(&config.http)?;
         let tools = Arc::new(Tools {
+            renderer: Renderer::new(&config.browser, &config.http),
             follower: Follower::new(config.clone(), store.clone(), fetcher.clone()),
             config,
             clock,

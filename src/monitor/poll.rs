@@ -7,6 +7,7 @@ use super::index;
 use super::site::Watch;
 use crate::config::Source;
 use crate::fetch::Request;
+use crate::fetch::browser::Rendered;
 use crate::model::access::PageAccess;
 use crate::model::listing::{Format, Listing, Shapes, Unreadable};
 use crate::model::poll::{Answer, Failure};
@@ -203,8 +204,22 @@ impl Poller<'_> {
         read.map_err(|_| crashed())?.map_err(Failure::Unreadable)
     }
 
-    async fn render(&self, _response: &Response) -> Option<Listing> {
-        None
+    async fn render(&self, response: &Response) -> Option<Listing> {
+        let (site, renderer) = (self.watch.site(), &self.watch.tools.renderer);
+        if !renderer.available() {
+            return None;
+        }
+        let rendered = renderer.render(&response.url, Some(site)).await;
+        let rendered =
+            rendered.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
+        let content_type = Some(Rendered::CONTENT_TYPE);
+        self.read_document(Document {
+            url: &rendered.url,
+            content_type,
+            body: rendered.html.as_bytes(),
+            zone: site.timezone,
+        })
+        .ok()
     }
 }
 

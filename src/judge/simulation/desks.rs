@@ -113,7 +113,9 @@ impl Paper {
     /// Times and desks, in order. `start` is a Monday's midnight. Days and hours swing in volume.
     pub fn stories(&self, random: &mut Rng, start: Time, days: i64, holiday: i64) -> Vec<(Time, usize)> {
         let mut stories = Vec::new();
-        for (day, (number, desk)) in (0..days).flat_map(|day| self.desks.iter().enumerate().map(move |desk| (day, desk))) {
+        for (day, (number, desk)) in
+            (0..days).flat_map(|day| self.desks.iter().enumerate().map(move |desk| (day, desk)))
+        {
             let usual = match day % 7 {
                 weekday @ 5.. => desk.weekend[weekday as usize - 5],
                 _ if matches!(desk.habit, Habit::SaturdayDawn) => 0.0,

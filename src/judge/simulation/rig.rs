@@ -55,7 +55,12 @@ impl Rig {
     /// Starts at a Monday's midnight.
     pub fn new(categories: usize, interval: Span) -> Self {
         let lengths = std::iter::repeat_n(20, categories).chain([50, 1000]);
-        let source = |number| Watched { id: SourceId(number as i64), stale_after: None, summary: Default::default(), poll: None };
+        let source = |number| Watched {
+            id: SourceId(number as i64),
+            stale_after: None,
+            summary: Default::default(),
+            poll: None,
+        };
         Self {
             now: "2026-06-01T00:00:00Z".parse().unwrap(),
             interval,
@@ -81,9 +86,17 @@ impl Rig {
     fn newly_listed(&mut self, number: usize) -> (Vec<usize>, bool) {
         let outlet = &mut self.outlets[number];
         let until = outlet.frozen.unwrap_or(self.now - outlet.lag);
-        let [from, to] = [outlet.reached.min(until), until].map(|time| self.stories.partition_point(|story| story.published <= time));
-        let belongs = |position: &usize| number >= self.categories || (self.stories[*position].desk == number && self.stories[*position].chosen);
-        let listed: Vec<_> = (from..to).rev().filter(belongs).take(outlet.length).filter(|position| outlet.shown.insert(*position)).collect();
+        let [from, to] = [outlet.reached.min(until), until]
+            .map(|time| self.stories.partition_point(|story| story.published <= time));
+        let belongs = |position: &usize| {
+            number >= self.categories || (self.stories[*position].desk == number && self.stories[*position].chosen)
+        };
+        let listed: Vec<_> = (from..to)
+            .rev()
+            .filter(belongs)
+            .take(outlet.length)
+            .filter(|position| outlet.shown.insert(*position))
+            .collect();
         outlet.reached = until;
         let overflowed = listed.len() * 5 >= outlet.length * 4;
         (listed, overflowed)
@@ -92,7 +105,8 @@ impl Rig {
     fn meet(&mut self, position: usize) {
         let (id, story) = (ArticleId(self.articles.len() as i64 + 1), &mut self.stories[position]);
         let (published, first_seen) = (Some(story.published), self.now);
-        let article = Article { id, url: format!("/{position}"), title: None, published, first_seen, arrival: Arrival::New };
+        let article =
+            Article { id, url: format!("/{position}"), title: None, published, first_seen, arrival: Arrival::New };
         let marks = self.labelled.then(|| marks::of_section(&story.desk.to_string())).into_iter().collect();
         self.summary.recent.push(Recent { id, first_seen, published, marks, ..Recent::default() });
         self.articles.insert(id, article.clone());
@@ -101,16 +115,23 @@ impl Rig {
 
     /// Polls every source and lets an interval pass. Returns the incidents that opened, with their source.
     pub fn round(&mut self) -> Vec<(Kind, Option<usize>)> {
-        let lists: Vec<_> = (0..self.outlets.len()).map(|number| self.outlets[number].status.is_none().then(|| self.newly_listed(number))).collect();
+        let lists: Vec<_> = (0..self.outlets.len())
+            .map(|number| self.outlets[number].status.is_none().then(|| self.newly_listed(number)))
+            .collect();
         let listed = lists.iter().flatten().flat_map(|(listed, _)| listed);
-        let arrivals: BTreeSet<_> = listed.copied().filter(|position| self.stories[*position].article.is_none()).collect();
+        let arrivals: BTreeSet<_> =
+            listed.copied().filter(|position| self.stories[*position].article.is_none()).collect();
         arrivals.iter().for_each(|position| self.meet(*position));
         for ((source, outlet), list) in self.sources.iter_mut().zip(&self.outlets).zip(lists) {
             let (listed, overflowed) = list.unwrap_or_default();
             source.poll = Some(Polled {
                 at: self.now,
                 failure: outlet.status.map(|status| Failure::Status(status, None)),
-                answer: Some(Answer { status: outlet.status.unwrap_or(200), elapsed: outlet.response_time, ..Answer::default() }),
+                answer: Some(Answer {
+                    status: outlet.status.unwrap_or(200),
+                    elapsed: outlet.response_time,
+                    ..Answer::default()
+                }),
                 retry_after: None,
                 certificate: outlet.certificate_ends.map(|ends| Certificate { host: "a.example".into(), ends }),
                 timing: Timing::of(&source.summary, self.now, self.interval),
