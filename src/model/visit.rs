@@ -1,10 +1,16 @@
 //! What the access logs show.
 
+pub mod format;
+pub mod overview;
+pub mod tally;
+pub mod trail;
+
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use super::article::percentile;
 use super::{Key, Span, Time};
 
 /// Requests, and the visits of watched crawlers, are rolled up by this much time.
@@ -22,6 +28,24 @@ pub enum Standing {
     /// There is no way to tell.
     Unverified = 0,
     Impostor = -2,
+}
+
+/// That an address is a crawler's, which DNS has yet to confirm.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub id: i64,
+    pub crawler: String,
+    pub address: String,
+    /// Lookups that got no answer.
+    pub failures: u32,
+}
+
+/// An operator's published addresses, as they were last fetched.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AddressList {
+    pub ranges: Vec<String>,
+    pub fetched: Option<Time>,
+    pub tried: Option<Time>,
 }
 
 /// Visits, and what they got.
@@ -134,6 +158,30 @@ pub struct FirstCrawl {
     pub median: Span,
 }
 
+/// From publication to the first fetch, for each article and crawler.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CrawlDelays {
+    pub articles: usize,
+    pub crawlers: BTreeMap<String, Vec<Span>>,
+}
+
+impl CrawlDelays {
+    pub fn add(&mut self, more: &Self) {
+        self.articles += more.articles;
+        for (crawler, delays) in &more.crawlers {
+            self.crawlers.entry(crawler.clone()).or_default().extend(delays);
+        }
+    }
+
+    pub fn medians(self) -> FirstCrawls {
+        let crawlers = self.crawlers.into_iter().filter_map(|(crawler, mut delays)| {
+            delays.sort_unstable();
+            Some((crawler, FirstCrawl { fetched: delays.len(), median: percentile(&delays, 50)? }))
+        });
+        FirstCrawls { articles: self.articles, crawlers: crawlers.collect() }
+    }
+}
+
 /// One crawler's successful fetches of one source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceVisits {
@@ -142,7 +190,8 @@ pub struct SourceVisits {
     pub revisits: Revisits,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Visits to one thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Revisits {
     pub visits: i64,
     pub first: Time,
@@ -150,6 +199,12 @@ pub struct Revisits {
 }
 
 impl Revisits {
+    pub fn add(&mut self, at: Time) {
+        self.first = if self.visits == 0 { at } else { self.first.min(at) };
+        self.last = self.last.max(at);
+        self.visits += 1;
+    }
+
     /// The mean time from one fetch to the next.
     pub fn interval(&self) -> Option<Span> {
         (self.last - self.first).as_seconds().checked_div(self.visits - 1).map(Span::seconds)

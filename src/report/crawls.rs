@@ -1,16 +1,17 @@
 //! Crawler visits, in words.
 
+mod incidents;
+mod json;
+mod text;
 mod troubles;
 
+pub use incidents::{diagnose_drop, diagnose_errors};
+pub use json::json;
+pub use text::text;
 pub use troubles::describe_trouble;
 
-use super::diagnosis::{Diagnosis, Setting};
-use crate::model::visit::{CrawlDrop, CrawlerErrors};
+use super::phrases;
 
-pub fn diagnose_errors(_evidence: &CrawlerErrors, _setting: Setting) -> Diagnosis {
-    todo!()
-}
-
-pub fn diagnose_drop(_evidence: &CrawlDrop, _setting: Setting) -> Diagnosis {
-    todo!()
+pub fn number(count: i64) -> String {
+    phrases::number(count.max(0).unsigned_abs())
 }

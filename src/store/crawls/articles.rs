@@ -6,8 +6,8 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::params;
 
-use crate::model::article::{Article, percentile};
-use crate::model::visit::{FirstCrawl, FirstCrawls, FirstVisits, Referrer, SLOT};
+use crate::model::article::Article;
+use crate::model::visit::{CrawlDelays, FirstCrawls, FirstVisits, Referrer, SLOT};
 use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
 
@@ -50,7 +50,11 @@ impl Store {
 
     /// From publication to each crawler's first fetch, for the articles that came out in `period`.
     pub fn first_crawls(&self, site: SiteId, period: Range<Time>) -> Result<FirstCrawls> {
-        let Some(period) = self.logged_part(site, period)? else { return Ok(FirstCrawls::default()) };
+        Ok(self.crawl_delays(site, period)?.medians())
+    }
+
+    pub fn crawl_delays(&self, site: SiteId, period: Range<Time>) -> Result<CrawlDelays> {
+        let Some(period) = self.logged_part(site, period)? else { return Ok(CrawlDelays::default()) };
         let values = params![site, period.start, period.end];
         let count = format!("SELECT count(*) FROM articles a WHERE {CAME_OUT}");
         let articles: u32 = self.db.prepare_cached(&count)?.query_row(values, |row| row.get(0))?;
@@ -65,11 +69,7 @@ impl Store {
         while let Some(row) = rows.next()? {
             delays.entry(row.get(0)?).or_default().push(Span::seconds(row.get(1)?));
         }
-        let crawlers = delays.into_iter().filter_map(|(crawler, mut delays)| {
-            delays.sort_unstable();
-            Some((crawler, FirstCrawl { fetched: delays.len(), median: percentile(&delays, 50)? }))
-        });
-        Ok(FirstCrawls { articles: articles as usize, crawlers: crawlers.collect() })
+        Ok(CrawlDelays { articles: articles as usize, crawlers: delays })
     }
 
     /// The newest of the articles that came out in `period` and that `crawler` has not fetched.

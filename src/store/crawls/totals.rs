@@ -20,10 +20,8 @@ impl Store {
             "SELECT min(standing, 0), {COUNTS} FROM crawl_slots
              WHERE site_id = ? AND crawler = ? AND at >= ? AND at < ? GROUP BY 1"
         );
-        let names: Vec<String> =
-            self.crawl_rows("SELECT crawler FROM site_crawlers WHERE site_id = ?", [site], |row| row.get(0))?;
         let mut crawlers = Vec::new();
-        for name in names {
+        for name in self.site_crawlers(site)? {
             let values = params![site, name, period.start.hour(), period.end];
             let groups: Vec<(i64, Counts)> = self.crawl_rows(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))?;
             if groups.is_empty() {
@@ -45,6 +43,10 @@ impl Store {
         }
         crawlers.sort_by_key(|totals| -totals.counts.visits);
         Ok(crawlers)
+    }
+
+    pub(super) fn site_crawlers(&self, site: SiteId) -> Result<Vec<String>> {
+        self.crawl_rows("SELECT crawler FROM site_crawlers WHERE site_id = ?", [site], |row| row.get(0))
     }
 
     pub fn last_visit(&self, site: SiteId, crawler: &str) -> Result<Option<LastVisit>> {

@@ -1,0 +1,191 @@
+//! Adding a stretch of a log to the roll-ups.
+
+use anyhow::Result;
+use rusqlite::params;
+
+use crate::model::crawler::Crawler;
+use crate::model::visit::Standing;
+use crate::model::visit::tally::{Identity, MAX_BOT_NAMES, OTHER_BOTS, Referrals, Tally, Visitor};
+use crate::model::{Key, SiteId, Span, Time};
+use crate::store::Store;
+use crate::store::columns::Packed;
+
+/// How long a URL that was visited has to turn out to be an article's.
+const PROBATION: Span = Span::days(3);
+/// Visitors choose these freely, so only a limit keeps them from filling the disk.
+const MAX_HOSTS_A_DAY: i64 = 1000;
+const MAX_TRAPPED: i64 = 1000;
+
+/// How rows of the same key add up, here and when a claim is settled.
+pub(super) const ADD_SLOT: &str = "ON CONFLICT DO UPDATE SET visits = visits + excluded.visits,
+    server_errors = server_errors + excluded.server_errors, throttled = throttled + excluded.throttled,
+    refused = refused + excluded.refused, timed = timed + excluded.timed, millis = millis + excluded.millis";
+pub(super) const ADD_LAST_VISIT: &str = "ON CONFLICT DO UPDATE
+    SET at = excluded.at, address = excluded.address, agent = excluded.agent WHERE excluded.at >= at";
+pub(super) const ADD_FIRST_VISIT: &str = "ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at < at";
+pub(super) const ADD_SOURCE_VISITS: &str = "ON CONFLICT DO UPDATE
+    SET visits = visits + excluded.visits, first = min(first, excluded.first), last = max(last, excluded.last)";
+
+/// Site ?1's key ?2 is worth a row: ?3 says so, or it is an article's.
+const WORTH_KEEPING: &str =
+    "?3 OR EXISTS (SELECT 1 FROM article_keys WHERE site_id = ?1 AND key = ?2 AND article_id IS NOT NULL)";
+
+#[derive(Clone, Copy)]
+struct Adding<'a> {
+    store: &'a Store,
+    site: SiteId,
+    now: Time,
+    polled: bool,
+}
+
+impl Store {
+    /// In the transaction that moves the trail on.
+    pub fn add_tally(&self, site: SiteId, tally: &Tally, now: Time) -> Result<()> {
+        let adding = Adding { store: self, site, now, polled: self.knows_its_articles(site, now)? };
+        for (at, slot) in &tally.traffic {
+            let sql = "INSERT INTO log_slots VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+                       SET requests = requests + ?3, masked = masked + ?4, server_errors = server_errors + ?5,
+                           readers = readers + ?6, reader_errors = reader_errors + ?7";
+            let values =
+                params![site, at, slot.requests, slot.masked, slot.server_errors, slot.readers, slot.reader_errors];
+            self.crawl_change(sql, values)?;
+        }
+        tally.visitors.iter().try_for_each(|visitor| adding.visitor(visitor))?;
+        adding.first_visits("", 0, &tally.search_visits)?;
+        let mut referrals: Vec<_> = tally.referrals.iter().collect();
+        referrals.sort_by_key(|host| -host.days.values().map(|day| day.visits).sum::<i64>());
+        referrals.into_iter().try_for_each(|host| adding.referrals(host))?;
+        adding.trapped(tally)?;
+        if let Some(sample) = &tally.sample {
+            let sql =
+                "INSERT INTO unreadable_lines VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET lines = lines + ?3";
+            self.crawl_change(sql, params![site, now.hour(), tally.unreadable, Packed(sample)])?;
+        }
+        Ok(())
+    }
+
+    /// Until a site has been polled for a while, any URL may yet prove to be an article's.
+    pub(super) fn knows_its_articles(&self, site: SiteId, now: Time) -> Result<bool> {
+        let mut query = self.db.prepare_cached("SELECT 1 FROM sites WHERE id = ? AND first_round < ?")?;
+        Ok(query.exists(params![site, now - Span::hours(1)])?)
+    }
+}
+
+impl Adding<'_> {
+    fn is_on_probation(self, visited: Time) -> bool {
+        !self.polled || visited + PROBATION > self.now
+    }
+
+    fn visitor(self, visitor: &Visitor) -> Result<()> {
+        let Self { store, site, now, .. } = self;
+        let crawler = self.enrol(&visitor.crawler)?;
+        let standing = match visitor.identity {
+            Identity::Settled(standing) => standing as i64,
+            Identity::Claimed(address) => store.claim(crawler, address, now)?,
+        };
+        let sql = format!("INSERT INTO crawl_slots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) {ADD_SLOT}");
+        let mut add = store.db.prepare_cached(&sql)?;
+        for (at, n) in &visitor.slots {
+            add.execute(params![
+                site,
+                crawler,
+                at,
+                standing,
+                n.visits,
+                n.server_errors,
+                n.throttled,
+                n.refused,
+                n.timed,
+                n.millis
+            ])?;
+        }
+        if standing == Standing::Impostor as i64 {
+            return Ok(());
+        }
+        let standing = standing.max(0);
+        if let Some(last) = &visitor.last {
+            // A time far ahead came from a wrong clock, and must not stay the last for ever.
+            let sql = format!("INSERT INTO last_visits VALUES (?, ?, ?, ?, ?, ?) {ADD_LAST_VISIT} OR at > ?");
+            let ahead = now + Span::days(1);
+            store.crawl_change(&sql, params![site, crawler, standing, last.at, last.address, last.agent, ahead])?;
+        }
+        for ((day, key), n) in &visitor.sources {
+            let sql = format!("INSERT INTO source_visits VALUES (?, ?, ?, ?, ?, ?, ?, ?) {ADD_SOURCE_VISITS}");
+            store.crawl_change(&sql, params![site, day, key, crawler, standing, n.visits, n.first, n.last])?;
+        }
+        self.first_visits(crawler, standing, &visitor.first_fetches)
+    }
+
+    /// The name under which a crawler's visits are kept.
+    fn enrol(self, crawler: &str) -> Result<&str> {
+        let sql = "SELECT count(*) < ?3 OR max(crawler = ?2) FROM site_crawlers WHERE site_id = ?1";
+        let has_room = |name| -> Result<bool> {
+            let values = params![self.site, name, MAX_BOT_NAMES as i64];
+            Ok(self.store.db.prepare_cached(sql)?.query_row(values, |row| row.get(0))?)
+        };
+        let name = if Crawler::named(crawler).is_some() || has_room(crawler)? { crawler } else { OTHER_BOTS };
+        self.store.crawl_change("INSERT OR IGNORE INTO site_crawlers VALUES (?, ?)", params![self.site, name])?;
+        Ok(name)
+    }
+
+    fn first_visits(self, crawler: &str, standing: i64, visits: &rustc_hash::FxHashMap<Key, Time>) -> Result<()> {
+        let sql =
+            format!("INSERT INTO first_visits SELECT ?1, ?2, ?4, ?5, ?6, ?7 WHERE {WORTH_KEEPING} {ADD_FIRST_VISIT}");
+        let mut add = self.store.db.prepare_cached(&sql)?;
+        for (key, at) in visits {
+            add.execute(params![
+                self.site,
+                key,
+                self.is_on_probation(*at),
+                crawler,
+                standing,
+                at,
+                self.now + PROBATION
+            ])?;
+        }
+        Ok(())
+    }
+
+    fn referrals(self, referrals: &Referrals) -> Result<()> {
+        let Self { store, site, now, .. } = self;
+        let mut kept = 0;
+        for (day, n) in &referrals.days {
+            let sql = "INSERT INTO site_referrals SELECT ?1, ?2, ?3, ?4, ?5
+                       WHERE EXISTS (SELECT 1 FROM site_referrals WHERE site_id = ?1 AND day = ?2 AND host = ?3)
+                          OR (SELECT count(*) FROM site_referrals WHERE site_id = ?1 AND day = ?2) < ?6
+                       ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
+            kept += store.crawl_change(sql, params![site, day, referrals.host, n.visits, n.last, MAX_HOSTS_A_DAY])?;
+        }
+        if kept > 0 {
+            let mut add = store.db.prepare_cached(&format!(
+                "INSERT INTO page_referrals SELECT ?1, ?2, ?4, ?5, ?6 WHERE {WORTH_KEEPING}
+                 ON CONFLICT DO UPDATE SET visits = visits + ?5"
+            ))?;
+            for (key, n) in &referrals.pages {
+                add.execute(params![
+                    site,
+                    key,
+                    self.is_on_probation(n.last),
+                    referrals.host,
+                    n.visits,
+                    now + PROBATION
+                ])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn trapped(self, tally: &Tally) -> Result<()> {
+        for ((address, agent), n) in &tally.trapped {
+            let sql = "INSERT INTO trap_visits VALUES (?1, ?2, ?3, ?4, ?5)
+                       ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
+            self.store.crawl_change(sql, params![self.site, address, agent, n.visits, n.last])?;
+        }
+        if !tally.trapped.is_empty() {
+            let sql = "DELETE FROM trap_visits WHERE site_id = ?1 AND (address, agent) IN
+                       (SELECT address, agent FROM trap_visits WHERE site_id = ?1 ORDER BY last DESC LIMIT -1 OFFSET ?2)";
+            self.store.crawl_change(sql, params![self.site, MAX_TRAPPED])?;
+        }
+        Ok(())
+    }
+}
