@@ -139,3 +139,158 @@ report-step-baseline = { $step }, already there at newsmon's first poll
 report-step-first = { $step }: the first sighting, with no publication time known
 report-step-undated = { $step }, within { $max } of the first sighting
 report-step-gap = { $step } (after a gap in polling)
+
+## The week
+
+report-digest = Weekly digest
+report-was = was { $figure }
+report-tile-articles = New stories in 7 days
+report-tile-delay =
+    { $channel ->
+        [category] Half on a category page within
+        [feed] Half in a feed within
+       *[sitemap] Half in a sitemap within
+    }
+report-tile-coverage =
+    { $channel ->
+        [category] Reached a category page
+        [feed] Reached a feed
+       *[sitemap] Reached a sitemap
+    }
+report-tile-incidents = Incidents in 7 days
+report-measure-delay = delay
+report-measure-coverage = coverage
+report-measure-incidents = incidents
+report-trend-none = There is no earlier week to compare with yet.
+report-trend-same = About the same as last week.
+report-trend-better = Better than last week in { $better }.
+report-trend-worse = Worse than last week in { $worse }.
+report-trend-mixed = Better than last week in { $better }; worse in { $worse }.
+report-week-empty = No new story was seen this week.
+report-week-losses = Nothing is broken now, but stories were missed or late this week.
+report-week-partial = newsmon watched { $share } of this week, and the figures cover only that.
+report-section-sites = Sites, last 7 days
+report-section-channels = How soon stories were listed
+report-section-categories = By category
+report-section-crawlers = Time to first crawl
+report-section-incidents = Incidents
+report-section-health = Errors and response time
+report-section-slowest = Slowest stories
+report-section-unlisted = Stories never listed
+report-section-reading = About these figures
+report-section-sources = Sources, last 7 days
+report-section-open = Open incidents
+report-column-site = Site
+report-column-channel = Channel
+report-column-half = Half within
+report-column-most = 95% within
+report-column-coverage = Coverage
+report-column-stories = Stories
+report-column-crawler = Crawler
+report-column-fetched = Fetched
+report-column-visits = Visits
+report-column-incident = Incident
+report-column-lasted = Lasted
+report-column-week = Last 7 days
+report-column-from = From
+report-errors =
+    { $count ->
+        [one] { $number } error
+       *[other] { $number } errors
+    }
+report-polls =
+    { $count ->
+        [one] { $number } poll
+       *[other] { $number } polls
+    }
+report-error-rate = Polls that failed
+report-response-time = Mean response time
+report-watched = Share of the week watched
+report-no-logs = No access log was read. Set `access_logs` to see when search engines fetch your stories.
+report-no-incidents = None in the last 7 days.
+report-story-slow = { $channel }: { $delay }
+report-story-unlisted = never in: { $channels }
+report-unlisted-more = And { $number } more. `newsmon export --format csv --since 7d` has them all.
+report-digest-cut = Not every site's details fit in one mail. See the dashboard, or `newsmon digest --site NAME`.
+report-digest-legend = Times run from publication to the poll that first saw the link. Coverage is the share of new stories that were listed at all. Being listed means that a story can be found; only the access logs show that it was crawled.
+
+## What to fix
+
+report-fix-first = What to fix first
+report-fix-next = What to fix next
+report-nothing-to-fix = Nothing needs fixing this week.
+report-fix-unwatched = Not being polled
+report-fix-unlisted =
+    { $channel ->
+        [category] Stories on no category page: { $number } ({ $share })
+        [feed] Stories in no feed: { $number } ({ $share })
+       *[sitemap] Stories in no sitemap: { $number } ({ $share })
+    }
+report-fix-unlisted-how =
+    { $channel ->
+        [category] Crawlers look there first. Give every story a section in the CMS, and add any section that newsmon is not watching to its config.
+        [feed] Check the feed's filters and its limit on items, unless it is meant to be a selection.
+       *[sitemap] Ask the CMS vendor to add every story to the news sitemap as it is published.
+    }
+report-fix-late = The { $channel } { $name } takes { $delay } to list a story
+report-fix-late-how = A cache or a scheduled rebuild usually causes this. Have it purged or rebuilt whenever a story is published.
+report-fix-past =
+    { $count ->
+        [one] { $what } (once, for { $length })
+       *[other] { $what } ({ $count } times, { $length } in all)
+    }
+report-fix-past-how =
+    { $kind ->
+        [stale] It has recovered, but find out why it froze. Purging the cache on publication usually keeps it from coming back.
+        [blocked] Crawlers are let in again. Find the change that shut them out, and have such changes checked before release.
+        [crawler-errors] It has stopped. Ask whoever runs the firewall or CDN to exempt verified crawlers from limits and challenges.
+       *[other] It has recovered. Give the times to whoever runs the server, so that the cause is found before it comes back.
+    }
+report-fix-errors = { $share } of polls failed
+report-fix-errors-how = No failure lasted long enough for an alert, but crawlers meet them too, and slow down. Ask for a look at the server's error log.
+report-fix-crawler-errors = { $crawler } got errors on { $share } of its visits
+report-fix-crawler-errors-how = Crawlers come less often after errors. `newsmon crawls` shows what they got; check the firewall and any rate limit.
+report-fix-no-visits = { $crawler } did not come this week
+report-fix-no-visits-how = Register the site and its sitemap with that search engine, and run `newsmon audit` to see whether anything shuts it out.
+report-fix-gaps = newsmon watched only { $share } of the week
+report-fix-gaps-how = No alert can come while it is off. Run it as a service, and set `heartbeat` to hear when it stops.
+report-fix-logs = The access logs need attention
+report-fix-sitemap = No sitemap is watched
+report-fix-sitemap-how = A news sitemap tells search engines of a story at once, and shows newsmon what the other pages lack. Add yours under `sitemaps`.
+
+## The dashboard
+
+report-page-overview = Overview
+report-page-articles = Articles
+report-skip = Skip to the content
+report-search = Find
+report-search-hint = Paste a story's URL, or type its headline
+report-lost = newsmon is not answering. This page is out of date.
+report-updated = As of { $at } ({ $zone }). This page refreshes itself.
+report-open-site = Charts and details →
+report-technical = Evidence, and how to check it
+report-heat-title = Fresh links by hour
+report-heat-empty = This fills in after the first poll.
+report-heat-links = fresh links
+report-heat-critical = critical incident
+report-heat-warning = warning
+report-heat-unpolled = no good poll
+report-earlier = ← Earlier
+report-later = Later →
+report-chart-delay = Median delay
+report-chart-response = Mean response time
+report-chart-visits = Crawler visits an hour
+report-no-delays = No delay has been measured yet. Stories that were listed before newsmon began have none, so this starts with the next one published.
+report-as-table = Show as a table
+report-timeline = Timeline
+report-referrers = Sites that sent readers
+report-article-absent = Not seen so far in: { $channels }.
+report-article-uncrawled = The access logs show no crawler fetching it so far.
+report-article-explain = To see what hinders crawlers on this page right now:
+report-newest = Newest stories
+report-results = Stories that match “{ $query }”
+report-no-articles = No story has been seen yet. They appear after the first poll.
+report-not-found = No watched category page, feed or sitemap has listed such a story. Try fewer words, or run `newsmon explain` with its URL to find out why.
+report-no-page = There is no such page.
+report-no-page-how = The overview lists the sites that are in the config.
+report-no-data = The database cannot be read.

@@ -107,3 +107,146 @@ report-step-baseline = { $step } (첫 점검 때 이미 실려 있었음)
 report-step-first = { $step } (첫 발견, 발행 시각은 알 수 없음)
 report-step-undated = { $step } (첫 발견 후 { $max } 이내)
 report-step-gap = { $step } · 점검 공백 직후
+
+## The week
+
+report-digest = 주간 보고서
+report-was = 지난주 { $figure }
+report-tile-articles = 최근 7일 새 기사
+report-tile-delay =
+    { $channel ->
+        [category] 섹션 페이지 노출 지연(중앙값)
+        [feed] 피드 노출 지연(중앙값)
+       *[sitemap] 사이트맵 노출 지연(중앙값)
+    }
+report-tile-coverage =
+    { $channel ->
+        [category] 섹션 페이지 노출률
+        [feed] 피드 노출률
+       *[sitemap] 사이트맵 노출률
+    }
+report-tile-incidents = 최근 7일 장애
+report-measure-delay = 노출 지연
+report-measure-coverage = 노출률
+report-measure-incidents = 장애 건수
+report-trend-none = 아직 비교할 지난주 기록이 없습니다.
+report-trend-same = 지난주와 비슷합니다.
+report-trend-better = 지난주보다 나아졌습니다({ $better }).
+report-trend-worse = 지난주보다 나빠졌습니다({ $worse }).
+report-trend-mixed = 지난주보다 { $better } 면에서는 나아졌고, { $worse } 면에서는 나빠졌습니다.
+report-week-empty = 이번 주에는 새 기사가 확인되지 않았습니다.
+report-week-losses = 지금은 장애가 없지만, 이번 주에 빠지거나 늦게 노출된 기사가 있습니다.
+report-week-partial = 이번 주의 { $share }만 점검했으며, 수치도 그 시간 기준입니다.
+report-section-sites = 사이트별 최근 7일
+report-section-channels = 경로별 노출 지연
+report-section-categories = 섹션별 노출 지연
+report-section-crawlers = 검색 로봇의 첫 수집까지 걸린 시간
+report-section-incidents = 장애 내역
+report-section-health = 오류와 응답 시간
+report-section-slowest = 가장 늦게 노출된 기사
+report-section-unlisted = 노출되지 않은 기사
+report-section-reading = 수치 읽는 법
+report-section-sources = 수집 대상별 최근 7일
+report-section-open = 진행 중인 장애
+report-column-site = 사이트
+report-column-channel = 경로
+report-column-half = 중앙값
+report-column-most = 95% 기준
+report-column-coverage = 노출률
+report-column-stories = 기사 수
+report-column-crawler = 검색 로봇
+report-column-fetched = 수집률
+report-column-visits = 방문
+report-column-incident = 장애
+report-column-lasted = 지속 시간
+report-column-week = 최근 7일
+report-column-from = 시작 시각
+report-errors = 오류 { $number }건
+report-polls = 점검 { $number }회
+report-error-rate = 점검 실패율
+report-response-time = 평균 응답 시간
+report-watched = 한 주 중 점검한 시간
+report-no-logs = 읽은 접속 로그가 없습니다. `access_logs`를 설정하면 검색 로봇이 기사를 언제 가져갔는지 볼 수 있습니다.
+report-no-incidents = 최근 7일 동안 장애가 없었습니다.
+report-story-slow = { $channel } 노출까지 { $delay }
+report-story-unlisted = { $channels } 미노출
+report-unlisted-more = 이 밖에 { $number }건이 더 있습니다. 전체 목록은 `newsmon export --format csv --since 7d`로 받을 수 있습니다.
+report-digest-cut = 메일 용량 때문에 일부 사이트의 상세 내용은 뺐습니다. 대시보드나 `newsmon digest --site 이름`에서 볼 수 있습니다.
+report-digest-legend = 노출 지연은 발행부터 링크를 처음 확인한 점검까지의 시간이고, 노출률은 새 기사 가운데 한 번이라도 실린 비율입니다. 노출은 검색 로봇이 찾을 수 있다는 뜻이며, 실제 수집 여부는 접속 로그로만 알 수 있습니다.
+
+## What to fix
+
+report-fix-first = 먼저 고칠 것
+report-fix-next = 그다음 고칠 것
+report-nothing-to-fix = 이번 주에는 고칠 것이 없습니다.
+report-fix-unwatched = 점검되지 않고 있음
+report-fix-unlisted =
+    { $channel ->
+        [category] 섹션 페이지에 실리지 않은 기사 { $number }건({ $share })
+        [feed] 피드에 실리지 않은 기사 { $number }건({ $share })
+       *[sitemap] 사이트맵에 실리지 않은 기사 { $number }건({ $share })
+    }
+report-fix-unlisted-how =
+    { $channel ->
+        [category] 검색 로봇이 가장 먼저 찾는 곳입니다. CMS에서 모든 기사에 섹션을 지정하고, 점검하지 않는 섹션이 있다면 설정에 추가하세요.
+        [feed] 일부 기사만 싣는 피드가 아니라면 피드의 필터와 최대 기사 수를 확인하세요.
+       *[sitemap] 발행과 동시에 모든 기사가 뉴스 사이트맵에 실리도록 CMS 업체에 요청하세요.
+    }
+report-fix-late = { $channel } { $name }에 기사가 실리기까지 { $delay }
+report-fix-late-how = 대개 캐시나 주기적인 재생성 때문입니다. 기사를 발행할 때마다 캐시를 비우거나 다시 만들도록 하세요.
+report-fix-past = { $what } ({ $count }회, 총 { $length })
+report-fix-past-how =
+    { $kind ->
+        [stale] 지금은 복구됐지만 멈춘 원인을 확인하세요. 발행할 때 캐시를 비우도록 하면 대개 재발을 막을 수 있습니다.
+        [blocked] 지금은 차단이 풀렸습니다. 어떤 변경 때문이었는지 찾고, 배포 전에 확인하는 절차를 두세요.
+        [crawler-errors] 지금은 멈췄습니다. 확인된 검색 로봇은 접속 제한에서 빼 달라고 방화벽·CDN 담당자에게 요청하세요.
+       *[other] 지금은 복구됐습니다. 재발하기 전에 원인을 찾도록 발생 시각을 서버 담당자에게 전달하세요.
+    }
+report-fix-errors = 점검의 { $share } 실패
+report-fix-errors-how = 알림을 보낼 만큼 오래가지는 않았지만 검색 로봇도 같은 오류를 만나면 방문을 줄입니다. 서버 오류 로그 확인을 요청하세요.
+report-fix-crawler-errors = { $crawler } 방문의 { $share }에서 오류 발생
+report-fix-crawler-errors-how = 오류가 잦으면 검색 로봇이 방문을 줄입니다. `newsmon crawls`로 내용을 보고 방화벽과 접속 제한 설정을 확인하세요.
+report-fix-no-visits = 이번 주 { $crawler } 방문 없음
+report-fix-no-visits-how = 해당 검색엔진에 사이트와 사이트맵을 등록하고, `newsmon audit`으로 막힌 곳이 없는지 확인하세요.
+report-fix-gaps = 한 주의 { $share }만 점검함
+report-fix-gaps-how = newsmon이 꺼져 있는 동안에는 알림이 가지 않습니다. 서비스로 등록하고, 멈추면 알 수 있도록 `heartbeat`를 설정하세요.
+report-fix-logs = 접속 로그 확인 필요
+report-fix-sitemap = 점검 중인 사이트맵 없음
+report-fix-sitemap-how = 뉴스 사이트맵은 검색엔진에 새 기사를 바로 알리고, 다른 페이지에서 빠진 기사를 찾는 기준이 됩니다. `sitemaps`에 추가하세요.
+
+## The dashboard
+
+report-page-overview = 전체 현황
+report-page-articles = 기사 찾기
+report-skip = 본문으로 건너뛰기
+report-search = 찾기
+report-search-hint = 기사 주소나 제목을 입력하세요
+report-lost = newsmon이 응답하지 않습니다. 이 화면은 최신 상태가 아닙니다.
+report-updated = { $at } ({ $zone }) 기준 · 자동으로 새로 고칩니다.
+report-open-site = 차트와 상세 보기 →
+report-technical = 근거와 확인 방법
+report-heat-title = 시간대별 새 링크
+report-heat-empty = 첫 점검이 끝나면 표시됩니다.
+report-heat-links = 새 링크 수
+report-heat-critical = 심각한 장애
+report-heat-warning = 주의
+report-heat-unpolled = 정상 점검 없음
+report-earlier = ← 이전
+report-later = 다음 →
+report-chart-delay = 노출 지연(중앙값)
+report-chart-response = 평균 응답 시간
+report-chart-visits = 시간당 검색 로봇 방문
+report-no-delays = 아직 측정한 노출 지연이 없습니다. 감시를 시작하기 전에 실린 기사는 잴 수 없어 다음 기사부터 표시됩니다.
+report-as-table = 표로 보기
+report-timeline = 타임라인
+report-referrers = 독자가 유입된 사이트
+report-article-absent = 아직 확인되지 않은 경로: { $channels }
+report-article-uncrawled = 접속 로그에 아직 검색 로봇이 가져간 기록이 없습니다.
+report-article-explain = 지금 이 기사에 수집을 막는 요인이 있는지 보려면 다음을 실행하세요.
+report-newest = 최근 기사
+report-results = ‘{ $query }’ 검색 결과
+report-no-articles = 아직 확인된 기사가 없습니다. 첫 점검이 끝나면 표시됩니다.
+report-not-found = 점검 중인 섹션 페이지, 피드, 사이트맵에 실린 적이 없는 기사입니다. 검색어를 줄여 보거나, `newsmon explain`에 기사 주소를 넣어 원인을 확인하세요.
+report-no-page = 없는 페이지입니다.
+report-no-page-how = 설정에 있는 사이트는 전체 현황에서 볼 수 있습니다.
+report-no-data = 데이터베이스를 읽을 수 없습니다.

@@ -2,13 +2,65 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::Context;
+use super::{Context, output, status};
+use crate::config::Config;
+use crate::model::Time;
+use crate::report::digest;
+use crate::store::Store;
+use crate::{gather, notify};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Only this site
+    #[arg(long, value_name = "NAME")]
+    site: Option<String>,
+    /// Mail it now, to each recipient their own sites. The scheduled one still goes out
+    #[arg(long)]
+    send: bool,
+}
 
-pub async fn run(_args: Args, _context: &Context) -> Result<ExitCode> {
-    todo!()
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Html,
+}
+
+pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let mut config = context.config()?;
+    config.sites = config.sites_named(args.site.as_deref())?.into_iter().cloned().collect();
+    let (store, now) = (Store::open_read_only(&config.database)?, context.clock.now());
+    if args.send {
+        return send(store, &config, now).await;
+    }
+    let report = gather::weekly(&store, &config, &config.sites_named(None)?, now)?;
+    output::print(&match args.format {
+        Format::Text => digest::text(&report, status::screen()),
+        Format::Html => digest::letter(&report).html,
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Past the outbox, which belongs to the daemon: two processes working through it could each send
+/// the same letter.
+async fn send(store: Store, config: &Config, now: Time) -> Result<ExitCode> {
+    let mut failures = Vec::new();
+    for digest in gather::digests(&store, config, now)? {
+        let id = notify::message_id(config, now);
+        for (destination, outcome) in notify::send_once(config, &digest.letter, &id, &digest.to, now).await {
+            match (outcome, &config.email.smtp) {
+                (Ok(()), Some(_)) => output::print(&format!("Sent the digest to {destination}."))?,
+                (Ok(()), None) => output::print(&format!(
+                    "Saved the digest for {destination} in {}, since `email.smtp` is not set.",
+                    config.email.folder.display()
+                ))?,
+                (Err(refusal), _) => failures.push(format!("{destination}: {refusal}")),
+            }
+        }
+    }
+    ensure!(failures.is_empty(), "the digest was not sent to\n{}", failures.join("\n"));
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,11 +1,40 @@
 //! `newsmon serve`
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Result;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
 
 use super::Context;
+use crate::config::Web;
+use crate::store::Store;
+use crate::web::Server;
 
-pub async fn run(_context: &Context) -> Result<ExitCode> {
-    todo!()
+const DEFAULT_PORT: u16 = 8490;
+
+pub async fn run(context: &Context) -> Result<ExitCode> {
+    let config = context.config()?;
+    // A database that cannot be read is better told now than on every page.
+    Store::open_read_only(&config.database)?;
+    let loopback = Web { listen: SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)), token_env: None };
+    let (mut terminate, mut reload) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    let server = Server::bind(config.web.as_ref().unwrap_or(&loopback)).await?;
+    tracing::info!("the dashboard is at http://{}/", server.address()?);
+
+    let (configs, current) = watch::channel(Arc::new(config));
+    let mut serving = std::pin::pin!(server.serve(current, context.clock.released()));
+    loop {
+        tokio::select! {
+            ended = &mut serving => return ended.map(|()| ExitCode::SUCCESS),
+            _ = terminate.recv() => return Ok(ExitCode::SUCCESS),
+            _ = tokio::signal::ctrl_c() => return Ok(ExitCode::SUCCESS),
+            _ = reload.recv() => match context.config() {
+                Ok(config) => drop(configs.send_replace(Arc::new(config))),
+                Err(error) => tracing::warn!("the old config stays in use: {error:#}"),
+            },
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Single articles, with all that is known of them.
 
 use anyhow::Result;
+use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use crate::config::{Config, Site};
@@ -22,6 +23,15 @@ pub fn article(store: &Store, config: &Config, url: &Url, now: Time) -> Result<O
         }
     }
     Ok(None)
+}
+
+/// The newest articles of the configured sites that match all the words, each with its site.
+pub fn search<'a>(store: &Store, config: &'a Config, words: &str, now: Time) -> Result<Vec<(Article, &'a Site)>> {
+    let words: String = words.nfc().take(500).collect();
+    let words: Vec<_> = words.split_whitespace().take(12).collect();
+    let site = |name: String| config.sites.iter().find(|site| site.name == name);
+    let found = store.search_articles(&words, now, 50)?;
+    Ok(found.into_iter().filter_map(|(article, name)| Some((article, site(name)?))).collect())
 }
 
 /// Hands over a site's articles from `from` on, oldest first. No read is open while `take` runs, so

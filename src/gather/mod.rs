@@ -1,12 +1,16 @@
 //! Fills the report model from the config and the database.
 
 mod articles;
+mod digest;
+mod history;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
-pub use articles::{article, each_article};
+pub use articles::{article, each_article, search};
+pub use digest::{digests, post_digest_if_due};
+pub use history::{activity, history};
 
 use crate::config::{Config, Site};
 use crate::model::{SiteId, Span, Time};
@@ -19,10 +23,14 @@ pub const DAY: Span = Span::days(1);
 /// The period of the digest and the dashboard.
 pub const WEEK: Span = Span::days(7);
 
-/// Puts the digest in the outbox if its time has come, exactly once. Called after every pass, and
-/// every few seconds in the daemon.
-pub fn post_digest_if_due(_store: &Store, _config: &Config, _now: Time) -> anyhow::Result<()> {
-    Ok(())
+/// Whether every site is being polled. It computes no figures.
+pub fn polls_are_current(store: &Store, config: &Config, now: Time) -> Result<bool> {
+    for site in &config.sites {
+        if !sources(store, site, store.site_id(&site.name)?, now)?.iter().any(|source| source.current) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The sites' present state, and their figures over the last `length` of time.
@@ -86,7 +94,7 @@ fn site_report(store: &Store, site: &Site, period: Range<Time>, now: Time) -> Re
         url: site.url.to_string(),
         zone: site.timezone,
         late_after: site.alerts.late_after,
-        slow_after: site.alerts.slow_after,
+        interval: site.interval,
         sources,
         incidents: Vec::new(),
         mutes: Vec::new(),

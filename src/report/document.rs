@@ -30,6 +30,36 @@ pub enum Block {
     },
     Problem(Box<Problem>),
     Table(Table),
+    Tiles {
+        tiles: Vec<Tile>,
+    },
+    Fixes {
+        fixes: Vec<Fix>,
+    },
+    List {
+        entries: Vec<Entry>,
+    },
+}
+
+/// Blocks under a title.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Section {
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+/// A headline figure.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tile {
+    pub label: String,
+    pub figure: Cell,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fix {
+    pub tone: Tone,
+    pub title: String,
+    pub text: String,
 }
 
 /// Incidents that have one diagnosis.
@@ -98,6 +128,11 @@ impl Link {
         let sound = matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
         (sound && address.len() <= 2000).then(|| Self(address.into()))
     }
+
+    /// A page of the dashboard. Relative, so that it works under a proxy's prefix.
+    pub fn page(page: &'static str, query: &[(&str, &str)]) -> Self {
+        Self(format!("{page}?{}", url::form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish()))
+    }
 }
 
 impl Block {
@@ -153,6 +188,19 @@ pub fn text(blocks: &[Block], screen: Screen) -> String {
             Block::Command { text } => page.line(2, [text.into()]),
             Block::Problem(problem) => write_problem(&mut page, problem),
             Block::Table(table) => write_table(&mut page, table),
+            Block::Tiles { tiles } => {
+                let columns = vec![Column::text(String::new()), Column::number(String::new())];
+                let rows = tiles.iter().map(|tile| vec![tile.label.clone().into(), tile.figure.clone()]).collect();
+                page.gap();
+                write_table(&mut page, &Table { columns, rows });
+            }
+            Block::Fixes { fixes } => {
+                for (index, fix) in fixes.iter().enumerate() {
+                    page.item(2, format!("{}.", index + 1), fix.tone.on(&fix.title));
+                    page.paragraph(5, &fix.text);
+                }
+            }
+            Block::List { entries } => entries.iter().for_each(|entry| write_entry(&mut page, 2, entry)),
         }
     }
     page.finish()
@@ -183,9 +231,9 @@ fn write_problem(page: &mut Page, problem: &Problem) {
 }
 
 fn write_entry(page: &mut Page, indent: usize, entry: &Entry) {
-    let Some(link) = &entry.link else { return page.item(indent, "-", &entry.text) };
-    let note = entry.note.as_ref().map(|note| Tone::Dim.on(format!("({note})")));
-    page.line(indent, ["-".into(), (&entry.text).into(), note.unwrap_or_default()]);
+    let text = entry.note.as_ref().map_or(entry.text.clone(), |note| format!("{} ({note})", entry.text));
+    let Some(link) = &entry.link else { return page.item(indent, "-", text) };
+    page.line(indent, ["-".into(), text.into()]);
     page.line(indent + 2, [Tone::Dim.on(&link.0)]);
 }
 

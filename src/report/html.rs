@@ -9,9 +9,14 @@ use serde::Serialize;
 
 use super::document::Block;
 use super::terminal::clean;
+use super::words::t;
 use crate::model::Language;
 
-const TEMPLATES: [(&str, &str); 1] = [("mail.html", include_str!("templates/mail.html"))];
+const TEMPLATES: [(&str, &str); 3] = [
+    ("mail.html", include_str!("templates/mail.html")),
+    ("page.html", include_str!("templates/page.html")),
+    ("parts.html", include_str!("templates/parts.html")),
+];
 
 static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -22,6 +27,7 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
         Some(text) if !value.is_safe() => Ok(out.write_str(&escape(text))?),
         _ => minijinja::escape_formatter(out, state, value),
     });
+    environment.add_function("t", |Serde(language): Serde<Language>, key: &str| t!(language, key));
     for (name, source) in TEMPLATES {
         environment.add_template(name, source).expect("the built-in templates are sound");
     }
@@ -34,7 +40,7 @@ fn escape(text: &str) -> String {
     text.replace('"', "&quot;").replace('\'', "&#39;")
 }
 
-pub(super) fn render(template: &str, values: &impl Serialize) -> String {
+pub fn render(template: &str, values: &impl Serialize) -> String {
     let rendered = ENVIRONMENT.get_template(template).and_then(|template| template.render(Value::from(Serde(values))));
     debug_assert!(rendered.is_ok(), "{rendered:?}");
     // A fault in a template must not cost a notice, whose text part is still whole.

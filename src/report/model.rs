@@ -1,5 +1,6 @@
 //! The one model under `status`, the digest, the dashboard and the metrics.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use chrono_tz::Tz;
 use serde::Serialize;
 
 use super::diagnosis::Setting;
-use super::figures::Figures;
+use super::figures::{Delays, Figures, Polls};
 use crate::model::article::Article;
 use crate::model::incident::{Incident, Kind, Level, Mute};
 use crate::model::summary::Guard;
@@ -33,7 +34,7 @@ pub struct SiteReport {
     pub url: String,
     pub zone: Tz,
     pub late_after: Span,
-    pub slow_after: Span,
+    pub interval: Span,
     /// In the config's order.
     pub sources: Vec<SourceReport>,
     /// The open ones, worst first.
@@ -89,6 +90,25 @@ pub struct CrawlerReport {
     pub articles: usize,
     pub first_crawl: Option<FirstCrawl>,
     pub first_crawl_before: Option<FirstCrawl>,
+}
+
+/// A site's polls hour by hour, and the incidents of those hours.
+#[derive(Default)]
+pub struct Activity {
+    pub hours: Vec<Time>,
+    pub polls: BTreeMap<(SourceId, Time), Polls>,
+    pub incidents: Vec<Incident>,
+}
+
+/// A site's figures in steps of equal length, oldest first.
+#[derive(Default)]
+pub struct History {
+    pub start: Time,
+    pub step: Span,
+    pub delays: BTreeMap<Channel, Vec<Delays>>,
+    pub polls: BTreeMap<Channel, Vec<Polls>>,
+    /// Each watched crawler's visits an hour; unknown where no log was read.
+    pub visits: Vec<(&'static str, Vec<Option<f64>>)>,
 }
 
 /// Best first.

@@ -128,14 +128,17 @@ pub fn legend(report: &Report) -> Vec<Block> {
     let language = report.language;
     let guarded =
         |guard| report.sites.iter().flat_map(|site| &site.sources).any(|source| source.polling.guard == guard);
-    let undated: u64 = report.sites.iter().map(|site| site.figures.undated).sum();
     let notes = [
         Some(t!(language, "report-legend-delay")),
-        (undated > 0).then(|| t!(language, "report-legend-undated", count = undated)),
         guarded(Guard::Witnesses).then(|| t!(language, "report-legend-witnesses")),
         guarded(Guard::Rhythm).then(|| t!(language, "report-legend-rhythm")),
         guarded(Guard::Site).then(|| t!(language, "report-legend-site")),
         guarded(Guard::Learning).then(|| t!(language, "report-legend-learning")),
     ];
-    notes.into_iter().flatten().map(|note| Block::note(Tone::Dim, note)).collect()
+    notes.into_iter().flatten().map(|note| Block::note(Tone::Dim, note)).chain(undated_note(report)).collect()
+}
+
+pub fn undated_note(report: &Report) -> Option<Block> {
+    let count: u64 = report.sites.iter().map(|site| site.figures.undated).sum();
+    (count > 0).then(|| Block::note(Tone::Dim, t!(report.language, "report-legend-undated", count = count)))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use chrono::Datelike;
 use chrono_tz::Tz;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
@@ -70,13 +71,25 @@ pub fn span(language: Language, length: Span) -> String {
 
 /// A moment in the site's zone: "Tue 3 Mar 10:20", "3월 3일(화) 10:20".
 pub fn moment(language: Language, at: Time, zone: Tz) -> String {
-    use chrono::Datelike;
-    let local = at.local(zone);
+    format!("{} {}", day(language, at, zone), at.local(zone).format("%H:%M"))
+}
+
+/// "Tue 3 Mar", "3월 3일(화)".
+pub fn day(language: Language, at: Time, zone: Tz) -> String {
+    let (weekday, date) = (at.local(zone).weekday(), date(language, at, zone));
     match language {
-        Language::En => local.format("%a %-d %b %H:%M").to_string(),
+        Language::En => format!("{weekday} {date}"),
         Language::Ko => {
-            let day = ["월", "화", "수", "목", "금", "토", "일"][local.weekday().num_days_from_monday() as usize];
-            format!("{}({day}) {}", local.format("%-m월 %-d일"), local.format("%H:%M"))
+            let weekday = ["월", "화", "수", "목", "금", "토", "일"][weekday.num_days_from_monday() as usize];
+            format!("{date}({weekday})")
         }
     }
 }
+
+/// "3 Mar", "3월 3일".
+pub fn date(language: Language, at: Time, zone: Tz) -> String {
+    at.local(zone).format(if language == Language::Ko { "%-m월 %-d일" } else { "%-d %b" }).to_string()
+}
+
+#[cfg(test)]
+mod tests;

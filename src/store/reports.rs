@@ -84,6 +84,40 @@ impl Store {
         self.report_rows(&sql, params![site, period.start, period.end], |row| Ok((row.get(0)?, polls(row, 1)?)))
     }
 
+    /// Each source's polls in each hour that starts within the period.
+    pub fn hourly_polls(&self, site: SiteId, period: Range<Time>) -> Result<BTreeMap<(SourceId, Time), Polls>> {
+        let sql = format!(
+            "SELECT source_id, hour, {POLLS} FROM poll_hours WHERE site_id = ? AND hour >= ? AND hour < ?
+             GROUP BY hour, source_id"
+        );
+        let values = params![site, period.start, period.end];
+        self.report_rows(&sql, values, |row| Ok(((row.get(0)?, row.get(1)?), polls(row, 2)?)))
+    }
+
+    /// The newest articles whose headline or URL holds every one of the words, with their sites' names.
+    pub fn search_articles(&self, words: &[&str], now: Time, limit: u32) -> Result<Vec<(Article, String)>> {
+        let pattern = |word: &&str| format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        let holds = |number| format!(" AND (title LIKE ?{number} ESCAPE '!' OR url LIKE ?{number} ESCAPE '!')");
+        let sql = format!(
+            "SELECT {ARTICLE}, (SELECT name FROM sites WHERE sites.id = site_id) FROM articles
+             WHERE first_seen <= {}{} ORDER BY id DESC LIMIT {limit}",
+            now.unix(),
+            (1..=words.len()).map(holds).collect::<String>()
+        );
+        let values = rusqlite::params_from_iter(words.iter().map(pattern));
+        self.report_rows(&sql, values, |row| Ok((article(row)?, row.get(6)?)))
+    }
+
+    /// The latest time, up to `limit`, that the digest's schedule has been followed to.
+    pub fn digests_done_until(&self, limit: Time) -> Result<Option<Time>> {
+        Ok(self.db.prepare_cached("SELECT max(at) FROM digests WHERE at <= ?")?.query_row([limit], |row| row.get(0))?)
+    }
+
+    pub fn record_digest(&self, at: Time) -> Result<()> {
+        self.db.prepare_cached("INSERT OR IGNORE INTO digests VALUES (?)")?.execute([at])?;
+        Ok(())
+    }
+
     pub fn article_by_id(&self, id: ArticleId) -> Result<Option<Article>> {
         let sql = format!("SELECT {ARTICLE} FROM articles WHERE id = ?");
         Ok(self.db.prepare_cached(&sql)?.query_row([id], article).optional()?)

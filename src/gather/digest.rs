@@ -1,0 +1,62 @@
+//! When the digest is due, and who gets which sites.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::config::Config;
+use crate::model::letter::Letter;
+use crate::model::{Span, Time};
+use crate::notify::{self, Addressing};
+use crate::report::digest;
+use crate::store::Store;
+
+/// A digest dated further ahead than this was sent under a wrong clock, and must not hold back the
+/// real ones until then.
+const CLOCK_SLACK: Span = Span::days(8);
+
+/// One digest, for the recipients who share these sites.
+pub struct Digest<'a> {
+    pub sites: Vec<&'a str>,
+    /// Empty while mail only goes to the folder.
+    pub to: Vec<String>,
+    pub letter: Letter,
+}
+
+/// Puts the digest in the outbox if its time has come, exactly once. Called after every pass, and
+/// every few seconds in the daemon. However many were missed, one is sent.
+pub fn post_digest_if_due(store: &Store, config: &Config, now: Time) -> Result<()> {
+    let Some(schedule) = &config.digest else { return Ok(()) };
+    let Some(done) = store.digests_done_until(now + CLOCK_SLACK)? else { return store.record_digest(now) };
+    if schedule.next_after(done, config.timezone).is_none_or(|due| due > now) {
+        return Ok(());
+    }
+    let digests = digests(store, config, now)?;
+    store.write(|| {
+        for Digest { sites, to, letter } in &digests {
+            notify::post(store, config, letter, Addressing { sites, to, in_reply_to: None }, now)?;
+        }
+        store.record_digest(now)
+    })
+}
+
+/// Each recipient is in exactly one, which has all their sites and no others.
+pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<Digest<'a>>> {
+    let mut sites_of = BTreeMap::<Option<String>, (Option<&String>, Vec<usize>)>::new();
+    for (index, site) in config.sites.iter().enumerate() {
+        for address in site.to.iter().map(Some).chain(site.to.is_empty().then_some(None)) {
+            let (_, sites) = sites_of.entry(address.map(|address| address.to_lowercase())).or_insert((address, vec![]));
+            sites.extend((sites.last() != Some(&index)).then_some(index));
+        }
+    }
+    let mut audiences = BTreeMap::<Vec<usize>, Vec<String>>::new();
+    for (address, sites) in sites_of.into_values() {
+        audiences.entry(sites).or_default().extend(address.cloned());
+    }
+    let digests = audiences.into_iter().map(|(indices, to)| {
+        let sites: Vec<_> = indices.iter().map(|index| &config.sites[*index]).collect();
+        let letter = digest::letter(&super::weekly(store, config, &sites, now)?);
+        Ok(Digest { sites: sites.iter().map(|site| site.name.as_str()).collect(), to, letter })
+    });
+    digests.collect()
+}

@@ -1,0 +1,90 @@
+//! Fresh links by source and hour, with incidents marked.
+
+use chrono::Timelike;
+use serde::Serialize;
+
+use crate::model::incident::{Incident, Kind};
+use crate::model::{Span, Time};
+use crate::report::document::Link;
+use crate::report::model::{Activity, Report, SiteReport, SourceReport, State};
+use crate::report::phrases::kind_name;
+use crate::report::terminal::shorten;
+use crate::report::words::{day, t};
+
+const HOUR: Span = Span::hours(1);
+const SHADES: u64 = 4;
+const MOST_ROWS: usize = 200;
+
+#[derive(Serialize)]
+pub struct Heatmap {
+    /// Each day's name, and how many hours it has here.
+    days: Vec<(String, usize)>,
+    hours: Vec<u32>,
+    rows: Vec<Row>,
+    earlier: Option<Link>,
+    later: Option<Link>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    /// The first of its channel, after the categories.
+    apart: bool,
+    cells: Vec<Hour>,
+}
+
+#[derive(Serialize)]
+struct Hour {
+    /// Absent if no poll succeeded.
+    links: Option<u64>,
+    shade: u64,
+    incident: Option<State>,
+    title: Option<String>,
+}
+
+impl Heatmap {
+    pub fn of(report: &Report, site: &SiteReport, activity: &Activity, paged: bool) -> Self {
+        let names: Vec<_> = activity.hours.iter().map(|hour| day(report.language, *hour, site.zone)).collect();
+        let mut rows = Vec::new();
+        for sources in site.sources.chunk_by(|a, b| a.channel == b.channel) {
+            let polls = |source: &SourceReport, hour: Time| source.id.and_then(|id| activity.polls.get(&(id, hour)));
+            let all = sources.iter().flat_map(|source| activity.hours.iter().filter_map(|hour| polls(source, *hour)));
+            let most = all.map(|polls| polls.fresh_links).max().unwrap_or(0).max(SHADES);
+            for (index, source) in sources.iter().take(MOST_ROWS).enumerate() {
+                let incidents: Vec<_> = activity.incidents.iter().filter(|one| concerns(one, source)).collect();
+                let cells = activity.hours.iter().map(|&hour| {
+                    let links = polls(source, hour).filter(|p| p.failed < p.polls).map(|polls| polls.fresh_links);
+                    let during = |one: &&&Incident| one.since < hour + HOUR && one.resolved.is_none_or(|at| at > hour);
+                    let worst = incidents.iter().filter(during).map(|one| one.kind).min();
+                    let unpolled = || links.is_none().then(|| t!(report.language, "report-heat-unpolled"));
+                    Hour {
+                        links,
+                        shade: (links.unwrap_or(0) * SHADES).div_ceil(most),
+                        incident: worst.map(State::of),
+                        title: worst.map(|kind| kind_name(report.language, kind)).or_else(unpolled),
+                    }
+                });
+                let apart = index == 0 && !rows.is_empty();
+                rows.push(Row { name: shorten(&source.name, 40), apart, cells: cells.collect() });
+            }
+        }
+        let (first, last) = (activity.hours[0], activity.hours[activity.hours.len() - 1]);
+        let page = |until: Time| match until >= report.now.hour() {
+            true => Link::page("site", &[("name", &site.name)]),
+            false => Link::page("site", &[("name", &site.name), ("until", &until.to_string())]),
+        };
+        Self {
+            days: names.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len())).collect(),
+            hours: activity.hours.iter().map(|hour| hour.local(site.zone).hour()).collect(),
+            rows,
+            earlier: (paged && site.first_poll() < Some(first)).then(|| page(first - HOUR)),
+            later: (paged && last < report.now.hour()).then(|| page(last + (last + HOUR - first))),
+        }
+    }
+}
+
+/// A certificate's end and the crawlers' troubles say nothing about fresh links.
+fn concerns(incident: &Incident, source: &SourceReport) -> bool {
+    let about_links = !matches!(incident.kind, Kind::Certificate | Kind::CrawlDrop | Kind::CrawlerErrors);
+    about_links && incident.source_id().is_none_or(|id| Some(id) == source.id)
+}

@@ -1,0 +1,145 @@
+//! The report in Prometheus's text format.
+
+use super::model::{Report, SiteReport, SourceReport, SourceState, State};
+use super::terminal::clean;
+use crate::model::incident::Kind;
+use crate::model::{Span, Time};
+
+struct Gauges<'a> {
+    report: &'a Report,
+    text: String,
+}
+
+type Labels<'a> = Vec<(&'static str, &'a str)>;
+type Samples<'a> = Vec<(Labels<'a>, Option<f64>)>;
+
+/// What is not known has no sample.
+pub fn text(report: &Report) -> String {
+    let mut gauges = Gauges { report, text: String::new() };
+    let version = vec![(vec![("version", env!("CARGO_PKG_VERSION"))], Some(1.0))];
+    gauges.add("build_info", "The version of newsmon.", version);
+    gauges.add("undelivered_notices", "Notices that wait for delivery.", vec![(vec![], count(report.undelivered))]);
+    gauges.sites();
+    gauges.channels();
+    gauges.sources();
+    gauges.text
+}
+
+impl<'a> Gauges<'a> {
+    fn sites(&mut self) {
+        let now = self.report.now;
+        self.per_site("site_state", "1 for the site's present state.", |site| {
+            let (states, present) = ([State::Ok, State::Warning, State::Critical, State::Unknown], site.state());
+            states.map(|state| (vec![("state", state.name())], flag(state == present))).into()
+        });
+        self.per_site("last_poll_timestamp_seconds", "When the site was last polled.", |site| {
+            vec![(vec![], unix(site.last_poll()))]
+        });
+        self.per_site("open_incidents", "Open incidents, by kind, level and whether they are muted.", |site| {
+            let mut samples = Vec::new();
+            for kind in Kind::ALL {
+                for (muted, label) in [(false, "false"), (true, "true")] {
+                    let open = site.incidents.iter().filter(|one| one.kind == kind && site.is_muted(one, now) == muted);
+                    let labels = vec![("kind", kind.name()), ("level", State::of(kind).name()), ("muted", label)];
+                    samples.push((labels, count(open.count() as u64).filter(|open| *open > 0.0 || !muted)));
+                }
+            }
+            samples
+        });
+        self.per_site("log_troubles", "Reasons why the access logs tell less than they should.", |site| {
+            vec![(vec![], count(site.log_troubles.len() as u64))]
+        });
+        self.per_site("new_articles", "New articles in the last 24 hours.", |site| {
+            vec![(vec![], count(site.figures.articles))]
+        });
+    }
+
+    fn channels(&mut self) {
+        let mut add = |name, help, value: fn(&super::figures::ChannelFigures) -> Option<f64>| {
+            self.per_site(name, help, |site| {
+                let channels = site.figures.channels.iter();
+                channels.map(|(channel, figures)| (vec![("channel", channel.name())], value(figures))).collect()
+            });
+        };
+        add("channel_listed_articles", "New articles of the last 24 hours that the channel listed.", |figures| {
+            count(figures.listed)
+        });
+        add("channel_never_listed_articles", "New articles of the last 24 hours that it never listed.", |figures| {
+            count(figures.never_listed)
+        });
+        add("channel_median_delay_seconds", "Median delay over 24 hours.", |figures| seconds(figures.delays.median()));
+        add("channel_p95_delay_seconds", "95th percentile of delay over 24 hours.", |figures| {
+            seconds(figures.delays.p95())
+        });
+    }
+
+    fn sources(&mut self) {
+        self.per_source("source_state", "1 for the source's present state.", |site, source| {
+            let states = [SourceState::Ok, SourceState::Stale, SourceState::Failing, SourceState::Unknown];
+            let present = site.source_state(source);
+            states.map(|state| (vec![("state", state.name())], flag(state == present))).into()
+        });
+        let mut add = |name, help, value: fn(&SiteReport, &SourceReport) -> Option<f64>| {
+            self.per_source(name, help, |site, source| vec![(vec![], value(site, source))]);
+        };
+        add("source_last_fresh_link_timestamp_seconds", "When it last showed a fresh link.", |_, source| {
+            unix(source.polling.last_fresh_link)
+        });
+        add("source_median_delay_seconds", "Median delay over 24 hours.", |site, source| {
+            seconds(site.figures.source(source.id).delays.median())
+        });
+        add("source_mean_response_seconds", "Mean response time over 24 hours.", |site, source| {
+            seconds(site.figures.source(source.id).polls.mean_response())
+        });
+        add("source_failed_polls_ratio", "The share of polls that failed in 24 hours.", |site, source| {
+            site.figures.source(source.id).polls.error_rate()
+        });
+    }
+
+    fn per_site(&mut self, name: &str, help: &str, of: impl Fn(&'a SiteReport) -> Samples<'a>) {
+        let sites = self.report.sites.iter();
+        self.add(name, help, sites.flat_map(|site| labelled(&[("site", &site.name)], of(site))).collect());
+    }
+
+    fn per_source(&mut self, name: &str, help: &str, of: impl Fn(&'a SiteReport, &'a SourceReport) -> Samples<'a>) {
+        self.per_site(name, help, |site| {
+            let samples = |source: &'a SourceReport| {
+                labelled(&[("channel", source.channel.name()), ("url", &source.url)], of(site, source))
+            };
+            site.sources.iter().flat_map(samples).collect()
+        });
+    }
+
+    fn add(&mut self, name: &str, help: &str, samples: Samples) {
+        self.text += &format!("# HELP newsmon_{name} {help}\n# TYPE newsmon_{name} gauge\n");
+        for (labels, value) in samples {
+            let Some(value) = value else { continue };
+            let quoted = |(label, text): &(&str, &str)| {
+                format!("{label}=\"{}\"", clean(text).replace('\\', r"\\").replace('"', "\\\""))
+            };
+            let labels = labels.iter().map(quoted).collect::<Vec<_>>().join(",");
+            let labels = if labels.is_empty() { labels } else { format!("{{{labels}}}") };
+            self.text += &format!("newsmon_{name}{labels} {value}\n");
+        }
+    }
+}
+
+fn labelled<'a>(first: &[(&'static str, &'a str)], samples: Samples<'a>) -> Samples<'a> {
+    samples.into_iter().map(|(labels, value)| ([first, &labels].concat(), value)).collect()
+}
+
+fn count(count: u64) -> Option<f64> {
+    Some(count as f64)
+}
+
+fn flag(set: bool) -> Option<f64> {
+    count(set.into())
+}
+
+fn seconds(length: Option<Span>) -> Option<f64> {
+    length.map(|length| length.ratio(Span::seconds(1)))
+}
+
+fn unix(at: Option<Time>) -> Option<f64> {
+    at.map(|at| at.unix() as f64)
+}

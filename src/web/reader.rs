@@ -1,0 +1,91 @@
+//! Reading the database for requests, without ever crowding out the polls.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::sync::{Mutex, Semaphore, watch};
+
+use crate::clock::Clock;
+use crate::config::Config;
+use crate::model::Time;
+use crate::report::dashboard::Viewer;
+use crate::store::Store;
+
+/// An answer that took longer than this is used again, for ten times as long as it took.
+const COSTLY: Duration = Duration::from_millis(300);
+const LONGEST_KEPT: Duration = Duration::from_secs(30);
+
+pub struct Reader {
+    config: watch::Receiver<Arc<Config>>,
+    clock: Clock,
+    pages: Arc<Semaphore>,
+    /// Apart from the pages', so that a health check never waits behind them.
+    checks: Arc<Semaphore>,
+    pub overview: Shelf,
+    pub status: Shelf,
+    pub metrics: Shelf,
+}
+
+/// Holds the last answer of a route that covers every site, and when it expires.
+#[derive(Default)]
+pub struct Shelf(Arc<Mutex<Option<(Instant, String)>>>);
+
+pub trait Query<T>: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static {}
+impl<T, F: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static> Query<T> for F {}
+
+impl Reader {
+    pub fn new(config: watch::Receiver<Arc<Config>>, clock: Clock) -> Self {
+        let (overview, status, metrics) = Default::default();
+        Self {
+            config,
+            clock,
+            pages: Semaphore::new(2).into(),
+            checks: Semaphore::new(1).into(),
+            overview,
+            status,
+            metrics,
+        }
+    }
+
+    pub fn viewer(&self) -> Viewer {
+        let config = self.config.borrow();
+        Viewer { language: config.language, zone: config.timezone, now: self.clock.now() }
+    }
+
+    pub async fn read<T: Send + 'static>(&self, query: impl Query<T>) -> Result<T> {
+        self.run(&self.pages, query).await
+    }
+
+    pub async fn check(&self, query: impl Query<bool>) -> Result<bool> {
+        self.run(&self.checks, query).await
+    }
+
+    /// However many ask at once, the answer is worked out once.
+    pub async fn shared(&self, shelf: &Shelf, query: impl Query<String>) -> Result<String> {
+        let mut kept = shelf.0.clone().lock_owned().await;
+        if let Some((_, answer)) = kept.as_ref().filter(|(expires, _)| Instant::now() < *expires) {
+            return Ok(answer.clone());
+        }
+        self.read(move |store: &Store, config: &Config, now| {
+            let began = Instant::now();
+            let answer = query(store, config, now)?;
+            let took = began.elapsed();
+            *kept = (took > COSTLY).then(|| (Instant::now() + (took * 10).min(LONGEST_KEPT), answer.clone()));
+            Ok(answer)
+        })
+        .await
+    }
+
+    /// A new connection each time, so that a database that appears or is restored is seen.
+    async fn run<T: Send + 'static>(&self, gate: &Arc<Semaphore>, query: impl Query<T>) -> Result<T> {
+        let turn = gate.clone().acquire_owned().await?;
+        let (config, now) = (self.config.borrow().clone(), self.clock.now());
+        let work = move || {
+            // Held here, since the work goes on even if the client leaves.
+            let _turn = turn;
+            query(&Store::open_read_only(&config.database)?, &config, now)
+        };
+        tokio::task::spawn_blocking(work).await?
+    }
+}
