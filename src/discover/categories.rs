@@ -43,7 +43,7 @@ pub async fn find(
         explorer.gaps.push(Gap::UntriedMenuLinks(sections.len() - tried));
     }
 
-    // What most pages show is a box, and a page that shows nothing else is no category.
+    // What nearly all pages show is a box, and a page that shows nothing else is no category.
     let on_home = home.map(|home| own_articles(home, shapes)).unwrap_or_default();
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
     pages.iter().flat_map(|(_, keys)| keys).for_each(|key| *pages_with.entry(*key).or_default() += 1);

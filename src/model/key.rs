@@ -128,3 +128,6 @@ pub fn same_site(a: &Url, b: &Url) -> bool {
     }
     (a.host_str() == b.host_str() && a.port() == b.port()) || domain(a).is_some_and(|own| Some(own) == domain(b))
 }
+
+#[cfg(test)]
+mod tests;

@@ -109,7 +109,9 @@ impl<'a> Parts<'a> {
                 rest = &rest[next.len_utf8()..];
                 let is_offset = matches!(next, '+' | '-' | '−') && rest.starts_with(|c: char| c.is_ascii_digit());
                 let has_date = parts.numbers.len() + usize::from(parts.month.is_some()) >= 3;
-                if is_offset && (parts.clock.is_some() && (has_date || parts.zone_name.is_some()) || next == '+') {
+                // `ctime` puts the year after the offset.
+                let is_padded = rest.starts_with(['0', '1']) && digits(&mut { rest }).len() == 4;
+                if is_offset && (next == '+' || (parts.clock.is_some() && (has_date || is_padded))) {
                     parts.offset = Some(offset(&mut rest)? * if next == '+' { 1 } else { -1 });
                 }
             }

@@ -14,6 +14,8 @@ mod notice;
 mod outline;
 mod page;
 mod sitemap;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 use std::borrow::Cow;

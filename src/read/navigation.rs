@@ -104,7 +104,8 @@ fn looks_like_feed(url: &Url) -> bool {
 
 fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
     let form = Form::of(url);
-    let is_story = !form.listing && (form.dated || form.words >= 5 || (form.id == Id::Long && form.words >= 3));
+    let is_story =
+        !form.listing && !form.doubtful && (form.dated || form.words >= 5 || (form.id == Id::Long && form.words >= 3));
     let is_file = form.never && url.path() != "/";
     let address = decoded(&url[url::Position::BeforeHost..]).to_lowercase();
     let is_service = address

@@ -50,14 +50,18 @@ fn with_lower_case<T>(name: &str, work: impl FnOnce(&str) -> T) -> T {
 fn role(name: &str, value: &str) -> Role {
     with_lower_case(name, |name| {
         let could_be_id = value.bytes().filter(u8::is_ascii_digit).count() >= 4;
-        if TRACKING.contains(&name) || TRACKING_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
-            Role::Tracking
-        } else if matches!(name, "output" | "outputtype" | "format" | "view") && value.eq_ignore_ascii_case("amp") {
+        let asks_for_twin = (name == "m" && matches!(value, "0" | "1"))
+            || (matches!(name, "output" | "outputtype" | "format" | "view") && value.eq_ignore_ascii_case("amp"));
+        if asks_for_twin || TRACKING.contains(&name) || TRACKING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        {
             Role::Tracking
         } else if is_id_name(name) {
             if value.bytes().any(|byte| byte.is_ascii_digit()) { Role::Id } else { Role::Unknown }
-        } else if name == "m" && matches!(value, "0" | "1") {
-            Role::Tracking
+        } else if matches!(name, "ref" | "source" | "src")
+            && could_be_id
+            && value.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            Role::Unknown
         } else if ORIGIN.contains(&name) {
             if CHANNELS.iter().any(|word| value.eq_ignore_ascii_case(word)) { Role::Tracking } else { Role::Origin }
         } else if SECTION.contains(&name) && !could_be_id {
@@ -110,4 +114,5 @@ const SECTION: &[&str] = &[
 #[rustfmt::skip]
 const CHANNELS: &[&str] = &[
     "rss", "feed", "atom", "sitemap", "twitter", "facebook", "kakao", "naver", "daum", "google", "newsletter", "nav",
+    "main", "home", "homepage",
 ];

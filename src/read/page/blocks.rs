@@ -112,16 +112,12 @@ impl<'a> Finder<'a> {
     }
 
     /// Each step down is an element's label and its turn among siblings with that label. Only those with
-    /// articles or a list take a turn, so that a banner which comes and goes moves nothing.
+    /// articles or an empty list take a turn, so that a banner which comes and goes moves nothing.
     fn places(&self) -> Vec<u64> {
-        let mut counts: Vec<bool> = self.holds.iter().map(|holds| *holds != Holds::Nothing).collect();
-        for at in (1..counts.len()).rev() {
-            counts[at] |= self.outline.tag(at) == Tag::List && self.outline.descendants(at).is_empty();
-            counts[self.parent(at)] |= counts[at];
-        }
-        let mut places = vec![1; counts.len()];
+        let takes_turn = |at: &usize| self.holds[*at] != Holds::Nothing || self.layout.regions[*at].holds_empty_list;
+        let mut places = vec![1; self.holds.len()];
         let mut turns: FxHashMap<(usize, u64), u64> = FxHashMap::default();
-        for at in (1..counts.len()).filter(|at| counts[*at]) {
+        for at in (1..places.len()).filter(takes_turn) {
             let (parent, label) = (self.parent(at), self.layout.regions[at].label);
             let turn = turns.entry((parent, label)).or_default();
             *turn += 1;

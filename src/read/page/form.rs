@@ -22,8 +22,10 @@ pub struct Form {
     pub dated: bool,
     /// The length of its slug.
     pub words: usize,
-    /// It is named like a list, a profile or a service.
+    /// Its script or its parameters are a list's.
     pub listing: bool,
+    /// It stands in a folder of people, topics or services, where some sites keep stories too.
+    pub doubtful: bool,
     /// A home page, a date's archive, a further page of a list, or a file.
     pub never: bool,
     /// Equal for URLs that one template writes.
@@ -39,7 +41,9 @@ pub fn learn_shapes(shapes: &mut Shapes, links: &[Link]) {
         let Ok(url) = Url::parse(&link.url) else { continue };
         let form = Form::of(&url);
         // A plain sitemap lists sections and tags too, and `/word` is the shape of every menu entry.
-        let is_story = link.title.is_some() || link.published.is_some() || (!form.listing && form.id == Id::Long);
+        let is_story = link.title.is_some()
+            || link.published.is_some()
+            || (!form.listing && !form.doubtful && form.id == Id::Long);
         let shape = form.on_host(&url);
         if is_story
             && !form.never
@@ -109,10 +113,9 @@ impl Form {
 
         let has_date =
             path_day(&path).is_some() || segments.windows(2).any(|pair| is_year(pair[0]) && pair[1].len() == 2);
-        let ends_in_date = is_year(last) && !has_date && above.is_empty()
-            || (has_date && last.len() <= 2 && segments.iter().rev().take(3).any(|segment| is_year(segment)))
-            || (is_date(last) && path.ends_with('/'))
-            || (last.len() == 10 && path_day(&format!("/{last}")).is_some());
+        let ends_in_date =
+            (has_date && last.len() <= 2 && segments.iter().rev().take(3).any(|segment| is_year(segment)))
+                || (last.len() == 10 && path_day(&format!("/{last}")).is_some());
         let id_in_path = match id_in(last) {
             Id::None if id_in(parent) == Id::Short && words_in(last) < 3 => Id::None,
             Id::None if has_date && parent.len() <= 2 => Id::None,
@@ -142,25 +145,31 @@ impl Form {
         let names_id = parameters.iter().any(|(name, _)| is_id_name(name));
         let words = words_in(last).max(if id_in(last) == Id::None { 0 } else { words_in(parent) });
 
-        let is_listing_word = |segment: &&str| LISTING_FOLDERS.contains(segment);
-        let is_listing_script = words < 3 && LISTING_ENDINGS.iter().any(|ending| last.ends_with(ending));
+        let is_listing_word = |segment: &&str| LISTING_FOLDERS.contains(&stem(segment));
+        let is_listing_script =
+            words < 3 && last != "articles" && LISTING_ENDINGS.iter().any(|ending| last.ends_with(ending));
+        let id = id_in_path.max(id_in_query);
+        let pages = |name: &str| id != Id::Long && LISTING_PARAMETERS.contains(&name);
+        let searches = |name: &str| ["keyword", "search", "query"].iter().any(|word| name.starts_with(word));
         let listing = is_listing_script
-            || (!has_date && above.iter().rev().take(if words < 5 { 3 } else { 1 }).any(is_listing_word))
-            || (!names_id && parameters.iter().any(|(name, _)| LISTING_PARAMETERS.contains(name)));
+            || (!names_id
+                && parameters.iter().any(|(name, value)| pages(name) || (searches(name) && !value.is_empty())));
+        let doubtful =
+            is_date(last) || (!has_date && above.iter().rev().take(if words < 5 { 3 } else { 1 }).any(is_listing_word));
         let never = FILES.contains(&extension)
             || (id_in_query == Id::None
                 && (ends_in_date || (segments.is_empty() && !parameters.iter().any(|(_, value)| value.contains('-')))))
             || (matches!(parent, "page" | "pagina" | "seite") && is_number(last) && last.len() < 5)
             || matches!(last, "feed" | "rss" | "comments" | "print" | "share" | "login");
 
-        let mut form = Self { id: id_in_path.max(id_in_query), dated: has_date, words, listing, never, shape: 0 };
+        let mut form = Self { id, dated: has_date, words, listing, doubtful, never, shape: 0 };
         form.shape = form.hash(&segments, extension, &parameters);
         form
     }
 
     /// Section names and the depth they stand at are left out, since one template writes them all.
     fn hash(&self, segments: &[&str], extension: &str, parameters: &[(&str, &str)]) -> u32 {
-        let mut shape = vec![u8::from(self.dated), u8::from(self.listing)];
+        let mut shape = vec![u8::from(self.dated), u8::from(self.listing), u8::from(self.doubtful)];
         let by_query =
             self.id != Id::None && !parameters.is_empty() && segments.iter().all(|segment| id_in(segment) == Id::None);
         let last = segments.last().copied().unwrap_or_default();
@@ -172,7 +181,10 @@ impl Form {
             shape.extend(names.concat().bytes());
         } else {
             shape.extend([self.id as u8, u8::from(is_number(last)), u8::from(self.words >= 3)]);
-            if self.id != Id::Long && !self.dated {
+            if self.id == Id::Long && self.words < 2 {
+                // Sections have numbers too, but of another length.
+                shape.push(last.len() as u8);
+            } else if self.id != Id::Long && !self.dated {
                 // With so little in the name, the folder must agree too.
                 shape.push(segments.len() as u8);
                 shape.extend(

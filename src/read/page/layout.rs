@@ -33,11 +33,14 @@ pub struct Region {
     in_story: bool,
     inert: bool,
     links: usize,
+    pub holds_empty_list: bool,
+    /// How many `<article>`s and headings with a link it holds.
+    cards: usize,
     /// It holds the page's `<main>`, so whatever it is called, it is no side box.
     holds_main: bool,
 }
 
-/// A region for each element of the outline. Only those that hold a link or a list are filled in.
+/// A region for each element of the outline. Only those that hold a link or an empty list are filled in.
 pub struct Layout {
     pub regions: Vec<Region>,
     pub has_main: bool,
@@ -49,15 +52,20 @@ impl Layout {
         for (at, element) in outline.elements.iter().enumerate().skip(1).rev() {
             regions[at].links += usize::from(element.tag == Tag::A);
             regions[at].holds_main |= element.tag == Tag::Main;
+            regions[at].holds_empty_list |= element.tag == Tag::List && element.after == at + 1;
+            regions[element.parent].holds_empty_list |= regions[at].holds_empty_list;
+            regions[at].cards +=
+                usize::from(matches!(element.tag, Tag::Article | Tag::Heading(2..=4)) && regions[at].links > 0);
+            regions[element.parent].cards += regions[at].cards;
             regions[element.parent].links += regions[at].links;
             regions[element.parent].holds_main |= regions[at].holds_main;
         }
         let mut has_main = false;
         for (at, element) in outline.elements.iter().enumerate().skip(1) {
-            if regions[at].links == 0 && !regions[at].holds_main && element.tag != Tag::List {
+            if regions[at].links == 0 && !regions[at].holds_main && !regions[at].holds_empty_list {
                 continue;
             }
-            let (outer, all_links) = (regions[element.parent], regions[0].links);
+            let (outer, all_links, all_cards) = (regions[element.parent], regions[0].links, regions[0].cards);
             let region = &mut regions[at];
             // Menus are most of a page's links, and nothing inside one matters.
             if outer.in_menu {
@@ -65,8 +73,13 @@ impl Layout {
                 continue;
             }
             region.describe(outline, at, &outer);
-            let is_wrapper = region.holds_main || (region.links == all_links && element.tag == Tag::Div);
-            if is_wrapper && (region.holds_main || region.part == Part::Menu) {
+            // A wrapper may be named after its menu (`menu-closed`), and a header may be left open.
+            let holds_page = region.links == all_links || (region.cards >= 8 && region.cards * 10 >= all_cards * 9);
+            if region.holds_main
+                || (region.part == Part::Menu
+                    && holds_page
+                    && !matches!(element.tag, Tag::Nav | Tag::Footer | Tag::List))
+            {
                 region.part = Part::Plain;
             }
             region.in_menu = region.part == Part::Menu;
@@ -168,7 +181,9 @@ fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Part {
 pub fn part_headed(heading: &str) -> Part {
     let heading: String = heading.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| heading.contains(phrase));
-    if says(BOX_HEADINGS) {
+    // "Popular culture" and "인기가요" are desks.
+    let is_about_stories = says(STORY_WORDS) || RANKED.contains(&heading.as_str());
+    if says(BOX_HEADINGS) || (says(RANKED) && is_about_stories) {
         Part::Box
     } else if says(LATEST_HEADINGS) {
         Part::Latest
@@ -179,11 +194,15 @@ pub fn part_headed(heading: &str) -> Part {
 
 #[rustfmt::skip]
 const BOX_HEADINGS: &[&str] = &[
-    "mostread", "mostviewed", "mostshared", "mostcommented", "mostwatched", "popular", "trending", "related", "recommended",
-    "youmayalso", "youmightalso", "editorspick", "많이본", "많이읽", "인기", "랭킹", "관련기사", "관련뉴스", "추천기사", "추천뉴스",
-    "베스트", "댓글많은", "meistgelesen", "másleíd", "másvist", "lespluslus", "maislid", "piùlett", "ランキング", "人気", "熱門",
+    "mostread", "mostviewed", "mostshared", "mostcommented", "mostwatched", "mostpopular",
+    "youmayalso", "youmightalso", "editorspick", "많이본", "많이읽", "베스트클릭",
+    "댓글많은", "meistgelesen", "másleíd", "másvist", "lespluslus", "maislid", "piùlett", "ランキング", "人気", "熱門",
     "热门", "排行", "популярн",
 ];
+
+const RANKED: &[&str] = &["popular", "trending", "related", "recommended", "인기", "랭킹", "관련", "추천", "베스트"];
+const STORY_WORDS: &[&str] =
+    &["news", "stor", "post", "article", "now", "today", "week", "you", "content", "기사", "뉴스", "글"];
 
 #[rustfmt::skip]
 const LATEST_HEADINGS: &[&str] = &[

@@ -1,6 +1,6 @@
 //! Weighs the signs that a link is an article: its URL, its text, its place and the links like it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::Decision;
@@ -46,7 +46,7 @@ reasons! {
     Phrase 1 "phrase",
     InHeading 1 "in-heading",
     AmongHeadlines 2 "among-headlines",
-    AmongArticles 4 "among-articles",
+    AmongArticles 5 "among-articles",
     Bare -1 "bare",
     Label -1 "label",
     AmongLabels -2 "among-labels",
@@ -87,7 +87,7 @@ impl Text {
         }
         // A Hangul syllable or a Han character says as much as two or three letters.
         match (words, letters, dense) {
-            (_, 0, _) => Self::None,
+            _ if text.is_empty() => Self::None,
             (4.., 18.., _) | (3.., _, 8..) | (_, _, 11..) => Self::Headline,
             (3.., 12.., _) | (2.., _, 6..) | (_, _, 8..) => Self::Phrase,
             _ => Self::Label,
@@ -174,6 +174,7 @@ impl Candidate {
         let mut reasons = self.reasons.clone();
         // What decided comes first, and a verdict needs no other reason beside it.
         reasons.sort_by_key(|reason| if self.kept { -reason.weight() } else { reason.weight() });
+        reasons.dedup();
         if reasons.first().is_some_and(|reason| reason.weight().abs() >= 99) {
             reasons.truncate(1);
         }
@@ -220,7 +221,7 @@ impl Candidate {
         ];
         let mut marks = marks.into_iter().filter_map(|(found, reason)| found.then_some(reason));
         let mut reasons = Vec::with_capacity(8);
-        reasons.push(marks.next().unwrap_or(Reason::Bare));
+        reasons.extend(marks.next().or((form.words < 2).then_some(Reason::Bare)));
         let learned = self.is_learned(hints);
         let others = [
             (marks.next().is_some(), Reason::SecondMark),
@@ -274,15 +275,42 @@ impl Tally {
     }
 }
 
+/// The links without a story's marks that other links on the page stand under: those are sections.
+fn folders(candidates: &[Candidate]) -> FxHashSet<Key> {
+    let unmarked = candidates.iter().filter(|link| {
+        link.on_site
+            && link.form.id == Id::None
+            && !link.form.dated
+            && link.form.words < 5
+            && link.url.query().is_none()
+    });
+    let by_path: FxHashMap<&str, Key> =
+        unmarked.map(|link| (link.url.path().trim_end_matches('/'), link.key)).collect();
+    let inner = candidates
+        .iter()
+        .filter(|link| link.on_site && !link.form.never && !by_path.is_empty())
+        .map(|link| link.url.path().trim_end_matches('/'));
+    inner.flat_map(|path| path.match_indices('/').filter_map(|(at, _)| by_path.get(&path[..at]).copied())).collect()
+}
+
 pub fn decide(candidates: &mut [Candidate], hints: Hints) {
     let mut shapes: FxHashMap<u32, Tally> = FxHashMap::default();
     for link in candidates.iter().filter(|link| link.on_site && !link.form.never && link.quality != Text::None) {
-        shapes.entry(link.form.shape).or_default().add(link.quality == Text::Headline && !link.only_in_menus);
+        // A ticker in the header lists stories, but a footer's long links are not headlines.
+        let could_be_story = !link.only_in_menus || link.form.id == Id::Long || link.form.dated;
+        shapes.entry(link.form.shape).or_default().add(link.quality == Text::Headline && could_be_story);
     }
+    let folders = folders(candidates);
     let mut slots: FxHashMap<u64, Tally> = FxHashMap::default();
     for link in candidates.iter_mut() {
         link.reasons = link.overridden(hints).map_or_else(|| link.own_signs(hints), |reason| vec![reason]);
-        match shapes.get(&link.form.shape).filter(|tally| tally.all >= 3) {
+        let alike = shapes.get(&link.form.shape).filter(|tally| tally.all >= 3);
+        let is_run_of_headlines = alike.is_some_and(|tally| tally.good >= 4 && tally.good * 10 >= tally.all * 8);
+        let is_vouched_for = link.quality == Text::Headline && (link.form.words >= 6 || is_run_of_headlines);
+        if (link.form.doubtful && !is_vouched_for) || folders.contains(&link.key) {
+            link.reasons.push(Reason::Listing);
+        }
+        match alike {
             Some(tally) if tally.good * 10 >= tally.all * 6 => link.reasons.push(Reason::AmongHeadlines),
             Some(tally) if tally.good * 10 < tally.all * 2 && link.quality < Text::Headline => {
                 link.reasons.push(Reason::AmongLabels)
@@ -295,7 +323,10 @@ pub fn decide(candidates: &mut [Candidate], hints: Hints) {
         }
     }
     // A story with a short headline and a short slug is known by its neighbours.
-    for link in candidates.iter_mut().filter(|link| !link.kept && !link.only_in_menus && !link.form.listing) {
+    for link in candidates
+        .iter_mut()
+        .filter(|link| !link.kept && !link.only_in_menus && !link.reasons.contains(&Reason::Listing))
+    {
         let among_articles =
             slots.get(&link.slot).is_some_and(|tally| tally.good >= 3 && tally.good * 10 >= tally.all * 7);
         if among_articles && link.score() + Reason::AmongArticles.weight() >= ENOUGH {
