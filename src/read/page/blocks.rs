@@ -138,10 +138,9 @@ impl<'a> Finder<'a> {
         let item = if is_item(&top) || alike > 2 || (alike == 2 && !is_box()) {
             top
         } else {
-            own.iter()
-                .copied()
-                .rfind(is_item)
-                .unwrap_or(own[own.len().saturating_sub(2).min(2)..].first().copied().unwrap_or(top))
+            // With no item marked, the outermost wrapper stands for the list.
+            let unmarked = own.iter().rev().nth(1).copied().unwrap_or(top);
+            own.iter().copied().rfind(is_item).unwrap_or(unmarked)
         };
         (self.parent(item), item)
     }

@@ -75,6 +75,10 @@ fn is_year(text: &str) -> bool {
 }
 
 fn id_in(text: &str) -> Id {
+    // `12-budget` and `budget-123`, but not `formula-1` or `budget-2026`.
+    let is_serial = |word: &str, digits: usize| word.len() >= digits && is_number(word) && !is_year(word);
+    let numbers_slug = text.split_once('-').is_some_and(|(first, _)| is_serial(first, 1))
+        || text.rsplit_once(['-', '_']).is_some_and(|(_, last)| is_serial(last, 3));
     let is_long = |run: &str| run.len() >= 5 && !is_date(run);
     // Hashes and base-36 ids switch between letters and digits, as words do not.
     let is_code = |word: &str| {
@@ -87,15 +91,23 @@ fn id_in(text: &str) -> Id {
         Id::Long
     } else if is_number(text) {
         if text.len() >= 5 { Id::Long } else { Id::Short }
+    } else if numbers_slug {
+        Id::Short
     } else {
         Id::None
     }
 }
 
-/// Scripts without spaces pack a word into about two letters.
+/// Without spaces, a word takes about three Han characters or six Thai letters.
 fn words_in(segment: &str) -> usize {
-    let packed = segment.chars().filter(|c| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')).count();
-    slug_words(segment).max(packed / 2)
+    let width = |c: char| match c {
+        '\u{e00}'..='\u{eff}' => 1,
+        '\u{3040}'..='\u{9fff}' => 2,
+        _ => 0,
+    };
+    let dotted =
+        segment.split('.').filter(|word| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    slug_words(segment).max(dotted.count()).max(segment.chars().map(width).sum::<usize>() / 6)
 }
 
 impl Form {
@@ -131,6 +143,8 @@ impl Form {
         };
         let id_in_query = parameters.iter().map(|(name, value)| match id_in(value) {
             _ if LISTING_PARAMETERS.iter().any(|word| name.eq_ignore_ascii_case(word)) => Id::None,
+            // As in `id=12:slug`.
+            Id::None if is_id_name(name) && value.starts_with(|c: char| c.is_ascii_digit()) => Id::Short,
             id if is_id_name(name) => id,
             Id::Long if !is_date(value) => {
                 if value.len() < 24 {

@@ -81,7 +81,8 @@ impl Text {
                 word.chars().filter(|c| c.is_ascii_alphabetic() || *c >= 'À' && !('\u{2000}'..'\u{3040}').contains(c))
             {
                 letters += 1;
-                dense += usize::from(letter >= '\u{3040}' || ('\u{e00}'..'\u{f00}').contains(&letter));
+                dense +=
+                    usize::from(letter >= '\u{3040}' || (('\u{e00}'..'\u{f00}').contains(&letter) && letters % 2 == 0));
             }
             words += usize::from(letters > before);
         }
@@ -310,7 +311,7 @@ pub fn decide(candidates: &mut [Candidate], hints: Hints) {
         if (link.form.doubtful && !is_vouched_for) || folders.contains(&link.key) {
             link.reasons.push(Reason::Listing);
         }
-        match alike {
+        match alike.filter(|_| !link.only_in_menus || link.quality == Text::Headline) {
             Some(tally) if tally.good * 10 >= tally.all * 6 => link.reasons.push(Reason::AmongHeadlines),
             Some(tally) if tally.good * 10 < tally.all * 2 && link.quality < Text::Headline => {
                 link.reasons.push(Reason::AmongLabels)
