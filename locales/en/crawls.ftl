@@ -53,9 +53,15 @@ crawls-column-readers = Visits
 
 ## crawls import
 
-crawls-import-new = { $n } new requests
-crawls-import-known = { $n } lines that were read before
-crawls-import-other-hosts = { $n } for other sites
+crawls-import-new = { $n ->
+        [1] 1 new request
+       *[other] { $count } new requests
+    }
+crawls-import-known = { $n ->
+        [1] 1 line that was read before
+       *[other] { $count } lines that were read before
+    }
+crawls-import-other-hosts = { $count } for other sites
 crawls-import-unended = The last line is incomplete, and was left out.
 
 ## Incidents

@@ -47,9 +47,9 @@ crawls-column-readers = 방문
 
 ## crawls import
 
-crawls-import-new = 새 요청 { $n }건
-crawls-import-known = 이미 읽은 { $n }줄
-crawls-import-other-hosts = 다른 사이트의 요청 { $n }건
+crawls-import-new = 새 요청 { $count }건
+crawls-import-known = 이미 읽은 { $count }줄
+crawls-import-other-hosts = 다른 사이트의 요청 { $count }건
 crawls-import-unended = 마지막 줄은 중간에 끊겨 있어 제외했습니다.
 
 ## Incidents

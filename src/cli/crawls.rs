@@ -124,7 +124,8 @@ fn failure(path: &Path, outcome: &Outcome) -> Option<LogTrouble> {
 fn summary(path: &Path, outcome: &Outcome, site: &Site, language: Language) -> String {
     let counts = [("new", outcome.lines.own), ("known", outcome.known), ("other-hosts", outcome.lines.other_hosts)];
     let parts = counts.into_iter().filter(|(what, count)| *what == "new" || *count > 0);
-    let parts = parts.map(|(what, n)| t!(language, &format!("crawls-import-{what}"), n = number(n.cast_signed())));
+    let parts =
+        parts.map(|(what, n)| t!(language, &format!("crawls-import-{what}"), n = n, count = number(n.cast_signed())));
     let mut lines = vec![format!("{}: {}", path.display(), parts.collect::<Vec<_>>().join(", "))];
     if let Some(sample) = outcome.sample.clone() {
         let trouble = LogTrouble::UnreadableLines { count: outcome.lines.unreadable.cast_signed(), sample };

@@ -118,7 +118,7 @@ impl Counter {
     /// False if the request is another site's.
     pub fn count(&mut self, entry: &Entry) -> bool {
         let (bases, own) = match self.hosts.get(xxh3_64(&entry.host), || self.scope.host(&entry.host)) {
-            Host::Own(bases) => (bases.clone(), !self.scope.is_a_neighbour_s(&entry.target)),
+            Host::Own(bases) => (bases.clone(), !self.scope.is_next_door(&entry.target)),
             Host::Sibling(bases) => (bases.clone(), false),
             Host::Other => return false,
         };

@@ -61,7 +61,7 @@ impl Pass {
     }
 
     pub fn has_reading_to_do(&self) -> bool {
-        self.surveys.iter().flat_map(|survey| &survey.files).any(|seen| self.is_due(seen))
+        self.surveys.iter().flat_map(|survey| &survey.files).any(|seen| seen.size > 0 && self.is_due(seen))
     }
 
     pub fn read(&mut self, reader: &mut Reader) -> Result<()> {

@@ -17,7 +17,8 @@ pub struct Scope {
     urls: Vec<Url>,
     /// Where a request was made when the log does not say: the hosts of the site and its categories.
     usual: Rc<[Url]>,
-    /// The folders of other sites on the same host.
+    /// The site's folder, and those of other sites on the same host.
+    folder: String,
     neighbours: Vec<String>,
     sources: Vec<Key>,
     trap: Option<Trap>,
@@ -64,7 +65,8 @@ impl Scope {
         Self {
             urls: std::iter::once(&site.url).chain(site.sources.iter().map(|source| &source.url)).cloned().collect(),
             usual: usual.into(),
-            neighbours: neighbours.map(folder).filter(|theirs| !folder(&site.url).starts_with(theirs)).collect(),
+            folder: folder(&site.url),
+            neighbours: neighbours.map(folder).filter(|theirs| *theirs != folder(&site.url)).collect(),
             sources: site.sources.iter().map(|source| Key::of(&source.url)).collect(),
             trap,
         }
@@ -86,8 +88,10 @@ impl Scope {
         if is_sibling && url.set_port(self.urls[0].port()).is_ok() { Host::Sibling([url].into()) } else { Host::Other }
     }
 
-    pub fn is_a_neighbour_s(&self, target: &[u8]) -> bool {
-        self.neighbours.iter().any(|folder| target.starts_with(folder.as_bytes()))
+    /// On a shared host, a request goes to the site with the deepest folder that holds it.
+    pub fn is_next_door(&self, target: &[u8]) -> bool {
+        let depth = |folder: &String| if target.starts_with(folder.as_bytes()) { folder.len() } else { 0 };
+        self.neighbours.iter().any(|theirs| depth(theirs) > depth(&self.folder))
     }
 
     pub fn is_trap(&self, target: &[u8]) -> bool {

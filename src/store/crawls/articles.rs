@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{Params, params};
 
 use crate::model::article::Article;
 use crate::model::visit::{CrawlDelays, FirstCrawls, FirstVisits, Referrer, SLOT};
@@ -35,17 +35,17 @@ impl Store {
     pub fn article_referrers(&self, article: ArticleId) -> Result<Vec<Referrer>> {
         let sql = "SELECT host, sum(visits) FROM article_keys CROSS JOIN page_referrals USING (site_id, key)
                    WHERE article_id = ? GROUP BY host ORDER BY 2 DESC, host";
-        self.crawl_rows(sql, [article], |row| Ok(Referrer { host: row.get(0)?, visits: row.get(1)? }))
+        self.all(sql, [article], |row| Ok(Referrer { host: row.get(0)?, visits: row.get(1)? }))
     }
 
     /// The period's articles that outside hosts sent the most readers to.
     pub fn most_referred(&self, site: SiteId, period: Range<Time>, limit: u32) -> Result<Vec<Article>> {
-        let sql = "SELECT a.id, url, title, published, first_seen, arrival FROM articles a
+        let sql = "SELECT a.id FROM articles a
                    CROSS JOIN article_keys k ON k.article_id = a.id
                    CROSS JOIN page_referrals r ON r.site_id = k.site_id AND r.key = k.key
                    WHERE a.site_id = ? AND first_seen >= ? AND first_seen < ?
                    GROUP BY a.id ORDER BY sum(visits) DESC, a.id LIMIT ?";
-        self.crawl_rows(sql, params![site, period.start, period.end, limit], article)
+        self.articles_chosen(sql, params![site, period.start, period.end, limit])
     }
 
     /// From publication to each crawler's first fetch, for the articles that came out in `period`.
@@ -76,12 +76,16 @@ impl Store {
     pub fn not_fetched(&self, site: SiteId, crawler: &str, period: Range<Time>, limit: u32) -> Result<Vec<Article>> {
         let Some(period) = self.logged_part(site, period)? else { return Ok(Vec::new()) };
         let sql = format!(
-            "SELECT id, url, title, published, first_seen, arrival FROM articles a WHERE {CAME_OUT} AND NOT EXISTS (
+            "SELECT id FROM articles a WHERE {CAME_OUT} AND NOT EXISTS (
                  SELECT 1 FROM article_keys CROSS JOIN first_visits USING (site_id, key)
                  WHERE article_id = a.id AND crawler = ?4)
              ORDER BY first_seen DESC, id DESC LIMIT ?5"
         );
-        self.crawl_rows(&sql, params![site, period.start, period.end, crawler, limit], article)
+        self.articles_chosen(&sql, params![site, period.start, period.end, crawler, limit])
+    }
+
+    fn articles_chosen(&self, sql: &str, values: impl Params) -> Result<Vec<Article>> {
+        self.all(sql, values, |row| row.get(0))?.into_iter().filter_map(|id| self.article(id).transpose()).collect()
     }
 
     /// Of an article from before the logs begin or after they end, they cannot show the first fetch.
@@ -96,9 +100,4 @@ impl Store {
             period.start.max(first)..period.end.min(last + SLOT)
         }))
     }
-}
-
-fn article(row: &rusqlite::Row) -> rusqlite::Result<Article> {
-    let (id, url, title, published, first_seen, arrival) = row.try_into()?;
-    Ok(Article { id, url, title, published, first_seen, arrival })
 }

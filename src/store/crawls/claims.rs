@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use anyhow::Result;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,7 +19,7 @@ impl Store {
         let values = params![crawler, address.to_string(), now];
         let sql = "INSERT INTO claims (crawler, address, due) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
                    SET standing = NULL, failures = 0 WHERE standing IS NOT NULL AND due <= ?3";
-        self.crawl_change(sql, values)?;
+        self.run(sql, values)?;
         let sql = "SELECT coalesce(standing, id) FROM claims WHERE crawler = ? AND address = ?";
         Ok(self.db.prepare_cached(sql)?.query_row(&values[..2], |row| row.get(0))?)
     }
@@ -29,7 +29,7 @@ impl Store {
         // One that is due days from now was put off before the clock went back.
         let sql = "SELECT id, crawler, address, failures FROM claims
                    WHERE standing IS NULL AND (failures = 0 OR due <= ?1 OR due > ?1 + 86400) ORDER BY failures, due LIMIT ?2";
-        self.crawl_rows(sql, params![now, limit], |row| {
+        self.all(sql, params![now, limit], |row| {
             let (id, crawler, address, failures) = row.try_into()?;
             Ok(Claim { id, crawler, address, failures })
         })
@@ -37,16 +37,13 @@ impl Store {
 
     pub fn put_off_claim(&self, claim: &Claim, until: Time) -> Result<()> {
         let sql = "UPDATE claims SET failures = failures + 1, due = ? WHERE id = ? AND standing IS NULL";
-        self.crawl_change(sql, params![until, claim.id])?;
+        self.run(sql, params![until, claim.id])?;
         Ok(())
     }
 
     /// Caches the answer `until` then, and moves the visits that waited for it. In a transaction.
     pub fn settle_claim(&self, claim: &Claim, standing: Standing, until: Time) -> Result<()> {
-        self.crawl_change(
-            "UPDATE claims SET standing = ?, due = ? WHERE id = ?",
-            params![standing as i64, until, claim.id],
-        )?;
+        self.run("UPDATE claims SET standing = ?, due = ? WHERE id = ?", params![standing as i64, until, claim.id])?;
         let waiting = "WHERE standing > 0 AND standing = ?";
         let slot = format!(
             "site_id, crawler, at, {}, visits, server_errors, throttled, refused, timed, millis",
@@ -59,23 +56,20 @@ impl Store {
             ("source_visits", "site_id, day, key, crawler, 0, visits, first, last", ADD_SOURCE_VISITS),
         ] {
             if standing != Standing::Impostor || table == "crawl_slots" {
-                self.crawl_change(
-                    &format!("INSERT INTO {table} SELECT {columns} FROM {table} {waiting} {add}"),
-                    [claim.id],
-                )?;
+                self.run(&format!("INSERT INTO {table} SELECT {columns} FROM {table} {waiting} {add}"), [claim.id])?;
             }
-            self.crawl_change(&format!("DELETE FROM {table} {waiting}"), [claim.id])?;
+            self.run(&format!("DELETE FROM {table} {waiting}"), [claim.id])?;
         }
         Ok(())
     }
 
     pub fn address_list(&self, url: &Url) -> Result<AddressList> {
-        let mut query = self.db.prepare_cached("SELECT list FROM address_lists WHERE url = ?")?;
-        Ok(query.query_row([hash(url)], |row| row.get(0)).optional()?.map(|Packed(list)| list).unwrap_or_default())
+        let list = self.first("SELECT list FROM address_lists WHERE url = ?", [hash(url)], |row| row.get(0))?;
+        Ok(list.map(|Packed(list)| list).unwrap_or_default())
     }
 
     pub fn save_address_list(&self, url: &Url, list: &AddressList) -> Result<()> {
-        self.crawl_change("INSERT OR REPLACE INTO address_lists VALUES (?, ?)", params![hash(url), Packed(list)])?;
+        self.run("INSERT OR REPLACE INTO address_lists VALUES (?, ?)", params![hash(url), Packed(list)])?;
         Ok(())
     }
 }

@@ -36,20 +36,20 @@ impl Store {
         }
         let sql =
             "DELETE FROM claims WHERE id IN (SELECT id FROM claims WHERE standing IS NOT NULL AND due < ? LIMIT ?)";
-        self.crawl_change(sql, params![now, STEP])?;
+        self.run(sql, params![now, STEP])?;
         self.review_visited_urls(site, now)
     }
 
     fn prune_crawler(&self, site: SiteId, crawler: &str, before: Time) -> Result<()> {
         let sql = "DELETE FROM crawl_slots WHERE site_id = ?1 AND crawler = ?2 AND at IN
                    (SELECT at FROM crawl_slots WHERE site_id = ?1 AND crawler = ?2 AND at < ?3 LIMIT ?4)";
-        self.crawl_change(sql, params![site, crawler, before, STEP])?;
+        self.run(sql, params![site, crawler, before, STEP])?;
         for table in ["site_crawlers", "last_visits"] {
             let sql = format!(
                 "DELETE FROM {table} WHERE site_id = ?1 AND crawler = ?2
                  AND NOT EXISTS (SELECT 1 FROM crawl_slots WHERE site_id = ?1 AND crawler = ?2)"
             );
-            self.crawl_change(&sql, params![site, crawler])?;
+            self.run(&sql, params![site, crawler])?;
         }
         Ok(())
     }
@@ -65,7 +65,7 @@ impl Store {
                 "SELECT v.key, k.article_id IS NOT NULL FROM {table} v LEFT JOIN article_keys k USING (site_id, key)
                  WHERE v.site_id = ? AND review < ? ORDER BY review LIMIT {STEP}"
             );
-            let keys: Vec<(i64, bool)> = self.crawl_rows(&due, params![site, now], |row| row.try_into())?;
+            let keys: Vec<(i64, bool)> = self.all(&due, params![site, now], |row| row.try_into())?;
             let mut keep =
                 self.db.prepare_cached(&format!("UPDATE {table} SET review = ? WHERE site_id = ? AND key = ?"))?;
             let mut discard =

@@ -48,7 +48,7 @@ impl Store {
                            readers = readers + ?6, reader_errors = reader_errors + ?7";
             let values =
                 params![site, at, slot.requests, slot.masked, slot.server_errors, slot.readers, slot.reader_errors];
-            self.crawl_change(sql, values)?;
+            self.run(sql, values)?;
         }
         tally.visitors.iter().try_for_each(|visitor| adding.visitor(visitor))?;
         adding.first_visits("", 0, &tally.search_visits)?;
@@ -59,7 +59,7 @@ impl Store {
         if let Some(sample) = &tally.sample {
             let sql =
                 "INSERT INTO unreadable_lines VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET lines = lines + ?3";
-            self.crawl_change(sql, params![site, now.hour(), tally.unreadable, Packed(sample)])?;
+            self.run(sql, params![site, now.hour(), tally.unreadable, Packed(sample)])?;
         }
         Ok(())
     }
@@ -107,11 +107,11 @@ impl Adding<'_> {
             // A time far ahead came from a wrong clock, and must not stay the last for ever.
             let sql = format!("INSERT INTO last_visits VALUES (?, ?, ?, ?, ?, ?) {ADD_LAST_VISIT} OR at > ?");
             let ahead = now + Span::days(1);
-            store.crawl_change(&sql, params![site, crawler, standing, last.at, last.address, last.agent, ahead])?;
+            store.run(&sql, params![site, crawler, standing, last.at, last.address, last.agent, ahead])?;
         }
         for ((day, key), n) in &visitor.sources {
             let sql = format!("INSERT INTO source_visits VALUES (?, ?, ?, ?, ?, ?, ?, ?) {ADD_SOURCE_VISITS}");
-            store.crawl_change(&sql, params![site, day, key, crawler, standing, n.visits, n.first, n.last])?;
+            store.run(&sql, params![site, day, key, crawler, standing, n.visits, n.first, n.last])?;
         }
         self.first_visits(crawler, standing, &visitor.first_fetches)
     }
@@ -124,7 +124,7 @@ impl Adding<'_> {
             Ok(self.store.db.prepare_cached(sql)?.query_row(values, |row| row.get(0))?)
         };
         let name = if Crawler::named(crawler).is_some() || has_room(crawler)? { crawler } else { OTHER_BOTS };
-        self.store.crawl_change("INSERT OR IGNORE INTO site_crawlers VALUES (?, ?)", params![self.site, name])?;
+        self.store.run("INSERT OR IGNORE INTO site_crawlers VALUES (?, ?)", params![self.site, name])?;
         Ok(name)
     }
 
@@ -154,7 +154,7 @@ impl Adding<'_> {
                        WHERE EXISTS (SELECT 1 FROM site_referrals WHERE site_id = ?1 AND day = ?2 AND host = ?3)
                           OR (SELECT count(*) FROM site_referrals WHERE site_id = ?1 AND day = ?2) < ?6
                        ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
-            kept += store.crawl_change(sql, params![site, day, referrals.host, n.visits, n.last, MAX_HOSTS_A_DAY])?;
+            kept += store.run(sql, params![site, day, referrals.host, n.visits, n.last, MAX_HOSTS_A_DAY])?;
         }
         if kept > 0 {
             let mut add = store.db.prepare_cached(&format!(
@@ -179,12 +179,12 @@ impl Adding<'_> {
         for ((address, agent), n) in &tally.trapped {
             let sql = "INSERT INTO trap_visits VALUES (?1, ?2, ?3, ?4, ?5)
                        ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
-            self.store.crawl_change(sql, params![self.site, address, agent, n.visits, n.last])?;
+            self.store.run(sql, params![self.site, address, agent, n.visits, n.last])?;
         }
         if !tally.trapped.is_empty() {
             let sql = "DELETE FROM trap_visits WHERE site_id = ?1 AND (address, agent) IN
                        (SELECT address, agent FROM trap_visits WHERE site_id = ?1 ORDER BY last DESC LIMIT -1 OFFSET ?2)";
-            self.store.crawl_change(sql, params![self.site, MAX_TRAPPED])?;
+            self.store.run(sql, params![self.site, MAX_TRAPPED])?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Row, params};
 
 use crate::model::visit::{
     Counts, CrawlerTotals, LastVisit, Referrer, Revisits, SLOT, SourceVisits, Standing, Traffic, Trapped, period_start,
@@ -23,7 +23,7 @@ impl Store {
         let mut crawlers = Vec::new();
         for name in self.site_crawlers(site)? {
             let values = params![site, name, period.start.hour(), period.end];
-            let groups: Vec<(i64, Counts)> = self.crawl_rows(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))?;
+            let groups: Vec<(i64, Counts)> = self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))?;
             if groups.is_empty() {
                 continue;
             }
@@ -46,15 +46,14 @@ impl Store {
     }
 
     pub(super) fn site_crawlers(&self, site: SiteId) -> Result<Vec<String>> {
-        self.crawl_rows("SELECT crawler FROM site_crawlers WHERE site_id = ?", [site], |row| row.get(0))
+        self.all("SELECT crawler FROM site_crawlers WHERE site_id = ?", [site], |row| row.get(0))
     }
 
     pub fn last_visit(&self, site: SiteId, crawler: &str) -> Result<Option<LastVisit>> {
-        let mut query = self.db.prepare_cached(
-            "SELECT at, address, agent FROM last_visits WHERE site_id = ? AND crawler = ? ORDER BY at DESC LIMIT 1",
-        )?;
+        let sql =
+            "SELECT at, address, agent FROM last_visits WHERE site_id = ? AND crawler = ? ORDER BY at DESC LIMIT 1";
         let visit = |row: &Row| Ok(LastVisit { at: row.get(0)?, address: row.get(1)?, agent: row.get(2)? });
-        Ok(query.query_row(params![site, crawler], visit).optional()?)
+        self.first(sql, params![site, crawler], visit)
     }
 
     /// A crawler's visits in each hour that had any, oldest first, without impostors.
@@ -63,9 +62,7 @@ impl Store {
             "SELECT at - at % 3600, {COUNTS} FROM crawl_slots
              WHERE site_id = ? AND crawler = ? AND at >= ? AND at < ? AND standing != -2 GROUP BY 1 ORDER BY 1"
         );
-        self.crawl_rows(&sql, params![site, crawler, period.start.hour(), period.end], |row| {
-            Ok((row.get(0)?, counts(row)?))
-        })
+        self.all(&sql, params![site, crawler, period.start.hour(), period.end], |row| Ok((row.get(0)?, counts(row)?)))
     }
 
     /// A crawler's visits of one standing, by slot, oldest first. Those that wait for their first
@@ -84,14 +81,14 @@ impl Store {
              GROUP BY at ORDER BY at"
         );
         let values = params![site, crawler, period.start, period.end, standing as i64];
-        self.crawl_rows(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))
+        self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))
     }
 
     /// All requests in each slot that had any, oldest first.
     pub fn traffic(&self, site: SiteId, period: Range<Time>) -> Result<Vec<(Time, Traffic)>> {
         let sql = "SELECT at, requests, masked, server_errors, readers, reader_errors FROM log_slots
                    WHERE site_id = ? AND at >= ? AND at < ? ORDER BY at";
-        self.crawl_rows(sql, params![site, period_start(period.start, SLOT), period.end], |row| {
+        self.all(sql, params![site, period_start(period.start, SLOT), period.end], |row| {
             let (at, requests, masked, server_errors, readers, reader_errors) = row.try_into()?;
             Ok((at, Traffic { requests, masked, server_errors, readers, reader_errors }))
         })
@@ -108,7 +105,7 @@ impl Store {
         let sql = "SELECT crawler, key, sum(visits), min(first), max(last) FROM source_visits
                    WHERE site_id = ? AND day >= ? AND day < ? AND last >= ? GROUP BY crawler, key";
         let values = params![site, period_start(period.start, Span::days(1)), period.end, period.start];
-        self.crawl_rows(sql, values, |row| {
+        self.all(sql, values, |row| {
             let (crawler, key, visits, first, last) = row.try_into()?;
             Ok(SourceVisits { crawler, key, revisits: Revisits { visits, first, last } })
         })
@@ -119,14 +116,14 @@ impl Store {
         let sql = "SELECT host, sum(visits) FROM site_referrals
                    WHERE site_id = ? AND day >= ? AND day < ? AND last >= ? GROUP BY host ORDER BY 2 DESC, host";
         let values = params![site, period_start(period.start, Span::days(1)), period.end, period.start];
-        self.crawl_rows(sql, values, |row| Ok(Referrer { host: row.get(0)?, visits: row.get(1)? }))
+        self.all(sql, values, |row| Ok(Referrer { host: row.get(0)?, visits: row.get(1)? }))
     }
 
     /// The latest first.
     pub fn trapped(&self, site: SiteId, from: Time) -> Result<Vec<Trapped>> {
         let sql = "SELECT agent, address, visits, last FROM trap_visits WHERE site_id = ? AND last >= ?
                    ORDER BY last DESC, address";
-        self.crawl_rows(sql, params![site, from], |row| {
+        self.all(sql, params![site, from], |row| {
             let (user_agent, address, visits, last_visit) = row.try_into()?;
             Ok(Trapped { user_agent, address, visits, last_visit })
         })

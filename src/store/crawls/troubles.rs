@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
 use crate::model::visit::{LogTrouble, SLOT, Sample};
 use crate::model::{SiteId, Span, Time};
@@ -34,7 +34,7 @@ impl Store {
         let sql = "SELECT troubles, grew, last_round FROM log_patterns JOIN sites ON id = site_id
                    WHERE site_id = ? AND pattern = ?";
         let row: Option<(Packed<Vec<LogTrouble>>, Time, Option<Time>)> =
-            self.db.prepare_cached(sql)?.query_row(params![site, pattern], |row| row.try_into()).optional()?;
+            self.first(sql, params![site, pattern], |row| row.try_into())?;
         let Some((Packed(mut troubles), grew, last_round)) = row else { return Ok(Vec::new()) };
         // While newsmon is not running, it cannot know whether a log grows.
         if troubles.is_empty() && last_round.is_some_and(|looked| looked.min(now) - grew > STOPPED_AFTER) {
