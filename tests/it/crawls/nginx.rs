@@ -67,7 +67,7 @@ fn every_request_counts_once_through_rename_truncation_compression_and_a_kill() 
     std::fs::rename(path("access.log.1"), path("access.log.2")).unwrap();
     Run::of(Command::new("gzip").arg(path("access.log.2"))).ok();
     std::fs::copy(path("access.log"), path("access.log.1")).unwrap();
-    watch.folder.write("access.log", "");
+    std::fs::write(path("access.log"), "").unwrap();
     crawl(60);
     let _daemon = watch.start(&["run"]);
     catch_up();
