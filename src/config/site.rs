@@ -12,6 +12,7 @@ use url::{Origin, Position, Url};
 use super::load::unless_off;
 use super::table::{Field, Parsed, Result, Table};
 use super::{Alerts, Site, Source, delivery, sections, values};
+use crate::model::visit::format::LogFormat;
 use crate::model::{Channel, Span};
 
 /// What the top level gives every site.
@@ -75,7 +76,7 @@ pub fn site(field: Field, shared: &Shared) -> Result<Site> {
         alerts: limits.alerts,
         sources,
         access_logs: table.items("access_logs").map(log).collect::<Result<_>>()?,
-        log_format: table.read("log_format", |text| Ok(text.into()))?,
+        log_format: table.read("log_format", |text| text.parse::<LogFormat>().map(|_| text.into()))?,
         trusted_proxies: table.words("trusted_proxies", values::network)?,
         trap: table.read("trap", |text| trap(text, &url))?,
         url,

@@ -104,6 +104,7 @@ fn a_mistake_gives_its_line_and_a_way_out() {
         ("    categories: [/a, /b\ntimezone: UTC", 4, "not closed"),
         ("    categories: htps://herald.example/a", 4, "http://"),
         ("    to: seo.herald.example", 4, "not a mail address"),
+        ("    log_format: $status", 4, "`log_format`"),
         ("    trusted_proxies: 10.0.0/8", 4, "not an IP address"),
         ("    name: “herald”", 4, "curly quotes"),
         ("\tname: herald", 4, "tab"),

@@ -1,8 +1,8 @@
 //! Letters that wait for delivery.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use rusqlite::ToSql;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{ToSql, params};
 
 use super::Store;
 use super::columns::Packed;
@@ -49,8 +49,7 @@ pub struct Trouble {
 
 impl Store {
     pub fn backlog(&self, now: Time) -> Result<Backlog> {
-        let undelivered: u32 =
-            self.db.prepare_cached("SELECT count(*) FROM letters")?.query_row([], |row| row.get(0))?;
+        let undelivered: u32 = self.first("SELECT count(*) FROM letters", [], |row| row.get(0))?.unwrap_or(0);
         let mut troubles: Vec<(String, String)> = Vec::new();
         let current = |trouble: &Trouble| trouble.failures > 0 || now - trouble.at < SKIP_SHOWN;
         for trouble in self.delivery_troubles()?.into_iter().filter(current) {
@@ -64,88 +63,71 @@ impl Store {
     }
 
     pub fn prune_outbox(&self, now: Time) -> Result<()> {
-        self.db
-            .prepare_cached("DELETE FROM delivery_troubles WHERE failures = 0 AND at < ?")?
-            .execute([now - SKIP_SHOWN])?;
-        Ok(())
+        self.run("DELETE FROM delivery_troubles WHERE failures = 0 AND at < ?", [now - SKIP_SHOWN]).map(drop)
     }
 
     pub fn add_letter(&self, posted: &Posted, destinations: &[Destination]) -> Result<()> {
-        let serial = self.db.prepare_cached("INSERT INTO letters (content) VALUES (?)")?.insert([Packed(posted)])?;
-        self.add_deliveries(serial, destinations)
+        self.run("INSERT INTO letters (content) VALUES (?)", [Packed(posted)])?;
+        self.add_deliveries(self.db.last_insert_rowid(), destinations)
     }
 
     fn add_deliveries(&self, letter: Serial, destinations: &[Destination]) -> Result<()> {
-        let mut add = self.db.prepare_cached("INSERT OR IGNORE INTO deliveries (letter, destination) VALUES (?, ?)")?;
-        for destination in destinations {
-            add.execute(params![letter, destination])?;
-        }
-        Ok(())
+        let sql = "INSERT OR IGNORE INTO deliveries (letter, destination) VALUES (?, ?)";
+        destinations.iter().try_for_each(|destination| self.run(sql, (letter, destination)).map(drop))
     }
 
     pub fn letter(&self, serial: Serial) -> Result<Posted> {
-        let mut find = self.db.prepare_cached("SELECT content FROM letters WHERE id = ?")?;
-        Ok(find.query_row([serial], |row| row.get::<_, Packed<Posted>>(0))?.0)
+        let found = self.first("SELECT content FROM letters WHERE id = ?", [serial], |row| row.get(0))?;
+        found.map(|Packed(posted)| posted).context("a letter has gone from the outbox")
     }
 
     /// Every delivery of every letter in the outbox, oldest letter first.
     pub fn deliveries(&self) -> Result<Vec<Delivery>> {
-        let mut all = self.db.prepare_cached("SELECT letter, destination, state FROM deliveries ORDER BY letter")?;
-        let rows = all
-            .query_map([], |row| Ok(Delivery { letter: row.get(0)?, destination: row.get(1)?, state: row.get(2)? }))?;
-        Ok(rows.collect::<Result<_, _>>()?)
+        self.all("SELECT letter, destination, state FROM deliveries ORDER BY letter", [], |row| {
+            Ok(Delivery { letter: row.get(0)?, destination: row.get(1)?, state: row.get(2)? })
+        })
     }
 
     /// Sends a letter to `others` in place of `gone`. Those who have it already get no second copy.
     pub fn redirect_delivery(&self, letter: Serial, gone: &Destination, others: &[Destination]) -> Result<()> {
-        self.db
-            .prepare_cached("DELETE FROM deliveries WHERE letter = ? AND destination = ?")?
-            .execute(params![letter, gone])?;
+        self.run("DELETE FROM deliveries WHERE letter = ? AND destination = ?", (letter, gone))?;
         self.add_deliveries(letter, others)?;
         self.drop_if_finished(letter)
     }
 
-    pub fn count_try(&self, letter: Serial, destination: &Destination) -> Result<()> {
-        let sql = "UPDATE deliveries SET tries = tries + 1 WHERE letter = ? AND destination = ?";
-        self.db.prepare_cached(sql)?.execute(params![letter, destination])?;
-        Ok(())
+    pub fn count_try(&self, letter: Serial, to: &Destination) -> Result<()> {
+        self.run("UPDATE deliveries SET tries = tries + 1 WHERE letter = ? AND destination = ?", (letter, to)).map(drop)
     }
 
-    pub fn settle_delivery(&self, letter: Serial, destination: &Destination, state: State) -> Result<()> {
-        let sql = "UPDATE deliveries SET state = ? WHERE letter = ? AND destination = ?";
-        self.db.prepare_cached(sql)?.execute(params![state, letter, destination])?;
+    pub fn settle_delivery(&self, letter: Serial, to: &Destination, state: State) -> Result<()> {
+        self.run("UPDATE deliveries SET state = ? WHERE letter = ? AND destination = ?", (state, letter, to))?;
         self.drop_if_finished(letter)
     }
 
     fn drop_if_finished(&self, letter: Serial) -> Result<()> {
-        if !self
-            .db
-            .prepare_cached("SELECT 1 FROM deliveries WHERE letter = ? AND state = 'waiting'")?
-            .exists([letter])?
+        if self
+            .first("SELECT 1 FROM deliveries WHERE letter = ? AND state = 'waiting'", [letter], |_| Ok(()))?
+            .is_none()
         {
-            self.db.prepare_cached("DELETE FROM deliveries WHERE letter = ?")?.execute([letter])?;
-            self.db.prepare_cached("DELETE FROM letters WHERE id = ?")?.execute([letter])?;
+            self.run("DELETE FROM deliveries WHERE letter = ?", [letter])?;
+            self.run("DELETE FROM letters WHERE id = ?", [letter])?;
         }
         Ok(())
     }
 
     pub fn delivery_troubles(&self) -> Result<Vec<Trouble>> {
-        let mut all = self.db.prepare_cached("SELECT destination, at, failures, error FROM delivery_troubles")?;
-        let rows = all.query_map([], |row| {
+        self.all("SELECT destination, at, failures, error FROM delivery_troubles", [], |row| {
             Ok(Trouble { destination: row.get(0)?, at: row.get(1)?, failures: row.get(2)?, error: row.get(3)? })
-        })?;
-        Ok(rows.collect::<Result<_, _>>()?)
+        })
     }
 
     pub fn save_delivery_trouble(&self, trouble: &Trouble) -> Result<()> {
-        let mut save = self.db.prepare_cached("REPLACE INTO delivery_troubles VALUES (?, ?, ?, ?)")?;
-        save.execute(params![trouble.destination, trouble.at, trouble.failures, trouble.error])?;
-        Ok(())
+        let Trouble { destination, at, failures, error } = trouble;
+        self.run("REPLACE INTO delivery_troubles VALUES (?, ?, ?, ?)", (destination, at, failures, error)).map(drop)
     }
 
     pub fn clear_delivery_trouble(&self, destination: &Destination) -> Result<()> {
-        self.db.prepare_cached("DELETE FROM delivery_troubles WHERE destination = ?")?.execute([destination])?;
-        Ok(())
+        self.run("DELETE FROM delivery_troubles WHERE destination = ?", [destination]).map(drop)
     }
 }
 
