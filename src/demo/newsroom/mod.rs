@@ -73,18 +73,23 @@ impl Newsroom {
         &self.stories[place]
     }
 
+    /// The moment whose stories `path` shows.
+    pub fn shown_as_of(&self, path: &str, past_cache: bool) -> Moment {
+        let freeze = self.frozen.get(path).filter(|freeze| !(freeze.by_cache && past_cache));
+        freeze.map_or(self.now, |freeze| freeze.since) - self.lag.get(path).copied().unwrap_or_default()
+    }
+
     pub fn answer(&self, request: &Parts) -> Response {
         let path = request.uri.path();
         if let Some(status) = self.failing.get(path) {
             return (*status, status.to_string()).into_response();
         }
-        let freeze = self.frozen.get(path).filter(|freeze| !freeze.by_cache || request.uri.query().is_none());
-        let as_of = freeze.map_or(self.now, |freeze| freeze.since) - self.lag.get(path).copied().unwrap_or_default();
-        let Some((content_type, body)) = self.page(path, as_of) else {
+        let past_cache = request.uri.query().is_some();
+        let Some((content_type, body)) = self.page(path, self.shown_as_of(path, past_cache)) else {
             return (StatusCode::NOT_FOUND, "Not found").into_response();
         };
         let tag = format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::new().hash_one(&body));
-        let (age, cache) = match freeze.filter(|freeze| freeze.by_cache) {
+        let (age, cache) = match self.frozen.get(path).filter(|freeze| freeze.by_cache && !past_cache) {
             Some(freeze) => ((self.now - freeze.since).num_seconds(), "HIT"),
             None => (0, "MISS"),
         };

@@ -1,0 +1,106 @@
+//! Days of history through the real poller, then the dashboard, kept live.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::Result;
+use chrono::TimeDelta;
+use chrono_tz::Tz;
+use indicatif::{ProgressBar, ProgressStyle};
+use tokio::sync::watch;
+
+use super::newsroom::{FEED, SITEMAP};
+use super::stage::{Fault, Stage};
+use crate::clock::Clock;
+use crate::config::Web;
+use crate::model::{Language, Span, Time};
+use crate::report::words::t;
+use crate::web;
+
+const INTERVAL: Span = Span::minutes(5);
+const LIVE_PASSES: Duration = Duration::from_secs(20);
+const USUAL_PORT: u16 = 8490;
+
+/// What goes wrong: so many days ago, at this hour, for this many minutes.
+const MISHAPS: [(i64, i64, i64, &str, Fault); 5] = [
+    (11, 14, 150, "/economy", Fault::Freeze),
+    (9, 9, 35, FEED, Fault::Fail),
+    (5, 10, 240, "/sports", Fault::Freeze),
+    (3, 8, 420, SITEMAP, Fault::Lag(TimeDelta::minutes(50))),
+    (2, 16, 45, FEED, Fault::Fail),
+];
+
+struct Mishap {
+    during: std::ops::Range<Time>,
+    path: &'static str,
+    fault: Fault,
+    begun: bool,
+}
+
+/// Serves until it is dropped. Without a `port`, it takes the usual one or else any that is free.
+pub async fn serve(
+    language: Language,
+    zone: Tz,
+    clock: Clock,
+    history: Span,
+    port: Option<u16>,
+    show: &dyn Fn(&str) -> Result<()>,
+) -> Result<()> {
+    let bind = async |port| {
+        web::Server::bind(&Web { listen: SocketAddr::from(([127, 0, 0, 1], port)), token_env: None }).await
+    };
+    let server = match bind(port.unwrap_or(USUAL_PORT)).await {
+        Err(_) if port.is_none() => bind(0).await?,
+        bound => bound?,
+    };
+    let opening = clock.now();
+    let mut stage = Stage::new(language, zone, opening - history, INTERVAL)?;
+    let mut mishaps = mishaps(opening, zone);
+
+    let progress = ProgressBar::new(history.ratio(INTERVAL) as u64).with_message(t!(language, "demo-rehearsing"));
+    progress.set_style(ProgressStyle::with_template("{msg} {bar:30} {percent}%")?);
+    while stage.clock.now() < opening {
+        arrange(&mut stage, &mut mishaps);
+        stage.step().await?;
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+
+    show(&t!(language, "demo-serving", url = format!("http://{}/", server.address()?)))?;
+    show(&t!(language, "demo-config", path = stage.config_path().display().to_string()))?;
+    let (_sender, config) = watch::channel(stage.config.clone());
+    let live = async {
+        loop {
+            arrange(&mut stage, &mut mishaps);
+            stage.step_to(clock.now()).await?;
+            tokio::time::sleep(LIVE_PASSES).await;
+        }
+    };
+    tokio::select! {
+        ended = server.serve(config, clock.clone()) => ended,
+        ended = live => ended,
+    }
+}
+
+fn mishaps(opening: Time, zone: Tz) -> Vec<Mishap> {
+    let local = opening.local(zone).time();
+    let midnight = opening - Span::seconds(chrono::Timelike::num_seconds_from_midnight(&local).into());
+    let past = MISHAPS.map(|(days, hour, minutes, path, fault)| {
+        let start = midnight - Span::days(days) + Span::hours(hour);
+        (start..start + Span::minutes(minutes), path, fault)
+    });
+    // The dashboard opens on a freeze, which ends while the visitor watches.
+    let present = (opening - Span::minutes(75)..opening + Span::minutes(15), "/politics", Fault::Freeze);
+    past.into_iter()
+        .chain([present])
+        .map(|(during, path, fault)| Mishap { during, path, fault, begun: false })
+        .collect()
+}
+
+fn arrange(stage: &mut Stage, mishaps: &mut [Mishap]) {
+    let now = stage.clock.now();
+    for mishap in mishaps.iter_mut().filter(|mishap| mishap.begun != mishap.during.contains(&now)) {
+        mishap.begun = !mishap.begun;
+        if mishap.begun { stage.break_source(mishap.path, mishap.fault) } else { stage.mend_source(mishap.path) }
+    }
+}

@@ -1,0 +1,58 @@
+//! What the newsroom publishes, and when.
+
+use chrono::{Datelike, TimeDelta, Timelike};
+use fastrand::Rng;
+
+use super::newsroom::{Desk, Moment, Newsroom};
+use crate::model::Language;
+use crate::report::words::t;
+
+/// Each desk, and its stories an hour on a weekday.
+const DESKS: [(&str, f64); 4] = [("politics", 6.0), ("economy", 4.0), ("society", 4.0), ("sports", 2.5)];
+
+pub struct Editors {
+    language: Language,
+    random: Rng,
+}
+
+impl Editors {
+    pub fn new(language: Language) -> Self {
+        Self { language, random: Rng::with_seed(7) }
+    }
+
+    pub fn desks(&self) -> Vec<Desk> {
+        let desk =
+            |(name, _)| Desk { path: format!("/{name}"), label: t!(self.language, &format!("demo-desk-{name}")) };
+        DESKS.map(desk).into()
+    }
+
+    /// Publishes the stories of the time from `from` to `to`.
+    pub fn work(&mut self, newsroom: &mut Newsroom, from: Moment, to: Moment) {
+        for moment in (0..(to - from).num_seconds()).step_by(10).map(|second| to - TimeDelta::seconds(second)) {
+            for (desk, (_, hourly)) in DESKS.iter().enumerate() {
+                if self.random.f64() < hourly * pace(moment) / 360.0 {
+                    self.publish(newsroom, desk, moment);
+                }
+            }
+        }
+    }
+
+    pub fn publish(&mut self, newsroom: &mut Newsroom, desk: usize, at: Moment) {
+        let mut pick = |part: &str| {
+            let choices = t!(self.language, &format!("demo-{}-{part}", DESKS[desk].0));
+            self.random.choice(choices.lines().collect::<Vec<_>>()).unwrap_or_default().to_owned()
+        };
+        let (who, what) = (pick("who"), pick("what"));
+        newsroom.publish(desk, t!(self.language, "demo-headline", who = who, what = what), at);
+    }
+}
+
+/// The share of a weekday's output at this hour.
+fn pace(at: Moment) -> f64 {
+    let day = if at.weekday().num_days_from_monday() < 5 { 1.0 } else { 0.5 };
+    day * match at.hour() {
+        0..6 => 0.08,
+        6..19 => 1.0,
+        _ => 0.4,
+    }
+}

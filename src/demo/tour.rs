@@ -1,0 +1,144 @@
+//! One morning in the newsroom: a freeze, a failed feed, and what newsmon makes of them.
+
+use anyhow::{Context, Result, bail};
+use chrono::{Datelike, Days, NaiveTime};
+use chrono_tz::Tz;
+use mail_parser::MessageParser;
+
+use super::newsroom::FEED;
+use super::stage::{Fault, Stage};
+use crate::gather;
+use crate::model::{Language, Span, Time};
+use crate::report::status;
+use crate::report::terminal::{Page, Screen, Tone};
+use crate::report::words::{span, t};
+use crate::store::Store;
+
+const INTERVAL: Span = Span::minutes(2);
+const FROZEN_PAGE: &str = "/politics";
+/// Enough for newsmon to learn which stories belong on which page.
+const CALM: Span = Span::hours(4);
+/// The demo fails rather than wait longer for a mail.
+const PATIENCE: Span = Span::hours(2);
+
+struct Tour<'a> {
+    stage: Stage,
+    screen: Screen,
+    show: &'a dyn Fn(&str) -> Result<()>,
+    mails_shown: usize,
+}
+
+/// Plays the latest weekday's morning, giving `show` each piece of text as it comes.
+pub async fn tour(
+    language: Language,
+    zone: Tz,
+    now: Time,
+    screen: Screen,
+    show: &dyn Fn(&str) -> Result<()>,
+) -> Result<()> {
+    let stage = Stage::new(language, zone, morning(now, zone), INTERVAL)?;
+    let mut tour = Tour { stage, screen, show, mails_shown: 0 };
+    let (origin, before) = (tour.stage.config.sites[0].url.to_string(), tour.stage.newsroom().stories.len());
+    tour.print(|page| page.paragraph(0, t!(language, "demo-intro", origin = origin)))?;
+
+    let sources = tour.stage.config.sites[0].sources.len();
+    tour.tell(t!(language, "demo-begin", sources = sources, interval = span(language, INTERVAL)))?;
+    for _ in 0..CALM.ratio(INTERVAL) as u32 {
+        tour.stage.step().await?;
+    }
+    let stories = tour.stage.newsroom().stories.len() - before;
+    tour.tell(t!(language, "demo-freeze", stories = stories))?;
+    tour.stage.break_source(FROZEN_PAGE, Fault::Freeze);
+    tour.await_mail().await?;
+
+    tour.tell(t!(language, "demo-fail"))?;
+    tour.stage.break_source(FEED, Fault::Fail);
+    tour.await_mail().await?;
+
+    tour.tell(t!(language, "demo-status"))?;
+    show(&format!("\n{}", tour.status()?))?;
+
+    tour.tell(t!(language, "demo-mend"))?;
+    tour.stage.mend_source(FROZEN_PAGE);
+    tour.stage.mend_source(FEED);
+    while tour.report()?.sites.iter().any(|site| !site.incidents.is_empty()) {
+        tour.await_mail().await?;
+    }
+    tour.print(|page| page.paragraph(0, t!(language, "demo-next")))
+}
+
+fn morning(now: Time, zone: Tz) -> Time {
+    let today = now.local(zone).date_naive();
+    let day = today - Days::new(today.weekday().num_days_from_monday().saturating_sub(4).into());
+    let seven = day.and_time(NaiveTime::MIN) + chrono::TimeDelta::hours(7);
+    seven.and_local_timezone(zone).earliest().map_or(now, Time::from)
+}
+
+impl Tour<'_> {
+    fn print(&self, fill: impl FnOnce(&mut Page)) -> Result<()> {
+        let mut page = Page::new(self.screen);
+        fill(&mut page);
+        (self.show)(&format!("\n{}", page.finish()))
+    }
+
+    fn tell(&self, event: String) -> Result<()> {
+        let time = self.stage.clock.now().local(self.stage.config.timezone).format("── %H:%M ──").to_string();
+        self.print(|page| page.item(0, Tone::Strong.on(time), Tone::Strong.on(event)))
+    }
+
+    fn report(&self) -> Result<crate::report::model::Report> {
+        let Stage { config, clock, .. } = &self.stage;
+        gather::report(
+            &Store::open_read_only(&config.database)?,
+            config,
+            &config.sites_named(None)?,
+            gather::DAY,
+            clock.now(),
+        )
+    }
+
+    fn status(&self) -> Result<String> {
+        Ok(status::text(&self.report()?, self.screen))
+    }
+
+    /// Goes on polling until newsmon writes mail, and shows it.
+    async fn await_mail(&mut self) -> Result<()> {
+        let (began, language) = (self.stage.clock.now(), self.stage.config.language);
+        while self.mail_files().len() == self.mails_shown {
+            if self.stage.clock.now() - began > PATIENCE {
+                bail!("newsmon sent no mail within {PATIENCE} of the demo's time, which is a bug");
+            }
+            self.stage.step().await?;
+        }
+        self.tell(t!(language, "demo-mail", waited = span(language, self.stage.clock.now() - began)))?;
+        for file in &self.mail_files()[self.mails_shown..] {
+            let bytes = std::fs::read(file)?;
+            let mail = MessageParser::default().parse(&bytes).context("the demo cannot read its own mail")?;
+            self.print(|page| quote(page, mail.subject().unwrap_or_default(), &mail.body_text(0).unwrap_or_default()))?;
+            self.mails_shown += 1;
+        }
+        Ok(())
+    }
+
+    fn mail_files(&self) -> Vec<std::path::PathBuf> {
+        let entries = std::fs::read_dir(&self.stage.config.email.folder).into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+        files.sort();
+        files
+    }
+}
+
+/// A mail's text is not wrapped, since mail programs do that.
+fn quote(page: &mut Page, subject: &str, text: &str) {
+    page.item(4, Tone::Dim.on("Subject:"), Tone::Warning.on(subject));
+    page.gap();
+    for line in text.trim_end().lines() {
+        let words = line.trim_start();
+        let indent = 4 + line.len() - words.len();
+        match words {
+            "" => page.gap(),
+            _ if words.contains("curl ") => page.line(indent, [words.into()]),
+            _ => page.paragraph(indent, words),
+        }
+    }
+}
