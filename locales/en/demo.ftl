@@ -3,12 +3,14 @@ demo-desk-politics = Politics
 demo-desk-economy = Economy
 demo-desk-society = Society
 demo-desk-sports = Sports
+demo-desk-photos = Photos
 
 demo-intro = A small news site is running at { $origin }, on a fast clock. newsmon watches it with default alert settings, and all that follows is its real output.
 demo-begin = The newsroom starts work. newsmon polls { $sources } sources every { $interval } and reads the access log.
 demo-freeze = After { $stories } stories, the CDN gets stuck on an old copy of the Politics page. The page still answers 200 and looks fine.
 demo-fail = The RSS feed starts answering 503.
 demo-status = Someone runs `newsmon status`.
+demo-crawls = Someone runs `newsmon crawls`.
 demo-mend = The cache is purged and the feed is repaired.
 demo-mail = { $waited } later, newsmon sends mail:
 demo-next = Next, see two weeks of history on the dashboard with `newsmon demo --serve`, or watch your own site with `newsmon run https://your-paper.example`.
@@ -76,3 +78,11 @@ demo-sports-what =
     part ways with head coach
     reach final after extra time
     lose captain to knee injury
+demo-photos-who =
+    In pictures:
+    Gallery:
+demo-photos-what =
+    dawn at the fish market
+    a night with the subway cleaners
+    the last bookshop on the lane
+    crowds at the lantern festival

@@ -7,8 +7,11 @@ use super::newsroom::{Desk, Moment, Newsroom};
 use crate::model::Language;
 use crate::report::words::t;
 
+/// The last desk's page is not watched, so no watched category lists its stories.
+pub const WATCHED_DESKS: usize = 4;
 /// Each desk, and its stories an hour on a weekday.
-const DESKS: [(&str, f64); 4] = [("politics", 6.0), ("economy", 4.0), ("society", 4.0), ("sports", 2.5)];
+const DESKS: [(&str, f64); 5] =
+    [("politics", 6.0), ("economy", 4.0), ("society", 4.0), ("sports", 2.5), ("photos", 0.3)];
 
 pub struct Editors {
     language: Language,

@@ -14,7 +14,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::crawlers::{self, Crawlers};
-use super::editors::Editors;
+use super::editors::{Editors, WATCHED_DESKS};
 use super::newsroom::{FEED, Freeze, Newsroom, SITEMAP, Server};
 use crate::clock::Clock;
 use crate::config::Config;
@@ -153,7 +153,8 @@ fn write_config(folder: &TempDir, newsroom: &Newsroom, zone: Tz, interval: Span)
         fs::write(folder.path().join(&name), list)?;
         ranges.insert(crawler.into(), name.into());
     }
-    let categories: Vec<_> = newsroom.desks.iter().map(|desk| json!({"url": desk.path, "name": desk.label})).collect();
+    let categories: Vec<_> =
+        newsroom.desks[..WATCHED_DESKS].iter().map(|desk| json!({"url": desk.path, "name": desk.label})).collect();
     let config = json!({
         "timezone": zone.name(),
         "language": newsroom.language,

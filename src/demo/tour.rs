@@ -7,12 +7,13 @@ use mail_parser::MessageParser;
 
 use super::newsroom::FEED;
 use super::stage::{Fault, Stage};
-use crate::gather;
 use crate::model::{Language, Span, Time};
+use crate::report::model::Report;
 use crate::report::status;
 use crate::report::terminal::{Page, Screen, Tone};
 use crate::report::words::{span, t};
 use crate::store::Store;
+use crate::{crawls, gather, report};
 
 const INTERVAL: Span = Span::minutes(2);
 const FROZEN_PAGE: &str = "/politics";
@@ -58,6 +59,9 @@ pub async fn tour(
     tour.tell(t!(language, "demo-status"))?;
     show(&format!("\n{}", tour.status()?))?;
 
+    tour.tell(t!(language, "demo-crawls"))?;
+    show(&format!("\n{}", tour.crawls()?))?;
+
     tour.tell(t!(language, "demo-mend"))?;
     tour.stage.mend_source(FROZEN_PAGE);
     tour.stage.mend_source(FEED);
@@ -86,7 +90,7 @@ impl Tour<'_> {
         self.print(|page| page.item(0, Tone::Strong.on(time), Tone::Strong.on(event)))
     }
 
-    fn report(&self) -> Result<crate::report::model::Report> {
+    fn report(&self) -> Result<Report> {
         let Stage { config, clock, .. } = &self.stage;
         gather::report(
             &Store::open_read_only(&config.database)?,
@@ -99,6 +103,13 @@ impl Tour<'_> {
 
     fn status(&self) -> Result<String> {
         Ok(status::text(&self.report()?, self.screen))
+    }
+
+    fn crawls(&self) -> Result<String> {
+        let (config, now) = (&self.stage.config, self.stage.clock.now());
+        let overview =
+            crawls::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], gather::DAY, now)?;
+        Ok(report::crawls::text(&[overview], gather::DAY, config.language, now, self.screen))
     }
 
     /// Goes on polling until newsmon writes mail, and shows it.
