@@ -1,6 +1,8 @@
 //! The `blocked` and `needs-javascript` verdicts.
 
 mod articles;
+pub mod findings;
+pub mod reason;
 mod robots;
 
 use url::Url;

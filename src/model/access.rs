@@ -1,5 +1,7 @@
 //! What shuts crawlers out.
 
+mod explanation;
+mod finding;
 mod page;
 mod summary;
 
@@ -8,6 +10,8 @@ use url::Url;
 
 use super::Time;
 use super::robots::{Difference, Line, Outage};
+pub use explanation::{Presence, Reason};
+pub use finding::{Fault, Finding, Proof, Severity};
 pub use page::{Directive, Effect, Login, PageAccess};
 pub use summary::{AccessSummary, Headline, PageRun, RobotsFile, RobotsRead, SourceAccess};
 

@@ -1,12 +1,18 @@
 //! What an answer tells crawlers: robots tags, headers and login walls.
 
+pub mod content;
 mod directives;
+pub mod lint;
 mod login;
 mod tags;
 
 use chrono_tz::Tz;
+use url::Url;
 
+use super::notice;
+use super::outline::Outline;
 use crate::model::access::{Effect, PageAccess};
+use crate::model::listing::Unreadable;
 use crate::model::response::Response;
 use tags::Tags;
 
@@ -73,6 +79,12 @@ pub fn declares_paywall(body: &[u8]) -> bool {
         let fillers: [&[u8]; 6] = [b"", b"content", b"http", b"https", b"schema", b"org"];
         words.find(|word| !fillers.contains(word)).is_some_and(|word| word.eq_ignore_ascii_case(b"false"))
     })
+}
+
+/// The challenge, "not found" page or other notice that was served in place of an article.
+pub fn in_place_of_article(html: &str, url: &Url) -> Option<Unreadable> {
+    let outline = Outline::of(html).ok().filter(notice::in_place_of_article)?;
+    notice::in_place_of_list(&outline, url)
 }
 
 #[cfg(test)]

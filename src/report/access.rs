@@ -1,5 +1,9 @@
 //! What hinders crawlers, in words.
 
+pub mod explain;
+pub mod findings;
+pub mod permission;
+
 use url::Url;
 
 use super::diagnosis::{Diagnosis, Mention, Setting, curl};

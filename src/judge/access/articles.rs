@@ -8,7 +8,7 @@ use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
 const RECENT: usize = 20;
 const EXAMPLES: usize = 5;
 /// This many in a row are a fault, on a site that does not often hide articles.
-const RUN: u32 = 3;
+pub const RUN: u32 = 3;
 /// And this many on any site.
 const LONG_RUN: u32 = 12;
 /// So are `SCATTERED` among the last `WINDOW`, where there were none before: one desk's template.

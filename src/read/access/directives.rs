@@ -1,12 +1,11 @@
 //! The rules in robots meta tags and `X-Robots-Tag` headers.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime};
 use chrono_tz::Tz;
 
 use super::tags::Tag;
-use crate::model::Time;
 use crate::model::access::{Directive, Effect, PageAccess};
 use crate::model::crawler::{CRAWLERS, Crawler};
+use crate::read::date;
 
 /// Rules that take a value after a colon, so that their names are not crawlers' names.
 const VALUED: [&str; 4] = ["unavailable_after", "max-snippet", "max-image-preview", "max-video-preview"];
@@ -77,12 +76,12 @@ impl Rules {
                     ("noindex", _) => self.add(Effect::Noindex, access),
                     ("nofollow", _) => self.add(Effect::Nofollow, access),
                     ("none", _) => [Effect::Noindex, Effect::Nofollow].into_iter().for_each(|it| self.add(it, access)),
-                    ("unavailable_after", date) => {
+                    ("unavailable_after", written) => {
                         // A comma follows the day of the week.
-                        let is_weekday = date.chars().all(|c| c.is_ascii_alphabetic());
-                        let date = parts.next_if(|_| is_weekday).unwrap_or(date);
-                        match parse_date(date, self.zone) {
-                            Some(end) => self.add(Effect::UnavailableAfter(end), access),
+                        let is_weekday = written.chars().all(|c| c.is_ascii_alphabetic());
+                        let written = parts.next_if(|_| is_weekday).unwrap_or(written);
+                        match date::parse(&written.to_ascii_uppercase(), self.zone) {
+                            Some(end) => self.add(Effect::UnavailableAfter(end.time()), access),
                             None => note_dud(&self.written, access),
                         }
                     }
@@ -103,21 +102,4 @@ impl Rules {
             access.directives.push(directive);
         }
     }
-}
-
-/// RFC 822, RFC 850 or ISO 8601, without the day of the week.
-fn parse_date(text: &str, zone: Tz) -> Option<Time> {
-    let text = text.to_ascii_uppercase().replace("UTC", "GMT").replace("KST", "+0900");
-    let zoned = DateTime::parse_from_rfc2822(&text)
-        .or_else(|_| DateTime::parse_from_rfc2822(&text.replacen('-', " ", 2)))
-        .or_else(|_| DateTime::parse_from_str(&text, "%+"));
-    if let Ok(time) = zoned {
-        return Some(time.into());
-    }
-    let local = NaiveDateTime::parse_from_str(&text.replace('T', " "), "%Y-%m-%d %H:%M:%S").ok().or_else(|| {
-        let day =
-            ["%Y-%m-%d", "%d %b %Y", "%d-%b-%Y"].iter().find_map(|form| NaiveDate::parse_from_str(&text, form).ok());
-        day?.and_hms_opt(23, 59, 59)
-    });
-    local?.and_local_timezone(zone).earliest().map(Time::from)
 }

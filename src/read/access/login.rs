@@ -2,8 +2,9 @@
 
 use url::Url;
 
+use super::content::own_tags;
 use super::declares_paywall;
-use super::tags::{Tag, Tags};
+use super::tags::Tags;
 use crate::model::access::Login;
 use crate::model::response::Response;
 
@@ -23,10 +24,6 @@ const LOGIN_PAGES: [&str; 12] = [
     "로그인",
 ];
 const LOGIN_HOSTS: [&str; 6] = ["login", "signin", "sso", "auth", "accounts", "nid"];
-/// Parts of a page in which a password field is no wall, and whose text is not the story.
-const SURROUNDINGS: [&str; 6] = ["header", "nav", "footer", "aside", "dialog", "select"];
-const SURROUNDING_CLASSES: [&str; 12] =
-    ["header", "footer", "gnb", "sidebar", "modal", "popup", "layer", "dropdown", "comment", "reply", "cmt", "hidden"];
 /// A page with this much prose, or this many headlines, has content of its own.
 const PROSE_BYTES: usize = 600;
 const HEADLINES: usize = 10;
@@ -77,18 +74,9 @@ fn scripted_redirect(response: &Response) -> Option<Url> {
 
 /// Whether a password field is in the body of the page, with next to nothing else there.
 fn form_stands_alone(html: &[u8]) -> bool {
-    // The surrounding part that is being passed over, and how many elements of its name are open.
-    let mut passing: Option<(&[u8], usize)> = None;
     let (mut in_link, mut prose, mut headlines) = (false, 0, 0);
     let (mut found, mut in_this_form, mut takes_text) = (false, false, false);
-    for tag in Tags::all(html) {
-        if let Some((name, depth)) = &mut passing {
-            if tag.name.eq_ignore_ascii_case(name) {
-                *depth = if tag.closing { *depth - 1 } else { *depth + 1 };
-            }
-            passing = passing.filter(|(_, depth)| *depth > 0);
-            continue;
-        }
+    for tag in own_tags(html) {
         match tag.text_before.trim_ascii().len() {
             length if in_link => headlines += usize::from(length >= HEADLINE_BYTES),
             length => prose += length,
@@ -102,25 +90,9 @@ fn form_stands_alone(html: &[u8]) -> bool {
             // A comment form asks for a password too.
             found |= in_this_form && !takes_text;
             (in_this_form, takes_text) = (false, false);
-        } else if is_surrounding(&tag) {
-            passing = Some((tag.name, 1));
         }
         in_this_form |= tag.is_password_field();
         takes_text |= tag.is("textarea");
     }
     found || (in_this_form && !takes_text)
-}
-
-fn is_surrounding(tag: &Tag) -> bool {
-    let marks = |(name, value): (&[u8], &[u8])| {
-        let has = |word: &&str| value.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
-        match name {
-            b"hidden" => true,
-            b"style" => ["display:none", "display: none"].iter().any(has),
-            b"class" | b"id" => SURROUNDING_CLASSES.iter().any(has),
-            _ => false,
-        }
-    };
-    let is_box = ["div", "section", "ul"].iter().any(|name| tag.is(name));
-    !tag.closing && (SURROUNDINGS.iter().any(|name| tag.is(name)) || (is_box && tag.attributes().any(marks)))
 }

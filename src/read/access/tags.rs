@@ -18,8 +18,6 @@ pub struct Tag<'a> {
     pub whole: &'a [u8],
     /// The text between the previous tag and this one. It means nothing in a skim.
     pub text_before: &'a [u8],
-    /// Where it starts in the page.
-    pub offset: usize,
 }
 
 impl<'a> Tags<'a> {
@@ -87,7 +85,7 @@ impl<'a> Iterator for Tags<'a> {
             let length = rest.iter().take_while(|byte| !byte.is_ascii_whitespace() && !b"/>".contains(byte)).count();
             let end = self.tag_end(html.len() - rest.len() + length);
             let (whole, text_before) = (&html[offset..end], &html[text_from..offset]);
-            let tag = Tag { name: &rest[..length], closing, whole, text_before, offset };
+            let tag = Tag { name: &rest[..length], closing, whole, text_before };
             let opaque = !closing && OPAQUE.iter().any(|name| tag.is(name));
             self.at = if opaque { self.closing_of(tag.name, end) } else { end };
             return Some(tag);

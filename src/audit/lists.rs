@@ -1,0 +1,159 @@
+//! Feeds and sitemaps: are they sound, announced, and kept up to date?
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+use url::Url;
+
+use super::visit::Auditor;
+use crate::config::Source;
+use crate::judge::access::findings::Role;
+use crate::model::access::{Fault, Finding, Proof};
+use crate::model::listing::{Format, Link, Listing, Unreadable};
+use crate::model::robots::RobotsAnswer;
+use crate::model::{Channel, Key, Span};
+use crate::read::access::lint;
+use crate::read::{self, Hints};
+
+/// Of an index's sitemaps only the newest are read, and this many files in all.
+const CHILDREN: usize = 3;
+const MOST_FILES: usize = 7;
+/// A story this old should be in the sitemap.
+const OVERDUE: Span = Span::hours(1);
+/// It takes this many stories, or dates, to show a habit.
+const ENOUGH: usize = 5;
+
+/// What one feed or sitemap lists, with its index's children.
+pub struct List<'a> {
+    pub source: &'a Source,
+    /// Newest first.
+    pub links: Vec<Link>,
+    /// At least one of its files could be read.
+    pub read: bool,
+    /// And none was left out.
+    pub whole: bool,
+}
+
+impl Auditor<'_> {
+    pub async fn list<'s>(&self, source: &'s Source) -> List<'s> {
+        let mut list = List { source, links: Vec::new(), read: false, whole: true };
+        let mut files = VecDeque::from([source.url.clone()]);
+        let mut visited = FxHashSet::default();
+        while let Some(url) = files.pop_front() {
+            if !visited.insert(url.clone()) {
+                continue;
+            }
+            let listing = if visited.len() <= MOST_FILES { self.file(&url, source).await } else { None };
+            let Some(Listing { links, mut sitemaps, .. }) = listing else {
+                list.whole = false;
+                continue;
+            };
+            list.read = true;
+            list.links.extend(links);
+            list.whole &= sitemaps.len() <= CHILDREN;
+            // Without dates, the newest is at one end or the other.
+            if let Some(last) = sitemaps.pop() {
+                sitemaps.insert(0, last);
+            }
+            sitemaps.retain(|child| self.site.is_none_or(|site| site.may_visit(&child.url)));
+            sitemaps.sort_by_key(|child| Reverse(child.modified));
+            files.extend(sitemaps.into_iter().take(CHILDREN).map(|child| child.url));
+        }
+        list.links.sort_by_key(|link| Reverse(link.published.or(link.dated)));
+        if source.channel == Channel::Sitemap {
+            self.add(self.unannounced(&source.url).await);
+        }
+        list
+    }
+
+    async fn file(&self, url: &Url, source: &Source) -> Option<Listing> {
+        let (found, visit) = self.visit(url, Role::List).await;
+        self.add(found);
+        let visit = visit.filter(|visit| visit.access.login.is_none())?;
+        let document = self.document(&visit.response);
+        let listing = read::listing(document, Hints { article_pattern: None, ..self.hints(source, None) });
+        let is_feed =
+            listing.as_ref().map_or(source.channel == Channel::Feed, |listing| listing.format == Format::Feed);
+        let (lint, broken): (fn(_, _, _) -> Vec<Finding>, _) =
+            if is_feed { (lint::feed, Fault::FeedBroken) } else { (lint::sitemap, Fault::SitemapBroken) };
+        match &listing {
+            Ok(listing) => {
+                self.add(lint(url, document, self.tools.now));
+                if !is_feed {
+                    self.add(self.foreign(url, &visit.response.url, &source.url, listing).await);
+                }
+            }
+            Err(why @ (Unreadable::Malformed(_) | Unreadable::OverLimit(_))) => {
+                let found = lint(url, document, self.tools.now);
+                self.add(found.is_empty().then(|| broken.at(url, Proof::quote(why))));
+                self.add(found);
+            }
+            Err(why @ Unreadable::WebPage) => self.add([broken.at(url, Proof::quote(why))]),
+            Err(why) => self.add([Fault::WrongPage.at(url, Proof::quote(why))]),
+        }
+        listing.ok()
+    }
+
+    /// The sitemaps that the robots.txt of `url`'s host names. Absent when that cannot be told.
+    async fn announced(&self, url: &Url) -> Option<Vec<Key>> {
+        match &*self.robots(url).await? {
+            RobotsAnswer::Rules(rules) => {
+                Some(rules.sitemaps.iter().filter_map(|line| Url::parse(line).ok()).map(|url| Key::of(&url)).collect())
+            }
+            RobotsAnswer::Missing(_) => Some(Vec::new()),
+            RobotsAnswer::Unavailable(_) => None,
+        }
+    }
+
+    async fn unannounced(&self, sitemap: &Url) -> Option<Finding> {
+        let mut named = self.announced(sitemap).await?;
+        if let Some(site) = self.site {
+            named.extend(self.announced(&site.url).await?);
+        }
+        // Another may be an index that leads to this one.
+        let fault = if named.is_empty() { Fault::NoSitemapInRobots } else { Fault::OtherSitemapInRobots };
+        (!named.contains(&Key::of(sitemap))).then(|| fault.at(sitemap, Proof::quote(format!("Sitemap: {sitemap}"))))
+    }
+
+    /// Entries on another host, unless that host's robots.txt vouches for the sitemap or its index.
+    async fn foreign(&self, asked: &Url, reached: &Url, index: &Url, listing: &Listing) -> Option<Finding> {
+        let entries = listing.links.iter().filter_map(|link| Url::parse(&link.url).ok());
+        let mut foreign = Vec::new();
+        for url in entries.chain(listing.sitemaps.iter().map(|child| child.url.clone())) {
+            if url.origin() == reached.origin() || url.origin() == asked.origin() {
+                continue;
+            }
+            let is_ours = self.site.is_some_and(|site| site.may_visit(&url));
+            let named = if is_ours { self.announced(&url).await.unwrap_or_default() } else { Vec::new() };
+            if ![asked, index].iter().any(|file| named.contains(&Key::of(file))) {
+                foreign.push(url);
+            }
+        }
+        Proof::several(foreign).map(|proof| Fault::SitemapForeign.at(asked, proof))
+    }
+
+    /// Notes the signs of a sitemap that is kept by hand, going by what the feeds show.
+    pub fn compare_lists(&self, lists: &[List]) {
+        let (feeds, sitemaps): (Vec<_>, Vec<_>) = lists.iter().partition(|list| list.source.channel == Channel::Feed);
+        let is_due = |link: &&Link| link.published.is_some_and(|at| self.tools.now - at >= OVERDUE);
+        let mut stories: Vec<_> = feeds.iter().flat_map(|feed| &feed.links).filter(is_due).collect();
+        stories.sort_by_key(|link| Reverse(link.published));
+        stories.truncate(ENOUGH * 2);
+        let listed: FxHashSet<_> = sitemaps.iter().flat_map(|sitemap| &sitemap.links).map(|link| link.key).collect();
+        let lacks_news = stories.len() >= ENOUGH
+            && sitemaps.iter().all(|sitemap| sitemap.whole)
+            && !stories.iter().any(|story| listed.contains(&story.key));
+        for List { source, links, .. } in sitemaps {
+            let missing = Proof::several(stories.iter().map(|story| &story.url)).filter(|_| lacks_news);
+            self.add(missing.map(|proof| Fault::SitemapLacksNews.at(&source.url, proof)));
+
+            let dates: Vec<_> = links.iter().filter_map(|link| link.published.or(link.dated)).collect();
+            let latest_story = stories.first().and_then(|story| story.published).unwrap_or(self.tools.now);
+            if dates.len() >= ENOUGH && latest_story - dates[0] > Span::days(7) {
+                let day = dates[0].local(self.zone()).date_naive();
+                self.add([Fault::SitemapStillDates.at(&source.url, Proof::quote(format!("lastmod ≤ {day}")))]);
+            }
+        }
+    }
+}

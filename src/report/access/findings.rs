@@ -1,0 +1,176 @@
+//! An audit's findings, as JSON and grouped by cause for the terminal.
+
+use serde::Serialize;
+
+use super::{login_words, outage_words};
+use crate::model::Language;
+use crate::model::access::{Fault, Finding, Proof, Severity};
+use crate::report::terminal::{Page, Piece, Tone, shorten};
+use crate::report::words::{span, t};
+
+const EXAMPLES: usize = 3;
+
+/// A finding in JSON, which is always English.
+#[derive(Serialize)]
+pub struct Record<'a> {
+    code: &'static str,
+    cause: Fault,
+    severity: Severity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    site: Option<&'a str>,
+    url: &'a str,
+    agent: Option<&'static str>,
+    detail: String,
+    fix: String,
+}
+
+pub fn record<'a>(finding: &'a Finding, site: Option<&'a str>) -> Record<'a> {
+    let Finding { fault, url, agent, proof } = finding;
+    let proof = proof_lines(proof, Language::En).join(". ");
+    let detail = format!("{}{}{proof}", title(*fault, Language::En), if proof.is_empty() { "" } else { ": " });
+    let (code, severity, fix) = (fault.code(), fault.severity(), fix(*fault, Language::En));
+    Record { code, cause: *fault, severity, site, url, agent: *agent, detail, fix }
+}
+
+pub fn title(fault: Fault, language: Language) -> String {
+    t!(language, &format!("finding-{}", fault.name()))
+}
+
+pub fn fix(fault: Fault, language: Language) -> String {
+    t!(language, &format!("finding-{}-fix", fault.name()))
+}
+
+pub fn proof_lines(proof: &Proof, language: Language) -> Vec<String> {
+    let several = |count: &usize, first: &String| t!(language, "audit-several", count = count, first = first);
+    let line = match proof {
+        Proof::None => return Vec::new(),
+        Proof::Quote(text) => text.clone(),
+        Proof::Several { count, first } => several(count, first),
+        Proof::Rewrite { count, first, proper } => {
+            return vec![several(count, first), t!(language, "audit-write", line = proper)];
+        }
+        Proof::Rule { group, line } => {
+            t!(language, "access-rule", number = line.number, rule = &line.text, group = group)
+        }
+        Proof::Line(line) => t!(language, "audit-line", number = line.number, text = &line.text),
+        Proof::Login(login) => login_words(login, language),
+        Proof::Outage(outage) => outage_words(outage, language),
+        Proof::Status(status) => t!(language, "access-status", status = status),
+        Proof::Size { bytes, entries } => {
+            let size = format!("{:.1} MB", *bytes as f64 / 1e6);
+            entries.map_or(size.clone(), |count| t!(language, "audit-entries", count = count, size = size))
+        }
+        Proof::Took(time) => span(language, *time),
+        Proof::Links { raw, rendered } => t!(language, "audit-links-rendered", raw = raw, rendered = rendered),
+        Proof::Characters { raw, rendered } => t!(language, "audit-text-rendered", raw = raw, rendered = rendered),
+    };
+    vec![line]
+}
+
+pub fn severity_label(severity: Severity, language: Language) -> Piece {
+    match severity {
+        Severity::Error => Tone::Bad.on(t!(language, "audit-error")),
+        Severity::Warning => Tone::Warning.on(t!(language, "audit-warning")),
+        Severity::Note => Tone::Dim.on(t!(language, "audit-note")),
+    }
+}
+
+/// One site's part of `audit`. `findings` are worst first.
+pub fn write_site(page: &mut Page, name: &str, looked_at: (usize, usize), findings: &[Finding], language: Language) {
+    page.heading(t!(language, "audit-heading", site = name, sources = looked_at.0, articles = looked_at.1));
+    write_groups(page, findings, language);
+    let causes = |severity| groups(findings).filter(|group| group[0].fault.severity() == severity).count();
+    let (errors, warnings, notes) = (causes(Severity::Error), causes(Severity::Warning), causes(Severity::Note));
+    page.gap();
+    match errors + warnings {
+        0 => page.paragraph(0, Tone::Good.on(t!(language, "audit-sound"))),
+        _ => page.paragraph(0, t!(language, "audit-totals", errors = errors, warnings = warnings, notes = notes)),
+    }
+}
+
+fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
+    findings.chunk_by(|a, b| a.fault == b.fault)
+}
+
+/// Each cause once, with a count, a few examples and its fix.
+pub fn write_groups(page: &mut Page, findings: &[Finding], language: Language) {
+    for group in groups(findings) {
+        let fault = group[0].fault;
+        let by_url: Vec<_> = group.chunk_by(|a, b| a.url == b.url).collect();
+        let mut crawlers: Vec<_> = group.iter().map(|finding| finding.agent).collect::<Option<_>>().unwrap_or_default();
+        crawlers.sort_unstable();
+        crawlers.dedup();
+        let count = (by_url.len() > 1).then(|| t!(language, "audit-addresses", count = by_url.len()));
+        let about: Vec<_> = [fault.code().into(), crawlers.join(", ")].into_iter().chain(count).collect();
+        let about: Vec<_> = about.into_iter().filter(|part: &String| !part.is_empty()).collect();
+
+        page.gap();
+        page.item(0, severity_label(fault.severity(), language), Tone::Strong.on(title(fault, language)));
+        page.paragraph(2, Tone::Dim.on(about.join(" · ")));
+        // Sources have the shortest addresses, and matter most.
+        let mut examples = by_url.clone();
+        examples.sort_by_key(|findings| findings[0].url.len());
+        examples.truncate(EXAMPLES);
+        let proofs = |findings: &[Finding]| {
+            let mut lines: Vec<String> = Vec::new();
+            for line in findings.iter().flat_map(|finding| proof_lines(&finding.proof, language)) {
+                lines.extend((!lines.contains(&line)).then_some(line));
+            }
+            lines
+        };
+        for (place, findings) in examples.iter().enumerate() {
+            page.line(2, [readable(&findings[0].url).into()]);
+            let lines = proofs(findings);
+            // A proof that the next example shares is given once, below both.
+            if examples.get(place + 1).is_none_or(|next| proofs(next) != lines) {
+                lines.iter().take(EXAMPLES + 2).for_each(|line| page.line(4, [shorten(line, 2000).into()]));
+            }
+        }
+        if by_url.len() > EXAMPLES {
+            page.paragraph(2, Tone::Dim.on(t!(language, "audit-more", count = by_url.len() - EXAMPLES)));
+        }
+        page.item(2, Tone::Strong.on(t!(language, "audit-fix")), fix(fault, language));
+    }
+}
+
+/// A URL with its Hangul shown as Hangul, as long as it can still be pasted.
+pub fn readable(url: &str) -> String {
+    let decoded = percent_encoding::percent_decode_str(url).decode_utf8().ok();
+    let same = decoded.filter(|text| !text.contains(' ') && url::Url::parse(text).is_ok_and(|it| it.as_str() == url));
+    same.map_or_else(|| url.into(), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::terminal::Screen;
+
+    #[test]
+    fn every_cause_has_words_in_both_languages_and_a_row_in_the_manual() {
+        let manual = include_str!("../../../docs/audit.md");
+        let rows: Vec<_> = manual.lines().filter(|line| line.starts_with("| `") && line.contains("` | `")).collect();
+        for fault in Fault::ALL {
+            assert_ne!(title(*fault, Language::En), title(*fault, Language::Ko));
+            assert_ne!(fix(*fault, Language::En), fix(*fault, Language::Ko));
+            let severity = format!("{:?}", fault.severity()).to_lowercase();
+            let start = format!("| `{}` | `{}` | {severity} | ", fault.code(), fault.name());
+            assert!(rows.iter().any(|row| row.starts_with(&start)), "docs/audit.md lacks {start}");
+        }
+        assert_eq!(rows.len(), Fault::ALL.len());
+        assert!(Fault::ALL.is_sorted_by_key(|fault| fault.severity()));
+    }
+
+    #[test]
+    fn many_addresses_with_one_cause_are_one_group() {
+        let hidden =
+            |number| Fault::Noindex.at(format!("https://h.example/%ED%95%9C/{number}"), Proof::quote("<tag>\x1b"));
+        let mut page = Page::new(Screen::PLAIN);
+        write_site(&mut page, "herald", (1, 9), &(1..=9).map(hidden).collect::<Vec<_>>(), Language::En);
+        let text = page.finish();
+        assert_eq!(
+            ["https://h.example/한/", "<tag>", "Fix:", "\x1b"].map(|part| text.matches(part).count()),
+            [3, 1, 1, 0]
+        );
+        assert!(text.contains("noindex · 9 addresses") && text.contains("and 6 more"), "{text}");
+    }
+}
