@@ -8,7 +8,7 @@ use crate::config::{Config, Site};
 use crate::model::article::Article;
 use crate::model::{ArticleId, Key, Time};
 use crate::report::article::Story;
-use crate::store::Store;
+use crate::store::{Known, Store};
 
 /// The article that has this URL in any spelling. Sites that share a story each keep their own, and
 /// the one whose host it is comes first.
@@ -18,7 +18,8 @@ pub fn article(store: &Store, config: &Config, url: &Url, now: Time) -> Result<O
     sites.sort_by_cached_key(|site| (!site.owns_host(url), !site.may_visit(url)));
     for site in sites {
         let Some(id) = store.site_id(&site.name)? else { continue };
-        if let Some(article) = store.article_by_key(id, key)?.filter(|article| article.first_seen <= now) {
+        let Some(Known::Article(known)) = store.look_up(id, key)? else { continue };
+        if let Some(article) = store.article(known)?.filter(|article| article.first_seen <= now) {
             return story(store, site, article, now).map(Some);
         }
     }

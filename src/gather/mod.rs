@@ -161,10 +161,10 @@ fn review(
         }
     }
     for (article, channel, delay) in notable.slowest {
-        review.slowest.extend(store.article_by_id(article)?.map(|article| (article, channel, delay)));
+        review.slowest.extend(store.article(article)?.map(|article| (article, channel, delay)));
     }
     for (article, channels) in notable.unlisted {
-        review.unlisted.extend(store.article_by_id(article)?.map(|article| (article, channels)));
+        review.unlisted.extend(store.article(article)?.map(|article| (article, channels)));
     }
     if store.logged_until(id, now)?.is_some_and(|at| at >= week.start) {
         let totals = store.crawler_totals(id, week.clone())?;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
-use rusqlite::{OptionalExtension, Params, Row, params};
+use rusqlite::{Row, params};
 
 use super::Store;
 use crate::model::article::{Article, Sighting};
-use crate::model::{ArticleId, Channel, Key, SiteId, SourceId, Span, Time};
+use crate::model::{ArticleId, Channel, SiteId, SourceId, Span, Time};
 use crate::report::article::Listing;
 use crate::report::figures::{Polls, Sighted};
 use crate::report::model::Polling;
@@ -21,7 +21,7 @@ impl Store {
     pub fn pollings(&self, site: SiteId) -> Result<BTreeMap<(Channel, String), (SourceId, Polling)>> {
         let sql = "SELECT channel, url, id, first_poll, last_poll, last_good, last_status, last_fresh_link, guard
                    FROM sources WHERE site_id = ?";
-        self.report_rows(sql, [site], |row| {
+        self.all(sql, [site], |row| {
             let (channel, url, id, first_poll, last_poll, last_good, last_status, last_fresh_link, guard) =
                 row.try_into()?;
             Ok((
@@ -29,6 +29,7 @@ impl Store {
                 (id, Polling { first_poll, last_poll, last_good, last_status, last_fresh_link, guard }),
             ))
         })
+        .map(BTreeMap::from_iter)
     }
 
     /// Hands over each new article of the period, oldest first, with its sightings up to `now`.
@@ -39,8 +40,12 @@ impl Store {
         now: Time,
         mut take: impl FnMut(&Sighted),
     ) -> Result<()> {
-        let channels: BTreeMap<SourceId, Channel> =
-            self.report_rows("SELECT id, channel FROM sources WHERE site_id = ?", [site], |row| row.try_into())?;
+        let channels: BTreeMap<SourceId, Channel> = self
+            .all("SELECT id, channel FROM sources WHERE site_id = ?", [site], |row| {
+                <(SourceId, Channel)>::try_from(row)
+            })?
+            .into_iter()
+            .collect();
         let mut query = self.db.prepare_cached(
             "SELECT id, published, first_seen, source_id, at, after, gap, own
              FROM articles LEFT JOIN sightings ON article_id = id AND at <= ?4
@@ -73,7 +78,7 @@ impl Store {
                    WHERE site_id = ? AND first_seen >= ? AND first_seen < ? AND arrival = 0 AND NOT EXISTS (
                        SELECT 1 FROM sightings s WHERE s.article_id = id AND s.source_id = m.source_id AND own)
                    GROUP BY m.source_id";
-        self.report_rows(sql, params![site, period.start, period.end], |row| row.try_into())
+        self.all(sql, params![site, period.start, period.end], |row| row.try_into())
     }
 
     /// Each source's polls in the hours that start within the period.
@@ -81,7 +86,7 @@ impl Store {
         let sql = format!(
             "SELECT source_id, {POLLS} FROM poll_hours WHERE site_id = ? AND hour >= ? AND hour < ? GROUP BY source_id"
         );
-        self.report_rows(&sql, params![site, period.start, period.end], |row| Ok((row.get(0)?, polls(row, 1)?)))
+        self.all(&sql, params![site, period.start, period.end], |row| Ok((row.get(0)?, polls(row, 1)?)))
     }
 
     /// Each source's polls in each hour that starts within the period.
@@ -91,7 +96,7 @@ impl Store {
              GROUP BY hour, source_id"
         );
         let values = params![site, period.start, period.end];
-        self.report_rows(&sql, values, |row| Ok(((row.get(0)?, row.get(1)?), polls(row, 2)?)))
+        self.all(&sql, values, |row| Ok(((row.get(0)?, row.get(1)?), polls(row, 2)?))).map(BTreeMap::from_iter)
     }
 
     /// The newest articles whose headline or URL holds every one of the words, with their sites' names.
@@ -105,7 +110,7 @@ impl Store {
             (1..=words.len()).map(holds).collect::<String>()
         );
         let values = rusqlite::params_from_iter(words.iter().map(pattern));
-        self.report_rows(&sql, values, |row| Ok((article(row)?, row.get(6)?)))
+        self.all(&sql, values, |row| Ok((article(row)?, row.get(6)?)))
     }
 
     /// The latest time, up to `limit`, that the digest's schedule has been followed to.
@@ -114,20 +119,7 @@ impl Store {
     }
 
     pub fn record_digest(&self, at: Time) -> Result<()> {
-        self.db.prepare_cached("INSERT OR IGNORE INTO digests VALUES (?)")?.execute([at])?;
-        Ok(())
-    }
-
-    pub fn article_by_id(&self, id: ArticleId) -> Result<Option<Article>> {
-        let sql = format!("SELECT {ARTICLE} FROM articles WHERE id = ?");
-        Ok(self.db.prepare_cached(&sql)?.query_row([id], article).optional()?)
-    }
-
-    pub fn article_by_key(&self, site: SiteId, key: Key) -> Result<Option<Article>> {
-        let sql = format!(
-            "SELECT {ARTICLE} FROM article_keys k JOIN articles ON id = article_id WHERE k.site_id = ? AND key = ?"
-        );
-        Ok(self.db.prepare_cached(&sql)?.query_row(params![site, key], article).optional()?)
+        self.run("INSERT OR IGNORE INTO digests VALUES (?)", [at]).map(drop)
     }
 
     /// The next `limit` articles in order of first sighting, after the given one and up to `now`.
@@ -144,27 +136,18 @@ impl Store {
              SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen > ?2 AND first_seen <= ?4
              ORDER BY 5, 1 LIMIT ?5"
         );
-        self.report_rows(&sql, params![site, after.0, after.1, now, limit], article)
+        self.all(&sql, params![site, after.0, after.1, now, limit], article)
     }
 
     /// The sources that had listed an article by `now`, earliest first.
     pub fn listings(&self, article: ArticleId, now: Time) -> Result<Vec<Listing>> {
         let sql = "SELECT channel, url, name, at, after, gap, own FROM sightings CROSS JOIN sources ON id = source_id
                    WHERE article_id = ? AND at <= ?";
-        let mut listings: Vec<_> = self.report_rows(sql, params![article, now], |row| {
+        let mut listings: Vec<_> = self.all(sql, params![article, now], |row| {
             Ok(Listing { channel: row.get(0)?, url: row.get(1)?, name: row.get(2)?, sighting: sighting(row, 3)? })
         })?;
         listings.sort_by_key(|listing| listing.sighting.at);
         Ok(listings)
-    }
-
-    fn report_rows<T, C: FromIterator<T>>(
-        &self,
-        sql: &str,
-        values: impl Params,
-        read: impl FnMut(&Row) -> rusqlite::Result<T>,
-    ) -> Result<C> {
-        Ok(self.db.prepare_cached(sql)?.query_map(values, read)?.collect::<Result<_, _>>()?)
     }
 }
 

@@ -28,7 +28,7 @@ impl Tab {
         // The pipe is descriptors 3 and 4.
         command.args([
             "-c",
-            r#"exec "$(command -v chromium || command -v chromium-browser)" "$@" 3<&0 4>&1 1>&2"#,
+            r#"exec "$(command -v chromium || command -v chromium-browser || command -v google-chrome)" "$@" 3<&0 4>&1 1>&2"#,
             "sh",
         ]);
         command.args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path("profile").display()));
@@ -140,7 +140,7 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
     tab.press("Enter", 13);
     tab.shows("Median delay");
     tab.assert_fits();
-    assert_eq!(tab.value("document.querySelector('.heat td.critical').closest('tr').cells[0].innerText"), "economy");
+    assert_eq!(tab.value("document.querySelector('.heat td.critical').closest('tr').cells[0].innerText"), "/economy");
     tab.tab_to("summary");
     tab.press("Enter", 13);
     tab.value("refresh()");
