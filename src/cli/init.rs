@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use url::{Position, Url};
 
 use super::{Context, output};
-use crate::config::{self, Config, Http};
+use crate::config::{self, Config, Http, values};
 use crate::discover::{self, BUDGET, draft};
 use crate::fetch::Fetcher;
 use crate::model::Language;
@@ -24,10 +24,10 @@ pub struct Args {
     #[arg(value_name = "URL")]
     address: String,
     /// The site's time zone [default: Asia/Seoul for a Korean site, or else the system's]
-    #[arg(long, value_name = "ZONE")]
+    #[arg(long, value_name = "ZONE", value_parser = values::zone)]
     timezone: Option<Tz>,
     /// Of reports and mail: en or ko [default: the system's]
-    #[arg(long, value_parser = |text: &str| serde_json::from_value::<Language>(text.into()))]
+    #[arg(long, value_parser = |text: &str| values::choice(text, &[("en", Language::En), ("ko", Language::Ko)]))]
     language: Option<Language>,
 }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use url::Url;
 
 use super::{Context, output};
-use crate::config::{self, Config, Http};
+use crate::config::{self, Config, Http, values};
 use crate::fetch::{Fetcher, Request};
 use crate::model::Time;
 use crate::model::listing::{Format, Link, Listing, Unreadable};
@@ -21,7 +21,7 @@ mod text;
 #[derive(clap::Args)]
 pub struct Args {
     /// A category page, feed or sitemap
-    #[arg(value_parser = crate::discover::typed_url)]
+    #[arg(value_parser = values::url)]
     url: Url,
     /// Print JSON
     #[arg(long)]
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "TYPE")]
     content_type: Option<String>,
     /// For times that are written without a zone [default: the site's, or the system's]
-    #[arg(long, value_name = "ZONE")]
+    #[arg(long, value_name = "ZONE", value_parser = values::zone)]
     timezone: Option<Tz>,
     /// Take the links that this CSS selector matches, instead of guessing
     #[arg(long, value_name = "CSS", value_parser = |text: &str| read::check_selector(text).map(|_| text.to_owned()))]

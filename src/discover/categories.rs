@@ -71,7 +71,13 @@ pub async fn find(
 }
 
 fn category(url: &Url, name: Option<&String>, articles: usize) -> Found {
-    Found { channel: Channel::Category, url: url.clone(), name: name.cloned(), holds: Holds::Articles(articles) }
+    Found {
+        channel: Channel::Category,
+        url: url.clone(),
+        name: name.cloned(),
+        newest: None,
+        holds: Holds::Articles(articles),
+    }
 }
 
 /// Empty for a page that is not a list: a story or an "about" page links to an article or two at most.

@@ -5,9 +5,9 @@ use url::Url;
 
 use super::{Gap, document};
 use crate::fetch::{Fetcher, Request};
+use crate::model::Channel;
 use crate::model::listing::Listing;
 use crate::model::response::Response;
-use crate::model::{Channel, Time};
 use crate::read::{self, Hints};
 
 pub struct Explorer<'a> {
@@ -16,7 +16,7 @@ pub struct Explorer<'a> {
     asked: FxHashSet<Url>,
     progress: &'a (dyn Fn(&Url) + Sync),
     pub left: usize,
-    pub now: Time,
+
     pub gaps: Vec<Gap>,
 }
 
@@ -39,8 +39,8 @@ pub fn successful(response: Response) -> Result<Response, String> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(fetcher: Fetcher, typed: &Url, left: usize, now: Time, progress: &'a (dyn Fn(&Url) + Sync)) -> Self {
-        Self { fetcher, typed: typed.clone(), asked: FxHashSet::default(), progress, left, now, gaps: Vec::new() }
+    pub fn new(fetcher: Fetcher, typed: &Url, left: usize, progress: &'a (dyn Fn(&Url) + Sync)) -> Self {
+        Self { fetcher, typed: typed.clone(), asked: FxHashSet::default(), progress, left, gaps: Vec::new() }
     }
 
     /// Whether a request for it would be a new one, and within the budget.
@@ -69,18 +69,10 @@ impl<'a> Explorer<'a> {
         let hints = Hints { channel: Some(channel), ..Hints::default() };
         let read = |response: Response| read::listing(document(&response), hints).map_err(|fault| fault.to_string());
         match self.get(url).await.and_then(read) {
-            Ok(listing) => return self.unless_abandoned(url, listing),
+            Ok(listing) => return Some(listing),
             Err(cause) if named => self.gaps.push(Gap::Broken(url.clone(), cause)),
             Err(_) => {}
         }
         None
-    }
-
-    pub fn unless_abandoned(&mut self, url: &Url, listing: Listing) -> Option<Listing> {
-        if super::is_abandoned(&listing, self.now) {
-            self.gaps.push(Gap::Abandoned(url.clone()));
-            return None;
-        }
-        Some(listing)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use url::Url;
 
 use super::explorer::Explorer;
-use super::{Found, Gap, Holds, document};
+use super::{Found, Gap, Holds, document, newest};
 use crate::model::key::same_site;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::{Channel, Key};
@@ -79,9 +79,7 @@ impl Search<'_> {
         }
         // A link to another site's feed lists that site's stories.
         let is_own = |link: &str| Url::parse(link).is_ok_and(|link| same_site(&link, self.site));
-        if (same_site(url, self.site) || listing.links.iter().any(|link| is_own(&link.url)))
-            && let Some(listing) = explorer.unless_abandoned(url, listing)
-        {
+        if same_site(url, self.site) || listing.links.iter().any(|link| is_own(&link.url)) {
             self.add(url, &listing);
         }
         Vec::new()
@@ -95,6 +93,7 @@ impl Search<'_> {
                 channel: Channel::Feed,
                 url: url.clone(),
                 name: None,
+                newest: newest(listing),
                 holds: Holds::Articles(keys.len()),
             });
             self.contents.push(keys);

@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 use chrono_tz::Tz;
 use url::Url;
 
+use crate::config::values;
 use crate::fetch::{Fetcher, Request};
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::response::{Response, Step};
@@ -20,7 +21,7 @@ use explorer::Explorer;
 
 /// The most requests that one search makes, redirects apart.
 pub const BUDGET: usize = 90;
-/// A feed or sitemap with nothing newer than this would only raise alerts.
+/// A feed or sitemap that is this far behind the site's others would only raise alerts.
 pub const ABANDONED_DAYS: i64 = 180;
 
 #[derive(Debug)]
@@ -39,6 +40,8 @@ pub struct Found {
     pub url: Url,
     pub name: Option<String>,
     pub holds: Holds,
+    /// The date of its newest entry.
+    newest: Option<Time>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +72,7 @@ pub enum Gap {
 /// `address` is as a person typed it. `progress` hears of each request before it is made.
 pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn Fn(&Url) + Sync)) -> Result<Discovery> {
     let (typed, first, tries) = reach(fetcher, address, progress).await?;
-    let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, now, progress);
+    let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, progress);
     // The address may be a feed's or a sitemap's, and then the site is at its root.
     let typed_format = read::listing(document(&first), Hints::default()).map_or(Format::Page, |listing| listing.format);
     let mut url = first.url.clone();
@@ -105,19 +108,10 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
              `newsmon links --why` on a category page, or write the config from config.example.yaml"
         );
     }
-    gaps.dedup();
+    gaps.extend(abandoned(&mut sources, now));
     let is_korean = menus.language.is_some_and(|language| language.starts_with("ko"))
         || url.domain().is_some_and(|host| host.ends_with(".kr") || host.ends_with(".xn--3e0b707e"));
     Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
-}
-
-/// An address as it is typed or pasted. Without a scheme it is https.
-pub fn typed_url(address: &str) -> Result<Url, String> {
-    let address = address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']);
-    let has_scheme = address.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?']));
-    let url = Url::parse(&if has_scheme { address.into() } else { format!("https://{address}") }).ok();
-    url.filter(|url| matches!(url.scheme(), "http" | "https") && !address.starts_with(['/', '.']))
-        .ok_or_else(|| "it is not a web address; write one like https://herald.example/".into())
 }
 
 /// Times matter here only to the day, so the site's zone need not be known yet.
@@ -127,7 +121,8 @@ fn document(response: &Response) -> Document<'_> {
 
 /// The spelling of the address that answers, its answer, and how many were tried.
 async fn reach(fetcher: &Fetcher, address: &str, progress: &(dyn Fn(&Url) + Sync)) -> Result<(Url, Response, usize)> {
-    let mut url = typed_url(address).map_err(|fault| anyhow::anyhow!("cannot use that address: {fault}"))?;
+    let address = address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']);
+    let mut url = values::url(address).map_err(|fault| anyhow::anyhow!("cannot use that address: {fault}"))?;
     url.set_fragment(None);
     let mut first_failure = None;
     for tries in 1.. {
@@ -171,8 +166,13 @@ async fn front_page(
     Ok((menus, response))
 }
 
-/// Whether it has dates, and all of them are long past.
-fn is_abandoned(listing: &Listing, now: Time) -> bool {
-    let newest = listing.links.iter().filter_map(|link| link.published.max(link.dated)).max();
-    newest.is_some_and(|newest| now - newest > Span::days(ABANDONED_DAYS))
+fn newest(listing: &Listing) -> Option<Time> {
+    listing.links.iter().filter_map(|link| link.published.max(link.dated)).max()
+}
+
+/// Takes out the sources that the rest of the site has long left behind.
+fn abandoned(sources: &mut Vec<Found>, now: Time) -> impl Iterator<Item = Gap> {
+    let latest = sources.iter().filter_map(|source| source.newest).max().map_or(now, |latest| latest.min(now));
+    let is_behind = move |source: &mut Found| source.newest.is_some_and(|at| latest - at > Span::days(ABANDONED_DAYS));
+    sources.extract_if(.., is_behind).map(|source| Gap::Abandoned(source.url))
 }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::explorer::Explorer;
-use super::{Found, Gap, Holds};
+use super::{Found, Gap, Holds, newest};
 use crate::model::Channel;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::robots::{Robots, robots_url};
@@ -62,7 +62,9 @@ async fn in_robots(explorer: &mut Explorer<'_>, site: &Url) -> Vec<Url> {
 
 async fn try_one(explorer: &mut Explorer<'_>, url: Url, named: bool, found: &mut Vec<Found>, shapes: &mut Shapes) {
     let Some(listing) = explorer.list(&url, Channel::Sitemap, named).await else { return };
-    let mut add = |url: Url, holds| found.push(Found { channel: Channel::Sitemap, url, name: None, holds });
+    let mut add = |url: Url, holds| {
+        found.push(Found { channel: Channel::Sitemap, url, name: None, newest: newest(&listing), holds })
+    };
     read::learn_shapes(shapes, &listing.links);
     match listing.format {
         Format::Sitemap if is_news(&url, &listing) => add(url, Holds::News(listing.links.len())),

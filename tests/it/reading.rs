@@ -160,7 +160,7 @@ fn init_writes_nothing_when_there_is_nothing_to_watch() {
     paper.set("*", Reply::status(403).body(CHALLENGE));
     let closed = format!("127.0.0.1:{}", free_port());
     for (address, words) in
-        [(&*paper.origin, "bot challenge"), (&closed, "cannot reach"), ("two words", "not a web address")]
+        [(&*paper.origin, "bot challenge"), (&closed, "cannot reach"), ("two words", "cannot use that address")]
     {
         let said = run(&folder, &paper, &["init", address]).refused();
         assert!(said.contains(words) && !folder.path("newsmon.yaml").exists(), "{said}");

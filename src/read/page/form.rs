@@ -206,7 +206,7 @@ impl Form {
                         .iter()
                         .rev()
                         .nth(1)
-                        .filter(|_| self.words < 3)
+                        .filter(|_| self.words < 3 || self.doubtful)
                         .into_iter()
                         .flat_map(|folder| folder.bytes()),
                 );
