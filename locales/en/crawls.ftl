@@ -62,6 +62,7 @@ crawls-import-known = { $n ->
        *[other] { $count } lines that were read before
     }
 crawls-import-other-hosts = { $count } for other sites
+crawls-import-empty = The file is empty, or has only comments.
 crawls-import-unended = The last line is incomplete, and was left out.
 
 ## Incidents

@@ -50,6 +50,7 @@ crawls-column-readers = 방문
 crawls-import-new = 새 요청 { $count }건
 crawls-import-known = 이미 읽은 { $count }줄
 crawls-import-other-hosts = 다른 사이트의 요청 { $count }건
+crawls-import-empty = 파일이 비어 있거나 주석만 있습니다.
 crawls-import-unended = 마지막 줄은 중간에 끊겨 있어 제외했습니다.
 
 ## Incidents

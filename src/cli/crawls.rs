@@ -133,6 +133,8 @@ fn summary(path: &Path, outcome: &Outcome, site: &Site, language: Language) -> S
     }
     if outcome.unended {
         lines.push(t!(language, "crawls-import-unended"));
+    } else if outcome.lines.all() + outcome.known == 0 {
+        lines.push(t!(language, "crawls-import-empty"));
     }
     lines.iter().map(|line| clean(line)).collect::<Vec<_>>().join("\n  ")
 }

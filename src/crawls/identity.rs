@@ -15,6 +15,7 @@ use crate::model::visit::tally::Identity;
 use crate::model::visit::{AddressList, Standing};
 use crate::model::{Span, Time};
 use crate::read::log::address::{self, Client};
+use crate::report::terminal::clean;
 use crate::store::SharedStore;
 
 const REFRESH: Span = Span::days(1);
@@ -40,7 +41,14 @@ impl Identities {
     pub async fn load(settings: &Crawlers, store: &SharedStore, fetcher: &Fetcher, now: Time) -> Result<Arc<Self>> {
         let lists = locations(settings).into_iter().map(async |(location, crawlers)| {
             let complain = |reason: String| {
-                tracing::warn!("cannot use the address list of {}: {reason}; going on without it", crawlers[0].name);
+                let message =
+                    format!("cannot use the address list of {}: {reason}; going on without it", crawlers[0].name);
+                // On a server without internet access, the built-in lists are expected to fail.
+                if settings.ranges.is_some() {
+                    tracing::warn!("{}", clean(&message))
+                } else {
+                    tracing::info!("{}", clean(&message))
+                }
             };
             let (ranges, is_current) = match location {
                 Location::File(path) => {

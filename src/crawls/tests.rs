@@ -262,6 +262,7 @@ async fn files_that_share_their_headers_are_different_logs() {
     logs.append("access.log", "200 2026-03-03 01:00:02 /a Googlebot/2.1\r\n");
     assert_eq!(logs.follow().await, 3);
     assert_eq!(logs.import(first.replace("/a", "/b")).await.lines.own, 1);
+    assert!(matches!(logs.import(first.replace('\n', "")).await.trouble, Some(LogTrouble::UnknownFormat { .. })));
 }
 
 #[tokio::test]

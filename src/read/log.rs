@@ -69,9 +69,10 @@ impl Entry<'_> {
     }
 }
 
-/// Whether a line is meant to be a request: it is neither blank nor a `#` directive.
+/// Whether a line is meant to be a request: it is neither blank nor a `#` directive. A file whose
+/// lines end in CR alone must not pass for one long directive.
 pub fn is_request(line: &[u8]) -> bool {
-    line.first().is_some_and(|first| *first != b'#')
+    line.first().is_some_and(|first| *first != b'#' || line.contains(&b'\r'))
 }
 
 impl Parser {

@@ -12,7 +12,7 @@ use crate::model::Time;
 #[derive(Default, Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// Owners choose how times and durations are written.
+/// Owners choose how times and durations are written, and log shippers may quote numbers.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Amount<'a> {
@@ -30,14 +30,14 @@ struct Line<'a> {
     #[serde(rename = "request")]
     caddy_request: Option<CaddyRequest<'a>>,
     #[serde(rename = "status")]
-    caddy_status: Option<u16>,
+    caddy_status: Option<Amount<'a>>,
     #[serde(rename = "duration")]
     caddy_duration: Option<Amount<'a>>,
 
     edge_start_timestamp: Option<Amount<'a>>,
     edge_end_timestamp: Option<Amount<'a>>,
-    edge_response_status: Option<u16>,
-    edge_time_to_first_byte_ms: Option<f64>,
+    edge_response_status: Option<Amount<'a>>,
+    edge_time_to_first_byte_ms: Option<Amount<'a>>,
     #[serde(rename = "ClientIP")]
     client_ip: Option<Text<'a>>,
     client_request_host: Option<Text<'a>>,
@@ -85,7 +85,7 @@ fn caddy<'a>(request: CaddyRequest<'a>, line: Line<'a>) -> Option<Result<Entry<'
         peer: field(request.client_ip.or(request.remote_ip).or(request.remote_addr)),
         host: field(request.host),
         method: field(request.method),
-        status: line.caddy_status?,
+        status: line.caddy_status?.status()?,
         millis: line.caddy_duration.and_then(Amount::seconds).and_then(values::millis_of),
         ..Entry::default()
     };
@@ -103,9 +103,9 @@ fn cloudflare(line: Line<'_>) -> Option<Result<Entry<'_>, Unreadable>> {
         peer: field(line.client_ip),
         host: field(line.client_request_host),
         method: field(line.client_request_method),
-        status: line.edge_response_status?,
+        status: line.edge_response_status?.status()?,
         referrer: field(line.client_request_referer),
-        millis: line.edge_time_to_first_byte_ms.and_then(|millis| values::millis_of(millis / 1000.0)),
+        millis: line.edge_time_to_first_byte_ms.and_then(|millis| values::millis_of(millis.number()? / 1000.0)),
         ..Entry::default()
     };
     entry.set_target(field(Some(line.client_request_uri.or(line.client_request_path)?)));
@@ -121,6 +121,17 @@ fn field(text: Option<Text<'_>>) -> Field<'_> {
 }
 
 impl Amount<'_> {
+    fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Text(Text(text)) => text.parse().ok(),
+        }
+    }
+
+    fn status(self) -> Option<u16> {
+        self.number().filter(|status| (0.0..1000.0).contains(status)).map(|status| status as u16)
+    }
+
     fn time(self) -> Option<Time> {
         match self {
             Self::Number(count) => values::unix_time(count),
@@ -134,7 +145,7 @@ impl Amount<'_> {
     fn seconds(self) -> Option<f64> {
         match self {
             Self::Number(seconds) => Some(seconds),
-            Self::Text(Text(text)) => [("ns", 1e9), ("µs", 1e6), ("ms", 1e3), ("s", 1.0)]
+            Self::Text(Text(text)) => [("ns", 1e9), ("µs", 1e6), ("ms", 1e3), ("s", 1.0), ("", 1.0)]
                 .into_iter()
                 .find_map(|(unit, size)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? / size)),
         }

@@ -50,6 +50,9 @@ fn every_format_gives_the_same_request() {
     for time in ["1772499609000000000", "1772499609", r#""2026-03-03T01:00:09Z""#] {
         assert_eq!(parse(&CLOUDFLARE.replace("1772499609000000000", time)), Ok(request()));
     }
+    for status in ["200.0", r#""200""#] {
+        assert_eq!(parse(&CLOUDFLARE.replace(":200,", &format!(":{status},"))), Ok(request()));
+    }
     assert_eq!(parse(BALANCER), Ok(Entry { referrer: field(""), ..request() }));
     assert_eq!(parse(IIS), Ok(Entry { agent: field("Bot/1 ( x)"), ..request() }));
     assert_eq!(parse(CLOUDFRONT), Ok(request()));
