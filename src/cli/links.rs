@@ -21,7 +21,7 @@ mod text;
 #[derive(clap::Args)]
 pub struct Args {
     /// A category page, feed or sitemap
-    #[arg(value_parser = values::url)]
+    #[arg(value_parser = crate::discover::typed_url)]
     url: Url,
     /// Print JSON
     #[arg(long)]

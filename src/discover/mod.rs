@@ -114,6 +114,11 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
 }
 
+/// An address as it is typed or pasted. Without a scheme it is https.
+pub fn typed_url(address: &str) -> Result<Url, String> {
+    values::url(address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']))
+}
+
 /// Times matter here only to the day, so the site's zone need not be known yet.
 fn document(response: &Response) -> Document<'_> {
     Document::of(response, Tz::UTC)
@@ -121,8 +126,7 @@ fn document(response: &Response) -> Document<'_> {
 
 /// The spelling of the address that answers, its answer, and how many were tried.
 async fn reach(fetcher: &Fetcher, address: &str, progress: &(dyn Fn(&Url) + Sync)) -> Result<(Url, Response, usize)> {
-    let address = address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']);
-    let mut url = values::url(address).map_err(|fault| anyhow::anyhow!("cannot use that address: {fault}"))?;
+    let mut url = typed_url(address).map_err(|fault| anyhow::anyhow!("cannot use that address: {fault}"))?;
     url.set_fragment(None);
     let mut first_failure = None;
     for tries in 1.. {
