@@ -21,8 +21,8 @@ crawls-no-lines = The logs have no line in this period; they end at { $until }. 
 crawls-legend = Unverified visits could not be checked by an address list or DNS. Impostors only used the name, and count nowhere else. Errors are answers of 5xx, 429 or 403.
 crawls-absent = No visit from { $crawlers }.
 crawls-heading-articles = { $n ->
-        [one] First crawl of 1 new story
-       *[other] First crawl of { $n } new stories
+        [one] First crawl of the one story published in this time
+       *[other] First crawl of the { $n } stories published in this time
     }
 crawls-heading-sources = Average time between visits
 crawls-heading-days = Visits (and errors) by day

@@ -219,7 +219,8 @@ impl Reader<'_> {
                 return open.lines.go_to(place).map(|()| Some(Stop::Seam));
             }
             let parsed = open.parser.parse(line.text);
-            if !line.ended && !(finished && parsed.is_ok()) {
+            let is_whole = line.ended || (finished && parsed.is_ok());
+            if !is_whole {
                 open.outcome.unended = true;
                 return Ok(Some(Stop::End));
             }

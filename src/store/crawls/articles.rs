@@ -12,9 +12,15 @@ use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
 
 /// The articles of site ?1 that came out from ?2 to ?3. Without a publication time, only a new
-/// article's first sighting says when that was.
-const CAME_OUT: &str = "a.site_id = ?1 AND a.first_seen >= ?2 AND (a.published IS NOT NULL OR a.arrival = 0)
-                        AND coalesce(a.published, a.first_seen) >= ?2 AND coalesce(a.published, a.first_seen) < ?3";
+/// article's first sighting says when that was. Imported logs may have gaps, so before following
+/// began, an article counts only if they have lines around its time.
+const CAME_OUT: &str = "(
+    SELECT * FROM (SELECT id, first_seen, coalesce(published, first_seen) AS origin FROM articles
+                   WHERE site_id = ?1 AND first_seen >= ?2 AND (published IS NOT NULL OR arrival = 0))
+    WHERE origin >= ?2 AND origin < ?3
+      AND (origin >= (SELECT min(began) FROM log_patterns WHERE site_id = ?1)
+           OR EXISTS (SELECT 1 FROM log_slots WHERE site_id = ?1 AND at > origin - 3600 AND at < origin + 3600))
+)";
 
 impl Store {
     /// Two index lookups, so an export can ask for each of its articles.
@@ -56,13 +62,13 @@ impl Store {
     pub fn crawl_delays(&self, site: SiteId, period: Range<Time>) -> Result<CrawlDelays> {
         let Some(period) = self.logged_part(site, period)? else { return Ok(CrawlDelays::default()) };
         let values = params![site, period.start, period.end];
-        let count = format!("SELECT count(*) FROM articles a WHERE {CAME_OUT}");
+        let count = format!("SELECT count(*) FROM {CAME_OUT}");
         let articles: u32 = self.db.prepare_cached(&count)?.query_row(values, |row| row.get(0))?;
         let mut query = self.db.prepare_cached(&format!(
-            "SELECT crawler, max(0, min(at) - coalesce(published, first_seen)) FROM articles a
+            "SELECT crawler, max(0, min(at) - origin) FROM {CAME_OUT} a
              CROSS JOIN article_keys k ON k.article_id = a.id
              CROSS JOIN first_visits v ON v.site_id = k.site_id AND v.key = k.key
-             WHERE {CAME_OUT} AND crawler != '' GROUP BY a.id, crawler"
+             WHERE crawler != '' GROUP BY a.id, crawler"
         ))?;
         let mut rows = query.query(values)?;
         let mut delays = BTreeMap::<String, Vec<Span>>::new();
@@ -76,7 +82,7 @@ impl Store {
     pub fn not_fetched(&self, site: SiteId, crawler: &str, period: Range<Time>, limit: u32) -> Result<Vec<Article>> {
         let Some(period) = self.logged_part(site, period)? else { return Ok(Vec::new()) };
         let sql = format!(
-            "SELECT id FROM articles a WHERE {CAME_OUT} AND NOT EXISTS (
+            "SELECT id FROM {CAME_OUT} a WHERE NOT EXISTS (
                  SELECT 1 FROM article_keys CROSS JOIN first_visits USING (site_id, key)
                  WHERE article_id = a.id AND crawler = ?4)
              ORDER BY first_seen DESC, id DESC LIMIT ?5"

@@ -72,6 +72,21 @@ fn a_log_imported_before_the_first_poll_meets_its_articles_later() {
 }
 
 #[test]
+fn a_story_from_a_gap_between_imported_logs_is_not_called_unfetched() {
+    let watch = Watch::new();
+    watch.poll();
+    let hits = [0, 1, 2].map(|_| {
+        watch.paper.advance(5 * 60);
+        watch.paper.publish("/politics", 1);
+        Hit::googlebot(watch.paper.now() + minutes(2), "/").line()
+    });
+    watch.polls(1);
+    watch.folder.write("old.log", hits[0].clone() + &hits[2]);
+    watch.run(&["crawls", "import", "old.log"]).ok();
+    assert_eq!(crawls(&watch)["sites"][0]["not_fetched"]["Googlebot"]["count"], 2);
+}
+
+#[test]
 fn crawls_tells_of_revisits_days_bots_and_the_trap_in_both_languages() {
     let mut watch = with_log(Watch::new());
     watch.site()["trap"] = json!("/함정");
