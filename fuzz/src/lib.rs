@@ -1,0 +1,74 @@
+//! What each fuzz target does with its bytes. The parsers' sources are compiled in, since newsmon's
+//! library exposes none of them.
+#![allow(dead_code, unused_imports)]
+
+#[path = "../../src/model/mod.rs"]
+mod model;
+#[path = "../../src/read/mod.rs"]
+mod read;
+
+use chrono_tz::America::New_York;
+use url::Url;
+
+use model::Key;
+use model::robots::Robots;
+
+fn address(rest: &[u8]) -> Option<Url> {
+    Url::parse(&format!("https://herald.example/{}", String::from_utf8_lossy(rest))).ok()
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|byte| *byte == b'\n')
+}
+
+/// The first line is also the path that is asked about.
+pub fn robots(bytes: &[u8]) {
+    let robots = Robots::parse(bytes);
+    if let Some(url) = lines(bytes).next().and_then(address) {
+        let decision = robots.decide_for(&["Googlebot"], true, &url);
+        assert!(decision.allowed || decision.line.is_some());
+    }
+    let difference = robots.difference_from(&robots);
+    assert!(difference.added.is_empty() && difference.removed.is_empty());
+}
+
+pub fn dates(bytes: &[u8]) {
+    if let Some(at) = read::date::parse(&String::from_utf8_lossy(bytes), New_York).map(|stamp| stamp.time()) {
+        assert_eq!(read::date::parse(&at.to_string(), New_York).and_then(|stamp| stamp.moment()), Some(at));
+    }
+}
+
+pub fn keys(bytes: &[u8]) {
+    let Some(url) = address(bytes) else { return };
+    let _ = (model::key::story_number(&url), model::key::day_in_path(&url));
+    let mut twin = url.clone();
+    twin.set_host(Some("m.herald.example")).unwrap();
+    twin.set_query(Some(&format!("utm_source=rss&{}", url.query().unwrap_or_default())));
+    assert_eq!(Key::of(&twin), Key::of(&url));
+}
+
+/// Charsets, XML repair, feeds, sitemaps and pages.
+pub fn listing(bytes: &[u8]) {
+    let url = address(b"politics").unwrap();
+    let document = read::Document { url: &url, content_type: None, body: bytes, zone: New_York };
+    let _ = (read::article_page(document), read::error_page(document), read::navigation::read(document));
+    match read::inspect(document, read::Hints::default()) {
+        Ok((listing, _)) => {
+            assert!(listing.links.iter().all(|link| Url::parse(&link.url).is_ok()));
+            assert_eq!(listing.in_own_blocks().len(), listing.links.len());
+        }
+        // feed-rs must accept whatever the repair gives it.
+        Err(fault) => assert!(!fault.to_string().contains("unable to parse"), "{fault}"),
+    }
+}
+
+pub fn log_lines(bytes: &[u8]) {
+    let mut parser = read::log::Parser::new(None);
+    for line in lines(bytes) {
+        if read::log::is_request(line) {
+            let _ = (parser.parse(line), read::log::blank_out(line));
+        } else {
+            parser.direct(line);
+        }
+    }
+}
