@@ -109,7 +109,9 @@ impl Tour<'_> {
         let (config, now) = (&self.stage.config, self.stage.clock.now());
         let overview =
             crawls::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], gather::DAY, now)?;
-        Ok(report::crawls::text(&[overview], gather::DAY, config.language, now, self.screen))
+        let text = report::crawls::text(&[overview], gather::DAY, config.language, now, self.screen);
+        // The title and the first two tables; the rest would push the alerts off the screen.
+        Ok(text.split("\n\n").take(3).chain(["  …"]).collect::<Vec<_>>().join("\n\n"))
     }
 
     /// Goes on polling until newsmon writes mail, and shows it.

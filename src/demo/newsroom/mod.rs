@@ -27,6 +27,8 @@ pub struct Newsroom {
     pub origin: String,
     pub now: Moment,
     pub desks: Vec<Desk>,
+    /// The most stories that the sitemap lists.
+    pub sitemap_length: usize,
     /// By path: it goes on listing what it did at some moment.
     pub frozen: HashMap<String, Freeze>,
     /// By path: it lists each story this long after publication.
@@ -63,7 +65,18 @@ pub struct Freeze {
 impl Newsroom {
     pub fn new(name: String, desks: Vec<Desk>, origin: String, now: Moment) -> Self {
         let (frozen, lag, failing) = Default::default();
-        Self { name, language: "en", origin, now, desks, frozen, lag, failing, stories: Vec::new() }
+        Self {
+            name,
+            language: "en",
+            origin,
+            now,
+            desks,
+            sitemap_length: 1000,
+            frozen,
+            lag,
+            failing,
+            stories: Vec::new(),
+        }
     }
 
     pub fn publish(&mut self, desk: usize, title: String, published: Moment) -> &Story {

@@ -21,7 +21,12 @@ impl Newsroom {
         Some(match path {
             "/" => (HTML, self.list(&self.name, path, newest)),
             FEED => (XML, self.feed(newest.take(FEED_LENGTH))),
-            SITEMAP => (XML, self.sitemap(newest.take_while(|story| as_of - story.published < SITEMAP_SPAN))),
+            SITEMAP => (
+                XML,
+                self.sitemap(
+                    newest.take(self.sitemap_length).take_while(|story| as_of - story.published < SITEMAP_SPAN),
+                ),
+            ),
             "/robots.txt" => {
                 ("text/plain", format!("User-agent: *\nDisallow: /admin/\n\nSitemap: {}{SITEMAP}\n", self.origin))
             }
