@@ -6,7 +6,7 @@ demo-desk-sports = 스포츠
 demo-desk-photos = 포토
 
 demo-intro = { $origin } 에서 작은 뉴스 사이트가 빠른 시계로 돌아가고 있습니다. newsmon이 기본 알림 설정으로 이 사이트를 지켜보며, 아래 내용은 모두 실제 출력입니다.
-demo-begin = 편집국이 일을 시작합니다. newsmon은 소스 { $sources }개를 { $interval }마다 확인하고 접속 로그를 읽습니다.
+demo-begin = 편집국이 일을 시작합니다. newsmon은 수집 대상 { $sources }곳을 { $interval }마다 점검하고 접속 로그를 읽습니다.
 demo-freeze = 기사 { $stories }건이 나간 뒤, CDN이 정치면의 옛 사본만 내보내기 시작합니다. 응답은 여전히 200이고 겉보기에는 멀쩡합니다.
 demo-fail = RSS 피드가 503 오류를 내기 시작합니다.
 demo-status = 담당자가 `newsmon status`를 실행합니다.
@@ -14,7 +14,7 @@ demo-crawls = 담당자가 `newsmon crawls`를 실행합니다.
 demo-mend = 캐시를 비우고 피드를 복구합니다.
 demo-mail = { $waited } 뒤, newsmon이 메일을 보냅니다.
 demo-next = `newsmon demo --serve --language ko`로 2주 치 기록이 담긴 대시보드를 보거나, `newsmon run https://your-paper.example`로 우리 사이트 모니터링을 시작해 보세요.
-demo-rehearsing = 가상의 지난 기록을 수집하는 중
+demo-rehearsing = 가상의 지난 기록을 만드는 중
 demo-serving = 대시보드 주소: { $url } (Ctrl-C로 종료)
 demo-config = 다른 명령도 써 볼 수 있습니다: newsmon --config { $path } status
 

@@ -15,8 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::model::response::{FetchError, Step};
 
 pub const LANE_WIDTH: usize = 8;
-/// How long a request holds its place when the rate is limited, and when it is not.
-const PATIENCE: [Duration; 2] = [Duration::from_secs(2), Duration::from_millis(50)];
+const LEAST_PATIENCE: Duration = Duration::from_millis(50);
 /// Past these sizes, what is idle is forgotten.
 const MAX_HOSTS: usize = 20_000;
 const MAX_HANGING: usize = 20_000;
@@ -60,7 +59,9 @@ impl Limits {
             };
             tokio::time::sleep_until(start).await;
         }
-        Turn { host, url, place, patience: PATIENCE[usize::from(self.spacing.is_none())] }
+        // The longest hold at which a lane full of hanging requests still keeps up with the rate.
+        let patience = (self.spacing.unwrap_or_default() * LANE_WIDTH as u32).max(LEAST_PATIENCE);
+        Turn { host, url, place, patience }
     }
 
     fn host(&self, url: &Url) -> Arc<Host> {

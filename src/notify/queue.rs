@@ -53,9 +53,8 @@ pub async fn deliver(store: &SharedStore, config: &Config, attempt: Attempt, now
     if store.with(is_idle).await? {
         return Ok(());
     }
-    let present = config.clone();
-    let troubles =
-        store.with(move |store| routes::follow_config(store, &present).and(store.delivery_troubles())).await?;
+    let routes = routes::Routes::of(config);
+    let troubles = store.with(move |store| routes.apply(store).and(store.delivery_troubles())).await?;
     let paused = troubles.into_iter().filter(|trouble| attempt == Attempt::Due && is_paused(trouble, now));
     let mut resting: BTreeSet<_> = paused.map(|trouble| trouble.destination).collect();
     let (mut busy, mut running) = (BTreeSet::new(), FuturesUnordered::new());

@@ -1,6 +1,6 @@
 //! Which destinations the config names, and what becomes of letters for those that it no longer does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
@@ -28,41 +28,48 @@ pub fn webhook(hook: &Webhook) -> Destination {
     Destination::Webhook { host: hook.url.host_str().unwrap_or_default().into(), hash }
 }
 
-fn is_configured(config: &Config, destination: &Destination) -> bool {
-    match destination {
-        Destination::Recipient(address) => everyone(config).any(|known| known == address),
-        Destination::Folder => config.email.to.is_empty(),
-        Destination::Webhook { .. } => config.webhooks.iter().any(|hook| webhook(hook) == *destination),
-    }
+/// The little of a config that routing needs, which is cheap to take to the store's thread.
+pub struct Routes {
+    configured: BTreeSet<Destination>,
+    usual: Vec<String>,
+    by_site: BTreeMap<String, Vec<String>>,
 }
 
-/// Makes the outbox follow the present config. It writes only if something has changed.
-pub fn follow_config(store: &Store, config: &Config) -> Result<()> {
-    for trouble in store.delivery_troubles()? {
-        if !is_configured(config, &trouble.destination) {
-            store.clear_delivery_trouble(&trouble.destination)?;
+impl Routes {
+    pub fn of(config: &Config) -> Self {
+        let by_mail = by_mail(everyone(config)).into_iter().chain(by_mail(&config.email.to));
+        Self {
+            configured: by_mail.chain(config.webhooks.iter().map(webhook)).collect(),
+            usual: config.email.to.clone(),
+            by_site: config.sites.iter().map(|site| (site.name.clone(), site.to.clone())).collect(),
         }
     }
-    for deliveries in store.deliveries()?.chunk_by(|a, b| a.letter == b.letter) {
-        for delivery in deliveries.iter().filter(|delivery| delivery.state == State::Waiting) {
-            if delivery.destination != Destination::Folder && is_configured(config, &delivery.destination) {
-                continue;
-            }
-            let others = stand_ins(store, config, delivery)?;
-            if others != [delivery.destination.clone()] {
-                store.write(|| store.redirect_delivery(delivery.letter, &delivery.destination, &others))?;
-            }
-        }
-    }
-    Ok(())
-}
 
-fn stand_ins(store: &Store, config: &Config, delivery: &Delivery) -> Result<Vec<Destination>> {
-    if delivery.destination.is_webhook() {
-        return Ok(config.webhooks.iter().map(webhook).collect());
+    /// Makes the outbox follow the config. It writes only if something has changed.
+    pub fn apply(&self, store: &Store) -> Result<()> {
+        for trouble in store.delivery_troubles()? {
+            if !self.configured.contains(&trouble.destination) {
+                store.clear_delivery_trouble(&trouble.destination)?;
+            }
+        }
+        for delivery in store.deliveries()?.iter().filter(|delivery| delivery.state == State::Waiting) {
+            // Mail for the folder may have gained recipients.
+            if delivery.destination == Destination::Folder || !self.configured.contains(&delivery.destination) {
+                let others = self.stand_ins(store, delivery)?;
+                if !others.contains(&delivery.destination) {
+                    store.write(|| store.redirect_delivery(delivery.letter, &delivery.destination, &others))?;
+                }
+            }
+        }
+        Ok(())
     }
-    let names = store.letter(delivery.letter)?.sites;
-    let sites = config.sites.iter().filter(|site| names.contains(&site.name));
-    let theirs: Vec<_> = sites.flat_map(|site| &site.to).collect();
-    Ok(if theirs.is_empty() { by_mail(&config.email.to) } else { by_mail(theirs) })
+
+    fn stand_ins(&self, store: &Store, delivery: &Delivery) -> Result<Vec<Destination>> {
+        if delivery.destination.is_webhook() {
+            return Ok(self.configured.iter().filter(|other| other.is_webhook()).cloned().collect());
+        }
+        let sites = store.letter(delivery.letter)?.sites;
+        let theirs: Vec<_> = sites.iter().filter_map(|name| self.by_site.get(name)).flatten().collect();
+        Ok(if theirs.is_empty() { by_mail(&self.usual) } else { by_mail(theirs) })
+    }
 }
