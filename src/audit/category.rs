@@ -80,11 +80,11 @@ impl Auditor<'_> {
             true => [Fault::NoCrawlableLinks, Fault::Nofollow],
             false => [Fault::UncrawlableLinks, Fault::NofollowLinks],
         };
-        if links.is_empty() && dead.is_empty() && unfollowed.is_empty() {
+        if links.is_empty() && dead.len().max(unfollowed.len()) < SEVERAL {
             found.push(Fault::NoLinks.at(url, Proof::None));
         }
         for (fault, examples) in faults.into_iter().zip([dead, unfollowed]) {
-            let enough = links.is_empty() || examples.len() >= SEVERAL;
+            let enough = examples.len() >= SEVERAL;
             found.extend(Proof::several(examples).filter(|_| enough).map(|proof| fault.at(url, proof)));
         }
         Ok(links)

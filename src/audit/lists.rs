@@ -68,7 +68,8 @@ impl Auditor<'_> {
     }
 
     async fn file(&self, url: &Url, source: &Source) -> Option<Listing> {
-        let (found, visit) = self.visit(url, Role::List).await;
+        let role = if source.channel == Channel::Feed { Role::Feed } else { Role::Sitemap };
+        let (found, visit) = self.visit(url, role).await;
         self.add(found);
         let visit = visit.filter(|visit| visit.access.login.is_none())?;
         let document = self.document(&visit.response);

@@ -38,11 +38,10 @@ impl Tools {
     /// Without a config, the defaults.
     pub fn new(config: Option<&Config>, now: Time) -> anyhow::Result<Self> {
         let http = config.map_or_else(Http::default, |config| config.http.clone());
-        let usual = || ["Googlebot", "Yeti", "bingbot", "Daum"].into_iter().filter_map(Crawler::named).collect();
         Ok(Self {
             fetcher: Fetcher::new(&http)?,
             renderer: Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http),
-            watched: config.map_or_else(usual, |config| config.crawlers.watch.clone()),
+            watched: config.map_or_else(Crawler::usually_watched, |config| config.crawlers.watch.clone()),
             zone: config.map_or_else(system_zone, |config| config.timezone),
             now,
         })
@@ -120,7 +119,7 @@ impl<'a> Auditor<'a> {
         let response = match self.tools.fetcher.get(Request { stay_on_site, ..Request::new(url, self.site) }).await {
             Ok(response) => response,
             Err(error) => {
-                found.push(findings::of_failure(url, &error));
+                found.push(findings::of_failure(url, &error, role));
                 return (found, None);
             }
         };

@@ -30,7 +30,11 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let config = context.config_path.exists().then(|| context.config().ok()).flatten();
+    let config = context
+        .config_path
+        .exists()
+        .then(|| context.config())
+        .and_then(|loaded| loaded.inspect_err(|_| tracing::warn!("the config has a mistake and is not used")).ok());
     let file = robots_url(&args.url);
     let answer = match &args.file {
         Some(path) => RobotsAnswer::Rules(read(path).with_context(|| format!("cannot read {}", path.display()))?),

@@ -69,6 +69,11 @@ impl Crawler {
         CRAWLERS.iter().find(|crawler| is_it(&crawler.name) || crawler.aliases.iter().any(is_it))
     }
 
+    /// Those that are watched unless the config says otherwise.
+    pub fn usually_watched() -> Vec<&'static Self> {
+        ["Googlebot", "Yeti", "bingbot", "Daum"].into_iter().filter_map(Self::named).collect()
+    }
+
     /// The crawler that a User-Agent claims to be. The string may be as a log wrote it, with `+` or
     /// `%20` for spaces.
     pub fn of_user_agent(agent: &[u8]) -> Option<&'static Self> {

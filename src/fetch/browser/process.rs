@@ -25,7 +25,7 @@ const FLAGS: [&str; 20] = [
     "--headless",
     "--remote-debugging-pipe",
     // No name or address resolves, so nothing that escapes the relay gets anywhere.
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ^NOTFOUND",
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

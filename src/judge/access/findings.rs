@@ -15,8 +15,8 @@ const MOST_REDIRECTS: usize = 5;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Category,
-    /// A feed or a sitemap.
-    List,
+    Feed,
+    Sitemap,
     Article,
 }
 
@@ -81,8 +81,13 @@ pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Craw
     found
 }
 
-pub fn of_failure(asked: &Url, error: &FetchError) -> Finding {
-    let fault = if error.step == Step::Redirect { Fault::EndlessRedirects } else { Fault::NoAnswer };
+pub fn of_failure(asked: &Url, error: &FetchError, role: Role) -> Finding {
+    let fault = match (error.step, role) {
+        (Step::Redirect, _) => Fault::EndlessRedirects,
+        (Step::TooLarge, Role::Sitemap) => Fault::SitemapOverLimit,
+        (Step::TooLarge, Role::Category | Role::Article) => Fault::CutOff,
+        _ => Fault::NoAnswer,
+    };
     fault.at(asked, Proof::quote(error))
 }
 
@@ -92,9 +97,14 @@ pub fn of_answer(asked: &Url, response: &Response, access: &PageAccess, slow_aft
         return vec![Fault::LoginWall.at(asked, Proof::Login(login.clone()))];
     }
     let mut found = Vec::new();
-    // A redirect that was not followed leaves the site, and is not newsmon's to judge.
-    if response.status >= 400 {
-        found.push(Fault::ErrorStatus.at(asked, Proof::Status(response.status)));
+    let is_home = |url: &Url| url.path() == "/" && url.query().is_none();
+    match (response.status, response.header("location")) {
+        (200..300, _) if is_home(&response.url) && !is_home(asked) && same_site(asked, &response.url) => {
+            found.push(Fault::SentHome.at(asked, Proof::None));
+        }
+        (200..300, _) => {}
+        (300..400, Some(to)) => found.push(Fault::LeavesSite.at(asked, Proof::quote(to))),
+        (status, _) => found.push(Fault::ErrorStatus.at(asked, Proof::Status(status))),
     }
     if response.redirects.len() > 1 {
         let hops: Vec<_> = response.redirects.iter().map(|hop| format!("{} → {}", hop.status, hop.to)).collect();
@@ -115,7 +125,7 @@ pub fn of_directives(
     watched: &[&'static Crawler],
     now: Time,
 ) -> Vec<Finding> {
-    if role == Role::List {
+    if matches!(role, Role::Feed | Role::Sitemap) {
         return Vec::new();
     }
     let mut found: Vec<_> = access.duds.iter().map(|dud| Fault::DeadTag.at(asked, Proof::quote(dud))).collect();

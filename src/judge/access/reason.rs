@@ -24,7 +24,9 @@ pub fn likeliest(case: &Case, now: Time) -> Reason {
     let first =
         |wanted: &dyn Fn(&Finding) -> bool| case.findings.iter().find(|it| wanted(it)).cloned().map(Reason::Hindered);
     let is_error = |finding: &Finding| finding.fault.severity() == Severity::Error;
-    let keeps_out = |finding: &Finding| matches!(finding.fault, Fault::OtherCanonical | Fault::TextNeedsScript);
+    let keeps_out = |finding: &Finding| {
+        matches!(finding.fault, Fault::SentHome | Fault::LeavesSite | Fault::OtherCanonical | Fault::TextNeedsScript)
+    };
     let age = case.since.map(|since| now - since);
     first(&|finding| is_error(finding) && finding.concerns(case.crawler))
         .or_else(|| first(&is_error))

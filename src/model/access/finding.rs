@@ -77,6 +77,7 @@ faults! {
     LinksNeedScript "needs-javascript" Warning,
     TextNeedsScript "needs-javascript" Warning,
     UncrawlableLinks "uncrawlable-links" Warning,
+    SentHome "redirect-chain" Warning,
     OtherCanonical "canonical-mismatch" Warning,
     LargePage "page-too-large" Warning,
     RedirectChain "redirect-chain" Warning,
@@ -107,6 +108,7 @@ faults! {
     DeadTag "tag-ignored" Note,
     DisplayLimited "display-limited" Note,
     Paywall "paywall" Note,
+    LeavesSite "not-checked" Note,
     NoBrowser "not-checked" Note,
     NotRendered "not-checked" Note,
 }

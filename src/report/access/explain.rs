@@ -6,7 +6,7 @@ use serde_json::json;
 use url::Url;
 
 use super::findings::{self, readable, title};
-use crate::model::access::{Finding, Presence, Reason, Severity};
+use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
 use crate::model::visit::Referrer;
 use crate::model::{Channel, Language, Time};
 use crate::report::article::Story;
@@ -131,6 +131,9 @@ impl Explanation {
             let (verdict, cause) = match worst.map(|fault| (fault.severity(), title(fault, language))) {
                 Some((Severity::Error, cause)) => (Tone::Bad.on(t!(language, "explain-shut-out")), cause),
                 Some((Severity::Warning, cause)) => (Tone::Warning.on(t!(language, "explain-hampered")), cause),
+                _ if self.findings.iter().any(|finding| finding.fault == Fault::LeavesSite) => {
+                    (Tone::Dim.on("?"), title(Fault::LeavesSite, language))
+                }
                 _ => (Tone::Good.on(t!(language, "explain-open")), String::new()),
             };
             vec![crawler.into(), verdict, cause.into()]

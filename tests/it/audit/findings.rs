@@ -124,6 +124,10 @@ fn answers() {
     check(&["redirect-chain /sports"], |watch, _| chain(watch, 2));
     check(&["endless-redirects /sports"], |watch, _| chain(watch, 6));
     check(&["endless-redirects /sports"], |watch, _| watch.paper.set("/sports", Reply::redirect(302, "/sports")));
+    check(&["sent-home STORY"], |watch, story| watch.paper.set(story, Reply::redirect(302, "/")));
+    let elsewhere = crate::support::Paper::new();
+    check(&["leaves-site STORY"], |watch, story| watch.paper.set(story, Reply::redirect(302, &elsewhere.url("/1"))));
+    assert!(elsewhere.requests().is_empty());
     check(&["error-status STORY"], |watch, story| watch.paper.set(story, Reply::status(404)));
     check(&["no-answer /sports"], |watch, _| {
         watch.paper.set("/sports", Reply::html("not gzip").header("content-encoding", "gzip"));
