@@ -4,8 +4,6 @@
 //! - [`Paper`] is a news site on loopback that a test can script.
 //! - [`Watch`] is both, with a config that joins them and `--now` set to the paper's clock.
 
-#![allow(unused_imports)]
-
 mod certificates;
 mod folder;
 mod mail;
@@ -18,5 +16,5 @@ pub use certificates::Authority;
 pub use folder::{Daemon, Folder, Run, free_port, wait_for};
 pub use mail::Mail;
 pub use newsroom::{FEED, Moment, SITEMAP, Story};
-pub use paper::{DESKS, Paper, Reply, START, Seen};
+pub use paper::{DESKS, Paper, Reply};
 pub use watch::Watch;
