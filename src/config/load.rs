@@ -9,7 +9,6 @@ use super::{Browser, Config, Crawlers, Http, Location, Schedule, Site, Web, deli
 use crate::model::Span;
 use crate::model::crawler::Crawler;
 
-const WATCHED: [&str; 4] = ["Googlebot", "Yeti", "bingbot", "Daum"];
 const DIGEST_SCHEDULE: &str = "0 9 * * MON";
 const NO_SITES: &str = "there are no `sites` to watch; `newsmon init https://your-paper.example` writes a config";
 
@@ -135,7 +134,7 @@ fn crawlers(table: &Table, folder: &Path) -> Result<Crawlers> {
     Ok(Crawlers {
         watch: match table.get("watch") {
             Some(_) => table.words("watch", values::crawler)?,
-            None => WATCHED.into_iter().filter_map(Crawler::named).collect(),
+            None => Crawler::usually_watched(),
         },
         dns: table.read("dns", values::switch)?.unwrap_or(true),
         dns_servers: table.words("dns_servers", values::dns_server)?,
