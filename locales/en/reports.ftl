@@ -3,6 +3,13 @@
 report-channel-category = Category pages
 report-channel-feed = Feeds
 report-channel-sitemap = Sitemaps
+report-place =
+    { $channel ->
+        [category] a category page
+        [feed] a feed
+       *[sitemap] a sitemap
+    }
+report-either = { $first } or { $second }
 report-state-ok = OK
 report-state-unknown = Unknown
 report-state-warning = Warning
@@ -147,9 +154,9 @@ report-was = was { $figure }
 report-tile-articles = New stories in 7 days
 report-tile-delay =
     { $channel ->
-        [category] Half on a category page within
-        [feed] Half in a feed within
-       *[sitemap] Half in a sitemap within
+        [category] Median time to a category page
+        [feed] Median time to a feed
+       *[sitemap] Median time to a sitemap
     }
 report-tile-coverage =
     { $channel ->
@@ -158,14 +165,17 @@ report-tile-coverage =
        *[sitemap] Reached a sitemap
     }
 report-tile-incidents = Incidents in 7 days
-report-measure-delay = delay
-report-measure-coverage = coverage
-report-measure-incidents = incidents
+report-trend-sooner = stories are listed sooner
+report-trend-later = stories are listed later
+report-trend-fuller = fewer stories are missed
+report-trend-thinner = more stories are missed
+report-trend-calmer = fewer incidents
+report-trend-rougher = more incidents
 report-trend-none = There is no earlier week to compare with yet.
 report-trend-same = About the same as last week.
-report-trend-better = Better than last week in { $better }.
-report-trend-worse = Worse than last week in { $worse }.
-report-trend-mixed = Better than last week in { $better }; worse in { $worse }.
+report-trend-better = Better than last week: { $better }.
+report-trend-worse = Worse than last week: { $worse }.
+report-trend-mixed = Mixed against last week: { $better }, but { $worse }.
 report-week-empty = No new story was seen this week.
 report-week-losses = Nothing is broken now, but stories were missed or late this week.
 report-week-partial = newsmon watched { $share } of this week, and the figures cover only that.
@@ -182,7 +192,7 @@ report-section-sources = Sources, last 7 days
 report-section-open = Open incidents
 report-column-site = Site
 report-column-channel = Channel
-report-column-half = Half within
+report-column-half = Median time
 report-column-most = 95% within
 report-column-coverage = Coverage
 report-column-stories = Stories
@@ -208,11 +218,11 @@ report-response-time = Mean response time
 report-watched = Share of the week watched
 report-no-logs = No access log was read. Set `access_logs` to see when search engines fetch your stories.
 report-no-incidents = None in the last 7 days.
-report-story-slow = { $channel }: { $delay }
-report-story-unlisted = never in: { $channels }
+report-story-slow = { $delay } to reach { $place }
+report-story-unlisted = never reached { $places }
 report-unlisted-more = And { $number } more. `newsmon export --format csv --since 7d` has them all.
 report-digest-cut = Not every site's details fit in one mail. See the dashboard, or `newsmon digest --site NAME`.
-report-digest-legend = Times run from publication to the poll that first saw the link. Coverage is the share of new stories that were listed at all. Being listed means that a story can be found; only the access logs show that it was crawled.
+report-digest-legend = Half of the stories were listed within the median time. Times run from publication to the poll that first saw the link. Coverage is the share of new stories that were listed at all. Being listed means that a story can be found; only the access logs show that it was crawled.
 
 ## What to fix
 
@@ -284,7 +294,7 @@ report-no-delays = No delay has been measured yet. Stories that were listed befo
 report-as-table = Show as a table
 report-timeline = Timeline
 report-referrers = Sites that sent readers
-report-article-absent = Not seen so far in: { $channels }.
+report-article-absent = So far it has not reached { $places }.
 report-article-uncrawled = The access logs show no crawler fetching it so far.
 report-article-explain = To see what hinders crawlers on this page right now:
 report-newest = Newest stories

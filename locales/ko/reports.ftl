@@ -3,6 +3,13 @@
 report-channel-category = 섹션 페이지
 report-channel-feed = 피드
 report-channel-sitemap = 사이트맵
+report-place =
+    { $channel ->
+        [category] 섹션 페이지
+        [feed] 피드
+       *[sitemap] 사이트맵
+    }
+report-either = { $first }, { $second }
 report-state-ok = 정상
 report-state-unknown = 확인 불가
 report-state-warning = 주의
@@ -48,13 +55,13 @@ report-from-to = { $from } ~ { $to }
 report-lasted = 정상으로 돌아왔습니다. 장애는 { $length } 동안 이어졌습니다.
 report-retired = 장애가 { $length } 동안 이어지던 중 설정에서 빠졌습니다. 더는 점검하지 않으며, 복구 여부는 알 수 없습니다.
 report-cause = 추정 원인
-report-affected = 해당 기사
+report-affected = 영향받은 기사
 report-evidence = 근거
 report-check = 직접 확인하기
 report-reminder = 앞서 알려 드린 장애가 아직 해결되지 않았습니다.
 report-also = 그 밖의 장애 { $count }건
 report-see-status = 자세한 내용은 `newsmon status`에서 볼 수 있습니다.
-report-how-to-mute = 복구되면 다시 알려 드립니다. 조치하는 동안 알림을 끄려면 다음을 실행하세요.
+report-how-to-mute = 복구되면 다시 알려 드립니다. 조치하는 동안 알림을 보류하려면 다음을 실행하세요.
 
 ## Status
 
@@ -72,9 +79,9 @@ report-title-critical = 검색엔진이 새 기사를 놓칠 수 있습니다. �
 report-last-poll = 수집 대상 { $count }곳 감시 중 · 마지막 점검 { $at } ({ $zone })
 report-undelivered = 아직 보내지 못한 알림이 { $count }건 있습니다. 발송을 계속 시도합니다.
 report-mail-folder = `email.smtp`를 설정하기 전에는 메일이 발송되지 않습니다. 알림 저장 위치: { $folder }
-report-muted-label = { $level } · 알림 꺼짐
-report-muted-site = { $until }까지 알림이 꺼져 있습니다.
-report-muted-source = { $until }까지 { $source } 알림이 꺼져 있습니다.
+report-muted-label = { $level } · 알림 보류
+report-muted-site = { $until }까지 알림을 보류합니다.
+report-muted-source = { $until }까지 { $source } 알림을 보류합니다.
 report-muted-reason = 사유: { $reason }
 report-idle-sources = 최근 점검되지 않은 수집 대상: { $sources }. 설정을 바꿨다면 `newsmon run`을 다시 시작하세요.
 report-site-articles = 최근 { $period } 새 기사 { $number }건
@@ -126,14 +133,17 @@ report-tile-coverage =
        *[sitemap] 사이트맵 노출률
     }
 report-tile-incidents = 최근 7일 장애
-report-measure-delay = 노출 지연
-report-measure-coverage = 노출률
-report-measure-incidents = 장애 건수
+report-trend-sooner = 노출 지연 감소
+report-trend-later = 노출 지연 증가
+report-trend-fuller = 노출률 상승
+report-trend-thinner = 노출률 하락
+report-trend-calmer = 장애 감소
+report-trend-rougher = 장애 증가
 report-trend-none = 아직 비교할 지난주 기록이 없습니다.
 report-trend-same = 지난주와 비슷합니다.
-report-trend-better = 지난주보다 나아졌습니다({ $better }).
-report-trend-worse = 지난주보다 나빠졌습니다({ $worse }).
-report-trend-mixed = 지난주보다 { $better } 면에서는 나아졌고, { $worse } 면에서는 나빠졌습니다.
+report-trend-better = 지난주보다 나아졌습니다: { $better }.
+report-trend-worse = 지난주보다 나빠졌습니다: { $worse }.
+report-trend-mixed = 지난주보다 나아진 점({ $better })과 나빠진 점({ $worse })이 있습니다.
 report-week-empty = 이번 주에는 새 기사가 확인되지 않았습니다.
 report-week-losses = 지금은 장애가 없지만, 이번 주에 빠지거나 늦게 노출된 기사가 있습니다.
 report-week-partial = 이번 주의 { $share }만 점검했으며, 수치도 그 시간 기준입니다.
@@ -168,8 +178,8 @@ report-response-time = 평균 응답 시간
 report-watched = 한 주 중 점검한 시간
 report-no-logs = 읽은 접속 로그가 없습니다. `access_logs`를 설정하면 검색 로봇이 기사를 언제 가져갔는지 볼 수 있습니다.
 report-no-incidents = 최근 7일 동안 장애가 없었습니다.
-report-story-slow = { $channel } 노출까지 { $delay }
-report-story-unlisted = { $channels } 미노출
+report-story-slow = { $place } 노출까지 { $delay }
+report-story-unlisted = { $places } 미노출
 report-unlisted-more = 이 밖에 { $number }건이 더 있습니다. 전체 목록은 `newsmon export --format csv --since 7d`로 받을 수 있습니다.
 report-digest-cut = 메일 용량 때문에 일부 사이트의 상세 내용은 뺐습니다. 대시보드나 `newsmon digest --site 이름`에서 볼 수 있습니다.
 report-digest-legend = 노출 지연은 발행부터 링크를 처음 확인한 점검까지의 시간이고, 노출률은 새 기사 가운데 한 번이라도 실린 비율입니다. 노출은 검색 로봇이 찾을 수 있다는 뜻이며, 실제 수집 여부는 접속 로그로만 알 수 있습니다.
@@ -240,7 +250,7 @@ report-no-delays = 아직 측정한 노출 지연이 없습니다. 감시를 시
 report-as-table = 표로 보기
 report-timeline = 타임라인
 report-referrers = 독자가 유입된 사이트
-report-article-absent = 아직 확인되지 않은 경로: { $channels }
+report-article-absent = 아직 확인되지 않은 경로: { $places }
 report-article-uncrawled = 접속 로그에 아직 검색 로봇이 가져간 기록이 없습니다.
 report-article-explain = 지금 이 기사에 수집을 막는 요인이 있는지 보려면 다음을 실행하세요.
 report-newest = 최근 기사

@@ -12,7 +12,7 @@ use super::article::Story;
 use super::document::{Block, Entry, Link, Section};
 use super::fixes::{self, Rank};
 use super::model::{Activity, History, Report, SiteReport};
-use super::phrases::{channel_name, headline};
+use super::phrases::{headline, places};
 use super::problems::Room;
 use super::review::{self, Week};
 use super::terminal::{Tone, shorten};
@@ -75,8 +75,13 @@ pub fn overview(report: &Report, activities: &[Activity]) -> String {
         panel.link = Some(Entry { link: Some(site_link(site)), ..Entry::plain(t!(language, "report-open-site")) });
         page.panels.push(panel);
     }
-    let sites = review::sites(report, usize::MAX, |site| Some(site_link(site)), true);
-    page.panels.push(Panel::wide(t!(language, "report-section-sites"), sites));
+    page.panels.push(match &report.sites[..] {
+        [site] => sources_panel(report, site),
+        _ => {
+            let sites = review::sites(report, usize::MAX, |site| Some(site_link(site)), true);
+            Panel::wide(t!(language, "report-section-sites"), sites)
+        }
+    });
     page.render(viewer(report))
 }
 
@@ -89,10 +94,9 @@ pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &H
         let blocks = if chart.is_some() { Vec::new() } else { vec![Block::note(Tone::Dim, otherwise)] };
         page.panels.push(Panel { chart, ..Panel::of(3, Section { title, blocks }) });
     }
-    let sources = std::iter::once(tables::sources(report, site)).chain(status::legend(report)).collect();
-    page.panels.push(Panel::wide(t!(language, "report-section-sources"), sources));
+    page.panels.push(sources_panel(report, site));
     if let Some(review) = &site.review {
-        let week = Week { report, site, review, rows: 24, link: |url| Some(article_link(url)) };
+        let week = Week { report, site, review, rows: 30, link: |url| Some(article_link(url)) };
         let sections = [week.channels(), week.crawlers(), week.incidents(), week.health()];
         let sections = sections.into_iter().chain(week.unlisted()).chain(week.slowest());
         page.panels.extend(sections.map(|section| Panel::of(2, section)));
@@ -107,11 +111,13 @@ pub fn article(viewer: Viewer, story: &Story, channels: &[Channel], logged: bool
     let own_page = Entry { link: Link::web(&story.article.url), ..Entry::plain(shorten(&story.article.url, 300)) };
     let site = Entry { link: Some(Link::page("site", &[("name", &story.site)])), ..Entry::plain(story.site.clone()) };
 
-    let absent = channels.iter().filter(|channel| story.seen(**channel).is_none());
-    let absent: Vec<_> = absent.map(|channel| channel_name(language, *channel)).collect();
+    let absent: Vec<_> = channels.iter().copied().filter(|channel| story.seen(*channel).is_none()).collect();
     let mut notes = Vec::new();
     if !absent.is_empty() {
-        notes.push(Block::note(Tone::Warning, t!(language, "report-article-absent", channels = absent.join(", "))));
+        notes.push(Block::note(
+            Tone::Warning,
+            t!(language, "report-article-absent", places = places(language, &absent)),
+        ));
     }
     if story.crawled.is_empty() {
         let why = if logged { t!(language, "report-article-uncrawled") } else { t!(language, "report-no-logs") };
@@ -193,6 +199,11 @@ fn opening(report: &Report, title: String) -> Page {
         panels.push(Panel::wide(title, vec![Block::Fixes { fixes }]));
     }
     Page { title, top, panels, ..Page::default() }
+}
+
+fn sources_panel(report: &Report, site: &SiteReport) -> Panel {
+    let blocks = std::iter::once(tables::sources(report, site)).chain(status::legend(report));
+    Panel::wide(t!(report.language, "report-section-sources"), blocks.collect())
 }
 
 fn heatmap_panel(report: &Report, site: &SiteReport, activity: &Activity, paged: bool) -> Panel {

@@ -4,7 +4,7 @@ use super::alert::MAIL_TEXT;
 use super::document::{self, Block, Link};
 use super::fixes::{self, Rank, Ranked};
 use super::model::{Report, State};
-use super::phrases::some_names;
+use super::phrases::{percent, some_names};
 use super::review::{self, Week};
 use super::terminal::{Screen, Tone, shorten};
 use super::trend::Trend;
@@ -74,7 +74,7 @@ impl<'a> Digest<'a> {
         if !fixes.is_empty() {
             opening.push(Block::Subheading { text: t!(language, "report-fix-first") });
             opening.push(Block::Fixes { fixes: fixes.into_iter().take(3).map(|ranked| ranked.fix).collect() });
-        } else if trend.now.articles > 0 {
+        } else if trend.now.articles > 0 && report.state() == State::Ok {
             opening.push(Block::note(Tone::Plain, t!(language, "report-nothing-to-fix")));
         }
         opening.push(trend.tiles(language));
@@ -133,7 +133,7 @@ fn verdict(report: &Report, trend: &Trend, fixes: &[Ranked]) -> Block {
             *lines = vec![trend.sentence(language)];
         }
         if trend.now.watched < 0.9 && report.last_poll().is_some() {
-            lines.push(t!(language, "report-week-partial", share = super::phrases::percent(Some(trend.now.watched))));
+            lines.push(t!(language, "report-week-partial", share = percent(Some(trend.now.watched))));
         }
     }
     banner

@@ -70,10 +70,6 @@ impl Finder<'_> {
         self.found.push(Ranked { rank, weight, fix: Fix { tone, title, text: shorten(&text, 900) } });
     }
 
-    fn is_open(&self, kind: Kind) -> bool {
-        self.site.incidents.iter().any(|incident| incident.kind == kind)
-    }
-
     fn present(&mut self) {
         let (site, language, setting) = (self.site, self.report.language, self.report.setting(self.site));
         if !site.is_watched() && !self.report.is_stopped() {
@@ -92,12 +88,11 @@ impl Finder<'_> {
         let median = |delays: &Delays| delays.median().filter(|_| delays.iter().len() >= ENOUGH);
         for (&channel, figures) in &site.figures.channels {
             let (count, lost) = (figures.never_listed, figures.never_listed_share().unwrap_or(0.0));
-            // A feed is often a selection, and a frozen source is told of already.
-            let frozen = site.incidents.iter().filter_map(|incident| incident.source.as_ref());
-            if count > 0
-                && (channel != Channel::Feed || lost >= 0.1)
-                && !frozen.into_iter().any(|s| s.channel == channel)
-            {
+            // What an open incident explains is told already, and a feed is often a selection.
+            let open = site.incidents.iter().filter(|one| one.kind.is_failure() || one.kind == Kind::Stale);
+            let open = open.filter(|one| one.source.as_ref().is_some_and(|source| source.channel == channel));
+            let explained: u64 = open.map(|one| problems::overdue(one).map_or(count, u64::from)).sum();
+            if count > explained * 3 / 2 && (channel != Channel::Feed || lost >= 0.1) {
                 let rank = if lost >= 0.05 && channel != Channel::Feed { Rank::Loss } else { Rank::Risk };
                 let (name, share) = (channel.name(), percent(Some(lost)));
                 let title = t!(language, "report-fix-unlisted", channel = name, number = number(count), share = share);
@@ -124,7 +119,10 @@ impl Finder<'_> {
         let (site, language, start) = (self.site, self.report.language, self.report.period().start);
         let critical = Kind::ALL.into_iter().filter(|kind| State::of(*kind) == State::Critical);
         for kind in critical {
-            let past: Vec<&Incident> = review.incidents.iter().filter(|one| one.kind == kind && !one.retired).collect();
+            let again =
+                |one: &Incident| site.incidents.iter().any(|open| (open.kind, &open.source) == (kind, &one.source));
+            let past: Vec<_> =
+                review.incidents.iter().filter(|one| one.kind == kind && !one.retired && !again(one)).collect();
             let mut spells: Vec<_> =
                 past.iter().filter_map(|one| Some((one.since.max(start), one.resolved?))).collect();
             spells.sort();
@@ -136,7 +134,7 @@ impl Finder<'_> {
                 total = total + (to.max(from) - from);
                 covered = Some(to.max(from));
             }
-            if times > 0 && !self.is_open(kind) {
+            if times > 0 {
                 let mut names: Vec<_> =
                     past.iter().map(|one| one.source.as_ref().map_or(&*site.name, |s| &s.name)).collect();
                 names.sort_unstable();
@@ -161,10 +159,11 @@ impl Finder<'_> {
 
     fn crawlers(&mut self, review: &Review) {
         let language = self.report.language;
+        let told = review.incidents.iter().any(|incident| incident.kind == Kind::CrawlerErrors);
         for crawler in &review.crawlers {
             let errors = share(crawler.counts.errors().unsigned_abs(), crawler.counts.visits.unsigned_abs());
             match errors {
-                Some(rate) if rate >= 0.02 && crawler.counts.errors() >= 5 && !self.is_open(Kind::CrawlerErrors) => {
+                Some(rate) if rate >= 0.02 && crawler.counts.errors() >= 5 && !told => {
                     let title =
                         t!(language, "report-fix-crawler-errors", crawler = crawler.name, share = percent(errors));
                     self.add(Rank::Risk, rate, title, t!(language, "report-fix-crawler-errors-how"));

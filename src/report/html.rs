@@ -27,6 +27,7 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
         Some(text) if !value.is_safe() => Ok(out.write_str(&escape(text))?),
         _ => minijinja::escape_formatter(out, state, value),
     });
+    environment.add_filter("prose", prose);
     environment.add_function("t", |Serde(language): Serde<Language>, key: &str| t!(language, key));
     for (name, source) in TEMPLATES {
         environment.add_template(name, source).expect("the built-in templates are sound");
@@ -38,6 +39,14 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
 fn escape(text: &str) -> String {
     let text = clean(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     text.replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+/// Messages put commands and settings between backticks.
+fn prose(text: &str) -> Value {
+    let text = escape(text);
+    let paired = text.matches('`').count().is_multiple_of(2);
+    let part = |(index, part): (usize, &str)| if index % 2 == 1 { format!("<code>{part}</code>") } else { part.into() };
+    Value::from_safe_string(if paired { text.split('`').enumerate().map(part).collect() } else { text })
 }
 
 pub fn render(template: &str, values: &impl Serialize) -> String {

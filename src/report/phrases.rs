@@ -16,6 +16,12 @@ pub fn channel_name(language: Language, channel: Channel) -> String {
     t!(language, &format!("channel-{}", channel.name()))
 }
 
+/// "a category page or a feed"
+pub fn places(language: Language, channels: &[Channel]) -> String {
+    let places = channels.iter().map(|channel| t!(language, "report-place", channel = channel.name()));
+    places.reduce(|first, second| t!(language, "report-either", first = first, second = second)).unwrap_or_default()
+}
+
 /// As a title.
 pub fn channel_title(language: Language, channel: Channel) -> String {
     t!(language, &format!("report-channel-{}", channel.name()))

@@ -6,7 +6,7 @@ use super::model::State;
 use super::phrases::{kind_name, some_names, state_name, tone};
 use super::terminal::{Tone, shorten};
 use super::words::{moment, span, t};
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::{Evidence, Incident, Kind, Stale, Staleness};
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]
@@ -43,6 +43,14 @@ pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, sett
     let names: Vec<_> = incidents.filter_map(|incident| Some(incident.source.as_ref()?.name.as_str())).collect();
     let kind = kind_name(setting.language, kind);
     if names.is_empty() { kind } else { format!("{kind}: {}", some_names(setting.language, names.into_iter(), 3)) }
+}
+
+/// How many articles a frozen source lacks, if witnesses show it. Its evidence names only the oldest.
+pub fn overdue(incident: &Incident) -> Option<u32> {
+    match incident.evidence {
+        Evidence::Stale(Stale { reason: Staleness::Witnessed { count, .. }, .. }) => Some(count),
+        _ => None,
+    }
 }
 
 impl Group<'_> {
@@ -137,8 +145,9 @@ impl Group<'_> {
             note: Some(mention.note.clone()).filter(|note| !note.is_empty()),
             link: Link::web(&mention.url),
         });
-        let more = mentions.len().saturating_sub(room);
-        let more = (more > 0 && room > 0).then(|| Entry::plain(t!(setting.language, "report-more", count = more)));
+        let known = self.incidents().filter_map(overdue).max().unwrap_or(0) as usize;
+        let more = mentions.len().max(known) - mentions.len().min(room);
+        let more = (more > 0).then(|| Entry::plain(t!(setting.language, "report-more", count = more)));
         entries.chain(more).collect()
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::document::{Block, Cell, Column, Entry, Link, Section, Table};
 use super::figures::share;
 use super::model::{Report, Review, SiteReport};
-use super::phrases::{channel_name, channel_title, headline, number, percent, state_name, tone};
+use super::phrases::{channel_title, headline, number, percent, places, state_name, tone};
 use super::terminal::{Tone, shorten};
 use super::trend::{Pair, Trend};
 use super::words::{moment, span, t};
@@ -40,7 +40,7 @@ impl Week<'_> {
         });
         let columns = vec![
             Column::text(t!(language, "report-column-channel")),
-            Column::number(t!(language, "report-column-half")),
+            Column::text(t!(language, "report-column-half")),
             Column::number(t!(language, "report-column-most")),
             Column::number(t!(language, "report-column-coverage")),
         ];
@@ -66,7 +66,7 @@ impl Week<'_> {
         });
         let columns = vec![
             Column::text(channel_title(language, Channel::Category)),
-            Column::number(t!(language, "report-column-half")),
+            Column::text(t!(language, "report-column-half")),
             Column::number(t!(language, "report-column-stories")),
             Column::number(t!(language, "report-column-coverage")),
         ];
@@ -94,7 +94,7 @@ impl Week<'_> {
         });
         let columns = vec![
             Column::text(t!(language, "report-column-crawler")),
-            Column::number(t!(language, "report-column-half")),
+            Column::text(t!(language, "report-column-half")),
             Column::number(t!(language, "report-column-fetched")),
             Column::number(t!(language, "report-column-visits")),
         ];
@@ -157,8 +157,8 @@ impl Week<'_> {
         let language = self.report.language;
         let entries =
             self.review.slowest.iter().filter(|(.., delay)| *delay > Span::ZERO).map(|(article, channel, delay)| {
-                let (channel, delay) = (channel_name(language, *channel), span(language, *delay));
-                self.story(article, t!(language, "report-story-slow", channel = channel, delay = delay))
+                let (place, delay) = (places(language, &[*channel]), span(language, *delay));
+                self.story(article, t!(language, "report-story-slow", place = place, delay = delay))
             });
         let entries: Vec<_> = entries.take(self.stories()).collect();
         let title = t!(language, "report-section-slowest");
@@ -168,8 +168,7 @@ impl Week<'_> {
     pub fn unlisted(&self) -> Option<Section> {
         let language = self.report.language;
         let entries = self.review.unlisted.iter().take(self.stories()).map(|(article, channels)| {
-            let channels: Vec<_> = channels.iter().map(|channel| channel_name(language, *channel)).collect();
-            self.story(article, t!(language, "report-story-unlisted", channels = channels.join(", ")))
+            self.story(article, t!(language, "report-story-unlisted", places = places(language, channels)))
         });
         let entries: Vec<_> = entries.collect();
         let more = self.site.figures.incomplete.saturating_sub(entries.len() as u64);
@@ -180,7 +179,7 @@ impl Week<'_> {
     }
 
     fn stories(&self) -> usize {
-        (self.rows / 4).clamp(3, 10)
+        (self.rows / 5).clamp(3, 10)
     }
 
     fn story(&self, article: &Article, note: String) -> Entry {

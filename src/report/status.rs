@@ -8,6 +8,7 @@ use super::problems::{self, Room};
 use super::tables;
 use super::terminal::{Screen, Tone, shorten};
 use super::words::{moment, span, t};
+use crate::model::Span;
 use crate::model::summary::Guard;
 
 pub fn text(report: &Report, screen: Screen) -> String {
@@ -18,8 +19,12 @@ pub fn text(report: &Report, screen: Screen) -> String {
         blocks.extend(open_problems(report, site, Room { sources: 5, articles: 5, proofs: 0 }));
     }
     report.sites.iter().for_each(|site| blocks.extend(site_notes(report, site)));
+    let period = match report.length == Span::days(1) {
+        true => t!(language, "unit-hours", n = 24),
+        false => span(language, report.length),
+    };
     for site in &report.sites {
-        let (count, period) = (site.figures.articles, span(language, report.length));
+        let (count, period) = (site.figures.articles, period.as_str());
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
         blocks.push(Block::Heading { text: format!("{} · {figures}", site.name) });
         blocks.push(tables::sources(report, site));

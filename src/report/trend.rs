@@ -164,20 +164,24 @@ impl Trend {
 
     /// Better or worse than last week, and in what.
     pub fn sentence(&self, language: Language) -> String {
+        // Each measure's change, which way is good, and the words for better and for worse.
         let measures = [
-            (t!(language, "report-measure-delay"), self.delay().change(Span::minutes(1)), Change::Down),
-            (t!(language, "report-measure-coverage"), self.coverage().change(), Change::Up),
-            (t!(language, "report-measure-incidents"), self.incidents_change(), Change::Down),
+            (self.delay().change(Span::minutes(1)), Change::Down, "report-trend-sooner", "report-trend-later"),
+            (self.coverage().change(), Change::Up, "report-trend-fuller", "report-trend-thinner"),
+            (self.incidents_change(), Change::Down, "report-trend-calmer", "report-trend-rougher"),
         ];
-        if measures.iter().all(|(_, change, _)| change.is_none()) {
+        if measures.iter().all(|(change, ..)| change.is_none()) {
             return t!(language, "report-trend-none");
         }
-        let those = |better: bool| {
-            let moved = measures.iter().filter(|(_, change, _)| matches!(change, Some(Change::Up | Change::Down)));
-            let names = moved.filter(|(_, change, good)| (*change == Some(*good)) == better).map(|(name, ..)| &**name);
-            names.collect::<Vec<_>>().join(", ")
-        };
-        match (&*those(true), &*those(false)) {
+        let (mut better, mut worse) = (Vec::new(), Vec::new());
+        for (change, good, better_key, worse_key) in measures {
+            match change {
+                None | Some(Change::Same) => {}
+                Some(way) if way == good => better.push(t!(language, better_key)),
+                Some(_) => worse.push(t!(language, worse_key)),
+            }
+        }
+        match (&*better.join(", "), &*worse.join(", ")) {
             ("", "") => t!(language, "report-trend-same"),
             (better, "") => t!(language, "report-trend-better", better = better),
             ("", worse) => t!(language, "report-trend-worse", worse = worse),

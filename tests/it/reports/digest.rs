@@ -58,7 +58,10 @@ fn it_compares_with_last_week_and_puts_the_fix_first() {
     watch.busy_polls(9);
     let text = watch.run(&["digest"]).ok();
     let (opening, _) = text.split_once("New stories in 7 days").unwrap();
-    assert!(opening.contains("Worse than last week in delay.") && opening.contains("takes 18 min to list"), "{text}");
+    assert!(
+        opening.contains("Worse than last week: stories are listed later.") && opening.contains("takes 18 min to list"),
+        "{text}"
+    );
     assert!(text.contains("(▲ was 3 min)"), "{text}");
 }
 
