@@ -135,8 +135,8 @@ report-legend-learning = learning: still learning its habits, so a freeze may ta
 ## An article's timeline
 
 report-step-published = Published
-report-step-listed = Listed on { $channel } { $name }
-report-step-boxed = Shown in a side box on { $channel } { $name }
+report-step-listed = Listed on { $name } ({ $channel })
+report-step-boxed = Shown in a side box on { $name } ({ $channel })
 report-step-crawled = Fetched by { $crawler }
 report-step-search = First reader from a search engine
 report-step-after = { $step }, { $delay } after publication
@@ -192,7 +192,7 @@ report-section-sources = Sources, last 7 days
 report-section-open = Open incidents
 report-column-site = Site
 report-column-channel = Channel
-report-column-half = Median time
+report-column-half = Median
 report-column-most = 95% within
 report-column-coverage = Coverage
 report-column-stories = Stories
@@ -222,7 +222,7 @@ report-story-slow = { $delay } to reach { $place }
 report-story-unlisted = never reached { $places }
 report-unlisted-more = And { $number } more. `newsmon export --format csv --since 7d` has them all.
 report-digest-cut = Not every site's details fit in one mail. See the dashboard, or `newsmon digest --site NAME`.
-report-digest-legend = Half of the stories were listed within the median time. Times run from publication to the poll that first saw the link. Coverage is the share of new stories that were listed at all. Being listed means that a story can be found; only the access logs show that it was crawled.
+report-digest-legend = Half of the stories were listed within the median. Times run from publication to the poll that first saw the link. Coverage is the share of new stories that were listed at all. Being listed means that a story can be found; only the access logs show that it was crawled.
 
 ## What to fix
 
@@ -242,12 +242,12 @@ report-fix-unlisted-how =
         [feed] Check the feed's filters and its limit on items, unless it is meant to be a selection.
        *[sitemap] Ask the CMS vendor to add every story to the news sitemap as it is published.
     }
-report-fix-late = The { $channel } { $name } takes { $delay } to list a story
+report-fix-late = { $name } ({ $channel }) takes { $delay } to list a story
 report-fix-late-how = A cache or a scheduled rebuild usually causes this. Have it purged or rebuilt whenever a story is published.
 report-fix-past =
     { $count ->
-        [one] { $what } (once, for { $length })
-       *[other] { $what } ({ $count } times, { $length } in all)
+        [one] Earlier this week · { $what } (for { $length })
+       *[other] Earlier this week · { $what } ({ $count } times, { $length } in all)
     }
 report-fix-past-how =
     { $kind ->
@@ -274,7 +274,7 @@ report-page-overview = Overview
 report-page-articles = Articles
 report-skip = Skip to the content
 report-search = Find
-report-search-hint = Paste a story's URL, or type its headline
+report-search-hint = A story's URL or headline
 report-lost = newsmon is not answering. This page is out of date.
 report-updated = As of { $at } ({ $zone }). This page refreshes itself.
 report-open-site = Charts and details →

@@ -103,8 +103,8 @@ report-legend-learning = 학습 중: 기록이 부족해 갱신 중단을 알아
 ## An article's timeline
 
 report-step-published = 발행
-report-step-listed = { $channel } { $name }에 노출
-report-step-boxed = { $channel } { $name }의 사이드 박스에 노출
+report-step-listed = { $name } { $channel }에 노출
+report-step-boxed = { $name } { $channel }의 사이드 박스에 노출
 report-step-crawled = { $crawler } 첫 수집
 report-step-search = 검색엔진에서 첫 독자 유입
 report-step-after = { $step } (발행 { $delay } 후)
@@ -122,9 +122,9 @@ report-was = 지난주 { $figure }
 report-tile-articles = 최근 7일 새 기사
 report-tile-delay =
     { $channel ->
-        [category] 섹션 페이지 노출 지연(중앙값)
+        [category] 섹션 노출 지연(중앙값)
         [feed] 피드 노출 지연(중앙값)
-       *[sitemap] 사이트맵 노출 지연(중앙값)
+       *[sitemap] 사이트맵 지연(중앙값)
     }
 report-tile-coverage =
     { $channel ->
@@ -141,8 +141,8 @@ report-trend-calmer = 장애 감소
 report-trend-rougher = 장애 증가
 report-trend-none = 아직 비교할 지난주 기록이 없습니다.
 report-trend-same = 지난주와 비슷합니다.
-report-trend-better = 지난주보다 나아졌습니다: { $better }.
-report-trend-worse = 지난주보다 나빠졌습니다: { $worse }.
+report-trend-better = 지난주보다 나아졌습니다({ $better }).
+report-trend-worse = 지난주보다 나빠졌습니다({ $worse }).
 report-trend-mixed = 지난주보다 나아진 점({ $better })과 나빠진 점({ $worse })이 있습니다.
 report-week-empty = 이번 주에는 새 기사가 확인되지 않았습니다.
 report-week-losses = 지금은 장애가 없지만, 이번 주에 빠지거나 늦게 노출된 기사가 있습니다.
@@ -202,9 +202,9 @@ report-fix-unlisted-how =
         [feed] 일부 기사만 싣는 피드가 아니라면 피드의 필터와 최대 기사 수를 확인하세요.
        *[sitemap] 발행과 동시에 모든 기사가 뉴스 사이트맵에 실리도록 CMS 업체에 요청하세요.
     }
-report-fix-late = { $channel } { $name }에 기사가 실리기까지 { $delay }
+report-fix-late = { $name } { $channel }에 기사가 실리기까지 { $delay }
 report-fix-late-how = 대개 캐시나 주기적인 재생성 때문입니다. 기사를 발행할 때마다 캐시를 비우거나 다시 만들도록 하세요.
-report-fix-past = { $what } ({ $count }회, 총 { $length })
+report-fix-past = 지난 장애 · { $what } ({ $count }회, 총 { $length })
 report-fix-past-how =
     { $kind ->
         [stale] 지금은 복구됐지만 멈춘 원인을 확인하세요. 발행할 때 캐시를 비우도록 하면 대개 재발을 막을 수 있습니다.

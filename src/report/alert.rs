@@ -42,7 +42,12 @@ pub fn letter(notice: &Notice, site_name: &str, setting: Setting) -> Letter {
         event: notice.event,
         kinds,
         text: document::text(&body(TEXT_ROOM), MAIL_TEXT),
-        html: html::mail(setting.language, &subject, &format!("{site_name} · {time}"), &body(HTML_ROOM)),
+        html: html::mail(
+            setting.language,
+            &subject,
+            &format!("{site_name} · {time} ({})", setting.zone),
+            &body(HTML_ROOM),
+        ),
         subject,
         hooks: Some(hooks),
     }

@@ -8,7 +8,7 @@ use super::phrases::{percent, some_names};
 use super::review::{self, Week};
 use super::terminal::{Screen, Tone, shorten};
 use super::trend::Trend;
-use super::words::{day, t};
+use super::words::{date, t};
 use super::{html, status};
 use crate::model::letter::{Event, Letter};
 
@@ -62,7 +62,7 @@ pub fn text(report: &Report, screen: Screen) -> String {
 }
 
 fn dateline(report: &Report) -> String {
-    let [from, to] = [report.period().start, report.now].map(|at| day(report.language, at, report.zone));
+    let [from, to] = [report.period().start, report.now].map(|at| date(report.language, at, report.zone));
     format!("{} · {from} – {to}", t!(report.language, "report-digest"))
 }
 

@@ -1,6 +1,7 @@
 //! What a report says, before it becomes terminal text, mail or a web page.
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::terminal::{Align, Page, Screen, Tone};
 
@@ -102,6 +103,8 @@ pub struct Table {
 pub struct Column {
     pub title: String,
     pub numeric: bool,
+    /// Left out where there is no room.
+    pub optional: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -149,11 +152,15 @@ impl Entry {
 
 impl Column {
     pub fn text(title: String) -> Self {
-        Self { title, numeric: false }
+        Self { title, numeric: false, optional: false }
     }
 
     pub fn number(title: String) -> Self {
-        Self { title, numeric: true }
+        Self { title, numeric: true, optional: false }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { optional: true, ..self }
     }
 }
 
@@ -187,7 +194,7 @@ pub fn text(blocks: &[Block], screen: Screen) -> String {
             Block::Note { tone, text } => page.paragraph(0, tone.on(text)),
             Block::Command { text } => page.line(2, [text.into()]),
             Block::Problem(problem) => write_problem(&mut page, problem),
-            Block::Table(table) => write_table(&mut page, table),
+            Block::Table(table) => write_table(&mut page, &narrowed(table, screen)),
             Block::Tiles { tiles } => {
                 let columns = vec![Column::text(String::new()), Column::number(String::new())];
                 let rows = tiles.iter().map(|tile| vec![tile.label.clone().into(), tile.figure.clone()]).collect();
@@ -237,6 +244,22 @@ fn write_entry(page: &mut Page, indent: usize, entry: &Entry) {
     page.line(indent + 2, [Tone::Dim.on(&link.0)]);
 }
 
+/// Drops optional columns, last first, until the table fits a narrow window. A pipe gets them all.
+fn narrowed(table: &Table, screen: Screen) -> Table {
+    let fits = |table: &Table| {
+        let mut page = Page::new(Screen::PLAIN);
+        write_table(&mut page, table);
+        page.finish().lines().all(|line| line.width() <= screen.columns)
+    };
+    let mut table = table.clone();
+    while screen.columns < Screen::PLAIN.columns && !fits(&table) {
+        let Some(last) = table.columns.iter().rposition(|column| column.optional) else { break };
+        table.columns.remove(last);
+        table.rows.iter_mut().for_each(|row| drop(row.remove(last)));
+    }
+    table
+}
+
 fn write_table(page: &mut Page, table: &Table) {
     // Notes get a column of their own, so that the figures still line up.
     let noted: Vec<bool> =
@@ -255,4 +278,28 @@ fn write_table(page: &mut Page, table: &Table) {
     });
     page.table(2, &columns, rows);
     page.gap();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_window_loses_optional_columns_rather_than_wrap() {
+        let columns = vec![Column::text("A".into()), Column::text("B".into()).optional(), Column::text("C".into())];
+        let row = ["politics", "witnesses", "ok"].map(|text| Cell::from(text.to_owned()));
+        let blocks = [Block::Table(Table { columns, rows: vec![row.into()] })];
+        assert!(text(&blocks, Screen { colour: false, columns: 25 }).contains("politics  witnesses  ok"));
+        assert!(text(&blocks, Screen { colour: false, columns: 24 }).contains("politics  ok"));
+    }
+
+    #[test]
+    fn only_web_addresses_become_links() {
+        for address in
+            ["javascript:alert(1)", " JavaScript:1", "data:text/html,x", "//x.example", "https://u:p@x.example/"]
+        {
+            assert!(Link::web(address).is_none(), "{address}");
+        }
+        assert!(Link::web("https://herald.example/뉴스?id=1").is_some());
+    }
 }

@@ -265,8 +265,10 @@ impl SiteReport {
         if source.polling.guard == Guard::Witnesses || figures.missed > 0 {
             return super::figures::share(figures.missed, figures.missed + figures.listed);
         }
-        let alone = self.sources.iter().filter(|other| other.channel == source.channel).count() == 1;
-        let channel = self.figures.channels.get(&source.channel)?;
-        channel.never_listed_share().filter(|_| alone && source.channel != Channel::Category)
+        let shared = || self.sources.iter().filter(|other| other.channel == source.channel).nth(1).is_some();
+        if source.channel == Channel::Category || shared() {
+            return None;
+        }
+        self.figures.channels.get(&source.channel)?.never_listed_share()
     }
 }

@@ -74,8 +74,13 @@ pub fn percent(share: Option<f64>) -> String {
     }
 }
 
+/// For a table, where "3.3 min" lines up better than "3 min 20 s".
 pub fn length(language: Language, length: Option<Span>) -> String {
-    length.map_or_else(|| NONE.into(), |length| span(language, length))
+    match length.map(|length| (length, length.as_seconds())) {
+        None => NONE.into(),
+        Some((_, seconds @ 60..600)) => t!(language, "unit-minutes", n = (seconds as f64 / 6.0).round() / 10.0),
+        Some((length, _)) => span(language, length),
+    }
 }
 
 /// The first few names, and how many more there are.

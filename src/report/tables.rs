@@ -24,11 +24,11 @@ pub fn sources(report: &Report, site: &SiteReport) -> Block {
         Column::text(t!(language, "report-column-source")),
         Column::text(t!(language, "report-column-state")),
         Column::number(t!(language, "report-column-fresh")),
-        Column::number(t!(language, "report-column-listed")),
+        Column::number(t!(language, "report-column-listed")).optional(),
         Column::number(t!(language, "report-column-never")),
         Column::number(t!(language, "report-column-median")),
-        Column::number(t!(language, "report-column-p95")),
-        Column::text(t!(language, "report-column-guard")),
+        Column::number(t!(language, "report-column-p95")).optional(),
+        Column::text(t!(language, "report-column-guard")).optional(),
     ];
     Block::Table(Table { columns, rows })
 }

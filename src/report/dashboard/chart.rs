@@ -115,12 +115,12 @@ fn path(values: &[Option<f64>], height: impl Fn(f64) -> f64) -> String {
     points.collect()
 }
 
-/// About five round local times: hours within two days, and dates beyond.
+/// A few round local times: hours within two days, and dates beyond.
 fn times(start: Time, length: Span, language: Language, zone: Tz) -> Vec<Tick> {
     let hours = length.as_seconds() / 3600;
     let every = [3, 6, 12].into_iter().find(|every| hours <= every * 5).unwrap_or(24) as u32;
     let round_times = (1..hours).map(|hour| start + Span::hours(hour)).filter(|at| at.local(zone).hour() % every == 0);
-    let ticks = round_times.step_by((hours as usize).div_ceil(24 * 5)).map(|at| {
+    let ticks = round_times.step_by((hours as usize).div_ceil(24 * 4)).map(|at| {
         let local = at.local(zone);
         let label = if local.hour() == 0 { date(language, at, zone) } else { local.format("%H:%M").to_string() };
         Tick { at: round(100.0 * (at - start).ratio(length)), label }
