@@ -261,6 +261,10 @@ impl SiteReport {
     /// The share of the articles that belong on a source and that it passed over. Unknown unless
     /// witnesses tell which belong there, or it is the site's only feed or only sitemap.
     pub fn never_listed_share(&self, source: &SourceReport) -> Option<f64> {
+        // What a frozen source lacks is not yet passed over, and its share would look perfect.
+        if self.source_state(source) == SourceState::Stale {
+            return None;
+        }
         let figures = self.figures.source(source.id);
         if source.polling.guard == Guard::Witnesses || figures.missed > 0 {
             return super::figures::share(figures.missed, figures.missed + figures.listed);

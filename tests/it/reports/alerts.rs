@@ -44,6 +44,7 @@ fn a_headline_stays_text_in_mail_and_chat() {
     let title = format!("{MARKUP} <!channel> @here");
     publish(&watch, "/politics", &title);
     watch.busy_polls(6);
+    assert_eq!(watch.status()["sites"][0]["sources"][0]["never_listed_share"], Value::Null);
     let mail = &watch.mails()[0];
     assert!(mail.text.contains(&title) && mail.text.lines().any(|line| line.trim().starts_with("curl ")), "{mail:?}");
     assert!(mail.html.contains("&lt;img src=x") && !mail.html.contains("<img"));
