@@ -35,12 +35,19 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
         (Span::ZERO..telling.interval * 2).contains(&(now - since + Span::millis(telling.interval.as_millis() / 2)))
     };
 
+    let confirmed = |incident: &Incident| {
+        telling
+            .verdicts
+            .iter()
+            .any(|verdict| concerns(verdict, incident) && matches!(verdict.ruling, Ruling::Wrong { .. }))
+    };
+
     let mut due: BTreeMap<_, Vec<Incident>> = BTreeMap::new();
     for incident in incidents.iter().filter(|incident| !telling.mutes.iter().any(|mute| mute.covers(incident, now))) {
         let (order, event) = match (incident.resolved, incident.last_notice) {
             (Some(_), None) => continue,
             (Some(_), Some(_)) => (0, Event::Resolved),
-            (None, None) if incident.is_blackout() && telling.blackout_told => continue,
+            (None, None) if incident.is_blackout() && (telling.blackout_told || !confirmed(incident)) => continue,
             (None, None) => (1, Event::Opened),
             (None, Some(told)) if telling.remind_after.is_some_and(|pause| now - told >= pause) => (2, Event::Reminder),
             (None, Some(_)) => continue,

@@ -1,1 +1,117 @@
+use super::*;
+use crate::model::incident::{Evidence, Failing, Mute};
+use crate::model::letter::{Event, MessageId};
+use crate::model::poll::Failure;
+use crate::model::{Channel, Span};
 
+const INTERVAL: Span = Span::minutes(5);
+
+/// A site's incidents from round to round, kept as the monitor keeps them.
+#[derive(Default)]
+struct Desk {
+    now: Time,
+    incidents: Vec<Incident>,
+    mutes: Vec<Mute>,
+    outage: bool,
+    blackout_told: bool,
+}
+
+fn failing(source: i64, status: u16, also_dark: &[&str]) -> Verdict {
+    let failure = Failure::Status(status, None);
+    let also_dark = also_dark.iter().map(ToString::to_string).collect();
+    let (kind, evidence) = (failure.kind(), Failing { failure, answer: None, failed: 3, polls: 3, also_dark });
+    Verdict::wrong(Some(SourceId(source)), kind, Time::default(), Evidence::Failing(evidence))
+}
+
+fn down(source: i64) -> Verdict {
+    failing(source, 503, &[])
+}
+
+fn up(source: i64) -> Verdict {
+    Verdict::right(Some(SourceId(source)), Kind::ServerError)
+}
+
+fn turning(source: i64) -> Verdict {
+    Verdict { ruling: Ruling::Turning, ..up(source) }
+}
+
+impl Desk {
+    /// The notices of one round, each with its sources.
+    fn round(&mut self, verdicts: &[Verdict]) -> Vec<(Event, Vec<i64>)> {
+        self.now = self.now + INTERVAL;
+        let now = self.now;
+        let subject = |id| Some(Subject { id, channel: Channel::Feed, url: String::new(), name: String::new() });
+        apply(&mut self.incidents, verdicts, subject, self.outage, now);
+        let (remind_after, blackout_told) = (Some(Span::hours(1)), self.blackout_told);
+        let telling = Telling { verdicts, mutes: &self.mutes, interval: INTERVAL, remind_after, blackout_told, now };
+        let notices = notices(&self.incidents, &telling);
+        for notice in &notices {
+            self.incidents.retain(|incident| notice.event != Event::Resolved || !notice.incidents.contains(incident));
+            for incident in self.incidents.iter_mut().filter(|incident| notice.incidents.contains(incident)) {
+                incident.thread.get_or_insert(MessageId(now.to_string()));
+                incident.last_notice = Some(now);
+            }
+        }
+        let sources = |incidents: &[Incident]| incidents.iter().filter_map(|it| Some(it.source_id()?.0)).collect();
+        notices.iter().map(|notice| (notice.event, sources(&notice.incidents))).collect()
+    }
+
+    fn rounds(&mut self, count: usize, verdicts: &[Verdict]) -> Vec<(Event, Vec<i64>)> {
+        (0..count).flat_map(|_| self.round(verdicts)).collect()
+    }
+}
+
+#[test]
+fn an_outage_that_begins_and_ends_in_mid_round_is_one_mail_each_way() {
+    let mut desk = Desk::default();
+    assert_eq!(desk.round(&[down(1), turning(2)]), []);
+    assert_eq!(desk.round(&[down(1), down(2)]), [(Event::Opened, vec![1, 2])]);
+    assert_eq!(desk.round(&[up(1), turning(2)]), []);
+    assert_eq!(desk.round(&[up(2)]), [(Event::Resolved, vec![1, 2])]);
+}
+
+#[test]
+fn a_notice_does_not_wait_for_ever_on_a_wavering_source() {
+    assert_eq!(Desk::default().rounds(3, &[down(1), turning(2)]), [(Event::Opened, vec![1])]);
+}
+
+#[test]
+fn saying_nothing_resolves_nothing_and_reminders_keep_their_pace() {
+    let mut desk = Desk::default();
+    desk.round(&[down(1)]);
+    assert_eq!(desk.rounds(25, &[]), [(Event::Reminder, vec![1]), (Event::Reminder, vec![1])]);
+}
+
+#[test]
+fn another_way_of_failing_is_the_same_incident() {
+    let mut desk = Desk::default();
+    desk.round(&[down(1)]);
+    assert_eq!(desk.round(&[failing(1, 404, &[])]), []);
+    assert_eq!(desk.incidents.iter().map(|incident| incident.kind).collect::<Vec<_>>(), [Kind::BrokenSource]);
+}
+
+#[test]
+fn what_came_and_went_under_a_mute_is_never_told_and_the_rest_is_told_after() {
+    let mut desk = Desk::default();
+    desk.round(&[down(1)]);
+    desk.mutes.push(Mute { source: None, until: desk.now + INTERVAL * 3, reason: None });
+    assert_eq!([desk.round(&[up(1), down(2), down(3)]), desk.round(&[up(2)])].concat(), []);
+    assert_eq!(desk.round(&[]), [(Event::Resolved, vec![1]), (Event::Opened, vec![3])]);
+}
+
+#[test]
+fn an_outage_opens_nothing_but_failures() {
+    let mut desk = Desk { outage: true, ..Desk::default() };
+    let quiet = Verdict::wrong(None, Kind::Quiet, desk.now, Evidence::Quiet { expected: None, answer: None });
+    desk.round(&[down(1), quiet]);
+    assert_eq!(desk.incidents.len(), 1);
+}
+
+#[test]
+fn a_site_that_stays_down_after_a_blackout_gets_its_own_notice() {
+    let mut desk = Desk { blackout_told: true, ..Desk::default() };
+    assert_eq!(desk.rounds(5, &[failing(1, 503, &["other"])]), []);
+    desk.blackout_told = false;
+    assert_eq!(desk.round(&[turning(1)]), [], "it is recovering like the others");
+    assert_eq!(desk.round(&[down(1)]), [(Event::Opened, vec![1])]);
+}

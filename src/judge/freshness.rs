@@ -1,7 +1,7 @@
 //! Whether a source still exposes fresh links: by a fixed limit, by witnesses, or by rhythm.
 
 use super::calendar::Hour;
-use super::rhythm::Peers;
+use super::peers::Peers;
 use super::witnesses::View;
 use super::{Doubt, Judgement, Polled, Round, Watched, remember, warnings};
 use crate::model::article::{Article, percentile};
@@ -57,9 +57,10 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
     }
     let view = state.view(id, poll.at, recent, round);
     skipped.extend(state.witnesses.learn(&view));
+    judgement.skipped_by_choice |= !skipped.is_empty() && !poll.overflowed && !poll.timing.gap;
     judgement.misses.extend(skipped.into_iter().map(|article| (article, id)));
     state.witnesses.await_new(&view);
-    state.rhythm.count(&view, view.allowance - round.alerts.missing_after, peers);
+    state.rhythm.count(&view, peers, fresh.is_empty() && !poll.timing.resumes);
     state.guard = match stale_after {
         Some(_) => Guard::Fixed,
         None if peers.count() == 1 => Guard::Site,
@@ -81,7 +82,7 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
         _ => None,
     });
     let bypass = poll.bypass.clone().or_else(|| earlier?.bypass.clone());
-    let reason = staleness(state, *stale_after, &overdue, bypass.as_ref(), &view);
+    let reason = staleness(state, *stale_after, &overdue, bypass.as_ref(), peers, &view);
 
     let first_overdue = overdue.first().map(|awaited| awaited.id);
     let worth_asking = reason.is_some() || (first_overdue.is_some() && first_overdue != state.witnesses.probed);
@@ -184,6 +185,7 @@ fn staleness(
     limit: Option<Span>,
     overdue: &[Awaited],
     bypass: Option<&Bypass>,
+    peers: &Peers,
     view: &View,
 ) -> Option<Staleness> {
     if let Some(limit) = limit {
@@ -191,7 +193,7 @@ fn staleness(
     }
     let proven = matches!(bypass, Some(Bypass::Newer(_))) && !overdue.is_empty();
     let stalled = state.silence.watched >= view.round.alerts.missing_after;
-    if proven || (stalled && state.witnesses.convict(overdue)) {
+    if proven || (stalled && (state.witnesses.convict(overdue) || state.witnesses.convict_alone(overdue, peers))) {
         let named = overdue.iter().filter_map(|awaited| Some((awaited, view.round.awaited.get(&awaited.id)?)));
         let missing = named.map(|(awaited, article)| Missing {
             url: article.url.clone(),
@@ -203,7 +205,7 @@ fn staleness(
     let elsewhere = state.rhythm.pending.total();
     match state.guard {
         Guard::Rhythm if state.rhythm.is_improbable() => Some(Staleness::Rhythm {
-            expected: state.rhythm.expected.round() as u32,
+            expected: state.rhythm.signs.expected.round() as u32,
             unclaimed: elsewhere.unclaimed as u32,
         }),
         // If the rest of the site is silent too, that is one `quiet` incident.

@@ -9,6 +9,7 @@ use crate::model::summary::{Mark, Recent, Record};
 use crate::model::{SourceId, Span, Time};
 
 const EXAMPLES_TO_TRUST: u16 = 10;
+const EXAMPLES_TO_STAND_ALONE: u16 = 140;
 const MOST_SKIPPED: f32 = 0.15;
 /// The chance of a skip that is assumed even for a perfect record. Two such witnesses convict.
 const LEAST_SKIPPED: f32 = 0.004;
@@ -90,6 +91,11 @@ fn skip_rate(record: Record) -> f32 {
 /// The chance that a healthy source leaves out an article with this mark.
 pub fn skip_chance(records: &Records, mark: &Mark) -> f32 {
     records.get(mark).map_or(1.0, |record| skip_rate(*record).max(LEAST_SKIPPED))
+}
+
+/// A long record without one miss.
+pub fn is_flawless(records: &Records, mark: &Mark) -> bool {
+    records.get(mark).is_some_and(|record| record.hits >= EXAMPLES_TO_STAND_ALONE && record.misses == 0)
 }
 
 pub fn add_hit(records: &mut Records, mark: Mark, at: Time, lasting_after: Span) {

@@ -9,11 +9,13 @@ mod errors;
 mod freshness;
 pub mod identity;
 pub mod marks;
+mod peers;
 mod quiet;
 mod rhythm;
 mod round;
 #[cfg(test)]
 mod simulation;
+mod tallies;
 #[cfg(test)]
 mod timelines;
 mod warnings;

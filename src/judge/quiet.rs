@@ -37,6 +37,8 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Opti
     let fade = (-elapsed.ratio(LATELY) as f32).exp();
     output.lately = output.lately * fade + arrivals;
     output.usually = output.usually * fade + per_hour * hours;
+    let pace = ((output.lately + 5.0) / (output.usually + 5.0)).min(1.0);
+    output.due += f64::from(per_hour * hours * pace);
     *output.pending.entry(hour.slot).or_default() += hours;
 
     if round.arrivals > 0 {

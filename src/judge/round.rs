@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono_tz::Tz;
 
-use super::rhythm::Peers;
+use super::peers::Peers;
 use super::{errors, freshness, quiet, warnings};
 use crate::config::Alerts;
 use crate::model::article::Article;
@@ -80,6 +80,8 @@ pub struct Judgement {
     pub doubts: Vec<Doubt>,
     /// Witnessed articles that a source has passed over.
     pub misses: Vec<(ArticleId, SourceId)>,
+    /// Some of those were not just pushed off unseen.
+    pub(super) skipped_by_choice: bool,
     pub fresh_links: BTreeMap<SourceId, u32>,
 }
 
@@ -145,6 +147,9 @@ pub fn judge(site: &mut SiteSummary, sources: &mut [Watched], round: &Round) -> 
     for source in sources.iter_mut() {
         freshness::judge(source, &site.recent, &peers, round, &mut judgement);
         judgement.verdicts.extend(warnings::late(source, round));
+    }
+    if judgement.skipped_by_choice {
+        site.last_skip = Some(round.now);
     }
     site.first_round.get_or_insert(round.now);
     site.last_round = Some(round.now);

@@ -1,7 +1,7 @@
 //! Witnesses: other sources show what was published, and marks tell what belongs on this one.
 
 use super::marks::{self, MOST_MARKS};
-use super::rhythm::Peers;
+use super::peers::Peers;
 use super::{Polled, Round, remember};
 use crate::model::summary::{Awaited, Mark, Newest, Recent, Witnesses};
 use crate::model::{ArticleId, SourceId, Span, Time};
@@ -140,6 +140,12 @@ impl Witnesses {
     /// Two with a clean record are enough; a source that sometimes skips needs more.
     pub fn convict(&self, overdue: &[Awaited]) -> bool {
         overdue.iter().map(|awaited| marks::skip_chance(&self.records, &awaited.mark)).product::<f32>() <= BEYOND_DOUBT
+    }
+
+    /// One witness will do on a site that has never been seen to skip a story. If it is wrong, the
+    /// site has now been seen to, so it cannot be wrong twice.
+    pub fn convict_alone(&self, overdue: &[Awaited], peers: &Peers) -> bool {
+        peers.flawless && overdue.iter().any(|awaited| marks::is_flawless(&self.records, &awaited.mark))
     }
 
     /// Whether the sources that answer now would vouch for most of what this one lists.

@@ -28,6 +28,8 @@ pub struct SiteSummary {
     pub pages_answer: u8,
     /// Rounds in a row in which no certificate was near its end.
     pub certificates_sound: u8,
+    /// When a source last chose to leave out an article that its marks expected.
+    pub last_skip: Option<Time>,
     pub next_pruning: Time,
 }
 
@@ -74,6 +76,8 @@ pub struct Output {
     /// Articles that came in the last hours, and that usually do. A holiday shows in their ratio.
     pub lately: f32,
     pub usually: f32,
+    /// A running total of the articles that were due by the clock, at the pace of their day.
+    pub due: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -228,15 +232,32 @@ pub struct Rhythm {
     /// The present silence, learned only if it was no freeze.
     pub pending: Tallies,
     pub counted_up_to: ArticleId,
+    /// The time of the last count, and the site's `due` then.
+    pub counted: (Time, f64),
     pub started: Option<Time>,
     pub aged: Time,
     /// Of its own articles, those that would show as unclaimed if it froze.
     pub exposed: f32,
-    /// How improbable the present silence is, as a natural logarithm of odds.
-    pub surprise: f32,
-    pub expected: f32,
+    pub signs: Signs,
+    /// Its own links and the unclaimed articles of the last hours, each beside the number expected.
+    pub form: [(f32, f32); 2],
     /// Count, sum and sum of squares of the surprise at which harmless silences ended.
     pub peaks: [f32; 3],
+}
+
+/// The evidence in the present silence, as natural logarithms of odds.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Signs {
+    /// The links that did not come, going by the clock and going by the site's output.
+    pub by_clock: f32,
+    pub by_output: f32,
+    pub unclaimed: f32,
+    /// Plain counts of the links that were expected, in all and in the last hour or so, and of the
+    /// unclaimed articles that were.
+    pub expected: f32,
+    pub expected_lately: f32,
+    pub expected_unclaimed: f32,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

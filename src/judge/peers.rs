@@ -1,0 +1,86 @@
+//! What each source needs to know of the site and of its other sources.
+
+use std::collections::BTreeMap;
+
+use super::calendar::Hour;
+use super::tallies::BROAD;
+use super::{Round, Watched, quiet};
+use crate::model::incident::Kind;
+use crate::model::summary::SiteSummary;
+use crate::model::{SourceId, Span};
+
+const SKIP_REMEMBERED: Span = Span::days(90);
+/// One slow section may hold up the count of unclaimed articles for no longer than this.
+const LONGEST_LAG: Span = Span::minutes(20);
+
+/// As they stood when the round began.
+pub struct Peers {
+    sources: BTreeMap<SourceId, Peer>,
+    astray: f32,
+    /// How long the sections usually take to list an article.
+    pub lag: Span,
+    pub holiday: bool,
+    /// The site's running total of articles due by the clock.
+    pub due: f64,
+    /// A source that lists everything is there to show unclaimed articles.
+    pub exposing: bool,
+    pub pages_answer: bool,
+    /// No source of the site has chosen to leave an article out for months.
+    pub flawless: bool,
+}
+
+struct Peer {
+    sound: bool,
+    is_section: bool,
+    /// Its share of the site's output, times the chance that it is frozen.
+    astray: f32,
+    lag: Span,
+}
+
+impl Peers {
+    pub fn of(site: &SiteSummary, sources: &[Watched], round: &Round) -> Self {
+        let (hour, holiday) = (Hour::of(round.now, round.zone), quiet::is_holiday(&site.output));
+        let peer = |source: &Watched| {
+            let freshness = &source.summary.freshness;
+            let sound = source.summary.is_answering() && round.incident(Some(source.id), Kind::Stale).is_none();
+            let total = freshness.rhythm.learned.total();
+            let frozen = if sound { freshness.rhythm.chance_frozen() } else { 1.0 };
+            let astray = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
+            (
+                source.id,
+                Peer { sound, is_section: total.own <= total.site * BROAD, astray, lag: freshness.usual_delay() },
+            )
+        };
+        let sources: BTreeMap<_, _> = sources.iter().map(peer).collect();
+        let sections = || sources.values().filter(|peer| peer.is_section);
+        Self {
+            astray: sections().map(|peer| peer.astray).sum(),
+            lag: sections().map(|peer| peer.lag).max().unwrap_or_default().min(LONGEST_LAG),
+            exposing: sources.values().any(|peer| peer.sound && !peer.is_section),
+            sources,
+            holiday,
+            due: site.output.due,
+            flawless: site.last_skip.is_none_or(|skip| round.now - skip > SKIP_REMEMBERED),
+            pages_answer: site.pages_answer > 0,
+        }
+    }
+
+    /// It answers and is not stale.
+    pub fn is_sound(&self, source: SourceId) -> bool {
+        self.sources.get(&source).is_some_and(|peer| peer.sound)
+    }
+
+    /// It lists a part of the site's output rather than nearly all.
+    pub fn is_section(&self, source: SourceId) -> bool {
+        self.sources.get(&source).is_some_and(|peer| peer.is_section)
+    }
+
+    /// The share of the site's output that is unclaimed only because other sections may be frozen.
+    pub fn astray_besides(&self, source: SourceId) -> f32 {
+        self.astray - self.sources.get(&source).filter(|peer| peer.is_section).map_or(0.0, |peer| peer.astray)
+    }
+
+    pub fn count(&self) -> usize {
+        self.sources.len()
+    }
+}

@@ -1,0 +1,89 @@
+//! A source's share of the site's output, hour by hour.
+
+use super::calendar::Hour;
+use crate::model::summary::{Slot, Tallies, Tally};
+
+/// Above this share of the site's output, a source lists everything rather than a section.
+pub const BROAD: f32 = 0.7;
+/// Hours this far off lend nothing to an hour's share, and nearer ones lend more.
+const REACH: i8 = 4;
+
+/// Of the site's articles, those that are the source's own and those that no section lists.
+#[derive(Clone, Copy)]
+pub struct Shares {
+    pub own: f32,
+    pub unclaimed: f32,
+}
+
+/// For hours of which nothing is known: silence in them is no surprise.
+const UNKNOWN: Shares = Shares { own: 0.0, unclaimed: 1.0 };
+
+impl Tallies {
+    pub fn add(&mut self, hour: Hour, tally: Tally) {
+        for sum in [self.by_slot.entry(hour.slot).or_default(), &mut self.by_day[hour.day]] {
+            *sum = sum.plus(tally, 1.0);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (slot, tally) in &other.by_slot {
+            let sum = self.by_slot.entry(*slot).or_default();
+            *sum = sum.plus(*tally, 1.0);
+        }
+        self.by_day = std::array::from_fn(|day| self.by_day[day].plus(other.by_day[day], 1.0));
+    }
+
+    pub fn scale(&mut self, weight: f32) {
+        self.by_slot
+            .values_mut()
+            .chain(&mut self.by_day)
+            .for_each(|tally| *tally = Tally::default().plus(*tally, weight));
+    }
+
+    pub fn total(&self) -> Tally {
+        Tally::sum(&self.by_day)
+    }
+
+    pub fn shares(&self, hour: Hour, holiday: bool) -> Shares {
+        let Shares { mut own, mut unclaimed } = self.around(hour.slot);
+        // A desk may rest on this day of the week, and on a holiday it may rest as at the weekend.
+        let like_days = Tally::sum(&self.by_day[if hour.is_workday() { 0..5 } else { 5..7 }]);
+        let today = self.by_day[hour.day];
+        let usual = today.site * like_days.own / like_days.site.max(1.0);
+        own *= ((today.own + 2.0) / (usual + 2.0) * 1.3).min(1.0);
+        if holiday {
+            let weekend = self.around(hour.slot.at_weekend());
+            (own, unclaimed) = (own.min(weekend.own), unclaimed.max(weekend.unclaimed));
+        }
+        Shares { own: own.min(BROAD), unclaimed }
+    }
+
+    /// Smoothed over the nearby hours, and drawn toward the overall shares where examples are few.
+    fn around(&self, slot: Slot) -> Shares {
+        let at = |hours: i8| self.by_slot.get(&slot.shifted(hours)).copied().unwrap_or_default();
+        let weight = |hours: i8| 1.0 - f32::from(hours.abs()) / f32::from(REACH);
+        let near = (1 - REACH..REACH).fold(Tally::default(), |sum, hours| sum.plus(at(hours), weight(hours)));
+        if near.site < 8.0 {
+            return UNKNOWN;
+        }
+        let total = self.total();
+        let smooth = near.plus(total, 3.0 / total.site);
+        // A batch desk's share must not spill into the hours beside its batch.
+        let at_most = (at(0).own + 2.0) / (at(0).site + 2.0) * 1.5;
+        Shares { own: (smooth.own / smooth.site).min(at_most), unclaimed: smooth.unclaimed / smooth.site }
+    }
+}
+
+impl Tally {
+    fn plus(self, other: Self, weight: f32) -> Self {
+        Self {
+            site: self.site + other.site * weight,
+            own: self.own + other.own * weight,
+            unclaimed: self.unclaimed + other.unclaimed * weight,
+        }
+    }
+
+    fn sum(tallies: &[Self]) -> Self {
+        tallies.iter().fold(Self::default(), |sum, tally| sum.plus(*tally, 1.0))
+    }
+}
