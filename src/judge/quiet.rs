@@ -28,7 +28,10 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Opti
     let good = || sources.iter().filter_map(|source| source.poll.as_ref()).filter(|poll| poll.failure.is_none());
     let mostly_answering = sources.iter().filter(|source| source.summary.is_answering()).count() * 2 > sources.len();
     let watching = mostly_answering && good().any(|poll| poll.timing.after.is_some() && !poll.timing.resumes);
-    let elapsed = site.last_round.filter(|_| watching).map_or(Span::ZERO, |last| (round.now - last).max(Span::ZERO));
+    // A round of nothing but late failures is no look at the site.
+    good().next()?;
+    let last = output.counted.replace(round.now).filter(|_| watching);
+    let elapsed = last.map_or(Span::ZERO, |last| (round.now - last).max(Span::ZERO));
 
     let hours = elapsed.ratio(Span::hours(1)) as f32;
     let known = output.learned.get(&hour.slot).filter(|rate| rate.hours >= KNOWN_AFTER);

@@ -66,6 +66,7 @@ pub enum Mark {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Output {
+    pub counted: Option<Time>,
     pub learned: BTreeMap<Slot, Rate>,
     /// Hours of the present silence, learned only if it ends without an incident.
     pub pending: BTreeMap<Slot, f32>,

@@ -1,5 +1,8 @@
 //! Opening, migrating and copying the database.
 
+#[cfg(test)]
+mod upgrades;
+
 use std::path::Path;
 use std::time::Duration;
 
