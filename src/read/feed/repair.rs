@@ -106,11 +106,10 @@ impl<'a> Entry<'a> {
         match tag.local_name().to_ascii_lowercase().as_str() {
             "link" => match tag.attribute("href") {
                 Some(_) if tag.attribute("rel").is_some_and(|rel| rel != "alternate") => {}
+                Some(_) if self.address.link.is_some() => {}
                 Some(href) if own && tag.attribute("type").is_none_or(|kind| kind.contains("html")) => {
-                    if self.address.link.is_none() {
-                        self.address.base = rebased(tag, self.address.base.as_ref(), url);
-                        self.address.link = Some(href);
-                    }
+                    self.address.base = rebased(tag, self.address.base.as_ref(), url);
+                    self.address.link = Some(href);
                 }
                 Some(href) => self.spare_link = Some(href),
                 None if own => fill(&mut self.address.link),
