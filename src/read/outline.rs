@@ -1,17 +1,17 @@
 //! A page's elements as positions in its text, from one streaming pass. Attributes and text are read
 //! only for the few elements that are asked about.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
-use std::ops::Range;
-use std::rc::Rc;
+mod scan;
 
-use lol_html::html_content::{Element as Streamed, EndTag};
-use lol_html::{HtmlRewriter, Settings, element};
+use std::borrow::Cow;
+
+use std::ops::Range;
+
 use url::Url;
 
 use super::{limits, markup};
 use crate::model::listing::Unreadable;
+use scan::{Name, closing_tag, next_opening, tag_end};
 
 /// The text of one element is read from this much markup at most, which keeps nested ones linear.
 const TEXT_WITHIN: usize = 8 << 10;
@@ -24,11 +24,8 @@ pub enum Tag {
 }
 
 impl Tag {
-    fn named(name: &str) -> Self {
-        let mut buffer = [0; 8];
-        let Some(lower) = buffer.get_mut(..name.len()) else { return Self::Other };
-        lower.iter_mut().zip(name.bytes()).for_each(|(to, byte)| *to = byte.to_ascii_lowercase());
-        match &*lower {
+    fn named(name: Name) -> Self {
+        match name.bytes() {
             b"a" => Self::A,
             b"article" => Self::Article,
             b"aside" => Self::Aside,
@@ -81,6 +78,7 @@ pub struct Element {
     pub parent: usize,
     /// One past its last descendant.
     pub after: usize,
+    name: Name,
     attributes: Range<usize>,
     content_end: usize,
 }
@@ -98,10 +96,12 @@ struct Builder {
     depth: usize,
 }
 
+/// Bounds the search for the element that an end tag closes, which keeps the pass linear.
+const CLOSES_WITHIN: usize = 512;
 const STILL_OPEN: usize = usize::MAX;
 
 impl Builder {
-    fn start(&mut self, tag: Tag, start: usize, attributes: Range<usize>, has_content: bool) -> usize {
+    fn start(&mut self, tag: Tag, name: Name, start: usize, attributes: Range<usize>, has_content: bool) {
         // An unclosed item may have left a few inline elements open, but never a list or a table.
         let near = self.open.iter().rev().take(4).map(|at| (*at, self.elements[*at].tag));
         let near = near.take_while(|(_, open)| !matches!(open, Tag::List | Tag::Table | Tag::Body));
@@ -112,12 +112,11 @@ impl Builder {
         }
         let (at, parent) = (self.elements.len(), self.open.last().copied().unwrap_or(0));
         let after = if has_content { STILL_OPEN } else { at + 1 };
-        self.elements.push(Element { tag, parent, after, content_end: attributes.end, attributes });
+        self.elements.push(Element { tag, name, parent, after, content_end: attributes.end, attributes });
         if has_content {
             self.open.push(at);
             self.depth = self.depth.max(self.open.len());
         }
-        at
     }
 
     fn end(&mut self, element: usize, position: usize) {
@@ -129,11 +128,21 @@ impl Builder {
         }
     }
 
-    fn over_limit(&self) -> Option<Unreadable> {
-        let deep = (self.depth > limits::DEPTH).then(|| format!("elements nested more than {} deep", limits::DEPTH));
-        let many =
-            || (self.elements.len() > limits::ELEMENTS).then(|| format!("more than {} elements", limits::ELEMENTS));
-        deep.or_else(many).map(Unreadable::OverLimit)
+    /// An end tag with no open element near enough is ignored.
+    fn close(&mut self, name: Name, position: usize) {
+        let mut near = self.open.iter().rev().take(CLOSES_WITHIN);
+        if let Some(at) = near.find(|at| self.elements[**at].name == name) {
+            self.end(*at, position);
+        }
+    }
+
+    fn check_limits(&self, tags: usize) -> Result<(), Unreadable> {
+        if self.depth > limits::DEPTH {
+            return Err(Unreadable::OverLimit(format!("elements nested more than {} deep", limits::DEPTH)));
+        } else if self.elements.len() > limits::ELEMENTS || tags > 2 * limits::ELEMENTS {
+            return Err(Unreadable::OverLimit(format!("more than {} elements", limits::ELEMENTS)));
+        }
+        Ok(())
     }
 }
 
@@ -141,34 +150,48 @@ impl<'a> Outline<'a> {
     pub fn of(html: &'a str) -> Result<Self, Unreadable> {
         let mut builder =
             Builder { elements: Vec::with_capacity(html.len().min(1 << 20) / 64), open: Vec::new(), depth: 0 };
-        builder.start(Tag::Body, 0, 0..0, true);
-        let builder = Rc::new(RefCell::new(builder));
-        let on_element = |element: &mut Streamed| {
-            let place = element.source_location().bytes();
-            let written = html.get(place.start + 1..place.end).unwrap_or_default();
-            let name = written.bytes().position(|byte| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>'));
-            let name = &written[..name.unwrap_or(0)];
-            let (attributes, has_content) = (place.start + 1 + name.len()..place.end, element.can_have_content());
-            let at = builder.borrow_mut().start(Tag::named(name), place.start, attributes, has_content);
-            if let Some(limit) = builder.borrow().over_limit() {
-                return Err(limit.into());
+        builder.start(Tag::Body, Name::of(b""), 0, 0..0, true);
+        let bytes = html.as_bytes();
+        let (mut at, mut tags) = (0, 0);
+        while let Some(start) = next_opening(bytes, at) {
+            let closing = bytes.get(start + 1) == Some(&b'/');
+            let name_start = start + 1 + usize::from(closing);
+            if !bytes.get(name_start).is_some_and(u8::is_ascii_alphabetic) {
+                let is_comment = bytes[start..].starts_with(b"<!--");
+                at = if is_comment {
+                    html[start + 2..].find("-->").map_or(html.len(), |end| start + end + 5)
+                } else {
+                    start + 1
+                };
+                continue;
             }
-            if let Some(handlers) = element.end_tag_handlers() {
-                let builder = builder.clone();
-                handlers.push(Box::new(move |end: &mut EndTag| {
-                    builder.borrow_mut().end(at, end.source_location().bytes().start);
-                    Ok(())
-                }));
+            let ends_name = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
+            let Some(length) = bytes[name_start..].iter().position(ends_name) else { break };
+            let (name, name_end) = (Name::of(&bytes[name_start..name_start + length]), name_start + length);
+            let Some(end) = tag_end(bytes, name_end) else { break };
+            (at, tags) = (end, tags + 1);
+            if closing {
+                builder.close(name, start);
+            } else {
+                // Only in SVG and MathML does `/>` close an element, but authors mean it everywhere.
+                let is_self_closed =
+                    bytes[end - 2] == b'/' && matches!(bytes[end - 3], b'"' | b'\'' | b' ') || name_end == end - 2;
+                let tag = Tag::named(name);
+                builder.start(
+                    tag,
+                    name,
+                    start,
+                    name_end..end,
+                    !(name.is_void() || is_self_closed && tag == Tag::Other),
+                );
+                if name.holds_only_text() && !is_self_closed {
+                    at = closing_tag(html, &html[name_start..name_end], end);
+                }
             }
-            Ok(())
-        };
-        let settings = Settings::new().with_strict(false).append_element_content_handler(element!("*", on_element));
-        let mut stream = HtmlRewriter::new(settings, |_: &[u8]| {});
-        let outcome = stream.write(html.as_bytes()).and_then(move |()| stream.end());
-        let mut builder = builder.borrow_mut();
-        outcome.map_err(|error| builder.over_limit().unwrap_or_else(|| Unreadable::Malformed(error.to_string())))?;
+            builder.check_limits(tags)?;
+        }
         builder.end(0, html.len());
-        Ok(Self { html, elements: std::mem::take(&mut builder.elements), depth: builder.depth })
+        Ok(Self { html, elements: builder.elements, depth: builder.depth })
     }
 
     pub fn tag(&self, at: usize) -> Tag {
