@@ -1,6 +1,5 @@
 //! A discovery monitor for news sites. The product is the `newsmon` command, so this library
 //! exposes its entrance and nothing else. `docs/architecture.md` describes the layout.
-#![allow(dead_code, unused_imports)]
 
 mod audit;
 mod cli;

@@ -15,7 +15,7 @@ use crate::config::Http;
 use crate::model::response::{FetchError, Step};
 
 /// Long enough to serve a round, and short enough that thousands of hosts do not each hold sockets.
-const IDLE_CONNECTION: Duration = Duration::from_secs(15);
+const IDLE_CONNECTION: Duration = Duration::from_secs(3);
 const PROXY_VARIABLES: [&str; 6] = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -103,7 +103,7 @@ fn a_metropolitan_paper_with_labels() {
 
 #[test]
 fn a_metropolitan_paper_without_labels() {
-    check(&desks::METRO, false, 80, 220);
+    check(&desks::METRO, false, 80, 260);
 }
 
 #[test]

@@ -135,6 +135,8 @@ pub struct Certificate {
 #[serde(default)]
 pub struct Reading {
     pub validators: Validators,
+    /// A hash of the links as they were written. An answer with the same one need not be parsed.
+    pub gist: Option<u64>,
     /// The last request without validators.
     pub read_whole: Option<Time>,
     /// Its links have changed under unchanged validators, so none are sent.

@@ -126,7 +126,7 @@ async fn keep_rounds(watch: Arc<Watch>, first: Duration, turn: Duration, progres
     let interval = site.interval.std();
     let queueing = Duration::try_from_secs_f64(site.sources.len() as f64 / rate).unwrap_or_default();
     let began = Instant::now();
-    let mut next = began + turn + if turn - first > interval / 2 { Duration::ZERO } else { interval };
+    let mut next = began + turn + if turn - first > interval / 20 { Duration::ZERO } else { interval };
     let mut rounds = Rounds::new(watch.clone());
     sleep_until(began + first).await;
     loop {

@@ -6,7 +6,6 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use url::Url;
 
-use super::poll::document;
 use super::site::Watch;
 use crate::fetch::Request;
 use crate::judge::identity::Clue;
@@ -58,7 +57,7 @@ fn read_page(watch: &Watch, response: &Response) -> (PageAccess, (ArticlePage, V
     if !response.is_success() || access.login.is_some() {
         return (access, Default::default());
     }
-    let page = read::article_page(document(response, zone));
+    let page = read::article_page(read::Document::of(response, zone));
     let permanent = response.redirects.iter().all(|hop| matches!(hop.status, 301 | 308));
     let redirect = (response.url.clone(), if permanent { Clue::PermanentRedirect } else { Clue::Canonical });
     let aliases = [Some(redirect), page.canonical.clone().map(|url| (url, Clue::Canonical))];

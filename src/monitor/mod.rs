@@ -30,8 +30,10 @@ use crate::gather;
 use crate::notify::{self, Attempt};
 use crate::store::{self, SharedStore, Store};
 
-/// A pass holds this many sites' pages in memory. A site that keeps it waiting gives up its turn.
+/// A pass holds this many sites' pages in memory. A site that keeps it waiting gives up its turn,
+/// unless too many have already.
 const SITES_AT_ONCE: usize = 4;
+const SITES_WAITING: usize = 64;
 const TURN: Duration = Duration::from_millis(250);
 
 pub struct Monitor {
@@ -105,14 +107,15 @@ impl Monitor {
 
     async fn round_of_every_site(&self) -> Result<()> {
         let turns = Arc::new(Semaphore::new(SITES_AT_ONCE));
+        let waiting = Arc::new(Semaphore::new(SITES_WAITING));
         let mut rounds = JoinSet::new();
         for watch in &self.sites {
-            let (watch, turn) = (watch.clone(), turns.clone().acquire_owned().await?);
+            let (watch, waiting, mut _place) = (watch.clone(), waiting.clone(), turns.clone().acquire_owned().await?);
             rounds.spawn(async move {
                 let mut rounds = Rounds::new(watch.clone());
                 rounds.start().await?;
                 if !rounds.wait(TURN).await {
-                    drop(turn);
+                    _place = waiting.acquire_owned().await?;
                     rounds.wait(Duration::MAX).await;
                 }
                 watch.follow_logs().await;

@@ -51,13 +51,13 @@ pub struct Poll {
 }
 
 pub struct Content {
-    /// The documents that were read: none for a 304, and the changed children of an index.
+    /// The documents that were read: none if the links are unchanged, and the changed children of an index.
     pub parts: Vec<Part>,
     /// To be stored with the links.
     pub reading: Reading,
     /// Its links came only from rendering. Absent for a 304.
     pub rendered: Option<bool>,
-    /// Some document was taken as unchanged on the server's or the index's word.
+    /// Some document was taken as unchanged without being read in full.
     pub trusted_cache: bool,
 }
 
@@ -145,13 +145,18 @@ impl Poller<'_> {
     async fn content(&self, response: Response, access: Option<&PageAccess>, now: Time) -> Result<Content, Failure> {
         let mut reading = self.plan.reading.clone();
         let rules = rules(self.watch, self.source());
-        if response.status == 304 && reading.rules == rules {
-            return Ok(Content {
-                parts: Vec::new(),
-                reading,
-                rendered: None,
-                trusted_cache: self.mode == Mode::Conditional,
-            });
+        let is_page = self.source().channel == Channel::Category;
+        let trusted_cache = self.mode == Mode::Conditional;
+        let gist = response
+            .is_success()
+            .then(|| read::gist(Document::of(&response, self.watch.site().timezone), is_page))
+            .flatten();
+        let same_links = trusted_cache && gist.is_some() && gist == reading.gist;
+        if same_links {
+            reading.validators = response.validators();
+        }
+        if same_links || (response.status == 304 && reading.rules == rules) {
+            return Ok(Content { parts: Vec::new(), reading, rendered: same_links.then_some(false), trusted_cache });
         }
         reading.rules = rules;
         if self.mode != Mode::Conditional {
@@ -159,7 +164,7 @@ impl Poller<'_> {
         }
         let mut listing = self.read(&response);
         let mut rendered = false;
-        if self.source().channel == Channel::Category
+        if is_page
             && access.is_some_and(|access| access.scripted && access.login.is_none())
             && lacks_own_links(&listing)
         {
@@ -171,11 +176,10 @@ impl Poller<'_> {
         // Neither a script's shell nor an index need change when the articles behind it do.
         let stands_alone = !rendered && listing.format != Format::SitemapIndex;
         reading.validators = if stands_alone { response.validators() } else { Validators::default() };
+        reading.gist = gist.filter(|_| stands_alone && is_page == (listing.format == Format::Page));
         let base = response.url;
         let (parts, trusted_cache) = match listing.format {
-            Format::SitemapIndex => {
-                (index::follow(self, &base, listing, &mut reading, now).await?, self.mode == Mode::Conditional)
-            }
+            Format::SitemapIndex => (index::follow(self, &base, listing, &mut reading, now).await?, trusted_cache),
             _ => (vec![Part { child: None, archive: false, listing }], false),
         };
         Ok(Content { parts, reading, rendered: Some(rendered), trusted_cache })
@@ -183,7 +187,7 @@ impl Poller<'_> {
 
     /// Reads an answer as this source's listing.
     pub fn read(&self, response: &Response) -> Result<Listing, Failure> {
-        let document = document(response, self.watch.site().timezone);
+        let document = Document::of(response, self.watch.site().timezone);
         if !response.is_success() {
             return Err(Failure::Status(response.status, read::error_page(document)));
         }
@@ -221,10 +225,6 @@ impl Poller<'_> {
         })
         .ok()
     }
-}
-
-pub fn document(response: &Response, zone: chrono_tz::Tz) -> Document<'_> {
-    Document { url: &response.url, content_type: response.header("content-type"), body: &response.body, zone }
 }
 
 fn lacks_own_links(listing: &Result<Listing, Failure>) -> bool {

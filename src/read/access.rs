@@ -4,17 +4,16 @@ pub mod content;
 mod directives;
 pub mod lint;
 mod login;
-mod tags;
 
 use chrono_tz::Tz;
 use url::Url;
 
 use super::notice;
 use super::outline::Outline;
+use super::tags::Tags;
 use crate::model::access::{Effect, PageAccess};
 use crate::model::listing::Unreadable;
 use crate::model::response::Response;
-use tags::Tags;
 
 /// Reads any answer. Of a feed or a sitemap, only the status and the headers count.
 pub fn page_access(response: &Response, zone: Tz) -> PageAccess {

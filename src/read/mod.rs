@@ -6,6 +6,7 @@ mod article;
 mod charset;
 pub mod date;
 mod feed;
+mod gist;
 pub mod limits;
 pub mod log;
 mod markup;
@@ -13,7 +14,9 @@ pub mod navigation;
 mod notice;
 mod outline;
 mod page;
+mod scan;
 mod sitemap;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -32,6 +35,7 @@ use crate::model::response::Response;
 use outline::Outline;
 
 pub use article::article_page;
+pub use gist::gist;
 pub use page::{Decision, check_selector, learn_shapes};
 
 /// An answer to be read.

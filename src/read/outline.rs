@@ -1,17 +1,14 @@
 //! A page's elements as positions in its text, from one streaming pass. Attributes and text are read
 //! only for the few elements that are asked about.
 
-mod scan;
-
 use std::borrow::Cow;
-
 use std::ops::Range;
 
 use url::Url;
 
+use super::scan::{Name, closing_tag, next_opening, tag_end};
 use super::{limits, markup};
 use crate::model::listing::Unreadable;
-use scan::{Name, closing_tag, next_opening, tag_end};
 
 /// The text of one element is read from this much markup at most, which keeps nested ones linear.
 const TEXT_WITHIN: usize = 8 << 10;
@@ -185,7 +182,7 @@ impl<'a> Outline<'a> {
                     !(name.is_void() || is_self_closed && tag == Tag::Other),
                 );
                 if name.holds_only_text() && !is_self_closed {
-                    at = closing_tag(html, &html[name_start..name_end], end);
+                    at = closing_tag(bytes, &bytes[name_start..name_end], end);
                 }
             }
             builder.check_limits(tags)?;

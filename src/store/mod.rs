@@ -66,22 +66,30 @@ impl Store {
 
 /// The writer's connection, shared between tasks.
 #[derive(Clone)]
-pub struct SharedStore(Arc<Mutex<Store>>);
+pub struct SharedStore {
+    store: Arc<Mutex<Store>>,
+    /// Tasks queue here, or each would hold a thread while it waits.
+    queue: Arc<tokio::sync::Mutex<()>>,
+}
 
 impl SharedStore {
     pub fn new(store: Store) -> Self {
-        Self(Arc::new(Mutex::new(store)))
+        Self { store: Arc::new(Mutex::new(store)), queue: Arc::default() }
     }
 
     /// Runs `work` off the async threads. Rounds wait meanwhile, so keep it short.
     pub async fn with<T: Send + 'static>(&self, work: impl FnOnce(&Store) -> Result<T> + Send + 'static) -> Result<T> {
-        let shared = self.clone();
-        tokio::task::spawn_blocking(move || shared.blocking(work)).await?
+        let (shared, turn) = (self.clone(), self.queue.clone().lock_owned().await);
+        let in_turn = move || {
+            let _turn = turn;
+            shared.blocking(work)
+        };
+        tokio::task::spawn_blocking(in_turn).await?
     }
 
     /// For code that is already off the async threads.
     pub fn blocking<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
         // A panic rolls its transaction back, so the connection is still sound.
-        work(&self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        work(&self.store.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

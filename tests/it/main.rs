@@ -1,5 +1,4 @@
 //! The real binary against servers on loopback. One test program, to link once.
-#![allow(dead_code)]
 
 mod audit;
 mod crawls;

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::tags::{Tag, Tags};
 use crate::read::markup::starts_with_ignoring_case;
 use crate::read::outline::{self, Outline};
+use crate::read::tags::{Tag, Tags};
 
 const SURROUNDINGS: [&str; 6] = ["header", "nav", "footer", "aside", "dialog", "select"];
 #[rustfmt::skip]

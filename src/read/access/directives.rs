@@ -2,10 +2,10 @@
 
 use chrono_tz::Tz;
 
-use super::tags::Tag;
 use crate::model::access::{Directive, Effect, PageAccess};
 use crate::model::crawler::{CRAWLERS, Crawler};
 use crate::read::date;
+use crate::read::tags::Tag;
 
 /// Rules that take a value after a colon, so that their names are not crawlers' names.
 const VALUED: [&str; 4] = ["unavailable_after", "max-snippet", "max-image-preview", "max-video-preview"];

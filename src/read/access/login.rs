@@ -4,9 +4,9 @@ use url::Url;
 
 use super::content::own_tags;
 use super::declares_paywall;
-use super::tags::Tags;
 use crate::model::access::Login;
 use crate::model::response::Response;
+use crate::read::tags::Tags;
 
 /// Whole path segments or values, with `-`, `_` and any extension left out.
 const LOGIN_PAGES: [&str; 12] = [

@@ -3,8 +3,6 @@
 
 use memchr::{memchr, memchr_iter};
 
-use crate::read::markup::starts_with_ignoring_case;
-
 /// A tag's name in lower case, cut to a length that tells all standard names apart.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Name {
@@ -59,7 +57,10 @@ pub fn tag_end(html: &[u8], mut at: usize) -> Option<usize> {
 }
 
 /// Where the end tag of an element that holds only text starts.
-pub fn closing_tag(html: &str, name: &str, from: usize) -> usize {
-    let closes = |at: &usize| html[at + 1..].strip_prefix('/').is_some_and(|tag| starts_with_ignoring_case(tag, name));
-    memchr_iter(b'<', &html.as_bytes()[from..]).map(|at| from + at).find(closes).unwrap_or(html.len())
+pub fn closing_tag(html: &[u8], name: &[u8], from: usize) -> usize {
+    let closes = |at: &usize| {
+        let tag = html[at + 1..].strip_prefix(b"/").and_then(|tag| tag.get(..name.len()));
+        tag.is_some_and(|found| found.eq_ignore_ascii_case(name))
+    };
+    memchr_iter(b'<', &html[from..]).map(|at| from + at).find(closes).unwrap_or(html.len())
 }

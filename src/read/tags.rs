@@ -1,6 +1,8 @@
 //! A quick scan of a page's tags. It works on the bytes, since the names that matter are ASCII.
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::memmem;
+
+use crate::read::scan::{closing_tag, tag_end};
 
 /// Elements whose content is not markup, or not part of the page.
 const OPAQUE: [&str; 5] = ["script", "style", "textarea", "template", "title"];
@@ -25,41 +27,17 @@ impl<'a> Tags<'a> {
         Self { html, at: 0, skimming: false }
     }
 
-    /// Yields at least the `meta`, `input` and `script` tags, and does not look for the ends of others.
+    /// Yields at least the `a`, `base`, `meta`, `input` and `script` tags, and does not look for the ends of others.
     pub fn skim(html: &'a [u8]) -> Self {
         Self { html, at: 0, skimming: true }
     }
-
-    /// Just past the `>` of the tag whose attributes start at `at`.
-    fn tag_end(&self, mut at: usize) -> usize {
-        while let Some(found) = memchr2(b'>', b'=', &self.html[at..]) {
-            at += found + 1;
-            if self.html[at - 1] == b'>' {
-                return at;
-            }
-            if let [quote @ (b'"' | b'\''), value @ ..] = self.html[at..].trim_ascii_start() {
-                let Some(length) = memchr(*quote, value) else { break };
-                at = self.html.len() - value.len() + length + 1;
-            }
-        }
-        self.html.len()
-    }
-
-    /// Where the closing tag of an opaque element starts.
-    fn closing_of(&self, name: &[u8], from: usize) -> usize {
-        let rest = &self.html[from..];
-        let closes = |at: &usize| {
-            let tag = rest[at + 1..].strip_prefix(b"/").and_then(|tag| tag.get(..name.len()));
-            tag.is_some_and(|found| found.eq_ignore_ascii_case(name))
-        };
-        from + memchr::memchr_iter(b'<', rest).find(closes).unwrap_or(rest.len())
-    }
 }
 
-/// Whether a tag that starts so may be a comment, `meta`, `input` or an opaque element.
+/// Whether a tag that starts so may be a comment, an opaque element, or one that a skim yields.
 fn is_notable(start: &[u8]) -> bool {
     let [first, second, ..] = start else { return false };
-    matches!(&[first | 0x20, second | 0x20], b"!-" | b"me" | b"in" | b"sc" | b"st" | b"te")
+    matches!(&[first | 0x20, second | 0x20], b"!-" | b"ba" | b"me" | b"in" | b"sc" | b"st" | b"te")
+        || (first | 0x20 == b'a' && second.is_ascii_whitespace())
 }
 
 impl<'a> Iterator for Tags<'a> {
@@ -83,11 +61,11 @@ impl<'a> Iterator for Tags<'a> {
                 continue;
             }
             let length = rest.iter().take_while(|byte| !byte.is_ascii_whitespace() && !b"/>".contains(byte)).count();
-            let end = self.tag_end(html.len() - rest.len() + length);
+            let end = tag_end(html, html.len() - rest.len() + length).unwrap_or(html.len());
             let (whole, text_before) = (&html[offset..end], &html[text_from..offset]);
             let tag = Tag { name: &rest[..length], closing, whole, text_before };
             let opaque = !closing && OPAQUE.iter().any(|name| tag.is(name));
-            self.at = if opaque { self.closing_of(tag.name, end) } else { end };
+            self.at = if opaque { closing_tag(html, tag.name, end) } else { end };
             return Some(tag);
         }
     }
