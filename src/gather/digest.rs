@@ -23,16 +23,26 @@ pub struct Digest<'a> {
     pub letter: Letter,
 }
 
-/// Puts the digest in the outbox if its time has come, exactly once. Called after every pass, and
-/// every few seconds in the daemon. However many were missed, one is sent.
+/// Whether a digest's time has come since the last one. The first call starts the schedule.
+pub fn digest_is_due(store: &Store, config: &Config, now: Time) -> Result<bool> {
+    let Some(schedule) = &config.digest else { return Ok(false) };
+    let Some(done) = store.digests_done_until(now + CLOCK_SLACK)? else {
+        return store.record_digest(now).map(|()| false);
+    };
+    Ok(schedule.next_after(done, config.timezone).is_some_and(|due| due <= now))
+}
+
+/// Puts the digest in the outbox if it is due, exactly once.
 pub fn post_digest_if_due(store: &Store, config: &Config, now: Time) -> Result<()> {
-    let Some(schedule) = &config.digest else { return Ok(()) };
-    let Some(done) = store.digests_done_until(now + CLOCK_SLACK)? else { return store.record_digest(now) };
-    if schedule.next_after(done, config.timezone).is_none_or(|due| due > now) {
+    if !digest_is_due(store, config, now)? {
         return Ok(());
     }
     let digests = digests(store, config, now)?;
     store.write(|| {
+        // A reload may have started on the same digest meanwhile.
+        if !digest_is_due(store, config, now)? {
+            return Ok(());
+        }
         for Digest { sites, to, letter } in &digests {
             notify::post(store, config, letter, Addressing { sites, to, in_reply_to: None }, now)?;
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 pub use articles::{article, each_article, search};
-pub use digest::{digests, post_digest_if_due};
+pub use digest::{digest_is_due, digests, post_digest_if_due};
 pub use history::{activity, history};
 
 use crate::config::{Config, Site};

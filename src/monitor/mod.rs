@@ -27,6 +27,7 @@ use crate::crawls::Follower;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
 use crate::gather;
+use crate::model::Time;
 use crate::notify::{self, Attempt};
 use crate::store::{self, SharedStore, Store};
 
@@ -137,10 +138,21 @@ impl Monitor {
 impl Tools {
     /// Posts the digest if it is due, and tries the outbox.
     async fn deliver(&self, attempt: Attempt) -> Result<()> {
-        let (config, now) = (self.config.clone(), self.clock.now());
-        let digest = self.store.with(move |store| gather::post_digest_if_due(store, &config, now)).await;
+        let now = self.clock.now();
+        let digest = self.post_digest(now).await;
         let delivered = notify::deliver(&self.store, &self.config, attempt, now).await;
         digest.and(delivered).map_err(|error| self.explain(error))
+    }
+
+    async fn post_digest(&self, now: Time) -> Result<()> {
+        let config = self.config.clone();
+        if !self.store.with(move |store| gather::digest_is_due(store, &config, now)).await? {
+            return Ok(());
+        }
+        // Many sites take seconds to gather, so it has a connection of its own and rounds go on.
+        let config = self.config.clone();
+        tokio::task::spawn_blocking(move || gather::post_digest_if_due(&Store::open(&config.database)?, &config, now))
+            .await?
     }
 
     /// The upkeep that belongs to no configured site.

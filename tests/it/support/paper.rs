@@ -37,7 +37,6 @@ struct State {
 /// A request that came.
 #[derive(Clone, Debug)]
 pub struct Seen {
-    pub method: String,
     pub path: String,
     pub query: Option<String>,
     pub headers: HeaderMap,
@@ -174,7 +173,6 @@ impl Paper {
 async fn answer(state: Arc<State>, request: Request) -> Response {
     let (head, body) = request.into_parts();
     let seen = Seen {
-        method: head.method.to_string(),
         path: head.uri.path().into(),
         query: head.uri.query().map(String::from),
         headers: head.headers.clone(),
