@@ -68,6 +68,7 @@ explain-hindered = { $cause }.
 explain-hindered-some = { $cause } ({ $crawlers }).
 explain-indexed = It is in search already: a reader has come to it from a search engine.
 explain-crawled = { $crawler } has fetched it and nothing blocks it. When to index it is now up to the search engine.
+explain-frozen = It is missing from { $sources }, where no fresh links have been appearing. Run newsmon status to see the cause.
 explain-unlisted = No watched category, feed or sitemap links to it, so crawlers may not know of it. Check that it is published and filed under a section. An older story may just have dropped off the lists.
 explain-young = It is only { $age } old, and nothing blocks it. Give the crawlers time.
 explain-not-crawled = It is listed and nothing blocks it, but the access logs show no visit from { $crawler }. Run newsmon crawls to see whether it comes at all.

@@ -15,12 +15,13 @@ use crate::report::article::Story;
 /// More category pages than this are not searched for a story that newsmon has never seen.
 const MOST_CATEGORIES: usize = 40;
 
-/// `story` is what the database knows, if anything.
+/// `story` is what the database knows, if anything, and `frozen` the stale sources that lack it.
 pub async fn article(
     tools: &Tools,
     site: Option<&Site>,
     pasted: &Url,
     story: Option<Story>,
+    frozen: &[String],
     progress: &ProgressBar,
 ) -> Explanation {
     let url = story.as_ref().and_then(|story| story.article.url.parse().ok()).unwrap_or_else(|| pasted.clone());
@@ -48,6 +49,7 @@ pub async fn article(
     let case = Case {
         findings: &findings,
         crawler,
+        frozen,
         listed: if story.is_some() || entry.is_some() { Some(true) } else { all_read.then_some(false) },
         since: published.or(story.as_ref().map(|story| story.article.first_seen)),
         crawled: crawled.filter(|crawled| *crawled || has_logs),

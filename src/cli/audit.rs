@@ -38,7 +38,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         let records: Vec<_> = all().map(|(site, finding)| findings::record(finding, Some(site))).collect();
         output::print_json(&std::collections::BTreeMap::from([("findings", records)]))?;
     } else {
-        let mut page = Page::new(super::status::screen());
+        let mut page = Page::new(output::screen());
         for (site, audit) in &audits {
             findings::write_site(&mut page, site, (audit.sources, audit.articles), &audit.findings, config.language);
         }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::status::screen;
 use super::{Context, output};
 use crate::config::{Config, Site};
 use crate::crawls::{self, Follower, Outcome};
@@ -65,7 +64,7 @@ fn show(config: &Config, args: &Args, context: &Context) -> Result<()> {
     if args.json {
         output::print_json(&json(&overviews))
     } else {
-        output::print(&text(&overviews, args.since, config.language, now, screen()))
+        output::print(&text(&overviews, args.since, config.language, now, output::screen()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{Context, output, status};
+use super::{Context, output};
 use crate::config::{system_zone, values};
 use crate::demo;
 use crate::model::{Language, Span};
@@ -41,7 +41,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
                 )
                 .await
             }
-            false => demo::tour(args.language, zone, context.clock.now(), status::screen(), &output::print).await,
+            false => demo::tour(args.language, zone, context.clock.now(), output::screen(), &output::print).await,
         }
     };
     // Ending by our own hand removes the scratch folder.

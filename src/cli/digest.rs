@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::{Context, output, status};
+use super::{Context, output};
 use crate::config::Config;
 use crate::model::Time;
 use crate::report::digest;
@@ -38,7 +38,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     let report = gather::weekly(&store, &config, &config.sites_named(None)?, now)?;
     output::print(&match args.format {
-        Format::Text => digest::text(&report, status::screen()),
+        Format::Text => digest::text(&report, output::screen()),
         Format::Html => digest::letter(&report).html,
     })?;
     Ok(ExitCode::SUCCESS)

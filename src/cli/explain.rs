@@ -23,12 +23,13 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let now = context.clock.now();
     let config = context.config_path.exists().then(|| context.config()).transpose()?;
-    let (mut story, mut referrers) = (None, Vec::new());
+    let (mut story, mut referrers, mut frozen) = (None, Vec::new(), Vec::new());
     if let Some(config) = config.as_ref().filter(|config| config.database.exists()) {
         let store = Store::open_read_only(&config.database)?;
         story = gather::article(&store, config, &args.url, now)?;
         if let Some(story) = &story {
             referrers = store.article_referrers(story.article.id)?;
+            frozen = gather::frozen_without(&store, story)?;
         }
     }
     let sites = || config.iter().flat_map(|config| &config.sites);
@@ -40,12 +41,13 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let language = config.as_ref().map_or_else(super::init::system_language, |config| config.language);
     let mut tools = Tools::new(config.as_ref(), now)?;
     tools.fetcher = tools.fetcher.exploring(&args.url);
-    let mut explanation = explain::article(&tools, site, &args.url, story, &super::audit::progress_bar(language)).await;
+    let mut explanation =
+        explain::article(&tools, site, &args.url, story, &frozen, &super::audit::progress_bar(language)).await;
     explanation.referrers = referrers;
     if args.json {
         output::print_json(&explanation.json())?;
     } else {
-        output::print(&explanation.text(language, super::status::screen()))?;
+        output::print(&explanation.text(language, output::screen()))?;
     }
     Ok(ExitCode::SUCCESS)
 }

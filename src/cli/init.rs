@@ -88,7 +88,7 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
         file.and_then(|mut file| file.write_all(text.as_bytes()).inspect_err(|_| _ = std::fs::remove_file(path)));
     written.with_context(|| format!("cannot write {shown}; name another place with --config"))?;
 
-    let mut page = Page::new(super::status::screen());
+    let mut page = Page::new(output::screen());
     draft::account(&mut page, &discovery, language);
     page.gap();
     page.paragraph(0, Tone::Good.on(t!(language, "init-wrote", path = shown.to_string(), n = discovery.requests)));

@@ -10,7 +10,7 @@ use serde::Serialize;
 use url::Url;
 
 use super::{Context, output};
-use crate::config::{self, Config, Http, values};
+use crate::config::{self, Http, values};
 use crate::fetch::{Fetcher, Request};
 use crate::model::Time;
 use crate::model::listing::{Format, Link, Listing, Unreadable};
@@ -48,7 +48,7 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     // A watched site is read with its own settings, so that this shows what a poll would.
-    let config = optional_config(context);
+    let config = context.optional_config();
     let site = config.iter().flat_map(|config| &config.sites).filter(|site| site.owns_host(&args.url));
     let site = site.min_by_key(|site| site.sources.iter().all(|source| source.url != args.url));
     let source = site.and_then(|site| site.sources.iter().find(|source| source.url == args.url));
@@ -81,14 +81,9 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         output::print_json(&Json::of(&listing, decisions))?;
     } else {
         let language = config.map_or_else(super::init::system_language, |config| config.language);
-        output::print(&text::describe(&listing, decisions, zone, language, super::status::screen()))?;
+        output::print(&text::describe(&listing, decisions, zone, language, output::screen()))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn optional_config(context: &Context) -> Option<Config> {
-    let loaded = context.config_path.exists().then(|| context.config())?;
-    loaded.inspect_err(|_| tracing::warn!("the config has a mistake and is not used; see `newsmon check-config`")).ok()
 }
 
 /// One byte past the limit is enough for the reader to refuse the file.

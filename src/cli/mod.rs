@@ -99,6 +99,14 @@ impl Context {
     fn config(&self) -> Result<Config> {
         Config::load(&self.config_path)
     }
+
+    /// For commands that need no config, but use one that is there.
+    fn optional_config(&self) -> Option<Config> {
+        let loaded = self.config_path.exists().then(|| self.config())?;
+        loaded
+            .inspect_err(|_| tracing::warn!("the config has a mistake and is not used; see `newsmon check-config`"))
+            .ok()
+    }
 }
 
 /// Runs the `newsmon` command with this process's arguments.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::report::terminal::clean;
+use crate::report::terminal::{Screen, clean};
 
 /// Writes a result. A reader that stops early, like `head`, is no error.
 pub fn write(emit: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -30,7 +30,14 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     })
 }
 
-pub fn wants_colour() -> bool {
+/// Standard output as a screen. Lines stay short enough to read even in a wide window.
+pub fn screen() -> Screen {
+    let window = rustix::termios::tcgetwinsize(std::io::stdout()).ok().map(|size| usize::from(size.ws_col));
+    let columns = window.filter(|columns| *columns > 0).unwrap_or(usize::MAX).min(Screen::PLAIN.columns);
+    Screen { colour: wants_colour(), columns }
+}
+
+fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 

@@ -30,11 +30,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let config = context
-        .config_path
-        .exists()
-        .then(|| context.config())
-        .and_then(|loaded| loaded.inspect_err(|_| tracing::warn!("the config has a mistake and is not used")).ok());
+    let config = context.optional_config();
     let file = robots_url(&args.url);
     let answer = match &args.file {
         Some(path) => RobotsAnswer::Rules(read(path).with_context(|| format!("cannot read {}", path.display()))?),
@@ -53,7 +49,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         output::print_json(&permission)?;
     } else {
         let language = config.map_or_else(super::init::system_language, |config| config.language);
-        output::print(&permission.text(language, super::status::screen()))?;
+        output::print(&permission.text(language, output::screen()))?;
     }
     Ok(u8::from(!permission.allowed).into())
 }

@@ -8,7 +8,6 @@ use super::{Context, output};
 use crate::gather;
 use crate::model::Span;
 use crate::report::model::State;
-use crate::report::terminal::Screen;
 use crate::report::{json, status};
 use crate::store::Store;
 
@@ -33,7 +32,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.json {
         output::print_json(&json::status(&report))?;
     } else {
-        output::print(&status::text(&report, screen()))?;
+        output::print(&status::text(&report, output::screen()))?;
     }
     Ok(ExitCode::from(match report.state() {
         State::Ok => 0,
@@ -41,11 +40,4 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         State::Critical => 2,
         State::Unknown => 3,
     }))
-}
-
-/// Standard output as a screen. Lines stay short enough to read even in a wide window.
-pub fn screen() -> Screen {
-    let window = rustix::termios::tcgetwinsize(std::io::stdout()).ok().map(|size| usize::from(size.ws_col));
-    let columns = window.filter(|columns| *columns > 0).unwrap_or(usize::MAX).min(Screen::PLAIN.columns);
-    Screen { colour: output::wants_colour(), columns }
 }

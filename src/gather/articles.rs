@@ -6,6 +6,7 @@ use url::Url;
 
 use crate::config::{Config, Site};
 use crate::model::article::Article;
+use crate::model::incident::Kind;
 use crate::model::{ArticleId, Key, Time};
 use crate::report::article::Story;
 use crate::store::{Known, Store};
@@ -68,4 +69,16 @@ fn story(store: &Store, site: &Site, article: Article, now: Time) -> Result<Stor
         first_search_visit: visits.search,
         article,
     })
+}
+
+/// The names of the stale sources that are waiting for this story.
+pub fn frozen_without(store: &Store, story: &Story) -> Result<Vec<String>> {
+    let Some(site) = store.site_id(&story.site)? else { return Ok(Vec::new()) };
+    let stale = store.open_incidents(site)?.into_iter().filter(|incident| incident.kind == Kind::Stale);
+    let mut names = Vec::new();
+    for source in stale.filter_map(|incident| incident.source) {
+        let awaited = store.source_summary(source.id)?.freshness.witnesses.awaited;
+        names.extend(awaited.iter().any(|awaited| awaited.id == story.article.id).then_some(source.name));
+    }
+    Ok(names)
 }

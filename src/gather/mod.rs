@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
-pub use articles::{article, each_article, search};
+pub use articles::{article, each_article, frozen_without, search};
 pub use digest::{digest_is_due, digests, post_digest_if_due};
 pub use history::{activity, history};
 

@@ -24,6 +24,7 @@ use crate::web::Server;
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The pace of the sites' first rounds, where their turn in the interval is further off.
 const FIRST_ROUNDS: Duration = Duration::from_millis(100);
+const ROBOTS_EVERY: Duration = Duration::from_secs(14 * 60);
 const DELIVER_EVERY: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(600);
 
@@ -43,7 +44,7 @@ impl Monitor {
             (signal(SignalKind::hangup())?, signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let (configs, _) = watch::channel(self.tools.config.clone());
         let mut web = self.serve(&configs).await?;
-        let trouble = Arc::new(Trouble::new(Some(self.lock.clone())));
+        let trouble = Arc::new(Trouble::new(Some(&self.lock), &self.tools.config.database));
         let mut tasks = self.schedule(&trouble);
         let mut watchdog = tokio::time::interval(Duration::from_secs(5));
         tell_systemd(NotifyState::Ready);
@@ -128,6 +129,13 @@ async fn keep_rounds(watch: Arc<Watch>, first: Duration, turn: Duration, progres
     let began = Instant::now();
     let mut next = began + turn + if turn - first > interval / 20 { Duration::ZERO } else { interval };
     let mut rounds = Rounds::new(watch.clone());
+    let note = |outcome: Result<()>| {
+        let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
+        match outcome {
+            Ok(()) => progress.recorded = true,
+            Err(error) => progress.error = Some(watch.tools.explain(error)),
+        }
+    };
     sleep_until(began + first).await;
     loop {
         let round = async {
@@ -145,13 +153,10 @@ async fn keep_rounds(watch: Arc<Watch>, first: Duration, turn: Duration, progres
             }
             anyhow::Ok(())
         };
-        let outcome = round.await;
-        {
-            let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
-            match outcome {
-                Ok(()) => progress.recorded = true,
-                Err(error) => progress.error = Some(watch.tools.explain(error)),
-            }
+        note(round.await);
+        while next > Instant::now() + ROBOTS_EVERY + PATIENCE * 6 {
+            sleep(ROBOTS_EVERY).await;
+            note(rounds.reread_robots(PATIENCE * 6).await);
         }
         sleep_until(next).await;
         while next <= Instant::now() {

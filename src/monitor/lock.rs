@@ -27,23 +27,19 @@ impl Lock {
                 database.display()
             )
         };
-        let file = open().with_context(advice)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Taken(database.into()).into()),
-            Err(TryLockError::Error(error)) => Err(error).with_context(advice),
+        // Someone with read access alone must learn that the daemon runs, not that it is in trouble.
+        let (file, refusal) = match open() {
+            Ok(file) => (Some(file), None),
+            Err(refusal) => (File::open(&path).ok(), Some(refusal)),
+        };
+        match (file.as_ref().map(File::try_lock), refusal) {
+            (Some(Err(TryLockError::WouldBlock)), _) => Err(Taken(database.into()).into()),
+            (Some(Err(TryLockError::Error(error))), _) | (_, Some(error)) => Err(error).with_context(advice),
+            _ => file.map(Self).with_context(advice),
         }
     }
 
-    /// One number that outlives the process. It is kept as the file's length, which can be set even
-    /// on a full disk, since the file is all hole.
-    pub fn note(&self) -> u64 {
-        self.0.metadata().map_or(0, |metadata| metadata.len())
-    }
-
-    pub fn set_note(&self, note: u64) {
-        if let Err(error) = self.0.set_len(note) {
-            tracing::warn!("cannot write to the database's lock file: {error}");
-        }
+    pub fn file(&self) -> &File {
+        &self.0
     }
 }

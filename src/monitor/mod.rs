@@ -62,10 +62,10 @@ impl Monitor {
     /// As `open`, but a database that cannot be used is reported by mail as well.
     pub async fn open_or_tell(config: Arc<Config>, clock: Clock) -> Result<Self> {
         let lock = Lock::take(&config.database).map(Arc::new);
-        let trouble = Trouble::new(lock.as_ref().ok().cloned());
+        let held = lock.as_ref().ok().cloned();
         let opened = lock.and_then(|lock| Self::open_locked(lock, config.clone(), clock.clone()));
         if let Some(error) = opened.as_ref().err().filter(|error| !error.is::<lock::Taken>()) {
-            trouble.tell(&config, error, clock.now()).await;
+            Trouble::new(held.as_deref(), &config.database).tell(&config, error, clock.now()).await;
         }
         opened
     }
@@ -94,7 +94,7 @@ impl Monitor {
     pub async fn pass(&self) -> Result<()> {
         let Tools { config, clock, .. } = &*self.tools;
         let recorded = self.round_of_every_site().await.map_err(|error| self.tools.explain(error));
-        let trouble = Trouble::new(Some(self.lock.clone()));
+        let trouble = Trouble::new(Some(&self.lock), &config.database);
         if let Err(error) = &recorded {
             trouble.tell(config, error, clock.now()).await;
         }

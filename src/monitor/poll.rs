@@ -55,7 +55,7 @@ pub struct Content {
     pub parts: Vec<Part>,
     /// To be stored with the links.
     pub reading: Reading,
-    /// Its links came only from rendering. Absent for a 304.
+    /// Its links came only from rendering. Absent for a 304, and for a login with only side boxes.
     pub rendered: Option<bool>,
     /// Some document was taken as unchanged without being read in full.
     pub trusted_cache: bool,
@@ -172,17 +172,18 @@ impl Poller<'_> {
             rendered = from_browser.is_some();
             listing = from_browser.map_or(listing, Ok);
         }
+        let walled = access.is_some_and(|access| access.login.is_some()) && lacks_own_links(&listing);
         let listing = listing?;
         // Neither a script's shell nor an index need change when the articles behind it do.
         let stands_alone = !rendered && listing.format != Format::SitemapIndex;
         reading.validators = if stands_alone { response.validators() } else { Validators::default() };
-        reading.gist = gist.filter(|_| stands_alone && is_page == (listing.format == Format::Page));
+        reading.gist = gist.filter(|_| stands_alone && !walled && is_page == (listing.format == Format::Page));
         let base = response.url;
         let (parts, trusted_cache) = match listing.format {
             Format::SitemapIndex => (index::follow(self, &base, listing, &mut reading, now).await?, trusted_cache),
             _ => (vec![Part { child: None, archive: false, listing }], false),
         };
-        Ok(Content { parts, reading, rendered: Some(rendered), trusted_cache })
+        Ok(Content { parts, reading, rendered: (!walled).then_some(rendered), trusted_cache })
     }
 
     /// Reads an answer as this source's listing.

@@ -15,7 +15,8 @@ use super::poll::{self, Mode, Plan, Poll};
 use super::record::{Need, record};
 use super::site::Watch;
 use crate::audit;
-use crate::model::access::RobotsRead;
+use crate::model::Time;
+use crate::model::access::{AccessSummary, RobotsRead};
 
 /// All that a round has fetched.
 #[derive(Default)]
@@ -75,14 +76,29 @@ impl Rounds {
             self.requests
                 .spawn(async move { Fetched::Poll(Box::new(poll_safely(&watch, plan, Mode::Conditional).await)) });
         }
-        if !all_resting && self.busy.insert(ROBOTS) {
+        if !all_resting {
+            self.start_robots(access, now);
+        }
+        Ok(())
+    }
+
+    fn start_robots(&mut self, access: AccessSummary, now: Time) {
+        if self.busy.insert(ROBOTS) {
             let watch = self.watch.clone();
             self.requests.spawn(async move {
                 let reads = audit::watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
                 Fetched::Robots(AssertUnwindSafe(reads).catch_unwind().await.unwrap_or_default())
             });
         }
-        Ok(())
+    }
+
+    /// A round of robots.txt alone, for a site whose rounds are too far apart for it.
+    pub async fn reread_robots(&mut self, patience: Duration) -> Result<()> {
+        let (id, tools) = (self.watch.id, self.watch.tools.clone());
+        let access = tools.store.with(move |store| Ok(store.site_summary(id)?.access)).await?;
+        self.start_robots(access, tools.clock.now());
+        self.wait(patience).await;
+        self.finish().await
     }
 
     /// Collects answers for up to `patience`. Returns whether all are in.

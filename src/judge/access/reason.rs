@@ -13,6 +13,8 @@ pub struct Case<'a> {
     pub crawler: &'static str,
     /// Whether any source has listed it. Absent when that could not be told.
     pub listed: Option<bool>,
+    /// The stale sources that it is missing from.
+    pub frozen: &'a [String],
     /// When it was first listed, or else published.
     pub since: Option<Time>,
     /// Whether that crawler has fetched it. Absent without access logs.
@@ -33,6 +35,7 @@ pub fn likeliest(case: &Case, now: Time) -> Reason {
         .or(case.visited_from_search.then_some(Reason::Indexed))
         .or_else(|| first(&keeps_out))
         .or((case.crawled == Some(true)).then_some(Reason::Crawled(case.crawler)))
+        .or((!case.frozen.is_empty()).then(|| Reason::Frozen(case.frozen.to_vec())))
         .or((case.listed == Some(false)).then_some(Reason::Unlisted))
         .or(age.filter(|age| *age < USUAL_WAIT).map(Reason::Young))
         .or((case.crawled == Some(false)).then_some(Reason::NotCrawled(case.crawler)))
@@ -52,6 +55,7 @@ mod tests {
             findings: &[],
             crawler: "Googlebot",
             listed: Some(true),
+            frozen: &[],
             since,
             crawled: None,
             visited_from_search: false,

@@ -19,6 +19,8 @@ pub enum Reason {
     Indexed,
     /// This crawler has fetched it, so the rest is up to the search engine.
     Crawled(&'static str),
+    /// These sources should list it, and are stale.
+    Frozen(Vec<String>),
     /// No source links to it.
     Unlisted,
     /// It was published or first listed only this long ago.

@@ -20,6 +20,7 @@ fn a_freeze_is_one_mail_that_names_the_headlines_and_the_cause_and_one_on_recove
         assert_eq!(watch.incidents(), ["stale /politics"]);
         let bypasses = watch.paper.requests_for("/politics").iter().filter(|seen| seen.query.is_some()).count();
         assert_eq!(bypasses, if by_cache { 1 } else { 2 }, "at the first overdue article, and before opening");
+        assert!(watch.run(&["explain", &watch.paper.url(&missing.path)]).ok().contains("It is missing from /politics"));
         watch.paper.mend("/politics");
         watch.busy_polls(3);
         let [opened, resolved] = &watch.mails()[..] else { panic!("{:?}", watch.events()) };

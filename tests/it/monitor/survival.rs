@@ -68,6 +68,20 @@ fn a_disk_that_takes_no_more_is_told_by_mail_stops_the_heartbeat_and_loses_nothi
 }
 
 #[test]
+fn a_folder_that_cannot_be_written_is_told_once() {
+    let mut watch = Watch::new();
+    watch.config["database"] = json!("data/newsmon.db");
+    watch.folder.write("data", "a file where the folder should be");
+    let poll = || Run::of(watch.command(&["poll"]).env("TMPDIR", watch.folder.path("")));
+    for _ in 0..3 {
+        assert!(poll().refused().contains("check its folder's permissions"));
+    }
+    std::fs::remove_file(watch.folder.path("data")).unwrap();
+    poll().ok();
+    assert_eq!(watch.events(), ["opened", "resolved"]);
+}
+
+#[test]
 fn a_writer_is_waited_for_a_reader_blocks_nothing_and_the_log_is_emptied() {
     let watch = Watch::after(0);
     let other = watch.database();
