@@ -151,6 +151,11 @@ fn move_on(
     }
     let view = state.view(before.source, poll.at, before.recent, round);
     let skipped = state.witnesses.end_silence(&view, poll, &was_overdue, harmless);
+    let just_published =
+        |article: &&Article| article.published.is_some_and(|time| time + before.allowance >= before.at);
+    if open.is_some() && !backlog && fresh.iter().all(just_published) {
+        state.rhythm.admit_false_alarm();
+    }
     state.rhythm.end_silence(harmless && !poll.timing.gap);
     state.silence.end(poll.at, open.is_none());
     if poll.overflowed || poll.timing.gap {

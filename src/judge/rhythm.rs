@@ -95,9 +95,19 @@ impl Rhythm {
             self.learned.merge(&pending);
             self.add_form(pending.total(), Shares { own: signs.expected, unclaimed: signs.expected_unclaimed });
             if self.learned.total().own >= LINKS_TO_LEARN / 2.0 {
-                self.peaks = [self.peaks[0] + 1.0, self.peaks[1] + peak, self.peaks[2] + peak * peak];
+                self.add_peak(peak);
             }
         }
+    }
+
+    /// The desk had only been silent, so the next alarm needs more. One such silence counts for no
+    /// more than it took to raise the alarm.
+    pub fn admit_false_alarm(&mut self) {
+        self.add_peak(self.surprise().min(self.threshold()));
+    }
+
+    fn add_peak(&mut self, peak: f32) {
+        self.peaks = [self.peaks[0] + 1.0, self.peaks[1] + peak, self.peaks[2] + peak * peak];
     }
 
     /// The clock is the steadier measure, but it is believed only as far as the site has published.

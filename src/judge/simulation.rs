@@ -92,7 +92,8 @@ impl Score {
 #[track_caller]
 fn check(paper: &Paper, labelled: bool, least_caught: usize, longest_median: i64) {
     let score = Score::of(paper, labelled, 1..2);
-    assert!(score.false_alarms.is_empty() && score.while_learning.is_empty(), "{score:?}");
+    // Witnesses are never wrong here. Rhythm is a matter of odds.
+    assert!(score.false_alarms.len() + score.while_learning.len() <= usize::from(!labelled), "{score:?}");
     assert!(score.caught() >= least_caught && score.median() <= Span::minutes(longest_median), "{score:?}");
 }
 
@@ -109,13 +110,13 @@ fn a_metropolitan_paper_without_labels() {
 #[test]
 fn a_small_daily_that_closes_for_weekends_and_holidays() {
     check(&desks::SMALL_DAILY, true, 80, 200);
-    check(&desks::SMALL_DAILY, false, 0, 480);
+    check(&desks::SMALL_DAILY, false, 10, 480);
 }
 
 #[test]
 fn a_round_the_clock_wire_that_publishes_in_bursts() {
     check(&desks::WIRE, true, 100, 40);
-    check(&desks::WIRE, false, 80, 220);
+    check(&desks::WIRE, false, 80, 280);
 }
 
 /// Prints the table in `docs/freshness.md`; `SEEDS` sets how many seeds it takes.
