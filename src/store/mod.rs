@@ -79,17 +79,36 @@ impl SharedStore {
 
     /// Runs `work` off the async threads. Rounds wait meanwhile, so keep it short.
     pub async fn with<T: Send + 'static>(&self, work: impl FnOnce(&Store) -> Result<T> + Send + 'static) -> Result<T> {
-        let (shared, turn) = (self.clone(), self.queue.clone().lock_owned().await);
-        let in_turn = move || {
-            let _turn = turn;
-            shared.blocking(work)
+        let shared = self.clone();
+        // In a task of its own: a caller that is not being polled would sit on its turn for ever.
+        let in_turn = async move {
+            let _turn = shared.queue.clone().lock_owned().await;
+            tokio::task::spawn_blocking(move || shared.blocking(work)).await?
         };
-        tokio::task::spawn_blocking(in_turn).await?
+        tokio::spawn(in_turn).await?
     }
 
     /// For code that is already off the async threads.
     pub fn blocking<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
         // A panic rolls its transaction back, so the connection is still sound.
         work(&self.store.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_caller_that_is_not_polled_holds_nobody_up() {
+        let store = SharedStore::new(Store::in_memory().unwrap());
+        let busy = store.queue.lock().await;
+        let mut parked = Box::pin(store.with(|_| Ok(())));
+        assert!(parked.as_mut().now_or_never().is_none());
+        drop(busy);
+        let next = tokio::time::timeout(std::time::Duration::from_secs(60), store.with(|_| Ok(7)));
+        assert_eq!(next.await.unwrap().unwrap(), 7);
     }
 }
