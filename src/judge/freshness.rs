@@ -3,7 +3,7 @@
 use super::calendar::Hour;
 use super::peers::Peers;
 use super::witnesses::View;
-use super::{Doubt, Judgement, Polled, Round, Watched, remember, warnings};
+use super::{Doubt, Judgement, Polled, Round, Watched, origin, remember, warnings};
 use crate::model::article::{Article, percentile};
 use crate::model::incident::{Bypass, Evidence, Incident, Kind, Missing, Ruling, Stale, Staleness, Verdict};
 use crate::model::summary::{Awaited, Freshness, Guard, Newest, Recent};
@@ -76,6 +76,9 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
     if poll.timing.resumes {
         return;
     }
+    if let Some(hidden) = &poll.hidden {
+        origin::hear(state, hidden, peers, &view);
+    }
     let overdue = if stale_after.is_some() { Vec::new() } else { state.overdue(&view) };
     let earlier = open.and_then(|incident| match &incident.evidence {
         Evidence::Stale(stale) => Some(stale),
@@ -85,9 +88,10 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
     let reason = staleness(state, *stale_after, &overdue, bypass.as_ref(), peers, &view);
 
     let first_overdue = overdue.first().map(|awaited| awaited.id);
-    let worth_asking = reason.is_some() || (first_overdue.is_some() && first_overdue != state.witnesses.probed);
+    let newly_overdue = first_overdue.is_some() && first_overdue != state.witnesses.probed;
+    let worth_asking = reason.is_some() || newly_overdue || origin::is_due(state, &view);
     if poll.bypass.is_some() {
-        state.witnesses.probed = first_overdue;
+        (state.witnesses.probed, state.witnesses.asked) = (first_overdue, poll.at);
     } else if open.is_none() && worth_asking {
         judgement.doubts.push(Doubt { source: id, overdue: overdue.iter().map(|awaited| awaited.id).collect() });
         return;

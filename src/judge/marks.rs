@@ -67,7 +67,7 @@ pub fn voucher(records: &Records, marks: &[Mark]) -> Option<Mark> {
         // "Whatever the sitemap lists" says little about a desk that this source has never carried.
         let doubtful_from = match mark {
             _ if names_a_desk(&best) => EXAMPLES_TO_TRUST,
-            Mark::Section(_) | Mark::ListedBy(_) => 0,
+            Mark::Section(_) | Mark::ListedBy(_) | Mark::Origin => 0,
             Mark::Label(..) | Mark::Prefix(_) => 2,
         };
         hits == 0 && misses >= doubtful_from

@@ -9,6 +9,7 @@ mod errors;
 mod freshness;
 pub mod identity;
 pub mod marks;
+mod origin;
 mod peers;
 mod quiet;
 mod rhythm;

@@ -36,6 +36,7 @@ pub struct Round<'a> {
 }
 
 /// A source of the site, with its poll if this round has one.
+#[derive(Clone)]
 pub struct Watched {
     pub id: SourceId,
     pub stale_after: Option<Span>,
@@ -57,6 +58,8 @@ pub struct Polled {
     pub overflowed: bool,
     /// Present once a doubt has been followed up.
     pub bypass: Option<Bypass>,
+    /// The articles that stand in the main list only past the cache, if that could be read.
+    pub hidden: Option<Vec<ArticleId>>,
 }
 
 /// How a poll stands to the source's earlier ones.

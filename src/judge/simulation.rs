@@ -30,19 +30,29 @@ struct Freeze {
     caught: bool,
 }
 
+/// What the rules have to go by, besides rhythm.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Clue {
+    /// Each story names its desk.
+    Labels,
+    /// The freezes are in a cache that can be bypassed.
+    Cache,
+    Neither,
+}
+
 impl Score {
-    fn of(paper: &Paper, labelled: bool, seeds: std::ops::Range<u64>) -> Self {
+    fn of(paper: &Paper, clue: Clue, seeds: std::ops::Range<u64>) -> Self {
         let mut score = Self::default();
-        seeds.for_each(|seed| score.add_run(paper, labelled, seed));
+        seeds.for_each(|seed| score.add_run(paper, clue, seed));
         score.waits.sort();
         score
     }
 
-    fn add_run(&mut self, paper: &Paper, labelled: bool, seed: u64) {
+    fn add_run(&mut self, paper: &Paper, clue: Clue, seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut rig = Rig::new(paper.desks.iter().filter(|desk| desk.watched).count(), paper.interval);
         let (start, holiday) = (rig.now, LEARNING_DAYS + 9);
-        rig.labelled = labelled;
+        rig.labelled = clue == Clue::Labels;
         for (at, desk) in paper.stories(&mut random, start, LEARNING_DAYS + SCORED_DAYS, holiday) {
             rig.publish(desk, at);
         }
@@ -63,6 +73,7 @@ impl Score {
             };
             for (desk, source) in rig.outlets.iter_mut().enumerate() {
                 source.frozen = freezes.iter().find(|freeze| holds(freeze, Some(desk))).map(|freeze| freeze.start);
+                source.cache_to_blame = clue == Clue::Cache && source.frozen.is_some();
             }
             for (kind, desk) in rig.round() {
                 let alarm = || format!("seed {seed}, {}: {} {desk:?}", now.utc().format("%a %d %H:%M"), kind.name());
@@ -90,33 +101,34 @@ impl Score {
 }
 
 #[track_caller]
-fn check(paper: &Paper, labelled: bool, least_caught: usize, longest_median: i64) {
-    let score = Score::of(paper, labelled, 1..2);
+fn check(paper: &Paper, clue: Clue, least_caught: usize, longest_median: i64) {
+    let score = Score::of(paper, clue, 1..2);
     // Witnesses are never wrong here. Rhythm is a matter of odds.
-    assert!(score.false_alarms.len() + score.while_learning.len() <= usize::from(!labelled), "{score:?}");
+    assert!(score.false_alarms.len() + score.while_learning.len() <= usize::from(clue != Clue::Labels), "{score:?}");
     assert!(score.caught() >= least_caught && score.median() <= Span::minutes(longest_median), "{score:?}");
 }
 
 #[test]
 fn a_metropolitan_paper_with_labels() {
-    check(&desks::METRO, true, 100, 50);
+    check(&desks::METRO, Clue::Labels, 100, 50);
 }
 
 #[test]
 fn a_metropolitan_paper_without_labels() {
-    check(&desks::METRO, false, 80, 260);
+    check(&desks::METRO, Clue::Neither, 80, 260);
 }
 
 #[test]
 fn a_small_daily_that_closes_for_weekends_and_holidays() {
-    check(&desks::SMALL_DAILY, true, 80, 200);
-    check(&desks::SMALL_DAILY, false, 10, 480);
+    check(&desks::SMALL_DAILY, Clue::Labels, 80, 200);
+    check(&desks::SMALL_DAILY, Clue::Cache, 80, 200);
+    check(&desks::SMALL_DAILY, Clue::Neither, 10, 480);
 }
 
 #[test]
 fn a_round_the_clock_wire_that_publishes_in_bursts() {
-    check(&desks::WIRE, true, 100, 40);
-    check(&desks::WIRE, false, 80, 280);
+    check(&desks::WIRE, Clue::Labels, 100, 40);
+    check(&desks::WIRE, Clue::Neither, 80, 280);
 }
 
 /// Prints the table in `docs/freshness.md`; `SEEDS` sets how many seeds it takes.
@@ -125,15 +137,12 @@ fn a_round_the_clock_wire_that_publishes_in_bursts() {
 fn figures() {
     let seeds = std::env::var("SEEDS").map_or(1, |count| count.parse().unwrap());
     for paper in [&desks::METRO, &desks::SMALL_DAILY, &desks::WIRE] {
-        for labelled in [true, false] {
-            let score = Score::of(paper, labelled, 1000..1000 + seeds);
+        for clue in [Clue::Labels, Clue::Cache, Clue::Neither] {
+            let score = Score::of(paper, clue, 1000..1000 + seeds);
             let rate = |alarms: &[String]| alarms.len() as f64 * 100.0 / score.category_weeks as f64;
             let (later, early) = (rate(&score.false_alarms), rate(&score.while_learning));
             let (name, caught, median) = (paper.name, score.caught(), score.median().as_seconds() / 60);
-            println!(
-                "| {name} | {} | {later:.1} | {early:.1} | {caught}% | {median} |",
-                if labelled { "yes" } else { "no" }
-            );
+            println!("| {name} | {clue:?} | {later:.1} | {early:.1} | {caught}% | {median} |");
             score.false_alarms.iter().chain(&score.while_learning).take(8).for_each(|alarm| eprintln!("{alarm}"));
             assert!(score.freezes > 0 && later <= 5.0);
         }

@@ -179,6 +179,45 @@ fn without_labels_a_lenient_limit_applies_while_it_learns() {
 }
 
 #[test]
+fn without_labels_the_origin_is_the_witness_even_of_a_page_that_was_frozen_from_the_start() {
+    let mut rig = Rig::new(3, Span::minutes(5));
+    rig.labelled = false;
+    rig.freeze(POLITICS);
+    rig.outlets[POLITICS].cache_to_blame = true;
+    assert_eq!(rig.work(60, &ALL), [], "it may just have a long cache time");
+    assert_eq!(rig.work(30, &ALL), [(Kind::Stale, Some(POLITICS))]);
+    let Evidence::Stale(Stale { reason: Staleness::Witnessed { missing, .. }, .. }) = &rig.open[0].evidence else {
+        panic!()
+    };
+    assert!(!missing.is_empty());
+    assert_eq!((rig.work(600, &ALL), rig.open.len()), (vec![], 1));
+    rig.outlets[POLITICS].frozen = None;
+    assert_eq!((rig.work(120, &ALL), rig.open_now()), (vec![], vec![]));
+}
+
+#[test]
+fn the_origin_is_asked_once_an_hour_and_only_while_the_site_publishes() {
+    let mut rig = Rig::new(3, Span::minutes(5));
+    rig.labelled = false;
+    rig.outlets[POLITICS].cache_to_blame = true;
+    assert_eq!((rig.work(300, &[1, 2]), rig.outlets[POLITICS].bypasses), (vec![], 5));
+    assert_eq!((rig.work(300, &[]), rig.outlets[POLITICS].bypasses), (vec![], 6));
+}
+
+#[test]
+fn a_cache_that_is_renewed_hourly_is_not_stale() {
+    let mut rig = Rig::new(3, Span::minutes(5));
+    rig.labelled = false;
+    rig.outlets[POLITICS].cache_to_blame = true;
+    let mut opened = Vec::new();
+    for _ in 0..30 {
+        rig.outlets[POLITICS].frozen = Some(rig.now);
+        opened.extend(rig.work(60, &ALL));
+    }
+    assert!(opened.iter().all(|(kind, _)| *kind == Kind::Late), "{opened:?}");
+}
+
+#[test]
 fn rhythm_takes_over_while_the_witnesses_fail() {
     let mut rig = Rig::learned();
     rig.work(3 * 24 * 60, &ALL);

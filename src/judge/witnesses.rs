@@ -32,7 +32,12 @@ impl View<'_> {
         !article.withdrawn && article.scheduled.is_none_or(|time| time <= self.at)
     }
 
-    fn start(&self, article: &Recent) -> Time {
+    /// The live articles that are newer than all that the source lists.
+    pub fn ahead(&self) -> impl Iterator<Item = &Recent> {
+        self.after(self.newest.id).iter().filter(|article| article.time() > self.newest.time && self.is_live(article))
+    }
+
+    pub fn start(&self, article: &Recent) -> Time {
         article.scheduled.unwrap_or_else(|| self.round.start(article.published, article.first_seen))
     }
 }
@@ -114,20 +119,24 @@ impl Witnesses {
 
     /// Starts waiting for the articles that belong here and are newer than all that it lists.
     pub fn await_new(&mut self, view: &View) {
-        let ahead = view.after(view.newest.id);
-        let expected =
-            |article: &Recent| Some((article.id, article.time(), view.start(article), self.lacks(view, article)?));
-        let expected: Vec<_> =
-            ahead.iter().filter(|article| article.time() > view.newest.time).filter_map(expected).collect();
+        let expected = |article: &Recent| {
+            let mark = self.lacks(view, article)?;
+            Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
+        };
+        let expected: Vec<_> = view.ahead().filter_map(expected).collect();
         // Those that have left the site's summary can no longer be reconsidered.
         let oldest = view.recent.first().map(|article| article.id);
         self.awaited.retain(|awaited| {
-            oldest.is_none_or(|oldest| awaited.id < oldest) || expected.iter().any(|(id, ..)| *id == awaited.id)
+            awaited.mark == Mark::Origin
+                || oldest.is_none_or(|oldest| awaited.id < oldest)
+                || expected.iter().any(|expected| expected.id == awaited.id)
         });
-        for (id, time, start, mark) in expected {
-            if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != id) {
-                self.awaited.push(Awaited { id, time, start, noticed: view.at, mark });
-            }
+        expected.into_iter().for_each(|expected| self.wait_for(expected));
+    }
+
+    pub fn wait_for(&mut self, article: Awaited) {
+        if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != article.id) {
+            self.awaited.push(article);
         }
     }
 
@@ -154,7 +163,7 @@ impl Witnesses {
             let usable = |mark: &Mark| match mark {
                 Mark::Label(source, _) | Mark::ListedBy(source) => peers.is_sound(*source),
                 Mark::Section(_) => peers.pages_answer,
-                Mark::Prefix(_) => true,
+                Mark::Prefix(_) | Mark::Origin => true,
             };
             let marks: Vec<_> = example.iter().copied().filter(usable).collect();
             marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_)))

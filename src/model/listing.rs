@@ -41,6 +41,15 @@ impl Listing {
             .for_each(|link| own[*link] = true);
         own
     }
+
+    /// Positions of the links in the largest block of the `own` ones; of all links, where there are no blocks.
+    pub fn main_list(&self, own: &[bool]) -> Vec<usize> {
+        let lists = self.blocks.iter().filter(|block| block.links.iter().all(|link| own[*link]));
+        match lists.rev().max_by_key(|block| block.links.len()) {
+            Some(block) => block.links.clone(),
+            None => (0..self.links.len()).filter(|link| own[*link]).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -60,6 +60,8 @@ pub enum Mark {
     /// A folder of its URL.
     Prefix(u32),
     ListedBy(SourceId),
+    /// The source's own copy from past the cache lists it.
+    Origin,
 }
 
 /// The site's rate of publishing, for `quiet`.
@@ -205,6 +207,8 @@ pub struct Witnesses {
     pub awaited: Vec<Awaited>,
     /// The overdue article for which the cache was last bypassed.
     pub probed: Option<ArticleId>,
+    /// When the cache was last bypassed.
+    pub asked: Time,
 }
 
 /// How often articles with one mark ended up on one source.

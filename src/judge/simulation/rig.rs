@@ -19,6 +19,12 @@ pub struct Story {
     article: Option<Article>,
 }
 
+impl Story {
+    fn belongs_on(&self, source: usize, categories: usize) -> bool {
+        source >= categories || (self.desk == source && self.chosen)
+    }
+}
+
 /// How one source behaves.
 #[derive(Default)]
 pub struct Outlet {
@@ -29,6 +35,8 @@ pub struct Outlet {
     pub certificate_ends: Option<Time>,
     /// A request past the cache gets the present list.
     pub cache_to_blame: bool,
+    /// How many such requests it has had.
+    pub bypasses: usize,
     length: usize,
     /// The stories that it has listed, by position.
     shown: BTreeSet<usize>,
@@ -88,9 +96,7 @@ impl Rig {
         let until = outlet.frozen.unwrap_or(self.now - outlet.lag);
         let [from, to] = [outlet.reached.min(until), until]
             .map(|time| self.stories.partition_point(|story| story.published <= time));
-        let belongs = |position: &usize| {
-            number >= self.categories || (self.stories[*position].desk == number && self.stories[*position].chosen)
-        };
+        let belongs = |position: &usize| self.stories[*position].belongs_on(number, self.categories);
         let listed: Vec<_> = (from..to)
             .rev()
             .filter(belongs)
@@ -100,6 +106,13 @@ impl Rig {
         outlet.reached = until;
         let overflowed = listed.len() * 5 >= outlet.length * 4;
         (listed, overflowed)
+    }
+
+    /// The articles that the source would list if it were up to date.
+    fn hidden(&self, number: usize) -> Vec<ArticleId> {
+        let later = self.stories.iter().filter(|story| story.published > self.outlets[number].reached);
+        let own = later.filter(|story| story.belongs_on(number, self.categories));
+        own.filter_map(|story| Some(story.article.as_ref()?.id)).collect()
     }
 
     fn meet(&mut self, position: usize) {
@@ -137,7 +150,9 @@ impl Rig {
                 timing: Timing::of(&source.summary, self.now, self.interval),
                 listed: listed.iter().filter_map(|position| self.stories[*position].article.clone()).collect(),
                 overflowed,
-                bypass: Some(if outlet.cache_to_blame { Bypass::Newer(1) } else { Bypass::Same }),
+                // Answering unasked spares judging the round twice.
+                bypass: (!outlet.cache_to_blame).then_some(Bypass::Same),
+                hidden: None,
             });
         }
         let round = Round {
@@ -151,6 +166,16 @@ impl Rig {
             arrivals: arrivals.len(),
             withdrawn: &[],
         };
+        if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
+            for doubt in judge::judge(&mut self.summary.clone(), &mut self.sources.clone(), &round).doubts {
+                let number = doubt.source.0 as usize;
+                let hidden = self.hidden(number);
+                let poll = self.sources[number].poll.as_mut().unwrap();
+                poll.bypass = Some(if hidden.is_empty() { Bypass::Same } else { Bypass::Newer(hidden.len() as u32) });
+                poll.hidden = Some(hidden);
+                self.outlets[number].bypasses += 1;
+            }
+        }
         let verdicts = judge::judge(&mut self.summary, &mut self.sources, &round).verdicts;
         let before = self.open.len();
         let subject = |id| Some(Subject { id, channel: Channel::Category, url: String::new(), name: String::new() });

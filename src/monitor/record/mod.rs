@@ -1,5 +1,6 @@
 //! A round's one transaction: store what was read, judge it, and post the notices.
 
+mod bypass;
 mod changes;
 mod drafts;
 mod incidents;

@@ -1,6 +1,6 @@
 //! Putting the round before the rules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use url::Url;
@@ -8,10 +8,8 @@ use url::Url;
 use super::Recording;
 use crate::crawls;
 use crate::judge::access::{AccessRound, Look, SourcePoll};
-use crate::judge::{self, Judgement, Round, boxes};
-use crate::model::ArticleId;
-use crate::model::incident::{Bypass, Incident, Kind, Ruling, Verdict};
-use crate::monitor::poll::Poll;
+use crate::judge::{self, Judgement, Round};
+use crate::model::incident::{Incident, Kind, Ruling, Verdict};
 use crate::store::Known;
 
 /// An alert names the oldest few of the articles that a source is waiting for.
@@ -21,10 +19,7 @@ impl Recording<'_> {
     pub(super) fn judge(&mut self, incidents: &[Incident]) -> Result<Judgement> {
         let (site, config) = (self.watch.site(), &self.watch.tools.config);
         let open: Vec<_> = incidents.iter().filter(|incident| incident.resolved.is_none()).cloned().collect();
-        for poll in &self.gathered.polls {
-            let bypass = poll.bypass.as_ref().map(|fresh| self.compare_bypass(fresh)).transpose()?;
-            self.sources[poll.plan.source].poll.iter_mut().for_each(|polled| polled.bypass = bypass.clone());
-        }
+        self.compare_bypasses()?;
         let mut awaited = BTreeMap::new();
         for waiting in
             self.sources.iter().flat_map(|source| source.summary.freshness.witnesses.awaited.iter().take(NAMED))
@@ -84,45 +79,6 @@ impl Recording<'_> {
             }
         }
         Ok(others().map(|(other, _)| other.name.clone()).collect())
-    }
-
-    /// What the copy from past the cache lists that the ordinary one does not.
-    fn compare_bypass(&self, fresh: &Poll) -> Result<Bypass> {
-        let content = match &fresh.outcome {
-            Ok(content) => content,
-            Err(failure) => return Ok(Bypass::Failed(failure.clone())),
-        };
-        let source = &self.sources[fresh.plan.source];
-        let freshness = &source.summary.freshness;
-        let awaited: BTreeSet<ArticleId> = freshness.witnesses.awaited.iter().map(|awaited| awaited.id).collect();
-        let mut newer = 0;
-        for part in &content.parts {
-            let current: BTreeSet<_> = self
-                .store
-                .current_links(source.id, part.child)?
-                .iter()
-                .filter(|link| link.2)
-                .map(|link| link.0)
-                .collect();
-            let own = boxes::own_links(&self.summary.boxes, &part.listing);
-            for (link, _) in
-                part.listing.links.iter().zip(own).filter(|(link, own)| *own && !current.contains(&link.key))
-            {
-                newer += u32::from(match self.store.look_up(self.watch.id, link.key)? {
-                    Some(Known::Article(id)) => {
-                        awaited.contains(&id) || (awaited.is_empty() && id > freshness.newest.id)
-                    }
-                    Some(Known::Pruned) => false,
-                    None => awaited.is_empty() && !part.archive,
-                });
-            }
-        }
-        let cached = fresh.answer.as_ref().is_some_and(|answer| answer.status == 304 || answer.is_from_cache());
-        Ok(match newer {
-            0 if cached => Bypass::StillCached,
-            0 => Bypass::Same,
-            count => Bypass::Newer(count),
-        })
     }
 
     fn judge_access(&mut self, open: &[Incident]) -> Result<Vec<Verdict>> {

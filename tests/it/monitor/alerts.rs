@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{XML, page};
-use crate::support::{Authority, DESKS, FEED, Reply, Run, SITEMAP, Watch, free_port};
+use crate::support::{Authority, DESKS, FEED, Reply, Run, SITEMAP, Story, Watch, free_port};
 
 #[test]
 fn a_freeze_is_one_mail_that_names_the_headlines_and_the_cause_and_one_on_recovery() {
@@ -29,6 +29,37 @@ fn a_freeze_is_one_mail_that_names_the_headlines_and_the_cause_and_one_on_recove
             assert!(text.contains(part), "{part} is not in {text}");
         }
         assert_eq!(resolved.header("In-Reply-To"), opened.header("Message-ID"));
+    }
+}
+
+#[test]
+fn a_cache_that_froze_before_watching_began_is_found_by_asking_the_origin() {
+    let watch = Watch::new();
+    watch.paper.freeze_in_cache("/politics");
+    watch.poll();
+    let missing = watch.busy_polls(18).remove(0);
+    assert_eq!(watch.incidents(), ["stale /politics"]);
+    let [opened] = &watch.mails()[..] else { panic!("{:?}", watch.events()) };
+    assert!(opened.text.contains(&missing.title) && opened.text.contains("The CDN or page cache"), "{}", opened.text);
+}
+
+#[test]
+fn the_origin_is_no_witness_by_its_latest_box_or_by_sending_strangers_elsewhere() {
+    for redirects in [false, true] {
+        let mut watch = Watch::new();
+        watch.site()["categories"] = json!(["/politics"]);
+        let with_box = |stories: &[Story]| {
+            let link = |story: &Story| format!("<p><a href='{}'>{}</a></p>", story.path, story.title);
+            let links: String = stories.iter().map(link).collect();
+            Reply::html(watch.paper.usual("/politics").replace("</main>", &format!("</main><div id='x'>{links}</div>")))
+        };
+        let cached = with_box(&[-3, -2, -1].map(|minutes| watch.paper.publish("/sports", minutes)));
+        let later = with_box(&[7, 8, 9].map(|minutes| watch.paper.publish("/sports", minutes)));
+        let from_origin = if redirects { Reply::redirect(302, "/") } else { later };
+        watch.paper.script("/politics", move |seen| if seen.query.is_some() { &from_origin } else { &cached }.clone());
+        watch.polls(24);
+        assert!(watch.paper.requests_for("/politics").iter().any(|seen| seen.query.is_some()));
+        assert_eq!(watch.events(), [""; 0], "redirects: {redirects}");
     }
 }
 
