@@ -7,15 +7,15 @@ use std::time::Duration;
 use rustls::CertificateError;
 use url::Url;
 
-use crate::model::response::{FetchError, Redirect, Step};
+use crate::model::response::{CertificateFault, FetchError, Redirect, Step};
 use crate::model::{Span, Time};
 
 pub fn classify(error: &reqwest::Error, url: &Url) -> FetchError {
     if let Some(ours) = cause::<FetchError>(error) {
         return ours.clone();
     }
-    if let Some(detail) = tls_trouble(error) {
-        return FetchError::new(Step::Tls, detail);
+    if let Some(trouble) = tls_trouble(error) {
+        return trouble;
     }
     if error.is_builder() {
         return FetchError::new(Step::Connect, "the address is not one that can be requested");
@@ -55,34 +55,40 @@ pub fn is_hang_up(error: &reqwest::Error) -> bool {
 }
 
 /// What went wrong in a TLS handshake, if that is what `error` is about.
-pub fn tls_trouble(error: &(dyn Error + 'static)) -> Option<String> {
-    use CertificateError as Bad;
-    Some(match cause::<rustls::Error>(error)? {
-        rustls::Error::InvalidCertificate(fault) => match fault {
-            Bad::ExpiredContext { not_after, .. } => {
-                let ended = Time::from_unix(not_after.as_secs().try_into().unwrap_or_default());
-                format!("the certificate expired on {}", ended.utc().format("%Y-%m-%d at %H:%M UTC"))
-            }
-            Bad::Expired => "the certificate has expired".into(),
-            Bad::NotValidYet | Bad::NotValidYetContext { .. } => {
-                "the certificate is not valid yet, or this machine's clock is behind".into()
-            }
-            Bad::NotValidForName | Bad::NotValidForNameContext { .. } => {
-                "the certificate is for another host name".into()
-            }
-            Bad::Revoked => "the certificate was revoked".into(),
-            Bad::UnknownIssuer | Bad::BadSignature => "the certificate is not trusted: it is self-signed or from a \
-                private authority, or the server does not send its intermediate certificate"
-                .into(),
-            other if other.to_string().contains("CaUsedAsEndEntity") => {
-                "the certificate is not trusted: it is self-signed, and marked as an authority".into()
-            }
-            other => format!("the certificate is not trusted ({other})"),
-        },
+pub fn tls_trouble(error: &(dyn Error + 'static)) -> Option<FetchError> {
+    let detail = match cause::<rustls::Error>(error)? {
+        rustls::Error::InvalidCertificate(fault) => return Some(bad_certificate(fault)),
         rustls::Error::InvalidMessage(_) => "the server does not speak TLS on this port".into(),
         rustls::Error::General(message) => message.clone(),
         other => format!("the TLS handshake failed ({other})"),
-    })
+    };
+    Some(FetchError::new(Step::Tls, detail))
+}
+
+fn bad_certificate(error: &CertificateError) -> FetchError {
+    use {CertificateError as Bad, CertificateFault::*};
+    let (fault, detail) = match error {
+        Bad::ExpiredContext { not_after, .. } => {
+            let ended = Time::from_unix(not_after.as_secs().try_into().unwrap_or_default());
+            (Expired, format!("expired on {}", ended.utc().format("%Y-%m-%d at %H:%M UTC")))
+        }
+        Bad::Expired => (Expired, "has expired".into()),
+        Bad::NotValidYet | Bad::NotValidYetContext { .. } => {
+            (NotYetValid, "is not valid yet, or this machine's clock is behind".into())
+        }
+        Bad::NotValidForName | Bad::NotValidForNameContext { .. } => (OtherName, "is for another host name".into()),
+        Bad::Revoked => (Revoked, "was revoked".into()),
+        Bad::UnknownIssuer | Bad::BadSignature => {
+            let why = "it is self-signed or from a private authority, or the server does not send its intermediate \
+                certificate";
+            (Untrusted, format!("is not trusted: {why}"))
+        }
+        other if other.to_string().contains("CaUsedAsEndEntity") => {
+            (Untrusted, "is not trusted: it is self-signed, and marked as an authority".into())
+        }
+        other => (Untrusted, format!("is not trusted ({other})")),
+    };
+    FetchError::new(Step::Certificate(fault), format!("the certificate {detail}"))
 }
 
 /// The innermost cause, which unlike the outer ones names no URL.

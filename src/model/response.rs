@@ -51,6 +51,17 @@ impl FetchError {
     }
 }
 
+/// Each is mended in another way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CertificateFault {
+    Expired,
+    NotYetValid,
+    OtherName,
+    Revoked,
+    Untrusted,
+}
+
 /// Where a request failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,6 +69,7 @@ pub enum Step {
     Dns,
     Connect,
     Tls,
+    Certificate(CertificateFault),
     Timeout,
     /// The connection broke, or the answer was not HTTP.
     Transfer,

@@ -157,7 +157,7 @@ impl Conversation<'_> {
     fn failed(&mut self, error: &Error) -> Refusal {
         if let Some(trouble) = tls_trouble(error) {
             self.step = Step::Tls;
-            return self.down(&trouble);
+            return self.down(&trouble.detail);
         }
         let said = std::error::Error::source(error).map(|said| clean(&said.to_string())).unwrap_or_default();
         let said: String = said.chars().take(300).collect();

@@ -89,6 +89,26 @@ fn a_bad_certificate_is_named_for_what_it_is() {
 }
 
 #[test]
+fn the_alert_for_a_bad_certificate_names_its_fault_in_the_readers_language() {
+    let authority = Authority::new();
+    for (host, days, language, words) in
+        [("127.0.0.1", -2, "ko", "인증서가 만료됐습니다"), ("other.example", 90, "en", "is for another host name.")]
+    {
+        let mut watch = Watch::new();
+        watch.folder.write("ca.pem", authority.pem());
+        watch.config["language"] = json!(language);
+        watch.site()["feeds"] = json!([authority.issue(host, days).serve(watch.paper.usual(FEED)) + FEED]);
+        for _ in 0..3 {
+            watch.paper.advance(5);
+            Run::of(watch.command(&["poll"]).env("SSL_CERT_FILE", "ca.pem")).ok();
+        }
+        let [mail] = &watch.mails()[..] else { panic!("{:?}", watch.events()) };
+        assert_eq!(mail.kinds(), ["unreachable"]);
+        assert!(mail.text.contains(words), "{}", mail.text);
+    }
+}
+
+#[test]
 fn a_certificate_that_ends_soon_is_noticed() {
     let (mut watch, authority) = (Watch::live(), Authority::new());
     watch.folder.write("ca.pem", authority.pem());

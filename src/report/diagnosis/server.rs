@@ -4,7 +4,7 @@ use super::{Diagnosis, Setting, curl, curl_headers, describe};
 use crate::model::incident::Failing;
 use crate::model::listing::Unreadable;
 use crate::model::poll::{Answer, Failure};
-use crate::model::response::Step;
+use crate::model::response::{CertificateFault, FetchError, Step};
 use crate::model::{Language, Span, Time};
 use crate::report::words::{moment, span, t};
 
@@ -18,6 +18,11 @@ fn stem(failure: &Failure) -> &'static str {
             Step::Dns => "dns",
             Step::Connect => "connect",
             Step::Tls => "tls",
+            Step::Certificate(CertificateFault::Expired) => "expired",
+            Step::Certificate(CertificateFault::NotYetValid) => "not-yet-valid",
+            Step::Certificate(CertificateFault::OtherName) => "other-name",
+            Step::Certificate(CertificateFault::Revoked) => "revoked",
+            Step::Certificate(CertificateFault::Untrusted) => "untrusted",
             Step::Timeout => "timeout",
             Step::Transfer => "transfer",
             Step::Redirect => "redirect",
@@ -75,7 +80,7 @@ pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) 
             (cause, url)
         }
     };
-    if let Failure::Fetch(crate::model::response::FetchError { detail, .. })
+    if let Failure::Fetch(FetchError { detail, .. })
     | Failure::Unreadable(Unreadable::Malformed(detail) | Unreadable::OverLimit(detail)) = cause
     {
         evidence.push(t!(language, "failing-detail", detail = detail.as_str()));
@@ -128,13 +133,13 @@ pub fn certificate(host: &str, ends: Time, Setting { language, zone, now, .. }: 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::response::FetchError;
 
     #[test]
     fn every_failure_has_words_of_its_own_in_both_languages() {
-        use {Step::*, Unreadable::*};
+        use {CertificateFault::*, Step::*, Unreadable::*};
         let steps = [Dns, Connect, Tls, Timeout, Transfer, Redirect, TooLarge, PrivateAddress];
-        let fetches = steps.map(|step| Failure::Fetch(FetchError { step, detail: "detail".into() }));
+        let steps = steps.into_iter().chain([Expired, NotYetValid, OtherName, Revoked, Untrusted].map(Certificate));
+        let fetches: Vec<_> = steps.map(|step| Failure::Fetch(FetchError::new(step, "detail"))).collect();
         let pages = [Challenge, SoftNotFound, Maintenance, ConsentWall, NoLinks, WebPage, Malformed("why".into())]
             .map(Failure::Unreadable);
         let statuses = [400, 403, 404, 429, 500, 502, 503].map(|status| Failure::Status(status, None));
