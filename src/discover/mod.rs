@@ -1,5 +1,6 @@
 //! Finding a site's categories, feeds and sitemaps from its address alone.
 
+mod address;
 mod categories;
 pub mod draft;
 mod explorer;
@@ -10,13 +11,13 @@ use anyhow::{Result, bail};
 use chrono_tz::Tz;
 use url::Url;
 
-use crate::config::values;
-use crate::fetch::{Fetcher, Request};
+use crate::fetch::Fetcher;
 use crate::model::listing::{Format, Listing, Shapes};
-use crate::model::response::{Response, Step};
+use crate::model::response::Response;
 use crate::model::{Channel, Span, Time};
 use crate::read::navigation::{self, Navigation};
 use crate::read::{self, Document, Hints};
+pub use address::typed_url;
 use explorer::Explorer;
 
 /// The most requests that one search makes, redirects apart.
@@ -71,7 +72,7 @@ pub enum Gap {
 
 /// `address` is as a person typed it. `progress` hears of each request before it is made.
 pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn Fn(&Url) + Sync)) -> Result<Discovery> {
-    let (typed, first, tries) = reach(fetcher, address, progress).await?;
+    let (typed, first, tries) = address::reach(fetcher, address, progress).await?;
     let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, progress);
     // The address may be a feed's or a sitemap's, and then the site is at its root.
     let typed_format = read::listing(document(&first), Hints::default()).map_or(Format::Page, |listing| listing.format);
@@ -114,42 +115,9 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
 }
 
-/// An address as it is typed or pasted. Without a scheme it is https.
-pub fn typed_url(address: &str) -> Result<Url, String> {
-    values::url(address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']))
-}
-
 /// Times matter here only to the day, so the site's zone need not be known yet.
 fn document(response: &Response) -> Document<'_> {
     Document::of(response, Tz::UTC)
-}
-
-/// The spelling of the address that answers, its answer, and how many were tried.
-async fn reach(fetcher: &Fetcher, address: &str, progress: &(dyn Fn(&Url) + Sync)) -> Result<(Url, Response, usize)> {
-    let mut url = typed_url(address).map_err(|fault| anyhow::anyhow!("cannot use that address: {fault}"))?;
-    url.set_fragment(None);
-    let mut first_failure = None;
-    for tries in 1.. {
-        progress(&url);
-        let failure = match fetcher.get(Request::new(&url, None)).await {
-            Ok(response) => return Ok((url, response, tries)),
-            Err(failure) => failure,
-        };
-        let bare = url.domain().filter(|host| host.contains('.') && !host.starts_with("www."));
-        let with_www = bare.map(|host| format!("www.{host}")).filter(|_| failure.step == Step::Dns);
-        // A password is never sent in the clear unless that was asked for.
-        let may_be_plain = !address.contains("://") && url.scheme() == "https" && url.password().is_none();
-        let respelled = match with_www {
-            Some(host) => url.set_host(Some(&host)).is_ok(),
-            None => may_be_plain && failure.step != Step::Dns && url.set_scheme("http").is_ok(),
-        };
-        first_failure.get_or_insert(failure);
-        if !respelled {
-            break;
-        }
-    }
-    let cause = first_failure.map(|failure| failure.detail).unwrap_or_default();
-    bail!("cannot reach the site: {cause}; check the address, and that it opens from this computer")
 }
 
 /// The page with the site's menus, past any page that only forwards the browser.

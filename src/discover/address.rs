@@ -1,0 +1,89 @@
+//! From an address as a person typed it to the spelling that answers.
+
+use anyhow::{Result, anyhow, bail};
+use url::Url;
+
+use crate::config::values;
+use crate::fetch::{Fetcher, Request};
+use crate::model::response::{FetchError, Response, Step};
+
+/// An address as it is typed or pasted. Without a scheme it is https.
+pub fn typed_url(address: &str) -> Result<Url, String> {
+    values::url(address.trim().trim_matches(['<', '>', '"', '\'', '“', '”']))
+}
+
+/// The spelling that answers, its answer, and how many were tried.
+pub async fn reach(
+    fetcher: &Fetcher,
+    address: &str,
+    progress: &(dyn Fn(&Url) + Sync),
+) -> Result<(Url, Response, usize)> {
+    let spellings = spellings(address).map_err(|fault| anyhow!("cannot use that address: {fault}"))?;
+    let mut failures: Vec<(&Url, FetchError)> = Vec::new();
+    for url in &spellings {
+        if failures.iter().any(|(tried, failure)| failure.step == Step::Dns && tried.host() == url.host()) {
+            continue;
+        }
+        progress(url);
+        match fetcher.get(Request::new(url, None)).await {
+            Ok(response) => return Ok((url.clone(), response, failures.len() + 1)),
+            Err(failure) => failures.push((url, failure)),
+        }
+    }
+    // A host that exists tells more than one that does not.
+    let telling = failures.iter().map(|(_, failure)| failure).min_by_key(|failure| failure.step == Step::Dns);
+    let cause = telling.map_or("", |failure| &failure.detail);
+    bail!("cannot reach the site: {cause}; check the address, and that it opens from this computer")
+}
+
+/// What may have been meant, best first. Many sites serve https only under `www.`, and some none at all.
+fn spellings(address: &str) -> Result<Vec<Url>, String> {
+    let mut typed = typed_url(address)?;
+    typed.set_fragment(None);
+    let mut spellings = vec![typed.clone()];
+    // A password goes to no other host, and is never sent in the clear unless that was asked for.
+    if typed.password().is_some() {
+        return Ok(spellings);
+    }
+    if let Some(bare) = typed.domain().filter(|host| host.contains('.') && !host.starts_with("www.")) {
+        let mut url = typed.clone();
+        spellings.extend(url.set_host(Some(&format!("www.{bare}"))).is_ok().then_some(url));
+    }
+    if !address.contains("://") {
+        for mut url in spellings.clone() {
+            spellings.extend(url.set_scheme("http").is_ok().then_some(url));
+        }
+    }
+    Ok(spellings)
+}
+
+#[cfg(test)]
+mod tests {
+    fn spellings(address: &str) -> String {
+        super::spellings(address).unwrap().iter().map(url::Url::as_str).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn https_is_tried_on_both_names_before_http() {
+        assert_eq!(
+            spellings(" <Herald.example/news#top> "),
+            "https://herald.example/news https://www.herald.example/news \
+             http://herald.example/news http://www.herald.example/news"
+        );
+        assert_eq!(spellings("www.herald.example"), "https://www.herald.example/ http://www.herald.example/");
+        assert_eq!(spellings("127.0.0.1:8080"), "https://127.0.0.1:8080/ http://127.0.0.1:8080/");
+    }
+
+    #[test]
+    fn a_hangul_domain_is_the_same_however_it_is_composed() {
+        let expected = "https://xn--3e0b707e.example/ https://www.xn--3e0b707e.example/";
+        assert_eq!(spellings("https://한국.example"), expected);
+        assert_eq!(spellings("https://\u{1112}\u{1161}\u{11ab}\u{1100}\u{116e}\u{11a8}.example"), expected);
+    }
+
+    #[test]
+    fn a_stated_scheme_and_a_password_stay_where_they_were_put() {
+        assert_eq!(spellings("http://herald.example"), "http://herald.example/ http://www.herald.example/");
+        assert_eq!(spellings("desk:secret@herald.example"), "https://desk:secret@herald.example/");
+    }
+}
