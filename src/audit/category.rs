@@ -7,7 +7,7 @@ use crate::config::Source;
 use crate::judge::access::findings::Role;
 use crate::model::Key;
 use crate::model::access::{Fault, Finding, Proof};
-use crate::model::listing::{Format, Link, Shapes, Unreadable};
+use crate::model::listing::{Link, Shapes, Unreadable};
 use crate::read::access::content::uncrawlable_links;
 use crate::read::{self, Document, Hints};
 
@@ -97,8 +97,7 @@ fn own_links(document: Document, hints: Hints) -> Result<Vec<Link>, Unreadable> 
         Err(Unreadable::NoLinks) => return Ok(Vec::new()),
         listing => listing?,
     };
-    let mut is_own = vec![listing.format != Format::Page; listing.links.len()];
-    listing.blocks.iter().filter(|block| !block.aside).flat_map(|block| &block.links).for_each(|at| is_own[*at] = true);
+    let is_own = listing.in_own_blocks();
     Ok(listing.links.into_iter().zip(is_own).filter_map(|(link, own)| own.then_some(link)).collect())
 }
 

@@ -167,8 +167,15 @@ impl Rounds {
     }
 }
 
-/// A panic becomes that source's failure.
 async fn poll_safely(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
-    let polled = AssertUnwindSafe(poll::poll(watch, plan.clone(), mode)).catch_unwind().await;
+    contain(watch, plan.clone(), poll::poll(watch, plan, mode)).await
+}
+
+/// A panic becomes that source's failure.
+async fn contain(watch: &Watch, plan: Plan, poll: impl Future<Output = Poll>) -> Poll {
+    let polled = AssertUnwindSafe(poll).catch_unwind().await;
     polled.unwrap_or_else(|_| Poll::failed(plan, watch.tools.clock.now(), poll::crashed()))
 }
+
+#[cfg(test)]
+mod tests;
