@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// One page for all the commands.
 pub fn man() -> Result<ExitCode> {
-    output::write(write_page)?;
+    output::write(|out| write_page(out))?;
     Ok(ExitCode::SUCCESS)
 }
 

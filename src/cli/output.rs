@@ -1,6 +1,6 @@
 //! Results go to standard output; logs and errors go to standard error.
 
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -10,7 +10,7 @@ use tracing_subscriber::prelude::*;
 use crate::report::terminal::{Screen, clean};
 
 /// Writes a result. A reader that stops early, like `head`, is no error.
-pub fn write(emit: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write(emit: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match emit(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),

@@ -2,18 +2,27 @@
 
 use anyhow::Result;
 
-use crate::config::{Config, Site};
+use crate::config::Config;
 use crate::judge::crawls::{self as rules, CURRENT_WITHIN, ERROR_HISTORY, Finding, RATE_HISTORY, Record};
 use crate::model::incident::{Evidence, Incident, Kind, Verdict};
+use crate::model::summary::SiteSummary;
 use crate::model::visit::{CrawlDrop, CrawlerErrors, Dropped, Erring, SLOT, Standing};
 use crate::model::{SiteId, Span, Time};
 use crate::store::Store;
 
 /// After this long, the lower rate is taken for the crawler's new habit.
 const NEW_HABIT_AFTER: Span = Span::days(14);
+/// The rate takes a week of rows to judge, and within an hour only late lines can change it.
+const RATE_KEEPS: Span = Span::minutes(20);
 
 /// Runs in the transaction of each round of a site that has `access_logs`.
-pub fn verdicts(store: &Store, config: &Config, _site: &Site, id: SiteId, now: Time) -> Result<Vec<Verdict>> {
+pub fn verdicts(
+    store: &Store,
+    config: &Config,
+    id: SiteId,
+    summary: &mut SiteSummary,
+    now: Time,
+) -> Result<Vec<Verdict>> {
     let Some(until) = store.logged_until(id, now)?.filter(|until| now - *until <= CURRENT_WITHIN) else {
         return Ok(Vec::new());
     };
@@ -21,7 +30,12 @@ pub fn verdicts(store: &Store, config: &Config, _site: &Site, id: SiteId, now: T
     let watched = config.crawlers.watch.iter().filter(|crawler| !crawler.agents.is_empty());
     let logs = Logs { store, site: id, until, watched: watched.map(|crawler| crawler.name).collect() };
     let incidents = store.incidents_since(id, now - Span::hours(1))?;
-    Ok([logs.errors(&incidents)?, logs.drop(&incidents, now)?].into_iter().flatten().collect())
+    let mut verdicts = Vec::from_iter(logs.errors(&incidents)?);
+    if !summary.rate_judged.is_some_and(|(at, hour)| hour == until.hour() && (at..at + RATE_KEEPS).contains(&now)) {
+        summary.rate_judged = Some((now, until.hour()));
+        verdicts.extend(logs.drop(&incidents, now)?);
+    }
+    Ok(verdicts)
 }
 
 struct Logs<'a> {

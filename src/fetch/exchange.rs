@@ -183,6 +183,10 @@ async fn read_body(
         if body.len() + chunk.len() > limit {
             return Err(too_large());
         }
+        // By now the declared length can be believed, which saves copying the body as it grows.
+        if body.len() + chunk.len() > body.capacity() {
+            body.reserve_exact(declared.saturating_sub(body.len()));
+        }
         body.extend_from_slice(&chunk);
     }
     Ok(())

@@ -31,6 +31,8 @@ pub struct SiteSummary {
     /// When a source last chose to leave out an article that its marks expected.
     pub last_skip: Option<Time>,
     pub next_pruning: Time,
+    /// When the crawl rate was last judged, and up to which hour of the logs.
+    pub rate_judged: Option<(Time, Time)>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use url::{Position, Url};
 
 use super::limits::URL_BYTES;
 use super::markup::starts_with_ignoring_case;
+use crate::model::Key;
 
 pub fn is_absolute(text: &str) -> bool {
     starts_with_ignoring_case(text, "https://") || starts_with_ignoring_case(text, "http://")
@@ -21,6 +22,19 @@ pub fn resolve(link: &str, base: &Url, encoding: &'static Encoding) -> Option<Ur
     let encode: &dyn Fn(&str) -> Cow<[u8]> = &|text| encoding.encode(text).0;
     let options = Url::options().base_url(Some(base)).encoding_override((encoding != UTF_8).then_some(encode));
     options.parse(link).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The key of a link to `base`'s own origin that parsing would leave as it is. Nearly all of a sitemap's are.
+pub fn plain_key(link: &str, base: &Url) -> Option<Key> {
+    let rest = link.strip_prefix(&base[..Position::BeforePath]).filter(|rest| rest.starts_with('/'))?;
+    let is_plain =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'%'..=b'&' | b'('..=b'/' | b'=' | b'?' | b'_');
+    let may_be_dots = |pair: &[u8]| pair == b"/." || pair == b"%2";
+    if link.len() > URL_BYTES || !rest.bytes().all(is_plain) || rest.as_bytes().windows(2).any(may_be_dots) {
+        return None;
+    }
+    let (path, query) = rest.split_once('?').map_or((rest, None), |(path, query)| (path, Some(query)));
+    Some(Key::of_parts(base.host_str()?, base.port(), path, query))
 }
 
 /// Absolute, and otherwise as the site wrote it wherever that spelling leads to the same `url`.
@@ -45,4 +59,30 @@ pub fn redirect_target(url: &Url) -> Option<Url> {
     // `?idxno=5&url=…` is a story with a way back, not a redirector.
     let has_id = url.query_pairs().any(|(name, _)| crate::model::key::is_id_name(&name));
     Url::parse(&target).ok().filter(|target| !has_id && (target.path() != "/" || target.query().is_some()))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_plain_link_has_the_key_that_parsing_gives(
+            origin in "https?://(www\\.)?herald\\.example(:8080)?",
+            rest in "(/|\\.|%2[eE]|amp|news|\\?id=7|&utm_source=x|%EA%B0%80|[ -~]|가){0,8}",
+        ) {
+            let (base, link) = (Url::parse(&format!("{origin}/sitemap.xml")).unwrap(), format!("{origin}{rest}"));
+            if let Some(key) = plain_key(&link, &base) {
+                let url = resolve(&link, &base, UTF_8).unwrap();
+                prop_assert_eq!((url.as_str(), Key::of(&url)), (link.as_str(), key));
+            }
+            let story = format!("{origin}/news/articleView.html?idxno=481001");
+            prop_assert!(plain_key(&story, &base).is_some());
+        }
+    }
 }

@@ -48,7 +48,7 @@ pub fn attribute<'a>(rest: &'a str, wanted: &str) -> Option<&'a str> {
 /// Resolves the character references of XML and HTML that end in `;`. Anything else stays as it is
 /// written: a bare `&`, `&copy=1` in a URL, and entities that a DTD defines.
 pub fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains('&') {
+    if memchr::memchr(b'&', text.as_bytes()).is_none() {
         return text.into();
     }
     let mut plain = String::with_capacity(text.len());
@@ -115,6 +115,11 @@ fn markup_length(rest: &str, name: &str) -> usize {
 
 /// Runs of spaces and control characters become one space.
 fn one_line(text: &str) -> String {
+    // Outside ASCII, every space and control character starts with one of these bytes.
+    let is_odd = |byte: u8| byte < b' ' || matches!(byte, 0x7f | 0xc2 | 0xe1..=0xe3);
+    if !text.bytes().fold(false, |found, byte| found | is_odd(byte)) && !text.contains("  ") {
+        return text.trim_ascii().into();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
         if !line.is_empty() {

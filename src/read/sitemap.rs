@@ -76,7 +76,7 @@ fn read_entry<'a>(tags: &mut Tags<'a>, start: &Tag, root: &str) -> (Entry<'a>, O
 fn add(listing: &mut Listing, entry: &Entry, document: Document, faults: &mut Faults) {
     faults.sloppy |= xml::is_sloppy(entry.location) || xml::is_sloppy(entry.title);
     let location = xml::text(entry.location);
-    let Some(url) = locate(&location, document.url) else {
+    let Some(link) = link_to(&location, document.url) else {
         faults.without_link += 1;
         return;
     };
@@ -89,7 +89,7 @@ fn add(listing: &mut Listing, entry: &Entry, document: Document, faults: &mut Fa
     };
     let modified = stamp(entry.modified).map(Stamp::time);
     if listing.format == Format::SitemapIndex {
-        listing.sitemaps.push(Child { url, modified });
+        listing.sitemaps.extend(Url::parse(&link.url).ok().map(|url| Child { url, modified }));
         return;
     }
     let published = stamp(entry.published);
@@ -97,14 +97,17 @@ fn add(listing: &mut Listing, entry: &Entry, document: Document, faults: &mut Fa
         title: markup::title(&xml::text(entry.title)),
         published: published.and_then(Stamp::moment),
         dated: published.and_then(Stamp::day).or(modified),
-        ..Link::new(address::as_written(&location, &url), Key::of(&url))
+        ..link
     });
 }
 
-/// A path is forgiven, but a stray word is not taken for one.
-fn locate(location: &str, base: &Url) -> Option<Url> {
-    (address::is_absolute(location) || location.contains(['/', '.']))
-        .then(|| address::resolve(location, base, UTF_8))?
+fn link_to(location: &str, base: &Url) -> Option<Link> {
+    if let Some(key) = address::plain_key(location, base) {
+        return Some(Link::new(location.into(), key));
+    }
+    // A path is forgiven, but a stray word is not taken for one.
+    let url = location.contains(['/', '.']).then(|| address::resolve(location, base, UTF_8))??;
+    Some(Link::new(address::as_written(location, &url), Key::of(&url)))
 }
 
 pub fn is_text(text: &str) -> bool {
@@ -119,8 +122,8 @@ pub fn read_text(text: &str, document: Document) -> Result<Listing, Unreadable> 
     let mut faults = Faults::default();
     let lines = text.split(['\n', '\r']).map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        match address::is_absolute(line).then(|| locate(line, document.url)).flatten() {
-            Some(url) => listing.links.push(Link::new(address::as_written(line, &url), Key::of(&url))),
+        match address::is_absolute(line).then(|| link_to(line, document.url)).flatten() {
+            Some(link) => listing.links.push(link),
             None => faults.without_link += 1,
         }
         limits::check_links(listing.links.len())?;

@@ -8,6 +8,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::markup::{self, starts_with_ignoring_case};
+use super::scan::next_opening;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -25,7 +26,7 @@ pub struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     pub fn prefix(&self) -> &'a str {
-        self.name.split_once(':').map_or("", |(prefix, _)| prefix)
+        &self.name[..self.name.bytes().position(|byte| byte == b':').unwrap_or(0)]
     }
 
     pub fn local_name(&self) -> &'a str {
@@ -72,6 +73,14 @@ fn starts_with_name(text: &str, name: &str) -> bool {
         && text.as_bytes().get(name.len()).is_some_and(|byte| *byte == b'>' || byte.is_ascii_whitespace())
 }
 
+/// A tag that is a name and nothing more, as most are, and what follows it.
+fn bare_tag(text: &str) -> Option<(Tag<'_>, &str)> {
+    let (kind, inside) = text.strip_prefix("</").map_or((Kind::Start, &text[1..]), |inside| (Kind::End, inside));
+    let length = inside.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b':' | b'_'))?;
+    let (name, rest) = inside.split_at(length);
+    Some((Tag { kind, name, attributes: "" }, rest.strip_prefix('>')?))
+}
+
 impl<'a> Tags<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { rest: text, reader: lenient_reader(), patience: text.len() * 4, damaged: false }
@@ -79,7 +88,11 @@ impl<'a> Tags<'a> {
 
     pub fn next(&mut self) -> Option<Tag<'a>> {
         loop {
-            let text = &self.rest[memchr(b'<', self.rest.as_bytes())?..];
+            let text = &self.rest[next_opening(self.rest.as_bytes(), 0)?..];
+            if let Some((tag, rest)) = bare_tag(text) {
+                self.rest = rest;
+                return Some(tag);
+            }
             // No tag holds a `<`, so a stray quote cannot swallow what follows.
             let length = opaque_length(text)
                 .unwrap_or_else(|| memchr(b'<', &text.as_bytes()[1..]).map_or(text.len(), |at| at + 1));
@@ -114,8 +127,8 @@ impl<'a> Tags<'a> {
         }
         let text = self.rest;
         let (mut at, mut first_tag) = (0, None);
-        while let Some(next) = memchr(b'<', &text.as_bytes()[at..]) {
-            at += next;
+        while let Some(next) = next_opening(text.as_bytes(), at) {
+            at = next;
             if let Some(length) = opaque_length(&text[at..]) {
                 at += length;
                 continue;
@@ -142,7 +155,7 @@ impl<'a> Tags<'a> {
 /// An element's content as text. CDATA in feeds is mostly HTML, so references are resolved there too.
 pub fn text(content: &str) -> Cow<'_, str> {
     let content = content.trim();
-    if !content.contains("<!") {
+    if memchr(b'<', content.as_bytes()).is_none() {
         return markup::unescape(content);
     }
     let (mut plain, mut rest) = (String::new(), content);
@@ -166,7 +179,8 @@ pub fn is_sloppy(content: &str) -> bool {
         |rest: &str| ["amp;", "lt;", "gt;", "quot;", "apos;", "#"].iter().any(|name| rest.starts_with(name));
     let has_control =
         content.bytes().fold(false, |found, byte| found | (byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r')));
-    has_control || (content.split('&').skip(1).any(|rest| !is_reference(rest)) && !content.contains(CDATA))
+    let mut ampersands = memchr::memchr_iter(b'&', content.as_bytes());
+    has_control || (ampersands.any(|at| !is_reference(&content[at + 1..])) && !content.contains(CDATA))
 }
 
 /// What went wrong in a feed or sitemap that could be read all the same.

@@ -1,7 +1,7 @@
 //! Articles, their keys and their sightings.
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{ToSql, params};
 
 use super::Store;
 use crate::model::article::{Article, Sighting};
@@ -27,14 +27,20 @@ impl Store {
         })
     }
 
-    /// Stores a new article and gives it its id.
-    pub fn add_article(&self, site: SiteId, article: &mut Article) -> Result<()> {
-        let Article { url, title, published, first_seen, arrival, .. } = &*article;
-        let sql =
-            "INSERT INTO articles (site_id, url, title, published, first_seen, arrival) VALUES (?, ?, ?, ?, ?, ?)";
-        self.run(sql, params![site, url, title, published, first_seen, arrival])?;
-        article.id = ArticleId(self.db.last_insert_rowid());
-        Ok(())
+    /// Stores new articles and gives them their ids, in rising order.
+    pub fn add_articles(&self, site: SiteId, articles: &mut [&mut Article]) -> Result<()> {
+        if articles.is_empty() {
+            return Ok(());
+        }
+        let last = self.first("SELECT seq FROM sqlite_sequence WHERE name = 'articles'", [], |row| row.get(0))?;
+        for (article, id) in articles.iter_mut().zip(last.unwrap_or(0) + 1..) {
+            article.id = ArticleId(id);
+        }
+        let rows = articles.iter().map(|article| {
+            let Article { id, url, title, published, first_seen, arrival } = &**article;
+            [id as &dyn ToSql, &site, url, title, published, first_seen, arrival]
+        });
+        self.run_rows(("INSERT INTO articles (id, site_id, url, title, published, first_seen, arrival)", ""), rows)
     }
 
     pub fn update_article(&self, article: &Article) -> Result<()> {
@@ -47,15 +53,25 @@ impl Store {
     }
 
     /// A key stays with the first article that had it.
-    pub fn add_key(&self, site: SiteId, key: Key, article: ArticleId) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO article_keys VALUES (?, ?, ?)", params![site, key, article]).map(drop)
+    pub fn add_keys(&self, site: SiteId, keys: &[(Key, ArticleId)]) -> Result<()> {
+        let rows = keys.iter().map(|(key, article)| [&site as &dyn ToSql, key, article]);
+        self.run_rows(("INSERT OR IGNORE INTO article_keys", ""), rows)
     }
 
     /// Keeps the first sighting. Returns whether the article is in the own list for the first time.
     pub fn add_sighting(&self, article: ArticleId, source: SourceId, sighting: Sighting) -> Result<bool> {
-        let Sighting { at, after, gap, own } = sighting;
-        let sql = "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET own = 1 WHERE excluded.own AND NOT own";
-        Ok(self.run(sql, params![article, source, at, after, gap, own])? > 0 && own)
+        self.add_sightings(&[(article, source, sighting)])?;
+        Ok(self.db.changes() > 0 && sighting.own)
+    }
+
+    pub fn add_sightings(&self, sightings: &[(ArticleId, SourceId, Sighting)]) -> Result<()> {
+        let rows = sightings.iter().map(|(article, source, Sighting { at, after, gap, own })| {
+            [article as &dyn ToSql, source, at, after, gap, own]
+        });
+        self.run_rows(
+            ("INSERT INTO sightings", "ON CONFLICT DO UPDATE SET own = 1 WHERE excluded.own AND NOT own"),
+            rows,
+        )
     }
 
     pub fn add_miss(&self, article: ArticleId, source: SourceId) -> Result<()> {
@@ -80,5 +96,37 @@ impl Store {
         self.run("DELETE FROM sightings WHERE article_id = ?", [id])?;
         self.run("DELETE FROM misses WHERE article_id = ?", [id])?;
         self.run("DELETE FROM articles WHERE id = ?", [id]).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Time;
+    use crate::model::article::Arrival;
+
+    #[test]
+    fn articles_come_back_under_their_ids_and_no_id_is_used_twice() {
+        let store = Store::in_memory().unwrap();
+        let site = store.enrol_site("herald", "https://herald.example/", &["herald"]).unwrap();
+        let mut last = ArticleId(0);
+        for count in [1, 32, 71] {
+            let article = |number| Article {
+                id: ArticleId(0),
+                url: format!("https://herald.example/{count}/{number}"),
+                title: Some(format!("Story {number}")),
+                published: None,
+                first_seen: Time::from_unix(number),
+                arrival: Arrival::New,
+            };
+            let mut articles: Vec<_> = (0..count).map(article).collect();
+            store.add_articles(site, &mut articles.iter_mut().collect::<Vec<_>>()).unwrap();
+            for article in articles {
+                assert!(article.id > last);
+                last = article.id;
+                assert_eq!(store.article(last).unwrap(), Some(article));
+            }
+            store.delete_article(last).unwrap();
+        }
     }
 }

@@ -14,11 +14,13 @@ mod sites;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use rusqlite::{Connection, OptionalExtension, Params, Row};
+use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, params_from_iter};
 
 pub use articles::Known;
 pub use open::explain;
 pub use polls::PollRecord;
+
+const ROWS_AT_ONCE: usize = 32;
 
 pub struct Store {
     db: Connection,
@@ -42,6 +44,24 @@ impl Store {
 
     fn run(&self, sql: &str, values: impl Params) -> Result<usize> {
         Ok(self.db.prepare_cached(sql)?.execute(values)?)
+    }
+
+    /// Runs `{head} VALUES {rows} {tail}`, many rows to a statement, since starting one costs more than a row.
+    fn run_rows<'a, const N: usize>(
+        &self,
+        (head, tail): (&str, &str),
+        rows: impl Iterator<Item = [&'a dyn ToSql; N]>,
+    ) -> Result<()> {
+        let rows: Vec<_> = rows.collect();
+        let (full, rest) = rows.split_at(rows.len() - rows.len() % ROWS_AT_ONCE);
+        for (rows, at_once) in [(full, ROWS_AT_ONCE), (rest, 1)].into_iter().filter(|(rows, _)| !rows.is_empty()) {
+            let values = vec![format!("({})", ["?"; N].join(",")); at_once].join(",");
+            let mut statement = self.db.prepare_cached(&format!("{head} VALUES {values} {tail}"))?;
+            for chunk in rows.chunks(at_once) {
+                statement.execute(params_from_iter(chunk.as_flattened()))?;
+            }
+        }
+        Ok(())
     }
 
     fn first<T>(

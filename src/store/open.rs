@@ -88,6 +88,8 @@ impl Store {
         let db = Connection::open_with_flags(path, flags - OpenFlags::SQLITE_OPEN_URI)?;
         db.busy_timeout(LOCK_WAIT)?;
         db.set_prepared_statement_cache_capacity(128);
+        // Or SQLite plans a cached statement afresh whenever a time or a limit is bound to it.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         // The log's files stay, since a reader with no write access cannot make them.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         Ok(Self { db })

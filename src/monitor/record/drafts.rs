@@ -186,7 +186,7 @@ impl<'a> Recording<'a> {
                         drafts.list[position].keys.extend(guid);
                     }
                     (Identity::Stored(Known::Article(id)), Some(guid)) => {
-                        self.store.add_key(self.watch.id, guid, id)?
+                        self.store.add_keys(self.watch.id, &[(guid, id)])?
                     }
                     _ => {}
                 }
@@ -215,9 +215,10 @@ impl<'a> Recording<'a> {
         // Among equals, pages list the newest first.
         let mut distinct: Vec<_> = drafts.list.iter_mut().rev().filter(|draft| draft.twin.is_none()).collect();
         distinct.sort_by_key(|draft| draft.article.origin());
+        distinct.iter_mut().for_each(|draft| draft.article.arrival = draft.arrival(since));
+        let mut articles: Vec<_> = distinct.iter_mut().map(|draft| &mut draft.article).collect();
+        self.store.add_articles(self.watch.id, &mut articles)?;
         for draft in distinct {
-            draft.article.arrival = draft.arrival(since);
-            self.store.add_article(self.watch.id, &mut draft.article)?;
             let article = &draft.article;
             if article.arrival == Arrival::New {
                 let mut recent = std::mem::take(&mut draft.recent);
@@ -232,11 +233,14 @@ impl<'a> Recording<'a> {
                 self.arrivals.push(article.clone());
             }
         }
+        let mut keys = Vec::new();
         for (position, draft) in drafts.list.iter().enumerate() {
             if let Some(id) = drafts.id(Identity::Draft(position)) {
-                draft.keys.iter().try_for_each(|key| self.store.add_key(self.watch.id, *key, id))?;
+                keys.extend(draft.keys.iter().map(|key| (*key, id)));
             }
         }
-        Ok(())
+        // In the table's order, they fill one page after another.
+        keys.sort_by_key(|(key, _)| *key);
+        self.store.add_keys(self.watch.id, &keys)
     }
 }

@@ -184,7 +184,7 @@ impl Recording<'_> {
                     drafts.list[position].keys.push(key);
                     drafts.keys.insert(key, this);
                 }
-                Identity::Stored(_) => self.store.add_key(self.watch.id, key, article.id)?,
+                Identity::Stored(_) => self.store.add_keys(self.watch.id, &[(key, article.id)])?,
             }
             return Ok(());
         };

@@ -1,5 +1,7 @@
 //! Storing that a source has listed an article, and telling the rules.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 
 use super::Recording;
@@ -17,6 +19,8 @@ const LINKS_FOR_SHAPES: usize = 100;
 
 impl Recording<'_> {
     pub(super) fn add_sightings(&mut self, changes: Vec<Change>, drafts: &Drafts) -> Result<()> {
+        // No rule asks about these, so they can be stored together.
+        let mut not_new = Vec::new();
         for mut change in changes {
             let links = &change.part.listing.links;
             let mut listed = Vec::new();
@@ -24,11 +28,11 @@ impl Recording<'_> {
                 let (link, own) = (&links[*position], change.current[*position].2);
                 let identity = drafts.keys[&link.key];
                 let article = match (drafts.settle(identity), drafts.id(identity)) {
-                    (Identity::Draft(draft), _) => Some(drafts.list[draft].article.clone()),
+                    (Identity::Draft(draft), _) => Some(Cow::Borrowed(&drafts.list[draft].article)),
                     (_, Some(id)) => self
                         .store
                         .article(id)?
-                        .map(|article| self.refresh(article, link, &change, identity))
+                        .map(|article| self.refresh(article, link, &change, identity).map(Cow::Owned))
                         .transpose()?,
                     (_, None) => None,
                 };
@@ -37,16 +41,17 @@ impl Recording<'_> {
                 // An archive's old entries were listed at some time unknown, like a baseline's.
                 let after = change.timing.after.filter(|_| !change.part.archive || article.arrival == Arrival::New);
                 let sighting = Sighting { at: change.at, after, gap: after.is_some() && change.timing.gap, own };
-                let first_time = self.store.add_sighting(article.id, change.source, sighting)?;
                 self.note_recent(&article, link, &change);
-                if first_time && article.arrival == Arrival::New {
-                    listed.push(article);
+                if article.arrival != Arrival::New {
+                    not_new.push((article.id, change.source, sighting));
+                } else if self.store.add_sighting(article.id, change.source, sighting)? {
+                    listed.push(article.into_owned());
                 }
             }
             self.store.save_current_links(change.source, change.part.child, &change.current)?;
             if change.channel != Channel::Category {
                 self.note_withdrawn(&change);
-                let sample: Vec<_> = change.entered_links().take(LINKS_FOR_SHAPES).cloned().collect();
+                let sample: Vec<_> = change.entered_links().take(LINKS_FOR_SHAPES).collect();
                 read::learn_shapes(&mut self.summary.shapes, &sample);
             }
             if let Some(poll) = &mut self.sources[change.position].poll {
@@ -54,7 +59,8 @@ impl Recording<'_> {
                 poll.overflowed |= change.overflowed();
             }
         }
-        Ok(())
+        not_new.sort_by_key(|(article, source, _)| (*article, *source));
+        self.store.add_sightings(&not_new)
     }
 
     /// A stored article takes a feed's or sitemap's headline over a page's link text, a time if it

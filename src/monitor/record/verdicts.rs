@@ -41,7 +41,13 @@ impl Recording<'_> {
         judgement.verdicts.extend(self.judge_access(&open)?);
         self.blame_logins(&mut judgement.verdicts);
         if !site.access_logs.is_empty() {
-            judgement.verdicts.extend(crawls::verdicts(self.store, config, site, self.watch.id, self.now)?);
+            judgement.verdicts.extend(crawls::verdicts(
+                self.store,
+                config,
+                self.watch.id,
+                &mut self.summary,
+                self.now,
+            )?);
         }
         Ok(judgement)
     }

@@ -1,5 +1,7 @@
 //! What a URL's shape says about the page behind it.
 
+use std::borrow::Borrow;
+
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -36,8 +38,8 @@ const REMEMBERED_SHAPES: usize = 32;
 const SAMPLED_LINKS: usize = 12;
 
 /// Adds the shapes of a feed's or sitemap's links to what is known of the site.
-pub fn learn_shapes(shapes: &mut Shapes, links: &[Link]) {
-    for link in links.iter().step_by(links.len().div_ceil(SAMPLED_LINKS).max(1)) {
+pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
+    for link in links.iter().step_by(links.len().div_ceil(SAMPLED_LINKS).max(1)).map(Borrow::borrow) {
         let Ok(url) = Url::parse(&link.url) else { continue };
         let form = Form::of(&url);
         // A plain sitemap lists sections and tags too, and `/word` is the shape of every menu entry.

@@ -28,7 +28,7 @@ impl Store {
                 "DELETE FROM {table} WHERE site_id = ?1 AND ({key}) IN
                  (SELECT {key} FROM {table} WHERE site_id = ?1 AND {time} < ?2 LIMIT {STEP})"
             );
-            self.db.execute(&sql, params![site, now - retention])?;
+            self.run(&sql, params![site, now - retention])?;
         }
         for crawler in self.site_crawlers(site)? {
             let kept = if Crawler::named(&crawler).is_some() { retention } else { retention.min(BOT_RETENTION) };
