@@ -97,7 +97,7 @@ pub struct Rate {
 pub struct Slot(pub u8);
 
 /// The time since something new was last shown. Only time under watch counts.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Silence {
     pub last_broken: Option<Time>,
@@ -185,6 +185,7 @@ pub struct Freshness {
     pub delays: VecDeque<(Time, Span, bool)>,
     /// When the last short freeze ended.
     pub short_freeze: Option<Time>,
+    #[serde(skip_serializing_if = "is_blank")]
     pub witnesses: Witnesses,
     pub rhythm: Rhythm,
 }
@@ -196,7 +197,7 @@ pub struct Newest {
     pub time: Time,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Witnesses {
     pub records: BTreeMap<Mark, Record>,
@@ -214,7 +215,7 @@ pub struct Witnesses {
 }
 
 /// How often articles with one mark ended up on one source.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub hits: u16,
     pub misses: u16,
@@ -223,7 +224,7 @@ pub struct Record {
     pub lasting: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Awaited {
     pub id: ArticleId,
     /// Its time of publication, or else of first sighting.
@@ -237,8 +238,10 @@ pub struct Awaited {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rhythm {
+    #[serde(skip_serializing_if = "is_blank")]
     pub learned: Tallies,
     /// The present silence, learned only if it was no freeze.
+    #[serde(skip_serializing_if = "is_blank")]
     pub pending: Tallies,
     pub counted_up_to: ArticleId,
     /// The time of the last count, and the site's `due` then.
@@ -247,15 +250,18 @@ pub struct Rhythm {
     pub aged: Time,
     /// Of its own articles, those that would show as unclaimed if it froze.
     pub exposed: f32,
+    #[serde(skip_serializing_if = "is_blank")]
     pub signs: Signs,
     /// Its own links and the unclaimed articles of the last hours, each beside the number expected.
+    #[serde(skip_serializing_if = "is_blank")]
     pub form: [(f32, f32); 2],
     /// Count, sum and sum of squares of the surprise at which harmless silences ended.
+    #[serde(skip_serializing_if = "is_blank")]
     pub peaks: [f32; 3],
 }
 
 /// The evidence in the present silence, as natural logarithms of odds.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Signs {
     /// The links that did not come, going by the clock and going by the site's output.
@@ -269,7 +275,7 @@ pub struct Signs {
     pub expected_unclaimed: f32,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tallies {
     pub by_slot: BTreeMap<Slot, Tally>,
@@ -279,7 +285,7 @@ pub struct Tallies {
 
 /// The site's articles, this source's part of them, and those that no section of the site listed.
 /// A tuple on disk, since a source has dozens.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f32; 3]", into = "[f32; 3]")]
 pub struct Tally {
     pub site: f32,
@@ -318,6 +324,11 @@ pub enum Guard {
 /// and whether it stood in the own list.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CurrentLink(pub Key, pub Option<ArticleId>, pub bool);
+
+/// Every round reads and writes every summary, so the large parts are left out while they hold nothing.
+fn is_blank<T: Default + PartialEq>(part: &T) -> bool {
+    *part == T::default()
+}
 
 impl Recent {
     pub fn time(&self) -> Time {

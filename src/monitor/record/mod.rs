@@ -93,7 +93,9 @@ impl<'a> Recording<'a> {
 
     fn prune(&mut self, last_round: Option<Time>) -> Result<()> {
         let (now, next) = (self.now, &mut self.summary.next_pruning);
-        if last_round.is_some_and(|last| now - last > SUSPECT_LEAP) {
+        if last_round.is_none() {
+            *next = now + PRUNE_EVERY;
+        } else if last_round.is_some_and(|last| now - last > SUSPECT_LEAP) {
             *next = now + Span::days(1);
         } else if (now >= *next || *next - now > Span::days(1))
             && self.store.prune(self.watch.id, self.watch.tools.config.retention, now)?
