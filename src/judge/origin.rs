@@ -11,10 +11,14 @@ const ASK_EVERY: Span = Span::hours(1);
 /// With fewer samples of its delay, a long cache time may just not have shown yet.
 const LAGS_TO_KNOW: usize = 10;
 
+fn lacks_witnesses(state: &Freshness) -> bool {
+    matches!(state.guard, Guard::Rhythm | Guard::Learning)
+}
+
 /// Whether a silent source without witnesses should be asked past the cache now.
 pub fn is_due(state: &Freshness, view: &View) -> bool {
     let asked = state.witnesses.asked;
-    matches!(state.guard, Guard::Rhythm | Guard::Learning)
+    lacks_witnesses(state)
         && state.silence.watched >= view.round.alerts.late_after
         && !(asked..asked + ASK_EVERY).contains(&view.at)
         && view.ahead().any(|article| article.first_seen > asked.min(view.at - ASK_EVERY))
@@ -23,7 +27,7 @@ pub fn is_due(state: &Freshness, view: &View) -> bool {
 /// Starts waiting for the articles that only the origin lists, and stops for those that it has dropped.
 pub fn hear(state: &mut Freshness, hidden: &[ArticleId], peers: &Peers, view: &View) {
     state.witnesses.awaited.retain(|awaited| awaited.mark != Mark::Origin || hidden.contains(&awaited.id));
-    if !matches!(state.guard, Guard::Rhythm | Guard::Learning) {
+    if !lacks_witnesses(state) {
         return;
     }
     let is_claimed = |article: &&Recent| article.listed.iter().any(|other| peers.is_section(*other));

@@ -97,7 +97,7 @@ pub struct Rate {
 pub struct Slot(pub u8);
 
 /// The time since something new was last shown. Only time under watch counts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Silence {
     pub last_broken: Option<Time>,

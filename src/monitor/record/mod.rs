@@ -93,9 +93,12 @@ impl<'a> Recording<'a> {
 
     fn prune(&mut self, last_round: Option<Time>) -> Result<()> {
         let (now, next) = (self.now, &mut self.summary.next_pruning);
-        if last_round.is_none() {
+        let Some(last_round) = last_round else {
+            // A first round has no history to prune.
             *next = now + PRUNE_EVERY;
-        } else if last_round.is_some_and(|last| now - last > SUSPECT_LEAP) {
+            return Ok(());
+        };
+        if now - last_round > SUSPECT_LEAP {
             *next = now + Span::days(1);
         } else if (now >= *next || *next - now > Span::days(1))
             && self.store.prune(self.watch.id, self.watch.tools.config.retention, now)?
