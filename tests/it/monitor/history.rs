@@ -58,6 +58,21 @@ fn validators_are_saved_only_with_the_links_and_both_are_sent() {
 }
 
 #[test]
+fn a_200_is_read_even_under_unchanged_validators() {
+    let watch = Watch::after(0);
+    let modified = "Tue, 03 Mar 2026 01:00:00 GMT";
+    let tagged = || Reply::ok(XML, watch.paper.usual(FEED)).header("etag", "\"v1\"").header("last-modified", modified);
+    watch.paper.set(FEED, tagged());
+    watch.polls(1);
+    let story = watch.paper.publish("/politics", 2);
+    watch.paper.advance(5);
+    watch.paper.set(FEED, tagged());
+    watch.poll();
+    assert_eq!(watch.paper.requests_for(FEED).last().unwrap().headers["if-none-match"], "\"v1\"");
+    assert_eq!(watch.stored_once(&story)["seen"]["feed"]["delay_max"], 180);
+}
+
+#[test]
 fn a_server_that_answers_304_whatever_has_changed_is_found_out() {
     let watch = Watch::after(14);
     let mut last = None;
