@@ -3,9 +3,12 @@
 mod article;
 mod category;
 pub mod explain;
+mod job;
 mod lists;
 mod visit;
 pub mod watch;
+
+pub use self::job::{DailyAudit, Rechecks};
 
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Context, output};
 use crate::config::{Config, Site};
-use crate::crawls::{self, Follower, Outcome};
+use crate::crawls::{self, AccessLogs, Outcome};
 use crate::fetch::Fetcher;
 use crate::model::visit::LogTrouble;
 use crate::model::{Language, Span};
@@ -76,7 +76,7 @@ async fn import(config: Arc<Config>, name: Option<&str>, files: &[PathBuf], cont
     };
     let store = Store::open(&config.database)?;
     let id = store.write(|| store.enrol_site(&site.name, site.url.as_str(), &names))?;
-    let follower = Follower::new(config.clone(), SharedStore::new(store), Fetcher::new(&config.http)?);
+    let follower = AccessLogs::new(config.clone(), SharedStore::new(store), Fetcher::new(&config.http)?);
     let mut failures = Vec::new();
     for path in files {
         let bar = progress_bar(path)?;

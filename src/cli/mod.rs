@@ -19,6 +19,7 @@ mod run;
 mod serve;
 mod status;
 mod test_email;
+mod test_google;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -80,6 +81,8 @@ enum Command {
     CheckConfig,
     /// Send a test mail, and name the step that fails
     TestEmail,
+    /// Sign in to Search Console, and name the step that fails
+    TestGoogle,
     /// Copy the database, safely even while the daemon runs
     Backup(backup::Args),
     /// Print a completion script for a shell
@@ -154,6 +157,7 @@ fn execute(command: Command, context: &Context) -> Result<ExitCode> {
             Command::Robots(args) => robots::run(args, context).await,
             Command::CheckConfig => check_config::run(context),
             Command::TestEmail => test_email::run(context).await,
+            Command::TestGoogle => test_google::run(context).await,
             Command::Backup(args) => backup::run(args, context),
             Command::Completions(args) => completions::run(args),
             Command::Man => completions::man(),

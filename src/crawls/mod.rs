@@ -15,16 +15,16 @@ mod verdicts;
 mod verify;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use futures_util::future::BoxFuture;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
 pub use overview::overview;
 pub use reading::Outcome;
-pub use verdicts::verdicts;
 
 use self::counter::Counter;
 use self::follow::Pass;
@@ -32,6 +32,8 @@ use self::identity::Identities;
 use self::reading::{Manner, Reader};
 use crate::config::{Config, Site};
 use crate::fetch::Fetcher;
+use crate::job::{self, SideJob, Turn};
+use crate::model::job::Job;
 use crate::model::{SiteId, Span, Time};
 use crate::store::SharedStore;
 
@@ -42,8 +44,33 @@ const DNS_REST: Duration = Duration::from_secs(20);
 /// How often the address lists are looked at again.
 const RELOAD_LISTS: Span = Span::minutes(10);
 
-/// Reads what is new in the sites' logs. Made anew when the config is reloaded.
-pub struct Follower {
+/// The side job that reads what is new in the sites' logs.
+#[derive(Default)]
+pub struct Follower(OnceLock<AccessLogs>);
+
+impl SideJob for Follower {
+    fn job(&self) -> Job {
+        Job::Logs
+    }
+
+    fn serves(&self, _: &Config, site: &Site) -> bool {
+        !site.access_logs.is_empty()
+    }
+
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<job::Outcome>>> {
+        Box::pin(async {
+            let logs =
+                self.0.get_or_init(|| AccessLogs::new(turn.config.clone(), turn.store.clone(), turn.fetcher.clone()));
+            let (config, id, now) = (turn.config.clone(), turn.id, turn.clock.now());
+            logs.follow(turn.site(), id, now).await?;
+            let verdicts = turn.store.with(move |store| verdicts::verdicts(store, &config, id, now)).await?;
+            Ok(Some(job::Outcome { verdicts, ..job::Outcome::default() }))
+        })
+    }
+}
+
+/// All sites' logs under one config.
+pub struct AccessLogs {
     config: Arc<Config>,
     store: SharedStore,
     fetcher: Fetcher,
@@ -53,12 +80,11 @@ pub struct Follower {
     dns_rests_until: Mutex<Instant>,
 }
 
-impl Follower {
+impl AccessLogs {
     pub fn new(config: Arc<Config>, store: SharedStore, fetcher: Fetcher) -> Self {
         Self { config, store, fetcher, identities: Mutex::default(), dns_rests_until: Mutex::new(Instant::now()) }
     }
 
-    /// Runs beside the rounds, never within one, and only for a site that has `access_logs`.
     pub async fn follow(&self, site: &Site, id: SiteId, now: Time) -> Result<()> {
         let (store, own) = (self.store.clone(), site.clone());
         let mut pass = spawn_blocking(move || Pass::begin(&store, &own, id, now)).await??;

@@ -90,8 +90,8 @@ impl Logs {
     }
 
     /// A new one each time, as after a restart.
-    fn follower(&self) -> Follower {
-        Follower::new(self.config.clone(), self.store.clone(), self.fetcher.clone())
+    fn follower(&self) -> AccessLogs {
+        AccessLogs::new(self.config.clone(), self.store.clone(), self.fetcher.clone())
     }
 
     /// Returns all visits so far.

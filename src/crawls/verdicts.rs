@@ -1,11 +1,12 @@
 //! The roll-ups, put before the rules for `crawler-errors` and `crawl-drop`.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::judge::crawls::{self as rules, CURRENT_WITHIN, ERROR_HISTORY, Finding, RATE_HISTORY, Record};
 use crate::model::incident::{Evidence, Incident, Kind, Verdict};
-use crate::model::summary::SiteSummary;
+use crate::model::job::Job;
 use crate::model::visit::{CrawlDrop, CrawlerErrors, Dropped, Erring, SLOT, Standing};
 use crate::model::{SiteId, Span, Time};
 use crate::store::Store;
@@ -15,14 +16,14 @@ const NEW_HABIT_AFTER: Span = Span::days(14);
 /// The rate takes a week of rows to judge, and within an hour only late lines can change it.
 const RATE_KEEPS: Span = Span::minutes(20);
 
-/// Runs in the transaction of each round of a site that has `access_logs`.
-pub fn verdicts(
-    store: &Store,
-    config: &Config,
-    id: SiteId,
-    summary: &mut SiteSummary,
-    now: Time,
-) -> Result<Vec<Verdict>> {
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct State {
+    /// When the crawl rate was last judged, and up to which hour of the logs.
+    rate_judged: Option<(Time, Time)>,
+}
+
+pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result<Vec<Verdict>> {
     let Some(until) = store.logged_until(id, now)?.filter(|until| now - *until <= CURRENT_WITHIN) else {
         return Ok(Vec::new());
     };
@@ -31,8 +32,9 @@ pub fn verdicts(
     let logs = Logs { store, site: id, until, watched: watched.map(|crawler| crawler.name).collect() };
     let incidents = store.incidents_since(id, now - Span::hours(1))?;
     let mut verdicts = Vec::from_iter(logs.errors(&incidents)?);
-    if !summary.rate_judged.is_some_and(|(at, hour)| hour == until.hour() && (at..at + RATE_KEEPS).contains(&now)) {
-        summary.rate_judged = Some((now, until.hour()));
+    let State { rate_judged } = store.job_state(id, Job::Logs)?;
+    if !rate_judged.is_some_and(|(at, hour)| hour == until.hour() && (at..at + RATE_KEEPS).contains(&now)) {
+        store.save_job_state(id, Job::Logs, &State { rate_judged: Some((now, until.hour())) })?;
         verdicts.extend(logs.drop(&incidents, now)?);
     }
     Ok(verdicts)

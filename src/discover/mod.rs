@@ -5,7 +5,10 @@ mod categories;
 pub mod draft;
 mod explorer;
 mod feeds;
+mod job;
 mod sitemaps;
+
+pub use self::job::SourceSearch;
 
 use anyhow::{Result, bail};
 use chrono_tz::Tz;

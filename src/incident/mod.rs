@@ -17,7 +17,7 @@ fn same_trouble(a: Kind, b: Kind) -> bool {
     a == b || (a.is_failure() && b.is_failure())
 }
 
-fn concerns(verdict: &Verdict, incident: &Incident) -> bool {
+pub fn concerns(verdict: &Verdict, incident: &Incident) -> bool {
     incident.resolved.is_none() && incident.source_id() == verdict.source && same_trouble(incident.kind, verdict.kind)
 }
 
@@ -36,7 +36,7 @@ pub fn apply(
             (Ruling::Wrong { evidence, .. }, Some(incident)) => {
                 (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
             }
-            (Ruling::Wrong { since, evidence }, None) if verdict.kind.is_failure() || !outage => {
+            (Ruling::Wrong { since, evidence, .. }, None) if verdict.kind.is_failure() || !outage => {
                 incidents.push(Incident {
                     id: UNSAVED,
                     kind: verdict.kind,
@@ -46,6 +46,7 @@ pub fn apply(
                     resolved: None,
                     retired: false,
                     evidence: *evidence.clone(),
+                    affected: 0,
                     thread: None,
                     last_notice: None,
                 })

@@ -127,7 +127,7 @@ fn rule_on_source(
         memory.clear = 0;
         let since = *memory.since.get_or_insert(now);
         let blocked = Blocked { url: Some(poll.source.url.clone()), barriers, ..Blocked::default() };
-        return Some(Ruling::Wrong { since, evidence: Box::new(Evidence::Blocked(blocked)) });
+        return Some(Ruling::wrong(since, Evidence::Blocked(blocked)));
     }
     if memory.login.is_some() {
         memory.since.get_or_insert(now);

@@ -101,7 +101,7 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
             let last_fresh_link = state.silence.last_broken;
             let since = overdue.first().map(|awaited| awaited.time).or(last_fresh_link).or(summary.first_poll);
             let stale = Stale { reason, last_fresh_link, answer: poll.answer.clone(), bypass };
-            Ruling::Wrong { since: since.unwrap_or(poll.at), evidence: Box::new(Evidence::Stale(stale)) }
+            Ruling::wrong(since.unwrap_or(poll.at), Evidence::Stale(stale))
         }
         (None, Some(earlier)) if has_lost_its_ground(&earlier.reason, state, *stale_after) => Ruling::Right,
         (None, None) if !overdue.is_empty() => Ruling::Turning,

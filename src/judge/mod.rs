@@ -8,7 +8,9 @@ pub mod crawls;
 mod errors;
 mod freshness;
 pub mod identity;
+pub mod indexing;
 pub mod marks;
+pub mod markup;
 mod origin;
 mod peers;
 mod quiet;
@@ -16,6 +18,7 @@ mod rhythm;
 mod round;
 #[cfg(test)]
 mod simulation;
+pub mod sources;
 mod tallies;
 #[cfg(test)]
 mod timelines;

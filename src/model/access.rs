@@ -1,5 +1,6 @@
 //! What shuts crawlers out.
 
+mod evidence;
 mod explanation;
 mod finding;
 mod page;
@@ -10,6 +11,7 @@ use url::Url;
 
 use super::Time;
 use super::robots::{Difference, Line, Outage};
+pub use evidence::*;
 pub use explanation::{Presence, Reason};
 pub use finding::{Fault, Finding, Proof, Severity};
 pub use page::{Directive, Effect, Login, PageAccess};

@@ -2,11 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::access::{Blocked, NeedsJavascript};
+use super::access::{Blocked, BrokenArticles, Findings, LostArticles, NeedsJavascript, WrongCanonical};
+use super::indexing::NotIndexed;
+use super::job::Job;
 use super::letter::{Event, MessageId};
-use super::poll::{Answer, Failure};
+pub use super::poll::Failing;
+use super::poll::{Answer, Malformed};
+pub use super::stale::*;
 use super::visit::{CrawlDrop, CrawlerErrors};
-use super::{Channel, IncidentId, SourceId, Span, Time};
+use super::{ArticleId, Channel, IncidentId, SourceId, Span, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -15,14 +19,20 @@ pub enum Kind {
     Unreachable,
     BrokenSource,
     Blocked,
+    BrokenArticles,
+    WrongCanonical,
+    LostArticles,
     Stale,
     CrawlerErrors,
+    NotIndexed,
+    Malformed,
     Quiet,
     Late,
     Slow,
     NeedsJavascript,
     Certificate,
     CrawlDrop,
+    Finding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -34,19 +44,25 @@ pub enum Level {
 
 impl Kind {
     /// Worst first.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 18] = [
         Self::ServerError,
         Self::Unreachable,
         Self::BrokenSource,
         Self::Blocked,
+        Self::BrokenArticles,
+        Self::WrongCanonical,
+        Self::LostArticles,
         Self::Stale,
         Self::CrawlerErrors,
+        Self::NotIndexed,
+        Self::Malformed,
         Self::Quiet,
         Self::Late,
         Self::Slow,
         Self::NeedsJavascript,
         Self::Certificate,
         Self::CrawlDrop,
+        Self::Finding,
     ];
 
     pub fn name(self) -> &'static str {
@@ -55,19 +71,53 @@ impl Kind {
             Self::Unreachable => "unreachable",
             Self::BrokenSource => "broken-source",
             Self::Blocked => "blocked",
+            Self::BrokenArticles => "broken-articles",
+            Self::WrongCanonical => "wrong-canonical",
+            Self::LostArticles => "lost-articles",
             Self::Stale => "stale",
             Self::CrawlerErrors => "crawler-errors",
+            Self::NotIndexed => "not-indexed",
+            Self::Malformed => "malformed",
             Self::Quiet => "quiet",
             Self::Late => "late",
             Self::Slow => "slow",
             Self::NeedsJavascript => "needs-javascript",
             Self::Certificate => "certificate",
             Self::CrawlDrop => "crawl-drop",
+            Self::Finding => "finding",
         }
     }
 
     pub fn level(self) -> Level {
-        if self <= Self::CrawlerErrors { Level::Critical } else { Level::Warning }
+        match self {
+            Self::ServerError
+            | Self::Unreachable
+            | Self::BrokenSource
+            | Self::Blocked
+            | Self::BrokenArticles
+            | Self::WrongCanonical
+            | Self::LostArticles
+            | Self::Stale
+            | Self::CrawlerErrors
+            | Self::NotIndexed => Level::Critical,
+            Self::Malformed
+            | Self::Quiet
+            | Self::Late
+            | Self::Slow
+            | Self::NeedsJavascript
+            | Self::Certificate
+            | Self::CrawlDrop
+            | Self::Finding => Level::Warning,
+        }
+    }
+
+    /// The side job that alone rules on it, where that job can be turned off.
+    pub fn optional_job(self) -> Option<Job> {
+        match self {
+            Self::CrawlerErrors | Self::CrawlDrop => Some(Job::Logs),
+            Self::NotIndexed => Some(Job::SearchConsole),
+            _ => None,
+        }
     }
 
     /// Whether it is opened by failed polls. A source has one such incident at a time.
@@ -87,17 +137,31 @@ pub struct Verdict {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruling {
-    /// Opens the incident, or brings its evidence up to date.
-    Wrong { since: Time, evidence: Box<Evidence> },
+    /// Opens the incident, or brings its evidence up to date. `stories` join those that it has hit.
+    Wrong { since: Time, evidence: Box<Evidence>, stories: Vec<ArticleId> },
     /// One poll short of changing. Notices about the same trouble wait a round for it.
     Turning,
     /// Resolves the incident, if one is open.
     Right,
 }
 
+impl Ruling {
+    pub fn wrong(since: Time, evidence: Evidence) -> Self {
+        Self::Wrong { since, evidence: Box::new(evidence), stories: Vec::new() }
+    }
+
+    /// Adds stories that the trouble has hit. One that is named round after round counts once.
+    pub fn hitting(mut self, hit: impl IntoIterator<Item = ArticleId>) -> Self {
+        if let Self::Wrong { stories, .. } = &mut self {
+            stories.extend(hit);
+        }
+        self
+    }
+}
+
 impl Verdict {
     pub fn wrong(source: Option<SourceId>, kind: Kind, since: Time, evidence: Evidence) -> Self {
-        Self { source, kind, ruling: Ruling::Wrong { since, evidence: Box::new(evidence) } }
+        Self { source, kind, ruling: Ruling::wrong(since, evidence) }
     }
 
     pub fn right(source: Option<SourceId>, kind: Kind) -> Self {
@@ -119,56 +183,12 @@ pub enum Evidence {
     NeedsJavascript(NeedsJavascript),
     CrawlerErrors(CrawlerErrors),
     CrawlDrop(CrawlDrop),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Failing {
-    pub failure: Failure,
-    pub answer: Option<Answer>,
-    /// `failed` of the last `polls` polls failed.
-    pub failed: u32,
-    pub polls: u32,
-    /// The other sites, when all of them are unreachable too.
-    pub also_dark: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stale {
-    pub reason: Staleness,
-    pub last_fresh_link: Option<Time>,
-    pub answer: Option<Answer>,
-    pub bypass: Option<Bypass>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Staleness {
-    /// Other channels show articles that belong here. `missing` holds the oldest of `count`.
-    Witnessed { missing: Vec<Missing>, count: u32 },
-    /// Going by its share of the site's output, about `expected` links should have come.
-    Rhythm { expected: u32, unclaimed: u32 },
-    /// No fresh link for this long: the configured limit, or the lenient one while learning.
-    Limit { limit: Span, configured: bool },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Missing {
-    pub url: String,
-    pub title: Option<String>,
-    pub since: Time,
-}
-
-/// What one request past the cache showed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Bypass {
-    /// This many new articles that the ordinary request lacks.
-    Newer(u32),
-    /// The same old list, from the origin as far as the headers tell.
-    Same,
-    /// The same old list, and the headers say that a cache answered again.
-    StillCached,
-    Failed(Failure),
+    BrokenArticles(BrokenArticles),
+    WrongCanonical(WrongCanonical),
+    LostArticles(LostArticles),
+    Findings(Findings),
+    Malformed(Malformed),
+    NotIndexed(NotIndexed),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -184,6 +204,8 @@ pub struct Incident {
     /// Closed because its source was taken out of the config, not because it recovered.
     pub retired: bool,
     pub evidence: Evidence,
+    /// How many stories it has hit so far.
+    pub affected: u32,
     /// The mail that announced it.
     pub thread: Option<MessageId>,
     pub last_notice: Option<Time>,

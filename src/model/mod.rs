@@ -2,15 +2,22 @@
 
 pub mod access;
 pub mod article;
+pub mod cache;
 pub mod crawler;
+pub mod found;
 pub mod incident;
+pub mod indexing;
+pub mod job;
 pub mod key;
 pub mod letter;
 pub mod listing;
+pub mod markup;
 pub mod poll;
+pub mod recorded;
 pub mod response;
 pub mod robots;
 mod site;
+pub mod stale;
 pub mod summary;
 mod time;
 pub mod visit;

@@ -9,10 +9,6 @@ use super::incident::Kind;
 use super::listing::Unreadable;
 use super::response::{FetchError, Redirect, Response, Step};
 
-/// The headers that show whether a cache answered, as they are usually spelt.
-const CACHE_HEADERS: [&str; 8] =
-    ["Age", "Cache-Status", "CF-Cache-Status", "X-Cache", "X-Cache-Status", "Cache-Control", "Last-Modified", "Via"];
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Failure {
@@ -53,34 +49,28 @@ pub struct Answer {
 
 impl Answer {
     pub fn of(response: &Response) -> Self {
-        let cache = CACHE_HEADERS.iter().filter_map(|name| {
-            let (_, value) = response.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
-            Some((name.to_string(), value.chars().take(200).collect()))
-        });
         Self {
             status: response.status,
             elapsed: response.elapsed,
             address: response.address,
             redirects: response.redirects.clone(),
-            cache: cache.collect(),
+            cache: super::cache::headers(response),
         }
     }
+}
 
-    /// Whether the headers say that a cache answered rather than the origin.
-    pub fn is_from_cache(&self) -> bool {
-        let says_hit = |(name, value): &(String, String)| {
-            let value = value.to_ascii_lowercase();
-            name != "Cache-Control"
-                && name.contains("Cache")
-                && !value.contains("fwd=")
-                && ["hit", "stale", "updating"].iter().any(|word| value.contains(word))
-        };
-        self.age().is_some_and(|age| age > Span::ZERO) || self.cache.iter().any(says_hit)
-    }
+/// The evidence of `malformed`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Malformed {}
 
-    /// How old the cached copy says that it is.
-    pub fn age(&self) -> Option<Span> {
-        let (_, value) = self.cache.iter().find(|(name, _)| name == "Age")?;
-        value.split(',').next()?.trim().parse().ok().map(Span::seconds)
-    }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failing {
+    pub failure: Failure,
+    pub answer: Option<Answer>,
+    /// `failed` of the last `polls` polls failed.
+    pub failed: u32,
+    pub polls: u32,
+    /// The other sites, when all of them are unreachable too.
+    pub also_dark: Vec<String>,
 }

@@ -1,16 +1,20 @@
 //! What a site and its sources remember between rounds, so that a round never rereads history.
 //! These are stored: a field may be added with a default, but not renamed.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+mod freshness;
+mod reading;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::freshness::*;
+pub use self::reading::*;
 use super::access::AccessSummary;
 use super::incident::Kind;
 use super::listing::Shapes;
 use super::poll::Answer;
-use super::response::Validators;
-use super::{ArticleId, Key, SourceId, Span, Time};
+use super::{ArticleId, Key, SourceId, Time};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,8 +35,6 @@ pub struct SiteSummary {
     /// When a source last chose to leave out an article that its marks expected.
     pub last_skip: Option<Time>,
     pub next_pruning: Time,
-    /// When the crawl rate was last judged, and up to which hour of the logs.
-    pub rate_judged: Option<(Time, Time)>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,64 +52,6 @@ pub struct Recent {
     pub listed: Vec<SourceId>,
     /// How many more times its page may be tried.
     pub looks_left: u8,
-}
-
-/// Something about an article that may tell which source it ends up on. Texts are hashed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Mark {
-    /// A `<category>` in this feed.
-    Label(SourceId, u32),
-    /// The section that its page names.
-    Section(u32),
-    /// A folder of its URL.
-    Prefix(u32),
-    ListedBy(SourceId),
-    /// The source's own copy from past the cache lists it.
-    Origin,
-}
-
-/// The site's rate of publishing, for `quiet`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Output {
-    pub counted: Option<Time>,
-    pub learned: BTreeMap<Slot, Rate>,
-    /// Hours of the present silence, learned only if it ends without an incident.
-    pub pending: BTreeMap<Slot, f32>,
-    pub silence: Silence,
-    /// Articles that would usually have come in the present silence, and in the worst harmless one.
-    pub expected: f32,
-    pub most_expected: f32,
-    /// Articles that came in the last hours, and that usually do. A holiday shows in their ratio.
-    pub lately: f32,
-    pub usually: f32,
-    /// A running total of the articles that were due by the clock, at the pace of their day.
-    pub due: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Rate {
-    pub articles: f32,
-    pub hours: f32,
-}
-
-/// An hour of a working day (0 to 23) or of a weekend day (24 to 47), in the site's zone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Slot(pub u8);
-
-/// The time since something new was last shown. Only time under watch counts.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Silence {
-    pub last_broken: Option<Time>,
-    pub times_broken: u32,
-    pub watched: Span,
-    /// The part of `watched` that fell on working days.
-    pub on_workdays: Span,
-    /// The longest that ended without an incident, and the sum of all such, in working time.
-    pub longest: Span,
-    pub total: Span,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -128,207 +72,10 @@ pub struct SourceSummary {
     pub freshness: Freshness,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Certificate {
-    pub host: String,
-    pub ends: Time,
-}
-
-/// What the next poll needs. It is saved with the links, so a 304 can never hide unread content.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Reading {
-    pub validators: Validators,
-    /// A hash of the links as they were written. An answer with the same one need not be parsed.
-    pub gist: Option<u64>,
-    /// The last request without validators.
-    pub read_whole: Option<Time>,
-    /// Its links have changed under unchanged validators, so none are sent.
-    pub validators_lie: bool,
-    /// A hash of the settings that pick article links. When it changes, the next poll is a baseline.
-    pub rules: u64,
-    /// Every child that the index has named, and the state of those that are followed.
-    pub named: BTreeSet<Key>,
-    pub followed: BTreeMap<Key, Followed>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Followed {
-    pub validators: Validators,
-    pub modified: Option<Time>,
-    pub read: Time,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Health {
-    /// The last polls, oldest first, each with the kind of its failure.
-    pub outcomes: VecDeque<(Time, Option<Kind>)>,
-    /// The open incident is about intermittent failures.
-    pub by_rate: bool,
-    pub response_times: VecDeque<(Time, Span)>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Freshness {
-    pub guard: Guard,
-    pub newest: Newest,
-    pub silence: Silence,
-    /// The first good poll after the last gap.
-    pub resumed: Time,
-    /// For each recent poll with fresh links: how long one of them had surely been missing.
-    pub lags: VecDeque<Span>,
-    /// For each recent poll with fresh links: its time, their median delay, and whether an earlier
-    /// poll had lacked them.
-    pub delays: VecDeque<(Time, Span, bool)>,
-    /// When the last short freeze ended.
-    pub short_freeze: Option<Time>,
-    #[serde(skip_serializing_if = "is_blank")]
-    pub witnesses: Witnesses,
-    pub rhythm: Rhythm,
-}
-
-/// How far a source's own list has got. What is older was listed, skipped or pushed off.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Newest {
-    pub id: ArticleId,
-    pub time: Time,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Witnesses {
-    pub records: BTreeMap<Mark, Record>,
-    /// Misses of the present silence, learned only if it was no freeze.
-    pub pending: BTreeMap<Mark, u16>,
-    pub learned_up_to: ArticleId,
-    /// The marks of the last articles that it listed.
-    pub examples: VecDeque<Vec<Mark>>,
-    /// Articles that its marks expect, and that it has yet to list.
-    pub awaited: Vec<Awaited>,
-    /// The overdue article for which the cache was last bypassed.
-    pub probed: Option<ArticleId>,
-    /// When the cache was last bypassed.
-    pub asked: Time,
-}
-
-/// How often articles with one mark ended up on one source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    pub hits: u16,
-    pub misses: u16,
-    /// When the hits began, and whether they have gone on for long enough to be no accident.
-    pub first_hit: Option<Time>,
-    pub lasting: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Awaited {
-    pub id: ArticleId,
-    /// Its time of publication, or else of first sighting.
-    pub time: Time,
-    /// When it could first have been listed.
-    pub start: Time,
-    pub noticed: Time,
-    pub mark: Mark,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Rhythm {
-    #[serde(skip_serializing_if = "is_blank")]
-    pub learned: Tallies,
-    /// The present silence, learned only if it was no freeze.
-    #[serde(skip_serializing_if = "is_blank")]
-    pub pending: Tallies,
-    pub counted_up_to: ArticleId,
-    /// The time of the last count, and the site's `due` then.
-    pub counted: (Time, f64),
-    pub started: Option<Time>,
-    pub aged: Time,
-    /// Of its own articles, those that would show as unclaimed if it froze.
-    pub exposed: f32,
-    #[serde(skip_serializing_if = "is_blank")]
-    pub signs: Signs,
-    /// Its own links and the unclaimed articles of the last hours, each beside the number expected.
-    #[serde(skip_serializing_if = "is_blank")]
-    pub form: [(f32, f32); 2],
-    /// Count, sum and sum of squares of the surprise at which harmless silences ended.
-    #[serde(skip_serializing_if = "is_blank")]
-    pub peaks: [f32; 3],
-}
-
-/// The evidence in the present silence, as natural logarithms of odds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Signs {
-    /// The links that did not come, going by the clock and going by the site's output.
-    pub by_clock: f32,
-    pub by_output: f32,
-    pub unclaimed: f32,
-    /// Plain counts of the links that were expected, in all and in the last hour or so, and of the
-    /// unclaimed articles that were.
-    pub expected: f32,
-    pub expected_lately: f32,
-    pub expected_unclaimed: f32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Tallies {
-    pub by_slot: BTreeMap<Slot, Tally>,
-    /// Monday first.
-    pub by_day: [Tally; 7],
-}
-
-/// The site's articles, this source's part of them, and those that no section of the site listed.
-/// A tuple on disk, since a source has dozens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f32; 3]", into = "[f32; 3]")]
-pub struct Tally {
-    pub site: f32,
-    pub own: f32,
-    pub unclaimed: f32,
-}
-
-impl From<[f32; 3]> for Tally {
-    fn from([site, own, unclaimed]: [f32; 3]) -> Self {
-        Self { site, own, unclaimed }
-    }
-}
-
-impl From<Tally> for [f32; 3] {
-    fn from(tally: Tally) -> Self {
-        [tally.site, tally.own, tally.unclaimed]
-    }
-}
-
-/// The method that would notice if a source froze.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Guard {
-    /// Too little history, so a lenient limit applies.
-    #[default]
-    Learning,
-    Witnesses,
-    Rhythm,
-    /// A configured `stale_after`.
-    Fixed,
-    /// No other source shows what was published, so only `quiet` can tell.
-    Site,
-}
-
 /// A link that a source listed when it was last read: its key, its article unless that was pruned,
 /// and whether it stood in the own list.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CurrentLink(pub Key, pub Option<ArticleId>, pub bool);
-
-/// Every round reads and writes every summary, so the large parts are left out while they hold nothing.
-fn is_blank<T: Default + PartialEq>(part: &T) -> bool {
-    *part == T::default()
-}
 
 impl Recent {
     pub fn time(&self) -> Time {

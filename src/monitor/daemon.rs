@@ -16,6 +16,7 @@ use super::site::Watch;
 use super::trouble::Trouble;
 use super::{Monitor, Tools};
 use crate::config::Config;
+use crate::job::SideJob;
 use crate::notify::{self, Attempt};
 use crate::report::terminal::clean;
 use crate::web::Server;
@@ -104,16 +105,11 @@ impl Monitor {
         tracing::info!("watching {sources} source(s) of {count} site(s); `newsmon status` shows what is found");
         for (number, watch) in (0..).zip(&self.sites) {
             let turn = watch.site().interval.std() / count * number;
-            tasks.spawn(keep_rounds(watch.clone(), turn.min(FIRST_ROUNDS * number), turn, progress.clone()));
-            if !watch.site().access_logs.is_empty() {
-                let watch = watch.clone();
-                tasks.spawn(async move {
-                    loop {
-                        watch.follow_logs().await;
-                        sleep(watch.site().interval.std()).await;
-                    }
-                });
+            let (ended, _) = watch::channel(());
+            for job in watch.jobs() {
+                tasks.spawn(keep_job(watch.clone(), job.clone(), ended.subscribe()));
             }
+            tasks.spawn(keep_rounds(watch.clone(), turn.min(FIRST_ROUNDS * number), turn, progress.clone(), ended));
         }
         tasks.spawn(keep_delivering(self.tools.clone()));
         tasks.spawn(keep_house(self.tools.clone(), progress, trouble.clone()));
@@ -122,7 +118,13 @@ impl Monitor {
 }
 
 /// Sites' rounds are spread over the interval: after the `first`, this one's come at its `turn`.
-async fn keep_rounds(watch: Arc<Watch>, first: Duration, turn: Duration, progress: SharedProgress) {
+async fn keep_rounds(
+    watch: Arc<Watch>,
+    first: Duration,
+    turn: Duration,
+    progress: SharedProgress,
+    ended: watch::Sender<()>,
+) {
     let (site, rate) = (watch.site(), watch.tools.config.http.per_host_rate);
     let interval = site.interval.std();
     let queueing = Duration::try_from_secs_f64(site.sources.len() as f64 / rate).unwrap_or_default();
@@ -154,6 +156,7 @@ async fn keep_rounds(watch: Arc<Watch>, first: Duration, turn: Duration, progres
             anyhow::Ok(())
         };
         note(round.await);
+        ended.send_replace(());
         while next > Instant::now() + ROBOTS_EVERY + PATIENCE * 6 {
             sleep(ROBOTS_EVERY).await;
             note(rounds.reread_robots(PATIENCE * 6).await);
@@ -162,6 +165,13 @@ async fn keep_rounds(watch: Arc<Watch>, first: Duration, turn: Duration, progres
         while next <= Instant::now() {
             next += interval;
         }
+    }
+}
+
+/// A turn after each round. Rounds that end during a turn earn one more, not one each.
+async fn keep_job(watch: Arc<Watch>, job: Arc<dyn SideJob>, mut round_ended: watch::Receiver<()>) {
+    while round_ended.changed().await.is_ok() {
+        watch.offer_turn(&*job).await.unwrap_or_else(|error| log(&watch.tools.explain(error)));
     }
 }
 

@@ -1,7 +1,9 @@
 //! The round and the scheduler, which tie the other modules together.
 
 mod daemon;
+mod incidents;
 mod index;
+mod jobs;
 mod lock;
 mod look;
 mod poll;
@@ -14,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 use tokio::task::JoinSet;
 
 use self::lock::Lock;
@@ -23,10 +25,10 @@ use self::site::Watch;
 use self::trouble::Trouble;
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::crawls::Follower;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
 use crate::gather;
+use crate::job::SideJob;
 use crate::model::Time;
 use crate::notify::{self, Attempt};
 use crate::store::{self, SharedStore, Store};
@@ -49,8 +51,10 @@ struct Tools {
     clock: Clock,
     store: SharedStore,
     fetcher: Fetcher,
-    renderer: Renderer,
-    follower: Follower,
+    renderer: Arc<Renderer>,
+    jobs: Vec<Arc<dyn SideJob>>,
+    /// Told when found sources have joined or left those that are polled.
+    sources_changed: Notify,
 }
 
 impl Monitor {
@@ -79,8 +83,9 @@ impl Monitor {
     fn assemble(lock: Arc<Lock>, store: SharedStore, config: Arc<Config>, clock: Clock) -> Result<Self> {
         let fetcher = Fetcher::new(&config.http)?;
         let tools = Arc::new(Tools {
-            renderer: Renderer::new(&config.browser, &config.http),
-            follower: Follower::new(config.clone(), store.clone(), fetcher.clone()),
+            renderer: Arc::new(Renderer::new(&config.browser, &config.http)),
+            jobs: jobs::all(),
+            sources_changed: Notify::new(),
             config,
             clock,
             store,
@@ -119,8 +124,11 @@ impl Monitor {
                     _place = waiting.acquire_owned().await?;
                     rounds.wait(Duration::MAX).await;
                 }
-                watch.follow_logs().await;
-                rounds.finish().await
+                rounds.finish().await?;
+                for job in watch.jobs() {
+                    watch.offer_turn(&**job).await?;
+                }
+                anyhow::Ok(())
             });
         }
         let mut outcome = Ok(());

@@ -9,15 +9,14 @@ use super::Tools;
 use crate::config::Site;
 use crate::model::incident::Subject;
 use crate::model::{SiteId, SourceId};
-use crate::report::terminal::clean;
 
 pub struct Watch {
     pub tools: Arc<Tools>,
     /// Its position in the config.
-    number: usize,
+    pub number: usize,
     pub id: SiteId,
     /// In the order of the site's sources.
-    pub sources: Vec<SourceId>,
+    pub sources: Arc<[SourceId]>,
     /// Every configured site, in the config's order.
     pub all_sites: Arc<[SiteId]>,
 }
@@ -50,7 +49,7 @@ impl Watch {
                 tools: tools.clone(),
                 number,
                 id: all_sites[number],
-                sources,
+                sources: Vec::into(sources),
                 all_sites: all_sites.clone(),
             })
         };
@@ -68,15 +67,5 @@ impl Watch {
     pub fn subject(&self, id: SourceId) -> Option<Subject> {
         let source = &self.site().sources[self.position(id)?];
         Some(Subject { id, channel: source.channel, url: source.url.to_string(), name: source.name.clone() })
-    }
-
-    /// Trouble with a log stops nothing else.
-    pub async fn follow_logs(&self) {
-        let site = self.site();
-        if !site.access_logs.is_empty()
-            && let Err(error) = self.tools.follower.follow(site, self.id, self.tools.clock.now()).await
-        {
-            tracing::warn!("{}: cannot read the access logs: {}", clean(&site.name), clean(&format!("{error:#}")));
-        }
     }
 }

@@ -141,3 +141,35 @@ pub fn diagnose_javascript(evidence: &NeedsJavascript, setting: Setting) -> Diag
         checks: vec![format!("{} | grep -aoi '<a [^>]*>'", curl(&["-sL", page]))],
     }
 }
+
+pub fn diagnose_broken(
+    _: &crate::model::access::BrokenArticles,
+    _: &crate::model::incident::Incident,
+    _: Setting,
+) -> Diagnosis {
+    todo!()
+}
+
+pub fn diagnose_canonical(
+    _: &crate::model::access::WrongCanonical,
+    _: &crate::model::incident::Incident,
+    _: Setting,
+) -> Diagnosis {
+    todo!()
+}
+
+pub fn diagnose_lost(
+    _: &crate::model::access::LostArticles,
+    _: &crate::model::incident::Incident,
+    _: Setting,
+) -> Diagnosis {
+    todo!()
+}
+
+pub fn diagnose_findings(
+    _: &crate::model::access::Findings,
+    _: &crate::model::incident::Incident,
+    _: Setting,
+) -> Diagnosis {
+    todo!()
+}

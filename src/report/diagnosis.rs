@@ -54,6 +54,12 @@ pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
         Evidence::NeedsJavascript(needs) => super::access::diagnose_javascript(needs, setting),
         Evidence::CrawlerErrors(errors) => super::crawls::diagnose_errors(errors, setting),
         Evidence::CrawlDrop(drop) => super::crawls::diagnose_drop(drop, setting),
+        Evidence::BrokenArticles(broken) => super::access::diagnose_broken(broken, incident, setting),
+        Evidence::WrongCanonical(wrong) => super::access::diagnose_canonical(wrong, incident, setting),
+        Evidence::LostArticles(lost) => super::access::diagnose_lost(lost, incident, setting),
+        Evidence::Findings(findings) => super::access::diagnose_findings(findings, incident, setting),
+        Evidence::Malformed(malformed) => server::malformed(malformed, url, setting),
+        Evidence::NotIndexed(not_indexed) => super::engines::diagnose_not_indexed(not_indexed, incident, setting),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::model::{Language, Span, Time};
 
 macro_rules! catalogue {
     ($language:literal) => {
-        catalogue!($language: "common", "incidents", "access", "crawls", "reports", "setup", "delivery", "demo")
+        catalogue!($language: "common", "incidents", "freshness", "engines", "markup", "daemon", "access", "crawls", "reports", "setup", "delivery", "demo")
     };
     ($language:literal: $($file:literal),*) => {
         concat!($(include_str!(concat!("../../locales/", $language, "/", $file, ".ftl")), "\n"),*)

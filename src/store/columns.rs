@@ -7,6 +7,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::model::article::Arrival;
 use crate::model::incident::Kind;
+use crate::model::job::Job;
 use crate::model::letter::MessageId;
 use crate::model::summary::Guard;
 use crate::model::{ArticleId, Channel, IncidentId, Key, SiteId, SourceId, Time};
@@ -48,7 +49,7 @@ macro_rules! named {
     )*};
 }
 
-named!(Channel, Kind, Guard);
+named!(Channel, Kind, Guard, Job);
 
 impl ToSql for Time {
     fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {

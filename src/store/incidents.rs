@@ -6,7 +6,7 @@ use rusqlite::{Params, Row, params};
 use super::Store;
 use super::columns::Packed;
 use crate::model::incident::{Incident, Kind, Mute, Subject};
-use crate::model::{IncidentId, SiteId, SourceId, Time};
+use crate::model::{ArticleId, IncidentId, SiteId, SourceId, Time};
 
 impl Store {
     pub fn open_incidents(&self, site: SiteId) -> Result<Vec<Incident>> {
@@ -20,7 +20,8 @@ impl Store {
 
     fn incidents(&self, condition: &str, values: impl Params) -> Result<Vec<Incident>> {
         let sql = format!(
-            "SELECT i.id, kind, since, opened, resolved, retired, evidence, thread, last_notice, s.id, channel, url, name
+            "SELECT i.id, kind, since, opened, resolved, retired, evidence, thread, last_notice, s.id, channel, url, name,
+             (SELECT count(*) FROM incident_stories WHERE incident_id = i.id)
              FROM incidents i LEFT JOIN sources s ON s.id = source_id WHERE i.site_id = ?1 AND {condition} ORDER BY i.id"
         );
         self.all(&sql, values, incident)
@@ -53,6 +54,16 @@ impl Store {
             params![id, site, incident.source_id(), kind, since, opened, resolved, retired, Packed(evidence), thread, last_notice, finished],
         )?;
         incident.id = IncidentId(self.db.last_insert_rowid());
+        Ok(())
+    }
+
+    /// Adds to the stories that a stored incident has hit.
+    pub fn add_affected(&self, incident: &mut Incident, stories: &[ArticleId]) -> Result<()> {
+        for story in stories {
+            let added =
+                self.run("INSERT OR IGNORE INTO incident_stories VALUES (?, ?)", params![incident.id, story])?;
+            incident.affected += u32::from(added > 0);
+        }
         Ok(())
     }
 
@@ -96,6 +107,7 @@ fn incident(row: &Row) -> rusqlite::Result<Incident> {
         resolved: row.get(4)?,
         retired: row.get(5)?,
         evidence: row.get::<_, Packed<_>>(6)?.0,
+        affected: row.get(13)?,
         thread: row.get(7)?,
         last_notice: row.get(8)?,
     })

@@ -3,7 +3,11 @@
 mod articles;
 mod columns;
 pub mod crawls;
+pub mod engines;
+pub mod findings;
+pub mod found;
 mod incidents;
+mod jobs;
 mod open;
 pub mod outbox;
 mod polls;

@@ -13,11 +13,18 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use super::Store;
 
 /// Append only: a released migration is never edited.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 11] = [
     include_str!("../../migrations/0001_history.sql"),
     include_str!("../../migrations/0002_outbox.sql"),
     include_str!("../../migrations/0003_crawls.sql"),
     include_str!("../../migrations/0004_digests.sql"),
+    include_str!("../../migrations/0005_stories.sql"),
+    include_str!("../../migrations/0006_findings.sql"),
+    include_str!("../../migrations/0007_engines.sql"),
+    include_str!("../../migrations/0008_found_sources.sql"),
+    include_str!("../../migrations/0009_reports.sql"),
+    include_str!("../../migrations/0010_delivery.sql"),
+    include_str!("../../migrations/0011_side_jobs.sql"),
 ];
 
 /// "NMON", so that another program's database is never taken for ours.

@@ -3,13 +3,11 @@
 mod guard;
 mod pages;
 mod reader;
+mod routes;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use axum::http::header::CONTENT_TYPE;
-use axum::routing::get;
-use axum::{Router, middleware};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
@@ -39,20 +37,7 @@ impl Server {
 
     /// Serves until it is dropped. `config` changes when the daemon reloads.
     pub async fn serve(self, config: watch::Receiver<Arc<Config>>, clock: Clock) -> Result<()> {
-        let asset = |kind: &'static str, text: &'static str| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
-        let routes = Router::new()
-            .route("/", get(pages::overview))
-            .route("/site", get(pages::site))
-            .route("/article", get(pages::article))
-            .route("/api/status", get(pages::status))
-            .route("/metrics", get(pages::metrics))
-            .route(guard::HEALTH, get(pages::health))
-            .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
-            .route("/refresh.js", asset("text/javascript; charset=utf-8", include_str!("assets/refresh.js")))
-            .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
-            .fallback(pages::unknown)
-            .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::check))
-            .with_state(Arc::new(Reader::new(config, clock)));
+        let routes = routes::all(self.guard, Arc::new(Reader::new(config, clock)));
         axum::serve(self.listener, routes).await.context("the dashboard stopped")
     }
 }

@@ -109,7 +109,7 @@ pub fn rule_on_site(summary: &mut AccessSummary, verdicts: &mut [Verdict], round
     match since {
         Some(since) => {
             let since = open.map_or(since, |incident| incident.since);
-            Ruling::Wrong { since, evidence: Box::new(Evidence::Blocked(site)) }
+            Ruling::wrong(since, Evidence::Blocked(site))
         }
         None => Ruling::Right,
     }
@@ -121,7 +121,7 @@ fn sharing_cause<'a>(
     trouble: &Blocked,
     last_open_page: Option<Time>,
 ) -> Option<&'a mut Blocked> {
-    let Ruling::Wrong { since, evidence } = &mut verdict.ruling else { return None };
+    let Ruling::Wrong { since, evidence, .. } = &mut verdict.ruling else { return None };
     let Evidence::Blocked(source) = &mut **evidence else { return None };
     // If articles were still open after the source was shut, the two are separate faults.
     let together = last_open_page.is_none_or(|at| at <= *since);

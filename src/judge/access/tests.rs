@@ -83,7 +83,7 @@ impl Desk {
         for Verdict { source, kind, ruling } in verdicts.into_iter().filter(|it| it.ruling != Ruling::Turning) {
             let before = self.open.len();
             self.open.retain(|incident| (incident.source_id(), incident.kind) != (source, kind));
-            let Ruling::Wrong { since, evidence } = ruling else { continue };
+            let Ruling::Wrong { since, evidence, .. } = ruling else { continue };
             opened |= self.open.len() == before;
             self.open.push(Incident {
                 id: IncidentId(0),
@@ -94,6 +94,7 @@ impl Desk {
                 resolved: None,
                 retired: false,
                 evidence: *evidence,
+                affected: 0,
                 thread: None,
                 last_notice: None,
             });

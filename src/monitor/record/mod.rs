@@ -3,13 +3,13 @@
 mod bypass;
 mod changes;
 mod drafts;
-mod incidents;
 mod looks;
 mod sightings;
 mod verdicts;
 
 use anyhow::Result;
 
+use super::incidents::{IncidentStep, is_outage};
 use super::look::Target;
 use super::poll::Poll;
 use super::round::Gathered;
@@ -60,12 +60,13 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     round.add_sightings(changes, &drafts)?;
 
     let last_round = round.summary.last_round;
-    let incidents = round.unfinished_incidents()?;
+    let step = IncidentStep { store, watch, now };
+    let incidents = step.unfinished()?;
     let judgement = round.judge(&incidents)?;
     if !gathered.confirmed && !judgement.doubts.is_empty() {
         return round.second_opinion(&judgement.doubts).map(Some);
     }
-    round.tell(incidents, &judgement.verdicts)?;
+    step.take(incidents, &judgement.verdicts, is_outage(round.sources.iter().map(|source| &source.summary)))?;
     round.prune(last_round)?;
     round.save(&judgement)?;
     Ok(None)

@@ -6,7 +6,6 @@ use anyhow::Result;
 use url::Url;
 
 use super::Recording;
-use crate::crawls;
 use crate::judge::access::{AccessRound, Look, SourcePoll};
 use crate::judge::{self, Judgement, Round};
 use crate::model::incident::{Incident, Kind, Ruling, Verdict};
@@ -17,7 +16,7 @@ const NAMED: usize = 12;
 
 impl Recording<'_> {
     pub(super) fn judge(&mut self, incidents: &[Incident]) -> Result<Judgement> {
-        let (site, config) = (self.watch.site(), &self.watch.tools.config);
+        let site = self.watch.site();
         let open: Vec<_> = incidents.iter().filter(|incident| incident.resolved.is_none()).cloned().collect();
         self.compare_bypasses()?;
         let mut awaited = BTreeMap::new();
@@ -40,15 +39,6 @@ impl Recording<'_> {
         let mut judgement = judge::judge(&mut self.summary, &mut self.sources, &round);
         judgement.verdicts.extend(self.judge_access(&open)?);
         self.blame_logins(&mut judgement.verdicts);
-        if !site.access_logs.is_empty() {
-            judgement.verdicts.extend(crawls::verdicts(
-                self.store,
-                config,
-                self.watch.id,
-                &mut self.summary,
-                self.now,
-            )?);
-        }
         Ok(judgement)
     }
 

@@ -155,3 +155,7 @@ mod tests {
         }
     }
 }
+
+pub fn malformed(_: &crate::model::poll::Malformed, _url: &str, _: Setting) -> Diagnosis {
+    todo!()
+}

@@ -4,43 +4,73 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Recording;
+use super::site::Watch;
 use crate::config::Site;
 use crate::incident::{self, Telling, UNSAVED};
-use crate::model::incident::{Incident, Kind, Notice, Verdict};
+use crate::model::Time;
+use crate::model::incident::{Incident, Kind, Notice, Ruling, Verdict};
 use crate::model::letter::{Event, MessageId};
+use crate::model::summary::SourceSummary;
 use crate::notify::{self, Addressing};
 use crate::report::alert;
 use crate::report::diagnosis::Setting;
 use crate::report::terminal::clean;
+use crate::store::Store;
 
-impl Recording<'_> {
-    /// Those whose source or logs have left the config come back closed.
-    pub(super) fn unfinished_incidents(&self) -> Result<Vec<Incident>> {
+/// The step from one site's verdicts to its stored incidents and their letters.
+pub struct IncidentStep<'a> {
+    pub store: &'a Store,
+    pub watch: &'a Watch,
+    pub now: Time,
+}
+
+/// Most of the site's sources were down at their last poll.
+pub fn is_outage<'a>(sources: impl ExactSizeIterator<Item = &'a SourceSummary>) -> bool {
+    let all = sources.len();
+    let down = sources.filter(|source| matches!(source.last_failure(), Some(Kind::ServerError | Kind::Unreachable)));
+    down.count() * 2 > all
+}
+
+/// A job moves only the incidents that it rules on. The others' notices may be waiting for a round.
+pub fn take_from_job(store: &Store, watch: &Watch, verdicts: &[Verdict], now: Time) -> Result<()> {
+    let step = IncidentStep { store, watch, now };
+    let mut incidents = step.unfinished()?;
+    incidents.retain(|incident| verdicts.iter().any(|verdict| incident::concerns(verdict, incident)));
+    let may_open = verdicts.iter().any(|verdict| matches!(verdict.ruling, Ruling::Wrong { .. }));
+    let sources = watch.sources.iter().filter(|_| may_open).map(|source| store.source_summary(*source));
+    step.take(incidents, verdicts, is_outage(sources.collect::<Result<Vec<_>>>()?.iter()))
+}
+
+impl IncidentStep<'_> {
+    /// Those whose source or side job has left the config come back closed.
+    pub fn unfinished(&self) -> Result<Vec<Incident>> {
         let mut incidents = self.store.unfinished_incidents(self.watch.id)?;
         for incident in incidents.iter_mut().filter(|incident| incident.resolved.is_none()) {
             let lost_source = incident.source_id().is_some_and(|source| self.watch.position(source).is_none());
-            let lost_logs = matches!(incident.kind, Kind::CrawlerErrors | Kind::CrawlDrop)
-                && self.watch.site().access_logs.is_empty();
-            if lost_source || lost_logs {
+            let lost_job =
+                incident.kind.optional_job().is_some_and(|own| self.watch.jobs().all(|job| job.job() != own));
+            if lost_source || lost_job {
                 (incident.resolved, incident.retired) = (Some(self.now), true);
             }
         }
         Ok(incidents)
     }
 
-    pub(super) fn tell(&self, mut incidents: Vec<Incident>, verdicts: &[Verdict]) -> Result<()> {
+    pub fn take(&self, mut incidents: Vec<Incident>, verdicts: &[Verdict], outage: bool) -> Result<()> {
         let (store, site, id, now) = (self.store, self.watch.site(), self.watch.id, self.now);
-        let down = |source: &&crate::judge::Watched| {
-            matches!(source.summary.last_failure(), Some(Kind::ServerError | Kind::Unreachable))
-        };
-        let outage = self.sources.iter().filter(down).count() * 2 > self.sources.len();
         incident::apply(&mut incidents, verdicts, |source| self.watch.subject(source), outage, now);
         if incidents.is_empty() {
             return Ok(());
         }
         for incident in incidents.iter_mut().filter(|incident| incident.id == UNSAVED) {
             store.save_incident(id, incident, false)?;
+        }
+        for verdict in verdicts {
+            if let Ruling::Wrong { stories, .. } = &verdict.ruling
+                && let Some(incident) = incidents.iter_mut().find(|incident| incident::concerns(verdict, incident))
+            {
+                store.add_affected(incident, stories)?;
+            }
         }
         let untold_blackout = incidents.iter().any(|incident| incident.is_blackout() && incident.thread.is_none());
         let telling = Telling {

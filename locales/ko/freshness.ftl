@@ -1,0 +1,34 @@
+cache-age = Age 헤더로 보면 캐시가 이 사본을 { $age } 동안 들고 있습니다.
+
+stale-witnessed = 새 기사가 발행됐는데 목록에 올라오지 않습니다.
+stale-witnessed-count = 여기에 실려야 할 기사 { $count }건이 다른 경로에만 올라와 있습니다.
+stale-waited = { $time }째 누락
+stale-rhythm = 새 기사가 평소보다 훨씬 오래 올라오지 않습니다.
+stale-expected = 사이트의 다른 기사량으로 보면 새 링크가 { $count }건쯤 올라왔어야 합니다.
+stale-unclaimed = 그사이 발행됐지만 점검 중인 어느 섹션에도 없는 기사: { $count }건.
+stale-limit = 새 기사가 { $limit } 넘게 올라오지 않습니다.
+stale-limit-configured = stale_after에 설정한 한도입니다.
+stale-limit-lenient = 아직 발행 패턴을 학습하는 중이라 느슨한 한도를 적용했습니다.
+stale-last-link = 마지막 새 링크: { $time }.
+stale-no-link-yet = 점검을 시작한 뒤로 새 링크가 한 번도 없었습니다.
+bypass-newer = 캐시를 우회해 요청하면 새 기사 { $count }건이 보입니다.
+bypass-same = 캐시를 우회해 요청해도 같은 옛 목록이 나옵니다.
+bypass-cached = 캐시를 우회하려는 요청에도 캐시가 응답했습니다.
+bypass-failed = 캐시를 우회한 요청은 실패했습니다. { $failure }
+stale-cause-cache = CMS는 정상인데 CDN이나 페이지 캐시가 옛 사본을 내보내고 있습니다. 이 주소의 캐시를 비우고, 캐시 시간을 줄이거나 기사 발행 때마다 비우도록 설정하세요.
+stale-cause-stubborn-cache = 캐시가 옛 사본을 내보내고 있고 밖에서는 우회할 수 없습니다. CDN에서 이 주소의 캐시를 비우세요. 그래도 목록이 그대로라면 CMS 문제입니다.
+stale-cause-origin-down = 원본 서버에 장애가 있어 캐시가 옛 사본을 계속 내보내고 있습니다. CMS 서버 담당자에게 문의하세요.
+stale-cause-cms = CMS가 기사를 목록에 싣지 않고 있습니다. 이 목록을 만드는 작업과 CMS 내부 캐시, 기사의 섹션 지정을 확인해 달라고 업체에 요청하세요.
+stale-cause-generator = CMS가 이 파일을 더 이상 갱신하지 않습니다. 파일을 만드는 작업이나 플러그인을 확인해 달라고 업체에 요청하세요.
+stale-cause-unclear = 캐시가 옛 사본을 내보내거나 CMS가 기사를 목록에 싣지 않고 있습니다. 이 주소의 캐시를 비우고, 그래도 그대로라면 CMS 업체에 문의하세요.
+stale-cause-unwitnessed = CMS나 캐시에서 목록이 멈췄거나 해당 부서가 기사를 내지 않고 있습니다. 부서의 최신 기사가 목록에 없다면 CMS 업체에 문의하세요.
+
+late = 새 기사가 올라오기까지 보통 { $limit } 넘게 걸립니다.
+late-median = 최근 노출 지연 중앙값은 { $median }입니다.
+late-cause = 갱신 주기가 길거나 캐시 시간이 너무 깁니다. 기사 발행 때마다 갱신되도록 CMS 업체에 요청하세요. 모든 수집 대상이 똑같이 늦다면 기사에 적힌 발행 시각과 시간대를 확인하세요.
+late-cause-cache = 캐시 시간이 너무 깁니다. 몇 분으로 줄이거나 기사 발행 때마다 캐시를 비우세요.
+quiet = 어느 경로에도 새 기사가 이례적으로 오래 올라오지 않습니다.
+quiet-expected = 평소 이 시간대에는 기사가 { $count }건쯤 나옵니다.
+quiet-lenient = 이 사이트에서 지금까지 본 어떤 공백보다도 훨씬 깁니다.
+quiet-cause = CMS에서 발행이 멈췄거나 사이트 전체가 옛 사본으로 나가고 있습니다. 휴간 중이라면 조치하지 않아도 됩니다.
+quiet-cause-cache = 캐시가 사이트의 옛 사본을 내보내고 있습니다. 그사이 발행한 기사가 있다면 CDN 캐시를 비우세요.

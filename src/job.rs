@@ -1,0 +1,58 @@
+//! The seam for side jobs: work for one site that has its own schedule, and never delays a round.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use futures_util::future::BoxFuture;
+
+use crate::clock::Clock;
+use crate::config::{Config, Site};
+use crate::fetch::Fetcher;
+use crate::fetch::browser::Renderer;
+use crate::model::incident::Verdict;
+use crate::model::job::Job;
+use crate::model::{SiteId, SourceId};
+use crate::store::SharedStore;
+
+/// One value serves all sites, and is made anew when the config is reloaded.
+pub trait SideJob: Send + Sync {
+    fn job(&self) -> Job;
+
+    /// Whether the config turns it on for this site.
+    fn serves(&self, _config: &Config, _site: &Site) -> bool {
+        true
+    }
+
+    /// Is offered a turn after each of the site's rounds, and does what is due by its own stored
+    /// schedule. `None` says that nothing was. An error shows in `status` until a turn succeeds.
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>>;
+}
+
+/// What a side job works with.
+#[derive(Clone)]
+pub struct Turn {
+    pub config: Arc<Config>,
+    /// The site's position in the config.
+    pub number: usize,
+    pub id: SiteId,
+    /// In the order of the site's sources.
+    pub sources: Arc<[SourceId]>,
+    pub store: SharedStore,
+    pub fetcher: Fetcher,
+    pub renderer: Arc<Renderer>,
+    pub clock: Clock,
+}
+
+impl Turn {
+    pub fn site(&self) -> &Site {
+        &self.config.sites[self.number]
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// They go through the same incident step as a round's.
+    pub verdicts: Vec<Verdict>,
+    /// Found sources have joined or left those that are polled.
+    pub sources_changed: bool,
+}

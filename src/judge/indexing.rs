@@ -1,0 +1,1 @@
+//! When to ask Google, and `not-indexed`.

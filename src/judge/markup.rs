@@ -1,0 +1,1 @@
+//! What News and Discover need of an article page.

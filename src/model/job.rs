@@ -1,0 +1,25 @@
+//! The work that goes on beside a site's rounds.
+
+use serde::{Deserialize, Serialize};
+
+use super::Time;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Job {
+    Logs,
+    Rechecks,
+    Audit,
+    Discovery,
+    SearchConsole,
+    IndexNow,
+}
+
+/// A side job whose last turn ended in an error.
+#[derive(Clone, Debug, PartialEq)]
+pub struct JobFailure {
+    pub job: Job,
+    pub since: Time,
+    /// Technical, and in English.
+    pub detail: String,
+}

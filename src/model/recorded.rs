@@ -1,0 +1,1 @@
+//! What the store has recorded of polls and sightings.

@@ -1,0 +1,70 @@
+//! The one place where side jobs are wired in, for `run` and `poll` alike.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use futures_util::FutureExt;
+
+use super::incidents;
+use super::site::Watch;
+use crate::job::{Outcome, SideJob, Turn};
+use crate::report::terminal::clean;
+use crate::{audit, crawls, discover, engines};
+
+/// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.
+pub fn all() -> Vec<Arc<dyn SideJob>> {
+    vec![
+        Arc::new(crawls::Follower::default()),
+        Arc::new(audit::Rechecks::default()),
+        Arc::new(audit::DailyAudit::default()),
+        Arc::new(discover::SourceSearch::default()),
+        Arc::new(engines::SearchConsole::default()),
+        Arc::new(engines::IndexNow::default()),
+    ]
+}
+
+impl Watch {
+    /// Those that the config turns on for this site.
+    pub fn jobs(&self) -> impl Iterator<Item = &Arc<dyn SideJob>> {
+        self.tools.jobs.iter().filter(|job| job.serves(&self.tools.config, self.site()))
+    }
+
+    /// Gives a job its turn. Its own failure, even a panic, stops nothing else; an error from here
+    /// is the database's.
+    pub async fn offer_turn(self: &Arc<Self>, job: &dyn SideJob) -> Result<()> {
+        let tools = &self.tools;
+        let turn = Turn {
+            config: tools.config.clone(),
+            number: self.number,
+            id: self.id,
+            sources: self.sources.clone(),
+            store: tools.store.clone(),
+            fetcher: tools.fetcher.clone(),
+            renderer: tools.renderer.clone(),
+            clock: tools.clock.clone(),
+        };
+        let ran = AssertUnwindSafe(job.run(&turn)).catch_unwind().await;
+        let (watch, job, now) = (self.clone(), job.job(), tools.clock.now());
+        match ran.unwrap_or_else(|_| Err(anyhow!("it met a fault in newsmon itself; please report this"))) {
+            Ok(None) => Ok(()),
+            Ok(Some(Outcome { verdicts, sources_changed })) => {
+                let recorded = tools.store.with(move |store| {
+                    store.write(|| {
+                        store.clear_job_failure(watch.id, job)?;
+                        incidents::take_from_job(store, &watch, &verdicts, now)
+                    })
+                });
+                if sources_changed {
+                    tools.sources_changed.notify_one();
+                }
+                recorded.await
+            }
+            Err(error) => {
+                let detail = clean(&format!("{error:#}"));
+                tracing::warn!("{}: the side job {job:?} failed: {detail}", clean(&self.site().name));
+                tools.store.with(move |store| store.note_job_failure(watch.id, job, &detail, now)).await
+            }
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The article checks, in words.

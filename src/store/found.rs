@@ -1,0 +1,1 @@
+//! Found sources.

@@ -1,0 +1,1 @@
+//! Search Console and IndexNow, against stand-ins.

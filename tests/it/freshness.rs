@@ -1,0 +1,1 @@
+//! Frozen sources and who is blamed.

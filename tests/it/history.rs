@@ -1,0 +1,1 @@
+//! Stories, their times and their identity.

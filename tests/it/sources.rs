@@ -1,0 +1,1 @@
+//! Sources that move, break or are found.

@@ -1,0 +1,1 @@
+//! Real WordPress on loopback.
