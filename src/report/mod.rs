@@ -1,6 +1,7 @@
 //! Facts to text, HTML, JSON and CSV. No I/O and no clock.
 
 pub mod access;
+pub mod address;
 pub mod alert;
 pub mod article;
 pub mod crawls;
