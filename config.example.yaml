@@ -24,6 +24,9 @@ sites:
     # log_format: '$remote_addr [$time_local] "$request" $status "$http_referer" "$http_user_agent"'
     # trusted_proxies: [10.0.0.0/8]    # Load balancers that stand in the log in place of the visitor
     # trap: /crawlers-only             # A path that no person would visit
+    # discover: suggest                # Sources that this file lacks: suggest, watch or off
+    # property: sc-domain:herald.example   # In Search Console. Default: the best match
+    # indexnow: {key: 5f2b7c0e9a414d6c8b3e1a7d90c4f628, url: "https://api.indexnow.org/indexnow"}
 
 # database: newsmon.db
 # timezone: Asia/Seoul                 # Default: the system's
@@ -43,9 +46,26 @@ sites:
 #     password_env: SMTP_PASSWORD      # The name of an environment variable
 #     password_file: smtp-password     # Instead of password_env
 #     ca_file: company-ca.pem          # If a private authority signed the server's certificate
+#     hello_name: monitor.herald.example   # Default: this machine's full name, or its address
+#     oauth:                           # For Microsoft 365, instead of a password
+#       token_url: https://login.microsoftonline.com/YOUR-TENANT-ID/oauth2/v2.0/token
+#       client_id: YOUR-APPLICATION-ID
+#       client_secret_env: SMTP_CLIENT_SECRET
+#       client_secret_file: smtp-secret    # Instead of client_secret_env
+#       scope: https://outlook.office365.com/.default
 
 # webhooks:
-#   - {url: "https://chat.example/hook", format: json}   # Or slack
+#   - url: https://chat.example/hook
+#     format: json                     # Or slack, teams, google-chat, discord, telegram, jandi, dooray
+#     level: warning                   # Or critical: the least that it is told of
+#     sites: [herald]                  # Default: all
+#   - url: https://api.telegram.org/botYOUR-TOKEN/sendMessage
+#     chat_id: "-1001"                 # For Telegram alone
+
+# search_console:
+#   key_file: account.json             # A service account's JSON key
+#   inspections_per_day: 1500          # For each property; Google allows 2000
+#   api_url: https://searchconsole.googleapis.com/
 
 # Fetched after passes, so that an outside service notices when newsmon stops.
 # heartbeat: https://ping.example/newsmon
@@ -60,6 +80,7 @@ sites:
 #   late_after: 30m                    # Median delay from publication to listing
 #   slow_after: 3s                     # Median response time
 #   remind_after: 24h                  # Or off
+#   accept: [sitemap-old-news]         # Audit findings that open no incident. Default: none
 
 # http:
 #   user_agent: newsmon/0.1.0          # Default: newsmon and its version
@@ -70,6 +91,7 @@ sites:
 # web:
 #   listen: 127.0.0.1:8490
 #   token_env: NEWSMON_TOKEN           # Required off loopback; Bearer, or the Basic password
+#   public_url: https://monitor.herald.example/   # Alerts link to their pages there
 
 # browser: auto                        # Or off, or the path of Chromium
 

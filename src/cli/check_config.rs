@@ -71,7 +71,7 @@ fn doubts(config: &Config) -> Vec<String> {
     let mut doubts = Vec::new();
     let mut files: Vec<(&str, &Path)> = Vec::new();
     if let Some(smtp) = &config.email.smtp {
-        doubts.extend(smtp.login.as_ref().and_then(|login| notify::password(&login.password).err()));
+        doubts.extend(smtp.login.as_ref().and_then(|login| notify::password(&login.secret).err()));
         if smtp.login.is_some() && smtp.tls == Tls::None {
             doubts.push("with `tls: none`, the mail password travels unencrypted".into());
         }

@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::table::{Field, Parsed, Result, Table};
+use super::values::unless_off;
 use super::yaml::{Node, Value};
-use super::{Browser, Config, Crawlers, Http, Location, Schedule, Site, Web, delivery, sections, site, values};
+use super::{
+    Browser, Config, Crawlers, Http, Location, Schedule, Site, Web, email, engines, sections, site, values, webhooks,
+};
 use crate::model::Span;
 use crate::model::crawler::Crawler;
 
@@ -19,11 +22,11 @@ pub fn config(root: &Node, folder: &Path) -> Result<Config> {
     let top = Field { key: "the config", node: root }.table(&sections::TOP)?;
     let path = |text| values::path(text, folder);
     let timezone = top.read("timezone", values::zone)?.unwrap_or_else(super::system_zone);
-    let email = top.section("email", &sections::EMAIL)?;
+    let mail = top.section("email", &sections::EMAIL)?;
     let shared = site::Shared {
         folder,
         timezone,
-        to: email.words("to", delivery::address)?,
+        to: mail.words("to", email::address)?,
         limits: site::Limits::default().overridden(&top)?,
     };
     let sites = sites(&top, &shared)?;
@@ -36,13 +39,14 @@ pub fn config(root: &Node, folder: &Path) -> Result<Config> {
         language: top.read("language", values::language)?.unwrap_or_default(),
         retention: top.read("retention", |text| values::span_from(text, Span::days(1)))?.unwrap_or(Span::days(400)),
         http: http(&top.section("http", &sections::HTTP)?)?,
-        email: delivery::email(&email, shared.to, &first.url, folder, state)?,
-        webhooks: delivery::webhooks(&top)?,
+        email: email::email(&mail, shared.to, &first.url, folder, state)?,
+        webhooks: webhooks::webhooks(&top, &sites)?,
         heartbeat: top.read("heartbeat", |text| unless_off(text, values::url))?.flatten(),
         digest: digest(&top, root)?,
         web: web(&top)?,
         browser: top.read("browser", |text| browser(text, folder))?.unwrap_or(Browser::Auto),
         crawlers: crawlers(&top.section("crawlers", &sections::CRAWLERS)?, folder)?,
+        search_console: top.get("search_console").map_or(Ok(None), |field| engines::search_console(field, folder))?,
         sites,
     })
 }
@@ -51,16 +55,12 @@ fn sites(top: &Table, shared: &site::Shared) -> Result<Vec<Site>> {
     let mut names = HashSet::new();
     let read = |field: Field| {
         let site = site::site(field, shared)?;
-        if names.insert(site::folded(&site.name)) {
+        if names.insert(values::folded(&site.name)) {
             return Ok(site);
         }
         Err(field.node.mistake(format!("two sites are named {:?}; give each its own `name`", site.name)))
     };
     top.items("sites").map(read).collect()
-}
-
-pub fn unless_off<T>(text: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Parsed<Option<T>> {
-    if values::is_off(text) { Ok(None) } else { parse(text).map(Some) }
 }
 
 fn http(table: &Table) -> Result<Http> {
@@ -92,7 +92,10 @@ fn digest(top: &Table, root: &Node) -> Result<Option<Schedule>> {
 fn web(top: &Table) -> Result<Option<Web>> {
     let table = top.section("web", &sections::WEB)?;
     let token_env = table.read("token_env", values::variable)?;
-    let Some(field) = table.get("listen") else { return Ok(None) };
+    let Some(field) = table.get("listen") else {
+        let advice = "no dashboard is served for it to lead to; add `listen`, like 127.0.0.1:8490";
+        return table.get("public_url").map_or(Ok(None), |field| Err(field.mistake(advice)));
+    };
     let listen = field.read(values::listen)?;
     if token_env.is_none() && !listen.ip().to_canonical().is_loopback() {
         return Err(field.mistake(format!(
@@ -100,7 +103,7 @@ fn web(top: &Table) -> Result<Option<Web>> {
              that holds a password, or listen on 127.0.0.1"
         )));
     }
-    Ok(Some(Web { listen, token_env }))
+    Ok(Some(Web { listen, token_env, public_url: table.read("public_url", values::base_url)? }))
 }
 
 fn browser(text: &str, folder: &Path) -> Parsed<Browser> {

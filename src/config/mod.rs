@@ -1,7 +1,8 @@
 //! YAML to validated settings.
 
-mod delivery;
+mod email;
 mod encoding;
+mod engines;
 mod load;
 mod schedule;
 mod sections;
@@ -11,6 +12,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 pub mod values;
+mod webhooks;
 mod yaml;
 
 use std::io::{ErrorKind, Read};
@@ -51,8 +53,8 @@ impl Config {
     /// The named site, or all of them. An unknown name is an error that lists the known ones.
     pub fn sites_named(&self, name: Option<&str>) -> Result<Vec<&Site>> {
         let Some(name) = name else { return Ok(self.sites.iter().collect()) };
-        let wanted = site::folded(name);
-        if let Some(site) = self.sites.iter().find(|site| site::folded(&site.name) == wanted) {
+        let wanted = values::folded(name);
+        if let Some(site) = self.sites.iter().find(|site| values::folded(&site.name) == wanted) {
             return Ok(vec![site]);
         }
         let known: Vec<_> = self.sites.iter().map(|site| site.name.as_str()).collect();

@@ -22,6 +22,7 @@ pub const TOP: Section = Section {
         "web",
         "browser",
         "crawlers",
+        "search_console",
         "sites",
     ],
 };
@@ -29,15 +30,30 @@ pub const HTTP: Section = Section { place: "under `http`", keys: &["user_agent",
 pub const EMAIL: Section = Section { place: "under `email`", keys: &["from", "to", "folder", "smtp"] };
 pub const SMTP: Section = Section {
     place: "under `email.smtp`",
-    keys: &["host", "port", "tls", "timeout", "username", "password_env", "password_file", "ca_file"],
+    keys: &[
+        "host",
+        "port",
+        "tls",
+        "timeout",
+        "username",
+        "password_env",
+        "password_file",
+        "ca_file",
+        "hello_name",
+        "oauth",
+    ],
 };
-pub const WEBHOOK: Section = Section { place: "in a webhook", keys: &["url", "format"] };
+pub const OAUTH: Section = Section {
+    place: "under `email.smtp.oauth`",
+    keys: &["token_url", "client_id", "client_secret_env", "client_secret_file", "scope"],
+};
+pub const WEBHOOK: Section = Section { place: "in a webhook", keys: &["url", "format", "chat_id", "level", "sites"] };
 pub const DIGEST: Section = Section { place: "under `digest`", keys: &["schedule"] };
 pub const ALERTS: Section = Section {
     place: "under `alerts`",
-    keys: &["failures", "stale_after", "missing_after", "late_after", "slow_after", "remind_after"],
+    keys: &["failures", "stale_after", "missing_after", "late_after", "slow_after", "remind_after", "accept"],
 };
-pub const WEB: Section = Section { place: "under `web`", keys: &["listen", "token_env"] };
+pub const WEB: Section = Section { place: "under `web`", keys: &["listen", "token_env", "public_url"] };
 pub const CRAWLERS: Section = Section { place: "under `crawlers`", keys: &["watch", "dns", "dns_servers", "ranges"] };
 pub const SITE: Section = Section {
     place: "in a site",
@@ -58,9 +74,29 @@ pub const SITE: Section = Section {
         "log_format",
         "trusted_proxies",
         "trap",
+        "discover",
+        "property",
+        "indexnow",
     ],
 };
 pub const SOURCE: Section = Section { place: "in a source", keys: &["url", "name", "stale_after", "selector"] };
+pub const SEARCH_CONSOLE: Section =
+    Section { place: "under `search_console`", keys: &["key_file", "api_url", "inspections_per_day"] };
+pub const INDEXNOW: Section = Section { place: "under a site's `indexnow`", keys: &["key", "url"] };
 
-pub const ALL: [&Section; 11] =
-    [&TOP, &SITE, &ALERTS, &SOURCE, &EMAIL, &SMTP, &HTTP, &WEBHOOK, &DIGEST, &WEB, &CRAWLERS];
+pub const ALL: [&Section; 14] = [
+    &TOP,
+    &SITE,
+    &ALERTS,
+    &SOURCE,
+    &EMAIL,
+    &SMTP,
+    &HTTP,
+    &WEBHOOK,
+    &DIGEST,
+    &WEB,
+    &CRAWLERS,
+    &OAUTH,
+    &SEARCH_CONSOLE,
+    &INDEXNOW,
+];

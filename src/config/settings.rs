@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use chrono_tz::Tz;
 use ipnet::IpNet;
 use regex::Regex;
-use url::{Origin, Url};
+use url::{Host, Origin, Url};
 
 use super::Schedule;
 use crate::model::crawler::Crawler;
+use crate::model::incident::Level;
 use crate::model::{Channel, Language, Span};
 
 #[derive(Clone, Debug)]
@@ -27,6 +28,7 @@ pub struct Config {
     pub web: Option<Web>,
     pub browser: Browser,
     pub crawlers: Crawlers,
+    pub search_console: Option<SearchConsole>,
     pub sites: Vec<Site>,
 }
 
@@ -71,6 +73,8 @@ pub struct Smtp {
     pub login: Option<SmtpLogin>,
     /// Certificates to trust instead of the system's.
     pub ca_file: Option<PathBuf>,
+    /// What to say in `EHLO`, if not this machine's own name or address.
+    pub hello_name: Option<Host>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,12 +87,22 @@ pub enum Tls {
 #[derive(Clone, Debug)]
 pub struct SmtpLogin {
     pub username: String,
-    pub password: Password,
+    /// The password, or with `oauth` the client secret.
+    pub secret: Secret,
+    pub oauth: Option<OAuth>,
 }
 
-/// Where a password is kept. It is read only to deliver mail, so other commands work without it.
+/// Where an access token for XOAUTH2 is got, with client credentials.
+#[derive(Clone, Debug)]
+pub struct OAuth {
+    pub token_url: Url,
+    pub client_id: String,
+    pub scope: String,
+}
+
+/// Where a secret is kept. It is read only to deliver mail, so other commands work without it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Password {
+pub enum Secret {
     Variable(String),
     File(PathBuf),
 }
@@ -98,18 +112,70 @@ pub struct Webhook {
     /// Secret.
     pub url: Url,
     pub format: HookFormat,
+    /// For Telegram alone, which needs it.
+    pub chat_id: Option<String>,
+    /// The least that it is told of.
+    pub level: Level,
+    /// Site names as the sites spell them. Empty for all.
+    pub sites: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HookFormat {
     Json,
     Slack,
+    Teams,
+    GoogleChat,
+    Discord,
+    Telegram,
+    Jandi,
+    Dooray,
+}
+
+impl HookFormat {
+    pub const NAMED: [(&str, Self); 8] = [
+        ("json", Self::Json),
+        ("slack", Self::Slack),
+        ("teams", Self::Teams),
+        ("google-chat", Self::GoogleChat),
+        ("discord", Self::Discord),
+        ("telegram", Self::Telegram),
+        ("jandi", Self::Jandi),
+        ("dooray", Self::Dooray),
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Web {
     pub listen: SocketAddr,
     pub token_env: Option<String>,
+    /// Where readers of a mail reach the dashboard. It ends with a slash.
+    pub public_url: Option<Url>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SearchConsole {
+    /// A service account's JSON key. It is read only when Google is asked.
+    pub key_file: PathBuf,
+    /// It ends with a slash.
+    pub api_url: Url,
+    /// For each property, in any 24 hours.
+    pub inspections_per_day: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct IndexNow {
+    pub key: String,
+    pub url: Url,
+}
+
+/// What becomes of sources that the site has and the config lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Discover {
+    #[default]
+    Suggest,
+    Watch,
+    Off,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -159,6 +225,14 @@ pub struct Site {
     pub log_format: Option<String>,
     pub trusted_proxies: Vec<IpNet>,
     pub trap: Option<String>,
+    /// Finding codes and causes that open no incident.
+    pub accept: Vec<String>,
+    pub discover: Discover,
+    /// In Search Console: `sc-domain:` and a host, or a URL that ends with a slash.
+    pub property: Option<String>,
+    pub indexnow: Option<IndexNow>,
+    /// `alerts.stale_after`, for sources that are found later. Absent for `auto`.
+    pub stale_after: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -167,6 +241,10 @@ pub struct Source {
     pub url: Url,
     /// As configured, or else the URL's readable path.
     pub name: String,
+    /// The config gave the name.
+    pub named: bool,
+    /// newsmon found it, and the config does not list it.
+    pub found: bool,
     /// The source's own, or else the site's. Absent for `auto`.
     pub stale_after: Option<Span>,
     pub selector: Option<String>,

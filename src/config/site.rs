@@ -6,12 +6,11 @@ use std::path::Path;
 use chrono_tz::Tz;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
 use url::{Origin, Position, Url};
 
-use super::load::unless_off;
 use super::table::{Field, Parsed, Result, Table};
-use super::{Alerts, Site, Source, delivery, sections, values};
+use super::values::unless_off;
+use super::{Alerts, Discover, Site, Source, email, engines, sections, values};
 use crate::model::visit::format::LogFormat;
 use crate::model::{Channel, Span};
 
@@ -24,14 +23,15 @@ pub struct Shared<'a> {
 }
 
 /// An `alerts` section.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Limits {
     alerts: Alerts,
     stale_after: Option<Span>,
+    accept: Vec<String>,
 }
 
 impl Limits {
-    pub fn overridden(self, parent: &Table) -> Result<Self> {
+    pub fn overridden(&self, parent: &Table) -> Result<Self> {
         let (table, usual) = (parent.section("alerts", &sections::ALERTS)?, self.alerts);
         let reminder = |text| unless_off(text, values::span);
         let alerts = Alerts {
@@ -41,13 +41,13 @@ impl Limits {
             slow_after: table.read("slow_after", values::span)?.unwrap_or(usual.slow_after),
             remind_after: table.read("remind_after", reminder)?.unwrap_or(usual.remind_after),
         };
-        Ok(Self { alerts, stale_after: table.read("stale_after", values::stale_after)?.unwrap_or(self.stale_after) })
+        let accept = match table.get("accept") {
+            Some(_) => table.words("accept", values::finding_name)?,
+            None => self.accept.clone(),
+        };
+        let stale_after = table.read("stale_after", values::stale_after)?.unwrap_or(self.stale_after);
+        Ok(Self { alerts, stale_after, accept })
     }
-}
-
-/// The form in which site names are compared.
-pub fn folded(name: &str) -> String {
-    name.trim().nfc().flat_map(char::to_lowercase).collect()
 }
 
 pub fn site(field: Field, shared: &Shared) -> Result<Site> {
@@ -62,7 +62,7 @@ pub fn site(field: Field, shared: &Shared) -> Result<Site> {
              or let `newsmon init` find them",
         ));
     }
-    let to = table.words("to", delivery::address)?;
+    let to = table.words("to", email::address)?;
     let log = |field: Field| field.read(|text| values::path(text, shared.folder));
     Ok(Site {
         name: table.read("name", values::text)?.unwrap_or_else(|| readable_host(&url)),
@@ -79,8 +79,18 @@ pub fn site(field: Field, shared: &Shared) -> Result<Site> {
         log_format: table.read("log_format", |text| text.parse::<LogFormat>().map(|_| text.into()))?,
         trusted_proxies: table.words("trusted_proxies", values::network)?,
         trap: table.read("trap", |text| trap(text, &url))?,
+        accept: limits.accept,
+        discover: table.read("discover", discover)?.unwrap_or_default(),
+        property: table.read("property", engines::property)?,
+        indexnow: table.get("indexnow").map_or(Ok(None), engines::indexnow)?,
+        stale_after: limits.stale_after,
         url,
     })
+}
+
+fn discover(text: &str) -> Parsed<Discover> {
+    let choices = [("suggest", Discover::Suggest), ("watch", Discover::Watch), ("off", Discover::Off)];
+    if values::is_off(text) { Ok(Discover::Off) } else { values::choice(text, &choices) }
 }
 
 fn sources(
@@ -105,6 +115,8 @@ fn sources(
             sources.push(Source {
                 channel,
                 name: table.read("name", values::text)?.unwrap_or_else(|| readable(&url, base)),
+                named: table.get("name").is_some(),
+                found: false,
                 stale_after: table.read("stale_after", values::stale_after)?.unwrap_or(stale_after),
                 selector: table.read("selector", selector)?,
                 url,

@@ -139,7 +139,7 @@ fn unknown_key(written: &str, section: &Section) -> String {
     let key = written.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();
     let advice = if section.keys.contains(&key) {
         "put a colon and a space after it".into()
-    } else if matches!(key, "password" | "token") {
+    } else if matches!(key, "password" | "token" | "client_secret") {
         format!("secrets stay out of the config, so name an environment variable with `{key}_env`")
     } else if let Some(home) = sections::ALL.iter().find(|other| other.keys.contains(&key)) {
         format!("it belongs {}, so check its place and indentation", home.place)

@@ -62,8 +62,22 @@ fn the_example_and_the_manual_have_every_key() {
     let root = yaml::parse(&whole_example()).unwrap();
     let mut found = BTreeSet::new();
     keys_under("", &root, &mut found);
-    let parents =
-        ["", "sites", "alerts", "categories", "email", "smtp", "http", "webhooks", "digest", "web", "crawlers"];
+    let parents = [
+        "",
+        "sites",
+        "alerts",
+        "categories",
+        "email",
+        "smtp",
+        "http",
+        "webhooks",
+        "digest",
+        "web",
+        "crawlers",
+        "oauth",
+        "search_console",
+        "indexnow",
+    ];
     let manual = include_str!("../../docs/configuration.md");
     for (section, parent) in sections::ALL.iter().zip(parents) {
         for key in section.keys {
@@ -75,7 +89,8 @@ fn the_example_and_the_manual_have_every_key() {
 
 #[test]
 fn the_example_loads_and_shows_the_real_defaults() {
-    let (plain, whole) = (parse(EXAMPLE), parse(&whole_example().replace("password_file:", "#")));
+    let (plain, whole) =
+        (parse(EXAMPLE), parse(&whole_example().replace("password_", "#").replace("client_secret_file", "#")));
     assert_eq!((&plain.database, plain.retention), (&whole.database, whole.retention));
     assert_eq!((plain.http.timeout, plain.http.per_host_rate), (whole.http.timeout, whole.http.per_host_rate));
     assert_eq!(plain.crawlers.watch, whole.crawlers.watch);
@@ -117,6 +132,22 @@ fn a_mistake_gives_its_line_and_a_way_out() {
         ("digest:\n  schedule: 0 0 9 * * MON", 5, "five fields"),
         ("email:\n  smtp:\n    host: a\n    tls: startls", 7, "did you mean starttls?"),
         ("email:\n  smtp: {host: a, username: b}", 5, "password_env"),
+        ("email:\n  smtp: {host: a, hello_name: 'my pc'}", 5, "full name"),
+        ("email:\n  smtp:\n    host: a\n    oauth: {client_id: b}", 7, "add `token_url`"),
+        ("email:\n  smtp: {host: a, oauth: {token_url: t.example, client_id: b}}", 5, "`client_secret_file`"),
+        ("email:\n  smtp: {host: a, oauth: {token_url: t, client_id: b, client_secret_env: C}}", 5, "`username`"),
+        ("webhooks:\n- {url: chat.example, format: telegram}", 5, "add `chat_id`"),
+        ("webhooks:\n- {url: chat.example, chat_id: 1}", 5, "only Telegram"),
+        ("webhooks:\n- {url: chat.example, format: discrod}", 5, "did you mean discord?"),
+        ("webhooks:\n- {url: chat.example, level: error}", 5, "warning, critical"),
+        ("webhooks:\n- url: chat.example\n  sites: [herlad.example]", 6, "did you mean \"herald.example\"?"),
+        ("alerts:\n  accept: [sitemap-old-new]", 5, "did you mean sitemap-old-news?"),
+        ("search_console:\n  inspections_per_day: 100", 5, "add `key_file`"),
+        ("search_console: {key_file: a, inspections_per_day: 5000}", 4, "1 to 2000"),
+        ("web:\n  public_url: https://monitor.example/", 5, "add `listen`"),
+        ("    property: herald.example", 4, "sc-domain:"),
+        ("    indexnow: {key: 5f2b7c0e9a41.txt}", 4, "8 to 128"),
+        ("    discover: wach", 4, "did you mean watch?"),
         ("---\ntimezone: UTC", 4, "second document"),
     ] {
         let said = refusal(&format!("{SITE}{addition}\n"));
@@ -180,6 +211,34 @@ fn values_are_taken_as_people_write_them() {
     assert_eq!(config.email.smtp.as_ref().unwrap().tls, Tls::Implicit);
     assert_eq!(config.sites_named(Some("Second")).unwrap()[0].sources.len(), 3);
     assert!(config.sites_named(Some("third")).unwrap_err().to_string().contains("1.10, second"));
+}
+
+#[test]
+fn search_engines_and_accepted_findings_are_set_by_site() {
+    let config = parse(
+        "search_console: {key_file: account.json}\nalerts: {accept: 'Paywall, old-news'}\n\
+         web: {listen: 8490, public_url: 'monitor.example/newsmon'}\nsites:\n\
+         - {url: a.example, feeds: [/a, {url: /b, name: B}], property: 'https://a.example/news', indexnow: '12345678'}\n\
+         - {url: b.example, feeds: /a, property: 'SC-Domain:B.example', discover: off, alerts: {accept: []}}\n",
+    );
+    let (google, [first, second]) = (config.search_console.unwrap(), &config.sites[..]) else { panic!() };
+    assert_eq!((google.key_file.to_str(), google.inspections_per_day), (Some("/srv/watch/account.json"), 1500));
+    assert_eq!(config.web.unwrap().public_url.unwrap().as_str(), "https://monitor.example/newsmon/");
+    assert_eq!((first.accept.join(" "), second.accept.len()), ("paywall old-news".into(), 0));
+    assert_eq!((first.discover, second.discover), (Discover::Suggest, Discover::Off));
+    assert_eq!(first.property.as_deref(), Some("https://a.example/news/"));
+    assert_eq!(second.property.as_deref(), Some("sc-domain:b.example"));
+    assert_eq!(first.indexnow.as_ref().unwrap().url.as_str(), "https://api.indexnow.org/indexnow");
+    assert_eq!((first.sources[0].named, first.sources[1].named), (false, true));
+}
+
+#[test]
+fn a_webhook_is_known_by_its_host_unless_any_json_may_be_wanted_there() {
+    let format = |url: &str| parse(&format!("{SITE}webhooks: ['{url}']")).webhooks[0].format;
+    assert_eq!(format("https://discord.com/api/webhooks/1/a"), HookFormat::Discord);
+    assert_eq!(format("https://herald.dooray.com/services/1/2/a"), HookFormat::Dooray);
+    assert_eq!(format("https://notdiscord.com/api/webhooks/1/a"), HookFormat::Json);
+    assert_eq!(format("https://prod-1.koreacentral.logic.azure.com/workflows/a"), HookFormat::Json);
 }
 
 #[test]

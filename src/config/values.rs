@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use chrono_tz::{TZ_VARIANTS, Tz};
 use ipnet::IpNet;
+use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::table::{Parsed, nearest};
+use crate::model::access::Fault;
 use crate::model::crawler::{CRAWLERS, Crawler};
 use crate::model::{Language, Span};
 
@@ -15,8 +17,17 @@ pub fn text(text: &str) -> Parsed<String> {
     if text.contains(char::is_control) { Err("write it on one line".into()) } else { Ok(text.into()) }
 }
 
+/// The form in which site names are compared.
+pub fn folded(name: &str) -> String {
+    name.trim().nfc().flat_map(char::to_lowercase).collect()
+}
+
 pub fn is_off(text: &str) -> bool {
     ["off", "no", "false", "never", "none"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+pub fn unless_off<T>(text: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Parsed<Option<T>> {
+    if is_off(text) { Ok(None) } else { parse(text).map(Some) }
 }
 
 pub fn switch(text: &str) -> Parsed<bool> {
@@ -105,6 +116,18 @@ pub fn crawler(text: &str) -> Parsed<&'static Crawler> {
     })
 }
 
+/// A finding's code, or one of its causes.
+pub fn finding_name(text: &str) -> Parsed<String> {
+    let known: Vec<_> = Fault::ALL.iter().flat_map(|fault| [fault.code().to_string(), fault.name()]).collect();
+    known.iter().find(|name| name.eq_ignore_ascii_case(text)).cloned().ok_or_else(|| {
+        let advice = match nearest(text, known.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean {near}?"),
+            None => "copy one from `newsmon audit --json`".into(),
+        };
+        format!("{text:?} is not a finding's code or cause; {advice}")
+    })
+}
+
 /// An absolute web address. Without a scheme it is https.
 pub fn url(text: &str) -> Parsed<Url> {
     if text.contains(char::is_whitespace) {
@@ -122,6 +145,16 @@ pub fn url(text: &str) -> Parsed<Url> {
         Ok(_) => Err("the address must start with http:// or https://".into()),
         Err(error) => Err(format!("this is not a web address ({error})")),
     }
+}
+
+/// An address that paths are joined to, so it ends with a slash.
+pub fn base_url(text: &str) -> Parsed<Url> {
+    let mut url = url(text)?;
+    if url.query().is_some() || url.fragment().is_some() || !url.username().is_empty() || url.password().is_some() {
+        return Err("write the address without a login, and without anything from ? or # on".into());
+    }
+    url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
+    Ok(url)
 }
 
 pub fn path(text: &str, folder: &Path) -> Parsed<PathBuf> {

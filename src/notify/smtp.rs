@@ -12,7 +12,7 @@ use lettre::transport::smtp::extension::ClientId;
 use tokio::time::timeout;
 
 use super::Refusal;
-use crate::config::{Password, Smtp, SmtpLogin, Tls};
+use crate::config::{Secret, Smtp, SmtpLogin, Tls};
 use crate::fetch::failure::{no_such_host, plain_cause, tls_trouble};
 use crate::report::terminal::clean;
 
@@ -182,18 +182,18 @@ impl Conversation<'_> {
 }
 
 fn credentials(login: &SmtpLogin) -> Result<Credentials, String> {
-    Ok(Credentials::new(login.username.clone(), password(&login.password)?))
+    Ok(Credentials::new(login.username.clone(), password(&login.secret)?))
 }
 
 /// Reads the password from where the config says that it is kept.
-pub fn password(kept: &Password) -> Result<String, String> {
+pub fn password(kept: &Secret) -> Result<String, String> {
     let (text, place) = match kept {
         // A name in lower case may be the password itself, put there by mistake.
-        Password::Variable(name) if name.contains(char::is_lowercase) || !name.contains('_') => {
+        Secret::Variable(name) if name.contains(char::is_lowercase) || !name.contains('_') => {
             (std::env::var(name).ok(), "the environment variable that `password_env` names".into())
         }
-        Password::Variable(name) => (std::env::var(name).ok(), format!("the environment variable {name}")),
-        Password::File(path) => {
+        Secret::Variable(name) => (std::env::var(name).ok(), format!("the environment variable {name}")),
+        Secret::File(path) => {
             let unreadable =
                 |error| format!("cannot read the mail password in {}: {}", path.display(), plain_cause(&error));
             (Some(std::fs::read_to_string(path).map_err(unreadable)?), path.display().to_string())

@@ -9,7 +9,7 @@ pub async fn send(config: &Config, hook: &Webhook, letter: &Letter) -> Result<()
     let Some(bodies) = &letter.hooks else { return Ok(()) };
     let body = match hook.format {
         HookFormat::Json => &bodies.json,
-        HookFormat::Slack => &bodies.slack,
+        _ => &bodies.slack,
     };
     let fetcher = Fetcher::new(&config.http).map_err(|error| Refusal::Down(error.to_string()))?;
     match fetcher.post_json(&hook.url, body.clone()).await.map_err(|error| Refusal::Down(error.detail))? {

@@ -1,4 +1,4 @@
-//! The `email` and `webhooks` sections.
+//! The `email` section.
 
 use std::path::Path;
 
@@ -7,8 +7,10 @@ use lettre::message::Mailbox;
 use url::{Host, Url};
 
 use super::table::{Field, Parsed, Result, Table};
-use super::{Email, HookFormat, Password, Smtp, SmtpLogin, Tls, Webhook, sections, values};
+use super::{Email, OAuth, Secret, Smtp, SmtpLogin, Tls, sections, values};
 use crate::model::Span;
+
+const MICROSOFT_SCOPE: &str = "https://outlook.office365.com/.default";
 
 pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path, state: &Path) -> Result<Email> {
     let smtp = table.get("smtp").map(|field| smtp(field, folder)).transpose()?.flatten();
@@ -51,15 +53,6 @@ fn smtp(field: Field, folder: &Path) -> Result<Option<Smtp>> {
     let path = |text| values::path(text, folder);
     let port = table.read("port", |text| values::whole(text, 1, u16::MAX))?;
     let tls = table.read("tls", tls)?.unwrap_or(if port == Some(465) { Tls::Implicit } else { Tls::Starttls });
-    let variable = table.read("password_env", values::variable)?.map(Password::Variable);
-    let login = match (table.read("username", values::text)?, variable, table.read("password_file", path)?) {
-        (None, None, None) => None,
-        (_, Some(_), Some(_)) => return Err(field.mistake("give `password_env` or `password_file`, not both")),
-        (None, ..) => return Err(field.mistake("a password needs a `username`")),
-        (Some(_), None, None) => return Err(field.mistake("a `username` needs `password_env` or `password_file`")),
-        (Some(username), Some(password), None) => Some(SmtpLogin { username, password }),
-        (Some(username), None, Some(file)) => Some(SmtpLogin { username, password: Password::File(file) }),
-    };
     Ok(Some(Smtp {
         host: table.read("host", host)?.ok_or_else(|| field.mistake("add the mail server's `host`"))?,
         port: port.unwrap_or(match tls {
@@ -69,9 +62,59 @@ fn smtp(field: Field, folder: &Path) -> Result<Option<Smtp>> {
         }),
         tls,
         timeout: table.read("timeout", values::span)?.unwrap_or(Span::seconds(30)),
-        login,
+        login: login(field, &table, folder)?,
         ca_file: table.read("ca_file", path)?,
+        hello_name: table.read("hello_name", hello_name)?,
     }))
+}
+
+fn login(field: Field, smtp: &Table, folder: &Path) -> Result<Option<SmtpLogin>> {
+    let password = secret(field, smtp, "password", folder)?;
+    let oauth = smtp.get("oauth").map(|field| oauth(field, folder)).transpose()?;
+    let (username, secret, oauth) = match (smtp.read("username", values::text)?, password, oauth) {
+        (None, None, None) => return Ok(None),
+        (_, Some(_), Some(_)) => return Err(field.mistake("give a password or `oauth`, not both")),
+        (None, Some(_), None) => return Err(field.mistake("a password needs a `username`")),
+        (None, None, Some(_)) => return Err(field.mistake("`oauth` needs a `username`: the mailbox that sends")),
+        (Some(_), None, None) => {
+            return Err(field.mistake("a `username` needs `password_env`, `password_file` or `oauth`"));
+        }
+        (Some(username), Some(password), None) => (username, password, None),
+        (Some(username), None, Some((oauth, secret))) => (username, secret, Some(oauth)),
+    };
+    Ok(Some(SmtpLogin { username, secret, oauth }))
+}
+
+/// From the keys `NAME_env` and `NAME_file`.
+fn secret(field: Field, table: &Table, name: &str, folder: &Path) -> Result<Option<Secret>> {
+    let variable = table.read(&format!("{name}_env"), values::variable)?.map(Secret::Variable);
+    let file = table.read(&format!("{name}_file"), |text| values::path(text, folder))?.map(Secret::File);
+    if variable.is_some() && file.is_some() {
+        return Err(field.mistake(format!("give `{name}_env` or `{name}_file`, not both")));
+    }
+    Ok(variable.or(file))
+}
+
+fn oauth(field: Field, folder: &Path) -> Result<(OAuth, Secret)> {
+    let table = field.table(&sections::OAUTH)?;
+    let lacks = |what: &str| field.mistake(format!("add {what}"));
+    let oauth = OAuth {
+        token_url: table.read("token_url", values::url)?.ok_or_else(|| {
+            lacks("`token_url`, like https://login.microsoftonline.com/YOUR-TENANT-ID/oauth2/v2.0/token")
+        })?,
+        client_id: table.read("client_id", values::text)?.ok_or_else(|| lacks("the application's `client_id`"))?,
+        scope: table.read("scope", values::text)?.unwrap_or_else(|| MICROSOFT_SCOPE.into()),
+    };
+    let secret = secret(field, &table, "client_secret", folder)?;
+    Ok((oauth, secret.ok_or_else(|| lacks("`client_secret_env` or `client_secret_file`"))?))
+}
+
+fn hello_name(text: &str) -> Parsed<Host> {
+    let bare = text.trim_start_matches('[').trim_start_matches("IPv6:").trim_end_matches(']');
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
+    let read = bare.parse().map(Host::Ipv6).or_else(|_| Host::parse(bare)).ok();
+    read.filter(|host| !matches!(host, Host::Domain(name) if !is_name(name)))
+        .ok_or_else(|| "write this machine's full name, like monitor.herald.example, or its IP address".into())
 }
 
 fn tls(text: &str) -> Parsed<Tls> {
@@ -89,21 +132,4 @@ fn host(text: &str) -> Parsed<String> {
         Ok(host) => Ok(host.to_string()),
         Err(_) => Err("write the server's name alone, like smtp.herald.example; its port goes in `port`".into()),
     }
-}
-
-pub fn webhooks(top: &Table) -> Result<Vec<Webhook>> {
-    let mut hooks: Vec<Webhook> = Vec::new();
-    for field in top.items("webhooks") {
-        let (address, table) = field.with_url(&sections::WEBHOOK)?;
-        let url = address.read(values::url)?;
-        let formats = [("json", HookFormat::Json), ("slack", HookFormat::Slack)];
-        let usual = if url.host_str() == Some("hooks.slack.com") { HookFormat::Slack } else { HookFormat::Json };
-        let hook =
-            Webhook { format: table.read("format", |text| values::choice(text, &formats))?.unwrap_or(usual), url };
-        if hooks.contains(&hook) {
-            return Err(field.mistake("this webhook is listed twice; keep one"));
-        }
-        hooks.push(hook);
-    }
-    Ok(hooks)
 }
