@@ -11,6 +11,8 @@ use crate::model::{Span, Time};
 
 /// How long a skipped letter is reported, if nothing clears it sooner.
 const SKIP_SHOWN: Span = Span::days(7);
+/// Longer than greylisting, or the restart of a mail server.
+const STALLED_AFTER: Span = Span::hours(1);
 
 #[derive(Clone, Debug, Default)]
 pub struct Backlog {
@@ -18,6 +20,8 @@ pub struct Backlog {
     pub undelivered: u64,
     /// Destinations in trouble, each with its last error. No secrets.
     pub troubles: Vec<(String, String)>,
+    /// Since when a notice has waited that no destination took, once that is an hour or more.
+    pub stalled_since: Option<Time>,
 }
 
 /// A letter's place in the order of posting.
@@ -59,7 +63,12 @@ impl Store {
                 None => troubles.push((trouble.destination.to_string(), trouble.error)),
             }
         }
-        Ok(Backlog { undelivered: undelivered.into(), troubles })
+        Ok(Backlog { undelivered: undelivered.into(), troubles, stalled_since: self.delivery_stalled_since(now)? })
+    }
+
+    pub fn delivery_stalled_since(&self, now: Time) -> Result<Option<Time>> {
+        let sql = "SELECT since FROM untaken_notices WHERE since <= ? ORDER BY since LIMIT 1";
+        self.first(sql, [now - STALLED_AFTER], |row| row.get(0))
     }
 
     pub fn prune_outbox(&self, now: Time) -> Result<()> {
@@ -110,6 +119,7 @@ impl Store {
             .is_none()
         {
             self.run("DELETE FROM deliveries WHERE letter = ?", [letter])?;
+            self.run("DELETE FROM untaken_notices WHERE letter = ?", [letter])?;
             self.run("DELETE FROM letters WHERE id = ?", [letter])?;
         }
         Ok(())
@@ -123,7 +133,11 @@ impl Store {
 
     pub fn save_delivery_trouble(&self, trouble: &Trouble) -> Result<()> {
         let Trouble { destination, at, failures, error } = trouble;
-        self.run("REPLACE INTO delivery_troubles VALUES (?, ?, ?, ?)", (destination, at, failures, error)).map(drop)
+        self.run(
+            "REPLACE INTO delivery_troubles (destination, at, failures, error) VALUES (?, ?, ?, ?)",
+            (destination, at, failures, error),
+        )
+        .map(drop)
     }
 
     pub fn clear_delivery_trouble(&self, destination: &Destination) -> Result<()> {
