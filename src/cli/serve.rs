@@ -19,7 +19,8 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     // A database that cannot be read is better told now than on every page.
     Store::open_read_only(&config.database)?;
-    let loopback = Web { listen: SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)), token_env: None };
+    let loopback =
+        Web { listen: SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)), token_env: None, public_url: None };
     let (mut terminate, mut reload) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
     let server = Server::bind(config.web.as_ref().unwrap_or(&loopback)).await?;
     tracing::info!("the dashboard is at http://{}/", server.address()?);

@@ -47,6 +47,8 @@ impl Desk {
             channel,
             url: url(path),
             name: path.into(),
+            named: false,
+            found: false,
             stale_after: None,
             selector: None,
         });

@@ -25,7 +25,6 @@ macro_rules! faults {
         }
 
         impl Fault {
-            #[cfg(test)]
             pub const ALL: &[Self] = &[$(Self::$fault,)*];
 
             pub fn code(self) -> &'static str {
