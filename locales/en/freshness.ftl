@@ -8,7 +8,14 @@ stale-witnessed-count = { $count ->
 stale-waited = waiting { $time }
 stale-rhythm = No new article has been listed for far longer than is usual.
 stale-expected = Going by the rest of the site, about { $count } new links should have come.
-stale-unclaimed = Articles published meanwhile that no watched section lists: { $count }.
+stale-unclaimed-count = Articles published meanwhile that no watched section lists: { $count }.
+stale-unclaimed = New articles are published but reach no watched section.
+stale-suspect = Silent meanwhile: { $name } ({ $url }). { $link }
+stale-hidden = New articles are published, but a cache hides them on every watched page, feed and sitemap.
+stale-hidden-count = { $count ->
+    [one] At least 1 article shows only when { $url } is asked past the cache.
+   *[other] At least { $count } articles show only when { $url } is asked past the cache.
+}
 stale-limit = No new article has been listed for { $limit } or more.
 stale-limit-configured = That is the limit set by stale_after.
 stale-limit-lenient = newsmon is still learning its habits, so this is a lenient limit.
@@ -18,16 +25,25 @@ bypass-newer = { $count ->
     [one] A request past the cache shows 1 newer article.
    *[other] A request past the cache shows { $count } newer articles.
 }
-bypass-same = A request past the cache gets the same old list.
+bypass-origin = A request past the cache gets the same old list, and its headers say that no cache answered.
+bypass-same = A request meant to go past the cache gets the same old list. No header says whether a cache answered.
 bypass-cached = A request meant to go past the cache was answered from the cache too.
 bypass-failed = A request past the cache failed. { $failure }
 stale-cause-cache = The CDN or page cache serves an old copy; the CMS behind it is up to date. Purge this address, then shorten its cache time or purge it on each publication.
 stale-cause-stubborn-cache = A cache serves an old copy, and cannot be bypassed from outside. Purge this address at the CDN; if the list is still old then, the fault is in the CMS.
 stale-cause-origin-down = The cache keeps serving an old copy because the server behind it fails. Ask whoever runs the CMS server.
-stale-cause-cms = The CMS itself is not listing the stories. Ask the vendor to check the job or internal cache that builds this list, and the stories' section.
-stale-cause-generator = The CMS has stopped rebuilding this file. Ask the vendor to check the job or plug-in that makes it.
-stale-cause-unclear = Either a cache serves an old copy or the CMS is not listing the stories. Purge this address; if the list is still old then, ask the CMS vendor.
-stale-cause-unwitnessed = The list has frozen in the CMS or a cache, or the desk has stopped publishing. Ask the desk for its latest story: if that is not listed, ask the CMS vendor.
+stale-cause-cms = The CMS itself is not listing the stories. Have the job or internal cache that builds this list checked, and the stories' section.
+stale-cause-generator = The CMS has stopped adding stories to this file. Have the job or plugin that makes it checked.
+stale-cause-unclear = The cause is unclear: either a cache serves an old copy, or the CMS leaves the stories out. Purge this address; if the list is still old then, the fault is in the CMS.
+stale-cause-unwitnessed = The cause is unclear: the list has frozen in the CMS or a cache, or the desk has stopped publishing. Ask the desk for its latest story. If that is not listed, purge this address, then have the CMS checked.
+stale-cause-cms-or-desk = No cache is in the way, so the list has frozen in the CMS or the desk has stopped publishing. Ask the desk for its latest story: if that is not listed, the fault is in the CMS.
+stale-cause-site-cache = The CDN or page cache serves old copies of the whole site; the CMS behind it is up to date. Purge the whole cache, then find the rule that changed last, or why it is no longer purged on each publication.
+stale-cause-unclaimed = On this site nearly every story reaches a section, so one of the silent sections has probably frozen; whether in the CMS or a cache is unclear. Look for a missing story on its section's page. If it belongs to a new section, add that to the config.
+stale-wordpress-cache = In WordPress, clear the page cache plugin (such as WP Rocket, LiteSpeed Cache or W3 Total Cache) and the host's cache, and turn on purging when a post is published.
+stale-wordpress-category = In WordPress, check the stories' categories under Posts → All Posts, flush the object cache, and try turning off the plugin or theme that changed last.
+stale-wordpress-feed = In WordPress, look under Plugins for one that caches or filters the feed, beginning with the one that changed last.
+stale-wordpress-sitemap = In WordPress, check that the SEO or sitemap plugin (such as Yoast SEO or Rank Math) includes Posts in its sitemap, then save Settings → Permalinks again.
+rhythm-only = A freeze in the CMS may go unnoticed on { $names }, because the stories do not say which section they belong to. Have each story's page name it in <meta property="article:section" content="…">, or the feed in <category>, and a freeze shows in about half an hour.
 
 late = New articles usually take over { $limit } to be listed here.
 late-median = The recent median delay is { $median }.

@@ -100,7 +100,7 @@ pub fn judge(source: &mut Watched, recent: &[Recent], peers: &Peers, round: &Rou
         (Some(reason), _) => {
             let last_fresh_link = state.silence.last_broken;
             let since = overdue.first().map(|awaited| awaited.time).or(last_fresh_link).or(summary.first_poll);
-            let stale = Stale { reason, last_fresh_link, answer: poll.answer.clone(), bypass };
+            let stale = Stale { last_fresh_link, answer: poll.answer.clone(), bypass, ..Stale::of(reason) };
             Ruling::wrong(since.unwrap_or(poll.at), Evidence::Stale(stale))
         }
         (None, Some(earlier)) if has_lost_its_ground(&earlier.reason, state, *stale_after) => Ruling::Right,

@@ -68,6 +68,8 @@ pub struct Silence {
 #[serde(default)]
 pub struct Freshness {
     pub guard: Guard,
+    /// It is a section's page, and most of its last articles named no section.
+    pub unlabelled: bool,
     pub newest: Newest,
     pub silence: Silence,
     /// The first good poll after the last gap.
@@ -82,6 +84,13 @@ pub struct Freshness {
     #[serde(skip_serializing_if = "is_blank")]
     pub witnesses: Witnesses,
     pub rhythm: Rhythm,
+}
+
+impl Freshness {
+    /// Nothing on its articles tells that they belong here, so a freeze in the CMS is left to rhythm.
+    pub fn lacks_labels(&self) -> bool {
+        self.unlabelled && matches!(self.guard, Guard::Rhythm | Guard::Learning)
+    }
 }
 
 /// How far a source's own list has got. What is older was listed, skipped or pushed off.

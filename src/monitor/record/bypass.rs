@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::Recording;
 use crate::judge::boxes;
 use crate::model::ArticleId;
-use crate::model::incident::Bypass;
+use crate::model::cache::AnsweredBy;
+use crate::model::poll::Answer;
+use crate::model::stale::Bypass;
 use crate::monitor::poll::Poll;
 use crate::store::Known;
 
@@ -63,11 +65,12 @@ impl Recording<'_> {
             Some(Known::Pruned) => false,
             None => awaited.is_empty() && !extra.archive,
         };
-        let cached = fresh.answer.as_ref().is_some_and(|answer| answer.status == 304 || answer.is_from_cache());
-        match extras.iter().filter(is_newer).count() {
-            0 if cached => Bypass::StillCached,
-            0 => Bypass::Same,
-            count => Bypass::Newer(count as u32),
+        let by = |answer: &Answer| if answer.status == 304 { AnsweredBy::Cache } else { answer.answered_by() };
+        match (extras.iter().filter(is_newer).count(), fresh.answer.as_ref().map(by)) {
+            (0, Some(AnsweredBy::Cache)) => Bypass::StillCached,
+            (0, Some(AnsweredBy::Origin)) => Bypass::FromOrigin,
+            (0, _) => Bypass::Same,
+            (count, _) => Bypass::Newer(count as u32),
         }
     }
 }

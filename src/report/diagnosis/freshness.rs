@@ -1,9 +1,10 @@
 //! Stale and late sources, and a quiet site, in words.
 
 use super::{Diagnosis, Mention, Setting, curl_headers, describe, server};
-use crate::model::incident::{Bypass, Incident, Stale, Staleness};
+use crate::model::incident::{Incident, Kind};
 use crate::model::poll::Answer;
-use crate::model::{Channel, Span};
+use crate::model::stale::{Blame, Bypass, Stale, Staleness, Suspect};
+use crate::model::{Channel, Language, Span};
 use crate::report::words::{moment, span, t};
 
 /// A cached copy this old is part of the story; a younger one is just a cache at work.
@@ -13,58 +14,120 @@ fn old_copy(answer: Option<&Answer>) -> Option<Span> {
     answer?.age().filter(|age| *age >= OLD_COPY)
 }
 
-pub fn stale(stale: &Stale, incident: &Incident, url: &str, Setting { language, zone, now, .. }: Setting) -> Diagnosis {
-    let mut diagnosis = Diagnosis::default();
-    let evidence = &mut diagnosis.evidence;
-    diagnosis.summary = match &stale.reason {
-        Staleness::Witnessed { missing, count } => {
-            let until = incident.resolved.unwrap_or(now);
-            diagnosis.articles.extend(missing.iter().map(|article| Mention {
-                title: article.title.clone().unwrap_or_else(|| article.url.clone()),
-                url: article.url.clone(),
-                note: t!(language, "stale-waited", time = span(language, until - article.since)),
-            }));
-            evidence.push(t!(language, "stale-witnessed-count", count = count));
-            t!(language, "stale-witnessed")
-        }
-        Staleness::Rhythm { expected, unclaimed } => {
-            evidence.push(t!(language, "stale-expected", count = expected));
-            evidence.extend((*unclaimed > 0).then(|| t!(language, "stale-unclaimed", count = unclaimed)));
-            t!(language, "stale-rhythm")
-        }
-        Staleness::Limit { limit, configured } => {
-            evidence.push(t!(language, if *configured { "stale-limit-configured" } else { "stale-limit-lenient" }));
-            t!(language, "stale-limit", limit = span(language, *limit))
-        }
-    };
-    evidence.push(match stale.last_fresh_link {
-        Some(time) => t!(language, "stale-last-link", time = moment(language, time, zone)),
-        None => t!(language, "stale-no-link-yet"),
-    });
-    evidence.extend(describe(stale.answer.as_ref(), language));
-    let age = old_copy(stale.answer.as_ref());
-    evidence.extend(age.map(|age| t!(language, "cache-age", age = span(language, age))));
+/// The last answer, and the age of its copy if that is old.
+fn describe_with_age(answer: Option<&Answer>, language: Language) -> Vec<String> {
+    let mut lines = describe(answer, language);
+    lines.extend(old_copy(answer).map(|age| t!(language, "cache-age", age = span(language, age))));
+    lines
+}
+
+/// The advice for sections whose stories carry no label.
+pub fn rhythm_only(names: &str, language: Language) -> String {
+    t!(language, "rhythm-only", names = names)
+}
+
+pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) -> Diagnosis {
+    let Setting { language, now, .. } = setting;
+    let (summary, mut evidence) = reason(stale, incident, setting);
+    evidence.extend(describe_with_age(stale.answer.as_ref(), language));
     evidence.extend(stale.bypass.as_ref().map(|bypass| match bypass {
         Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
+        Bypass::FromOrigin => t!(language, "bypass-origin"),
         Bypass::Same => t!(language, "bypass-same"),
         Bypass::StillCached => t!(language, "bypass-cached"),
         Bypass::Failed(failure) => t!(language, "bypass-failed", failure = server::failure(failure, language)),
     }));
+    let until = incident.resolved.unwrap_or(now);
+    let articles = stale.missing().iter().map(|article| Mention {
+        title: article.title.clone().unwrap_or_else(|| article.url.clone()),
+        url: article.url.clone(),
+        note: t!(language, "stale-waited", time = span(language, until - article.since)),
+    });
 
-    let is_page = incident.source.as_ref().is_none_or(|source| source.channel == Channel::Category);
-    let cause = match (&stale.bypass, &stale.reason) {
-        (Some(Bypass::Newer(_)), _) => "stale-cause-cache",
-        (Some(Bypass::Failed(_)), _) if age.is_some() => "stale-cause-origin-down",
-        _ if age.is_some() => "stale-cause-stubborn-cache",
-        (Some(Bypass::Same), Staleness::Witnessed { .. }) if is_page => "stale-cause-cms",
-        (Some(Bypass::Same), Staleness::Witnessed { .. }) => "stale-cause-generator",
-        (_, Staleness::Witnessed { .. }) => "stale-cause-unclear",
-        _ => "stale-cause-unwitnessed",
+    let url = match &stale.reason {
+        Staleness::Hidden { url, .. } => url,
+        Staleness::Unclaimed { suspects, .. } => suspects.first().map_or(url, |suspect| &suspect.url),
+        _ => url,
     };
-    diagnosis.cause = t!(language, cause);
     let past_cache = format!("{url}{}nocache={}", if url.contains('?') { '&' } else { '?' }, incident.opened.unix());
-    diagnosis.checks = vec![curl_headers(&[], url), curl_headers(&["-H", "Cache-Control: no-cache"], &past_cache)];
-    diagnosis
+    let no_cache = ["-H", "Cache-Control: no-cache", "-H", "Pragma: no-cache"];
+    let channel = incident.source.as_ref().map_or(Channel::Category, |source| source.channel);
+    let sentences = [Some(cause(stale, channel)), stale.wordpress.then(|| wordpress_step(stale, channel))];
+    Diagnosis {
+        summary,
+        evidence,
+        articles: articles.collect(),
+        cause: sentences.iter().flatten().map(|key| t!(language, key)).collect::<Vec<_>>().join(" "),
+        checks: vec![curl_headers(&[], url), curl_headers(&no_cache, &past_cache)],
+    }
+}
+
+/// The summary, and the evidence that led to it.
+fn reason(stale: &Stale, incident: &Incident, Setting { language, zone, .. }: Setting) -> (String, Vec<String>) {
+    let count = stale.affected(incident.affected);
+    let last_link = |time| match time {
+        Some(time) => t!(language, "stale-last-link", time = moment(language, time, zone)),
+        None => t!(language, "stale-no-link-yet"),
+    };
+    let (summary, mut evidence) = match &stale.reason {
+        Staleness::Witnessed { .. } => {
+            (t!(language, "stale-witnessed"), vec![t!(language, "stale-witnessed-count", count = count)])
+        }
+        Staleness::Rhythm { expected, unclaimed } => {
+            let mut evidence = vec![t!(language, "stale-expected", count = expected)];
+            evidence.extend((*unclaimed > 0).then(|| t!(language, "stale-unclaimed-count", count = unclaimed)));
+            (t!(language, "stale-rhythm"), evidence)
+        }
+        Staleness::Limit { limit, configured } => (
+            t!(language, "stale-limit", limit = span(language, *limit)),
+            vec![t!(language, if *configured { "stale-limit-configured" } else { "stale-limit-lenient" })],
+        ),
+        Staleness::Hidden { url, .. } => {
+            (t!(language, "stale-hidden"), vec![t!(language, "stale-hidden-count", count = count, url = url)])
+        }
+        Staleness::Unclaimed { suspects, .. } => {
+            let suspect = |Suspect { name, url, last_fresh_link }: &Suspect| {
+                t!(language, "stale-suspect", name = name, url = url, link = last_link(*last_fresh_link))
+            };
+            let counted = t!(language, "stale-unclaimed-count", count = count);
+            let evidence = std::iter::once(counted).chain(suspects.iter().map(suspect));
+            return (t!(language, "stale-unclaimed"), evidence.collect());
+        }
+    };
+    evidence.push(last_link(stale.last_fresh_link));
+    (summary, evidence)
+}
+
+fn cause(stale: &Stale, channel: Channel) -> &'static str {
+    let witnessed = matches!(stale.reason, Staleness::Witnessed { .. });
+    match (stale.blame(), &stale.reason) {
+        (_, Staleness::Hidden { .. }) => "stale-cause-site-cache",
+        (_, Staleness::Unclaimed { .. }) => "stale-cause-unclaimed",
+        (Blame::Cache, _) => match &stale.bypass {
+            Some(Bypass::Newer(_)) => "stale-cause-cache",
+            // A refusal may be meant for the unknown parameter alone.
+            Some(Bypass::Failed(failure)) if matches!(failure.kind(), Kind::ServerError | Kind::Unreachable) => {
+                "stale-cause-origin-down"
+            }
+            _ => "stale-cause-stubborn-cache",
+        },
+        (Blame::Cms, _) if !witnessed => "stale-cause-cms-or-desk",
+        (Blame::Cms, _) if channel == Channel::Category => "stale-cause-cms",
+        (Blame::Cms, _) => "stale-cause-generator",
+        (Blame::Unclear, _) if witnessed => "stale-cause-unclear",
+        (Blame::Unclear, _) => "stale-cause-unwitnessed",
+    }
+}
+
+/// Where to look in WordPress.
+fn wordpress_step(stale: &Stale, channel: Channel) -> &'static str {
+    match (stale.blame(), channel) {
+        (Blame::Cms, Channel::Category) => "stale-wordpress-category",
+        (Blame::Cms, Channel::Feed) => "stale-wordpress-feed",
+        (Blame::Cms, Channel::Sitemap) => "stale-wordpress-sitemap",
+        _ if matches!(stale.reason, Staleness::Unclaimed { .. }) => "stale-wordpress-category",
+        _ => "stale-wordpress-cache",
+    }
 }
 
 pub fn late(
@@ -94,8 +157,7 @@ pub fn quiet(
         Some(count) => t!(language, "quiet-expected", count = count),
         None => t!(language, "quiet-lenient"),
     }];
-    evidence.extend(describe(answer, language));
-    evidence.extend(old_copy(answer).map(|age| t!(language, "cache-age", age = span(language, age))));
+    evidence.extend(describe_with_age(answer, language));
     Diagnosis {
         summary: t!(language, "quiet"),
         evidence,
