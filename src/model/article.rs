@@ -1,10 +1,15 @@
 //! Articles, their sightings, and the delay between the two.
 
+mod check;
+mod clock;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::check::{PageCheck, Target};
+pub use self::clock::{Claimant, Clock, ClockOffset};
 use super::{ArticleId, Span, Time};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Article {
     pub id: ArticleId,
     pub url: String,
@@ -12,17 +17,35 @@ pub struct Article {
     pub published: Option<Time>,
     pub first_seen: Time,
     pub arrival: Arrival,
+    /// As the site names them.
+    pub section: Option<String>,
+    pub author: Option<String>,
 }
 
 /// How an article was first met. Only new ones count in statistics and show freshness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Arrival {
+    #[default]
     New = 0,
     /// In a source's first poll.
     Baseline = 1,
     /// Later, but its dates show that it comes from the archive.
     Old = 2,
+    /// A tag page, an advertisement or the like. Like those below it is kept, and shown in no report.
+    NotStory = 3,
+    /// It may be a known story at a new address, or come from the archive.
+    InDoubt = 4,
+    /// It proved to be another article, which has taken over its keys and sightings.
+    Twin = 5,
+}
+
+impl Arrival {
+    pub const ALL: [Self; 6] = [Self::New, Self::Baseline, Self::Old, Self::NotStory, Self::InDoubt, Self::Twin];
+
+    pub fn is_story(self) -> bool {
+        matches!(self, Self::New | Self::Baseline | Self::Old)
+    }
 }
 
 /// The first poll at which a source listed an article.
@@ -46,16 +69,20 @@ pub struct Delay {
 
 impl Article {
     /// Where delay is measured from: publication, or else the earliest sighting anywhere.
-    pub fn origin(&self) -> Time {
+    pub fn came_out(&self) -> Time {
         self.published.unwrap_or(self.first_seen)
+    }
+
+    pub fn origin(&self) -> Time {
+        self.came_out()
     }
 }
 
 impl Sighting {
     /// A baseline has no delay.
-    pub fn delay(&self, origin: Time) -> Option<Delay> {
-        let from_origin = |at: Time| (at - origin).max(Span::ZERO);
-        Some(Delay { min: from_origin(self.after?.min(self.at)), max: from_origin(self.at) })
+    pub fn delay(&self, came_out: Time) -> Option<Delay> {
+        let since = |at: Time| (at - came_out).max(Span::ZERO);
+        Some(Delay { min: since(self.after?.min(self.at)), max: since(self.at) })
     }
 }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::freshness::*;
 pub use self::reading::*;
 use super::access::AccessSummary;
+use super::article::{Claimant, Clock, ClockOffset};
 use super::incident::Kind;
 use super::listing::Shapes;
 use super::poll::Answer;
@@ -35,6 +36,11 @@ pub struct SiteSummary {
     /// When a source last chose to leave out an article that its marks expected.
     pub last_skip: Option<Time>,
     pub next_pruning: Time,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub clocks: BTreeMap<Claimant, Clock>,
+    /// When a source last replaced most of its links with ones of another shape.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub addresses_changed: Option<Time>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -84,6 +90,11 @@ impl Recent {
 }
 
 impl SiteSummary {
+    /// The steady offsets, for which times of publication are being corrected.
+    pub fn clock_offsets(&self) -> impl Iterator<Item = &ClockOffset> {
+        self.clocks.values().filter(|clock| clock.is_steady()).map(|clock| &clock.offset)
+    }
+
     pub fn recent_mut(&mut self, id: ArticleId) -> Option<&mut Recent> {
         let position = self.recent.binary_search_by_key(&id, |article| article.id).ok()?;
         self.recent.get_mut(position)

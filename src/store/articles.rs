@@ -1,11 +1,22 @@
 //! Articles, their keys and their sightings.
 
 use anyhow::Result;
-use rusqlite::{ToSql, params};
+use rusqlite::{Row, ToSql, params};
 
 use super::Store;
 use crate::model::article::{Article, Sighting};
 use crate::model::{ArticleId, Key, SiteId, SourceId};
+
+/// The columns that `article` reads.
+pub(super) const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
+/// Leaves out what is no story, a twin or in doubt.
+pub(super) const IS_STORY: &str = "arrival <= 2";
+
+/// From a row that starts with `ARTICLE`.
+pub(super) fn article(row: &Row) -> rusqlite::Result<Article> {
+    let (id, url, title, published, first_seen, arrival, section, author) = row.try_into()?;
+    Ok(Article { id, url, title, published, first_seen, arrival, section, author })
+}
 
 /// What a key that has been seen before stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,11 +31,18 @@ impl Store {
         self.first("SELECT article_id FROM article_keys WHERE site_id = ? AND key = ?", params![site, key], known)
     }
 
+    /// The article at an address as somebody pasted it: any of its spellings, or its shortlink.
+    pub fn article_at(&self, site: SiteId, url: &url::Url) -> Result<Option<Article>> {
+        for key in [Key::of(url), Key::of_guid(url.as_str())] {
+            if let Some(Known::Article(id)) = self.look_up(site, key)? {
+                return self.article(id);
+            }
+        }
+        Ok(None)
+    }
+
     pub fn article(&self, id: ArticleId) -> Result<Option<Article>> {
-        self.first("SELECT url, title, published, first_seen, arrival FROM articles WHERE id = ?", [id], |row| {
-            let (url, title, published, first_seen, arrival) = row.try_into()?;
-            Ok(Article { id, url, title, published, first_seen, arrival })
-        })
+        self.first(&format!("SELECT {ARTICLE} FROM articles WHERE id = ?"), [id], article)
     }
 
     /// Stores new articles and gives them their ids, in rising order.
@@ -37,17 +55,20 @@ impl Store {
             article.id = ArticleId(id);
         }
         let rows = articles.iter().map(|article| {
-            let Article { id, url, title, published, first_seen, arrival } = &**article;
-            [id as &dyn ToSql, &site, url, title, published, first_seen, arrival]
+            let Article { id, url, title, published, first_seen, arrival, section, author } = &**article;
+            [id as &dyn ToSql, &site, url, title, published, first_seen, arrival, section, author]
         });
-        self.run_rows(("INSERT INTO articles (id, site_id, url, title, published, first_seen, arrival)", ""), rows)
+        self.run_rows(
+            ("INSERT INTO articles (id, site_id, url, title, published, first_seen, arrival, section, author)", ""),
+            rows,
+        )
     }
 
     pub fn update_article(&self, article: &Article) -> Result<()> {
-        let Article { id, url, title, published, arrival, .. } = article;
+        let Article { id, url, title, published, arrival, section, author, .. } = article;
         self.run(
-            "UPDATE articles SET url = ?, title = ?, published = ?, arrival = ? WHERE id = ?",
-            params![url, title, published, arrival, id],
+            "UPDATE articles SET url = ?, title = ?, published = ?, arrival = ?, section = ?, author = ? WHERE id = ?",
+            params![url, title, published, arrival, section, author, id],
         )
         .map(drop)
     }
@@ -103,7 +124,6 @@ impl Store {
 mod tests {
     use super::*;
     use crate::model::Time;
-    use crate::model::article::Arrival;
 
     #[test]
     fn articles_come_back_under_their_ids_and_no_id_is_used_twice() {
@@ -117,7 +137,7 @@ mod tests {
                 title: Some(format!("Story {number}")),
                 published: None,
                 first_seen: Time::from_unix(number),
-                arrival: Arrival::New,
+                ..Article::default()
             };
             let mut articles: Vec<_> = (0..count).map(article).collect();
             store.add_articles(site, &mut articles.iter_mut().collect::<Vec<_>>()).unwrap();

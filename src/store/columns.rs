@@ -72,10 +72,7 @@ impl ToSql for Arrival {
 impl FromSql for Arrival {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         let code = value.as_i64()?;
-        [Self::New, Self::Baseline, Self::Old]
-            .into_iter()
-            .find(|arrival| *arrival as i64 == code)
-            .ok_or(FromSqlError::OutOfRange(code))
+        Self::ALL.into_iter().find(|arrival| *arrival as i64 == code).ok_or(FromSqlError::OutOfRange(code))
     }
 }
 

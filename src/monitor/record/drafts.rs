@@ -68,6 +68,7 @@ impl<'a> Draft<'a> {
             published: None,
             first_seen: at,
             arrival: Arrival::Baseline,
+            ..Article::default()
         };
         let recent = Recent { looks_left: LOOKS_PER_ARTICLE, ..Recent::default() };
         Self {
@@ -94,6 +95,7 @@ impl<'a> Draft<'a> {
 
     pub fn add_page(&mut self, page: &ArticlePage) {
         self.add_facts(page.title.as_ref(), page.published, page.dated);
+        self.article.section = page.section.clone();
     }
 
     /// The first to state a fact is believed.

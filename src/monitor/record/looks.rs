@@ -123,13 +123,22 @@ impl Recording<'_> {
             }
         }
         for look in looks {
-            for (url, clue) in &look.aliases {
+            for (url, clue) in &self.aliases(look) {
                 if !self.is_shared(url) {
                     self.join(drafts, look, url, *clue)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Other addresses of the same story, if the page is to be believed.
+    fn aliases(&self, look: &Look) -> Vec<(Url, Clue)> {
+        let permanent = look.redirects.iter().all(|hop| matches!(hop.status, 301 | 308));
+        let clue = if permanent { Clue::PermanentRedirect } else { Clue::Canonical };
+        let redirect = look.redirects.last().filter(|_| look.is_success()).map(|hop| (hop.to.clone(), clue));
+        let aliases = redirect.into_iter().chain(look.page.canonical.clone().map(|url| (url, Clue::Canonical)));
+        aliases.filter(|(url, _)| Key::of(url) != look.target.key && self.watch.site().may_visit(url)).collect()
     }
 
     /// What a later look at a stored article adds.
@@ -164,7 +173,7 @@ impl Recording<'_> {
     fn is_shared(&self, url: &Url) -> bool {
         let key = Key::of(url);
         let mut pointing =
-            self.gathered.looks.iter().filter(|look| look.aliases.iter().any(|(alias, _)| Key::of(alias) == key));
+            self.gathered.looks.iter().filter(|look| self.aliases(look).iter().any(|(alias, _)| Key::of(alias) == key));
         let title = pointing.next().map(|look| &look.page.title);
         (url.path() == "/" && url.query().is_none())
             || self.watch.site().sources.iter().any(|source| Key::of(&source.url) == key)

@@ -14,12 +14,13 @@ use super::look::Target;
 use super::poll::Poll;
 use super::round::Gathered;
 use super::site::Watch;
-use crate::judge::{Judgement, Polled, Timing, Watched};
-use crate::model::article::Article;
+use crate::judge::{Judgement, Polled, Timing, Watched, boxes};
+use crate::model::article::{Article, PageCheck};
 use crate::model::incident::Kind;
+use crate::model::listing::Listing;
 use crate::model::summary::{SiteSummary, SourceSummary};
-use crate::model::{ArticleId, Span, Time};
-use crate::store::{PollRecord, Store};
+use crate::model::{ArticleId, Key, Span, Time};
+use crate::store::{Known, PollRecord, Store};
 
 const PRUNE_EVERY: Span = Span::hours(1);
 /// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
@@ -85,6 +86,23 @@ impl<'a> Recording<'a> {
         }
         let summary = store.site_summary(watch.id)?;
         Ok(Self { store, watch, gathered, now, summary, sources, arrivals: Vec::new(), withdrawn: Vec::new() })
+    }
+
+    /// The round's page checks of stories, each with its story as now stored, in the order of their ids.
+    fn checked_stories(&self) -> Result<Vec<(Article, &'a PageCheck)>> {
+        let mut checked = Vec::new();
+        for check in &self.gathered.looks {
+            let Some(Known::Article(id)) = self.store.look_up(self.watch.id, check.target.key)? else { continue };
+            checked.extend(self.store.article(id)?.filter(|article| article.arrival.is_story()).zip(Some(check)));
+        }
+        checked.sort_by_key(|(article, _)| article.id);
+        Ok(checked)
+    }
+
+    /// For each link of a document of the source at this position: the key under which it is stored, and
+    /// whether it stands in the own list.
+    fn keys_and_own(&self, _position: usize, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
+        (listing.links.iter().map(|link| link.key).collect(), boxes::own_links(&self.summary.boxes, listing))
     }
 
     /// Every source was unreachable at its last poll.

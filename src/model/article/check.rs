@@ -1,0 +1,41 @@
+//! One fetch of a story's own page.
+
+use url::Url;
+
+use crate::model::access::PageAccess;
+use crate::model::listing::ArticlePage;
+use crate::model::response::{FetchError, Redirect};
+use crate::model::{ArticleId, Key};
+
+/// A page that is to be checked.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub url: Url,
+    pub key: Key,
+    /// Absent for an article that this round has only just met.
+    pub article: Option<ArticleId>,
+    /// False when the question is only whether it has moved or gone.
+    pub first: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PageCheck {
+    pub target: Target,
+    /// Absent when no answer came.
+    pub access: Option<PageAccess>,
+    /// Why no answer came. Absent too when the round stopped waiting, which may be our own rate limit's doing.
+    pub error: Option<FetchError>,
+    pub redirects: Vec<Redirect>,
+    /// Empty after an error status, and behind a login.
+    pub page: ArticlePage,
+}
+
+impl PageCheck {
+    pub fn unanswered(target: Target, error: Option<FetchError>) -> Self {
+        Self { target, access: None, error, redirects: Vec::new(), page: ArticlePage::default() }
+    }
+
+    pub fn is_success(&self) -> bool {
+        self.access.as_ref().is_some_and(PageAccess::is_success)
+    }
+}
