@@ -7,13 +7,13 @@ use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::Store;
+use super::articles::{ARTICLE, IS_STORY, article};
 use crate::model::article::{Article, Sighting};
 use crate::model::{ArticleId, Channel, SiteId, SourceId, Span, Time};
 use crate::report::article::Listing;
 use crate::report::figures::{Polls, Sighted};
 use crate::report::model::Polling;
 
-const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival";
 const POLLS: &str = "sum(polls), sum(failed), sum(answered), sum(millis), sum(fresh_links), sum(watched)";
 
 impl Store {
@@ -105,12 +105,12 @@ impl Store {
         let holds = |number| format!(" AND (title LIKE ?{number} ESCAPE '!' OR url LIKE ?{number} ESCAPE '!')");
         let sql = format!(
             "SELECT {ARTICLE}, (SELECT name FROM sites WHERE sites.id = site_id) FROM articles
-             WHERE first_seen <= {}{} ORDER BY id DESC LIMIT {limit}",
+             WHERE {IS_STORY} AND first_seen <= {}{} ORDER BY id DESC LIMIT {limit}",
             now.unix(),
             (1..=words.len()).map(holds).collect::<String>()
         );
         let values = rusqlite::params_from_iter(words.iter().map(pattern));
-        self.all(&sql, values, |row| Ok((article(row)?, row.get(6)?)))
+        self.all(&sql, values, |row| Ok((article(row)?, row.get(8)?)))
     }
 
     /// The latest time, up to `limit`, that the digest's schedule has been followed to.
@@ -132,8 +132,8 @@ impl Store {
     ) -> Result<Vec<Article>> {
         // In two parts, since a baseline gives very many articles one time and each must be a seek.
         let sql = format!(
-            "SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id > ?3 AND ?2 <= ?4 UNION ALL
-             SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen > ?2 AND first_seen <= ?4
+            "SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id > ?3 AND ?2 <= ?4 AND {IS_STORY} UNION ALL
+             SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen > ?2 AND first_seen <= ?4 AND {IS_STORY}
              ORDER BY 5, 1 LIMIT ?5"
         );
         self.all(&sql, params![site, after.0, after.1, now, limit], article)
@@ -149,11 +149,6 @@ impl Store {
         listings.sort_by_key(|listing| listing.sighting.at);
         Ok(listings)
     }
-}
-
-fn article(row: &Row) -> rusqlite::Result<Article> {
-    let (id, url, title, published, first_seen, arrival) = row.try_into()?;
-    Ok(Article { id, url, title, published, first_seen, arrival })
 }
 
 fn sighting(row: &Row, from: usize) -> rusqlite::Result<Sighting> {

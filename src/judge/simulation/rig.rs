@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::config::Alerts;
 use crate::incident;
 use crate::judge::{self, Polled, Round, Timing, Watched, marks};
-use crate::model::article::{Arrival, Article};
+use crate::model::article::Article;
 use crate::model::incident::{Bypass, Incident, Kind, Subject};
 use crate::model::poll::{Answer, Failure};
 use crate::model::summary::{Certificate, Recent, SiteSummary};
@@ -119,7 +119,7 @@ impl Rig {
         let (id, story) = (ArticleId(self.articles.len() as i64 + 1), &mut self.stories[position]);
         let (published, first_seen) = (Some(story.published), self.now);
         let article =
-            Article { id, url: format!("/{position}"), title: None, published, first_seen, arrival: Arrival::New };
+            Article { id, url: format!("/{position}"), title: None, published, first_seen, ..Article::default() };
         let marks = self.labelled.then(|| marks::of_section(&story.desk.to_string())).into_iter().collect();
         self.summary.recent.push(Recent { id, first_seen, published, marks, ..Recent::default() });
         self.articles.insert(id, article.clone());

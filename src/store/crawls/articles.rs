@@ -16,7 +16,7 @@ use crate::store::Store;
 /// began, an article counts only if they have lines around its time.
 const CAME_OUT: &str = "(
     SELECT * FROM (SELECT id, first_seen, coalesce(published, first_seen) AS origin FROM articles
-                   WHERE site_id = ?1 AND first_seen >= ?2 AND (published IS NOT NULL OR arrival = 0))
+                   WHERE site_id = ?1 AND first_seen >= ?2 AND (arrival = 0 OR published IS NOT NULL AND arrival <= 2))
     WHERE origin >= ?2 AND origin < ?3
       AND (origin >= (SELECT min(began) FROM log_patterns WHERE site_id = ?1)
            OR EXISTS (SELECT 1 FROM log_slots WHERE site_id = ?1 AND at > origin - 3600 AND at < origin + 3600))
@@ -49,7 +49,7 @@ impl Store {
         let sql = "SELECT a.id FROM articles a
                    CROSS JOIN article_keys k ON k.article_id = a.id
                    CROSS JOIN page_referrals r ON r.site_id = k.site_id AND r.key = k.key
-                   WHERE a.site_id = ? AND first_seen >= ? AND first_seen < ?
+                   WHERE a.site_id = ? AND first_seen >= ? AND first_seen < ? AND arrival <= 2
                    GROUP BY a.id ORDER BY sum(visits) DESC, a.id LIMIT ?";
         self.articles_chosen(sql, params![site, period.start, period.end, limit])
     }
