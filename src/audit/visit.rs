@@ -38,9 +38,10 @@ impl Tools {
     /// Without a config, the defaults.
     pub fn new(config: Option<&Config>, now: Time) -> anyhow::Result<Self> {
         let http = config.map_or_else(Http::default, |config| config.http.clone());
+        let fetcher = Fetcher::new(&http)?;
         Ok(Self {
-            fetcher: Fetcher::new(&http)?,
-            renderer: Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http),
+            renderer: Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http, &fetcher),
+            fetcher,
             watched: config.map_or_else(Crawler::usually_watched, |config| config.crawlers.watch.clone()),
             zone: config.map_or_else(system_zone, |config| config.timezone),
             now,

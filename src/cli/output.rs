@@ -7,6 +7,7 @@ use serde::Serialize;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::report::safe_json;
 use crate::report::terminal::{Screen, clean};
 
 /// Writes a result. A reader that stops early, like `head`, is no error.
@@ -25,7 +26,7 @@ pub fn print(text: &str) -> Result<()> {
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     write(|out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
+        safe_json::write(&mut *out, value)?;
         writeln!(out)
     })
 }

@@ -30,6 +30,7 @@ static TURN: Semaphore = Semaphore::const_new(1);
 pub struct Renderer {
     setting: Browser,
     http: Http,
+    fetcher: Fetcher,
     program: Arc<OnceLock<Option<PathBuf>>>,
 }
 
@@ -64,8 +65,9 @@ pub enum RenderError {
 }
 
 impl Renderer {
-    pub fn new(browser: &Browser, http: &Http) -> Self {
-        Self { setting: browser.clone(), http: http.clone(), program: Arc::default() }
+    /// Its requests count toward the limits of `fetcher`.
+    pub fn new(browser: &Browser, http: &Http, fetcher: &Fetcher) -> Self {
+        Self { setting: browser.clone(), http: http.clone(), fetcher: fetcher.clone(), program: Arc::default() }
     }
 
     pub fn available(&self) -> bool {
@@ -84,7 +86,7 @@ impl Renderer {
     /// Waits its turn first. Dropping the future ends the browser.
     pub async fn render(&self, url: &Url, site: Option<&Site>) -> Result<Rendered, RenderError> {
         let program = self.program()?;
-        let fetcher = Fetcher::new(&self.http).map_err(|error| RenderError::Failed(error.to_string()))?.exploring(url);
+        let fetcher = self.fetcher.exploring(url);
         let _turn = TURN.acquire().await;
         let mut chromium = Chromium::start(program, &self.http.user_agent)?;
         let patience = self.http.timeout.std();

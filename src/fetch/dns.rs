@@ -7,6 +7,8 @@ use anyhow::Result;
 use hickory_resolver::TokioResolver;
 use hickory_resolver::config::{NameServerConfig, ResolveHosts, ResolverConfig};
 use hickory_resolver::net::runtime::TokioRuntimeProvider;
+use hickory_resolver::net::{DnsError, NetError};
+use hickory_resolver::proto::op::ResponseCode;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
 
 use crate::model::crawler::Crawler;
@@ -65,7 +67,13 @@ impl Resolver {
     async fn records(&self, name: Name, kind: RecordType) -> Option<Vec<RData>> {
         match self.0.lookup(name, kind).await {
             Ok(found) => Some(found.answers().iter().map(|record| record.data.clone()).collect()),
-            Err(error) => error.is_no_records_found().then(Vec::new),
+            // Name servers without a zone's SOA are a referral: "ask elsewhere", not "there is none".
+            Err(NetError::Dns(DnsError::NoRecordsFound(none))) => {
+                let is_referral =
+                    none.response_code == ResponseCode::NoError && none.soa.is_none() && none.ns.is_some();
+                (!is_referral).then(Vec::new)
+            }
+            Err(_) => None,
         }
     }
 }

@@ -8,10 +8,10 @@ use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use super::client::Reach;
-use super::{Fetcher, Hop, Request, failure, tls};
+use super::{Fetcher, Hop, Request, coding, failure, tls};
 use crate::config::Site;
-use crate::model::Span;
 use crate::model::response::{FetchError, Response, Step};
+use crate::model::{Span, without_login};
 
 /// After decompression. A sitemap may be 50 MiB.
 const MAX_BODY: usize = 64 << 20;
@@ -66,9 +66,11 @@ impl Fetcher {
         }
         let limit = if response.is_success() { MAX_BODY } else { MAX_ERROR_BODY };
         let read = timeout_at(deadline, read_body(&mut answer, &mut response.body, limit, &hop.url)).await;
+        let read = read.unwrap_or_else(|_| Err(failure::unfinished(self.timeout, response.body.len())));
+        let decoded = coding::decode(&mut response, limit);
         // An error status stands, whatever becomes of its body.
         if response.is_success() {
-            read.map_err(|_| failure::unfinished(self.timeout, response.body.len()))??;
+            read.and(decoded)?;
         }
         Ok((response, None))
     }
@@ -89,7 +91,8 @@ fn headers(request: Request, hop: &Hop) -> HeaderMap {
             headers.insert(name, value);
         }
     };
-    // The client sets these itself, to suit the connection and the encodings that it can undo.
+    set(header::ACCEPT_ENCODING, coding::OFFERED);
+    // These must suit the connection, and the codings that we can undo.
     let ours =
         [header::HOST, header::CONNECTION, header::CONTENT_LENGTH, header::TRANSFER_ENCODING, header::ACCEPT_ENCODING];
     for (name, value) in hop.relayed.iter().flat_map(|relayed| relayed.headers) {
@@ -138,14 +141,8 @@ fn head(answer: &reqwest::Response, url: &Url) -> Response {
         elapsed: Span::ZERO,
         redirects: Vec::new(),
         address: answer.remote_addr().map(|address| address.ip()),
-        certificate_ends: tls::certificate_ends(answer),
+        certificate: tls::validity(answer),
     }
-}
-
-pub fn without_login(url: &Url) -> Url {
-    let mut url = url.clone();
-    let _ = (url.set_username(""), url.set_password(None));
-    url
 }
 
 fn location(answer: &reqwest::Response, from: &Url) -> Result<Option<Url>, FetchError> {
@@ -173,15 +170,23 @@ async fn read_body(
     limit: usize,
     url: &Url,
 ) -> Result<(), FetchError> {
-    let too_large = || FetchError::new(Step::TooLarge, format!("the body is over the limit of {} MiB", limit >> 20));
     let declared = usize::try_from(answer.content_length().unwrap_or(0)).unwrap_or(usize::MAX);
     if declared > limit {
-        return Err(too_large());
+        return Err(failure::too_large(limit));
     }
     body.reserve_exact(declared.min(MAX_RESERVED));
-    while let Some(chunk) = answer.chunk().await.map_err(|error| failure::classify(&error, url))? {
+    // With no length and no chunks, closing is how a body ends, and many servers skip TLS's farewell.
+    let ends_by_closing =
+        answer.content_length().is_none() && !answer.headers().contains_key(header::TRANSFER_ENCODING);
+    loop {
+        let chunk = match answer.chunk().await {
+            Ok(Some(chunk)) => chunk,
+            Ok(None) => return Ok(()),
+            Err(error) if ends_by_closing && failure::is_abrupt_end(&error) => return Ok(()),
+            Err(error) => return Err(failure::classify(&error, url)),
+        };
         if body.len() + chunk.len() > limit {
-            return Err(too_large());
+            return Err(failure::too_large(limit));
         }
         // By now the declared length can be believed, which saves copying the body as it grows.
         if body.len() + chunk.len() > body.capacity() {
@@ -189,5 +194,4 @@ async fn read_body(
         }
         body.extend_from_slice(&chunk);
     }
-    Ok(())
 }

@@ -2,9 +2,11 @@
 
 use std::error::Error;
 use std::io::{self, ErrorKind};
+use std::os::unix::net::UnixDatagram;
 use std::time::Duration;
 
-use rustls::CertificateError;
+use rustix::io::Errno;
+use rustls::{AlertDescription as Alert, CertificateError};
 use url::Url;
 
 use crate::model::response::{CertificateFault, FetchError, Redirect, Step};
@@ -13,6 +15,9 @@ use crate::model::{Span, Time};
 pub fn classify(error: &reqwest::Error, url: &Url) -> FetchError {
     if let Some(ours) = cause::<FetchError>(error) {
         return ours.clone();
+    }
+    if let Some(shortage) = causes(error).filter_map(<dyn Error>::downcast_ref).find_map(shortage) {
+        return shortage;
     }
     if let Some(trouble) = tls_trouble(error) {
         return trouble;
@@ -54,10 +59,33 @@ pub fn is_hang_up(error: &reqwest::Error) -> bool {
     error.is_request() && !error.is_connect() && (closed || plain_cause(error).starts_with("connection closed"))
 }
 
+/// Whether a TLS connection was closed without the `close_notify` that should end it.
+pub fn is_abrupt_end(error: &reqwest::Error) -> bool {
+    kind(error) == Some(ErrorKind::UnexpectedEof)
+}
+
+/// What this machine has run out of, if that is what `error` is about.
+fn shortage(error: &io::Error) -> Option<FetchError> {
+    let lacking = match Errno::from_io_error(error)? {
+        Errno::MFILE | Errno::NFILE => "open files",
+        Errno::NOMEM | Errno::NOBUFS => "memory",
+        Errno::ADDRINUSE => "ports",
+        _ => return None,
+    };
+    Some(FetchError::new(Step::Resources, format!("newsmon's own machine has run out of {lacking}")))
+}
+
 /// What went wrong in a TLS handshake, if that is what `error` is about.
 pub fn tls_trouble(error: &(dyn Error + 'static)) -> Option<FetchError> {
     let detail = match cause::<rustls::Error>(error)? {
         rustls::Error::InvalidCertificate(fault) => return Some(bad_certificate(fault)),
+        rustls::Error::PeerIncompatible(_)
+        | rustls::Error::AlertReceived(
+            Alert::HandshakeFailure | Alert::InsufficientSecurity | Alert::ProtocolVersion,
+        ) => {
+            let detail = "the server took none of newsmon's ciphers (TLS 1.2 or 1.3, ECDHE, and GCM or ChaCha20)";
+            return Some(FetchError::new(Step::Ciphers, detail));
+        }
         rustls::Error::InvalidMessage(_) => "the server does not speak TLS on this port".into(),
         rustls::Error::General(message) => message.clone(),
         other => format!("the TLS handshake failed ({other})"),
@@ -117,6 +145,10 @@ fn kind(error: &reqwest::Error) -> Option<ErrorKind> {
 }
 
 pub fn no_such_host(host: &str, error: &io::Error) -> FetchError {
+    // A resolver that cannot open its own files says that there is no such host.
+    if let Some(shortage) = shortage(error).or_else(|| shortage(&UnixDatagram::unbound().err()?)) {
+        return shortage;
+    }
     let said = plain_cause(error);
     let detail = match ["not known", "No address"].iter().any(|words| said.contains(words)) {
         true => format!("no such host: {host}"),
@@ -128,6 +160,10 @@ pub fn no_such_host(host: &str, error: &io::Error) -> FetchError {
 pub fn private_address(host: &str) -> FetchError {
     let advice = "if that is meant, set `allow_private_addresses: true` for the site";
     FetchError::new(Step::PrivateAddress, format!("it leads to {host}, which is a private address; {advice}"))
+}
+
+pub fn too_large(limit: usize) -> FetchError {
+    FetchError::new(Step::TooLarge, format!("the body is over the limit of {} MiB", limit >> 20))
 }
 
 pub fn no_answer(limit: Duration) -> FetchError {

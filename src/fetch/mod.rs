@@ -2,6 +2,7 @@
 
 pub mod browser;
 mod client;
+mod coding;
 pub mod dns;
 mod exchange;
 pub mod failure;
@@ -23,6 +24,7 @@ use self::limits::Limits;
 use crate::config::{Http, Site};
 use crate::model::key::same_site;
 use crate::model::response::{FetchError, Redirect, Response, Step, Validators};
+use crate::model::without_login;
 
 /// As many as Googlebot follows.
 const MAX_REDIRECTS: usize = 10;
@@ -101,11 +103,11 @@ impl Fetcher {
         loop {
             let (mut response, next) = self.step(request, &hop, &mut spent).await?;
             if hop.url.host() == request.url.host() {
-                first_certificate = first_certificate.or(response.certificate_ends);
+                first_certificate = first_certificate.or(response.certificate);
             }
             let Some(next) = next.filter(|next| request.may_follow(next)) else {
                 // The configured host's certificate is the one that its owner can renew.
-                response.certificate_ends = first_certificate.or(response.certificate_ends);
+                response.certificate = first_certificate.or(response.certificate);
                 return Ok(Response { elapsed: spent.into(), redirects, ..response });
             };
             if hop.cache == Cache::Bypass && next == hop.url {
@@ -113,7 +115,7 @@ impl Fetcher {
                 hop.cache = Cache::BypassByHeaders;
                 continue;
             }
-            let to = exchange::without_login(&next);
+            let to = without_login(&next);
             if redirects.len() == MAX_REDIRECTS {
                 return Err(failure::endless_redirects(&redirects, &to));
             }
@@ -128,6 +130,13 @@ impl Fetcher {
         let mut spent = Duration::ZERO;
         let (response, _) = self.step(request, &hop, &mut spent).await?;
         Ok(Response { elapsed: spent.into(), ..response })
+    }
+
+    /// Posts to an address from the config. Redirects are not followed.
+    pub async fn post(&self, url: &Url, headers: &[(&str, &str)], body: String) -> Result<Response, FetchError> {
+        let headers: Vec<_> = headers.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        let relayed = Relayed { method: "POST", headers: &headers, body: body.into() };
+        self.exploring(url).relay(Request::new(url, None), relayed).await
     }
 
     /// Posts to an address from the config, and gives the status. Redirects are not followed.

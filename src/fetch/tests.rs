@@ -7,6 +7,8 @@ use futures_util::future::join_all;
 use super::*;
 use crate::config::Config;
 use crate::model::Span;
+use crate::model::crawler::Crawler;
+use crate::model::robots::{Outage, RobotsAnswer};
 
 /// Answers with whatever bytes a test gives it, and keeps each request's head in lower case.
 struct Server {
@@ -168,8 +170,8 @@ async fn a_bypass_is_unique_and_leaves_no_trace_in_the_url() {
         assert_eq!((response.status, response.url), (200, server.url(reached)));
     }
     let heads = server.heads();
-    let mark = |head: &str| head.split_once("?s=1&newsmon-bypass=").unwrap().1[..8].to_string();
-    assert_ne!(mark(&heads[0]), mark(&heads[1]));
+    let token = |head: &str| head.split_once("?s=1&newsmon-bypass=").unwrap().1[..8].to_string();
+    assert_ne!(token(&heads[0]), token(&heads[1]));
     assert!(heads.iter().all(|head| head.contains("cache-control: no-cache")));
 }
 
@@ -236,4 +238,46 @@ async fn a_relayed_request_keeps_its_method_and_stops_at_a_redirect() {
     assert_eq!(fetcher().relay(Request::new(&server.root, None), relayed).await.unwrap().status, 301);
     let [head] = &server.heads()[..] else { panic!("one request") };
     assert!(head.starts_with("post / ") && head.contains("x-asked-by: script") && !head.contains("zstd"));
+}
+
+#[tokio::test]
+async fn a_body_is_decoded_whole_or_refused() {
+    let server = Server::start(|path| match path {
+        "/members" => reply(200, "Content-Encoding: gzip\r\n", &[gzip(b"ne"), gzip(b"ws")].concat()),
+        "/alias" => reply(200, "Content-Encoding: X-Gzip\r\n", &gzip(b"news")),
+        "/twice" => reply(200, "Content-Encoding: gzip, gzip\r\n", &gzip(&gzip(b"news"))),
+        "/brotli" => reply(200, "Content-Encoding: br\r\n", b"\x8b\x01\x80news\x03"),
+        "/charset" => reply(200, "Content-Encoding: UTF-8\r\n", b"news"),
+        "/cut" => reply(200, "Content-Encoding: gzip\r\n", &gzip(b"news")[..12]),
+        _ => reply(200, "Content-Encoding: zstd\r\n", b"\x28\xb5\x2f\xfd"),
+    });
+    let get = async |path| fetcher().get(Request::new(&server.url(path), None)).await;
+    for path in ["/members", "/alias", "/twice", "/brotli", "/charset"] {
+        assert_eq!(get(path).await.unwrap().body, b"news", "{path}");
+    }
+    assert_eq!(get("/cut").await.unwrap_err().step, Step::Transfer);
+    assert!(matches!(RobotsAnswer::of(&get("/robots.txt").await), RobotsAnswer::Unavailable(_)));
+    assert!(server.heads().iter().all(|head| head.lines().any(|line| line == "accept-encoding: gzip, br")));
+}
+
+#[tokio::test]
+async fn a_refused_handshake_is_our_own_limit_and_stops_no_crawler() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url: Url = format!("https://{}/", listener.local_addr().unwrap()).parse().unwrap();
+    std::thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        let _ = stream.read(&mut [0; 16_384]);
+        // The alert `handshake_failure`, as a server with only CBC ciphers sends it.
+        stream.write_all(&[21, 3, 3, 0, 2, 2, 40]).unwrap();
+        let _ = stream.read(&mut [0]);
+    });
+    let error = fetcher().get(Request::new(&url, None)).await.unwrap_err();
+    assert_eq!(error.step, Step::Ciphers);
+    assert!(!Outage::Network(error).stops(Crawler::named("Googlebot").unwrap()));
+}
+
+#[test]
+fn a_lookup_that_failed_for_lack_of_files_is_not_the_sites_fault() {
+    let step = |errno: rustix::io::Errno| failure::no_such_host("herald.example", &errno.into()).step;
+    assert_eq!([rustix::io::Errno::MFILE, rustix::io::Errno::NOENT].map(step), [Step::Resources, Step::Dns]);
 }

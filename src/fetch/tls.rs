@@ -11,6 +11,7 @@ use rustls_platform_verifier::Verifier;
 use x509_cert::der::Decode;
 
 use crate::model::Time;
+use crate::model::response::Validity;
 
 const NO_AUTHORITIES: &str = "this machine has no certificate authorities; install the ca-certificates package";
 
@@ -20,10 +21,12 @@ pub fn config() -> Result<ClientConfig, Error> {
     Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(SystemTrust(provider))).with_no_client_auth())
 }
 
-pub fn certificate_ends(answer: &reqwest::Response) -> Option<Time> {
+pub fn validity(answer: &reqwest::Response) -> Option<Validity> {
     let der = answer.extensions().get::<reqwest::tls::TlsInfo>()?.peer_certificate()?;
-    let ends = x509_cert::Certificate::from_der(der).ok()?.tbs_certificate().validity().not_after.to_unix_duration();
-    ends.as_secs().try_into().ok().map(Time::from_unix)
+    let certificate = x509_cert::Certificate::from_der(der).ok()?;
+    let time = |at: x509_cert::time::Time| at.to_unix_duration().as_secs().try_into().ok().map(Time::from_unix);
+    let validity = certificate.tbs_certificate().validity();
+    Some(Validity { starts: time(validity.not_before)?, ends: time(validity.not_after)? })
 }
 
 /// Leaves every check to the platform's verifier.

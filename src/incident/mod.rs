@@ -18,7 +18,11 @@ fn same_trouble(a: Kind, b: Kind) -> bool {
 }
 
 pub fn concerns(verdict: &Verdict, incident: &Incident) -> bool {
-    incident.resolved.is_none() && incident.source_id() == verdict.source && same_trouble(incident.kind, verdict.kind)
+    incident.resolved.is_none() && is_about(verdict, incident)
+}
+
+pub fn is_about(verdict: &Verdict, incident: &Incident) -> bool {
+    incident.source_id() == verdict.source && same_trouble(incident.kind, verdict.kind)
 }
 
 /// Opens, updates and resolves a site's incidents. During an `outage` only failures are opened,

@@ -96,7 +96,7 @@ pub mod testing {
             elapsed: Span::ZERO,
             redirects: Vec::new(),
             address: None,
-            certificate_ends: None,
+            certificate: None,
         }
     }
 }

@@ -12,6 +12,7 @@ pub mod key;
 pub mod letter;
 pub mod listing;
 pub mod markup;
+pub mod plain;
 pub mod poll;
 pub mod recorded;
 pub mod response;
@@ -23,5 +24,5 @@ mod time;
 pub mod visit;
 
 pub use key::Key;
-pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId};
+pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId, without_login};
 pub use time::{Span, Time};

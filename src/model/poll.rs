@@ -27,10 +27,15 @@ impl Failure {
             Self::Status(429 | 500.., _) => Kind::ServerError,
             Self::Status(..) | Self::Unreadable(_) => Kind::BrokenSource,
             Self::Fetch(error) => match error.step {
-                Step::Dns | Step::Connect | Step::Tls | Step::Certificate(_) | Step::Timeout | Step::Transfer => {
-                    Kind::Unreachable
-                }
-                Step::Redirect | Step::TooLarge | Step::PrivateAddress => Kind::BrokenSource,
+                Step::Dns
+                | Step::Connect
+                | Step::Tls
+                | Step::Certificate(_)
+                | Step::Timeout
+                | Step::Transfer
+                | Step::Ciphers
+                | Step::Resources => Kind::Unreachable,
+                Step::Redirect | Step::TooLarge | Step::PrivateAddress | Step::Coding => Kind::BrokenSource,
             },
         }
     }

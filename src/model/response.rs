@@ -20,7 +20,13 @@ pub struct Response {
     pub elapsed: Span,
     pub redirects: Vec<Redirect>,
     pub address: Option<IpAddr>,
-    pub certificate_ends: Option<Time>,
+    pub certificate: Option<Validity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Validity {
+    pub starts: Time,
+    pub ends: Time,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +84,19 @@ pub enum Step {
     TooLarge,
     /// A public site pointed at a private address.
     PrivateAddress,
+    /// The server took none of newsmon's TLS versions and ciphers. Crawlers offer more.
+    Ciphers,
+    /// The body is in a content coding that newsmon neither asked for nor reads.
+    Coding,
+    /// This machine ran out of files, memory or ports, so nothing was learned of the site.
+    Resources,
+}
+
+impl Step {
+    /// Whether the limit is newsmon's own, so that crawlers may well get through.
+    pub fn is_own_limit(self) -> bool {
+        matches!(self, Self::TooLarge | Self::PrivateAddress | Self::Ciphers | Self::Coding | Self::Resources)
+    }
 }
 
 impl Response {

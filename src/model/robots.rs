@@ -110,7 +110,8 @@ impl Robots {
         let Some(token) = chain.find(|token| self.groups.iter().any(|group| group.names(token))) else {
             return Decision { allowed: true, group: None, line: None };
         };
-        let path = &url[Position::BeforePath..Position::AfterQuery];
+        // Rules are kept with their escapes in upper case, and WordPress writes its URLs with lower.
+        let path = &parse::encode(url[Position::BeforePath..Position::AfterQuery].as_bytes());
         let rules = self.groups.iter().filter(|group| group.names(token)).flat_map(|group| &group.rules);
         let best = rules
             .filter_map(|rule| Some((rule.weight(path)?, rule)))

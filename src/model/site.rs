@@ -41,3 +41,10 @@ pub enum Language {
     En,
     Ko,
 }
+
+/// A login in a URL is a secret, and this copy is safe to show or store.
+pub fn without_login(url: &url::Url) -> url::Url {
+    let mut url = url.clone();
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}

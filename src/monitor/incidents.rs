@@ -67,7 +67,9 @@ impl IncidentStep<'_> {
         }
         for verdict in verdicts {
             if let Ruling::Wrong { stories, .. } = &verdict.ruling
-                && let Some(incident) = incidents.iter_mut().find(|incident| incident::concerns(verdict, incident))
+                // What a freeze hid may show only in the round that ends it.
+                && let Some(incident) = (incidents.iter_mut().rev())
+                    .find(|incident| incident.resolved.is_none_or(|at| at >= now) && incident::is_about(verdict, incident))
             {
                 store.add_affected(incident, stories)?;
             }

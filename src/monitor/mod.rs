@@ -83,7 +83,7 @@ impl Monitor {
     fn assemble(lock: Arc<Lock>, store: SharedStore, config: Arc<Config>, clock: Clock) -> Result<Self> {
         let fetcher = Fetcher::new(&config.http)?;
         let tools = Arc::new(Tools {
-            renderer: Arc::new(Renderer::new(&config.browser, &config.http)),
+            renderer: Arc::new(Renderer::new(&config.browser, &config.http, &fetcher)),
             jobs: jobs::all(),
             sources_changed: Notify::new(),
             config,

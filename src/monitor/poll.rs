@@ -122,7 +122,7 @@ pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
     let answer = Some(Answer::of(&response));
     let retry_after = response.retry_after(at).filter(|_| response.status >= 400);
     let host = response.url.host_str().unwrap_or_default();
-    let certificate = response.certificate_ends.map(|ends| Certificate { host: host.into(), ends });
+    let certificate = response.certificate.map(|validity| Certificate { host: host.into(), ends: validity.ends });
     let access = (response.status != 304).then(|| read::access::page_access(&response, site.timezone));
     let outcome = poller.content(response, access.as_ref(), at).await;
     Poll { plan, at: clock.now(), answer, retry_after, certificate, access, outcome, bypass: None }

@@ -1,7 +1,7 @@
 //! An incident in words that an editor can forward to the CMS vendor.
 
-mod freshness;
-mod server;
+pub mod freshness;
+pub mod server;
 
 use chrono_tz::Tz;
 
@@ -84,9 +84,10 @@ fn describe(answer: Option<&Answer>, language: Language) -> Vec<String> {
     lines
 }
 
-/// A line that fetches `url` and shows its headers. `--globoff` keeps brackets in a URL as they are.
+/// A line that fetches `url` and shows its headers. Without `--compressed` it would meet another
+/// cache entry than newsmon did, and `--globoff` keeps brackets in a URL as they are.
 fn curl_headers(options: &[&str], url: &str) -> String {
-    curl(&[&["-sSL", "--globoff", "-D", "-", "-o", "/dev/null"], options, &[url]].concat())
+    curl(&[&["-sSL", "--compressed", "--globoff", "-D", "-", "-o", "/dev/null"], options, &[url]].concat())
 }
 
 /// A `curl` line with each word quoted for a POSIX shell.

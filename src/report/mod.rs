@@ -22,6 +22,7 @@ pub mod model;
 mod phrases;
 mod problems;
 mod review;
+pub mod safe_json;
 pub mod status;
 mod tables;
 pub mod terminal;

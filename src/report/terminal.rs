@@ -4,12 +4,7 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Text from a site, a log or a config, on one line and with nothing that a terminal would obey.
-pub fn clean(text: &str) -> String {
-    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    text.chars().filter(|c| !reorders(*c)).map(|c| if breaks(c) { ' ' } else { c }).collect()
-}
+pub use crate::model::plain::clean;
 
 /// Cleaned, and cut with an ellipsis to at most `columns`.
 pub fn shorten(text: &str, columns: usize) -> String {

@@ -26,7 +26,11 @@ async fn serve(page: String) -> (Url, Visits) {
 }
 
 fn renderer(timeout: Span) -> Renderer {
-    Renderer::new(&Browser::Auto, &Http { timeout, per_host_rate: 0.0, use_proxies: false, ..Http::default() })
+    with(&Browser::Auto, &Http { timeout, per_host_rate: 0.0, use_proxies: false, ..Http::default() })
+}
+
+fn with(browser: &Browser, http: &Http) -> Renderer {
+    Renderer::new(browser, http, &Fetcher::new(http).unwrap())
 }
 
 fn site(keys: &str) -> Site {
@@ -36,10 +40,10 @@ fn site(keys: &str) -> Site {
 #[tokio::test]
 async fn a_browser_that_is_off_or_broken_says_so() {
     let url = "http://127.0.0.1:9/".parse().unwrap();
-    let off = Renderer::new(&Browser::Off, &Http::default());
+    let off = with(&Browser::Off, &Http::default());
     assert!(!off.available());
     assert_eq!(off.render(&url, None).await.unwrap_err(), RenderError::Off);
-    let broken = Renderer::new(&Browser::At("/nowhere/chromium".into()), &Http::default());
+    let broken = with(&Browser::At("/nowhere/chromium".into()), &Http::default());
     assert!(broken.render(&url, None).await.unwrap_err().to_string().contains("/nowhere/chromium"));
 }
 

@@ -12,7 +12,7 @@ fn answer(lines: &str) -> Answer {
         elapsed: Span::millis(200),
         redirects: Vec::new(),
         address: None,
-        certificate_ends: None,
+        certificate: None,
     })
 }
 

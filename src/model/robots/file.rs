@@ -6,6 +6,7 @@ use url::Url;
 use super::Robots;
 use crate::model::crawler::{Crawler, OnOutage};
 use crate::model::response::{FetchError, Response, Step};
+use crate::model::without_login;
 
 /// Crawlers give up on a robots.txt after this many redirects.
 const REDIRECT_LIMIT: usize = 5;
@@ -28,11 +29,10 @@ pub enum Outage {
 
 /// The file that governs `url`: one per scheme, host and port.
 pub fn robots_url(url: &Url) -> Url {
-    let mut file = url.clone();
+    let mut file = without_login(url);
     file.set_path("/robots.txt");
     file.set_query(None);
     file.set_fragment(None);
-    let _ = (file.set_username(""), file.set_password(None));
     file
 }
 
@@ -57,8 +57,7 @@ impl Outage {
     /// Whether the crawler is known to stop crawling the host meanwhile.
     pub fn stops(&self, crawler: &Crawler) -> bool {
         match self {
-            // These are newsmon's own refusals.
-            Self::Network(FetchError { step: Step::PrivateAddress | Step::TooLarge, .. }) => false,
+            Self::Network(error) if error.step.is_own_limit() => false,
             _ => self.is_server_error() || crawler.on_outage == OnOutage::StopsOnAnyFailure,
         }
     }

@@ -67,8 +67,8 @@ impl Robots {
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     let bytes = &bytes[..bytes.len().min(SIZE_LIMIT)];
     // Even a part of a byte-order mark is skipped.
-    let mark = bytes.iter().zip(b"\xEF\xBB\xBF").take_while(|(byte, mark)| byte == mark).count();
-    bytes[mark..]
+    let bom = bytes.iter().zip(b"\xEF\xBB\xBF").take_while(|(byte, bom)| byte == bom).count();
+    bytes[bom..]
         .split(|byte| *byte == b'\n')
         .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|byte| *byte == b'\r'))
         .map(|line| {
@@ -92,7 +92,7 @@ fn field(key: &[u8]) -> Option<Field> {
 }
 
 /// Percent-encodes what is not ASCII, and puts existing escapes in upper case.
-fn encode(mut value: &[u8]) -> String {
+pub(super) fn encode(mut value: &[u8]) -> String {
     let mut pattern = String::with_capacity(value.len());
     loop {
         value = match value {

@@ -47,7 +47,9 @@ fn wildcards_and_anchors() {
 }
 
 #[test]
-fn rules_are_encoded_and_urls_are_left_alone() {
+fn escapes_match_in_either_case_and_are_never_undone() {
+    assert!(star_allows("Disallow: /c/\nAllow: /c/%ec%a0%95/", "/c/%ec%a0%95/"));
+    assert!(!star_allows("Disallow: /정치", "/%ec%a0%95%ec%b9%98/1"));
     assert!(!star_allows("Disallow: /정치", "/%EC%A0%95%EC%B9%98/1"));
     assert!(!star_allows("Disallow: /%ec%a0%95", "/정치"));
     assert!(star_allows("Disallow: /a/b", "/a%2Fb"));

@@ -28,6 +28,9 @@ fn stem(failure: &Failure) -> &'static str {
             Step::Redirect => "redirect",
             Step::TooLarge => "too-large",
             Step::PrivateAddress => "private",
+            Step::Ciphers => "ciphers",
+            Step::Coding => "coding",
+            Step::Resources => "resources",
         },
         Failure::Unreadable(why)
         | Failure::Status(_, Some(why @ (Unreadable::Challenge | Unreadable::Maintenance))) => match why {
