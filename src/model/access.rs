@@ -4,6 +4,7 @@ mod evidence;
 mod explanation;
 mod finding;
 mod page;
+mod record;
 mod summary;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,8 @@ pub use evidence::*;
 pub use explanation::{Presence, Reason};
 pub use finding::{Fault, Finding, Proof, Severity};
 pub use page::{Directive, Effect, Login, PageAccess};
-pub use summary::{AccessSummary, Headline, PageRun, RobotsFile, RobotsRead, SourceAccess};
+pub use record::{PageRecord, StandingFinding};
+pub use summary::{AccessSummary, AuditState, Headline, PageRun, RobotsFile, RobotsRead, SourceAccess};
 
 /// The evidence of a `blocked` incident.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,13 @@
 //! What an audit finds.
 
-use serde::Serialize;
+use std::sync::LazyLock;
 
-use super::Login;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::page::Login;
 use crate::model::Span;
+use crate::model::crawler::Crawler;
+use crate::model::listing::Unreadable;
 use crate::model::robots::{Line, Outage};
 
 /// Worst first.
@@ -18,7 +22,7 @@ pub enum Severity {
 macro_rules! faults {
     ($($fault:ident $code:literal $severity:ident,)*) => {
         /// One cause with one fix. Several may share a code. Within a severity, the gravest is first.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum Fault {
             $($fault,)*
@@ -49,14 +53,18 @@ faults! {
     NoAnswer "http-error" Error,
     ErrorStatus "http-error" Error,
     WrongPage "http-error" Error,
+    BlankPage "http-error" Error,
     Noindex "noindex" Error,
     ScriptNoindex "noindex" Error,
     Expired "noindex" Error,
+    SharedCanonical "canonical-mismatch" Error,
     Nofollow "nofollow" Error,
     NoCrawlableLinks "uncrawlable-links" Error,
     NoLinks "no-article-links" Error,
     CutOff "page-too-large" Error,
     EndlessRedirects "redirect-chain" Error,
+    SectionRedirected "redirect-chain" Error,
+    BackendLinks "sitemap-foreign-url" Error,
     SitemapBroken "sitemap-malformed" Error,
     SitemapNamespace "sitemap-malformed" Error,
     SitemapBadLocation "sitemap-malformed" Error,
@@ -77,11 +85,16 @@ faults! {
     TextNeedsScript "needs-javascript" Warning,
     UncrawlableLinks "uncrawlable-links" Warning,
     SentHome "redirect-chain" Warning,
+    Diverted "redirect-chain" Warning,
+    OtherHostCanonical "canonical-mismatch" Warning,
     OtherCanonical "canonical-mismatch" Warning,
+    ClockOffset "clock-offset" Warning,
     LargePage "page-too-large" Warning,
     RedirectChain "redirect-chain" Warning,
     Slow "slow-response" Warning,
     RobotsTooLarge "robots-ignored" Warning,
+    ChildSitemapFails "http-error" Warning,
+    SitemapSeveralLocations "sitemap-malformed" Warning,
     SitemapNotUtf8 "sitemap-malformed" Warning,
     SitemapUnencoded "sitemap-unencoded-url" Warning,
     SitemapBadDate "sitemap-bad-date" Warning,
@@ -97,6 +110,13 @@ faults! {
     FeedNoDate "feed-bad-date" Warning,
     FeedFutureDate "feed-bad-date" Warning,
     FeedOverNaverLimit "feed-too-large" Warning,
+    MarkupBroken "article-markup" Warning,
+    ArticleDateUnreadable "article-date" Warning,
+    ArticleDateNoZone "article-date" Warning,
+    ArticleDateFuture "article-date" Warning,
+    ArticleDateAtOdds "article-date" Warning,
+    ImageFails "article-image" Warning,
+    ImageDisallowed "article-image" Warning,
 
     OtherSitemapInRobots "sitemap-not-in-robots" Note,
     SitemapLacksNews "sitemap-hand-kept" Note,
@@ -106,14 +126,32 @@ faults! {
     RobotsDeadLine "robots-ignored" Note,
     DeadTag "tag-ignored" Note,
     DisplayLimited "display-limited" Note,
+    NoMarkup "article-markup" Note,
+    MarkupNoHeadline "article-markup" Note,
+    MarkupNoAuthor "article-markup" Note,
+    MarkupAuthorTitle "article-markup" Note,
+    NoOpenGraph "article-markup" Note,
+    ArticleNoDate "article-date" Note,
+    NoImage "article-image" Note,
+    ImageSmall "article-image" Note,
+    ImageUnfitForNaver "article-image" Note,
+    ImageShared "article-image" Note,
+    SmallPreview "article-preview" Note,
     Paywall "paywall" Note,
+    BeyondNewsmon "not-checked" Note,
     LeavesSite "not-checked" Note,
     NoBrowser "not-checked" Note,
     NotRendered "not-checked" Note,
 }
 
+static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let name = |fault| serde_json::to_value(fault).ok()?.as_str().map(String::from);
+    Fault::ALL.iter().map(|fault| name(fault).unwrap_or_default()).collect()
+});
+
 /// What shows a fault.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Proof {
     None,
     /// A tag, an address or a message, as it stands.
@@ -136,6 +174,15 @@ pub enum Proof {
     Line(Line),
     Login(Login),
     Outage(Outage),
+    /// What came in place of the page.
+    Instead(Unreadable),
+    /// The tag or header of a robots rule, on a page that says that it is WordPress's.
+    WordPressRule(String),
+    /// How far the stated times are from the true ones, going by how many stories.
+    Offset {
+        by: Span,
+        stories: u32,
+    },
     Status(u16),
     Size {
         bytes: usize,
@@ -153,14 +200,22 @@ pub enum Proof {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub fault: Fault,
     /// The page that was asked for, or the file that has the fault.
     pub url: String,
     /// Absent when it concerns all crawlers.
-    pub agent: Option<&'static str>,
+    #[serde(deserialize_with = "crawler_name")]
+    pub agent: Option<CrawlerName>,
     pub proof: Proof,
+}
+
+/// A name in the table of crawlers.
+pub type CrawlerName = &'static str;
+
+fn crawler_name<'de, D: Deserializer<'de>>(stored: D) -> Result<Option<CrawlerName>, D::Error> {
+    Ok(Option::<String>::deserialize(stored)?.and_then(|name| Crawler::named(&name)).map(|crawler| crawler.name))
 }
 
 impl Fault {
@@ -170,7 +225,23 @@ impl Fault {
 
     /// In kebab case, as in JSON.
     pub fn name(self) -> String {
-        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(String::from)).unwrap_or_default()
+        NAMES[self as usize].clone()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Some(Self::ALL[NAMES.iter().position(|known| known == name)?])
+    }
+
+    /// Whether `alerts.accept` names it, by its cause or its code.
+    pub fn is_among(self, accepted: &[String]) -> bool {
+        accepted.iter().any(|name| *name == NAMES[self as usize] || name == self.code())
+    }
+
+    /// Whether a story with this fault stays out of search at its own address, by mistake or by choice.
+    pub fn keeps_out(self) -> bool {
+        use Fault::*;
+        self.severity() == Severity::Error
+            || matches!(self, FewNoindex | SentHome | Diverted | LeavesSite | OtherHostCanonical | OtherCanonical)
     }
 }
 

@@ -85,6 +85,13 @@ pub struct PageRun {
     pub scattered: bool,
 }
 
+/// What the daily audit remembers between its turns.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AuditState {
+    pub audited: Option<Time>,
+}
+
 impl AccessSummary {
     /// Whether the robots.txt at `file` must be read in this round, with rounds `interval` apart.
     pub fn is_due(&self, file: &Url, interval: Span, now: Time) -> bool {

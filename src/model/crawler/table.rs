@@ -60,6 +60,8 @@ pub static CRAWLERS: &[Crawler] = &[
     row!("Googlebot-Image" > "Googlebot", GOOGLE),
     row!("Googlebot-Video" > "Googlebot", GOOGLE),
     row!("Google-InspectionTool" > "Googlebot", GOOGLE),
+    // Fetches for research and other products, with no effect on Search.
+    row!("GoogleOther", GOOGLE, meta_names: &[]),
     // An opt-out from Gemini. It never visits and has no effect on Search.
     Crawler { name: "Google-Extended", tokens: &["Google-Extended"], ..PLAIN },
     row!("AdsBot-Google", GOOGLE_ADS, meta_names: &["adsbot-google"]),

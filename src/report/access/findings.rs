@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{login_words, outage_words};
-use crate::model::Language;
-use crate::model::access::{Fault, Finding, Proof, Severity};
+use crate::model::access::{Fault, Finding, Proof, Severity, StandingFinding};
+use crate::model::listing::Unreadable;
+use crate::model::{Language, Span, Time};
 use crate::report::terminal::{Page, Piece, Tone, shorten};
 use crate::report::words::{span, t};
 
@@ -32,6 +33,24 @@ pub fn record<'a>(finding: &'a Finding, site: Option<&'a str>) -> Record<'a> {
     Record { code, cause: *fault, severity, site, url, agent: *agent, detail, fix }
 }
 
+/// A finding of the daily audit in JSON.
+#[derive(Serialize)]
+pub struct StandingRecord<'a> {
+    #[serde(flatten)]
+    record: Record<'a>,
+    first_seen: Time,
+    last_seen: Time,
+}
+
+/// The errors and warnings that stand, as `audit --json` lists them.
+pub fn standing_records<'a>(findings: &'a [StandingFinding], site: &'a str) -> Vec<StandingRecord<'a>> {
+    let standing = findings.iter().filter(|it| it.fixed.is_none() && it.fault.severity() != Severity::Note);
+    let records = standing.flat_map(|&StandingFinding { ref cases, first_seen, last_seen, .. }| {
+        cases.iter().map(move |case| StandingRecord { record: record(case, Some(site)), first_seen, last_seen })
+    });
+    records.collect()
+}
+
 pub fn title(fault: Fault, language: Language) -> String {
     t!(language, &format!("finding-{}", fault.name()))
 }
@@ -54,6 +73,12 @@ pub fn proof_lines(proof: &Proof, language: Language) -> Vec<String> {
         }
         Proof::Line(line) => t!(language, "audit-line", number = line.number, text = &line.text),
         Proof::Login(login) => login_words(login, language),
+        Proof::Instead(page) => instead_words(page, language),
+        Proof::WordPressRule(rule) => return vec![rule.clone(), t!(language, "audit-wordpress-noindex")],
+        Proof::Offset { by, stories } => {
+            let key = if *by > Span::ZERO { "audit-offset-ahead" } else { "audit-offset-behind" };
+            t!(language, key, offset = span(language, (*by).max(Span::ZERO - *by)), stories = stories)
+        }
         Proof::Outage(outage) => outage_words(outage, language),
         Proof::Status(status) => t!(language, "access-status", status = status),
         Proof::Size { bytes, entries } => {
@@ -65,6 +90,16 @@ pub fn proof_lines(proof: &Proof, language: Language) -> Vec<String> {
         Proof::Characters { raw, rendered } => t!(language, "audit-text-rendered", raw = raw, rendered = rendered),
     };
     vec![line]
+}
+
+fn instead_words(page: &Unreadable, language: Language) -> String {
+    match page {
+        Unreadable::Challenge => t!(language, "audit-instead-challenge"),
+        Unreadable::SoftNotFound => t!(language, "audit-instead-not-found"),
+        Unreadable::Maintenance => t!(language, "audit-instead-maintenance"),
+        Unreadable::ConsentWall => t!(language, "audit-instead-consent"),
+        other => other.to_string(),
+    }
 }
 
 pub fn severity_label(severity: Severity, language: Language) -> Piece {
