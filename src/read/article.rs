@@ -52,6 +52,7 @@ pub fn article_page(document: Document) -> ArticlePage {
         dated: stamps.iter().copied().find_map(Stamp::day),
         section: meta(SECTION).into_iter().next().or_else(|| stated("articleSection")),
         canonical: canonical.and_then(|href| address::resolve(&href, &outline.base(document.url), UTF_8)),
+        ..ArticlePage::default()
     }
 }
 

@@ -14,6 +14,7 @@ pub mod navigation;
 mod notice;
 mod outline;
 mod page;
+mod parsed;
 mod scan;
 mod sitemap;
 mod tags;
@@ -36,7 +37,9 @@ use outline::Outline;
 
 pub use article::article_page;
 pub use gist::gist;
+pub use page::form::likeness;
 pub use page::{Decision, check_selector, learn_shapes};
+pub use parsed::Parsed;
 
 /// An answer to be read.
 #[derive(Clone, Copy)]

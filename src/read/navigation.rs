@@ -19,7 +19,9 @@ pub struct Navigation {
     pub language: Option<String>,
     /// Where a page with nothing of its own sends the browser.
     pub forward: Option<Url>,
-    /// Links that may be categories, the likeliest first.
+    /// Its other-language editions, from `hreflang`.
+    pub editions: Vec<Edition>,
+    /// Links that may be categories: the menu's top level in its own order, then its submenus, then the rest.
     pub sections: Vec<Section>,
     /// The feeds that `<link>` announces, without those of comments.
     pub feeds: Vec<Url>,
@@ -31,6 +33,14 @@ pub struct Navigation {
 pub struct Section {
     pub url: Url,
     pub name: String,
+    pub in_menu: bool,
+}
+
+#[derive(Debug)]
+pub struct Edition {
+    pub url: Url,
+    /// In lower case.
+    pub language: String,
 }
 
 pub fn read(document: Document) -> Navigation {
@@ -66,7 +76,7 @@ pub fn read(document: Document) -> Navigation {
                 url.path().split('/').filter(|folder| !matches!(*folder, "" | "category" | "section" | "news"));
             ranked.push((
                 (!layout.in_menu(at), elsewhere, in_footer, submenus, folders.count().max(1)),
-                Section { url, name },
+                Section { url, name, in_menu: layout.in_menu(at) },
             ));
         }
     }
@@ -80,6 +90,7 @@ pub fn read(document: Document) -> Navigation {
         language: outline.all(Tag::Body).find_map(|at| outline.attribute(at, "lang")).map(|name| name.to_lowercase()),
         forward: forward(&outline).and_then(|link| resolve(&link)),
         sections: ranked.into_iter().map(|(_, section)| section).collect(),
+        editions: Vec::new(),
         feeds,
         feed_links,
     }

@@ -63,7 +63,7 @@ pub fn read(
     let mut listing = Listing::new(Format::Page);
     listing.blocks = match selected {
         Some(_) if candidates.is_empty() => Vec::new(),
-        Some(_) => vec![Block { place: 0, aside: false, links: (0..candidates.len()).collect() }],
+        Some(_) => vec![Block { links: (0..candidates.len()).collect(), ..Block::default() }],
         None => blocks::find(&outline, &layout, &candidates),
     };
     let link = |found: Candidate| Link { title: markup::title(&found.text), ..Link::new(found.written, found.key) };

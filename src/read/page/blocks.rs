@@ -47,7 +47,7 @@ pub fn find(outline: &Outline, layout: &Layout, articles: &[Candidate]) -> Vec<B
         let position = current.filter(|_| heading == Part::Plain).unwrap_or_else(|| {
             let part = finder.part(root, item, at).max(heading);
             let place = current.map_or(places[root], |earlier| mix(blocks[earlier].0.place, 1));
-            blocks.push((Block { place, aside: false, links: Vec::new() }, part, layout.regions[root].in_main));
+            blocks.push((Block { place, ..Block::default() }, part, layout.regions[root].in_main));
             blocks.len() - 1
         });
         by_root.insert(root, position);

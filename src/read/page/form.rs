@@ -6,7 +6,7 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::key::{bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem};
-use crate::model::listing::{Link, Shapes};
+use crate::model::listing::{Likeness, Link, Shapes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Id {
@@ -56,6 +56,22 @@ pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
         }
     }
     shapes.known.drain(..shapes.known.len().saturating_sub(REMEMBERED_SHAPES));
+}
+
+/// Whether an address is a story's. `site` is the site's own address.
+pub fn likeness(url: &Url, _site: &Url, shapes: &Shapes) -> Likeness {
+    let form = Form::of(url);
+    if form.never || form.listing {
+        Likeness::NotStory
+    } else if shapes.known.contains(&form.on_host(url)) {
+        Likeness::Story
+    } else if form.doubtful {
+        Likeness::NotStory
+    } else if form.dated || form.id == Id::Long {
+        Likeness::Story
+    } else {
+        Likeness::Unsure
+    }
 }
 
 /// Whether a link, as written, has neither a number nor a slug. Most of a menu is told by this alone.
