@@ -68,20 +68,17 @@ mod tests {
 
     /// Blocks as (place, hinted as a box, article numbers).
     fn page(blocks: &[(u64, bool, std::ops::Range<i64>)]) -> Listing {
-        let mut page =
-            Listing { format: Format::Page, links: vec![], blocks: vec![], sitemaps: vec![], warnings: vec![] };
+        let mut page = Listing::new(Format::Page);
         for (place, aside, numbers) in blocks {
             let first = page.links.len();
-            page.links.extend(numbers.clone().map(|number| Link {
-                url: format!("https://a.example/{number}"),
-                key: Key(number),
-                title: None,
-                published: None,
-                dated: None,
-                guid: None,
-                labels: vec![],
-            }));
-            page.blocks.push(Block { place: *place, aside: *aside, links: (first..page.links.len()).collect() });
+            page.links
+                .extend(numbers.clone().map(|number| Link::new(format!("https://a.example/{number}"), Key(number))));
+            page.blocks.push(Block {
+                place: *place,
+                aside: *aside,
+                links: (first..page.links.len()).collect(),
+                ..Block::default()
+            });
         }
         page
     }

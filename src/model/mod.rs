@@ -17,6 +17,7 @@ pub mod poll;
 pub mod recorded;
 pub mod response;
 pub mod robots;
+pub mod selector;
 mod site;
 pub mod stale;
 pub mod summary;
