@@ -1,9 +1,22 @@
-//! Search Console and IndexNow, in words.
+//! Search Console and IndexNow, in words and figures.
 
-use super::diagnosis::{Diagnosis, Setting};
-use crate::model::incident::Incident;
-use crate::model::indexing::NotIndexed;
+mod data;
+mod incident;
+mod sections;
+mod story;
+mod troubles;
 
-pub fn diagnose_not_indexed(_: &NotIndexed, _: &Incident, _: Setting) -> Diagnosis {
-    todo!()
+pub use data::{GAUGES, json};
+pub use incident::diagnose_not_indexed;
+pub use sections::{notes, sections, summary};
+pub use story::{steps, verdict};
+pub use troubles::error_words;
+
+use crate::model::indexing::{GoogleReport, IndexNowReport};
+
+/// Each is absent while it is not configured.
+#[derive(Clone, Debug, Default)]
+pub struct Engines {
+    pub google: Option<GoogleReport>,
+    pub indexnow: Option<IndexNowReport>,
 }
