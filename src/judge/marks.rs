@@ -2,22 +2,36 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::round::{Profile, Round};
+use crate::model::markup::ArticlePage;
 use crate::model::summary::{Mark, Recent, Record};
-use crate::model::{SourceId, Span, Time};
+use crate::model::{Channel, Key, SourceId, Time};
 
+/// A page that skips half of a desk's stories lists ten in a row once in a thousand times.
 const EXAMPLES_TO_TRUST: u16 = 10;
+/// About a week of a busy desk. With fewer, one withdrawn or misfiled story could still be news to us.
 const EXAMPLES_TO_STAND_ALONE: u16 = 140;
+/// Above this it would take more than six overdue articles to convict, and the page is curated.
 const MOST_SKIPPED: f32 = 0.15;
 /// The chance of a skip that is assumed even for a perfect record. Two such witnesses convict.
 const LEAST_SKIPPED: f32 = 0.004;
+/// A signpost starts as if one story in this many had been skipped. Eight such witnesses convict.
+const SIGNPOST_ODDS: f32 = 4.0;
+/// Hits must span this many times `missing_after` to be more than one desk's batch.
+const LASTING: i64 = 9;
 /// Records are halved at this many examples, so that old habits fade.
 const MEMORY: u16 = 300;
 /// Feeds that label with keywords would otherwise add marks without end.
 pub const MOST_MARKS: usize = 200;
+/// Sections come first among labels, and keywords after them.
 const LABELS_PER_ARTICLE: usize = 4;
+/// Sections nest no deeper than this, and a longer folder is a headline.
+const FOLDERS: usize = 3;
+const LONGEST_FOLDER: usize = 60;
 
 pub type Records = BTreeMap<Mark, Record>;
 
@@ -33,17 +47,68 @@ pub fn of_section(section: &str) -> Mark {
     Mark::Section(hash(section))
 }
 
+/// The names that a story's page gives its section, and the narrowest of its links to sections.
+pub fn of_page(page: &ArticlePage) -> Vec<Mark> {
+    let topics = page.labels.iter().take(LABELS_PER_ARTICLE).skip(1).map(|label| Mark::Topic(hash(label)));
+    let links = page.section_links.iter().rev().take(FOLDERS).map(|url| Mark::Link(link_hash(url)));
+    page.section.as_deref().map(of_section).into_iter().chain(topics).chain(links).collect()
+}
+
+fn link_hash(url: &Url) -> u32 {
+    Key::of(url).0 as u32
+}
+
 /// The host and the first folders of the path, leaving out dates and ids.
 pub fn of_url(url: &Url) -> Vec<Mark> {
     let folders = url.path().trim_end_matches('/').rsplit_once('/').map_or("", |(folders, _)| folders);
-    let named = folders.split('/').filter(|folder| folder.chars().any(char::is_alphabetic) && folder.len() <= 60);
+    let is_named = |folder: &&str| folder.chars().any(char::is_alphabetic) && folder.len() <= LONGEST_FOLDER;
     let mut prefix = url.host_str().unwrap_or_default().to_owned();
     let mut marks = vec![Mark::Prefix(hash(&prefix))];
-    for folder in named.take(3) {
+    for folder in folders.split('/').filter(is_named).take(FOLDERS) {
         prefix = format!("{prefix}/{folder}");
         marks.push(Mark::Prefix(hash(&prefix)));
     }
     marks
+}
+
+/// The marks that point at a section's page by themselves, with no example needed: a link to it, its
+/// name as a label, and its address as a folder.
+pub struct Signposts(Vec<u32>);
+
+impl Signposts {
+    pub fn of(Profile { channel, name, url, is_home }: &Profile) -> Self {
+        if *channel != Channel::Category || *is_home {
+            return Self(Vec::new());
+        }
+        let mut hashes = vec![link_hash(url), hash(name)];
+        // With a query, the path is shared by every section.
+        if url.query().is_none() {
+            let path = url.path().trim_end_matches('/');
+            let slug = percent_decode_str(path.rsplit('/').next().unwrap_or_default()).decode_utf8_lossy();
+            let folder = format!("{}{path}", url.host_str().unwrap_or_default());
+            hashes.extend([hash(&slug), hash(&slug.replace('-', " ")), hash(&folder)]);
+        }
+        Self(hashes)
+    }
+
+    pub fn include(&self, mark: &Mark) -> bool {
+        match mark {
+            Mark::Label(_, hash) | Mark::Section(hash) | Mark::Topic(hash) | Mark::Link(hash) | Mark::Prefix(hash) => {
+                self.0.contains(hash)
+            }
+            Mark::ListedBy(_) | Mark::Origin => false,
+        }
+    }
+
+    /// The signpost among these marks, unless the source has passed over a story that had one.
+    pub fn voucher(&self, records: &Records, marks: &[Mark]) -> Option<Mark> {
+        let record = |mark: &Mark| records.get(mark).copied().unwrap_or_default();
+        let pointing = || marks.iter().filter(|mark| self.include(mark));
+        let best = pointing().max_by_key(|mark| record(mark).hits)?;
+        let refuted = pointing().any(|mark| record(mark).misses > 0)
+            || marks.iter().any(|mark| record(mark).hits == 0 && record(mark).misses >= EXAMPLES_TO_TRUST);
+        (!refuted).then_some(*best)
+    }
 }
 
 /// What `source` could be judged by. It is no witness to itself, so an article that no other
@@ -60,28 +125,36 @@ pub fn seen_by_others(article: &Recent, source: SourceId) -> Vec<Mark> {
 /// The mark that most surely puts this article on the source, unless another speaks against it.
 pub fn voucher(records: &Records, marks: &[Mark]) -> Option<Mark> {
     let record = |mark: &Mark| records.get(mark).copied().unwrap_or_default();
-    let trusted = marks.iter().filter(|mark| is_trusted(mark, record(mark)));
+    let trusted = marks.iter().filter(|mark| is_trusted(records, mark));
     let best = *trusted.min_by(|a, b| skip_chance(records, a).total_cmp(&skip_chance(records, b)).then(a.cmp(b)))?;
     let against = |mark: &Mark| {
         let Record { hits, misses, .. } = record(mark);
         // "Whatever the sitemap lists" says little about a desk that this source has never carried.
         let doubtful_from = match mark {
             _ if names_a_desk(&best) => EXAMPLES_TO_TRUST,
+            // A baseline is read without its stories' pages.
+            Mark::Section(_) if !records.keys().any(|mark| matches!(mark, Mark::Section(_))) => 1,
             Mark::Section(_) | Mark::ListedBy(_) | Mark::Origin => 0,
-            Mark::Label(..) | Mark::Prefix(_) => 2,
+            Mark::Label(..) | Mark::Topic(_) | Mark::Link(_) | Mark::Prefix(_) => 2,
         };
         hits == 0 && misses >= doubtful_from
     };
     (!marks.iter().any(against)).then_some(best)
 }
 
-fn names_a_desk(mark: &Mark) -> bool {
+pub fn names_a_desk(mark: &Mark) -> bool {
     matches!(mark, Mark::Label(..) | Mark::Section(_))
 }
 
 /// Any other mark may be on every article, and one desk's batch would then look like a rule.
-fn is_trusted(mark: &Mark, record: Record) -> bool {
-    record.hits >= EXAMPLES_TO_TRUST && skip_rate(record) <= MOST_SKIPPED && (record.lasting || names_a_desk(mark))
+pub fn is_trusted(records: &Records, mark: &Mark) -> bool {
+    records.get(mark).is_some_and(|record| {
+        record.hits >= EXAMPLES_TO_TRUST && !is_often_skipped(*record) && (record.lasting || names_a_desk(mark))
+    })
+}
+
+pub fn is_often_skipped(record: Record) -> bool {
+    skip_rate(record) > MOST_SKIPPED
 }
 
 fn skip_rate(record: Record) -> f32 {
@@ -90,7 +163,13 @@ fn skip_rate(record: Record) -> f32 {
 
 /// The chance that a healthy source leaves out an article with this mark.
 pub fn skip_chance(records: &Records, mark: &Mark) -> f32 {
-    records.get(mark).map_or(1.0, |record| skip_rate(*record).max(LEAST_SKIPPED))
+    let record = records.get(mark).copied().unwrap_or_default();
+    match mark {
+        // Only a second request past the cache convicts on the origin's word.
+        Mark::Origin => 1.0,
+        _ if record.misses == 0 && !is_trusted(records, mark) => 1.0 / (f32::from(record.hits) + SIGNPOST_ODDS),
+        _ => skip_rate(record).max(LEAST_SKIPPED),
+    }
 }
 
 /// A long record without one miss.
@@ -98,11 +177,18 @@ pub fn is_flawless(records: &Records, mark: &Mark) -> bool {
     records.get(mark).is_some_and(|record| record.hits >= EXAMPLES_TO_STAND_ALONE && record.misses == 0)
 }
 
-pub fn add_hit(records: &mut Records, mark: Mark, at: Time, lasting_after: Span) {
-    let record = records.entry(mark).or_default();
-    record.hits += 1;
-    record.lasting |= at - *record.first_hit.get_or_insert(at) >= lasting_after;
-    fade(record);
+/// Counts one article, which came out `at` that time, for or against each of its marks.
+pub fn learn(records: &mut Records, marks: &[Mark], listed: bool, at: Time, round: &Round) {
+    for mark in marks {
+        let record = records.entry(*mark).or_default();
+        if listed {
+            record.hits += 1;
+            record.lasting |= at - *record.first_hit.get_or_insert(at) >= round.alerts.missing_after * LASTING;
+        } else {
+            record.misses += 1;
+        }
+        fade(record);
+    }
 }
 
 pub fn add_misses(records: &mut Records, mark: Mark, count: u16) {
@@ -124,7 +210,7 @@ pub fn drop_mark(records: &mut Records, mark: Mark) {
     records.insert(mark, Record { hits: 1, misses: 4, ..Record::default() });
 }
 
-/// Keeps the marks with the most examples.
+/// Keeps the marks with the most examples. A hit is worth many misses, since every other desk brings those.
 pub fn trim(records: &mut Records) {
     if records.len() > MOST_MARKS {
         let mut ranked: Vec<_> = std::mem::take(records).into_iter().collect();

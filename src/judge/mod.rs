@@ -1,12 +1,14 @@
 //! Summaries and `now` to verdicts. No I/O and no clock.
 
 pub mod access;
+mod baseline;
 pub mod boxes;
 mod calendar;
 pub mod children;
 pub mod crawls;
 mod errors;
 mod freshness;
+mod hidden;
 pub mod identity;
 pub mod indexing;
 pub mod marks;
@@ -16,18 +18,21 @@ mod peers;
 mod quiet;
 mod rhythm;
 mod round;
-#[cfg(test)]
-mod simulation;
+mod shares;
+mod silence;
+mod site;
 pub mod sources;
-mod tallies;
 #[cfg(test)]
-mod timelines;
+mod tests;
+mod unclaimed;
+mod view;
 mod warnings;
 mod witnesses;
 
 use std::collections::VecDeque;
 
-pub use round::{Doubt, Judgement, Polled, Round, Timing, Watched, judge};
+pub use round::{Doubt, HEADLINES, Judgement, Polled, Profile, Round, Timing, Unmet, Watched};
+pub use site::judge;
 
 /// Appends to a list that keeps only its last `length` items.
 fn remember<T>(list: &mut VecDeque<T>, item: T, length: usize) {

@@ -2,7 +2,7 @@
 //! cache does: what that lists and the ordinary answer lacks is hidden by a cache.
 
 use super::peers::Peers;
-use super::witnesses::View;
+use super::view::View;
 use crate::model::summary::{Awaited, Freshness, Guard, Mark, Recent};
 use crate::model::{ArticleId, Span};
 

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::calendar::Hour;
-use super::tallies::BROAD;
-use super::{Round, Watched, quiet};
+use super::quiet;
+use super::round::{Round, Watched};
+use super::shares::BROAD;
 use crate::model::incident::Kind;
+use crate::model::stale::Staleness;
 use crate::model::summary::SiteSummary;
-use crate::model::{SourceId, Span};
+use crate::model::{ArticleId, SourceId, Span};
 
+/// Editors change their habits with the seasons, so a clean quarter clears the record.
 const SKIP_REMEMBERED: Span = Span::days(90);
 /// One slow section may hold up the count of unclaimed articles for no longer than this.
 const LONGEST_LAG: Span = Span::minutes(20);
@@ -27,11 +30,14 @@ pub struct Peers {
     pub pages_answer: bool,
     /// No source of the site has chosen to leave an article out for months.
     pub flawless: bool,
+    /// The stories of the site's open incident about those that reach no section.
+    pub strays: Vec<ArticleId>,
 }
 
 struct Peer {
     sound: bool,
     is_section: bool,
+    is_broad: bool,
     /// Its share of the site's output, times the chance that it is frozen.
     astray: f32,
     lag: Span,
@@ -46,17 +52,18 @@ impl Peers {
             let total = freshness.rhythm.learned.total();
             let frozen = if sound { freshness.rhythm.chance_frozen() } else { 1.0 };
             let astray = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
-            (
-                source.id,
-                Peer { sound, is_section: total.own <= total.site * BROAD, astray, lag: freshness.usual_delay() },
-            )
+            let is_broad = total.own > total.site * BROAD;
+            let is_section = !is_broad && !round.profiles[&source.id].is_home;
+            (source.id, Peer { sound, is_section, is_broad, astray, lag: freshness.usual_delay() })
         };
         let sources: BTreeMap<_, _> = sources.iter().map(peer).collect();
         let sections = || sources.values().filter(|peer| peer.is_section);
+        let unclaimed = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
         Self {
+            strays: if unclaimed { site.output.unclaimed.run.strays.clone() } else { Vec::new() },
             astray: sections().map(|peer| peer.astray).sum(),
             lag: sections().map(|peer| peer.lag).max().unwrap_or_default().min(LONGEST_LAG),
-            exposing: sources.values().any(|peer| peer.sound && !peer.is_section),
+            exposing: sources.values().any(|peer| peer.sound && peer.is_broad),
             sources,
             holiday,
             due: site.output.due,
@@ -70,9 +77,14 @@ impl Peers {
         self.sources.get(&source).is_some_and(|peer| peer.sound)
     }
 
-    /// It lists a part of the site's output rather than nearly all.
+    /// It lists one part of the site's output, rather than nearly all or the front page's pick.
     pub fn is_section(&self, source: SourceId) -> bool {
         self.sources.get(&source).is_some_and(|peer| peer.is_section)
+    }
+
+    /// It lists nearly all of the site's output.
+    pub fn is_broad(&self, source: SourceId) -> bool {
+        self.sources.get(&source).is_some_and(|peer| peer.is_broad)
     }
 
     /// The share of the site's output that is unclaimed only because other sections may be frozen.

@@ -1,9 +1,10 @@
 //! The whole site's output: `quiet`, and whether today is a holiday.
 
 use super::calendar::Hour;
-use super::{Round, Watched};
+use super::round::{Round, Watched};
 use crate::model::Span;
 use crate::model::incident::{Evidence, Kind, Verdict};
+use crate::model::stale::Staleness;
 use crate::model::summary::{Output, SiteSummary};
 
 /// Articles that would usually have come. High, since a holiday may bring a fifth of them.
@@ -14,45 +15,62 @@ const MOST_PER_HOUR: f32 = 20.0;
 const KNOWN_AFTER: f32 = 1.5;
 /// Older hours fade once a slot has this many.
 const MEMORY: f32 = 30.0;
+/// Long enough to outlast a slow hour, and short enough to tell a holiday by noon.
 const LATELY: Span = Span::hours(5);
+/// Fewer usual articles than this say nothing of a holiday.
+const ENOUGH_TO_COMPARE: f32 = 12.0;
+/// Today's pace is drawn toward the usual by this many articles, or every dawn would be a holiday.
+const PACE_PRIOR: f32 = 5.0;
 
 /// Far fewer articles than a working day brings.
 pub fn is_holiday(output: &Output) -> bool {
-    output.usually >= 12.0 && output.lately < output.usually * 0.5
+    output.usually >= ENOUGH_TO_COMPARE && output.lately < output.usually * 0.5
+}
+
+impl Output {
+    /// Articles an hour, once that hour of the day is known.
+    pub(super) fn usual_rate(&self, hour: Hour) -> Option<f32> {
+        self.learned.get(&hour.slot).filter(|rate| rate.hours >= KNOWN_AFTER).map(|rate| rate.articles / rate.hours)
+    }
 }
 
 pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Option<Verdict> {
     let output = &mut site.output;
     let open = round.incident(None, Kind::Quiet).is_some();
+    // A cache that hides every story explains the silence, and has an incident of its own.
+    let hidden = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Hidden { .. }));
     let hour = Hour::of(round.now, round.zone);
     let good = || sources.iter().filter_map(|source| source.poll.as_ref()).filter(|poll| poll.failure.is_none());
     let mostly_answering = sources.iter().filter(|source| source.summary.is_answering()).count() * 2 > sources.len();
-    let watching = mostly_answering && good().any(|poll| poll.timing.after.is_some() && !poll.timing.resumes);
+    let steady = good().filter(|poll| !poll.timing.resumes);
+    let watched = steady.filter_map(|poll| Some(poll.at - poll.timing.after?)).max().filter(|_| mostly_answering);
+    let watching = watched.is_some();
     // A round of nothing but late failures is no look at the site.
     good().next()?;
-    let last = output.counted.replace(round.now).filter(|_| watching);
-    let elapsed = last.map_or(Span::ZERO, |last| (round.now - last).max(Span::ZERO));
+    // The polls bound the time, since the clock may have stepped between them and now.
+    let elapsed = output.counted.replace(round.now).zip(watched);
+    let elapsed = elapsed.map_or(Span::ZERO, |(last, watched)| (round.now - last).min(watched).max(Span::ZERO));
 
     let hours = elapsed.ratio(Span::hours(1)) as f32;
-    let known = output.learned.get(&hour.slot).filter(|rate| rate.hours >= KNOWN_AFTER);
-    let per_hour = known.map_or(0.0, |rate| rate.articles / rate.hours);
+    let per_hour = output.usual_rate(hour).unwrap_or_default();
     let arrivals = if watching { round.arrivals as f32 } else { 0.0 };
     let fade = (-elapsed.ratio(LATELY) as f32).exp();
     output.lately = output.lately * fade + arrivals;
     output.usually = output.usually * fade + per_hour * hours;
-    let pace = ((output.lately + 5.0) / (output.usually + 5.0)).min(1.0);
+    let pace = ((output.lately + PACE_PRIOR) / (output.usually + PACE_PRIOR)).min(1.0);
     output.due += f64::from(per_hour * hours * pace);
     *output.pending.entry(hour.slot).or_default() += hours;
 
     if round.arrivals > 0 {
-        end_silence(output, hour, arrivals, !open);
-        output.silence.end(round.now, !open);
+        end_silence(output, hour, arrivals, !open && !hidden);
+        output.silence.end(round.now, !open && !hidden);
         return open.then(|| Verdict::right(None, Kind::Quiet));
     }
     output.silence.lengthen(elapsed, hour);
     output.expected += per_hour.min(MOST_PER_HOUR) * hours;
     let improbable = output.expected > FAR_TOO_LONG.max(output.most_expected * 2.0);
-    if !watching || !(open || improbable || output.silence.past_lenient_limit().is_some()) {
+    let too_long = improbable || output.silence.past_lenient_limit().is_some();
+    if !watching || !(open || (too_long && !hidden)) {
         return None;
     }
     let evidence = Evidence::Quiet {

@@ -6,9 +6,9 @@
 
 use super::calendar::Hour;
 use super::peers::Peers;
-use super::tallies::{BROAD, Shares};
-use super::witnesses::View;
-use crate::model::summary::{Recent, Rhythm, Tally};
+use super::shares::{BROAD, Shares};
+use super::view::View;
+use crate::model::summary::{Recent, Rhythm, StoryCounts};
 use crate::model::{Span, Time};
 
 /// The surprise at which a source with even habits is stale, and the weights of its two signs.
@@ -56,15 +56,15 @@ impl Rhythm {
         let own = article.listed.contains(&view.source);
         let others = || article.listed.iter().filter(|other| **other != view.source);
         let unclaimed = others().next().is_some() && !others().any(|other| peers.is_section(*other));
-        let tally = Tally { site: 1.0, own: f32::from(own), unclaimed: f32::from(unclaimed && !own) };
+        let counts = StoryCounts { site: 1.0, own: f32::from(own), unclaimed: f32::from(unclaimed && !own) };
         let usual = self.learned.shares(hour, peers.holiday);
         if own || article.id <= view.newest.id {
             self.exposed += f32::from(own && unclaimed);
-            self.learned.add(hour, tally);
-            self.add_form(tally, usual);
+            self.learned.add(hour, counts);
+            self.add_form(counts, usual);
             return;
         }
-        self.pending.add(hour, tally);
+        self.pending.add(hour, counts);
         self.signs.expected += usual.own;
         self.signs.expected_unclaimed += usual.unclaimed;
         let share = (usual.own * own_form).min(BROAD);
@@ -79,7 +79,7 @@ impl Rhythm {
         1.0 / (1.0 + self.signs.expected_lately / SLOW_HOUR)
     }
 
-    fn add_form(&mut self, came: Tally, expected: Shares) {
+    fn add_form(&mut self, came: StoryCounts, expected: Shares) {
         let [own, unclaimed] = self.form;
         self.form = [
             (own.0 + came.own, own.1 + expected.own),

@@ -1,21 +1,20 @@
-//! One round of one site through every rule.
+//! What the rules are told of a round, and what they make of it.
 
 use std::collections::BTreeMap;
 
 use chrono_tz::Tz;
+use url::Url;
 
-use super::peers::Peers;
-use super::{errors, freshness, quiet, warnings};
 use crate::config::Alerts;
 use crate::model::article::Article;
-use crate::model::incident::{Bypass, Incident, Kind, Verdict};
+use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
 use crate::model::poll::{Answer, Failure};
-use crate::model::summary::{Certificate, Recent, SiteSummary, SourceSummary};
-use crate::model::{ArticleId, SourceId, Span, Time};
+use crate::model::stale::{Bypass, Missing, Stale};
+use crate::model::summary::{Certificate, Recent, SourceSummary};
+use crate::model::{ArticleId, Channel, Key, SourceId, Span, Time};
 
-/// How long, and how many, new articles stay in the site's summary.
-const RECENT_SPAN: Span = Span::hours(6);
-const RECENT_COUNT: usize = 2000;
+/// Evidence names this many of the oldest missing articles. Their incident keeps them all.
+pub const HEADLINES: usize = 10;
 
 /// What the rules are told, besides the summaries.
 pub struct Round<'a> {
@@ -25,7 +24,11 @@ pub struct Round<'a> {
     pub alerts: Alerts,
     /// The site's open incidents.
     pub open: &'a [Incident],
-    /// The articles that sources are waiting for, to name them.
+    /// One for each source.
+    pub profiles: &'a BTreeMap<SourceId, Profile<'a>>,
+    /// In a round with a source's first poll: the newest dated stories that were listed, oldest first.
+    pub baseline: &'a [Recent],
+    /// The articles that may turn out to be missing, to name them.
     pub awaited: &'a BTreeMap<ArticleId, Article>,
     /// The other sites, if every one of them is unreachable.
     pub also_dark: &'a [String],
@@ -33,6 +36,15 @@ pub struct Round<'a> {
     pub arrivals: usize,
     /// Articles that this round showed to be withdrawn.
     pub withdrawn: &'a [ArticleId],
+}
+
+/// What the config says of a source.
+pub struct Profile<'a> {
+    pub channel: Channel,
+    pub name: &'a str,
+    pub url: &'a Url,
+    /// The site's front page, which picks from every section and is none itself.
+    pub is_home: bool,
 }
 
 /// A source of the site, with its poll if this round has one.
@@ -60,6 +72,18 @@ pub struct Polled {
     pub bypass: Option<Bypass>,
     /// The articles that stand in the main list only past the cache, if that could be read.
     pub hidden: Option<Vec<ArticleId>>,
+    /// Likewise, the links there that no source has ever shown.
+    pub unmet: Option<Vec<Unmet>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unmet {
+    pub key: Key,
+    pub url: String,
+    pub title: Option<String>,
+    pub published: Option<Time>,
+    /// Enough to tell that it is old.
+    pub dated: Option<Time>,
 }
 
 /// How a poll stands to the source's earlier ones.
@@ -71,7 +95,7 @@ pub struct Timing {
     pub gap: bool,
     /// The time since the previous poll, unless it was too long to count as watching.
     pub watched: Span,
-    paused: bool,
+    pub(super) paused: bool,
     /// The first poll after a gap. Later ones in a row are just a slower pace than configured.
     pub resumes: bool,
 }
@@ -95,6 +119,15 @@ pub struct Doubt {
     pub overdue: Vec<ArticleId>,
 }
 
+impl Judgement {
+    /// Ends an incident. Only now does its `backlog` show all that it had hit.
+    pub(super) fn resolve(&mut self, incident: &Incident, backlog: impl IntoIterator<Item = ArticleId>) {
+        let (source, kind) = (incident.source_id(), incident.kind);
+        let ruling = Ruling::wrong(incident.since, incident.evidence.clone()).hitting(backlog);
+        self.verdicts.extend([Verdict { source, kind, ruling }, Verdict::right(source, kind)]);
+    }
+}
+
 impl Timing {
     pub fn of(summary: &SourceSummary, at: Time, interval: Span) -> Self {
         let Some(previous) = summary.last_poll else { return Self::default() };
@@ -110,7 +143,7 @@ impl Timing {
     }
 }
 
-/// More time than this between polls is a gap.
+/// More time than this between polls is a gap. One or two slow rounds are not.
 pub(super) fn longest_pause(interval: Span) -> Span {
     (interval * 3).max(Span::minutes(1))
 }
@@ -120,60 +153,31 @@ impl Round<'_> {
         self.open.iter().find(|incident| incident.kind == kind && incident.source_id() == source)
     }
 
+    /// The open `stale` incident of a source or of the whole site, with its evidence.
+    pub(super) fn stale(&self, source: Option<SourceId>) -> Option<(&Incident, &Stale)> {
+        let incident = self.incident(source, Kind::Stale)?;
+        let Evidence::Stale(stale) = &incident.evidence else { return None };
+        Some((incident, stale))
+    }
+
+    /// The first few of these articles, each missing since its time.
+    pub(super) fn name(&self, articles: impl Iterator<Item = (ArticleId, Time)>) -> Vec<Missing> {
+        let missing = |(id, since)| {
+            let article = self.awaited.get(&id)?;
+            Some(Missing { url: article.url.clone(), title: article.title.clone(), since })
+        };
+        articles.filter_map(missing).take(HEADLINES).collect()
+    }
+
+    /// How long a story may be missing from a source whose usual delay is not known yet. By default
+    /// it outlasts an hourly cache or rebuild.
+    pub(super) fn first_patience(&self) -> Span {
+        self.alerts.late_after * 2 + self.alerts.missing_after
+    }
+
     /// When an article could first have been listed. A backdated one counts from the poll before
     /// its first sighting, and a scheduled one from its stated time.
     pub(super) fn start(&self, published: Option<Time>, first_seen: Time) -> Time {
         published.map_or(first_seen, |published| published.max(first_seen - self.interval))
     }
-}
-
-/// Brings the summaries up to date with the round's polls, and rules on each source and the site.
-pub fn judge(site: &mut SiteSummary, sources: &mut [Watched], round: &Round) -> Judgement {
-    let mut judgement = Judgement::default();
-    forget(&mut site.recent, round.now);
-    for source in sources.iter_mut() {
-        let Some(poll) = &source.poll else { continue };
-        for article in &poll.listed {
-            if let Some(recent) = site.recent_mut(article.id).filter(|recent| !recent.listed.contains(&source.id)) {
-                recent.listed.push(source.id);
-            }
-        }
-        note_poll(&mut source.summary, poll, round.interval);
-    }
-    for source in sources.iter_mut() {
-        judgement.verdicts.extend(errors::judge(source, round));
-        judgement.verdicts.extend(warnings::slow(source, round));
-    }
-    judgement.verdicts.extend(warnings::certificate(site, sources, round));
-    judgement.verdicts.extend(quiet::judge(site, sources, round));
-    let peers = Peers::of(site, sources, round);
-    for source in sources.iter_mut() {
-        freshness::judge(source, &site.recent, &peers, round, &mut judgement);
-        judgement.verdicts.extend(warnings::late(source, round));
-    }
-    if judgement.skipped_by_choice {
-        site.last_skip = Some(round.now);
-    }
-    site.first_round.get_or_insert(round.now);
-    site.last_round = Some(round.now);
-    judgement
-}
-
-/// Also drops what a clock that was set back has left in the future.
-fn forget(recent: &mut Vec<Recent>, now: Time) {
-    recent.retain(|article| (now - RECENT_SPAN..=now).contains(&article.first_seen));
-    recent.drain(..recent.len().saturating_sub(RECENT_COUNT));
-}
-
-fn note_poll(summary: &mut SourceSummary, poll: &Polled, interval: Span) {
-    summary.first_poll.get_or_insert(poll.at);
-    summary.last_poll = Some(poll.at);
-    summary.after_pause = poll.timing.paused;
-    summary.answer = poll.answer.clone();
-    summary.rest_until = poll.retry_after.map(|pause| poll.at + pause.min(interval * 4));
-    if poll.failure.is_none() {
-        summary.last_good = Some(poll.at);
-        summary.certificate = poll.certificate.clone();
-    }
-    errors::note(&mut summary.health, poll);
 }

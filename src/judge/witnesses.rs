@@ -1,46 +1,21 @@
 //! Witnesses: other sources show what was published, and marks tell what belongs on this one.
 
-use super::marks::{self, MOST_MARKS};
+use super::marks::{self, MOST_MARKS, Signposts};
 use super::peers::Peers;
-use super::{Polled, Round, remember};
-use crate::model::summary::{Awaited, Mark, Newest, Recent, Witnesses};
-use crate::model::{ArticleId, SourceId, Span, Time};
+use super::remember;
+use super::round::Polled;
+use super::view::View;
+use crate::model::ArticleId;
+use crate::model::summary::{Awaited, Mark, Recent, Witnesses};
 
-/// The chance that a healthy source skips all the overdue articles must be below this.
+/// The chance that a healthy source skips all the overdue articles must be below this: a desk with
+/// a hundred stories a day then meets it by chance less than once a year.
 const BEYOND_DOUBT: f32 = 2e-5;
+/// More are not needed to convict, and a long freeze must not make the summary grow.
 const MOST_AWAITED: usize = 50;
+/// The last articles that show what guards a source, and how many of them must agree.
 const EXAMPLES: usize = 10;
-
-/// One source as of its present poll.
-pub struct View<'a> {
-    pub source: SourceId,
-    pub at: Time,
-    pub newest: Newest,
-    /// An article is overdue this long after it could first have been listed.
-    pub allowance: Span,
-    pub recent: &'a [Recent],
-    pub round: &'a Round<'a>,
-}
-
-impl View<'_> {
-    pub fn after(&self, id: ArticleId) -> &[Recent] {
-        &self.recent[self.recent.partition_point(|article| article.id <= id)..]
-    }
-
-    /// Whether a healthy source could be expected to have it.
-    pub fn is_live(&self, article: &Recent) -> bool {
-        !article.withdrawn && article.scheduled.is_none_or(|time| time <= self.at)
-    }
-
-    /// The live articles that are newer than all that the source lists.
-    pub fn ahead(&self) -> impl Iterator<Item = &Recent> {
-        self.after(self.newest.id).iter().filter(|article| article.time() > self.newest.time && self.is_live(article))
-    }
-
-    pub fn start(&self, article: &Recent) -> Time {
-        article.scheduled.unwrap_or_else(|| self.round.start(article.published, article.first_seen))
-    }
-}
+const MOST_EXAMPLES: usize = 6;
 
 impl Witnesses {
     /// Settles what was awaited, now that the source has moved on. Returns what it passed over.
@@ -54,6 +29,8 @@ impl Witnesses {
         let listed = |id: ArticleId| poll.listed.iter().any(|article| article.id == id);
         let passed = |awaited: &Awaited| awaited.id <= view.newest.id || awaited.time <= view.newest.time;
         let unseen = poll.overflowed || poll.timing.gap;
+        let guessed: Vec<_> =
+            self.awaited.iter().filter(|awaited| self.is_guess(awaited)).map(|awaited| awaited.id).collect();
         let pending = std::mem::take(&mut self.pending);
         if harmless && !unseen {
             pending.into_iter().for_each(|(mark, count)| marks::add_misses(&mut self.records, mark, count));
@@ -63,8 +40,10 @@ impl Witnesses {
             was_overdue.iter().for_each(|awaited| marks::drop_mark(&mut self.records, awaited.mark));
         }
         self.awaited.retain(|awaited| !listed(awaited.id));
+        let passed_over: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).collect();
+        // A signpost was a guess, and the source owed those articles nothing.
         let mut skipped: Vec<_> =
-            self.awaited.extract_if(.., |awaited| passed(awaited)).map(|awaited| awaited.id).collect();
+            passed_over.iter().filter(|awaited| !guessed.contains(&awaited.id)).map(|awaited| awaited.id).collect();
         if unseen {
             // What came and went between two polls says nothing about the editor's habits.
             let behind = view.after(self.learned_up_to).iter().take_while(|article| article.id <= view.newest.id);
@@ -86,13 +65,11 @@ impl Witnesses {
             }
             let marks = marks::seen_by_others(article, view.source);
             if article.listed.contains(&view.source) {
-                for mark in &marks {
-                    marks::add_hit(&mut self.records, *mark, article.first_seen, view.round.alerts.missing_after * 9);
-                }
+                marks::learn(&mut self.records, &marks, true, article.first_seen, view.round);
                 remember(&mut self.examples, marks, EXAMPLES);
             } else if article.id <= view.newest.id {
                 skipped.extend(marks::voucher(&self.records, &marks).map(|_| article.id));
-                marks.into_iter().for_each(|mark| marks::add_misses(&mut self.records, mark, 1));
+                marks::learn(&mut self.records, &marks, false, article.first_seen, view.round);
             } else {
                 for mark in marks {
                     if self.pending.len() < MOST_MARKS
@@ -111,16 +88,22 @@ impl Witnesses {
 
     /// The mark by which the source should have listed the article, if it has not.
     fn lacks(&self, view: &View, article: &Recent) -> Option<Mark> {
-        if self.examples.len() < EXAMPLES || !view.is_live(article) || article.listed.contains(&view.source) {
+        if !view.is_live(article) || article.listed.contains(&view.source) {
             return None;
         }
         marks::voucher(&self.records, &marks::seen_by_others(article, view.source))
     }
 
     /// Starts waiting for the articles that belong here and are newer than all that it lists.
-    pub fn await_new(&mut self, view: &View) {
+    /// Returns them all, which in a long freeze is more than it keeps.
+    pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
+        let signposts = std::cell::LazyCell::new(|| Signposts::of(&view.round.profiles[&view.source]));
+        let by_signpost = |article: &Recent| {
+            let applies = !self.selective && !article.listed.contains(&view.source);
+            applies.then(|| signposts.voucher(&self.records, &marks::seen_by_others(article, view.source)))?
+        };
         let expected = |article: &Recent| {
-            let mark = self.lacks(view, article)?;
+            let mark = self.lacks(view, article).or_else(|| by_signpost(article))?;
             Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
         };
         let expected: Vec<_> = view.ahead().filter_map(expected).collect();
@@ -131,19 +114,19 @@ impl Witnesses {
                 || oldest.is_none_or(|oldest| awaited.id < oldest)
                 || expected.iter().any(|expected| expected.id == awaited.id)
         });
-        expected.into_iter().for_each(|expected| self.wait_for(expected));
+        expected.iter().for_each(|expected| self.wait_for(expected.clone()));
+        expected
+    }
+
+    /// Only a signpost says that the article belongs here.
+    pub fn is_guess(&self, article: &Awaited) -> bool {
+        article.mark != Mark::Origin && !marks::is_trusted(&self.records, &article.mark)
     }
 
     pub fn wait_for(&mut self, article: Awaited) {
         if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != article.id) {
             self.awaited.push(article);
         }
-    }
-
-    /// The clock starts again after a gap, since caches take a while to fill after an outage.
-    pub fn overdue(&self, at: Time, allowance: Span, resumed: Time) -> Vec<Awaited> {
-        let is_overdue = |awaited: &&Awaited| awaited.noticed < at && awaited.start.max(resumed) + allowance <= at;
-        self.awaited.iter().filter(is_overdue).cloned().collect()
     }
 
     /// Two with a clean record are enough; a source that sometimes skips needs more.
@@ -162,13 +145,20 @@ impl Witnesses {
         let vouched = |example: &&Vec<Mark>| {
             let usable = |mark: &Mark| match mark {
                 Mark::Label(source, _) | Mark::ListedBy(source) => peers.is_sound(*source),
-                Mark::Section(_) => peers.pages_answer,
+                Mark::Section(_) | Mark::Topic(_) | Mark::Link(_) => peers.pages_answer,
                 Mark::Prefix(_) | Mark::Origin => true,
             };
             let marks: Vec<_> = example.iter().copied().filter(usable).collect();
             marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_)))
                 && marks::voucher(&self.records, &marks).is_some()
         };
-        self.examples.iter().filter(vouched).count() * 10 >= EXAMPLES * 6
+        self.examples.iter().filter(vouched).count() >= MOST_EXAMPLES
+    }
+
+    /// Whether other sources show most of what this one lists, but with no name of a section.
+    pub fn are_unlabelled(&self) -> bool {
+        let is_label = |mark: &Mark| marks::names_a_desk(mark) || matches!(mark, Mark::Link(_));
+        let unlabelled = |marks: &&Vec<Mark>| !marks.is_empty() && !marks.iter().any(is_label);
+        self.examples.iter().filter(unlabelled).count() >= MOST_EXAMPLES
     }
 }

@@ -9,6 +9,7 @@ use anyhow::Result;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use tokio::task::JoinSet;
+use tokio::time::{Instant, timeout_at};
 
 use super::look::{Look, Target, look_at};
 use super::poll::{self, Mode, Plan, Poll};
@@ -17,6 +18,9 @@ use super::site::Watch;
 use crate::audit;
 use crate::model::Time;
 use crate::model::access::{AccessSummary, RobotsRead};
+
+/// How long a round waits for second opinions. A healthy origin answers well within it.
+const OPINION_PATIENCE: Duration = Duration::from_secs(2);
 
 /// All that a round has fetched.
 #[derive(Default)]
@@ -34,20 +38,24 @@ enum Fetched {
     Robots(Vec<RobotsRead>),
 }
 
-/// Stands for robots.txt among the sources' positions.
-const ROBOTS: usize = usize::MAX;
-
 pub struct Rounds {
     watch: Arc<Watch>,
     requests: JoinSet<Fetched>,
     /// The sources whose poll is out or not yet recorded. They are not polled again meanwhile.
     busy: BTreeSet<usize>,
+    robots_busy: bool,
     gathered: Gathered,
 }
 
 impl Rounds {
     pub fn new(watch: Arc<Watch>) -> Self {
-        Self { watch, requests: JoinSet::new(), busy: BTreeSet::new(), gathered: Gathered::default() }
+        Self {
+            watch,
+            requests: JoinSet::new(),
+            busy: BTreeSet::new(),
+            robots_busy: false,
+            gathered: Gathered::default(),
+        }
     }
 
     /// Sends out a poll of each source that is neither busy nor resting.
@@ -83,7 +91,7 @@ impl Rounds {
     }
 
     fn start_robots(&mut self, access: AccessSummary, now: Time) {
-        if self.busy.insert(ROBOTS) {
+        if !std::mem::replace(&mut self.robots_busy, true) {
             let watch = self.watch.clone();
             self.requests.spawn(async move {
                 let reads = audit::watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
@@ -108,7 +116,7 @@ impl Rounds {
                 match fetched {
                     Ok(Fetched::Poll(poll)) => self.gathered.polls.push(*poll),
                     Ok(Fetched::Robots(reads)) => {
-                        self.busy.remove(&ROBOTS);
+                        self.robots_busy = false;
                         self.gathered.robots.extend(reads);
                     }
                     Err(error) => tracing::error!("a poll was lost: {error}"),
@@ -118,19 +126,34 @@ impl Rounds {
         tokio::time::timeout(patience, collect).await.is_ok()
     }
 
+    /// No request is out, not even for a second opinion.
+    pub fn is_idle(&self) -> bool {
+        self.requests.is_empty()
+    }
+
     pub fn has_answers(&self) -> bool {
         !self.gathered.polls.is_empty()
+    }
+
+    /// As `finish`, and then again for the second opinions that it left out.
+    pub async fn finish_all(&mut self) -> Result<()> {
+        self.finish().await?;
+        while !self.is_idle() {
+            self.wait(Duration::MAX).await;
+            self.finish().await?;
+        }
+        Ok(())
     }
 
     /// Stores and judges the answers that are in. A first attempt may turn out to need article pages
     /// or a second opinion; it is then rolled back, so that the round stays one transaction.
     pub async fn finish(&mut self) -> Result<()> {
         let mut gathered = std::mem::take(&mut self.gathered);
-        gathered.polls.sort_by_key(|poll| poll.plan.source);
         for poll in &gathered.polls {
             self.busy.remove(&poll.plan.source);
         }
         loop {
+            gathered.polls.sort_by_key(|poll| poll.plan.source);
             let watch = self.watch.clone();
             let attempt = self.watch.tools.store.with(move |store| {
                 let need =
@@ -149,22 +172,45 @@ impl Rounds {
         }
     }
 
-    /// Before a source is called stale: asks it without validators and past the cache, and checks
-    /// that the articles it lacks are still up.
-    async fn confirm(&self, gathered: &mut Gathered, sources: &[usize], articles: Vec<Target>) {
-        let watch = &*self.watch;
-        let doubted = gathered.polls.iter_mut().filter(|poll| sources.contains(&poll.plan.source));
-        let ask_again = doubted.map(|poll| async move {
-            if poll.outcome.as_ref().is_ok_and(|content| content.trusted_cache) {
-                *poll = poll_safely(watch, poll.plan.clone(), Mode::Whole).await;
+    /// Before a source is called stale: asks it again, and checks that the articles it lacks are still
+    /// up. A source that is slow to answer leaves this round, and is recorded like any slow poll.
+    async fn confirm(&mut self, gathered: &mut Gathered, sources: &[usize], articles: Vec<Target>) {
+        let deadline = Instant::now() + OPINION_PATIENCE;
+        let doubted = gathered.polls.extract_if(.., |poll| sources.contains(&poll.plan.source));
+        let ask = |poll: Poll| {
+            let (source, mut opinion) = (poll.plan.source, Box::pin(second_opinion(self.watch.clone(), poll)));
+            async move { timeout_at(deadline, &mut opinion).await.map_err(|_| (source, opinion)) }
+        };
+        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), look_at(&self.watch, articles));
+        for opinion in opinions {
+            match opinion {
+                Ok(poll) => gathered.polls.push(poll),
+                Err((source, slow)) => {
+                    self.busy.insert(source);
+                    self.requests.spawn(slow.map(|poll| Fetched::Poll(Box::new(poll))));
+                }
             }
-            poll.bypass = Some(Box::new(poll_safely(watch, poll.plan.clone(), Mode::PastTheCache).await));
-        });
-        let (_, looks) = tokio::join!(join_all(ask_again), look_at(watch, articles));
-        gathered.looks.extend(looks);
+        }
+        gathered.looks.extend(checks);
         // The second answer may list articles that the first did not.
         (gathered.confirmed, gathered.looked) = (true, false);
     }
+}
+
+/// Asks past the cache. If that brings other links, asks the ordinary way without validators too,
+/// since only they may have been in the way.
+async fn second_opinion(watch: Arc<Watch>, mut poll: Poll) -> Poll {
+    let bypass = poll_safely(&watch, poll.plan.clone(), Mode::PastTheCache).await;
+    if let Ok(ordinary) = &poll.outcome
+        && ordinary.trusted_cache
+        && !bypass
+            .outcome
+            .as_ref()
+            .is_ok_and(|origin| origin.reading.gist.is_some() && origin.reading.gist == ordinary.reading.gist)
+    {
+        poll = poll_safely(&watch, poll.plan.clone(), Mode::Whole).await;
+    }
+    Poll { bypass: Some(Box::new(bypass)), ..poll }
 }
 
 async fn poll_safely(watch: &Watch, plan: Plan, mode: Mode) -> Poll {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{ArticleId, SourceId, Span, Time};
+use crate::model::{ArticleId, Key, SourceId, Span, Time};
 
 /// Something about an article that may tell which source it ends up on. Texts are hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -13,6 +13,10 @@ pub enum Mark {
     Label(SourceId, u32),
     /// The section that its page names.
     Section(u32),
+    /// A further name on its page, such as a breadcrumb's, which may be on every story.
+    Topic(u32),
+    /// Where a breadcrumb or a section link on its page leads.
+    Link(u32),
     /// A folder of its URL.
     Prefix(u32),
     ListedBy(SourceId),
@@ -20,7 +24,7 @@ pub enum Mark {
     Origin,
 }
 
-/// The site's rate of publishing, for `quiet`.
+/// What the site as a whole publishes: how fast, and whether it shows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Output {
@@ -37,6 +41,59 @@ pub struct Output {
     pub usually: f32,
     /// A running total of the articles that were due by the clock, at the pace of their day.
     pub due: f64,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub probe: Probe,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub unclaimed: Unclaimed,
+}
+
+/// The requests past the cache in the site's present silence.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Probe {
+    pub asked: Option<Time>,
+    /// Moves on to another source when one cannot be asked past its cache.
+    pub turn: u8,
+    pub suspicion: Option<Suspicion>,
+}
+
+/// The origin has listed stories that no channel shows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suspicion {
+    pub since: Time,
+    pub probes: u8,
+    /// A later probe has borne the first one out.
+    pub confirmed: bool,
+    /// Those of the last probe, and how many there have been in all.
+    pub links: Vec<Key>,
+    pub count: u32,
+}
+
+/// How often the site's stories reach no section. Such a story is a stray.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unclaimed {
+    pub counted_up_to: ArticleId,
+    pub started: Option<Time>,
+    pub stories: f32,
+    pub strays: f32,
+    /// The surprise of the worst harmless run, as of that time.
+    pub worst: Option<(Time, f32)>,
+    /// Learned only if it was no freeze.
+    pub run: Run,
+}
+
+/// The stories since strays became commoner than usual.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    pub surprise: f32,
+    pub peak: f32,
+    pub stories: f32,
+    /// The newest strays, and how many there have been in all.
+    pub strays: Vec<ArticleId>,
+    pub count: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -107,6 +164,8 @@ pub struct Witnesses {
     /// Misses of the present silence, learned only if it was no freeze.
     pub pending: BTreeMap<Mark, u16>,
     pub learned_up_to: ArticleId,
+    /// Its baseline showed a choice among its own desk's stories.
+    pub selective: bool,
     /// The marks of the last articles that it listed.
     pub examples: VecDeque<Vec<Mark>>,
     /// Articles that its marks expect, and that it has yet to list.
@@ -142,10 +201,10 @@ pub struct Awaited {
 #[serde(default)]
 pub struct Rhythm {
     #[serde(skip_serializing_if = "is_blank")]
-    pub learned: Tallies,
+    pub learned: HourlyCounts,
     /// The present silence, learned only if it was no freeze.
     #[serde(skip_serializing_if = "is_blank")]
-    pub pending: Tallies,
+    pub pending: HourlyCounts,
     pub counted_up_to: ArticleId,
     /// The time of the last count, and the site's `due` then.
     pub counted: (Time, f64),
@@ -180,31 +239,31 @@ pub struct Signs {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Tallies {
-    pub by_slot: BTreeMap<Slot, Tally>,
+pub struct HourlyCounts {
+    pub by_slot: BTreeMap<Slot, StoryCounts>,
     /// Monday first.
-    pub by_day: [Tally; 7],
+    pub by_day: [StoryCounts; 7],
 }
 
 /// The site's articles, this source's part of them, and those that no section of the site listed.
 /// A tuple on disk, since a source has dozens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f32; 3]", into = "[f32; 3]")]
-pub struct Tally {
+pub struct StoryCounts {
     pub site: f32,
     pub own: f32,
     pub unclaimed: f32,
 }
 
-impl From<[f32; 3]> for Tally {
+impl From<[f32; 3]> for StoryCounts {
     fn from([site, own, unclaimed]: [f32; 3]) -> Self {
         Self { site, own, unclaimed }
     }
 }
 
-impl From<Tally> for [f32; 3] {
-    fn from(tally: Tally) -> Self {
-        [tally.site, tally.own, tally.unclaimed]
+impl From<StoryCounts> for [f32; 3] {
+    fn from(counts: StoryCounts) -> Self {
+        [counts.site, counts.own, counts.unclaimed]
     }
 }
 

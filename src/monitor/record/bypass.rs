@@ -5,16 +5,22 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::Recording;
-use crate::judge::boxes;
-use crate::model::ArticleId;
+use crate::judge::Unmet;
 use crate::model::cache::AnsweredBy;
+use crate::model::listing::Link;
 use crate::model::poll::Answer;
 use crate::model::stale::Bypass;
+use crate::model::{ArticleId, Key};
 use crate::monitor::poll::Poll;
 use crate::store::Known;
 
+/// The keys of this many stories stay in the site's summary while a cache hides them.
+const MOST_UNMET: usize = 1000;
+
 /// A link that only the copy from past the cache has in its own list.
-struct Extra {
+struct Extra<'a> {
+    link: &'a Link,
+    key: Key,
     known: Option<Known>,
     in_main_list: bool,
     archive: bool,
@@ -31,22 +37,24 @@ impl Recording<'_> {
             if let Some(polled) = &mut self.sources[poll.plan.source].poll {
                 polled.bypass = Some(bypass);
                 polled.hidden = is_same_page.then(|| extras.iter().filter_map(Extra::hidden).collect());
+                polled.unmet = is_same_page.then(|| extras.iter().filter_map(Extra::unmet).take(MOST_UNMET).collect());
             }
         }
         Ok(())
     }
 
-    fn extras(&self, fresh: &Poll) -> Result<Vec<Extra>> {
+    fn extras<'a>(&self, fresh: &'a Poll) -> Result<Vec<Extra<'a>>> {
         let mut extras = Vec::new();
         for part in fresh.parts() {
             let current = self.store.current_links(self.sources[fresh.plan.source].id, part.child)?;
             let current: BTreeSet<_> = current.iter().filter(|link| link.2).map(|link| link.0).collect();
-            let own = boxes::own_links(&self.summary.boxes, &part.listing);
+            let (keys, own) = self.keys_and_own(fresh.plan.source, &part.listing);
             let main_list: BTreeSet<_> = part.listing.main_list(&own).into_iter().collect();
-            for (position, link) in part.listing.links.iter().enumerate() {
-                if own[position] && !current.contains(&link.key) {
-                    let known = self.store.look_up(self.watch.id, link.key)?;
-                    extras.push(Extra { known, in_main_list: main_list.contains(&position), archive: part.archive });
+            for (position, (link, key)) in part.listing.links.iter().zip(keys).enumerate() {
+                if own[position] && !current.contains(&key) {
+                    let known = self.store.look_up(self.watch.id, key)?;
+                    let in_main_list = main_list.contains(&position);
+                    extras.push(Extra { link, key, known, in_main_list, archive: part.archive });
                 }
             }
         }
@@ -75,7 +83,18 @@ impl Recording<'_> {
     }
 }
 
-impl Extra {
+impl Extra<'_> {
+    fn unmet(&self) -> Option<Unmet> {
+        let Link { url, title, published, dated, .. } = self.link;
+        (self.known.is_none() && self.in_main_list && !self.archive).then(|| Unmet {
+            key: self.key,
+            url: url.clone(),
+            title: title.clone(),
+            published: *published,
+            dated: *dated,
+        })
+    }
+
     fn hidden(&self) -> Option<ArticleId> {
         match self.known {
             Some(Known::Article(id)) if self.in_main_list => Some(id),

@@ -1,5 +1,7 @@
 //! Putting the round before the rules.
 
+mod baseline;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -7,31 +9,29 @@ use url::Url;
 
 use super::Recording;
 use crate::judge::access::{AccessRound, Look, SourcePoll};
-use crate::judge::{self, Judgement, Round};
+use crate::judge::{self, HEADLINES, Judgement, Profile, Round};
+use crate::model::article::Article;
 use crate::model::incident::{Incident, Kind, Ruling, Verdict};
+use crate::model::{ArticleId, Channel, Key, SourceId};
 use crate::store::Known;
 
-/// An alert names the oldest few of the articles that a source is waiting for.
-const NAMED: usize = 12;
+/// A few more than are named, since some may be listed or withdrawn in this round.
+const LOADED: usize = HEADLINES + 2;
 
-impl Recording<'_> {
+impl<'a> Recording<'a> {
     pub(super) fn judge(&mut self, incidents: &[Incident]) -> Result<Judgement> {
         let site = self.watch.site();
         let open: Vec<_> = incidents.iter().filter(|incident| incident.resolved.is_none()).cloned().collect();
         self.compare_bypasses()?;
-        let mut awaited = BTreeMap::new();
-        for waiting in
-            self.sources.iter().flat_map(|source| source.summary.freshness.witnesses.awaited.iter().take(NAMED))
-        {
-            awaited.extend(self.store.article(waiting.id)?.map(|article| (article.id, article)));
-        }
         let round = Round {
             now: self.now,
             zone: site.timezone,
             interval: site.interval,
             alerts: site.alerts,
             open: &open,
-            awaited: &awaited,
+            profiles: &self.profiles(),
+            baseline: &self.baseline(),
+            awaited: &self.awaited()?,
             also_dark: &self.also_dark()?,
             arrivals: self.arrivals.len(),
             withdrawn: &self.withdrawn,
@@ -40,6 +40,34 @@ impl Recording<'_> {
         judgement.verdicts.extend(self.judge_access(&open)?);
         self.blame_logins(&mut judgement.verdicts);
         Ok(judgement)
+    }
+
+    fn profiles(&self) -> BTreeMap<SourceId, Profile<'a>> {
+        let site = self.watch.site();
+        let home = Key::of(&site.url);
+        let profile = |source: &'a crate::config::Source| {
+            let is_home = source.channel == Channel::Category && Key::of(&source.url) == home;
+            Profile { channel: source.channel, name: &source.name, url: &source.url, is_home }
+        };
+        self.watch.sources.iter().copied().zip(site.sources.iter().map(profile)).collect()
+    }
+
+    /// The oldest articles that each source is waiting for, and those that no page has listed yet.
+    fn awaited(&self) -> Result<BTreeMap<ArticleId, Article>> {
+        let (unclaimed, site) = (&self.summary.output.unclaimed, self.watch.site());
+        let is_page = |source: &SourceId| {
+            self.watch.position(*source).is_some_and(|position| site.sources[position].channel == Channel::Category)
+        };
+        let uncounted = self.summary.recent.iter().filter(|story| story.id > unclaimed.counted_up_to);
+        let unlisted = uncounted.filter(|story| !story.listed.is_empty() && !story.listed.iter().any(is_page));
+        let strays = unclaimed.run.strays.iter().copied().chain(unlisted.map(|story| story.id));
+        let by_source = self.sources.iter().map(|source| &source.summary.freshness.witnesses.awaited);
+        let awaited = by_source.flat_map(|awaited| awaited.iter().take(LOADED)).map(|awaited| awaited.id);
+        let mut articles = BTreeMap::new();
+        for id in awaited.chain(strays.take(LOADED)) {
+            articles.extend(self.store.article(id)?.map(|article| (id, article)));
+        }
+        Ok(articles)
     }
 
     /// A source behind a login fails its polls too, but only `blocked` names the cause.

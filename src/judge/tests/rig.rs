@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use url::Url;
+
 use crate::config::Alerts;
 use crate::incident;
-use crate::judge::{self, Polled, Round, Timing, Watched, marks};
+use crate::judge::{self, Polled, Profile, Round, Timing, Unmet, Watched, marks};
 use crate::model::article::Article;
-use crate::model::incident::{Bypass, Incident, Kind, Subject};
+use crate::model::incident::{Incident, Kind, Ruling, Subject};
 use crate::model::poll::{Answer, Failure};
+use crate::model::stale::Bypass;
 use crate::model::summary::{Certificate, Recent, SiteSummary};
-use crate::model::{ArticleId, Channel, SourceId, Span, Time};
+use crate::model::{ArticleId, Channel, Key, SourceId, Span, Time};
 
 pub struct Story {
     pub published: Time,
@@ -50,6 +53,13 @@ pub struct Rig {
     pub interval: Span,
     pub alerts: Alerts,
     pub labelled: bool,
+    /// Each category is named as its desk's label is.
+    pub named: bool,
+    /// The clock steps by this between a round's polls and its judging.
+    pub step_within_round: Span,
+    /// The stories that incidents have hit.
+    pub hit: BTreeSet<ArticleId>,
+    addresses: Vec<(String, Url)>,
     pub categories: usize,
     pub outlets: Vec<Outlet>,
     pub sources: Vec<Watched>,
@@ -69,11 +79,17 @@ impl Rig {
             summary: Default::default(),
             poll: None,
         };
+        let address =
+            |number: usize| (number.to_string(), format!("https://herald.example/s?code={number}").parse().unwrap());
         Self {
             now: "2026-06-01T00:00:00Z".parse().unwrap(),
             interval,
             alerts: Alerts::default(),
             labelled: true,
+            named: false,
+            step_within_round: Span::ZERO,
+            hit: BTreeSet::new(),
+            addresses: (0..categories + 2).map(address).collect(),
             categories,
             outlets: lengths.map(|length| Outlet { length, ..Outlet::default() }).collect(),
             sources: (0..categories + 2).map(source).collect(),
@@ -115,6 +131,20 @@ impl Rig {
         own.filter_map(|story| Some(story.article.as_ref()?.id)).collect()
     }
 
+    /// The stories that the source would list if it were up to date, and that nothing else has.
+    fn unmet(&self, number: usize) -> Vec<Unmet> {
+        let out = self.stories.iter().enumerate().rev().skip_while(|(_, story)| story.published > self.now);
+        let own = out.filter(|(_, story)| story.belongs_on(number, self.categories)).take(self.outlets[number].length);
+        let link = |(position, story): (usize, &Story)| Unmet {
+            key: Key(position as i64),
+            url: format!("/{position}"),
+            title: None,
+            published: Some(story.published),
+            dated: None,
+        };
+        own.filter(|(_, story)| story.article.is_none()).map(link).collect()
+    }
+
     fn meet(&mut self, position: usize) {
         let (id, story) = (ArticleId(self.articles.len() as i64 + 1), &mut self.stories[position]);
         let (published, first_seen) = (Some(story.published), self.now);
@@ -152,11 +182,20 @@ impl Rig {
                 overflowed,
                 // Answering unasked spares judging the round twice.
                 bypass: (!outlet.cache_to_blame).then_some(Bypass::Same),
-                hidden: None,
+                ..Polled::default()
             });
         }
+        let channels = std::iter::repeat_n(Channel::Category, self.categories).chain([Channel::Feed, Channel::Sitemap]);
+        let profiles = self.addresses.iter().zip(channels).map(|((name, url), channel)| Profile {
+            channel,
+            name: if self.named { name } else { "" },
+            url,
+            is_home: false,
+        });
         let round = Round {
-            now: self.now,
+            now: self.now + self.step_within_round,
+            profiles: &(0..).map(SourceId).zip(profiles).collect(),
+            baseline: &[],
             zone: chrono_tz::UTC,
             interval: self.interval,
             alerts: self.alerts,
@@ -169,14 +208,19 @@ impl Rig {
         if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
             for doubt in judge::judge(&mut self.summary.clone(), &mut self.sources.clone(), &round).doubts {
                 let number = doubt.source.0 as usize;
-                let hidden = self.hidden(number);
+                let (hidden, unmet) = (self.hidden(number), self.unmet(number));
                 let poll = self.sources[number].poll.as_mut().unwrap();
                 poll.bypass = Some(if hidden.is_empty() { Bypass::Same } else { Bypass::Newer(hidden.len() as u32) });
-                poll.hidden = Some(hidden);
+                (poll.hidden, poll.unmet) = (Some(hidden), Some(unmet));
                 self.outlets[number].bypasses += 1;
             }
         }
         let verdicts = judge::judge(&mut self.summary, &mut self.sources, &round).verdicts;
+        for verdict in verdicts.iter().filter(|verdict| verdict.kind == Kind::Stale) {
+            if let Ruling::Wrong { stories, .. } = &verdict.ruling {
+                self.hit.extend(stories);
+            }
+        }
         let before = self.open.len();
         let subject = |id| Some(Subject { id, channel: Channel::Category, url: String::new(), name: String::new() });
         incident::apply(&mut self.open, &verdicts, subject, false, self.now);

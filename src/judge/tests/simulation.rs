@@ -1,10 +1,7 @@
 //! Weeks of seeded publishing through the real rules and incidents, with freezes to catch.
 
-mod desks;
-pub mod rig;
-
-use self::desks::Paper;
-use self::rig::Rig;
+use super::desks::{self, Paper};
+use super::rig::Rig;
 use crate::model::article::percentile;
 use crate::model::incident::Kind;
 use crate::model::{Span, Time};
@@ -77,7 +74,10 @@ impl Score {
             }
             for (kind, desk) in rig.round() {
                 let alarm = || format!("seed {seed}, {}: {} {desk:?}", now.utc().format("%a %d %H:%M"), kind.name());
-                match freezes.iter_mut().find(|freeze| kind == Kind::Stale && holds(freeze, desk) && !freeze.caught) {
+                match freezes
+                    .iter_mut()
+                    .find(|freeze| kind == Kind::Stale && holds(freeze, desk.or(Some(freeze.desk))) && !freeze.caught)
+                {
                     Some(freeze) => {
                         freeze.caught = true;
                         self.waits.push(now - freeze.start);

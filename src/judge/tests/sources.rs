@@ -1,61 +1,12 @@
-//! The rules, one situation at a time.
+//! One source freezes, or only seems to.
 
-use super::simulation::rig::Rig;
+use super::rig::Rig;
+use super::timeline::{ALL, FEED, POLITICS, SITEMAP, UNWATCHED};
 use crate::model::Span;
-use crate::model::incident::{Evidence, Kind, Stale, Staleness};
+use crate::model::incident::Kind;
+use crate::model::poll::Answer;
+use crate::model::stale::{Blame, Bypass, Stale, Staleness};
 use crate::model::summary::Guard;
-
-const POLITICS: usize = 0;
-const FEED: usize = 3;
-const SITEMAP: usize = 4;
-const ALL: [usize; 3] = [0, 1, 2];
-
-type Opened = Vec<(Kind, Option<usize>)>;
-
-impl Rig {
-    /// Three desks, polled every five minutes, after three hours of healthy work.
-    fn learned() -> Self {
-        let mut rig = Self::new(3, Span::minutes(5));
-        rig.round();
-        assert_eq!(rig.work(180, &ALL), []);
-        rig
-    }
-
-    /// These desks each publish every ten minutes.
-    fn work(&mut self, minutes: i64, desks: &[usize]) -> Opened {
-        let mut opened = Vec::new();
-        for _ in 0..minutes / 10 {
-            for desk in desks {
-                self.publish(*desk, self.now - Span::minutes(3));
-            }
-            opened.extend(self.rounds(2));
-        }
-        opened
-    }
-
-    fn rounds(&mut self, count: usize) -> Opened {
-        (0..count).flat_map(|_| self.round()).collect()
-    }
-
-    fn freeze(&mut self, source: usize) {
-        self.outlets[source].frozen = Some(self.now - self.interval);
-    }
-
-    fn fail(&mut self, source: usize, status: u16, polls: usize) -> Opened {
-        self.outlets[source].status = Some(status);
-        let opened = self.rounds(polls);
-        self.outlets[source].status = None;
-        opened
-    }
-
-    fn open_now(&self) -> Opened {
-        self.open.iter().map(Self::name).collect()
-    }
-
-    fn guard(&self, source: usize) -> Guard {
-        self.sources[source].summary.freshness.guard
-    }
-}
 
 #[test]
 fn two_overdue_witnesses_convict_any_channel_and_a_fresh_link_acquits_it() {
@@ -64,9 +15,7 @@ fn two_overdue_witnesses_convict_any_channel_and_a_fresh_link_acquits_it() {
         assert_eq!(rig.guard(source), Guard::Witnesses);
         rig.freeze(source);
         assert_eq!(rig.work(30, &ALL), [(Kind::Stale, Some(source))]);
-        let Evidence::Stale(Stale { reason: Staleness::Witnessed { missing, .. }, .. }) = &rig.open[0].evidence else {
-            panic!()
-        };
+        let missing = rig.stale().missing();
         assert!(missing.len() >= 2);
         assert_eq!(rig.work(600, &ALL), []);
         rig.outlets[source].frozen = None;
@@ -172,10 +121,12 @@ fn a_sitemap_that_is_rebuilt_hourly_alarms_twice_and_is_then_known() {
 fn without_labels_a_lenient_limit_applies_while_it_learns() {
     let mut rig = Rig::new(3, Span::minutes(5));
     rig.labelled = false;
-    rig.work(180, &ALL);
+    // An unwatched desk's stories reach no section either.
+    let desks = [0, 1, 2, UNWATCHED];
+    rig.work(180, &desks);
     rig.freeze(POLITICS);
-    assert_eq!((rig.work(25 * 60, &ALL), rig.guard(POLITICS)), (vec![], Guard::Learning));
-    assert_eq!(rig.work(120, &ALL), [(Kind::Stale, Some(POLITICS))]);
+    assert_eq!((rig.work(25 * 60, &desks), rig.guard(POLITICS)), (vec![], Guard::Learning));
+    assert_eq!(rig.work(120, &desks), [(Kind::Stale, Some(POLITICS))]);
 }
 
 #[test]
@@ -186,9 +137,7 @@ fn without_labels_the_origin_is_the_witness_even_of_a_page_that_was_frozen_from_
     rig.outlets[POLITICS].cache_to_blame = true;
     assert_eq!(rig.work(60, &ALL), [], "it may just have a long cache time");
     assert_eq!(rig.work(30, &ALL), [(Kind::Stale, Some(POLITICS))]);
-    let Evidence::Stale(Stale { reason: Staleness::Witnessed { missing, .. }, .. }) = &rig.open[0].evidence else {
-        panic!()
-    };
+    let missing = rig.stale().missing();
     assert!(!missing.is_empty());
     assert_eq!((rig.work(600, &ALL), rig.open.len()), (vec![], 1));
     rig.outlets[POLITICS].frozen = None;
@@ -228,59 +177,59 @@ fn rhythm_takes_over_while_the_witnesses_fail() {
 }
 
 #[test]
-fn a_site_that_stops_is_one_quiet_incident() {
+fn a_long_freeze_hits_every_story_that_waits() {
     let mut rig = Rig::learned();
-    rig.work(3 * 24 * 60, &ALL);
-    assert_eq!(rig.work(12 * 24 * 60, &[]), [(Kind::Quiet, None)]);
-    assert_eq!((rig.work(60, &ALL), rig.open_now()), (vec![], vec![]));
+    rig.freeze(POLITICS);
+    rig.work(600, &[0, 0, 0, 1]);
+    assert_eq!((rig.hit.len(), rig.stale().missing().len()), (177, 10), "the last three are not overdue yet");
+    rig.outlets[POLITICS].frozen = None;
+    rig.round();
+    assert_eq!((rig.hit.len(), rig.open_now()), (180, vec![]));
 }
 
 #[test]
-fn failures_open_on_the_third_and_are_not_counted_again() {
-    let mut rig = Rig::learned();
-    assert_eq!([rig.fail(FEED, 503, 2), rig.rounds(20)].concat(), []);
-    for (status, kind) in [(503, Kind::ServerError), (429, Kind::ServerError), (404, Kind::BrokenSource)] {
-        assert_eq!(rig.fail(FEED, status, 7), [(kind, Some(FEED))]);
-        rig.round();
-        assert_eq!(rig.open.len(), 1);
-        rig.round();
-        assert_eq!(rig.open_now(), []);
+fn a_section_that_was_frozen_from_the_start_is_known_by_its_name_on_the_stories() {
+    let mut rig = Rig::new(3, Span::minutes(5));
+    rig.named = true;
+    rig.freeze(POLITICS);
+    assert_eq!(rig.work(90, &ALL), [], "it may be a page that is changed only now and then");
+    assert_eq!(rig.work(10, &ALL), [(Kind::Stale, Some(POLITICS))]);
+}
+
+#[test]
+fn a_name_on_the_stories_is_no_witness_once_the_page_has_passed_one_over() {
+    let mut rig = Rig::new(3, Span::minutes(5));
+    rig.named = true;
+    rig.round();
+    for turn in 0..100 {
+        rig.publish(POLITICS, rig.now - Span::minutes(4)).chosen = turn == 6;
+        assert_eq!(rig.work(10, &[1, 2]), []);
     }
-    assert_eq!(rig.fail(FEED, 503, 1), []);
 }
 
 #[test]
-fn intermittent_failures_are_one_incident_until_the_rate_has_fallen() {
-    let mut rig = Rig::learned();
-    let opened: Opened = (0..30).flat_map(|_| [rig.fail(FEED, 500, 1), rig.rounds(2)].concat()).collect();
-    assert_eq!(opened, [(Kind::ServerError, Some(FEED))]);
-    rig.rounds(6);
-    assert_eq!(rig.open.len(), 1);
-    rig.rounds(14);
-    assert_eq!(rig.open_now(), []);
-}
-
-#[test]
-fn response_times_around_the_limit_do_not_flap() {
-    let mut rig = Rig::learned();
-    let mut opened = Vec::new();
-    for millis in [3200, 2800, 3100, 2900, 3300] {
-        rig.outlets[FEED].response_time = Span::millis(millis);
-        opened.extend(rig.rounds(8));
+fn only_sections_whose_stories_have_no_labels_ask_for_them() {
+    for labelled in [false, true] {
+        let mut rig = Rig::new(3, Span::minutes(5));
+        rig.labelled = labelled;
+        rig.work(180, &ALL);
+        let asking: Vec<_> = rig.sources.iter().map(|source| source.summary.freshness.lacks_labels()).collect();
+        assert_eq!(asking, [!labelled, !labelled, !labelled, false, false]);
     }
-    assert_eq!(opened, [(Kind::Slow, Some(FEED))]);
-    rig.outlets[FEED].response_time = Span::millis(200);
-    rig.rounds(6);
-    assert_eq!(rig.open_now(), []);
 }
 
 #[test]
-fn a_certificate_is_one_warning_two_weeks_before_its_end() {
-    let mut rig = Rig::learned();
-    let ends = rig.now + Span::days(14) + Span::minutes(7);
-    rig.outlets.iter_mut().for_each(|outlet| outlet.certificate_ends = Some(ends));
-    assert_eq!((rig.rounds(2), rig.rounds(5)), (vec![], vec![(Kind::Certificate, None)]));
-    rig.outlets.iter_mut().for_each(|outlet| outlet.certificate_ends = Some(ends + Span::days(90)));
-    rig.rounds(2);
-    assert_eq!(rig.open_now(), []);
+fn blame_needs_proof() {
+    let failed = Bypass::Failed(crate::model::poll::Failure::Status(403, None));
+    for (bypass, if_young, if_old) in [
+        (Bypass::Newer(1), Blame::Cache, Blame::Cache),
+        (Bypass::FromOrigin, Blame::Cms, Blame::Cms),
+        (Bypass::Same, Blame::Unclear, Blame::Unclear),
+        (Bypass::StillCached, Blame::Unclear, Blame::Cache),
+        (failed, Blame::Unclear, Blame::Cache),
+    ] {
+        let reason = Staleness::Witnessed { missing: Vec::new(), count: 2 };
+        let stale = Stale { bypass: Some(bypass), answer: Some(Answer::default()), ..Stale::of(reason) };
+        assert_eq!([stale.blame(), Stale { copy_predates: true, ..stale }.blame()], [if_young, if_old]);
+    }
 }

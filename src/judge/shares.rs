@@ -1,7 +1,7 @@
 //! A source's share of the site's output, hour by hour.
 
 use super::calendar::Hour;
-use crate::model::summary::{Slot, Tallies, Tally};
+use crate::model::summary::{HourlyCounts, Slot, StoryCounts};
 
 /// Above this share of the site's output, a source lists everything rather than a section.
 pub const BROAD: f32 = 0.7;
@@ -18,17 +18,17 @@ pub struct Shares {
 /// For hours of which nothing is known: silence in them is no surprise.
 const UNKNOWN: Shares = Shares { own: 0.0, unclaimed: 1.0 };
 
-impl Tallies {
-    pub fn add(&mut self, hour: Hour, tally: Tally) {
+impl HourlyCounts {
+    pub fn add(&mut self, hour: Hour, counts: StoryCounts) {
         for sum in [self.by_slot.entry(hour.slot).or_default(), &mut self.by_day[hour.day]] {
-            *sum = sum.plus(tally, 1.0);
+            *sum = sum.plus(counts, 1.0);
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
-        for (slot, tally) in &other.by_slot {
+        for (slot, counts) in &other.by_slot {
             let sum = self.by_slot.entry(*slot).or_default();
-            *sum = sum.plus(*tally, 1.0);
+            *sum = sum.plus(*counts, 1.0);
         }
         self.by_day = std::array::from_fn(|day| self.by_day[day].plus(other.by_day[day], 1.0));
     }
@@ -37,17 +37,17 @@ impl Tallies {
         self.by_slot
             .values_mut()
             .chain(&mut self.by_day)
-            .for_each(|tally| *tally = Tally::default().plus(*tally, weight));
+            .for_each(|counts| *counts = StoryCounts::default().plus(*counts, weight));
     }
 
-    pub fn total(&self) -> Tally {
-        Tally::sum(&self.by_day)
+    pub fn total(&self) -> StoryCounts {
+        StoryCounts::sum(&self.by_day)
     }
 
     pub fn shares(&self, hour: Hour, holiday: bool) -> Shares {
         let Shares { mut own, mut unclaimed } = self.around(hour.slot);
         // A desk may rest on this day of the week, and on a holiday it may rest as at the weekend.
-        let like_days = Tally::sum(&self.by_day[if hour.is_workday() { 0..5 } else { 5..7 }]);
+        let like_days = StoryCounts::sum(&self.by_day[if hour.is_workday() { 0..5 } else { 5..7 }]);
         let today = self.by_day[hour.day];
         let usual = today.site * like_days.own / like_days.site.max(1.0);
         own *= ((today.own + 2.0) / (usual + 2.0) * 1.3).min(1.0);
@@ -62,7 +62,7 @@ impl Tallies {
     fn around(&self, slot: Slot) -> Shares {
         let at = |hours: i8| self.by_slot.get(&slot.shifted(hours)).copied().unwrap_or_default();
         let weight = |hours: i8| 1.0 - f32::from(hours.abs()) / f32::from(REACH);
-        let near = (1 - REACH..REACH).fold(Tally::default(), |sum, hours| sum.plus(at(hours), weight(hours)));
+        let near = (1 - REACH..REACH).fold(StoryCounts::default(), |sum, hours| sum.plus(at(hours), weight(hours)));
         if near.site < 8.0 {
             return UNKNOWN;
         }
@@ -74,7 +74,7 @@ impl Tallies {
     }
 }
 
-impl Tally {
+impl StoryCounts {
     fn plus(self, other: Self, weight: f32) -> Self {
         Self {
             site: self.site + other.site * weight,
@@ -83,7 +83,7 @@ impl Tally {
         }
     }
 
-    fn sum(tallies: &[Self]) -> Self {
-        tallies.iter().fold(Self::default(), |sum, tally| sum.plus(*tally, 1.0))
+    fn sum(all: &[Self]) -> Self {
+        all.iter().fold(Self::default(), |sum, counts| sum.plus(*counts, 1.0))
     }
 }

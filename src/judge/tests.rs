@@ -1,0 +1,9 @@
+//! The rules over time: one situation after another, and then whole simulated weeks.
+
+mod desks;
+mod health;
+mod rig;
+mod simulation;
+mod site;
+mod sources;
+mod timeline;
