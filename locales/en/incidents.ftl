@@ -7,7 +7,13 @@ failing-in-a-row = { $failed ->
    *[other] The last { $failed } polls failed.
 }
 failing-by-rate = It fails on and off: { $failed } of the last { $polls } polls.
-failing-child = The sitemap index answers, but its newest sitemap does not: { $url }
+failing-child = The sitemap index answers, but the sitemap in it that has the news is at fault: { $url }
+failing-ill-formed = { $failed ->
+    [one] It was well-formed until the last poll.
+   *[other] It was well-formed before, and has not been for the last { $failed } polls.
+} Its stories do not count as listed meanwhile.
+failing-line = The first error is in line { $line }: { $text }
+failing-foreign = { $count } of its { $total } links lead there, such as { $url }
 failing-detail = Detail: { $detail }
 blackout = No site can be reached, so the monitor's own network is probably down.
 blackout-cause = The other sites are unreachable too ({ $sites }). Open one on a phone: if it loads, check the network, DNS and proxy of the server that runs newsmon.
@@ -58,6 +64,24 @@ failure-web-page = A web page is served in place of the feed or sitemap.
 failure-web-page-cause = The file has moved, or the CMS module that makes it is off. Check its address in the CMS and in the config.
 failure-malformed = Nothing can be read from the answer.
 failure-malformed-cause = The CMS writes an empty or damaged file, often because an error message got into it. Open it in a browser and look at its first lines.
+failure-to-home = It redirects to the home page, so the section's own list is gone.
+failure-to-home-cause = The section was removed or renamed, or a redirect rule catches too much. Restore it, or redirect it to its new address. If it was closed on purpose, take it out of the config.
+failure-to-section = It redirects to another section, { $name }, so its own list is gone.
+failure-to-section-cause = A redirect rule is wrong, or the two sections were merged. Correct the rule. If the merger is meant, take this section out of the config.
+failure-foreign = Its links lead to { $host }, which is not the site's address.
+failure-foreign-cause = The CMS writes the address of its own server or of a staging copy, often after a deploy, and crawlers cannot use such links. Set the public address in the CMS, and purge the cache. If the site has moved there, put the new address in the config.
+failure-xml-stray = Stray text stands before or after its XML, so strict readers reject all of it.
+failure-xml-stray-cause = A script prints a warning or a blank line into the file. Mend or turn off the plug-in or template that changed last, and keep errors out of the output.
+failure-xml-character = Its XML has a character that is not allowed, so strict readers reject all of it.
+failure-xml-character-cause = A headline, summary or address has an & or an invisible character that the CMS does not escape. Retype that text for now, and ask the CMS vendor to escape it.
+failure-xml-tag = Its XML has a broken tag, so strict readers reject all of it.
+failure-xml-tag-cause = A template was changed, or a story's HTML gets into the file unescaped. Check the template or plug-in that changed last.
+failure-xml-cut-off = Its XML breaks off before the end, so strict readers reject all of it.
+failure-xml-cut-off-cause = The job that writes the file runs out of time, memory or disk space. Its error log should tell which.
+failure-wordpress-redirect = In WordPress, check the section's slug under Posts → Categories, and the rules of any redirection or SEO plug-in.
+failure-wordpress-address = In WordPress, that is Site Address (URL) under Settings → General, or WP_HOME in wp-config.php.
+failure-wordpress-output = In WordPress, set WP_DEBUG_DISPLAY to false in wp-config.php, and look under Plugins for what was updated last.
+failure-wordpress-permalinks = In WordPress, saving Settings → Permalinks rebuilds its addresses, and "Discourage search engines" under Settings → Reading turns its sitemaps off.
 failure-rate-limit = The server answers { $status } (too many requests).
 failure-rate-limit-cause = A rate limit is refusing requests, and Google slows down when it gets this answer. Exempt verified crawlers and newsmon, or raise the site's interval.
 failure-gateway = The server answers { $status } (gateway error).

@@ -66,7 +66,7 @@ init-index = index of { $n ->
 init-missing = Missing or left out
 init-home-unreadable = The home page could not be read ({ $cause }), so its menu was not searched.
 init-no-categories = No category page was found. If scripts build the menu or the lists, crawlers may not see them either. Add the pages under `categories`.
-init-only-home = No category page was found in the menu, so the home page is watched. Add the pages under `categories`.
+init-only-home = No category page was found in the menu, so only the home page is watched. Add the pages under `categories`.
 init-no-feed = No feed was found. If there is one, add it under `feeds`: it gives publication times and shows when a category misses stories.
 init-no-sitemap = No sitemap was found in robots.txt or at the usual paths. Search engines find new stories fastest in a news sitemap.
 init-no-news-sitemap = No news sitemap was found. An ordinary sitemap does not say when a story was published.
@@ -74,6 +74,7 @@ init-not-in-robots = robots.txt names no sitemap. Add a `Sitemap:` line so that 
 init-broken = The site names { $url }, but it could not be read ({ $cause }).
 init-abandoned = { $url } has had nothing new for over { $days } days, and is left out.
 init-more-categories = { $n } more menu links were not tried. Add any that matter under `categories`.
+init-edition = The edition in another language ({ $language }) at { $url } is left out. Give it a site of its own in the config, or run `newsmon init` on that address.
 init-budget-spent = All { $budget } requests were used before the search was done.
 init-wrote = Wrote { $path } after { $n } requests.
 init-next = Read it over and add your mail server, then start watching with:
@@ -83,4 +84,11 @@ init-comment-timezone = for reports, and for times that the site writes without 
 init-comment-language = of reports and mail: en or ko
 init-comment-email = Until `smtp` is set, alerts are saved as files in the folder `mail`. Try it with `newsmon test-email`.
 init-comment-interval = how often each source is polled
+init-comment-discover = also watch new sections, feeds and sitemaps; or suggest, or off
 init-comment-logs = to see which crawlers came
+
+found-label = found
+found-advice = { $n ->
+    [one] The site has a source that is not watched. To watch it, add it to the site in the config, or set `discover: watch`:
+   *[other] The site has { $n } sources that are not watched. To watch them, add them to the site in the config, or set `discover: watch`:
+}

@@ -56,6 +56,7 @@ init-not-in-robots = robots.txt에 사이트맵이 적혀 있지 않습니다. �
 init-broken = 사이트에 적힌 { $url } 주소를 읽지 못했습니다({ $cause }).
 init-abandoned = { $url } 주소는 { $days }일 넘게 새 기사가 없어 제외했습니다.
 init-more-categories = 메뉴 링크 { $n }개는 확인하지 않았습니다. 필요한 것은 `categories`에 추가하세요.
+init-edition = 다른 언어판({ $language })은 제외했습니다: { $url } 설정에 별도의 사이트로 추가하거나 그 주소로 `newsmon init`을 실행하세요.
 init-budget-spent = 다 살펴보기 전에 요청 { $budget }회를 모두 썼습니다.
 init-wrote = 요청 { $n }회로 { $path } 파일을 만들었습니다.
 init-next = 내용을 확인하고 메일 서버를 적은 뒤 다음 명령으로 감시를 시작하세요.
@@ -65,4 +66,8 @@ init-comment-timezone = 보고서와, 사이트가 시간대 없이 적은 시�
 init-comment-language = 보고서와 메일의 언어: en 또는 ko
 init-comment-email = `smtp`를 적기 전까지 알림은 `mail` 폴더에 파일로 저장됩니다. `newsmon test-email`로 시험해 보세요.
 init-comment-interval = 각 수집 대상을 확인하는 간격
+init-comment-discover = 새 섹션, 피드, 사이트맵도 감시합니다. 제안만 받으려면 suggest, 끄려면 off
 init-comment-logs = 어떤 검색 로봇이 다녀갔는지 보려면
+
+found-label = 자동 발견
+found-advice = 감시하지 않는 수집 대상이 { $n }개 있습니다. 감시하려면 설정의 해당 사이트에 아래 줄을 추가하거나 `discover: watch`로 설정하세요:

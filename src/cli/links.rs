@@ -60,7 +60,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
             let response = fetcher.get(Request::new(&args.url, site)).await;
             let response = response.map_err(|error| anyhow!("cannot fetch it: {error}; check the address"))?;
             if !response.is_success() {
-                let notice = read::error_page(Document::of(&response, chrono_tz::UTC));
+                let notice = read::Parsed::of(Document::of(&response, chrono_tz::UTC)).error_page();
                 let cause = notice.map_or_else(|| "check the address in a browser".into(), |notice| advice(&notice));
                 bail!("{} answered with status {}; {cause}", response.url, response.status);
             }
@@ -75,7 +75,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         ..Hints::default()
     };
     let document = Document { url: &url, content_type: content_type.as_deref(), body: &body, zone };
-    let (listing, decisions) = read::inspect(document, hints).map_err(|fault| anyhow!(advice(&fault)))?;
+    let (listing, decisions) = read::Parsed::of(document).inspect(hints).map_err(|fault| anyhow!(advice(&fault)))?;
     let decisions = args.why.then_some(&decisions[..]);
     if args.json {
         output::print_json(&Json::of(&listing, decisions))?;

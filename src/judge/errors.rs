@@ -1,43 +1,83 @@
-//! Failed polls: `server-error`, `unreachable` and `broken-source`.
+//! Failed polls: `server-error`, `unreachable`, `broken-source` and `malformed`.
 
 use super::{Polled, Round, Watched, remember};
 use crate::model::incident::{Evidence, Failing, Kind, Ruling, Verdict};
+use crate::model::poll::Failure;
 use crate::model::summary::Health;
 
 /// `RATE` failures among the last `WINDOW` polls open an incident, and `CALM` resolve it.
 const WINDOW: usize = 20;
 const RATE: usize = 6;
 const CALM: usize = 1;
+/// One good answer may come from a cache, or from the one sound server of several.
 const GOOD_TO_RESOLVE: usize = 2;
+/// The highest `failures` that the config accepts.
+const LONGEST_RUN: usize = 1000;
 
 pub fn note(health: &mut Health, poll: &Polled) {
-    remember(&mut health.outcomes, (poll.at, poll.failure.as_ref().map(|failure| failure.kind())), 100);
+    if is_local(poll) {
+        return;
+    }
+    remember(&mut health.outcomes, (poll.at, poll.failure.as_ref().map(|failure| failure.kind())), LONGEST_RUN);
     // Only a long run of failures needs more than the window.
-    let keep = WINDOW.max(run(health, true));
+    let keep = WINDOW.max(run(health, |outcome| outcome.is_some()));
     health.outcomes.drain(..health.outcomes.len().saturating_sub(keep));
 }
 
-/// How many of the latest polls in a row failed, or were good.
-fn run(health: &Health, failed: bool) -> usize {
-    health.outcomes.iter().rev().take_while(|(_, failure)| failure.is_some() == failed).count()
+fn is_local(poll: &Polled) -> bool {
+    poll.failure.as_ref().is_some_and(Failure::is_local)
 }
 
-pub fn judge(source: &mut Watched, round: &Round) -> Option<Verdict> {
+/// How many of the latest polls in a row had such an outcome.
+fn run(health: &Health, is_such: impl Fn(Option<Kind>) -> bool) -> usize {
+    health.outcomes.iter().rev().take_while(|(_, outcome)| is_such(*outcome)).count()
+}
+
+/// A malformed answer did come, so it ends an outage as a good one does.
+fn has_failed(outcome: Option<Kind>) -> bool {
+    outcome.is_some_and(Kind::is_failure)
+}
+
+pub fn judge(source: &mut Watched, round: &Round) -> Vec<Verdict> {
+    if source.poll.as_ref().is_some_and(is_local) {
+        return Vec::new();
+    }
+    [failing(source, round), malformed(source, round)].into_iter().flatten().collect()
+}
+
+fn malformed(source: &Watched, round: &Round) -> Option<Verdict> {
+    let (id, kind, health) = (Some(source.id), Kind::Malformed, &source.summary.health);
+    let is_open = round.incident(id, kind).is_some();
+    let in_a_row = run(health, |outcome| outcome == Some(kind));
+    if in_a_row == 0 {
+        let is_mended = is_open && run(health, |outcome| outcome.is_none()) >= GOOD_TO_RESOLVE;
+        return is_mended.then(|| Verdict::right(id, kind));
+    } else if !is_open && in_a_row < round.alerts.failures as usize {
+        return Some(Verdict { source: id, kind, ruling: Ruling::Turning });
+    }
+    let (failure, answer) = (source.poll.as_ref()?.failure.clone()?, source.summary.answer.clone());
+    let evidence = Failing { failure, answer, failed: in_a_row as u32, polls: in_a_row as u32, also_dark: Vec::new() };
+    let (since, _) = health.outcomes[health.outcomes.len() - in_a_row];
+    Some(Verdict::wrong(id, kind, since, Evidence::Malformed(evidence)))
+}
+
+fn failing(source: &mut Watched, round: &Round) -> Option<Verdict> {
     let id = Some(source.id);
     let health = &mut source.summary.health;
     let open = round.open.iter().find(|incident| incident.kind.is_failure() && incident.source_id() == id);
-    let needed = (round.alerts.failures as usize).clamp(1, 100);
-    let in_a_row = run(health, true);
-    let failures: Vec<_> = health.outcomes.iter().filter_map(|(at, kind)| Some((*at, (*kind)?))).collect();
+    let needed = round.alerts.failures as usize;
+    let in_a_row = run(health, has_failed);
+    let failures: Vec<_> =
+        health.outcomes.iter().filter_map(|(at, kind)| Some((*at, kind.filter(|kind| kind.is_failure())?))).collect();
     let turning = |kind| Some(Verdict { source: id, kind, ruling: Ruling::Turning });
 
     if in_a_row == 0 {
         let kind = open?.kind;
-        let good = run(health, false);
+        let good = run(health, |outcome| !has_failed(outcome));
         if good < GOOD_TO_RESOLVE || (health.by_rate && failures.len() > CALM) {
             return turning(kind).filter(|_| !health.by_rate);
         }
-        health.outcomes.retain(|(_, failure)| failure.is_none());
+        health.outcomes.retain(|(_, outcome)| !has_failed(*outcome));
         health.by_rate = false;
         return Some(Verdict::right(id, kind));
     }

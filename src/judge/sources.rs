@@ -1,1 +1,13 @@
-//! What is wrong with a source's answer.
+//! Which sources a site has, what they are called, and whether an answer is the one that was asked for.
+
+mod found;
+pub mod hosts;
+mod names;
+mod redirects;
+#[cfg(test)]
+mod tests;
+
+pub use found::{may_open, merge, suggested};
+pub use hosts::internal_links;
+pub use names::needs_name;
+pub use redirects::{is_home, redirected};

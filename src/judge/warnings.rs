@@ -3,13 +3,16 @@
 use super::{Round, Watched, remember};
 use crate::model::article::percentile;
 use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
-use crate::model::summary::SiteSummary;
+use crate::model::summary::{Certificate, SiteSummary};
 use crate::model::{Span, Time};
 
 /// The medians are over this many samples, and need most of them.
 pub const SAMPLES: usize = 11;
 const ENOUGH: usize = 6;
+/// Time enough to get a certificate by hand.
 const CERTIFICATE_NOTICE: Span = Span::days(14);
+/// Clients renew with a third of the lifetime left, so with a sixth left the renewal has failed.
+const LIFETIME_PER_NOTICE: i64 = 6;
 /// Servers behind one name are renewed one by one.
 const ROUNDS_TO_TRUST_RENEWAL: u8 = 2;
 
@@ -65,8 +68,8 @@ fn by_median(
 /// One incident for the site, about the certificate that ends first.
 pub fn certificate(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Option<Verdict> {
     sources.iter().find(|source| source.poll.as_ref().is_some_and(|poll| poll.failure.is_none()))?;
-    let first = sources.iter().filter_map(|source| source.summary.certificate.as_ref()).min_by_key(|held| held.ends);
-    if let Some(first) = first.filter(|first| first.ends - round.now <= CERTIFICATE_NOTICE) {
+    let held = sources.iter().filter_map(|source| source.summary.certificate.as_ref());
+    if let Some(first) = held.filter(|held| held.ends - round.now <= notice(held)).min_by_key(|held| held.ends) {
         site.certificates_sound = 0;
         let evidence = Evidence::Certificate { host: first.host.clone(), ends: first.ends };
         return Some(Verdict::wrong(None, Kind::Certificate, round.now, evidence));
@@ -75,3 +78,12 @@ pub fn certificate(site: &mut SiteSummary, sources: &[Watched], round: &Round) -
     round.incident(None, Kind::Certificate)?;
     (site.certificates_sound >= ROUNDS_TO_TRUST_RENEWAL).then(|| Verdict::right(None, Kind::Certificate))
 }
+
+/// How long before its end a certificate is warned of.
+fn notice(certificate: &Certificate) -> Span {
+    let share = |starts| Span::millis((certificate.ends - starts).as_millis() / LIFETIME_PER_NOTICE);
+    certificate.starts.map_or(CERTIFICATE_NOTICE, |starts: Time| share(starts).min(CERTIFICATE_NOTICE))
+}
+
+#[cfg(test)]
+mod tests;

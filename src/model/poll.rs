@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::Span;
 use super::incident::Kind;
-use super::listing::Unreadable;
+use super::listing::{SyntaxError, Unreadable};
 use super::response::{FetchError, Redirect, Response, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,15 +18,42 @@ pub enum Failure {
     Status(u16, Option<Unreadable>),
     Unreadable(Unreadable),
     /// The index answers, but this child of it does not.
-    Child(url::Url, Box<Failure>),
+    Child(Url, Box<Failure>),
+    /// A section leads to this address of the home page.
+    RedirectsHome(Url),
+    RedirectsToSection {
+        url: Url,
+        name: String,
+    },
+    ForeignLinks(ForeignLinks),
+    /// It can be read, but no longer by a strict reader, so what it lists is lost to those.
+    IllFormed(SyntaxError),
+}
+
+/// `count` of a source's `total` links are on a host that is not the site's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ForeignLinks {
+    pub example: Url,
+    pub count: u32,
+    pub total: u32,
 }
 
 impl Failure {
+    /// This machine lacked files or memory, so nothing was learned of the source.
+    pub fn is_local(&self) -> bool {
+        match self {
+            Self::Child(_, failure) => failure.is_local(),
+            _ => matches!(self, Self::Fetch(error) if error.step == Step::Resources),
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Self::Child(_, failure) => failure.kind(),
             Self::Status(429 | 500.., _) => Kind::ServerError,
             Self::Status(..) | Self::Unreadable(_) => Kind::BrokenSource,
+            Self::RedirectsHome(_) | Self::RedirectsToSection { .. } | Self::ForeignLinks(_) => Kind::BrokenSource,
+            Self::IllFormed(_) => Kind::Malformed,
             Self::Fetch(error) => match error.step {
                 Step::Dns
                 | Step::Connect
@@ -50,6 +78,9 @@ pub struct Answer {
     pub address: Option<IpAddr>,
     pub redirects: Vec<Redirect>,
     pub cache: Vec<(String, String)>,
+    /// The answer says that WordPress made it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub wordpress: bool,
 }
 
 impl Answer {
@@ -60,14 +91,21 @@ impl Answer {
             address: response.address,
             redirects: response.redirects.clone(),
             cache: super::cache::headers(response),
+            wordpress: is_wordpress(response),
         }
     }
 }
 
+/// Its pages and feeds link to its API in a header. Its sitemaps, and its plug-ins', begin with a style sheet of its own.
+fn is_wordpress(response: &Response) -> bool {
+    let start = &response.body[..response.body.len().min(512)];
+    response.headers_named("link").any(|link| link.contains("api.w.org"))
+        || response.url.path().starts_with("/wp-sitemap")
+        || ["/wp-content/", "/wp-sitemap"].iter().any(|path| memchr::memmem::find(start, path.as_bytes()).is_some())
+}
+
 /// The evidence of `malformed`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Malformed {}
+pub type Malformed = Failing;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failing {

@@ -1,92 +1,90 @@
-//! Following a sitemap index to its recent children.
-
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+//! Following a sitemap index: the requests of a `Walk`, and the stories that tell it where the news is.
 
 use futures_util::future::join_all;
 use url::Url;
 
 use super::poll::{Mode, Part, Poller};
-use crate::judge::children;
-use crate::model::listing::{Child, Format, Listing, Unreadable};
+use crate::judge::children::{Ask, Read, Walk, Witness};
+use crate::judge::sources::hosts;
+use crate::model::listing::{Listing, Unreadable};
 use crate::model::poll::Failure;
 use crate::model::response::Validators;
-use crate::model::summary::{Followed, Reading};
-use crate::model::{Key, Time};
+use crate::model::summary::Reading;
+use crate::model::{Key, Span, Time};
+use crate::read::{Document, Parsed};
 
-const DEEPEST: usize = 3;
-const REQUESTS_PER_POLL: usize = 16;
+/// This many of the latest stories show where the news is as well as all would.
+const WITNESSES: usize = 40;
 
-/// Reads the children that may have changed, each once, and notes them in `reading`.
+/// Reads the children that have the news or may have it, and notes in `reading` what they showed.
 pub async fn follow(
     poller: &Poller<'_>,
     url: &Url,
-    index: Listing,
+    index: &Listing,
     reading: &mut Reading,
     now: Time,
 ) -> Result<Vec<Part>, Failure> {
-    let mut indexes = VecDeque::from([(index.sitemaps, 1)]);
-    let mut visited = BTreeSet::from([Key::of(url)]);
-    let (mut named, mut followed) = (BTreeSet::new(), BTreeMap::new());
-    let (mut parts, mut failures, mut reached_a_sitemap) = (Vec::new(), Vec::new(), false);
-    let mut budget = REQUESTS_PER_POLL;
-    while let Some((sitemaps, depth)) = indexes.pop_front() {
-        named.extend(sitemaps.iter().map(|child| Key::of(&child.url)));
-        let mut due = Vec::new();
-        for (rank, child) in children::choose(&sitemaps, reading, now).into_iter().enumerate() {
-            let key = Key::of(&child.url);
-            if !visited.insert(key) {
-                continue;
-            }
-            followed.extend(reading.followed.get(&key).map(|known| (key, known.clone())));
-            if budget > 0 && (poller.mode != Mode::Conditional || children::is_due(child, rank, reading, now)) {
-                budget -= 1;
-                due.push((key, child));
-            }
-        }
-        let reads = join_all(due.iter().map(|(key, child)| read_child(poller, child, reading.followed.get(key)))).await;
-        for ((key, child), read) in due.into_iter().zip(reads) {
-            let known = reading.followed.get(&key);
-            let (listing, validators) = match read {
-                Ok(Some((listing, _))) if listing.format == Format::SitemapIndex => {
-                    indexes.extend((depth < DEEPEST).then_some((listing.sitemaps, depth + 1)));
-                    continue;
+    let witnesses = witnesses(poller, now).await;
+    let mut walk = Walk::resume(url, index, reading, &witnesses, poller.mode != Mode::Conditional, now);
+    let (mut parts, mut failures) = (Vec::new(), Vec::new());
+    while let asks = walk.next_children()
+        && !asks.is_empty()
+    {
+        let reads = join_all(asks.iter().map(|ask| read_child(poller, ask))).await;
+        for (ask, read) in asks.into_iter().zip(reads) {
+            match read {
+                Ok(Some((listing, validators))) => {
+                    if walk.note_read(ask.key, Read::Listed(&listing, validators)) {
+                        let vetted = poller.vet_child(&listing, &ask, url, reading).await;
+                        vetted.map_err(|failure| Failure::Child(ask.url, Box::new(failure)))?;
+                        parts.push(Part { child: Some(ask.key), archive: ask.archive, listing });
+                    }
                 }
-                Ok(Some((listing, validators))) => (Some(listing), validators),
-                Ok(None) => (None, known.map(|known| known.validators.clone()).unwrap_or_default()),
+                Ok(None) => _ = walk.note_read(ask.key, Read::Unchanged),
                 Err(failure) => {
-                    // An archive page that is gone must not blind us to the child with the news.
-                    let is_likeliest = !reached_a_sitemap && failures.is_empty();
-                    failures.push((is_likeliest, Failure::Child(child.url.clone(), Box::new(failure))));
-                    continue;
+                    walk.note_read(ask.key, Read::Failed);
+                    failures.push((ask, failure));
                 }
-            };
-            reached_a_sitemap = true;
-            let archive = known.is_none() && reading.named.contains(&key);
-            parts.extend(listing.map(|listing| Part { child: Some(key), archive, listing }));
-            followed.insert(key, Followed { validators, modified: child.modified, read: now });
+            }
         }
     }
-    if let Some((_, failure)) = failures.into_iter().find(|(is_likeliest, _)| *is_likeliest) {
-        return Err(failure);
+    let culprit = walk.culprit();
+    if let Some((ask, failure)) = failures.into_iter().find(|(ask, _)| Some(ask.key) == culprit) {
+        let moved = hosts::moved_child(&ask.url, index, &poller.plan.reading.hosts, url, poller.watch.site());
+        return Err(moved.unwrap_or(Failure::Child(ask.url, Box::new(failure))));
     }
-    if !reached_a_sitemap && !named.is_empty() {
-        let why = format!("the index leads only to itself or to other indexes, {DEEPEST} levels deep");
+    if walk.leads_nowhere(index) {
+        let why = "the index leads only to itself or to other indexes".into();
         return Err(Failure::Unreadable(Unreadable::Malformed(why)));
     }
-    (reading.named, reading.followed) = (named, followed);
+    hosts::learn(&mut reading.hosts, index);
+    walk.remember(reading);
     Ok(parts)
 }
 
 /// Absent when the child is unchanged.
-async fn read_child(
-    poller: &Poller<'_>,
-    child: &Child,
-    known: Option<&Followed>,
-) -> Result<Option<(Listing, Validators)>, Failure> {
-    let validators = known.map(|known| known.validators.clone()).unwrap_or_default();
-    let response = poller.get(&child.url, &validators).await?;
-    if response.status == 304 && known.is_some() {
+async fn read_child(poller: &Poller<'_>, ask: &Ask) -> Result<Option<(Listing, Validators)>, Failure> {
+    let response = poller.get(&ask.url, &ask.validators).await?;
+    if response.status == 304 && ask.validators != Validators::default() {
         return Ok(None);
     }
-    Ok(Some((poller.read(&response)?, response.validators())))
+    let parsed = Parsed::of(Document::of(&response, poller.watch.site().timezone));
+    Ok(Some((poller.read(&response, &parsed)?, response.validators())))
+}
+
+/// A database that fails here fails the round too, and is reported there.
+async fn witnesses(poller: &Poller<'_>, now: Time) -> Vec<Witness> {
+    let (site, source) = (poller.watch.id, poller.watch.sources[poller.plan.source]);
+    // The search begins well before the source would be called stale.
+    let due = now - Span::millis(poller.watch.site().alerts.missing_after.as_millis() / 4);
+    let load = poller.watch.tools.store.with(move |store| {
+        let mut witnesses = Vec::new();
+        for recent in store.site_summary(site)?.recent.iter().rev().filter(|recent| !recent.withdrawn).take(WITNESSES) {
+            let url = store.article(recent.id)?.and_then(|article| Url::parse(&article.url).ok());
+            let is_missing = recent.first_seen <= due && !recent.listed.contains(&source);
+            witnesses.extend(url.map(|url| Witness { key: Key::of(&url), first_seen: recent.first_seen, is_missing }));
+        }
+        Ok(witnesses)
+    });
+    load.await.unwrap_or_default()
 }

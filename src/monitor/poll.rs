@@ -1,5 +1,7 @@
 //! One poll: one fetch of one source, and what is read from it.
 
+mod vet;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -8,13 +10,14 @@ use super::site::Watch;
 use crate::config::Source;
 use crate::fetch::Request;
 use crate::fetch::browser::Rendered;
+use crate::judge::sources;
 use crate::model::access::PageAccess;
 use crate::model::listing::{Format, Listing, Shapes, Unreadable};
 use crate::model::poll::{Answer, Failure};
 use crate::model::response::{Response, Validators};
 use crate::model::summary::{Certificate, Reading};
 use crate::model::{Channel, Key, Span, Time};
-use crate::read::{self, Document, Hints};
+use crate::read::{Document, Hints, Parsed};
 
 /// Some servers answer 304 whatever has changed, so validators are left out this often.
 const READ_WHOLE_EVERY: Span = Span::minutes(30);
@@ -122,9 +125,14 @@ pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
     let answer = Some(Answer::of(&response));
     let retry_after = response.retry_after(at).filter(|_| response.status >= 400);
     let host = response.url.host_str().unwrap_or_default();
-    let certificate = response.certificate.map(|validity| Certificate { host: host.into(), ends: validity.ends });
-    let access = (response.status != 304).then(|| read::access::page_access(&response, site.timezone));
-    let outcome = poller.content(response, access.as_ref(), at).await;
+    let certificate = response.certificate.map(|validity| Certificate {
+        host: host.into(),
+        starts: Some(validity.starts),
+        ends: validity.ends,
+    });
+    let parsed = Parsed::of(Document::of(&response, site.timezone));
+    let access = (response.status != 304).then(|| parsed.access(&response));
+    let outcome = poller.content(&response, &parsed, access.as_ref(), at).await;
     Poll { plan, at: clock.now(), answer, retry_after, certificate, access, outcome, bypass: None }
 }
 
@@ -142,16 +150,23 @@ impl Poller<'_> {
         self.watch.tools.fetcher.get(request).await.map_err(Failure::Fetch)
     }
 
-    async fn content(&self, response: Response, access: Option<&PageAccess>, now: Time) -> Result<Content, Failure> {
+    async fn content(
+        &self,
+        response: &Response,
+        parsed: &Parsed<'_>,
+        access: Option<&PageAccess>,
+        now: Time,
+    ) -> Result<Content, Failure> {
         let mut reading = self.plan.reading.clone();
         let rules = rules(self.watch, self.source());
         let is_page = self.source().channel == Channel::Category;
         let trusted_cache = self.mode == Mode::Conditional;
-        let gist = response
-            .is_success()
-            .then(|| read::gist(Document::of(&response, self.watch.site().timezone), is_page))
-            .flatten();
-        let same_links = trusted_cache && gist.is_some() && gist == reading.gist;
+        // A CMS may answer the unknown parameter of a request past the cache with its front page.
+        if is_page && response.status < 400 && self.mode != Mode::PastTheCache {
+            sources::redirected(&self.source().url, &response.redirects, self.watch.site()).map_or(Ok(()), Err)?;
+        }
+        let fingerprint = response.is_success().then(|| parsed.fingerprint(is_page)).flatten();
+        let same_links = trusted_cache && fingerprint.is_some() && fingerprint == reading.fingerprint;
         if same_links {
             reading.validators = response.validators();
         }
@@ -162,13 +177,13 @@ impl Poller<'_> {
         if self.mode != Mode::Conditional {
             reading.read_whole = Some(now);
         }
-        let mut listing = self.read(&response);
+        let mut listing = self.read(response, parsed);
         let mut rendered = false;
         if is_page
             && access.is_some_and(|access| access.scripted && access.login.is_none())
             && lacks_own_links(&listing)
         {
-            let from_browser = self.render(&response).await.filter(|from_browser| has_more(from_browser, &listing));
+            let from_browser = self.render(response).await.filter(|from_browser| has_more(from_browser, &listing));
             rendered = from_browser.is_some();
             listing = from_browser.map_or(listing, Ok);
         }
@@ -177,35 +192,40 @@ impl Poller<'_> {
         // Neither a script's shell nor an index need change when the articles behind it do.
         let stands_alone = !rendered && listing.format != Format::SitemapIndex;
         reading.validators = if stands_alone { response.validators() } else { Validators::default() };
-        reading.gist = gist.filter(|_| stands_alone && !walled && is_page == (listing.format == Format::Page));
-        let base = response.url;
+        reading.fingerprint =
+            fingerprint.filter(|_| stands_alone && !walled && is_page == (listing.format == Format::Page));
+        self.vet(&listing, &response.url, &mut reading).await?;
+        if sources::needs_name(self.source()) && !walled {
+            reading.title = listing.title.clone();
+        }
         let (parts, trusted_cache) = match listing.format {
-            Format::SitemapIndex => (index::follow(self, &base, listing, &mut reading, now).await?, trusted_cache),
+            Format::SitemapIndex => {
+                (index::follow(self, &response.url, &listing, &mut reading, now).await?, trusted_cache)
+            }
             _ => (vec![Part { child: None, archive: false, listing }], false),
         };
         Ok(Content { parts, reading, rendered: (!walled).then_some(rendered), trusted_cache })
     }
 
     /// Reads an answer as this source's listing.
-    pub fn read(&self, response: &Response) -> Result<Listing, Failure> {
-        let document = Document::of(response, self.watch.site().timezone);
+    pub fn read(&self, response: &Response, parsed: &Parsed) -> Result<Listing, Failure> {
         if !response.is_success() {
-            return Err(Failure::Status(response.status, read::error_page(document)));
+            return Err(Failure::Status(response.status, parsed.error_page()));
         }
-        self.read_document(document)
+        self.listing(parsed, response.body.len())
     }
 
-    fn read_document(&self, document: Document) -> Result<Listing, Failure> {
+    fn listing(&self, parsed: &Parsed, size: usize) -> Result<Listing, Failure> {
         let hints = Hints {
             channel: Some(self.source().channel),
             selector: self.source().selector.as_deref(),
             article_pattern: self.watch.site().article_pattern.as_ref(),
             shapes: Some(&self.plan.shapes),
         };
-        let read = || catch_unwind(AssertUnwindSafe(|| read::listing(document, hints)));
+        let read = || catch_unwind(AssertUnwindSafe(|| parsed.listing(hints)));
         let many_threads =
             tokio::runtime::Handle::current().runtime_flavor() == tokio::runtime::RuntimeFlavor::MultiThread;
-        let read = if document.body.len() > LARGE && many_threads { tokio::task::block_in_place(read) } else { read() };
+        let read = if size > LARGE && many_threads { tokio::task::block_in_place(read) } else { read() };
         read.map_err(|_| crashed())?.map_err(Failure::Unreadable)
     }
 
@@ -218,13 +238,9 @@ impl Poller<'_> {
         let rendered =
             rendered.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
         let content_type = Some(Rendered::CONTENT_TYPE);
-        self.read_document(Document {
-            url: &rendered.url,
-            content_type,
-            body: rendered.html.as_bytes(),
-            zone: site.timezone,
-        })
-        .ok()
+        let body = rendered.html.as_bytes();
+        let parsed = Parsed::of(Document { url: &rendered.url, content_type, body, zone: site.timezone });
+        self.listing(&parsed, body.len()).ok()
     }
 }
 

@@ -11,6 +11,8 @@ use crate::model::{Key, Span, Time};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
     pub host: String,
+    #[serde(default)]
+    pub starts: Option<Time>,
     pub ends: Time,
 }
 
@@ -20,24 +22,65 @@ pub struct Certificate {
 pub struct Reading {
     pub validators: Validators,
     /// A hash of the links as they were written. An answer with the same one need not be parsed.
-    pub gist: Option<u64>,
+    #[serde(rename = "gist")]
+    pub fingerprint: Option<u64>,
     /// The last request without validators.
     pub read_whole: Option<Time>,
     /// Its links have changed under unchanged validators, so none are sent.
     pub validators_lie: bool,
     /// A hash of the settings that pick article links. When it changes, the next poll is a baseline.
     pub rules: u64,
-    /// Every child that the index has named, and the state of those that are followed.
+    /// The hosts that its links are known to use, the most used first.
+    pub hosts: Vec<String>,
+    /// Strict readers could read it when it was last read.
+    pub well_formed: bool,
+    /// The `<title>` of a section that needs a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Every child that the index names, those whose links are stored, and those that were read in vain.
     pub named: BTreeSet<Key>,
     pub followed: BTreeMap<Key, Followed>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub searched: BTreeMap<Key, Searched>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Followed {
     pub validators: Validators,
+    /// Its `lastmod` in the index when it was last read.
     pub modified: Option<Time>,
     pub read: Time,
+    /// When it entered the index, if that was seen.
+    pub added: Option<Time>,
+    pub news: Option<News>,
+    /// It has listed a story that is known to be new, and not merely changed.
+    pub proven: bool,
+    /// Shared by the numbered pages of one list.
+    pub family: u64,
+    /// A hash of its links.
+    pub links: Option<u64>,
+    pub well_formed: bool,
+}
+
+/// From when until when a child has been getting stories.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct News {
+    pub first: Time,
+    pub last: Time,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Searched {
+    pub read: Time,
+    pub modified: Option<Time>,
+    pub links: Option<u64>,
+    /// It was followed once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub news: Option<News>,
+    /// Fruitless reads in a row, after the first.
+    pub idle: u8,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,4 +91,12 @@ pub struct Health {
     /// The open incident is about intermittent failures.
     pub by_rate: bool,
     pub response_times: VecDeque<(Time, Span)>,
+}
+
+impl Health {
+    /// When the present run of `broken-source` polls began.
+    pub fn broken_since(&self) -> Option<Time> {
+        let run = self.outcomes.iter().rev().take_while(|(_, outcome)| *outcome == Some(Kind::BrokenSource));
+        run.last().map(|(at, _)| *at)
+    }
 }

@@ -1,11 +1,14 @@
 //! Failing, slow and soon-to-expire servers, in words.
 
+use url::Position;
+
 use super::{Diagnosis, Setting, curl, curl_headers, describe};
-use crate::model::incident::Failing;
-use crate::model::listing::Unreadable;
+use crate::model::incident::{Failing, Kind};
+use crate::model::listing::{SyntaxFault, Unreadable};
 use crate::model::poll::{Answer, Failure};
 use crate::model::response::{CertificateFault, FetchError, Step};
 use crate::model::{Language, Span, Time};
+use crate::report::address::readable_url;
 use crate::report::words::{moment, span, t};
 
 const SITES_NAMED: usize = 8;
@@ -14,6 +17,15 @@ const SITES_NAMED: usize = 8;
 fn stem(failure: &Failure) -> &'static str {
     match failure {
         Failure::Child(_, failure) => stem(failure),
+        Failure::RedirectsHome(_) => "to-home",
+        Failure::RedirectsToSection { .. } => "to-section",
+        Failure::ForeignLinks(_) => "foreign",
+        Failure::IllFormed(error) => match error.fault {
+            SyntaxFault::BeforeStart | SyntaxFault::AfterEnd => "xml-stray",
+            SyntaxFault::Reference | SyntaxFault::ControlCharacter => "xml-character",
+            SyntaxFault::BrokenTag | SyntaxFault::Mismatch | SyntaxFault::UndeclaredPrefix => "xml-tag",
+            SyntaxFault::CutOff => "xml-cut-off",
+        },
         Failure::Fetch(error) => match error.step {
             Step::Dns => "dns",
             Step::Connect => "connect",
@@ -61,21 +73,25 @@ pub fn failure(failure: &Failure, language: Language) -> String {
     match failure {
         Failure::Child(_, failure) => self::failure(failure, language),
         Failure::Status(status, _) => t!(language, &format!("failure-{stem}"), status = status),
+        Failure::RedirectsToSection { name, .. } => t!(language, "failure-to-section", name = name.as_str()),
+        Failure::ForeignLinks(links) => {
+            t!(language, "failure-foreign", host = &links.example[Position::BeforeHost..Position::AfterPort])
+        }
         _ => t!(language, &format!("failure-{stem}"), status = 200),
     }
 }
 
 pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) -> Diagnosis {
     let (failed, polls) = (failing.failed, failing.polls);
-    let mut evidence = vec![t!(
-        language,
-        if failed == polls { "failing-in-a-row" } else { "failing-by-rate" },
-        failed = failed,
-        polls = polls
-    )];
+    let count = match failing.failure.kind() {
+        Kind::Malformed => "failing-ill-formed",
+        _ if failed == polls => "failing-in-a-row",
+        _ => "failing-by-rate",
+    };
+    let mut evidence = vec![t!(language, count, failed = failed, polls = polls)];
     let (cause, url) = match &failing.failure {
         Failure::Child(child, cause) => {
-            evidence.push(t!(language, "failing-child", url = child.as_str()));
+            evidence.push(t!(language, "failing-child", url = readable_url(child.as_str())));
             (&**cause, child.as_str())
         }
         cause => {
@@ -83,17 +99,16 @@ pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) 
             (cause, url)
         }
     };
-    if let Failure::Fetch(FetchError { detail, .. })
-    | Failure::Unreadable(Unreadable::Malformed(detail) | Unreadable::OverLimit(detail)) = cause
-    {
-        evidence.push(t!(language, "failing-detail", detail = detail.as_str()));
-    }
+    evidence.extend(detail(cause, language));
+    let is_wordpress = failing.answer.as_ref().is_some_and(|answer| answer.wordpress);
+    let setting = wordpress_setting(cause).filter(|_| is_wordpress).map(|key| t!(language, key));
+    let advice = [Some(t!(language, &format!("failure-{}-cause", stem(cause)))), setting];
     let mut diagnosis = Diagnosis {
         summary: failure(cause, language),
         evidence,
         articles: Vec::new(),
-        cause: t!(language, &format!("failure-{}-cause", stem(cause))),
-        checks: vec![curl_headers(&[], url)],
+        cause: advice.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        checks: vec![check(cause, url)],
     };
     if !failing.also_dark.is_empty() {
         let more = if failing.also_dark.len() > SITES_NAMED { ", …" } else { "" };
@@ -103,6 +118,49 @@ pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) 
     }
     diagnosis
 }
+
+fn detail(failure: &Failure, language: Language) -> Option<String> {
+    Some(match failure {
+        Failure::Fetch(FetchError { detail, .. })
+        | Failure::Unreadable(Unreadable::Malformed(detail) | Unreadable::OverLimit(detail)) => {
+            t!(language, "failing-detail", detail = detail.as_str())
+        }
+        Failure::ForeignLinks(links) => {
+            t!(
+                language,
+                "failing-foreign",
+                count = links.count,
+                total = links.total,
+                url = readable_url(links.example.as_str())
+            )
+        }
+        Failure::IllFormed(error) => t!(language, "failing-line", line = error.line, text = error.excerpt.as_str()),
+        _ => return None,
+    })
+}
+
+/// Where the usual cause is mended in WordPress.
+fn wordpress_setting(failure: &Failure) -> Option<&'static str> {
+    match stem(failure) {
+        "to-home" | "to-section" => Some("failure-wordpress-redirect"),
+        "foreign" => Some("failure-wordpress-address"),
+        "xml-stray" | "malformed" => Some("failure-wordpress-output"),
+        "missing" | "web-page" => Some("failure-wordpress-permalinks"),
+        _ => None,
+    }
+}
+
+/// A shell line that shows the fault.
+fn check(failure: &Failure, url: &str) -> String {
+    let body = || curl(&["-sSL", "--globoff", "--compressed", url]);
+    match failure {
+        Failure::IllFormed(_) => body() + " | xmllint --noout -",
+        Failure::ForeignLinks(_) => body() + " | grep -oE 'https?://[^/<\"]+' | sort | uniq -c",
+        _ => curl_headers(&[], url),
+    }
+}
+
+pub use failing as malformed;
 
 pub fn slow(
     median: Span,
@@ -134,31 +192,4 @@ pub fn certificate(host: &str, ends: Time, Setting { language, zone, now, .. }: 
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_failure_has_words_of_its_own_in_both_languages() {
-        use {CertificateFault::*, Step::*, Unreadable::*};
-        let steps = [Dns, Connect, Tls, Timeout, Transfer, Redirect, TooLarge, PrivateAddress];
-        let steps = steps.into_iter().chain([Expired, NotYetValid, OtherName, Revoked, Untrusted].map(Certificate));
-        let fetches: Vec<_> = steps.map(|step| Failure::Fetch(FetchError::new(step, "detail"))).collect();
-        let pages = [Challenge, SoftNotFound, Maintenance, ConsentWall, NoLinks, WebPage, Malformed("why".into())]
-            .map(Failure::Unreadable);
-        let statuses = [400, 403, 404, 429, 500, 502, 503].map(|status| Failure::Status(status, None));
-        for language in [Language::En, Language::Ko] {
-            let setting = Setting { language, zone: chrono_tz::UTC, site_url: "", now: Time::default() };
-            let mut causes = std::collections::BTreeSet::new();
-            for failure in fetches.iter().chain(&pages).chain(&statuses) {
-                let evidence =
-                    Failing { failure: failure.clone(), answer: None, failed: 3, polls: 3, also_dark: Vec::new() };
-                let diagnosis = failing(&evidence, "https://a.example/", setting);
-                assert!(!diagnosis.summary.starts_with("failure-") && causes.insert(diagnosis.cause), "{failure:?}");
-            }
-        }
-    }
-}
-
-pub fn malformed(_: &crate::model::poll::Malformed, _url: &str, _: Setting) -> Diagnosis {
-    todo!()
-}
+mod tests;

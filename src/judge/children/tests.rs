@@ -1,0 +1,1 @@
+//! Walks over made-up indexes, poll after poll.

@@ -1,0 +1,1 @@
+//! The rules on sources, each both ways.

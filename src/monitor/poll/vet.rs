@@ -1,0 +1,82 @@
+//! Whether what a source lists is of use to crawlers: well-formed as ever, and on the site's hosts.
+
+use url::Url;
+
+use super::{Mode, Poller};
+use crate::fetch::Request;
+use crate::judge::children::Ask;
+use crate::judge::sources::hosts::{self, AtHome, Ruling};
+use crate::judge::sources::is_home;
+use crate::model::listing::Listing;
+use crate::model::poll::Failure;
+use crate::model::summary::Reading;
+use crate::read::{self, Document, Parsed};
+
+impl Poller<'_> {
+    /// For the source's own document, which its address led to at `reached`.
+    pub(super) async fn vet(&self, listing: &Listing, reached: &Url, reading: &mut Reading) -> Result<(), Failure> {
+        self.vet_syntax(listing, reading.well_formed)?;
+        reading.well_formed = listing.syntax_error.is_none();
+        self.vet_hosts(listing, reached, reading, false).await
+    }
+
+    pub async fn vet_child(
+        &self,
+        listing: &Listing,
+        ask: &Ask,
+        index: &Url,
+        reading: &mut Reading,
+    ) -> Result<(), Failure> {
+        self.vet_syntax(listing, ask.was_well_formed)?;
+        self.vet_hosts(listing, index, reading, ask.archive).await
+    }
+
+    fn vet_syntax(&self, listing: &Listing, was_well_formed: bool) -> Result<(), Failure> {
+        match &listing.syntax_error {
+            Some(error) if was_well_formed && self.mode != Mode::PastTheCache => Err(Failure::IllFormed(error.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    /// What is read for the first time sets the habit.
+    async fn vet_hosts(
+        &self,
+        listing: &Listing,
+        reached: &Url,
+        reading: &mut Reading,
+        is_first: bool,
+    ) -> Result<(), Failure> {
+        let site = self.watch.site();
+        if self.mode == Mode::PastTheCache || listing.links.is_empty() {
+            return Ok(());
+        } else if is_first || self.plan.reading.hosts.is_empty() {
+            hosts::learn(&mut reading.hosts, listing);
+            return hosts::internal_links(listing, site).map_or(Ok(()), Err);
+        }
+        let Some(strange) = hosts::strange(listing, &reading.hosts, reached, site) else { return Ok(()) };
+        let at_home = self.ask_at_home(&strange.at_home(&reading.hosts, site)).await;
+        match strange.rule(&at_home, read::likeness(&strange.example, &strange.example, &self.plan.shapes), site) {
+            Ruling::Foreign(failure) => return Err(failure),
+            Ruling::Accepted => strange.accept(&mut reading.hosts),
+            Ruling::Undecided => {}
+        }
+        Ok(())
+    }
+
+    async fn ask_at_home(&self, url: &Url) -> AtHome {
+        let site = self.watch.site();
+        let request = Request { stay_on_site: true, ..Request::new(url, Some(site)) };
+        let Ok(response) = self.watch.tools.fetcher.get(request).await else { return AtHome::NoAnswer };
+        let onward = response.header("location").and_then(|location| response.url.join(location).ok());
+        match (response.status, onward) {
+            (300..400, Some(onward)) => AtHome::SendsTo(onward),
+            _ if !hosts::is_same_host(&response.url, url) => AtHome::SendsTo(response.url),
+            (200..300, _) if !is_home(&response.url, site) => {
+                let page = Parsed::of(Document::of(&response, site.timezone)).article(&response);
+                if page.interstitial.is_some() { AtHome::Missing } else { AtHome::Page { title: page.title } }
+            }
+            (429 | 500.., _) => AtHome::NoAnswer,
+            _ => AtHome::Missing,
+        }
+    }
+}
