@@ -3,89 +3,161 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use url::Url;
+use url::{Position, Url};
 
 use super::explorer::Explorer;
-use super::{Found, Gap, Holds, document};
+use super::home::Home;
+use super::{Found, Gap, Holds, parsed};
 use crate::model::key::same_site;
-use crate::model::listing::{Format, Shapes};
+use crate::model::listing::{Format, Role, Shapes};
+use crate::model::markup::PageKind;
 use crate::model::response::Response;
 use crate::model::{Channel, Key};
-use crate::read::navigation::Section;
-use crate::read::{self, Hints};
+use crate::read::navigation::Edition;
+use crate::read::{Hints, Parsed};
 
+/// A large paper's top menu, with room for its shops and topics. With the lists, that fills the budget.
 const TRIES: usize = 40;
 const MOST: usize = 25;
+/// A story's page links to fewer others than this, and a section's to more.
+const SHORT_LIST: usize = 8;
 
-pub async fn find(
+/// A link that may lead to a section.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub url: Url,
+    pub name: Option<String>,
+    /// It stands in a menu, or the site itself calls it a category.
+    pub is_listed: bool,
+}
+
+/// A page that lists articles.
+pub struct Page {
+    pub candidate: Candidate,
+    pub articles: Articles,
+}
+
+#[derive(Clone, Default)]
+pub struct Articles {
+    pub own: BTreeSet<Key>,
+    /// With those in boxes.
+    pub all: BTreeSet<Key>,
+}
+
+/// Tries the candidates in their order, and adds those that list articles to `pages`. Returns how many were tried.
+pub async fn read(
     explorer: &mut Explorer<'_>,
-    site: &Url,
-    home: Option<&Response>,
-    sections: &[Section],
+    home: &Home,
+    candidates: &[Candidate],
     shapes: &Shapes,
-) -> Vec<Found> {
-    let mut pages: Vec<(&Section, BTreeSet<Key>)> = Vec::new();
-    let mut tried = 0;
-    for section in sections.iter().take(TRIES) {
-        if pages.len() == MOST || explorer.left == 0 {
-            break;
+    pages: &mut Vec<Page>,
+) -> usize {
+    for (tried, candidate) in candidates.iter().enumerate() {
+        if tried == TRIES || explorer.left == 0 || (pages.len() >= MOST && sections(pages, home).len() >= MOST) {
+            return tried;
         }
-        tried += 1;
-        if explorer.may_try(&section.url)
-            && let Ok(response) = explorer.get(&section.url).await
-            && same_site(&response.url, site)
-            && home.is_none_or(|home| Key::of(&home.url) != Key::of(&response.url))
-        {
-            pages.extend(Some((section, own_articles(&response, shapes))).filter(|(_, keys)| !keys.is_empty()));
-        }
+        pages.extend(read_one(explorer, home, candidate, shapes).await);
     }
-    if tried < sections.len() {
-        explorer.gaps.push(Gap::UntriedMenuLinks(sections.len() - tried));
-    }
+    candidates.len()
+}
 
+pub async fn read_one(
+    explorer: &mut Explorer<'_>,
+    home: &Home,
+    candidate: &Candidate,
+    shapes: &Shapes,
+) -> Option<Page> {
+    if !explorer.may_try(&candidate.url) {
+        return None;
+    }
+    let response = explorer.get(&candidate.url).await.ok()?;
+    if !same_site(&response.url, &home.url) || Key::of(&home.url) == Key::of(&response.url) {
+        return None;
+    }
+    let parsed = parsed(&response);
+    let articles = articles(&parsed, &response, explorer.hints(shapes));
+    if articles.own.is_empty() {
+        return None;
+    }
+    // Themes leave `lang` at their own default, so only a page that is apart in its stories too is an edition.
+    let language = parsed.navigation().language.filter(|language| home.is_foreign(language));
+    if let Some(language) =
+        language.filter(|_| is_edition_root(&response.url) && articles.all.is_disjoint(&home.articles.all))
+    {
+        explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
+        return None;
+    }
+    Some(Page { candidate: candidate.clone(), articles })
+}
+
+fn is_edition_root(url: &Url) -> bool {
+    url.path().trim_matches('/').split('/').count() <= 1
+}
+
+/// The pages that are sections: each has a list that is no box, no other's, and no further page of the home page's.
+pub fn sections(pages: &[Page], home: &Home) -> Vec<Found> {
     // What nearly all pages show is a box, and a page that shows nothing else is no category.
-    let on_home = home.map(|home| own_articles(home, shapes)).unwrap_or_default();
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
-    pages.iter().flat_map(|(_, keys)| keys).for_each(|key| *pages_with.entry(*key).or_default() += 1);
-    let is_boxed = |key: &Key| pages_with[key] >= 3 && pages_with[key] * 4 > pages.len() * 3;
+    let shown = pages.iter().map(|page| &page.articles).chain([&home.articles]);
+    shown.flat_map(|articles| &articles.all).for_each(|key| *pages_with.entry(*key).or_default() += 1);
+    let is_boxed =
+        |key: &Key| pages_with[key] >= 4.min(pages.len() + 1).max(3) && pages_with[key] * 4 > (pages.len() + 1) * 3;
     let mut lists: Vec<BTreeSet<Key>> = Vec::new();
     let mut found = Vec::new();
-    for (section, keys) in &pages {
-        let own: BTreeSet<_> = keys.iter().copied().filter(|key| !is_boxed(key)).collect();
-        if !own.is_empty() && !lists.contains(&own) {
-            found.push(category(&section.url, Some(&section.name), own.len()));
+    for page in pages.iter().filter(|page| !is_further_page(page, pages, home)) {
+        let own: BTreeSet<_> = page.articles.own.iter().copied().filter(|key| !is_boxed(key)).collect();
+        // A story may come out between two requests, and one list may be served in two lengths.
+        let is_same = |other: &BTreeSet<Key>| own.intersection(other).count() * 5 >= own.union(other).count() * 4;
+        if !own.is_empty() && !lists.iter().any(is_same) {
+            found.push(category(&page.candidate.url, page.candidate.name.clone(), own.len()));
             lists.push(own);
         }
-    }
-
-    // An address with a path was typed because that page matters.
-    if let Some(home) = home.filter(|_| !on_home.is_empty() && (found.is_empty() || site.path() != "/")) {
-        if found.is_empty() && site.path() == "/" {
-            explorer.gaps.push(Gap::OnlyHome);
-        }
-        found.insert(0, category(&home.url, None, on_home.len()));
-    } else if found.is_empty() {
-        explorer.gaps.push(Gap::NoCategories);
     }
     found
 }
 
-fn category(url: &Url, name: Option<&String>, articles: usize) -> Found {
-    Found {
-        channel: Channel::Category,
-        url: url.clone(),
-        name: name.cloned(),
-        newest: None,
-        holds: Holds::Articles(articles),
-    }
+/// "Older posts" or "Page 53" in any language: a numbered address, and neither it nor any that
+/// differs only in its number has a story of the home page.
+fn is_further_page(page: &Page, pages: &[Page], home: &Home) -> bool {
+    let address = |page: &Page| page.candidate.url[Position::BeforeHost..].to_owned();
+    let family = |page: &Page| address(page).replace(|c: char| c.is_ascii_digit(), "");
+    let Candidate { url, name, is_listed } = &page.candidate;
+    let Some(number) =
+        url[Position::BeforePath..].rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())
+    else {
+        return false;
+    };
+    let is_named_by_number = |name: &String| name.split(|c: char| !c.is_ascii_digit()).any(|digits| digits == number);
+    let mut relatives = pages.iter().filter(|other| family(other) == family(page));
+    (!is_listed || number == "2" || name.as_ref().is_some_and(is_named_by_number))
+        && !home.articles.own.is_empty()
+        && relatives.all(|other| other.articles.own.is_disjoint(&home.articles.own))
 }
 
-/// Empty for a page that is not a list: a story or an "about" page links to an article or two at most.
-fn own_articles(response: &Response, shapes: &Shapes) -> BTreeSet<Key> {
-    let hints = Hints { channel: Some(Channel::Category), shapes: Some(shapes), ..Hints::default() };
-    let Ok(listing) = read::listing(document(response), hints) else { return BTreeSet::new() };
-    let own = listing.links.iter().zip(listing.in_own_blocks()).filter(|(_, own)| *own);
-    let keys: BTreeSet<_> = own.map(|(link, _)| link.key).collect();
-    let is_story = || keys.len() < 8 && read::article_page(document(response)).published.is_some();
-    if listing.format != Format::Page || keys.len() < 2 || is_story() { BTreeSet::new() } else { keys }
+pub fn category(url: &Url, name: Option<String>, articles: usize) -> Found {
+    Found { channel: Channel::Category, url: url.clone(), name, newest: None, holds: Holds::Articles(articles) }
+}
+
+/// Empty for a page that is not a list: a story or an "about" page links to a few articles at most.
+pub fn articles(parsed: &Parsed, response: &Response, hints: Hints) -> Articles {
+    let listing = parsed.listing(Hints { channel: Some(Channel::Category), ..hints });
+    let Some(listing) = listing.ok().filter(|listing| listing.format == Format::Page) else {
+        return Articles::default();
+    };
+    let keys = |links: &mut dyn Iterator<Item = usize>| links.map(|at| listing.links[at].key).collect::<BTreeSet<_>>();
+    let mut own = keys(&mut listing.in_own_blocks().into_iter().enumerate().filter_map(|(at, own)| own.then_some(at)));
+    if own.is_empty() {
+        // Some themes build a whole section of "related" widgets.
+        let widgets = listing.blocks.iter().filter(|block| block.in_main && block.role == Role::Related);
+        own = keys(&mut widgets.flat_map(|block| block.links.iter().copied()));
+    }
+    let is_no_list = || {
+        let page = parsed.article(response);
+        page.kind != PageKind::Listing
+            && (page.published.is_some() || matches!(page.kind, PageKind::Story | PageKind::Static))
+    };
+    if own.len() < 2 || (own.len() < SHORT_LIST && is_no_list()) {
+        own.clear();
+    }
+    Articles { own, all: keys(&mut (0..listing.links.len())) }
 }

@@ -1,12 +1,12 @@
 //! What was found, in words: the config to start from, and the account of the search.
 
 use chrono_tz::Tz;
-use url::{Position, Url};
 
 use super::{ABANDONED_DAYS, BUDGET, Discovery, Found, Gap, Holds};
-use crate::model::key::decoded;
 use crate::model::{Channel, Language};
-use crate::report::terminal::{Align, Page, Tone, clean, shorten};
+use crate::report::address::readable_url;
+use crate::report::found::{config_item, config_key, relative, scalar};
+use crate::report::terminal::{Align, Page, Tone, shorten};
 use crate::report::words::t;
 
 /// A short, commented config.
@@ -22,16 +22,13 @@ pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
         "sites:".into(),
         format!("  - url: {}", scalar(discovery.url.as_str())),
         format!("    interval: 2m  # {}", comment("interval")),
+        format!("    discover: watch  # {}", comment("discover")),
     ];
-    for (channel, key) in Channel::ALL.into_iter().zip(["categories", "feeds", "sitemaps"]) {
-        let mut sources = discovery.of(channel).peekable();
+    for channel in Channel::ALL {
+        let (key, mut sources) = (config_key(channel), discovery.of(channel).peekable());
         lines.push(if sources.peek().is_some() { format!("    {key}:") } else { format!("    {key}: []") });
         for source in sources {
-            let url = address(&source.url, &discovery.url);
-            lines.push(match &source.name {
-                Some(name) => format!("      - {{url: {}, name: {}}}", scalar(url), scalar(&clean(name))),
-                None => format!("      - {}", scalar(url)),
-            });
+            lines.push(format!("      {}", config_item(&source.url, source.name.as_deref(), discovery.url.as_str())));
         }
     }
     lines.push(format!("    # access_logs: [/var/log/nginx/access.log]  # {}\n", comment("logs")));
@@ -48,23 +45,6 @@ const EMAIL: &str = "\
 #     password_env: SMTP_PASSWORD
 ";
 
-/// Relative to the site where that is certain to mean the same.
-fn address<'a>(url: &'a Url, site: &Url) -> &'a str {
-    if url.origin() == site.origin() && !url.path().starts_with("//") {
-        &url[Position::BeforePath..]
-    } else {
-        url.as_str()
-    }
-}
-
-/// Quoted unless it is plainly a path or an address. YAML reads a JSON string as JSON does.
-fn scalar(text: &str) -> String {
-    let is_plain = text.contains('/') && text.chars().all(|c| c.is_ascii_alphanumeric() || "/:._-".contains(c));
-    let text =
-        text.replace(['“', '”', '‘', '’', '\u{2028}', '\u{2029}', '\u{feff}', '\u{fffd}', '\u{fffe}', '\u{ffff}'], "");
-    if is_plain && !text.ends_with(':') { text } else { serde_json::Value::from(text).to_string() }
-}
-
 /// What was found and what is missing.
 pub fn account(page: &mut Page, discovery: &Discovery, language: Language) {
     for (channel, key) in Channel::ALL.into_iter().zip(["init-categories", "init-feeds", "init-sitemaps"]) {
@@ -74,8 +54,10 @@ pub fn account(page: &mut Page, discovery: &Discovery, language: Language) {
                 Holds::News(count) => t!(language, "init-news-sitemap", n = count),
                 Holds::Sitemaps(count) => t!(language, "init-index", n = count),
             };
-            let name = source.name.iter().map(|name| shorten(name, 24).into());
-            name.chain([decoded(address(&source.url, &discovery.url)).into(), Tone::Dim.on(holds)]).collect::<Vec<_>>()
+            let name =
+                (channel == Channel::Category).then(|| shorten(source.name.as_deref().unwrap_or_default(), 24).into());
+            let address = readable_url(relative(&source.url, discovery.url.as_str()));
+            name.into_iter().chain([address.into(), Tone::Dim.on(holds)]).collect::<Vec<_>>()
         };
         let rows: Vec<_> = discovery.of(channel).map(row).collect();
         if !rows.is_empty() {
@@ -103,6 +85,9 @@ fn gap_words(gap: &Gap, language: Language) -> String {
         Gap::NotInRobots => t!(language, "init-not-in-robots"),
         Gap::Broken(url, cause) => t!(language, "init-broken", url = url.as_str(), cause = cause.as_str()),
         Gap::Abandoned(url) => t!(language, "init-abandoned", url = url.as_str(), days = ABANDONED_DAYS),
+        Gap::Edition(edition) => {
+            t!(language, "init-edition", language = edition.language.as_str(), url = readable_url(edition.url.as_str()))
+        }
         Gap::BudgetSpent => t!(language, "init-budget-spent", budget = BUDGET),
     }
 }

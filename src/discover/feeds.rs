@@ -5,15 +5,17 @@ use std::collections::VecDeque;
 use url::Url;
 
 use super::explorer::Explorer;
-use super::{Found, Gap, Holds, document, newest};
+use super::{Found, Gap, Holds, is_same_list, newest, parsed};
 use crate::model::key::same_site;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::{Channel, Key};
-use crate::read::navigation::{self, Navigation};
+use crate::read::navigation::Navigation;
 use crate::read::{self, Hints};
 
+/// Together with the usual paths, these keep feeds to a third of the budget.
 const MOST: usize = 10;
 const LINKED_TRIES: usize = 14;
+/// Pages that list feeds.
 const INDEX_PAGES: usize = 2;
 
 #[rustfmt::skip]
@@ -35,12 +37,12 @@ struct Search<'a> {
 pub async fn find(
     explorer: &mut Explorer<'_>,
     site: &Url,
-    given: Option<Url>,
+    given: &[Url],
     menus: &Navigation,
     shapes: &mut Shapes,
 ) -> Vec<Found> {
     let mut search = Search { site, shapes, found: Vec::new(), contents: Vec::new(), index_pages: 0, linked_tries: 0 };
-    for url in given.iter().chain(&menus.feeds).take(MOST) {
+    for url in given.iter().chain(menus.feeds.iter().take(MOST.saturating_sub(given.len()))) {
         if let Some(listing) = explorer.list(url, Channel::Feed, true).await {
             search.add(url, &listing);
         }
@@ -71,10 +73,11 @@ impl Search<'_> {
     /// If it is a page of the site instead, gives the feeds that it lists.
     async fn try_one(&mut self, explorer: &mut Explorer<'_>, url: &Url) -> Vec<Url> {
         let Ok(response) = explorer.get(url).await else { return Vec::new() };
-        let Ok(listing) = read::listing(document(&response), Hints::default()) else { return Vec::new() };
+        let parsed = parsed(&response);
+        let Ok(listing) = parsed.listing(Hints::default()) else { return Vec::new() };
         if listing.format == Format::Page && self.index_pages < INDEX_PAGES && same_site(&response.url, self.site) {
             self.index_pages += 1;
-            let index = navigation::read(document(&response));
+            let index = parsed.navigation();
             return [index.feeds, index.feed_links].concat();
         }
         // A link to another site's feed lists that site's stories.
@@ -87,7 +90,10 @@ impl Search<'_> {
 
     fn add(&mut self, url: &Url, listing: &Listing) {
         let keys: Vec<_> = listing.links.iter().map(|link| link.key).collect();
-        if listing.format == Format::Feed && !keys.is_empty() && !self.contents.contains(&keys) {
+        if listing.format == Format::Feed
+            && !keys.is_empty()
+            && !self.contents.iter().any(|other| is_same_list(other, &keys))
+        {
             read::learn_shapes(self.shapes, &listing.links);
             self.found.push(Found {
                 channel: Channel::Feed,

@@ -5,6 +5,7 @@ mod categories;
 pub mod draft;
 mod explorer;
 mod feeds;
+mod home;
 mod job;
 mod sitemaps;
 
@@ -17,16 +18,19 @@ use url::Url;
 use crate::fetch::Fetcher;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::response::Response;
-use crate::model::{Channel, Span, Time};
-use crate::read::navigation::{self, Navigation};
-use crate::read::{self, Document, Hints};
+use crate::model::{Channel, Key, Span, Time};
+use crate::read::navigation::Edition;
+use crate::read::{Document, Hints, Parsed};
 pub use address::typed_url;
 use explorer::Explorer;
+use home::Home;
 
 /// The most requests that one search makes, redirects apart.
 pub const BUDGET: usize = 90;
 /// A feed or sitemap that is this far behind the site's others would only raise alerts.
 pub const ABANDONED_DAYS: i64 = 180;
+/// With fewer stories, a desk's list can begin like the whole site's by chance.
+const TELLING_RUN: usize = 5;
 
 #[derive(Debug)]
 pub struct Discovery {
@@ -57,7 +61,7 @@ pub enum Holds {
 }
 
 /// What was looked for in vain, or left out.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub enum Gap {
     HomeUnreadable(String),
     NoCategories,
@@ -70,6 +74,8 @@ pub enum Gap {
     /// The site itself names it.
     Broken(Url, String),
     Abandoned(Url),
+    /// In another language, with sections and feeds of its own.
+    Edition(Edition),
     BudgetSpent,
 }
 
@@ -78,26 +84,25 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     let (typed, first, tries) = address::reach(fetcher, address, progress).await?;
     let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, progress);
     // The address may be a feed's or a sitemap's, and then the site is at its root.
-    let typed_format = read::listing(document(&first), Hints::default()).map_or(Format::Page, |listing| listing.format);
+    let typed_format = parsed(&first).listing(Hints::default()).map_or(Format::Page, |listing| listing.format);
     let mut url = first.url.clone();
     if typed.path() == "/" && typed.query().is_none() || typed_format != Format::Page {
         url = url.join("/")?;
     }
-    let given = |formats: &[Format]| formats.contains(&typed_format).then(|| first.url.clone());
+    let given = |formats: &[Format]| Vec::from_iter(formats.contains(&typed_format).then(|| first.url.clone()));
     let (given_feed, given_sitemap) = (given(&[Format::Feed]), given(&[Format::Sitemap, Format::SitemapIndex]));
     let home = if typed_format == Format::Page { Ok(first) } else { explorer.get(&url).await };
-    let (menus, home) = match front_page(&mut explorer, home).await {
-        Ok((menus, response)) => (menus, Some(response)),
-        Err(cause) => {
-            explorer.gaps.push(Gap::HomeUnreadable(cause));
-            (Navigation::default(), None)
-        }
-    };
+    let mut home = Home::read(&mut explorer, home).await.unwrap_or_else(|cause| {
+        explorer.gaps.push(Gap::HomeUnreadable(cause));
+        Home::unreadable(&url)
+    });
 
     let mut shapes = Shapes::default();
-    let sitemaps = sitemaps::find(&mut explorer, &url, given_sitemap, &mut shapes).await;
-    let feeds = feeds::find(&mut explorer, &url, given_feed, &menus, &mut shapes).await;
-    let mut sources = categories::find(&mut explorer, &url, home.as_ref(), &menus.sections, &shapes).await;
+    let named = sitemaps::in_robots(&mut explorer, &url).await;
+    let sitemaps = sitemaps::find(&mut explorer, &url, &given_sitemap, named, &mut shapes, now).await;
+    let feeds = feeds::find(&mut explorer, &url, &given_feed, &home.menus, &mut shapes).await;
+    home.read_articles(&explorer, &shapes);
+    let mut sources = find_categories(&mut explorer, &home, &shapes).await;
     sources.extend(feeds.into_iter().chain(sitemaps));
 
     let requests = BUDGET - explorer.left;
@@ -113,32 +118,48 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
         );
     }
     gaps.extend(abandoned(&mut sources, now));
-    let is_korean = menus.language.is_some_and(|language| language.starts_with("ko"))
+    let is_korean = home.menus.language.is_some_and(|language| language.starts_with("ko"))
         || url.domain().is_some_and(|host| host.ends_with(".kr") || host.ends_with(".xn--3e0b707e"));
     Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
 }
 
-/// Times matter here only to the day, so the site's zone need not be known yet.
-fn document(response: &Response) -> Document<'_> {
-    Document::of(response, Tz::UTC)
+/// The home page, then the sections: the menu's, or else those of a sitemap of categories, and then other likely links.
+async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shapes) -> Vec<Found> {
+    let (in_menu, mut further): (Vec<_>, Vec<_>) = home.candidates().into_iter().partition(|link| link.is_listed);
+    let mut pages = Vec::new();
+    let untried = in_menu.len() - categories::read(explorer, home, &in_menu, shapes, &mut pages).await;
+    if categories::sections(&pages, home).len() < 2 {
+        further.extend(sitemaps::categories(explorer).await);
+    }
+    if untried > 0 {
+        explorer.gaps.push(Gap::UntriedMenuLinks(untried));
+    } else {
+        // A link's text is a name, so a category that has one is tried under it.
+        let in_sitemap: Vec<_> = further.iter().filter(|link| link.is_listed).map(|link| Key::of(&link.url)).collect();
+        further.iter_mut().for_each(|link| link.is_listed = in_sitemap.contains(&Key::of(&link.url)));
+        further.sort_by_key(|link| !link.is_listed);
+        categories::read(explorer, home, &further, shapes, &mut pages).await;
+    }
+    let mut found = categories::sections(&pages, home);
+    let on_home = home.articles.own.len();
+    if found.is_empty() {
+        explorer.gaps.push(if on_home == 0 { Gap::NoCategories } else { Gap::OnlyHome });
+    }
+    found.splice(..0, (on_home > 0).then(|| categories::category(&home.url, None, on_home)));
+    let editions =
+        home.editions().map(|Edition { url, language }| Edition { url: url.clone(), language: language.clone() });
+    explorer.gaps.extend(editions.map(Gap::Edition));
+    found
 }
 
-/// The page with the site's menus, past any page that only forwards the browser.
-async fn front_page(
-    explorer: &mut Explorer<'_>,
-    home: Result<Response, String>,
-) -> Result<(Navigation, Response), String> {
-    let mut response = explorer::successful(home?)?;
-    let mut menus = navigation::read(document(&response));
-    for _ in 0..2 {
-        let Some(next) = menus.forward.take().filter(|next| crate::model::key::same_site(next, &response.url)) else {
-            break;
-        };
-        response = explorer.get(&next).await?;
-        menus = navigation::read(document(&response));
-    }
-    read::listing(document(&response), Hints::default()).map_err(|notice| notice.to_string())?;
-    Ok((menus, response))
+/// Times matter here only to the day, so the site's zone need not be known yet.
+fn parsed(response: &Response) -> Parsed<'_> {
+    Parsed::of(Document::of(response, Tz::UTC))
+}
+
+/// One list in two formats, which may differ in length.
+fn is_same_list(a: &[Key], b: &[Key]) -> bool {
+    a == b || (a.len().min(b.len()) >= TELLING_RUN && a.iter().zip(b).all(|(a, b)| a == b))
 }
 
 fn newest(listing: &Listing) -> Option<Time> {
@@ -146,8 +167,8 @@ fn newest(listing: &Listing) -> Option<Time> {
 }
 
 /// Takes out the sources that the rest of the site has long left behind.
-fn abandoned(sources: &mut Vec<Found>, now: Time) -> impl Iterator<Item = Gap> {
+fn abandoned(sources: &mut Vec<Found>, now: Time) -> Vec<Gap> {
     let latest = sources.iter().filter_map(|source| source.newest).max().map_or(now, |latest| latest.min(now));
     let is_behind = move |source: &mut Found| source.newest.is_some_and(|at| latest - at > Span::days(ABANDONED_DAYS));
-    sources.extract_if(.., is_behind).map(|source| Gap::Abandoned(source.url))
+    sources.extract_if(.., is_behind).map(|source| Gap::Abandoned(source.url)).collect()
 }

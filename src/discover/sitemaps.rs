@@ -2,42 +2,63 @@
 
 use url::Url;
 
+use super::categories::Candidate;
 use super::explorer::Explorer;
-use super::{Found, Gap, Holds, newest};
-use crate::model::Channel;
+use super::{Found, Gap, Holds, is_same_list, newest};
+use crate::judge::children::Walk;
+use crate::model::key::same_site;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::robots::{Robots, robots_url};
+use crate::model::{Channel, Key, Time};
 use crate::read;
 
+/// Together with the usual paths, these keep sitemaps to a fifth of the budget.
+const CHILD_TRIES: usize = 2;
 const NAMED_TRIES: usize = 6;
 const MOST: usize = 3;
 const NEWS_PATHS: [&str; 4] = ["news-sitemap.xml", "sitemap-news.xml", "sitemap_news.xml", "sitemap/news.xml"];
-const PLAIN_PATHS: [&str; 3] = ["sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml"];
+const PLAIN_PATHS: [&str; 4] = ["sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml", "?sitemap=index"];
 
-pub async fn find(explorer: &mut Explorer<'_>, site: &Url, given: Option<Url>, shapes: &mut Shapes) -> Vec<Found> {
-    let mut named = in_robots(explorer, site).await;
+struct Search<'a> {
+    found: Vec<Found>,
+    /// What each news sitemap that was found lists: sites serve one at several addresses.
+    contents: Vec<Vec<Key>>,
+    shapes: &'a mut Shapes,
+    now: Time,
+}
+
+/// `named` are those of robots.txt.
+pub async fn find(
+    explorer: &mut Explorer<'_>,
+    site: &Url,
+    given: &[Url],
+    mut named: Vec<Url>,
+    shapes: &mut Shapes,
+    now: Time,
+) -> Vec<Found> {
     let is_announced = !named.is_empty();
     named.sort_by_key(|url| (!is_named_news(url), is_named_other(url)));
     named.truncate(NAMED_TRIES);
 
-    let mut found = Vec::new();
-    for url in given.into_iter().chain(named) {
-        if !has_news(&found) || is_named_news(&url) {
-            try_one(explorer, url, true, &mut found, shapes).await;
+    let mut search = Search { found: Vec::new(), contents: Vec::new(), shapes, now };
+    for url in given.iter().chain(&named) {
+        if !has_news(&search.found) || is_named_news(url) || given.contains(url) {
+            search.try_one(explorer, url.clone(), true).await;
         }
     }
     let usual = |paths: &[&str]| paths.iter().filter_map(|path| site.join(path).ok()).collect::<Vec<_>>();
     for url in usual(&NEWS_PATHS) {
-        if !has_news(&found) {
-            try_one(explorer, url, false, &mut found, shapes).await;
+        if !has_news(&search.found) {
+            search.try_one(explorer, url, false).await;
         }
     }
     for url in usual(&PLAIN_PATHS) {
-        if found.is_empty() {
-            try_one(explorer, url, false, &mut found, shapes).await;
+        if search.found.is_empty() {
+            search.try_one(explorer, url, false).await;
         }
     }
 
+    let mut found = search.found;
     if has_news(&found) {
         found.retain(|sitemap| matches!(sitemap.holds, Holds::News(_)));
         found.truncate(MOST);
@@ -53,40 +74,68 @@ pub async fn find(explorer: &mut Explorer<'_>, site: &Url, given: Option<Url>, s
     found
 }
 
-async fn in_robots(explorer: &mut Explorer<'_>, site: &Url) -> Vec<Url> {
+pub async fn in_robots(explorer: &mut Explorer<'_>, site: &Url) -> Vec<Url> {
     let url = robots_url(site);
     let Ok(response) = explorer.get(&url).await else { return Vec::new() };
     let sitemaps = Robots::parse(&response.body).sitemaps;
     sitemaps.iter().filter_map(|line| url.join(line).ok()).filter(|url| url.scheme().starts_with("http")).collect()
 }
 
-async fn try_one(explorer: &mut Explorer<'_>, url: Url, named: bool, found: &mut Vec<Found>, shapes: &mut Shapes) {
-    let Some(listing) = explorer.list(&url, Channel::Sitemap, named).await else { return };
-    let mut add = |url: Url, holds| {
-        found.push(Found { channel: Channel::Sitemap, url, name: None, newest: newest(&listing), holds })
+/// The pages that a sitemap of categories names, in one of the indexes that were read.
+pub async fn categories(explorer: &mut Explorer<'_>) -> Vec<Candidate> {
+    let is_of_categories = |child: &&Url| {
+        let name = child[url::Position::BeforePath..].to_ascii_lowercase();
+        ["categor", "section"].iter().any(|word| name.contains(word))
     };
-    read::learn_shapes(shapes, &listing.links);
-    match listing.format {
-        Format::Sitemap if is_news(&url, &listing) => add(url, Holds::News(listing.links.len())),
-        Format::Sitemap => add(url, Holds::Articles(listing.links.len())),
-        Format::SitemapIndex => {
-            let children = listing.sitemaps.iter().map(|child| &child.url);
-            let newsy = children.clone().find(|child| is_named_news(child));
-            let Some(child) = newsy.or(children.clone().next().filter(|_| is_named_news(&url))) else {
-                return add(url, Holds::Sitemaps(listing.sitemaps.len()));
-            };
-            match explorer.list(child, Channel::Sitemap, false).await.filter(|inner| is_news(child, inner)) {
-                Some(inner) => {
-                    read::learn_shapes(shapes, &inner.links);
-                    // A numbered or dated child is replaced in time, so then the index is what to watch.
-                    let is_lasting = !child[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
-                    let is_alone = children.filter(|child| is_named_news(child)).count() == 1;
-                    add(if is_lasting && is_alone { child.clone() } else { url }, Holds::News(inner.links.len()));
-                }
-                None => add(url, Holds::Sitemaps(listing.sitemaps.len())),
+    let Some(child) = explorer.children.iter().find(is_of_categories).cloned() else { return Vec::new() };
+    explorer.forget(&child);
+    let links = explorer.list(&child, Channel::Sitemap, false).await.map(|listing| listing.links).unwrap_or_default();
+    let urls = links.iter().filter(|link| link.published.is_none()).filter_map(|link| Url::parse(&link.url).ok());
+    let mut urls: Vec<_> = urls.filter(|url| same_site(url, &child)).collect();
+    urls.sort_by_key(|url| url.path().trim_end_matches('/').matches('/').count());
+    urls.into_iter().map(|url| Candidate { url, name: None, is_listed: true }).collect()
+}
+
+impl Search<'_> {
+    async fn try_one(&mut self, explorer: &mut Explorer<'_>, url: Url, named: bool) {
+        let Some(listing) = explorer.list(&url, Channel::Sitemap, named).await else { return };
+        read::learn_shapes(self.shapes, &listing.links);
+        match listing.format {
+            Format::Sitemap if is_news(&url, &listing) => self.add_news(url, &listing),
+            Format::Sitemap => self.add(url, Holds::Articles(listing.links.len()), newest(&listing)),
+            Format::SitemapIndex => self.try_index(explorer, url, &listing).await,
+            Format::Feed | Format::Page => {}
+        }
+    }
+
+    async fn try_index(&mut self, explorer: &mut Explorer<'_>, url: Url, index: &Listing) {
+        let mut walk = Walk::sample(&url, index, CHILD_TRIES, self.now);
+        while let Some(child) = walk.next_file() {
+            let listing = explorer.list(&child, Channel::Sitemap, false).await;
+            walk.note(&child, listing.as_ref());
+            if let Some(listing) = listing.filter(|listing| is_news(&child, listing)) {
+                read::learn_shapes(self.shapes, &listing.links);
+                // A numbered or dated child is replaced in time, so then the index is what to watch.
+                let is_lasting = !child[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
+                let named_news: Vec<_> =
+                    index.sitemaps.iter().map(|child| &child.url).filter(|url| is_named_news(url)).collect();
+                let watched = if is_lasting && named_news == [&child] { child } else { url };
+                return self.add_news(watched, &listing);
             }
         }
-        Format::Feed | Format::Page => {}
+        self.add(url, Holds::Sitemaps(index.sitemaps.len()), None);
+    }
+
+    fn add_news(&mut self, url: Url, listing: &Listing) {
+        let keys: Vec<_> = listing.links.iter().map(|link| link.key).collect();
+        if !self.contents.iter().any(|other| is_same_list(other, &keys)) {
+            self.add(url, Holds::News(keys.len()), newest(listing));
+            self.contents.push(keys);
+        }
+    }
+
+    fn add(&mut self, url: Url, holds: Holds, newest: Option<Time>) {
+        self.found.push(Found { channel: Channel::Sitemap, url, name: None, newest, holds });
     }
 }
 
