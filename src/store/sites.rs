@@ -89,12 +89,21 @@ impl Store {
     pub fn save_source_summary(&self, source: SourceId, summary: &SourceSummary) -> Result<()> {
         let sql = "INSERT INTO source_summaries VALUES (?1, ?2) ON CONFLICT DO UPDATE SET summary = ?2";
         self.run(sql, params![source, Packed(summary)])?;
-        let SourceSummary { first_poll, last_poll, last_good, answer, freshness, .. } = summary;
+        let SourceSummary { first_poll, last_poll, last_good, answer, freshness, reading, .. } = summary;
         let status = answer.as_ref().map(|answer| answer.status);
-        let sql = "UPDATE sources SET first_poll = ?, last_poll = ?, last_good = ?, last_status = ?, last_fresh_link = ?, guard = ? WHERE id = ?";
+        let sql = "UPDATE sources SET first_poll = ?, last_poll = ?, last_good = ?, last_status = ?, last_fresh_link = ?, guard = ?, title = ? WHERE id = ?";
         self.run(
             sql,
-            params![first_poll, last_poll, last_good, status, freshness.silence.last_broken, freshness.guard, source],
+            params![
+                first_poll,
+                last_poll,
+                last_good,
+                status,
+                freshness.silence.last_broken,
+                freshness.guard,
+                reading.title,
+                source
+            ],
         )
         .map(drop)
     }

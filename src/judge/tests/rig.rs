@@ -176,7 +176,11 @@ impl Rig {
                     ..Answer::default()
                 }),
                 retry_after: None,
-                certificate: outlet.certificate_ends.map(|ends| Certificate { host: "a.example".into(), ends }),
+                certificate: outlet.certificate_ends.map(|ends| Certificate {
+                    host: "a.example".into(),
+                    starts: None,
+                    ends,
+                }),
                 timing: Timing::of(&source.summary, self.now, self.interval),
                 listed: listed.iter().filter_map(|position| self.stories[*position].article.clone()).collect(),
                 overflowed,
