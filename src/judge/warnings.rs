@@ -81,8 +81,8 @@ pub fn certificate(site: &mut SiteSummary, sources: &[Watched], round: &Round) -
 
 /// How long before its end a certificate is warned of.
 fn notice(certificate: &Certificate) -> Span {
-    let share = |starts| Span::millis((certificate.ends - starts).as_millis() / LIFETIME_PER_NOTICE);
-    certificate.starts.map_or(CERTIFICATE_NOTICE, |starts: Time| share(starts).min(CERTIFICATE_NOTICE))
+    let share = |starts: Time| Span::millis((certificate.ends - starts).as_millis() / LIFETIME_PER_NOTICE);
+    certificate.starts.map_or(CERTIFICATE_NOTICE, |starts| share(starts).min(CERTIFICATE_NOTICE))
 }
 
 #[cfg(test)]

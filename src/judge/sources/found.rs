@@ -20,7 +20,7 @@ pub fn merge(site: &mut Site, learned: &Learned) {
         name: found.name.clone().unwrap_or_else(|| names::address(&found.url, &site.url)),
         named: found.name.is_some(),
         found: true,
-        stale_after: None,
+        stale_after: site.stale_after,
         selector: None,
     };
     let watched: Vec<_> = lacking(site, learned).take(most).map(as_source).collect();
