@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{Context, output};
-use crate::config::{Browser, Config, Location, Site, Smtp, Tls};
+use crate::config::{Browser, Config, HookFormat, Location, Site, Smtp, Tls, Webhook};
+use crate::model::incident::Level;
 use crate::model::{Channel, Language, Span, Time};
 use crate::notify;
 use crate::report::terminal::clean;
@@ -54,7 +55,9 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
     let next_digest = config.digest.as_ref().and_then(|schedule| schedule.next_after(now, config.timezone));
     let digest =
         next_digest.map(|at| format!("next on {} ({})", moment(Language::En, at, config.timezone), config.timezone));
-    let hooks: Vec<_> = config.webhooks.iter().filter_map(|hook| hook.url.host_str()).collect();
+    let hooks: Vec<_> = config.webhooks.iter().map(describe_webhook).collect();
+    let submitting: Vec<_> =
+        config.sites.iter().filter(|site| site.indexnow.is_some()).map(|site| site.name.as_str()).collect();
     let rows = [
         ("Database", Some(format!("{}, kept for {}", config.database.display(), config.retention))),
         ("Mail", Some(mail)),
@@ -62,6 +65,16 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
         ("Heartbeat", config.heartbeat.as_ref().and_then(|url| url.host_str()).map(String::from)),
         ("Digest", digest),
         ("Dashboard", config.web.as_ref().map(|web| format!("http://{}/", web.listen))),
+        (
+            "Google",
+            config.search_console.as_ref().map(|google| {
+                format!(
+                    "up to {} inspections a day for each property; try `newsmon test-google`",
+                    google.inspections_per_day
+                )
+            }),
+        ),
+        ("IndexNow", Some(submitting.join(", ")).filter(|_| !submitting.is_empty())),
     ];
     rows.into_iter().map(|(name, value)| format!("{name:<10} {}", value.as_deref().unwrap_or("off"))).collect()
 }
@@ -71,13 +84,27 @@ fn doubts(config: &Config) -> Vec<String> {
     let mut doubts = Vec::new();
     let mut files: Vec<(&str, &Path)> = Vec::new();
     if let Some(smtp) = &config.email.smtp {
-        doubts.extend(smtp.login.as_ref().and_then(|login| notify::password(&login.secret).err()));
+        doubts.extend(smtp.login.as_ref().and_then(|login| notify::secret(login).err()));
         if smtp.login.is_some() && smtp.tls == Tls::None {
-            doubts.push("with `tls: none`, the mail password travels unencrypted".into());
+            doubts.push("with `tls: none`, the mail password or token travels unencrypted".into());
+        }
+        let token_url = smtp.login.as_ref().and_then(|login| Some(&login.oauth.as_ref()?.token_url));
+        if token_url.is_some_and(|url| url.scheme() != "https") {
+            doubts.push("`token_url` is not https, so the client secret travels unencrypted".into());
         }
         let unheard = config.sites.iter().filter(|site| site.to.is_empty());
         doubts.extend(unheard.map(|site| format!("nobody gets the alerts of {}; add `email.to`", site.name)));
         files.extend(smtp.ca_file.as_deref().map(|path| ("ca_file", path)));
+    }
+    doubts.extend(
+        (1..).zip(&config.webhooks).filter_map(|(number, hook)| Some(format!("webhook {number} {}", misfit(hook)?))),
+    );
+    match &config.search_console {
+        Some(google) => files.push(("key_file", &google.key_file)),
+        None if config.sites.iter().any(|site| site.property.is_some()) => {
+            doubts.push("a site's `property` has no effect without `search_console.key_file`".into());
+        }
+        None => {}
     }
     let token = config.web.as_ref().and_then(|web| web.token_env.as_ref());
     if token.is_some_and(|name| std::env::var_os(name).is_none_or(|value| value.is_empty())) {
@@ -100,6 +127,26 @@ fn doubts(config: &Config) -> Vec<String> {
         .extend(missing.map(|(key, path)| format!("`{key}`: {} is missing, or hidden from this user", path.display())));
     doubts.extend(config.sites.iter().filter_map(|site| crowding(site, config.http.per_host_rate)));
     doubts
+}
+
+fn misfit(hook: &Webhook) -> Option<&'static str> {
+    let host = hook.url.host_str().unwrap_or_default();
+    let is_microsofts =
+        [".logic.azure.com", ".powerplatform.com", ".webhook.office.com"].iter().any(|end| host.ends_with(end));
+    match hook.format {
+        // A workflow answers 202 to any body, so nothing else would show this.
+        HookFormat::Json if is_microsofts => Some("gets plain JSON; if it is to post in Teams, set `format: teams`"),
+        HookFormat::Telegram if host == "api.telegram.org" && !hook.url.path().ends_with("/sendMessage") => {
+            Some("needs a `url` like https://api.telegram.org/botYOUR-TOKEN/sendMessage")
+        }
+        _ => None,
+    }
+}
+
+fn describe_webhook(hook: &Webhook) -> String {
+    let level = if hook.level == Level::Critical { ", critical only" } else { "" };
+    let sites = if hook.sites.is_empty() { String::new() } else { format!(", for {}", hook.sites.join(", ")) };
+    format!("{} ({}{level}{sites})", hook.url.host_str().unwrap_or_default(), hook.format.name())
 }
 
 fn crowding(site: &Site, rate: f64) -> Option<String> {

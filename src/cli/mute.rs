@@ -68,7 +68,7 @@ struct Target<'a> {
 
 /// Applies `act` to all that `what` names, and prints what it says. This works beside the daemon.
 fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<String>) -> Result<ExitCode> {
-    let named = named(config, what.trim())?;
+    let named = named(config, what.trim()).or_else(|_| named(config, &without_login(what.trim())))?;
     let names: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
     let store = Store::open(&config.database)?;
     let apply = |(site, source): (&Site, Option<&Source>)| {
@@ -81,6 +81,17 @@ fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<St
     let said: Result<Vec<_>> = store.write(|| named.into_iter().map(apply).collect());
     output::print(&said.map_err(|error| store::explain(error, &config.database))?.join("\n"))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A URL may be pasted from the config with its `user:password@`, which is no part of its name and must
+/// not be repeated. This goes by the text, since a password is just what makes a URL unreadable.
+fn without_login(typed: &str) -> String {
+    let (scheme, rest) = typed.split_at(typed.find("://").map_or(0, |at| at + 3));
+    let is_login = |before: &str| before.split('/').next().is_some_and(|start| start.contains(':') || start == before);
+    match rest.rsplit_once('@') {
+        Some((before, after)) if is_login(before) => format!("{scheme}{after}"),
+        _ => typed.into(),
+    }
 }
 
 /// A site by its name; else sources by URL or path; else a site by its URL.

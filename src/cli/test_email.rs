@@ -2,45 +2,75 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::{Context, output};
-use crate::model::letter::Event;
-use crate::notify::{self, Refusal};
-use crate::report::alert::plain_letter;
+use crate::config::{Config, HookFormat};
+use crate::model::letter::Destination;
+use crate::notify::{self, Outcomes, Refusal};
+use crate::report::alert::test_letter;
 use crate::report::terminal::clean;
-use crate::report::words::t;
+
+/// What went well, and what did not.
+#[derive(Default)]
+struct Lines {
+    taken: Vec<String>,
+    refused: Vec<String>,
+}
 
 pub async fn run(context: &Context) -> Result<ExitCode> {
-    let config = context.config()?;
-    let (language, now) = (config.language, context.clock.now());
+    let (config, now) = (context.config()?, context.clock.now());
     let sites: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
-    let paragraphs =
-        [t!(language, "delivery-test-works"), t!(language, "delivery-test-sites", sites = sites.join(", "))];
-    let letter = plain_letter(Event::Test, &t!(language, "delivery-test-subject"), &paragraphs, language);
+    let (letter, id) = (test_letter(&sites, config.language), notify::message_id(&config, now));
+    let outcomes = notify::send_once(&config, &letter, &id, &notify::everyone(&config), now).await;
+    let (hooked, mailed) = outcomes.into_iter().partition(|(destination, _)| destination.is_webhook());
+    let mut lines = Lines::default();
+    lines.about_mail(mailed, &config);
+    lines.about_webhooks(hooked, &config);
+    lines.taken.iter().try_for_each(|line| output::print(&clean(line)))?;
+    ensure!(lines.refused.is_empty(), "{}", lines.refused.join("\n"));
+    Ok(ExitCode::SUCCESS)
+}
 
-    let mut taken = Vec::new();
-    let mut refusals = Vec::new();
-    let id = notify::message_id(&config, now);
-    for (destination, outcome) in notify::send_once(&config, &letter, &id, &notify::everyone(&config), now).await {
-        match outcome {
-            Ok(()) => taken.push(destination),
-            Err(refusal @ (Refusal::Down(_) | Refusal::Content(_))) => bail!("{refusal}"),
-            Err(refusal) => refusals.push(format!("{destination}: {refusal}")),
+impl Lines {
+    fn about_mail(&mut self, outcomes: Outcomes, config: &Config) {
+        let mut taken = Vec::new();
+        for (destination, outcome) in outcomes {
+            match outcome {
+                Ok(()) => taken.push(destination),
+                Err(Refusal::Down(error) | Refusal::Content(error)) => return self.refused.push(error),
+                Err(refusal) => self.refused.push(format!("{destination}: {refusal}")),
+            }
+        }
+        let to = taken.iter().filter_map(Destination::address).collect::<Vec<_>>().join(", ");
+        let in_folder = format!("The test mail is in {}", config.email.folder.display());
+        match &config.email.smtp {
+            _ if taken.is_empty() => {}
+            None => self.taken.push(format!("No mail was sent, since `email.smtp` is not set. {in_folder}.")),
+            Some(_) if to.is_empty() => {
+                self.refused.push(format!("there is nobody to send mail to; add `email.to`. {in_folder}"));
+            }
+            Some(smtp) => self.taken.push(format!(
+                "{} took the test mail for {to}. If it does not arrive, look in the spam folder.",
+                smtp.host
+            )),
         }
     }
-    let to = taken.iter().filter_map(|destination| destination.address()).collect::<Vec<_>>().join(", ");
-    let folder = config.email.folder.display();
-    let said = match &config.email.smtp {
-        _ if taken.is_empty() => None,
-        None => Some(format!("No mail was sent, since `email.smtp` is not set. The test mail is in {folder}.")),
-        Some(_) if to.is_empty() => {
-            bail!("there is nobody to send mail to; add `email.to`. The test mail is in {folder}")
+
+    /// Their addresses are secret and may share a host, so they go by their place in the config.
+    fn about_webhooks(&mut self, outcomes: Outcomes, config: &Config) {
+        for (number, hook) in (1..).zip(&config.webhooks) {
+            let name = format!("{number} ({}, {})", hook.format.name(), hook.url.host_str().unwrap_or_default());
+            let own = notify::webhook_destination(hook);
+            match outcomes.iter().find(|(destination, _)| *destination == own).map(|(_, outcome)| outcome) {
+                Some(Err(refusal)) => self.refused.push(format!("webhook {name}: {refusal}")),
+                // It answers before the workflow has run.
+                Some(Ok(())) if hook.format == HookFormat::Teams => self.taken.push(format!(
+                    "Webhook {name} took the test message. If no card appears, look at the workflow's run history."
+                )),
+                Some(Ok(())) => self.taken.push(format!("Webhook {name} took the test message.")),
+                None => {}
+            }
         }
-        Some(smtp) => {
-            Some(format!("{} took the test mail for {to}. If it does not arrive, look in the spam folder.", smtp.host))
-        }
-    };
-    said.iter().try_for_each(|said| output::print(&clean(said)))?;
-    if refusals.is_empty() { Ok(ExitCode::SUCCESS) } else { bail!("{}", refusals.join("\n")) }
+    }
 }

@@ -15,7 +15,7 @@ use crate::model::crawler::Crawler;
 const DIGEST_SCHEDULE: &str = "0 9 * * MON";
 const NO_SITES: &str = "there are no `sites` to watch; `newsmon init https://your-paper.example` writes a config";
 
-pub fn config(root: &Node, folder: &Path) -> Result<Config> {
+pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
     if !matches!(root.value, Value::Map(_)) {
         return Err(root.mistake(NO_SITES));
     }
@@ -34,6 +34,7 @@ pub fn config(root: &Node, folder: &Path) -> Result<Config> {
     // The packaged service cannot write to /etc.
     let state = if folder == Path::new("/etc/newsmon") { Path::new("/var/lib/newsmon") } else { folder };
     Ok(Config {
+        fingerprint,
         database: top.read("database", path)?.unwrap_or_else(|| state.join("newsmon.db")),
         timezone,
         language: top.read("language", values::language)?.unwrap_or_default(),

@@ -47,7 +47,8 @@ impl Config {
         let whole_path = std::path::absolute(path).context("cannot tell the config's folder")?;
         let folder = whole_path.parent().unwrap_or(&whole_path);
         let root = yaml::parse(&text).map_err(|fault| fault.in_file(path))?;
-        load::config(&root, folder).map_err(|mistake| mistake.locate(&text).in_file(path))
+        load::config(&root, folder, xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+            .map_err(|mistake| mistake.locate(&text).in_file(path))
     }
 
     /// The named site, or all of them. An unknown name is an error that lists the known ones.

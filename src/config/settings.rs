@@ -15,6 +15,8 @@ use crate::model::{Channel, Language, Span};
 
 #[derive(Clone, Debug)]
 pub struct Config {
+    /// A hash of the text, which tells a reload whether anything has changed.
+    pub fingerprint: u64,
     pub database: PathBuf,
     pub timezone: Tz,
     pub language: Language,
@@ -143,6 +145,10 @@ impl HookFormat {
         ("jandi", Self::Jandi),
         ("dooray", Self::Dooray),
     ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, format)| *format == self).map_or("", |(name, _)| name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -269,6 +275,13 @@ impl Default for Alerts {
             slow_after: Span::seconds(3),
             remind_after: Some(Span::hours(24)),
         }
+    }
+}
+
+impl Config {
+    /// Where readers of an alert reach the dashboard.
+    pub fn public_url(&self) -> Option<&Url> {
+        self.web.as_ref()?.public_url.as_ref()
     }
 }
 

@@ -19,10 +19,13 @@ const DOMAINS: [(&str, HookFormat); 7] = [
 ];
 
 pub fn webhooks(top: &Table, sites: &[Site]) -> Result<Vec<Webhook>> {
-    let mut hooks = Vec::new();
+    let mut hooks: Vec<Webhook> = Vec::new();
     for field in top.items("webhooks") {
         let hook = webhook(field, sites)?;
-        if hooks.contains(&hook) {
+        if hooks
+            .iter()
+            .any(|other| (&other.url, other.format, &other.chat_id) == (&hook.url, hook.format, &hook.chat_id))
+        {
             return Err(field.mistake("this webhook is listed twice; keep one"));
         }
         hooks.push(hook);

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::TempPath;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use crate::fetch::failure::plain_cause;
 use crate::model::letter::Posted;
 use crate::store::outbox::Serial;
@@ -27,9 +28,11 @@ fn write_whole(folder: &Path, name: &str, mail: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let draft = folder.join(format!(".{name}.part"));
     let mut file = File::create(&draft)?;
+    // Deleted on any failure, such as a full disk. What a kill leaves is overwritten by the next try.
+    let draft = TempPath::try_from_path(draft)?;
     file.write_all(mail)?;
     file.sync_all()?;
-    fs::rename(draft, folder.join(name))?;
+    draft.persist(folder.join(name))?;
     // Some network file systems cannot sync a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

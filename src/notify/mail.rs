@@ -5,11 +5,19 @@ use lettre::message::header::{HeaderName, HeaderValue};
 use lettre::message::{Mailbox, MultiPart};
 use lettre::{Address, Message};
 
-use super::{Outcomes, Refusal, folder, smtp};
+use super::refusal::{Outcomes, Refusal};
+use super::{folder, smtp};
 use crate::config::Config;
-use crate::model::letter::{Destination, Posted};
-use crate::report::terminal::clean;
+use crate::model::Time;
+use crate::model::letter::{Destination, MessageId, Posted};
+use crate::model::plain::clean;
 use crate::store::outbox::Serial;
+
+/// A `Message-ID` that no other mail has.
+pub fn message_id(config: &Config, now: Time) -> MessageId {
+    let domain = config.email.from.trim_end_matches('>').rsplit('@').next().unwrap_or_default();
+    MessageId(format!("<{}.{:016x}.newsmon@{domain}>", now.unix(), fastrand::u64(..)))
+}
 
 /// Sends one mail to `to`. Its header names `all`, so that a repeat is the same mail.
 pub async fn send(
@@ -23,7 +31,7 @@ pub async fn send(
         let (from, recipients, bytes) = compose(config, posted, to, all)
             .map_err(|error| Refusal::Down(format!("the mail cannot be composed: {error}")))?;
         match config.email.smtp.as_ref().filter(|_| !recipients.is_empty()) {
-            Some(server) => smtp::send(server, &from, &recipients, &bytes).await,
+            Some(server) => smtp::send(server, &config.http, &from, &recipients, &bytes).await,
             None => folder::write(&config.email.folder, posted, serial, bytes).await.map(|()| vec![Ok(()); to.len()]),
         }
     };
@@ -53,8 +61,10 @@ fn compose(
         .message_id(Some(posted.id.0.clone()))
         .raw_header(header("Auto-Submitted", "auto-generated"))
         .raw_header(header("X-Newsmon-Event", letter.event.name()));
-    for address in addresses(all)? {
-        mail = mail.to(address.into());
+    let named: Vec<_> = all.iter().filter_map(Destination::address).collect();
+    if !named.is_empty() {
+        // lettre folds a raw header but not its own `To`, and servers refuse a line over 998 bytes.
+        mail = mail.raw_header(header("To", &named.join(", ")));
     }
     if !letter.kinds.is_empty() {
         let kinds: Vec<_> = letter.kinds.iter().map(|kind| kind.name()).collect();

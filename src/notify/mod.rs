@@ -1,9 +1,16 @@
 //! Delivery by SMTP, webhook or folder.
 
+mod backlog;
+mod escape;
 mod folder;
+mod heartbeat;
+mod lane;
+mod login;
 mod mail;
 mod queue;
+mod refusal;
 mod routes;
+mod services;
 mod smtp;
 #[cfg(test)]
 mod tests;
@@ -12,12 +19,15 @@ mod webhook;
 use anyhow::{Result, bail};
 use futures_util::future::{join, join_all};
 
+pub use self::heartbeat::heartbeat;
+pub use self::login::secret;
+pub use self::mail::message_id;
 pub use self::queue::{Attempt, deliver};
-pub use self::smtp::password;
-pub use self::webhook::heartbeat;
+pub use self::refusal::{Outcomes, Refusal};
+pub use self::routes::webhook as webhook_destination;
 use crate::config::Config;
 use crate::model::Time;
-use crate::model::letter::{Destination, Letter, MessageId, Posted};
+use crate::model::letter::{Letter, MessageId, Posted};
 use crate::store::Store;
 
 /// Who a letter is for.
@@ -30,26 +40,6 @@ pub struct Addressing<'a> {
     pub in_reply_to: Option<&'a MessageId>,
 }
 
-/// Why a destination did not take a letter. The text holds no secret.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Refusal {
-    /// The server or folder cannot be used, whoever the letter is for.
-    #[error("{0}")]
-    Down(String),
-    /// This recipient cannot be reached just now.
-    #[error("{0}")]
-    Later(String),
-    /// The server says that it will never take mail for this address.
-    #[error("{0}")]
-    Address(String),
-    /// The letter itself was turned down.
-    #[error("{0}")]
-    Content(String),
-}
-
-/// What each destination made of a letter.
-pub type Outcomes = Vec<(Destination, Result<(), Refusal>)>;
-
 /// Puts a letter in the outbox, within the caller's transaction.
 pub fn post(store: &Store, config: &Config, letter: &Letter, addressing: Addressing, now: Time) -> Result<MessageId> {
     let posted = Posted {
@@ -60,17 +50,9 @@ pub fn post(store: &Store, config: &Config, letter: &Letter, addressing: Address
         sites: addressing.sites.iter().map(ToString::to_string).collect(),
     };
     let mut destinations = routes::by_mail(addressing.to);
-    if letter.hooks.is_some() {
-        destinations.extend(config.webhooks.iter().map(routes::webhook));
-    }
+    destinations.extend(config.webhooks.iter().filter(|hook| routes::wants(hook, &posted)).map(routes::webhook));
     store.add_letter(&posted, &destinations)?;
     Ok(posted.id)
-}
-
-/// A `Message-ID` that no other mail has.
-pub fn message_id(config: &Config, now: Time) -> MessageId {
-    let domain = config.email.from.trim_end_matches('>').rsplit('@').next().unwrap_or_default();
-    MessageId(format!("<{}.{:016x}.newsmon@{domain}>", now.unix(), fastrand::u64(..)))
 }
 
 /// Sends a letter at once to everyone, without the outbox: for when the database cannot be written.
@@ -93,8 +75,8 @@ pub async fn send_once(config: &Config, letter: &Letter, id: &MessageId, to: &[S
     let posted = Posted { letter: letter.clone(), id: id.clone(), in_reply_to: None, at: now, sites: Vec::new() };
     let recipients = routes::by_mail(to);
     let mut hooks = Vec::new();
-    for hook in if letter.hooks.is_some() { &config.webhooks[..] } else { &[] } {
-        hooks.push(async move { (routes::webhook(hook), webhook::send(config, hook, letter).await) });
+    for hook in config.webhooks.iter().filter(|hook| routes::wants(hook, &posted)) {
+        hooks.push(async move { (routes::webhook(hook), webhook::send(&config.http, hook, letter, now).await) });
     }
     let (mut outcomes, hooked) = join(mail::send(config, &posted, 0, &recipients, &recipients), join_all(hooks)).await;
     outcomes.extend(hooked);

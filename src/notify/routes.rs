@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::config::{Config, Webhook};
-use crate::model::letter::Destination;
+use crate::config::{Config, HookFormat, Webhook};
+use crate::model::letter::{Destination, Posted};
 use crate::store::Store;
 use crate::store::outbox::{Delivery, State};
 
@@ -23,14 +23,25 @@ pub fn by_mail<'a>(addresses: impl IntoIterator<Item = &'a String>) -> Vec<Desti
     addresses.into_iter().cloned().map(Destination::Recipient).collect()
 }
 
+/// Queues are stored under the hash, so what goes into it must not change.
 pub fn webhook(hook: &Webhook) -> Destination {
-    let hash = xxh3_64(format!("{:?} {}", hook.format, hook.url).as_bytes());
+    let chat = hook.chat_id.as_deref().map(|id| format!(" {id}")).unwrap_or_default();
+    let hash = xxh3_64(format!("{:?} {}{chat}", hook.format, hook.url).as_bytes());
     Destination::Webhook { host: hook.url.host_str().unwrap_or_default().into(), hash }
+}
+
+/// A letter that names no site concerns them all.
+pub fn wants(hook: &Webhook, posted: &Posted) -> bool {
+    let Some(notice) = &posted.letter.hooks else { return false };
+    let is_its_site =
+        hook.sites.is_empty() || posted.sites.is_empty() || posted.sites.iter().any(|site| hook.sites.contains(site));
+    is_its_site && posted.letter.level() >= hook.level && (hook.format != HookFormat::Json || notice.json.is_some())
 }
 
 /// The little of a config that routing needs, which is cheap to take to the store's thread.
 pub struct Routes {
     configured: BTreeSet<Destination>,
+    webhooks: Vec<Webhook>,
     usual: Vec<String>,
     by_site: BTreeMap<String, Vec<String>>,
 }
@@ -40,6 +51,7 @@ impl Routes {
         let by_mail = by_mail(everyone(config)).into_iter().chain(by_mail(&config.email.to));
         Self {
             configured: by_mail.chain(config.webhooks.iter().map(webhook)).collect(),
+            webhooks: config.webhooks.clone(),
             usual: config.email.to.clone(),
             by_site: config.sites.iter().map(|site| (site.name.clone(), site.to.clone())).collect(),
         }
@@ -65,11 +77,11 @@ impl Routes {
     }
 
     fn stand_ins(&self, store: &Store, delivery: &Delivery) -> Result<Vec<Destination>> {
+        let posted = store.letter(delivery.letter)?;
         if delivery.destination.is_webhook() {
-            return Ok(self.configured.iter().filter(|other| other.is_webhook()).cloned().collect());
+            return Ok(self.webhooks.iter().filter(|hook| wants(hook, &posted)).map(webhook).collect());
         }
-        let sites = store.letter(delivery.letter)?.sites;
-        let theirs: Vec<_> = sites.iter().filter_map(|name| self.by_site.get(name)).flatten().collect();
+        let theirs: Vec<_> = posted.sites.iter().filter_map(|name| self.by_site.get(name)).flatten().collect();
         Ok(if theirs.is_empty() { by_mail(&self.usual) } else { by_mail(theirs) })
     }
 }

@@ -1,6 +1,6 @@
 //! One SMTP conversation, step by step, so that a failure can name its step.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
 use lettre::Address;
@@ -10,17 +10,20 @@ use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, Certific
 use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::ClientId;
 use tokio::time::timeout;
+use url::Host;
 
-use super::Refusal;
-use crate::config::{Secret, Smtp, SmtpLogin, Tls};
+use super::login;
+use super::refusal::{Refusal, quote};
+use crate::config::{Http, Smtp, SmtpLogin, Tls};
 use crate::fetch::failure::{no_such_host, plain_cause, tls_trouble};
-use crate::report::terminal::clean;
 
 const GOODBYE: Duration = Duration::from_secs(1);
-const MECHANISMS: [Mechanism; 2] = [Mechanism::Plain, Mechanism::Login];
+const BY_PASSWORD: &[Mechanism] = &[Mechanism::Plain, Mechanism::Login];
+const BY_TOKEN: &[Mechanism] = &[Mechanism::Xoauth2];
 
 #[derive(Clone, Copy)]
 enum Step {
+    Token,
     Lookup,
     Connection,
     Tls,
@@ -34,6 +37,10 @@ impl Step {
     /// Its name, and what to do when it fails.
     fn words(self) -> (&'static str, &'static str) {
         match self {
+            Self::Token => (
+                "OAuth token",
+                "check `token_url` and `client_id`, and that the secret is the value, not the ID, of one that has not expired",
+            ),
             Self::Lookup => ("DNS lookup", "check `email.smtp.host`"),
             Self::Connection => (
                 "connection",
@@ -54,17 +61,21 @@ impl Step {
 
 struct Conversation<'a> {
     server: &'a Smtp,
+    http: &'a Http,
     step: Step,
+    /// The password or token, once it is known.
+    proof: Option<String>,
 }
 
 /// Gives each recipient's outcome, or one refusal for them all.
 pub async fn send(
     server: &Smtp,
+    http: &Http,
     from: &Address,
     to: &[Address],
     mail: &[u8],
 ) -> Result<Vec<Result<(), Refusal>>, Refusal> {
-    let mut talk = Conversation { server, step: Step::Lookup };
+    let mut talk = Conversation { server, http, step: Step::Lookup, proof: None };
     let whole = async {
         let mut connection = talk.open().await?;
         let outcomes = talk.hand_over(&mut connection, from, to, mail).await;
@@ -82,14 +93,17 @@ pub async fn send(
 impl Conversation<'_> {
     async fn open(&mut self) -> Result<AsyncSmtpConnection, Refusal> {
         let server = self.server;
-        let credentials = server.login.as_ref().map(credentials).transpose().map_err(Refusal::Down)?;
+        if let Some(login) = &server.login {
+            self.proof = Some(self.proof_for(login).await?);
+        }
+        self.step = Step::Lookup;
         let tls = (server.tls != Tls::None).then(|| tls_parameters(server)).transpose().map_err(Refusal::Down)?;
         let found = tokio::net::lookup_host((server.host.as_str(), server.port)).await;
         let addresses: Vec<SocketAddr> =
             found.map_err(|error| self.down(&no_such_host(&server.host, &error).detail))?.collect();
 
         self.step = Step::Connection;
-        let name = ClientId::default();
+        let name = hello_name(server, &addresses);
         let implicit = tls.clone().filter(|_| server.tls == Tls::Implicit);
         // An address that drops packets must leave time for the next.
         let each = Some(server.timeout.std() / 2).filter(|_| addresses.len() > 1);
@@ -105,15 +119,30 @@ impl Conversation<'_> {
             }
             connection.starttls(tls, &name).await.map_err(|error| self.failed(&error))?;
         }
-        if let Some(credentials) = credentials {
+        if let Some((login, proof)) = server.login.as_ref().zip(self.proof.clone()) {
             self.step = Step::Login;
-            if connection.server_info().get_auth_mechanism(&MECHANISMS).is_none() {
-                let advice = "it may do so only over TLS; if it needs no login, remove `username`";
-                return Err(self.with_advice("the server offers no password login", advice));
+            let mechanisms = if login.oauth.is_some() { BY_TOKEN } else { BY_PASSWORD };
+            let offers = |mechanisms| connection.server_info().get_auth_mechanism(mechanisms).is_some();
+            if !offers(mechanisms) {
+                let cause = if login.oauth.is_some() { "OAuth login (XOAUTH2)" } else { "password login" };
+                let advice = match (offers(BY_TOKEN), offers(BY_PASSWORD)) {
+                    (true, _) => "it takes OAuth, so set `email.smtp.oauth`",
+                    (_, true) => "it takes a password, so set one in place of `oauth`",
+                    _ => "it may do so only over TLS; if it needs no login, remove `username`",
+                };
+                return Err(self.with_advice(&format!("the server offers no {cause}"), advice));
             }
-            connection.auth(&MECHANISMS, &credentials).await.map_err(|error| self.failed(&error))?;
+            let credentials = Credentials::new(login.username.clone(), proof);
+            connection.auth(mechanisms, &credentials).await.map_err(|error| self.failed(&error))?;
         }
         Ok(connection)
+    }
+
+    async fn proof_for(&mut self, login: &SmtpLogin) -> Result<String, Refusal> {
+        let secret = login::secret(login).map_err(Refusal::Down)?;
+        let Some(oauth) = &login.oauth else { return Ok(secret) };
+        self.step = Step::Token;
+        login::access_token(self.http, oauth, &secret).await.map_err(|cause| self.down(&cause))
     }
 
     async fn hand_over(
@@ -131,6 +160,7 @@ impl Conversation<'_> {
         for address in to {
             outcomes.push(match connection.command(Rcpt::new(address.clone(), Vec::new())).await {
                 Ok(_) => Ok(()),
+                Err(error) if self.account_advice(&error).is_some() => return Err(self.failed(&error)),
                 Err(error) if error.is_permanent() => Err(Refusal::Address(self.failed(&error).to_string())),
                 Err(error) if error.is_transient() => Err(Refusal::Later(self.failed(&error).to_string())),
                 Err(error) => return Err(self.failed(&error)),
@@ -141,7 +171,7 @@ impl Conversation<'_> {
             connection.command(Data).await.map_err(|error| self.failed(&error))?;
             match connection.message(mail).await {
                 Ok(_) => {}
-                Err(error) if error.is_permanent() => {
+                Err(error) if error.is_permanent() && self.account_advice(&error).is_none() => {
                     let refusal = Refusal::Content(self.failed(&error).to_string());
                     outcomes
                         .iter_mut()
@@ -159,20 +189,48 @@ impl Conversation<'_> {
             self.step = Step::Tls;
             return self.down(&trouble.detail);
         }
-        let said = std::error::Error::source(error).map(|said| clean(&said.to_string())).unwrap_or_default();
-        let said: String = said.chars().take(300).collect();
+        let said = quote(&reply_text(error), &self.proof);
         match error.status() {
+            Some(code) if let Some(advice) = self.account_advice(error) => {
+                self.with_advice(&format!("the server said \"{code} {said}\""), advice)
+            }
             Some(code) if error.is_transient() => {
                 self.with_advice(&format!("the server said \"{code} {said}\""), "it asks to be tried again later")
             }
             Some(code) => self.down(&format!("the server said \"{code} {said}\"")),
+            // Some servers refuse a token with a challenge, which lettre does not answer.
+            None if error.is_client() && self.is_logging_in_by_token() => self.down("the server refused the token"),
             None if error.is_response() => self.down("the server hung up, or does not speak SMTP"),
             None => self.down(&plain_cause(error)),
         }
     }
 
+    /// Microsoft 365's refusals of the account itself, which may come at any step.
+    fn account_advice(&self, error: &Error) -> Option<&'static str> {
+        match (reply_text(error).split_whitespace().next()?, self.has_oauth()) {
+            ("5.7.139" | "5.7.30", false) if error.is_permanent() => Some(
+                "Microsoft 365 does not take this password login, and is ending such logins; \
+                 set `email.smtp.oauth`, or send through a relay",
+            ),
+            ("5.7.139", true) if error.is_permanent() => {
+                Some("have an administrator turn on Authenticated SMTP for the mailbox, or send through a relay")
+            }
+            _ => None,
+        }
+    }
+
+    fn has_oauth(&self) -> bool {
+        self.server.login.as_ref().is_some_and(|login| login.oauth.is_some())
+    }
+
+    fn is_logging_in_by_token(&self) -> bool {
+        matches!(self.step, Step::Login) && self.has_oauth()
+    }
+
     fn down(&self, cause: &str) -> Refusal {
-        self.with_advice(cause, self.step.words().1)
+        let by_token = "check that `username` is the mailbox, and that the application may send as it \
+                        (SMTP.SendAsApp with admin consent, New-ServicePrincipal, Add-MailboxPermission)";
+        self.with_advice(cause, if self.is_logging_in_by_token() { by_token } else { self.step.words().1 })
     }
 
     fn with_advice(&self, cause: &str, advice: &str) -> Refusal {
@@ -181,26 +239,37 @@ impl Conversation<'_> {
     }
 }
 
-fn credentials(login: &SmtpLogin) -> Result<Credentials, String> {
-    Ok(Credentials::new(login.username.clone(), password(&login.secret)?))
+/// What the server said after its code.
+fn reply_text(error: &Error) -> String {
+    std::error::Error::source(error).map(ToString::to_string).unwrap_or_default()
 }
 
-/// Reads the password from where the config says that it is kept.
-pub fn password(kept: &Secret) -> Result<String, String> {
-    let (text, place) = match kept {
-        // A name in lower case may be the password itself, put there by mistake.
-        Secret::Variable(name) if name.contains(char::is_lowercase) || !name.contains('_') => {
-            (std::env::var(name).ok(), "the environment variable that `password_env` names".into())
-        }
-        Secret::Variable(name) => (std::env::var(name).ok(), format!("the environment variable {name}")),
-        Secret::File(path) => {
-            let unreadable =
-                |error| format!("cannot read the mail password in {}: {}", path.display(), plain_cause(&error));
-            (Some(std::fs::read_to_string(path).map_err(unreadable)?), path.display().to_string())
-        }
-    };
-    let password = text.as_deref().unwrap_or_default().trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-    if password.is_empty() { Err(format!("there is no mail password; put it in {place}")) } else { Ok(password.into()) }
+/// A full host name or else an address literal (RFC 5321, 4.1.4): strict servers refuse a bare name.
+fn hello_name(server: &Smtp, addresses: &[SocketAddr]) -> ClientId {
+    match (&server.hello_name, ClientId::default()) {
+        (Some(Host::Domain(name)), _) => ClientId::Domain(name.clone()),
+        (Some(Host::Ipv4(address)), _) => ClientId::Ipv4(*address),
+        (Some(Host::Ipv6(address)), _) => ClientId::Ipv6(*address),
+        (None, ClientId::Domain(name)) if is_full_name(&name) => ClientId::Domain(name),
+        (None, _) => match addresses.iter().find_map(own_address_towards) {
+            Some(IpAddr::V4(address)) => ClientId::Ipv4(address),
+            Some(IpAddr::V6(address)) => ClientId::Ipv6(address),
+            None => ClientId::Ipv4(Ipv4Addr::LOCALHOST),
+        },
+    }
+}
+
+/// A name under no public suffix, like `localhost.localdomain`, is refused as a bare one is.
+pub fn is_full_name(name: &str) -> bool {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
+    is_plain && psl::domain(name.to_lowercase().as_bytes()).is_some_and(|domain| domain.suffix().is_known())
+}
+
+/// Connecting a UDP socket picks the route, and sends nothing.
+fn own_address_towards(server: &SocketAddr) -> Option<IpAddr> {
+    let any: IpAddr = if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+    let socket = UdpSocket::bind((any, 0)).ok()?;
+    socket.connect(server).and_then(|()| socket.local_addr()).ok().map(|own| own.ip())
 }
 
 fn tls_parameters(server: &Smtp) -> Result<TlsParameters, String> {

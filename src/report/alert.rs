@@ -1,9 +1,15 @@
-//! A notice as mail and as webhook bodies.
+//! A notice as mail, and in the neutral form that webhooks are served from.
+
+mod summary;
 
 use serde::Serialize;
+use url::Url;
 
+pub use self::summary::summary;
+
+use super::address::readable_url;
 use super::diagnosis::Setting;
-use super::document::{self, Block};
+use super::document::{self, Block, Entry, Link, Part};
 use super::json::{self, IncidentRecord};
 use super::model::State;
 use super::phrases::kind_name;
@@ -12,8 +18,8 @@ use super::terminal::{Screen, Tone, clean, shorten};
 use super::words::{moment, t};
 use super::{html, phrases};
 use crate::model::Language;
-use crate::model::incident::{Kind, Notice};
-use crate::model::letter::{Event, HookBodies, Letter};
+use crate::model::incident::{Incident, Kind, Level, Notice};
+use crate::model::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
 
 /// A mail program wraps prose to its own window.
 pub const MAIL_TEXT: Screen = Screen { colour: false, columns: 10_000 };
@@ -22,88 +28,175 @@ const TOLD: usize = 8;
 const TEXT_ROOM: Room = Room { sources: 500, articles: 20, proofs: 4 };
 const HTML_ROOM: Room = Room { sources: 10, articles: 6, proofs: 2 };
 const CHAT_ROOM: Room = Room { sources: 5, articles: 3, proofs: 0 };
-/// Slack splits a longer message.
-const CHAT_LIMIT: usize = 3500;
 
-pub fn letter(notice: &Notice, site_name: &str, setting: Setting) -> Letter {
-    let mut kinds: Vec<Kind> = notice.incidents.iter().map(|incident| incident.kind).collect();
-    kinds.sort();
-    kinds.dedup();
-    let groups = problems::group(&notice.incidents, setting);
-    let subject = subject(notice, &kinds, site_name, setting);
-    let body = |room| blocks(notice, &groups, site_name, room, setting);
-    let incidents = notice.incidents.iter().map(|incident| json::incident(incident, false, setting)).collect();
-    let hooks = HookBodies {
-        json: to_json(&Hook { event: notice.event, site: site_name, incidents }),
-        slack: slack(&subject, &groups, setting),
-    };
-    let time = moment(setting.language, setting.now, setting.zone);
+/// A notice, and all that goes into wording it.
+#[derive(Clone, Copy)]
+struct Alert<'a> {
+    event: Event,
+    /// Never empty; worst first.
+    incidents: &'a [Incident],
+    site_name: &'a str,
+    dashboard: Option<&'a Url>,
+    setting: Setting<'a>,
+}
+
+/// `dashboard` is where readers reach the incidents' pages.
+pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, setting: Setting) -> Letter {
+    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, dashboard, setting };
+    let (groups, subject) = (alert.groups(), alert.subject());
+    let critical: Vec<_> = notice.incidents.iter().filter(|one| one.kind.level() == Level::Critical).cloned().collect();
+    let critical =
+        (1..notice.incidents.len()).contains(&critical.len()).then_some(Alert { incidents: &critical, ..alert });
+    let dateline = format!("{site_name} · {} ({})", moment(setting.language, setting.now, setting.zone), setting.zone);
     Letter {
         event: notice.event,
-        kinds,
-        text: document::text(&body(TEXT_ROOM), MAIL_TEXT),
-        html: html::mail(
-            setting.language,
-            &subject,
-            &format!("{site_name} · {time} ({})", setting.zone),
-            &body(HTML_ROOM),
-        ),
+        kinds: alert.kinds(),
+        text: document::text(&alert.mail(&groups, TEXT_ROOM), MAIL_TEXT),
+        html: html::mail(setting.language, &subject, &dateline, &alert.mail(&groups, HTML_ROOM)),
         subject,
-        hooks: Some(hooks),
+        hooks: Some(NeutralNotice {
+            episodes: notice.incidents.iter().map(|incident| alert.episode(incident)).collect(),
+            critical: critical.map(|critical| Box::new(critical.neutral(&critical.groups()))),
+            ..alert.neutral(&groups)
+        }),
     }
 }
 
-/// A short letter about newsmon itself, in the same look. It goes by mail alone.
+/// A short letter about newsmon itself, in the same look. It goes to people, and not to programs.
 pub fn plain_letter(event: Event, subject: &str, paragraphs: &[String], language: Language) -> Letter {
     let subject = clean(subject);
     let notes = paragraphs.iter().map(|paragraph| Block::note(Tone::Plain, paragraph.clone()));
     let blocks: Vec<_> = std::iter::once(Block::Heading { text: subject.clone() }).chain(notes).collect();
     let text = paragraphs.iter().map(|paragraph| clean(paragraph) + "\n").collect::<Vec<_>>().join("\n");
-    Letter { event, kinds: Vec::new(), text, html: html::mail(language, &subject, "", &blocks), subject, hooks: None }
+    let level = matches!(event, Event::Opened | Event::Reminder).then_some(Level::Critical);
+    let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level, link: None };
+    let hooks = Some(NeutralNotice { chat: Some(chat), ..NeutralNotice::default() });
+    Letter { event, kinds: Vec::new(), text, html: html::mail(language, &subject, "", &blocks), subject, hooks }
 }
 
-fn subject(notice: &Notice, kinds: &[Kind], site_name: &str, setting: Setting) -> String {
-    let language = setting.language;
-    let worst = kinds.first().copied().unwrap_or(Kind::Stale);
-    let mut what = problems::title(worst, notice.incidents.iter().filter(|incident| incident.kind == worst), setting);
-    if let Some(others) = kinds.get(1..).filter(|others| !others.is_empty()) {
-        let others: Vec<_> = others.iter().map(|kind| kind_name(language, *kind)).collect();
-        what = format!("{what} (+ {})", phrases::some_names(language, others.iter().map(String::as_str), 2));
-    }
-    let label = match notice.event {
-        Event::Reminder => t!(language, "report-still-open"),
-        Event::Resolved if notice.incidents.iter().all(|incident| incident.retired) => t!(language, "report-closed"),
-        Event::Resolved => t!(language, "report-resolved"),
-        _ => phrases::state_name(language, State::of(worst)),
-    };
-    shorten(&format!("[{}] {label} · {what}", shorten(site_name, 40)), 200)
+/// For every destination, programs too.
+pub fn test_letter(sites: &[&str], language: Language) -> Letter {
+    let named = phrases::some_names(language, sites.iter().copied(), 20);
+    let paragraphs = [t!(language, "delivery-test-works"), t!(language, "delivery-test-sites", sites = named)];
+    let letter = plain_letter(Event::Test, &t!(language, "delivery-test-subject"), &paragraphs, language);
+    let json = Hook { event: Event::Test, site: sites.first().unwrap_or(&""), incidents: Vec::new() }.body();
+    Letter { hooks: letter.hooks.map(|notice| NeutralNotice { json: Some(json), ..notice }), ..letter }
 }
 
-fn blocks(notice: &Notice, groups: &[Group], site_name: &str, room: Room, setting: Setting) -> Vec<Block> {
-    let language = setting.language;
-    let mut blocks = Vec::new();
-    if notice.event == Event::Reminder {
-        blocks.push(Block::note(Tone::Plain, t!(language, "report-reminder")));
+impl<'a> Alert<'a> {
+    fn groups(self) -> Vec<Group<'a>> {
+        problems::group(self.incidents, self.setting)
     }
-    let (told, rest) = groups.split_at(groups.len().min(TOLD));
-    blocks.extend(told.iter().map(|group| group.block(None, room, setting)));
-    let rest: Vec<_> = rest.iter().flat_map(Group::incidents).collect();
-    if !rest.is_empty() {
-        blocks.push(Block::Heading { text: t!(language, "report-also", count = rest.len()) });
-        blocks.extend(rest.iter().take(room.sources).map(|incident| {
-            let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
-            Block::note(Tone::Plain, format!("{}: {url}", kind_name(language, incident.kind)))
-        }));
-        blocks.push(Block::note(Tone::Dim, t!(language, "report-see-status")));
+
+    fn kinds(self) -> Vec<Kind> {
+        let mut kinds: Vec<_> = self.incidents.iter().map(|incident| incident.kind).collect();
+        kinds.sort();
+        kinds.dedup();
+        kinds
     }
-    if notice.event != Event::Resolved {
-        let source = if let [only] = &notice.incidents[..] { only.source.as_ref() } else { None };
-        let target = clean(source.map_or(site_name, |source| &source.url));
-        let target = shlex::try_quote(&target).unwrap_or_default();
-        blocks.push(Block::note(Tone::Dim, t!(language, "report-how-to-mute")));
-        blocks.push(Block::Command { text: format!("newsmon mute {target} --for 2h") });
+
+    fn page(self, incident: &Incident) -> Option<String> {
+        Some(format!("{}incident?id={}", self.dashboard?, incident.id.0))
     }
-    blocks
+
+    fn subject(self) -> String {
+        let (language, kinds) = (self.setting.language, self.kinds());
+        let worst = kinds.first().copied().unwrap_or(Kind::Stale);
+        let mut what = problems::title(worst, self.incidents.iter().filter(|one| one.kind == worst), self.setting);
+        if let Some(others) = kinds.get(1..).filter(|others| !others.is_empty()) {
+            let others: Vec<_> = others.iter().map(|kind| kind_name(language, *kind)).collect();
+            what = format!("{what} (+ {})", phrases::some_names(language, others.iter().map(String::as_str), 2));
+        }
+        let label = match self.event {
+            Event::Reminder => t!(language, "report-still-open"),
+            Event::Resolved if self.incidents.iter().all(|incident| incident.retired) => t!(language, "report-closed"),
+            Event::Resolved => t!(language, "report-resolved"),
+            _ => phrases::state_name(language, State::of(worst)),
+        };
+        shorten(&format!("[{}] {label} · {what}", shorten(self.site_name, 40)), 200)
+    }
+
+    fn mail(self, groups: &[Group], room: Room) -> Vec<Block> {
+        let language = self.setting.language;
+        let mut blocks = Vec::new();
+        if self.event == Event::Reminder {
+            blocks.push(Block::note(Tone::Plain, t!(language, "report-reminder")));
+        }
+        let (told, rest) = groups.split_at(groups.len().min(TOLD));
+        blocks.extend(told.iter().map(|group| self.problem(group, room)));
+        blocks.extend(self.others(rest, room));
+        if self.event != Event::Resolved {
+            let source = if let [only] = self.incidents { only.source.as_ref() } else { None };
+            let target = clean(source.map_or(self.site_name, |source| &source.url));
+            let target = shlex::try_quote(&target).unwrap_or_default();
+            blocks.push(Block::note(Tone::Dim, t!(language, "report-how-to-mute")));
+            blocks.push(Block::Command { text: format!("newsmon mute {target} --for 2h") });
+        }
+        blocks
+    }
+
+    fn problem(self, group: &Group, room: Room) -> Block {
+        let mut block = group.block(None, room, self.setting);
+        let page = group.incidents().next().and_then(|first| Link::web(&self.page(first)?));
+        if let (Block::Problem(problem), Some(_)) = (&mut block, &page) {
+            let entry = Entry { text: t!(self.setting.language, "delivery-incident-page"), note: None, link: page };
+            let part = Part {
+                title: t!(self.setting.language, "delivery-dashboard"),
+                entries: vec![entry],
+                ..Part::default()
+            };
+            let first_technical = problem.parts.iter().position(|part| part.technical);
+            problem.parts.insert(first_technical.unwrap_or(problem.parts.len()), part);
+        }
+        block
+    }
+
+    /// The problems that there is no room to tell in full.
+    fn others(self, groups: &[Group], room: Room) -> Vec<Block> {
+        let language = self.setting.language;
+        let incidents: Vec<_> = groups.iter().flat_map(Group::incidents).collect();
+        if incidents.is_empty() {
+            return Vec::new();
+        }
+        let entry = |incident: &&Incident| {
+            let url = incident.source.as_ref().map_or(self.setting.site_url, |source| &source.url);
+            let text = format!("{}: {}", kind_name(language, incident.kind), readable_url(url));
+            Entry { text, note: None, link: self.page(incident).and_then(|page| Link::web(&page)) }
+        };
+        vec![
+            Block::Heading { text: t!(language, "report-also", count = incidents.len()) },
+            Block::List { entries: incidents.iter().take(room.sources).map(entry).collect() },
+            Block::note(Tone::Dim, t!(language, "report-see-status")),
+        ]
+    }
+
+    fn neutral(self, groups: &[Group]) -> NeutralNotice {
+        let incidents = self.incidents.iter().map(|incident| json::incident(incident, false, self.setting)).collect();
+        let (told, rest) = groups.split_at(groups.len().min(TOLD));
+        let mut blocks: Vec<_> = told.iter().map(|group| group.block(None, CHAT_ROOM, self.setting)).collect();
+        blocks.extend(self.others(rest, CHAT_ROOM));
+        let label = t!(self.setting.language, "delivery-dashboard");
+        let chat = ChatMessage {
+            title: self.subject(),
+            text: document::text(&blocks, MAIL_TEXT).trim_end().into(),
+            level: self.incidents.iter().filter(|one| one.resolved.is_none()).map(|one| one.kind.level()).max(),
+            link: self.incidents.first().and_then(|worst| self.page(worst)).map(|url| ChatLink { label, url }),
+        };
+        let json = Hook { event: self.event, site: self.site_name, incidents }.body();
+        NeutralNotice { json: Some(json), chat: Some(chat), ..NeutralNotice::default() }
+    }
+
+    fn episode(self, incident: &Incident) -> Episode {
+        Episode {
+            id: incident.id,
+            site: self.site_name.into(),
+            kind: incident.kind,
+            source: incident.source.as_ref().map(|source| source.name.clone()),
+            since: incident.since,
+            resolved: incident.resolved,
+            page: self.page(incident),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -113,28 +206,8 @@ struct Hook<'a> {
     incidents: Vec<IncidentRecord<'a>>,
 }
 
-#[derive(Serialize)]
-struct SlackMessage {
-    text: String,
-    mrkdwn: bool,
-    unfurl_links: bool,
-}
-
-/// Plain `text`, which Slack's imitators read too. A headline can neither format nor ping.
-fn slack(subject: &str, groups: &[Group], setting: Setting) -> String {
-    let blocks: Vec<_> = groups.iter().take(TOLD).map(|group| group.block(None, CHAT_ROOM, setting)).collect();
-    let whole = format!("{subject}\n\n{}", document::text(&blocks, MAIL_TEXT));
-    let mut text: String = whole.trim_end().chars().take(CHAT_LIMIT).collect();
-    if text.len() < whole.trim_end().len() {
-        text.push('…');
+impl Hook<'_> {
+    fn body(&self) -> String {
+        serde_json::to_string(self).expect("these types have only string keys")
     }
-    text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(" @", " @\u{200b}");
-    for everyone in ["channel", "here", "all", "everyone"] {
-        text = text.replace(&format!("@{everyone}"), &format!("@\u{200b}{everyone}"));
-    }
-    to_json(&SlackMessage { text, mrkdwn: false, unfurl_links: false })
-}
-
-fn to_json(body: &impl Serialize) -> String {
-    serde_json::to_string(body).expect("these types have only string keys")
 }

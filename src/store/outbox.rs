@@ -6,7 +6,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 
 use super::Store;
 use super::columns::Packed;
-use crate::model::letter::{Destination, Posted};
+use crate::model::letter::{Destination, Event, Posted};
 use crate::model::{Span, Time};
 
 /// How long a skipped letter is reported, if nothing clears it sooner.
@@ -33,6 +33,8 @@ pub struct Delivery {
     pub letter: Serial,
     pub destination: Destination,
     pub state: State,
+    /// Why the destination last turned the letter down for its content.
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +51,8 @@ pub struct Trouble {
     /// In a row. Zero when a letter was skipped and the queue moved on.
     pub failures: u32,
     pub error: String,
+    /// The service asked to be left alone until then.
+    pub not_before: Option<Time>,
 }
 
 impl Store {
@@ -75,9 +79,13 @@ impl Store {
         self.run("DELETE FROM delivery_troubles WHERE failures = 0 AND at < ?", [now - SKIP_SHOWN]).map(drop)
     }
 
-    pub fn add_letter(&self, posted: &Posted, destinations: &[Destination]) -> Result<()> {
+    pub fn add_letter(&self, posted: &Posted, destinations: &[Destination]) -> Result<Serial> {
         self.run("INSERT INTO letters (content) VALUES (?)", [Packed(posted)])?;
-        self.add_deliveries(self.db.last_insert_rowid(), destinations)
+        let serial = self.db.last_insert_rowid();
+        if matches!(posted.letter.event, Event::Opened | Event::Reminder | Event::Resolved) {
+            self.run("INSERT INTO untaken_notices VALUES (?1, ?1, ?2)", (serial, posted.at))?;
+        }
+        self.add_deliveries(serial, destinations).map(|()| serial)
     }
 
     fn add_deliveries(&self, letter: Serial, destinations: &[Destination]) -> Result<()> {
@@ -92,8 +100,8 @@ impl Store {
 
     /// Every delivery of every letter in the outbox, oldest letter first.
     pub fn deliveries(&self) -> Result<Vec<Delivery>> {
-        self.all("SELECT letter, destination, state FROM deliveries ORDER BY letter", [], |row| {
-            Ok(Delivery { letter: row.get(0)?, destination: row.get(1)?, state: row.get(2)? })
+        self.all("SELECT letter, destination, state, refusal FROM deliveries ORDER BY letter", [], |row| {
+            Ok(Delivery { letter: row.get(0)?, destination: row.get(1)?, state: row.get(2)?, refusal: row.get(3)? })
         })
     }
 
@@ -104,12 +112,29 @@ impl Store {
         self.drop_if_finished(letter)
     }
 
+    /// Spares `destinations` a letter, since `heir` tells them what is left of it.
+    pub fn replace_letter(&self, letter: Serial, destinations: &[Destination], heir: Serial) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO untaken_notices SELECT ?, notice, since FROM untaken_notices WHERE letter = ?";
+        self.run(sql, (heir, letter))?;
+        destinations.iter().try_for_each(|destination| self.settle_delivery(letter, destination, State::Skipped))
+    }
+
+    pub fn save_refusal(&self, letter: Serial, to: &Destination, refusal: &str) -> Result<()> {
+        let sql = "UPDATE deliveries SET refusal = ? WHERE letter = ? AND destination = ?";
+        self.run(sql, (refusal, letter, to)).map(drop)
+    }
+
     pub fn count_try(&self, letter: Serial, to: &Destination) -> Result<()> {
         self.run("UPDATE deliveries SET tries = tries + 1 WHERE letter = ? AND destination = ?", (letter, to)).map(drop)
     }
 
     pub fn settle_delivery(&self, letter: Serial, to: &Destination, state: State) -> Result<()> {
         self.run("UPDATE deliveries SET state = ? WHERE letter = ? AND destination = ?", (state, letter, to))?;
+        if state == State::Taken {
+            let sql =
+                "DELETE FROM untaken_notices WHERE notice IN (SELECT notice FROM untaken_notices WHERE letter = ?)";
+            self.run(sql, [letter])?;
+        }
         self.drop_if_finished(letter)
     }
 
@@ -126,18 +151,21 @@ impl Store {
     }
 
     pub fn delivery_troubles(&self) -> Result<Vec<Trouble>> {
-        self.all("SELECT destination, at, failures, error FROM delivery_troubles", [], |row| {
-            Ok(Trouble { destination: row.get(0)?, at: row.get(1)?, failures: row.get(2)?, error: row.get(3)? })
+        self.all("SELECT destination, at, failures, error, not_before FROM delivery_troubles", [], |row| {
+            Ok(Trouble {
+                destination: row.get(0)?,
+                at: row.get(1)?,
+                failures: row.get(2)?,
+                error: row.get(3)?,
+                not_before: row.get(4)?,
+            })
         })
     }
 
     pub fn save_delivery_trouble(&self, trouble: &Trouble) -> Result<()> {
-        let Trouble { destination, at, failures, error } = trouble;
-        self.run(
-            "REPLACE INTO delivery_troubles (destination, at, failures, error) VALUES (?, ?, ?, ?)",
-            (destination, at, failures, error),
-        )
-        .map(drop)
+        let Trouble { destination, at, failures, error, not_before } = trouble;
+        let sql = "REPLACE INTO delivery_troubles VALUES (?, ?, ?, ?, ?)";
+        self.run(sql, (destination, at, failures, error, not_before)).map(drop)
     }
 
     pub fn clear_delivery_trouble(&self, destination: &Destination) -> Result<()> {

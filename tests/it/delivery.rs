@@ -1,5 +1,7 @@
 //! Notices on their way out: a real mail server, webhooks and the folder.
 
+mod alerts;
+
 use std::process::Command;
 
 use serde_json::{Value, json};

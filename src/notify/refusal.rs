@@ -1,0 +1,37 @@
+//! Why a destination did not take a letter.
+
+use crate::model::Span;
+use crate::model::letter::Destination;
+use crate::model::plain::clean;
+
+/// Enough for any server's reason, and not for its whole error page.
+const LONGEST_QUOTE: usize = 300;
+
+/// The text holds no secret.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    /// The server or folder cannot be used, whoever the letter is for.
+    #[error("{0}")]
+    Down(String),
+    /// The service is to be left alone for this long.
+    #[error("{0}")]
+    Wait(String, Span),
+    /// This recipient cannot be reached just now.
+    #[error("{0}")]
+    Later(String),
+    /// The server says that it will never take mail for this address.
+    #[error("{0}")]
+    Address(String),
+    /// The letter itself was turned down.
+    #[error("{0}")]
+    Content(String),
+}
+
+/// What each destination made of a letter.
+pub type Outcomes = Vec<(Destination, Result<(), Refusal>)>;
+
+/// A server's own words, fit to be shown and stored. Servers repeat what they were sent, `secrets` too.
+pub fn quote(said: &str, secrets: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let told = secrets.into_iter().fold(said.to_owned(), |said, secret| said.replace(secret.as_ref(), "…"));
+    clean(&told.trim().chars().take(LONGEST_QUOTE).collect::<String>())
+}
