@@ -19,3 +19,13 @@ CREATE INDEX incidents_by_story ON incident_stories (article_id);
 CREATE TRIGGER incident_pruned AFTER DELETE ON incidents BEGIN
     DELETE FROM incident_stories WHERE incident_id = old.id;
 END;
+
+-- A sample of the lines read from the access logs, by ten minutes.
+CREATE TABLE log_sketches (
+    site_id INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    touched INTEGER NOT NULL,
+    sketch BLOB NOT NULL,
+    PRIMARY KEY (site_id, at)
+);
+CREATE INDEX sketches_by_age ON log_sketches (site_id, touched);

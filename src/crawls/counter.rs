@@ -1,4 +1,4 @@
-//! Requests to a tally. This runs for every line, so whatever takes thought is done once for each
+//! Requests to a rollup. This runs for every line, so whatever takes thought is done once for each
 //! User-Agent, host, path and referrer, and then looked up by a hash.
 
 use std::net::IpAddr;
@@ -14,7 +14,7 @@ use super::identity::Identities;
 use super::scope::{Host, Page, Scope};
 use crate::config::{Config, Site};
 use crate::model::crawler::Crawler;
-use crate::model::visit::tally::{Identity, Referrals, Tally, Visitor};
+use crate::model::visit::rollup::{Identity, Referrals, Rollup, Visitor};
 use crate::model::visit::{Counts, LastVisit, SLOT, Sample, Standing, Traffic, period_start};
 use crate::model::{Span, Time};
 use crate::read::log::address::{self, Client};
@@ -34,12 +34,12 @@ pub struct Counter {
     agents: Cache<Who>,
     hosts: Cache<Host>,
     pages: Cache<Page>,
-    origins: Cache<Option<Outside>>,
-    /// Indexes into the tally: by crawler and address, by crawler and identity, and by host.
+    referrers: Cache<Option<Outside>>,
+    /// Indexes into the rollup: by crawler and address, by crawler and identity, and by host.
     addresses: FxHashMap<(u64, Option<IpAddr>), usize>,
     visitors: FxHashMap<(u64, Identity), usize>,
     referrals: FxHashMap<u64, usize>,
-    tally: Tally,
+    rollup: Rollup,
 }
 
 #[derive(Clone)]
@@ -90,29 +90,33 @@ impl Counter {
             agents: Cache::new(),
             hosts: Cache::new(),
             pages: Cache::new(),
-            origins: Cache::new(),
+            referrers: Cache::new(),
             addresses: FxHashMap::default(),
             visitors: FxHashMap::default(),
             referrals: FxHashMap::default(),
-            tally: Tally::default(),
+            rollup: Rollup::default(),
         }
     }
 
     pub fn rows(&self) -> usize {
-        self.tally.rows()
+        self.rollup.rows()
     }
 
     /// What has been counted since the last time.
-    pub fn take(&mut self) -> Tally {
+    pub fn take(&mut self) -> Rollup {
         self.addresses.clear();
         self.visitors.clear();
         self.referrals.clear();
-        std::mem::take(&mut self.tally)
+        std::mem::take(&mut self.rollup)
     }
 
     pub fn count_unreadable(&mut self, sample: impl FnOnce() -> Sample) {
-        self.tally.unreadable += 1;
-        self.tally.sample.get_or_insert_with(sample);
+        self.rollup.unreadable += 1;
+        self.rollup.sample.get_or_insert_with(sample);
+    }
+
+    pub fn sketch(&mut self, line_hash: i64, at: Time) {
+        self.rollup.sketches.entry(period_start(at, SLOT)).or_default().add(line_hash, at);
     }
 
     /// False if the request is another site's.
@@ -158,7 +162,7 @@ impl Counter {
     fn count_traffic(&mut self, entry: &Entry, who: &Who, client: Client) {
         let counts = Counts::of(entry.status, None);
         let (is_reader, is_monitor) = (matches!(who, Who::Reader), matches!(who, Who::Monitor));
-        *self.tally.traffic.entry(period_start(entry.at, SLOT)).or_default() += Traffic {
+        *self.rollup.traffic.entry(period_start(entry.at, SLOT)).or_default() += Traffic {
             requests: (!is_monitor).into(),
             masked: (!is_monitor && (client.hidden || client.hearsay)).into(),
             server_errors: counts.server_errors,
@@ -167,7 +171,7 @@ impl Counter {
         };
         if !is_monitor && self.scope.is_trap(&entry.target) {
             let address = client.address.map_or_else(|| text(&entry.peer), |address| address.to_string());
-            self.tally.trapped.entry((address, text(&entry.agent))).or_default().add(entry.at);
+            self.rollup.trapped.entry((address, text(&entry.agent))).or_default().add(entry.at);
         }
     }
 
@@ -175,13 +179,13 @@ impl Counter {
         let index = *self.addresses.entry((bot.hash, client.address)).or_insert_with(|| {
             let identity = self.identities.of(bot.known, client);
             *self.visitors.entry((bot.hash, identity)).or_insert_with(|| {
-                self.tally.visitors.push(Visitor::new(&bot.name, identity));
-                self.tally.visitors.len() - 1
+                self.rollup.visitors.push(Visitor::new(&bot.name, identity));
+                self.rollup.visitors.len() - 1
             })
         });
-        let is_impostor = self.tally.visitors[index].identity == Identity::Settled(Standing::Impostor);
+        let is_impostor = self.rollup.visitors[index].identity == Identity::Settled(Standing::Impostor);
         let page = (bot.known.is_some() && !is_impostor && entry.is_fetch()).then(|| self.page(entry, bases));
-        let visitor = &mut self.tally.visitors[index];
+        let visitor = &mut self.rollup.visitors[index];
         for key in page.iter().flat_map(|page| &*page.keys) {
             keep_first(visitor.first_fetches.entry(*key).or_insert(entry.at), entry.at);
         }
@@ -199,9 +203,9 @@ impl Counter {
     }
 
     fn count_referral(&mut self, entry: &Entry, bases: &[Url], own: bool) {
-        let origin = referrer::origin(&entry.referrer);
-        let outside = self.origins.get(xxh3_64(origin), || {
-            let url = referrer::parse(origin).filter(|url| !self.scope.is_inside(url))?;
+        let authority = referrer::authority(&entry.referrer);
+        let outside = self.referrers.get(xxh3_64(authority), || {
+            let url = referrer::parse(authority).filter(|url| !self.scope.is_inside(url))?;
             let host = url.host_str()?.trim_end_matches('.');
             Some(Outside {
                 host: host.into(),
@@ -213,15 +217,15 @@ impl Counter {
         let page = self.page(entry, bases);
         if outside.is_search {
             for key in &*page.keys {
-                keep_first(self.tally.search_visits.entry(*key).or_insert(entry.at), entry.at);
+                keep_first(self.rollup.search_visits.entry(*key).or_insert(entry.at), entry.at);
             }
         }
         if own && !page.keys.is_empty() {
             let index = *self.referrals.entry(outside.hash).or_insert_with(|| {
-                self.tally.referrals.push(Referrals { host: (*outside.host).into(), ..Referrals::default() });
-                self.tally.referrals.len() - 1
+                self.rollup.referrals.push(Referrals { host: (*outside.host).into(), ..Referrals::default() });
+                self.rollup.referrals.len() - 1
             });
-            let referrals = &mut self.tally.referrals[index];
+            let referrals = &mut self.rollup.referrals[index];
             referrals.days.entry(day(entry.at)).or_default().add(entry.at);
             page.keys.iter().for_each(|key| referrals.pages.entry(*key).or_default().add(entry.at));
         }

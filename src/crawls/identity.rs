@@ -11,7 +11,7 @@ use url::Url;
 use crate::config::{Crawlers, Location};
 use crate::fetch::{Fetcher, Request};
 use crate::model::crawler::{CRAWLERS, Crawler};
-use crate::model::visit::tally::Identity;
+use crate::model::visit::rollup::Identity;
 use crate::model::visit::{AddressList, Standing};
 use crate::model::{Span, Time};
 use crate::read::log::address::{self, Client};

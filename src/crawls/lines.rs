@@ -53,7 +53,7 @@ impl Lines {
         let file = File::open(path)?;
         let mut magic = [0; 5];
         file.read_at(&mut magic, 0)?;
-        if let Some((_, name)) = FOREIGN.iter().find(|(mark, _)| magic.starts_with(mark)) {
+        if let Some((_, name)) = FOREIGN.iter().find(|(start, _)| magic.starts_with(start)) {
             return Err(io::Error::other(format!("it is {name}; convert it to plain UTF-8 text or gzip")));
         }
         let gzip = if magic.starts_with(b"\x1f\x8b") { Some(unpack(&file)?) } else { None };

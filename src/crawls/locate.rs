@@ -44,7 +44,7 @@ fn compare(
 ) -> io::Result<(Found, Place, Option<String>)> {
     let mut walked = Trail::default();
     let mut best = (Found::New(Trail::default()), lines.place(), parser.fields());
-    // Each trail that may yet end in this file, and whether all its marks have fitted so far.
+    // Each trail that may yet end in this file, and whether all its checkpoints have fitted so far.
     let mut open: Vec<_> = known.iter().map(|(id, trail)| (*id, trail, true)).collect();
     let mut met_an_end = false;
     while !open.is_empty()
@@ -56,8 +56,8 @@ fn compare(
         walked.advance(line.text, line.place);
         let (mut whole, mut counted) = (None, false);
         open.retain_mut(|(id, trail, fitting)| {
-            if let Some(mark) = trail.mark(walked.lines()).filter(|_| *fitting) {
-                *fitting = mark.fits(line.text);
+            if let Some(checkpoint) = trail.checkpoint(walked.lines()).filter(|_| *fitting) {
+                *fitting = checkpoint.fits(line.text);
                 counted |= *fitting;
             }
             if *fitting && walked.lines() == trail.lines() {

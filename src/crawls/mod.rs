@@ -1,6 +1,8 @@
 //! Following access logs and verifying crawlers.
 
 mod counter;
+mod extract;
+mod files;
 mod follow;
 mod identity;
 mod lines;
@@ -8,7 +10,6 @@ mod locate;
 mod overview;
 mod reading;
 mod scope;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod verdicts;
@@ -29,7 +30,7 @@ pub use reading::Outcome;
 use self::counter::Counter;
 use self::follow::Pass;
 use self::identity::Identities;
-use self::reading::{Manner, Reader};
+use self::reading::{Options, Reader};
 use crate::config::{Config, Site};
 use crate::fetch::Fetcher;
 use crate::job::{self, SideJob, Turn};
@@ -112,8 +113,10 @@ impl AccessLogs {
         progress: impl Fn(u64) + Send + 'static,
     ) -> Result<Outcome> {
         let read = move |reader: &mut Reader| {
-            reader
-                .read(&path, Manner { finished: true, imported: true, progress: Some(&progress), ..Manner::default() })
+            reader.read(
+                &path,
+                Options { finished: true, imported: true, progress: Some(&progress), ..Options::default() },
+            )
         };
         self.with_reader(site, id, now, read).await
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use crate::config::{Config, Site};
+use crate::judge::crawls::health;
 use crate::model::visit::overview::{Day, Overview, VisitedSource, Watched};
 use crate::model::visit::{Counts, Traffic};
 use crate::model::{Key, SiteId, Span, Time};
@@ -53,7 +54,7 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
         trap: store.trapped(id, period.start)?,
         referrers: store.referrers(id, period.clone())?,
         most_referred: most_referred.collect::<Result<_>>()?,
-        troubles: store.log_troubles(id, &site.access_logs, period.start, now)?,
+        troubles: health::troubles(store.log_health(id, &site.access_logs, period.start, now)?, now),
     })
 }
 

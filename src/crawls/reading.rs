@@ -9,6 +9,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::counter::Counter;
+use super::extract::{Extract, TELLING_LINES};
 use super::lines::Lines;
 use super::locate::{Found, locate};
 use crate::model::visit::format::LogFormat;
@@ -25,8 +26,6 @@ const BATCH_LINES: u64 = 500_000;
 const STRIDE: u64 = 4096;
 /// A file's format is unknown if none of this many lines, nor of its last ones, can be read.
 const TRIAL_LINES: usize = 1000;
-/// Fewer lines than this may be the same in two logs by chance.
-const TELLING_LINES: u64 = 8;
 
 pub struct Reader<'a> {
     pub store: &'a SharedStore,
@@ -37,7 +36,7 @@ pub struct Reader<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Manner<'a> {
+pub struct Options<'a> {
     /// The trail that this path held before.
     pub linked: Option<TrailId>,
     /// The file is read only if it holds one of these.
@@ -72,11 +71,13 @@ pub struct LineCounts {
     pub own: u64,
     pub other_hosts: u64,
     pub unreadable: u64,
+    /// Sound lines that add nothing: a server's own, or those of an extract that were read before.
+    pub passed_over: u64,
 }
 
 impl LineCounts {
     pub fn all(self) -> u64 {
-        self.own + self.other_hosts + self.unreadable
+        self.own + self.other_hosts + self.unreadable + self.passed_over
     }
 }
 
@@ -85,9 +86,10 @@ struct Open<'a> {
     path: String,
     lines: Lines,
     parser: Parser,
-    manner: Manner<'a>,
+    options: Options<'a>,
     /// The first lines of the logs that may start in the middle of it.
     heads: FxHashSet<i64>,
+    extract: Option<Extract>,
     outcome: Outcome,
 }
 
@@ -111,7 +113,7 @@ enum Stop {
 
 impl Reader<'_> {
     /// Trouble with the file is part of the outcome. An error is the database's.
-    pub fn read(&mut self, path: &Path, manner: Manner) -> Result<Outcome> {
+    pub fn read(&mut self, path: &Path, options: Options) -> Result<Outcome> {
         let name = path.to_string_lossy().into_owned();
         let lines = match Lines::open(path) {
             Ok(lines) => lines,
@@ -124,8 +126,15 @@ impl Reader<'_> {
             }
         };
         let parser = Parser::new(self.format.clone());
-        let mut open =
-            Open { path: name, lines, parser, manner, heads: FxHashSet::default(), outcome: Outcome::default() };
+        let mut open = Open {
+            path: name,
+            lines,
+            parser,
+            options,
+            heads: FxHashSet::default(),
+            extract: None,
+            outcome: Outcome::default(),
+        };
         if let Err(error) = self.read_open(&mut open) {
             open.outcome.trouble = Some(cannot_read(open.path, &error.downcast::<io::Error>()?));
         }
@@ -137,13 +146,17 @@ impl Reader<'_> {
             open.lines.go_to(Place::default())?;
             open.parser.set_fields(None);
             open.outcome.known = 0;
-            if open.manner.imported {
+            if open.options.imported {
                 open.heads = self.store.blocking(|store| store.trail_heads(self.site))?;
             }
             let Some((found, rivals)) = self.find(open)? else { return Ok(()) };
             let Some(mut cursor) = open.take_up(found, rivals) else { return Ok(()) };
-            if cursor.stored.is_none() && (open.manner.only.is_some() || !open.is_in_a_known_format()?) {
+            if cursor.stored.is_none() && (open.options.only.is_some() || !open.is_in_a_known_format()?) {
                 return Ok(());
+            }
+            open.extract = None;
+            if open.options.imported && cursor.trail.lines() == 0 {
+                open.extract = Extract::recognise(self.store, self.site, &mut open.lines, open.parser.clone())?;
             }
             loop {
                 match self.count(open, &mut cursor)? {
@@ -171,20 +184,20 @@ impl Reader<'_> {
         let Some(first) = open.lines.next(&mut open.parser)? else { return Ok(None) };
         let (head, place, ended) = (line_hash(first.text), first.place, first.ended);
         let began = open.parser.parse(first.text).ok().map(|entry| entry.at);
-        if !ended && (began.is_none() || !open.manner.finished) {
+        if !ended && (began.is_none() || !open.options.finished) {
             open.outcome.unended = true;
-            if !open.manner.finished {
+            if !open.options.finished {
                 return Ok(None);
             }
         }
         open.lines.go_to(place)?;
         open.heads.remove(&head);
-        let linked = open.manner.linked;
+        let linked = open.options.linked;
         let (mut known, before) = self.store.blocking(|store| {
             Ok((store.trails_from(self.site, head)?, linked.map(|id| store.trail(id)).transpose()?.flatten()))
         })?;
         let rivals = known.len();
-        known.retain(|(id, _)| open.manner.only.is_none_or(|only| only.contains(id)));
+        known.retain(|(id, _)| open.options.only.is_none_or(|only| only.contains(id)));
         known.sort_by_key(|(id, _)| Some(*id) != linked);
         // A log that starts before the path's last one ended may be that one with its head cut off.
         if known.is_empty() && began.is_some() {
@@ -197,8 +210,8 @@ impl Reader<'_> {
     fn count(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<Stop> {
         loop {
             let stride = self.count_stride(open, cursor);
-            open.manner.progress.inspect(|tell| tell(open.lines.bytes_read()));
-            let late = matches!(stride, Ok(None)) && open.manner.deadline.is_some_and(|end| Instant::now() > end);
+            open.options.progress.inspect(|tell| tell(open.lines.bytes_read()));
+            let late = matches!(stride, Ok(None)) && open.options.deadline.is_some_and(|end| Instant::now() > end);
             let full = cursor.unsaved.all() >= BATCH_LINES || self.counter.rows() >= BATCH_ROWS;
             if (late || full || !matches!(stride, Ok(None))) && !self.save(open, cursor)? {
                 return Ok(Stop::Overtaken);
@@ -210,13 +223,14 @@ impl Reader<'_> {
         }
     }
 
-    fn count_stride(&mut self, open: &mut Open, cursor: &mut Cursor) -> io::Result<Option<Stop>> {
-        let finished = open.manner.finished || open.lines.is_packed();
+    fn count_stride(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<Option<Stop>> {
+        let finished = open.options.finished || open.lines.is_packed();
         for _ in 0..STRIDE {
             let Some(line) = open.lines.next(&mut open.parser)? else { return Ok(Some(Stop::End)) };
             if !open.heads.is_empty() && open.heads.remove(&line_hash(line.text)) {
                 let place = line.place;
-                return open.lines.go_to(place).map(|()| Some(Stop::Seam));
+                open.lines.go_to(place)?;
+                return Ok(Some(Stop::Seam));
             }
             let parsed = open.parser.parse(line.text);
             let is_whole = line.ended || (finished && parsed.is_ok());
@@ -225,12 +239,27 @@ impl Reader<'_> {
                 return Ok(Some(Stop::End));
             }
             cursor.trail.advance(line.text, line.place);
-            let Ok(entry) = &parsed else {
-                cursor.unsaved.unreadable += 1;
-                self.counter.count_unreadable(|| sample(&open.path, line.text, line.place));
-                continue;
+            let entry = match &parsed {
+                Ok(entry) => entry,
+                Err(Unreadable::Internal) => {
+                    cursor.unsaved.passed_over += 1;
+                    continue;
+                }
+                Err(_) => {
+                    cursor.unsaved.unreadable += 1;
+                    self.counter.count_unreadable(|| sample(&open.path, line.text, line.place));
+                    continue;
+                }
             };
             cursor.trail.last_time = Some(entry.at);
+            if let Some(extract) = &mut open.extract
+                && extract.was_read(cursor.trail.last.hash, entry.at)?
+            {
+                cursor.unsaved.passed_over += 1;
+                open.outcome.known += 1;
+                continue;
+            }
+            self.counter.sketch(cursor.trail.last.hash, entry.at);
             if self.counter.count(entry) {
                 cursor.unsaved.own += 1;
             } else {
@@ -245,9 +274,9 @@ impl Reader<'_> {
 
     /// False if another process was first, in which case nothing is stored.
     fn save(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<bool> {
-        let (tally, unsaved) = (self.counter.take(), std::mem::take(&mut cursor.unsaved));
+        let (rollup, unsaved) = (self.counter.take(), std::mem::take(&mut cursor.unsaved));
         // Another site's log leaves no trace, so it can be imported again once the config is mended.
-        let is_foreign = open.manner.imported && cursor.stored.is_none() && unsaved.own == 0;
+        let is_foreign = open.options.imported && cursor.stored.is_none() && unsaved.own == 0;
         if unsaved.all() > 0 && !is_foreign {
             cursor.trail.fields = open.parser.fields();
             let saved = self.store.blocking(|store| {
@@ -256,7 +285,7 @@ impl Reader<'_> {
                         Some((id, lines)) => store.extend_trail(id, lines, &cursor.trail, self.now)?,
                         None => store.begin_trail(self.site, &cursor.trail, cursor.rivals, self.now)?,
                     };
-                    id.map(|id| store.add_tally(self.site, &tally, self.now).map(|()| id)).transpose()
+                    id.map(|id| store.add_rollup(self.site, &rollup, self.now).map(|()| id)).transpose()
                 })
             })?;
             let Some(id) = saved else { return Ok(false) };
@@ -267,7 +296,8 @@ impl Reader<'_> {
         outcome.lines.own += unsaved.own;
         outcome.lines.other_hosts += unsaved.other_hosts;
         outcome.lines.unreadable += unsaved.unreadable;
-        outcome.sample = outcome.sample.take().or(tally.sample);
+        outcome.lines.passed_over += unsaved.passed_over;
+        outcome.sample = outcome.sample.take().or(rollup.sample);
         Ok(true)
     }
 }
@@ -285,7 +315,7 @@ impl Open<'_> {
             Found::New(trail) => (None, trail),
         };
         // Until an edited copy has a trail of its own, the old one tells where it ends.
-        self.outcome.trail = id.or(self.manner.linked.filter(|_| trail.lines() > 0));
+        self.outcome.trail = id.or(self.options.linked.filter(|_| trail.lines() > 0));
         self.outcome.known += trail.lines();
         Some(Cursor { stored: id.map(|id| (id, trail.lines())), trail, rivals, unsaved: LineCounts::default() })
     }
@@ -301,8 +331,8 @@ impl Open<'_> {
             }
             let Some(line) = self.lines.next(&mut parser)? else { break };
             match parser.parse(line.text) {
-                Ok(_) => return self.lines.go_to(start).map(|()| true),
-                Err(_) if !line.ended && !self.manner.finished => {}
+                Ok(_) | Err(Unreadable::Internal) => return self.lines.go_to(start).map(|()| true),
+                Err(_) if !line.ended && !self.options.finished => {}
                 Err(Unreadable::NoAgent) => trouble = Some(LogTrouble::NoUserAgent { path: self.path.clone() }),
                 Err(Unreadable::Unknown) => {
                     trouble.get_or_insert_with(|| LogTrouble::UnknownFormat {

@@ -366,3 +366,19 @@ async fn any_history_of_writes_rotations_and_passes_counts_every_line_once() {
         assert_eq!(logs.follow().await, written, "seed {seed}");
     }
 }
+
+#[tokio::test]
+async fn an_extract_of_a_log_that_was_read_counts_once() {
+    let logs = Logs::new();
+    logs.write("access.log", lines(0..3000));
+    assert_eq!(logs.follow().await, 3000);
+    let grepped: String = lines(0..3000).split_inclusive('\n').filter(|line| line.contains("/news/3")).collect();
+    for extract in [lines(700..1900), lines(2950..3000), grepped] {
+        let outcome = logs.import(&extract).await;
+        assert_eq!((outcome.known, logs.visits()), (extract.lines().count() as u64, 3000));
+    }
+    logs.import(lines(2900..3100)).await;
+    assert_eq!(logs.visits(), 3100, "what goes beyond it is new");
+    logs.import(lines(700..1900).replace("192.0.2.1", "192.0.2.2")).await;
+    assert_eq!(logs.visits(), 4300, "another server's log of the same time is new");
+}

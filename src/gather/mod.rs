@@ -106,7 +106,8 @@ fn site_report(store: &Store, site: &Site, period: Range<Time>, now: Time) -> Re
         report.incidents = store.open_incidents(id)?;
         report.incidents.sort_by_key(|incident| incident.kind);
         report.mutes = store.mutes(id, now)?;
-        report.log_troubles = store.log_troubles(id, &site.access_logs, period.start, now)?;
+        report.log_troubles =
+            crate::judge::crawls::health::troubles(store.log_health(id, &site.access_logs, period.start, now)?, now);
     }
     Ok((report, notable))
 }

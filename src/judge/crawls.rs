@@ -1,5 +1,8 @@
 //! Whether watched crawlers get many errors, or have all but stopped coming.
 
+pub mod health;
+pub mod verdicts;
+
 use std::ops::Range;
 
 use crate::model::article::percentile;
@@ -24,7 +27,7 @@ const MIN_COMPARISONS: usize = 3;
 
 /// What a rule makes of one crawler.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Finding<T> {
+pub enum Reckoning<T> {
     Wrong { since: Time, evidence: T },
     Right,
     Unknown,
@@ -42,7 +45,7 @@ pub struct Record<'a> {
 
 /// Wrong from a quarter of the latest visits, and right again under a tenth. The evidence lacks
 /// what is known of the crawler's identity.
-pub fn errors(record: Record) -> Finding<Erring> {
+pub fn errors(record: Record) -> Reckoning<Erring> {
     let mut counts = Counts::default();
     let mut from = record.until;
     let mut since = None;
@@ -63,16 +66,16 @@ pub fn errors(record: Record) -> Finding<Erring> {
             let crawler = record.crawler.into();
             let evidence =
                 Erring { crawler, from, counts, verified: false, readers, reader_errors, address: None, agent: None };
-            Finding::Wrong { since, evidence }
+            Reckoning::Wrong { since, evidence }
         }
-        _ if counts.visits >= MIN_ERRORS && counts.errors() * 10 < counts.visits => Finding::Right,
-        _ => Finding::Unknown,
+        _ if counts.visits >= MIN_ERRORS && counts.errors() * 10 < counts.visits => Reckoning::Right,
+        _ => Reckoning::Unknown,
     }
 }
 
 /// Wrong under a quarter of the usual visits, and right again from half. Only time before
 /// `usual_before` teaches what is usual, so that a long drop does not become the rule.
-pub fn rate(record: Record, usual_before: Time) -> Finding<Dropped> {
+pub fn rate(record: Record, usual_before: Time) -> Reckoning<Dropped> {
     let end = record.until.hour();
     let mut is_rare = false;
     for window in RATE_WINDOWS {
@@ -87,16 +90,16 @@ pub fn rate(record: Record, usual_before: Time) -> Finding<Dropped> {
         let is_whole = is_logged(record.traffic, period.clone())
             && sum(record.traffic, period.clone()).readers * 3 >= usual.readers;
         return if visits * 2 >= usual.visits {
-            Finding::Right
+            Reckoning::Right
         } else if is_whole && visits * 4 < usual.visits && visits * usual.margin < usual.lowest {
             let errors = sum(record.visits, period.start - Span::days(1)..end).errors();
             let evidence = Dropped { crawler: record.crawler.into(), window, visits, usual: usual.visits, errors };
-            Finding::Wrong { since: period.start, evidence }
+            Reckoning::Wrong { since: period.start, evidence }
         } else {
-            Finding::Unknown
+            Reckoning::Unknown
         };
     }
-    if is_rare { Finding::Right } else { Finding::Unknown }
+    if is_rare { Reckoning::Right } else { Reckoning::Unknown }
 }
 
 /// What earlier windows held.

@@ -2,7 +2,8 @@
 
 pub mod format;
 pub mod overview;
-pub mod tally;
+pub mod rollup;
+pub mod sketch;
 pub mod trail;
 
 use std::collections::BTreeMap;
@@ -24,10 +25,10 @@ pub fn period_start(at: Time, length: Span) -> Time {
 /// Whether a visit came from the crawler that it named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Standing {
-    Verified = -1,
+    Verified,
     /// There is no way to tell.
-    Unverified = 0,
-    Impostor = -2,
+    Unverified,
+    Impostor,
 }
 
 /// That an address is a crawler's, which DNS has yet to confirm.
@@ -268,6 +269,26 @@ pub enum LogTrouble {
         count: i64,
         sample: Sample,
     },
+}
+
+/// What is stored of how a site's logs are doing.
+#[derive(Clone, Debug, Default)]
+pub struct LogHealth {
+    pub patterns: Vec<PatternHealth>,
+    /// When newsmon last made a round of the site.
+    pub last_round: Option<Time>,
+    /// The last hours that the logs cover.
+    pub crawlers: Vec<CrawlerTotals>,
+    pub traffic: Traffic,
+    pub unreadable: Option<(i64, Sample)>,
+}
+
+/// One entry of `access_logs`.
+#[derive(Clone, Debug)]
+pub struct PatternHealth {
+    pub pattern: String,
+    pub troubles: Vec<LogTrouble>,
+    pub grew: Time,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ mod json;
 pub mod referrer;
 mod sample;
 mod spaced;
+mod syslog;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -53,6 +54,8 @@ pub enum Unreadable {
     Unknown,
     /// A request, in a format that leaves the User-Agent out.
     NoAgent,
+    /// A sound line that stands for no visit: a CDN's own subrequest, or the error beside a request.
+    Internal,
 }
 
 #[derive(Clone, Default)]
@@ -72,7 +75,7 @@ impl Entry<'_> {
 /// Whether a line is meant to be a request: it is neither blank nor a `#` directive. A file whose
 /// lines end in CR alone must not pass for one long directive.
 pub fn is_request(line: &[u8]) -> bool {
-    line.first().is_some_and(|first| *first != b'#' || line.contains(&b'\r'))
+    line.first().is_some_and(|first| (*first != b'#' && !w3c::is_header(line)) || line.contains(&b'\r'))
 }
 
 impl Parser {
@@ -83,7 +86,7 @@ impl Parser {
 
     /// Takes note of a line that is no request.
     pub fn direct(&mut self, line: &[u8]) {
-        if line.starts_with(b"#Fields:") {
+        if line.starts_with(b"#Fields:") || w3c::is_header(line) {
             self.set_fields(Some(&String::from_utf8_lossy(line)));
         }
     }
@@ -101,6 +104,13 @@ impl Parser {
         if line.len() > MAX_LINE {
             return Err(Unreadable::Unknown);
         }
+        match syslog::message(line).map(|message| self.parse_bare(message)) {
+            None | Some(Err(Unreadable::Unknown)) => self.parse_bare(line),
+            Some(parsed) => parsed,
+        }
+    }
+
+    fn parse_bare<'a>(&mut self, line: &'a [u8]) -> Result<Entry<'a>, Unreadable> {
         if let Some(entry) = self.custom.as_ref().and_then(|format| custom::parse(format, line, &mut self.stamps)) {
             return Ok(entry);
         }
@@ -110,6 +120,7 @@ impl Parser {
             (self.columns.as_ref().and_then(|columns| columns.parse(line)))
                 .or_else(|| spaced::combined(line, &mut self.stamps))
                 .or_else(|| spaced::load_balancer(line).map(Ok))
+                .or_else(|| w3c::cloudfront_without_header(line))
         };
         parsed.unwrap_or(Err(Unreadable::Unknown))
     }

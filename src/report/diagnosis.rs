@@ -101,10 +101,4 @@ pub fn curl(words: &[&str]) -> String {
 }
 
 #[cfg(test)]
-mod tests {
-    #[test]
-    fn a_curl_line_keeps_a_hostile_url_as_one_word() {
-        let url = "https://a.example/?q='$(reboot)'&x=`id` \"y\"";
-        assert_eq!(shlex::split(&super::curl(&["-o", "/dev/null", url])).unwrap(), ["curl", "-o", "/dev/null", url]);
-    }
-}
+mod tests;

@@ -2,8 +2,9 @@
 
 mod articles;
 mod claims;
+mod health;
 mod prune;
-mod tally;
+mod rollup;
+mod standing;
 mod totals;
 mod trails;
-mod troubles;

@@ -5,7 +5,7 @@ fn start() -> Time {
 }
 
 /// From the visits and 403s of each slot.
-fn judge_errors(slots: &[(i64, i64)]) -> Finding<Erring> {
+fn judge_errors(slots: &[(i64, i64)]) -> Reckoning<Erring> {
     let at = |index: usize| start() + SLOT * index as i64;
     let came = slots.iter().enumerate().filter(|(_, (visits, _))| *visits > 0);
     let visits: Vec<_> =
@@ -14,7 +14,7 @@ fn judge_errors(slots: &[(i64, i64)]) -> Finding<Erring> {
 }
 
 /// From the visits and the readers of each hour. An hour with neither is missing from the log.
-fn judge_rate(hours: &[(i64, i64)], usual_before: usize) -> Finding<Dropped> {
+fn judge_rate(hours: &[(i64, i64)], usual_before: usize) -> Reckoning<Dropped> {
     let at = |index: usize| start() + Span::hours(index as i64);
     let logged = || hours.iter().enumerate().filter(|(_, hour)| **hour != (0, 0));
     let visits: Vec<_> =
@@ -30,50 +30,50 @@ fn week_then(hours: &[(i64, i64)]) -> Vec<(i64, i64)> {
 
 #[test]
 fn errors_open_at_a_quarter_and_resolve_under_a_tenth() {
-    let Finding::Wrong { since, evidence } = judge_errors(&[(40, 0), (40, 0), (40, 0), (40, 0), (40, 40)]) else {
+    let Reckoning::Wrong { since, evidence } = judge_errors(&[(40, 0), (40, 0), (40, 0), (40, 0), (40, 40)]) else {
         panic!()
     };
     assert_eq!((since, evidence.counts.visits, evidence.counts.refused), (start() + SLOT * 4, 160, 40));
-    assert_eq!(judge_errors(&[(40, 6); 4]), Finding::Unknown);
-    assert_eq!(judge_errors(&[(40, 40), (40, 3), (40, 3), (40, 3), (40, 3)]), Finding::Right);
+    assert_eq!(judge_errors(&[(40, 6); 4]), Reckoning::Unknown);
+    assert_eq!(judge_errors(&[(40, 40), (40, 3), (40, 3), (40, 3), (40, 3)]), Reckoning::Right);
 }
 
 #[test]
 fn a_few_errors_or_past_ones_are_no_incident() {
-    assert_eq!(judge_errors(&[(9, 9)]), Finding::Unknown);
-    assert_eq!(judge_errors(&[(40, 40), (5, 0)]), Finding::Unknown);
+    assert_eq!(judge_errors(&[(9, 9)]), Reckoning::Unknown);
+    assert_eq!(judge_errors(&[(40, 40), (5, 0)]), Reckoning::Unknown);
 }
 
 #[test]
 fn a_crawler_that_seldom_comes_is_judged_over_more_time() {
     let hourly = [(1, 1), (0, 0), (0, 0), (0, 0), (0, 0), (0, 0)].repeat(12);
-    assert!(matches!(judge_errors(&hourly), Finding::Wrong { .. }));
+    assert!(matches!(judge_errors(&hourly), Reckoning::Wrong { .. }));
 }
 
 #[test]
 fn a_drop_opens_under_a_quarter_and_resolves_from_half() {
-    let Finding::Wrong { evidence, .. } = judge_rate(&week_then(&[(10, 900); 3]), 171) else { panic!() };
+    let Reckoning::Wrong { evidence, .. } = judge_rate(&week_then(&[(10, 900); 3]), 171) else { panic!() };
     assert_eq!((evidence.window, evidence.visits, evidence.usual), (Span::hours(3), 30, 300));
-    assert_eq!(judge_rate(&week_then(&[(40, 900); 3]), 171), Finding::Unknown);
-    assert_eq!(judge_rate(&week_then(&[(50, 900); 3]), 171), Finding::Right);
+    assert_eq!(judge_rate(&week_then(&[(40, 900); 3]), 171), Reckoning::Unknown);
+    assert_eq!(judge_rate(&week_then(&[(50, 900); 3]), 171), Reckoning::Right);
 }
 
 #[test]
 fn a_hole_in_the_log_is_unknown() {
-    assert_eq!(judge_rate(&week_then(&[(0, 0), (0, 0), (20, 2000)]), 171), Finding::Unknown);
-    assert_eq!(judge_rate(&week_then(&[(10, 90); 3]), 171), Finding::Unknown);
+    assert_eq!(judge_rate(&week_then(&[(0, 0), (0, 0), (20, 2000)]), 171), Reckoning::Unknown);
+    assert_eq!(judge_rate(&week_then(&[(10, 90); 3]), 171), Reckoning::Unknown);
 }
 
 #[test]
 fn a_long_drop_does_not_become_usual() {
-    assert!(matches!(judge_rate(&week_then(&[(0, 900); 120]), 168), Finding::Wrong { .. }));
+    assert!(matches!(judge_rate(&week_then(&[(0, 900); 120]), 168), Reckoning::Wrong { .. }));
 }
 
 #[test]
 fn the_first_day_is_enough_to_see_a_crawler_vanish() {
     let hours = [&[(100, 900); 12][..], &[(0, 900); 3]].concat();
-    assert!(matches!(judge_rate(&hours, 15), Finding::Wrong { .. }));
-    assert_eq!(judge_rate(&hours[8..], 7), Finding::Unknown);
+    assert!(matches!(judge_rate(&hours, 15), Reckoning::Wrong { .. }));
+    assert_eq!(judge_rate(&hours[8..], 7), Reckoning::Unknown);
 }
 
 #[test]
@@ -86,6 +86,6 @@ fn nights_weekends_and_noise_raise_no_alarm_in_two_months() {
         })
         .collect();
     for length in 1..hours.len() {
-        assert!(!matches!(judge_rate(&hours[..length], length), Finding::Wrong { .. }), "hour {length}");
+        assert!(!matches!(judge_rate(&hours[..length], length), Reckoning::Wrong { .. }), "hour {length}");
     }
 }

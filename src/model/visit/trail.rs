@@ -11,8 +11,9 @@ use crate::model::Time;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     /// Lines 1, 2, 4, 8 and so on: enough to tell a shorter copy from another log.
-    pub marks: Vec<Mark>,
-    pub last: Mark,
+    #[serde(rename = "marks")]
+    pub checkpoints: Vec<Checkpoint>,
+    pub last: Checkpoint,
     /// Where the last line starts, in the file that it was read from.
     pub place: Place,
     pub last_time: Option<Time>,
@@ -25,7 +26,7 @@ pub struct Trail {
 pub struct TrailId(pub i64);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct Checkpoint {
     /// Counted from 1.
     pub line: u64,
     pub length: usize,
@@ -44,7 +45,7 @@ pub fn line_hash(text: &[u8]) -> i64 {
     xxh3_64(text).cast_signed()
 }
 
-impl Mark {
+impl Checkpoint {
     /// A line that was read before its end was written has grown since.
     pub fn fits(&self, text: &[u8]) -> bool {
         text.get(..self.length).is_some_and(|start| line_hash(start) == self.hash)
@@ -57,23 +58,23 @@ impl Trail {
     }
 
     pub fn head(&self) -> Option<i64> {
-        self.marks.first().map(|mark| mark.hash)
+        self.checkpoints.first().map(|checkpoint| checkpoint.hash)
     }
 
     pub fn advance(&mut self, text: &[u8], place: Place) {
-        self.last = Mark { line: self.lines() + 1, length: text.len(), hash: line_hash(text) };
+        self.last = Checkpoint { line: self.lines() + 1, length: text.len(), hash: line_hash(text) };
         self.place = place;
         if self.lines().is_power_of_two() {
-            self.marks.push(self.last);
+            self.checkpoints.push(self.last);
         }
     }
 
     /// What the trail remembers of that line, if anything.
-    pub fn mark(&self, line: u64) -> Option<&Mark> {
+    pub fn checkpoint(&self, line: u64) -> Option<&Checkpoint> {
         if line == self.lines() {
             return Some(&self.last);
         }
-        self.marks.get(line.trailing_zeros() as usize).filter(|mark| mark.line == line)
+        self.checkpoints.get(line.trailing_zeros() as usize).filter(|checkpoint| checkpoint.line == line)
     }
 }
 

@@ -1,11 +1,12 @@
-//! One JSON object a line: Caddy, and Cloudflare Logpush.
+//! One JSON object a line: Caddy, Cloudflare Logpush and CloudFront.
 
 use std::borrow::Cow;
 
+use chrono::NaiveDateTime;
 use serde::Deserialize;
 
 use super::values::{self, LocalStamps};
-use super::{Entry, Field, Unreadable};
+use super::{Entry, Field, Unreadable, w3c};
 use crate::model::Time;
 
 /// Borrowed from the line unless it holds an escape.
@@ -21,10 +22,12 @@ enum Amount<'a> {
     Text(Text<'a>),
 }
 
-/// The fields of both, so that a line is parsed once.
+/// The fields of Caddy and Cloudflare, so that a line is parsed once.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase", bound(deserialize = "'de: 'a"))]
 struct Line<'a> {
+    #[serde(rename = "logger")]
+    caddy_logger: Option<Text<'a>>,
     #[serde(rename = "ts")]
     caddy_time: Option<Amount<'a>>,
     #[serde(rename = "request")]
@@ -45,6 +48,7 @@ struct Line<'a> {
     #[serde(rename = "ClientRequestURI")]
     client_request_uri: Option<Text<'a>>,
     client_request_path: Option<Text<'a>>,
+    client_request_source: Option<Text<'a>>,
     client_request_referer: Option<Text<'a>>,
     client_request_user_agent: Option<Text<'a>>,
 }
@@ -71,12 +75,56 @@ struct CaddyHeaders<'a> {
     forwarded: Vec<Text<'a>>,
 }
 
-pub fn parse(line: &[u8]) -> Option<Result<Entry<'_>, Unreadable>> {
-    let mut line: Line = serde_json::from_slice(line).ok()?;
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", bound(deserialize = "'de: 'a"))]
+struct CloudFront<'a> {
+    date: Option<Text<'a>>,
+    time: Option<Text<'a>>,
+    timestamp: Option<Amount<'a>>,
+    #[serde(rename = "timestamp(ms)")]
+    timestamp_ms: Option<Amount<'a>>,
+    c_ip: Option<Text<'a>>,
+    x_forwarded_for: Option<Text<'a>>,
+    x_host_header: Option<Text<'a>>,
+    cs_method: Option<Text<'a>>,
+    cs_uri_stem: Text<'a>,
+    cs_uri_query: Option<Text<'a>>,
+    sc_status: Amount<'a>,
+    time_taken: Option<Amount<'a>>,
+    #[serde(rename = "cs(Referer)", alias = "cs-referer")]
+    referrer: Option<Text<'a>>,
+    #[serde(rename = "cs(User-Agent)", alias = "cs-user-agent")]
+    agent: Option<Text<'a>>,
+}
+
+pub fn parse(text: &[u8]) -> Option<Result<Entry<'_>, Unreadable>> {
+    let mut line: Line = serde_json::from_slice(text).ok()?;
+    let is_internal = line.caddy_logger.as_ref().is_some_and(|logger| !logger.0.starts_with("http.log.access"))
+        || line.client_request_source.as_ref().is_some_and(|source| source.0 != "eyeball");
     match line.caddy_request.take() {
+        _ if is_internal => Some(Err(Unreadable::Internal)),
         Some(request) => caddy(request, line),
-        None => cloudflare(line),
+        None => cloudflare(line).or_else(|| cloudfront(serde_json::from_slice(text).ok()?)),
     }
+}
+
+fn cloudfront(line: CloudFront<'_>) -> Option<Result<Entry<'_>, Unreadable>> {
+    let decoded = |text: Option<Text>| Field::Owned(w3c::decoded(&field(text)).into_owned());
+    let by_date = line.date.zip(line.time).and_then(|(date, time)| w3c::utc(date.0.as_bytes(), time.0.as_bytes()));
+    let mut entry = Entry {
+        at: by_date.or_else(|| line.timestamp_ms.or(line.timestamp)?.time())?,
+        peer: decoded(line.c_ip),
+        forwarded: decoded(line.x_forwarded_for),
+        host: decoded(line.x_host_header),
+        method: decoded(line.cs_method),
+        status: line.sc_status.status()?,
+        referrer: decoded(line.referrer),
+        millis: line.time_taken.and_then(|seconds| values::millis_of(seconds.number()?)),
+        ..Entry::default()
+    };
+    entry.set_target(decoded(Some(line.cs_uri_stem)));
+    entry.add_query(&decoded(line.cs_uri_query));
+    Some(line.agent.map(|agent| Entry { agent: decoded(Some(agent)), ..entry }).ok_or(Unreadable::NoAgent))
 }
 
 fn caddy<'a>(request: CaddyRequest<'a>, line: Line<'a>) -> Option<Result<Entry<'a>, Unreadable>> {
@@ -137,17 +185,36 @@ impl Amount<'_> {
             Self::Number(count) => values::unix_time(count),
             Self::Text(Text(text)) => values::iso_time(text.as_bytes())
                 .or_else(|| LocalStamps::default().parse(text.as_bytes()))
-                .or_else(|| values::unix_time(text.parse().ok()?)),
+                .or_else(|| values::unix_time(text.parse().ok()?))
+                // Caddy's `wall` forms, which are in UTC unless `time_local` is set.
+                .or_else(|| Some(NaiveDateTime::parse_from_str(&text, "%Y/%m/%d %H:%M:%S%.f").ok()?.and_utc().into())),
         }
     }
 
-    /// A number of seconds, or Go's `1.5ms`.
+    /// Caddy writes seconds with a fraction, whole milliseconds or nanoseconds, or Go's `1m2.5s`.
     fn seconds(self) -> Option<f64> {
         match self {
-            Self::Number(seconds) => Some(seconds),
-            Self::Text(Text(text)) => [("ns", 1e9), ("µs", 1e6), ("ms", 1e3), ("s", 1.0), ("", 1.0)]
-                .into_iter()
-                .find_map(|(unit, size)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? / size)),
+            Self::Number(seconds) if seconds.fract() != 0.0 => Some(seconds),
+            Self::Number(millis @ ..10_000.0) => Some(millis / 1e3),
+            Self::Number(nanos @ 200_000.0..) => Some(nanos / 1e9),
+            // A slow answer in milliseconds, or a very quick one in nanoseconds.
+            Self::Number(_) => None,
+            Self::Text(Text(text)) => text.parse().ok().or_else(|| go_duration(&text)),
         }
+    }
+}
+
+fn go_duration(mut text: &str) -> Option<f64> {
+    const UNITS: [(&str, f64); 7] =
+        [("ns", 1e-9), ("µs", 1e-6), ("us", 1e-6), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0)];
+    let mut seconds = 0.0;
+    loop {
+        let (number, rest) = text.split_at(text.find(char::is_alphabetic)?);
+        let (rest, size) = UNITS.iter().find_map(|(unit, size)| Some((rest.strip_prefix(unit)?, size)))?;
+        seconds += number.parse::<f64>().ok()? * size;
+        if rest.is_empty() {
+            return Some(seconds);
+        }
+        text = rest;
     }
 }

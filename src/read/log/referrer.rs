@@ -3,16 +3,16 @@
 use url::{Host, Url};
 
 /// A referrer up to its path: what decides its host.
-pub fn origin(referrer: &[u8]) -> &[u8] {
+pub fn authority(referrer: &[u8]) -> &[u8] {
     let start = memchr::memchr(b':', referrer).map_or(0, |colon| (colon + 3).min(referrer.len()));
     let length = memchr::memchr3(b'/', b'?', b'#', &referrer[start..]);
     &referrer[..length.map_or(referrer.len(), |length| start + length)]
 }
 
-/// The origin as a URL, if it names a public host or an Android app. An address or a bare name may
+/// The authority as a URL, if it names a public host or an Android app. An address or a bare name may
 /// be the reader's own machine.
-pub fn parse(origin: &[u8]) -> Option<Url> {
-    let url = Url::parse(str::from_utf8(origin).ok()?).ok()?;
+pub fn parse(authority: &[u8]) -> Option<Url> {
+    let url = Url::parse(str::from_utf8(authority).ok()?).ok()?;
     let Host::Domain(host) = url.host()? else { return None };
     let plain = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
     let sound = plain && host.contains('.') && host.len() <= 253 && !host.ends_with(".local");
@@ -42,28 +42,4 @@ pub fn is_search_engine(host: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_public_host_is_kept() {
-        let host = |text: &str| parse(origin(text.as_bytes())).map(|url| url.host_str().unwrap().to_owned());
-        assert_eq!(host("https://me:pw@Blog.example:8443?q=words/x").as_deref(), Some("blog.example"));
-        assert_eq!(host("android-app://com.example.app/").as_deref(), Some("com.example.app"));
-        for text in ["", "x:", "my words", "http://203.0.113.9/", "http://intranet/", "file:///home/me.html"] {
-            assert_eq!(host(text), None, "{text}");
-        }
-    }
-
-    #[test]
-    fn search_is_told_from_a_portal_s_other_services() {
-        for host in ["www.google.co.kr", "m.search.naver.com", "search.daum.net", "cn.bing.com", "r.search.yahoo.com"] {
-            assert!(is_search_engine(host), "{host}");
-        }
-        for host in
-            ["mail.google.com", "n.news.naver.com", "cafe.daum.net", "google.blogspot.com", "google.com.a.example"]
-        {
-            assert!(!is_search_engine(host), "{host}");
-        }
-    }
-}
+mod tests;

@@ -51,6 +51,10 @@ pub fn combined<'a>(line: &'a [u8], stamps: &mut LocalStamps) -> Option<Result<E
 /// What stands before the time.
 fn read_opening<'a>(opening: &'a [u8], entry: &mut Entry<'a>) -> Option<()> {
     let mut words = Words(opening);
+    // Docker Compose puts `name |` first.
+    if let Some(label) = memchr(b'|', opening) {
+        words.take(label + 1);
+    }
     let mut start = words.0;
     let mut peer = words.word()?;
     // The vhost format has one word more than an address, an ident and a user.
@@ -65,6 +69,11 @@ fn read_opening<'a>(opening: &'a [u8], entry: &mut Entry<'a>) -> Option<()> {
         peer = words.word()?;
     }
     entry.peer = plain(peer);
+    // `proxy (client, …)`
+    if words.0.starts_with(b"(") {
+        let forwarded = words.take(memchr(b')', words.0)? + 1);
+        entry.forwarded = plain(&forwarded[1..forwarded.len() - 1]);
+    }
     // A quote is the remains of a line that this one was written over.
     (!words.0.is_empty() && !words.0.contains(&b'"')).then_some(())
 }

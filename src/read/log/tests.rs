@@ -8,7 +8,7 @@ const COMBINED: &str =
 const CADDY: &str = r#"{"level":"info","ts":1772499609.9,"request":{"remote_ip":"10.0.0.1","client_ip":"192.0.2.1","method":"GET","host":"h.example","uri":"/a?b=1","headers":{"User-Agent":["Bot/1 (+x)"],"Referer":["https:\/\/r.example\/"]}},"duration":0.25,"status":200}"#;
 const CLOUDFLARE: &str = r#"{"ClientIP":"192.0.2.1","ClientRequestHost":"h.example","ClientRequestMethod":"GET","ClientRequestURI":"/a?b=1","ClientRequestReferer":"https://r.example/","ClientRequestUserAgent":"Bot/1 (+x)","EdgeResponseStatus":200,"EdgeTimeToFirstByteMs":250,"EdgeStartTimestamp":1772499609000000000}"#;
 const BALANCER: &str = r#"h2 2026-03-03T01:00:09.186641Z app/lb/50 192.0.2.1:2817 10.0.0.1:80 0.000 0.249 0.001 200 200 34 366 "GET https://h.example/a?b=1 HTTP/2.0" "Bot/1 (+x)" ECDHE TLSv1.2 "-""#;
-const FIELDS: &str = "#Fields: date time c-ip cs-method cs(Host) x-host-header cs-uri-stem cs-uri-query sc-status cs(Referer) cs(User-Agent) time-taken";
+const FIELDS: &str = "#Fields: date time c-ip cs-method cs(Host) cs-host cs-uri-stem cs-uri-query sc-status cs(Referer) cs(User-Agent) time-taken";
 const IIS: &str = "2026-03-03 01:00:09 192.0.2.1 GET - h.example /a b=1 200 https://r.example/ Bot/1+(+x) 250";
 const CLOUDFRONT: &str = "2026-03-03\t01:00:09\t192.0.2.1\tGET\td1.cloudfront.example\th.example\t/a\tb=1\t200\thttps://r.example/\tBot/1%20(+x)\t0.250";
 
@@ -59,6 +59,66 @@ fn every_format_gives_the_same_request() {
 }
 
 #[test]
+fn caddys_every_form_of_time_and_duration_is_read() {
+    for time in [
+        r#""2026/03/03 01:00:09""#,
+        r#""2026/03/03 01:00:09.900""#,
+        r#""03/Mar/2026:01:00:09 +0000""#,
+        "1772499609900.5",
+    ] {
+        assert_eq!(parse(&CADDY.replace("1772499609.9", time)), Ok(request()), "{time}");
+    }
+    for (duration, millis) in [("250", 250), ("250000000", 250), (r#""1m2.5s""#, 62_500), (r#""2100µs""#, 2)] {
+        assert_eq!(parse(&CADDY.replace("0.25", duration)).unwrap().millis, Some(millis), "{duration}");
+    }
+}
+
+#[test]
+fn a_servers_own_lines_are_no_visits() {
+    let with = |line: &str, field: &str| parse(&line.replacen('{', &format!("{{{field},"), 1)).map(drop);
+    assert_eq!(with(CADDY, r#""logger":"http.log.access.log0""#), Ok(()));
+    assert_eq!(with(CADDY, r#""logger":"http.log.error.log0""#), Err(Unreadable::Internal));
+    assert_eq!(with(CLOUDFLARE, r#""ClientRequestSource":"eyeball""#), Ok(()));
+    assert_eq!(with(CLOUDFLARE, r#""ClientRequestSource":"earlyHintsCache""#), Err(Unreadable::Internal));
+}
+
+#[test]
+fn cloudfronts_newer_outputs_give_the_same_request() {
+    let json = r#"{"date":"2026-03-03","time":"01:00:09","c-ip":"192.0.2.1","cs-method":"GET","x-host-header":"h.example","cs-uri-stem":"/a","cs-uri-query":"b=1","sc-status":"200","cs(Referer)":"https://r.example/","cs(User-Agent)":"Bot/1%20(+x)","x-forwarded-for":"-","time-taken":"0.250"}"#;
+    assert_eq!(parse(json), Ok(request()));
+    assert_eq!(parse(&json.replace(r#""date":"2026-03-03""#, r#""timestamp(ms)":"1772499609123""#)), Ok(request()));
+    let fields = FIELDS.replace("cs-host", "x-host-header");
+    for header in [&fields, &fields["#Fields: ".len()..]] {
+        let mut parser = Parser::default();
+        assert!(!is_request(header.as_bytes()));
+        parser.direct(header.as_bytes());
+        assert_eq!(parser.parse(CLOUDFRONT.replace('\t', " ").as_bytes()), Ok(request()));
+    }
+    let raw = "2026-03-03 01:00:09 ICN1 9 192.0.2.1 GET d1.example /a 200 https://r.example/ Bot/1%20(+x) b=1 - Hit id h.example https 9 0.250";
+    assert_eq!(Parser::default().parse((raw.to_owned() + &" -".repeat(14)).as_bytes()), Ok(request()));
+}
+
+#[test]
+fn a_w3c_value_in_quotes_is_one_cell() {
+    let line = IIS.replace("GET -", r#"GET "a ""b"" c""#).replace("Bot/1+(+x)", r#""Bot/1 (+x)""#);
+    assert_eq!(parse(&line), Ok(request()));
+}
+
+#[test]
+fn a_prefix_from_syslog_is_passed_over() {
+    for prefix in [
+        "Mar  3 10:00:09 web1 nginx: ",
+        "<190>Mar 13 10:00:09 10.0.0.7 httpd[812]: ",
+        "2026-03-03T10:00:09.123+09:00 web1 nginx_access[1]: ",
+        "<190>1 2026-03-03T01:00:09Z web1 caddy 812 - - ",
+    ] {
+        assert_eq!(parse(&format!("{prefix}{COMBINED}")), parse(COMBINED), "{prefix}");
+        assert_eq!(parse(&format!("{prefix}{CADDY}")), Ok(request()), "{prefix}");
+    }
+    assert_eq!(parse(&format!("web-1  | {COMBINED}")), parse(COMBINED));
+}
+
+#[test]
 fn escapes_are_undone_once() {
     let nginx = COMBINED.replace("/a?b=1", r"/\xED\x95\x9C").replace("Bot/1 (+x)", r"a \x22b\x22");
     let apache = COMBINED.replace("/a?b=1", r"/\xed\x95\x9c").replace("Bot/1 (+x)", r#"a \"b\""#);
@@ -80,6 +140,9 @@ fn addresses_are_found_wherever_servers_put_them() {
         ["", "192.0.2.1", "203.0.113.1, 10.0.0.2"]
     );
     assert_eq!(seen(format!("203.0.113.1, {COMBINED}")), ["", "192.0.2.1", "203.0.113.1,"]);
+    let through = |list: &str| seen(COMBINED.replace("192.0.2.1", &format!("10.0.0.5 ({list})")));
+    assert_eq!(through("192.0.2.1, 10.0.0.2"), ["", "10.0.0.5", "192.0.2.1, 10.0.0.2"]);
+    assert_eq!(through("-"), ["", "10.0.0.5", ""]);
     assert_eq!(seen(format!("127.0.0.1:8080 {COMBINED}")), ["127.0.0.1:8080", "192.0.2.1", ""]);
     assert_eq!(seen(COMBINED.replace("192.0.2.1 - -", "2001:db8::1 - Kim [Min] su")), ["", "2001:db8::1", ""]);
     assert_eq!(seen(BALANCER.replace("192.0.2.1", "2001:db8::1")), ["h.example", "2001:db8::1", ""]);
@@ -158,7 +221,7 @@ proptest! {
             if let Ok(entry) = parser.parse(text) {
                 address::client(&entry, &[]);
                 agent::classify(&entry.agent);
-                referrer::parse(referrer::origin(&entry.referrer));
+                referrer::parse(referrer::authority(&entry.referrer));
             }
             prop_assert!(!blank_out(text).contains("192"));
         }

@@ -15,11 +15,11 @@ use crate::store::Store;
 /// article's first sighting says when that was. Imported logs may have gaps, so before following
 /// began, an article counts only if they have lines around its time.
 const CAME_OUT: &str = "(
-    SELECT * FROM (SELECT id, first_seen, coalesce(published, first_seen) AS origin FROM articles
+    SELECT * FROM (SELECT id, first_seen, coalesce(published, first_seen) AS came_out FROM articles
                    WHERE site_id = ?1 AND first_seen >= ?2 AND (arrival = 0 OR published IS NOT NULL AND arrival <= 2))
-    WHERE origin >= ?2 AND origin < ?3
-      AND (origin >= (SELECT min(began) FROM log_patterns WHERE site_id = ?1)
-           OR EXISTS (SELECT 1 FROM log_slots WHERE site_id = ?1 AND at > origin - 3600 AND at < origin + 3600))
+    WHERE came_out >= ?2 AND came_out < ?3
+      AND (came_out >= (SELECT min(began) FROM log_patterns WHERE site_id = ?1)
+           OR EXISTS (SELECT 1 FROM log_slots WHERE site_id = ?1 AND at > came_out - 3600 AND at < came_out + 3600))
 )";
 
 impl Store {
@@ -65,7 +65,7 @@ impl Store {
         let count = format!("SELECT count(*) FROM {CAME_OUT}");
         let articles: u32 = self.db.prepare_cached(&count)?.query_row(values, |row| row.get(0))?;
         let mut query = self.db.prepare_cached(&format!(
-            "SELECT crawler, max(0, min(at) - origin) FROM {CAME_OUT} a
+            "SELECT crawler, max(0, min(at) - came_out) FROM {CAME_OUT} a
              CROSS JOIN article_keys k ON k.article_id = a.id
              CROSS JOIN first_visits v ON v.site_id = k.site_id AND v.key = k.key
              WHERE crawler != '' GROUP BY a.id, crawler"

@@ -7,7 +7,8 @@ use rusqlite::params;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tally::{ADD_FIRST_VISIT, ADD_LAST_VISIT, ADD_SLOT, ADD_SOURCE_VISITS};
+use super::rollup::{ADD_FIRST_VISIT, ADD_LAST_VISIT, ADD_SLOT, ADD_SOURCE_VISITS};
+use super::standing::Attribution;
 use crate::model::Time;
 use crate::model::visit::{AddressList, Claim, Standing};
 use crate::store::Store;
@@ -15,7 +16,7 @@ use crate::store::columns::Packed;
 
 impl Store {
     /// The `standing` for an address's rows: the cached answer, or else the id of a waiting claim.
-    pub(super) fn claim(&self, crawler: &str, address: IpAddr, now: Time) -> Result<i64> {
+    pub(super) fn claim(&self, crawler: &str, address: IpAddr, now: Time) -> Result<Attribution> {
         let values = params![crawler, address.to_string(), now];
         let sql = "INSERT INTO claims (crawler, address, due) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
                    SET standing = NULL, failures = 0 WHERE standing IS NOT NULL AND due <= ?3";
@@ -43,20 +44,26 @@ impl Store {
 
     /// Caches the answer `until` then, and moves the visits that waited for it. In a transaction.
     pub fn settle_claim(&self, claim: &Claim, standing: Standing, until: Time) -> Result<()> {
-        self.run("UPDATE claims SET standing = ?, due = ? WHERE id = ?", params![standing as i64, until, claim.id])?;
-        let waiting = "WHERE standing > 0 AND standing = ?";
-        let slot = format!(
-            "site_id, crawler, at, {}, visits, server_errors, throttled, refused, timed, millis",
-            standing as i64
-        );
-        for (table, columns, add) in [
-            ("crawl_slots", &*slot, ADD_SLOT),
-            ("last_visits", "site_id, crawler, 0, at, address, agent", ADD_LAST_VISIT),
-            ("first_visits", "site_id, key, crawler, 0, at, review", ADD_FIRST_VISIT),
-            ("source_visits", "site_id, day, key, crawler, 0, visits, first, last", ADD_SOURCE_VISITS),
+        self.run(
+            "UPDATE claims SET standing = ?, due = ? WHERE id = ?",
+            params![Attribution::Settled(standing), until, claim.id],
+        )?;
+        let waiting = "WHERE standing > 0 AND standing = ?1";
+        let (exact, genuine) = (Attribution::Settled(standing), Attribution::GENUINE);
+        for (table, columns, add, settled) in [
+            (
+                "crawl_slots",
+                "crawler, at, ?2, visits, server_errors, throttled, refused, timed, millis",
+                ADD_SLOT,
+                exact,
+            ),
+            ("last_visits", "crawler, ?2, at, address, agent", ADD_LAST_VISIT, genuine),
+            ("first_visits", "key, crawler, ?2, at, review", ADD_FIRST_VISIT, genuine),
+            ("source_visits", "day, key, crawler, ?2, visits, first, last", ADD_SOURCE_VISITS, genuine),
         ] {
             if standing != Standing::Impostor || table == "crawl_slots" {
-                self.run(&format!("INSERT INTO {table} SELECT {columns} FROM {table} {waiting} {add}"), [claim.id])?;
+                let sql = format!("INSERT INTO {table} SELECT site_id, {columns} FROM {table} {waiting} {add}");
+                self.run(&sql, params![claim.id, settled])?;
             }
             self.run(&format!("DELETE FROM {table} {waiting}"), [claim.id])?;
         }

@@ -11,6 +11,8 @@ use crate::store::Store;
 const STEP: u32 = 5000;
 /// Bots that are not in the table of crawlers are many, and come and go.
 const BOT_RETENTION: Span = Span::days(90);
+/// Servers rarely keep a log for longer, so no extract of it can be made.
+const SKETCH_RETENTION: Span = Span::days(60);
 
 impl Store {
     /// One small step of pruning.
@@ -30,6 +32,9 @@ impl Store {
             );
             self.run(&sql, params![site, now - retention])?;
         }
+        let sql = "DELETE FROM log_sketches WHERE rowid IN
+                   (SELECT rowid FROM log_sketches WHERE site_id = ? AND touched < ? LIMIT ?)";
+        self.run(sql, params![site, now - retention.min(SKETCH_RETENTION), STEP])?;
         for crawler in self.site_crawlers(site)? {
             let kept = if Crawler::named(&crawler).is_some() { retention } else { retention.min(BOT_RETENTION) };
             self.prune_crawler(site, &crawler, now - kept)?;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::{Row, params};
 
+use super::standing::Attribution;
 use crate::model::visit::{
     Counts, CrawlerTotals, LastVisit, Referrer, Revisits, SLOT, SourceVisits, Standing, Traffic, Trapped, period_start,
 };
@@ -23,22 +24,21 @@ impl Store {
         let mut crawlers = Vec::new();
         for name in self.site_crawlers(site)? {
             let values = params![site, name, period.start.hour(), period.end];
-            let groups: Vec<(i64, Counts)> = self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))?;
+            let groups: Vec<(Attribution, Counts)> = self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))?;
             if groups.is_empty() {
                 continue;
             }
             let mut totals = CrawlerTotals { last: self.last_visit(site, &name)?, name, ..CrawlerTotals::default() };
-            for (standing, counts) in groups {
-                if standing == Standing::Impostor as i64 {
-                    totals.impostors = counts.visits;
-                    continue;
+            for (whose, counts) in groups {
+                match whose.standing() {
+                    Standing::Impostor => totals.impostors = counts.visits,
+                    Standing::Verified => totals.verified = counts.visits,
+                    Standing::Unverified => totals.unverified = counts.visits,
                 }
-                totals.counts += counts;
-                if standing == Standing::Verified as i64 {
-                    totals.verified = counts.visits;
+                if whose.standing() != Standing::Impostor {
+                    totals.counts += counts;
                 }
             }
-            totals.unverified = totals.counts.visits - totals.verified;
             crawlers.push(totals);
         }
         crawlers.sort_by_key(|totals| -totals.counts.visits);
@@ -60,9 +60,10 @@ impl Store {
     pub fn crawl_hours(&self, site: SiteId, crawler: &str, period: Range<Time>) -> Result<Vec<(Time, Counts)>> {
         let sql = format!(
             "SELECT at - at % 3600, {COUNTS} FROM crawl_slots
-             WHERE site_id = ? AND crawler = ? AND at >= ? AND at < ? AND standing != -2 GROUP BY 1 ORDER BY 1"
+             WHERE site_id = ? AND crawler = ? AND at >= ? AND at < ? AND standing != ? GROUP BY 1 ORDER BY 1"
         );
-        self.all(&sql, params![site, crawler, period.start.hour(), period.end], |row| Ok((row.get(0)?, counts(row)?)))
+        let values = params![site, crawler, period.start.hour(), period.end, Attribution::Settled(Standing::Impostor)];
+        self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))
     }
 
     /// A crawler's visits of one standing, by slot, oldest first. Those that wait for their first
@@ -80,7 +81,7 @@ impl Store {
                AND (standing <= 0 OR (SELECT failures FROM claims WHERE id = s.standing) > 0)
              GROUP BY at ORDER BY at"
         );
-        let values = params![site, crawler, period.start, period.end, standing as i64];
+        let values = params![site, crawler, period.start, period.end, Attribution::Settled(standing)];
         self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))
     }
 

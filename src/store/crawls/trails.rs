@@ -5,6 +5,7 @@ use rusqlite::params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::visit::LogTrouble;
+use crate::model::visit::sketch::Sketch;
 use crate::model::visit::trail::{LogFile, Trail, TrailId};
 use crate::model::{SiteId, Time};
 use crate::store::Store;
@@ -40,6 +41,19 @@ impl Store {
         let sql = "UPDATE log_trails SET lines = ?, touched = ?, place = ? WHERE id = ? AND lines = ?";
         let values = params![trail.lines().cast_signed(), now, Packed(trail), id.0, lines.cast_signed()];
         Ok((self.run(sql, values)? == 1).then_some(id))
+    }
+
+    /// Empty for a slot of which no line is remembered.
+    pub fn log_sketch(&self, site: SiteId, slot: Time) -> Result<Sketch> {
+        let sql = "SELECT sketch FROM log_sketches WHERE site_id = ? AND at = ?";
+        Ok(self.first(sql, params![site, slot], |row| Ok(row.get::<_, Packed<_>>(0)?.0))?.unwrap_or_default())
+    }
+
+    pub(super) fn add_sketch(&self, site: SiteId, slot: Time, more: &Sketch, now: Time) -> Result<()> {
+        let mut sketch = self.log_sketch(site, slot)?;
+        sketch.merge(more);
+        self.run("INSERT OR REPLACE INTO log_sketches VALUES (?, ?, ?, ?)", params![site, slot, now, Packed(sketch)])?;
+        Ok(())
     }
 
     /// By path.

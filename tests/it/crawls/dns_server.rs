@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::sync::{Arc, Mutex};
 
 use hickory_resolver::proto::op::{Message, OpCode, ResponseCode};
-use hickory_resolver::proto::rr::rdata::PTR;
+use hickory_resolver::proto::rr::rdata::{NS, PTR};
 use hickory_resolver::proto::rr::{Name, RData, Record};
 
 pub struct DnsServer {
@@ -25,6 +25,8 @@ pub enum Mood {
     Answering,
     Failing,
     Silent,
+    /// As a server that does not recurse: it names others to ask.
+    Referring,
 }
 
 impl DnsServer {
@@ -72,6 +74,10 @@ impl Zone {
             .filter(|record| record.name == *query.name() && record.record_type() == query.query_type());
         match self.mood {
             Mood::Silent => return None,
+            Mood::Referring => {
+                let server = RData::NS(NS(Name::from_ascii("ns.example.").unwrap()));
+                answer.authorities.push(Record::from_rdata(Name::root(), 60, server));
+            }
             Mood::Failing => answer.metadata.response_code = ResponseCode::ServFail,
             Mood::Answering if found.clone().count() == 0 => answer.metadata.response_code = ResponseCode::NXDomain,
             Mood::Answering => answer.answers.extend(found.cloned()),

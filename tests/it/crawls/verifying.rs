@@ -54,6 +54,15 @@ fn a_failed_lookup_is_unverified_and_a_later_answer_corrects_every_figure() {
 }
 
 #[test]
+fn a_referral_makes_no_impostor() {
+    let (watch, dns) = with_dns();
+    dns.be(Mood::Referring);
+    log(&watch, [from(&watch, STRANGER)]);
+    watch.poll();
+    assert_eq!((standings(&watch, "Googlebot"), dns.queries() > 0), ([0, 1, 0], true));
+}
+
+#[test]
 fn a_silent_resolver_makes_no_impostors_and_does_not_hang_an_import() {
     let (watch, dns) = with_dns();
     dns.be(Mood::Silent);

@@ -1,11 +1,15 @@
 //! Adding a stretch of a log to the roll-ups.
 
+use std::collections::hash_map::Entry;
+
 use anyhow::Result;
 use rusqlite::params;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::standing::Attribution;
 use crate::model::crawler::Crawler;
 use crate::model::visit::Standing;
-use crate::model::visit::tally::{Identity, MAX_BOT_NAMES, OTHER_BOTS, Referrals, Tally, Visitor};
+use crate::model::visit::rollup::{Identity, MAX_BOT_NAMES, OTHER_BOTS, Referrals, Rollup, Visitor};
 use crate::model::{Key, SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
@@ -13,7 +17,7 @@ use crate::store::columns::Packed;
 /// How long a URL that was visited has to turn out to be an article's.
 const PROBATION: Span = Span::days(3);
 /// Visitors choose these freely, so only a limit keeps them from filling the disk.
-const MAX_HOSTS_A_DAY: i64 = 1000;
+const MAX_HOSTS_A_DAY: usize = 1000;
 const MAX_TRAPPED: i64 = 1000;
 
 /// How rows of the same key add up, here and when a claim is settled.
@@ -40,9 +44,9 @@ struct Adding<'a> {
 
 impl Store {
     /// In the transaction that moves the trail on.
-    pub fn add_tally(&self, site: SiteId, tally: &Tally, now: Time) -> Result<()> {
+    pub fn add_rollup(&self, site: SiteId, rollup: &Rollup, now: Time) -> Result<()> {
         let adding = Adding { store: self, site, now, polled: self.knows_its_articles(site, now)? };
-        for (at, slot) in &tally.traffic {
+        for (at, slot) in &rollup.traffic {
             let sql = "INSERT INTO log_slots VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
                        SET requests = requests + ?3, masked = masked + ?4, server_errors = server_errors + ?5,
                            readers = readers + ?6, reader_errors = reader_errors + ?7";
@@ -50,16 +54,18 @@ impl Store {
                 params![site, at, slot.requests, slot.masked, slot.server_errors, slot.readers, slot.reader_errors];
             self.run(sql, values)?;
         }
-        tally.visitors.iter().try_for_each(|visitor| adding.visitor(visitor))?;
-        adding.first_visits("", 0, &tally.search_visits)?;
-        let mut referrals: Vec<_> = tally.referrals.iter().collect();
+        rollup.visitors.iter().try_for_each(|visitor| adding.visitor(visitor))?;
+        adding.first_visits("", Attribution::GENUINE, &rollup.search_visits)?;
+        let mut referrals: Vec<_> = rollup.referrals.iter().collect();
         referrals.sort_by_key(|host| -host.days.values().map(|day| day.visits).sum::<i64>());
-        referrals.into_iter().try_for_each(|host| adding.referrals(host))?;
-        adding.trapped(tally)?;
-        if let Some(sample) = &tally.sample {
+        let mut hosts = FxHashMap::default();
+        referrals.into_iter().try_for_each(|host| adding.referrals(host, &mut hosts))?;
+        rollup.sketches.iter().try_for_each(|(slot, sketch)| self.add_sketch(site, *slot, sketch, now))?;
+        adding.trapped(rollup)?;
+        if let Some(sample) = &rollup.sample {
             let sql =
                 "INSERT INTO unreadable_lines VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET lines = lines + ?3";
-            self.run(sql, params![site, now.hour(), tally.unreadable, Packed(sample)])?;
+            self.run(sql, params![site, now.hour(), rollup.unreadable, Packed(sample)])?;
         }
         Ok(())
     }
@@ -80,7 +86,7 @@ impl Adding<'_> {
         let Self { store, site, now, .. } = self;
         let crawler = self.enrol(&visitor.crawler)?;
         let standing = match visitor.identity {
-            Identity::Settled(standing) => standing as i64,
+            Identity::Settled(standing) => Attribution::Settled(standing),
             Identity::Claimed(address) => store.claim(crawler, address, now)?,
         };
         let sql = format!("INSERT INTO crawl_slots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) {ADD_SLOT}");
@@ -99,10 +105,10 @@ impl Adding<'_> {
                 n.millis
             ])?;
         }
-        if standing == Standing::Impostor as i64 {
+        if standing.standing() == Standing::Impostor {
             return Ok(());
         }
-        let standing = standing.max(0);
+        let standing = if let Attribution::Waiting(_) = standing { standing } else { Attribution::GENUINE };
         if let Some(last) = &visitor.last {
             // A time far ahead came from a wrong clock, and must not stay the last for ever.
             let sql = format!("INSERT INTO last_visits VALUES (?, ?, ?, ?, ?, ?) {ADD_LAST_VISIT} OR at > ?");
@@ -128,7 +134,7 @@ impl Adding<'_> {
         Ok(name)
     }
 
-    fn first_visits(self, crawler: &str, standing: i64, visits: &rustc_hash::FxHashMap<Key, Time>) -> Result<()> {
+    fn first_visits(self, crawler: &str, standing: Attribution, visits: &FxHashMap<Key, Time>) -> Result<()> {
         let sql =
             format!("INSERT INTO first_visits SELECT ?1, ?2, ?4, ?5, ?6, ?7 WHERE {WORTH_KEEPING} {ADD_FIRST_VISIT}");
         let mut add = self.store.db.prepare_cached(&sql)?;
@@ -146,15 +152,24 @@ impl Adding<'_> {
         Ok(())
     }
 
-    fn referrals(self, referrals: &Referrals) -> Result<()> {
+    /// `hosts` caches each day's stored hosts, so that those past the limit cost no query.
+    fn referrals(self, referrals: &Referrals, hosts: &mut FxHashMap<Time, FxHashSet<String>>) -> Result<()> {
         let Self { store, site, now, .. } = self;
         let mut kept = 0;
         for (day, n) in &referrals.days {
-            let sql = "INSERT INTO site_referrals SELECT ?1, ?2, ?3, ?4, ?5
-                       WHERE EXISTS (SELECT 1 FROM site_referrals WHERE site_id = ?1 AND day = ?2 AND host = ?3)
-                          OR (SELECT count(*) FROM site_referrals WHERE site_id = ?1 AND day = ?2) < ?6
-                       ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
-            kept += store.run(sql, params![site, day, referrals.host, n.visits, n.last, MAX_HOSTS_A_DAY])?;
+            let hosts = match hosts.entry(*day) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(room) => {
+                    let sql = "SELECT host FROM site_referrals WHERE site_id = ? AND day = ?";
+                    room.insert(store.all(sql, params![site, day], |row| row.get(0))?.into_iter().collect())
+                }
+            };
+            if hosts.len() < MAX_HOSTS_A_DAY || hosts.contains(&referrals.host) {
+                hosts.insert(referrals.host.clone());
+                let sql = "INSERT INTO site_referrals VALUES (?1, ?2, ?3, ?4, ?5)
+                           ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
+                kept += store.run(sql, params![site, day, referrals.host, n.visits, n.last])?;
+            }
         }
         if kept > 0 {
             let mut add = store.db.prepare_cached(&format!(
@@ -175,13 +190,13 @@ impl Adding<'_> {
         Ok(())
     }
 
-    fn trapped(self, tally: &Tally) -> Result<()> {
-        for ((address, agent), n) in &tally.trapped {
+    fn trapped(self, rollup: &Rollup) -> Result<()> {
+        for ((address, agent), n) in &rollup.trapped {
             let sql = "INSERT INTO trap_visits VALUES (?1, ?2, ?3, ?4, ?5)
                        ON CONFLICT DO UPDATE SET visits = visits + ?4, last = max(last, ?5)";
             self.store.run(sql, params![self.site, address, agent, n.visits, n.last])?;
         }
-        if !tally.trapped.is_empty() {
+        if !rollup.trapped.is_empty() {
             let sql = "DELETE FROM trap_visits WHERE site_id = ?1 AND (address, agent) IN
                        (SELECT address, agent FROM trap_visits WHERE site_id = ?1 ORDER BY last DESC LIMIT -1 OFFSET ?2)";
             self.store.run(sql, params![self.site, MAX_TRAPPED])?;

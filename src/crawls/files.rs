@@ -13,14 +13,14 @@ use crate::model::visit::LogTrouble;
 use crate::model::visit::trail::LogFile;
 
 /// One entry of `access_logs`.
-pub struct Survey {
+pub struct FileSet {
     pub pattern: String,
     /// Oldest first.
-    pub files: Vec<Sighted>,
+    pub files: Vec<FileState>,
     pub troubles: Vec<LogTrouble>,
 }
 
-pub struct Sighted {
+pub struct FileState {
     pub path: PathBuf,
     pub role: Role,
     pub inode: u64,
@@ -38,48 +38,44 @@ pub enum Role {
     Suspect,
 }
 
-pub fn survey(pattern: &Path, before: &FxHashMap<String, LogFile>) -> Survey {
-    let mut survey =
-        Survey { pattern: pattern.to_string_lossy().into_owned(), files: Vec::new(), troubles: Vec::new() };
-    let glob = glob::Pattern::new(&survey.pattern)
-        .ok()
-        .filter(|_| survey.pattern.contains(['*', '?', '[']) && !pattern.exists());
+pub fn find_files(pattern: &Path, before: &FxHashMap<String, LogFile>) -> FileSet {
+    let mut set = FileSet { pattern: pattern.to_string_lossy().into_owned(), files: Vec::new(), troubles: Vec::new() };
+    let glob =
+        glob::Pattern::new(&set.pattern).ok().filter(|_| set.pattern.contains(['*', '?', '[']) && !pattern.exists());
     match &glob {
-        None => survey.add(pattern),
+        None => set.add(pattern),
         Some(glob) => {
             for found in glob::glob(glob.as_str()).into_iter().flatten() {
                 match found {
-                    Ok(path) if path.is_file() => survey.add(&path),
+                    Ok(path) if path.is_file() => set.add(&path),
                     Ok(_) => {}
-                    Err(error) => {
-                        survey.troubles.push(cannot_read(error.path().to_string_lossy().into(), error.error()))
-                    }
+                    Err(error) => set.troubles.push(cannot_read(error.path().to_string_lossy().into(), error.error())),
                 }
             }
-            if survey.files.is_empty() && survey.troubles.is_empty() {
-                survey.troubles.push(LogTrouble::Missing { path: survey.pattern.clone() });
+            if set.files.is_empty() && set.troubles.is_empty() {
+                set.troubles.push(LogTrouble::Missing { path: set.pattern.clone() });
             }
         }
     }
     let mut folders = BTreeMap::<&Path, Vec<(&str, i64)>>::new();
     for (path, file) in before {
-        let was_matched = glob.as_ref().map_or(*path == survey.pattern, |glob| glob.matches(path));
+        let was_matched = glob.as_ref().map_or(*path == set.pattern, |glob| glob.matches(path));
         if let Some((folder, name)) = path.rsplit_once('/').filter(|_| was_matched) {
             folders.entry(Path::new(folder)).or_default().push((name, file.followed_from));
         }
     }
     let inodes = before.values().filter(|file| file.trail.is_some()).map(|file| file.inode).collect();
     for (folder, followed) in folders {
-        survey.add_rotated(folder, &followed, &inodes);
+        set.add_rotated(folder, &followed, &inodes);
     }
-    survey.files.sort_by_key(|file| file.modified);
-    survey
+    set.files.sort_by_key(|file| file.modified);
+    set
 }
 
-impl Survey {
+impl FileSet {
     fn add(&mut self, path: &Path) {
         match path.metadata() {
-            Ok(metadata) => self.files.push(Sighted::new(path.into(), Role::Matched, &metadata)),
+            Ok(metadata) => self.files.push(FileState::new(path.into(), Role::Matched, &metadata)),
             Err(error) => self.troubles.push(cannot_read(path.to_string_lossy().into(), &error)),
         }
     }
@@ -95,7 +91,7 @@ impl Survey {
                 continue;
             }
             let Some(metadata) = entry.metadata().ok().filter(Metadata::is_file) else { continue };
-            let mut file = Sighted::new(entry.path(), Role::Suspect, &metadata);
+            let mut file = FileState::new(entry.path(), Role::Suspect, &metadata);
             if kin().any(|(live, from)| is_rotation_of(live, &name) && file.modified > *from) {
                 file.role = Role::Rotated;
             }
@@ -104,7 +100,7 @@ impl Survey {
     }
 }
 
-impl Sighted {
+impl FileState {
     fn new(path: PathBuf, role: Role, metadata: &Metadata) -> Self {
         let modified = metadata.mtime().saturating_mul(1_000_000_000).saturating_add(metadata.mtime_nsec());
         Self { path, role, inode: metadata.ino(), size: metadata.len(), modified }
@@ -131,16 +127,4 @@ fn is_rotation_of(live: &str, name: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rotated_logs_are_told_from_other_logs_by_name() {
-        for name in ["a.log.1", "a.log.12.gz", "a.log-20260303", "a-2026-03-03T01-00-00.000.log.gz", "a.20260303.log"] {
-            assert!(is_rotation_of("a.log", name), "{name}");
-        }
-        for name in ["a.log", "a.log2", "a-2.log", "a-images.log.1", "a.log.bak", "b.log.1"] {
-            assert!(!is_rotation_of("a.log", name), "{name}");
-        }
-    }
-}
+mod tests;

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use rustc_hash::FxHashMap;
 
+use super::sketch::Sketch;
 use super::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
 use crate::model::{Key, Time};
 
@@ -12,8 +13,9 @@ pub const OTHER_BOTS: &str = "(other bots)";
 pub const MAX_BOT_NAMES: usize = 500;
 
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct Rollup {
     pub traffic: FxHashMap<Time, Traffic>,
+    pub sketches: FxHashMap<Time, Sketch>,
     pub visitors: Vec<Visitor>,
     pub search_visits: FxHashMap<Key, Time>,
     /// By host.
@@ -60,7 +62,7 @@ impl Visitor {
     }
 }
 
-impl Tally {
+impl Rollup {
     /// About how many rows it takes to store.
     pub fn rows(&self) -> usize {
         let visitors =

@@ -1,0 +1,14 @@
+use futures_util::FutureExt;
+
+use super::*;
+
+#[tokio::test]
+async fn a_caller_that_is_not_polled_holds_nobody_up() {
+    let store = SharedStore::new(Store::in_memory().unwrap());
+    let busy = store.queue.lock().await;
+    let mut parked = Box::pin(store.with(|_| Ok(())));
+    assert!(parked.as_mut().now_or_never().is_none());
+    drop(busy);
+    let next = tokio::time::timeout(std::time::Duration::from_secs(60), store.with(|_| Ok(7)));
+    assert_eq!(next.await.unwrap().unwrap(), 7);
+}
