@@ -10,6 +10,7 @@ mod demo;
 mod discover;
 mod engines;
 mod fetch;
+mod files;
 mod gather;
 mod history;
 mod incident;

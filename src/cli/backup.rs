@@ -1,11 +1,12 @@
 //! `newsmon backup`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, output};
+use crate::files;
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -25,8 +26,9 @@ pub fn run(Args { file }: Args, context: &Context) -> Result<ExitCode> {
     let store = Store::open_read_only(&database)?;
     // The copy gets its name only once it is whole.
     let copy = || {
-        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().permissions(database.metadata()?.permissions()).tempfile_in(folder)?;
+        let draft = tempfile::Builder::new()
+            .permissions(database.metadata()?.permissions())
+            .tempfile_in(files::parent(&file))?;
         store.copy_to(draft.path())?;
         draft.as_file().sync_all()?;
         anyhow::Ok(draft.persist_noclobber(&file)?)

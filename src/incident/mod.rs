@@ -34,9 +34,15 @@ pub fn apply(
     outage: bool,
     now: Time,
 ) {
+    // What a clock that ran ahead has left would hold off reminders until that day.
+    for incident in incidents.iter_mut() {
+        incident.since = incident.since.min(now);
+        incident.opened = incident.opened.min(now);
+        incident.last_notice = incident.last_notice.map(|told| told.min(now));
+    }
     for verdict in verdicts {
         match (&verdict.ruling, incidents.iter_mut().find(|incident| concerns(verdict, incident))) {
-            (Ruling::Right, Some(incident)) => incident.resolved = Some(now.max(incident.opened)),
+            (Ruling::Right, Some(incident)) => incident.resolved = Some(now),
             (Ruling::Wrong { evidence, .. }, Some(incident)) => {
                 (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
             }

@@ -23,6 +23,11 @@ impl Incident {
     pub fn is_blackout(&self) -> bool {
         matches!(&self.evidence, Evidence::Failing(failing) if !failing.also_dark.is_empty())
     }
+
+    /// It follows from another incident, so it is told with that one or not at all.
+    fn is_explained(&self) -> bool {
+        matches!(&self.evidence, Evidence::NotIndexed(evidence) if !evidence.explained_by.is_empty())
+    }
 }
 
 /// The notices that are due for a site's unfinished incidents: resolutions, then one opening for
@@ -56,6 +61,7 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
     }
 
     let is_held = |event: Event, group: &[Incident]| match event {
+        Event::Opened if group.iter().all(Incident::is_explained) => true,
         Event::Opened => {
             let about_to_join = |verdict: &Verdict| {
                 group.iter().any(|incident| same_trouble(incident.kind, verdict.kind))

@@ -1,5 +1,6 @@
 use super::*;
 use crate::model::incident::{Evidence, Failing, Mute};
+use crate::model::indexing::NotIndexed;
 use crate::model::letter::{Event, MessageId};
 use crate::model::poll::Failure;
 use crate::model::{Channel, Span};
@@ -114,4 +115,26 @@ fn a_site_that_stays_down_after_a_blackout_gets_its_own_notice() {
     desk.blackout_told = false;
     assert_eq!(desk.round(&[turning(1)]), [], "it is recovering like the others");
     assert_eq!(desk.round(&[down(1)]), [(Event::Opened, vec![1])]);
+}
+
+#[test]
+fn reminders_go_on_after_a_round_under_a_clock_that_ran_ahead() {
+    let mut desk = Desk::default();
+    desk.round(&[down(1)]);
+    let right_time = std::mem::replace(&mut desk.now, Time::default() + Span::days(45));
+    desk.round(&[down(1)]);
+    desk.now = right_time;
+    assert_eq!(desk.rounds(13, &[down(1)]), [(Event::Reminder, vec![1])]);
+}
+
+#[test]
+fn not_indexed_has_a_mail_of_its_own_only_when_nothing_explains_it() {
+    let not_indexed = |explained_by| {
+        let evidence = Evidence::NotIndexed(NotIndexed { explained_by, ..NotIndexed::default() });
+        Verdict::wrong(None, Kind::NotIndexed, Time::default(), evidence)
+    };
+    let mut desk = Desk::default();
+    assert_eq!(desk.round(&[down(1)]), [(Event::Opened, vec![1])]);
+    assert_eq!(desk.rounds(3, &[down(1), not_indexed(vec![Kind::ServerError])]), []);
+    assert_eq!(desk.round(&[down(1), not_indexed(vec![])]), [(Event::Opened, vec![])]);
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::site::Watch;
 use crate::config::Site;
 use crate::incident::{self, Telling, UNSAVED};
+use crate::judge;
 use crate::model::Time;
 use crate::model::incident::{Incident, Kind, Notice, Ruling, Verdict};
 use crate::model::letter::{Event, MessageId};
@@ -58,6 +59,7 @@ impl IncidentStep<'_> {
 
     pub fn take(&self, mut incidents: Vec<Incident>, verdicts: &[Verdict], outage: bool) -> Result<()> {
         let (store, site, id, now) = (self.store, self.watch.site(), self.watch.id, self.now);
+        let verdicts = &self.wanted(verdicts, &incidents)?;
         incident::apply(&mut incidents, verdicts, |source| self.watch.subject(source), outage, now);
         if incidents.is_empty() {
             return Ok(());
@@ -99,6 +101,24 @@ impl IncidentStep<'_> {
             store.save_incident(id, incident, finished)?;
         }
         Ok(())
+    }
+
+    /// Without those that would open an incident on a found source which the site may have dropped.
+    fn wanted(&self, verdicts: &[Verdict], incidents: &[Incident]) -> Result<Vec<Verdict>> {
+        let site = self.watch.site();
+        let mut wanted = Vec::with_capacity(verdicts.len());
+        for verdict in verdicts {
+            if let Ruling::Wrong { since, .. } = verdict.ruling
+                && let Some(source) = verdict.source.and_then(|id| self.watch.position(id)).map(|at| &site.sources[at])
+                && source.found
+                && !incidents.iter().any(|incident| incident::concerns(verdict, incident))
+                && !judge::sources::may_open(&self.store.learned(&site.name)?, source, verdict.kind, since)
+            {
+                continue;
+            }
+            wanted.push(verdict.clone());
+        }
+        Ok(wanted)
     }
 
     fn post(&self, notice: &Notice) -> Result<MessageId> {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::files;
+
 /// Held until the process ends, however it ends.
 pub struct Lock(File);
 
@@ -15,12 +17,8 @@ pub struct Taken(PathBuf);
 impl Lock {
     pub fn take(database: &Path) -> Result<Self> {
         // Two names for one database must lead to one lock.
-        let mut path = database.canonicalize().unwrap_or_else(|_| database.into()).into_os_string();
-        path.push(".lock");
-        let open = || {
-            std::fs::create_dir_all(database.parent().unwrap_or(Path::new(".")))?;
-            File::options().write(true).create(true).truncate(false).open(&path)
-        };
+        let path = files::beside(&database.canonicalize().unwrap_or_else(|_| database.into()), ".lock");
+        let open = || files::create_if_absent(&path).and_then(|()| File::options().write(true).open(&path));
         let advice = || {
             format!(
                 "cannot write beside the database {}; check its folder's permissions and free space",

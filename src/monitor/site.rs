@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Tools;
+use super::tools::Tools;
 use crate::config::Site;
 use crate::model::incident::Subject;
 use crate::model::{SiteId, SourceId};

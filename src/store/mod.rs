@@ -3,6 +3,7 @@
 mod articles;
 mod columns;
 pub mod crawls;
+pub mod displaced;
 pub mod engines;
 pub mod findings;
 pub mod found;

@@ -11,6 +11,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::Store;
+use crate::files;
 
 /// Append only: a released migration is never edited.
 const MIGRATIONS: [&str; 11] = [
@@ -35,9 +36,8 @@ impl Store {
     /// Opens the database for writing, and creates or upgrades it.
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
-            if let Some(folder) = path.parent() {
-                std::fs::create_dir_all(folder).context("its folder cannot be made")?;
-            }
+            // SQLite gives its other files the owner of this one.
+            files::create_if_absent(path).context("it cannot be made; check its folder's permissions")?;
             let store = Self::connect(path, OpenFlags::default())?;
             let version = store.version()?;
             store.db.execute_batch(

@@ -1,5 +1,6 @@
 //! The dashboard, metrics and health check. Read-only.
 
+mod connections;
 mod guard;
 mod pages;
 mod reader;
@@ -38,6 +39,6 @@ impl Server {
     /// Serves until it is dropped. `config` changes when the daemon reloads.
     pub async fn serve(self, config: watch::Receiver<Arc<Config>>, clock: Clock) -> Result<()> {
         let routes = routes::all(self.guard, Arc::new(Reader::new(config, clock)));
-        axum::serve(self.listener, routes).await.context("the dashboard stopped")
+        connections::serve(self.listener, routes).await
     }
 }

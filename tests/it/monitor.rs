@@ -1,6 +1,7 @@
 //! Polling, remembering and alerting, through the real binary.
 
 mod alerts;
+mod daemon;
 mod history;
 mod identity;
 mod indexes;

@@ -1,0 +1,71 @@
+//! What all sites share under one config, and the work that belongs to none of them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::sync::Notify;
+
+use crate::clock::Clock;
+use crate::config::Config;
+use crate::fetch::Fetcher;
+use crate::fetch::browser::Renderer;
+use crate::gather;
+use crate::job::SideJob;
+use crate::notify::{self, Attempt};
+use crate::store::{self, SharedStore, Store};
+
+pub struct Tools {
+    pub config: Arc<Config>,
+    pub clock: Clock,
+    pub store: SharedStore,
+    pub fetcher: Fetcher,
+    pub renderer: Arc<Renderer>,
+    pub jobs: Vec<Arc<dyn SideJob>>,
+    /// Told when found sources have joined or left those that are polled.
+    pub sources_changed: Notify,
+}
+
+impl Tools {
+    pub fn shortest_interval(&self) -> Duration {
+        self.config.sites.iter().map(|site| site.interval.std()).min().unwrap_or(Duration::from_secs(60))
+    }
+
+    /// Tries the outbox.
+    pub async fn deliver(&self, attempt: Attempt) -> Result<()> {
+        notify::deliver(&self.store, &self.config, attempt, self.clock.now()).await.map_err(|error| self.explain(error))
+    }
+
+    /// If it is due.
+    pub async fn post_digest(&self) -> Result<()> {
+        self.post_digest_at(self.clock.now()).await.map_err(|error| self.explain(error))
+    }
+
+    async fn post_digest_at(&self, now: crate::model::Time) -> Result<()> {
+        let config = self.config.clone();
+        if !self.store.with(move |store| gather::digest_is_due(store, &config, now)).await? {
+            return Ok(());
+        }
+        // Many sites take seconds to gather, so it has a connection of its own and rounds go on.
+        let config = self.config.clone();
+        tokio::task::spawn_blocking(move || gather::post_digest_if_due(&Store::open(&config.database)?, &config, now))
+            .await?
+    }
+
+    /// The upkeep that belongs to no configured site.
+    pub async fn tidy(&self) -> Result<()> {
+        let (retention, now) = (self.config.retention, self.clock.now());
+        let tidied = self.store.with(move |store| {
+            store.write(|| {
+                store.prune_outbox(now)?;
+                store.abandoned_sites()?.into_iter().try_for_each(|site| store.prune(site, retention, now).map(drop))
+            })?;
+            store.checkpoint()
+        });
+        tidied.await.map_err(|error| self.explain(error))
+    }
+
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<rusqlite::Error>() { store::explain(error, &self.config.database) } else { error }
+    }
+}

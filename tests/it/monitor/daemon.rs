@@ -1,0 +1,110 @@
+//! The daemon beside the people and programs around it.
+
+use std::io::Read;
+use std::net::TcpStream;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::time::Duration;
+
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::support::{Daemon, FEED, Paper, Watch, free_port, wait_for};
+
+fn running(watch: &Watch) -> Daemon {
+    let daemon = watch.start(&["run"]);
+    wait_for("a first round", || watch.folder.run(&["status"]).code == 0);
+    daemon
+}
+
+fn stories_in(watch: &Watch, database: &str) -> i64 {
+    let database = rusqlite::Connection::open(watch.folder.path(database)).unwrap();
+    database.query_row("SELECT count(*) FROM articles", [], |row| row.get(0)).unwrap()
+}
+
+fn stores_a_new_story(watch: &Watch) {
+    let before = stories_in(watch, "newsmon.db");
+    watch.paper.publish("/politics", 0);
+    wait_for("the new story", || stories_in(watch, "newsmon.db") > before);
+}
+
+#[test]
+fn a_deleted_database_is_put_back_whole_and_told() {
+    let watch = Watch::live();
+    let _daemon = running(&watch);
+    std::fs::remove_file(watch.folder.path("newsmon.db")).unwrap();
+    wait_for("the mail", || !watch.mails().is_empty());
+    assert!(watch.mails()[0].header("Subject").contains("deleted or replaced"));
+    assert_eq!(stories_in(&watch, "newsmon.db"), 36);
+    stores_a_new_story(&watch);
+    assert!(watch.folder.run(&["poll"]).refused().contains("another `newsmon run`"));
+}
+
+#[test]
+fn a_replaced_database_is_used_and_the_old_one_saved() {
+    let watch = Watch::live();
+    let _daemon = running(&watch);
+    watch.folder.run(&["backup", "copy.db"]).ok();
+    stores_a_new_story(&watch);
+    std::fs::rename(watch.folder.path("copy.db"), watch.folder.path("newsmon.db")).unwrap();
+    wait_for("the mail", || !watch.mails().is_empty());
+    let names = std::fs::read_dir(watch.folder.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+    let saved = names.map(|name| name.into_string().unwrap()).find(|name| name.contains(".replaced-")).unwrap();
+    assert_eq!(stories_in(&watch, &saved), 37);
+    wait_for("the story that the copy lacked", || stories_in(&watch, "newsmon.db") == 37);
+}
+
+#[test]
+fn the_digest_after_downtime_waits_for_a_round() {
+    let mut watch = Watch::of(Paper::at((chrono::Utc::now() - chrono::TimeDelta::days(8)).fixed_offset()));
+    watch.poll();
+    watch.busy_polls(2);
+    watch.config["http"] = json!({"per_host_rate": 4});
+    let _daemon = watch.start(&["run"]);
+    wait_for("the digest", || watch.events().contains(&"digest".into()));
+    assert!(watch.mails().iter().all(|mail| !mail.header("Subject").contains("not polling")));
+}
+
+#[test]
+fn reloading_an_unchanged_config_starts_no_round() {
+    let mut watch = Watch::live();
+    watch.site()["interval"] = json!("10m");
+    let daemon = running(&watch);
+    for reloads in 1..=3 {
+        daemon.signal(Signal::HUP);
+        wait_for("the reload", || daemon.log().matches("has not changed").count() == reloads);
+    }
+    assert_eq!(watch.paper.requests_for(FEED).len(), 1);
+}
+
+#[test]
+fn idle_connections_give_way_and_are_closed() {
+    let mut watch = Watch::live();
+    let address = format!("127.0.0.1:{}", free_port());
+    watch.config["web"] = json!({"listen": address});
+    let _daemon = running(&watch);
+    let mut idle: Vec<_> = (0..300).map(|_| TcpStream::connect(&address).unwrap()).collect();
+    for socket in &mut idle {
+        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        assert!(socket.read_to_end(&mut Vec::new()).is_ok());
+    }
+    assert_eq!(watch.incidents(), [""; 0]);
+}
+
+#[test]
+fn what_root_makes_belongs_to_the_owner_of_the_folder() {
+    let mut watch = Watch::new();
+    watch.config["database"] = json!("data/newsmon.db");
+    if rustix::process::geteuid().is_root() {
+        chown(watch.folder.path(""), Some(4321), Some(4321)).unwrap();
+    }
+    watch.poll();
+    watch.run(&["test-email"]).ok();
+    let owner = watch.folder.path("").metadata().unwrap().uid();
+    let made = ["data", "data/*", "mail", "mail/*", "data/mail/*"].map(|pattern| watch.folder.path(pattern));
+    let made: Vec<_> =
+        made.iter().flat_map(|pattern| glob::glob(pattern.to_str().unwrap()).unwrap().flatten()).collect();
+    assert!(made.len() >= 7, "{made:?}");
+    for path in made {
+        assert_eq!(path.metadata().unwrap().uid(), owner, "{path:?}");
+    }
+}
