@@ -139,15 +139,6 @@ impl Fetcher {
         self.exploring(url).relay(Request::new(url, None), relayed).await
     }
 
-    /// Posts to an address from the config, and gives the status. Redirects are not followed.
-    pub async fn post_json(&self, url: &Url, body: String) -> Result<u16, FetchError> {
-        let post = self.clients.reaching(Reach::Anywhere)?.post(url.clone()).header("content-type", "application/json");
-        match tokio::time::timeout(self.timeout, post.body(body).send()).await {
-            Ok(answer) => answer.map(|answer| answer.status().as_u16()).map_err(|error| failure::classify(&error, url)),
-            Err(_) => Err(failure::no_answer(self.timeout)),
-        }
-    }
-
     /// Makes one hop within our own limits, and adds the server's time to `spent`.
     async fn step(&self, request: Request<'_>, hop: &Hop<'_>, spent: &mut Duration) -> exchange::Outcome {
         let turn = self.limits.turn(&hop.url).await;

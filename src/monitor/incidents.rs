@@ -125,7 +125,7 @@ impl IncidentStep<'_> {
         let (site, config) = (self.watch.site(), &self.watch.tools.config);
         let setting =
             Setting { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now: self.now };
-        let letter = alert::letter(notice, &site.name, setting);
+        let letter = alert::letter(notice, &site.name, config.public_url(), setting);
         tracing::info!("{}", clean(&letter.subject));
         // The one notice about a blackout speaks for every site.
         let blackout = notice.incidents.iter().any(Incident::is_blackout);

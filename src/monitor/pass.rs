@@ -39,11 +39,11 @@ impl Monitor {
         let delivered = tools.deliver(Attempt::All).await;
         recorded.and(digest).and(delivered)?;
         trouble.tell_recovery(config, tools.clock.now()).await;
-        notify::heartbeat(config).await;
+        notify::heartbeat(&tools.store, config, tools.clock.now()).await;
         tools.tidy().await
     }
 
-    async fn round_of_every_site(&self) -> Result<()> {
+    pub(super) async fn round_of_every_site(&self) -> Result<()> {
         let turns = Arc::new(Semaphore::new(SITES_AT_ONCE));
         let waiting = Arc::new(Semaphore::new(SOURCES_WAITING));
         let mut rounds = JoinSet::new();
@@ -56,7 +56,7 @@ impl Monitor {
                     _place = waiting.acquire_many_owned(watch.sources.len().min(SOURCES_WAITING) as u32).await?;
                     rounds.wait(Duration::MAX).await;
                 }
-                rounds.finish().await
+                rounds.finish_all().await
             });
         }
         all_of(rounds).await

@@ -203,10 +203,9 @@ async fn second_opinion(watch: Arc<Watch>, mut poll: Poll) -> Poll {
     let bypass = poll_safely(&watch, poll.plan.clone(), Mode::PastTheCache).await;
     if let Ok(ordinary) = &poll.outcome
         && ordinary.trusted_cache
-        && !bypass
-            .outcome
-            .as_ref()
-            .is_ok_and(|origin| origin.reading.gist.is_some() && origin.reading.gist == ordinary.reading.gist)
+        && !bypass.outcome.as_ref().is_ok_and(|origin| {
+            origin.reading.fingerprint.is_some() && origin.reading.fingerprint == ordinary.reading.fingerprint
+        })
     {
         poll = poll_safely(&watch, poll.plan.clone(), Mode::Whole).await;
     }

@@ -85,10 +85,14 @@ async fn keep_rounds(
                 rounds.finish().await?;
             }
             // Slow answers make a round of their own, or else join the next.
-            if !all_in {
-                rounds.wait(next.saturating_duration_since(Instant::now()).saturating_sub(interval / 20)).await;
+            while !rounds.is_idle() {
+                let all_in =
+                    rounds.wait(next.saturating_duration_since(Instant::now()).saturating_sub(interval / 20)).await;
                 if rounds.has_answers() {
                     rounds.finish().await?;
+                }
+                if !all_in || Instant::now() >= next {
+                    break;
                 }
             }
             anyhow::Ok(())
@@ -152,7 +156,7 @@ async fn keep_house(tools: Arc<Tools>, progress: SharedProgress, trouble: Arc<Tr
             // A nearly full disk takes some rounds and refuses others.
             if failed.is_none_or(|at| at.elapsed() > shortest * 2) {
                 trouble.tell_recovery(&tools.config, tools.clock.now()).await;
-                notify::heartbeat(&tools.config).await;
+                notify::heartbeat(&tools.store, &tools.config, tools.clock.now()).await;
             }
             if tidied.elapsed() > TIDY_EVERY {
                 tidied = Instant::now();

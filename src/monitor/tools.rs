@@ -33,7 +33,9 @@ impl Tools {
 
     /// Tries the outbox.
     pub async fn deliver(&self, attempt: Attempt) -> Result<()> {
-        notify::deliver(&self.store, &self.config, attempt, self.clock.now()).await.map_err(|error| self.explain(error))
+        notify::deliver(&self.store, &self.config, attempt, crate::report::alert::summary, self.clock.now())
+            .await
+            .map_err(|error| self.explain(error))
     }
 
     /// If it is due.
