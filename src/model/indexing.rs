@@ -6,7 +6,9 @@ mod trouble;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::figures::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Surface, Traffic, Visits};
+pub use self::figures::{
+    GoogleReport, IndexFigures, IndexNowReport, MarkupCounts, SubmittedSitemap, Surface, Traffic, Visits,
+};
 pub use self::state::{AGES, ConsoleState, IndexNowState, Rate, Usual};
 pub use self::trouble::{EngineError, KeyProblem, Trouble};
 use super::incident::Kind;

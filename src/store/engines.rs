@@ -2,6 +2,7 @@
 
 mod indexnow;
 mod inspections;
+mod markup;
 
 use std::ops::Range;
 

@@ -1,9 +1,12 @@
 //! What reports show of Search Console and IndexNow.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::trouble::Trouble;
 use super::{AGES, Inspected};
+use crate::model::access::Fault;
 use crate::model::article::percentile;
 use crate::model::{Span, Time};
 
@@ -122,4 +125,21 @@ pub struct IndexNowReport {
     pub refused: u64,
     pub waiting: u64,
     pub troubles: Vec<Trouble>,
+}
+
+/// How many of a period's sound pages had each fault of the article checks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MarkupCounts {
+    pub checked: u64,
+    pub faults: BTreeMap<Fault, u64>,
+}
+
+impl MarkupCounts {
+    pub fn count(&self, fault: Fault) -> u64 {
+        self.faults.get(&fault).copied().unwrap_or(0)
+    }
+
+    pub fn share(&self, fault: Fault) -> Option<f64> {
+        (self.checked > 0).then(|| self.count(fault) as f64 / self.checked as f64)
+    }
 }
