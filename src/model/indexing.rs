@@ -11,7 +11,7 @@ pub use self::figures::{
 };
 pub use self::state::{AGES, ConsoleState, IndexNowState, Rate, Usual};
 pub use self::trouble::{EngineError, KeyProblem, Trouble};
-use super::incident::Kind;
+use super::kind::Kind;
 use super::{ArticleId, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

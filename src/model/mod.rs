@@ -9,6 +9,7 @@ pub mod incident;
 pub mod indexing;
 pub mod job;
 pub mod key;
+mod kind;
 pub mod letter;
 pub mod listing;
 pub mod markup;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Span;
-use super::incident::Kind;
+use super::kind::Kind;
 use super::listing::{SyntaxError, Unreadable};
 use super::response::{FetchError, Redirect, Response, Step};
 

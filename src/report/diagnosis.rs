@@ -5,8 +5,8 @@ pub mod server;
 
 use chrono_tz::Tz;
 
+pub use super::evidence::diagnose;
 use super::words::{span, t};
-use crate::model::incident::{Evidence, Incident};
 use crate::model::poll::Answer;
 use crate::model::{Language, Time};
 
@@ -39,28 +39,6 @@ pub struct Setting<'a> {
     pub zone: Tz,
     pub site_url: &'a str,
     pub now: Time,
-}
-
-pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
-    let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
-    match &incident.evidence {
-        Evidence::Failing(failing) => server::failing(failing, url, setting),
-        Evidence::Slow { median, limit, answer } => server::slow(*median, *limit, answer.as_ref(), url, setting),
-        Evidence::Certificate { host, ends } => server::certificate(host, *ends, setting),
-        Evidence::Stale(stale) => freshness::stale(stale, incident, url, setting),
-        Evidence::Late { median, limit, answer } => freshness::late(*median, *limit, answer.as_ref(), url, setting),
-        Evidence::Quiet { expected, answer } => freshness::quiet(*expected, answer.as_ref(), url, setting),
-        Evidence::Blocked(blocked) => super::access::diagnose_blocked(blocked, setting),
-        Evidence::NeedsJavascript(needs) => super::access::diagnose_javascript(needs, setting),
-        Evidence::CrawlerErrors(errors) => super::crawls::diagnose_errors(errors, setting),
-        Evidence::CrawlDrop(drop) => super::crawls::diagnose_drop(drop, setting),
-        Evidence::BrokenArticles(broken) => super::access::diagnose_broken(broken, incident, setting),
-        Evidence::WrongCanonical(wrong) => super::access::diagnose_canonical(wrong, incident, setting),
-        Evidence::LostArticles(lost) => super::access::diagnose_lost(lost, incident, setting),
-        Evidence::Findings(findings) => super::access::diagnose_findings(findings, incident, setting),
-        Evidence::Malformed(malformed) => server::malformed(malformed, url, setting),
-        Evidence::NotIndexed(not_indexed) => super::engines::diagnose_not_indexed(not_indexed, incident, setting),
-    }
 }
 
 /// The status, the address connected to, any redirects, and the cache headers.

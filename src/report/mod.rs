@@ -10,6 +10,7 @@ pub mod diagnosis;
 pub mod digest;
 mod document;
 pub mod engines;
+pub mod evidence;
 pub mod export;
 pub mod figures;
 mod fixes;

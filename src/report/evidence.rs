@@ -1,0 +1,27 @@
+//! Which words go with each kind of evidence.
+
+use super::diagnosis::{Diagnosis, Setting, freshness, server};
+use super::{access, crawls, engines};
+use crate::model::incident::{Evidence, Incident};
+
+pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
+    let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
+    match &incident.evidence {
+        Evidence::Failing(failing) => server::failing(failing, url, setting),
+        Evidence::Slow { median, limit, answer } => server::slow(*median, *limit, answer.as_ref(), url, setting),
+        Evidence::Certificate { host, ends } => server::certificate(host, *ends, setting),
+        Evidence::Stale(stale) => freshness::stale(stale, incident, url, setting),
+        Evidence::Late { median, limit, answer } => freshness::late(*median, *limit, answer.as_ref(), url, setting),
+        Evidence::Quiet { expected, answer } => freshness::quiet(*expected, answer.as_ref(), url, setting),
+        Evidence::Blocked(blocked) => access::diagnose_blocked(blocked, setting),
+        Evidence::NeedsJavascript(needs) => access::diagnose_javascript(needs, setting),
+        Evidence::CrawlerErrors(errors) => crawls::diagnose_errors(errors, setting),
+        Evidence::CrawlDrop(drop) => crawls::diagnose_drop(drop, setting),
+        Evidence::BrokenArticles(broken) => access::diagnose_broken(broken, incident, setting),
+        Evidence::WrongCanonical(wrong) => access::diagnose_canonical(wrong, incident, setting),
+        Evidence::LostArticles(lost) => access::diagnose_lost(lost, incident, setting),
+        Evidence::Findings(findings) => access::diagnose_findings(findings, incident, setting),
+        Evidence::Malformed(malformed) => server::malformed(malformed, url, setting),
+        Evidence::NotIndexed(not_indexed) => engines::diagnose_not_indexed(not_indexed, incident, setting),
+    }
+}
