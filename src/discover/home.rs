@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use super::categories::{self, Articles, Candidate};
 use super::explorer::{self, Explorer};
+use super::page::{self, Articles, Candidate};
 use super::parsed;
 use crate::model::Key;
 use crate::model::key::{bare_host, same_site};
@@ -43,7 +43,7 @@ impl Home {
     /// Once the feeds and sitemaps have shown what the site's stories look like.
     pub fn read_articles(&mut self, explorer: &Explorer, shapes: &Shapes) {
         if let Some(response) = &self.response {
-            self.articles = categories::articles(&parsed(response), response, explorer.hints(shapes));
+            self.articles = page::articles(&parsed(response), response, explorer.hints(shapes));
         }
     }
 

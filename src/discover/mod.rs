@@ -7,6 +7,7 @@ mod explorer;
 mod feeds;
 mod home;
 mod job;
+mod page;
 mod sitemaps;
 
 pub use self::job::SourceSearch;

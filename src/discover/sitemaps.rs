@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use super::categories::Candidate;
 use super::explorer::Explorer;
+use super::page::Candidate;
 use super::{Found, Gap, Holds, is_same_list, newest};
 use crate::judge::children::Walk;
 use crate::model::key::same_site;

@@ -1,11 +1,11 @@
 //! One poll: one fetch of one source, and what is read from it.
 
+mod index;
 mod vet;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::index;
 use super::site::Watch;
 use crate::config::Source;
 use crate::fetch::Request;

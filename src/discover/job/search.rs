@@ -6,9 +6,10 @@ use url::Url;
 
 use super::schedule::{Schedule, Scope};
 use crate::config::{Site, Source};
-use crate::discover::categories::{self, Candidate};
+use crate::discover::categories;
 use crate::discover::explorer::Explorer;
 use crate::discover::home::Home;
+use crate::discover::page::Candidate;
 use crate::discover::{Found, Gap, Holds, abandoned, feeds, sitemaps};
 use crate::job::Turn;
 use crate::judge::sources::{self, is_home};
@@ -62,6 +63,11 @@ impl Known {
             covered.extend(&summary.reading.named);
         }
         Ok(Self { found, summaries, covered, shapes: store.site_summary(turn.id)?.shapes })
+    }
+
+    /// The server has asked to be left alone.
+    pub fn is_resting(&self, now: Time) -> bool {
+        self.summaries.iter().any(|summary| summary.rest_until.is_some_and(|until| now < until))
     }
 
     fn summary(&self, site: &Site, url: &Url) -> Option<&SourceSummary> {

@@ -66,6 +66,7 @@ enum State {
     Unasked,
     Asked,
     Failed,
+    Unchanged,
     Sitemap,
     Index,
 }
@@ -166,7 +167,7 @@ impl Walk {
             }
             Read::Listed(listing, validators) => (listing, validators),
             Read::Unchanged => {
-                self.nodes[at].state = State::Sitemap;
+                self.nodes[at].state = State::Unchanged;
                 let modified = self.nodes[at].entry.child.modified;
                 self.followed.entry(key).and_modify(|child| (child.read, child.modified) = (self.now, modified));
                 return true;
@@ -180,10 +181,11 @@ impl Walk {
             }
         };
         self.nodes[at].state = State::Sitemap;
-        let mut witnessed = None;
+        let (mut witnessed, mut has_missing) = (None, false);
         for link in &listing.links {
             if let Some(witness) = self.witnesses.get_mut(&link.key) {
-                (witnessed, witness.is_missing) = (witnessed.max(Some(witness.first_seen)), false);
+                witnessed = witnessed.max(Some(witness.first_seen));
+                has_missing |= std::mem::take(&mut witness.is_missing);
             }
         }
         let Node { entry, is_added, .. } = &self.nodes[at];
@@ -209,8 +211,24 @@ impl Walk {
         (child.validators, child.modified, child.read) = (validators, entry.child.modified, self.now);
         (child.family, child.links) = (entry.family, Some(memory::digest(listing)));
         self.followed.insert(key, child);
+        if !has_missing && self.is_spent(key) {
+            self.let_go(key);
+            return false;
+        }
         self.searched.remove(&key);
         true
+    }
+
+    fn is_spent(&self, key: Key) -> bool {
+        let all: Vec<_> = self.followed.values().collect();
+        self.followed.get(&key).is_some_and(|child| !memory::is_live(child, &all, self.now))
+    }
+
+    fn let_go(&mut self, key: Key) {
+        if let Some(Followed { read, modified, links, news, .. }) = self.followed.remove(&key) {
+            let idle = memory::idler(self.searched.get(&key), None, self.now);
+            self.searched.insert(key, Searched { read, modified, links, news, idle });
+        }
     }
 
     fn pass_over(&mut self, at: usize, listing: Option<&Listing>) {

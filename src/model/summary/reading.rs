@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::response::Validators;
 use crate::model::{Key, Span, Time};
 

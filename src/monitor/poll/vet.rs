@@ -20,7 +20,7 @@ impl Poller<'_> {
         self.vet_hosts(listing, reached, reading, false).await
     }
 
-    pub async fn vet_child(
+    pub(super) async fn vet_child(
         &self,
         listing: &Listing,
         ask: &Ask,

@@ -6,13 +6,13 @@ use crate::judge::children::order::{Entry, Hint};
 use crate::model::Key;
 use crate::model::listing::Listing;
 use crate::model::response::Validators;
-use crate::model::summary::{Followed, Reading, Searched};
+use crate::model::summary::{Followed, Reading};
 
 impl Walk {
     /// The failed child that makes the source fail: the one that had the news, or that stands where the
     /// news should be. Any other is for the audit to report.
     pub fn culprit(&self) -> Option<Key> {
-        let is_sound = |key: &Key| self.nodes[self.positions[key]].state == State::Sitemap;
+        let is_sound = |key: &Key| matches!(self.nodes[self.positions[key]].state, State::Sitemap | State::Unchanged);
         let sound: Vec<_> = self.followed.iter().filter(|(key, child)| is_sound(key) && child.news.is_some()).collect();
         let is_missing = self.witnesses.values().any(|witness| witness.is_missing);
         let all: Vec<_> = self.followed.values().collect();
@@ -35,15 +35,10 @@ impl Walk {
 
     /// Leaves in `reading` what the next poll's walk needs.
     pub fn remember(mut self, reading: &mut Reading) {
-        let all: Vec<_> = self.followed.values().collect();
-        let is_spent = |child: &Followed| !memory::is_live(child, &all, self.now);
-        // One that was read now stays for this round, since its links are being stored.
-        let spent = self.followed.iter().filter(|(key, _)| self.nodes[self.positions[key]].state != State::Sitemap);
-        let spent: Vec<_> =
-            spent.filter(|(_, child)| is_spent(child)).map(|(key, child)| (*key, child.clone())).collect();
-        for (key, Followed { read, modified, links, news, .. }) in spent {
-            self.followed.remove(&key);
-            self.searched.insert(key, Searched { read, modified, links, news, idle: 0 });
+        // One whose links are being stored now stays for this round.
+        let unread = self.followed.keys().filter(|key| self.nodes[self.positions[key]].state != State::Sitemap);
+        for key in unread.copied().filter(|key| self.is_spent(*key)).collect::<Vec<_>>() {
+            self.let_go(key);
         }
         // An index is followed for the sake of its children, and has what they have.
         for at in (0..self.nodes.len()).rev().filter(|at| self.nodes[*at].state == State::Index).collect::<Vec<_>>() {

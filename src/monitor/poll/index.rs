@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use url::Url;
 
-use super::poll::{Mode, Part, Poller};
+use super::{Mode, Part, Poller};
 use crate::judge::children::{Ask, Read, Walk, Witness};
 use crate::judge::sources::hosts;
 use crate::model::listing::{Listing, Unreadable};
