@@ -21,7 +21,7 @@ pub struct Telling<'a> {
 impl Incident {
     /// It opened while every other site was unreachable too.
     pub fn is_blackout(&self) -> bool {
-        matches!(&self.evidence, Evidence::Failing(failing) if !failing.also_dark.is_empty())
+        matches!(&self.evidence, Evidence::Failing(failing) if !failing.also_unreachable.is_empty())
     }
 
     /// It follows from another incident, so it is told with that one or not at all.

@@ -17,10 +17,10 @@ struct Desk {
     blackout_told: bool,
 }
 
-fn failing(source: i64, status: u16, also_dark: &[&str]) -> Verdict {
+fn failing(source: i64, status: u16, also_unreachable: &[&str]) -> Verdict {
     let failure = Failure::Status(status, None);
-    let also_dark = also_dark.iter().map(ToString::to_string).collect();
-    let (kind, evidence) = (failure.kind(), Failing { failure, answer: None, failed: 3, polls: 3, also_dark });
+    let also_unreachable = also_unreachable.iter().map(ToString::to_string).collect();
+    let (kind, evidence) = (failure.kind(), Failing { failure, answer: None, failed: 3, polls: 3, also_unreachable });
     Verdict::wrong(Some(SourceId(source)), kind, Time::default(), Evidence::Failing(evidence))
 }
 

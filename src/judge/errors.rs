@@ -56,7 +56,8 @@ fn malformed(source: &Watched, round: &Round) -> Option<Verdict> {
         return Some(Verdict { source: id, kind, ruling: Ruling::Turning });
     }
     let (failure, answer) = (source.poll.as_ref()?.failure.clone()?, source.summary.answer.clone());
-    let evidence = Failing { failure, answer, failed: in_a_row as u32, polls: in_a_row as u32, also_dark: Vec::new() };
+    let evidence =
+        Failing { failure, answer, failed: in_a_row as u32, polls: in_a_row as u32, also_unreachable: Vec::new() };
     let (since, _) = health.outcomes[health.outcomes.len() - in_a_row];
     Some(Verdict::wrong(id, kind, since, Evidence::Malformed(evidence)))
 }
@@ -101,7 +102,7 @@ fn failing(source: &mut Watched, round: &Round) -> Option<Verdict> {
         answer: source.summary.answer.clone(),
         failed: counted.len() as u32,
         polls: if steady { in_a_row } else { health.outcomes.len() } as u32,
-        also_dark: if kind == Kind::Unreachable { round.also_dark.to_vec() } else { Vec::new() },
+        also_unreachable: if kind == Kind::Unreachable { round.also_unreachable.to_vec() } else { Vec::new() },
     };
     Some(Verdict::wrong(id, kind, counted.first()?.0, Evidence::Failing(evidence)))
 }

@@ -31,7 +31,7 @@ pub struct Round<'a> {
     /// The articles that may turn out to be missing, to name them.
     pub awaited: &'a BTreeMap<ArticleId, Article>,
     /// The other sites, if every one of them is unreachable.
-    pub also_dark: &'a [String],
+    pub also_unreachable: &'a [String],
     /// How many new articles this round added to the site's summary.
     pub arrivals: usize,
     /// Articles that this round showed to be withdrawn.

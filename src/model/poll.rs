@@ -115,5 +115,6 @@ pub struct Failing {
     pub failed: u32,
     pub polls: u32,
     /// The other sites, when all of them are unreachable too.
-    pub also_dark: Vec<String>,
+    #[serde(rename = "also_dark")]
+    pub also_unreachable: Vec<String>,
 }

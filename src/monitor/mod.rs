@@ -2,7 +2,6 @@
 
 mod daemon;
 mod incidents;
-mod index;
 mod jobs;
 mod lock;
 mod look;

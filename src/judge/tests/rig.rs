@@ -205,7 +205,7 @@ impl Rig {
             alerts: self.alerts,
             open: &self.open,
             awaited: &self.articles,
-            also_dark: &[],
+            also_unreachable: &[],
             arrivals: arrivals.len(),
             withdrawn: &[],
         };

@@ -32,7 +32,7 @@ impl<'a> Recording<'a> {
             profiles: &self.profiles(),
             baseline: &self.baseline(),
             awaited: &self.awaited()?,
-            also_dark: &self.also_dark()?,
+            also_unreachable: &self.also_unreachable()?,
             arrivals: self.arrivals.len(),
             withdrawn: &self.withdrawn,
         };
@@ -87,7 +87,7 @@ impl<'a> Recording<'a> {
 
     /// The other sites, if this one and all of them are unreachable. Sites on one host fail together
     /// anyway, which says nothing about our own network.
-    fn also_dark(&self) -> Result<Vec<String>> {
+    fn also_unreachable(&self) -> Result<Vec<String>> {
         let (site, sites) = (self.watch.site(), &self.watch.tools.config.sites);
         let unreachable = |source: &judge::Watched| {
             let failure = source.poll.as_ref().map(|poll| poll.failure.as_ref().map(|failure| failure.kind()));

@@ -110,9 +110,9 @@ pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) 
         cause: advice.into_iter().flatten().collect::<Vec<_>>().join(" "),
         checks: vec![check(cause, url)],
     };
-    if !failing.also_dark.is_empty() {
-        let more = if failing.also_dark.len() > SITES_NAMED { ", …" } else { "" };
-        let sites = failing.also_dark[..failing.also_dark.len().min(SITES_NAMED)].join(", ") + more;
+    if !failing.also_unreachable.is_empty() {
+        let more = if failing.also_unreachable.len() > SITES_NAMED { ", …" } else { "" };
+        let sites = failing.also_unreachable[..failing.also_unreachable.len().min(SITES_NAMED)].join(", ") + more;
         diagnosis.summary = t!(language, "blackout");
         diagnosis.cause = t!(language, "blackout-cause", sites = sites);
     }

@@ -5,7 +5,7 @@ use crate::model::poll::ForeignLinks;
 fn diagnosed(failure: &Failure, wordpress: bool, language: Language) -> Diagnosis {
     let setting = Setting { language, zone: chrono_tz::UTC, site_url: "", now: Time::default() };
     let answer = Some(Answer { wordpress, ..Answer::default() });
-    let evidence = Failing { failure: failure.clone(), answer, failed: 3, polls: 3, also_dark: Vec::new() };
+    let evidence = Failing { failure: failure.clone(), answer, failed: 3, polls: 3, also_unreachable: Vec::new() };
     failing(&evidence, "https://a.example/", setting)
 }
 
