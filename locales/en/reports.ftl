@@ -50,6 +50,19 @@ report-names-more = { $names } and { $count } more
 report-more = and { $count } more
 report-ago = { $length } ago
 report-just-now = just now
+report-at-least-more = and at least { $count } more
+report-stories =
+    { $count ->
+        [one] { $number } story
+       *[other] { $number } stories
+    }
+report-side-box-only = side box only
+report-job-logs = Reading the access logs
+report-job-rechecks = Checking stories again
+report-job-audit = The daily audit
+report-job-discovery = The search for new sources
+report-job-search-console = Asking Search Console
+report-job-indexnow = Telling IndexNow
 
 ## Problems and alerts
 
@@ -72,6 +85,7 @@ report-also =
     }
 report-see-status = `newsmon status` shows each of them in full.
 report-how-to-mute = You will get another mail when this is over. To hold back notices while you work on it:
+report-then = { $now } At the time: { $then }
 
 ## Status
 
@@ -137,6 +151,19 @@ report-legend-witnesses = witnesses: a freeze shows when stories that other chan
 report-legend-rhythm = rhythm: a freeze shows when it is silent for far longer than its usual pace allows.
 report-legend-site = whole site: no other source to compare with, so only silence on the whole site shows.
 report-legend-learning = learning: still learning its habits, so a freeze may take over a day to show. Errors show at once.
+report-title-undelivered = Alerts are not reaching anyone.
+report-title-audit = The daily audit found an error that can keep stories out of search.
+report-stalled = An alert has been waiting since { $at }, and no mail server or webhook has taken it.
+report-job-failing = { $job } has been failing since { $since }: { $detail }
+report-legend-side-box = side box only: shown in a box such as "latest" or "most read", but on no section's own list.
+report-findings-summary =
+    The daily audit found { $errors ->
+        [one] 1 error
+       *[other] { $errors } errors
+    } and { $warnings ->
+        [one] 1 warning
+       *[other] { $warnings } warnings
+    }: { $titles }. `newsmon audit` gives the fixes.
 
 ## An article's timeline
 
@@ -152,6 +179,16 @@ report-step-baseline = { $step }, already there at newsmon's first poll
 report-step-first = { $step }: the first sighting, with no publication time known
 report-step-undated = { $step }, within { $max } of the first sighting
 report-step-gap = { $step } (after a gap in polling)
+report-step-sound = Its page was checked and found sound
+report-step-faulty = Its page was checked: { $fault }
+report-step-incident = Hit by an incident · { $what }
+report-held-frozen = It is waiting for { $name }, which has been frozen since { $since }.
+report-held-failing = It is waiting for { $name }, which has been failing since { $since }.
+report-held-site = It is waiting for the site's lists, which have been frozen since { $since }.
+report-article-side-box = Only a side box has shown it. No section has it in its own list.
+report-article-waiting = It is new, and may yet reach { $places }.
+report-article-unwatched = Whether it was on { $places } is not known: newsmon was not watching when it came out.
+report-article-unlogged = Whether a crawler fetched it is not known: the access logs do not cover the time when it came out.
 
 ## The week
 
@@ -177,7 +214,7 @@ report-trend-fuller = fewer stories are missed
 report-trend-thinner = more stories are missed
 report-trend-calmer = fewer incidents
 report-trend-rougher = more incidents
-report-trend-none = There is no earlier week to compare with yet.
+report-trend-none = Too little of this week or the last was watched to compare them.
 report-trend-same = About the same as last week.
 report-trend-better = Better than last week: { $better }.
 report-trend-worse = Worse than last week: { $worse }.
@@ -229,6 +266,21 @@ report-story-unlisted = never reached { $places }
 report-unlisted-more = And { $number } more. `newsmon export --format csv --since 7d` has them all.
 report-digest-cut = Not every site's details fit in one mail. See the dashboard, or `newsmon digest --site NAME`.
 report-digest-legend = Half of the stories were listed within the median. Times run from publication to the poll that first saw the link. Coverage is the share of new stories that were listed at all. Being listed means that a story can be found; only the access logs show that it was crawled.
+report-section-sections = By section: reaching { $place }
+report-section-audit = Daily audit
+report-section-setup = What is watched
+report-found = Found by newsmon and watched, though not in the config: { $names }.
+report-column-section = Section
+report-no-section =
+    { $count ->
+        [one] { $number } story names no section.
+       *[other] { $number } stories name no section.
+    }
+report-side-box-note =
+    { $count ->
+        [one] { $number } story was only in a side box, and is not in the coverage.
+       *[other] { $number } stories were only in a side box, and are not in the coverage.
+    }
 
 ## What to fix
 
@@ -244,7 +296,7 @@ report-fix-unlisted =
     }
 report-fix-unlisted-how =
     { $channel ->
-        [category] Crawlers look there first. Give every story a section in the CMS, and add any section that newsmon is not watching to its config.
+        [category] Crawlers look on section pages first. Add such a section's page to the config if it has one; if it is there already, find out why it skips stories.
         [feed] Check the feed's filters and its limit on items, unless it is meant to be a selection.
        *[sitemap] Ask the CMS vendor to add every story to the news sitemap as it is published.
     }
@@ -259,6 +311,11 @@ report-fix-past-how =
     { $kind ->
         [stale] It has recovered, but find out why it froze. Purging the cache on publication usually keeps it from coming back.
         [blocked] Crawlers are let in again. Find the change that shut them out, and have such changes checked before release.
+        [broken-articles] The pages answer again. Have a new story opened, logged out, after each release.
+        [wrong-canonical] It is put right. Find the change to the template or plugin, and ask Google to fetch those stories again.
+        [lost-articles] The addresses answer again. Plan redirects before the next change of addresses.
+        [not-indexed] Google is indexing again. Check in Search Console whether those stories have caught up.
+        [malformed] It is well-formed again. Ask the CMS vendor what broke it; often it is an unescaped character in a headline.
         [crawler-errors] It has stopped. Ask whoever runs the firewall or CDN to exempt verified crawlers from limits and challenges.
        *[other] It has recovered. Give the times to whoever runs the server, so that the cause is found before it comes back.
     }
@@ -273,11 +330,31 @@ report-fix-gaps-how = No alert can come while it is off. Run it as a service, an
 report-fix-logs = The access logs need attention
 report-fix-sitemap = No sitemap is watched
 report-fix-sitemap-how = A news sitemap tells search engines of a story at once, and shows newsmon what the other pages lack. Add yours under `sitemaps`.
+report-cost =
+    { $count ->
+        [one] It has hit { $number } story.
+       *[other] It has hit { $number } stories.
+    }
+report-cost-lost =
+    { $count ->
+        [one] It cost { $number } story, which was never listed.
+       *[other] It hit { $number } stories, and { $lost } of them never got listed.
+    }
+report-fix-side-box = Stories only in a side box: { $number } ({ $share })
+report-fix-sections = By section: { $sections }.
+report-fix-no-section =
+    { $count ->
+        [one] { $number } story names no section: give it one in the CMS, or add its page to the config.
+       *[other] { $number } stories name no section: give each one in the CMS, or add their page to the config.
+    }
+report-fix-job = A background check is failing
+report-fix-suggested = Parts of the site are not watched
+report-fix-rhythm = A freeze could go unnoticed
 
 ## The dashboard
 
 report-page-overview = Overview
-report-page-articles = Articles
+report-page-articles = Find a story
 report-skip = Skip to the content
 report-search = Find
 report-search-hint = A story's URL or headline
@@ -301,12 +378,87 @@ report-as-table = Show as a table
 report-timeline = Timeline
 report-referrers = Sites that sent readers
 report-article-absent = So far it has not reached { $places }.
-report-article-uncrawled = The access logs show no crawler fetching it so far.
+report-article-uncrawled = The access logs show no crawler fetching it up to { $until }.
 report-article-explain = To see what hinders crawlers on this page right now:
-report-newest = Newest stories
+report-newest = All stories
 report-results = Stories that match “{ $query }”
 report-no-articles = No story has been seen yet. They appear after the first poll.
 report-not-found = No watched category page, feed or sitemap has listed such a story. Try fewer words, or run `newsmon explain` with its URL to find out why.
 report-no-page = There is no such page.
 report-no-page-how = The overview lists the sites that are in the config.
 report-no-data = The database cannot be read.
+report-cannot-show = Not shown
+report-no-incident = There is no such incident.
+report-no-incident-how = It may be older than `retention`, or its site may have left the config.
+report-bad-query = This address is incomplete or mistyped.
+report-bad-query-how = Check that the whole link was copied, or start again from the menu.
+report-too-many = A download holds at most { $limit } stories.
+report-too-many-how = Choose a site or a day, or run `newsmon export --format csv`, which has no limit.
+report-refused-token = Sign in to see this dashboard.
+report-refused-token-how = Give the token as the password with any user name, or as a Bearer token. In a browser, reload to be asked again.
+report-refused-host = Without a token, newsmon answers only as localhost.
+report-refused-host-how = Set `web.token_env` to use another name.
+report-signed-out = The token has changed. This page is out of date.
+report-sign-in = Sign in again
+
+## The Stories page
+
+report-page-stories = Stories
+report-stories-of-week = { $stories } in the last 7 days
+report-stories-of-day = { $stories } on { $day }
+report-stories-none = No new story matches. This list starts with the first story published after newsmon began watching.
+report-stories-earlier = All stories, with those from before →
+report-download = Download as CSV
+report-filter-any = All
+report-filter-day = Day
+report-filter-show = Show
+report-filter-apply = Apply
+report-show-all = All stories
+report-show-problems = With a problem
+report-show-unlisted = Never listed
+report-column-story = Story
+report-column-page = Its page
+report-column-crawled = Crawled
+report-column-indexed = Indexed
+report-path-listed = listed
+report-path-missing = not listed
+report-path-waiting = waiting
+report-path-sound = sound
+report-path-faulty = faulty
+report-path-mended = mended
+report-path-not-yet = not yet
+report-path-not-indexed = not indexed
+report-previous = ← Previous
+report-next = Next →
+report-rows = { $from }–{ $to } of { $total }
+report-legend-stories = Times run from publication. A dash means not known: newsmon was not watching then, or has no access log or Search Console to ask.
+
+## An incident's page
+
+report-diagnosis = What happened
+report-affected-none = No story is known to have been hit.
+report-event-began = The trouble began, as far as is known
+report-event-opened = newsmon confirmed it
+report-event-resolved = Back to normal
+report-event-retired = No longer watched
+report-event-notice = The latest notice was written
+
+## Findings
+
+report-page-findings = Findings
+report-finding-new = New this week
+report-finding-standing = Standing
+report-finding-fixed = Fixed
+report-finding-error = Error
+report-finding-warning = Warning
+report-finding-note = Note
+report-finding-accepted = Accepted
+report-finding-where = Where
+report-finding-fix = Fix
+report-finding-seen = First found { $first }, last { $last }.
+report-findings-none = No error or warning.
+report-findings-open = Details and fixes →
+report-findings-audited = Once a day newsmon looks at each site as a crawler does. The last audit was on { $at }.
+report-findings-waiting = Not audited yet: { $sites }. The first audit comes about an hour after watching begins; `newsmon audit` runs one now.
+report-findings-empty = None.
+report-findings-more = And { $count } more. Choose a site to see all of its findings.

@@ -50,6 +50,15 @@ report-names-more = { $names } 외 { $count }곳
 report-more = 외 { $count }건
 report-ago = { $length } 전
 report-just-now = 방금
+report-at-least-more = 외 최소 { $count }건
+report-stories = 기사 { $number }건
+report-side-box-only = 사이드 박스에만 노출
+report-job-logs = 접속 로그 읽기
+report-job-rechecks = 기사 재점검
+report-job-audit = 일일 진단
+report-job-discovery = 새 수집 대상 찾기
+report-job-search-console = Search Console 조회
+report-job-indexnow = IndexNow 전송
 
 ## Problems and alerts
 
@@ -68,6 +77,7 @@ report-reminder = 앞서 알려 드린 장애가 아직 해결되지 않았습�
 report-also = 그 밖의 장애 { $count }건
 report-see-status = 자세한 내용은 `newsmon status`에서 볼 수 있습니다.
 report-how-to-mute = 복구되면 다시 알려 드립니다. 조치하는 동안 알림을 보류하려면 다음을 실행하세요.
+report-then = { $now } 당시 상태: { $then }
 
 ## Status
 
@@ -105,6 +115,12 @@ report-legend-witnesses = 교차 확인: 다른 경로에 실린 기사가 이�
 report-legend-rhythm = 발행 패턴: 평소보다 훨씬 오래 새 기사가 없으면 갱신 중단으로 판단합니다.
 report-legend-site = 사이트 전체: 비교할 수집 대상이 없어 사이트 전체에 새 기사가 끊길 때만 알립니다.
 report-legend-learning = 학습 중: 기록이 부족해 갱신 중단을 알아채는 데 하루 넘게 걸릴 수 있습니다. 오류는 바로 알립니다.
+report-title-undelivered = 알림이 아무에게도 전달되지 않고 있습니다.
+report-title-audit = 일일 진단에서 기사 검색 노출을 막을 수 있는 오류가 발견됐습니다.
+report-stalled = { $at }부터 대기 중인 알림을 메일 서버와 웹훅 어디에서도 받지 않았습니다.
+report-job-failing = { $job } 작업이 { $since }부터 실패하고 있습니다: { $detail }
+report-legend-side-box = 사이드 박스에만 노출: ‘최신 기사’나 ‘많이 본 기사’ 같은 상자에만 나오고 섹션 목록에는 실리지 않은 기사입니다.
+report-findings-summary = 일일 진단에서 오류 { $errors }건, 주의 { $warnings }건이 나왔습니다: { $titles }. 고치는 방법은 `newsmon audit`에서 볼 수 있습니다.
 
 ## An article's timeline
 
@@ -120,6 +136,16 @@ report-step-baseline = { $step } (첫 점검 때 이미 실려 있었음)
 report-step-first = { $step } (첫 발견, 발행 시각은 알 수 없음)
 report-step-undated = { $step } (첫 발견 후 { $max } 이내)
 report-step-gap = { $step } · 점검 공백 직후
+report-step-sound = 기사 페이지 점검: 이상 없음
+report-step-faulty = 기사 페이지 점검: { $fault }
+report-step-incident = 장애 영향 · { $what }
+report-held-frozen = { $name }의 갱신이 { $since }부터 멈춰 있어 아직 실리지 못했습니다.
+report-held-failing = { $name }에 { $since }부터 오류가 있어 아직 실리지 못했습니다.
+report-held-site = 사이트의 기사 목록이 { $since }부터 멈춰 있어 아직 실리지 못했습니다.
+report-article-side-box = 사이드 박스에만 나왔고, 섹션 목록에는 실리지 않았습니다.
+report-article-waiting = 갓 나온 기사라 아직 기다리는 중인 경로: { $places }
+report-article-unwatched = 기사가 나올 때 점검하지 않고 있어 실렸는지 알 수 없는 경로: { $places }
+report-article-unlogged = 기사가 나온 때의 접속 로그가 없어 검색 로봇이 가져갔는지 알 수 없습니다.
 
 ## The week
 
@@ -145,7 +171,7 @@ report-trend-fuller = 노출률 상승
 report-trend-thinner = 노출률 하락
 report-trend-calmer = 장애 감소
 report-trend-rougher = 장애 증가
-report-trend-none = 아직 비교할 지난주 기록이 없습니다.
+report-trend-none = 점검한 기간이 짧아 아직 지난주와 비교할 수 없습니다.
 report-trend-same = 지난주와 비슷합니다.
 report-trend-better = 지난주보다 나아졌습니다({ $better }).
 report-trend-worse = 지난주보다 나빠졌습니다({ $worse }).
@@ -189,6 +215,13 @@ report-story-unlisted = { $places } 미노출
 report-unlisted-more = 이 밖에 { $number }건이 더 있습니다. 전체 목록은 `newsmon export --format csv --since 7d`로 받을 수 있습니다.
 report-digest-cut = 메일 용량 때문에 일부 사이트의 상세 내용은 뺐습니다. 대시보드나 `newsmon digest --site 이름`에서 볼 수 있습니다.
 report-digest-legend = 노출 지연은 발행부터 링크를 처음 확인한 점검까지의 시간이고, 노출률은 새 기사 가운데 한 번이라도 실린 비율입니다. 노출은 검색 로봇이 찾을 수 있다는 뜻이며, 실제 수집 여부는 접속 로그로만 알 수 있습니다.
+report-section-sections = 기사 분류별 { $place } 노출
+report-section-audit = 일일 진단
+report-section-setup = 점검 범위
+report-found = 설정에는 없지만 newsmon이 찾아서 점검 중인 곳: { $names }
+report-column-section = 분류
+report-no-section = 분류가 없는 기사가 { $number }건 있습니다.
+report-side-box-note = 사이드 박스에만 나온 기사 { $number }건은 노출률에 넣지 않았습니다.
 
 ## What to fix
 
@@ -204,7 +237,7 @@ report-fix-unlisted =
     }
 report-fix-unlisted-how =
     { $channel ->
-        [category] 검색 로봇이 가장 먼저 찾는 곳입니다. CMS에서 모든 기사에 섹션을 지정하고, 점검하지 않는 섹션이 있다면 설정에 추가하세요.
+        [category] 검색 로봇은 섹션 페이지를 가장 먼저 찾습니다. 이 분류의 섹션 페이지를 설정에 추가하고, 이미 있다면 기사가 빠지는 이유를 확인하세요.
         [feed] 일부 기사만 싣는 피드가 아니라면 피드의 필터와 최대 기사 수를 확인하세요.
        *[sitemap] 발행과 동시에 모든 기사가 뉴스 사이트맵에 실리도록 CMS 업체에 요청하세요.
     }
@@ -215,6 +248,11 @@ report-fix-past-how =
     { $kind ->
         [stale] 지금은 복구됐지만 멈춘 원인을 확인하세요. 발행할 때 캐시를 비우도록 하면 대개 재발을 막을 수 있습니다.
         [blocked] 지금은 차단이 풀렸습니다. 어떤 변경 때문이었는지 찾고, 배포 전에 확인하는 절차를 두세요.
+        [broken-articles] 지금은 기사 페이지가 열립니다. 배포할 때마다 로그아웃 상태에서 새 기사를 열어 보는 절차를 두세요.
+        [wrong-canonical] 지금은 바로잡혔습니다. 템플릿이나 플러그인의 어떤 변경 때문이었는지 찾고, 해당 기사의 재수집을 Google에 요청하세요.
+        [lost-articles] 지금은 예전 주소가 열립니다. 다음에 주소 체계를 바꿀 때는 리디렉션부터 준비하세요.
+        [not-indexed] 지금은 색인이 다시 되고 있습니다. 그동안 빠진 기사가 색인됐는지 Search Console에서 확인하세요.
+        [malformed] 지금은 XML이 정상입니다. CMS 업체에 원인을 확인하세요. 제목의 특수 문자가 원인인 경우가 많습니다.
         [crawler-errors] 지금은 멈췄습니다. 확인된 검색 로봇은 접속 제한에서 빼 달라고 방화벽·CDN 담당자에게 요청하세요.
        *[other] 지금은 복구됐습니다. 재발하기 전에 원인을 찾도록 발생 시각을 서버 담당자에게 전달하세요.
     }
@@ -229,6 +267,14 @@ report-fix-gaps-how = newsmon이 꺼져 있는 동안에는 알림이 가지 않
 report-fix-logs = 접속 로그 확인 필요
 report-fix-sitemap = 점검 중인 사이트맵 없음
 report-fix-sitemap-how = 뉴스 사이트맵은 검색엔진에 새 기사를 바로 알리고, 다른 페이지에서 빠진 기사를 찾는 기준이 됩니다. `sitemaps`에 추가하세요.
+report-cost = 기사 { $number }건이 영향을 받았습니다.
+report-cost-lost = 기사 { $number }건이 영향을 받았고, 그중 { $lost }건은 끝내 실리지 않았습니다.
+report-fix-side-box = 사이드 박스에만 나온 기사 { $number }건({ $share })
+report-fix-sections = 분류별: { $sections }.
+report-fix-no-section = 분류가 없는 기사가 { $number }건입니다. CMS에서 섹션을 지정하거나, 그 기사가 실리는 페이지를 설정에 추가하세요.
+report-fix-job = 보조 작업 실패
+report-fix-suggested = 점검하지 않는 섹션·피드·사이트맵 있음
+report-fix-rhythm = 갱신 중단을 놓칠 수 있음
 
 ## The dashboard
 
@@ -257,12 +303,87 @@ report-as-table = 표로 보기
 report-timeline = 타임라인
 report-referrers = 독자가 유입된 사이트
 report-article-absent = 아직 확인되지 않은 경로: { $places }
-report-article-uncrawled = 접속 로그에 아직 검색 로봇이 가져간 기록이 없습니다.
+report-article-uncrawled = { $until }까지의 접속 로그에 검색 로봇이 가져간 기록이 없습니다.
 report-article-explain = 지금 이 기사에 수집을 막는 요인이 있는지 보려면 다음을 실행하세요.
-report-newest = 최근 기사
+report-newest = 모든 기사
 report-results = ‘{ $query }’ 검색 결과
 report-no-articles = 아직 확인된 기사가 없습니다. 첫 점검이 끝나면 표시됩니다.
 report-not-found = 점검 중인 섹션 페이지, 피드, 사이트맵에 실린 적이 없는 기사입니다. 검색어를 줄여 보거나, `newsmon explain`에 기사 주소를 넣어 원인을 확인하세요.
 report-no-page = 없는 페이지입니다.
 report-no-page-how = 설정에 있는 사이트는 전체 현황에서 볼 수 있습니다.
 report-no-data = 데이터베이스를 읽을 수 없습니다.
+report-cannot-show = 표시 불가
+report-no-incident = 없는 장애 기록입니다.
+report-no-incident-how = 보관 기간(`retention`)이 지났거나 해당 사이트가 설정에서 빠졌을 수 있습니다.
+report-bad-query = 주소가 잘렸거나 잘못됐습니다.
+report-bad-query-how = 링크 전체를 복사했는지 확인하거나 메뉴에서 다시 찾아 주세요.
+report-too-many = 한 번에 기사 { $limit }건까지 내려받을 수 있습니다.
+report-too-many-how = 사이트나 날짜를 고르거나, 제한이 없는 `newsmon export --format csv`를 실행하세요.
+report-refused-token = 대시보드를 보려면 로그인하세요.
+report-refused-token-how = 페이지를 새로 고친 뒤 비밀번호 칸에 토큰을 입력하세요. 사용자 이름은 아무것이나 괜찮습니다.
+report-refused-host = 토큰이 없으면 localhost 주소로만 접속할 수 있습니다.
+report-refused-host-how = 다른 주소로 접속하려면 `web.token_env`를 설정하세요.
+report-signed-out = 토큰이 바뀌었습니다. 이 화면은 최신 상태가 아닙니다.
+report-sign-in = 다시 로그인
+
+## The Stories page
+
+report-page-stories = 기사
+report-stories-of-week = 최근 7일 { $stories }
+report-stories-of-day = { $day } { $stories }
+report-stories-none = 조건에 맞는 새 기사가 없습니다. 이 목록에는 감시를 시작한 뒤에 나온 기사만 실립니다.
+report-stories-earlier = 그 전 기사까지 모두 보기 →
+report-download = CSV로 내려받기
+report-filter-any = 전체
+report-filter-day = 날짜
+report-filter-show = 보기
+report-filter-apply = 적용
+report-show-all = 모든 기사
+report-show-problems = 문제 있는 기사
+report-show-unlisted = 노출되지 않은 기사
+report-column-story = 기사
+report-column-page = 기사 페이지
+report-column-crawled = 로봇 수집
+report-column-indexed = 색인
+report-path-listed = 노출
+report-path-missing = 미노출
+report-path-waiting = 대기 중
+report-path-sound = 정상
+report-path-faulty = 문제 있음
+report-path-mended = 복구됨
+report-path-not-yet = 아직
+report-path-not-indexed = 미색인
+report-previous = ← 이전
+report-next = 다음 →
+report-rows = { $total }건 중 { $from }–{ $to }
+report-legend-stories = 시간은 발행 시각부터 잰 것입니다. ‘–’는 알 수 없다는 뜻입니다. 그때 점검하지 않았거나, 접속 로그나 Search Console이 연결되지 않은 경우입니다.
+
+## An incident's page
+
+report-diagnosis = 장애 내용
+report-affected-none = 영향받은 것으로 확인된 기사가 없습니다.
+report-event-began = 장애 시작(추정)
+report-event-opened = 장애 확인
+report-event-resolved = 복구
+report-event-retired = 점검 대상에서 제외
+report-event-notice = 마지막 알림 작성
+
+## Findings
+
+report-page-findings = 진단 결과
+report-finding-new = 이번 주 발견
+report-finding-standing = 미해결
+report-finding-fixed = 해결됨
+report-finding-error = 오류
+report-finding-warning = 주의
+report-finding-note = 참고
+report-finding-accepted = 허용됨
+report-finding-where = 위치
+report-finding-fix = 고치는 방법
+report-finding-seen = 처음 발견 { $first }, 최근 확인 { $last }
+report-findings-none = 오류나 주의 사항이 없습니다.
+report-findings-open = 상세 내용과 고치는 방법 →
+report-findings-audited = newsmon은 하루에 한 번 검색 로봇의 눈으로 사이트를 진단합니다. 마지막 진단: { $at }
+report-findings-waiting = 아직 진단하지 않은 사이트: { $sites }. 첫 진단은 감시를 시작하고 한 시간쯤 뒤에 합니다. 바로 보려면 `newsmon audit`을 실행하세요.
+report-findings-empty = 없습니다.
+report-findings-more = 이 밖에 { $count }건이 더 있습니다. 사이트를 고르면 모두 볼 수 있습니다.

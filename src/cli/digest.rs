@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::{Context, output};
 use crate::config::Config;
-use crate::model::Time;
-use crate::report::digest;
+use crate::model::{Language, Time};
+use crate::report::{digest, json};
 use crate::store::Store;
 use crate::{gather, notify};
 
@@ -27,6 +27,8 @@ pub struct Args {
 enum Format {
     Text,
     Html,
+    /// The figures and every fix, in English
+    Json,
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
@@ -36,11 +38,15 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.send {
         return send(store, &config, now).await;
     }
-    let report = gather::weekly(&store, &config, &config.sites_named(None)?, now)?;
-    output::print(&match args.format {
-        Format::Text => digest::text(&report, output::screen()),
-        Format::Html => digest::letter(&report).html,
-    })?;
+    let mut report = gather::weekly(&store, &config, &config.sites_named(None)?, now)?;
+    match args.format {
+        Format::Text => output::print(&digest::text(&report, output::screen()))?,
+        Format::Html => output::print(&digest::letter(&report).html)?,
+        Format::Json => {
+            report.language = Language::En;
+            output::print_json(&json::week::digest(&report))?
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -9,7 +9,9 @@ use super::{Context, output};
 use crate::gather;
 use crate::model::{Span, Time};
 use crate::report::article::Story;
-use crate::report::{export, model};
+use crate::report::export::Csv;
+use crate::report::model;
+use crate::report::safe_json::Escaping;
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -49,16 +51,14 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
             write!(out, "[")?;
             each(&mut |story| {
                 write!(out, "{}", std::mem::replace(&mut separator, ",\n"))?;
-                Ok(out.write_all(&serde_json::to_vec(&story.record())?)?)
+                Ok(Escaping(&mut *out).write_all(&serde_json::to_vec(&story.record())?)?)
             })?;
             Ok(writeln!(out, "\n]")?)
         }
         Format::Csv => {
-            write!(out, "{}", export::BOM)?;
-            let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-            rows.write_record(export::csv_titles(&crawlers))?;
-            each(&mut |story| Ok(rows.write_record(export::csv_row(story, &crawlers)).map_err(cause)?))?;
-            anyhow::Ok(rows.flush()?)
+            let mut rows = Csv::start(out, &crawlers)?;
+            each(&mut |story| Ok(rows.add(story)?))?;
+            anyhow::Ok(rows.finish()?)
         }
     };
     // A failure to write is the output's to judge; any other is the database's.
@@ -72,12 +72,4 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Ok(())
     })?;
     outcome
-}
-
-/// Keeps the kind of the error, so that a closed pipe is known as one.
-fn cause(error: csv::Error) -> io::Error {
-    match error.kind() {
-        csv::ErrorKind::Io(inner) => io::Error::new(inner.kind(), error),
-        _ => error.into(),
-    }
 }

@@ -1,39 +1,38 @@
 //! Single articles, with all that is known of them.
 
 use anyhow::Result;
-use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use crate::config::{Config, Site};
 use crate::model::article::Article;
 use crate::model::incident::Kind;
-use crate::model::{ArticleId, Key, Time};
+use crate::model::{ArticleId, Time};
 use crate::report::article::Story;
-use crate::store::{Known, Store};
+use crate::store::Store;
+
+/// How many stories are read on one snapshot.
+const BATCH: usize = 1000;
+
+/// A story that a list has picked, with its site.
+pub type Chosen<'a> = (&'a Site, ArticleId);
 
 /// The article that has this URL in any spelling. Sites that share a story each keep their own, and
 /// the one whose host it is comes first.
 pub fn article(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Story>> {
-    let key = Key::of(url);
     let mut sites: Vec<_> = config.sites.iter().collect();
     sites.sort_by_cached_key(|site| (!site.owns_host(url), !site.may_visit(url)));
+    article_in(store, &sites, url, now)
+}
+
+/// From the first of the sites that has it.
+pub fn article_in(store: &Store, sites: &[&Site], url: &Url, now: Time) -> Result<Option<Story>> {
     for site in sites {
         let Some(id) = store.site_id(&site.name)? else { continue };
-        let Some(Known::Article(known)) = store.look_up(id, key)? else { continue };
-        if let Some(article) = store.article(known)?.filter(|article| article.first_seen <= now) {
+        if let Some(article) = store.article_at(id, url)?.filter(|it| it.arrival.is_story() && it.first_seen <= now) {
             return story(store, site, article, now).map(Some);
         }
     }
     Ok(None)
-}
-
-/// The newest articles of the configured sites that match all the words, each with its site.
-pub fn search<'a>(store: &Store, config: &'a Config, words: &str, now: Time) -> Result<Vec<(Article, &'a Site)>> {
-    let words: String = words.nfc().take(500).collect();
-    let words: Vec<_> = words.split_whitespace().take(12).collect();
-    let site = |name: String| config.sites.iter().find(|site| site.name == name);
-    let found = store.search_articles(&words, now, 50)?;
-    Ok(found.into_iter().filter_map(|(article, name)| Some((article, site(name)?))).collect())
 }
 
 /// Hands over a site's articles from `from` on, oldest first. No read is open while `take` runs, so
@@ -45,12 +44,11 @@ pub fn each_article(
     now: Time,
     mut take: impl FnMut(&Story) -> Result<()>,
 ) -> Result<()> {
-    const BATCH: u32 = 1000;
     let Some(id) = store.site_id(&site.name)? else { return Ok(()) };
     let mut after = (from, ArticleId(0));
     loop {
         let stories: Vec<Story> = store.snapshot(|| {
-            let articles = store.articles_after(id, after, now, BATCH)?;
+            let articles = store.articles_after(id, after, now, BATCH as u32)?;
             articles.into_iter().map(|article| story(store, site, article, now)).collect()
         })?;
         stories.iter().try_for_each(&mut take)?;
@@ -59,14 +57,30 @@ pub fn each_article(
     }
 }
 
-fn story(store: &Store, site: &Site, article: Article, now: Time) -> Result<Story> {
+/// Hands them over in the same order. No read is open while `take` runs.
+pub fn each_chosen(
+    store: &Store,
+    chosen: &[Chosen],
+    now: Time,
+    mut take: impl FnMut(&Story) -> Result<()>,
+) -> Result<()> {
+    let read = |(site, id): &Chosen| store.article(*id)?.map(|article| story(store, site, article, now)).transpose();
+    for batch in chosen.chunks(BATCH) {
+        let stories: Vec<_> = store.snapshot(|| batch.iter().map(read).collect())?;
+        stories.iter().flatten().try_for_each(&mut take)?;
+    }
+    Ok(())
+}
+
+pub fn story(store: &Store, site: &Site, article: Article, now: Time) -> Result<Story> {
     let visits = store.first_visits(article.id)?;
     Ok(Story {
         site: site.name.clone(),
         zone: site.timezone,
-        sightings: store.listings(article.id, now)?,
+        sightings: store.source_sightings(article.id, now)?,
         crawled: visits.crawled,
         first_search_visit: visits.search,
+        engines: store.engine_record(article.id)?,
         article,
     })
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::config::Config;
+use crate::model::recorded::Polls;
 use crate::model::visit::SLOT;
 use crate::model::{Span, Time};
-use crate::report::figures::Polls;
 use crate::report::model::{Activity, History, SiteReport};
 use crate::store::Store;
 
@@ -17,7 +17,10 @@ const HOUR: Span = Span::hours(1);
 pub fn activity(store: &Store, site: &SiteReport, until: Time) -> Result<Activity> {
     let hours: Vec<_> = (0..48).rev().map(|back| until.hour() - HOUR * back).collect();
     let Some(id) = store.site_id(&site.name)? else { return Ok(Activity { hours, ..Activity::default() }) };
-    let polls = store.hourly_polls(id, hours[0]..until.hour() + HOUR)?;
+    let mut polls = BTreeMap::new();
+    store.each_hour_of_polls(id, hours[0]..until.hour() + HOUR, |hour, source, more| {
+        _ = polls.insert((source, hour), more)
+    })?;
     Ok(Activity { polls, incidents: store.incidents_since(id, hours[0])?, hours })
 }
 
@@ -35,7 +38,7 @@ pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> 
     let channels = || site.figures.channels.keys().copied();
 
     let mut delays: BTreeMap<_, _> = channels().map(|channel| (channel, vec![Vec::new(); steps])).collect();
-    store.each_new_article(id, start..now + Span::seconds(1), now, |article| {
+    store.each_new_story(id, start..now + Span::seconds(1), now, |article| {
         for (channel, delays) in &mut delays {
             let delay = article.in_channel(*channel).and_then(|sighting| article.measured(sighting));
             delays[index(article.first_seen)].extend(delay);
@@ -47,11 +50,11 @@ pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> 
 
     let mut polls: BTreeMap<_, _> = channels().map(|channel| (channel, vec![Polls::default(); steps])).collect();
     let channel_of: BTreeMap<_, _> = site.sources.iter().map(|source| (source.id, source.channel)).collect();
-    for ((source, hour), more) in store.hourly_polls(id, start..end)? {
+    store.each_hour_of_polls(id, start..end, |hour, source, more| {
         if let Some(polls) = channel_of.get(&Some(source)).and_then(|channel| polls.get_mut(channel)) {
             polls[index(hour)] += more;
         }
-    }
+    })?;
 
     // A rate runs over the time from a step's first logged request to its last, so that the step
     // in progress does not look like a drop.

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use super::figures::earliest;
+use super::engines;
 use super::phrases::channel_name;
 use super::words::{span, t};
-use crate::model::article::{Arrival, Article, Sighting};
+use crate::model::article::{Arrival, Article};
+use crate::model::indexing::EngineRecord;
+use crate::model::recorded::{Sighted, SourceSighting, earliest};
 use crate::model::{Channel, Language, Span, Time};
 
 /// An article, and all that is known of it.
@@ -18,19 +20,11 @@ pub struct Story {
     pub zone: Tz,
     pub article: Article,
     /// Earliest first.
-    pub sightings: Vec<Listing>,
+    pub sightings: Vec<SourceSighting>,
     /// Each crawler's first fetch.
     pub crawled: BTreeMap<String, Time>,
     pub first_search_visit: Option<Time>,
-}
-
-/// A source, and when it first listed the article.
-#[derive(Clone, Debug)]
-pub struct Listing {
-    pub channel: Channel,
-    pub url: String,
-    pub name: String,
-    pub sighting: Sighting,
+    pub engines: EngineRecord,
 }
 
 /// The object that `export` and `explain` print.
@@ -39,6 +33,8 @@ pub struct Record<'a> {
     pub site: &'a str,
     pub url: &'a str,
     pub title: Option<&'a str>,
+    pub section: Option<&'a str>,
+    pub author: Option<&'a str>,
     pub baseline: bool,
     pub arrival: Arrival,
     pub published: Option<Time>,
@@ -46,6 +42,8 @@ pub struct Record<'a> {
     pub seen: BTreeMap<Channel, Seen<'a>>,
     pub crawled: &'a BTreeMap<String, Time>,
     pub first_search_visit: Option<Time>,
+    #[serde(flatten)]
+    pub engines: &'a EngineRecord,
 }
 
 /// A channel's earliest sighting.
@@ -54,14 +52,14 @@ pub struct Seen<'a> {
     pub at: Time,
     pub delay_min: Option<Span>,
     pub delay_max: Option<Span>,
-    pub delay_from: Origin,
+    pub delay_from: DelayFrom,
     pub after_gap: bool,
     pub source: &'a str,
 }
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Origin {
+pub enum DelayFrom {
     Publication,
     FirstSighting,
 }
@@ -80,6 +78,8 @@ impl Story {
             site: &self.site,
             url: &article.url,
             title: article.title.as_deref(),
+            section: article.section.as_deref(),
+            author: article.author.as_deref(),
             baseline: article.arrival == Arrival::Baseline,
             arrival: article.arrival,
             published: article.published,
@@ -87,22 +87,38 @@ impl Story {
             seen: Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?))).collect(),
             crawled: &self.crawled,
             first_search_visit: self.first_search_visit,
+            engines: &self.engines,
         }
     }
 
-    pub fn origin(&self) -> Origin {
-        if self.article.published.is_some() { Origin::Publication } else { Origin::FirstSighting }
+    /// Its times, section and sightings.
+    pub fn sighted(&self) -> Sighted {
+        let Article { id, published, first_seen, ref section, .. } = self.article;
+        let sightings =
+            self.sightings.iter().map(|listing| (listing.source, listing.channel, listing.sighting)).collect();
+        Sighted {
+            id,
+            published,
+            first_seen,
+            section: section.as_deref().map(Into::into),
+            sightings,
+            ..Sighted::default()
+        }
+    }
+
+    pub fn delay_from(&self) -> DelayFrom {
+        if self.article.published.is_some() { DelayFrom::Publication } else { DelayFrom::FirstSighting }
     }
 
     pub fn seen(&self, channel: Channel) -> Option<Seen<'_>> {
         let listings = || self.sightings.iter().filter(|listing| listing.channel == channel);
         let sighting = earliest(listings().map(|listing| listing.sighting))?;
-        let delay = sighting.delay(self.article.origin());
+        let delay = sighting.delay(self.article.came_out());
         Some(Seen {
             at: sighting.at,
             delay_min: delay.map(|delay| delay.min),
             delay_max: delay.map(|delay| delay.max),
-            delay_from: self.origin(),
+            delay_from: self.delay_from(),
             after_gap: sighting.gap,
             source: &listings().find(|listing| listing.sighting == sighting)?.url,
         })
@@ -134,28 +150,32 @@ impl Story {
         if let Some(at) = self.first_search_visit {
             add(at, since_publication(at, t!(language, "report-step-search")));
         }
+        let in_log = self.crawled.contains_key("Googlebot");
+        engines::steps(&self.engines, self.article.published, in_log, language)
+            .into_iter()
+            .for_each(|(at, text)| add(at, text));
         steps.sort_by_key(|step| step.at);
         steps
     }
 
-    fn listing_in_words(&self, listing: &Listing, language: Language) -> String {
-        let Listing { channel, name, sighting, .. } = listing;
+    fn listing_in_words(&self, listing: &SourceSighting, language: Language) -> String {
+        let SourceSighting { channel, name, sighting, .. } = listing;
         let (channel, name) = (channel_name(language, *channel), name.as_str());
         let step = match sighting.own {
             true => t!(language, "report-step-listed", channel = channel, name = name),
             false => t!(language, "report-step-boxed", channel = channel, name = name),
         };
-        let Some(delay) = sighting.delay(self.article.origin()) else {
+        let Some(delay) = sighting.delay(self.article.came_out()) else {
             return t!(language, "report-step-baseline", step = step);
         };
         let (min, max) = (span(language, delay.min), span(language, delay.max));
-        let step = match self.origin() {
-            Origin::Publication if delay.min == Span::ZERO => {
+        let step = match self.delay_from() {
+            DelayFrom::Publication if delay.min == Span::ZERO => {
                 t!(language, "report-step-within", step = step, max = max)
             }
-            Origin::Publication => t!(language, "report-step-between", step = step, min = min, max = max),
-            Origin::FirstSighting if delay.max == Span::ZERO => t!(language, "report-step-first", step = step),
-            Origin::FirstSighting => t!(language, "report-step-undated", step = step, max = max),
+            DelayFrom::Publication => t!(language, "report-step-between", step = step, min = min, max = max),
+            DelayFrom::FirstSighting if delay.max == Span::ZERO => t!(language, "report-step-first", step = step),
+            DelayFrom::FirstSighting => t!(language, "report-step-undated", step = step, max = max),
         };
         if sighting.gap { t!(language, "report-step-gap", step = step) } else { step }
     }

@@ -1,13 +1,13 @@
 //! The weekly digest: the verdict and three fixes first, the figures below.
 
 use super::alert::MAIL_TEXT;
-use super::document::{self, Block, Link};
+use super::document::{self, Block, Link, Section};
 use super::fixes::{self, Rank, Ranked};
-use super::model::{Report, State};
-use super::phrases::{percent, some_names};
+use super::model::{Report, SiteReport, State};
+use super::phrases::{job_failure, percent, some_names};
 use super::review::{self, Week};
 use super::terminal::{Screen, Tone, shorten};
-use super::trend::Trend;
+use super::trend::{Trend, WELL_WATCHED};
 use super::words::{date, t};
 use super::{html, status};
 use crate::model::letter::{Event, Letter};
@@ -71,6 +71,9 @@ impl<'a> Digest<'a> {
         let language = report.language;
         let (trend, fixes) = (Trend::of(report, &report.sites), fixes::ranked(report));
         let mut opening = vec![verdict(report, &trend, &fixes)];
+        if report.delivery_stalled_since.is_some() {
+            opening.extend(status::delivery(report));
+        }
         if !fixes.is_empty() {
             opening.push(Block::Subheading { text: t!(language, "report-fix-first") });
             opening.push(Block::Fixes { fixes: fixes.into_iter().take(3).map(|ranked| ranked.fix).collect() });
@@ -86,22 +89,13 @@ impl<'a> Digest<'a> {
         let mut blocks = self.opening.clone();
         if report.sites.len() > 1 {
             blocks.push(Block::Heading { text: t!(language, "report-section-sites") });
-            blocks.extend(review::sites(report, listed, |_| None, report.sites.len() <= 20));
+            blocks.extend(review::sites(report, listed, report.sites.len() <= 20));
         }
         for site in report.worst_first().into_iter().take(detailed) {
             let Some(review) = &site.review else { continue };
             let week = Week { report, site, review, rows, link: Link::web };
-            blocks.push(Block::Heading { text: shorten(&site.name, 80) });
-            let sections = [
-                Some(week.channels()),
-                week.categories(),
-                Some(week.crawlers()),
-                Some(week.incidents()),
-                week.unlisted(),
-                week.slowest(),
-                Some(week.health()),
-            ];
-            for section in sections.into_iter().flatten() {
+            blocks.push(Block::Heading { text: report.site_title(site, shorten(&site.name, 80)) });
+            for section in week.all().chain(setup(report, site)) {
                 blocks.push(Block::Subheading { text: section.title });
                 blocks.extend(section.blocks);
             }
@@ -132,9 +126,20 @@ fn verdict(report: &Report, trend: &Trend, fixes: &[Ranked]) -> Block {
         if !report.is_stopped() {
             *lines = vec![trend.sentence(language)];
         }
-        if trend.now.watched < 0.9 && report.last_poll().is_some() {
+        if trend.now.watched < WELL_WATCHED && report.last_poll().is_some() {
             lines.push(t!(language, "report-week-partial", share = percent(Some(trend.now.watched))));
         }
     }
     banner
+}
+
+/// How well newsmon sees the site. Such advice seldom makes the first three fixes.
+fn setup(report: &Report, site: &SiteReport) -> Option<Section> {
+    let language = report.language;
+    let found: Vec<_> = site.sources.iter().filter(|source| source.found).map(|source| source.name.as_str()).collect();
+    let found =
+        (!found.is_empty()).then(|| t!(language, "report-found", names = some_names(language, found.into_iter(), 10)));
+    let notes = site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)).chain(found);
+    let blocks: Vec<_> = notes.map(|note| Block::note(Tone::Plain, note)).chain(status::advice(report, site)).collect();
+    (!blocks.is_empty()).then(|| Section { title: t!(language, "report-section-setup"), blocks })
 }

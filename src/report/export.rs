@@ -1,14 +1,47 @@
 //! Articles as JSON or CSV, one at a time, so that a year of them needs no memory.
 
-use super::article::{Origin, Story};
+use std::io::{self, Write};
+
+use super::article::{DelayFrom, Story};
 use crate::model::article::Arrival;
 use crate::model::{Channel, Span, Time};
 
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
-pub const BOM: &str = "\u{feff}";
+const BOM: &str = "\u{feff}";
+
+/// Stories as a file for a spreadsheet.
+pub struct Csv<'a, W: Write> {
+    rows: csv::Writer<W>,
+    crawlers: &'a [&'a str],
+}
+
+impl<'a, W: Write> Csv<'a, W> {
+    pub fn start(mut out: W, crawlers: &'a [&'a str]) -> io::Result<Self> {
+        write!(out, "{BOM}")?;
+        let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+        rows.write_record(csv_titles(crawlers)).map_err(cause)?;
+        Ok(Self { rows, crawlers })
+    }
+
+    pub fn add(&mut self, story: &Story) -> io::Result<()> {
+        self.rows.write_record(csv_row(story, self.crawlers)).map_err(cause)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.rows.flush()
+    }
+}
+
+/// Keeps the kind of the error, so that a closed pipe is known as one.
+fn cause(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(inner) => io::Error::new(inner.kind(), error),
+        _ => error.into(),
+    }
+}
 
 /// The titles of the columns, with one for each of these crawlers.
-pub fn csv_titles(crawlers: &[&str]) -> Vec<String> {
+fn csv_titles(crawlers: &[&str]) -> Vec<String> {
     let plain = ["site", "title", "url", "published", "first_seen", "timezone", "baseline", "delay_from"];
     let mut titles = Vec::from(plain.map(String::from));
     for channel in Channel::ALL {
@@ -16,18 +49,19 @@ pub fn csv_titles(crawlers: &[&str]) -> Vec<String> {
         titles.extend(parts.map(|part| format!("{}_{part}", channel.name())));
     }
     titles.extend(crawlers.iter().map(|crawler| format!("crawled_{crawler}")));
-    titles.push("first_search_visit".into());
+    titles.extend(["first_search_visit", "section", "author"].map(String::from));
+    titles.extend(["index_state", "indexed_by", "google_last_crawl", "indexnow_sent"].map(String::from));
     titles
 }
 
 /// Times are in the site's zone, in the form that spreadsheets take for a date.
-pub fn csv_row(story: &Story, crawlers: &[&str]) -> Vec<String> {
+fn csv_row(story: &Story, crawlers: &[&str]) -> Vec<String> {
     let time = |at: Option<Time>| at.map(|at| at.local(story.zone).naive_local().to_string()).unwrap_or_default();
     let seconds = |length: Option<Span>| length.map(|length| length.as_seconds().to_string()).unwrap_or_default();
     let article = &story.article;
-    let origin = match story.origin() {
-        Origin::Publication => "publication",
-        Origin::FirstSighting => "first-sighting",
+    let delay_from = match story.delay_from() {
+        DelayFrom::Publication => "publication",
+        DelayFrom::FirstSighting => "first-sighting",
     };
     let mut row = vec![
         inert(&story.site),
@@ -37,7 +71,7 @@ pub fn csv_row(story: &Story, crawlers: &[&str]) -> Vec<String> {
         time(Some(article.first_seen)),
         story.zone.name().into(),
         (article.arrival == Arrival::Baseline).to_string(),
-        origin.into(),
+        delay_from.into(),
     ];
     for channel in Channel::ALL {
         row.extend(story.seen(channel).map_or_else(Default::default, |seen| {
@@ -46,6 +80,12 @@ pub fn csv_row(story: &Story, crawlers: &[&str]) -> Vec<String> {
     }
     row.extend(crawlers.iter().map(|crawler| time(story.crawled.get(*crawler).copied())));
     row.push(time(story.first_search_visit));
+    row.extend([&article.section, &article.author].map(|name| inert(name.as_deref().unwrap_or_default())));
+    let index = story.engines.index.as_ref();
+    let state = index.and_then(|index| serde_json::to_value(index.state).ok()?.as_str().map(String::from));
+    let sent = story.engines.indexnow.as_ref().map(|submission| submission.at);
+    row.push(state.unwrap_or_default());
+    row.extend([index.and_then(|index| index.indexed_by), index.and_then(|index| index.last_crawl), sent].map(time));
     row
 }
 
@@ -61,12 +101,4 @@ fn inert(text: &str) -> String {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_cell_starts_a_formula() {
-        let cells = ["=1+1", "\t@SUM(A1)", "＋82", "rates;=A1", "K-pop = exports"].map(inert);
-        assert_eq!(cells, ["'=1+1", "' @SUM(A1)", "'＋82", "rates;'=A1", "K-pop = exports"]);
-    }
-}
+mod tests;

@@ -1,15 +1,24 @@
 //! The report as `status --json` and `/api/status` give it. Always in English.
 
+mod records;
+pub mod week;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::diagnosis::{Setting, diagnose};
-use super::model::{Report, SiteReport, SourceReport, SourceState, State};
-use crate::model::incident::{Incident, Kind, Level};
-use crate::model::summary::Guard;
+use self::records::{ChannelRecord, Source, Suggestion, channels, source, suggestions};
+use super::access::findings::{StandingRecord, standing_records};
+use super::diagnosis::Setting;
+use super::engines;
+use super::evidence::diagnose;
+use super::impact::affected;
+use super::model::{Report, SiteReport, State};
+use crate::model::incident::{Evidence, Incident, Kind, Level};
+use crate::model::job::Job;
+use crate::model::stale::Blame;
 use crate::model::visit::LogTrouble;
-use crate::model::{Channel, Language, Span, Time};
+use crate::model::{Channel, IncidentId, Language, Span, Time};
 
 #[derive(Serialize)]
 pub struct Status<'a> {
@@ -17,6 +26,7 @@ pub struct Status<'a> {
     last_poll: Option<Time>,
     period: Span,
     undelivered: u64,
+    delivery_stalled_since: Option<Time>,
     delivery_errors: Vec<DeliveryError<'a>>,
     sites: Vec<Site<'a>>,
 }
@@ -38,39 +48,23 @@ struct Site<'a> {
     incidents: Vec<IncidentRecord<'a>>,
     mutes: Vec<MuteRecord<'a>>,
     log_troubles: &'a [LogTrouble],
+    suggested: Vec<Suggestion<'a>>,
+    engines: serde_json::Value,
+    audited: Option<Time>,
+    findings: Vec<StandingRecord<'a>>,
+    job_failures: Vec<JobFailureRecord<'a>>,
 }
 
 #[derive(Serialize)]
-struct Source<'a> {
-    url: &'a str,
-    name: &'a str,
-    channel: Channel,
-    state: SourceState,
-    guard: Guard,
-    last_poll: Option<Time>,
-    last_status: Option<u16>,
-    last_fresh_link: Option<Time>,
-    listed: u64,
-    never_listed_share: Option<f64>,
-    median_delay: Option<Span>,
-    p95_delay: Option<Span>,
-    polls: u64,
-    failed_polls: u64,
-    mean_response: Option<Span>,
-}
-
-#[derive(Serialize)]
-struct ChannelRecord {
-    articles: u64,
-    listed: u64,
-    never_listed: u64,
-    never_listed_share: Option<f64>,
-    median_delay: Option<Span>,
-    p95_delay: Option<Span>,
+struct JobFailureRecord<'a> {
+    job: Job,
+    since: Time,
+    error: &'a str,
 }
 
 #[derive(Serialize)]
 pub struct IncidentRecord<'a> {
+    id: IncidentId,
     kind: Kind,
     level: Level,
     url: Option<&'a str>,
@@ -79,6 +73,8 @@ pub struct IncidentRecord<'a> {
     opened: Time,
     resolved: Option<Time>,
     retired: bool,
+    affected: usize,
+    blame: Option<Blame>,
     summary: String,
     cause: String,
 }
@@ -97,6 +93,7 @@ pub fn status(report: &Report) -> Status<'_> {
         last_poll: report.last_poll(),
         period: report.length,
         undelivered: report.undelivered,
+        delivery_stalled_since: report.delivery_stalled_since,
         delivery_errors: errors.collect(),
         sites: report.sites.iter().map(|one| site(report, one)).collect(),
     }
@@ -106,6 +103,7 @@ pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> In
     let now = incident.resolved.unwrap_or(setting.now);
     let diagnosis = diagnose(incident, Setting { language: Language::En, now, ..setting });
     IncidentRecord {
+        id: incident.id,
         kind: incident.kind,
         level: incident.kind.level(),
         url: incident.source.as_ref().map(|source| source.url.as_str()),
@@ -114,25 +112,18 @@ pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> In
         opened: incident.opened,
         resolved: incident.resolved,
         retired: incident.retired,
+        affected: affected(incident),
+        blame: if let Evidence::Stale(stale) = &incident.evidence { Some(stale.blame()) } else { None },
         summary: diagnosis.summary,
         cause: diagnosis.cause,
     }
 }
 
 fn site<'a>(report: &Report, site: &'a SiteReport) -> Site<'a> {
-    let channels = site.figures.channels.iter().map(|(channel, figures)| {
-        let record = ChannelRecord {
-            articles: site.figures.articles,
-            listed: figures.listed,
-            never_listed: figures.never_listed,
-            never_listed_share: figures.never_listed_share(),
-            median_delay: figures.delays.median(),
-            p95_delay: figures.delays.p95(),
-        };
-        (*channel, record)
+    let incidents = site.incidents.iter().map(|one| IncidentRecord {
+        affected: site.hits.count(std::iter::once(one)),
+        ..incident(one, site.is_muted(one, report.now), report.setting(site))
     });
-    let incidents =
-        site.incidents.iter().map(|one| incident(one, site.is_muted(one, report.now), report.setting(site)));
     let mutes = site.mutes_in_force().map(|(mute, source)| MuteRecord {
         url: source.map(|source| source.url.as_str()),
         until: mute.until,
@@ -144,30 +135,16 @@ fn site<'a>(report: &Report, site: &'a SiteReport) -> Site<'a> {
         state: site.state(),
         last_poll: site.last_poll(),
         sources: site.sources.iter().map(|one| source(site, one)).collect(),
-        channels: channels.collect(),
+        channels: channels(&site.figures),
         incidents: incidents.collect(),
         mutes: mutes.collect(),
         log_troubles: &site.log_troubles,
-    }
-}
-
-fn source<'a>(site: &SiteReport, source: &'a SourceReport) -> Source<'a> {
-    let figures = site.figures.source(source.id);
-    Source {
-        url: &source.url,
-        name: &source.name,
-        channel: source.channel,
-        state: site.source_state(source),
-        guard: source.polling.guard,
-        last_poll: source.polling.last_poll,
-        last_status: source.polling.last_status,
-        last_fresh_link: source.polling.last_fresh_link,
-        listed: figures.listed,
-        never_listed_share: site.never_listed_share(source),
-        median_delay: figures.delays.median(),
-        p95_delay: figures.delays.p95(),
-        polls: figures.polls.polls,
-        failed_polls: figures.polls.failed,
-        mean_response: figures.polls.mean_response(),
+        suggested: suggestions(site),
+        engines: serde_json::json!(engines::json(&site.engines)),
+        audited: site.audit.last_run,
+        findings: standing_records(&site.audit.findings, &site.name),
+        job_failures: (site.job_failures.iter())
+            .map(|failure| JobFailureRecord { job: failure.job, since: failure.since, error: &failure.detail })
+            .collect(),
     }
 }

@@ -1,5 +1,7 @@
 //! The report in Prometheus's text format.
 
+use super::engines;
+use super::episode::Episode;
 use super::model::{Report, SiteReport, SourceReport, SourceState, State};
 use super::terminal::clean;
 use crate::model::incident::Kind;
@@ -19,6 +21,8 @@ pub fn text(report: &Report) -> String {
     let version = vec![(vec![("version", env!("CARGO_PKG_VERSION"))], Some(1.0))];
     gauges.add("build_info", "The version of newsmon.", version);
     gauges.add("undelivered_notices", "Notices that wait for delivery.", vec![(vec![], count(report.undelivered))]);
+    let stalled = vec![(vec![], flag(report.delivery_stalled_since.is_some()))];
+    gauges.add("delivery_stalled", "1 while an alert has waited an hour and no destination takes it.", stalled);
     gauges.sites();
     gauges.channels();
     gauges.sources();
@@ -36,19 +40,36 @@ impl<'a> Gauges<'a> {
             vec![(vec![], unix(site.last_poll()))]
         });
         self.per_site("open_incidents", "Open incidents, by kind, level and whether they are muted.", |site| {
-            let mut samples = Vec::new();
+            let (episodes, mut samples) = (site.open_episodes(), Vec::new());
+            let is_muted = |episode: &Episode| episode.incidents().all(|incident| site.is_muted(incident, now));
             for kind in Kind::ALL {
                 for (muted, label) in [(false, "false"), (true, "true")] {
-                    let open = site.incidents.iter().filter(|one| one.kind == kind && site.is_muted(one, now) == muted);
+                    let open = episodes.iter().filter(|one| one.kind() == kind && is_muted(one) == muted);
                     let labels = vec![("kind", kind.name()), ("level", State::of(kind).name()), ("muted", label)];
                     samples.push((labels, count(open.count() as u64).filter(|open| *open > 0.0 || !muted)));
                 }
             }
             samples
         });
+        self.per_site("affected_articles", "Articles that the open incidents have hit.", |site| {
+            vec![(vec![], count(site.hits.count(site.incidents.iter()) as u64))]
+        });
+        self.per_site("findings", "Causes that the daily audit found and that are not accepted.", |site| {
+            let errors = site.audit.errors().count();
+            let counts = [("error", errors), ("warning", site.audit.unaccepted().count() - errors)];
+            counts
+                .map(|(severity, found)| (vec![("severity", severity)], site.audit.last_run.and(count(found as u64))))
+                .into()
+        });
+        self.per_site("failing_jobs", "Side jobs whose last turn failed.", |site| {
+            vec![(vec![], count(site.job_failures.len() as u64))]
+        });
         self.per_site("log_troubles", "Reasons why the access logs tell less than they should.", |site| {
             vec![(vec![], count(site.log_troubles.len() as u64))]
         });
+        for (name, help, value) in engines::GAUGES {
+            self.per_site(name, help, |site| vec![(vec![], value(&site.engines))]);
+        }
         self.per_site("new_articles", "New articles in the last 24 hours.", |site| {
             vec![(vec![], count(site.figures.articles))]
         });
@@ -63,6 +84,9 @@ impl<'a> Gauges<'a> {
         };
         add("channel_listed_articles", "New articles of the last 24 hours that the channel listed.", |figures| {
             count(figures.listed)
+        });
+        add("channel_side_box_only_articles", "Those among them that only a side box showed.", |figures| {
+            count(figures.side_box_only)
         });
         add("channel_never_listed_articles", "New articles of the last 24 hours that it never listed.", |figures| {
             count(figures.never_listed)

@@ -5,15 +5,30 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use chrono_tz::Tz;
-use serde::Serialize;
 
 use super::diagnosis::Setting;
-use super::figures::{Delays, Figures, Polls};
+use super::diagnosis::freshness::rhythm_only;
+use super::document::Pages;
+use super::engines::Engines;
+use super::episode::{Episode, episodes};
+use super::figures::{Delays, Figures, Loss};
+use super::found;
+use super::impact::Hits;
+use super::markup::MarkupWeeks;
+use super::phrases::some_names;
+pub use super::state::{SourceState, State};
+use crate::model::access::{Severity, StandingFinding};
 use crate::model::article::Article;
-use crate::model::incident::{Incident, Kind, Level, Mute};
+use crate::model::found::FoundSource;
+use crate::model::incident::{Incident, Kind, Mute};
+use crate::model::job::JobFailure;
+use crate::model::recorded::{Polling, Polls, share};
 use crate::model::summary::Guard;
 use crate::model::visit::{Counts, FirstCrawl, LogTrouble};
 use crate::model::{Channel, Language, SourceId, Span, Time};
+
+/// The share of each week that must have been watched. Less may be all weekend, or all one busy day.
+pub const ENOUGH_TO_COMPARE: f64 = 0.5;
 
 pub struct Report {
     pub now: Time,
@@ -21,7 +36,10 @@ pub struct Report {
     pub length: Span,
     pub language: Language,
     pub zone: Tz,
+    pub pages: Pages,
     pub undelivered: u64,
+    /// An alert has waited since then, and no destination takes it.
+    pub delivery_stalled_since: Option<Time>,
     /// Destinations in trouble, each with its last error.
     pub delivery_troubles: Vec<(String, String)>,
     /// Where mail goes while SMTP is not set.
@@ -39,11 +57,28 @@ pub struct SiteReport {
     pub sources: Vec<SourceReport>,
     /// The open ones, worst first.
     pub incidents: Vec<Incident>,
+    /// Of the open incidents, and of those in the review.
+    pub hits: Hits,
     pub mutes: Vec<Mute>,
+    pub audit: Audit,
+    pub engines: Engines,
+    /// Found, and not watched.
+    pub suggested: Vec<FoundSource>,
+    pub job_failures: Vec<JobFailure>,
     pub log_troubles: Vec<LogTrouble>,
     pub figures: Figures,
     /// For the digest and the dashboard; `status` does without.
     pub review: Option<Review>,
+}
+
+/// What the daily audit has found.
+#[derive(Default)]
+pub struct Audit {
+    pub last_run: Option<Time>,
+    /// Worst first. In a review, those that were fixed in the period are among them.
+    pub findings: Vec<StandingFinding>,
+    /// The config's `alerts.accept`.
+    pub accept: Vec<String>,
 }
 
 pub struct SourceReport {
@@ -52,33 +87,30 @@ pub struct SourceReport {
     pub channel: Channel,
     pub url: String,
     pub name: String,
+    /// newsmon found it, and the config does not list it.
+    pub found: bool,
+    /// Its stories name no section, so only its rhythm would show a freeze.
+    pub lacks_labels: bool,
     pub polling: Polling,
     /// Whether its last poll is recent enough to go by.
     pub current: bool,
 }
 
-/// What the rounds have recorded about a source.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Polling {
-    pub first_poll: Option<Time>,
-    pub last_poll: Option<Time>,
-    pub last_good: Option<Time>,
-    pub last_status: Option<u16>,
-    pub last_fresh_link: Option<Time>,
-    pub guard: Guard,
-}
-
 /// A look back over the period.
 #[derive(Default)]
 pub struct Review {
-    /// The figures of the period before.
+    /// Whether enough of this period and of the one before was watched to compare them.
+    pub compared: bool,
+    /// Empty unless they are.
     pub before: Figures,
     /// All that were open during the period, oldest first.
     pub incidents: Vec<Incident>,
-    pub incidents_before: usize,
+    pub markup: MarkupWeeks,
+    pub episodes_before: usize,
     pub slowest: Vec<(Article, Channel, Span)>,
-    /// The newest that some channels never listed.
-    pub unlisted: Vec<(Article, Vec<Channel>)>,
+    /// The first few of the `unlisted_count` stories that some channels never listed.
+    pub unlisted: Vec<(Article, Vec<Loss>)>,
+    pub unlisted_count: usize,
     /// The watched crawlers. Empty if no access log covers the period.
     pub crawlers: Vec<CrawlerReport>,
 }
@@ -111,78 +143,33 @@ pub struct History {
     pub visits: Vec<(&'static str, Vec<Option<f64>>)>,
 }
 
-/// Best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Ok,
-    Unknown,
-    Warning,
-    Critical,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SourceState {
-    Ok,
-    Stale,
-    Failing,
-    Unknown,
-}
-
-impl State {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Unknown => "unknown",
-            Self::Warning => "warning",
-            Self::Critical => "critical",
-        }
-    }
-
-    pub fn of(kind: Kind) -> Self {
-        match kind.level() {
-            Level::Warning => Self::Warning,
-            Level::Critical => Self::Critical,
-        }
-    }
-}
-
-impl SourceState {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Stale => "stale",
-            Self::Failing => "failing",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
 /// The `length` of time that ends with the second `now`.
 pub fn period(length: Span, now: Time) -> Range<Time> {
     let end = now + Span::seconds(1);
     end - length..end
 }
 
-impl Polling {
-    /// A poll from the future shows a clock that was set back, and is no more current than an old one.
-    pub fn is_current(&self, interval: Span, now: Time) -> bool {
-        // A server that asks for a rest gets up to four intervals before the next poll is due.
-        let intervals = if matches!(self.last_status, Some(429 | 503)) { 5 } else { 3 };
-        let limit = (interval * intervals).max(Span::minutes(1));
-        self.last_poll.is_some_and(|at| (now - at).max(at - now) <= limit)
+impl Audit {
+    /// The errors and warnings that stand, and that nobody has chosen to live with.
+    pub fn unaccepted(&self) -> impl Iterator<Item = &StandingFinding> {
+        let matters = |it: &&StandingFinding| it.fault.severity() != Severity::Note && !it.fault.is_among(&self.accept);
+        self.findings.iter().filter(|finding| finding.fixed.is_none()).filter(matters)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &StandingFinding> {
+        self.unaccepted().filter(|finding| finding.fault.severity() == Severity::Error)
     }
 }
 
 impl Report {
-    /// A site that is not being polled keeps the whole from being ok.
+    /// A site that is not being polled keeps the whole from being ok, and so do alerts that reach nobody.
     pub fn state(&self) -> State {
         if self.is_stopped() {
             return State::Unknown;
         }
         let incidents = self.sites.iter().flat_map(|site| &site.incidents).map(|incident| State::of(incident.kind));
-        incidents.chain(self.sites.iter().map(SiteReport::state)).max().unwrap_or(State::Unknown)
+        let stalled = self.delivery_stalled_since.map(|_| State::Warning);
+        incidents.chain(self.sites.iter().map(SiteReport::state)).chain(stalled).max().unwrap_or(State::Unknown)
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -201,6 +188,16 @@ impl Report {
         Setting { language: self.language, zone: site.zone, site_url: &site.url, now: self.now }
     }
 
+    /// Whether a time needs its zone beside it.
+    pub fn zones_differ(&self) -> bool {
+        self.sites.iter().any(|site| site.zone != self.zone)
+    }
+
+    /// With its zone, where sites differ.
+    pub fn site_title(&self, site: &SiteReport, name: String) -> String {
+        if self.zones_differ() { format!("{name} ({})", site.zone) } else { name }
+    }
+
     /// In the config's order within each state.
     pub fn worst_first(&self) -> Vec<&SiteReport> {
         let mut sites: Vec<_> = self.sites.iter().collect();
@@ -212,6 +209,7 @@ impl Report {
 impl SiteReport {
     pub fn state(&self) -> State {
         let worst = self.incidents.iter().map(|incident| State::of(incident.kind)).max();
+        let worst = worst.max(self.audit.errors().next().map(|_| State::Warning));
         if self.is_watched() { worst.unwrap_or(State::Ok) } else { State::Unknown }
     }
 
@@ -225,6 +223,34 @@ impl SiteReport {
 
     pub fn last_poll(&self) -> Option<Time> {
         self.sources.iter().filter_map(|source| source.polling.last_poll).max()
+    }
+
+    /// Worst first.
+    pub fn open_episodes(&self) -> Vec<Episode<'_>> {
+        let mut open = episodes(&self.incidents);
+        open.sort_by_key(Episode::kind);
+        open
+    }
+
+    /// Those of the review, open or past, oldest first.
+    pub fn week_episodes(&self) -> Vec<Episode<'_>> {
+        episodes(self.review.iter().flat_map(|review| &review.incidents))
+    }
+
+    /// The week's incident that kept a story out of a channel.
+    pub fn cause_of(&self, loss: &Loss) -> Option<&Incident> {
+        self.review.as_ref()?.incidents.iter().find(|incident| self.hits.explains(incident, loss))
+    }
+
+    /// The warning about the sections that only their rhythm guards, if there are any.
+    pub fn rhythm_only(&self, language: Language) -> Option<String> {
+        let names: Vec<_> = self.sources.iter().filter(|it| it.lacks_labels).map(|it| it.name.as_str()).collect();
+        (!names.is_empty()).then(|| rhythm_only(&some_names(language, names.into_iter(), 5), language))
+    }
+
+    /// What to add to the config in order to watch the suggested sources.
+    pub fn suggested_lines(&self) -> Vec<String> {
+        found::config_lines(&self.suggested.iter().collect::<Vec<_>>(), &self.url)
     }
 
     /// The source's open incidents, worst first.
@@ -258,21 +284,16 @@ impl SiteReport {
         })
     }
 
-    /// The share of the articles that belong on a source and that it passed over. Unknown unless
-    /// witnesses tell which belong there, or it is the site's only feed or only sitemap.
+    /// The share of the articles that belong on a source and that it passed over. Unknown unless it is its
+    /// channel's only source, or witnesses tell which belong there.
     pub fn never_listed_share(&self, source: &SourceReport) -> Option<f64> {
+        if self.sources.iter().filter(|other| other.channel == source.channel).nth(1).is_none() {
+            return self.figures.channels.get(&source.channel)?.never_listed_share();
+        }
         // What a frozen source lacks is not yet passed over, and its share would look perfect.
-        if self.source_state(source) == SourceState::Stale {
-            return None;
-        }
         let figures = self.figures.source(source.id);
-        if source.polling.guard == Guard::Witnesses || figures.missed > 0 {
-            return super::figures::share(figures.missed, figures.missed + figures.listed);
-        }
-        let shared = || self.sources.iter().filter(|other| other.channel == source.channel).nth(1).is_some();
-        if source.channel == Channel::Category || shared() {
-            return None;
-        }
-        self.figures.channels.get(&source.channel)?.never_listed_share()
+        let witnessed = source.polling.guard == Guard::Witnesses || figures.missed > 0;
+        share(figures.missed, figures.missed + figures.listed)
+            .filter(|_| witnessed && self.source_state(source) != SourceState::Stale)
     }
 }

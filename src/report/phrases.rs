@@ -1,12 +1,17 @@
 //! Names and numbers, as every report words them.
 
-use super::terminal::Tone;
-use super::words::{span, t};
+use chrono_tz::Tz;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::address::readable_url;
+use super::state::State;
+use super::terminal::{Tone, clean, shorten};
+use super::words::{moment, span, t};
 use crate::model::article::Article;
 use crate::model::incident::Kind;
+use crate::model::job::{Job, JobFailure};
 use crate::model::summary::Guard;
 use crate::model::{Channel, Language, Span};
-use crate::report::model::State;
 
 /// Stands for a figure that is not known.
 pub const NONE: &str = "–";
@@ -45,6 +50,19 @@ pub fn guard_name(language: Language, guard: Guard) -> String {
     }
 }
 
+pub fn job_failure(language: Language, failure: &JobFailure, zone: Tz) -> String {
+    let job = match failure.job {
+        Job::Logs => t!(language, "report-job-logs"),
+        Job::Rechecks => t!(language, "report-job-rechecks"),
+        Job::Audit => t!(language, "report-job-audit"),
+        Job::Discovery => t!(language, "report-job-discovery"),
+        Job::SearchConsole => t!(language, "report-job-search-console"),
+        Job::IndexNow => t!(language, "report-job-indexnow"),
+    };
+    let (since, detail) = (moment(language, failure.since, zone), shorten(&failure.detail, 400));
+    t!(language, "report-job-failing", job = job, since = since, detail = detail)
+}
+
 pub fn tone(state: State) -> Tone {
     match state {
         State::Ok => Tone::Good,
@@ -53,8 +71,28 @@ pub fn tone(state: State) -> Tone {
     }
 }
 
-pub fn headline(article: &Article) -> &str {
-    article.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&article.url)
+pub fn headline(article: &Article) -> String {
+    article.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or_else(|| readable_url(&article.url))
+}
+
+/// In at most `columns`. A name that is an address loses its start, since addresses differ at the end.
+pub fn source_name(name: &str, columns: usize) -> String {
+    let is_address = name.contains(['/', '=']) && !name.contains(' ');
+    if !is_address || name.width() <= columns {
+        return shorten(name, columns);
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0).max(1);
+        used < columns
+    };
+    let end: Vec<_> = clean(name).chars().rev().take_while(fits).collect();
+    std::iter::once('…').chain(end.into_iter().rev()).collect()
+}
+
+/// "3 stories"
+pub fn stories(language: Language, count: usize) -> String {
+    t!(language, "report-stories", count = count, number = number(count as u64))
 }
 
 /// With thousands apart: "12,345".
@@ -86,29 +124,9 @@ pub fn length(language: Language, length: Option<Span>) -> String {
 /// The first few names, and how many more there are.
 pub fn some_names<'a>(language: Language, names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
     let more = names.len().saturating_sub(shown);
-    let names = names.take(shown).map(|name| super::terminal::shorten(name, 40)).collect::<Vec<_>>().join(", ");
+    let names = names.take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
     if more == 0 { names } else { t!(language, "report-names-more", names = names, count = more) }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rounding_hides_neither_a_few_nor_a_shortfall() {
-        let shown = [0.0, 0.0002, 0.034, 0.456, 0.9999, 1.0].map(|share| percent(Some(share)));
-        assert_eq!(shown, ["0%", "<0.1%", "3.4%", "46%", "99.9%", "100%"]);
-        assert_eq!(number(1_002_030), "1,002,030");
-    }
-
-    #[test]
-    fn every_kind_state_and_channel_has_a_name() {
-        for language in [Language::En, Language::Ko] {
-            let states = [State::Ok, State::Unknown, State::Warning, State::Critical];
-            let names = (Kind::ALL.map(|kind| kind_name(language, kind)).into_iter())
-                .chain(states.map(|state| state_name(language, state)))
-                .chain(Channel::ALL.map(|channel| channel_title(language, channel)));
-            assert_eq!(names.filter(|name| name.starts_with("report-")).count(), 0);
-        }
-    }
-}
+mod tests;

@@ -1,12 +1,15 @@
 //! Incidents as problems: those with one diagnosis are told once.
 
-use super::diagnosis::{Diagnosis, Setting, diagnose};
-use super::document::{Block, Entry, Link, Part, Problem};
-use super::model::State;
-use super::phrases::{kind_name, some_names, state_name, tone};
+use super::address::readable_url;
+use super::diagnosis::{Diagnosis, Setting};
+use super::document::{Block, Entry, Link, Pages, Part, Problem};
+use super::evidence::diagnose;
+use super::impact::{Hits, affected};
+use super::phrases::{kind_name, number, some_names, source_name, state_name, stories, tone};
+use super::state::State;
 use super::terminal::{Tone, shorten};
 use super::words::{moment, span, t};
-use crate::model::incident::{Evidence, Incident, Kind, Stale, Staleness};
+use crate::model::incident::{Incident, Kind};
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]
@@ -17,14 +20,45 @@ pub struct Room {
     pub proofs: usize,
 }
 
+/// Where a problem is told.
+#[derive(Clone, Copy)]
+pub struct Placing<'a> {
+    /// Goes before the title where the reader cannot tell which site is meant.
+    pub site: Option<&'a str>,
+    pub room: Room,
+    pub pages: &'a Pages,
+    /// Without them, the stories that several incidents share are not known.
+    pub hits: Option<&'a Hits>,
+    /// Whether times need their zone.
+    pub zone: bool,
+}
+
+impl<'a> Placing<'a> {
+    pub fn new(site: Option<&'a str>, room: Room) -> Self {
+        Self { site, room, pages: Pages::NONE, hits: None, zone: false }
+    }
+}
+
 /// Never empty.
 pub struct Group<'a>(Vec<(&'a Incident, Diagnosis)>);
 
 /// In the order of their first incidents. Resolved ones need no diagnosis, and go together by kind.
 pub fn group<'a>(incidents: impl IntoIterator<Item = &'a Incident>, setting: Setting) -> Vec<Group<'a>> {
+    group_by(incidents, |one| if one.resolved.is_some() { Diagnosis::default() } else { diagnose(one, setting) })
+}
+
+/// As [`group`], but a resolved incident is diagnosed as it last stood.
+pub fn group_in_full<'a>(incidents: impl IntoIterator<Item = &'a Incident>, setting: Setting) -> Vec<Group<'a>> {
+    group_by(incidents, |one| diagnose(one, Setting { now: one.resolved.unwrap_or(setting.now), ..setting }))
+}
+
+fn group_by<'a>(
+    incidents: impl IntoIterator<Item = &'a Incident>,
+    diagnose: impl Fn(&Incident) -> Diagnosis,
+) -> Vec<Group<'a>> {
     let mut groups: Vec<Group> = Vec::new();
     for incident in incidents {
-        let diagnosis = if incident.resolved.is_some() { Diagnosis::default() } else { diagnose(incident, setting) };
+        let diagnosis = diagnose(incident);
         let alike = |group: &&mut Group| {
             let (first, told) = &group.0[0];
             (first.kind, first.retired, &told.summary, &told.cause)
@@ -45,16 +79,8 @@ pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, sett
     if names.is_empty() { kind } else { format!("{kind}: {}", some_names(setting.language, names.into_iter(), 3)) }
 }
 
-/// How many articles a frozen source lacks, if witnesses show it. Its evidence names only the oldest.
-pub fn overdue(incident: &Incident) -> Option<u32> {
-    match incident.evidence {
-        Evidence::Stale(Stale { reason: Staleness::Witnessed { count, .. }, .. }) => Some(count),
-        _ => None,
-    }
-}
-
 impl Group<'_> {
-    pub fn incidents(&self) -> impl ExactSizeIterator<Item = &Incident> {
+    pub fn incidents(&self) -> impl ExactSizeIterator<Item = &Incident> + Clone {
         self.0.iter().map(|(incident, _)| *incident)
     }
 
@@ -70,17 +96,22 @@ impl Group<'_> {
         title(self.kind(), self.incidents(), setting)
     }
 
-    /// `site` goes before the title where the reader cannot tell which is meant.
     pub fn block(&self, site: Option<&str>, room: Room, setting: Setting) -> Block {
+        self.block_in(Placing::new(site, room), setting)
+    }
+
+    pub fn block_in(&self, placing: Placing, setting: Setting) -> Block {
         let Setting { language, zone, now, .. } = setting;
         let first = self.0[0].0;
         let since = self.incidents().map(|incident| incident.since).min().unwrap_or(now);
-        let until = self.incidents().filter_map(|incident| incident.resolved).max();
+        let until = self.incidents().try_fold(since, |last, incident| Some(last.max(incident.resolved?)));
         let (from, length) = (moment(language, since, zone), span(language, until.unwrap_or(now) - since));
+        let from = if placing.zone { format!("{from} {zone}") } else { from };
         let title = self.title(setting);
         let mut problem = Problem {
-            title: site.map_or(title.clone(), |site| format!("{} · {title}", shorten(site, 40))),
-            sources: self.sources(room.sources, setting),
+            link: placing.pages.incident(first.id),
+            title: placing.site.map_or(title.clone(), |site| format!("{} · {title}", shorten(site, 40))),
+            sources: self.sources(placing, setting),
             ..Problem::default()
         };
         if let Some(until) = until {
@@ -93,27 +124,33 @@ impl Group<'_> {
             let state = State::of(first.kind);
             (problem.tone, problem.label) = (tone(state), state_name(language, state));
             problem.when = t!(language, "report-since", from = from, length = length);
-            problem.summary = self.diagnosis().summary.clone();
-            problem.parts = self.parts(room, setting);
+        }
+        if !self.diagnosis().summary.is_empty() {
+            problem.summary = match until {
+                Some(_) => t!(language, "report-then", now = problem.summary, then = self.diagnosis().summary.as_str()),
+                None => self.diagnosis().summary.clone(),
+            };
+            problem.parts = self.parts(placing, setting);
         }
         Block::Problem(Box::new(problem))
     }
 
-    fn sources(&self, room: usize, setting: Setting) -> Vec<Entry> {
+    fn sources(&self, placing: Placing, setting: Setting) -> Vec<Entry> {
+        let room = placing.room.sources;
         let entry = |incident: &Incident| {
             let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
-            let readable = percent_encoding::percent_decode_str(url).decode_utf8().unwrap_or(url.into());
-            Entry { text: shorten(&readable, 200), note: None, link: Link::web(url) }
+            Entry::linked(shorten(&readable_url(url), 200), Link::web(url))
         };
         let mut entries: Vec<_> = self.incidents().take(room).map(entry).collect();
         if self.0.len() > room {
-            entries.push(Entry::plain(t!(setting.language, "report-more", count = self.0.len() - room)));
+            let more = t!(setting.language, "report-more", count = self.0.len() - room);
+            entries.push(Entry::linked(more, placing.pages.incident(self.0[0].0.id)));
         }
         entries
     }
 
-    fn parts(&self, room: Room, setting: Setting) -> Vec<Part> {
-        let language = setting.language;
+    fn parts(&self, placing: Placing, setting: Setting) -> Vec<Part> {
+        let (language, room) = (setting.language, placing.room);
         let mut commands: Vec<String> = Vec::new();
         for check in self.0.iter().take(room.proofs).flat_map(|(_, diagnosis)| &diagnosis.checks) {
             if !commands.contains(check) {
@@ -124,7 +161,7 @@ impl Group<'_> {
         let titled = |title: String, technical: bool| Part { title, technical, ..Part::default() };
         let parts = [
             Part { text: cause, ..titled(t!(language, "report-cause"), false) },
-            Part { entries: self.articles(room.articles, setting), ..titled(t!(language, "report-affected"), false) },
+            Part { entries: self.articles(placing, setting), ..titled(t!(language, "report-affected"), false) },
             Part { entries: self.evidence(room.proofs), ..titled(t!(language, "report-evidence"), true) },
             Part { commands, ..titled(t!(language, "report-check"), true) },
         ];
@@ -133,7 +170,11 @@ impl Group<'_> {
     }
 
     /// Each source's first headline, then each one's second, so that none crowds out the others.
-    fn articles(&self, room: usize, setting: Setting) -> Vec<Entry> {
+    fn articles(&self, placing: Placing, setting: Setting) -> Vec<Entry> {
+        let (language, room) = (setting.language, placing.room.articles);
+        if room == 0 {
+            return Vec::new();
+        }
         let longest = self.0.iter().map(|(_, diagnosis)| diagnosis.articles.len()).max().unwrap_or(0);
         let mut urls = std::collections::HashSet::new();
         let mentions: Vec<_> = (0..longest)
@@ -141,14 +182,28 @@ impl Group<'_> {
             .filter(|mention| urls.insert(&mention.url))
             .collect();
         let entries = mentions.iter().take(room).map(|mention| Entry {
-            text: shorten(&mention.title, 300),
+            text: shorten(
+                &if mention.title == mention.url { readable_url(&mention.url) } else { mention.title.clone() },
+                300,
+            ),
             note: Some(mention.note.clone()).filter(|note| !note.is_empty()),
             link: Link::web(&mention.url),
         });
-        let known = self.incidents().filter_map(overdue).max().unwrap_or(0) as usize;
-        let more = mentions.len().max(known) - mentions.len().min(room);
-        let more = (more > 0).then(|| Entry::plain(t!(setting.language, "report-more", count = more)));
-        entries.chain(more).collect()
+        let (count, exact) = match placing.hits {
+            Some(hits) => (hits.count(self.incidents()), true),
+            None => {
+                let counts = || self.incidents().map(affected).filter(|count| *count > 0);
+                (counts().max().unwrap_or(0), counts().count() <= 1)
+            }
+        };
+        let shown = mentions.len().min(room);
+        let more = count.max(mentions.len()) - shown;
+        let text = match (shown, exact) {
+            (0, true) => stories(language, more),
+            (_, true) => t!(language, "report-more", count = number(more as u64)),
+            (_, false) => t!(language, "report-at-least-more", count = number(more as u64)),
+        };
+        entries.chain((more > 0).then(|| Entry::linked(text, placing.pages.incident(self.0[0].0.id)))).collect()
     }
 
     /// What holds for all is said once; the rest carries its source's name.
@@ -158,7 +213,7 @@ impl Group<'_> {
             for line in &diagnosis.evidence {
                 let shared = self.0.iter().all(|(_, other)| other.evidence.contains(line));
                 match &incident.source {
-                    Some(source) if !shared => entries.push(format!("{}: {line}", shorten(&source.name, 40))),
+                    Some(source) if !shared => entries.push(format!("{}: {line}", source_name(&source.name, 40))),
                     _ if index == 0 => entries.push(line.clone()),
                     _ => {}
                 }

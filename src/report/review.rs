@@ -2,16 +2,17 @@
 
 use std::cmp::Reverse;
 
+use super::change::Pair;
 use super::document::{Block, Cell, Column, Entry, Link, Section, Table};
-use super::figures::share;
+use super::figures::Loss;
 use super::model::{Report, Review, SiteReport};
-use super::phrases::{channel_title, headline, number, percent, places, state_name, tone};
+use super::phrases::{NONE, channel_title, headline, number, percent, places, source_name, state_name, tone};
 use super::terminal::{Tone, shorten};
-use super::trend::{Pair, Trend};
+use super::trend::Trend;
 use super::words::{moment, span, t};
-use super::{problems, tables};
+use super::{engines, findings, problems, tables};
 use crate::model::article::Article;
-use crate::model::incident::Incident;
+use crate::model::recorded::share;
 use crate::model::{Channel, Language, Span};
 
 pub struct Week<'a> {
@@ -25,7 +26,22 @@ pub struct Week<'a> {
 }
 
 impl Week<'_> {
-    pub fn channels(&self) -> Section {
+    /// All that the site has something to show in.
+    pub fn all(&self) -> impl Iterator<Item = Section> + use<> {
+        let listed = [Some(self.channels()), self.categories(), self.sections(), Some(self.crawlers())];
+        let indexed = engines::sections(&self.site.engines, self.report.language, self.site.zone);
+        let rest = [
+            Some(self.incidents()),
+            findings::week(self.report, self.site),
+            self.review.markup.section(self.report.language),
+            self.unlisted(),
+            self.slowest(),
+            Some(self.health()),
+        ];
+        listed.into_iter().flatten().chain(indexed).chain(rest.into_iter().flatten())
+    }
+
+    fn channels(&self) -> Section {
         let language = self.report.language;
         let channels = &self.site.figures.channels;
         let longest = channels.values().filter_map(|figures| figures.delays.median()).max();
@@ -44,11 +60,15 @@ impl Week<'_> {
             Column::number(t!(language, "report-column-most")),
             Column::number(t!(language, "report-column-coverage")),
         ];
-        Section { title: t!(language, "report-section-channels"), blocks: self.table(columns, rows.collect()) }
+        let mut blocks = self.table(columns, rows.collect());
+        let boxed: u64 = channels.values().map(|figures| figures.side_box_only).sum();
+        let note = || t!(language, "report-side-box-note", count = boxed, number = number(boxed));
+        blocks.extend((boxed > 0).then(|| Block::note(Tone::Dim, note())));
+        Section { title: t!(language, "report-section-channels"), blocks }
     }
 
     /// Slowest first.
-    pub fn categories(&self) -> Option<Section> {
+    fn categories(&self) -> Option<Section> {
         let (language, site) = (self.report.language, self.site);
         let mut sources: Vec<_> = tables::of_channel(site, Channel::Category).collect();
         sources.sort_by_key(|source| Reverse(site.figures.source(source.id).delays.median()));
@@ -58,7 +78,7 @@ impl Week<'_> {
             let coverage = site.never_listed_share(source).map(|lost| 1.0 - lost);
             let covered_before = coverage.and(share(before.listed, before.listed + before.missed));
             vec![
-                Cell { link: Link::web(&source.url), ..shorten(&source.name, 40).into() },
+                Cell { link: Link::web(&source.url), ..source_name(&source.name, 40).into() },
                 delay_bar(language, Pair(now.delays.median(), before.delays.median()), longest),
                 number(now.listed).into(),
                 Pair(coverage, covered_before).coverage(language),
@@ -73,7 +93,37 @@ impl Week<'_> {
         Some(Section { title: t!(language, "report-section-categories"), blocks: self.table(columns, rows.collect()) })
     }
 
-    pub fn crawlers(&self) -> Section {
+    /// By the section that the site names for each story, busiest first.
+    fn sections(&self) -> Option<Section> {
+        let (language, figures) = (self.report.language, &self.site.figures);
+        let mut sections: Vec<_> = figures.sections.iter().collect();
+        sections.sort_by_key(|(_, section)| Reverse(section.articles));
+        let longest = sections.iter().take(self.rows).filter_map(|(_, section)| section.channel.delays.median()).max();
+        let unnamed = figures.articles - sections.iter().map(|(_, section)| section.articles).sum::<u64>();
+        let rows = sections.iter().map(|(name, section)| {
+            let (now, before) = (&section.channel, self.review.before.sections.get(*name).map(|it| &it.channel));
+            let link = self.report.pages.link("stories", &[("site", &self.site.name), ("section", name)]);
+            vec![
+                Cell { link, ..shorten(name, 40).into() },
+                delay_bar(language, Pair(now.delays.median(), before.and_then(|it| it.delays.median())), longest),
+                number(section.articles).into(),
+                Pair(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
+            ]
+        });
+        let columns = vec![
+            Column::text(t!(language, "report-column-section")),
+            Column::text(t!(language, "report-column-half")),
+            Column::number(t!(language, "report-column-stories")),
+            Column::number(t!(language, "report-column-coverage")),
+        ];
+        let mut blocks = self.table(columns, rows.collect());
+        let note = || t!(language, "report-no-section", count = unnamed, number = number(unnamed));
+        blocks.extend((unnamed > 0).then(|| Block::note(Tone::Dim, note())));
+        let title = t!(language, "report-section-sections", place = places(language, &[figures.leading_channel()?]));
+        (!sections.is_empty()).then_some(Section { title, blocks })
+    }
+
+    fn crawlers(&self) -> Section {
         let (language, crawlers) = (self.report.language, &self.review.crawlers);
         let title = t!(language, "report-section-crawlers");
         if crawlers.is_empty() {
@@ -101,25 +151,24 @@ impl Week<'_> {
         Section { title, blocks: self.table(columns, rows.collect()) }
     }
 
-    /// Newest first. Those of one kind that opened together share a row.
-    pub fn incidents(&self) -> Section {
+    /// Open ones first, then the newest.
+    fn incidents(&self) -> Section {
         let (language, setting) = (self.report.language, self.report.setting(self.site));
         let title = t!(language, "report-section-incidents");
-        let mut incidents: Vec<&Incident> = self.review.incidents.iter().collect();
-        if incidents.is_empty() {
+        let mut episodes = self.site.week_episodes();
+        if episodes.is_empty() {
             return nothing(title, t!(language, "report-no-incidents"));
         }
-        let key = |incident: &Incident| (incident.resolved.is_some(), Reverse(incident.opened), incident.kind);
-        incidents.sort_by_key(|incident| key(incident));
-        let rows = incidents.chunk_by(|a, b| key(a) == key(b)).map(|together| {
-            let since = together.iter().map(|incident| incident.since).min().unwrap_or(setting.now);
-            let until = together.iter().filter_map(|incident| incident.resolved).max();
-            let what = problems::title(together[0].kind, together.iter().copied(), setting);
-            let open = until.is_none().then(|| t!(language, "report-still-open"));
+        episodes.sort_by_key(|episode| (episode.resolved().is_some(), Reverse(episode.since())));
+        let rows = episodes.iter().map(|episode| {
+            let (since, until) = (episode.since(), episode.resolved());
+            let what = problems::title(episode.kind(), episode.incidents(), setting);
+            let (link, hit) = (self.report.pages.incident(episode.id()), self.site.hits.count(episode.incidents()));
             vec![
-                Cell { note: Some(moment(language, since, setting.zone)), ..what.into() },
+                Cell { note: Some(moment(language, since, setting.zone)), link, ..what.into() },
+                if hit == 0 { NONE.into() } else { number(hit as u64) }.into(),
                 Cell {
-                    note: open,
+                    note: until.is_none().then(|| t!(language, "report-still-open")),
                     note_tone: Tone::Bad,
                     ..span(language, until.unwrap_or(setting.now) - since).into()
                 },
@@ -127,12 +176,13 @@ impl Week<'_> {
         });
         let columns = vec![
             Column::text(t!(language, "report-column-incident")),
+            Column::number(t!(language, "report-column-stories")),
             Column::number(t!(language, "report-column-lasted")),
         ];
         Section { title, blocks: self.table(columns, rows.collect()) }
     }
 
-    pub fn health(&self) -> Section {
+    fn health(&self) -> Section {
         let language = self.report.language;
         let Trend { now, before, .. } = Trend::of(self.report, [self.site]);
         let response = Pair(now.polls.mean_response(), before.polls.mean_response());
@@ -153,7 +203,7 @@ impl Week<'_> {
         Section { title: t!(language, "report-section-health"), blocks: vec![Block::Table(Table { columns, rows })] }
     }
 
-    pub fn slowest(&self) -> Option<Section> {
+    fn slowest(&self) -> Option<Section> {
         let language = self.report.language;
         let entries =
             self.review.slowest.iter().filter(|(.., delay)| *delay > Span::ZERO).map(|(article, channel, delay)| {
@@ -165,17 +215,32 @@ impl Week<'_> {
         (!entries.is_empty()).then(|| Section { title, blocks: vec![Block::List { entries }] })
     }
 
-    pub fn unlisted(&self) -> Option<Section> {
+    fn unlisted(&self) -> Option<Section> {
         let language = self.report.language;
-        let entries = self.review.unlisted.iter().take(self.stories()).map(|(article, channels)| {
-            self.story(article, t!(language, "report-story-unlisted", places = places(language, channels)))
-        });
-        let entries: Vec<_> = entries.collect();
-        let more = self.site.figures.incomplete.saturating_sub(entries.len() as u64);
-        let more =
-            (more > 0).then(|| Block::note(Tone::Dim, t!(language, "report-unlisted-more", number = number(more))));
+        let unlisted = self.review.unlisted.iter().take(self.stories());
+        let entries: Vec<_> = unlisted.map(|(article, losses)| self.story(article, self.losses(losses))).collect();
+        let more = (self.review.unlisted_count - entries.len()) as u64;
+        let link = self.report.pages.link("stories", &[("site", &self.site.name), ("show", "unlisted")]);
+        let text = match link {
+            Some(_) => t!(language, "report-more", count = number(more)),
+            None => t!(language, "report-unlisted-more", number = number(more)),
+        };
+        let more = (more > 0).then(|| Block::More(Entry::linked(text, link)));
         let blocks = std::iter::once(Block::List { entries }).chain(more).collect();
         (!self.review.unlisted.is_empty()).then(|| Section { title: t!(language, "report-section-unlisted"), blocks })
+    }
+
+    /// Where one story is missing, and the incident behind that.
+    fn losses(&self, losses: &[Loss]) -> String {
+        let (language, setting) = (self.report.language, self.report.setting(self.site));
+        let absent: Vec<_> = losses.iter().filter(|loss| !loss.in_side_box).map(|loss| loss.channel).collect();
+        let cause = losses.iter().find_map(|loss| self.site.cause_of(loss));
+        let parts = [
+            losses.iter().any(|loss| loss.in_side_box).then(|| t!(language, "report-side-box-only")),
+            (!absent.is_empty()).then(|| t!(language, "report-story-unlisted", places = places(language, &absent))),
+            cause.map(|incident| problems::title(incident.kind, std::iter::once(incident), setting)),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
     fn stories(&self) -> usize {
@@ -183,24 +248,27 @@ impl Week<'_> {
     }
 
     fn story(&self, article: &Article, note: String) -> Entry {
-        let note = format!("{} · {note}", moment(self.report.language, article.origin(), self.site.zone));
-        Entry { text: shorten(headline(article), 160), note: Some(note), link: (self.link)(&article.url) }
+        let note = format!("{} · {note}", moment(self.report.language, article.came_out(), self.site.zone));
+        Entry { text: shorten(&headline(article), 160), note: Some(note), link: (self.link)(&article.url) }
     }
 
-    fn table(&self, columns: Vec<Column>, rows: Vec<Vec<Cell>>) -> Vec<Block> {
-        cut(self.report.language, Table { columns, rows }, self.rows)
+    fn table(&self, columns: Vec<Column>, mut rows: Vec<Vec<Cell>>) -> Vec<Block> {
+        let link = self.report.pages.link("site", &[("name", &self.site.name), ("rows", "all")]);
+        let more = more(self.report.language, rows.len().saturating_sub(self.rows), link);
+        rows.truncate(self.rows);
+        std::iter::once(Block::Table(Table { columns, rows })).chain(more).collect()
     }
 }
 
 /// One row for each site, worst first.
-pub fn sites(report: &Report, most: usize, link: impl Fn(&SiteReport) -> Option<Link>, compare: bool) -> Vec<Block> {
+pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
     let language = report.language;
-    let rows = report.worst_first().into_iter().map(|site| {
+    let rows = report.worst_first().into_iter().take(most).map(|site| {
         let (trend, state) = (Trend::of(report, [site]), site.state());
         let figure =
             |cell: Cell| if compare || cell.note_tone == Tone::Bad { cell } else { Cell { note: None, ..cell } };
         vec![
-            Cell { link: link(site), ..shorten(&site.name, 40).into() },
+            Cell { link: report.pages.link("site", &[("name", &site.name)]), ..shorten(&site.name, 40).into() },
             Cell::toned(tone(state), state_name(language, state)),
             number(site.figures.articles).into(),
             figure(trend.delay().delay(language)),
@@ -214,14 +282,12 @@ pub fn sites(report: &Report, most: usize, link: impl Fn(&SiteReport) -> Option<
         Column::number(t!(language, "report-column-half")),
         Column::number(t!(language, "report-column-coverage")),
     ];
-    cut(language, Table { columns, rows: rows.collect() }, most)
+    let more = more(language, report.sites.len().saturating_sub(most), report.pages.link("./", &[]));
+    std::iter::once(Block::Table(Table { columns, rows: rows.collect() })).chain(more).collect()
 }
 
-fn cut(language: Language, mut table: Table, most: usize) -> Vec<Block> {
-    let more = table.rows.len().saturating_sub(most);
-    table.rows.truncate(most);
-    let more = (more > 0).then(|| Block::note(Tone::Dim, t!(language, "report-more", count = more)));
-    std::iter::once(Block::Table(table)).chain(more).collect()
+fn more(language: Language, count: usize, link: Option<Link>) -> Option<Block> {
+    (count > 0).then(|| Block::More(Entry::linked(t!(language, "report-more", count = count), link)))
 }
 
 fn nothing(title: String, why: String) -> Section {

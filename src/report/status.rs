@@ -3,11 +3,11 @@
 use super::crawls::describe_trouble;
 use super::document::{self, Block};
 use super::model::{Report, SiteReport, State};
-use super::phrases::{number, some_names, state_name, tone};
-use super::problems::{self, Room};
-use super::tables;
+use super::phrases::{job_failure, number, some_names, state_name, tone};
+use super::problems::{self, Placing, Room};
 use super::terminal::{Screen, Tone, shorten};
 use super::words::{moment, span, t};
+use super::{engines, findings, found, tables};
 use crate::model::Span;
 use crate::model::summary::Guard;
 
@@ -26,8 +26,10 @@ pub fn text(report: &Report, screen: Screen) -> String {
     for site in &report.sites {
         let (count, period) = (site.figures.articles, period.as_str());
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
-        blocks.push(Block::Heading { text: format!("{} · {figures}", site.name) });
+        blocks.push(Block::Heading { text: format!("{} · {figures}", report.site_title(site, site.name.clone())) });
         blocks.push(tables::sources(report, site));
+        blocks.extend(engines::summary(&site.engines, language));
+        blocks.extend(advice(report, site));
     }
     blocks.extend(legend(report));
     document::text(&blocks, screen)
@@ -36,7 +38,7 @@ pub fn text(report: &Report, screen: Screen) -> String {
 /// The state, and the one sentence that a reader must not miss.
 pub fn banner(report: &Report) -> Block {
     let (language, state) = (report.language, report.state());
-    let open: usize = report.sites.iter().map(|site| site.incidents.len()).sum();
+    let open: usize = report.sites.iter().map(|site| site.open_episodes().len()).sum();
     let unwatched: Vec<_> = report.sites.iter().filter(|site| !site.is_watched()).map(|site| &*site.name).collect();
     let unwatched = (!unwatched.is_empty())
         .then(|| t!(language, "report-unwatched", sites = some_names(language, unwatched.into_iter(), 5)));
@@ -58,6 +60,8 @@ pub fn banner(report: &Report) -> Block {
         }
         Some(at) => {
             let title = match state {
+                State::Warning if report.delivery_stalled_since.is_some() => t!(language, "report-title-undelivered"),
+                State::Warning if open == 0 => t!(language, "report-title-audit"),
                 State::Unknown => t!(language, "report-title-unknown"),
                 State::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
                 State::Ok => t!(language, "report-title-ok"),
@@ -77,6 +81,9 @@ pub fn banner(report: &Report) -> Block {
 pub fn delivery(report: &Report) -> Vec<Block> {
     let language = report.language;
     let mut notes = Vec::new();
+    if let Some(since) = report.delivery_stalled_since {
+        notes.push(Block::note(Tone::Bad, t!(language, "report-stalled", at = moment(language, since, report.zone))));
+    }
     if report.undelivered > 0 {
         notes.push(Block::note(Tone::Warning, t!(language, "report-undelivered", count = report.undelivered)));
     }
@@ -94,20 +101,30 @@ pub fn delivery(report: &Report) -> Vec<Block> {
 
 pub fn open_problems(report: &Report, site: &SiteReport, room: Room) -> Vec<Block> {
     let setting = report.setting(site);
-    let name = (report.sites.len() > 1).then_some(site.name.as_str());
-    let (muted, told): (Vec<_>, Vec<_>) = site.incidents.iter().partition(|one| site.is_muted(one, report.now));
-    let blocks =
-        |incidents| problems::group(incidents, setting).into_iter().map(|group| group.block(name, room, setting));
-    let muted = blocks(muted).map(|mut block| {
-        if let Block::Problem(problem) = &mut block {
-            problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
+    let placing = Placing {
+        pages: &report.pages,
+        hits: Some(&site.hits),
+        zone: report.zones_differ(),
+        ..Placing::new((report.sites.len() > 1).then_some(site.name.as_str()), room)
+    };
+    let (mut told, mut muted) = (Vec::new(), Vec::new());
+    for episode in site.open_episodes() {
+        let is_muted = episode.incidents().all(|incident| site.is_muted(incident, report.now));
+        for group in problems::group(episode.incidents(), setting) {
+            let mut block = group.block_in(placing, setting);
+            match &mut block {
+                Block::Problem(problem) if is_muted => {
+                    problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
+                    muted.push(block);
+                }
+                _ => told.push(block),
+            }
         }
-        block
-    });
-    blocks(told).chain(muted).collect()
+    }
+    [told, muted].concat()
 }
 
-/// Mutes, sources that are not being polled, and trouble with the access logs.
+/// Mutes, sources that are not being polled, findings, and trouble with the access logs and the other side jobs.
 pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     let language = report.language;
     let mut notes = Vec::new();
@@ -125,7 +142,21 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
         notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle.into_iter(), 5)));
     }
     notes.extend(site.log_troubles.iter().map(|trouble| describe_trouble(trouble, language, site.zone)));
+    notes.extend(engines::notes(&site.engines, language, site.zone));
+    notes.extend(findings::summary(language, &site.audit));
+    notes.extend(site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)));
     notes.into_iter().map(|note| Block::note(Tone::Plain, format!("{}: {note}", site.name))).collect()
+}
+
+/// What would let newsmon see more of the site.
+pub fn advice(report: &Report, site: &SiteReport) -> Vec<Block> {
+    let mut blocks: Vec<_> =
+        site.rhythm_only(report.language).map(|note| Block::note(Tone::Plain, note)).into_iter().collect();
+    if !site.suggested.is_empty() {
+        blocks.push(Block::note(Tone::Plain, found::advice(site.suggested.len(), report.language)));
+        blocks.push(Block::Lines { lines: site.suggested_lines() });
+    }
+    blocks
 }
 
 /// How to read the tables, as far as they need it.
@@ -135,12 +166,17 @@ pub fn legend(report: &Report) -> Vec<Block> {
         |guard| report.sites.iter().flat_map(|site| &site.sources).any(|source| source.polling.guard == guard);
     let notes = [
         Some(t!(language, "report-legend-delay")),
+        report.sites.iter().any(has_side_box_only).then(|| t!(language, "report-legend-side-box")),
         guarded(Guard::Witnesses).then(|| t!(language, "report-legend-witnesses")),
         guarded(Guard::Rhythm).then(|| t!(language, "report-legend-rhythm")),
         guarded(Guard::Site).then(|| t!(language, "report-legend-site")),
         guarded(Guard::Learning).then(|| t!(language, "report-legend-learning")),
     ];
     notes.into_iter().flatten().map(|note| Block::note(Tone::Dim, note)).chain(undated_note(report)).collect()
+}
+
+fn has_side_box_only(site: &SiteReport) -> bool {
+    site.figures.channels.values().any(|figures| figures.side_box_only > 0)
 }
 
 pub fn undated_note(report: &Report) -> Option<Block> {

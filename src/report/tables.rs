@@ -1,9 +1,10 @@
 //! The tables that several reports share.
 
 use super::document::{Block, Cell, Column, Link, Table};
+use super::found;
 use super::model::{Report, SiteReport, SourceReport, SourceState, State};
-use super::phrases::{NONE, channel_title, guard_name, kind_name, length, number, percent, tone};
-use super::terminal::{Tone, shorten};
+use super::phrases::{NONE, channel_title, guard_name, kind_name, length, number, percent, source_name, tone};
+use super::terminal::Tone;
 use super::words::{span, t};
 use crate::model::incident::Kind;
 use crate::model::{Channel, Language, Span};
@@ -19,6 +20,12 @@ pub fn sources(report: &Report, site: &SiteReport) -> Block {
         let texts = texts.chain([percent(figures.never_listed_share())]).chain(delays).chain([String::new()]);
         rows.push(texts.map(|text| Cell::toned(Tone::Strong, text)).collect());
         rows.extend(of_channel(site, *channel).map(|source| source_row(report, site, source)));
+        if figures.side_box_only > 0 {
+            let mut row = vec![Cell::default(); 8];
+            row[0] = format!("  {}", t!(language, "report-side-box-only")).into();
+            row[3] = number(figures.side_box_only).into();
+            rows.push(row);
+        }
     }
     let columns = vec![
         Column::text(t!(language, "report-column-source")),
@@ -40,9 +47,16 @@ pub fn of_channel(site: &SiteReport, channel: Channel) -> impl Iterator<Item = &
 fn source_row(report: &Report, site: &SiteReport, source: &SourceReport) -> Vec<Cell> {
     let (language, figures) = (report.language, site.figures.source(source.id));
     let fresh = source.polling.last_fresh_link.map(|at| ago(language, report.now - at));
+    let found = source.found.then(|| format!(" ({})", found::label(language)));
     vec![
-        Cell { link: Link::web(&source.url), ..format!("  {}", shorten(&source.name, 26)).into() },
-        source_state(language, site, source),
+        Cell {
+            link: Link::web(&source.url),
+            ..format!("  {}{}", source_name(&source.name, 26), found.unwrap_or_default()).into()
+        },
+        Cell {
+            link: site.incidents_of(source).next().and_then(|incident| report.pages.incident(incident.id)),
+            ..source_state(language, site, source)
+        },
         fresh.unwrap_or_else(|| NONE.into()).into(),
         number(figures.listed).into(),
         percent(site.never_listed_share(source)).into(),

@@ -2,76 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::document::{Block, Cell, Tile};
-use super::figures::{ChannelFigures, Figures, Polls};
-use super::model::{Report, SiteReport};
-use super::phrases::{length, number, percent};
-use super::terminal::Tone;
+use super::change::{Change, Pair, change, compared};
+use super::document::{Block, Tile};
+use super::figures::{ChannelFigures, Figures};
+use super::model::{ENOUGH_TO_COMPARE, Report, SiteReport};
+use super::phrases::number;
 use super::words::t;
+use crate::model::recorded::Polls;
 use crate::model::{Channel, Language, Span};
 
-/// A figure, and what it was the week before.
-#[derive(Clone, Copy)]
-pub struct Pair<T>(pub Option<T>, pub Option<T>);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Change {
-    Same,
-    Up,
-    Down,
-}
-
-impl Pair<Span> {
-    /// Shorter is better. It must differ by a quarter, and by `least`, to count as a change.
-    fn change(self, least: Span) -> Option<Change> {
-        let (now, before) = (self.0?, self.1?);
-        let (short, long) = (now.min(before), now.max(before));
-        Some(change(long - short >= least && long * 4 >= short * 5, now > before))
-    }
-
-    pub fn cell(self, language: Language, least: Span) -> Cell {
-        let before = self.1.map(|_| length(language, self.1));
-        compared(language, length(language, self.0), before, self.change(least), Change::Down)
-    }
-
-    pub fn delay(self, language: Language) -> Cell {
-        self.cell(language, Span::minutes(1))
-    }
-}
-
-impl Pair<f64> {
-    /// It must differ by a point to count as a change.
-    fn change(self) -> Option<Change> {
-        let (now, before) = (self.0?, self.1?);
-        Some(change((now - before).abs() >= 0.01, now > before))
-    }
-
-    pub fn coverage(self, language: Language) -> Cell {
-        compared(language, percent(self.0), self.1.map(|_| percent(self.1)), self.change(), Change::Up)
-    }
-
-    pub fn errors(self, language: Language) -> Cell {
-        compared(language, percent(self.0), self.1.map(|_| percent(self.1)), self.change(), Change::Down)
-    }
-}
-
-fn change(differs: bool, rose: bool) -> Change {
-    match (differs, rose) {
-        (false, _) => Change::Same,
-        (true, true) => Change::Up,
-        (true, false) => Change::Down,
-    }
-}
-
-/// The arrow says which way it went, so that colour only adds whether that is good.
-fn compared(language: Language, text: String, before: Option<String>, change: Option<Change>, good: Change) -> Cell {
-    let (arrow, note_tone) = match change {
-        None | Some(Change::Same) => ("", Tone::Dim),
-        Some(way) => (if way == Change::Up { "▲ " } else { "▼ " }, if way == good { Tone::Good } else { Tone::Bad }),
-    };
-    let note = before.map(|before| format!("{arrow}{}", t!(language, "report-was", figure = before)));
-    Cell { text, note, note_tone, ..Cell::default() }
-}
+/// A week of which less was watched has gaps worth a word. Restarts and upgrades take far less.
+pub const WELL_WATCHED: f64 = 0.9;
 
 /// Several sites' figures for one week, added up.
 pub struct Totals {
@@ -100,6 +41,7 @@ impl Totals {
             articles: weeks.iter().map(|(figures, _)| figures.articles).sum(),
             channel: ChannelFigures {
                 listed: channels().map(|figures| figures.listed).sum(),
+                side_box_only: channels().map(|figures| figures.side_box_only).sum(),
                 never_listed: channels().map(|figures| figures.never_listed).sum(),
                 delays: channels().flat_map(|figures| figures.delays.iter()).collect(),
             },
@@ -111,7 +53,7 @@ impl Totals {
 }
 
 /// Polls are kept by the hour, so the period's first hour may be missing without any gap.
-fn watched_share(watched: Span, whole: Span) -> f64 {
+pub fn watched_share(watched: Span, whole: Span) -> f64 {
     let share = watched.ratio(whole);
     if share > 0.993 { 1.0 } else { share }
 }
@@ -121,12 +63,15 @@ impl Trend {
         let (mut now, mut before, mut channels) = (Vec::new(), Vec::new(), BTreeSet::new());
         for site in sites {
             channels.extend(site.figures.channels.keys().copied());
-            now.push((&site.figures, site.review.as_ref().map_or(0, |review| review.incidents.len())));
-            before.extend(site.review.as_ref().map(|review| (&review.before, review.incidents_before)));
+            now.push((&site.figures, site.week_episodes().len()));
+            before.extend(site.review.as_ref().map(|review| (&review.before, review.episodes_before)));
         }
         let channel = channels.first().copied().unwrap_or(Channel::Category);
-        let totals = |weeks| Totals::of(weeks, channel, report.length);
-        Self { channel, now: totals(&now), before: totals(&before) }
+        let totals = |weeks: &[(&Figures, usize)]| Totals::of(weeks, channel, report.length);
+        let (now, last_week) = (totals(&now), totals(&before));
+        // Each site's own weeks were weighed already, but a few sites must not stand for all.
+        let before = if last_week.watched >= ENOUGH_TO_COMPARE { last_week } else { totals(&[]) };
+        Self { channel, now, before }
     }
 
     pub fn delay(&self) -> Pair<Span> {
@@ -139,7 +84,7 @@ impl Trend {
 
     /// Counts can be compared only between weeks that were watched alike.
     fn counts_compare(&self) -> bool {
-        self.before.watched > 0.5 && (self.now.watched - self.before.watched).abs() < 0.15
+        self.before.watched > 0.0 && (self.now.watched - self.before.watched).abs() < 0.15
     }
 
     fn incidents_change(&self) -> Option<Change> {
@@ -187,22 +132,5 @@ impl Trend {
             ("", worse) => t!(language, "report-trend-worse", worse = worse),
             (better, worse) => t!(language, "report-trend-mixed", better = better, worse = worse),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_real_change_gets_an_arrow() {
-        let note = |now, before| {
-            let cell = Pair(Some(Span::seconds(now)), Some(Span::seconds(before))).delay(Language::En);
-            (cell.note.unwrap(), cell.note_tone)
-        };
-        assert_eq!(note(100, 60), ("was 1 min".into(), Tone::Dim));
-        assert_eq!(note(3300, 3000), ("was 50 min".into(), Tone::Dim));
-        assert_eq!(note(600, 120), ("▲ was 2 min".into(), Tone::Bad));
-        assert_eq!(Pair(Some(0.99), Some(0.9)).coverage(Language::En).note_tone, Tone::Good);
     }
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rusqlite::{Params, Row, params};
 
 use super::Store;
+use super::articles::IS_STORY;
 use super::columns::Packed;
 use crate::model::incident::{Incident, Kind, Mute, Subject};
 use crate::model::{ArticleId, IncidentId, SiteId, SourceId, Time};
@@ -16,6 +17,20 @@ impl Store {
     /// Those that were open at any time from `from` on.
     pub fn incidents_since(&self, site: SiteId, from: Time) -> Result<Vec<Incident>> {
         self.incidents("(resolved IS NULL OR resolved >= ?2)", params![site, from])
+    }
+
+    /// The name of the incident's site, and when it began.
+    pub fn incident_place(&self, id: IncidentId) -> Result<Option<(String, Time)>> {
+        let sql = "SELECT name, since FROM incidents i JOIN sites s ON s.id = site_id WHERE i.id = ?";
+        self.first(sql, [id], |row| row.try_into())
+    }
+
+    /// The stories that were named when they were hit.
+    pub fn affected_stories(&self, incident: IncidentId) -> Result<Vec<ArticleId>> {
+        let sql = format!(
+            "SELECT id FROM incident_stories CROSS JOIN articles ON id = article_id WHERE incident_id = ? AND {IS_STORY}"
+        );
+        self.all(&sql, [incident], |row| row.get(0))
     }
 
     fn incidents(&self, condition: &str, values: impl Params) -> Result<Vec<Incident>> {

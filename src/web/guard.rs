@@ -8,14 +8,23 @@ use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use subtle::ConstantTimeEq;
 
+use super::reader::Reader;
 use crate::config::Web;
+use crate::model::Language;
+use crate::report::dashboard;
+use crate::report::words::t;
 
 /// It tells nothing about any site, and load balancers cannot log in.
 pub const HEALTH: &str = "/healthz";
+
+/// The page that refuses needs them, and they are the same in every newsmon.
+const REFUSALS_ASSETS: [&str; 2] = ["/style.css", "/icon.svg"];
+/// The header that `refresh.js` sends.
+const REFRESHING: &str = "x-newsmon-refresh";
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -46,27 +55,48 @@ impl Guard {
         Ok(Self::Token(token))
     }
 
-    fn refusal(&self, path: &str, headers: &HeaderMap) -> Option<Response> {
-        match self {
-            Self::Token(token) => {
-                let right = offered(headers).is_some_and(|offered| offered.ct_eq(token.as_bytes()).into());
-                let challenge = [(header::WWW_AUTHENTICATE, r#"Basic realm="newsmon", charset="UTF-8""#)];
-                let advice = "Give the token as a Bearer token, or as the password with any user name.\n";
-                (!right && path != HEALTH).then(|| (StatusCode::UNAUTHORIZED, challenge, advice).into_response())
+    fn admits(&self, path: &str, headers: &HeaderMap) -> bool {
+        REFUSALS_ASSETS.contains(&path)
+            || match self {
+                Self::Token(token) => {
+                    path == HEALTH || offered(headers).is_some_and(|offered| offered.ct_eq(token.as_bytes()).into())
+                }
+                Self::Loopback => names_this_machine(headers),
             }
+    }
+
+    /// A page for a browser, and a line for a program.
+    fn refusal(&self, headers: &HeaderMap, language: Language) -> Response {
+        let is_browser =
+            headers.get(header::ACCEPT).and_then(|it| it.to_str().ok()).is_some_and(|it| it.contains("text/html"));
+        let language = if is_browser { language } else { Language::En };
+        let (status, title, advice) = match self {
+            Self::Token(_) => (
+                StatusCode::UNAUTHORIZED,
+                t!(language, "report-refused-token"),
+                t!(language, "report-refused-token-how"),
+            ),
             Self::Loopback => {
-                let advice =
-                    "Without a token, newsmon answers only as localhost. Set `web.token_env` to use another name.\n";
-                (!names_this_machine(headers)).then(|| (StatusCode::FORBIDDEN, advice).into_response())
+                (StatusCode::FORBIDDEN, t!(language, "report-refused-host"), t!(language, "report-refused-host-how"))
             }
+        };
+        let mut response = match is_browser {
+            true => (status, Html(dashboard::refusal(language, title, advice))).into_response(),
+            false => (status, format!("{title} {advice}\n")).into_response(),
+        };
+        // A challenge would hold a page's own refresh behind a prompt that nobody asked for.
+        if status == StatusCode::UNAUTHORIZED && !headers.contains_key(REFRESHING) {
+            let challenge = HeaderValue::from_static(r#"Basic realm="newsmon", charset="UTF-8""#);
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
         }
+        response
     }
 }
 
-pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = match guard.refusal(request.uri().path(), request.headers()) {
-        Some(refusal) => refusal,
-        None => next.run(request).await,
+pub async fn check(State((guard, reader)): State<(Arc<Guard>, Arc<Reader>)>, request: Request, next: Next) -> Response {
+    let mut response = match guard.admits(request.uri().path(), request.headers()) {
+        true => next.run(request).await,
+        false => guard.refusal(request.headers(), reader.viewer().language),
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
@@ -95,36 +125,4 @@ fn is_loopback(address: IpAddr) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn admits(guard: &Guard, name: HeaderName, value: &'static str) -> bool {
-        guard.refusal("/", &HeaderMap::from_iter([(name, HeaderValue::from_static(value))])).is_none()
-    }
-
-    #[test]
-    fn without_a_token_only_this_machines_names_pass() {
-        for host in ["localhost", "LOCALHOST:8490", "127.0.0.1:8490", "[::1]:8490"] {
-            assert!(admits(&Guard::Loopback, header::HOST, host), "{host}");
-        }
-        for host in ["", "rebound.example", "localhost.rebound.example", "127.0.0.1.rebound.example:8490"] {
-            assert!(!admits(&Guard::Loopback, header::HOST, host), "{host}");
-        }
-    }
-
-    #[test]
-    fn the_token_is_a_bearer_or_a_password_and_must_be_whole() {
-        let guard = Guard::Token("s:cret".into());
-        // "me:s:cret", then "s:cret" with no user name.
-        for (value, right) in [
-            ("Bearer s:cret", true),
-            ("basic bWU6czpjcmV0", true),
-            ("Basic czpjcmV0", false),
-            ("Bearer s:cre", false),
-            ("Bearer ", false),
-            ("Digest s:cret", false),
-        ] {
-            assert_eq!(admits(&guard, header::AUTHORIZATION, value), right, "{value}");
-        }
-    }
-}
+mod tests;

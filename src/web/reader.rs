@@ -22,14 +22,14 @@ pub struct Reader {
     pages: Arc<Semaphore>,
     /// Apart from the pages', so that a health check never waits behind them.
     checks: Arc<Semaphore>,
-    pub overview: Shelf,
-    pub status: Shelf,
-    pub metrics: Shelf,
+    pub overview: KeptAnswer,
+    pub status: KeptAnswer,
+    pub metrics: KeptAnswer,
 }
 
 /// Holds the last answer of a route that covers every site, and when it expires.
 #[derive(Default)]
-pub struct Shelf(Arc<Mutex<Option<(Instant, String)>>>);
+pub struct KeptAnswer(Arc<Mutex<Option<(Instant, String)>>>);
 
 pub trait Query<T>: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static {}
 impl<T, F: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static> Query<T> for F {}
@@ -50,7 +50,8 @@ impl Reader {
 
     pub fn viewer(&self) -> Viewer {
         let config = self.config.borrow();
-        Viewer { language: config.language, zone: config.timezone, now: self.clock.now() }
+        let zone = if let [site] = &config.sites[..] { site.timezone } else { config.timezone };
+        Viewer { language: config.language, zone, now: self.clock.now(), several_sites: config.sites.len() > 1 }
     }
 
     pub async fn read<T: Send + 'static>(&self, query: impl Query<T>) -> Result<T> {
@@ -62,8 +63,8 @@ impl Reader {
     }
 
     /// However many ask at once, the answer is worked out once.
-    pub async fn shared(&self, shelf: &Shelf, query: impl Query<String>) -> Result<String> {
-        let mut kept = shelf.0.clone().lock_owned().await;
+    pub async fn shared(&self, place: &KeptAnswer, query: impl Query<String>) -> Result<String> {
+        let mut kept = place.0.clone().lock_owned().await;
         if let Some((_, answer)) = kept.as_ref().filter(|(expires, _)| Instant::now() < *expires) {
             return Ok(answer.clone());
         }

@@ -7,7 +7,7 @@ use axum::routing::get;
 use axum::{Router, middleware};
 
 use super::guard::{self, Guard};
-use super::pages;
+use super::pages::{self, data};
 use super::reader::Reader;
 
 pub fn all(guard: Guard, reader: Arc<Reader>) -> Router {
@@ -15,14 +15,19 @@ pub fn all(guard: Guard, reader: Arc<Reader>) -> Router {
     Router::new()
         .route("/", get(pages::overview))
         .route("/site", get(pages::site))
+        .route("/stories", get(pages::stories))
+        .route("/stories.csv", get(data::stories))
+        .route("/incident", get(pages::incident))
+        .route("/incident.csv", get(data::incident))
+        .route("/findings", get(pages::findings))
         .route("/article", get(pages::article))
-        .route("/api/status", get(pages::status))
-        .route("/metrics", get(pages::metrics))
-        .route(guard::HEALTH, get(pages::health))
+        .route("/api/status", get(data::status))
+        .route("/metrics", get(data::metrics))
+        .route(guard::HEALTH, get(data::health))
         .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
         .route("/refresh.js", asset("text/javascript; charset=utf-8", include_str!("assets/refresh.js")))
         .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .fallback(pages::unknown)
-        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check))
+        .layer(middleware::from_fn_with_state((Arc::new(guard), reader.clone()), guard::check))
         .with_state(reader)
 }

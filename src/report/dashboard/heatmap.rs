@@ -6,11 +6,13 @@ use serde::Serialize;
 use crate::model::incident::{Incident, Kind};
 use crate::model::{Span, Time};
 use crate::report::document::Link;
+use crate::report::impact::hides_stories;
 use crate::report::model::{Activity, Report, SiteReport, SourceReport, State};
-use crate::report::phrases::kind_name;
-use crate::report::terminal::shorten;
+use crate::report::phrases::{kind_name, source_name};
 use crate::report::words::{day, t};
 
+/// The id of its panel, at which the pages before and after open.
+pub const ID: &str = "hours";
 const HOUR: Span = Span::hours(1);
 const SHADES: u64 = 4;
 const MOST_ROWS: usize = 200;
@@ -19,7 +21,8 @@ const MOST_ROWS: usize = 200;
 pub struct Heatmap {
     /// Each day's name, and how many hours it has here.
     days: Vec<(String, usize)>,
-    hours: Vec<u32>,
+    /// Each column starts on the hour in UTC, which is half past in some zones.
+    hours: Vec<(u32, Option<u32>)>,
     rows: Vec<Row>,
     earlier: Option<Link>,
     later: Option<Link>,
@@ -40,6 +43,7 @@ struct Hour {
     shade: u64,
     incident: Option<State>,
     title: Option<String>,
+    link: Option<Link>,
 }
 
 impl Heatmap {
@@ -55,27 +59,29 @@ impl Heatmap {
                 let cells = activity.hours.iter().map(|&hour| {
                     let links = polls(source, hour).filter(|p| p.failed < p.polls).map(|polls| polls.fresh_links);
                     let during = |one: &&&Incident| one.since < hour + HOUR && one.resolved.is_none_or(|at| at > hour);
-                    let worst = incidents.iter().filter(during).map(|one| one.kind).min();
+                    let worst = incidents.iter().filter(during).min_by_key(|one| one.kind);
                     let unpolled = || links.is_none().then(|| t!(report.language, "report-heat-unpolled"));
                     Hour {
                         links,
                         shade: (links.unwrap_or(0) * SHADES).div_ceil(most),
-                        incident: worst.map(State::of),
-                        title: worst.map(|kind| kind_name(report.language, kind)).or_else(unpolled),
+                        incident: worst.map(|one| State::of(one.kind)),
+                        title: worst.map(|one| kind_name(report.language, one.kind)).or_else(unpolled),
+                        link: worst.and_then(|one| report.pages.incident(one.id)),
                     }
                 });
                 let apart = index == 0 && !rows.is_empty();
-                rows.push(Row { name: shorten(&source.name, 40), apart, cells: cells.collect() });
+                rows.push(Row { name: source_name(&source.name, 20), apart, cells: cells.collect() });
             }
         }
         let (first, last) = (activity.hours[0], activity.hours[activity.hours.len() - 1]);
         let page = |until: Time| match until >= report.now.hour() {
-            true => Link::page("site", &[("name", &site.name)]),
-            false => Link::page("site", &[("name", &site.name), ("until", &until.to_string())]),
+            true => Link::page("site", &[("name", &site.name)]).at(ID),
+            false => Link::page("site", &[("name", &site.name), ("until", &until.to_string())]).at(ID),
         };
+        let starts = activity.hours.iter().map(|hour| hour.local(site.zone));
         Self {
             days: names.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len())).collect(),
-            hours: activity.hours.iter().map(|hour| hour.local(site.zone).hour()).collect(),
+            hours: starts.map(|start| (start.hour(), Some(start.minute()).filter(|minute| *minute > 0))).collect(),
             rows,
             earlier: (paged && site.first_poll() < Some(first)).then(|| page(first - HOUR)),
             later: (paged && last < report.now.hour()).then(|| page(last + (last + HOUR - first))),
@@ -83,8 +89,9 @@ impl Heatmap {
     }
 }
 
-/// A certificate's end and the crawlers' troubles say nothing about fresh links.
+/// Troubles with certificates, crawlers and the stories' own pages say nothing about fresh links.
 fn concerns(incident: &Incident, source: &SourceReport) -> bool {
-    let about_links = !matches!(incident.kind, Kind::Certificate | Kind::CrawlDrop | Kind::CrawlerErrors);
+    let about_links = hides_stories(incident.kind)
+        || matches!(incident.kind, Kind::Blocked | Kind::Quiet | Kind::Late | Kind::Slow | Kind::NeedsJavascript);
     about_links && incident.source_id().is_none_or(|id| Some(id) == source.id)
 }

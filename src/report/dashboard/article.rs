@@ -1,0 +1,89 @@
+//! One story's page, and the results of a search.
+
+use super::page::{Page, Panel, Viewer, site_link};
+use super::story_table::{self, Paging, Row};
+use crate::model::visit::Referrer;
+use crate::report::access::findings::{fix, title};
+use crate::report::address::readable_url;
+use crate::report::document::{Block, Entry, Link, Pages};
+use crate::report::engines;
+use crate::report::phrases::{headline, kind_name, source_name, stories};
+use crate::report::terminal::{Tone, clean, shorten};
+use crate::report::words::{moment, t};
+
+const MOST_REFERRERS: usize = 10;
+
+pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
+    let Row { story, progress } = row;
+    let (language, article) = (viewer.language, &story.article);
+    let in_section = |name: &String| {
+        Entry::linked(shorten(name, 60), Some(Link::page("stories", &[("site", &story.site), ("section", name)])))
+    };
+    let about = [
+        Some(Entry::linked(story.site.clone(), Some(site_link(&story.site)))),
+        article.section.as_ref().map(in_section),
+        article.author.as_ref().map(|author| Entry::plain(shorten(author, 80))),
+        Some(Entry::linked(shorten(&readable_url(&article.url), 300), Link::web(&article.url))),
+    ];
+
+    let mut notes: Vec<_> =
+        progress.notes(language, story.zone).into_iter().map(|(tone, it)| Block::note(tone, it)).collect();
+    if let Some(fault) = progress.page.as_ref().and_then(|page| page.fault()) {
+        notes.insert(0, Block::note(Tone::Bad, format!("{}. {}", title(fault, language), fix(fault, language))));
+    }
+    let verdict = story.engines.index.as_ref().map(|index| engines::verdict(index, &article.url, language, story.zone));
+    notes.extend(verdict.map(|verdict| Block::note(Tone::Plain, verdict)));
+    notes.push(Block::note(Tone::Dim, t!(language, "report-article-explain")));
+    let url = clean(&article.url);
+    notes.push(Block::Command { text: format!("newsmon explain {}", shlex::try_quote(&url).unwrap_or_default()) });
+
+    let mut panels =
+        vec![Panel { timeline: timeline(viewer, row), ..Panel::wide(t!(language, "report-timeline"), notes) }];
+    if !referrers.is_empty() {
+        let entries =
+            referrers.iter().take(MOST_REFERRERS).map(|one| Entry::plain(format!("{} ({})", one.host, one.visits)));
+        panels.push(Panel::wide(t!(language, "report-referrers"), vec![Block::List { entries: entries.collect() }]));
+    }
+    let top = vec![Block::List { entries: about.into_iter().flatten().collect() }];
+    Page { top, panels, ..Page::headed("stories", shorten(&headline(article), 300)) }
+        .render(Viewer { zone: story.zone, ..viewer })
+}
+
+/// With the checks of its page, and the incidents that hit it.
+fn timeline(Viewer { language, .. }: Viewer, Row { story, progress }: &Row) -> Vec<Entry> {
+    let mut steps: Vec<_> = story.timeline(language).into_iter().map(|step| (step.at, step.text, None)).collect();
+    steps.extend(progress.page.iter().map(|page| match page.fault() {
+        None => (page.checked, t!(language, "report-step-sound"), None),
+        Some(fault) => (page.checked, t!(language, "report-step-faulty", fault = title(fault, language)), None),
+    }));
+    steps.extend(progress.incidents.iter().map(|incident| {
+        let names = incident.source.iter().map(|source| source_name(&source.name, 40));
+        let what = std::iter::once(kind_name(language, incident.kind)).chain(names).collect::<Vec<_>>().join(": ");
+        let text = t!(language, "report-step-incident", what = what);
+        (incident.since.max(story.article.came_out()), text, Pages::relative().incident(incident.id))
+    }));
+    steps.sort_by_key(|(at, ..)| *at);
+    steps
+        .into_iter()
+        .map(|(at, text, link)| Entry { text, link, note: Some(moment(language, at, story.zone)) })
+        .collect()
+}
+
+/// Without a `query`, it lists every story.
+pub fn search(viewer: Viewer, query: &str, rows: &[Row], paging: Paging) -> String {
+    let language = viewer.language;
+    let about = match query {
+        "" => t!(language, "report-newest"),
+        _ => t!(language, "report-results", query = shorten(&readable_url(query), 120)),
+    };
+    let panel = match (rows, query) {
+        ([], "") => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))]),
+        ([], _) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
+        _ => {
+            let links = paging.numbered(|page| Link::page("article", &[("q", query), ("page", page)]));
+            story_table::panel(viewer, format!("{about} · {}", stories(language, paging.total)), rows, paging, links)
+        }
+    };
+    let page = Page::headed("stories", t!(language, "report-page-articles"));
+    Page { query: query.into(), panels: vec![panel], ..page }.render(viewer)
+}

@@ -1,0 +1,64 @@
+//! The Findings page: what the daily audit found, as new, standing and fixed.
+
+use chrono_tz::Tz;
+
+use super::page::{Field, Page, Panel, Viewer};
+use crate::report::document::Block;
+use crate::report::findings::{self, Stage};
+use crate::report::model::Audit;
+use crate::report::phrases::some_names;
+use crate::report::terminal::{Tone, shorten};
+use crate::report::words::t;
+
+/// In each of the three lists. One site never has as many, so choosing it shows the rest.
+const MOST_SHOWN: usize = 100;
+
+pub struct SiteAudit<'a> {
+    pub name: &'a str,
+    pub zone: Tz,
+    pub audit: Audit,
+}
+
+/// `names` are all the config's sites, of which `chosen` may name one.
+pub fn page(viewer: Viewer, sites: &[SiteAudit], names: &[&str], chosen: Option<&str>) -> String {
+    let language = viewer.language;
+    let mut page = Page::headed("findings", t!(language, "report-page-findings"));
+    let last_run = sites.iter().filter_map(|site| Some((site.audit.last_run?, site.zone))).max_by_key(|(at, _)| *at);
+    if let Some((at, zone)) = last_run {
+        page.top.push(Block::note(Tone::Plain, t!(language, "report-findings-audited", at = viewer.moment(at, zone))));
+        page.panels = Stage::ALL.map(|stage| panel(viewer, sites, stage)).into();
+    }
+    let waiting: Vec<_> = sites.iter().filter(|site| site.audit.last_run.is_none()).map(|site| site.name).collect();
+    if !waiting.is_empty() {
+        let sites = some_names(language, waiting.into_iter(), 5);
+        page.top.push(Block::note(Tone::Plain, t!(language, "report-findings-waiting", sites = sites)));
+    }
+    if names.len() > 1 {
+        let any = (String::new(), t!(language, "report-filter-any"));
+        let choices =
+            std::iter::once(any).chain(names.iter().map(|name| (name.to_string(), shorten(name, 40)))).collect();
+        let (label, value) = (t!(language, "report-column-site"), chosen.unwrap_or_default().into());
+        page.form.push(Field { name: "site", label, value, choices });
+    }
+    page.render(viewer)
+}
+
+fn panel(viewer: Viewer, sites: &[SiteAudit], stage: Stage) -> Panel {
+    let language = viewer.language;
+    let mut found: Vec<_> =
+        sites.iter().flat_map(|site| site.audit.findings.iter().map(move |it| (site, it))).collect();
+    found.retain(|(_, finding)| Stage::of(finding, viewer.now) == stage);
+    found.sort_by_key(|(_, finding)| (std::cmp::Reverse(finding.fixed), finding.fault));
+    let blocks = found.iter().take(MOST_SHOWN).map(|(site, finding)| {
+        let name = shorten(site.name, 40);
+        let name = if site.zone == viewer.zone { name } else { format!("{name} ({})", site.zone) };
+        findings::block(finding, &site.audit, viewer.several_sites.then_some(&name), language, site.zone)
+    });
+    let note = match found.len() {
+        0 => Some(t!(language, "report-findings-empty")),
+        1..=MOST_SHOWN => None,
+        count => Some(t!(language, "report-findings-more", count = count - MOST_SHOWN)),
+    };
+    let title = format!("{} · {}", stage.name(language), found.len());
+    Panel::wide(title, blocks.chain(note.map(|note| Block::note(Tone::Dim, note))).collect())
+}

@@ -1,0 +1,136 @@
+//! The Stories page: the latest stories, and the filters that narrow them.
+
+use chrono::NaiveDate;
+use serde::Deserialize;
+
+use super::page::{Field, Page, Panel, Viewer};
+use super::story_table::{self, Paging, Row};
+use crate::model::{ArticleId, Time};
+use crate::report::document::{Block, Entry, Link};
+use crate::report::phrases::stories;
+use crate::report::terminal::{Tone, shorten};
+use crate::report::words::t;
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub site: Option<String>,
+    pub section: Option<String>,
+    /// In each site's own zone. Without one, the last seven days.
+    pub day: Option<NaiveDate>,
+    pub show: Show,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Show {
+    #[default]
+    All,
+    Problems,
+    Unlisted,
+}
+
+/// A story's place in the list. A page starts at one, so that newer stories do not move it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub came_out: Time,
+    pub story: ArticleId,
+}
+
+pub struct StoryList {
+    pub rows: Vec<Row>,
+    pub paging: Paging,
+    /// Where the pages on either side start. The first page has no such place.
+    pub newer: Option<Place>,
+    pub older: Option<Place>,
+    /// The choices of the filters.
+    pub sites: Vec<String>,
+    pub sections: Vec<String>,
+}
+
+impl Show {
+    fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Problems => "problems",
+            Self::Unlisted => "unlisted",
+        }
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}_{}", self.came_out.unix(), self.story.0)
+    }
+}
+
+impl std::str::FromStr for Place {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (time, story) = text.split_once('_').unwrap_or_default();
+        Ok(Self { came_out: Time::from_unix(time.parse()?), story: ArticleId(story.parse()?) })
+    }
+}
+
+impl Filter {
+    fn link(&self, page: &'static str, from: Option<Place>) -> Link {
+        let values = [
+            ("site", self.site.clone()),
+            ("section", self.section.clone()),
+            ("day", self.day.map(|day| day.to_string())),
+            ("show", (self.show != Show::All).then(|| self.show.name().into())),
+            ("from", from.map(|place| place.to_string())),
+        ];
+        Link::page(
+            page,
+            &values.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))).collect::<Vec<_>>(),
+        )
+    }
+}
+
+pub fn page(viewer: Viewer, filter: &Filter, list: &StoryList) -> String {
+    let language = viewer.language;
+    let count = stories(language, list.paging.total);
+    let title = match filter.day {
+        Some(day) => t!(language, "report-stories-of-day", stories = count, day = day.to_string()),
+        None => t!(language, "report-stories-of-week", stories = count),
+    };
+    let panel = if list.rows.is_empty() {
+        let earlier = Entry::linked(t!(language, "report-stories-earlier"), Some(Link::page("article", &[])));
+        Panel::wide(title, vec![Block::note(Tone::Plain, t!(language, "report-stories-none")), Block::More(earlier)])
+    } else {
+        let newer = (list.paging.skipped > 0).then(|| filter.link("stories", list.newer));
+        let links = [newer, list.older.map(|place| filter.link("stories", Some(place)))];
+        let download = Entry::linked(t!(language, "report-download"), Some(filter.link("stories.csv", None)));
+        Panel { link: Some(download), ..story_table::panel(viewer, title, &list.rows, list.paging, links) }
+    };
+    let page = Page::headed("stories", t!(language, "report-page-stories"));
+    Page { form: form(viewer, filter, list), panels: vec![panel], ..page }.render(viewer)
+}
+
+fn form(Viewer { language, .. }: Viewer, filter: &Filter, list: &StoryList) -> Vec<Field> {
+    let one_of = |name, label, chosen: &Option<String>, names: &[String]| {
+        let names = names.iter().chain(chosen.iter().filter(|chosen| !names.contains(chosen)));
+        let any = (String::new(), t!(language, "report-filter-any"));
+        let choices = std::iter::once(any).chain(names.map(|name| (name.clone(), shorten(name, 40)))).collect();
+        Field { name, label, value: chosen.clone().unwrap_or_default(), choices }
+    };
+    let shows = [
+        (Show::All, t!(language, "report-show-all")),
+        (Show::Problems, t!(language, "report-show-problems")),
+        (Show::Unlisted, t!(language, "report-show-unlisted")),
+    ];
+    let day = filter.day.map(|day| day.to_string()).unwrap_or_default();
+    let fields = [
+        (list.sites.len() > 1).then(|| one_of("site", t!(language, "report-column-site"), &filter.site, &list.sites)),
+        Some(one_of("section", t!(language, "report-column-section"), &filter.section, &list.sections)),
+        Some(Field { name: "day", label: t!(language, "report-filter-day"), value: day, choices: Vec::new() }),
+        Some(Field {
+            name: "show",
+            label: t!(language, "report-filter-show"),
+            value: filter.show.name().into(),
+            choices: shows.map(|(show, text)| (show.name().into(), text)).into(),
+        }),
+    ];
+    fields.into_iter().flatten().collect()
+}

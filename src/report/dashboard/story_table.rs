@@ -1,0 +1,169 @@
+//! Stories as rows, each with its path: listed, page sound, crawled, indexed.
+
+use std::collections::BTreeSet;
+
+use super::page::{Panel, Viewer, article_link};
+use crate::model::incident::{Incident, Kind};
+use crate::model::{Channel, Language, Time};
+use crate::report::access::findings::title;
+use crate::report::article::Story;
+use crate::report::document::{Block, Cell, Column, Entry, Link, Pages, Table};
+use crate::report::impact::hides_stories;
+use crate::report::phrases::{NONE, channel_title, headline, kind_name, length, number, source_name};
+use crate::report::progress::{Crawl, Progress, is_left_out};
+use crate::report::reach::Reach;
+use crate::report::terminal::{Tone, shorten};
+use crate::report::words::t;
+
+pub struct Row {
+    pub story: Story,
+    pub progress: Progress,
+}
+
+/// Which part of a longer list a page shows.
+#[derive(Clone, Copy, Default)]
+pub struct Paging {
+    pub skipped: usize,
+    pub total: usize,
+}
+
+impl Paging {
+    /// About two screens.
+    pub const ROWS: usize = 50;
+
+    /// The first page is 1. One past the end gives the last.
+    pub fn page(number: usize, total: usize) -> Self {
+        Self { skipped: number.clamp(1, total.div_ceil(Self::ROWS).max(1)).saturating_sub(1) * Self::ROWS, total }
+    }
+
+    pub fn part_of<T>(self, all: &[T]) -> &[T] {
+        &all[self.skipped..all.len().min(self.skipped + Self::ROWS)]
+    }
+
+    fn has_more(self) -> bool {
+        self.skipped + Self::ROWS < self.total
+    }
+
+    /// The links to the pages on either side, given each one's by its number.
+    pub(super) fn numbered(self, link: impl Fn(&str) -> Link) -> [Option<Link>; 2] {
+        let number = self.skipped / Self::ROWS + 1;
+        let to = |number: usize| link(&number.to_string());
+        [(number > 1).then(|| to(number - 1)), self.has_more().then(|| to(number + 1))]
+    }
+}
+
+/// `links` lead to the page before and the page after.
+pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links: [Option<Link>; 2]) -> Panel {
+    const ID: &str = "list";
+    let language = viewer.language;
+    let channels: BTreeSet<_> = rows.iter().flat_map(|row| row.progress.reach.keys().copied()).collect();
+    let titles = (std::iter::once(t!(language, "report-column-story")))
+        .chain(channels.iter().map(|channel| channel_title(language, *channel)))
+        .chain([
+            t!(language, "report-column-page"),
+            t!(language, "report-column-crawled"),
+            t!(language, "report-column-indexed"),
+        ]);
+    let cells = |row: &Row| {
+        let listed = channels.iter().map(|channel| listed(language, row, *channel));
+        std::iter::once(story(viewer, row))
+            .chain(listed)
+            .chain([page(language, row), crawled(language, row), indexed(language, &row.story)])
+            .collect()
+    };
+    let table = Table { columns: titles.map(Column::text).collect(), rows: rows.iter().map(cells).collect() };
+
+    let [from, to, total] = [paging.skipped + 1, paging.skipped + rows.len(), paging.total].map(|it| number(it as u64));
+    let [before, after] = links.map(|link| link.map(|link| link.at(ID)));
+    let paging = [
+        before.map(|link| Entry::linked(t!(language, "report-previous"), Some(link))),
+        Some(Entry::plain(t!(language, "report-rows", from = from, to = to, total = total))),
+        after.map(|link| Entry::linked(t!(language, "report-next"), Some(link))),
+    ];
+    Panel {
+        id: Some(ID),
+        stories: Some(table),
+        paging: paging.into_iter().flatten().collect(),
+        ..Panel::wide(title, vec![Block::note(Tone::Dim, t!(language, "report-legend-stories"))])
+    }
+}
+
+fn story(viewer: Viewer, Row { story, .. }: &Row) -> Cell {
+    let about = [
+        Some(viewer.moment(story.article.came_out(), story.zone)),
+        viewer.several_sites.then(|| shorten(&story.site, 40)),
+        story.article.section.as_deref().map(|section| shorten(section, 40)),
+    ];
+    Cell {
+        link: Some(article_link(&story.article.url)),
+        note: Some(about.into_iter().flatten().collect::<Vec<_>>().join(" · ")),
+        ..shorten(&headline(&story.article), 200).into()
+    }
+}
+
+fn listed(language: Language, Row { story, progress }: &Row, channel: Channel) -> Cell {
+    let own = story.sightings.iter().find(|one| one.channel == channel && one.sighting.own);
+    let cell = match (own, progress.reach.get(&channel)) {
+        (Some(one), _) => {
+            let delay = story.sighted().measured(one.sighting);
+            let text = delay.map_or_else(|| t!(language, "report-path-listed"), |it| length(language, Some(it)));
+            let note = (channel == Channel::Category).then(|| source_name(&one.name, 24));
+            Cell { note, ..Cell::toned(Tone::Good, text) }
+        }
+        (_, Some(Reach::Missing)) => Cell::toned(Tone::Bad, t!(language, "report-path-missing")),
+        (_, Some(Reach::SideBoxOnly)) => Cell::toned(Tone::Warning, t!(language, "report-side-box-only")),
+        (_, Some(Reach::Waiting)) => t!(language, "report-path-waiting").into(),
+        _ => unknown(),
+    };
+    let of_channel = |incident: &&Incident| {
+        hides_stories(incident.kind) && incident.source.as_ref().is_none_or(|source| source.channel == channel)
+    };
+    let Some(incident) = progress.held_by.iter().chain(&progress.incidents).find(of_channel) else { return cell };
+    let tone = if cell.tone == Tone::Bad { Tone::Bad } else { Tone::Warning };
+    Cell { tone, note: Some(kind_name(language, incident.kind)), link: Pages::relative().incident(incident.id), ..cell }
+}
+
+fn page(language: Language, Row { progress, .. }: &Row) -> Cell {
+    let incident = progress.incidents.iter().rfind(|it| !hides_stories(it.kind) && it.kind != Kind::NotIndexed);
+    let link = incident.and_then(|incident| Pages::relative().incident(incident.id));
+    let noted = |tone, text, note| Cell { note: Some(note), link: link.clone(), ..Cell::toned(tone, text) };
+    match (progress.page.as_ref().map(|page| page.fault()), incident) {
+        (Some(Some(fault)), _) => noted(Tone::Bad, t!(language, "report-path-faulty"), title(fault, language)),
+        (_, Some(one)) if one.resolved.is_none() => {
+            noted(Tone::Bad, t!(language, "report-path-faulty"), kind_name(language, one.kind))
+        }
+        (_, Some(one)) => noted(Tone::Warning, t!(language, "report-path-mended"), kind_name(language, one.kind)),
+        (Some(None), None) => Cell::toned(Tone::Good, t!(language, "report-path-sound")),
+        (None, None) => unknown(),
+    }
+}
+
+fn crawled(language: Language, Row { story, progress }: &Row) -> Cell {
+    let in_log = story.crawled.iter().map(|(crawler, at)| (*at, crawler.as_str())).min();
+    let by_google = story.engines.index.as_ref().and_then(|index| Some((index.first_crawl?, "Search Console")));
+    match (in_log.or(by_google), progress.crawl) {
+        (Some((at, witness)), _) => Cell { note: Some(witness.into()), ..done_at(language, story, at) },
+        (None, Crawl::NotFetched { .. }) => t!(language, "report-path-not-yet").into(),
+        _ => unknown(),
+    }
+}
+
+fn indexed(language: Language, story: &Story) -> Cell {
+    let Some(index) = &story.engines.index else { return unknown() };
+    match index.indexed_by.filter(|_| index.is_indexed()) {
+        Some(at) => done_at(language, story, at),
+        None if is_left_out(index, story.article.came_out()) => {
+            let note = index.coverage.as_deref().map(|coverage| shorten(coverage, 60));
+            Cell { note, ..Cell::toned(Tone::Bad, t!(language, "report-path-not-indexed")) }
+        }
+        None => t!(language, "report-path-not-yet").into(),
+    }
+}
+
+fn done_at(language: Language, story: &Story, at: Time) -> Cell {
+    Cell::toned(Tone::Good, length(language, Some(at - story.article.came_out())))
+}
+
+fn unknown() -> Cell {
+    Cell::toned(Tone::Dim, NONE.into())
+}

@@ -1,0 +1,66 @@
+//! One outage opens an incident on each source that it hits. People count it once.
+
+use crate::model::incident::{Incident, Kind};
+use crate::model::{IncidentId, Span, Time};
+
+/// Sources that fail for one cause are found out within a few polls of each other.
+const TOGETHER: Span = Span::minutes(30);
+
+/// Incidents of one kind that began together and overlap. Never empty; oldest first.
+pub struct Episode<'a>(Vec<&'a Incident>);
+
+/// Oldest first.
+pub fn episodes<'a>(incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<Episode<'a>> {
+    let mut incidents: Vec<_> = incidents.into_iter().collect();
+    incidents.sort_by_key(|incident| (incident.opened, incident.id));
+    let mut episodes: Vec<Episode> = Vec::new();
+    for incident in incidents {
+        match episodes.iter_mut().rev().find(|episode| episode.takes(incident)) {
+            Some(episode) => episode.0.push(incident),
+            None => episodes.push(Episode(vec![incident])),
+        }
+    }
+    episodes
+}
+
+impl<'a> Episode<'a> {
+    pub fn incidents(&self) -> impl ExactSizeIterator<Item = &'a Incident> + Clone {
+        self.0.iter().copied()
+    }
+
+    /// That of its first incident.
+    pub fn id(&self) -> IncidentId {
+        self.0[0].id
+    }
+
+    pub fn has(&self, id: IncidentId) -> bool {
+        self.0.iter().any(|incident| incident.id == id)
+    }
+
+    /// The worst, since polls fail in several ways.
+    pub fn kind(&self) -> Kind {
+        self.0.iter().map(|incident| incident.kind).fold(self.0[0].kind, Kind::min)
+    }
+
+    pub fn since(&self) -> Time {
+        self.0.iter().map(|incident| incident.since).fold(self.0[0].since, Time::min)
+    }
+
+    /// Absent while any of its incidents is open.
+    pub fn resolved(&self) -> Option<Time> {
+        self.0.iter().try_fold(self.0[0].opened, |last, incident| Some(last.max(incident.resolved?)))
+    }
+
+    /// `incident` opened no earlier than any of its own.
+    fn takes(&self, incident: &Incident) -> bool {
+        let first = self.0[0];
+        let near = |a: Time, b: Time| (a - b).max(b - a) <= TOGETHER;
+        let same_trouble = first.kind == incident.kind || (first.kind.is_failure() && incident.kind.is_failure());
+        same_trouble
+            && (near(first.since, incident.since) || near(first.opened, incident.opened))
+            && self.resolved().is_none_or(|end| incident.since < end)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,90 @@
+//! The week's incidents, each named once with what it cost.
+
+use std::collections::BTreeSet;
+
+use super::finder::{Finder, Rank, Ranked};
+use crate::model::Span;
+use crate::model::incident::{Incident, Kind};
+use crate::report::episode::Episode;
+use crate::report::impact::joined;
+use crate::report::model::State;
+use crate::report::phrases::{kind_name, number, some_names};
+use crate::report::problems;
+use crate::report::words::{span, t};
+
+/// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
+const LONG: Span = Span::hours(6);
+
+pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+    let mut past: Vec<_> = finder.review.incidents.iter().filter(|incident| incident.resolved.is_some()).collect();
+    let mut fixes = Vec::new();
+    for episode in finder.site.open_episodes() {
+        let came_back = |one: &mut &Incident| episode.incidents().any(|open| is_relapse(open, one));
+        let earlier: Vec<_> = past.extract_if(.., came_back).collect();
+        fixes.push(open(finder, &episode, &earlier));
+    }
+    for kind in Kind::ALL {
+        fixes.extend(ended(finder, kind, &past.iter().copied().filter(|one| one.kind == kind).collect::<Vec<_>>()));
+    }
+    fixes
+}
+
+fn is_relapse(open: &Incident, past: &Incident) -> bool {
+    (open.kind, open.source_id()) == (past.kind, past.source_id())
+}
+
+/// `earlier` are this week's bouts of the same trouble, whose cost goes with it.
+fn open<'a>(finder: Finder<'a>, episode: &Episode, earlier: &[&Incident]) -> Ranked<'a> {
+    let (kind, setting) = (episode.kind(), finder.report.setting(finder.site));
+    let rank = if State::of(kind) == State::Critical { Rank::OpenCritical } else { Rank::OpenWarning };
+    let groups = problems::group(episode.incidents(), setting);
+    let text = format!("{} {}", groups[0].diagnosis().summary, groups[0].diagnosis().cause);
+    let all: Vec<_> = episode.incidents().chain(earlier.iter().copied()).collect();
+    let title = problems::title(kind, episode.incidents(), setting);
+    with_cost(finder, finder.fix(kind.name(), rank, 0.0, title, text), &all)
+}
+
+fn ended<'a>(finder: Finder<'a>, kind: Kind, incidents: &[&Incident]) -> Option<Ranked<'a>> {
+    let (language, start) = (finder.report.language, finder.report.period().start);
+    let costly = finder.site.hits.count(incidents.iter().copied()) > 0;
+    let worth_naming = |one: &&Incident| costly || (State::of(kind) == State::Critical && !one.retired);
+    let mut incidents: Vec<_> = incidents.iter().copied().filter(worth_naming).collect();
+    // The fix links to the costliest.
+    incidents.sort_by_cached_key(|one| std::cmp::Reverse(finder.site.hits.count(std::iter::once(*one))));
+    // Sources that were down together count once.
+    let spells = joined(incidents.iter().filter_map(|one| Some(one.since.max(start)..one.resolved?)).collect());
+    let total = spells.iter().map(|spell| spell.end - spell.start).reduce(|a, b| a + b)?;
+
+    let names: BTreeSet<_> = incidents.iter().filter_map(|one| Some(one.source.as_ref()?.name.as_str())).collect();
+    let what = match names.len() {
+        0 => kind_name(language, kind),
+        _ => format!("{}: {}", kind_name(language, kind), some_names(language, names.into_iter(), 3)),
+    };
+    let title = t!(language, "report-fix-past", what = what, count = spells.len(), length = span(language, total));
+    let text = t!(language, "report-fix-past-how", kind = kind.name());
+    let fix = finder.fix(kind.name(), Rank::Risk, total.ratio(finder.report.length), title, text);
+    let mut fix = with_cost(finder, fix, &incidents);
+    if State::of(kind) == State::Critical && (total >= LONG || fix.never_listed > 0) {
+        fix.rank = Rank::Loss;
+    }
+    Some(fix)
+}
+
+fn with_cost<'a>(finder: Finder<'a>, mut fix: Ranked<'a>, incidents: &[&Incident]) -> Ranked<'a> {
+    let (site, language) = (finder.site, finder.report.language);
+    let losses = site.figures.losses.iter().filter(|loss| incidents.iter().any(|one| site.hits.explains(one, loss)));
+    fix.never_listed = losses.map(|loss| loss.story).collect::<BTreeSet<_>>().len();
+    fix.stories = site.hits.count(incidents.iter().copied());
+    fix.incidents = incidents.iter().map(|incident| incident.id).collect();
+    fix.weight += finder.share(fix.stories);
+    if fix.stories > 0 {
+        let (count, all, lost) = (fix.stories, number(fix.stories as u64), number(fix.never_listed as u64));
+        // What an open incident lacks may yet be listed.
+        let cost = match fix.never_listed > 0 && incidents[0].resolved.is_some() {
+            true => t!(language, "report-cost-lost", count = count, number = all, lost = lost),
+            false => t!(language, "report-cost", count = count, number = all),
+        };
+        fix.fix.text = format!("{cost} {}", fix.fix.text);
+    }
+    fix.linked(finder.report.pages.incident(incidents[0].id))
+}

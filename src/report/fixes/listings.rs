@@ -1,0 +1,99 @@
+//! Stories that were listed late or never, where no incident is the cause.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::finder::{Finder, Rank, Ranked};
+use crate::model::{Channel, Language, Span};
+use crate::report::figures::{ChannelFigures, Loss};
+use crate::report::model::SourceReport;
+use crate::report::phrases::{channel_name, number, percent, some_names, source_name};
+use crate::report::terminal::shorten;
+use crate::report::words::{span, t};
+
+/// A median of fewer stories says little.
+const ENOUGH: usize = 5;
+/// Editors keep the odd story off the lists on purpose, but not one in twenty.
+const MANY: f64 = 0.05;
+/// A feed is often a selection, so it may lack more before that is worth a word.
+const MANY_FOR_A_FEED: f64 = 0.1;
+/// Breaking news has moved on by then, whatever `late_after` allows before an alert.
+const SLOW: Span = Span::minutes(10);
+
+pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+    let site = finder.site;
+    let mut unexplained = BTreeMap::<_, Vec<&Loss>>::new();
+    for loss in site.figures.losses.iter().filter(|loss| site.cause_of(loss).is_none()) {
+        unexplained.entry((loss.channel, loss.in_side_box)).or_default().push(loss);
+    }
+    let unlisted =
+        unexplained.values().filter_map(|all| unlisted(finder, &site.figures.channels[&all[0].channel], all));
+    unlisted.chain(late(finder)).collect()
+}
+
+/// The `losses` are of one kind.
+fn unlisted<'a>(finder: Finder<'a>, figures: &ChannelFigures, losses: &[&Loss]) -> Option<Ranked<'a>> {
+    let (language, Loss { channel, in_side_box, .. }) = (finder.report.language, losses[0]);
+    let share = figures.share_of(losses.len() as u64)?;
+    if *channel == Channel::Feed && share < MANY_FOR_A_FEED {
+        return None;
+    }
+    let (name, count, part) = (channel.name(), number(losses.len() as u64), percent(Some(share)));
+    let (code, title) = match channel {
+        _ if *in_side_box => ("side-box-only", t!(language, "report-fix-side-box", number = count, share = part)),
+        Channel::Category => ("no-category", unlisted_title(language, name, count, part)),
+        Channel::Feed => ("no-feed", unlisted_title(language, name, count, part)),
+        Channel::Sitemap => ("no-sitemap", unlisted_title(language, name, count, part)),
+    };
+    let rank = if share >= MANY && *channel != Channel::Feed && !in_side_box { Rank::Loss } else { Rank::Risk };
+    let fix = finder.fix(code, rank, share, title, advice(language, *channel, losses));
+    let link = finder.report.pages.link("stories", &[("site", &finder.site.name), ("show", "unlisted")]);
+    Some(Ranked { stories: losses.len(), never_listed: losses.len(), ..fix.linked(link) })
+}
+
+fn unlisted_title(language: Language, channel: &str, number: String, share: String) -> String {
+    t!(language, "report-fix-unlisted", channel = channel, number = number, share = share)
+}
+
+/// It names the sections. Only stories that have none call for a change in how the CMS is used.
+fn advice(language: Language, channel: Channel, losses: &[&Loss]) -> String {
+    let mut counts = BTreeMap::<&str, u64>::new();
+    losses.iter().filter_map(|loss| loss.section.as_deref()).for_each(|name| *counts.entry(name).or_default() += 1);
+    let unnamed = losses.len() as u64 - counts.values().sum::<u64>();
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    let names: Vec<_> =
+        counts.iter().map(|(name, count)| format!("{} ({})", shorten(name, 28), number(*count))).collect();
+    let sections = some_names(language, names.iter().map(String::as_str), 3);
+    let on_pages = channel == Channel::Category;
+    let sentences = [
+        (!names.is_empty()).then(|| t!(language, "report-fix-sections", sections = sections)),
+        (!names.is_empty() || !on_pages).then(|| t!(language, "report-fix-unlisted-how", channel = channel.name())),
+        (unnamed > 0 && on_pages)
+            .then(|| t!(language, "report-fix-no-section", count = unnamed, number = number(unnamed))),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The slowest source, unless its median is an incident's doing.
+fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
+    let (site, language) = (finder.site, finder.report.language);
+    let slow = site.late_after.min(SLOW).max(site.interval * 2);
+    let median = |source: &SourceReport| {
+        let delays = &site.figures.source(source.id).delays;
+        let own = finder.review.incidents.iter().filter(|one| one.source_id().is_none_or(|id| Some(id) == source.id));
+        // However many of the slowest an incident held up, the median of the rest is no lower than this.
+        let rest = delays.iter().len().saturating_sub(site.hits.count(own));
+        let slow_anyway = rest >= ENOUGH && delays.iter().nth((rest - 1) / 2).is_some_and(|delay| delay > slow);
+        delays.median().filter(|_| slow_anyway && site.incidents_of(source).next().is_none())
+    };
+    let timed = site.sources.iter().filter_map(|source| Some((median(source)?, source)));
+    let (delay, source) = timed.min_by_key(|(delay, _)| Reverse(*delay))?;
+    let stories = site.figures.source(source.id).delays.iter().filter(|delay| *delay > slow).count();
+    let rank = if delay > site.late_after { Rank::Loss } else { Rank::Risk };
+    let (channel, name) = (channel_name(language, source.channel), source_name(&source.name, 40));
+    let title = t!(language, "report-fix-late", channel = channel, name = name, delay = span(language, delay));
+    // A late story is still found, so it weighs less than a lost one.
+    let fix = finder.fix("listed-late", rank, finder.share(stories) / 4.0, title, t!(language, "report-fix-late-how"));
+    Some(Ranked { stories, ..fix })
+}

@@ -1,0 +1,157 @@
+//! The stories that incidents have hit.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::figures::Loss;
+use super::reach::Watching;
+use crate::model::incident::{Evidence, Incident, Kind};
+use crate::model::recorded::Sighted;
+use crate::model::{ArticleId, IncidentId, SourceId, Span, Time};
+
+/// Long enough for a section that publishes once a day to show where it is listed.
+const HABITS_FROM: Span = Span::days(2);
+/// What came out during an outage of the whole site is first seen in the polls after it.
+const CATCHING_UP: Span = Span::hours(1);
+
+/// Each incident's stories, in order of id.
+#[derive(Debug, Default)]
+pub struct Hits(BTreeMap<IncidentId, Vec<ArticleId>>);
+
+/// Works out what an incident kept off a source, where no witness named it at the time.
+///
+/// A page that is down, or whose freeze only its rhythm showed, names no stories. What it lists of each
+/// section at other times tells which of those that came out meanwhile belonged on it.
+pub struct Impact<'a> {
+    watching: &'a Watching,
+    /// A story that was listed within this time came through, as some do while a source fails on and off.
+    usual_wait: Span,
+    /// Each with the time that it covers.
+    incidents: Vec<(&'a Incident, Range<Time>)>,
+    /// By section, of the stories that came out while all was well.
+    habits: HashMap<Option<Arc<str>>, Habit>,
+    /// The others.
+    meanwhile: Vec<Sighted>,
+}
+
+#[derive(Default)]
+struct Habit {
+    stories: u64,
+    listed: BTreeMap<SourceId, u64>,
+}
+
+/// Whether such an incident keeps stories off the lists.
+pub fn hides_stories(kind: Kind) -> bool {
+    kind.is_failure() || matches!(kind, Kind::Stale | Kind::Malformed)
+}
+
+/// How many stories an incident is known to have hit. Its evidence may count some that are not stored.
+pub fn affected(incident: &Incident) -> usize {
+    match &incident.evidence {
+        Evidence::Stale(stale) => stale.affected(incident.affected) as usize,
+        Evidence::Blocked(blocked) => blocked.count.max(incident.affected as usize),
+        _ => incident.affected as usize,
+    }
+}
+
+impl Hits {
+    pub fn add(&mut self, incident: IncidentId, stories: Vec<ArticleId>) {
+        let known = self.0.entry(incident).or_default();
+        known.extend(stories);
+        known.sort_unstable();
+        known.dedup();
+    }
+
+    pub fn has(&self, incident: &Incident, story: ArticleId) -> bool {
+        self.0.get(&incident.id).is_some_and(|stories| stories.binary_search(&story).is_ok())
+    }
+
+    /// Each once, in order of id.
+    pub fn stories<'a>(&self, incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<ArticleId> {
+        let mut all: Vec<_> = incidents.into_iter().filter_map(|one| self.0.get(&one.id)).flatten().copied().collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// A story that several of the incidents hit counts once.
+    pub fn count<'a>(&self, incidents: impl Iterator<Item = &'a Incident> + Clone) -> usize {
+        incidents.clone().map(affected).fold(self.stories(incidents).len(), usize::max)
+    }
+
+    pub fn explains(&self, incident: &Incident, loss: &Loss) -> bool {
+        let in_channel = incident.source.as_ref().is_none_or(|source| source.channel == loss.channel);
+        hides_stories(incident.kind) && in_channel && self.has(incident, loss.story)
+    }
+}
+
+impl<'a> Impact<'a> {
+    pub fn new(
+        watching: &'a Watching,
+        interval: Span,
+        incidents: impl Iterator<Item = &'a Incident>,
+        now: Time,
+    ) -> Self {
+        let timed = |incident: &'a Incident| (incident, incident.since..incident.resolved.unwrap_or(now));
+        let incidents = incidents.filter(|incident| hides_stories(incident.kind)).map(timed).collect();
+        Self { watching, usual_wait: interval * 2, incidents, habits: HashMap::new(), meanwhile: Vec::new() }
+    }
+
+    /// The periods whose stories it needs, apart from each other and in order.
+    pub fn periods(&self) -> Vec<Range<Time>> {
+        let wanted = self.incidents.iter().map(|(_, time)| time.start - HABITS_FROM..time.end + CATCHING_UP);
+        joined(wanted.collect())
+    }
+
+    pub fn add(&mut self, story: &Sighted) {
+        if self.incidents.iter().any(|(_, time)| time.contains(&story.came_out())) {
+            return self.meanwhile.push(story.clone());
+        }
+        let habit = self.habits.entry(story.section.clone()).or_default();
+        habit.stories += 1;
+        story.in_own_lists().for_each(|(source, ..)| *habit.listed.entry(*source).or_default() += 1);
+    }
+
+    pub fn finish(self, hits: &mut Hits) {
+        for (incident, time) in &self.incidents {
+            let hit =
+                self.meanwhile.iter().filter(|story| time.contains(&story.came_out()) && self.hit(incident, story));
+            hits.add(incident.id, hit.map(|story| story.id).collect());
+        }
+    }
+
+    fn hit(&self, incident: &Incident, story: &Sighted) -> bool {
+        let lost_to = |channel| self.watching.reach(story, channel).is_loss();
+        let Some(source) = &incident.source else { return self.watching.channels.keys().copied().any(lost_to) };
+        let listed = story.in_own_lists().find(|(id, ..)| *id == source.id);
+        match (listed, self.belongs(story, source.id)) {
+            (Some((.., sighting)), _) => sighting.at - story.came_out() > self.usual_wait,
+            (None, Some(belongs)) => belongs,
+            (None, None) => lost_to(source.channel),
+        }
+    }
+
+    /// Without a section, it is known only where the source lists most of all such stories.
+    fn belongs(&self, story: &Sighted, source: SourceId) -> Option<bool> {
+        let habit = self.habits.get(&story.section)?;
+        let usual = habit.listed.get(&source).is_some_and(|listed| listed * 2 > habit.stories);
+        (usual || story.section.is_some()).then_some(usual)
+    }
+}
+
+/// Those that overlap become one. In order.
+pub fn joined(mut periods: Vec<Range<Time>>) -> Vec<Range<Time>> {
+    periods.sort_by_key(|period| period.start);
+    periods.dedup_by(|next, last| {
+        let overlaps = next.start <= last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
+        }
+        overlaps
+    });
+    periods
+}
+
+#[cfg(test)]
+mod tests;

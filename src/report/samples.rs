@@ -1,0 +1,56 @@
+//! Stories and incidents for the reports' unit tests.
+
+use super::reach::Watching;
+use crate::model::article::Sighting;
+use crate::model::incident::{Evidence, Incident, Kind, Subject};
+use crate::model::recorded::Sighted;
+use crate::model::{ArticleId, Channel, IncidentId, SourceId, Time};
+
+pub fn minute(count: i64) -> Time {
+    Time::from_unix(count * 60)
+}
+
+/// Sources 1 and 2 are category pages, and 3 is a feed.
+fn channel(source: i64) -> Channel {
+    if source < 3 { Channel::Category } else { Channel::Feed }
+}
+
+pub fn seen(source: i64, at: i64) -> (SourceId, Channel, Sighting) {
+    (SourceId(source), channel(source), Sighting { at: minute(at), after: Some(minute(at - 2)), gap: false, own: true })
+}
+
+/// Its id is the minute of its publication.
+pub fn story(published: i64, section: Option<&str>, sightings: Vec<(SourceId, Channel, Sighting)>) -> Sighted {
+    Sighted {
+        id: ArticleId(published),
+        published: Some(minute(published)),
+        first_seen: sightings.iter().map(|(_, _, sighting)| sighting.at).min().unwrap(),
+        section: section.map(Into::into),
+        sightings,
+        ..Sighted::default()
+    }
+}
+
+/// From minute 0. Stories up to minute 100 have had their time.
+pub fn watching() -> Watching {
+    let channels = [Channel::Category, Channel::Feed].map(|channel| (channel, Some(minute(0))));
+    Watching { channels: channels.into(), settled: Some(minute(100)) }
+}
+
+/// It opens ten minutes after it began.
+pub fn incident(id: i64, kind: Kind, source: i64, since: i64, resolved: Option<i64>) -> Incident {
+    let (url, name) = (format!("https://herald.example/{source}"), source.to_string());
+    Incident {
+        id: IncidentId(id),
+        kind,
+        source: Some(Subject { id: SourceId(source), channel: channel(source), url, name }),
+        since: minute(since),
+        opened: minute(since + 10),
+        resolved: resolved.map(minute),
+        retired: false,
+        evidence: Evidence::Certificate { host: String::new(), ends: minute(0) },
+        affected: 0,
+        thread: None,
+        last_notice: None,
+    }
+}

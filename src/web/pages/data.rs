@@ -1,0 +1,89 @@
+//! The routes for programs and spreadsheets.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+
+use super::answer::{Refused, answer};
+use super::queries::{Asked, IncidentQuery, StoriesQuery, asked};
+use crate::config::Config;
+use crate::gather::{self, Chosen};
+use crate::model::Time;
+use crate::report::export::Csv;
+use crate::report::model::Report;
+use crate::report::safe_json::Escaping;
+use crate::report::{json, metrics};
+use crate::store::Store;
+use crate::web::reader::Reader;
+
+/// A download is made in memory, and `newsmon export` has no such limit. This many take about 20 MB.
+const MOST_DOWNLOADED: usize = 50_000;
+
+type Shared = State<Arc<Reader>>;
+
+pub async fn status(State(reader): Shared) -> Response {
+    let text = reader.shared(&reader.status, |store: &Store, config: &Config, now| {
+        let mut text = Escaping(Vec::new());
+        serde_json::to_writer(&mut text, &json::status(&daily(store, config, now)?))?;
+        Ok(String::from_utf8(text.0)?)
+    });
+    data("application/json", text.await)
+}
+
+pub async fn metrics(State(reader): Shared) -> Response {
+    let text = reader
+        .shared(&reader.metrics, |store: &Store, config: &Config, now| Ok(metrics::text(&daily(store, config, now)?)));
+    data("text/plain; version=0.0.4; charset=utf-8", text.await)
+}
+
+/// Needs no token, so it names neither a site nor a file.
+pub async fn health(State(reader): Shared) -> (StatusCode, &'static str) {
+    match reader.check(gather::polls_are_current).await {
+        Ok(true) => (StatusCode::OK, "ok\n"),
+        Ok(false) => (StatusCode::SERVICE_UNAVAILABLE, "polls are not current\n"),
+        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read\n"),
+    }
+}
+
+pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Response {
+    let file = reader.read(move |store: &Store, config: &Config, now| {
+        let (filter, _) = asked(query)?.filter(config)?;
+        download("stories.csv", store, config, &gather::all_stories(store, config, &filter, now)?, now)
+    });
+    answer(reader.viewer(), file.await)
+}
+
+pub async fn incident(State(reader): Shared, query: Asked<IncidentQuery>) -> Response {
+    let file = reader.read(move |store: &Store, config: &Config, now| {
+        let id = asked(query)?.id;
+        let stories = gather::incident_stories(store, config, id, now)?.ok_or(Refused::NoSuchIncident)?;
+        download(&format!("incident-{}.csv", id.0), store, config, &stories, now)
+    });
+    answer(reader.viewer(), file.await)
+}
+
+fn download(name: &str, store: &Store, config: &Config, stories: &[Chosen], now: Time) -> Result<Response> {
+    anyhow::ensure!(stories.len() <= MOST_DOWNLOADED, Refused::TooMany { limit: MOST_DOWNLOADED });
+    let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
+    let mut bytes = Vec::new();
+    let mut rows = Csv::start(&mut bytes, &crawlers)?;
+    gather::each_chosen(store, stories, now, |story| Ok(rows.add(story)?))?;
+    rows.finish()?;
+    let disposition = format!("attachment; filename=\"{name}\"");
+    Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], bytes).into_response())
+}
+
+fn daily(store: &Store, config: &Config, now: Time) -> Result<Report> {
+    gather::report(store, config, &config.sites_named(None)?, gather::DAY, now)
+}
+
+fn data(kind: &'static str, text: Result<String>) -> Response {
+    match text {
+        Ok(text) => ([(CONTENT_TYPE, kind)], text).into_response(),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}\n")).into_response(),
+    }
+}
