@@ -5,7 +5,6 @@ pub mod server;
 
 use chrono_tz::Tz;
 
-pub use super::evidence::diagnose;
 use super::words::{span, t};
 use crate::model::poll::Answer;
 use crate::model::{Language, Time};

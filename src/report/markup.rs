@@ -6,10 +6,10 @@ mod tests;
 use std::collections::BTreeSet;
 
 use super::access::findings::{fix, title};
+use super::change::Pair;
 use super::document::{Block, Column, Fix, Section, Table};
 use super::phrases::{number, percent};
 use super::terminal::Tone;
-use super::trend::Pair;
 use super::words::t;
 use crate::model::Language;
 use crate::model::access::Fault;
@@ -47,7 +47,7 @@ impl MarkupWeeks {
             let (now, before) = (percent(self.now.share(fault)), percent(self.before.share(fault)));
             let text =
                 format!("{} {}", t!(language, "markup-spread", now = now, before = before), fix(fault, language));
-            (fault, Fix { tone: Tone::Warning, title: title(fault, language), text })
+            (fault, Fix { tone: Tone::Warning, title: title(fault, language), text, ..Fix::default() })
         };
         spread.map(as_fix).collect()
     }

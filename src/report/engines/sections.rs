@@ -7,10 +7,10 @@ use chrono_tz::Tz;
 use super::{Engines, error_words};
 use crate::model::indexing::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic, Trouble};
 use crate::model::{Language, Span};
+use crate::report::change::Pair;
 use crate::report::document::{Block, Cell, Column, Link, Section, Table, Tile};
 use crate::report::phrases::{NONE, number, percent};
 use crate::report::terminal::{Tone, shorten};
-use crate::report::trend::Pair;
 use crate::report::words::{date, moment, span, t};
 
 const SITEMAPS_SHOWN: usize = 10;
