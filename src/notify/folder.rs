@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::refusal::Refusal;
 use crate::fetch::failure::plain_cause;
+use crate::files;
 use crate::model::letter::Posted;
 use crate::store::outbox::Serial;
 
@@ -25,11 +26,14 @@ pub async fn write(folder: &Path, posted: &Posted, serial: Serial, mail: Vec<u8>
 
 /// No reader ever sees half a mail, and the file is on disk before the outbox forgets it.
 fn write_whole(folder: &Path, name: &str, mail: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
+    files::create_folder(folder)?;
     let draft = folder.join(format!(".{name}.part"));
-    let mut file = File::create(&draft)?;
-    // Deleted on any failure, such as a full disk. What a kill leaves is overwritten by the next try.
+    // A kill may have left one.
+    let _ = fs::remove_file(&draft);
+    let mut file = File::create_new(&draft)?;
+    // Deleted on any failure, such as a full disk.
     let draft = TempPath::try_from_path(draft)?;
+    files::hand_over(&file, folder);
     file.write_all(mail)?;
     file.sync_all()?;
     draft.persist(folder.join(name))?;
