@@ -6,8 +6,9 @@ use lettre::Address;
 use lettre::message::Mailbox;
 use url::{Host, Url};
 
+use super::settings::{Email, OAuth, Secret, Smtp, SmtpLogin, Tls};
 use super::table::{Field, Parsed, Result, Table};
-use super::{Email, OAuth, Secret, Smtp, SmtpLogin, Tls, sections, values};
+use super::{sections, values};
 use crate::model::Span;
 
 const MICROSOFT_SCOPE: &str = "https://outlook.office365.com/.default";
@@ -21,7 +22,7 @@ pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path, st
     Ok(Email {
         from: from.map_or_else(|| "newsmon@localhost".into(), |from| from.to_string()),
         to,
-        folder: table.read("folder", |text| values::path(text, folder))?.unwrap_or_else(|| state.join("mail")),
+        folder: table.read_path("folder", |text| values::path(text, folder))?.unwrap_or_else(|| state.join("mail")),
         smtp,
     })
 }
@@ -50,7 +51,7 @@ fn smtp(field: Field, folder: &Path) -> Result<Option<Smtp>> {
     if table.is_empty() {
         return Ok(None);
     }
-    let path = |text| values::path(text, folder);
+    let path = |text: &str| values::path(text, folder);
     let port = table.read("port", |text| values::whole(text, 1, u16::MAX))?;
     let tls = table.read("tls", tls)?.unwrap_or(if port == Some(465) { Tls::Implicit } else { Tls::Starttls });
     Ok(Some(Smtp {
@@ -63,7 +64,7 @@ fn smtp(field: Field, folder: &Path) -> Result<Option<Smtp>> {
         tls,
         timeout: table.read("timeout", values::span)?.unwrap_or(Span::seconds(30)),
         login: login(field, &table, folder)?,
-        ca_file: table.read("ca_file", path)?,
+        ca_file: table.read_path("ca_file", path)?,
         hello_name: table.read("hello_name", hello_name)?,
     }))
 }
@@ -88,7 +89,7 @@ fn login(field: Field, smtp: &Table, folder: &Path) -> Result<Option<SmtpLogin>>
 /// From the keys `NAME_env` and `NAME_file`.
 fn secret(field: Field, table: &Table, name: &str, folder: &Path) -> Result<Option<Secret>> {
     let variable = table.read(&format!("{name}_env"), values::variable)?.map(Secret::Variable);
-    let file = table.read(&format!("{name}_file"), |text| values::path(text, folder))?.map(Secret::File);
+    let file = table.read_path(&format!("{name}_file"), |text| values::path(text, folder))?.map(Secret::File);
     if variable.is_some() && file.is_some() {
         return Err(field.mistake(format!("give `{name}_env` or `{name}_file`, not both")));
     }

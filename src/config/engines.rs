@@ -21,7 +21,7 @@ pub fn search_console(field: Field, folder: &Path) -> Result<Option<SearchConsol
     if table.is_empty() {
         return Ok(None);
     }
-    let key_file = table.read("key_file", |text| match text.contains("private_key") {
+    let key_file = table.read_path("key_file", |text| match text.contains("private_key") {
         true => Err("save the key in a file of its own, and write that file's path here".into()),
         false => values::path(text, folder),
     })?;

@@ -3,12 +3,14 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use anyhow::{Result, bail};
 use chrono_tz::Tz;
 use ipnet::IpNet;
 use regex::Regex;
 use url::{Host, Origin, Url};
 
-use super::Schedule;
+use super::schedule::Schedule;
+use super::values::folded;
 use crate::model::crawler::Crawler;
 use crate::model::incident::Level;
 use crate::model::{Channel, Language, Span};
@@ -279,6 +281,17 @@ impl Default for Alerts {
 }
 
 impl Config {
+    /// The named site, or all of them. An unknown name is an error that lists the known ones.
+    pub fn sites_named(&self, name: Option<&str>) -> Result<Vec<&Site>> {
+        let Some(name) = name else { return Ok(self.sites.iter().collect()) };
+        let wanted = folded(name);
+        if let Some(site) = self.sites.iter().find(|site| folded(&site.name) == wanted) {
+            return Ok(vec![site]);
+        }
+        let known: Vec<_> = self.sites.iter().map(|site| site.name.as_str()).collect();
+        bail!("no site is named {name:?}; the config has: {}", known.join(", "))
+    }
+
     /// Where readers of an alert reach the dashboard.
     pub fn public_url(&self) -> Option<&Url> {
         self.web.as_ref()?.public_url.as_ref()

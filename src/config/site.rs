@@ -8,9 +8,10 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 use url::{Origin, Position, Url};
 
+use super::settings::{Alerts, Discover, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
 use super::values::unless_off;
-use super::{Alerts, Discover, Site, Source, email, engines, sections, values};
+use super::{email, engines, sections, values};
 use crate::model::visit::format::LogFormat;
 use crate::model::{Channel, Span};
 
@@ -33,7 +34,7 @@ pub struct Limits {
 impl Limits {
     pub fn overridden(&self, parent: &Table) -> Result<Self> {
         let (table, usual) = (parent.section("alerts", &sections::ALERTS)?, self.alerts);
-        let reminder = |text| unless_off(text, values::span);
+        let reminder = |text: &str| unless_off(text, values::span);
         let alerts = Alerts {
             failures: table.read("failures", |text| values::whole(text, 1, 1000))?.map_or(usual.failures, u32::from),
             missing_after: table.read("missing_after", values::span)?.unwrap_or(usual.missing_after),
@@ -63,7 +64,7 @@ pub fn site(field: Field, shared: &Shared) -> Result<Site> {
         ));
     }
     let to = table.words("to", email::address)?;
-    let log = |field: Field| field.read(|text| values::path(text, shared.folder));
+    let log = |field: Field| field.read_path(|text| values::path(text, shared.folder));
     Ok(Site {
         name: table.read("name", values::text)?.unwrap_or_else(|| readable_host(&url)),
         interval: table.read("interval", |text| values::span_from(text, Span::seconds(1)))?.unwrap_or(Span::minutes(2)),

@@ -1,5 +1,7 @@
 //! Reading keys and lists out of the tree, with mistakes that name the key.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::sections::{self, Section};
 use super::yaml::{Mistake, Node, Value};
 
@@ -28,7 +30,13 @@ impl<'a> Field<'a> {
         matches!(self.node.value, Value::Text(_))
     }
 
-    pub fn read<T>(self, parse: impl FnOnce(&'a str) -> Parsed<T>) -> Result<T> {
+    /// With the decomposed Hangul of a Mac composed, as sites write it.
+    pub fn read<T>(self, parse: impl FnOnce(&str) -> Parsed<T>) -> Result<T> {
+        self.read_path(|text| parse(&text.nfc().collect::<String>()))
+    }
+
+    /// As it was written, since a file's name is its bytes.
+    pub fn read_path<T>(self, parse: impl FnOnce(&str) -> Parsed<T>) -> Result<T> {
         match &self.node.value {
             Value::Text(text) if text.starts_with(['“', '”', '‘', '’']) && text.ends_with(['“', '”', '‘', '’']) => {
                 Err(self.mistake("these quotes would become part of the value"))
@@ -65,7 +73,7 @@ impl<'a> Field<'a> {
         let mut fields: Vec<Field> = Vec::new();
         let mut merged = Vec::new();
         for (name, value) in self.pairs()? {
-            let written = name.read(Ok)?;
+            let written = name.read(|text| Ok(text.to_owned()))?;
             if written == "<<" {
                 for other in value.items() {
                     merged.extend(other.table(section)?.0);
@@ -73,7 +81,7 @@ impl<'a> Field<'a> {
                 continue;
             }
             let key = section.keys.iter().find(|key| **key == written);
-            let key = *key.ok_or_else(|| name.node.mistake(unknown_key(written, section)))?;
+            let key = *key.ok_or_else(|| name.node.mistake(unknown_key(&written, section)))?;
             if fields.iter().any(|field| field.key == key) {
                 return Err(name.node.mistake(format!("`{key}` is given twice {}; keep one", section.place)));
             }
@@ -100,8 +108,12 @@ impl<'a> Table<'a> {
         self.0.iter().find(|field| field.key == key).filter(|field| !matches!(field.node.value, Value::Empty)).copied()
     }
 
-    pub fn read<T>(&self, key: &str, parse: impl FnOnce(&'a str) -> Parsed<T>) -> Result<Option<T>> {
+    pub fn read<T>(&self, key: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Result<Option<T>> {
         self.get(key).map(|field| field.read(parse)).transpose()
+    }
+
+    pub fn read_path<T>(&self, key: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Result<Option<T>> {
+        self.get(key).map(|field| field.read_path(parse)).transpose()
     }
 
     pub fn section(&self, key: &str, section: &Section) -> Result<Table<'a>> {

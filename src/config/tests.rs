@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::yaml::{Node, Value};
 use super::*;
@@ -9,6 +10,12 @@ const EXAMPLE: &str = include_str!("../../config.example.yaml");
 
 fn parse(text: &str) -> Config {
     Config::parse(text, Path::new("/srv/watch/newsmon.yaml")).unwrap()
+}
+
+fn load(bytes: &[u8]) -> anyhow::Result<Config> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, bytes)?;
+    Config::load(file.path())
 }
 
 fn refusal(text: &str) -> String {
@@ -256,10 +263,50 @@ fn every_way_of_saving_reads_alike() {
         wide(&clean, u16::to_be_bytes),
         encoding_rs::EUC_KR.encode(&windows).0.into_owned(),
     ] {
-        assert_eq!(format!("{:?}", parse(&encoding::decode(&bytes).unwrap())), format!("{:?}", parse(&clean)));
+        assert_eq!(format!("{:?}", load(&bytes).unwrap().sites), format!("{:?}", parse(&clean).sites));
     }
-    assert_eq!(encoding::decode(b"name: M\xe9tro").unwrap(), "name: Métro");
-    assert_eq!(encoding::decode(&[clean.as_bytes(), b"# \xff\n"].concat()).unwrap_err().line, Some(5));
+    assert!(
+        load(&[clean.as_bytes(), b"# \xff\n"].concat()).unwrap_err().to_string().contains("line 5: some characters")
+    );
+}
+
+#[test]
+fn one_word_is_enough_to_tell_korean_from_western_text() {
+    let korean = ["정치", "사회", "한겨레", "똠방 일보", "IT 과학", "경제·산업", "뉴스1", "서울신문"];
+    let western = [
+        "Métro",
+        "Ärzteblatt",
+        "Süddeutsche",
+        "L’Équipe",
+        "El País",
+        "Informação",
+        "Zürich – Süd",
+        "Ça va",
+        "À la une",
+        "Þjóð",
+    ];
+    let mut misread = Vec::new();
+    for (encoding, names) in [(encoding_rs::EUC_KR, &korean[..]), (encoding_rs::WINDOWS_1252, &western)] {
+        for name in names {
+            let read = load(&encoding.encode(&format!("{SITE}    name: {name}\n")).0).unwrap().sites.remove(0).name;
+            misread.extend((read != *name).then_some((name, read)));
+        }
+    }
+    assert_eq!(misread, []);
+}
+
+#[test]
+fn a_path_keeps_its_bytes_while_names_and_addresses_are_composed() {
+    let word = "\u{1112}\u{1161}\u{11ab}";
+    let config = parse(&format!(
+        "{SITE}    name: {word}\n    categories: /{word}\n    access_logs: {word}\ndatabase: {word}\nbrowser: ./{word}\n\
+         email: {{folder: {word}, smtp: {{host: a, ca_file: {word}}}}}\nsearch_console: {{key_file: {word}}}"
+    ));
+    let (site, path) = (&config.sites[0], Path::new("/srv/watch").join(word));
+    assert_eq!((site.name.as_str(), site.sources[0].url.path()), ("한", "/%ED%95%9C"));
+    let (authority, key) = (config.email.smtp.unwrap().ca_file.unwrap(), config.search_console.unwrap().key_file);
+    assert_eq!([&config.database, &config.email.folder, &site.access_logs[0], &authority, &key], [&path; 5]);
+    assert_eq!(config.browser, Browser::At(path));
 }
 
 #[test]

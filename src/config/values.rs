@@ -95,6 +95,12 @@ pub fn zone(text: &str) -> Parsed<Tz> {
     })
 }
 
+/// The system's time zone, or UTC.
+pub fn system_zone() -> Tz {
+    let chosen = std::env::var("TZ").ok().and_then(|name| name.trim_start_matches(':').parse().ok());
+    chosen.or_else(|| iana_time_zone::get_timezone().ok()?.parse().ok()).unwrap_or(chrono_tz::UTC)
+}
+
 pub fn language(text: &str) -> Parsed<Language> {
     match text.to_lowercase().split(['-', '_']).next() {
         Some("en" | "english") => Ok(Language::En),

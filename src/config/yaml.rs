@@ -5,10 +5,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::iter::from_fn;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::Fault;
+/// What is wrong with the file, and where.
+#[derive(Debug)]
+pub struct Fault {
+    pub line: Option<usize>,
+    pub message: String,
+}
 
 #[derive(Debug)]
 pub struct Node {
@@ -29,7 +35,7 @@ pub enum Value {
 #[derive(Debug)]
 pub struct Mistake {
     node: usize,
-    pub message: String,
+    message: String,
 }
 
 impl Node {
@@ -39,7 +45,7 @@ impl Node {
 }
 
 impl Mistake {
-    pub(super) fn locate(self, text: &str) -> Fault {
+    pub fn locate(self, text: &str) -> Fault {
         let stopped = Walk { stop_at: Some(self.node), ..Walk::default() }.over(text).err();
         let line = stopped.and_then(|error| error.location()).map(|place| place.line());
         let hint = line.and_then(|line| lookalike(text.lines().nth(line - 1)?));
@@ -48,8 +54,10 @@ impl Mistake {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Node, Fault> {
-    refuse_deep_nesting(text)?;
+pub fn parse(text: &str) -> Result<Node, Fault> {
+    if let Some(index) = too_deep(text) {
+        return Err(Fault { line: Some(index + 1), message: "too many brackets are left open".into() });
+    }
     let first = Walk::default();
     let root = first.over(text).map_err(|error| explain(&error, text))?;
     let verbatim = first.converted.into_inner();
@@ -61,21 +69,14 @@ pub(super) fn parse(text: &str) -> Result<Node, Fault> {
 }
 
 /// The scanner's time grows with the square of the nesting, before any limit of its own applies.
-fn refuse_deep_nesting(text: &str) -> Result<(), Fault> {
+/// A config needs five levels.
+fn too_deep(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
-    for (index, line) in text.lines().enumerate() {
-        for byte in line.bytes() {
-            match byte {
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            if depth > 200 {
-                return Err(Fault { line: Some(index + 1), message: "too many brackets are left open".into() });
-            }
-        }
-    }
-    Ok(())
+    let mut sinks = |c: char| {
+        depth = (depth + usize::from("[{".contains(c))).saturating_sub(usize::from("]}".contains(c)));
+        depth > 200
+    };
+    text.lines().position(|line| line.chars().any(&mut sinks))
 }
 
 /// Puts the parser's complaint in plain words. Its own text is left out, since it can quote a value.
@@ -169,13 +170,12 @@ impl<'de> DeserializeSeed<'de> for &Walk {
 
     fn deserialize<D: de::Deserializer<'de>>(self, from: D) -> Result<Node, D::Error> {
         let number = self.met.replace(self.met.get() + 1);
-        let visit = Visit { walk: self, number };
         let value = if self.stop_at == Some(number) {
             from.deserialize_any(Stop)
         } else if self.verbatim.binary_search(&number).is_ok() {
-            from.deserialize_str(visit)
+            from.deserialize_str(self)
         } else {
-            from.deserialize_any(visit)
+            from.deserialize_any(self)
         };
         Ok(Node { number, value: value? })
     }
@@ -192,21 +192,16 @@ impl Visitor<'_> for Stop {
     }
 }
 
-struct Visit<'a> {
-    walk: &'a Walk,
-    number: usize,
-}
-
 macro_rules! converted {
     ($($method:ident: $kind:ty),*) => {$(
         fn $method<E>(self, _: $kind) -> Result<Value, E> {
-            self.walk.converted.borrow_mut().push(self.number);
+            self.converted.borrow_mut().push(self.met.get() - 1);
             Ok(Value::Empty)
         }
     )*};
 }
 
-impl<'de> Visitor<'de> for Visit<'_> {
+impl<'de> Visitor<'de> for &Walk {
     type Value = Value;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -229,18 +224,10 @@ impl<'de> Visitor<'de> for Visit<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut from: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = from.next_element_seed(self.walk)? {
-            items.push(item);
-        }
-        Ok(Value::List(items))
+        from_fn(|| from.next_element_seed(self).transpose()).collect::<Result<_, _>>().map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some(entry) = from.next_entry_seed(self.walk, self.walk)? {
-            entries.push(entry);
-        }
-        Ok(Value::Map(entries))
+        from_fn(|| from.next_entry_seed(self, self).transpose()).collect::<Result<_, _>>().map(Value::Map)
     }
 }

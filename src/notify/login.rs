@@ -19,10 +19,11 @@ pub fn secret(login: &SmtpLogin) -> Result<String, String> {
         Secret::Variable(name) => (std::env::var(name).ok(), format!("the environment variable {name}")),
         Secret::File(path) => {
             let unreadable = |error| format!("cannot read the {what} in {}: {}", path.display(), plain_cause(&error));
-            (Some(std::fs::read_to_string(path).map_err(unreadable)?), path.display().to_string())
+            let bytes = std::fs::read(path).map_err(unreadable)?;
+            (Some(crate::text::decode(&bytes, [], None).text.into_owned()), path.display().to_string())
         }
     };
-    let secret = text.as_deref().unwrap_or_default().trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+    let secret = text.as_deref().unwrap_or_default().trim_end_matches(['\r', '\n']);
     if secret.is_empty() { Err(format!("there is no {what}; put it in {place}")) } else { Ok(secret.into()) }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::schedule::Schedule;
+use super::settings::{Browser, Config, Crawlers, Http, Location, Site, Web};
 use super::table::{Field, Parsed, Result, Table};
 use super::values::unless_off;
 use super::yaml::{Node, Value};
-use super::{
-    Browser, Config, Crawlers, Http, Location, Schedule, Site, Web, email, engines, sections, site, values, webhooks,
-};
+use super::{email, engines, sections, site, values, webhooks};
 use crate::model::Span;
 use crate::model::crawler::Crawler;
 
@@ -20,8 +20,8 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
         return Err(root.mistake(NO_SITES));
     }
     let top = Field { key: "the config", node: root }.table(&sections::TOP)?;
-    let path = |text| values::path(text, folder);
-    let timezone = top.read("timezone", values::zone)?.unwrap_or_else(super::system_zone);
+    let path = |text: &str| values::path(text, folder);
+    let timezone = top.read("timezone", values::zone)?.unwrap_or_else(values::system_zone);
     let mail = top.section("email", &sections::EMAIL)?;
     let shared = site::Shared {
         folder,
@@ -35,7 +35,7 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
     let state = if folder == Path::new("/etc/newsmon") { Path::new("/var/lib/newsmon") } else { folder };
     Ok(Config {
         fingerprint,
-        database: top.read("database", path)?.unwrap_or_else(|| state.join("newsmon.db")),
+        database: top.read_path("database", path)?.unwrap_or_else(|| state.join("newsmon.db")),
         timezone,
         language: top.read("language", values::language)?.unwrap_or_default(),
         retention: top.read("retention", |text| values::span_from(text, Span::days(1)))?.unwrap_or(Span::days(400)),
@@ -45,7 +45,7 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
         heartbeat: top.read("heartbeat", |text| unless_off(text, values::url))?.flatten(),
         digest: digest(&top, root)?,
         web: web(&top)?,
-        browser: top.read("browser", |text| browser(text, folder))?.unwrap_or(Browser::Auto),
+        browser: top.read_path("browser", |text| browser(text, folder))?.unwrap_or(Browser::Auto),
         crawlers: crawlers(&top.section("crawlers", &sections::CRAWLERS)?, folder)?,
         search_console: top.get("search_console").map_or(Ok(None), |field| engines::search_console(field, folder))?,
         sites,
@@ -130,7 +130,7 @@ fn crawlers(table: &Table, folder: &Path) -> Result<Crawlers> {
         for (name, places) in field.pairs()? {
             let crawler = name.read(values::crawler)?;
             for place in places.items() {
-                lists.push((crawler, place.read(location)?));
+                lists.push((crawler, place.read_path(location)?));
             }
         }
         Ok(lists)
