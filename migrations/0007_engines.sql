@@ -9,11 +9,13 @@ CREATE TABLE index_sample (
     article_id INTEGER PRIMARY KEY,
     site_id INTEGER NOT NULL,
     seen INTEGER NOT NULL,               -- the article's first_seen
+    property TEXT NOT NULL,              -- sites that share one share its budget
     chosen INTEGER NOT NULL,
     inspections INTEGER NOT NULL DEFAULT 0,
     due INTEGER                          -- NULL when nothing more will be asked
 );
 CREATE INDEX sample_by_time ON index_sample (site_id, seen);
+CREATE INDEX sample_by_property ON index_sample (property, seen);
 CREATE INDEX sample_by_due ON index_sample (site_id, due) WHERE due IS NOT NULL;
 
 -- The last day's requests, which count against a property's quota whatever came of them.

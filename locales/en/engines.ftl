@@ -15,6 +15,7 @@ engines-sign-in = Google refuses the sign-in of { $account }: { $message }. The 
 engines-api-off = The Google Search Console API is not enabled in the key's project. Enable it, and wait a few minutes: { $page }
 engines-no-property = The account has no property for { $wanted }. In Search Console, open the property's Settings > Users and permissions, and add { $account } with Full permission.
 engines-other-properties = It has only: { $names }.
+engines-other-property = The property { $property } does not cover { $site }. Correct the site's `property` in the config, or add the account to a property that does.
 engines-denied = Google denies access to { $property }. In Search Console, open that property's Settings > Users and permissions, and give { $account } Full permission.
 engines-quota = Google's quota is used up. newsmon waits and tries again. If another tool inspects the same property, lower `inspections_per_day`.
 engines-budget-spent = The `inspections_per_day` of the last 24 hours are used up. Try again later.
@@ -104,6 +105,7 @@ engines-reason =
        *[other] { $count } stories: { $meaning }.
     }
 engines-pages-sound = newsmon itself found { $count } of the missing stories listed, reachable and open to search engines.
+engines-pages-faulty = newsmon itself found a fault on { $count } of the missing stories: { $fault }.
 engines-pages-unchecked = newsmon saw { $count } of the missing stories listed, but has not checked their pages.
 engines-incident-sample = These stories are a sample, since the site publishes more than `inspections_per_day` covers.
 engines-example = published { $out }, listed within { $listed }, not crawled
@@ -117,3 +119,16 @@ engines-cause-pages = The cause is on the site: Google cannot fetch these pages.
 engines-cause-unclear = Google names no fault, but newsmon did not find most of these pages sound. Run `newsmon explain` on one of them before blaming Google.
 engines-cause-passed-over = Nothing points to a technical fault on the site: Google fetches the pages and leaves them out. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Manual actions and Security issues in Search Console.
 engines-cause-not-crawled = newsmon finds these stories listed and sound, but Google has not come for them. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Settings > Crawl stats in Search Console: a firewall may be stopping Googlebot.
+
+## test-google
+
+engines-test-off = Search Console is not set up. Make a service account's JSON key in Google Cloud, and name it as `search_console.key_file` in the config. docs/engines.md has the five steps.
+engines-test-ok = [OK]
+engines-test-fails = [FAILED]
+engines-test-key = Key file
+engines-test-sign-in = Sign-in
+engines-test-signed-in = Google accepts the key.
+engines-test-property = Property of { $site }
+engines-test-inspection = Inspection for { $site }
+engines-test-failed = Search Console does not work yet. Failed: { $steps }
+engines-test-works = Search Console works. newsmon asks about each new story 30 minutes after it comes out.

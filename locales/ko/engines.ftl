@@ -15,6 +15,7 @@ engines-sign-in = Google이 { $account } 계정의 로그인을 거부합니다(
 engines-api-off = 키가 속한 프로젝트에서 Google Search Console API가 사용 설정되지 않았습니다. 사용 설정한 뒤 몇 분 기다리세요: { $page }
 engines-no-property = 이 계정으로 볼 수 있는 { $wanted } 속성이 없습니다. Search Console에서 해당 속성의 설정 > 사용자 및 권한을 열고 { $account } 주소를 전체 권한으로 추가하세요.
 engines-other-properties = 현재 볼 수 있는 속성: { $names }.
+engines-other-property = { $property } 속성에는 { $site } 주소가 포함되지 않습니다. 설정에서 사이트의 `property`를 고치거나, 이 주소를 포함하는 속성에 계정을 추가하세요.
 engines-denied = Google이 { $property } 속성에 대한 접근을 거부합니다. Search Console에서 해당 속성의 설정 > 사용자 및 권한을 열고 { $account } 주소에 전체 권한을 주세요.
 engines-quota = Google의 조회 한도를 다 썼습니다. newsmon이 기다렸다가 다시 시도합니다. 다른 도구도 같은 속성을 검사한다면 `inspections_per_day`를 낮추세요.
 engines-budget-spent = 최근 24시간의 `inspections_per_day`를 다 썼습니다. 나중에 다시 시도하세요.
@@ -92,6 +93,7 @@ engines-incident = 새 기사 { $asked }건 중 { $indexed }건만 Google에 색
 engines-reason-worded = Google의 답 { $count }건: "{ $words }". { $meaning }.
 engines-reason = { $count }건: { $meaning }.
 engines-pages-sound = 색인되지 않은 기사 중 { $count }건은 newsmon이 직접 확인했을 때 목록에 있었고, 정상적으로 열렸으며, 검색엔진을 막지 않았습니다.
+engines-pages-faulty = 색인되지 않은 기사 중 { $count }건에서 newsmon이 직접 문제를 발견했습니다: { $fault }.
 engines-pages-unchecked = 색인되지 않은 기사 중 { $count }건은 목록에서 보았지만 페이지는 확인하지 못했습니다.
 engines-incident-sample = 발행량이 `inspections_per_day` 한도보다 많아 표본만 조회했습니다.
 engines-example = { $out } 발행, { $listed } 안에 목록 노출, 수집 안 됨
@@ -105,3 +107,16 @@ engines-cause-pages = 사이트 쪽 문제입니다. Google이 이 페이지들�
 engines-cause-unclear = Google은 문제를 지목하지 않았지만, newsmon도 이 페이지들 대부분이 정상임을 확인하지 못했습니다. 먼저 기사 하나를 `newsmon explain`으로 확인하세요.
 engines-cause-passed-over = 사이트의 기술적 문제는 보이지 않습니다. Google이 페이지를 수집하고도 색인에 넣지 않고 있습니다. https://status.search.google.com/ 에서 Google 장애 여부를 보고, 장애가 없다면 Search Console의 직접 조치와 보안 문제를 확인하세요.
 engines-cause-not-crawled = 기사는 목록에 있고 정상이지만 Google이 수집하러 오지 않았습니다. https://status.search.google.com/ 에서 Google 장애 여부를 보고, 장애가 없다면 Search Console의 설정 > 크롤링 통계를 확인하세요. 방화벽이 Googlebot을 막고 있을 수 있습니다.
+
+## test-google
+
+engines-test-off = Search Console이 설정되지 않았습니다. Google Cloud에서 서비스 계정의 JSON 키를 만들고 설정의 `search_console.key_file`에 적으세요. 다섯 단계의 안내는 docs/engines.md에 있습니다.
+engines-test-ok = [정상]
+engines-test-fails = [실패]
+engines-test-key = 키 파일
+engines-test-sign-in = 로그인
+engines-test-signed-in = Google이 키를 인정했습니다.
+engines-test-property = { $site }의 속성
+engines-test-inspection = { $site }의 URL 검사
+engines-test-failed = Search Console 연결이 아직 되지 않습니다. 실패한 단계: { $steps }
+engines-test-works = Search Console 연결이 정상입니다. 새 기사는 발행 30분 후부터 조회합니다.

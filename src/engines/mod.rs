@@ -1,33 +1,10 @@
-//! Search Console and IndexNow.
+//! Search Console and IndexNow: two side jobs, each off until it is configured.
 
-use anyhow::Result;
-use futures_util::future::BoxFuture;
+mod console;
+mod google;
+mod indexnow;
+mod on_demand;
 
-use crate::job::{Outcome, SideJob, Turn};
-use crate::model::job::Job;
-
-#[derive(Default)]
-pub struct SearchConsole {}
-
-impl SideJob for SearchConsole {
-    fn job(&self) -> Job {
-        Job::SearchConsole
-    }
-
-    fn run<'a>(&'a self, _turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
-        Box::pin(async { Ok(None) })
-    }
-}
-
-#[derive(Default)]
-pub struct IndexNow {}
-
-impl SideJob for IndexNow {
-    fn job(&self) -> Job {
-        Job::IndexNow
-    }
-
-    fn run<'a>(&'a self, _turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
-        Box::pin(async { Ok(None) })
-    }
-}
+pub use self::console::SearchConsole;
+pub use self::indexnow::IndexNow;
+pub use self::on_demand::{Inquiry, ask_at_once};

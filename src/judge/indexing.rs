@@ -1,1 +1,11 @@
-//! When to ask Google, and `not-indexed`.
+//! When to ask Google about which stories, and whether its answers are far worse than usual.
+
+mod alarm;
+mod evidence;
+pub mod plan;
+#[cfg(test)]
+mod tests;
+mod usual;
+
+pub use self::alarm::{Assessment, assess, judged_from};
+pub use self::evidence::{Fall, explaining};

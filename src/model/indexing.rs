@@ -9,10 +9,16 @@ use serde::{Deserialize, Serialize};
 pub use self::figures::{
     GoogleReport, IndexFigures, IndexNowReport, MarkupCounts, SubmittedSitemap, Surface, Traffic, Visits,
 };
-pub use self::state::{AGES, ConsoleState, IndexNowState, Rate, Usual};
+pub use self::state::{ConsoleState, IndexNowState, Rate, Usual};
 pub use self::trouble::{EngineError, KeyProblem, Trouble};
+use super::access::Fault;
 use super::kind::Kind;
-use super::{ArticleId, Time};
+use super::{ArticleId, Span, Time};
+
+/// The ages at which Google is asked about a story, until it is indexed. Most news is indexed by
+/// the first or the second, and after three days it is no longer news.
+pub const AGES: [Span; 7] =
+    [Span::minutes(30), Span::hours(1), Span::hours(2), Span::hours(4), Span::hours(8), Span::days(1), Span::days(3)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -158,6 +164,8 @@ pub struct Unindexed {
     pub came_out: Time,
     pub first_seen: Time,
     pub last_crawl: Option<Time>,
+    /// What newsmon's own check found wrong with its page.
+    pub fault: Option<Fault>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -165,4 +173,5 @@ pub struct Unindexed {
 pub struct PageCounts {
     pub sound: u32,
     pub unchecked: u32,
+    pub faulty: Vec<(Fault, u32)>,
 }

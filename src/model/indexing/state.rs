@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::AGES;
 use super::figures::{SubmittedSitemap, Traffic};
 use super::trouble::Trouble;
-use crate::model::{Span, Time};
-
-/// The ages at which Google is asked about a story, until it is indexed. Most news is indexed by
-/// the first or the second, and after three days it is no longer news.
-pub const AGES: [Span; 7] =
-    [Span::minutes(30), Span::hours(1), Span::hours(2), Span::hours(4), Span::hours(8), Span::days(1), Span::days(3)];
+use crate::model::Time;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -29,6 +29,11 @@ pub enum EngineError {
         wanted: String,
         others: Vec<String>,
     },
+    /// The property does not cover this address.
+    OtherProperty {
+        property: String,
+        site: String,
+    },
     Denied {
         account: String,
         property: String,

@@ -4,6 +4,7 @@ use super::story::obstacle_words;
 use crate::model::Language;
 use crate::model::incident::Incident;
 use crate::model::indexing::{GoogleReason, NotIndexed, Obstacle, Unindexed};
+use crate::report::access::findings::title;
 use crate::report::diagnosis::{Diagnosis, Mention, Setting};
 use crate::report::phrases::kind_name;
 use crate::report::words::{moment, span, t};
@@ -13,6 +14,12 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Settin
     let NotIndexed { asked, indexed, expected, pages, .. } = evidence;
     let mut lines: Vec<_> = evidence.reasons.iter().map(|reason| reason_line(reason, language)).collect();
     lines.extend((pages.sound > 0).then(|| t!(language, "engines-pages-sound", count = pages.sound)));
+    lines.extend(
+        pages
+            .faulty
+            .iter()
+            .map(|(fault, count)| t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language))),
+    );
     lines.extend((pages.unchecked > 0).then(|| t!(language, "engines-pages-unchecked", count = pages.unchecked)));
     lines.extend(evidence.sample.then(|| t!(language, "engines-incident-sample")));
     Diagnosis {
@@ -38,6 +45,7 @@ fn mention(story: &Unindexed, Setting { language, zone, .. }: Setting) -> Mentio
         Some(crawled) => t!(language, "engines-example-crawled", out = out, listed = listed, crawled = crawled),
         None => t!(language, "engines-example", out = out, listed = listed),
     };
+    let note = story.fault.map_or(note.clone(), |fault| format!("{note}; {}", title(fault, language)));
     Mention { title: story.title.clone().unwrap_or_else(|| story.url.clone()), url: story.url.clone(), note }
 }
 

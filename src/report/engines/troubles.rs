@@ -31,6 +31,9 @@ pub fn error_words(error: &EngineError, language: Language) -> String {
                 false => format!("{words} {}", t!(language, "engines-other-properties", names = names)),
             }
         }
+        EngineError::OtherProperty { property, site } => {
+            t!(language, "engines-other-property", property = property, site = site)
+        }
         EngineError::Denied { account, property } => {
             t!(language, "engines-denied", account = account, property = property)
         }

@@ -9,7 +9,7 @@ use crate::model::article::Article;
 use crate::model::indexing::{IndexStatus, Inspected, Inspection};
 use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
-use crate::store::articles::{ARTICLE, article};
+use crate::store::articles::{ARTICLE, IS_STORY, article};
 use crate::store::columns::Packed;
 
 const NEW_IN_SAMPLE: &str = "index_sample s CROSS JOIN articles ON articles.id = s.article_id AND arrival = 0";
@@ -35,7 +35,7 @@ impl Store {
         );
         self.all(&sql, params![site, period.start, period.end], |row| {
             let (id, published, first_seen, Packed(status)): (_, Option<Time>, _, _) = row.try_into()?;
-            Ok(Inspected { id, came_out: published.unwrap_or(first_seen), first_seen, status })
+            Ok(Inspected { id, came_out: published.unwrap_or(first_seen).min(first_seen), first_seen, status })
         })
     }
 
@@ -55,22 +55,29 @@ impl Store {
     }
 
     /// A story with no `due` time is left out.
-    pub fn add_to_sample(&self, site: SiteId, article: &Article, due: Option<Time>) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO index_sample (article_id, site_id, seen, chosen, due) VALUES (?, ?, ?, ?, ?)";
-        self.run(sql, params![article.id, site, article.first_seen, due.is_some(), due]).map(drop)
+    pub fn add_to_sample(&self, site: SiteId, property: &str, article: &Article, due: Option<Time>) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO index_sample (article_id, site_id, seen, property, chosen, due) VALUES (?, ?, ?, ?, ?, ?)";
+        self.run(sql, params![article.id, site, article.first_seen, property, due.is_some(), due]).map(drop)
     }
 
-    /// How many stories came up for the sample from `from` on.
-    pub fn offered_to_sample(&self, site: SiteId, from: Time) -> Result<u32> {
-        let sql = "SELECT count(*) FROM index_sample WHERE site_id = ? AND seen >= ?";
-        Ok(self.first(sql, params![site, from], |row| row.get(0))?.unwrap_or(0))
+    /// How many of the property's stories came up for the sample from `from` on.
+    pub fn offered_to_sample(&self, property: &str, from: Time) -> Result<u32> {
+        let sql = "SELECT count(*) FROM index_sample WHERE property = ? AND seen >= ?";
+        Ok(self.first(sql, params![property, from], |row| row.get(0))?.unwrap_or(0))
     }
 
-    /// The chosen stories first seen in `period`, and the inspections that they have taken.
-    pub fn sample_cost(&self, site: SiteId, period: Range<Time>) -> Result<(u32, u32)> {
+    /// The property's inspected stories that were first seen in `period`, and the inspections that they have taken.
+    pub fn sample_cost(&self, property: &str, period: Range<Time>) -> Result<(u32, u32)> {
         let sql = "SELECT count(*), coalesce(sum(inspections), 0) FROM index_sample
-                   WHERE site_id = ? AND seen >= ? AND seen < ? AND inspections > 0";
-        Ok(self.first(sql, params![site, period.start, period.end], |row| row.try_into())?.unwrap_or_default())
+                   WHERE property = ? AND seen >= ? AND seen < ? AND inspections > 0";
+        Ok(self.first(sql, params![property, period.start, period.end], |row| row.try_into())?.unwrap_or_default())
+    }
+
+    /// The addresses of a few of the newest stories.
+    pub fn newest_addresses(&self, site: SiteId) -> Result<Vec<String>> {
+        let sql =
+            format!("SELECT url FROM articles WHERE site_id = ? AND {IS_STORY} ORDER BY first_seen DESC LIMIT 20");
+        self.all(&sql, [site], |row| row.get(0))
     }
 
     /// Longest due first.

@@ -1,0 +1,106 @@
+//! The stories that are followed, and the budget for asking about them.
+
+use anyhow::Result;
+use url::Url;
+
+use crate::engines::google::{Refusal, covers};
+use crate::judge::indexing::plan::{self, Demand};
+use crate::model::article::Article;
+use crate::model::indexing::{AGES, Inspection};
+use crate::model::{ArticleId, SiteId, Span, Time};
+use crate::store::Store;
+
+/// After a pause, older stories are not taken up: their first checks would come too late to tell anything.
+const TAKEN_UP_WITHIN: Span = Span::hours(6);
+/// An inspection that the budget had no room for in this time is given up.
+const OVERDUE: Span = Span::days(1);
+/// What a story costs is measured on those that have had their first three checks, over a few days.
+const COST_MEASURED: std::ops::Range<Span> = AGES[2]..Span::days(4);
+
+#[derive(Clone)]
+pub struct Sample {
+    pub site: SiteId,
+    pub property: String,
+    pub budget: u32,
+}
+
+pub struct Followed {
+    id: ArticleId,
+    pub url: Url,
+    came_out: Time,
+}
+
+impl Sample {
+    /// Takes up the stories that are new since the job `began`, and gives those to ask about now, in order.
+    pub fn due(&self, store: &Store, began: Time, now: Time) -> Result<Vec<Followed>> {
+        let mut new = store.not_yet_sampled(self.site, began.max(now - TAKEN_UP_WITHIN))?;
+        new.retain(|article| self.followed(article).is_some());
+        if !new.is_empty() {
+            store.write(|| self.take_up(store, &new, now - began, now))?;
+        }
+        let mut due = self.waiting(store, now)?;
+        due.sort_by_key(|story| plan::can_wait(story.came_out, now));
+        Ok(due)
+    }
+
+    fn waiting(&self, store: &Store, now: Time) -> Result<Vec<Followed>> {
+        Ok(store.due_for_inspection(self.site, now)?.iter().filter_map(|article| self.followed(article)).collect())
+    }
+
+    /// Google would refuse an address outside the property.
+    fn followed(&self, article: &Article) -> Option<Followed> {
+        let url = article.url.parse().ok().filter(|url| covers(&self.property, url))?;
+        Some(Followed { id: article.id, url, came_out: came_out(article) })
+    }
+
+    fn take_up(&self, store: &Store, new: &[Article], watched: Span, now: Time) -> Result<()> {
+        store.drop_overdue_inspections(self.site, now - OVERDUE)?;
+        let property = &self.property;
+        let (followed, inspections) =
+            store.sample_cost(property, now - COST_MEASURED.end..now - COST_MEASURED.start)?;
+        let stories = store.offered_to_sample(property, now - Span::days(1))? + new.len() as u32;
+        let strained = self.waiting(store, now)?.len() > self.allowance(store, now)?;
+        let share = Demand { stories, watched, followed, inspections, strained }.sample_share(self.budget);
+        new.iter().try_for_each(|article| {
+            let due = plan::is_chosen(article.id, share).then(|| plan::first_due(came_out(article)));
+            store.add_to_sample(self.site, property, article, due)
+        })
+    }
+
+    fn allowance(&self, store: &Store, now: Time) -> Result<usize> {
+        Ok(plan::allowance(&store.inspections_spent(&self.property, now)?, self.budget, now))
+    }
+
+    /// Takes up to `wanted` inspections from the budget, and says how many it got.
+    pub fn spend(&self, store: &Store, wanted: usize, now: Time) -> Result<usize> {
+        store.write(|| {
+            let allowed = wanted.min(self.allowance(store, now)?);
+            store.spend_inspections(&self.property, allowed, now).map(|()| allowed)
+        })
+    }
+}
+
+/// A date in the future must not put off the first check.
+fn came_out(article: &Article) -> Time {
+    article.came_out().min(article.first_seen)
+}
+
+/// Stores the answers, and plans each story's next inspection.
+pub fn record(
+    store: &Store,
+    mut answers: impl Iterator<Item = (Followed, Result<Inspection, Refusal>)>,
+    now: Time,
+) -> Result<()> {
+    store.write(|| {
+        answers.try_for_each(|(story, answer)| {
+            let due = match answer {
+                Ok(answer) => match store.add_inspection(story.id, answer, now)?.is_indexed() {
+                    true => None,
+                    false => plan::next_due(story.came_out, now),
+                },
+                Err(_) => plan::retry_due(story.came_out, now),
+            };
+            store.plan_inspection(story.id, due)
+        })
+    })
+}

@@ -1,0 +1,38 @@
+//! Loads what the rule for `not-indexed` needs, and asks it.
+
+use anyhow::Result;
+
+use crate::judge::indexing::{Assessment, Fall, assess, explaining, judged_from};
+use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
+use crate::model::indexing::{AGES, Inspected, Usual};
+use crate::model::{SiteId, Span, Time};
+use crate::store::Store;
+
+/// How long a mended fault still accounts for missing stories, while Google catches up.
+const CATCHING_UP: Span = Span::hours(3);
+
+pub fn of_site(store: &Store, site: SiteId, sources: usize, usual: &mut Usual, now: Time) -> Result<Option<Verdict>> {
+    let incidents = store.incidents_since(site, now - CATCHING_UP)?;
+    let open = incidents.iter().find(|incident| incident.kind == Kind::NotIndexed && incident.resolved.is_none());
+    let end = now + Span::seconds(1);
+    let recent = store.inspected(site, judged_from(usual, now)..end)?;
+    let (stories, expected) = match assess(usual, &recent, open.map(|incident| incident.since), now) {
+        Assessment::Unknown => return Ok(None),
+        Assessment::AsUsual => return Ok(Some(Verdict::right(None, Kind::NotIndexed))),
+        Assessment::Fallen { stories, expected } => (stories, expected),
+    };
+    let since = stories.first().map_or(now, |story| story.first_seen);
+    let missing = || stories.iter().filter(|story| story.status.indexed_by.is_none());
+    let sample = store.left_out_of_sample(site, since..end)? > 0;
+    let mut fall = Fall { asked: stories.len(), expected, sample, missing: Vec::new() };
+    for story in missing() {
+        let page = store.page_record(story.id)?;
+        fall.missing.extend(store.article(story.id)?.map(|article| (article, story.status.clone(), page)));
+    }
+    let mut evidence = fall.evidence();
+    evidence.explained_by = explaining(&evidence, &incidents, sources);
+    // A story that has missed only its first check may just be slow.
+    let is_hit = |story: &&Inspected| story.status.checked - story.came_out >= AGES[1];
+    let ruling = Ruling::wrong(since, Evidence::NotIndexed(evidence)).hitting(missing().filter(is_hit).map(|it| it.id));
+    Ok(Some(Verdict { source: None, kind: Kind::NotIndexed, ruling }))
+}

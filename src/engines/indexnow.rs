@@ -1,0 +1,186 @@
+//! The IndexNow job: tells Naver, Bing and others of each new story, once.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use futures_util::future::BoxFuture;
+use serde_json::json;
+use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::google::Refusal;
+use crate::config::{self, Config, Site};
+use crate::fetch::Request;
+use crate::job::{Outcome, SideJob, Turn};
+use crate::model::indexing::{EngineError, IndexNowState, Submission, Trouble};
+use crate::model::job::Job;
+use crate::model::plain::clean;
+use crate::model::{ArticleId, Span, Time};
+
+/// A story that could not be sent in this time is no longer news.
+const QUEUE_KEPT: Span = Span::days(3);
+const KEY_TRUSTED: Span = Span::days(1);
+/// The protocol's limit.
+const MOST_URLS: usize = 10_000;
+
+#[derive(Default)]
+pub struct IndexNow {}
+
+impl SideJob for IndexNow {
+    fn job(&self) -> Job {
+        Job::IndexNow
+    }
+
+    fn serves(&self, _: &Config, site: &Site) -> bool {
+        site.indexnow.is_some()
+    }
+
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+        Box::pin(async move {
+            let Some(settings) = &turn.site().indexnow else { return Ok(None) };
+            let (id, now) = (turn.id, turn.clock.now());
+            let stored: IndexNowState = turn.store.with(move |store| store.job_state(id, Job::IndexNow)).await?;
+            let mut work = Work { turn, settings, state: stored.clone(), now };
+            let sent = work.send_all().await?;
+            let state = work.state;
+            if !sent && state == stored {
+                return Ok(None);
+            }
+            turn.store.with(move |store| store.save_job_state(id, Job::IndexNow, &state)).await?;
+            Ok(Some(Outcome::default()))
+        })
+    }
+}
+
+/// One site's turn.
+struct Work<'a> {
+    turn: &'a Turn,
+    settings: &'a config::IndexNow,
+    state: IndexNowState,
+    now: Time,
+}
+
+type Stories = Vec<(ArticleId, Url)>;
+
+impl Work<'_> {
+    /// Returns whether the engine gave a final answer about any story.
+    async fn send_all(&mut self) -> Result<bool> {
+        let settings = xxh3_64(format!("{} {}", self.settings.key, self.settings.url).as_bytes());
+        let (began, is_new) = (self.state.began.unwrap_or(self.now), self.state.settings != settings);
+        if is_new {
+            self.state = IndexNowState { began: Some(began), settings, ..IndexNowState::default() };
+        }
+        let mut queue = self.queue(began).await?;
+        let (mut sent, mut waiting) = (false, 0);
+        if is_new && queue.is_empty() {
+            // A missing key file is then known before the first story.
+            queue.insert(root(&self.turn.site().url), Vec::new());
+        }
+        // With nothing to send, a key file can still be tried again; the engine's own answer cannot.
+        for (root, trouble) in &self.state.troubles {
+            if let (Ok(root), EngineError::KeyNotServed { .. }) = (root.parse(), &trouble.error) {
+                queue.entry(root).or_default();
+            }
+        }
+        self.state.troubles.retain(|_, trouble| self.now - trouble.retry < QUEUE_KEPT);
+        for (root, mut stories) in queue {
+            let count = stories.len();
+            stories.truncate(MOST_URLS);
+            let answered = self.send_host(&root, stories).await?;
+            (sent, waiting) = (sent || answered > 0, waiting + count - answered);
+        }
+        self.state.waiting = waiting as u32;
+        Ok(sent)
+    }
+
+    /// By the root of each of the site's hosts.
+    async fn queue(&self, began: Time) -> Result<BTreeMap<Url, Stories>> {
+        let (id, from) = (self.turn.id, began.max(self.now - QUEUE_KEPT));
+        let mut queue = BTreeMap::<_, Stories>::new();
+        for (article, url) in self.turn.store.with(move |store| store.unsent_stories(id, from)).await? {
+            if let Some(url) = url.parse().ok().filter(|url| self.turn.site().may_visit(url)) {
+                queue.entry(root(&url)).or_default().push((article, url));
+            }
+        }
+        Ok(queue)
+    }
+
+    /// Returns how many of the stories have left the queue.
+    async fn send_host(&mut self, root: &Url, stories: Stories) -> Result<usize> {
+        let (name, now) = (root.as_str(), self.now);
+        if self.state.troubles.get(name).is_some_and(|trouble| trouble.is_pausing(now)) {
+            return Ok(0);
+        }
+        let (final_status, refusal) = match self.check_key(root).await {
+            Err(refusal) => (None, Some(refusal)),
+            Ok(()) if stories.is_empty() => (None, None),
+            Ok(()) => self.post(root, &stories).await,
+        };
+        let earlier = self.state.troubles.remove(name);
+        if let Some(Refusal { error, wait }) = refusal {
+            if earlier.is_none() {
+                tracing::warn!("{}: IndexNow has trouble; see `newsmon status`", clean(&self.turn.site().name));
+            }
+            self.state.troubles.insert(name.into(), Trouble::after(earlier.as_ref(), error, wait, now));
+        }
+        let Some(status) = final_status else { return Ok(0) };
+        let (id, count, submission) = (self.turn.id, stories.len(), Submission { at: self.turn.clock.now(), status });
+        let record = self.turn.store.with(move |store| {
+            store.write(|| stories.iter().try_for_each(|(article, _)| store.add_submission(id, *article, submission)))
+        });
+        record.await.map(|()| count)
+    }
+
+    fn key_file(&self, root: &Url) -> Url {
+        let mut file = root.clone();
+        file.set_path(&format!("{}.txt", self.settings.key));
+        file
+    }
+
+    /// The engine answers 202 before it has checked the key, so a wrong one would lose stories unnoticed.
+    async fn check_key(&mut self, root: &Url) -> Result<(), Refusal> {
+        if self.state.key_checked.get(root.as_str()).is_some_and(|at| (*at..*at + KEY_TRUSTED).contains(&self.now)) {
+            return Ok(());
+        }
+        let file = self.key_file(root);
+        let response = self.turn.fetcher.get(Request::new(&file, Some(self.turn.site()))).await.ok();
+        let holds_key = |body| String::from_utf8_lossy(body).trim_start_matches('\u{feff}').trim() == self.settings.key;
+        if !response.as_ref().is_some_and(|response| response.is_success() && holds_key(&response.body)) {
+            return Err(EngineError::KeyNotServed { host: host(root), status: response.map(|it| it.status) }.into());
+        }
+        self.state.key_checked.insert(root.to_string(), self.now);
+        Ok(())
+    }
+
+    /// The status, if sending these stories again would be wrong, and what went wrong, if anything.
+    async fn post(&mut self, root: &Url, stories: &Stories) -> (Option<u16>, Option<Refusal>) {
+        let config::IndexNow { key, url } = self.settings;
+        let urls: Vec<_> = stories.iter().map(|(_, url)| url).collect();
+        let body = json!({"host": host(root), "key": key, "keyLocation": self.key_file(root), "urlList": urls});
+        let posted =
+            self.turn.fetcher.post(url, &[("content-type", "application/json; charset=utf-8")], body.to_string());
+        let response = match posted.await {
+            Ok(response) => response,
+            Err(error) => return (None, Some(Refusal::no_answer(url, error))),
+        };
+        let (status, host) = (response.status, host(root));
+        let (is_final, error) = match status {
+            200..300 => return (Some(status), None),
+            400 | 422 => (true, EngineError::UrlsRejected { host, status }),
+            403 => {
+                self.state.key_checked.remove(root.as_str());
+                (false, EngineError::KeyRejected { host })
+            }
+            _ => (false, EngineError::Status { status, message: String::new() }),
+        };
+        (is_final.then_some(status), Some(Refusal { error, wait: response.retry_after(self.now) }))
+    }
+}
+
+fn root(url: &Url) -> Url {
+    url.join("/").unwrap_or_else(|_| url.clone())
+}
+
+fn host(url: &Url) -> String {
+    url.host_str().unwrap_or_default().into()
+}

@@ -1,0 +1,105 @@
+//! Has the share indexed fallen far below the usual one? A CUSUM over the stories, in their order.
+
+use super::usual::{self, Rates};
+use crate::model::indexing::{Inspected, Usual};
+use crate::model::{Span, Time};
+
+/// "Far below": the share of the usual chance that is left to a story in the trouble looked for.
+const LEFT: f64 = 0.15;
+/// The log of the odds that opens or resolves the incident: 160,000 to 1, or nine sure stories missing.
+const THRESHOLD: f64 = 12.0;
+/// Stories that come out together, such as a wire's batch, share their fate, so they count as a few.
+const BATCH: Span = Span::minutes(10);
+const BATCH_COUNTS_AS: f64 = 4.0;
+/// By this age a story has had all the checks that are learned from.
+const SETTLED: Span = Span::hours(25);
+/// Bounds the work, however long an incident lasts.
+const LOOK_BACK: Span = Span::days(7);
+
+#[derive(Debug, PartialEq)]
+pub enum Assessment<'a> {
+    AsUsual,
+    /// The stories since the trouble began, and how many of them would usually be indexed by now.
+    Fallen {
+        stories: &'a [Inspected],
+        expected: u32,
+    },
+    /// An incident is open, and nothing is known that bears on it.
+    Unknown,
+}
+
+/// `assess` needs the stories first seen from then on.
+pub fn judged_from(usual: &Usual, now: Time) -> Time {
+    let unlearned = usual.learned_until.filter(|until| *until <= now).map(|until| until + Span::seconds(1));
+    unlearned.unwrap_or_default().max(now - LOOK_BACK)
+}
+
+/// `open` says since when an open incident has lasted. Stories that are settled, and were no part of
+/// any trouble, pass into `usual`.
+pub fn assess<'a>(usual: &mut Usual, stories: &'a [Inspected], open: Option<Time>, now: Time) -> Assessment<'a> {
+    match open {
+        None => watch(usual, stories, now),
+        Some(since) => follow(usual, stories, since, now),
+    }
+}
+
+fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], now: Time) -> Assessment<'a> {
+    let mut all_day = usual::sum(&usual.hours);
+    let (mut odds, mut run, mut settled) = (0.0, 0..0, 0);
+    for batch in batches(stories) {
+        odds += weight(usual, &all_day, batch);
+        run.end += batch.len();
+        if odds <= 0.0 {
+            stories[run.clone()].iter().for_each(|story| usual::count(&mut all_day, story, now));
+            (odds, run.start) = (0.0, run.end);
+            if stories[run.end - 1].first_seen <= now - SETTLED {
+                settled = run.end;
+            }
+        }
+    }
+    // Stories that were first seen together are learned together, or `judged_from` would lose some.
+    let cut =
+        stories.get(settled).map_or(settled, |next| stories.partition_point(|it| it.first_seen < next.first_seen));
+    usual::learn(usual, &stories[..cut], now);
+    if odds >= THRESHOLD { fallen(&stories[run], &all_day, now) } else { Assessment::AsUsual }
+}
+
+/// It ends when the newest stories are indexed as usual, or when the missing ones have been.
+fn follow<'a>(usual: &mut Usual, stories: &'a [Inspected], since: Time, now: Time) -> Assessment<'a> {
+    let (before, during) = stories.split_at(stories.partition_point(|story| story.first_seen < since));
+    let Some(newest) = during.last() else { return Assessment::Unknown };
+    // Learned at once, as they would otherwise slip out of sight during a long incident.
+    usual::learn(usual, before, now);
+    let all_day = usual::sum(&usual.hours);
+    let (mut fall, mut recovery) = (0.0, 0.0f64);
+    for weight in batches(during).map(|batch| weight(usual, &all_day, batch)) {
+        (fall, recovery) = (fall + weight, (recovery - weight).max(0.0));
+    }
+    if recovery < THRESHOLD && fall >= 0.0 {
+        return fallen(during, &all_day, now);
+    }
+    usual.learned_until = Some(newest.first_seen);
+    Assessment::AsUsual
+}
+
+fn fallen<'a>(stories: &'a [Inspected], all_day: &Rates, now: Time) -> Assessment<'a> {
+    let expected: f64 = stories.iter().map(|story| usual::share(all_day, story, now)).sum();
+    Assessment::Fallen { stories, expected: expected.round() as u32 }
+}
+
+fn batches(stories: &[Inspected]) -> impl Iterator<Item = &[Inspected]> {
+    let slot = |story: &Inspected| story.came_out.unix().div_euclid(BATCH.as_seconds());
+    stories.chunk_by(move |a, b| slot(a) == slot(b))
+}
+
+/// The log of how much likelier the batch's fate is in trouble than when all is well.
+fn weight(usual: &Usual, all_day: &Rates, batch: &[Inspected]) -> f64 {
+    let of_story = |story: &Inspected| {
+        if story.status.indexed_by.is_some() {
+            return LEFT.ln();
+        }
+        let chance = usual::chance(usual, all_day, story);
+        ((1.0 - LEFT * chance) / (1.0 - chance)).ln()
+    };
+    batch.iter().map(of_story).sum::<f64>() * (BATCH_COUNTS_AS / batch.len() as f64).min(1.0)
+}
