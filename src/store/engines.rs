@@ -2,7 +2,6 @@
 
 mod indexnow;
 mod inspections;
-mod markup;
 
 use std::ops::Range;
 
