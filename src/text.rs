@@ -68,3 +68,6 @@ impl<'a> Decoded<'a> {
         !self.damaged || beyond_ascii() >= lost() * (SOUND_PER_DAMAGED + 1)
     }
 }
+
+#[cfg(test)]
+mod tests;

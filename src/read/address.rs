@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use url::{Position, Url};
 
 use super::limits::URL_BYTES;
-use super::markup::starts_with_ignoring_case;
+use super::line::starts_with_ignoring_case;
 use crate::model::Key;
 
 pub fn is_absolute(text: &str) -> bool {
@@ -16,15 +16,15 @@ pub fn is_absolute(text: &str) -> bool {
 /// The web address that `link` leads to. As in a browser, its query is escaped in the page's `encoding`.
 pub fn resolve(link: &str, base: &Url, encoding: &'static Encoding) -> Option<Url> {
     let link = link.trim();
-    if link.is_empty() || link.len() > URL_BYTES {
+    if link.is_empty() || link.len().max(base.as_str().len()) > URL_BYTES {
         return None;
     }
     let encode: &dyn Fn(&str) -> Cow<[u8]> = &|text| encoding.encode(text).0;
     let options = Url::options().base_url(Some(base)).encoding_override((encoding != UTF_8).then_some(encode));
-    options.parse(link).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    options.parse(link).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.as_str().len() <= URL_BYTES)
 }
 
-/// The key of a link to `base`'s own origin that parsing would leave as it is. Nearly all of a sitemap's are.
+/// The key of a link to `base`'s own host that parsing would leave as it is. Nearly all of a sitemap's are.
 pub fn plain_key(link: &str, base: &Url) -> Option<Key> {
     let rest = link.strip_prefix(&base[..Position::BeforePath]).filter(|rest| rest.starts_with('/'))?;
     let is_plain =
@@ -59,30 +59,4 @@ pub fn redirect_target(url: &Url) -> Option<Url> {
     // `?idxno=5&url=…` is a story with a way back, not a redirector.
     let has_id = url.query_pairs().any(|(name, _)| crate::model::key::is_id_name(&name));
     Url::parse(&target).ok().filter(|target| !has_id && (target.path() != "/" || target.query().is_some()))
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-        #[test]
-        fn a_plain_link_has_the_key_that_parsing_gives(
-            origin in "https?://(www\\.)?herald\\.example(:8080)?",
-            rest in "(/|\\.|%2[eE]|amp|news|\\?id=7|&utm_source=x|%EA%B0%80|[ -~]|가){0,8}",
-        ) {
-            let (base, link) = (Url::parse(&format!("{origin}/sitemap.xml")).unwrap(), format!("{origin}{rest}"));
-            if let Some(key) = plain_key(&link, &base) {
-                let url = resolve(&link, &base, UTF_8).unwrap();
-                prop_assert_eq!((url.as_str(), Key::of(&url)), (link.as_str(), key));
-            }
-            let story = format!("{origin}/news/articleView.html?idxno=481001");
-            prop_assert!(plain_key(&story, &base).is_some());
-        }
-    }
 }

@@ -4,50 +4,33 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone}
 use chrono_tz::{OffsetName, Tz};
 
 use crate::model::Time;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stamp {
-    Moment(Time),
-    /// A date with no time of day, as the start of that day in the site's zone.
-    Day(Time),
-}
-
-impl Stamp {
-    pub fn moment(self) -> Option<Time> {
-        if let Self::Moment(at) = self { Some(at) } else { None }
-    }
-
-    pub fn day(self) -> Option<Time> {
-        if let Self::Day(at) = self { Some(at) } else { None }
-    }
-
-    pub fn time(self) -> Time {
-        let (Self::Moment(at) | Self::Day(at)) = self;
-        at
-    }
-}
+use crate::model::listing::{Precision, Stated};
 
 /// 1980 to 2100. An unset date tends to come out as 1970 or the year 1.
 const PLAUSIBLE: std::ops::Range<i64> = 315_532_800..4_102_444_800;
 
 /// `zone` is for a time that is written without one.
-pub fn parse(text: &str, zone: Tz) -> Option<Stamp> {
+pub fn parse(text: &str, zone: Tz) -> Option<Stated> {
     let text = text.trim();
     // RFC 2822 takes zone names for American ones or for UTC, so only its numeric offsets are trusted.
     let numeric = text.ends_with(|c: char| c.is_ascii_digit());
     let standard = DateTime::parse_from_rfc3339(text).ok();
     let standard = standard.or_else(|| numeric.then(|| DateTime::parse_from_rfc2822(text).ok())?);
     let stamp = match standard {
-        Some(at) => Stamp::Moment(at.into()),
+        Some(at) => moment(at.into(), true, at.time() == NaiveTime::MIN),
         None if text.len() > 100 => return None,
         None => unix(text).or_else(|| Parts::of(&spaced(text).to_lowercase())?.stamp(zone))?,
     };
-    PLAUSIBLE.contains(&stamp.time().unix()).then_some(stamp)
+    PLAUSIBLE.contains(&stamp.at.unix()).then_some(stamp)
 }
 
-fn unix(text: &str) -> Option<Stamp> {
+fn moment(at: Time, zoned: bool, is_midnight: bool) -> Stated {
+    Stated { at, zoned, precision: if is_midnight { Precision::Midnight } else { Precision::Moment } }
+}
+
+fn unix(text: &str) -> Option<Stated> {
     let count: i64 = text.parse().ok().filter(|_| text.starts_with('1') && matches!(text.len(), 10 | 13))?;
-    Some(Stamp::Moment(Time::from_unix(if text.len() == 13 { count / 1000 } else { count })))
+    Some(moment(Time::from_unix(if text.len() == 13 { count / 1000 } else { count }), true, false))
 }
 
 /// Puts the separators into `20260303090000`, `20260303T0900` and the like.
@@ -89,9 +72,9 @@ fn digits<'a>(rest: &mut &'a str) -> &'a str {
     take(rest, |c| c.is_ascii_digit())
 }
 
-/// The number after one of `marks`, if that is what comes next.
-fn number_after(rest: &mut &str, marks: &[char]) -> Option<u32> {
-    let mut tail = rest.strip_prefix(marks)?.trim_start();
+/// The number after one of `signs`, if that is what comes next.
+fn number_after(rest: &mut &str, signs: &[char]) -> Option<u32> {
+    let mut tail = rest.strip_prefix(signs)?.trim_start();
     let number = digits(&mut tail).parse().ok()?;
     *rest = tail;
     Some(number)
@@ -179,9 +162,10 @@ impl<'a> Parts<'a> {
         NaiveDate::from_ymd_opt(year, month, day)
     }
 
-    fn stamp(&self, zone: Tz) -> Option<Stamp> {
+    fn stamp(&self, zone: Tz) -> Option<Stated> {
         let midnight = self.date()?.and_time(NaiveTime::MIN);
-        let day = || in_zone(midnight, zone).map(|at| Stamp::Day(at.into()));
+        let day =
+            || in_zone(midnight, zone).map(|at| Stated { at: at.into(), zoned: false, precision: Precision::Day });
         let Some([hour, minute, second]) = self.clock else { return day() };
         let hour = match self.afternoon {
             Some(true) if hour < 12 => hour + 12,
@@ -202,9 +186,9 @@ impl<'a> Parts<'a> {
                 Some(offset) => offset,
                 None => return day(),
             },
-            (None, _) => return at_site.map(|at| Stamp::Moment(at.into())),
+            (None, name) => return at_site.map(|at| moment(at.into(), name.is_some(), local == midnight)),
         };
-        Some(Stamp::Moment((local - TimeDelta::minutes(offset)).and_utc().into()))
+        Some(moment((local - TimeDelta::minutes(offset)).and_utc().into(), true, local == midnight))
     }
 }
 

@@ -1,5 +1,7 @@
 //! How much is read from one document. Each limit is above what real sites serve.
 
+use url::Url;
+
 use crate::model::listing::Unreadable;
 
 /// The sitemap protocol allows 50 MiB.
@@ -10,11 +12,22 @@ pub const LINKS: usize = 100_000;
 pub const URL_BYTES: usize = 8192;
 pub const ELEMENTS: usize = 500_000;
 pub const DEPTH: usize = 4096;
-/// Building the tree that a `selector` needs is quadratic in depth.
-pub const TREE_DEPTH: usize = 512;
+pub const ATTRIBUTES: usize = 4 * ELEMENTS;
+/// Moves between elements while a `selector` is matched. An ordinary one makes a few for each link.
+pub const SELECTOR_STEPS: usize = 10 * ELEMENTS;
+/// Each relative link is a copy of its base, so a small document could otherwise take gigabytes.
+const BASES_BYTES: usize = 16 << 20;
 /// Longer titles and labels are cut.
 pub const TITLE_CHARS: usize = 300;
 
 pub(super) fn check_links(count: usize) -> Result<(), Unreadable> {
     if count > LINKS { Err(Unreadable::OverLimit(format!("more than {LINKS} links"))) } else { Ok(()) }
+}
+
+pub(super) fn check_base(base: &Url, links: usize) -> Result<(), Unreadable> {
+    let bytes = base.as_str().len();
+    match bytes > URL_BYTES || bytes * links > BASES_BYTES {
+        true => Err(Unreadable::OverLimit(format!("its links are relative to an address of {bytes} characters"))),
+        false => Ok(()),
+    }
 }

@@ -1,62 +1,140 @@
 //! One answer, and every question that is asked of it.
 
-use super::navigation::{self, Navigation};
-use super::{Decision, Document, Hints, access};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+use url::Url;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::body::{Body, Content, is_gzip};
+use super::html::navigation::{self, Navigation};
+use super::html::outline::Outline;
+use super::html::{Page, access, article, content, interstitial, links};
+use super::xml::{self, feed, sitemap};
+use super::{Decision, Document, Hints};
+use crate::model::Channel;
 use crate::model::access::PageAccess;
-use crate::model::listing::{ArticlePage, Listing, Unreadable};
+use crate::model::listing::{Format, Listing, Unreadable};
+use crate::model::markup::ArticlePage;
 use crate::model::response::Response;
 
 /// An answer is unpacked, decoded and tokenised when that is first needed, and never again.
 pub struct Parsed<'a> {
     document: Document<'a>,
+    body: OnceLock<Result<Body<'a>, Unreadable>>,
+    /// With what its links are relative to.
+    outline: OnceLock<Result<(Outline, Url), Unreadable>>,
 }
 
 impl<'a> Parsed<'a> {
     pub fn of(document: Document<'a>) -> Self {
-        Self { document }
+        Self { document, body: OnceLock::new(), outline: OnceLock::new() }
+    }
+
+    fn body(&self) -> Result<&Body<'a>, Unreadable> {
+        self.body.get_or_init(|| Body::of(self.document)).as_ref().map_err(Clone::clone)
+    }
+
+    fn as_page(&self) -> Result<Page<'_>, Unreadable> {
+        let (Document { url, zone, .. }, body) = (self.document, self.body()?);
+        let with_base = |outline: Outline| {
+            let base = outline.base(url);
+            (outline, base)
+        };
+        let read = self.outline.get_or_init(|| Outline::of(&body.text).map(with_base));
+        let (outline, base) = read.as_ref().map_err(Clone::clone)?;
+        Ok(Page { outline, source: &body.text, url, base, encoding: body.encoding, zone })
+    }
+
+    /// Absent for a feed or a sitemap. Only those come gzipped, and may be large.
+    fn page(&self) -> Option<Page<'_>> {
+        let is_page = |body: &Body| matches!(body.content, Content::Page | Content::Empty | Content::Other);
+        (!is_gzip(self.document.body) && self.body().is_ok_and(is_page)).then(|| self.as_page().ok())?
     }
 
     /// Reads a page, feed or sitemap, whichever the content is.
     pub fn listing(&self, hints: Hints) -> Result<Listing, Unreadable> {
-        super::listing(self.document, hints)
+        let mut listing = self.read(hints, None)?;
+        if listing.format != Format::Page {
+            let mut seen = FxHashSet::with_capacity_and_hasher(listing.links.len(), Default::default());
+            listing.links.retain(|link| seen.insert(link.key));
+        }
+        Ok(listing)
     }
 
     /// As `listing`, but with every entry of a feed or sitemap, and for a page what was decided about each link.
     pub fn inspect(&self, hints: Hints) -> Result<(Listing, Vec<Decision>), Unreadable> {
-        super::inspect(self.document, hints)
+        let mut decisions = Vec::new();
+        Ok((self.read(hints, Some(&mut decisions))?, decisions))
     }
 
-    /// Equal for two answers only if they list the same. Absent when there is nothing to go by.
+    fn read(&self, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> Result<Listing, Unreadable> {
+        let (document, body) = (self.document, self.body()?);
+        let malformed = |why: &str| Unreadable::Malformed(why.into());
+        let mut listing = match body.content {
+            Content::XmlFeed => feed::read_xml(&body.text, document)?,
+            Content::JsonFeed => feed::read_json(&body.text, document)?,
+            Content::XmlSitemap => sitemap::read_xml(&body.text, document)?,
+            Content::TextSitemap => sitemap::read_text(&body.text, document)?,
+            Content::Page if matches!(hints.channel, Some(Channel::Feed | Channel::Sitemap)) => {
+                return Err(interstitial::in_place_of_list(self.as_page()?).unwrap_or(Unreadable::WebPage));
+            }
+            Content::Page => links::read(self.as_page()?, hints, decisions)?,
+            Content::Empty => return Err(malformed("it is empty")),
+            Content::Other => {
+                let said = interstitial::in_plain_text(&body.text);
+                return Err(said.unwrap_or_else(|| malformed("it is not a web page, a feed or a sitemap")));
+            }
+        };
+        if !body.whole {
+            listing.warnings.push("the gzip data is damaged or cut off; what came before the damage was read".into());
+        }
+        Ok(listing)
+    }
+
+    /// Most answers differ from the last only in a clock, a counter or a script, and need not be weighed again.
+    /// The hash leaves out only what is known to have no say in the listing. Absent for a page with no links.
     pub fn fingerprint(&self, is_page: bool) -> Option<u64> {
-        super::gist(self.document, is_page)
+        let mut hash = Xxh3::new();
+        hash.update(self.document.url.as_str().as_bytes());
+        hash.update(self.document.content_type.unwrap_or_default().as_bytes());
+        match is_page.then(|| self.page()).flatten() {
+            Some(page) => hash.update(&page.outline.hash_of_links()?.to_le_bytes()),
+            None => xml::without_stamps(self.document.body).into_iter().for_each(|part| hash.update(part)),
+        }
+        Some(hash.digest())
     }
 
-    /// `response` is the one that the document came in.
+    /// `response` is the one that the document came in. Of a feed or a sitemap, only its status and headers count.
     pub fn access(&self, response: &Response) -> PageAccess {
-        access::page_access(response, self.document.zone)
+        access::read(response, response.is_success().then(|| self.page()).flatten(), self.document.zone)
     }
 
     /// `response` is the one that the document came in.
-    pub fn article(&self, _response: &Response) -> ArticlePage {
-        super::article_page(self.document)
+    pub fn article(&self, response: &Response) -> ArticlePage {
+        self.page().map(|page| article::read(page, Some(response))).unwrap_or_default()
+    }
+
+    pub(super) fn article_alone(&self) -> ArticlePage {
+        self.page().map(|page| article::read(page, None)).unwrap_or_default()
     }
 
     pub fn navigation(&self) -> Navigation {
-        navigation::read(self.document)
+        self.page().map(navigation::of).unwrap_or_default()
     }
 
     /// Recognises a bot challenge or a maintenance notice in the body of an error answer.
     pub fn error_page(&self) -> Option<Unreadable> {
-        super::error_page(self.document)
+        interstitial::in_error(self.as_page().ok()?)
     }
 
     /// How many characters of running text a page has, without its links.
     pub fn prose_length(&self) -> usize {
-        access::content::prose_length(&super::text(self.document))
+        self.page().map_or(0, |page| content::prose_length(page.outline))
     }
 
     /// The headlines that a reader can click but a crawler cannot follow, each with what it has for a link.
     pub fn uncrawlable_links(&self) -> Vec<String> {
-        access::content::uncrawlable_links(&super::text(self.document))
+        self.page().map(|page| content::uncrawlable_links(page.outline)).unwrap_or_default()
     }
 }

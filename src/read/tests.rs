@@ -1,13 +1,22 @@
+mod access;
+mod addresses;
 mod articles;
 mod blocks;
+mod content;
 mod dates;
 mod feeds;
-mod notices;
+mod fingerprints;
+mod interstitials;
+mod outlines;
 mod pages;
 mod robustness;
 mod sitemaps;
+mod syntax;
+
+use std::io::Read;
 
 use super::*;
+use crate::model::listing::Format;
 
 fn document<'a>(url: &'a Url, body: &'a [u8]) -> Document<'a> {
     Document { url, content_type: None, body, zone: chrono_tz::Asia::Seoul }

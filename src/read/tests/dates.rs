@@ -1,7 +1,8 @@
 use chrono_tz::{America, Asia, Europe};
 
 use super::*;
-use crate::read::date::{Stamp, parse};
+use crate::model::listing::Stated;
+use crate::read::date::parse;
 
 #[test]
 fn one_moment_in_many_spellings_and_without_a_zone_in_the_sites() {
@@ -37,7 +38,7 @@ fn one_moment_in_many_spellings_and_without_a_zone_in_the_sites() {
         "03.03.2026 21:05 Uhr",
         "1772539500",
     ] {
-        assert_eq!(parse(text, Asia::Seoul).and_then(Stamp::moment), at("2026-03-03T12:05:00Z"), "{text}");
+        assert_eq!(parse(text, Asia::Seoul).and_then(Stated::moment), at("2026-03-03T12:05:00Z"), "{text}");
     }
 }
 
@@ -45,7 +46,7 @@ fn one_moment_in_many_spellings_and_without_a_zone_in_the_sites() {
 fn a_date_without_a_certain_time_is_only_a_day() {
     for text in ["2026-03-03", "20260303", "3 Mar 2026", "2026년 3월 3일", "2026-03-03+09:00", "3 Mar 2026 10:00 XYZ"]
     {
-        assert_eq!(parse(text, Asia::Seoul).and_then(Stamp::day), at("2026-03-03T00:00:00+09:00"), "{text}");
+        assert_eq!(parse(text, Asia::Seoul).and_then(Stated::day), at("2026-03-03T00:00:00+09:00"), "{text}");
     }
 }
 
@@ -67,7 +68,7 @@ fn what_is_ambiguous_or_unset_is_unknown() {
 
 #[test]
 fn the_site_settles_a_zone_name_and_a_change_of_clocks() {
-    let read = |text, zone| parse(text, zone).and_then(Stamp::moment);
+    let read = |text, zone| parse(text, zone).and_then(Stated::moment);
     assert_eq!(read("3 Mar 2026 08:00 CST", Asia::Shanghai), at("2026-03-03T00:00:00Z"));
     assert_eq!(read("3 Mar 2026 08:00 CST", Asia::Seoul), at("2026-03-03T14:00:00Z"));
     assert_eq!(read("3 Mar 2026 05:30 IST", Asia::Kolkata), at("2026-03-03T00:00:00Z"));

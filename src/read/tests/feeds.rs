@@ -25,7 +25,8 @@ fn every_dialect_gives_the_same_entry() {
            <a:published>2026-03-03T00:00:00Z</a:published><a:category term="Tech"/></a:entry></a:feed>"#.into(),
         r#"{"items": [{"id": "g", "url": "/news/1", "title": "R&D", "date_published": "2026-03-03T00:00:00Z", "tags": ["Tech"]}]}"#.into(),
     ] {
-        let read = feed(&body);
+        let declared = r#" xmlns:a="a" xmlns:dc="d" xmlns:rdf="r">"#;
+        let read = feed(body.replacen('>', declared, 1));
         let link = &read.links[0];
         assert_eq!((read.format, paths(&read), read.warnings.len()), (Format::Feed, vec!["/news/1"], 0), "{body}");
         assert_eq!((link.title.as_deref(), link.guid.as_deref()), (Some("R&D"), Some("g")), "{body}");

@@ -13,8 +13,8 @@ fn past_a_limit_comes_a_refusal() {
     assert!(is_over_limit(read_as(Channel::Sitemap, bomb)));
     assert!(is_over_limit(read_as(Channel::Category, "<div>".repeat(400_000))));
     assert!(is_over_limit(read_as(Channel::Sitemap, "http://a.example/\n".repeat(limits::LINKS + 1))));
-    let deep = "<div>".repeat(limits::TREE_DEPTH) + &list(0..3);
-    assert!(is_over_limit(read_at("/", &deep, Hints { selector: Some("a"), ..Hints::default() })));
+    let deep = "<div>".repeat(4000) + &"<i></i>".repeat(2000) + &list(0..3);
+    assert!(is_over_limit(read_at("/", &deep, Hints { selector: Some("p *"), ..Hints::default() })));
     assert_eq!(read_as(Channel::Category, &deep).unwrap().links.len(), 3);
 }
 
@@ -69,4 +69,14 @@ proptest! {
     fn no_date_makes_it_panic(text in "([0-9]{1,14}|[-+:./ TZ]|Mar|오후|월|시|KST|\\PC){0,14}") {
         let _ = date::parse(&text, chrono_tz::America::New_York);
     }
+}
+
+#[test]
+fn a_long_base_is_refused_and_unclosed_fonts_are_not_copied() {
+    let long = "a".repeat(4000);
+    let page = format!("<base href='/{long}/'>{}", "<a href=1>x</a>".repeat(5000));
+    let feed = format!("<feed xml:base='/{long}/'>{}</feed>", "<entry><link href='1'/></entry>".repeat(5000));
+    assert!(is_over_limit(read_as(Channel::Category, page)) && is_over_limit(read_as(Channel::Feed, feed)));
+    let fonts = each(0..3000, |number| format!("<p><font size={number}>text</p>"));
+    assert!(html::outline::Outline::of(&fonts).unwrap().elements.len() < 6010);
 }

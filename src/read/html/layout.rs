@@ -1,0 +1,191 @@
+//! What a page's markup says about the parts of its template.
+
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use super::outline::{Outline, Tag};
+use crate::model::listing::Role;
+
+#[derive(Clone, Copy, Default)]
+pub struct Region {
+    pub role: Role,
+    /// Its tag and the layout words in its classes: nothing that differs between stories or sections.
+    pub label: u64,
+    /// Its tag and first class, without digits.
+    pub style: u64,
+    pub in_main: bool,
+    in_menu: bool,
+    in_story: bool,
+    links: usize,
+    pub holds_empty_list: bool,
+    /// How many `<article>`s and headings with a link it holds.
+    cards: usize,
+    /// It holds the page's `<main>`, so whatever it is called, it is no side box.
+    holds_main: bool,
+}
+
+/// A region for each element of the outline. Only those that hold a link or an empty list are filled in.
+pub struct Layout {
+    pub regions: Vec<Region>,
+    pub has_main: bool,
+}
+
+impl Layout {
+    pub fn of(outline: &Outline) -> Self {
+        let mut regions = vec![Region::default(); outline.elements.len()];
+        for (at, element) in outline.elements.iter().enumerate().skip(1).rev() {
+            regions[at].links += usize::from(element.tag == Tag::A);
+            regions[at].holds_main |= element.tag == Tag::Main;
+            regions[at].holds_empty_list |= element.tag == Tag::List && element.after == at + 1;
+            regions[element.parent].holds_empty_list |= regions[at].holds_empty_list;
+            regions[at].cards +=
+                usize::from(matches!(element.tag, Tag::Article | Tag::Heading(2..=4)) && regions[at].links > 0);
+            regions[element.parent].cards += regions[at].cards;
+            regions[element.parent].links += regions[at].links;
+            regions[element.parent].holds_main |= regions[at].holds_main;
+        }
+        let mut has_main = false;
+        for (at, element) in outline.elements.iter().enumerate().skip(1) {
+            if regions[at].links == 0 && !regions[at].holds_main && !regions[at].holds_empty_list {
+                continue;
+            }
+            let (outer, all_links, all_cards) = (regions[element.parent], regions[0].links, regions[0].cards);
+            let region = &mut regions[at];
+            // Menus are most of a page's links, and nothing inside one matters.
+            if outer.in_menu {
+                region.in_menu = true;
+                continue;
+            }
+            region.describe(outline, at, &outer);
+            // A wrapper may be named after its menu (`menu-closed`), and a header may be left open.
+            let holds_page = region.links == all_links || (region.cards >= 8 && region.cards * 10 >= all_cards * 9);
+            if region.holds_main
+                || (region.role == Role::Menu
+                    && holds_page
+                    && !matches!(element.tag, Tag::Nav | Tag::Footer | Tag::List))
+            {
+                region.role = Role::Plain;
+            }
+            region.in_menu = region.role == Role::Menu;
+            region.in_story = outer.in_story || matches!(element.tag, Tag::Article | Tag::Item);
+            region.in_main |= outer.in_main;
+            has_main |= region.in_main;
+        }
+        Self { regions, has_main }
+    }
+
+    pub fn in_menu(&self, at: usize) -> bool {
+        self.regions[at].in_menu
+    }
+}
+
+impl Region {
+    fn describe(&mut self, outline: &Outline, at: usize, outer: &Self) {
+        let tag = outline.tag(at);
+        // A story's card has a header and a footer of its own.
+        let frames_page = !outer.in_story && !outer.in_main && self.links >= 4;
+        self.in_main = tag == Tag::Main;
+        self.role = match tag {
+            Tag::Nav => Role::Menu,
+            Tag::Header | Tag::Footer if frames_page => Role::Menu,
+            Tag::Aside => Role::Side,
+            _ => Role::Plain,
+        };
+        let (mut label, mut style) = (FxHasher::default(), FxHasher::default());
+        let kind = if matches!(tag, Tag::Heading(_)) { Tag::Heading(0) } else { tag };
+        std::hash::Hash::hash(&kind, &mut label);
+        std::hash::Hash::hash(&kind, &mut style);
+        // The classes of <body> describe the page, not a part of it.
+        for (name, value) in outline.attributes(at).filter(|_| tag != Tag::Body) {
+            let is_class = name == "class";
+            if name == "role" {
+                match value {
+                    "navigation" | "menubar" | "contentinfo" | "banner" => self.role = Role::Menu,
+                    "complementary" => self.role = self.role.max(Role::Side),
+                    "main" => (self.in_main, self.holds_main) = (true, true),
+                    _ => {}
+                }
+            } else if is_class || name == "id" {
+                for (count, class) in value.split_ascii_whitespace().take(8).enumerate() {
+                    if is_class && count == 0 {
+                        class.bytes().take_while(|byte| !byte.is_ascii_digit()).for_each(|byte| style.write_u8(byte));
+                    }
+                    let role = read_class(class, (count == 0).then_some(&mut label));
+                    if role != Role::Menu || frames_page {
+                        self.role = self.role.max(role);
+                    }
+                }
+            }
+        }
+        (self.label, self.style) = (label.finish(), style.finish());
+    }
+}
+
+/// The words of `most-read`, `side_bar` or `mostRead`.
+fn words(class: &str) -> impl Iterator<Item = &[u8]> {
+    let same_word = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic() && (b.is_ascii_lowercase() || (a.is_ascii_uppercase() && b.is_ascii_uppercase()))
+    };
+    class.as_bytes().chunk_by(same_word).filter(|word| word[0].is_ascii_alphabetic())
+}
+
+fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
+    let mut found = Role::Plain;
+    let mut buffer = [0; 16];
+    for word in words(class) {
+        let Some(lower) = buffer.get_mut(..word.len()) else { continue };
+        lower.iter_mut().zip(word).for_each(|(to, byte)| *to = byte.to_ascii_lowercase());
+        let role = match &*lower {
+            // `has-sidebar` and `category-popular` say what it has or is about, not what it is.
+            b"has" | b"with" | b"no" | b"without" | b"tag" | b"category" | b"layout" | b"template" => return found,
+            b"nav" | b"navi" | b"navbar" | b"navigation" | b"menu" | b"menus" | b"megamenu" | b"submenu" | b"gnb"
+            | b"lnb" | b"footer" | b"masthead" | b"breadcrumb" | b"breadcrumbs" | b"pagination" => Role::Menu,
+            b"popular" | b"most" | b"mostread" | b"mostviewed" | b"mostpopular" | b"trending" | b"ranking"
+            | b"rank" | b"related" | b"recommended" | b"recommend" | b"ticker" => Role::Ranking,
+            b"sidebar" | b"aside" | b"side" | b"rail" | b"wing" => Role::Side,
+            b"latest" | b"recent" | b"breaking" | b"best" | b"hot" => Role::Latest,
+            b"content" | b"main" | b"list" | b"box" | b"left" | b"right" | b"widget" | b"col" | b"column" | b"wrap"
+            | b"wrapper" | b"container" | b"top" | b"bottom" | b"primary" | b"secondary" | b"featured" | b"grid" => {
+                Role::Plain
+            }
+            _ => continue,
+        };
+        found = found.max(role);
+        label.iter_mut().for_each(|label| label.write(lower));
+    }
+    found
+}
+
+/// What a heading calls the box under it.
+pub fn role_headed(heading: &str) -> Role {
+    let heading: String = heading.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| heading.contains(phrase));
+    // "Popular culture" and "인기가요" are desks.
+    let is_about_stories = says(STORY_WORDS) || RANKED.contains(&heading.as_str());
+    if says(BOX_HEADINGS) || (says(RANKED) && is_about_stories) {
+        Role::Ranking
+    } else if says(LATEST_HEADINGS) {
+        Role::Latest
+    } else {
+        Role::Plain
+    }
+}
+
+#[rustfmt::skip]
+const BOX_HEADINGS: &[&str] = &[
+    "mostread", "mostviewed", "mostshared", "mostcommented", "mostwatched", "mostpopular",
+    "youmayalso", "youmightalso", "editorspick", "많이본", "많이읽", "베스트클릭",
+    "댓글많은", "meistgelesen", "másleíd", "másvist", "lespluslus", "maislid", "piùlett", "ランキング", "人気", "熱門",
+    "热门", "排行", "популярн",
+];
+
+const RANKED: &[&str] = &["popular", "trending", "related", "recommended", "인기", "랭킹", "관련", "추천", "베스트"];
+const STORY_WORDS: &[&str] =
+    &["news", "stor", "post", "article", "now", "today", "week", "you", "content", "기사", "뉴스", "글"];
+
+#[rustfmt::skip]
+const LATEST_HEADINGS: &[&str] = &[
+    "latest", "recent", "breaking", "justin", "topstories", "최신", "최근", "실시간", "속보", "주요뉴스", "주요기사", "últim", "neueste",
+    "dernièr", "最新", "新着", "последние",
+];

@@ -1,0 +1,127 @@
+//! A listing page: which of its links are articles, and in which lists they stand.
+
+mod blocks;
+mod weigh;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use selectors::SelectorList;
+
+use super::layout::Layout;
+use super::outline::Tag;
+use super::{Page, interstitial, select};
+use crate::model::key::same_site;
+use crate::model::listing::{Block, Format, Link, Listing, Unreadable};
+use crate::model::selector::{self, Css};
+use crate::model::{Channel, Key};
+use crate::read::shape::{self, Form};
+use crate::read::{Hints, address, limits, line};
+use weigh::{Candidate, Reason};
+
+/// Why one link on a page was kept or dropped.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Decision {
+    pub url: String,
+    pub text: String,
+    pub kept: bool,
+    /// Codes, the decisive one first.
+    pub reasons: Vec<&'static str>,
+}
+
+pub fn check_selector(text: &str) -> Result<SelectorList<Css>, String> {
+    selector::parse(text).ok_or_else(|| format!("{text:?} is not a CSS selector; write one like \"main .list a\""))
+}
+
+pub fn read(page: Page, hints: Hints, mut decisions: Option<&mut Vec<Decision>>) -> Result<Listing, Unreadable> {
+    let outline = page.outline;
+    let anchors = outline.elements.iter().filter(|element| element.tag == Tag::A).count();
+    limits::check_links(anchors)?;
+    limits::check_base(page.base, anchors)?;
+    let layout = Layout::of(outline);
+    let selected = hints.selector.map(|selector| selected(page, selector)).transpose()?;
+    let mut candidates = candidates(page, &layout, hints, selected.as_ref(), decisions.as_deref_mut());
+    weigh::decide(&mut candidates, hints);
+    if let Some(decisions) = decisions {
+        decisions.splice(0..0, candidates.iter().map(Candidate::decision));
+    }
+    candidates.retain(|candidate| candidate.kept);
+
+    let mut listing = Listing::new(Format::Page);
+    listing.blocks = match selected {
+        Some(_) if candidates.is_empty() => Vec::new(),
+        Some(_) => vec![Block { links: (0..candidates.len()).collect(), ..Block::default() }],
+        None => blocks::find(outline, &layout, &candidates),
+    };
+    let link = |found: Candidate| Link { title: line::title(&found.text), ..Link::new(found.written, found.key) };
+    listing.links = candidates.into_iter().map(link).collect();
+
+    let own = listing.blocks.iter().filter(|block| !block.aside).map(|block| block.links.len()).sum();
+    let is_empty = listing.links.is_empty();
+    match if is_empty { interstitial::in_place_of_list(page) } else { interstitial::despite_links(outline, own) } {
+        Some(interstitial) => return Err(interstitial),
+        None if is_empty && hints.channel == Some(Channel::Category) => return Err(Unreadable::NoLinks),
+        None if is_empty => listing.warnings.push(Unreadable::NoLinks.to_string()),
+        None if own == 0 => listing.warnings.push("the page has article links only in side boxes and menus".into()),
+        None => {}
+    }
+    Ok(listing)
+}
+
+/// The links that the selector matches, or that stand in or around what it matches.
+fn selected(page: Page, selector: &str) -> Result<FxHashSet<Key>, Unreadable> {
+    let near = select::around(page.outline, &check_selector(selector).map_err(Unreadable::Malformed)?)?;
+    let anchors = page.outline.all(Tag::A).filter(|at| near[*at]);
+    Ok(anchors.filter_map(|at| page.target(at)).map(|url| Key::of(&url)).collect())
+}
+
+/// The distinct links that could be articles, in the page's order. Those that are dropped unweighed are noted.
+fn candidates(
+    page: Page,
+    layout: &Layout,
+    hints: Hints,
+    selected: Option<&FxHashSet<Key>>,
+    mut dropped: Option<&mut Vec<Decision>>,
+) -> Vec<Candidate> {
+    let outline = page.outline;
+    let own_key = Key::of(page.url);
+    let guessing = selected.is_none() && hints.article_pattern.is_none();
+    let mut candidates: Vec<Candidate> = Vec::new();
+    let mut by_key: FxHashMap<Key, usize> = FxHashMap::default();
+    for at in (0..outline.elements.len()).filter(|at| outline.tag(*at) == Tag::A) {
+        let Some(href) = outline.attribute(at, "href") else { continue };
+        let screened = || {
+            if href.trim_start().starts_with('#') {
+                return Err(Reason::SamePage);
+            } else if guessing && layout.in_menu(at) && shape::is_plain(href) {
+                return Err(Reason::InMenu);
+            } else if outline.elements[at].inert {
+                return Err(Reason::Inert);
+            } else if outline.has_word(at, "rel", &["nofollow", "ugc", "sponsored"]) {
+                return Err(Reason::Nofollow);
+            }
+            let url = page.resolve(href).ok_or(Reason::NotCrawlable)?;
+            match Key::of(&url) {
+                key if key == own_key => Err(Reason::SamePage),
+                key if selected.is_some_and(|keys| !keys.contains(&key)) => Err(Reason::NotSelected),
+                key => Ok((url, key)),
+            }
+        };
+        match screened() {
+            Ok((url, key)) => {
+                let position = *by_key.entry(key).or_insert_with(|| {
+                    let (written, form) = (address::as_written(href, &url), Form::of(&url));
+                    let on_site = same_site(&url, page.url);
+                    candidates.push(Candidate::new(url, written, key, form, on_site));
+                    candidates.len() - 1
+                });
+                candidates[position].add_anchor(outline, layout, at);
+            }
+            Err(reason) if dropped.is_some() => {
+                let url = page.resolve(href).map_or_else(|| line::head(href, 200).into(), String::from);
+                let decision = Decision { url, text: outline.text(at), kept: false, reasons: vec![reason.code()] };
+                dropped.iter_mut().for_each(|dropped| dropped.push(decision.clone()));
+            }
+            Err(_) => {}
+        }
+    }
+    candidates
+}

@@ -1,0 +1,227 @@
+//! Groups a page's article links into its lists and boxes.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::weigh::Candidate;
+use crate::model::listing::{Block, Role};
+use crate::read::html::layout::{Layout, role_headed};
+use crate::read::html::outline::{Outline, Tag};
+
+/// A box is rarely longer, and a page's own list rarely shorter.
+const LIST_LENGTH: usize = 8;
+/// How far before a list its heading is looked for, in elements.
+const HEADING_WITHIN: usize = 40;
+
+/// Which articles an element holds links to.
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Nothing,
+    One(usize),
+    Several,
+}
+
+struct Finder<'a> {
+    outline: &'a Outline,
+    layout: &'a Layout,
+    holds: Vec<Holds>,
+    /// How many article links stand before each element.
+    before: Vec<usize>,
+}
+
+pub fn find(outline: &Outline, layout: &Layout, articles: &[Candidate]) -> Vec<Block> {
+    let mut anchors: Vec<(usize, usize)> =
+        articles.iter().enumerate().flat_map(|(link, found)| found.anchors.iter().map(move |at| (*at, link))).collect();
+    anchors.sort_unstable();
+    let finder = Finder::new(outline, layout, &anchors);
+    let (items, places) = (finder.item_counts(), finder.places());
+
+    let mut blocks: Vec<(Block, Role, bool)> = Vec::new();
+    let mut by_root: FxHashMap<usize, usize> = FxHashMap::default();
+    let mut listed = FxHashSet::default();
+    for (at, link) in anchors {
+        let (root, item) = finder.root(at, &items);
+        // A heading in the middle of a flat run of links starts another block.
+        let current = by_root.get(&root).copied();
+        let heading = current.map_or(Role::Plain, |_| finder.heading_before(item, root));
+        let position = current.filter(|_| heading == Role::Plain).unwrap_or_else(|| {
+            let role = finder.role(root, item, at).max(heading);
+            let place = current.map_or(places[root], |earlier| mix(blocks[earlier].0.place, 1));
+            blocks.push((Block { place, ..Block::default() }, role, layout.regions[root].in_main));
+            blocks.len() - 1
+        });
+        by_root.insert(root, position);
+        if listed.insert((position, link)) {
+            blocks[position].0.links.push(link);
+        }
+    }
+
+    let longest =
+        |most: Role| blocks.iter().filter(|(_, role, _)| *role <= most).map(|(block, ..)| block.links.len()).max();
+    let (longest_plain, longest_own) = (longest(Role::Plain), longest(Role::Latest));
+    let settle = |(block, role, in_main): (Block, Role, bool)| {
+        let length = block.links.len();
+        let is_own_list = Some(length) == longest_own
+            && if layout.has_main { in_main } else { length >= LIST_LENGTH || longest_plain.is_none() };
+        Block { aside: role > Role::Latest || (role == Role::Latest && !is_own_list), ..block }
+    };
+    blocks.into_iter().map(settle).collect()
+}
+
+fn mix(place: u64, step: u64) -> u64 {
+    xxh3_64_with_seed(&step.to_le_bytes(), place)
+}
+
+impl<'a> Finder<'a> {
+    fn new(outline: &'a Outline, layout: &'a Layout, anchors: &[(usize, usize)]) -> Self {
+        let mut holds = vec![Holds::Nothing; outline.elements.len()];
+        let mut before = vec![0; holds.len() + 1];
+        for (at, link) in anchors {
+            (holds[*at], before[*at + 1]) = (Holds::One(*link), 1);
+        }
+        for (at, element) in outline.elements.iter().enumerate().skip(1).rev() {
+            holds[element.parent] = match (holds[element.parent], holds[at]) {
+                (Holds::Nothing, any) | (any, Holds::Nothing) => any,
+                (one, other) if one == other => one,
+                _ => Holds::Several,
+            };
+        }
+        for at in 1..before.len() {
+            before[at] += before[at - 1];
+        }
+        Self { outline, layout, holds, before }
+    }
+
+    fn parent(&self, at: usize) -> usize {
+        self.outline.elements[at].parent
+    }
+
+    fn links_in(&self, at: usize) -> usize {
+        self.before[self.outline.elements[at].after] - self.before[at]
+    }
+
+    /// For each parent and style, how many of its children hold one article each.
+    fn item_counts(&self) -> FxHashMap<(usize, u64), usize> {
+        let mut counts = FxHashMap::default();
+        for at in 1..self.holds.len() {
+            if matches!(self.holds[at], Holds::One(_)) && self.holds[self.parent(at)] == Holds::Several {
+                *counts.entry((self.parent(at), self.layout.regions[at].style)).or_default() += 1;
+            }
+        }
+        counts
+    }
+
+    /// Each step down is an element's label and its turn among siblings with that label. Only those with
+    /// articles or an empty list take a turn, so that a banner which comes and goes moves nothing.
+    fn places(&self) -> Vec<u64> {
+        let takes_turn = |at: &usize| self.holds[*at] != Holds::Nothing || self.layout.regions[*at].holds_empty_list;
+        let mut places = vec![1; self.holds.len()];
+        let mut turns: FxHashMap<(usize, u64), u64> = FxHashMap::default();
+        for at in (1..places.len()).filter(takes_turn) {
+            let (parent, label) = (self.parent(at), self.layout.regions[at].label);
+            let turn = turns.entry((parent, label)).or_default();
+            *turn += 1;
+            places[at] = mix(places[parent], label.wrapping_add(*turn));
+        }
+        places
+    }
+
+    /// The element whose children are the items of the link's list, and the link's item.
+    fn root(&self, anchor: usize, items: &FxHashMap<(usize, u64), usize>) -> (usize, usize) {
+        let own: Vec<_> =
+            self.outline.lineage(anchor).take_while(|at| self.holds[*at] != Holds::Several).take(32).collect();
+        let top = own.last().copied().unwrap_or(anchor);
+        let is_item = |at: &usize| matches!(self.outline.tag(*at), Tag::Item | Tag::Article);
+        let alike = items.get(&(self.parent(top), self.layout.regions[top].style)).copied().unwrap_or(0);
+        // Two that look alike may yet be a list of one and a box of one.
+        let is_box = || own.iter().any(|at| self.outline.tag(*at) == Tag::List) && own.iter().any(is_item);
+        let item = if is_item(&top) || alike > 2 || (alike == 2 && !is_box()) {
+            top
+        } else {
+            // With no item marked, the outermost wrapper stands for the list.
+            let unmarked = own.iter().rev().nth(1).copied().unwrap_or(top);
+            own.iter().copied().rfind(is_item).unwrap_or(unmarked)
+        };
+        (self.parent(item), item)
+    }
+
+    /// The strongest of what the list's ancestors are called and what their headings say.
+    fn role(&self, root: usize, item: usize, anchor: usize) -> Role {
+        if self.layout.in_menu(anchor) {
+            return Role::Menu;
+        }
+        let all = self.links_in(0);
+        let mut found = Role::Plain;
+        let mut inner = item;
+        for (height, at) in self.outline.lineage(root).chain([0]).take(64).enumerate() {
+            let (named, links) = (self.layout.regions[at].role, self.links_in(at));
+            // Themes name the wrapper of both columns after the side one, and some the own list too.
+            let is_page = links >= 2 * LIST_LENGTH && links * 10 >= all * 8 && self.outline.tag(at) != Tag::Aside;
+            let wraps_side = || named == Role::Side && links == all && self.has_inner_side(at);
+            if !is_page && !wraps_side() {
+                found = found.max(named);
+            }
+            if height < 4 {
+                found = found.max(self.heading_over(inner, at));
+            }
+            inner = at;
+        }
+        found
+    }
+
+    fn has_inner_side(&self, at: usize) -> bool {
+        let is_side = |inner: &usize| self.layout.regions[*inner].role == Role::Side;
+        let mut inside = self.outline.descendants(at).take(5000).filter(is_side);
+        self.outline.tag(at) != Tag::Aside && inside.next().is_some_and(|side| self.links_in(side) < self.links_in(at))
+    }
+
+    /// As `heading_before`, and tabs that share a box share its heading.
+    fn heading_over(&self, inner: usize, outer: usize) -> Role {
+        let is_small = self.links_in(outer) * 2 < self.links_in(0);
+        let first =
+            || self.outline.descendants(outer).take(HEADING_WITHIN).find(|at| self.holds[*at] != Holds::Nothing);
+        match self.heading_before(inner, outer) {
+            Role::Plain if is_small => first().map_or(Role::Plain, |first| self.heading_before(first, outer)),
+            role => role,
+        }
+    }
+
+    /// What the nearest heading says that stands before `inner` in `outer`, with no article or list between.
+    fn heading_before(&self, inner: usize, outer: usize) -> Role {
+        let outline = self.outline;
+        for at in (outer + 1..inner).rev().take(HEADING_WITHIN) {
+            let tag = outline.tag(at);
+            let top = outline.lineage(at).take(8).find(|at| self.parent(*at) == outer).unwrap_or(at);
+            let is_empty_list = tag == Tag::List && outline.descendants(at).is_empty();
+            if self.holds[top] != Holds::Nothing || is_empty_list || self.layout.in_menu(top) || tag == Tag::Heading(1)
+            {
+                break;
+            }
+            let is_heading = matches!(tag, Tag::Heading(_) | Tag::Strong | Tag::Definition);
+            let is_titled =
+                || outline.attribute(at, "class").is_some_and(|class| class.contains("tit") || class.contains("head"));
+            if (is_heading || at == top && outline.descendants(at).len() < 2 || is_titled())
+                && outline.descendants(at).len() < 20
+            {
+                let text = outline.text(at);
+                // A heading inside a sibling that is a box of its own, left for a script to fill, is not this list's.
+                let is_other_box =
+                    at != top && (self.layout.regions[top].role > Role::Plain || self.holds_more(top, at));
+                match if text.chars().count() <= 40 && !is_other_box { role_headed(&text) } else { Role::Plain } {
+                    Role::Plain if !matches!(tag, Tag::Heading(_)) => {}
+                    role => return role,
+                }
+            }
+        }
+        Role::Plain
+    }
+
+    /// Whether an empty container follows the heading inside `wrapper`.
+    fn holds_more(&self, wrapper: usize, heading: usize) -> bool {
+        let mut after =
+            (self.outline.elements[heading].after..self.outline.elements[wrapper].after).take(HEADING_WITHIN);
+        after.any(|at| {
+            matches!(self.outline.tag(at), Tag::Div | Tag::Script) && self.outline.attribute(at, "id").is_some()
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! What a page says about its site: its menus and its feeds.
+
+use rustc_hash::FxHashSet;
+use url::Url;
+
+use super::Page;
+use super::layout::Layout;
+use super::outline::{Outline, Tag};
+use crate::model::Key;
+use crate::model::key::{bare_host, decoded, same_site, stem};
+use crate::read::shape::{Form, Id};
+use crate::read::{address, line, xml};
+
+/// A menu's entries are names, not headlines.
+const NAME_CHARS: usize = 32;
+
+#[derive(Debug, Default)]
+pub struct Navigation {
+    /// The page's `lang`, in lower case.
+    pub language: Option<String>,
+    /// Where a page with nothing of its own sends the browser.
+    pub forward: Option<Url>,
+    /// Its other-language editions, from `hreflang`.
+    pub editions: Vec<Edition>,
+    /// Links that may be categories: the menu's top level in its own order, then its submenus, then the rest.
+    pub sections: Vec<Section>,
+    /// The feeds that `<link>` announces, without those of comments.
+    pub feeds: Vec<Url>,
+    /// Addresses that look like a feed, or like a page that lists feeds.
+    pub feed_links: Vec<Url>,
+}
+
+#[derive(Debug)]
+pub struct Section {
+    pub url: Url,
+    pub name: String,
+    pub in_menu: bool,
+}
+
+#[derive(Debug)]
+pub struct Edition {
+    pub url: Url,
+    /// In lower case.
+    pub language: String,
+}
+
+pub fn read(document: crate::read::Document) -> Navigation {
+    crate::read::Parsed::of(document).navigation()
+}
+
+pub(in crate::read) fn of(page: Page) -> Navigation {
+    let (outline, layout) = (page.outline, Layout::of(page.outline));
+    let resolve = |link: &str| {
+        let mut url = page.resolve(link)?;
+        url.set_fragment(None);
+        Some(url)
+    };
+    let target = |at: usize| resolve(outline.attribute(at, "href")?);
+
+    let feed_types = ["application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"];
+    let announced = outline.all(Tag::Link).filter(|at| outline.has_word(*at, "type", &feed_types));
+    let feeds = announced.filter_map(target).filter(|url| !url.as_str().contains("comments")).collect();
+
+    let mut seen = FxHashSet::from_iter([Key::of(page.url)]);
+    let (mut ranked, mut feed_links) = (Vec::new(), Vec::new());
+    // Menus first, so that a section is named and ranked by its entry there.
+    let mut anchors: Vec<_> = outline.all(Tag::A).take(5000).collect();
+    anchors.sort_by_key(|at| !layout.in_menu(*at));
+    for at in anchors {
+        let Some(url) = target(at) else { continue };
+        let name = link_name(outline, at);
+        if looks_like_feed(&url) || name.eq_ignore_ascii_case("rss") {
+            feed_links.push(url);
+        } else if could_be_section(&url, &name, page.url) && seen.insert(Key::of(&url)) {
+            let submenus = outline.lineage(at).filter(|at| outline.tag(*at) == Tag::Item).count().max(1);
+            let in_footer = outline.lineage(at).any(|at| outline.tag(at) == Tag::Footer);
+            let elsewhere = url.host_str().map(bare_host) != page.url.host_str().map(bare_host);
+            let folders =
+                url.path().split('/').filter(|folder| !matches!(*folder, "" | "category" | "section" | "news"));
+            ranked.push((
+                (!layout.in_menu(at), elsewhere, in_footer, submenus, folders.count().max(1)),
+                Section { url, name, in_menu: layout.in_menu(at) },
+            ));
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    // Pages that list feeds often print their addresses to be copied, without linking them.
+    let words = page.source.split(|c: char| c.is_whitespace() || matches!(c, '<' | '>' | '"' | '\''));
+    let printed = words.filter(|word| address::is_absolute(word)).filter_map(|word| resolve(&xml::unescape(word)));
+    feed_links.extend(printed.filter(|url| same_site(url, page.url) && looks_like_feed(url)));
+
+    Navigation {
+        language: [0]
+            .into_iter()
+            .chain(outline.all(Tag::Body))
+            .find_map(|at| outline.attribute(at, "lang"))
+            .map(|name| name.to_lowercase()),
+        forward: forward(outline).and_then(|link| resolve(&link)),
+        sections: ranked.into_iter().map(|(_, section)| section).collect(),
+        editions: Vec::new(),
+        feeds,
+        feed_links,
+    }
+}
+
+fn link_name(outline: &Outline, at: usize) -> String {
+    let pictured = || outline.descendants(at).take(5).find_map(|image| line::title(outline.attribute(image, "alt")?));
+    line::title(&outline.text(at)).or_else(pictured).unwrap_or_default()
+}
+
+fn looks_like_feed(url: &Url) -> bool {
+    let address = url[url::Position::BeforeHost..].to_ascii_lowercase();
+    let mut words = address.split(|c: char| !c.is_ascii_alphabetic());
+    let is_other = ["comments", "sitemap", ".png", ".gif", ".jpg", ".svg", ".css", "=rss&", "utm_"]
+        .iter()
+        .any(|word| address.contains(word));
+    !is_other
+        && Form::of(url).words < 5
+        && words.any(|word| word.starts_with("rss") || matches!(word, "feed" | "feeds" | "atom" | "outboundfeeds"))
+}
+
+fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
+    let form = Form::of(url);
+    let is_story =
+        !form.listing && !form.doubtful && (form.dated || form.words >= 5 || (form.id == Id::Long && form.words >= 3));
+    let is_file = form.never && url.path() != "/";
+    let address = decoded(&url[url::Position::BeforeHost..]).to_lowercase();
+    let is_service = address
+        .split(['/', '?', '&', '='])
+        .map(stem)
+        .chain(address.split('.').take(1))
+        .any(|word| SERVICES.contains(&word) || SERVICE_PARTS.iter().any(|part| word.contains(part)));
+    let is_named = (1..=NAME_CHARS).contains(&name.chars().count()) && name.chars().any(char::is_alphabetic);
+    let is_home = url.host() == page.host() && url.path() == "/" && url.query().is_none();
+    same_site(url, page) && is_named && !is_story && !is_file && !is_service && !is_home
+}
+
+/// Folders and scripts that are never a desk's list. Some would act if they were fetched.
+#[rustfmt::skip]
+const SERVICES: &[&str] = &[
+    "about", "about-us", "aboutus", "contact", "contact-us", "account", "member", "members", "user", "users", "mypage", "join",
+    "register", "signup", "sign-up", "search", "terms", "legal", "policy", "help", "faq", "advertise", "advertising", "careers",
+    "jobs", "shop", "store", "cart", "donate", "author", "authors", "autor", "tag", "tags", "company", "com", "sitemap", "admin",
+    "wp-admin", "cdn-cgi", "impressum", "newsletter", "newsletters", "ranking", "popular", "most-read", "bbs",
+];
+const SERVICE_PARTS: &[&str] = &["login", "logout", "signin", "sign-in", "signout", "subscri", "privacy", "cookie"];
+
+/// A meta refresh, a frame or a script's one jump, on a page with next to no links.
+fn forward(outline: &Outline) -> Option<String> {
+    if outline.all(Tag::A).nth(3).is_some() {
+        return None;
+    }
+    let refresh =
+        outline.all(Tag::Meta).filter(|at| outline.has_word(*at, "http-equiv", &["refresh"])).find_map(|at| {
+            let content = outline.attribute(at, "content")?;
+            Some(content.split_once('=')?.1.trim_matches([' ', '\'', '"']).to_owned())
+        });
+    let framed = || {
+        let frames = outline.all(Tag::Frame).filter_map(|at| outline.attribute(at, "src"));
+        frames.filter(|source| !source.is_empty() && !source.contains("blank")).last().map(String::from)
+    };
+    let scripted = || {
+        let script = outline.all(Tag::Script).map(|at| outline.raw(at)).find(|script| script.len() < 500)?;
+        let jump =
+            ["location.href", "location.replace", "location ="].iter().find_map(|call| script.rsplit_once(call))?;
+        jump.1.split(['"', '\'']).nth(1).map(String::from)
+    };
+    refresh.or_else(framed).or_else(scripted)
+}

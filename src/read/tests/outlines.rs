@@ -1,0 +1,102 @@
+//! The outline against html5ever, which follows the standard to the letter.
+
+use html5ever::tendril::TendrilSink;
+use scraper::{Html, HtmlTreeSink, Selector};
+
+use super::*;
+use crate::read::html::outline::{Outline, Tag};
+
+/// Each link's address and ancestors, in the page's order.
+type Links = Vec<(String, String)>;
+
+/// The standard copies formatting elements, links among them, and the outline does not. So a link counts where it
+/// first stands, and those are left out of its ancestors.
+fn links<'a>(found: impl Iterator<Item = (&'a str, Vec<&'a str>)>) -> Links {
+    let mut seen = std::collections::HashSet::new();
+    let is_kept = |name: &&str| !["a", "b", "font", "html"].contains(name);
+    let path = |names: Vec<&str>| names.into_iter().filter(is_kept).rev().collect::<Vec<_>>().join(" ").to_lowercase();
+    found.filter(|(href, _)| seen.insert(*href)).map(|(href, names)| (href.into(), path(names))).collect()
+}
+
+fn ours(html: &str) -> Links {
+    let outline = Outline::of(html).unwrap();
+    let names = |at| outline.lineage(at).map(|at| outline.name(at)).collect();
+    links(outline.all(Tag::A).map(|at| (outline.attribute(at, "href").unwrap(), names(at))))
+}
+
+fn standard(html: &str) -> Links {
+    let mut options = html5ever::ParseOpts::default();
+    options.tree_builder.scripting_enabled = false;
+    let tree = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), options).one(html);
+    let found = tree.tree.root().descendants().filter_map(|node| {
+        let href = node.value().as_element().filter(|element| element.name() == "a")?.attr("href")?;
+        let names: Vec<_> = node.ancestors().filter_map(|outer| Some(outer.value().as_element()?.name())).collect();
+        (!names.contains(&"template")).then_some((href, names))
+    });
+    links(found)
+}
+
+/// Tags in any order, so that nearly every page has some unclosed, misnested or astray.
+fn sloppy_page(random: &mut fastrand::Rng) -> String {
+    const NAMES: &str = "div div div ul ol li li dl dd dt p p span section aside nav h2 h3 table table tbody tr td td \
+        th caption form button center x-card object";
+    const PIECES: &str = "text|<br>|<img src=a>|<hr/>|<input>|<div/>|<!-- <a href=no> -->|<!-- a --!>|<!-->|< p|</>|\
+        <script >'<a href=no></div>'</script >|<script><!--<script></script><a href=no>--></script>|<body class=b>|\
+        </body>|<style>a>b{}</STYLE>|<textarea><a href=no></textarea>|<iframe src='a>b'><div></iframe>|<svg>|</svg>|\
+        <svg><title/><style/><path/></svg>|<svg><title>Icon</title><g></svg>|<svg><foreignObject><p>x</p></foreignObject>|<svg/>|\
+        <noscript><img></noscript>|<template><li><a href=no></a></template>|<select><option>1<option>2</select>|\
+        <b><div>bold</b></div>|<font><span>x</font>|<P CLASS=\"a\"id=b>";
+    let (names, pieces): (Vec<_>, Vec<_>) = (NAMES.split(' ').collect(), PIECES.split('|').collect());
+    let mut page = String::from(if random.bool() { "<!doctype html><title>a<b></title>" } else { "" });
+    for number in 0..random.usize(5..60) {
+        let name = random.choice(&names).unwrap();
+        page += &match random.u8(0..20) {
+            0..7 => format!("<{name}>"),
+            7..11 => format!("</{name}>"),
+            11..15 => format!("<a href='/{number}?a&amp;b&copy=1'>Story</a>"),
+            15 => format!("<a href=/{number}><{name}>Story</a>"),
+            _ => random.choice(&pieces).unwrap().to_string(),
+        };
+    }
+    page
+}
+
+#[test]
+fn links_and_their_ancestors_are_html5evers_on_sloppy_pages() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let pages: Vec<_> = (0..2000).map(|_| sloppy_page(&mut random)).collect();
+    let mut wrong: Vec<_> = pages.iter().filter(|page| ours(page) != standard(page)).collect();
+    wrong.sort_by_key(|page| page.len());
+    let told = wrong.iter().take(8).map(|page| format!("{page}\n{:?}\n{:?}\n", ours(page), standard(page)));
+    assert!(wrong.is_empty(), "{} pages differ:\n{}", wrong.len(), told.collect::<String>());
+}
+
+#[test]
+fn a_selector_keeps_what_a_browser_matches() {
+    let body = format!(
+        "<main id=m><table><tr><td class='x y'>{}<td data-k=Ab>{}</table></main>{}",
+        list(0..3),
+        list(3..5),
+        list(5..6)
+    );
+    let tree = Html::parse_document(&body);
+    for selector in [
+        "body > main#m > table > tbody > tr > .y a",
+        "TD[data-k^=a i] a",
+        "li:nth-child(2) a, li:last-of-type > a",
+        "td:not(.x) li + li a",
+        ":root main ~ ul a",
+        "td:has(li ~ li ~ li) a",
+    ] {
+        let read = read_at("/", &body, Hints { selector: Some(selector), ..Hints::default() }).unwrap();
+        let expected: Vec<_> =
+            tree.select(&Selector::parse(selector).unwrap()).filter_map(|a| a.attr("href")).collect();
+        assert!(!expected.is_empty() && paths(&read) == expected, "{selector}");
+    }
+}
+
+#[test]
+fn links_in_noscript_count_and_its_frames_hide_none() {
+    let body = format!("<NOSCRIPT><iframe src=/t /><div>{}</NOSCRIPT>{}", list(0..2), list(2..4));
+    assert_eq!(read_as(Channel::Category, body).unwrap().links.len(), 4);
+}
