@@ -145,6 +145,10 @@ impl<'a> Parts<'a> {
             (Some(month), &[year, day]) if year.len() == 4 => (year, month, value(day)?),
             (Some(month), &[day, year]) => (year, month, value(day)?),
             (None, &[year, month, day]) if year.len() == 4 => (year, value(month)?, value(day)?),
+            // The sitemap protocol allows a month.
+            (None, &[year, month]) if year.len() == 4 && month.len() == 2 && self.clock.is_none() => {
+                (year, value(month)?, 1)
+            }
             (None, &[first, second, year]) if year.len() == 4 => match (value(first)?, value(second)?) {
                 (day, month) if self.dotted || day > 12 || day == month => (year, month, day),
                 (month, day @ 13..) => (year, month, day),
@@ -184,6 +188,8 @@ impl<'a> Parts<'a> {
             (Some(offset), _) => offset,
             (None, Some(name)) if !is_sites(name) => match zone_offset(name) {
                 Some(offset) => offset,
+                // Zones have local names in every language, and a site writes its own. But this is a guess.
+                None if is_zone_like(name) => return at_site.map(|at| moment(at.into(), false, local == midnight)),
                 None => return day(),
             },
             (None, name) => return at_site.map(|at| moment(at.into(), name.is_some(), local == midnight)),
@@ -210,13 +216,18 @@ fn offset(rest: &mut &str) -> Option<i64> {
     (hours <= 14 && minutes < 60).then(|| (hours * 60 + minutes).into())
 }
 
+/// Whether an unknown word has the form of a zone's abbreviation, and is none that stands for several zones.
+fn is_zone_like(name: &str) -> bool {
+    (3..=5).contains(&name.len()) && name.ends_with('t') && !matches!(name, "ist" | "bst" | "ast" | "gst" | "amt")
+}
+
 /// Names with several meanings (IST, BST) count only when they are the site's own.
 fn zone_offset(name: &str) -> Option<i64> {
     let hours = match name {
-        "z" | "ut" | "utc" | "gmt" | "wet" => 0,
-        "cet" | "mez" | "west" | "wat" => 1,
-        "cest" | "mesz" | "eet" | "sast" => 2,
-        "eest" | "msk" | "eat" => 3,
+        "z" | "ut" | "utc" | "gmt" | "wet" | "wez" => 0,
+        "cet" | "met" | "mez" | "west" | "wesz" | "wat" => 1,
+        "cest" | "mest" | "mesz" | "oez" | "eet" | "sast" => 2,
+        "eest" | "oesz" | "msk" | "eat" => 3,
         "wib" | "ict" => 7,
         "hkt" | "sgt" | "pht" | "awst" | "wita" => 8,
         "kst" | "jst" => 9,

@@ -3,8 +3,9 @@
 use chrono_tz::Tz;
 
 use super::outline::Tag;
-use super::{Page, directives, login};
-use crate::model::access::PageAccess;
+use super::{Page, article, directives, login};
+use crate::model::access::{Effect, PageAccess};
+use crate::model::listing::Unreadable;
 use crate::model::response::Response;
 
 /// `page` is absent for an error, a feed or a sitemap.
@@ -23,10 +24,12 @@ pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
     for value in response.headers_named("x-robots-tag").filter(|_| response.is_success()) {
         directives::read_header(value, zone, &mut access);
     }
-    if access.login.is_some() {
-        // They are the login page's own.
+    let asks_consent = |page: Page| article::read(page, Some(response)).interstitial == Some(Unreadable::ConsentWall);
+    let restricts = access.directives.iter().any(|directive| directive.effect != Effect::Display);
+    // The rules of a login or consent page are its own, not those of the page behind it.
+    if access.login.is_some() || (restricts && page.is_some_and(asks_consent)) {
         access.directives.clear();
-        access.moved_to = None;
     }
+    access.moved_to.take_if(|_| access.login.is_some());
     access
 }

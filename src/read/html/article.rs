@@ -1,96 +1,113 @@
-//! What an article's own page says about it, in meta tags, JSON-LD and microdata.
+//! What an article's own page says about it, in meta tags, JSON-LD, microdata and its text.
 
-use serde_json::Value;
+mod kind;
+mod markup;
+mod sections;
+mod structured;
+mod times;
+
+use url::Url;
 
 use super::outline::{Outline, Tag};
-use super::{Page, interstitial};
-use crate::model::listing::Stated;
-use crate::model::markup::ArticlePage;
+use super::{Page, content, interstitial};
+use crate::model::markup::{ArticlePage, PageKind};
 use crate::model::response::Response;
-use crate::read::{date, line, xml};
+use crate::read::{address, date, line};
+use structured::LinkedData;
 
-/// Names of meta tags, the most dependable first.
-#[rustfmt::skip]
-const PUBLISHED: &[&str] = &[
-    "article:published_time", "og:article:published_time", "og:published_time", "datepublished", "article:published",
-    "parsely-pub-date", "sailthru.date", "pubdate", "publishdate", "publish-date", "publish_date", "publication_date",
-    "dc.date.issued", "dcterms.issued", "og:regdate", "dd:published_time",
-];
-const SECTION: &[&str] = &["article:section", "og:article:section", "articlesection", "parsely-section", "section"];
+pub use kind::is_wordpress;
 
-pub fn read(page: Page, _response: Option<&Response>) -> ArticlePage {
-    let outline = page.outline;
-    let metas: Vec<_> = outline
-        .all(Tag::Meta)
-        .filter_map(|at| {
-            let name = ["property", "name", "itemprop"].iter().find_map(|name| outline.attribute(at, name))?;
-            Some((name, outline.attribute(at, "content")?))
-        })
-        .collect();
-    let meta = |names: &[&str]| -> Vec<String> {
-        let named = |wanted| metas.iter().filter(move |(name, _)| name.trim().eq_ignore_ascii_case(wanted));
-        names.iter().flat_map(|name| named(name)).filter_map(|(_, content)| line::title(content)).collect()
-    };
-    let story = linked_data(outline).unwrap_or_default();
-    let stated = |name: &str| {
-        let value = &story[name];
-        line::title(&xml::unescape(value.as_str().or_else(|| value[0].as_str())?))
-    };
+/// Real pages have a few hundred at most, and each question goes through them all.
+const MOST_METAS: usize = 2000;
+const AUTHOR: &[&str] =
+    &["author", "article:author", "og:article:author", "dable:author", "parsely-author", "dc.creator"];
+const MODIFIED: &[&str] = &["article:modified_time", "og:updated_time", "datemodified", "dcterms.modified"];
 
-    let written = meta(&PUBLISHED[..3]).into_iter().chain(stated("datePublished")).chain(meta(&PUBLISHED[3..]));
-    let stamps: Vec<_> = written.chain(marked_time(outline)).filter_map(|text| date::parse(&text, page.zone)).collect();
-    // A challenge or a "not found" page must not lend the story its title or its canonical.
-    if let Some(interstitial) = interstitial::in_place_of_article(page).filter(|_| stamps.is_empty()) {
+/// A page, with the parts of it that several questions need.
+struct Article<'a> {
+    page: Page<'a>,
+    outline: &'a Outline,
+    /// Names in lower case, and contents.
+    metas: Vec<(String, &'a str)>,
+    linked: LinkedData,
+    /// The `<h1>`.
+    headline: Option<usize>,
+}
+
+pub fn read(page: Page, response: Option<&Response>) -> ArticlePage {
+    let article = Article::of(page);
+    let (outline, markup, times) = (page.outline, article.markup(response), article.times());
+    let is_described = !times.is_empty() || markup.article.is_some();
+    let was_moved = response.is_some_and(|response| !response.redirects.is_empty());
+    // Such a page must not lend the story its title or its canonical.
+    if let Some(interstitial) = (!is_described).then(|| interstitial::in_place_of_article(page, was_moved)).flatten() {
         return ArticlePage { interstitial: Some(interstitial), ..ArticlePage::default() };
     }
-    let canonical = outline.all(Tag::Link).find(|at| outline.has_word(*at, "rel", &["canonical"]));
+    let (labels, section_links) = article.sections();
+    let structured = markup.article.as_ref();
+    let headline = structured.and_then(|story| story.headline.clone());
+    let named = article.metas(AUTHOR).filter(|name| !address::is_absolute(name));
+    let modified = || article.metas(MODIFIED).find_map(|text| date::parse(&text, page.zone));
     ArticlePage {
-        title: stated("headline").or_else(|| meta(&["og:title"]).into_iter().next()).or_else(|| outline.title()),
-        published: stamps.iter().copied().find_map(Stated::moment),
-        dated: stamps.iter().copied().find_map(Stated::day),
-        section: meta(SECTION).into_iter().next().or_else(|| stated("articleSection")),
-        canonical: canonical.and_then(|at| page.target(at)),
-        ..ArticlePage::default()
+        title: headline.or_else(|| markup.open_graph.title.clone()).or_else(|| outline.title()),
+        published: times.iter().find_map(|claim| claim.stated.moment()),
+        dated: times.iter().find_map(|claim| claim.stated.day()),
+        modified: structured.and_then(|story| story.modified.as_ref()?.stated).or_else(modified),
+        author: structured.and_then(|story| story.authors.first().cloned()).into_iter().chain(named).next(),
+        section: labels.first().cloned(),
+        labels,
+        section_links,
+        canonical: article.related("canonical", response),
+        shortlink: article.related("shortlink", response),
+        kind: article.kind(&markup, &times).unwrap_or(PageKind::Unknown),
+        interstitial: None,
+        prose: content::prose_length(outline),
+        blank: content::is_blank(outline),
+        paywall: content::declares_paywall(page.source),
+        wordpress: is_wordpress(outline),
+        times,
+        markup,
     }
 }
 
-/// The JSON-LD object for the story, or else for the page. Lists of related stories are not entered.
-fn linked_data(outline: &Outline) -> Option<Value> {
-    let mut objects = Vec::new();
-    for at in outline.all(Tag::Script).filter(|at| outline.has_word(*at, "type", &["application/ld+json"])) {
-        // Templates leave raw line breaks in strings, and comments or CDATA marks around the whole.
-        let json = outline.raw(at).replace(char::is_control, " ").replace("<![CDATA[", "");
-        let json = json.trim_start_matches(|c| c != '{' && c != '[');
-        if let Some(Ok(value)) = serde_json::Deserializer::from_str(json).into_iter().next() {
-            collect(value, &mut objects);
-        }
+impl<'a> Article<'a> {
+    fn of(page: Page<'a>) -> Self {
+        let outline = page.outline;
+        let metas = outline.all(Tag::Meta).take(MOST_METAS).flat_map(|at| {
+            let names = ["property", "name"].into_iter().filter_map(move |name| outline.attribute(at, name));
+            names.filter_map(move |name| Some((name.trim().to_ascii_lowercase(), outline.attribute(at, "content")?)))
+        });
+        // The logo may be an <h1> too, but with a link home or no text.
+        let is_logo = |at: &usize| {
+            let leads_home = |at| outline.tag(at) == Tag::A && page.target(at).is_some_and(|url| url.path() == "/");
+            outline.text(*at).is_empty()
+                || outline.descendants(*at).take(4).chain(outline.lineage(*at).take(3)).any(leads_home)
+        };
+        let headline = outline.all(Tag::Heading(1)).take(8).find(|at| !is_logo(at));
+        Self { page, outline, metas: metas.collect(), linked: LinkedData::of(page), headline }
     }
-    let is_story =
-        |object: &Value| ["Article", "Posting"].iter().any(|kind| object["@type"].to_string().contains(kind));
-    let is_page = |object: &Value| object["datePublished"].is_string() && object["@type"].to_string().contains("Page");
-    let at = objects.iter().position(is_story).or_else(|| objects.iter().position(is_page))?;
-    Some(objects.swap_remove(at))
-}
 
-fn collect(value: Value, objects: &mut Vec<Value>) {
-    match value {
-        Value::Array(values) => values.into_iter().for_each(|value| collect(value, objects)),
-        Value::Object(mut fields) => {
-            let inner = ["@graph", "mainEntity"].map(|name| fields.remove(name));
-            objects.push(fields.into());
-            inner.into_iter().flatten().for_each(|value| collect(value, objects));
-        }
-        _ => {}
+    /// The contents of the meta tags with these names, in the order of the names.
+    fn metas(&self, names: &[&str]) -> impl Iterator<Item = String> {
+        let named = |wanted| self.metas.iter().filter(move |(name, _)| name == wanted);
+        names.iter().flat_map(named).filter_map(|(_, content)| line::title(content))
     }
-}
 
-/// The one `<time>` that is marked as a publication time. Several belong to a list of other stories.
-fn marked_time(outline: &Outline) -> Option<String> {
-    let mut marked = outline.all(Tag::Time).filter(|at| {
-        outline.has_word(*at, "itemprop", &["datePublished"])
-            || outline.has_word(*at, "class", &["published"])
-            || outline.attribute(*at, "pubdate").is_some()
-    });
-    let at = marked.next().filter(|_| marked.next().is_none())?;
-    Some(outline.attribute(at, "datetime").map_or_else(|| outline.text(at), Into::into))
+    fn meta(&self, name: &str) -> Option<String> {
+        self.metas(&[name]).next()
+    }
+
+    /// What the `Link` header names, or else the first `<link>`.
+    fn related(&self, relation: &str, response: Option<&Response>) -> Option<Url> {
+        let values = response.into_iter().flat_map(|response| response.headers_named("link"));
+        let sent = values.flat_map(|value| value.split('<')).find_map(|link| {
+            let (target, parameters) = link.split_once('>')?;
+            let mut relations = parameters.split(';').filter_map(|it| it.split_once('='));
+            let (_, words) = relations.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
+            words.split([' ', '"', ',']).any(|word| word.eq_ignore_ascii_case(relation)).then_some(target)
+        });
+        let mut links = self.outline.all(Tag::Link).filter(|at| self.outline.has_word(*at, "rel", &[relation]));
+        sent.and_then(|target| address::resolve(target, self.page.url, self.page.encoding))
+            .or_else(|| self.page.target(links.next()?))
+    }
 }

@@ -10,6 +10,8 @@ const SURROUNDING_CLASSES: [&str; 14] = [
     "header", "footer", "gnb", "sidebar", "modal", "popup", "layer", "dropdown", "comment", "reply", "cmt", "hidden",
     "cookie", "consent",
 ];
+/// A blank page may still offer to "Skip to content".
+const SKIP_LINK_BYTES: usize = 60;
 /// Shorter texts are buttons and menu items.
 const HEADLINE_COLUMNS: std::ops::Range<usize> = 22..600;
 
@@ -48,6 +50,29 @@ pub fn prose(outline: &Outline) -> String {
 
 pub fn prose_length(outline: &Outline) -> usize {
     prose(outline).chars().count()
+}
+
+/// Whether a page shows nothing between its header and its footer, and has no empty place for a script to fill.
+pub fn is_blank(outline: &Outline) -> bool {
+    let is_frame = |at: usize| matches!(outline.tag(at), Tag::Header | Tag::Nav | Tag::Footer | Tag::Aside);
+    let (mut passed, has_script) = (0, outline.all(Tag::Script).next().is_some());
+    let shows = |at: usize| {
+        passed = if is_frame(at) { passed.max(outline.elements[at].after) } else { passed };
+        let is_named = outline.attribute(at, "id").is_some() || outline.name(at).contains('-');
+        match outline.tag(at) {
+            Tag::Heading(1) => {
+                !outline.text(at).is_empty() && outline.descendants(at).all(|at| outline.tag(at) != Tag::A)
+            }
+            Tag::Meta => outline.has_word(at, "http-equiv", &["refresh"]),
+            _ if at < passed => false,
+            Tag::Image | Tag::Media | Tag::Frame => true,
+            Tag::Div | Tag::Main | Tag::Other => has_script && is_named && outline.text(at).is_empty(),
+            _ => false,
+        }
+    };
+    outline.text_without(|at| is_frame(at) || outline.tag(at) == Tag::A).is_empty()
+        && outline.text_without(is_frame).len() < SKIP_LINK_BYTES
+        && !outline.live().any(shows)
 }
 
 /// Whether structured data says that the article is not free.

@@ -1,11 +1,18 @@
 //! Pages that are not the page: bot challenges, soft 404s, maintenance notices and consent walls.
 
-use super::Page;
+use super::{Page, content};
+use url::Url;
+
 use super::outline::{Outline, Tag};
+use crate::model::key::slug_words;
 use crate::model::listing::Unreadable;
 
 /// Such a page says little. A page with more text than this is judged by its headings alone.
 const SHORT_PAGE: usize = 1200;
+/// Bytes of running text. An apology and some advice are shorter, and next to any story is longer.
+const NO_STORY: usize = 400;
+/// A consent page links to a few policies, not to the site's menu.
+const FEW_LINKS: usize = 20;
 const SHORT_HEADING: usize = 120;
 
 #[rustfmt::skip]
@@ -27,7 +34,8 @@ const PHRASES: [(Unreadable, &[&str]); 4] = [
     (Unreadable::SoftNotFound, &[
         "page not found", "404 not found", "error 404", "404 error", "page cannot be found", "page can't be found",
         "page could not be found", "page does not exist", "page doesn't exist", "page you requested", "page you are looking for",
-        "page you're looking for", "페이지를 찾을 수 없", "존재하지 않는 페이지", "페이지가 존재하지 않", "없는 페이지", "존재하지 않는 링크",
+        "page you're looking for", "article not found", "story not found", "존재하지 않는 기사", "삭제된 기사", "기사를 찾을 수 없",
+        "페이지를 찾을 수 없", "존재하지 않는 페이지", "페이지가 존재하지 않", "없는 페이지", "존재하지 않는 링크",
         "seite nicht gefunden", "página no encontrada", "página não encontrada", "page introuvable", "page non trouvée",
         "pagina non trovata", "ページが見つかりません", "页面不存在", "找不到網頁", "страница не найдена",
     ]),
@@ -89,14 +97,20 @@ fn headings(outline: &Outline, rank: u8) -> impl Iterator<Item = String> {
         .filter(|text| text.len() <= SHORT_HEADING)
 }
 
+/// As in `consent.herald.example` or `/gdpr-consent/`. A story about consent has a longer name.
+fn is_consent_address(url: &Url) -> bool {
+    let is_consent = |word: &str| matches!(word, "consent" | "cookiewall" | "myprivacy" | "gdpr");
+    let mut names = url.host_str().into_iter().flat_map(|host| host.split('.').take(1)).chain(url.path().split('/'));
+    names.any(|name| name == "privacy-gate" || (slug_words(name) <= 2 && name.split(['-', '_', '.']).any(is_consent)))
+}
+
 /// For a page on which no article links were found.
 pub fn in_place_of_list(page: Page) -> Option<Unreadable> {
     let Page { outline, url, .. } = page;
     if CHALLENGE_MARKUP.iter().any(|sign| page.source.contains(sign)) {
         return Some(Unreadable::Challenge);
     }
-    let mut names = url.host_str().into_iter().flat_map(|host| host.split('.').take(1)).chain(url.path().split('/'));
-    if names.any(|name| matches!(name, "consent" | "cookie-consent" | "cookiewall" | "myprivacy" | "privacy-gate")) {
+    if is_consent_address(url) {
         return Some(Unreadable::ConsentWall);
     }
     let mut titles = outline.title().into_iter().chain(headings(outline, 1));
@@ -125,8 +139,34 @@ pub fn despite_links(outline: &Outline, own: usize) -> Option<Unreadable> {
     }
 }
 
-pub fn in_place_of_article(page: Page) -> Option<Unreadable> {
-    page.outline.title().and_then(|title| announced(&title))
+/// For a page that does not describe a story. `was_moved`: a redirect led to it.
+pub fn in_place_of_article(page: Page, was_moved: bool) -> Option<Unreadable> {
+    let outline = page.outline;
+    let mut titles = outline.title().into_iter().chain(headings(outline, 1));
+    if let Some(kind) = titles.find_map(|title| announced(&title)) {
+        // A cookie banner has its heading on every story too.
+        let is_banner = kind == Unreadable::ConsentWall && !was_moved && content::prose(outline).len() > NO_STORY;
+        return (!is_banner).then_some(kind);
+    }
+    let prose = content::prose(outline);
+    // In any language, a consent page speaks of cookies and has a button, and little else.
+    let asks_consent = || {
+        let text = plain(&outline.text_without(|_| false));
+        outline.all(Tag::A).nth(FEW_LINKS).is_none()
+            && outline.live().any(|at| matches!(outline.tag(at), Tag::Button | Tag::Form))
+            && ["cookie", "쿠키", "consent"].iter().any(|word| text.contains(word))
+    };
+    if was_moved && (is_consent_address(page.url) || (page.url.query().is_some() && asks_consent())) {
+        return Some(Unreadable::ConsentWall);
+    } else if prose.len() > NO_STORY {
+        return None;
+    }
+    // A short story's headline may mention maintenance or a blockade, but hardly a missing page.
+    let is_missing = |kind: &Unreadable| *kind == Unreadable::SoftNotFound;
+    let has_headline = outline.all(Tag::Heading(1)).next().is_some() && !prose.is_empty();
+    let challenge = CHALLENGE_MARKUP.iter().any(|sign| page.source.contains(sign)).then_some(Unreadable::Challenge);
+    let said = || in_place_of_list(page).or_else(|| mentioned(&prose).filter(is_missing));
+    challenge.or_else(|| said().filter(|kind| is_missing(kind) || !has_headline))
 }
 
 /// Servers' stock 503 pages speak of "maintenance downtime or capacity problems", which no phrase matches.

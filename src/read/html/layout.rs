@@ -1,8 +1,9 @@
 //! What a page's markup says about the parts of its template.
 
+use std::cell::OnceCell;
 use std::hash::Hasher;
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::outline::{Outline, Tag};
 use crate::model::listing::Role;
@@ -29,6 +30,8 @@ pub struct Region {
 pub struct Layout {
     pub regions: Vec<Region>,
     pub has_main: bool,
+    /// Elements by the hash of their id. Few pages need them.
+    ids: OnceCell<FxHashMap<u64, usize>>,
 }
 
 impl Layout {
@@ -72,7 +75,15 @@ impl Layout {
             region.in_main |= outer.in_main;
             has_main |= region.in_main;
         }
-        Self { regions, has_main }
+        Self { regions, has_main, ids: OnceCell::new() }
+    }
+
+    pub fn with_id(&self, outline: &Outline, id: &str) -> Option<usize> {
+        let hash = |id: &str| xxhash_rust::xxh3::xxh3_64(id.as_bytes());
+        let ids = || {
+            (0..outline.elements.len()).rev().filter_map(|at| Some((hash(outline.attribute(at, "id")?), at))).collect()
+        };
+        self.ids.get_or_init(ids).get(&hash(id)).copied()
     }
 
     pub fn in_menu(&self, at: usize) -> bool {
@@ -142,9 +153,10 @@ fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
             b"nav" | b"navi" | b"navbar" | b"navigation" | b"menu" | b"menus" | b"megamenu" | b"submenu" | b"gnb"
             | b"lnb" | b"footer" | b"masthead" | b"breadcrumb" | b"breadcrumbs" | b"pagination" => Role::Menu,
             b"popular" | b"most" | b"mostread" | b"mostviewed" | b"mostpopular" | b"trending" | b"ranking"
-            | b"rank" | b"related" | b"recommended" | b"recommend" | b"ticker" => Role::Ranking,
+            | b"rank" => Role::Ranking,
+            b"related" | b"recommended" | b"recommend" => Role::Related,
             b"sidebar" | b"aside" | b"side" | b"rail" | b"wing" => Role::Side,
-            b"latest" | b"recent" | b"breaking" | b"best" | b"hot" => Role::Latest,
+            b"latest" | b"recent" | b"breaking" | b"best" | b"hot" | b"ticker" | b"newsticker" => Role::Latest,
             b"content" | b"main" | b"list" | b"box" | b"left" | b"right" | b"widget" | b"col" | b"column" | b"wrap"
             | b"wrapper" | b"container" | b"top" | b"bottom" | b"primary" | b"secondary" | b"featured" | b"grid" => {
                 Role::Plain
@@ -162,9 +174,11 @@ pub fn role_headed(heading: &str) -> Role {
     let heading: String = heading.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| heading.contains(phrase));
     // "Popular culture" and "인기가요" are desks.
-    let is_about_stories = says(STORY_WORDS) || RANKED.contains(&heading.as_str());
-    if says(BOX_HEADINGS) || (says(RANKED) && is_about_stories) {
+    let names_box = |words: &[&str]| says(words) && (says(STORY_WORDS) || words.contains(&heading.as_str()));
+    if says(RANKING_HEADINGS) || names_box(RANKED) {
         Role::Ranking
+    } else if says(RELATED_HEADINGS) || names_box(RELATED) {
+        Role::Related
     } else if says(LATEST_HEADINGS) {
         Role::Latest
     } else {
@@ -173,14 +187,16 @@ pub fn role_headed(heading: &str) -> Role {
 }
 
 #[rustfmt::skip]
-const BOX_HEADINGS: &[&str] = &[
+const RANKING_HEADINGS: &[&str] = &[
     "mostread", "mostviewed", "mostshared", "mostcommented", "mostwatched", "mostpopular",
-    "youmayalso", "youmightalso", "editorspick", "많이본", "많이읽", "베스트클릭",
+    "많이본", "많이읽", "베스트클릭",
     "댓글많은", "meistgelesen", "másleíd", "másvist", "lespluslus", "maislid", "piùlett", "ランキング", "人気", "熱門",
     "热门", "排行", "популярн",
 ];
 
-const RANKED: &[&str] = &["popular", "trending", "related", "recommended", "인기", "랭킹", "관련", "추천", "베스트"];
+const RELATED_HEADINGS: &[&str] = &["youmayalso", "youmightalso", "editorspick"];
+const RANKED: &[&str] = &["popular", "trending", "인기", "랭킹", "베스트"];
+const RELATED: &[&str] = &["related", "recommended", "관련", "추천"];
 const STORY_WORDS: &[&str] =
     &["news", "stor", "post", "article", "now", "today", "week", "you", "content", "기사", "뉴스", "글"];
 

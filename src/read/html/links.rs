@@ -5,6 +5,7 @@ mod weigh;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use selectors::SelectorList;
+use url::Url;
 
 use super::layout::Layout;
 use super::outline::Tag;
@@ -16,6 +17,8 @@ use crate::model::{Channel, Key};
 use crate::read::shape::{self, Form};
 use crate::read::{Hints, address, limits, line};
 use weigh::{Candidate, Reason};
+
+pub(super) use weigh::is_policy;
 
 /// Why one link on a page was kept or dropped.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -31,28 +34,43 @@ pub fn check_selector(text: &str) -> Result<SelectorList<Css>, String> {
     selector::parse(text).ok_or_else(|| format!("{text:?} is not a CSS selector; write one like \"main .list a\""))
 }
 
-pub fn read(page: Page, hints: Hints, mut decisions: Option<&mut Vec<Decision>>) -> Result<Listing, Unreadable> {
+pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> Result<Listing, Unreadable> {
     let outline = page.outline;
     let anchors = outline.elements.iter().filter(|element| element.tag == Tag::A).count();
     limits::check_links(anchors)?;
     limits::check_base(page.base, anchors)?;
     let layout = Layout::of(outline);
     let selected = hints.selector.map(|selector| selected(page, selector)).transpose()?;
-    let mut candidates = candidates(page, &layout, hints, selected.as_ref(), decisions.as_deref_mut());
-    weigh::decide(&mut candidates, hints);
-    if let Some(decisions) = decisions {
-        decisions.splice(0..0, candidates.iter().map(Candidate::decision));
-    }
-    candidates.retain(|candidate| candidate.kept);
-
-    let mut listing = Listing::new(Format::Page);
-    listing.blocks = match selected {
-        Some(_) if candidates.is_empty() => Vec::new(),
-        Some(_) => vec![Block { links: (0..candidates.len()).collect(), ..Block::default() }],
-        None => blocks::find(outline, &layout, &candidates),
+    let read = |follows_all: bool, mut decisions: Option<&mut Vec<Decision>>| {
+        let mut candidates = candidates(page, &layout, hints, selected.as_ref(), follows_all, decisions.as_deref_mut());
+        weigh::decide(&mut candidates, hints);
+        if let Some(decisions) = decisions {
+            decisions.splice(0..0, candidates.iter().map(Candidate::decision));
+        }
+        candidates.retain(|candidate| candidate.kept);
+        let blocks = match selected {
+            Some(_) if candidates.is_empty() => Vec::new(),
+            Some(_) => vec![Block { links: (0..candidates.len()).collect(), ..Block::default() }],
+            None => blocks::find(outline, &layout, &candidates),
+        };
+        let link = |found: Candidate| Link { title: line::title(&found.text), ..Link::new(found.written, found.key) };
+        Listing { blocks, links: candidates.into_iter().map(link).collect(), ..Listing::new(Format::Page) }
     };
-    let link = |found: Candidate| Link { title: line::title(&found.text), ..Link::new(found.written, found.key) };
-    listing.links = candidates.into_iter().map(link).collect();
+    let mut listing = Listing { title: outline.title(), ..read(false, decisions) };
+    // Most pages have some such links, to share a story or to sign in. Only several to stories are worth a second reading.
+    let hides_story = |at: usize| {
+        let is_story = |url: Url| same_site(&url, page.url) && !Form::of(&url).never;
+        outline.has_word(at, "rel", &["nofollow"]) && !layout.in_menu(at) && page.target(at).is_some_and(is_story)
+    };
+    if outline.all(Tag::A).filter(|at| hides_story(*at)).nth(2).is_some() {
+        let (all, followed) = (read(true, None), listing.links.iter().map(|link| link.key).collect::<FxHashSet<_>>());
+        let own =
+            all.in_own_blocks().into_iter().zip(all.links).filter(|(own, link)| *own && !followed.contains(&link.key));
+        listing.nofollow = own.map(|(_, link)| link.url).collect();
+    }
+    if listing.is_all_nofollow() {
+        return Ok(listing);
+    }
 
     let own = listing.blocks.iter().filter(|block| !block.aside).map(|block| block.links.len()).sum();
     let is_empty = listing.links.is_empty();
@@ -79,9 +97,11 @@ fn candidates(
     layout: &Layout,
     hints: Hints,
     selected: Option<&FxHashSet<Key>>,
+    follows_all: bool,
     mut dropped: Option<&mut Vec<Decision>>,
 ) -> Vec<Candidate> {
     let outline = page.outline;
+    let unfollowed: &[&str] = if follows_all { &["ugc", "sponsored"] } else { &["nofollow", "ugc", "sponsored"] };
     let own_key = Key::of(page.url);
     let guessing = selected.is_none() && hints.article_pattern.is_none();
     let mut candidates: Vec<Candidate> = Vec::new();
@@ -95,7 +115,7 @@ fn candidates(
                 return Err(Reason::InMenu);
             } else if outline.elements[at].inert {
                 return Err(Reason::Inert);
-            } else if outline.has_word(at, "rel", &["nofollow", "ugc", "sponsored"]) {
+            } else if outline.has_word(at, "rel", unfollowed) {
                 return Err(Reason::Nofollow);
             }
             let url = page.resolve(href).ok_or(Reason::NotCrawlable)?;

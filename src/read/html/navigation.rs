@@ -5,14 +5,17 @@ use url::Url;
 
 use super::Page;
 use super::layout::Layout;
+use super::links::is_policy;
 use super::outline::{Outline, Tag};
 use crate::model::Key;
-use crate::model::key::{bare_host, decoded, same_site, stem};
+use crate::model::key::{decoded, same_site, stem};
 use crate::read::shape::{Form, Id};
 use crate::read::{address, line, xml};
 
 /// A menu's entries are names, not headlines.
 const NAME_CHARS: usize = 32;
+/// The largest broadcasters have about forty.
+const MOST_EDITIONS: usize = 60;
 
 #[derive(Debug, Default)]
 pub struct Navigation {
@@ -61,6 +64,19 @@ pub(in crate::read) fn of(page: Page) -> Navigation {
     let announced = outline.all(Tag::Link).filter(|at| outline.has_word(*at, "type", &feed_types));
     let feeds = announced.filter_map(target).filter(|url| !url.as_str().contains("comments")).collect();
 
+    let language = [0].into_iter().chain(outline.all(Tag::Body)).find_map(|at| outline.attribute(at, "lang"));
+    let edition =
+        |at: usize| Some(Edition { language: outline.attribute(at, "hreflang")?.to_lowercase(), url: target(at)? });
+    let is_other = |edition: &Edition| {
+        let main = |tag: &str| tag.split(['-', '_']).next().unwrap_or_default().to_lowercase();
+        edition.language != "x-default"
+            && Key::of(&edition.url) != Key::of(page.url)
+            && language.map(main) != Some(main(&edition.language))
+    };
+    let mut languages = FxHashSet::default();
+    let editions = outline.all(Tag::Link).chain(outline.all(Tag::A)).filter_map(edition).filter(is_other);
+    let editions: Vec<_> = editions.filter(|it| languages.insert(it.language.clone())).take(MOST_EDITIONS).collect();
+
     let mut seen = FxHashSet::from_iter([Key::of(page.url)]);
     let (mut ranked, mut feed_links) = (Vec::new(), Vec::new());
     // Menus first, so that a section is named and ranked by its entry there.
@@ -71,16 +87,15 @@ pub(in crate::read) fn of(page: Page) -> Navigation {
         let name = link_name(outline, at);
         if looks_like_feed(&url) || name.eq_ignore_ascii_case("rss") {
             feed_links.push(url);
-        } else if could_be_section(&url, &name, page.url) && seen.insert(Key::of(&url)) {
+        } else if could_be_section(&url, &name, page.url)
+            && !is_set_apart(outline, at)
+            && !editions.iter().any(|it| it.url == url)
+            && seen.insert(Key::of(&url))
+        {
             let submenus = outline.lineage(at).filter(|at| outline.tag(*at) == Tag::Item).count().max(1);
             let in_footer = outline.lineage(at).any(|at| outline.tag(at) == Tag::Footer);
-            let elsewhere = url.host_str().map(bare_host) != page.url.host_str().map(bare_host);
-            let folders =
-                url.path().split('/').filter(|folder| !matches!(*folder, "" | "category" | "section" | "news"));
-            ranked.push((
-                (!layout.in_menu(at), elsewhere, in_footer, submenus, folders.count().max(1)),
-                Section { url, name, in_menu: layout.in_menu(at) },
-            ));
+            let in_menu = layout.in_menu(at);
+            ranked.push(((!in_menu, in_footer, submenus), Section { url, name, in_menu }));
         }
     }
     ranked.sort_by_key(|(rank, _)| *rank);
@@ -90,14 +105,10 @@ pub(in crate::read) fn of(page: Page) -> Navigation {
     feed_links.extend(printed.filter(|url| same_site(url, page.url) && looks_like_feed(url)));
 
     Navigation {
-        language: [0]
-            .into_iter()
-            .chain(outline.all(Tag::Body))
-            .find_map(|at| outline.attribute(at, "lang"))
-            .map(|name| name.to_lowercase()),
+        language: language.map(str::to_lowercase),
         forward: forward(outline).and_then(|link| resolve(&link)),
         sections: ranked.into_iter().map(|(_, section)| section).collect(),
-        editions: Vec::new(),
+        editions,
         feeds,
         feed_links,
     }
@@ -106,6 +117,19 @@ pub(in crate::read) fn of(page: Page) -> Navigation {
 fn link_name(outline: &Outline, at: usize) -> String {
     let pictured = || outline.descendants(at).take(5).find_map(|image| line::title(outline.attribute(image, "alt")?));
     line::title(&outline.text(at)).or_else(pictured).unwrap_or_default()
+}
+
+/// Whether the markup says that a link turns the page, or leads to a policy.
+fn is_set_apart(outline: &Outline, at: usize) -> bool {
+    let turns_pages = |at: usize| {
+        let classes = outline.attribute(at, "class").unwrap_or_default();
+        ["pagination", "paging", "pager", "page-numbers"].iter().any(|word| classes.contains(word))
+    };
+    outline.has_word(
+        at,
+        "rel",
+        &["next", "prev", "previous", "privacy-policy", "terms-of-service", "license", "author"],
+    ) || outline.lineage(at).take(4).any(turns_pages)
 }
 
 fn looks_like_feed(url: &Url) -> bool {
@@ -132,7 +156,18 @@ fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
         .any(|word| SERVICES.contains(&word) || SERVICE_PARTS.iter().any(|part| word.contains(part)));
     let is_named = (1..=NAME_CHARS).contains(&name.chars().count()) && name.chars().any(char::is_alphabetic);
     let is_home = url.host() == page.host() && url.path() == "/" && url.query().is_none();
-    same_site(url, page) && is_named && !is_story && !is_file && !is_service && !is_home
+    let is_further_page = url.query_pairs().any(|(name, value)| {
+        (name.ends_with("page") || matches!(&*name, "paged" | "offset"))
+            && value.parse().is_ok_and(|page: u32| page > 1)
+    });
+    same_site(url, page)
+        && !is_further_page
+        && !is_policy(name)
+        && is_named
+        && !is_story
+        && !is_file
+        && !is_service
+        && !is_home
 }
 
 /// Folders and scripts that are never a desk's list. Some would act if they were fetched.

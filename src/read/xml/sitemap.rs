@@ -12,6 +12,9 @@ use crate::read::{Document, address, limits, line, xml};
 #[derive(Default)]
 struct Entry<'a> {
     location: &'a str,
+    /// Some generators put all their addresses into one entry.
+    more_locations: Vec<&'a str>,
+    is_news: bool,
     modified: &'a str,
     published: &'a str,
     title: &'a str,
@@ -32,11 +35,18 @@ pub fn read_xml(text: &str, document: Document) -> Result<Listing, Unreadable> {
             let entry;
             (entry, next) = read_entry(&mut tags, &tag, root.name);
             add(&mut listing, &entry, document, &mut faults);
-            limits::check_links(listing.links.len() + listing.sitemaps.len())?;
+            limits::check_links(listing.links.len() + listing.sitemaps.len() + entry.more_locations.len())?;
+            listing.several_locations += usize::from(!entry.more_locations.is_empty());
+            for location in entry.more_locations {
+                add(&mut listing, &Entry { location, ..Entry::default() }, document, &mut faults);
+            }
         } else {
             faults.without_link += usize::from(tag.kind == Kind::Start && tag.is("loc"));
             next = tags.next();
         }
+    }
+    if let count @ 1.. = listing.several_locations {
+        listing.warnings.push(format!("entries with several <loc>: {count}; all were read, but a crawler takes one"));
     }
     faults.syntax = tags.finish();
     faults.finish(listing)
@@ -52,11 +62,15 @@ fn read_entry<'a>(tags: &mut Tags<'a>, start: &Tag, root: &str) -> (Entry<'a>, O
         }
         let field = match tag.local_name() {
             "news" => {
-                in_news = tag.kind == Kind::Start;
+                (in_news, entry.is_news) = (tag.kind == Kind::Start, true);
                 continue;
             }
             _ if tag.kind != Kind::Start => continue,
             "loc" if tag.prefix() == start.prefix() && entry.location.is_empty() => &mut entry.location,
+            "loc" if tag.prefix() == start.prefix() => {
+                entry.more_locations.push(tags.content(&tag, start.name));
+                continue;
+            }
             "lastmod" => &mut entry.modified,
             "publication_date" if in_news || tag.prefix() == "news" => &mut entry.published,
             "title" if in_news || tag.prefix() == "news" => &mut entry.title,
@@ -90,6 +104,7 @@ fn add(listing: &mut Listing, entry: &Entry, document: Document, faults: &mut Fa
         published: published.and_then(Stated::moment),
         dated: published.and_then(Stated::day).or(modified),
         stated: published,
+        news: entry.is_news,
         ..link
     });
 }

@@ -10,6 +10,8 @@ use crate::read::html::outline::{Outline, Tag};
 
 /// A box is rarely longer, and a page's own list rarely shorter.
 const LIST_LENGTH: usize = 8;
+/// This many items that count up from one are a ranking.
+const NUMBERED: usize = 3;
 /// How far before a list its heading is looked for, in elements.
 const HEADING_WITHIN: usize = 40;
 
@@ -36,7 +38,8 @@ pub fn find(outline: &Outline, layout: &Layout, articles: &[Candidate]) -> Vec<B
     let finder = Finder::new(outline, layout, &anchors);
     let (items, places) = (finder.item_counts(), finder.places());
 
-    let mut blocks: Vec<(Block, Role, bool)> = Vec::new();
+    // Each with the items of its first links.
+    let mut blocks: Vec<(Block, Vec<usize>)> = Vec::new();
     let mut by_root: FxHashMap<usize, usize> = FxHashMap::default();
     let mut listed = FxHashSet::default();
     for (at, link) in anchors {
@@ -47,25 +50,38 @@ pub fn find(outline: &Outline, layout: &Layout, articles: &[Candidate]) -> Vec<B
         let position = current.filter(|_| heading == Role::Plain).unwrap_or_else(|| {
             let role = finder.role(root, item, at).max(heading);
             let place = current.map_or(places[root], |earlier| mix(blocks[earlier].0.place, 1));
-            blocks.push((Block { place, ..Block::default() }, role, layout.regions[root].in_main));
+            blocks.push((Block { place, role, in_main: layout.regions[root].in_main, ..Block::default() }, Vec::new()));
             blocks.len() - 1
         });
         by_root.insert(root, position);
         if listed.insert((position, link)) {
-            blocks[position].0.links.push(link);
+            let (block, first_items) = &mut blocks[position];
+            block.links.push(link);
+            first_items.extend((first_items.len() < NUMBERED).then_some(item));
         }
     }
 
-    let longest =
-        |most: Role| blocks.iter().filter(|(_, role, _)| *role <= most).map(|(block, ..)| block.links.len()).max();
+    for (block, first_items) in &mut blocks {
+        block.role = if finder.are_numbered(first_items) { block.role.max(Role::Ranking) } else { block.role };
+    }
+    let mut blocks: Vec<_> = blocks.into_iter().map(|(block, _)| block).collect();
+    let longest = |most: Role| blocks.iter().filter(|block| block.role <= most).map(|block| block.links.len()).max();
     let (longest_plain, longest_own) = (longest(Role::Plain), longest(Role::Latest));
-    let settle = |(block, role, in_main): (Block, Role, bool)| {
+    // Some themes build a whole section of "related" widgets, with no more than a lead story above them.
+    let is_widget = |block: &&Block| block.role == Role::Related && block.in_main;
+    let is_all_widgets = longest_own.is_none_or(|longest| longest < 3) && blocks.iter().filter(is_widget).count() >= 2;
+    for block in &mut blocks {
         let length = block.links.len();
         let is_own_list = Some(length) == longest_own
-            && if layout.has_main { in_main } else { length >= LIST_LENGTH || longest_plain.is_none() };
-        Block { aside: role > Role::Latest || (role == Role::Latest && !is_own_list), ..block }
-    };
-    blocks.into_iter().map(settle).collect()
+            && if layout.has_main { block.in_main } else { length >= LIST_LENGTH || longest_plain.is_none() };
+        block.aside = match block.role {
+            Role::Plain => false,
+            Role::Latest => !is_own_list,
+            Role::Related => !(is_all_widgets && block.in_main),
+            Role::Side | Role::Ranking | Role::Menu => true,
+        };
+    }
+    blocks
 }
 
 fn mix(place: u64, step: u64) -> u64 {
@@ -163,10 +179,33 @@ impl<'a> Finder<'a> {
             }
             if height < 4 {
                 found = found.max(self.heading_over(inner, at));
+                if self.outline.tag(at) == Tag::Table && links * 2 <= all {
+                    found = found.max(self.table_head(at));
+                }
             }
             inner = at;
         }
         found
+    }
+
+    fn are_numbered(&self, items: &[usize]) -> bool {
+        let number = |item: usize| self.outline.text(item).split([' ', '.', ')']).next()?.parse().ok();
+        items.len() == NUMBERED && (1..).zip(items).all(|(rank, item)| number(*item) == Some(rank))
+    }
+
+    /// What the head of a table says of the list in its cells.
+    fn table_head(&self, at: usize) -> Role {
+        let outline = self.outline;
+        let before =
+            outline.descendants(at).take(HEADING_WITHIN).take_while(|at| self.before[*at + 1] == self.before[*at]);
+        let heads =
+            before.filter(|at| matches!(outline.name(*at), "th" | "caption") && self.holds[*at] == Holds::Nothing);
+        heads
+            .map(|at| outline.text(at))
+            .filter(|text| text.chars().count() <= 40)
+            .map(|text| role_headed(&text))
+            .max()
+            .unwrap_or_default()
     }
 
     fn has_inner_side(&self, at: usize) -> bool {

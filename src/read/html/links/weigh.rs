@@ -13,6 +13,8 @@ use crate::read::{Hints, line};
 
 /// No one sign is enough.
 const ENOUGH: i32 = 4;
+/// One story's card has fewer elements.
+const CARD_SIZE: usize = 80;
 
 macro_rules! reasons {
     ($($name:ident $weight:literal $code:literal,)*) => {
@@ -153,8 +155,12 @@ impl Candidate {
             let mut names = [(at, "title"), (at, "aria-label")].into_iter().chain(alt);
             text = names.find_map(|(at, name)| line::title(outline.attribute(at, name)?)).unwrap_or_default();
         }
+        let beside =
+            (!is_written && Text::of(&text) < Text::Phrase).then(|| heading_beside(outline, layout, at)).flatten();
+        text = beside.map_or(text, |at| outline.text(at));
         let quality = Text::of(&text);
-        let in_heading = heading.is_some() || outline.lineage(at).take(3).any(|at| is_heading(&at));
+        let in_heading = heading.or(beside).is_some_and(|at| is_heading(&at))
+            || outline.lineage(at).take(3).any(|at| is_heading(&at));
         let rank = (in_heading && quality > Text::Label, quality, is_written);
         if rank > self.rank || self.anchors.is_empty() {
             let styles = outline.lineage(at).take(4).map(|at| layout.regions[at].style);
@@ -233,22 +239,22 @@ impl Candidate {
             (self.in_heading, Reason::InHeading),
             (self.only_in_menus, Reason::InMenu),
             (form.listing, Reason::Listing),
-            (self.is_policy(), Reason::Policy),
+            (is_policy(&self.text), Reason::Policy),
             (form.never, Reason::Never),
             (!self.on_site && !learned, Reason::OffSite),
         ];
         reasons.extend(others.into_iter().filter_map(|(found, reason)| found.then_some(reason)));
         reasons
     }
+}
 
-    /// Such pages are often published as stories. A headline that mentions them is longer.
-    fn is_policy(&self) -> bool {
-        if self.text.len() > 40 {
-            return false;
-        }
-        let text = self.text.to_lowercase();
-        POLICIES.iter().any(|phrase| text.contains(phrase) && text.chars().count() <= phrase.chars().count() + 8)
+/// Such pages are often published as stories. A headline that mentions them is longer.
+pub fn is_policy(text: &str) -> bool {
+    if text.len() > 40 {
+        return false;
     }
+    let text = text.to_lowercase();
+    POLICIES.iter().any(|phrase| text.contains(phrase) && text.chars().count() <= phrase.chars().count() + 8)
 }
 
 #[rustfmt::skip]
@@ -257,6 +263,34 @@ const POLICIES: &[&str] = &[
     "contact us", "about us", "advertise with us", "impressum", "datenschutzerklärung", "aviso legal", "mentions légales",
     "개인정보처리방침", "개인정보 처리방침", "개인정보취급방침", "이용약관", "청소년보호정책", "회사소개", "신문사소개", "광고문의",
 ];
+
+/// What names an empty link that is laid over a card: the element that `aria-labelledby` points to, or the card's
+/// heading, unless that is a link of its own.
+fn heading_beside(outline: &Outline, layout: &Layout, link: usize) -> Option<usize> {
+    let is_heading = |at: &usize| matches!(outline.tag(*at), Tag::Heading(_));
+    let is_titled = |at: &usize| outline.attribute(*at, "class").is_some_and(is_title_class);
+    let labels = outline.attribute(link, "aria-labelledby").unwrap_or_default().split_ascii_whitespace();
+    let label = labels.take(4).filter_map(|id| layout.with_id(outline, id)).max_by_key(|at| outline.text(*at).len());
+    let heading_in = |card: usize| {
+        let inside = || outline.descendants(card).take(CARD_SIZE);
+        inside().find(is_heading).or_else(|| inside().find(is_titled))
+    };
+    let is_card = |at: &usize| outline.descendants(*at).len() <= CARD_SIZE;
+    let beside = || {
+        let card =
+            outline.lineage(link).skip(1).take(3).take_while(is_card).find(|card| heading_in(*card).is_some())?;
+        let is_linked =
+            |at: usize| outline.lineage(at).take(3).chain(outline.descendants(at)).any(|at| outline.tag(at) == Tag::A);
+        // A row of pictures under one heading is a list, not a card.
+        let is_alike =
+            |at: &usize| outline.tag(*at) == Tag::A && layout.regions[*at].style == layout.regions[link].style;
+        let href = |at: usize| outline.attribute(at, "href");
+        let is_alone =
+            outline.descendants(card).filter(is_alike).all(|at| href(at) == href(link) || !outline.text(at).is_empty());
+        heading_in(card).filter(|heading| is_alone && !is_linked(*heading))
+    };
+    label.map(|label| heading_in(label).filter(|_| !is_heading(&label)).unwrap_or(label)).or_else(beside)
+}
 
 fn is_title_class(class: &str) -> bool {
     ["tit", "Tit", "headline", "Headline", "subject"].iter().any(|word| class.contains(word))

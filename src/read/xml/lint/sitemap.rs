@@ -112,7 +112,8 @@ impl Lint {
                 news[field] = !value.is_empty();
             }
             match name {
-                "loc" => location = value,
+                "loc" if location.is_empty() => location = value,
+                "loc" if tag.prefix() == start.prefix() => self.faults.add(Fault::SitemapSeveralLocations, written),
                 "lastmod" => _ = self.date(&value, true, written),
                 "publication_date" if !value.is_empty() => published = self.date(&value, false, written),
                 "language" if !value.is_empty() && !is_news_language(&value) => {

@@ -1,0 +1,56 @@
+//! What a page's own markup says that it is.
+
+use super::{Article, structured};
+use crate::model::markup::{ClaimedTime, Markup, PageKind, Place};
+use crate::read::html::outline::{Outline, Tag};
+
+/// The classes that WordPress and Ghost give `<body>`, the most telling first.
+const BODY_CLASSES: [(&[&str], PageKind); 4] = [
+    (&["single-post", "post-template", "post-template-default"], PageKind::Story),
+    (&["author", "author-template"], PageKind::Profile),
+    (&["archive", "blog", "home", "search-results", "tag-template", "home-template"], PageKind::Listing),
+    (&["page", "page-template", "attachment", "single-product"], PageKind::Static),
+];
+
+pub fn is_wordpress(outline: &Outline) -> bool {
+    generator(outline, "WordPress")
+        || outline.all(Tag::Link).any(|at| outline.attribute(at, "rel") == Some("https://api.w.org/"))
+}
+
+fn generator(outline: &Outline, name: &str) -> bool {
+    let mut generators = outline.all(Tag::Meta).filter(|at| outline.has_word(*at, "name", &["generator"]));
+    generators.any(|at| outline.has_word(at, "content", &[name]))
+}
+
+impl Article<'_> {
+    pub(super) fn kind(&self, markup: &Markup, times: &[ClaimedTime]) -> Option<PageKind> {
+        let outline = self.outline;
+        // The CMS knows best: plugins describe its static pages as articles too.
+        let by_class = || {
+            let body =
+                outline.all(Tag::Body).next().filter(|_| is_wordpress(outline) || generator(outline, "Ghost"))?;
+            BODY_CLASSES.iter().find(|(classes, _)| outline.has_word(body, "class", classes)).map(|(_, kind)| *kind)
+        };
+        let by_type = |name: &str| match name {
+            "CollectionPage" | "SearchResultsPage" => Some(PageKind::Listing),
+            "ProfilePage" => Some(PageKind::Profile),
+            "AboutPage" | "ContactPage" | "CheckoutPage" | "JobPosting" => Some(PageKind::Static),
+            _ => None,
+        };
+        let open_graph = markup.open_graph.kind.as_deref().unwrap_or_default().to_ascii_lowercase();
+        // Any page may have a `date`.
+        let is_dated = times.iter().any(|claim| matches!(claim.place, Place::Meta("article:published_time")));
+        by_class()
+            .or(markup.article.as_ref().map(|_| PageKind::Story))
+            .or_else(|| self.linked.nodes.iter().flat_map(structured::types).find_map(by_type))
+            .or(self.linked.lists_stories.then_some(PageKind::Listing))
+            .or(match open_graph.split('.').next().unwrap_or_default() {
+                "article" => Some(PageKind::Story),
+                "profile" => Some(PageKind::Profile),
+                "product" => Some(PageKind::Static),
+                _ if is_dated => Some(PageKind::Story),
+                "website" if times.is_empty() => Some(PageKind::Website),
+                _ => None,
+            })
+    }
+}

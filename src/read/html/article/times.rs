@@ -1,0 +1,94 @@
+//! Every time of publication that a page claims for itself. Choosing among them needs history, and is not done here.
+
+use super::{Article, structured};
+use crate::model::Key;
+use crate::model::markup::{ClaimedTime, Place};
+use crate::read::date;
+use crate::read::html::outline::Tag;
+use crate::read::shape::{Form, Id};
+
+const OPEN_GRAPH: &[&str] = &["article:published_time", "og:article:published_time", "og:published_time"];
+/// The most dependable first. The last few do not say of what they are the date.
+#[rustfmt::skip]
+const OTHER_METAS: &[&str] = &[
+    "datepublished", "article:published", "parsely-pub-date", "sailthru.date", "pubdate", "publishdate", "publish-date",
+    "publish_date", "publication_date", "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "dc.date.issued",
+    "dcterms.issued", "og:regdate", "dd:published_time", "dc.date.created", "dcterms.created", "dc.date", "dcterms.date",
+    "date",
+];
+/// More claims add nothing.
+const MOST: usize = 12;
+/// How far up from a time its card is looked for, and how much of that card is searched, in elements.
+const CARD_HEIGHT: usize = 5;
+const CARD_SIZE: usize = 60;
+
+impl Article<'_> {
+    pub(super) fn times(&self) -> Vec<ClaimedTime> {
+        let metas = |names: &'static [&'static str]| {
+            names.iter().flat_map(|name| self.metas(std::slice::from_ref(name)).map(|text| (Place::Meta(name), text)))
+        };
+        let is_page = |node: &&serde_json::Value| structured::types(node).any(|name| name.ends_with("Page"));
+        let mut nodes = self.linked.story().into_iter().chain(self.linked.nodes.iter().filter(is_page));
+        let linked = nodes.find_map(|node| structured::text(&node["datePublished"]));
+        let is_marked = |at: &usize| {
+            self.outline.has_word(*at, "class", &["published", "dt-published"])
+                || self.outline.attribute(*at, "pubdate").is_some()
+        };
+        let marked =
+            self.outline.live().filter(|at| matches!(self.outline.name(*at), "time" | "abbr")).filter(is_marked);
+        let written = metas(OPEN_GRAPH)
+            .chain(linked.map(|text| (Place::JsonLd, text)))
+            .chain(self.own_time(self.properties(0, "datePublished")).map(|text| (Place::Microdata, text)))
+            .chain(metas(OTHER_METAS))
+            .chain(self.own_time(marked.take(CARD_SIZE)).map(|text| (Place::Element, text)));
+        let claim = |(place, written): (Place, String)| {
+            Some(ClaimedTime { stated: date::parse(&written, self.page.zone)?, place, written })
+        };
+        let mut claims: Vec<_> = written.filter_map(claim).take(MOST).collect();
+        claims.dedup();
+        claims
+    }
+
+    /// The time that is the story's own, as it is written: teasers and comments have theirs marked alike.
+    pub(super) fn own_time(&self, elements: impl Iterator<Item = usize>) -> Option<String> {
+        let written = |at: usize| {
+            let attributes =
+                ["content", "datetime", "title"].map(|name| self.outline.attribute(at, name).map(String::from));
+            let texts: Vec<_> = attributes.into_iter().flatten().chain(self.property_text(at)).collect();
+            texts.iter().find(|text| date::parse(text, self.page.zone).is_some()).or(texts.first()).cloned()
+        };
+        let own: Vec<_> =
+            elements.filter(|at| !self.is_in_teaser(*at)).filter_map(|at| Some((at, written(at)?))).collect();
+        let nearest = match self.headline {
+            Some(headline) => own.iter().min_by_key(|(at, _)| at.abs_diff(headline)),
+            None => own.first().filter(|(_, first)| own.iter().all(|(_, other)| other == first)),
+        };
+        nearest.map(|(_, text)| text.clone())
+    }
+
+    /// Whether an element stands in a side box, or nearer to another story's link than to the headline.
+    pub(super) fn is_in_teaser(&self, at: usize) -> bool {
+        let outline = self.outline;
+        let is_other_story = |link: usize| {
+            let is_heading = |at: usize| matches!(outline.tag(at), Tag::Heading(_));
+            self.page.target(link).filter(|url| Key::of(url) != Key::of(self.page.url)).is_some_and(|url| {
+                let form = Form::of(&url);
+                let has_signs = form.dated || form.id == Id::Long || form.words >= 4;
+                let is_headline =
+                    outline.lineage(link).take(2).chain(outline.descendants(link).take(8)).any(is_heading);
+                crate::model::key::same_site(&url, self.page.url)
+                    && !(form.never || form.listing || form.doubtful)
+                    && (has_signs || is_headline)
+            })
+        };
+        let holds_headline = |at: &usize| self.headline.is_some_and(|it| outline.descendants(*at).contains(&it));
+        let is_page = |at: &usize| holds_headline(at) || matches!(outline.tag(*at), Tag::Body | Tag::Head);
+        outline.lineage(at).take_while(|at| !is_page(at)).enumerate().any(|(height, outer)| {
+            let mut card = outer..outline.elements[outer].after;
+            matches!(outline.tag(outer), Tag::Aside | Tag::Nav)
+                || (height < CARD_HEIGHT
+                    && card.len() <= CARD_SIZE
+                    && card.any(|at| outline.tag(at) == Tag::A && is_other_story(at)))
+        })
+    }
+}
