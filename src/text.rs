@@ -50,9 +50,10 @@ pub fn decode<'a>(
     readings.find(Decoded::is_mostly_sound).unwrap_or_else(|| Decoded::of(bytes, *guess))
 }
 
-/// Western text has lone accents; other scripts fill whole words.
+/// Western text has lone accents; other scripts fill whole words, if only with the two bytes of one syllable.
 fn has_words(bytes: &[u8]) -> bool {
-    bytes.split(u8::is_ascii).any(|run| run.len() >= 4)
+    let mut words = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    bytes.split(u8::is_ascii).any(|run| run.len() >= 4) || words.any(|word| matches!(word, [0xb0..=0xff, 0xa1..=0xff]))
 }
 
 impl<'a> Decoded<'a> {

@@ -5,6 +5,7 @@ mod address;
 mod body;
 pub mod date;
 mod html;
+mod likeness;
 pub mod limits;
 mod line;
 pub mod log;
@@ -24,8 +25,8 @@ use crate::model::response::Response;
 
 pub use html::links::{Decision, check_selector};
 pub use html::navigation;
+pub use likeness::{learn_shapes, likeness};
 pub use parsed::Parsed;
-pub use shape::{learn_shapes, likeness};
 pub use xml::lint;
 
 /// An answer to be read.
@@ -61,24 +62,12 @@ pub fn listing(document: Document, hints: Hints) -> Result<Listing, Unreadable> 
     Parsed::of(document).listing(hints)
 }
 
-pub fn inspect(document: Document, hints: Hints) -> Result<(Listing, Vec<Decision>), Unreadable> {
-    Parsed::of(document).inspect(hints)
-}
-
 pub fn article_page(document: Document) -> crate::model::markup::ArticlePage {
     Parsed::of(document).article_alone()
 }
 
-pub fn gist(document: Document, is_page: bool) -> Option<u64> {
-    Parsed::of(document).fingerprint(is_page)
-}
-
 pub fn text<'a>(document: Document<'a>) -> std::borrow::Cow<'a, str> {
     body::Body::of(document).map(|body| body.text).unwrap_or_default()
-}
-
-pub fn error_page(document: Document) -> Option<Unreadable> {
-    Parsed::of(document).error_page()
 }
 
 /// Equal for two answers that differ at most in a cache's stamp, so that the second need not even be tokenised.

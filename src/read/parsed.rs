@@ -120,7 +120,7 @@ impl<'a> Parsed<'a> {
     }
 
     pub fn navigation(&self) -> Navigation {
-        self.page().map(navigation::of).unwrap_or_default()
+        self.page().map(navigation::read).unwrap_or_default()
     }
 
     /// Recognises a bot challenge or a maintenance notice in the body of an error answer.

@@ -1,12 +1,9 @@
 //! What a URL's shape says about the page behind it.
 
-use std::borrow::Borrow;
-
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::key::{bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem};
-use crate::model::listing::{Likeness, Link, Shapes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Id {
@@ -32,46 +29,6 @@ pub struct Form {
     pub never: bool,
     /// Equal for URLs that one template writes.
     pub shape: u32,
-}
-
-const REMEMBERED_SHAPES: usize = 32;
-const SAMPLED_LINKS: usize = 12;
-
-/// Adds the shapes of a feed's or sitemap's links to what is known of the site.
-pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
-    for link in links.iter().step_by(links.len().div_ceil(SAMPLED_LINKS).max(1)).map(Borrow::borrow) {
-        let Ok(url) = Url::parse(&link.url) else { continue };
-        let form = Form::of(&url);
-        // A plain sitemap lists sections and tags too, and `/word` is the shape of every menu entry.
-        let is_story = link.title.is_some()
-            || link.published.is_some()
-            || (!form.listing && !form.doubtful && form.id == Id::Long);
-        let shape = form.on_host(&url);
-        if is_story
-            && !form.never
-            && (form.id != Id::None || form.dated || form.words >= 3)
-            && !shapes.known.contains(&shape)
-        {
-            shapes.known.push(shape);
-        }
-    }
-    shapes.known.drain(..shapes.known.len().saturating_sub(REMEMBERED_SHAPES));
-}
-
-/// Whether an address is a story's. `site` is the site's own address.
-pub fn likeness(url: &Url, _site: &Url, shapes: &Shapes) -> Likeness {
-    let form = Form::of(url);
-    if form.never || form.listing {
-        Likeness::NotStory
-    } else if shapes.known.contains(&form.on_host(url)) {
-        Likeness::Story
-    } else if form.doubtful {
-        Likeness::NotStory
-    } else if form.dated || form.id == Id::Long {
-        Likeness::Story
-    } else {
-        Likeness::Unsure
-    }
 }
 
 /// Whether a link, as written, has neither a number nor a slug. Most of a menu is told by this alone.
@@ -188,6 +145,7 @@ impl Form {
                 && parameters.iter().any(|(name, value)| pages(name) || (searches(name) && !value.is_empty())));
         let doubtful =
             is_date(last) || (!has_date && above.iter().rev().take(if words < 5 { 3 } else { 1 }).any(is_listing_word));
+        let listing = listing || matches!(above.first(), Some(&("forum" | "forums")));
         let never = FILES.contains(&extension)
             || (id_in_query == Id::None
                 && (ends_in_date || (segments.is_empty() && !parameters.iter().any(|(_, value)| value.contains('-')))))

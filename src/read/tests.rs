@@ -7,10 +7,13 @@ mod dates;
 mod feeds;
 mod fingerprints;
 mod interstitials;
+mod likeness;
+mod navigation;
 mod outlines;
 mod pages;
 mod robustness;
 mod sitemaps;
+mod strays;
 mod syntax;
 
 use std::io::Read;

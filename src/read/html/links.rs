@@ -1,6 +1,8 @@
 //! A listing page: which of its links are articles, and in which lists they stand.
 
 mod blocks;
+mod caption;
+mod company;
 mod weigh;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,7 +20,7 @@ use crate::read::shape::{self, Form};
 use crate::read::{Hints, address, limits, line};
 use weigh::{Candidate, Reason};
 
-pub(super) use weigh::is_policy;
+pub(super) use caption::is_policy;
 
 /// Why one link on a page was kept or dropped.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -43,7 +45,7 @@ pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> 
     let selected = hints.selector.map(|selector| selected(page, selector)).transpose()?;
     let read = |follows_all: bool, mut decisions: Option<&mut Vec<Decision>>| {
         let mut candidates = candidates(page, &layout, hints, selected.as_ref(), follows_all, decisions.as_deref_mut());
-        weigh::decide(&mut candidates, hints);
+        company::decide(&mut candidates, page.url, hints);
         if let Some(decisions) = decisions {
             decisions.splice(0..0, candidates.iter().map(Candidate::decision));
         }

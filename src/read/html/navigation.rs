@@ -8,7 +8,8 @@ use super::layout::Layout;
 use super::links::is_policy;
 use super::outline::{Outline, Tag};
 use crate::model::Key;
-use crate::model::key::{decoded, same_site, stem};
+use crate::model::key::same_site;
+use crate::read::likeness::names_service;
 use crate::read::shape::{Form, Id};
 use crate::read::{address, line, xml};
 
@@ -47,11 +48,7 @@ pub struct Edition {
     pub language: String,
 }
 
-pub fn read(document: crate::read::Document) -> Navigation {
-    crate::read::Parsed::of(document).navigation()
-}
-
-pub(in crate::read) fn of(page: Page) -> Navigation {
+pub(in crate::read) fn read(page: Page) -> Navigation {
     let (outline, layout) = (page.outline, Layout::of(page.outline));
     let resolve = |link: &str| {
         let mut url = page.resolve(link)?;
@@ -148,12 +145,6 @@ fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
     let is_story =
         !form.listing && !form.doubtful && (form.dated || form.words >= 5 || (form.id == Id::Long && form.words >= 3));
     let is_file = form.never && url.path() != "/";
-    let address = decoded(&url[url::Position::BeforeHost..]).to_lowercase();
-    let is_service = address
-        .split(['/', '?', '&', '='])
-        .map(stem)
-        .chain(address.split('.').take(1))
-        .any(|word| SERVICES.contains(&word) || SERVICE_PARTS.iter().any(|part| word.contains(part)));
     let is_named = (1..=NAME_CHARS).contains(&name.chars().count()) && name.chars().any(char::is_alphabetic);
     let is_home = url.host() == page.host() && url.path() == "/" && url.query().is_none();
     let is_further_page = url.query_pairs().any(|(name, value)| {
@@ -166,19 +157,9 @@ fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
         && is_named
         && !is_story
         && !is_file
-        && !is_service
+        && !names_service(url)
         && !is_home
 }
-
-/// Folders and scripts that are never a desk's list. Some would act if they were fetched.
-#[rustfmt::skip]
-const SERVICES: &[&str] = &[
-    "about", "about-us", "aboutus", "contact", "contact-us", "account", "member", "members", "user", "users", "mypage", "join",
-    "register", "signup", "sign-up", "search", "terms", "legal", "policy", "help", "faq", "advertise", "advertising", "careers",
-    "jobs", "shop", "store", "cart", "donate", "author", "authors", "autor", "tag", "tags", "company", "com", "sitemap", "admin",
-    "wp-admin", "cdn-cgi", "impressum", "newsletter", "newsletters", "ranking", "popular", "most-read", "bbs",
-];
-const SERVICE_PARTS: &[&str] = &["login", "logout", "signin", "sign-in", "signout", "subscri", "privacy", "cookie"];
 
 /// A meta refresh, a frame or a script's one jump, on a page with next to no links.
 fn forward(outline: &Outline) -> Option<String> {

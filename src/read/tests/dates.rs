@@ -75,3 +75,10 @@ fn the_site_settles_a_zone_name_and_a_change_of_clocks() {
     assert_eq!(read("2026-03-08 02:30", America::New_York), at("2026-03-08T07:30:00Z"));
     assert_eq!(read("mar, 22 sep 2026 12:30 am", Europe::Madrid), at("2026-09-21T22:30:00Z"));
 }
+
+#[test]
+fn a_local_name_for_a_zone_keeps_the_time_of_day() {
+    let read = |text, zone| parse(text, zone).map(|stated| (Some(stated.at), stated.zoned));
+    assert_eq!(read("12 May 2026 09:20 MEST", Asia::Seoul), Some((at("2026-05-12T07:20:00Z"), true)));
+    assert_eq!(read("12 May 2026 09:20 NPT", Asia::Kathmandu), Some((at("2026-05-12T03:35:00Z"), false)));
+}

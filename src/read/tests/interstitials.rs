@@ -55,7 +55,7 @@ fn a_page_that_scripts_fill_has_no_links_whatever_its_banners_say() {
 #[test]
 fn a_stock_error_page_is_no_maintenance_notice() {
     let url = Url::parse("https://herald.example/").unwrap();
-    let kind = |body: String| error_page(document(&url, body.as_bytes()));
+    let kind = |body: String| Parsed::of(document(&url, body.as_bytes())).error_page();
     assert_eq!(kind(page("503", "Unable to serve due to maintenance downtime or capacity problems.")), None);
     assert_eq!(kind(page("404 Not Found", "")), None);
     assert_eq!(kind(page("We’ll be back soon!", "")), Some(Unreadable::Maintenance));

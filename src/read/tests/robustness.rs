@@ -58,8 +58,9 @@ proptest! {
     fn no_reader_panics_on_any_bytes(body in prop_oneof![4 => soup(), 1 => any::<Vec<u8>>()]) {
         let url = Url::parse("https://herald.example/").unwrap();
         let document = document(&url, &body);
-        let _ = (article_page(document), error_page(document), navigation::read(document));
-        if let Ok((read, _)) = inspect(document, Hints::default()) {
+        let (parsed, answer) = (Parsed::of(document), crate::model::access::testing::response(200, ""));
+        let _ = (parsed.article(&answer), parsed.access(&answer), parsed.error_page(), parsed.navigation());
+        if let Ok((read, _)) = parsed.inspect(Hints::default()) {
             prop_assert!(read.links.iter().all(|link| Url::parse(&link.url).is_ok()));
             prop_assert!(read.blocks.iter().flat_map(|block| &block.links).all(|link| *link < read.links.len()));
         }

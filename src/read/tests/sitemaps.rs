@@ -65,3 +65,14 @@ fn an_empty_sitemap_is_sound_unless_it_is_cut_off() {
     }
     assert!(matches!(read_as(Channel::Sitemap, "<urlset>"), Err(Unreadable::Malformed(_))));
 }
+
+#[test]
+fn every_location_of_an_entry_is_read_with_a_warning() {
+    let read = sitemap(
+        "<urlset><url><loc>/1</loc><lastmod>2026-03</lastmod><news/><loc>https://cms.example:81/2</loc></url></urlset>",
+    );
+    assert_eq!((paths(&read), read.several_locations), (vec!["/1", "https://cms.example:81/2"], 1));
+    assert_eq!((read.links[0].dated, read.links[0].news), (at("2026-03-01T00:00:00+09:00"), true));
+    assert!(read.warnings.len() == 1 && read.warnings[0].contains("several <loc>"));
+    assert_eq!(read.hosts(), [("cms.example:81", 1), ("herald.example", 1)]);
+}

@@ -1,0 +1,143 @@
+//! Decides on each link by the company that it keeps: the links of its shape, those beside it, and the whole page's.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::{Position, Url};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::caption::{Text, has_score};
+use super::weigh::{Candidate, ENOUGH, Reason};
+use crate::model::Key;
+use crate::read::Hints;
+use crate::read::likeness::is_same_host;
+use crate::read::shape::Id;
+
+/// Fewer stories do not show what a page's stories look like.
+const USUAL: usize = 8;
+const NEWS_WORDS: &[&str] = &["news", "article", "story", "stories", "noticia", "/view", "/blog"];
+
+#[derive(Default)]
+struct Share {
+    all: usize,
+    good: usize,
+}
+
+impl Share {
+    fn add(&mut self, good: bool) {
+        self.all += 1;
+        self.good += usize::from(good);
+    }
+}
+
+/// The links without a story's signs that other links on the page stand under: those are sections.
+fn folders(candidates: &[Candidate]) -> FxHashSet<Key> {
+    let plain = candidates.iter().filter(|link| {
+        link.on_site
+            && link.form.id == Id::None
+            && !link.form.dated
+            && link.form.words < 5
+            && link.url.query().is_none()
+    });
+    let by_path: FxHashMap<&str, Key> = plain.map(|link| (link.url.path().trim_end_matches('/'), link.key)).collect();
+    let inner = candidates
+        .iter()
+        .filter(|link| link.on_site && !link.form.never && !by_path.is_empty())
+        .map(|link| link.url.path().trim_end_matches('/'));
+    inner.flat_map(|path| path.match_indices('/').filter_map(|(at, _)| by_path.get(&path[..at]).copied())).collect()
+}
+
+/// The links that one template writes side by side.
+#[derive(Default)]
+struct Row {
+    all: usize,
+    scores: usize,
+    /// Hashes of the short labels. "Read more" under each story is one.
+    labels: FxHashSet<u64>,
+}
+
+fn rows(candidates: &[Candidate]) -> FxHashMap<u64, Row> {
+    let mut rows: FxHashMap<u64, Row> = FxHashMap::default();
+    for link in candidates {
+        let row = rows.entry(link.slot).or_default();
+        row.all += 1;
+        row.scores += usize::from(link.quality < Text::Headline && has_score(&link.text));
+        let is_label = link.quality == Text::Label && !link.in_heading && link.text.split(' ').count() <= 2;
+        row.labels.extend(is_label.then(|| xxh3_64(link.text.as_bytes())));
+    }
+    rows
+}
+
+pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
+    let mut shapes: FxHashMap<u32, Share> = FxHashMap::default();
+    for link in candidates.iter().filter(|link| link.on_site && !link.form.never && link.quality != Text::None) {
+        // A ticker in the header lists stories, but a footer's long links are not headlines.
+        let could_be_story = !link.only_in_menus || link.form.id == Id::Long || link.form.dated;
+        shapes.entry(link.form.shape).or_default().add(link.quality == Text::Headline && could_be_story);
+    }
+    let folders = folders(candidates);
+    let rows = rows(candidates);
+    let mut slots: FxHashMap<u64, Share> = FxHashMap::default();
+    for link in candidates.iter_mut() {
+        link.reasons = link.overridden(hints).map_or_else(|| link.own_signs(hints), |reason| vec![reason]);
+        let alike = shapes.get(&link.form.shape).filter(|share| share.all >= 3);
+        let is_run_of_headlines = alike.is_some_and(|share| share.good >= 4 && share.good * 10 >= share.all * 8);
+        let is_numbered_headline = link.in_heading && link.form.id == Id::Long && link.form.words >= 3;
+        let is_vouched_for =
+            link.quality == Text::Headline && (link.form.words >= 6 || is_run_of_headlines || is_numbered_headline);
+        if (link.form.doubtful && !is_vouched_for) || folders.contains(&link.key) {
+            link.reasons.push(Reason::Listing);
+        }
+        let row = rows.get(&link.slot).filter(|row| row.all >= 3 && link.quality < Text::Headline);
+        link.reasons.extend(row.filter(|row| row.scores * 10 >= row.all * 6).map(|_| Reason::Scores));
+        match alike.filter(|_| !link.only_in_menus || link.quality == Text::Headline) {
+            _ if row.is_some_and(|row| row.labels.len() == row.all) => link.reasons.push(Reason::InRowOfLabels),
+            Some(share) if share.good * 10 >= share.all * 6 => link.reasons.push(Reason::AmongHeadlines),
+            Some(share) if share.good * 10 < share.all * 2 && link.quality < Text::Headline => {
+                link.reasons.push(Reason::AmongLabels)
+            }
+            _ => {}
+        }
+        link.kept = link.score() >= ENOUGH;
+        if link.on_site && !link.only_in_menus {
+            slots.entry(link.slot).or_default().add(link.kept);
+        }
+    }
+    // A story with a short headline and a short slug is known by its neighbours.
+    for link in candidates
+        .iter_mut()
+        .filter(|link| !link.kept && !link.only_in_menus && !link.reasons.contains(&Reason::Listing))
+    {
+        let among_articles =
+            slots.get(&link.slot).is_some_and(|share| share.good >= 3 && share.good * 10 >= share.all * 7);
+        if among_articles && link.score() + Reason::AmongArticles.weight() >= ENOUGH {
+            link.reasons.push(Reason::AmongArticles);
+            link.kept = true;
+        }
+    }
+    if hints.selector.is_none() && hints.article_pattern.is_none() {
+        drop_odd_ones(candidates, page);
+    }
+}
+
+/// Where a page's stories are alike, the few links that are not are promotions, services and sister businesses.
+fn drop_odd_ones(candidates: &mut [Candidate], page: &Url) {
+    let is_numbered = |link: &Candidate| link.form.dated || link.form.id == Id::Long;
+    let pattern =
+        |link: &Candidate| (link.form.shape, link.url.path().split(|c: char| !c.is_ascii_digit()).map(str::len).max());
+    let kept = || candidates.iter().filter(|link| link.kept);
+    let is_usual = |count: usize| count >= USUAL && count * 10 >= kept().count() * 6;
+    let at_home: Vec<_> = kept().filter(|link| is_same_host(&link.url, page)).map(pattern).collect();
+    let (are_numbered, are_at_home) =
+        (is_usual(kept().filter(|link| is_numbered(link)).count()), is_usual(at_home.len()));
+    let at_home: FxHashSet<_> = at_home.into_iter().collect();
+    for link in candidates.iter_mut().filter(|link| link.kept && !link.reasons.contains(&Reason::Learned)) {
+        let is_elsewhere = !is_same_host(&link.url, page);
+        let lacks_number = are_numbered && !is_numbered(link) && (is_elsewhere || link.form.words < 5);
+        // A sister paper has a template of its own, but calls its pages what they are.
+        let is_news =
+            || link.form.dated || NEWS_WORDS.iter().any(|word| link.url[..Position::AfterPath].contains(word));
+        if lacks_number || (are_at_home && is_elsewhere && !at_home.contains(&pattern(link)) && !is_news()) {
+            link.reasons.push(Reason::OddOneOut);
+            link.kept = false;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Story or not, going by an address and by the shapes that the site's feeds and sitemaps have used.
+
+use std::borrow::Borrow;
+
+use url::Url;
+
+use super::shape::{Form, Id};
+use crate::model::key::{bare_host, decoded, stem};
+use crate::model::listing::{Likeness, Link, Shapes};
+
+/// A large group has a dozen templates.
+const REMEMBERED_SHAPES: usize = 32;
+/// Of one list. Rare shapes turn up over several polls.
+const SAMPLED_LINKS: usize = 12;
+
+/// Adds the shapes of a feed's or sitemap's links to what is known of the site.
+pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
+    for link in links.iter().step_by(links.len().div_ceil(SAMPLED_LINKS).max(1)).map(Borrow::borrow) {
+        let Ok(url) = Url::parse(&link.url) else { continue };
+        let form = Form::of(&url);
+        // A plain sitemap lists sections and tags too, and `/word` is the shape of every menu entry.
+        let is_story = link.title.is_some()
+            || link.published.is_some()
+            || link.news
+            || (!form.listing && !form.doubtful && form.id == Id::Long && !is_marketplace(&url));
+        let shape = form.on_host(&url);
+        if is_story
+            && !form.never
+            && (form.id != Id::None || form.dated || form.words >= 3)
+            && !shapes.known.contains(&shape)
+        {
+            shapes.known.push(shape);
+        }
+    }
+    shapes.known.drain(..shapes.known.len().saturating_sub(REMEMBERED_SHAPES));
+}
+
+/// `site` is the site's own address. Where the address does not settle it, the page's own markup may.
+pub fn likeness(url: &Url, site: &Url, shapes: &Shapes) -> Likeness {
+    let form = Form::of(url);
+    let is_learned = shapes.known.contains(&form.on_host(url));
+    let is_elsewhere = !is_same_host(url, site);
+    let is_numbered = form.dated || form.id == Id::Long;
+    // A short slug is as likely that of "About us", whatever the site's stories look like.
+    let is_telling = is_numbered || form.id == Id::Short || form.words >= 5;
+    if is_learned && is_telling && !form.never {
+        Likeness::Story
+    } else if form.never
+        || (form.listing && !is_learned)
+        || (form.doubtful && !is_learned && form.words < 5 && !(is_numbered && form.words >= 3))
+        || (is_elsewhere && is_marketplace(url))
+        || (!is_telling && form.words <= 2 && names_service(url))
+    {
+        Likeness::NotStory
+    } else if is_numbered && !form.doubtful && !is_elsewhere && (form.dated || shapes.known.is_empty()) {
+        Likeness::Story
+    } else {
+        Likeness::Unsure
+    }
+}
+
+pub fn is_same_host(a: &Url, b: &Url) -> bool {
+    a.host_str().map(bare_host) == b.host_str().map(bare_host)
+}
+
+/// Whether the host is named as job boards and shops are. A site's own name may begin so too.
+fn is_marketplace(url: &Url) -> bool {
+    let first =
+        url.domain().map(bare_host).and_then(|host| host.split_once('.')).filter(|(_, rest)| rest.contains('.'));
+    first.is_some_and(|(name, _)| MARKETPLACES.iter().any(|word| name.starts_with(word)))
+}
+
+pub fn names_service(url: &Url) -> bool {
+    let address = decoded(&url[url::Position::BeforePath..]).to_lowercase();
+    let host = url.domain().and_then(|host| host.split_once('.')).filter(|(_, rest)| rest.contains('.'));
+    let mut words = address.split(['/', '?', '&', '=']).map(stem).chain(host.map(|(first, _)| first));
+    words.any(|word| SERVICES.contains(&word) || SERVICE_PARTS.iter().any(|part| word.contains(part)))
+}
+
+#[rustfmt::skip]
+const MARKETPLACES: &[&str] = &[
+    "job", "career", "recruit", "stellen", "karriere", "emploi", "empleo", "lavoro", "shop", "store", "boutique", "tienda",
+    "mall", "classified", "immobili", "coupon", "gutschein",
+];
+
+/// Folders and scripts that are never a desk's list. Some would act if they were fetched.
+#[rustfmt::skip]
+const SERVICES: &[&str] = &[
+    "about", "about-us", "aboutus", "contact", "contact-us", "account", "member", "members", "user", "users", "mypage", "join",
+    "register", "signup", "sign-up", "search", "terms", "legal", "policy", "help", "faq", "advertise", "advertising", "careers",
+    "jobs", "shop", "store", "cart", "donate", "author", "authors", "autor", "tag", "tags", "company", "com", "sitemap", "admin",
+    "wp-admin", "cdn-cgi", "impressum", "newsletter", "newsletters", "ranking", "popular", "most-read", "bbs",
+];
+const SERVICE_PARTS: &[&str] = &["login", "logout", "signin", "sign-in", "signout", "subscri", "privacy", "cookie"];
