@@ -6,11 +6,14 @@
 mod model;
 #[path = "../../src/read/mod.rs"]
 mod read;
+#[path = "../../src/text.rs"]
+mod text;
 
 use chrono_tz::America::New_York;
 use url::Url;
 
 use model::Key;
+use model::response::Response;
 use model::robots::Robots;
 
 fn address(rest: &[u8]) -> Option<Url> {
@@ -33,8 +36,8 @@ pub fn robots(bytes: &[u8]) {
 }
 
 pub fn dates(bytes: &[u8]) {
-    if let Some(at) = read::date::parse(&String::from_utf8_lossy(bytes), New_York).map(|stamp| stamp.time()) {
-        assert_eq!(read::date::parse(&at.to_string(), New_York).and_then(|stamp| stamp.moment()), Some(at));
+    if let Some(at) = read::date::parse(&String::from_utf8_lossy(bytes), New_York).map(|stated| stated.at) {
+        assert_eq!(read::date::parse(&at.to_string(), New_York).and_then(|stated| stated.moment()), Some(at));
     }
 }
 
@@ -49,10 +52,21 @@ pub fn keys(bytes: &[u8]) {
 
 /// Charsets, XML repair, feeds, sitemaps and pages.
 pub fn listing(bytes: &[u8]) {
-    let url = address(b"politics").unwrap();
-    let document = read::Document { url: &url, content_type: None, body: bytes, zone: New_York };
-    let _ = (read::article_page(document), read::error_page(document), read::navigation::read(document));
-    match read::inspect(document, read::Hints::default()) {
+    let response = Response {
+        url: address(b"politics").unwrap(),
+        status: 200,
+        headers: Vec::new(),
+        body: bytes.into(),
+        elapsed: model::Span::ZERO,
+        redirects: Vec::new(),
+        address: None,
+        certificate: None,
+    };
+    let parsed = read::Parsed::of(read::Document::of(&response, New_York));
+    let _ = (parsed.article(&response), parsed.access(&response), parsed.error_page(), parsed.navigation());
+    let _ = (parsed.fingerprint(true), parsed.uncrawlable_links(), read::digest(&response));
+    let _ = parsed.listing(read::Hints { selector: Some("li:nth-child(2) a, td:has(b) ~ * a"), ..Default::default() });
+    match parsed.inspect(read::Hints::default()) {
         Ok((listing, _)) => {
             assert!(listing.links.iter().all(|link| Url::parse(&link.url).is_ok()));
             assert_eq!(listing.in_own_blocks().len(), listing.links.len());
@@ -63,7 +77,18 @@ pub fn listing(bytes: &[u8]) {
 }
 
 pub fn log_lines(bytes: &[u8]) {
-    let mut parser = read::log::Parser::new(None);
+    read_log(read::log::Parser::new(None), bytes);
+}
+
+/// The first line is a site's `log_format`, and the rest its log.
+pub fn log_format(bytes: &[u8]) {
+    let first = lines(bytes).next().unwrap_or_default();
+    if let Ok(format) = String::from_utf8_lossy(first).parse() {
+        read_log(read::log::Parser::new(Some(format)), &bytes[first.len()..]);
+    }
+}
+
+fn read_log(mut parser: read::log::Parser, bytes: &[u8]) {
     for line in lines(bytes) {
         if read::log::is_request(line) {
             let _ = (parser.parse(line), read::log::blank_out(line));
