@@ -176,13 +176,20 @@ impl Tree {
             }
             _ if tag.is_table_part() => return self.make_room_in_table(tag),
             Tag::Table if self.is_in_table() => self.close(|open| open.tag == Tag::Table, 0),
-            Tag::Form if self.form.is_some() => return false,
+            Tag::Form if self.form.is_some() || self.is_in_table() => return self.form.is_none(),
             Tag::Item | Tag::Definition => {
                 let is_passed = |open: &Open| matches!(self.name(open.name), b"div" | b"p" | b"address");
                 let nearest = self.nearest(|open| open.traits & SPECIAL != 0 && !is_passed(open), 0);
                 nearest.filter(|at| self.open[*at].tag == tag).into_iter().for_each(|at| self.close_from(at));
             }
-            Tag::A => self.close_formatting(token.name),
+            Tag::A => {
+                self.close_formatting(token.name);
+                // A link ends at the next even where a table stands between, but not a cell.
+                let is_link = |open: &Open| open.tag == tag && open.traits & FOREIGN == 0;
+                let is_bound = |open: &Open| open.traits & (SCOPE | FOREIGN) == SCOPE && open.tag != Tag::Table;
+                let nearest = self.nearest(|open| is_link(open) || is_bound(open), 0);
+                nearest.filter(|at| is_link(&self.open[*at])).into_iter().for_each(|at| self.remove(at));
+            }
             Tag::Button => self.close(|open| open.tag == tag, SCOPE),
             Tag::Select | Tag::Input => {
                 if let Some(at) = self.nearest(|open| open.tag == Tag::Select, SCOPE) {

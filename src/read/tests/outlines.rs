@@ -37,7 +37,7 @@ fn standard(html: &str) -> Links {
 }
 
 /// Tags in any order, so that nearly every page has some unclosed, misnested or astray.
-fn sloppy_page(random: &mut fastrand::Rng) -> String {
+fn sloppy_page(random: &mut fastrand::Rng) -> Vec<String> {
     const NAMES: &str = "div div div ul ol li li dl dd dt p p span section aside nav h2 h3 table table tbody tr td td \
         th caption form button center x-card object";
     const PIECES: &str = "text|<br>|<img src=a>|<hr/>|<input>|<div/>|<!-- <a href=no> -->|<!-- a --!>|<!-->|< p|</>|\
@@ -47,16 +47,16 @@ fn sloppy_page(random: &mut fastrand::Rng) -> String {
         <noscript><img></noscript>|<template><li><a href=no></a></template>|<select><option>1<option>2</select>|\
         <b><div>bold</b></div>|<font><span>x</font>|<P CLASS=\"a\"id=b>";
     let (names, pieces): (Vec<_>, Vec<_>) = (NAMES.split(' ').collect(), PIECES.split('|').collect());
-    let mut page = String::from(if random.bool() { "<!doctype html><title>a<b></title>" } else { "" });
+    let mut page = vec![String::from(if random.bool() { "<!doctype html><title>a<b></title>" } else { "" })];
     for number in 0..random.usize(5..60) {
         let name = random.choice(&names).unwrap();
-        page += &match random.u8(0..20) {
+        page.push(match random.u8(0..20) {
             0..7 => format!("<{name}>"),
             7..11 => format!("</{name}>"),
             11..15 => format!("<a href='/{number}?a&amp;b&copy=1'>Story</a>"),
             15 => format!("<a href=/{number}><{name}>Story</a>"),
             _ => random.choice(&pieces).unwrap().to_string(),
-        };
+        });
     }
     page
 }
@@ -64,11 +64,18 @@ fn sloppy_page(random: &mut fastrand::Rng) -> String {
 #[test]
 fn links_and_their_ancestors_are_html5evers_on_sloppy_pages() {
     let mut random = fastrand::Rng::with_seed(1);
-    let pages: Vec<_> = (0..2000).map(|_| sloppy_page(&mut random)).collect();
-    let mut wrong: Vec<_> = pages.iter().filter(|page| ours(page) != standard(page)).collect();
-    wrong.sort_by_key(|page| page.len());
-    let told = wrong.iter().take(8).map(|page| format!("{page}\n{:?}\n{:?}\n", ours(page), standard(page)));
-    assert!(wrong.is_empty(), "{} pages differ:\n{}", wrong.len(), told.collect::<String>());
+    let differs = |pieces: &[String]| ours(&pieces.concat()) != standard(&pieces.concat());
+    let shortest = |mut page: Vec<String>| {
+        while let Some(shorter) =
+            (0..page.len()).map(|at| [&page[..at], &page[at + 1..]].concat()).find(|it| differs(it))
+        {
+            page = shorter;
+        }
+        page.concat()
+    };
+    let wrong: Vec<_> =
+        (0..2000).map(|_| sloppy_page(&mut random)).filter(|page| differs(page)).map(shortest).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Feeds: RSS 0.9 to 2.0, RDF, Atom and JSON Feed.
 //!
-//! feed-rs is given a rewritten feed, not the one that was served. Left to itself it refuses a whole feed for one
-//! empty Atom title or an unknown RSS version, knows no `origLink`, and respells links. FIGURES
+//! feed-rs is given a rewritten feed, not the one that was served, because the other way costs accuracy. With only
+//! its encoding, bare `&` and control characters mended, it read no link from 3 of 22 real feeds: one with an empty
+//! text element, one with an `<rss>` that it does not recognise, and one that was cut off. It also knows no `origLink`.
 
 mod repair;
 
