@@ -1,12 +1,18 @@
 //! Articles, their sightings, and the delay between the two.
 
 mod check;
+mod claims;
 mod clock;
+mod habits;
+mod rows;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::check::{PageCheck, Target};
+pub use self::claims::{Claims, Crowd, Headline, OwnPage, Shown, Suspect, TimeClaim, Trait};
 pub use self::clock::{Claimant, Clock, ClockOffset};
+pub use self::habits::{Conduct, Habits, Move, Pattern, Review, Template, Unchecked};
+pub use self::rows::{ArticleRow, CurrentLink, Known, Merge, Writes};
 use super::{ArticleId, Span, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,7 +1,8 @@
 //! One article, many URLs: the key that its spellings share.
 
-mod marks;
+mod number;
 mod parameters;
+mod parts;
 
 use std::borrow::Cow;
 
@@ -11,8 +12,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use url::{Host, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-pub use marks::{day_in_path, is_date, path_day, slug_words, stem, story_number};
-pub use parameters::{identifying, is_id_name};
+pub use number::story_number;
+pub use parameters::{identifying, is_id_name, without_parameters};
+pub use parts::{day_in_path, is_date, path_day, slug_words, stem};
 
 /// A stable hash of a URL's identifying parts. It is stored, so its value must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -65,7 +67,7 @@ pub fn bare_host(host: &str) -> &str {
 }
 
 fn push_path(form: &mut Vec<u8>, path: &str) {
-    let path = without_twin_marks(path);
+    let path = without_twin_parts(path);
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     for segment in folders.split('/').chain([&*plain_file(file)]).filter(|segment| !segment.is_empty()) {
         form.push(SEGMENT);
@@ -74,7 +76,7 @@ fn push_path(form: &mut Vec<u8>, path: &str) {
 }
 
 /// The path without a session, an index file, or the folder of a mobile or AMP twin.
-fn without_twin_marks(path: &str) -> &str {
+fn without_twin_parts(path: &str) -> &str {
     let session = |tail: &str| tail.get(..11).is_some_and(|name| name.eq_ignore_ascii_case("jsessionid="));
     let mut path = path.split_once(';').filter(|(_, tail)| session(tail)).map_or(path, |(head, _)| head);
     path = path.trim_matches('/');

@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 pub use self::freshness::*;
 pub use self::reading::*;
 use super::access::AccessSummary;
-use super::article::{Claimant, Clock, ClockOffset};
+pub use super::article::CurrentLink;
+use super::article::{Claimant, Clock, ClockOffset, Conduct, Habits, Review, Unchecked};
 use super::incident::Kind;
 use super::listing::Shapes;
 use super::poll::Answer;
-use super::{ArticleId, Key, SourceId, Time};
+use super::{ArticleId, SourceId, Time};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,7 +30,7 @@ pub struct SiteSummary {
     pub shapes: Shapes,
     pub output: Output,
     pub access: AccessSummary,
-    /// Above zero while looks at article pages succeed.
+    /// Above zero while page checks succeed.
     pub pages_answer: u8,
     /// Rounds in a row in which no certificate was near its end.
     pub certificates_sound: u8,
@@ -41,6 +42,13 @@ pub struct SiteSummary {
     /// When a source last replaced most of its links with ones of another shape.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub addresses_changed: Option<Time>,
+    pub habits: Habits,
+    pub review: Review,
+    /// In the order in which their pages are to be checked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<Unchecked>,
+    /// A story's page has said that the site runs WordPress.
+    pub wordpress: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,8 +64,6 @@ pub struct Recent {
     pub marks: Vec<Mark>,
     /// The sources whose own list has shown it.
     pub listed: Vec<SourceId>,
-    /// How many more times its page may be tried.
-    pub looks_left: u8,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -76,12 +82,10 @@ pub struct SourceSummary {
     pub reading: Reading,
     pub health: Health,
     pub freshness: Freshness,
+    /// Of a page with several blocks that could be its own list.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<Conduct>,
 }
-
-/// A link that a source listed when it was last read: its key, its article unless that was pruned,
-/// and whether it stood in the own list.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CurrentLink(pub Key, pub Option<ArticleId>, pub bool);
 
 impl Recent {
     pub fn time(&self) -> Time {

@@ -12,8 +12,7 @@ pub use crate::model::article::{PageCheck as Look, Target};
 use crate::model::response::Response;
 use crate::read;
 
-/// Pages per round, and how long the round waits for them all.
-pub const BUDGET: usize = 20;
+/// How long a round waits for all its pages.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub async fn look_at(watch: &Watch, targets: Vec<Target>) -> Vec<PageCheck> {

@@ -1,11 +1,18 @@
 //! Articles, their keys and their sightings.
 
+#[cfg(test)]
+mod tests;
+mod writes;
+
 use anyhow::Result;
-use rusqlite::{Row, ToSql, params};
+use rusqlite::{Row, params};
+use url::Url;
 
 use super::Store;
-use crate::model::article::{Article, Sighting};
-use crate::model::{ArticleId, Key, SiteId, SourceId};
+use super::columns::Packed;
+pub use crate::model::article::Known;
+use crate::model::article::{Article, ArticleRow, Sighting, Trait};
+use crate::model::{ArticleId, Key, SiteId, SourceId, Time};
 
 /// The columns that `article` reads.
 pub(super) const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
@@ -18,22 +25,24 @@ pub(super) fn article(row: &Row) -> rusqlite::Result<Article> {
     Ok(Article { id, url, title, published, first_seen, arrival, section, author })
 }
 
-/// What a key that has been seen before stands for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Known {
-    Article(ArticleId),
-    Pruned,
+/// Claims that cannot be read are made up again from the row.
+fn article_row(row: &Row) -> rusqlite::Result<ArticleRow> {
+    let claims = row.get::<_, Option<Packed<_>>>("claims").ok().flatten();
+    Ok(ArticleRow { article: article(row)?, claims: claims.map(|packed| packed.0) })
 }
 
 impl Store {
     pub fn look_up(&self, site: SiteId, key: Key) -> Result<Option<Known>> {
-        let known = |row: &rusqlite::Row| Ok(row.get::<_, Option<_>>(0)?.map_or(Known::Pruned, Known::Article));
+        let known = |row: &Row| Ok(row.get::<_, Option<_>>(0)?.map_or(Known::Pruned, Known::Article));
         self.first("SELECT article_id FROM article_keys WHERE site_id = ? AND key = ?", params![site, key], known)
     }
 
     /// The article at an address as somebody pasted it: any of its spellings, or its shortlink.
-    pub fn article_at(&self, site: SiteId, url: &url::Url) -> Result<Option<Article>> {
-        for key in [Key::of(url), Key::of_guid(url.as_str())] {
+    pub fn article_at(&self, site: SiteId, url: &Url) -> Result<Option<Article>> {
+        let cleaned = self.site_summary(site)?.habits.cleaned(url.as_str());
+        // A shortlink is often a feed's guid, which keeps the scheme that the site had then.
+        let guids = ["https", "http"].map(|scheme| format!("{scheme}{}", &url[url::Position::AfterScheme..]));
+        for key in [url].into_iter().chain(&cleaned).map(Key::of).chain(guids.iter().map(|guid| Key::of_guid(guid))) {
             if let Some(Known::Article(id)) = self.look_up(site, key)? {
                 return self.article(id);
             }
@@ -45,108 +54,37 @@ impl Store {
         self.first(&format!("SELECT {ARTICLE} FROM articles WHERE id = ?"), [id], article)
     }
 
-    /// Stores new articles and gives them their ids, in rising order.
-    pub fn add_articles(&self, site: SiteId, articles: &mut [&mut Article]) -> Result<()> {
-        if articles.is_empty() {
-            return Ok(());
-        }
+    pub fn article_row(&self, id: ArticleId) -> Result<Option<ArticleRow>> {
+        self.first(&format!("SELECT {ARTICLE}, claims FROM articles WHERE id = ?"), [id], article_row)
+    }
+
+    /// By first sighting and id, the newest first.
+    pub fn article_rows_before(&self, site: SiteId, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>> {
+        // In two parts, since a baseline gives very many articles one time and each must be a seek.
+        let sql = format!(
+            "SELECT {ARTICLE}, claims FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id < ?3 UNION ALL
+             SELECT {ARTICLE}, claims FROM articles WHERE site_id = ?1 AND first_seen < ?2
+             ORDER BY 5 DESC, 1 DESC LIMIT ?4"
+        );
+        self.all(&sql, params![site, before.0, before.1, limit], article_row)
+    }
+
+    /// The newest first.
+    pub fn articles_with_trait(&self, site: SiteId, shared: Trait, limit: u32) -> Result<Vec<ArticleId>> {
+        let sql = "SELECT article_id FROM article_traits WHERE site_id = ? AND trait = ? ORDER BY 1 DESC LIMIT ?";
+        self.all(sql, params![site, shared, limit], |row| row.get(0))
+    }
+
+    pub fn sightings_of(&self, article: ArticleId) -> Result<Vec<(SourceId, Sighting)>> {
+        self.all("SELECT source_id, at, after, gap, own FROM sightings WHERE article_id = ?", [article], |row| {
+            let (source, at, after, gap, own) = row.try_into()?;
+            Ok((source, Sighting { at, after, gap, own }))
+        })
+    }
+
+    /// Summaries hold ids, so a pruned article's is not used again.
+    pub fn last_article_id(&self) -> Result<ArticleId> {
         let last = self.first("SELECT seq FROM sqlite_sequence WHERE name = 'articles'", [], |row| row.get(0))?;
-        for (article, id) in articles.iter_mut().zip(last.unwrap_or(0) + 1..) {
-            article.id = ArticleId(id);
-        }
-        let rows = articles.iter().map(|article| {
-            let Article { id, url, title, published, first_seen, arrival, section, author } = &**article;
-            [id as &dyn ToSql, &site, url, title, published, first_seen, arrival, section, author]
-        });
-        self.run_rows(
-            ("INSERT INTO articles (id, site_id, url, title, published, first_seen, arrival, section, author)", ""),
-            rows,
-        )
-    }
-
-    pub fn update_article(&self, article: &Article) -> Result<()> {
-        let Article { id, url, title, published, arrival, section, author, .. } = article;
-        self.run(
-            "UPDATE articles SET url = ?, title = ?, published = ?, arrival = ?, section = ?, author = ? WHERE id = ?",
-            params![url, title, published, arrival, section, author, id],
-        )
-        .map(drop)
-    }
-
-    /// A key stays with the first article that had it.
-    pub fn add_keys(&self, site: SiteId, keys: &[(Key, ArticleId)]) -> Result<()> {
-        let rows = keys.iter().map(|(key, article)| [&site as &dyn ToSql, key, article]);
-        self.run_rows(("INSERT OR IGNORE INTO article_keys", ""), rows)
-    }
-
-    /// Keeps the first sighting. Returns whether the article is in the own list for the first time.
-    pub fn add_sighting(&self, article: ArticleId, source: SourceId, sighting: Sighting) -> Result<bool> {
-        self.add_sightings(&[(article, source, sighting)])?;
-        Ok(self.db.changes() > 0 && sighting.own)
-    }
-
-    pub fn add_sightings(&self, sightings: &[(ArticleId, SourceId, Sighting)]) -> Result<()> {
-        let rows = sightings.iter().map(|(article, source, Sighting { at, after, gap, own })| {
-            [article as &dyn ToSql, source, at, after, gap, own]
-        });
-        self.run_rows(
-            ("INSERT INTO sightings", "ON CONFLICT DO UPDATE SET own = 1 WHERE excluded.own AND NOT own"),
-            rows,
-        )
-    }
-
-    pub fn add_miss(&self, article: ArticleId, source: SourceId) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO misses SELECT id, ?2 FROM articles WHERE id = ?1", params![article, source])
-            .map(drop)
-    }
-
-    /// Folds one article into another, keeping each source's earlier sighting.
-    pub fn merge_articles(&self, twin: ArticleId, into: ArticleId) -> Result<()> {
-        self.run("UPDATE article_keys SET article_id = ?2 WHERE article_id = ?1", [twin, into])?;
-        self.run(
-            "INSERT INTO sightings SELECT ?2, source_id, at, after, gap, own FROM sightings WHERE article_id = ?1
-             ON CONFLICT DO UPDATE SET (at, after, gap) = (excluded.at, excluded.after, excluded.gap) WHERE excluded.at < at",
-            [twin, into],
-        )?;
-        self.delete_article(twin)
-    }
-
-    /// Its keys stay, so that it is never new again.
-    pub(super) fn delete_article(&self, id: ArticleId) -> Result<()> {
-        self.run("UPDATE article_keys SET article_id = NULL WHERE article_id = ?", [id])?;
-        self.run("DELETE FROM sightings WHERE article_id = ?", [id])?;
-        self.run("DELETE FROM misses WHERE article_id = ?", [id])?;
-        self.run("DELETE FROM articles WHERE id = ?", [id]).map(drop)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::Time;
-
-    #[test]
-    fn articles_come_back_under_their_ids_and_no_id_is_used_twice() {
-        let store = Store::in_memory().unwrap();
-        let site = store.enrol_site("herald", "https://herald.example/", &["herald"]).unwrap();
-        let mut last = ArticleId(0);
-        for count in [1, 32, 71] {
-            let article = |number| Article {
-                id: ArticleId(0),
-                url: format!("https://herald.example/{count}/{number}"),
-                title: Some(format!("Story {number}")),
-                published: None,
-                first_seen: Time::from_unix(number),
-                ..Article::default()
-            };
-            let mut articles: Vec<_> = (0..count).map(article).collect();
-            store.add_articles(site, &mut articles.iter_mut().collect::<Vec<_>>()).unwrap();
-            for article in articles {
-                assert!(article.id > last);
-                last = article.id;
-                assert_eq!(store.article(last).unwrap(), Some(article));
-            }
-            store.delete_article(last).unwrap();
-        }
+        Ok(last.unwrap_or_default())
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use crate::model::article::Arrival;
+use crate::model::article::{Arrival, Trait};
 use crate::model::incident::Kind;
 use crate::model::job::Job;
 use crate::model::letter::MessageId;
@@ -28,7 +28,7 @@ macro_rules! wrapper {
     )*};
 }
 
-wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, MessageId);
+wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, Trait, MessageId);
 
 /// Enums that are kept under their serde names.
 macro_rules! named {

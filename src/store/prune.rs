@@ -25,7 +25,8 @@ impl Store {
         self.run("DELETE FROM incidents WHERE site_id = ? AND finished AND resolved < ?", params![site, before])?;
         self.run("DELETE FROM mutes WHERE site_id = ? AND until < ?", params![site, now])?;
         self.prune_crawls(site, retention, now)?;
-        Ok(articles.len() < ARTICLES_PER_STEP as usize && polls.max(hours) < POLLS_PER_STEP as usize)
+        let packed = self.pack_hours(site, now)?;
+        Ok(packed && articles.len() < ARTICLES_PER_STEP as usize && polls.max(hours) < POLLS_PER_STEP as usize)
     }
 
     fn prune_polls(&self, table: &str, time: &str, site: SiteId, before: Time) -> Result<usize> {

@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::model::access::PageAccess;
-use crate::model::listing::ArticlePage;
+use crate::model::markup::ArticlePage;
 use crate::model::response::{FetchError, Redirect};
 use crate::model::{ArticleId, Key};
 

@@ -1,13 +1,15 @@
 //! Which parameters of a URL say what it is, and which only say how the reader got there.
 
-use super::marks::names_a_story;
+use url::Url;
+
+use super::parts::names_a_story;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     /// Never identifies.
     Tracking,
     /// The place that the link stood in: dropped when something else identifies the story.
-    Origin,
+    Referral,
     /// The list that the link stood in. Boards number their posts apart, so it is dropped only
     /// beside a number that is long enough to be site-wide.
     Section,
@@ -21,9 +23,23 @@ pub fn identifying<'a>(path: &str, query: &'a str) -> impl Iterator<Item = (&'a 
     let by_path = names_a_story(path);
     pairs(query).filter(move |(name, value)| match role(name, value) {
         Role::Tracking => false,
-        Role::Origin => !by_path && id_length.is_none(),
+        Role::Referral => !by_path && id_length.is_none(),
         Role::Section => !by_path && id_length.is_none_or(|length| length < 5),
         Role::Id | Role::Unknown => true,
+    })
+}
+
+/// The address without those of its identifying parameters that `is_empty` names. Absent if it has
+/// none. An id always stays, and so does everything unless an id or the path names a story.
+pub fn without_parameters(url: &Url, is_empty: impl Fn(&str) -> bool) -> Option<Url> {
+    let all: Vec<_> = identifying(url.path(), url.query()?).collect();
+    let is_named = names_a_story(url.path()) || all.iter().any(|(name, value)| role(name, value) == Role::Id);
+    let kept = all.iter().filter(|(name, _)| is_id_name(name) || !is_empty(name));
+    let kept: Vec<_> = kept.map(|(name, value)| format!("{name}={value}")).collect();
+    (is_named && kept.len() < all.len()).then(|| {
+        let mut url = url.clone();
+        url.set_query(Some(kept.join("&")).filter(|query| !query.is_empty()).as_deref());
+        url
     })
 }
 
@@ -62,8 +78,8 @@ fn role(name: &str, value: &str) -> Role {
             && value.bytes().all(|byte| byte.is_ascii_digit())
         {
             Role::Unknown
-        } else if ORIGIN.contains(&name) {
-            if CHANNELS.iter().any(|word| value.eq_ignore_ascii_case(word)) { Role::Tracking } else { Role::Origin }
+        } else if REFERRAL.contains(&name) {
+            if CHANNELS.iter().any(|word| value.eq_ignore_ascii_case(word)) { Role::Tracking } else { Role::Referral }
         } else if SECTION.contains(&name) && !could_be_id {
             Role::Section
         } else {
@@ -96,7 +112,7 @@ const TRACKING: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-const ORIGIN: &[&str] = &[
+const REFERRAL: &[&str] = &[
     "ref", "referer", "referrer", "from", "source", "src", "via", "origin", "partner", "campaign", "medium", "emc", "cloc",
     "rss", "feed", "share", "sns", "input", "plink", "cooper", "outurl", "mod", "page", "pageno", "page_no", "pagenum",
     "pageindex", "cpage", "curpage", "currentpage", "nowpage", "total", "view_type", "box_idxno", "sc_section_code",

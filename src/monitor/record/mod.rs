@@ -1,21 +1,17 @@
 //! A round's one transaction: store what was read, judge it, and post the notices.
 
 mod bypass;
-mod changes;
-mod drafts;
-mod looks;
-mod sightings;
+mod history;
 mod verdicts;
 
 use anyhow::Result;
 
 use super::incidents::{IncidentStep, is_outage};
-use super::look::Target;
 use super::poll::Poll;
 use super::round::Gathered;
 use super::site::Watch;
-use crate::judge::{Judgement, Polled, Timing, Watched, boxes};
-use crate::model::article::{Article, PageCheck};
+use crate::judge::{Judgement, Polled, Timing, Watched};
+use crate::model::article::{Article, PageCheck, Target};
 use crate::model::incident::Kind;
 use crate::model::listing::Listing;
 use crate::model::summary::{SiteSummary, SourceSummary};
@@ -24,7 +20,7 @@ use crate::store::{Known, PollRecord, Store};
 
 const PRUNE_EVERY: Span = Span::hours(1);
 /// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
-const SUSPECT_LEAP: Span = Span::days(60);
+const SUSPECT_LEAP: Span = Span::days(1);
 
 /// What must be fetched before the round can be recorded.
 pub enum Need {
@@ -48,17 +44,9 @@ struct Recording<'a> {
 /// With a need returned, the caller must roll back.
 pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> Result<Option<Need>> {
     let mut round = Recording::load(store, watch, gathered, now)?;
-    let changes = round.changes()?;
-    let mut drafts = round.identify(&changes)?;
-    if !gathered.looked {
-        let targets = round.targets(&drafts, &changes)?;
-        if !targets.is_empty() {
-            return Ok(Some(Need::Looks(targets)));
-        }
+    if let Some(need) = round.record_history()? {
+        return Ok(Some(need));
     }
-    round.apply_looks(&mut drafts, &changes)?;
-    round.add_articles(&mut drafts)?;
-    round.add_sightings(changes, &drafts)?;
 
     let last_round = round.summary.last_round;
     let step = IncidentStep { store, watch, now };
@@ -101,12 +89,12 @@ impl<'a> Recording<'a> {
 
     /// For each link of a document of the source at this position: the key under which it is stored, and
     /// whether it stands in the own list.
-    fn keys_and_own(&self, _position: usize, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
-        (listing.links.iter().map(|link| link.key).collect(), boxes::own_links(&self.summary.boxes, listing))
+    fn keys_and_own(&self, position: usize, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
+        crate::history::keys_and_own(&self.summary, &self.sources[position].summary, listing)
     }
 
     /// Every source was unreachable at its last poll.
-    fn is_dark(&self) -> bool {
+    fn is_unreachable(&self) -> bool {
         self.sources.iter().all(|source| source.summary.last_failure() == Some(Kind::Unreachable))
     }
 
@@ -117,12 +105,13 @@ impl<'a> Recording<'a> {
             *next = now + PRUNE_EVERY;
             return Ok(());
         };
-        if now - last_round > SUSPECT_LEAP {
-            *next = now + Span::days(1);
-        } else if (now >= *next || *next - now > Span::days(1))
-            && self.store.prune(self.watch.id, self.watch.tools.config.retention, now)?
-        {
+        // As of the previous round, so that one round under a wrong clock deletes nothing.
+        let (retention, as_of) = (self.watch.tools.config.retention, now.min(last_round));
+        if (now >= *next || *next - now > SUSPECT_LEAP) && self.store.prune(self.watch.id, retention, as_of)? {
             *next = now + PRUNE_EVERY;
+        }
+        if now - last_round > SUSPECT_LEAP {
+            *next = now + SUSPECT_LEAP;
         }
         Ok(())
     }
@@ -147,7 +136,7 @@ impl<'a> Recording<'a> {
         for (article, source) in &judgement.misses {
             self.store.add_miss(*article, *source)?;
         }
-        self.store.save_site_summary(self.watch.id, &self.summary, self.is_dark())
+        self.store.save_site_summary(self.watch.id, &self.summary, self.is_unreachable())
     }
 }
 

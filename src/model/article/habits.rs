@@ -1,0 +1,101 @@
+//! What is learned of how a site writes its addresses, marks up its stories and lays out its pages.
+//! These are stored: a field may be added with a default, but not renamed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::claims::is_default;
+use crate::model::key::without_parameters;
+use crate::model::{ArticleId, Key, Time};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Habits {
+    /// Parameters that have proved to say nothing about which story is meant.
+    #[serde(skip_serializing_if = "is_default")]
+    pub empty_parameters: BTreeSet<String>,
+    /// For others, the stories that have been seen with two values of them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub varied_parameters: BTreeMap<String, BTreeSet<Key>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub moves: Vec<Move>,
+    /// The templates of URL that stories have had, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub story_templates: Vec<Template>,
+    /// Each rises with a story whose page calls itself one, or has structured data, and falls with one that does not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub articles: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub structured: u8,
+}
+
+/// Equal for the addresses that one template writes, whatever their section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Template(pub u32);
+
+/// A template together with the folders that it stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Pattern(pub u32);
+
+/// Stories have moved from one pattern of address to another, and kept their slug or serial number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Move {
+    pub from: Pattern,
+    pub to: Pattern,
+    pub stories: u8,
+}
+
+impl Habits {
+    /// The address without the empty parameters, if it has any.
+    pub fn cleaned(&self, url: &str) -> Option<Url> {
+        if self.empty_parameters.is_empty() || !url.contains('?') {
+            return None;
+        }
+        without_parameters(&Url::parse(url).ok()?, |name| self.empty_parameters.contains(name))
+    }
+}
+
+/// An article whose page is waiting for a round with room to check it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unchecked {
+    pub id: ArticleId,
+    pub since: Time,
+    pub tries: u8,
+    /// It counts already, so it goes before those in doubt.
+    pub is_new: bool,
+}
+
+/// How far the articles of a first round, or of an earlier release, have been gone through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Review {
+    #[default]
+    NotBegun,
+    /// Those before this first sighting and id remain.
+    Before(Time, ArticleId),
+    Done,
+}
+
+/// How one block of a page has behaved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conduct {
+    pub place: u64,
+    /// Its links when it was last read, in order, as the low halves of their keys.
+    pub links: Vec<u32>,
+    /// Above zero while it reorders its links more often than it takes new ones in at one end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reshuffles: u8,
+    /// The place of a much longer list that it repeats, and how often that may yet move without it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeats: Option<(u64, u8)>,
+    /// It has carried several other sections' stories.
+    #[serde(skip_serializing_if = "is_default")]
+    pub borrows: bool,
+    /// Above zero while its stories sink into a longer list of the page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sinks: u8,
+}

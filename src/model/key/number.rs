@@ -1,0 +1,39 @@
+//! The number that a story keeps when its slug is edited.
+
+use url::Url;
+
+use super::decoded;
+use super::parameters::{identifying, is_id_name};
+use super::parts::{all_digits, is_date, slug_words, stem};
+
+/// The story's number, if the URL plainly carries one (never a date). It survives a slug edit.
+/// A number that stands under another, as in `/article/005/0001474024`, comes with it.
+pub fn story_number(url: &Url) -> Option<String> {
+    let mut parameters = identifying(url.path(), url.query().unwrap_or_default());
+    match (parameters.next(), parameters.next()) {
+        (None, _) => {}
+        (Some((name, value)), None) if is_id_name(name) && all_digits(value) && !is_date(value) => {
+            return Some(value.into());
+        }
+        _ => return None,
+    }
+    let segments: Vec<_> = url.path().split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
+    let (at, number) =
+        segments.iter().enumerate().rev().take(2).find_map(|(at, segment)| Some((at, number_in(segment)?)))?;
+    // A number above another one, or above a plain word, is a section's or a series'.
+    if segments.get(at + 1).is_some_and(|last| slug_words(last) < 3 && last != "amp" && stem(last) != "index") {
+        return None;
+    }
+    let above = at.checked_sub(1).map(|at| &segments[at]).filter(|above| all_digits(above) && above.len() > 2);
+    Some(above.map_or_else(|| number.into(), |above| format!("{above}/{number}")))
+}
+
+/// Five digits or more, alone or at one end of a slug.
+fn number_in(segment: &str) -> Option<&str> {
+    let name = stem(segment);
+    let is_number = |word: &&str| word.len() >= 5 && all_digits(word) && !is_date(word);
+    // "…-rises-to-100000" is a headline's own figure.
+    let is_round = |word: &&str| word.len() < name.len() && word.ends_with("000");
+    let ends = [name.rsplit(['-', '_', '.', ',']).next(), name.split(['-', '_', '.', ',']).next()];
+    ends.into_iter().flatten().find(|word| is_number(word) && !is_round(word))
+}
