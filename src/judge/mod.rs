@@ -2,14 +2,12 @@
 
 pub mod access;
 mod baseline;
-pub mod boxes;
 mod calendar;
 pub mod children;
 pub mod crawls;
 mod errors;
 mod freshness;
 mod hidden;
-pub mod identity;
 pub mod indexing;
 pub mod marks;
 pub mod markup;

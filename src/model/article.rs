@@ -78,10 +78,6 @@ impl Article {
     pub fn came_out(&self) -> Time {
         self.published.unwrap_or(self.first_seen)
     }
-
-    pub fn origin(&self) -> Time {
-        self.came_out()
-    }
 }
 
 impl Sighting {

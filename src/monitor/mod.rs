@@ -4,7 +4,7 @@ mod daemon;
 mod incidents;
 mod jobs;
 mod lock;
-mod look;
+mod page_check;
 mod pass;
 mod poll;
 mod record;

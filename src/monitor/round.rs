@@ -11,13 +11,14 @@ use futures_util::future::join_all;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-use super::look::{Look, Target, look_at};
+use super::page_check::check_pages;
 use super::poll::{self, Mode, Plan, Poll};
 use super::record::{Need, record};
 use super::site::Watch;
 use crate::audit;
 use crate::model::Time;
 use crate::model::access::{AccessSummary, RobotsRead};
+use crate::model::article::{PageCheck, Target};
 
 /// How long a round waits for second opinions. A healthy origin answers well within it.
 const OPINION_PATIENCE: Duration = Duration::from_secs(2);
@@ -27,9 +28,9 @@ const OPINION_PATIENCE: Duration = Duration::from_secs(2);
 pub struct Gathered {
     pub polls: Vec<Poll>,
     pub robots: Vec<RobotsRead>,
-    pub looks: Vec<Look>,
+    pub checks: Vec<PageCheck>,
     /// Whether the round has had its turn at article pages, and at sources that look stale.
-    pub looked: bool,
+    pub checked: bool,
     pub confirmed: bool,
 }
 
@@ -163,9 +164,9 @@ impl Rounds {
             let Some((need, unrecorded)) = attempt.await? else { return Ok(()) };
             gathered = unrecorded;
             match need {
-                Need::Looks(targets) => {
-                    gathered.looks.extend(look_at(&self.watch, targets).await);
-                    gathered.looked = true;
+                Need::PageChecks(targets) => {
+                    gathered.checks.extend(check_pages(&self.watch, targets).await);
+                    gathered.checked = true;
                 }
                 Need::SecondOpinion { sources, articles } => self.confirm(&mut gathered, &sources, articles).await,
             }
@@ -181,7 +182,7 @@ impl Rounds {
             let (source, mut opinion) = (poll.plan.source, Box::pin(second_opinion(self.watch.clone(), poll)));
             async move { timeout_at(deadline, &mut opinion).await.map_err(|_| (source, opinion)) }
         };
-        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), look_at(&self.watch, articles));
+        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), check_pages(&self.watch, articles));
         for opinion in opinions {
             match opinion {
                 Ok(poll) => gathered.polls.push(poll),
@@ -191,9 +192,9 @@ impl Rounds {
                 }
             }
         }
-        gathered.looks.extend(checks);
+        gathered.checks.extend(checks);
         // The second answer may list articles that the first did not.
-        (gathered.confirmed, gathered.looked) = (true, false);
+        (gathered.confirmed, gathered.checked) = (true, false);
     }
 }
 

@@ -77,7 +77,7 @@ impl Store {
     }
 
     /// Whether every source of the site was unreachable at its last poll.
-    pub fn is_dark(&self, site: SiteId) -> Result<bool> {
+    pub fn is_unreachable(&self, site: SiteId) -> Result<bool> {
         Ok(self.first("SELECT dark FROM sites WHERE id = ?", [site], |row| row.get(0))?.unwrap_or_default())
     }
 

@@ -42,12 +42,12 @@ impl Recording<'_> {
             home: &site.url,
             may_visit: &|url: &Url| site.may_visit(url),
             sources,
-            checks: &gathered.looks,
-            may_check: !gathered.looked && !is_resting,
+            checks: &gathered.checks,
+            may_check: !gathered.checked && !is_resting,
         };
         let stored = SiteHistory { store: self.store, site: self.watch.id };
         let outcome = match history::record(&round, &mut self.summary, &mut self.sources, &stored)? {
-            Step::Check(targets) => return Ok(Some(Need::Looks(targets))),
+            Step::Check(targets) => return Ok(Some(Need::PageChecks(targets))),
             Step::Done(outcome) => *outcome,
         };
         self.store.apply(self.watch.id, &outcome.writes)?;

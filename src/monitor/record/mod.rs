@@ -24,7 +24,7 @@ const SUSPECT_LEAP: Span = Span::days(1);
 
 /// What must be fetched before the round can be recorded.
 pub enum Need {
-    Looks(Vec<Target>),
+    PageChecks(Vec<Target>),
     SecondOpinion { sources: Vec<usize>, articles: Vec<Target> },
 }
 
@@ -79,7 +79,7 @@ impl<'a> Recording<'a> {
     /// The round's page checks of stories, each with its story as now stored, in the order of their ids.
     fn checked_stories(&self) -> Result<Vec<(Article, &'a PageCheck)>> {
         let mut checked = Vec::new();
-        for check in &self.gathered.looks {
+        for check in &self.gathered.checks {
             let Some(Known::Article(id)) = self.store.look_up(self.watch.id, check.target.key)? else { continue };
             checked.extend(self.store.article(id)?.filter(|article| article.arrival.is_story()).zip(Some(check)));
         }

@@ -98,7 +98,7 @@ impl<'a> Recording<'a> {
         }
         let others = || sites.iter().zip(self.watch.all_sites.iter()).filter(|(_, id)| **id != self.watch.id);
         for (_, id) in others() {
-            if !self.store.is_dark(*id)? {
+            if !self.store.is_unreachable(*id)? {
                 return Ok(Vec::new());
             }
         }
@@ -120,7 +120,7 @@ impl<'a> Recording<'a> {
             source.rendered = poll.outcome.as_ref().ok().and_then(|content| content.rendered);
         }
         let mut pages = Vec::new();
-        for look in self.gathered.looks.iter().filter(|look| look.target.first) {
+        for look in self.gathered.checks.iter().filter(|look| look.target.first) {
             let Some(Known::Article(id)) = self.store.look_up(self.watch.id, look.target.key)? else { continue };
             let Some((article, access)) = self.store.article(id)?.zip(look.access.clone()) else { continue };
             pages.push((id, (look.target.url.clone(), article.title, access)));

@@ -102,7 +102,7 @@ impl Writer<'_> {
             for article in crawler.not_fetched.iter().take(SHORT_LIST) {
                 self.article(
                     article,
-                    t!(language, "crawls-waiting", time = span(language, self.now - article.origin())),
+                    t!(language, "crawls-waiting", time = span(language, self.now - article.came_out())),
                 );
             }
             self.more(4, site.not_fetched(crawler.name), SHORT_LIST);

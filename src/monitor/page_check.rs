@@ -7,15 +7,14 @@ use futures_util::future::join_all;
 
 use super::site::Watch;
 use crate::fetch::Request;
-use crate::model::article::PageCheck;
-pub use crate::model::article::{PageCheck as Look, Target};
+use crate::model::article::{PageCheck, Target};
 use crate::model::response::Response;
 use crate::read;
 
 /// How long a round waits for all its pages.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub async fn look_at(watch: &Watch, targets: Vec<Target>) -> Vec<PageCheck> {
+pub async fn check_pages(watch: &Watch, targets: Vec<Target>) -> Vec<PageCheck> {
     let check = |target: Target| async move {
         let request = Request { stay_on_site: true, ..Request::new(&target.url, Some(watch.site())) };
         match tokio::time::timeout(PATIENCE, watch.tools.fetcher.get(request)).await {
