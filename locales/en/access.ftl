@@ -2,6 +2,7 @@
 
 access-this-address = this address
 access-new-articles = { $count ->
+        [0] the site's articles
         [one] a new article
        *[other] { $count } new articles
     }
@@ -38,6 +39,56 @@ access-cause-nofollow = A template or a server rule marks the page nofollow, so 
 access-cause-expired = The CMS writes an expiry date that is already past. Ask the vendor to correct or remove it.
 access-cause-login = A members-only setting or a test site's password is probably switched on. Open the pages to everyone. For a paywall, serve the story and declare it with isAccessibleForFree in structured data.
 access-cause-javascript = The list is filled in by a script. Google and Naver run scripts only later, and other crawlers may never do so. Ask the CMS vendor to put the links in the HTML as <a href> (server-side rendering).
+stories-summary-missing = The pages of { $what } answer { $status }, as if the stories did not exist.
+stories-cause-missing = The lists link to addresses that the server does not serve. A rewrite rule, the article template or the step that publishes pages has probably changed. Search engines drop such addresses.
+stories-summary-error = The pages of { $what } answer with server error { $status }.
+stories-cause-error = The lists work, so the article template or something that only it uses is failing. Ask whoever runs the server to look in its error log. Crawlers slow down while this lasts.
+stories-summary-refused = The pages of { $what } are refused with status { $status }.
+stories-cause-refused = A firewall, bot protection or a members-only rule probably covers the articles. If it stops only newsmon, let newsmon's User-Agent through.
+stories-summary-challenge = A bot challenge stands in front of { $what }.
+stories-cause-challenge = Bot protection now covers the articles. Check that it lets search engines' crawlers through, and newsmon too.
+stories-summary-consent = A consent page stands in front of { $what }.
+stories-cause-consent = Show the consent notice as a layer over the story, with the story in the HTML, instead of sending visitors to a page of its own.
+stories-summary-soft-404 = The pages of { $what } say “not found”, though with status 200.
+stories-cause-soft-404 = The lists link to addresses at which the CMS finds no story. Search engines call that a soft 404, and leave them out.
+stories-summary-other-page = Another page comes in place of { $what }.
+stories-cause-other-page = A maintenance notice, a consent or subscription page, or an error page is served for the articles. Serve each story at its own address.
+stories-summary-blank = The pages of { $what } are blank.
+stories-cause-blank = The article template stops before it writes the story. Ask whoever runs the server to look in its error log. Search engines leave empty pages out.
+stories-summary-home = The addresses of { $what } redirect to the home page.
+stories-cause-home = A redirect rule catches the articles, or the server does not find them and sends visitors home. Search engines take that for a missing page.
+stories-summary-loop = The addresses of { $what } redirect without end.
+stories-cause-loop = Two rules probably undo each other, as for a trailing slash, www or https. Compare the CDN's redirects with the server's.
+stories-summary-no-answer = The pages of { $what } give no answer.
+stories-cause-no-answer = The lists answer, so the server or the query behind the articles hangs or drops the connection. Ask whoever runs it to look in its logs.
+stories-summary-shared-canonical = The canonical links of { $what } name one shared page or a listing, not the stories.
+stories-cause-shared-canonical = Search engines take the stories for copies of that page, and may leave them out. The article template must write each story's own address in its canonical link.
+stories-summary-host-canonical = The canonical links of { $what } name the host { $host }, which the site has not used for that.
+stories-cause-host-canonical = A test or backend server's address has probably come over with a deployment. Search engines may show that host instead, or nothing. Set the public address in the CMS.
+stories-summary-lost = Earlier stories no longer answer at their addresses: at least { $count }, and probably many more.
+stories-cause-lost = The site's addresses have probably changed without redirects, or the archive is failing. Redirect each old address to its story with status 301, or search engines drop the stories and the links to them.
+stories-checked-twice = Each page was fetched again some minutes later before it was blamed. The incident ends when these stories are found sound.
+stories-sampled = newsmon fetched only a sample, at the addresses under which the stories were listed. Most of it failed twice.
+stories-left = Still failing when last fetched: { $left }
+stories-fact-redirect = The stories redirect to { $url }
+stories-fact-canonical = { $story } names this as its canonical address: { $url }
+stories-accept = If this is meant, add “accept: [{ $names }]” under “alerts:” in the config.
+stories-wordpress-plugins = In WordPress, open Plugins and deactivate what was last installed or updated, then try Appearance → Themes.
+stories-wordpress-permalinks = In WordPress, open Settings → Permalinks and press Save Changes, which writes the rewrite rules anew.
+stories-wordpress-redirects = In WordPress, put the earlier structure back under Settings → Permalinks, or add the redirects with a plugin.
+stories-wordpress-address = In WordPress, check Site Address under Settings → General, and WP_HOME in wp-config.php.
+stories-wordpress-canonical = In WordPress, the SEO plugin or the theme's header writes that link.
+daily-summary = { $others ->
+        [0] The daily audit found an error: { $title }.
+       *[other] The daily audit found errors: { $title }, and { $others } more.
+    }
+daily-fact = { $others ->
+        [0] { $title }: { $url }
+       *[other] { $title }: { $url } and { $others } more
+    }
+access-section-articles = { $count } new articles in “{ $section }”
+access-summary-nofollow-links = Every story link at { $what } is marked nofollow, so crawlers do not find stories through it.
+access-cause-nofollow-links = A template or a plugin that is meant for outside links marks the site's own too. Remove rel="nofollow" from the links to your stories.
 
 ## audit
 
@@ -85,7 +136,6 @@ explain-published = Published
 explain-undated = No time of publication was found.
 explain-unseen = newsmon has no record of it.
 explain-no-site = It is on no site in the config, so where it is listed was not checked.
-explain-never-in = Missing: no { $channel } has listed it.
 explain-not-in = Missing: no { $channel } lists it now.
 explain-now-in = Listed now in the { $channel } { $sources }
 explain-unread = Not found in any { $channel }, but these were not read: { $sources }

@@ -1,7 +1,10 @@
 ## Incidents
 
 access-this-address = 이 주소
-access-new-articles = 새 기사 { $count }건
+access-new-articles = { $count ->
+        [0] 사이트의 기사
+       *[other] 새 기사 { $count }건
+    }
 access-summary-staging = robots.txt가 사이트 전체에서 { $crawlers }의 수집을 막고 있습니다.
 access-summary-disallow = robots.txt가 { $what }에 대한 { $crawlers }의 수집을 막고 있습니다.
 access-summary-robots-down = robots.txt 응답이 계속 실패해 { $crawlers }의 사이트 수집이 멈춥니다.
@@ -35,6 +38,56 @@ access-cause-nofollow = 템플릿이나 서버 규칙이 nofollow를 붙여, 검
 access-cause-expired = CMS가 이미 지난 만료일을 넣고 있습니다. CMS 업체에 수정이나 제거를 요청하세요.
 access-cause-login = 회원 전용 설정이나 테스트 사이트용 비밀번호가 켜진 것으로 보입니다. 누구나 볼 수 있게 여세요. 유료 기사라면 본문을 내보내고 구조화된 데이터의 isAccessibleForFree로 표시하세요.
 access-cause-javascript = 기사 목록을 스크립트가 채우고 있습니다. 구글과 네이버는 스크립트를 나중에야 실행하고, 다른 검색 로봇은 실행하지 않을 수도 있습니다. CMS 업체에 링크를 HTML에 <a href>로 넣어 달라고(서버 사이드 렌더링) 요청하세요.
+stories-summary-missing = { $what }의 페이지가 없는 기사처럼 { $status } 응답을 보냅니다.
+stories-cause-missing = 목록이 서버에 없는 주소로 연결됩니다. 주소 재작성 규칙, 기사 템플릿 또는 페이지 발행 단계가 바뀐 것으로 보입니다. 검색 엔진은 이런 주소를 제외합니다.
+stories-summary-error = { $what }의 페이지가 서버 오류 { $status } 응답을 보냅니다.
+stories-cause-error = 목록은 정상이므로 기사 템플릿이나 그 템플릿만 쓰는 기능에 문제가 있습니다. 서버 담당자에게 오류 로그 확인을 요청하세요. 그동안 크롤러는 방문을 줄입니다.
+stories-summary-refused = { $what }의 페이지가 상태 코드 { $status }(으)로 거부됩니다.
+stories-cause-refused = 방화벽, 봇 차단 또는 회원 전용 규칙이 기사에 적용된 것으로 보입니다. newsmon만 막히는 것이라면 newsmon의 User-Agent를 허용하세요.
+stories-summary-challenge = 봇 확인 화면이 { $what } 앞을 가로막고 있습니다.
+stories-cause-challenge = 봇 차단이 기사에 적용되었습니다. 검색 엔진의 크롤러와 newsmon이 통과하는지 확인하세요.
+stories-summary-consent = 동의 페이지가 { $what } 앞을 가로막고 있습니다.
+stories-cause-consent = 방문자를 별도의 동의 페이지로 보내지 말고, HTML에 기사를 담은 채 그 위에 동의 창을 띄우세요.
+stories-summary-soft-404 = { $what }의 페이지가 상태 코드는 200이지만 “찾을 수 없음” 화면을 보여 줍니다.
+stories-cause-soft-404 = 목록이 CMS가 기사를 찾지 못하는 주소로 연결됩니다. 검색 엔진은 이를 소프트 404로 보고 제외합니다.
+stories-summary-other-page = { $what } 대신 다른 페이지가 나옵니다.
+stories-cause-other-page = 기사 자리에 점검 안내, 동의·구독 페이지 또는 오류 페이지가 나옵니다. 각 기사가 자기 주소에서 나오게 하세요.
+stories-summary-blank = { $what }의 페이지가 비어 있습니다.
+stories-cause-blank = 기사 템플릿이 기사를 출력하기 전에 멈춥니다. 서버 담당자에게 오류 로그 확인을 요청하세요. 검색 엔진은 빈 페이지를 제외합니다.
+stories-summary-home = { $what }의 주소가 홈페이지로 리디렉션됩니다.
+stories-cause-home = 리디렉션 규칙이 기사에 적용되었거나, 서버가 기사를 찾지 못해 홈으로 보냅니다. 검색 엔진은 이를 없는 페이지로 봅니다.
+stories-summary-loop = { $what }의 주소가 끝없이 리디렉션됩니다.
+stories-cause-loop = 끝의 슬래시, www, https 등에 관한 두 규칙이 서로를 되돌리는 것으로 보입니다. CDN과 서버의 리디렉션 규칙을 비교하세요.
+stories-summary-no-answer = { $what }의 페이지가 응답하지 않습니다.
+stories-cause-no-answer = 목록은 응답하므로 기사를 담당하는 서버나 쿼리가 멈추거나 연결을 끊고 있습니다. 서버 담당자에게 로그 확인을 요청하세요.
+stories-summary-shared-canonical = { $what }의 canonical 링크가 기사가 아닌 같은 페이지나 목록 페이지를 가리킵니다.
+stories-cause-shared-canonical = 검색 엔진이 기사를 그 페이지의 복사본으로 보고 제외할 수 있습니다. 기사 템플릿이 canonical 링크에 각 기사의 주소를 쓰게 하세요.
+stories-summary-host-canonical = { $what }의 canonical 링크가 지금까지 쓰지 않던 호스트 { $host }을(를) 가리킵니다.
+stories-cause-host-canonical = 배포 과정에서 테스트 서버나 내부 서버의 주소가 넘어온 것으로 보입니다. 검색 엔진이 그 호스트를 대신 보여 주거나 아무것도 보여 주지 않을 수 있습니다. CMS에 공개 주소를 설정하세요.
+stories-summary-lost = 이전 기사가 원래 주소에서 열리지 않습니다. 최소 { $count }건이며 훨씬 많을 수 있습니다.
+stories-cause-lost = 리디렉션 없이 주소 체계가 바뀌었거나 지난 기사 영역에 장애가 있는 것으로 보입니다. 옛 주소마다 해당 기사로 301 리디렉션하세요. 그러지 않으면 검색 엔진이 기사와 그 링크를 잃습니다.
+stories-checked-twice = 각 페이지는 몇 분 뒤 한 번 더 가져와 확인했습니다. 이 기사들이 정상으로 확인되면 문제가 해결된 것으로 봅니다.
+stories-sampled = newsmon은 기사가 목록에 실렸던 주소로 표본만 가져왔으며, 그 대부분이 두 번 실패했습니다.
+stories-left = 마지막 확인에서도 실패한 기사: { $left }건
+stories-fact-redirect = 기사가 다음 주소로 리디렉션됩니다: { $url }
+stories-fact-canonical = { $story }의 canonical 주소: { $url }
+stories-accept = 의도한 것이라면 설정 파일의 “alerts:” 아래에 “accept: [{ $names }]”를 추가하세요.
+stories-wordpress-plugins = 워드프레스의 플러그인 메뉴에서 마지막으로 설치하거나 업데이트한 것을 비활성화하고, 그래도 안 되면 모양 → 테마를 확인하세요.
+stories-wordpress-permalinks = 워드프레스의 설정 → 고유주소에서 ‘변경 사항 저장’을 누르면 주소 재작성 규칙이 다시 만들어집니다.
+stories-wordpress-redirects = 워드프레스의 설정 → 고유주소에서 이전 구조로 되돌리거나, 플러그인으로 리디렉션을 추가하세요.
+stories-wordpress-address = 워드프레스의 설정 → 일반에서 사이트 주소를, wp-config.php에서 WP_HOME을 확인하세요.
+stories-wordpress-canonical = 워드프레스에서는 SEO 플러그인이나 테마의 헤더가 이 링크를 씁니다.
+daily-summary = { $others ->
+        [0] 일일 점검에서 오류를 찾았습니다: { $title }.
+       *[other] 일일 점검에서 오류를 찾았습니다: { $title } 외 { $others }건.
+    }
+daily-fact = { $others ->
+        [0] { $title }: { $url }
+       *[other] { $title }: { $url } 외 { $others }곳
+    }
+access-section-articles = ‘{ $section }’ 섹션의 새 기사 { $count }건
+access-summary-nofollow-links = { $what }의 모든 기사 링크에 nofollow가 붙어 있어 크롤러가 이 페이지로는 기사를 찾지 못합니다.
+access-cause-nofollow-links = 외부 링크용 템플릿이나 플러그인이 사이트의 자체 링크에도 적용되었습니다. 기사 링크에서 rel="nofollow"를 제거하세요.
 
 ## audit
 
@@ -79,7 +132,6 @@ explain-published = 발행
 explain-undated = 발행 시각을 찾지 못했습니다.
 explain-unseen = newsmon에는 이 기사의 기록이 없습니다.
 explain-no-site = 설정에 없는 사이트여서 어느 목록에 올라 있는지는 확인하지 않았습니다.
-explain-never-in = 미노출: { $channel }에 오른 적이 없습니다.
 explain-not-in = 미노출: 지금 { $channel }에 없습니다.
 explain-now-in = 지금 { $channel }에 있음: { $sources }
 explain-unread = { $channel }에서 찾지 못했으나 다음은 읽지 못했습니다: { $sources }

@@ -1,55 +1,104 @@
-//! An article's page: may a crawler index it, and is the story in it?
+//! An article's page: the rules that the monitor applies too, and what takes more requests or a browser.
 
 use url::Url;
 
+use super::page;
 use super::visit::{Auditor, GOOGLE_BYTES};
-use crate::judge::access::findings::Role;
-use crate::model::access::{Fault, Finding, Proof};
+use crate::fetch::Request;
+use crate::judge::access::findings::{Role, of_rules};
+use crate::judge::access::story::{self, Viewpoint};
+use crate::judge::markup::{self, FetchedImage};
+use crate::model::access::{Fault, Finding, PageAccess, Proof};
+use crate::model::article::{PageCheck, Target};
+use crate::model::crawler::Crawler;
 use crate::model::listing::ArticlePage;
-use crate::read::access::content::prose_length;
-use crate::read::access::{declares_paywall, in_place_of_article};
-use crate::read::{self, Document};
+use crate::model::response::Response;
+use crate::model::robots::RobotsAnswer;
+use crate::model::{Key, Time};
+use crate::read::{Document, Parsed};
 
 /// A script that adds fewer characters adds a widget, not the story.
 const STORY_CHARACTERS: usize = 150;
 /// HTML with this much prose holds the story already, whatever scripts add.
 const WHOLE_STORY: usize = 800;
 
-impl Auditor<'_> {
-    pub async fn article(&self, url: &Url, render: bool) -> (Vec<Finding>, ArticlePage) {
-        let (mut found, visit) = self.visit(url, Role::Article).await;
-        let Some(visit) = visit.filter(|visit| visit.access.login.is_none()) else {
-            return (found, ArticlePage::default());
-        };
-        let document = self.document(&visit.response);
-        let (page, html) = (read::article_page(document), read::text(document));
-        let raw = prose_length(&html);
-        found.extend(self.canonical(url, &visit.response, page.canonical.as_ref(), Role::Article));
-        if let Some(notice) =
-            in_place_of_article(&html, document.url).filter(|_| page.published.or(page.dated).is_none())
-        {
-            found.push(Fault::WrongPage.at(url, Proof::quote(notice)));
-            return (found, page);
-        }
-        let paywall = declares_paywall(document.body);
-        found.extend(paywall.then(|| Fault::Paywall.at(url, Proof::None)));
+#[derive(Default)]
+pub struct Inspected {
+    pub findings: Vec<Finding>,
+    /// Empty when something else came in its place.
+    pub page: ArticlePage,
+    /// Where the story itself was found.
+    pub reached: Option<Url>,
+}
 
-        let bytes = document.body.len();
-        if bytes > GOOGLE_BYTES {
-            let kept = prose_length(&read::text(Document { body: &document.body[..GOOGLE_BYTES], ..document }));
-            let fault = if kept * 2 < raw { Fault::CutOff } else { Fault::LargePage };
-            found.push(Finding { agent: Some("Googlebot"), ..fault.at(url, Proof::Size { bytes, entries: None }) });
-        }
-        if render
-            && visit.access.scripted
-            && let Some(shown) = self.render(url, &visit, Role::Article, &mut found).await
-        {
-            let rendered = prose_length(&read::text(self.document(&shown.page)));
-            if raw < WHOLE_STORY && rendered >= (raw * 2).max(raw + STORY_CHARACTERS) {
-                found.push(Fault::TextNeedsScript.at(url, Proof::Characters { raw, rendered }));
-                found.extend(self.forbidden_resources(&shown).await);
+impl Auditor<'_> {
+    /// `listed` is the time that a feed or sitemap gives. `in_depth` also renders it and fetches its images.
+    pub async fn article(&self, url: &Url, listed: Option<Time>, in_depth: bool) -> Inspected {
+        let target = Target { url: url.clone(), key: Key::of(url), article: None, first: true };
+        let (response, check) = match self.get(url, Role::Article).await {
+            Ok(response) => {
+                let check = page::read(target, &response, self.zone());
+                (Some(response), check)
             }
+            Err(error) => (None, PageCheck::unanswered(target, Some(error))),
+        };
+        let view = Viewpoint { site: self.site, watched: &self.tools.watched, now: self.tools.now };
+        let mut found = story::findings(&check, listed, view);
+        let is_the_story =
+            !found.iter().any(|it| matches!(it.fault, Fault::LoginWall | Fault::WrongPage | Fault::SentHome));
+        found.extend(self.forbidding(url, url).await);
+        let PageCheck { access, page, .. } = check;
+        let Some((response, access)) = response.zip(access) else {
+            return Inspected { findings: found, ..Inspected::default() };
+        };
+        found.extend(self.slowness(url, &response));
+        if !is_the_story || !access.is_success() {
+            return Inspected { findings: found, ..Inspected::default() };
         }
-        (found, page)
+        found.extend(self.forbidding_hops(url, &response).await);
+        found.extend(self.past_the_limit(url, self.document(&response), page.prose));
+        if in_depth && access.scripted && !page.blank {
+            self.story_after_scripts(url, (&response, &access), page.prose, &mut found).await;
+        }
+        if in_depth {
+            found.extend(markup::image_findings(url, &page.markup, &self.images(&page).await));
+        }
+        let reached = found.iter().all(|finding| finding.fault != Fault::Diverted).then_some(response.url);
+        Inspected { findings: found, page, reached }
+    }
+
+    async fn images(&self, page: &ArticlePage) -> Vec<FetchedImage> {
+        let mut images = Vec::new();
+        for url in markup::images_to_fetch(&page.markup) {
+            let disallowed = match (self.robots(&url).await.as_deref(), Crawler::named("Googlebot-Image")) {
+                (Some(RobotsAnswer::Rules(rules)), Some(crawler)) => of_rules(rules, &url, &url, &[crawler]).pop(),
+                _ => None,
+            };
+            let answer = self.tools.fetcher.get(Request::new(&url, self.site)).await;
+            images.push(FetchedImage { url, answer, disallowed: disallowed.map(|finding| finding.proof) });
+        }
+        images
+    }
+
+    fn past_the_limit(&self, url: &Url, document: Document, prose: usize) -> Option<Finding> {
+        let bytes = document.body.len();
+        let kept = Document { body: document.body.get(..GOOGLE_BYTES).filter(|_| bytes > GOOGLE_BYTES)?, ..document };
+        let fault = if Parsed::of(kept).prose_length() * 2 < prose { Fault::CutOff } else { Fault::LargePage };
+        Some(Finding { agent: Some("Googlebot"), ..fault.at(url, Proof::Size { bytes, entries: None }) })
+    }
+
+    async fn story_after_scripts(
+        &self,
+        url: &Url,
+        answer: (&Response, &PageAccess),
+        raw: usize,
+        found: &mut Vec<Finding>,
+    ) {
+        let Some(shown) = self.render(url, answer, Role::Article, found).await else { return };
+        let rendered = Parsed::of(self.document(&shown.page)).prose_length();
+        if raw < WHOLE_STORY && rendered >= (raw * 2).max(raw + STORY_CHARACTERS) {
+            found.push(Fault::TextNeedsScript.at(url, Proof::Characters { raw, rendered }));
+            found.extend(self.forbidden_resources(&shown).await);
+        }
     }
 }

@@ -2,19 +2,17 @@
 
 use url::Url;
 
-use super::visit::{Auditor, GOOGLE_BYTES, Visit};
+use super::visit::{Auditor, GOOGLE_BYTES};
 use crate::config::Source;
-use crate::judge::access::findings::Role;
+use crate::judge::access::findings::{self, Role, SEVERAL_LINKS};
 use crate::model::Key;
-use crate::model::access::{Fault, Finding, Proof};
-use crate::model::listing::{Link, Shapes, Unreadable};
-use crate::read::access::content::uncrawlable_links;
-use crate::read::{self, Document, Hints};
+use crate::model::access::{Fault, Finding, PageAccess, Proof};
+use crate::model::listing::{Format, Link, Listing, Shapes, Unreadable};
+use crate::model::response::Response;
+use crate::read::{self, Document, Hints, Parsed};
 
 /// A page with fewer links of its own may be waiting for a script to fill it.
 const FEW_LINKS: usize = 5;
-/// Fewer links that crawlers will not follow are advertisements or widgets.
-const SEVERAL: usize = 3;
 
 impl Auditor<'_> {
     pub fn hints<'h>(&'h self, source: &'h Source, shapes: Option<&'h Shapes>) -> Hints<'h> {
@@ -25,12 +23,19 @@ impl Auditor<'_> {
     /// Returns the links of the page's own list.
     pub async fn category(&self, source: &Source, shapes: &Shapes) -> Vec<Link> {
         let url = &source.url;
-        let (mut found, visit) = self.visit(url, Role::Category).await;
-        let mut links = Vec::new();
-        if let Some(visit) = visit {
-            match self.links(url, &visit, self.hints(source, Some(shapes)), &mut found).await {
-                Ok(own) => links = own,
-                Err(unreadable) => found.push(Fault::WrongPage.at(url, Proof::quote(unreadable))),
+        let (mut found, mut links) = (Vec::new(), Vec::new());
+        if let Some(response) = self.fetch_source(url, Role::Category, &mut found).await {
+            let parsed = Parsed::of(self.document(&response));
+            let answer = (&response, &parsed.access(&response));
+            if let Some(misdirected) =
+                self.site.and_then(|site| findings::of_misdirection(url, &response.redirects, site))
+            {
+                found.push(misdirected);
+            } else if self.weigh(url, Role::Category, answer, &mut found).await {
+                match self.links(url, answer, &parsed, self.hints(source, Some(shapes)), &mut found).await {
+                    Ok(own) => links = own,
+                    Err(instead) => found.push(Fault::WrongPage.at(url, Proof::Instead(instead))),
+                }
             }
         }
         if links.is_empty() && found.iter().any(|finding| finding.fault == Fault::LoginWall) {
@@ -46,79 +51,59 @@ impl Auditor<'_> {
     async fn links(
         &self,
         url: &Url,
-        visit: &Visit,
+        (response, access): (&Response, &PageAccess),
+        parsed: &Parsed<'_>,
         hints: Hints<'_>,
         found: &mut Vec<Finding>,
     ) -> Result<Vec<Link>, Unreadable> {
-        let document = self.document(&visit.response);
-        let mut links = own_links(document, hints)?;
-        found.extend(self.canonical(
-            url,
-            &visit.response,
-            read::article_page(document).canonical.as_ref(),
-            Role::Category,
-        ));
-        found.extend(past_the_cut(url, document, hints, &links));
+        let (mut listing, mut dead) = (listing_of(parsed, hints)?, parsed.uncrawlable_links());
+        let mut links = own_links(&listing);
+        let is_watched = |url: &Url| self.site.is_some_and(|site| site.owns_host(url));
+        let canonical = parsed.article(response).canonical;
+        found.extend(
+            canonical.and_then(|to| findings::of_canonical(url, &response.url, &to, Role::Category, is_watched)),
+        );
+        found.extend(past_the_cut(url, self.document(response), hints, &links));
 
-        let mut shown = None;
-        if visit.access.scripted && links.len() < FEW_LINKS {
-            shown = self.render(url, visit, Role::Category, found).await;
-        }
-        let document = shown.as_ref().map_or(document, |shown| self.document(&shown.page));
-        if let Some(shown) = &shown {
-            let (raw, rendered) = (links.len(), own_links(document, hints).unwrap_or_default());
+        if access.scripted
+            && links.len() < FEW_LINKS
+            && let Some(shown) = self.render(url, (response, access), Role::Category, found).await
+        {
+            let parsed = Parsed::of(self.document(&shown.page));
+            (listing, dead) = (listing_of(&parsed, hints).unwrap_or(listing), parsed.uncrawlable_links());
+            let (raw, rendered) = (links.len(), own_links(&listing));
             if rendered.len() >= if raw == 0 { 1 } else { raw + FEW_LINKS } {
                 found.push(Fault::LinksNeedScript.at(url, Proof::Links { raw, rendered: rendered.len() }));
-                found.extend(self.forbidden_resources(shown).await);
+                found.extend(self.forbidden_resources(&shown).await);
                 links = rendered;
             }
         }
 
-        let html = read::text(document);
-        let (dead, unfollowed) = (uncrawlable_links(&html), unfollowed(&html, document, hints, &links));
-        let faults = match links.is_empty() {
-            true => [Fault::NoCrawlableLinks, Fault::Nofollow],
-            false => [Fault::UncrawlableLinks, Fault::NofollowLinks],
-        };
-        if links.is_empty() && dead.len().max(unfollowed.len()) < SEVERAL {
-            found.push(Fault::NoLinks.at(url, Proof::None));
-        }
-        for (fault, examples) in faults.into_iter().zip([dead, unfollowed]) {
-            let enough = examples.len() >= SEVERAL;
-            found.extend(Proof::several(examples).filter(|_| enough).map(|proof| fault.at(url, proof)));
-        }
+        let fault = if links.is_empty() { Fault::NoCrawlableLinks } else { Fault::UncrawlableLinks };
+        let dead = Proof::several(&dead).filter(|_| dead.len() >= SEVERAL_LINKS).map(|proof| fault.at(url, proof));
+        let hindrances: Vec<_> = dead.into_iter().chain(findings::of_nofollow_links(url, &listing)).collect();
+        found.extend((links.is_empty() && hindrances.is_empty()).then(|| Fault::NoLinks.at(url, Proof::None)));
+        found.extend(hindrances);
         Ok(links)
     }
 }
 
+/// A page without links is an empty list, since a script or an `onclick` may explain that.
+fn listing_of(parsed: &Parsed, hints: Hints) -> Result<Listing, Unreadable> {
+    match parsed.listing(hints) {
+        Err(Unreadable::NoLinks) => Ok(Listing::new(Format::Page)),
+        listing => listing,
+    }
+}
+
 /// The article links outside side boxes.
-fn own_links(document: Document, hints: Hints) -> Result<Vec<Link>, Unreadable> {
-    let listing = match read::listing(document, hints) {
-        Err(Unreadable::NoLinks) => return Ok(Vec::new()),
-        listing => listing?,
-    };
-    let is_own = listing.in_own_blocks();
-    Ok(listing.links.into_iter().zip(is_own).filter_map(|(link, own)| own.then_some(link)).collect())
+fn own_links(listing: &Listing) -> Vec<Link> {
+    listing.links.iter().zip(listing.in_own_blocks()).filter(|(_, own)| *own).map(|(link, _)| link.clone()).collect()
 }
 
 fn not_among(links: &[Link]) -> impl Fn(&Link) -> bool + use<> {
     let keys: rustc_hash::FxHashSet<Key> = links.iter().map(|link| link.key).collect();
     move |link| !keys.contains(&link.key)
-}
-
-/// The site's article links that are read only once `rel="nofollow"` is out of the way.
-fn unfollowed(html: &str, document: Document, hints: Hints, followed: &[Link]) -> Vec<String> {
-    let opened =
-        ["nofollow", "NOFOLLOW", "noFollow"].iter().fold(html.to_owned(), |html, word| html.replace(word, "x"));
-    if opened.len() == html.len() {
-        return Vec::new();
-    }
-    let document = Document { body: opened.as_bytes(), content_type: Some("text/html; charset=utf-8"), ..document };
-    let is_on_site =
-        |link: &Link| Url::parse(&link.url).is_ok_and(|url| crate::model::key::same_site(&url, document.url));
-    let links =
-        own_links(document, hints).unwrap_or_default().into_iter().filter(not_among(followed)).filter(is_on_site);
-    links.map(|link| format!("rel=\"nofollow\" ({})", link.url)).collect()
 }
 
 fn past_the_cut(url: &Url, document: Document, hints: Hints, links: &[Link]) -> Option<Finding> {

@@ -1,24 +1,23 @@
 //! Feeds and sitemaps: are they sound, announced, and kept up to date?
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::visit::Auditor;
 use crate::config::Source;
-use crate::judge::access::findings::Role;
-use crate::model::access::{Fault, Finding, Proof};
+use crate::judge::access::findings::{self, Role};
+use crate::judge::children::Walk;
+use crate::model::access::{Fault, Finding, Proof, Severity};
 use crate::model::listing::{Format, Link, Listing, Unreadable};
 use crate::model::robots::RobotsAnswer;
 use crate::model::{Channel, Key, Span};
 use crate::read::access::lint;
-use crate::read::{self, Hints};
+use crate::read::{Hints, Parsed};
 
-/// Of an index's sitemaps only the newest are read, and this many files in all.
-const CHILDREN: usize = 3;
-const MOST_FILES: usize = 7;
+/// Of an index's children: the news, and one of each other family.
+const MOST_CHILDREN: usize = 6;
 /// A story this old should be in the sitemap.
 const OVERDUE: Span = Span::hours(1);
 /// It takes this many stories, or dates, to show a habit.
@@ -37,29 +36,14 @@ pub struct List<'a> {
 
 impl Auditor<'_> {
     pub async fn list<'s>(&self, source: &'s Source) -> List<'s> {
-        let mut list = List { source, links: Vec::new(), read: false, whole: true };
-        let mut files = VecDeque::from([source.url.clone()]);
-        let mut visited = FxHashSet::default();
-        while let Some(url) = files.pop_front() {
-            if !visited.insert(url.clone()) {
-                continue;
-            }
-            let listing = if visited.len() <= MOST_FILES { self.file(&url, source).await } else { None };
-            let Some(Listing { links, mut sitemaps, .. }) = listing else {
-                list.whole = false;
-                continue;
-            };
-            list.read = true;
-            list.links.extend(links);
-            list.whole &= sitemaps.len() <= CHILDREN;
-            // Without dates, the newest is at one end or the other.
-            if let Some(last) = sitemaps.pop() {
-                sitemaps.insert(0, last);
-            }
-            sitemaps.retain(|child| self.site.is_none_or(|site| site.may_visit(&child.url)));
-            sitemaps.sort_by_key(|child| Reverse(child.modified));
-            files.extend(sitemaps.into_iter().take(CHILDREN).map(|child| child.url));
+        let mut list = List { source, links: Vec::new(), read: false, whole: false };
+        let mut found = Vec::new();
+        match self.file(&source.url, source, &mut found).await {
+            Some(index) if index.format == Format::SitemapIndex => self.children(&mut list, &index, &mut found).await,
+            Some(listing) => (list.links, list.read, list.whole) = (listing.links, true, true),
+            None => {}
         }
+        self.add(found);
         list.links.sort_by_key(|link| Reverse(link.published.or(link.dated)));
         if source.channel == Channel::Sitemap {
             self.add(self.unannounced(&source.url).await);
@@ -67,31 +51,64 @@ impl Auditor<'_> {
         list
     }
 
-    async fn file(&self, url: &Url, source: &Source) -> Option<Listing> {
+    async fn children(&self, list: &mut List<'_>, index: &Listing, found: &mut Vec<Finding>) {
+        let mut walk = Walk::sample(&list.source.url, index, MOST_CHILDREN, self.tools.now);
+        let mut failures = Vec::new();
+        while let Some(url) = walk.next_file() {
+            let (mut own, may_visit) = (Vec::new(), self.site.is_none_or(|site| site.may_visit(&url)));
+            let listing = if may_visit { self.file(&url, list.source, &mut own).await } else { None };
+            walk.note(&url, listing.as_ref());
+            match listing {
+                Some(listing) => {
+                    list.links.extend(listing.links);
+                    found.extend(own);
+                }
+                None => failures.push((Key::of(&url), own)),
+            }
+        }
+        (list.read, list.whole) = (true, walk.is_whole() && failures.is_empty());
+        for (child, own) in failures {
+            // As for a poll, only the child that should have the news fails the sitemap.
+            let is_minor = !list.links.is_empty() && walk.culprit() != Some(child);
+            let fails =
+                |finding: &Finding| finding.fault.severity() == Severity::Error && finding.fault != Fault::Disallowed;
+            found.extend(own.into_iter().map(|finding| match is_minor && fails(&finding) {
+                true => Finding { fault: Fault::ChildSitemapFails, ..finding },
+                false => finding,
+            }));
+        }
+    }
+
+    async fn file(&self, url: &Url, source: &Source, found: &mut Vec<Finding>) -> Option<Listing> {
         let role = if source.channel == Channel::Feed { Role::Feed } else { Role::Sitemap };
-        let (found, visit) = self.visit(url, role).await;
-        self.add(found);
-        let visit = visit.filter(|visit| visit.access.login.is_none())?;
-        let document = self.document(&visit.response);
-        let listing = read::listing(document, Hints { article_pattern: None, ..self.hints(source, None) });
+        let response = self.fetch_source(url, role, found).await?;
+        let document = self.document(&response);
+        let parsed = Parsed::of(document);
+        let access = parsed.access(&response);
+        if !self.weigh(url, role, (&response, &access), found).await || access.login.is_some() {
+            return None;
+        }
+        let listing = parsed.listing(Hints { article_pattern: None, ..self.hints(source, None) });
         let is_feed =
             listing.as_ref().map_or(source.channel == Channel::Feed, |listing| listing.format == Format::Feed);
         let (lint, broken): (fn(_, _, _) -> Vec<Finding>, _) =
             if is_feed { (lint::feed, Fault::FeedBroken) } else { (lint::sitemap, Fault::SitemapBroken) };
         match &listing {
             Ok(listing) => {
-                self.add(lint(url, document, self.tools.now));
-                if !is_feed {
-                    self.add(self.foreign(url, &visit.response.url, &source.url, listing).await);
+                found.extend(lint(url, document, self.tools.now));
+                match self.site.and_then(|site| findings::of_internal_links(url, listing, site)) {
+                    Some(internal) => found.push(internal),
+                    None if is_feed => {}
+                    None => found.extend(self.foreign(url, &response.url, &source.url, listing).await),
                 }
             }
             Err(why @ (Unreadable::Malformed(_) | Unreadable::OverLimit(_))) => {
-                let found = lint(url, document, self.tools.now);
-                self.add(found.is_empty().then(|| broken.at(url, Proof::quote(why))));
-                self.add(found);
+                let linted = lint(url, document, self.tools.now);
+                found.extend(linted.is_empty().then(|| broken.at(url, Proof::quote(why))));
+                found.extend(linted);
             }
-            Err(why @ Unreadable::WebPage) => self.add([broken.at(url, Proof::quote(why))]),
-            Err(why) => self.add([Fault::WrongPage.at(url, Proof::quote(why))]),
+            Err(why @ Unreadable::WebPage) => found.push(broken.at(url, Proof::quote(why))),
+            Err(instead) => found.push(Fault::WrongPage.at(url, Proof::Instead(instead.clone()))),
         }
         listing.ok()
     }
@@ -120,11 +137,11 @@ impl Auditor<'_> {
     /// Entries on another host, unless that host's robots.txt vouches for the sitemap or its index.
     async fn foreign(&self, asked: &Url, reached: &Url, index: &Url, listing: &Listing) -> Option<Finding> {
         let entries = listing.links.iter().filter_map(|link| Url::parse(&link.url).ok());
+        let is_elsewhere = |url: &Url| url.origin() != reached.origin() && url.origin() != asked.origin();
+        let elsewhere: Vec<_> =
+            entries.chain(listing.sitemaps.iter().map(|it| it.url.clone())).filter(is_elsewhere).collect();
         let mut foreign = Vec::new();
-        for url in entries.chain(listing.sitemaps.iter().map(|child| child.url.clone())) {
-            if url.origin() == reached.origin() || url.origin() == asked.origin() {
-                continue;
-            }
+        for url in elsewhere {
             let is_ours = self.site.is_some_and(|site| site.may_visit(&url));
             let named = if is_ours { self.announced(&url).await.unwrap_or_default() } else { Vec::new() };
             if ![asked, index].iter().any(|file| named.contains(&Key::of(file))) {

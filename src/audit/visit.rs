@@ -1,10 +1,11 @@
 //! Fetches one address as a crawler would, and notes what stands in the way.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono_tz::Tz;
+use futures_util::{StreamExt, stream};
+use indicatif::ProgressBar;
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -15,19 +16,20 @@ use crate::judge::access::findings::{self, Role};
 use crate::model::Time;
 use crate::model::access::{Fault, Finding, Login, PageAccess, Proof};
 use crate::model::crawler::Crawler;
-use crate::model::response::Response;
+use crate::model::response::{FetchError, Response};
 use crate::model::robots::{RobotsAnswer, robots_url};
-use crate::read::Document;
-use crate::read::access::page_access;
+use crate::read::{Document, Parsed};
 
 /// Googlebot keeps this much of a page. Whether its 2 MB are decimal is unconfirmed, so this is the larger.
 pub const GOOGLE_BYTES: usize = 2 << 20;
+/// Requests that are out together, so that a round's polls still get their turn.
+pub const AT_ONCE: usize = 4;
 /// A site's links cannot make an audit read more robots.txt files than this.
 const MOST_ORIGINS: usize = 50;
 
 pub struct Tools {
     pub fetcher: Fetcher,
-    pub renderer: Renderer,
+    pub renderer: Arc<Renderer>,
     pub watched: Vec<&'static Crawler>,
     /// For an address that belongs to no configured site.
     pub zone: Tz,
@@ -40,7 +42,7 @@ impl Tools {
         let http = config.map_or_else(Http::default, |config| config.http.clone());
         let fetcher = Fetcher::new(&http)?;
         Ok(Self {
-            renderer: Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http, &fetcher),
+            renderer: Arc::new(Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http, &fetcher)),
             fetcher,
             watched: config.map_or_else(Crawler::usually_watched, |config| config.crawlers.watch.clone()),
             zone: config.map_or_else(system_zone, |config| config.timezone),
@@ -52,29 +54,24 @@ impl Tools {
 pub struct Auditor<'a> {
     pub(super) tools: &'a Tools,
     pub(super) site: Option<&'a Site>,
-    robots: RefCell<BTreeMap<Url, Rc<OnceCell<Rc<RobotsAnswer>>>>>,
-    findings: RefCell<Vec<Finding>>,
-}
-
-/// A successful answer with no login in the way, except perhaps a form.
-pub struct Visit {
-    pub response: Response,
-    pub access: PageAccess,
+    robots: Mutex<BTreeMap<Url, Arc<OnceCell<Arc<RobotsAnswer>>>>>,
+    findings: Mutex<Vec<Finding>>,
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(tools: &'a Tools, site: Option<&'a Site>) -> Self {
-        Self { tools, site, robots: RefCell::default(), findings: RefCell::default() }
+        Self { tools, site, robots: Mutex::default(), findings: Mutex::default() }
     }
 
     pub fn add(&self, found: impl IntoIterator<Item = Finding>) {
-        self.findings.borrow_mut().extend(found);
+        locked(&self.findings).extend(found);
     }
 
     /// Each finding once, worst first, and none about a crawler that is not watched.
     pub fn finish(self) -> Vec<Finding> {
-        let mut all = self.findings.into_inner();
-        all.retain(|finding| finding.agent.is_none() || self.tools.watched.iter().any(|it| finding.concerns(it.name)));
+        let mut all = std::mem::take(&mut *locked(&self.findings));
+        let watched = || self.tools.watched.iter().flat_map(|crawler| [Some(*crawler), crawler.for_news()]).flatten();
+        all.retain(|finding| finding.agent.is_none() || watched().any(|crawler| finding.concerns(crawler.name)));
         all.sort_by(|a, b| (a.fault, &a.url, a.agent).cmp(&(b.fault, &b.url, b.agent)));
         all.dedup();
         all
@@ -89,19 +86,18 @@ impl<'a> Auditor<'a> {
     }
 
     /// The robots.txt that governs `url`, fetched once. Another site's is left alone.
-    pub async fn robots(&self, url: &Url) -> Option<Rc<RobotsAnswer>> {
+    pub async fn robots(&self, url: &Url) -> Option<Arc<RobotsAnswer>> {
         let file = robots_url(url);
-        let known = self.robots.borrow().contains_key(&file);
-        if !known && (self.robots.borrow().len() >= MOST_ORIGINS || self.site.is_some_and(|site| !site.may_visit(url)))
-        {
-            return None;
-        }
-        let cell = self.robots.borrow_mut().entry(file.clone()).or_default().clone();
-        let read = async || {
+        let cell = {
+            let mut files = locked(&self.robots);
+            let may_read = files.len() < MOST_ORIGINS && self.site.is_none_or(|site| site.may_visit(url));
+            (may_read || files.contains_key(&file)).then(|| files.entry(file.clone()).or_default().clone())?
+        };
+        let read = || async {
             let fetched = self.tools.fetcher.get(Request::new(&file, self.site)).await;
             let answer = RobotsAnswer::of(&fetched);
             self.add(findings::of_robots_file(&file, &fetched, &answer, &self.tools.watched));
-            Rc::new(answer)
+            Arc::new(answer)
         };
         Some(cell.get_or_init(read).await.clone())
     }
@@ -113,33 +109,59 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    /// What the answer shows by itself, and the answer if there is something to read in it.
-    pub async fn visit(&self, url: &Url, role: Role) -> (Vec<Finding>, Option<Visit>) {
-        let mut found = self.forbidding(url, url).await;
-        let stay_on_site = role == Role::Article && self.site.is_some();
-        let response = match self.tools.fetcher.get(Request { stay_on_site, ..Request::new(url, self.site) }).await {
-            Ok(response) => response,
-            Err(error) => {
-                found.push(findings::of_failure(url, &error, role));
-                return (found, None);
-            }
-        };
-        let access = page_access(&response, self.zone());
-        let slow_after = self.site.map_or(Alerts::default(), |site| site.alerts).slow_after;
-        found.extend(findings::of_answer(url, &response, &access, slow_after));
-        found.extend(findings::of_directives(url, &access, role, &self.tools.watched, self.tools.now));
-        if access.login.is_none() {
-            for hop in &response.redirects {
-                found.extend(self.forbidding(&hop.to, url).await);
-            }
+    /// The rules against the addresses that `url` redirects through.
+    pub async fn forbidding_hops(&self, url: &Url, response: &Response) -> Vec<Finding> {
+        let mut found = Vec::new();
+        for hop in &response.redirects {
+            found.extend(self.forbidding(&hop.to, url).await);
         }
-        let readable = response.is_success() && matches!(access.login, None | Some(Login::Form));
-        (found, readable.then_some(Visit { response, access }))
+        found
+    }
+
+    pub async fn get(&self, url: &Url, role: Role) -> Result<Response, FetchError> {
+        let stay_on_site = role == Role::Article && self.site.is_some();
+        self.tools.fetcher.get(Request { stay_on_site, ..Request::new(url, self.site) }).await
+    }
+
+    pub fn slowness(&self, url: &Url, response: &Response) -> Option<Finding> {
+        let slow_after = self.site.map_or(Alerts::default(), |site| site.alerts).slow_after;
+        (response.elapsed > slow_after).then(|| Fault::Slow.at(url, Proof::Took(response.elapsed)))
+    }
+
+    /// Fetches a source. `found` gets what robots.txt says of it, and why no answer came.
+    pub async fn fetch_source(&self, url: &Url, role: Role, found: &mut Vec<Finding>) -> Option<Response> {
+        found.extend(self.forbidding(url, url).await);
+        self.get(url, role).await.inspect_err(|error| found.push(findings::of_failure(url, error, role))).ok()
+    }
+
+    /// Adds what a source's answer shows by itself. Returns whether there is something to read in it.
+    pub async fn weigh(
+        &self,
+        url: &Url,
+        role: Role,
+        answer: (&Response, &PageAccess),
+        found: &mut Vec<Finding>,
+    ) -> bool {
+        let (response, access) = answer;
+        found.extend(findings::of_answer(url, access, &response.redirects));
+        found.extend(findings::of_directives(url, access, role, &self.tools.watched, self.tools.now));
+        if access.login.is_none() {
+            found.extend(self.slowness(url, response));
+            found.extend(self.forbidding_hops(url, response).await);
+        }
+        response.is_success() && matches!(access.login, None | Some(Login::Form))
     }
 
     /// The page after its scripts have run, with what they changed for crawlers added to `found`.
-    pub async fn render(&self, url: &Url, visit: &Visit, role: Role, found: &mut Vec<Finding>) -> Option<Shown> {
-        let rendered = match self.tools.renderer.render(&visit.response.url, self.site).await {
+    pub async fn render(
+        &self,
+        url: &Url,
+        raw: (&Response, &PageAccess),
+        role: Role,
+        found: &mut Vec<Finding>,
+    ) -> Option<Shown> {
+        let (response, raw_access) = raw;
+        let rendered = match self.tools.renderer.render(&response.url, self.site).await {
             Ok(rendered) => rendered,
             Err(RenderError::Off | RenderError::NotFound) => {
                 found.push(Fault::NoBrowser.at(self.site.map_or(url, |site| &site.url), Proof::None));
@@ -156,10 +178,10 @@ impl<'a> Auditor<'a> {
             headers: vec![("content-type".into(), Rendered::CONTENT_TYPE.into())],
             body: rendered.html.into(),
             redirects: Vec::new(),
-            ..visit.response
+            ..*response
         };
-        let mut access = page_access(&page, self.zone());
-        let was_there = |effect| visit.access.directives.iter().any(|raw| raw.effect == effect);
+        let mut access = Parsed::of(self.document(&page)).access(&page);
+        let was_there = |effect| raw_access.directives.iter().any(|raw| raw.effect == effect);
         access.directives.retain(|directive| !was_there(directive.effect));
         let added = findings::of_directives(url, &access, role, &self.tools.watched, self.tools.now);
         let hiding = added.into_iter().filter(|finding| finding.fault == Fault::Noindex);
@@ -176,21 +198,24 @@ impl<'a> Auditor<'a> {
         }
         found
     }
-
-    /// The page's canonical link, in its markup or its `Link` header.
-    pub fn canonical(&self, url: &Url, response: &Response, in_markup: Option<&Url>, role: Role) -> Vec<Finding> {
-        let links = response.headers_named("link").flat_map(|value| value.split('<'));
-        let in_header = links
-            .filter_map(|link| link.split_once('>'))
-            .filter(|(_, parameters)| parameters.to_ascii_lowercase().replace(['"', ' '], "").contains("rel=canonical"))
-            .filter_map(|(target, _)| response.url.join(target).ok());
-        let all = in_header.chain(in_markup.cloned());
-        all.filter_map(|canonical| findings::of_canonical(url, &response.url, &canonical, role)).collect()
-    }
 }
 
 /// A page as the browser showed it.
 pub struct Shown {
     pub page: Response,
     resources: Vec<Url>,
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does the work a few pieces at a time, and keeps its order.
+pub async fn each<F: Future>(work: Vec<F>, progress: &ProgressBar) -> Vec<F::Output> {
+    let (mut results, mut done) = (stream::iter(work).buffered(AT_ONCE), Vec::new());
+    while let Some(result) = results.next().await {
+        progress.inc(1);
+        done.push(result);
+    }
+    done
 }

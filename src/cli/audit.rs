@@ -7,11 +7,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Context, output};
 use crate::audit::{self, Tools};
+use crate::judge::sources;
 use crate::model::Language;
 use crate::model::access::Severity;
 use crate::report::access::findings;
 use crate::report::terminal::Page;
 use crate::report::words::t;
+use crate::store::Store;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,14 +28,25 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let tools = Tools::new(Some(&config), context.clock.now())?;
+    // It adds found sources and wrong zones, but an audit needs none.
+    let store = config.database.exists().then(|| Store::open_read_only(&config.database));
+    let store =
+        store.and_then(|store| store.inspect_err(|error| tracing::warn!("history is left out: {error:#}")).ok());
     let progress = progress_bar(config.language);
     let mut audits = Vec::new();
     for site in config.sites_named(args.site.as_deref())? {
-        audits.push((site.name.as_str(), audit::site(&tools, site, &progress).await));
+        let (mut site, mut known) = (site.clone(), Vec::new());
+        if let Some(store) = &store {
+            let learned = store.learned(&site.name)?;
+            sources::merge(&mut site, &learned);
+            known = store.site_id(&site.name)?.map_or(Ok(known), |id| audit::clocks::findings(store, id, &site))?;
+        }
+        let audit = audit::site::audit(&tools, &site, known, &progress).await;
+        audits.push((site.name, audit));
     }
     drop(progress);
 
-    let all = || audits.iter().flat_map(|(site, audit)| audit.findings.iter().map(|finding| (*site, finding)));
+    let all = || audits.iter().flat_map(|(site, audit)| audit.findings.iter().map(|finding| (site.as_str(), finding)));
     if args.json {
         let records: Vec<_> = all().map(|(site, finding)| findings::record(finding, Some(site))).collect();
         output::print_json(&std::collections::BTreeMap::from([("findings", records)]))?;

@@ -3,12 +3,20 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use indicatif::ProgressBar;
 use url::Url;
 
 use super::{Context, output};
 use crate::audit::{Tools, explain};
-use crate::gather;
+use crate::config::{Config, Site};
+use crate::judge::access::reason::{Case, likeliest};
+use crate::judge::sources;
+use crate::model::access::Reason;
+use crate::model::{Channel, Time};
+use crate::report::access::explain::{Explanation, Recorded};
+use crate::report::progress::Crawl;
 use crate::store::Store;
+use crate::{engines, gather};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,32 +30,125 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let now = context.clock.now();
-    let config = context.config_path.exists().then(|| context.config()).transpose()?;
-    let (mut story, mut referrers, mut frozen) = (None, Vec::new(), Vec::new());
-    if let Some(config) = config.as_ref().filter(|config| config.database.exists()) {
-        let store = Store::open_read_only(&config.database)?;
-        story = gather::article(&store, config, &args.url, now)?;
-        if let Some(story) = &story {
-            referrers = store.article_referrers(story.article.id)?;
-            frozen = gather::frozen_without(&store, story)?;
-        }
+    let mut config = context.config_path.exists().then(|| context.config()).transpose()?;
+    let database = config.as_ref().map(|config| &config.database).filter(|database| database.exists());
+    let store = database.map(|database| Store::open_read_only(database)).transpose()?;
+    for (site, store) in config.iter_mut().flat_map(|config| &mut config.sites).zip(store.iter().cycle()) {
+        let learned = store.learned(&site.name)?;
+        sources::merge(site, &learned);
     }
-    let sites = || config.iter().flat_map(|config| &config.sites);
-    let site = sites()
-        .find(|site| story.as_ref().is_some_and(|story| story.site == site.name))
-        .or_else(|| sites().find(|site| site.owns_host(&args.url)))
-        .or_else(|| sites().find(|site| site.may_visit(&args.url)));
-
     let language = config.as_ref().map_or_else(super::init::system_language, |config| config.language);
-    let mut tools = Tools::new(config.as_ref(), now)?;
-    tools.fetcher = tools.fetcher.exploring(&args.url);
-    let mut explanation =
-        explain::article(&tools, site, &args.url, story, &frozen, &super::audit::progress_bar(language)).await;
-    explanation.referrers = referrers;
+    let explanation =
+        explanation(&args.url, config.as_ref(), store.as_ref(), &super::audit::progress_bar(language), now).await?;
     if args.json {
         output::print_json(&explanation.json())?;
     } else {
         output::print(&explanation.text(language, output::screen()))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+async fn explanation(
+    pasted: &Url,
+    config: Option<&Config>,
+    store: Option<&Store>,
+    progress: &ProgressBar,
+    now: Time,
+) -> Result<Explanation> {
+    let mut tools = Tools::new(config, now)?;
+    let (for_google, exploring) = (tools.fetcher.clone(), tools.fetcher.exploring(pasted));
+    tools.fetcher = exploring;
+    let look_up = |url: &Url| config.zip(store).map_or(Ok(None), |(config, store)| recorded(store, config, url, now));
+    let (mut url, mut record) = (pasted.clone(), look_up(pasted)?);
+    let mut fetched = None;
+    if record.is_none() {
+        let first = explain::fetch(&tools, site_of(config, None, pasted), pasted, None).await;
+        record = first.proper_address.as_ref().map_or(Ok(None), look_up)?;
+        match &first.proper_address {
+            Some(proper) if record.is_some() || pasted.path() == "/" => url = proper.clone(),
+            _ => fetched = Some(first),
+        }
+    }
+    let article = record.as_ref().map(|record| &record.story.article);
+    let url = article.and_then(|article| article.url.parse().ok()).unwrap_or(url);
+    let site = site_of(config, record.as_ref(), &url);
+    let explain::Fetched { findings, page, proper_address } = match fetched {
+        Some(fetched) => fetched,
+        None => explain::fetch(&tools, site, &url, article.and_then(|article| article.published)).await,
+    };
+
+    let (mut sources, mut entry) = (Vec::new(), None);
+    if let Some(site) = site.filter(|_| record.is_none()) {
+        let canonical = page.canonical.as_ref().filter(|canonical| canonical.path() != "/");
+        let addresses: Vec<_> = [&url].into_iter().chain(&proper_address).chain(canonical).collect();
+        (sources, entry) = explain::search(&tools, site, &addresses, progress).await;
+    }
+    let (id, stored) = (article.map(|it| it.id), record.as_ref().and_then(|it| it.story.engines.index.clone()));
+    let asked = match config.zip(site) {
+        Some((config, site)) => engines::ask_at_once(config, site, &for_google, &url, id, stored.clone(), now).await,
+        None => Ok(None),
+    };
+    let has = |channel: &Channel| site.is_some_and(|site| site.sources.iter().any(|it| it.channel == *channel));
+    let mut explanation = Explanation {
+        published: article
+            .and_then(|it| it.published)
+            .or(page.published)
+            .or(entry.as_ref().and_then(|it| it.published)),
+        title: article.and_then(|it| it.title.clone()).or(page.title).or(entry.and_then(|it| it.title)),
+        section: article.and_then(|it| it.section.clone()).or(page.section),
+        author: article.and_then(|it| it.author.clone()).or(page.author),
+        site: site.map(|site| site.name.clone()),
+        zone: site.map_or(tools.zone, |site| site.timezone),
+        channels: Channel::ALL.into_iter().filter(has).collect(),
+        watched: tools.watched.iter().map(|crawler| crawler.name).collect(),
+        index: asked.as_ref().ok().cloned().flatten().or(stored),
+        index_error: asked.err(),
+        reason: Reason::NothingFound,
+        url,
+        record,
+        sources,
+        findings,
+    };
+    explanation.reason = reason(&explanation, now);
+    if let Some(record) = &mut explanation.record {
+        record.story.engines.index.clone_from(&explanation.index);
+    }
+    Ok(explanation)
+}
+
+fn recorded(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Recorded>> {
+    let Some(story) = gather::article(store, config, url, now)? else { return Ok(None) };
+    let Some(site) = config.sites.iter().find(|site| site.name == story.site) else { return Ok(None) };
+    let (progress, referrers) =
+        (gather::progress(store, site, &story, now)?, store.article_referrers(story.article.id)?);
+    Ok(Some(Recorded { story, progress, referrers }))
+}
+
+fn site_of<'a>(config: Option<&'a Config>, record: Option<&Recorded>, url: &Url) -> Option<&'a Site> {
+    let sites = || config.iter().flat_map(|config| &config.sites);
+    sites()
+        .find(|site| record.is_some_and(|record| record.story.site == site.name))
+        .or_else(|| sites().find(|site| site.owns_host(url)))
+        .or_else(|| sites().find(|site| site.may_visit(url)))
+}
+
+fn reason(Explanation { record, sources, findings, watched, published, index, .. }: &Explanation, now: Time) -> Reason {
+    let crawler = watched.first().copied().unwrap_or("Googlebot");
+    let is_listed = record.is_some() || sources.iter().any(|source| source.listed == Some(true));
+    let all_read = !sources.is_empty() && sources.iter().all(|source| source.listed.is_some());
+    let crawled = |Recorded { story, progress, .. }: &Recorded| {
+        let came = story.crawled.contains_key(crawler);
+        (came || matches!(progress.crawl, Crawl::NotFetched { .. })).then_some(came)
+    };
+    let case = Case {
+        findings,
+        crawler,
+        frozen: &record.as_ref().map(|record| record.progress.frozen_sources()).unwrap_or_default(),
+        listed: (is_listed || all_read).then_some(is_listed),
+        since: published.or(record.as_ref().map(|record| record.story.article.first_seen)),
+        crawled: record.as_ref().and_then(crawled),
+        visited_from_search: record.as_ref().is_some_and(|record| record.story.first_search_visit.is_some()),
+        indexed: index.as_ref().map(|index| index.is_indexed()),
+    };
+    likeliest(&case, now)
 }

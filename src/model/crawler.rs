@@ -19,7 +19,7 @@ pub struct Crawler {
     pub ignores_star: bool,
     /// Its own names in a robots meta tag or an `X-Robots-Tag` header.
     pub meta_names: &'static [&'static str],
-    /// What marks it in a User-Agent, in any case. Empty when it has none of its own.
+    /// What names it in a User-Agent, in any case. Empty when it has none of its own.
     pub agents: &'static [&'static str],
     /// Domains that its addresses resolve back to, without the leading dot.
     pub dns_suffixes: &'static [&'static str],
@@ -44,22 +44,22 @@ pub enum OnOutage {
 /// Agents that quote a crawler's name and are not that crawler.
 const LOOK_ALIKES: &[&str] = &["Ads-Naver", "Blueno", "DaumApps", "like Googlebot", "Feedfetcher-Google"];
 
-/// Every mark, and whose it is.
-struct Marks {
+/// Every name in a User-Agent, and whose it is.
+struct Agents {
     search: AhoCorasick,
     owners: Vec<Option<&'static Crawler>>,
 }
 
-static MARKS: LazyLock<Marks> = LazyLock::new(|| {
-    let own = CRAWLERS.iter().flat_map(|crawler| crawler.agents.iter().map(move |mark| (*mark, Some(crawler))));
-    let (marks, owners): (Vec<_>, Vec<_>) = own.chain(LOOK_ALIKES.iter().map(|mark| (*mark, None))).unzip();
+static AGENTS: LazyLock<Agents> = LazyLock::new(|| {
+    let own = CRAWLERS.iter().flat_map(|crawler| crawler.agents.iter().map(move |agent| (*agent, Some(crawler))));
+    let (agents, owners): (Vec<_>, Vec<_>) = own.chain(LOOK_ALIKES.iter().map(|agent| (*agent, None))).unzip();
     let search = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .match_kind(MatchKind::LeftmostLongest)
         .kind(Some(AhoCorasickKind::DFA))
-        .build(marks)
-        .expect("a few short marks fit in an automaton");
-    Marks { search, owners }
+        .build(agents)
+        .expect("a few short names fit in an automaton");
+    Agents { search, owners }
 });
 
 impl Crawler {
@@ -74,16 +74,21 @@ impl Crawler {
         ["Googlebot", "Yeti", "bingbot", "Daum"].into_iter().filter_map(Self::named).collect()
     }
 
+    /// The name under which the same visits feed a news product. Whoever watches this one watches that too.
+    pub fn for_news(&self) -> Option<&'static Self> {
+        (self.name == "Googlebot").then(|| Self::named("Googlebot-News"))?
+    }
+
     /// The crawler that a User-Agent claims to be. The string may be as a log wrote it, with `+` or
     /// `%20` for spaces.
     pub fn of_user_agent(agent: &[u8]) -> Option<&'static Self> {
-        let marks = &*MARKS;
+        let known = &*AGENTS;
         let starts_word = |at: usize| at == 0 || !agent[at - 1].is_ascii_alphabetic();
-        let mut owners = marks
+        let mut owners = known
             .search
             .find_iter(agent)
             .filter(|found| starts_word(found.start()))
-            .map(|found| marks.owners[found.pattern().as_usize()]);
+            .map(|found| known.owners[found.pattern().as_usize()]);
         // An agent gives its own name before those it quotes, as adidxbot does before `bingbot.htm`.
         // Only Daumoa quoted first: "compatible; MSIE or Firefox mutant; Mediapartners-Google) Daumoa".
         let first = owners.next()??;
@@ -98,56 +103,4 @@ impl Crawler {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn older_names_lead_to_todays_crawler() {
-        for (written, name) in [("naverbot", "Yeti"), ("Daumoa", "Daum"), ("MSNBot", "bingbot"), ("YETI", "Yeti")] {
-            assert_eq!(Crawler::named(written).unwrap().name, name);
-        }
-        assert_eq!(Crawler::named("Goglebot"), None);
-    }
-
-    #[test]
-    fn every_name_is_unique_and_every_doubt_is_about_a_listed_name() {
-        for crawler in CRAWLERS {
-            for name in crawler.aliases.iter().chain([&crawler.name]) {
-                assert_eq!(Crawler::named(name), Some(crawler), "{name}");
-            }
-            assert!(crawler.unconfirmed_tokens.iter().all(|token| crawler.tokens.contains(token)));
-            assert!(crawler.unconfirmed_meta_names.iter().all(|name| crawler.meta_names.contains(name)));
-        }
-    }
-
-    #[test]
-    fn user_agents_are_told_from_their_look_alikes() {
-        for (agent, name) in [
-            ("Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)", Some("Googlebot")),
-            ("Mozilla/5.0%20(compatible;%20Googlebot/2.1)", Some("Googlebot")),
-            ("Googlebot-Image/1.0", Some("Googlebot-Image")),
-            ("AdsBot-Google-Mobile (+http://www.google.com/mobile/adsbot.html)", Some("AdsBot-Google-Mobile")),
-            ("Mozilla/5.0 (compatible; adidxbot/2.0; +http://www.bing.com/bingbot.htm)", Some("AdIdxBot")),
-            ("Mozilla/5.0+(compatible;+bingbot/2.0;++http://www.bing.com/bingbot.htm)", Some("bingbot")),
-            ("Mozilla/5.0 (compatible; Yeti/1.1; +https://naver.me/spd)", Some("Yeti")),
-            ("Mozilla/5.0 (compatible; Ads-Naver/1.0; like Yeti/1.1)", None),
-            ("Mediapartners-Google", Some("Mediapartners-Google")),
-            ("Mozilla/5.0 (compatible; MSIE or Firefox mutant; Mediapartners-Google) Daumoa/4.0", Some("Daum")),
-            ("Mozilla/5.0 (compatible; Daum/4.1; +http://cs.daum.net/faq/15/4118.html)", Some("Daum")),
-            ("Mozilla/5.0 (Linux; Android 14) Chrome/130.0 DaumApps/8.1 DaumDevice/mobile", None),
-            ("Mozilla/5.0 (compatible; Baiduspider-render/2.0)", Some("Baiduspider")),
-            ("Reader/1.0 (like Googlebot)", None),
-            ("Mozilla/5.0 (Windows NT 10.0; Win64; x64) Chrome/130.0 Safari/537.36", None),
-        ] {
-            assert_eq!(Crawler::of_user_agent(agent.as_bytes()).map(|crawler| crawler.name), name, "{agent}");
-        }
-    }
-
-    #[test]
-    fn a_domain_counts_only_at_a_dot() {
-        let google = Crawler::named("Googlebot").unwrap();
-        assert!(google.owns_host("crawl-66-249-66-1.Googlebot.com."));
-        assert!(!google.owns_host("crawl.notgooglebot.com"));
-        assert!(!google.owns_host("1.bc.googleusercontent.com"));
-    }
-}
+mod tests;

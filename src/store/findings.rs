@@ -8,8 +8,9 @@ use rusqlite::{ToSql, params};
 
 use super::Store;
 use super::columns::Packed;
-use crate::model::access::{Fault, Finding, StandingFinding};
-use crate::model::{SiteId, Span, Time};
+use crate::model::access::{AuditState, Fault, Finding, StandingFinding};
+use crate::model::job::Job;
+use crate::model::{SiteId, SourceId, Span, Time};
 
 /// Long enough to look back on a quarter's work.
 const FIXED_KEPT: Span = Span::days(90);
@@ -41,7 +42,15 @@ impl Store {
 
     /// When the site was last audited.
     pub fn audited(&self, site: SiteId) -> Result<Option<Time>> {
-        Ok(self.job_state::<crate::model::access::AuditState>(site, crate::model::job::Job::Audit)?.audited)
+        Ok(self.job_state::<AuditState>(site, Job::Audit)?.audited)
+    }
+
+    pub fn watched_since(&self, site: SiteId) -> Result<Option<Time>> {
+        Ok(self.first("SELECT first_round FROM sites WHERE id = ?", [site], |row| row.get(0))?.flatten())
+    }
+
+    pub fn source_url(&self, source: SourceId) -> Result<Option<String>> {
+        self.first("SELECT url FROM sources WHERE id = ?", [source], |row| row.get(0))
     }
 
     /// Takes in one audit's findings, which are in the order of their causes.

@@ -1,171 +1,136 @@
-//! When articles that are shut to crawlers stop being an editor's choice and become a fault.
+//! The site's own `blocked` incident: stories that are shut to crawlers, and robots.txt files that keep failing.
 
-use super::{AccessRound, add_directives, add_login, robots};
-use crate::model::Time;
-use crate::model::access::{AccessSummary, Barrier, Blocked, Cause, Headline, PageRun};
-use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
+use super::course::{self, Case, EXAMPLES};
+use super::robots;
+use super::round::{AccessRound, Checked};
+use super::story::RUN;
+use crate::model::access::{AccessSummary, Blocked, Fault, Finding, Headline, Proof};
+use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
+use crate::model::{ArticleId, Time};
 
+/// This many of the latest stories are held against robots.txt.
 const RECENT: usize = 20;
-const EXAMPLES: usize = 5;
-/// This many in a row are a fault, on a site that does not often hide articles.
-pub const RUN: u32 = 3;
-/// And this many on any site.
-const LONG_RUN: u32 = 12;
-/// So are `SCATTERED` among the last `WINDOW`, where there were none before: one desk's template.
-const SCATTERED: u32 = 5;
-const WINDOW: u32 = 20;
 
-pub fn remember(summary: &mut AccessSummary, round: &mut AccessRound, now: Time) {
-    let headline = |url, title: Option<String>| Headline {
-        url,
-        title: title.map(|title| title.chars().take(120).collect()),
-        seen: now,
-    };
-    let skipped = round.articles.len().saturating_sub(RECENT);
-    summary.recent.extend(round.articles.drain(..).skip(skipped).map(|(url, title)| headline(url, title)));
-    summary.recent.drain(..summary.recent.len().saturating_sub(RECENT));
-
-    for (url, title, page) in round.pages.drain(..) {
-        let mut barriers = Vec::new();
-        add_directives(page.directives.iter().filter(|it| it.hides(now)), round.watched, &mut barriers);
-        if let Some(login) = &page.login {
-            add_login(login, round.watched, &mut barriers);
-        }
-        let counted = summary.pages.examples.iter().any(|(example, _)| example.url == url);
-        if (barriers.is_empty() && page.is_success()) || (!barriers.is_empty() && !counted) {
-            count(&mut summary.pages, headline(url, title), barriers);
-        }
-    }
+/// Several stories are shut.
+struct Trouble {
+    since: Time,
+    evidence: Blocked,
+    hit: Vec<ArticleId>,
 }
 
-fn count(run: &mut PageRun, article: Headline, barriers: Vec<Barrier>) {
-    let is_shut = !barriers.is_empty();
-    run.shut = run.shut << 1 | u64::from(is_shut);
-    run.looked = (run.looked + 1).min(u64::BITS);
-    if !is_shut {
-        run.last_open_page = Some(article.seen);
-        if run.shut.trailing_zeros() >= if run.scattered { WINDOW } else { 2 } {
-            (run.fault, run.scattered) = (None, false);
-        }
-        return;
-    }
-    run.examples.push((article, barriers));
-    run.examples.drain(..run.examples.len().saturating_sub(EXAMPLES));
-    if let Some((_, pages)) = &mut run.fault {
-        *pages += 1;
-        return;
-    }
-    let in_a_row = run.shut.trailing_ones();
-    let earlier = run.shut.checked_shr(in_a_row).unwrap_or(0);
-    // A site that hides its wire copy, say, has short runs all the time.
-    let needed = if earlier.count_ones() < 2 { RUN } else { (2 * longest_run(earlier) + 3).min(LONG_RUN) };
-    let reach = u64::BITS - run.shut.leading_zeros();
-    run.scattered =
-        in_a_row < needed && run.shut.count_ones() >= SCATTERED && reach <= WINDOW && run.looked >= reach + SCATTERED;
-    if in_a_row >= needed || run.scattered {
-        let pages = if run.scattered { run.shut.count_ones() } else { in_a_row } as usize;
-        run.examples.drain(..run.examples.len().saturating_sub(pages));
-        run.fault = Some((run.examples[0].0.seen, pages));
-    }
+pub fn evidence_of(verdict: &mut Verdict) -> Option<&mut Blocked> {
+    let Ruling::Wrong { evidence, .. } = &mut verdict.ruling else { return None };
+    let Evidence::Blocked(blocked) = &mut **evidence else { return None };
+    Some(blocked)
 }
 
-fn longest_run(bits: u64) -> u32 {
-    std::iter::successors(Some(bits), |bits| Some(bits & bits << 1)).take_while(|bits| *bits != 0).count() as u32
-}
-
-/// Trouble with several articles, and since when.
-type Trouble = (Time, Blocked);
-
-/// The site's own `blocked` incident: articles, and robots.txt files that keep failing. Articles that
-/// are shut for the same reason as a source are added to that source's verdict instead.
-pub fn rule_on_site(summary: &mut AccessSummary, verdicts: &mut [Verdict], round: &AccessRound) -> Ruling {
+/// Stories that are shut for the same reason as a source are added to that source's verdict instead.
+pub fn rule_on_site(
+    summary: &mut AccessSummary,
+    verdicts: &mut [Verdict],
+    round: &AccessRound,
+    stories: Checked,
+    now: Time,
+) -> Ruling {
     let open = round.open_incident(None, Kind::Blocked);
     let source_recovers = |verdict: &Verdict| {
         let was_open = verdict.kind == Kind::Blocked && round.open_incident(verdict.source, Kind::Blocked).is_some();
         was_open && !matches!(verdict.ruling, Ruling::Wrong { .. })
     };
-    if open.is_none() && verdicts.iter().any(source_recovers) {
-        // The pages were probably mended with it. If not, the next few will show that.
-        summary.pages = PageRun::default();
-    }
+    // The pages were probably mended with it. If not, their rechecks will show that.
+    let awaits_rechecks = open.is_none() && verdicts.iter().any(source_recovers);
+    let hidden = if awaits_rechecks { None } else { hidden(stories, open, round, now) };
+    let last_open_page = stories.iter().find(|story| story.is_new && story.page.is_sound()).map(|it| it.first_seen);
 
-    let mut site = Blocked::default();
-    let mut since = robots::add_outages(&summary.robots, round, &mut site.barriers);
-    let last_open_page = summary.pages.last_open_page;
-    for (began, trouble) in [disallowed(summary, round), hidden(&summary.pages)].into_iter().flatten() {
-        let shared = verdicts.iter_mut().find_map(|verdict| sharing_cause(verdict, &trouble, last_open_page));
-        let told_in = match shared.filter(|_| open.is_none()) {
-            Some(source) => source,
-            None => {
-                since = Some(since.map_or(began, |since| since.min(began)));
-                site.barriers.extend(trouble.barriers);
-                &mut site
-            }
-        };
-        if trouble.count > told_in.count {
-            (told_in.articles, told_in.count) = (trouble.articles, trouble.count);
+    let (mut site, mut hit) = (Blocked::default(), Vec::new());
+    let mut since = robots::add_outages(&summary.robots, round, &mut site);
+    for trouble in [disallowed(summary, round), hidden].into_iter().flatten() {
+        let mut is_told = false;
+        for verdict in verdicts.iter_mut().filter(|_| open.is_none()) {
+            is_told |= tell_with_source(verdict, &trouble, last_open_page);
+        }
+        if !is_told {
+            since = Some(since.map_or(trouble.since, |since| since.min(trouble.since)));
+            add_stories(&mut site, &trouble.evidence);
+            site.findings.extend(trouble.evidence.findings);
+            site.change = site.change.or(trouble.evidence.change);
+            site.pages = site.pages.or(trouble.evidence.pages);
+            hit.extend(trouble.hit);
         }
     }
+    summary.recent.drain(..summary.recent.len().saturating_sub(RECENT));
     match since {
-        Some(since) => {
-            let since = open.map_or(since, |incident| incident.since);
-            Ruling::wrong(since, Evidence::Blocked(site))
-        }
+        Some(since) => Ruling::wrong(open.map_or(since, |it| it.since), Evidence::Blocked(site)).hitting(hit),
         None => Ruling::Right,
     }
 }
 
-/// The evidence in a source's verdict, if what shuts the source explains all of `trouble` too.
-fn sharing_cause<'a>(
-    verdict: &'a mut Verdict,
-    trouble: &Blocked,
-    last_open_page: Option<Time>,
-) -> Option<&'a mut Blocked> {
-    let Ruling::Wrong { since, evidence, .. } = &mut verdict.ruling else { return None };
-    let Evidence::Blocked(source) = &mut **evidence else { return None };
+fn add_stories(to: &mut Blocked, from: &Blocked) {
+    if to.articles.is_empty() || from.count > to.count {
+        (to.articles, to.count) = (from.articles.clone(), from.count);
+    }
+}
+
+/// Adds the stories to a source's verdict, if what shuts the source explains all of `trouble` too.
+fn tell_with_source(verdict: &mut Verdict, trouble: &Trouble, last_open_page: Option<Time>) -> bool {
+    let Ruling::Wrong { since, evidence, stories } = &mut verdict.ruling else { return false };
+    let Evidence::Blocked(source) = &mut **evidence else { return false };
     // If articles were still open after the source was shut, the two are separate faults.
     let together = last_open_page.is_none_or(|at| at <= *since);
-    let explains = |ours: &Barrier, theirs: &Barrier| match (&ours.cause, &theirs.cause) {
-        (Cause::Directive(ours), Cause::Directive(theirs)) => together && ours.name == theirs.name,
-        (Cause::Login(_), Cause::Login(_)) => together,
-        (ours, theirs) => ours == theirs,
+    let explains = |ours: &Finding, theirs: &Finding| {
+        let alike = ours.fault == theirs.fault && ours.agent == theirs.agent;
+        alike && if ours.fault == Fault::Disallowed { ours.proof == theirs.proof } else { together }
     };
-    let explained = trouble.barriers.iter().all(|theirs| source.barriers.iter().any(|ours| explains(ours, theirs)));
-    explained.then_some(source)
+    let found = &trouble.evidence.findings;
+    let is_explained = found.iter().all(|theirs| source.findings.iter().any(|ours| explains(ours, theirs)));
+    if is_explained {
+        add_stories(source, &trouble.evidence);
+        stories.extend(&trouble.hit);
+    }
+    is_explained
+}
+
+fn told(incident: &Incident) -> Option<&Blocked> {
+    let Evidence::Blocked(told) = &incident.evidence else { return None };
+    Some(told)
 }
 
 /// Recent articles that robots.txt forbids. A few under a rule of long standing are the site's policy.
 fn disallowed(summary: &mut AccessSummary, round: &AccessRound) -> Option<Trouble> {
-    let mut barriers = Vec::new();
-    let mut articles = Vec::new();
-    for article in summary.recent.iter().rev() {
-        if robots::add_barriers(&mut summary.robots, &article.url, round.watched, &mut barriers) {
-            articles.push(article.clone());
-        }
-    }
-    let is_disallowed = |barrier: &Barrier| matches!(barrier.cause, Cause::Disallowed { .. });
-    let already_told = round.open_incident(None, Kind::Blocked).is_some_and(
-        |incident| matches!(&incident.evidence, Evidence::Blocked(told) if told.barriers.iter().any(is_disallowed)),
-    );
-    let changed = barriers.iter().find_map(|barrier| match &barrier.cause {
-        Cause::Disallowed { line, change: Some(change), .. } => {
-            let added = change.difference.added.iter().any(|added| added.ends_with(&line.text));
-            (added || change.more > 0 || !change.difference.removed.is_empty()).then_some(change.by)
-        }
-        _ => None,
+    let mut evidence = Blocked::default();
+    let is_forbidden = |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, round.watched, &mut evidence);
+    let articles: Vec<_> = summary.recent.iter().rev().filter(is_forbidden).collect();
+    let open = round.open_incident(None, Kind::Blocked).and_then(told);
+    let already_told = open.is_some_and(|told| told.findings.iter().any(|it| it.fault == Fault::Disallowed));
+    let change = evidence.change.as_ref().filter(|change| {
+        let is_added = |finding: &Finding| match &finding.proof {
+            Proof::Rule { line, .. } => change.difference.added.iter().any(|added| added.ends_with(&line.text)),
+            _ => false,
+        };
+        change.more > 0 || !change.difference.removed.is_empty() || evidence.findings.iter().any(is_added)
     });
-    let count = articles.len();
-    let is_fault = count >= RUN as usize && (changed.is_some() || count * 2 >= summary.recent.len());
-    let since = changed.unwrap_or(articles.last()?.seen);
-    articles.truncate(EXAMPLES);
-    barriers.truncate(EXAMPLES);
-    (is_fault || already_told).then_some((since, Blocked { url: None, barriers, articles, count }))
+    let is_fault = articles.len() >= RUN && (change.is_some() || articles.len() * 2 >= summary.recent.len());
+    let since = change.map_or(articles.last()?.seen, |change| change.by);
+    // Earlier ones had their chance to be crawled.
+    let under_it = articles.iter().filter(|article| change.is_none_or(|change| article.seen > change.after));
+    let hit: Vec<_> = under_it.filter_map(|article| article.id).collect();
+    evidence.count = hit.len();
+    evidence.articles = articles.into_iter().take(EXAMPLES).cloned().collect();
+    evidence.findings.truncate(EXAMPLES);
+    (is_fault || already_told).then_some(Trouble { since, evidence, hit })
 }
 
-fn hidden(run: &PageRun) -> Option<Trouble> {
-    let (since, count) = run.fault?;
-    // The newest page stands for all, since dates and login addresses differ from page to page.
-    let barriers = run.examples.last()?.1.clone();
-    let articles = run.examples.iter().rev().map(|(article, _)| article.clone()).collect();
-    Some((since, Blocked { url: None, barriers, articles, count }))
+fn hidden(stories: Checked, open: Option<&Incident>, round: &AccessRound, now: Time) -> Option<Trouble> {
+    let open = open.and_then(|incident| Some((incident.since, told(incident)?.pages.as_ref()?)));
+    let course::Trouble { since, evidence: pages, hit } =
+        course::of_new_stories(Kind::Blocked, Case { stories, open, accepted: round.accepted, now })?;
+    let evidence = Blocked {
+        // The newest page stands for all, since dates and login addresses differ from page to page.
+        findings: pages.examples.first()?.1.clone(),
+        articles: pages.examples.iter().map(|(article, _)| article.clone()).collect(),
+        count: pages.examples.len().max(pages.hit as usize),
+        pages: Some(pages),
+        ..Blocked::default()
+    };
+    Some(Trouble { since, evidence, hit })
 }

@@ -1,16 +1,22 @@
-//! The rules of the `blocked` incident, and the lesser ones, as an audit's findings.
+//! The rules for any address: what robots.txt, its answer and its tags mean for crawlers.
 
 use url::Url;
 
-use crate::model::access::{Effect, Fault, Finding, PageAccess, Proof};
+use crate::config::Site;
+use crate::judge::sources;
+use crate::model::access::{Directive, Effect, Fault, Finding, PageAccess, Proof};
 use crate::model::crawler::Crawler;
-use crate::model::key::{same_site, story_number};
-use crate::model::response::{FetchError, Response, Step};
-use crate::model::robots::{Robots, RobotsAnswer, SIZE_LIMIT};
-use crate::model::{Key, Span, Time};
+use crate::model::key::{bare_host, same_site, story_number};
+use crate::model::listing::Listing;
+use crate::model::poll::Failure;
+use crate::model::response::{FetchError, Redirect, Response, Step};
+use crate::model::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT};
+use crate::model::{Key, Time};
 
 /// Naver advises no more redirects than this.
 const MOST_REDIRECTS: usize = 5;
+/// Fewer links that crawlers will not follow are advertisements or widgets.
+pub const SEVERAL_LINKS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -28,6 +34,11 @@ fn blame(finding: Finding, hit: &[&'static Crawler], watched: &[&Crawler], gener
     hit.iter().map(|crawler| Finding { agent: Some(crawler.name), ..finding.clone() }).collect()
 }
 
+/// The news name of a watched crawler, unless that is watched in its own right.
+fn unwatched_news(crawler: &Crawler, watched: &[&Crawler]) -> Option<&'static Crawler> {
+    crawler.for_news().filter(|news| !watched.contains(news))
+}
+
 /// What is wrong with a robots.txt itself.
 pub fn of_robots_file(
     file: &Url,
@@ -36,14 +47,7 @@ pub fn of_robots_file(
     watched: &[&'static Crawler],
 ) -> Vec<Finding> {
     match (answer, fetched) {
-        (RobotsAnswer::Unavailable(outage), _) => {
-            let stopped: Vec<_> = watched.iter().copied().filter(|crawler| outage.stops(crawler)).collect();
-            let proof = Proof::Outage(outage.clone());
-            match stopped.is_empty() && !outage.is_server_error() {
-                true => vec![Fault::RobotsDoubtful.at(file, proof)],
-                false => blame(Fault::RobotsDown.at(file, proof), &stopped, watched, true),
-            }
-        }
+        (RobotsAnswer::Unavailable(outage), _) => of_outage(file, outage, watched),
         (RobotsAnswer::Missing(Some(status @ (401 | 403))), _) => {
             vec![Fault::RobotsRefused.at(file, Proof::Status(*status))]
         }
@@ -61,6 +65,15 @@ pub fn of_robots_file(
     }
 }
 
+pub fn of_outage(file: &Url, outage: &Outage, watched: &[&'static Crawler]) -> Vec<Finding> {
+    let stopped: Vec<_> = watched.iter().copied().filter(|crawler| outage.stops(crawler)).collect();
+    let proof = Proof::Outage(outage.clone());
+    match stopped.is_empty() && !outage.is_server_error() {
+        true => vec![Fault::RobotsDoubtful.at(file, proof)],
+        false => blame(Fault::RobotsDown.at(file, proof), &stopped, watched, true),
+    }
+}
+
 /// The rules that forbid `url`, reported against `asked`, which may redirect to it.
 pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Crawler]) -> Vec<Finding> {
     let against = |crawler: &&'static Crawler| {
@@ -72,7 +85,10 @@ pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Craw
             ..fault.at(asked, Proof::Rule { group: decision.group?.into(), line })
         })
     };
-    let mut found: Vec<_> = watched.iter().filter_map(against).collect();
+    let mut found: Vec<_> = watched
+        .iter()
+        .filter_map(|crawler| against(crawler).or_else(|| against(&unwatched_news(crawler, watched)?)))
+        .collect();
     let is_general = |finding: &Finding| matches!(&finding.proof, Proof::Rule { group, .. } if group == "*");
     if found.len() == watched.len() && found.iter().all(is_general) {
         found.truncate(1);
@@ -83,6 +99,7 @@ pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Craw
 
 pub fn of_failure(asked: &Url, error: &FetchError, role: Role) -> Finding {
     let fault = match (error.step, role) {
+        (step, _) if step.is_own_limit() => Fault::BeyondNewsmon,
         (Step::Redirect, _) => Fault::EndlessRedirects,
         (Step::TooLarge, Role::Sitemap) => Fault::SitemapOverLimit,
         (Step::TooLarge, Role::Category | Role::Article) => Fault::CutOff,
@@ -91,28 +108,24 @@ pub fn of_failure(asked: &Url, error: &FetchError, role: Role) -> Finding {
     fault.at(asked, Proof::quote(error))
 }
 
-/// Its status, its redirects and its speed.
-pub fn of_answer(asked: &Url, response: &Response, access: &PageAccess, slow_after: Span) -> Vec<Finding> {
+/// Its status and its redirects.
+pub fn of_answer(asked: &Url, access: &PageAccess, redirects: &[Redirect]) -> Vec<Finding> {
     if let Some(login) = &access.login {
         return vec![Fault::LoginWall.at(asked, Proof::Login(login.clone()))];
     }
     let mut found = Vec::new();
     let is_home = |url: &Url| url.path() == "/" && url.query().is_none();
-    match (response.status, response.header("location")) {
-        (200..300, _) if is_home(&response.url) && !is_home(asked) && same_site(asked, &response.url) => {
-            found.push(Fault::SentHome.at(asked, Proof::None));
-        }
-        (200..300, _) => {}
+    let sent_home =
+        redirects.last().is_some_and(|hop| is_home(&hop.to) && !is_home(asked) && same_site(asked, &hop.to));
+    match (access.status, &access.leaves_for) {
+        (200..300, _) => found.extend(sent_home.then(|| Fault::SentHome.at(asked, Proof::None))),
         (300..400, Some(to)) => found.push(Fault::LeavesSite.at(asked, Proof::quote(to))),
         (status, _) => found.push(Fault::ErrorStatus.at(asked, Proof::Status(status))),
     }
-    if response.redirects.len() > 1 {
-        let hops: Vec<_> = response.redirects.iter().map(|hop| format!("{} → {}", hop.status, hop.to)).collect();
+    if redirects.len() > 1 {
+        let hops: Vec<_> = redirects.iter().map(|hop| format!("{} → {}", hop.status, hop.to)).collect();
         let fault = if hops.len() > MOST_REDIRECTS { Fault::EndlessRedirects } else { Fault::RedirectChain };
         found.push(fault.at(asked, Proof::quote(hops.join(", "))));
-    }
-    if response.elapsed > slow_after {
-        found.push(Fault::Slow.at(asked, Proof::Took(response.elapsed)));
     }
     found
 }
@@ -125,10 +138,11 @@ pub fn of_directives(
     watched: &[&'static Crawler],
     now: Time,
 ) -> Vec<Finding> {
+    // Feeds and sitemaps are often kept out of the index on purpose, and are read all the same.
     if matches!(role, Role::Feed | Role::Sitemap) {
         return Vec::new();
     }
-    let mut found: Vec<_> = access.duds.iter().map(|dud| Fault::DeadTag.at(asked, Proof::quote(dud))).collect();
+    let mut found: Vec<_> = access.duds.iter().map(|tag| Fault::DeadTag.at(asked, Proof::quote(tag))).collect();
     for directive in &access.directives {
         let (sure, unsure) = match directive.effect {
             Effect::Noindex => (Fault::Noindex, Some(Fault::MaybeObeyedNoindex)),
@@ -137,34 +151,74 @@ pub fn of_directives(
             _ if directive.hides(now) => (Fault::Expired, None),
             _ => (Fault::DisplayLimited, None),
         };
-        let addressed = watched.iter().copied().filter(|crawler| directive.addresses(crawler));
+        let addressed = watched.iter().filter_map(|crawler| {
+            [Some(*crawler), unwatched_news(crawler, watched)].into_iter().flatten().find(|it| directive.addresses(it))
+        });
         let (bound, doubtful): (Vec<_>, Vec<_>) = addressed.partition(|crawler| directive.binds(crawler));
-        let finding = |fault: Fault| fault.at(asked, Proof::quote(&directive.written));
+        let finding = |fault: Fault| fault.at(asked, proof_of(directive, access.wordpress));
         found.extend(blame(finding(sure), &bound, watched, directive.name.is_none()));
         found.extend(unsure.into_iter().flat_map(|fault| blame(finding(fault), &doubtful, watched, false)));
     }
     found
 }
 
-/// A canonical link that names some other page. Another spelling of the same one is what it is for.
-pub fn of_canonical(asked: &Url, reached: &Url, canonical: &Url, role: Role) -> Option<Finding> {
-    let is_same = |url: &Url| {
+fn proof_of(directive: &Directive, wordpress: bool) -> Proof {
+    // This is the tag that its "Discourage search engines" writes.
+    let is_setting = directive.effect == Effect::Noindex && directive.name.is_none() && !directive.is_header();
+    if wordpress && is_setting {
+        Proof::WordPressRule(directive.written.clone())
+    } else {
+        Proof::quote(&directive.written)
+    }
+}
+
+/// A section that leads elsewhere, by the rule that fails its polls.
+pub fn of_misdirection(asked: &Url, redirects: &[Redirect], site: &Site) -> Option<Finding> {
+    sources::redirected(asked, redirects, site)?;
+    Some(Fault::SectionRedirected.at(asked, Proof::quote(&redirects.last()?.to)))
+}
+
+/// A feed or sitemap whose links nobody outside can follow, by the rule that fails its polls.
+pub fn of_internal_links(asked: &Url, listing: &Listing, site: &Site) -> Option<Finding> {
+    let Failure::ForeignLinks(links) = sources::internal_links(listing, site)? else { return None };
+    Some(Fault::BackendLinks.at(asked, Proof::Several { count: links.count as usize, first: links.example.into() }))
+}
+
+/// A page's links to its own stories that are marked `nofollow`.
+pub fn of_nofollow_links(asked: &Url, listing: &Listing) -> Option<Finding> {
+    let fault = if listing.is_all_nofollow() { Fault::Nofollow } else { Fault::NofollowLinks };
+    let is_telling = fault == Fault::Nofollow || listing.nofollow.len() >= SEVERAL_LINKS;
+    let proof = Proof::several(listing.nofollow.iter().map(|url| format!("rel=\"nofollow\" ({url})")))?;
+    is_telling.then(|| fault.at(asked, proof))
+}
+
+/// A canonical link that names some other page. Another spelling of the same one is what it is for,
+/// and so is the same story on another host that is `watched`.
+pub fn of_canonical(
+    asked: &Url,
+    reached: &Url,
+    canonical: &Url,
+    role: Role,
+    is_watched: impl Fn(&Url) -> bool,
+) -> Option<Finding> {
+    let on_one_host = |url: &Url| {
+        url.host_str().map(bare_host) == canonical.host_str().map(bare_host) && url.port() == canonical.port()
+    };
+    let is_twin = |url: &Url| {
         let same_story = story_number(url).is_some_and(|number| Some(number) == story_number(canonical));
         // A list may drop its view options, but not all that tells it from the other lists.
         let same_list = role == Role::Category
             && url.path() == canonical.path()
             && canonical.query().is_some()
             && canonical.query_pairs().all(|pair| url.query_pairs().any(|own| own == pair));
-        Key::of(url) == Key::of(canonical) || (same_site(url, canonical) && (same_story || same_list))
+        let place = |url: &Url| Key::of_parts("", None, url.path(), url.query());
+        place(url) == place(canonical) || same_story || same_list
     };
-    (!is_same(asked) && !is_same(reached)).then(|| Fault::OtherCanonical.at(asked, Proof::quote(canonical)))
-}
-
-/// One or two hidden articles among others are probably an editor's choice.
-pub fn excuse_few_hidden(articles: &mut [Vec<Finding>]) {
-    let hidden = articles.iter().filter(|found| found.iter().any(|finding| finding.fault == Fault::Noindex)).count();
-    if hidden < super::articles::RUN as usize && hidden < articles.len() {
-        let findings = articles.iter_mut().flatten().filter(|finding| finding.fault == Fault::Noindex);
-        findings.for_each(|finding| finding.fault = Fault::FewNoindex);
-    }
+    let fault = match [asked, reached].into_iter().filter(|url| is_twin(url)).map(on_one_host).max() {
+        Some(true) => return None,
+        Some(false) if is_watched(canonical) => return None,
+        Some(false) if role == Role::Article => Fault::OtherHostCanonical,
+        _ => Fault::OtherCanonical,
+    };
+    Some(fault.at(asked, Proof::quote(canonical)))
 }

@@ -2,8 +2,9 @@
 
 use url::Url;
 
-use super::{AccessRound, Look};
-use crate::model::access::{AccessSummary, Barrier, Cause, RobotsChange, RobotsFile, add_barrier};
+use super::findings;
+use super::round::{AccessRound, Reply};
+use crate::model::access::{AccessSummary, Blocked, Fault, Finding, RobotsChange, RobotsFile, RobotsRead};
 use crate::model::crawler::Crawler;
 use crate::model::robots::{Robots, RobotsAnswer};
 use crate::model::{Span, Time};
@@ -17,20 +18,19 @@ fn governs(file: &Url, url: &Url) -> bool {
     file.scheme() == url.scheme() && file.host_str() == url.host_str() && file.port() == url.port()
 }
 
-pub fn remember(summary: &mut AccessSummary, round: &mut AccessRound, now: Time) {
+pub fn remember(summary: &mut AccessSummary, round: &AccessRound, now: Time) {
     // When the whole site is down, its robots.txt failing too is no news.
-    let polled = round.sources.iter().filter(|poll| !matches!(poll.look, Look::NotPolled));
-    let (good, bad): (Vec<_>, Vec<_>) = polled.partition(|poll| poll.look.is_good());
+    let polled = round.sources.iter().filter(|poll| !matches!(poll.reply, Reply::NotPolled));
+    let (good, bad): (Vec<_>, Vec<_>) = polled.partition(|poll| poll.reply.is_good());
     let site_answers = !good.is_empty() && good.len() >= bad.len();
 
     let mut files = std::mem::take(&mut summary.robots);
-    for read in round.robots.drain(..) {
-        let at = files.iter().position(|file| file.url == read.url).unwrap_or(files.len());
+    for RobotsRead { url, answer } in round.robots.iter().cloned() {
+        let at = files.iter().position(|file| file.url == url).unwrap_or(files.len());
         if at == files.len() {
-            let (url, tried) = (read.url, now);
             files.push(RobotsFile {
                 url,
-                tried,
+                tried: now,
                 rules: None,
                 change: None,
                 outage: None,
@@ -40,7 +40,7 @@ pub fn remember(summary: &mut AccessSummary, round: &mut AccessRound, now: Time)
         }
         let file = &mut files[at];
         file.tried = now;
-        match read.answer {
+        match answer {
             RobotsAnswer::Rules(rules) => replace_rules(file, rules.for_known_crawlers(), now),
             RobotsAnswer::Missing(_) => replace_rules(file, Robots::default(), now),
             RobotsAnswer::Unavailable(outage) => {
@@ -75,27 +75,30 @@ fn replace_rules(file: &mut RobotsFile, rules: Robots, now: Time) {
     (file.rules, file.outage, file.failures) = (Some((rules, now)), None, 0);
 }
 
-/// Adds the rules that keep watched crawlers from `url`, and returns whether there are any.
-pub fn add_barriers(files: &mut [RobotsFile], url: &Url, watched: &[&Crawler], barriers: &mut Vec<Barrier>) -> bool {
-    let Some(file) = files.iter_mut().find(|file| governs(&file.url, url)) else { return false };
-    let Some((rules, _)) = &file.rules else { return false };
-    let mut any = false;
-    for crawler in watched {
-        let decision = rules.decide(crawler, url);
-        if let (false, Some(group), Some(line)) = (decision.allowed, decision.group, decision.line)
-            && rules.surely_forbids(crawler, url)
-        {
-            let (group, line, change) = (group.into(), line.clone(), file.change.clone());
-            add_barrier(barriers, Cause::Disallowed { file: file.url.clone(), group, line, change }, crawler.name);
-            any = true;
+/// The rules that surely keep watched crawlers from `url`, going by the files as they were last read.
+pub fn forbidding(files: &[RobotsFile], url: &Url, watched: &[&'static Crawler]) -> Vec<Finding> {
+    let rules = files.iter().find(|file| governs(&file.url, url)).and_then(|file| file.rules.as_ref());
+    let mut found = rules.map(|(rules, _)| findings::of_rules(rules, url, url, watched)).unwrap_or_default();
+    found.retain(|finding| finding.fault == Fault::Disallowed);
+    found
+}
+
+/// Adds each such rule once, and returns whether there are any.
+pub fn add_rules(files: &mut [RobotsFile], url: &Url, watched: &[&'static Crawler], blocked: &mut Blocked) -> bool {
+    let found = forbidding(files, url, watched);
+    let Some(file) = files.iter_mut().find(|file| !found.is_empty() && governs(&file.url, url)) else { return false };
+    file.blocking = true;
+    blocked.change = blocked.change.take().or_else(|| file.change.clone());
+    for finding in found {
+        if !blocked.findings.iter().any(|known| (known.agent, &known.proof) == (finding.agent, &finding.proof)) {
+            blocked.findings.push(finding);
         }
     }
-    file.blocking |= any;
-    any
+    true
 }
 
 /// Adds the files that keep failing, and returns since when the first has.
-pub fn add_outages(files: &[RobotsFile], round: &AccessRound, barriers: &mut Vec<Barrier>) -> Option<Time> {
+pub fn add_outages(files: &[RobotsFile], round: &AccessRound, blocked: &mut Blocked) -> Option<Time> {
     let mut first = None;
     for file in files.iter().filter(|file| file.failures >= round.alerts.failures) {
         let Some((outage, since)) = &file.outage else { continue };
@@ -103,9 +106,10 @@ pub fn add_outages(files: &[RobotsFile], round: &AccessRound, barriers: &mut Vec
         if !outage.is_server_error() && !round.sources.iter().any(|poll| governs(&file.url, &poll.source.url)) {
             continue;
         }
-        for crawler in round.watched.iter().filter(|crawler| outage.stops(crawler)) {
-            let cause = Cause::RobotsDown { file: file.url.clone(), outage: outage.clone(), reads: file.failures };
-            add_barrier(barriers, cause, crawler.name);
+        let found = findings::of_outage(&file.url, outage, round.watched);
+        for finding in found.into_iter().filter(|finding| finding.fault == Fault::RobotsDown) {
+            blocked.findings.push(finding);
+            blocked.reads = blocked.reads.max(file.failures);
             first = first.or(Some(*since));
         }
     }

@@ -1,6 +1,6 @@
 //! Why a story may not be in search yet.
 
-use super::Finding;
+use super::finding::Finding;
 use crate::model::{Channel, Span};
 
 /// What one source shows of a story just now.
@@ -15,6 +15,8 @@ pub struct Presence {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     Hindered(Finding),
+    /// What Google says of it.
+    Verdict,
     /// A reader has come from a search engine.
     Indexed,
     /// This crawler has fetched it, so the rest is up to the search engine.

@@ -237,6 +237,11 @@ impl Fault {
         accepted.iter().any(|name| *name == NAMES[self as usize] || name == self.code())
     }
 
+    /// It concerns how a story is shown in News or Discover, not whether it is found.
+    pub fn is_about_markup(self) -> bool {
+        self.code().starts_with("article-")
+    }
+
     /// Whether a story with this fault stays out of search at its own address, by mistake or by choice.
     pub fn keeps_out(self) -> bool {
         use Fault::*;
@@ -261,5 +266,11 @@ impl Proof {
 impl Finding {
     pub fn concerns(&self, crawler: &str) -> bool {
         self.agent.is_none_or(|agent| agent == crawler)
+    }
+
+    /// The address that it quotes, as of a redirect or a canonical link.
+    pub fn target(&self) -> Option<url::Url> {
+        let Proof::Quote(text) = &self.proof else { return None };
+        text.parse().ok()
     }
 }

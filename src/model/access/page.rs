@@ -12,6 +12,8 @@ pub struct PageAccess {
     pub status: u16,
     /// Where redirects ended.
     pub moved_to: Option<Url>,
+    /// Where a redirect that was not followed leads.
+    pub leaves_for: Option<Url>,
     /// The rules that restrict something, from meta tags and headers.
     pub directives: Vec<Directive>,
     /// Robots tags that cannot work, as written.
@@ -19,6 +21,8 @@ pub struct PageAccess {
     pub login: Option<Login>,
     /// It runs scripts, so a browser may see more than its HTML holds.
     pub scripted: bool,
+    /// It says that WordPress made it, so advice can name the setting.
+    pub wordpress: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

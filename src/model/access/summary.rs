@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Barrier, Directive, Login, RobotsChange};
+use super::evidence::{Headline, RobotsChange};
+use super::finding::{Fault, Finding};
+use super::page::{Directive, Login};
 use crate::model::robots::{Outage, Robots, RobotsAnswer};
-use crate::model::{SourceId, Span, Time};
+use crate::model::{ArticleId, IncidentId, SourceId, Span, Time};
 
 /// A robots.txt is never left unread for longer than this, unless rounds are further apart.
 const REREAD_WITHIN: Span = Span::minutes(15);
@@ -22,7 +24,8 @@ pub struct AccessSummary {
     pub sources: BTreeMap<SourceId, SourceAccess>,
     /// The latest new articles, oldest first.
     pub recent: Vec<Headline>,
-    pub pages: PageRun,
+    /// When stories' pages were last weighed for `blocked`.
+    pub pages_judged: Option<Time>,
 }
 
 /// One fetch of one robots.txt.
@@ -51,6 +54,9 @@ pub struct RobotsFile {
 pub struct SourceAccess {
     /// From its last full answer, since a 304 does not repeat them.
     pub directives: Vec<Directive>,
+    pub wordpress: bool,
+    /// From the last answer whose links were read: none of them may be followed.
+    pub nofollow: Option<Finding>,
     pub moved_to: Option<Url>,
     pub login: Option<Login>,
     /// Polls in a row that met the login.
@@ -61,35 +67,40 @@ pub struct SourceAccess {
     pub clear: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Headline {
-    pub url: Url,
-    pub title: Option<String>,
-    pub seen: Time,
-}
-
-/// Which of the article pages that were looked at shut crawlers out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PageRun {
-    /// One bit a page, the newest lowest.
-    pub shut: u64,
-    /// How many of those bits are in use.
-    pub looked: u32,
-    /// The latest pages that were shut, oldest first.
-    pub examples: Vec<(Headline, Vec<Barrier>)>,
-    pub last_open_page: Option<Time>,
-    /// While they amount to a fault: since when, and how many pages.
-    pub fault: Option<(Time, usize)>,
-    /// The fault touches only some of the site's articles.
-    pub scattered: bool,
-}
-
 /// What the daily audit remembers between its turns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct AuditState {
     pub audited: Option<Time>,
+    /// The last turn that was due, whether or not the site could be audited then.
+    pub tried: Option<Time>,
+    /// The last audit's errors that no other incident covered, by cause and address.
+    pub errors: Vec<(Fault, String)>,
+    /// Since when errors that are not accepted have stood, going by the youngest.
+    pub failing_since: Option<Time>,
+    /// The incidents that covered the other errors. When one ends, so may they have.
+    pub covering: Vec<IncidentId>,
+    /// Some of `errors` await a second audit.
+    pub unconfirmed: bool,
+}
+
+/// What the rechecks of stories' pages remember between their turns.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecheckState {
+    pub judged: Option<Time>,
+    /// Some page waits for its second check, or for its turn.
+    pub waiting: bool,
+    /// New stories first seen until then have had their chance of a check.
+    pub swept: Option<Time>,
+    /// When an incident's stories were last tried, and when one was last found mended.
+    pub probed: Option<Time>,
+    pub mended: Option<Time>,
+    /// When an earlier story was last sampled, and how many have been.
+    pub sampled: Option<Time>,
+    pub samples: usize,
+    /// An earlier story that failed, and those that were fetched to see whether it stands alone.
+    pub inquiry: Vec<ArticleId>,
 }
 
 impl AccessSummary {

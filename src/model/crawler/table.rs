@@ -41,7 +41,7 @@ const BAIDU: Crawler = Crawler { dns_suffixes: &["baidu.com", "baidu.jp"], ..PLA
 
 const ANTHROPIC: Crawler = Crawler { ranges_url: Some("https://claude.com/crawling/bots.json"), ..PLAIN };
 
-/// A row whose name is also its first token and its mark in a User-Agent.
+/// A row whose name is also its first token and its name in a User-Agent.
 macro_rules! row {
     ($name:literal $(> $fallback:literal)*, $family:ident $(, $field:ident: $value:expr)*) => {
         Crawler { name: $name, tokens: &[$name $(, $fallback)*], agents: &[$name], $($field: $value,)* ..$family }

@@ -5,13 +5,17 @@ use serde::Serialize;
 use serde_json::json;
 use url::Url;
 
-use super::findings::{self, readable, title};
+use super::findings::{self, title};
 use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
+use crate::model::indexing::{EngineError, IndexStatus};
 use crate::model::visit::Referrer;
 use crate::model::{Channel, Language, Time};
+use crate::report::address::readable_url;
 use crate::report::article::Story;
+use crate::report::engines;
 use crate::report::phrases::channel_name;
-use crate::report::terminal::{Align, Page, Screen, Tone};
+use crate::report::progress::Progress;
+use crate::report::terminal::{Align, Page, Piece, Screen, Tone};
 use crate::report::words::{moment, span, t};
 
 pub struct Explanation {
@@ -24,31 +28,45 @@ pub struct Explanation {
     /// Those that the site has sources in.
     pub channels: Vec<Channel>,
     pub watched: Vec<&'static str>,
-    /// What the database knows.
-    pub story: Option<Story>,
-    /// Without a `story`, what the sources show now.
+    pub section: Option<String>,
+    pub author: Option<String>,
+    pub record: Option<Recorded>,
+    pub index: Option<IndexStatus>,
+    /// Why Google could not be asked.
+    pub index_error: Option<EngineError>,
+    /// Without a `record`, what the sources show now.
     pub sources: Vec<Presence>,
-    /// The sites that sent it readers, most first.
-    pub referrers: Vec<Referrer>,
     /// Worst first.
     pub findings: Vec<Finding>,
     pub reason: Reason,
 }
 
+/// What the database knows of a story.
+pub struct Recorded {
+    pub story: Story,
+    pub progress: Progress,
+    /// The sites that sent it readers, most first.
+    pub referrers: Vec<Referrer>,
+}
+
 impl Explanation {
     /// The object of `export`, with the findings.
     pub fn json(&self) -> impl Serialize {
-        let mut object = match &self.story {
-            Some(story) => json!(story.record()),
+        let mut object = match &self.record {
+            Some(record) => json!(record.story.record()),
             None => json!({
                 "site": self.site, "url": self.url, "title": self.title, "baseline": false, "arrival": null,
                 "published": self.published, "first_seen": null, "seen": {}, "crawled": {}, "first_search_visit": null,
+                "indexnow": null,
                 "listed_now": self.sources.iter().map(|source| {
                     json!({"channel": source.channel, "source": source.name, "listed": source.listed})
                 }).collect::<Vec<_>>(),
             }),
         };
-        object["referrers"] = json!(self.referrers);
+        object["section"] = json!(self.section);
+        object["author"] = json!(self.author);
+        object["index"] = json!(self.index);
+        object["referrers"] = json!(self.referrers());
         object["reason"] = self.reason_in_words(Language::En).into();
         object["findings"] = json!(self.findings.iter().map(|it| findings::record(it, None)).collect::<Vec<_>>());
         object
@@ -57,7 +75,7 @@ impl Explanation {
     pub fn text(&self, language: Language, screen: Screen) -> String {
         let mut page = Page::new(screen);
         self.title.iter().for_each(|title| page.heading(title));
-        page.line(0, [Tone::Dim.on(readable(self.url.as_str()))]);
+        page.line(0, [Tone::Dim.on(readable_url(self.url.as_str()))]);
         page.gap();
         page.item(0, Tone::Strong.on(t!(language, "explain-reason")), self.reason_in_words(language));
         self.write_timeline(&mut page, language);
@@ -66,18 +84,27 @@ impl Explanation {
         page.finish()
     }
 
+    fn referrers(&self) -> &[Referrer] {
+        self.record.as_ref().map_or(&[], |record| &record.referrers)
+    }
+
+    fn verdict(&self, language: Language) -> Option<String> {
+        Some(engines::verdict(self.index.as_ref()?, self.url.as_str(), language, self.zone))
+    }
+
     fn reason_in_words(&self, language: Language) -> String {
         match &self.reason {
             Reason::Hindered(finding) => {
                 let alike = self.findings.iter().filter(|other| other.fault == finding.fault);
                 let crawlers: Vec<_> =
-                    self.watched.iter().copied().filter(|name| alike.clone().any(|it| it.concerns(name))).collect();
+                    self.crawlers().filter(|name| alike.clone().any(|it| it.concerns(name))).collect();
                 let cause = title(finding.fault, language);
                 match finding.agent {
                     Some(_) => t!(language, "explain-hindered-some", cause = cause, crawlers = crawlers.join(", ")),
                     None => t!(language, "explain-hindered", cause = cause),
                 }
             }
+            Reason::Verdict => self.verdict(language).unwrap_or_default(),
             Reason::Indexed => t!(language, "explain-indexed"),
             Reason::Crawled(crawler) => t!(language, "explain-crawled", crawler = *crawler),
             Reason::Frozen(sources) => t!(language, "explain-frozen", sources = sources.join(", ")),
@@ -91,17 +118,35 @@ impl Explanation {
     fn write_timeline(&self, page: &mut Page, language: Language) {
         page.heading(t!(language, "explain-timeline"));
         let when = |at| Tone::Dim.on(moment(language, at, self.zone));
-        if self.story.as_ref().is_none_or(|story| story.article.published.is_none()) {
+        if self.record.as_ref().is_none_or(|record| record.story.article.published.is_none()) {
             match self.published {
                 Some(at) => page.item(2, when(at), t!(language, "explain-published")),
                 None => page.paragraph(2, t!(language, "explain-undated")),
             }
         }
-        match &self.story {
-            Some(story) => story.timeline(language).iter().for_each(|step| page.item(2, when(step.at), &step.text)),
-            None if self.site.is_some() => page.paragraph(2, t!(language, "explain-unseen")),
+        match &self.record {
+            Some(Recorded { story, progress, .. }) => {
+                story.timeline(language).iter().for_each(|step| page.item(2, when(step.at), &step.text));
+                progress
+                    .notes(language, self.zone)
+                    .into_iter()
+                    .for_each(|(tone, note)| page.paragraph(2, tone.on(note)));
+            }
+            None if self.site.is_some() => self.write_presence(page, language),
             None => page.paragraph(2, t!(language, "explain-no-site")),
         }
+        let senders: Vec<_> =
+            self.referrers().iter().take(5).map(|from| format!("{} ({})", from.host, from.visits)).collect();
+        if !senders.is_empty() {
+            page.paragraph(2, t!(language, "explain-referrers", hosts = senders.join(", ")));
+        }
+        let verdict = self.verdict(language).filter(|_| self.reason != Reason::Verdict);
+        let error = self.index_error.as_ref().map(|error| engines::error_words(error, language));
+        verdict.into_iter().chain(error).for_each(|line| page.paragraph(2, line));
+    }
+
+    fn write_presence(&self, page: &mut Page, language: Language) {
+        page.paragraph(2, t!(language, "explain-unseen"));
         for channel in &self.channels {
             let named = |listed| {
                 let sources =
@@ -109,36 +154,42 @@ impl Explanation {
                 sources.map(|source| source.name.as_str()).collect::<Vec<_>>().join(", ")
             };
             let (listing, unread, name) = (named(Some(true)), named(None), channel_name(language, *channel));
-            let line = match &self.story {
-                Some(story) if story.seen(*channel).is_some() => continue,
-                Some(_) => Tone::Warning.on(t!(language, "explain-never-in", channel = name)),
-                None if !listing.is_empty() => t!(language, "explain-now-in", channel = name, sources = listing).into(),
-                None if !unread.is_empty() => t!(language, "explain-unread", channel = name, sources = unread).into(),
-                None => Tone::Warning.on(t!(language, "explain-not-in", channel = name)),
+            let line: Piece = if !listing.is_empty() {
+                t!(language, "explain-now-in", channel = name, sources = listing).into()
+            } else if !unread.is_empty() {
+                t!(language, "explain-unread", channel = name, sources = unread).into()
+            } else {
+                Tone::Warning.on(t!(language, "explain-not-in", channel = name))
             };
             page.paragraph(2, line);
         }
-        let senders: Vec<_> =
-            self.referrers.iter().take(5).map(|from| format!("{} ({})", from.host, from.visits)).collect();
-        if !senders.is_empty() {
-            page.paragraph(2, t!(language, "explain-referrers", hosts = senders.join(", ")));
-        }
+    }
+
+    /// The watched ones, and Google News if a rule is meant for it alone.
+    fn crawlers(&self) -> impl Iterator<Item = &'static str> {
+        let other = self.findings.iter().filter_map(|finding| finding.agent).find(|name| !self.watched.contains(name));
+        self.watched.iter().copied().chain(other)
     }
 
     fn write_verdicts(&self, page: &mut Page, language: Language) {
         page.heading(t!(language, "explain-crawlers"));
-        let row = |crawler: &&str| {
-            let worst = self.findings.iter().find(|finding| finding.concerns(crawler)).map(|finding| finding.fault);
+        let row = |crawler: &str| {
+            let worst = self
+                .findings
+                .iter()
+                .find(|it| it.concerns(crawler) && !it.fault.is_about_markup())
+                .map(|finding| finding.fault);
             let (verdict, cause) = match worst.map(|fault| (fault.severity(), title(fault, language))) {
                 Some((Severity::Error, cause)) => (Tone::Bad.on(t!(language, "explain-shut-out")), cause),
                 Some((Severity::Warning, cause)) => (Tone::Warning.on(t!(language, "explain-hampered")), cause),
-                _ if self.findings.iter().any(|finding| finding.fault == Fault::LeavesSite) => {
-                    (Tone::Dim.on("?"), title(Fault::LeavesSite, language))
-                }
-                _ => (Tone::Good.on(t!(language, "explain-open")), String::new()),
+                _ => match self.findings.iter().find(|it| matches!(it.fault, Fault::LeavesSite | Fault::BeyondNewsmon))
+                {
+                    Some(unchecked) => (Tone::Dim.on("?"), title(unchecked.fault, language)),
+                    None => (Tone::Good.on(t!(language, "explain-open")), String::new()),
+                },
             };
             vec![crawler.into(), verdict, cause.into()]
         };
-        page.table(2, &[const { (String::new(), Align::Left) }; 3], self.watched.iter().map(row));
+        page.table(2, &[const { (String::new(), Align::Left) }; 3], self.crawlers().map(row));
     }
 }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{login_words, outage_words};
-use crate::model::access::{Fault, Finding, Proof, Severity, StandingFinding};
+use crate::model::access::{Fault, Finding, Login, Proof, Severity, StandingFinding};
 use crate::model::listing::Unreadable;
+use crate::model::robots::Outage;
 use crate::model::{Language, Span, Time};
+use crate::report::address::readable_url;
 use crate::report::terminal::{Page, Piece, Tone, shorten};
 use crate::report::words::{span, t};
 
@@ -92,6 +93,21 @@ pub fn proof_lines(proof: &Proof, language: Language) -> Vec<String> {
     vec![line]
 }
 
+pub(super) fn outage_words(outage: &Outage, language: Language) -> String {
+    match outage {
+        Outage::Status(status) => t!(language, "access-status", status = status),
+        Outage::Network(error) => error.to_string(),
+    }
+}
+
+pub(super) fn login_words(login: &Login, language: Language) -> String {
+    match login {
+        Login::Demanded => t!(language, "access-login-demanded"),
+        Login::Redirect(to) => t!(language, "access-login-redirect", url = to.as_str()),
+        Login::Form => t!(language, "access-login-form"),
+    }
+}
+
 fn instead_words(page: &Unreadable, language: Language) -> String {
     match page {
         Unreadable::Challenge => t!(language, "audit-instead-challenge"),
@@ -154,7 +170,7 @@ pub fn write_groups(page: &mut Page, findings: &[Finding], language: Language) {
             lines
         };
         for (place, findings) in examples.iter().enumerate() {
-            page.line(2, [readable(&findings[0].url).into()]);
+            page.line(2, [readable_url(&findings[0].url).into()]);
             let lines = proofs(findings);
             // A proof that the next example shares is given once, below both.
             if examples.get(place + 1).is_none_or(|next| proofs(next) != lines) {
@@ -168,44 +184,5 @@ pub fn write_groups(page: &mut Page, findings: &[Finding], language: Language) {
     }
 }
 
-/// A URL with its Hangul shown as Hangul, as long as it can still be pasted.
-pub fn readable(url: &str) -> String {
-    let decoded = percent_encoding::percent_decode_str(url).decode_utf8().ok();
-    let same = decoded.filter(|text| !text.contains(' ') && url::Url::parse(text).is_ok_and(|it| it.as_str() == url));
-    same.map_or_else(|| url.into(), Into::into)
-}
-
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::report::terminal::Screen;
-
-    #[test]
-    fn every_cause_has_words_in_both_languages_and_a_row_in_the_manual() {
-        let manual = include_str!("../../../docs/audit.md");
-        let rows: Vec<_> = manual.lines().filter(|line| line.starts_with("| `") && line.contains("` | `")).collect();
-        for fault in Fault::ALL {
-            assert_ne!(title(*fault, Language::En), title(*fault, Language::Ko));
-            assert_ne!(fix(*fault, Language::En), fix(*fault, Language::Ko));
-            let severity = format!("{:?}", fault.severity()).to_lowercase();
-            let start = format!("| `{}` | `{}` | {severity} | ", fault.code(), fault.name());
-            assert!(rows.iter().any(|row| row.starts_with(&start)), "docs/audit.md lacks {start}");
-        }
-        assert_eq!(rows.len(), Fault::ALL.len());
-        assert!(Fault::ALL.is_sorted_by_key(|fault| fault.severity()));
-    }
-
-    #[test]
-    fn many_addresses_with_one_cause_are_one_group() {
-        let hidden =
-            |number| Fault::Noindex.at(format!("https://h.example/%ED%95%9C/{number}"), Proof::quote("<tag>\x1b"));
-        let mut page = Page::new(Screen::PLAIN);
-        write_site(&mut page, "herald", (1, 9), &(1..=9).map(hidden).collect::<Vec<_>>(), Language::En);
-        let text = page.finish();
-        assert_eq!(
-            ["https://h.example/한/", "<tag>", "Fix:", "\x1b"].map(|part| text.matches(part).count()),
-            [3, 1, 1, 0]
-        );
-        assert!(text.contains("noindex · 9 addresses") && text.contains("and 6 more"), "{text}");
-    }
-}
+mod tests;

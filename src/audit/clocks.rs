@@ -1,0 +1,25 @@
+//! Channels whose times are in the wrong zone, which only history can show.
+
+use anyhow::Result;
+
+use crate::config::Site;
+use crate::model::SiteId;
+use crate::model::access::{Fault, Finding, Proof};
+use crate::model::article::Claimant;
+use crate::store::Store;
+
+pub fn findings(store: &Store, id: SiteId, site: &Site) -> Result<Vec<Finding>> {
+    let mut found = Vec::new();
+    for offset in store.site_summary(id)?.clock_offsets() {
+        let url = match offset.claimant {
+            Claimant::Sitemap(source) | Claimant::Feed(source) => {
+                store.source_url(source)?.filter(|url| site.urls().any(|own| own.as_str() == url))
+            }
+            Claimant::Page => Some(offset.url.clone()),
+            Claimant::Unknown => None,
+        };
+        let proof = Proof::Offset { by: offset.offset, stories: offset.stories };
+        found.extend(url.map(|url| Fault::ClockOffset.at(url, proof)));
+    }
+    Ok(found)
+}

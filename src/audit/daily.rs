@@ -1,0 +1,72 @@
+//! The side job that audits each site once a day, and keeps what it finds.
+
+use anyhow::Result;
+use futures_util::future::BoxFuture;
+use indicatif::ProgressBar;
+
+use super::rechecks::{is_site_unwell, stored};
+use super::visit::Tools;
+use super::{clocks, site};
+use crate::job::{Outcome, SideJob, Turn};
+use crate::judge::access::daily;
+use crate::model::Time;
+use crate::model::access::{AuditState, Finding};
+use crate::model::incident::Verdict;
+use crate::model::job::Job;
+use crate::store::Store;
+
+#[derive(Default)]
+pub struct DailyAudit {}
+
+impl SideJob for DailyAudit {
+    fn job(&self) -> Job {
+        Job::Audit
+    }
+
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+        Box::pin(async move {
+            let now = turn.clock.now();
+            let Some(known) = stored(turn, move |store, turn| begin(store, turn, now)).await? else { return Ok(None) };
+            let tools = Tools {
+                fetcher: turn.fetcher.clone(),
+                renderer: turn.renderer.clone(),
+                watched: turn.config.crawlers.watch.clone(),
+                zone: turn.site().timezone,
+                now,
+            };
+            let findings = site::audit(&tools, turn.site(), known, &ProgressBar::hidden()).await.findings;
+            let verdict = stored(turn, move |store, turn| store.write(|| end(store, turn, &findings, now))).await?;
+            Ok(Some(Outcome { verdicts: verdict.into_iter().collect(), ..Outcome::default() }))
+        })
+    }
+}
+
+/// If an audit is to run now, the findings that only history can give.
+fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<Vec<Finding>>> {
+    let mut state: AuditState = store.job_state(turn.id, Job::Audit)?;
+    let open = if state.covering.is_empty() { Vec::new() } else { store.open_incidents(turn.id)? };
+    if !store.watched_since(turn.id)?.is_some_and(|since| daily::is_due(&state, since, &open, now)) {
+        return Ok(None);
+    }
+    // Noted first, so that an audit that cannot end is not begun again at every round.
+    state.tried = Some(now);
+    store.save_job_state(turn.id, Job::Audit, &state)?;
+    if is_site_unwell(store, turn, now)? {
+        return Ok(None);
+    }
+    clocks::findings(store, turn.id, turn.site()).map(Some)
+}
+
+fn end(store: &Store, turn: &Turn, findings: &[Finding], now: Time) -> Result<Option<Verdict>> {
+    // If the site went down meanwhile, what the audit could not see has not been fixed.
+    if is_site_unwell(store, turn, now)? {
+        return Ok(None);
+    }
+    store.save_audit(turn.id, findings, now)?;
+    let (standing, open) = (store.findings(turn.id, None)?, store.open_incidents(turn.id)?);
+    let first_seen = |fault| standing.iter().find(|it| it.fault == fault).map_or(now, |it| it.first_seen);
+    let mut state = store.job_state(turn.id, Job::Audit)?;
+    let verdict = daily::judge(&mut state, findings, first_seen, (turn.site(), &open), now);
+    store.save_job_state(turn.id, Job::Audit, &state)?;
+    Ok(Some(verdict))
+}

@@ -1,0 +1,68 @@
+//! A check of a story's own page: fetching it, reading it, and keeping what the rules find.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::Result;
+use chrono_tz::Tz;
+
+use crate::config::Site;
+use crate::fetch::{Fetcher, Request};
+use crate::judge::access::blocked::forbidding;
+use crate::judge::access::course::MISSED_FOR;
+use crate::judge::access::story::{self, Viewpoint};
+use crate::model::access::{PageRecord, RobotsFile};
+use crate::model::article::{Article, PageCheck, Target};
+use crate::model::checked::CheckedStory;
+use crate::model::response::Response;
+use crate::model::{SiteId, Time};
+use crate::read::{Document, Parsed};
+use crate::store::Store;
+
+/// A panic while reading gives a check without a result.
+pub async fn check(fetcher: &Fetcher, site: &Site, target: Target) -> PageCheck {
+    match fetcher.get(Request { stay_on_site: true, ..Request::new(&target.url, Some(site)) }).await {
+        Ok(response) => catch_unwind(AssertUnwindSafe(|| read(target.clone(), &response, site.timezone)))
+            .unwrap_or_else(|_| PageCheck::unanswered(target, None)),
+        Err(error) => PageCheck::unanswered(target, Some(error)),
+    }
+}
+
+pub fn read(target: Target, response: &Response, zone: Tz) -> PageCheck {
+    let parsed = Parsed::of(Document::of(response, zone));
+    let access = parsed.access(response);
+    let page =
+        if access.is_success() && access.login.is_none() { parsed.article(response) } else { Default::default() };
+    PageCheck { target, access: Some(access), error: None, redirects: response.redirects.clone(), page }
+}
+
+/// Stores what a check has found. One without a result leaves the record as it was, and gives none.
+pub fn record(
+    store: &Store,
+    site: SiteId,
+    article: &Article,
+    check: &PageCheck,
+    robots: &[RobotsFile],
+    view: Viewpoint,
+) -> Result<Option<PageRecord>> {
+    if !story::is_conclusive(check) {
+        return Ok(None);
+    }
+    let url = &check.target.url;
+    let mut found = story::findings(check, article.published, view);
+    found.extend(forbidding(robots, url, view.watched));
+    found.sort_by_key(|finding| finding.fault);
+    let record = PageRecord::after(store.page_record(article.id)?, url, found, check.page.wordpress, view.now);
+    store.save_page_record(site, article.id, &record)?;
+    Ok(Some(record))
+}
+
+/// The latest new stories and those that incidents concern, newest first, as they look side by side.
+pub fn stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Result<Vec<CheckedStory>> {
+    let mut stories = store.checked_stories(id, now - MISSED_FOR)?;
+    story::compare(&mut stories.iter_mut().map(|story| &mut story.page.findings).collect::<Vec<_>>(), Some(site));
+    if stories.iter().any(CheckedStory::is_missing) {
+        let listed = store.listed_articles(id)?;
+        stories.iter_mut().for_each(|story| story.unlisted = !listed.contains(&story.id));
+    }
+    Ok(stories)
+}

@@ -1,0 +1,195 @@
+//! The side job that fetches stories' pages again, samples earlier ones, and rules on what they show.
+
+use anyhow::Result;
+use futures_util::future::BoxFuture;
+use indicatif::ProgressBar;
+use url::Url;
+
+use super::page;
+use super::visit::each;
+use crate::job::{Outcome, SideJob, Turn};
+use crate::judge::access::course::{self, Case, Trouble};
+use crate::judge::access::rechecks::{self, BUDGET, INQUIRY};
+use crate::judge::access::story::Viewpoint;
+use crate::judge::access::symptoms::SECOND_CHECK;
+use crate::model::access::{FaultyStories, RecheckState};
+use crate::model::article::Target;
+use crate::model::checked::CheckedStory;
+use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
+use crate::model::job::Job;
+use crate::model::summary::SiteSummary;
+use crate::model::{ArticleId, Key, Span, Time};
+use crate::store::Store;
+
+/// A new story whose page no round has checked by this age is left to the samples.
+const UNCHECKED_FOR: Span = Span::hours(1);
+
+#[derive(Default)]
+pub struct Rechecks {}
+
+impl SideJob for Rechecks {
+    fn job(&self) -> Job {
+        Job::Rechecks
+    }
+
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+        Box::pin(async move {
+            let now = turn.clock.now();
+            let Some(work) = stored(turn, move |store, turn| Work::due(store, turn, now)).await? else {
+                return Ok(None);
+            };
+            Ok(Some(Outcome { verdicts: work.run(turn).await?, ..Outcome::default() }))
+        })
+    }
+}
+
+/// Runs `work` on the store, off the async threads.
+pub(super) async fn stored<T: Send + 'static>(
+    turn: &Turn,
+    work: impl FnOnce(&Store, &Turn) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let own = turn.clone();
+    turn.store.with(move |store| work(store, &own)).await
+}
+
+/// Whether most sources fail, or one asks to be left alone. More requests would then show nothing new.
+pub(super) fn is_site_unwell(store: &Store, turn: &Turn, now: Time) -> Result<bool> {
+    let sources = turn.sources.iter().map(|id| store.source_summary(*id)).collect::<Result<Vec<_>>>()?;
+    let failing = sources.iter().filter(|source| source.last_failure().is_some_and(Kind::is_failure)).count();
+    Ok(failing * 2 > sources.len() || sources.iter().any(|source| source.rest_until.is_some_and(|until| now < until)))
+}
+
+/// One turn.
+struct Work {
+    now: Time,
+    state: RecheckState,
+    summary: SiteSummary,
+    stories: Vec<CheckedStory>,
+    /// New stories that the round gave up waiting for, or had no budget for.
+    unchecked: Vec<(ArticleId, Url)>,
+    is_sample_due: bool,
+}
+
+impl Work {
+    fn due(store: &Store, turn: &Turn, now: Time) -> Result<Option<Self>> {
+        let Some(began) = store.watched_since(turn.id)?.filter(|began| *began != now) else { return Ok(None) };
+        let (site, state) = (turn.site(), store.job_state::<RecheckState>(turn.id, Job::Rechecks)?);
+        let summary = store.site_summary(turn.id)?;
+        let swept = state.swept.filter(|at| *at <= now).unwrap_or(began).max(now - UNCHECKED_FOR);
+        let mut unchecked = store.unchecked_stories(turn.id, swept, now - SECOND_CHECK)?;
+        unchecked.retain(|(_, url)| site.may_visit(url));
+        unchecked.truncate(BUDGET);
+        let is_sample_due = rechecks::is_sample_due(&state, site, began, summary.addresses_changed, now);
+        let is_due = state.waiting
+            || is_sample_due
+            || !unchecked.is_empty()
+            || store.has_faulty_pages(turn.id, state.judged.filter(|at| *at <= now))?;
+        if !is_due || is_site_unwell(store, turn, now)? {
+            return Ok(None);
+        }
+        let stories = page::stories(store, turn.id, site, now)?;
+        Ok(Some(Self { now, state, summary, stories, unchecked, is_sample_due }))
+    }
+
+    async fn run(mut self, turn: &Turn) -> Result<Vec<Verdict>> {
+        let (now, accepted) = (self.now, &turn.site().accept);
+        let unchecked = std::mem::take(&mut self.unchecked);
+        if !unchecked.is_empty() {
+            self.state.swept = Some(now - SECOND_CHECK);
+            self.check(turn, unchecked).await?;
+        }
+        let due = rechecks::plan(&mut self.state, &self.stories, accepted, now);
+        self.check(turn, due).await?;
+        if self.state.mended == Some(now) {
+            let due = rechecks::plan(&mut self.state, &self.stories, accepted, now);
+            self.check(turn, due).await?;
+        }
+        if self.is_sample_due {
+            if !rechecks::new_stories_fail(&self.stories) {
+                self.sample(turn).await?;
+            }
+            (self.state.sampled, self.state.samples) = (Some(now), self.state.samples + 1);
+        }
+        stored(turn, move |store, turn| self.judge(store, turn)).await
+    }
+
+    async fn sample(&mut self, turn: &Turn) -> Result<()> {
+        let before = rechecks::sample_before(&self.state, self.summary.addresses_changed, self.now);
+        let (oldest, site) = (self.now - course::MISSED_FOR, turn.site());
+        let candidates = stored(turn, move |store, turn| {
+            let first = store.earlier_stories(turn.id, oldest, before[0])?;
+            if first.is_empty() { store.earlier_stories(turn.id, oldest, before[1]) } else { Ok(first) }
+        });
+        let mut candidates = candidates.await?;
+        candidates.retain(|story| site.may_visit(&story.url));
+        let Some(sample) = candidates.iter().min_by_key(|story| story.checked).cloned() else { return Ok(()) };
+        self.check(turn, vec![(sample.id, sample.url.clone())]).await?;
+        if self.stories.iter().any(|story| story.id == sample.id && course::is_lost(story)) {
+            let others = rechecks::inquiry(&sample, candidates, INQUIRY);
+            self.state.inquiry = others.iter().map(|story| story.id).chain([sample.id]).collect();
+            self.check(turn, others.into_iter().map(|story| (story.id, story.url)).collect()).await?;
+        }
+        Ok(())
+    }
+
+    /// Fetches the pages, stores what they show, and loads the stories anew.
+    async fn check(&mut self, turn: &Turn, pages: Vec<(ArticleId, Url)>) -> Result<()> {
+        if pages.is_empty() {
+            return Ok(());
+        }
+        let target = |(id, url): (ArticleId, Url)| Target { key: Key::of(&url), url, article: Some(id), first: false };
+        let fetches: Vec<_> = pages.into_iter().map(|it| page::check(&turn.fetcher, turn.site(), target(it))).collect();
+        let checks = each(fetches, &ProgressBar::hidden()).await;
+        let (now, robots) = (self.now, self.summary.access.robots.clone());
+        let stories = stored(turn, move |store, turn| {
+            let view = Viewpoint { site: Some(turn.site()), watched: &turn.config.crawlers.watch, now };
+            store.write(|| {
+                for check in &checks {
+                    if let Some(article) = check.target.article.map(|id| store.article(id)).transpose()?.flatten() {
+                        page::record(store, turn.id, &article, check, &robots, view)?;
+                    }
+                }
+                page::stories(store, turn.id, turn.site(), now)
+            })
+        });
+        let before = std::mem::replace(&mut self.stories, stories.await?);
+        if rechecks::is_any_mended(&before, &self.stories) {
+            self.state.mended = Some(now);
+        }
+        Ok(())
+    }
+
+    fn judge(mut self, store: &Store, turn: &Turn) -> Result<Vec<Verdict>> {
+        let (open, accepted) = (store.open_incidents(turn.id)?, &turn.site().accept);
+        let case = |kind| {
+            let open = open.iter().filter(|incident| incident.kind == kind).find_map(evidence_of);
+            Case { stories: &self.stories, open, accepted, now: self.now }
+        };
+        let of_new = |kind, wrap| verdict(kind, course::of_new_stories(kind, case(kind)), wrap);
+        let lost = course::of_earlier_stories(&self.state.inquiry, case(Kind::LostArticles));
+        let verdicts = vec![
+            of_new(Kind::BrokenArticles, Evidence::BrokenArticles as fn(_) -> _),
+            of_new(Kind::WrongCanonical, Evidence::WrongCanonical),
+            verdict(Kind::LostArticles, lost, Evidence::LostArticles),
+        ];
+        self.state.waiting = verdicts.iter().any(|verdict| verdict.ruling != Ruling::Right)
+            || rechecks::is_waiting(&self.state, &self.stories, accepted);
+        self.state.judged = Some(self.now);
+        store.save_job_state(turn.id, Job::Rechecks, &self.state)?;
+        Ok(verdicts)
+    }
+}
+
+fn evidence_of(incident: &Incident) -> Option<(Time, &FaultyStories)> {
+    match &incident.evidence {
+        Evidence::BrokenArticles(stories) | Evidence::WrongCanonical(stories) | Evidence::LostArticles(stories) => {
+            Some((incident.since, stories))
+        }
+        _ => None,
+    }
+}
+
+fn verdict(kind: Kind, trouble: Option<Trouble>, wrap: fn(FaultyStories) -> Evidence) -> Verdict {
+    let ruling = trouble.map_or(Ruling::Right, |it| Ruling::wrong(it.since, wrap(it.evidence)).hitting(it.hit));
+    Verdict { source: None, kind, ruling }
+}
