@@ -6,7 +6,7 @@ mod tests;
 
 pub use notices::{Telling, notices};
 
-use crate::model::incident::{Incident, Kind, Ruling, Subject, Verdict};
+use crate::model::incident::{Evidence, Incident, Kind, Ruling, Subject, Verdict};
 use crate::model::{IncidentId, SourceId, Time};
 
 /// The id of an incident that has not been stored yet.
@@ -44,6 +44,9 @@ pub fn apply(
         match (&verdict.ruling, incidents.iter_mut().find(|incident| concerns(verdict, incident))) {
             (Ruling::Right, Some(incident)) => incident.resolved = Some(now),
             (Ruling::Wrong { evidence, .. }, Some(incident)) => {
+                if let (Evidence::Findings(found), Evidence::Findings(told)) = (&**evidence, &incident.evidence) {
+                    incident.last_notice.take_if(|_| found.has_news_since(told));
+                }
                 (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
             }
             (Ruling::Wrong { since, evidence, .. }, None) if verdict.kind.is_failure() || !outage => {

@@ -54,6 +54,7 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
             (Some(_), Some(_)) => (0, Event::Resolved),
             (None, None) if incident.is_blackout() && (telling.blackout_told || !confirmed(incident)) => continue,
             (None, None) => (1, Event::Opened),
+            (None, Some(_)) if matches!(incident.evidence, Evidence::Findings(_)) => continue,
             (None, Some(told)) if telling.remind_after.is_some_and(|pause| now - told >= pause) => (2, Event::Reminder),
             (None, Some(_)) => continue,
         };

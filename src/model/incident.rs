@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::access::{Blocked, BrokenArticles, Findings, LostArticles, NeedsJavascript, WrongCanonical};
+use super::access::{Blocked, FaultyStories, Findings, NeedsJavascript};
 use super::indexing::NotIndexed;
 pub use super::kind::{Kind, Level};
 use super::letter::{Event, MessageId};
@@ -69,9 +69,9 @@ pub enum Evidence {
     NeedsJavascript(NeedsJavascript),
     CrawlerErrors(CrawlerErrors),
     CrawlDrop(CrawlDrop),
-    BrokenArticles(BrokenArticles),
-    WrongCanonical(WrongCanonical),
-    LostArticles(LostArticles),
+    BrokenArticles(FaultyStories),
+    WrongCanonical(FaultyStories),
+    LostArticles(FaultyStories),
     Findings(Findings),
     Malformed(Malformed),
     NotIndexed(NotIndexed),

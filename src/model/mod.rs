@@ -3,6 +3,7 @@
 pub mod access;
 pub mod article;
 pub mod cache;
+pub mod checked;
 pub mod crawler;
 pub mod found;
 pub mod incident;

@@ -13,14 +13,14 @@ pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
         Evidence::Stale(stale) => freshness::stale(stale, incident, url, setting),
         Evidence::Late { median, limit, answer } => freshness::late(*median, *limit, answer.as_ref(), url, setting),
         Evidence::Quiet { expected, answer } => freshness::quiet(*expected, answer.as_ref(), url, setting),
-        Evidence::Blocked(blocked) => access::diagnose_blocked(blocked, setting),
+        Evidence::Blocked(blocked) => access::diagnose_blocked(blocked, incident, setting),
         Evidence::NeedsJavascript(needs) => access::diagnose_javascript(needs, setting),
         Evidence::CrawlerErrors(errors) => crawls::diagnose_errors(errors, setting),
         Evidence::CrawlDrop(drop) => crawls::diagnose_drop(drop, setting),
-        Evidence::BrokenArticles(broken) => access::diagnose_broken(broken, incident, setting),
-        Evidence::WrongCanonical(wrong) => access::diagnose_canonical(wrong, incident, setting),
-        Evidence::LostArticles(lost) => access::diagnose_lost(lost, incident, setting),
-        Evidence::Findings(findings) => access::diagnose_findings(findings, incident, setting),
+        Evidence::BrokenArticles(stories) | Evidence::WrongCanonical(stories) | Evidence::LostArticles(stories) => {
+            access::diagnose_stories(stories, incident, setting)
+        }
+        Evidence::Findings(findings) => access::diagnose_findings(findings, setting),
         Evidence::Malformed(malformed) => server::malformed(malformed, url, setting),
         Evidence::NotIndexed(not_indexed) => engines::diagnose_not_indexed(not_indexed, incident, setting),
     }

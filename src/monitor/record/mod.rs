@@ -1,5 +1,6 @@
 //! A round's one transaction: store what was read, judge it, and post the notices.
 
+mod access;
 mod bypass;
 mod history;
 mod verdicts;

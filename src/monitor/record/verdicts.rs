@@ -5,15 +5,12 @@ mod baseline;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use url::Url;
 
 use super::Recording;
-use crate::judge::access::{AccessRound, Look, SourcePoll};
 use crate::judge::{self, HEADLINES, Judgement, Profile, Round};
 use crate::model::article::Article;
-use crate::model::incident::{Incident, Kind, Ruling, Verdict};
+use crate::model::incident::{Incident, Kind};
 use crate::model::{ArticleId, Channel, Key, SourceId};
-use crate::store::Known;
 
 /// A few more than are named, since some may be listed or withdrawn in this round.
 const LOADED: usize = HEADLINES + 2;
@@ -37,8 +34,7 @@ impl<'a> Recording<'a> {
             withdrawn: &self.withdrawn,
         };
         let mut judgement = judge::judge(&mut self.summary, &mut self.sources, &round);
-        judgement.verdicts.extend(self.judge_access(&open)?);
-        self.blame_logins(&mut judgement.verdicts);
+        self.judge_access(&open, &mut judgement.verdicts)?;
         Ok(judgement)
     }
 
@@ -70,21 +66,6 @@ impl<'a> Recording<'a> {
         Ok(articles)
     }
 
-    /// A source behind a login fails its polls too, but only `blocked` names the cause.
-    fn blame_logins(&self, verdicts: &mut Vec<Verdict>) {
-        for poll in
-            self.gathered.polls.iter().filter(|poll| poll.access.as_ref().is_some_and(|access| access.login.is_some()))
-        {
-            let source = Some(self.watch.sources[poll.plan.source]);
-            let says = |verdict: &Verdict, kind| {
-                verdict.source == source && verdict.kind == kind && matches!(verdict.ruling, Ruling::Wrong { .. })
-            };
-            if verdicts.iter().any(|verdict| says(verdict, Kind::Blocked)) {
-                verdicts.retain(|verdict| !says(verdict, Kind::BrokenSource));
-            }
-        }
-    }
-
     /// The other sites, if this one and all of them are unreachable. Sites on one host fail together
     /// anyway, which says nothing about our own network.
     fn also_unreachable(&self) -> Result<Vec<String>> {
@@ -103,40 +84,5 @@ impl<'a> Recording<'a> {
             }
         }
         Ok(others().map(|(other, _)| other.name.clone()).collect())
-    }
-
-    fn judge_access(&mut self, open: &[Incident]) -> Result<Vec<Verdict>> {
-        let site = self.watch.site();
-        let mut sources: Vec<_> = (self.watch.sources.iter().zip(&site.sources))
-            .map(|(id, source)| SourcePoll { id: *id, source, look: Look::NotPolled, rendered: None })
-            .collect();
-        for poll in &self.gathered.polls {
-            let source = &mut sources[poll.plan.source];
-            source.look = match (&poll.access, &poll.answer) {
-                (Some(access), _) => Look::Answered(access),
-                (None, Some(_)) => Look::Unchanged,
-                (None, None) => Look::NoAnswer,
-            };
-            source.rendered = poll.outcome.as_ref().ok().and_then(|content| content.rendered);
-        }
-        let mut pages = Vec::new();
-        for look in self.gathered.checks.iter().filter(|look| look.target.first) {
-            let Some(Known::Article(id)) = self.store.look_up(self.watch.id, look.target.key)? else { continue };
-            let Some((article, access)) = self.store.article(id)?.zip(look.access.clone()) else { continue };
-            pages.push((id, (look.target.url.clone(), article.title, access)));
-        }
-        pages.sort_by_key(|(id, _)| *id);
-        let articles =
-            self.arrivals.iter().filter_map(|article| Some((Url::parse(&article.url).ok()?, article.title.clone())));
-        let round = AccessRound {
-            watched: &self.watch.tools.config.crawlers.watch,
-            alerts: site.alerts,
-            robots: self.gathered.robots.clone(),
-            sources,
-            articles: articles.filter(|(url, _)| site.may_visit(url)).collect(),
-            pages: pages.into_iter().map(|(_, page)| page).collect(),
-            open,
-        };
-        Ok(judge::access::judge(&mut self.summary.access, round, self.now))
     }
 }

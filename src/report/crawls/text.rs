@@ -6,7 +6,7 @@ use crate::model::crawler::Crawler;
 use crate::model::visit::overview::Overview;
 use crate::model::visit::{CrawlerTotals, FirstCrawls};
 use crate::model::{Language, Span, Time};
-use crate::report::access::findings::readable;
+use crate::report::address::readable_url;
 use crate::report::terminal::{Align, Page, Piece, Screen, Tone, shorten};
 use crate::report::words::{moment, span, t};
 
@@ -194,7 +194,7 @@ impl Writer<'_> {
     fn article(&mut self, article: &Article, note: String) {
         let title = article.title.as_deref().map(|title| shorten(title, 60)).unwrap_or_default();
         self.page.line(4, [title.into(), Tone::Dim.on(format!("({note})"))]);
-        self.page.line(6, [Tone::Dim.on(readable(&article.url))]);
+        self.page.line(6, [Tone::Dim.on(readable_url(&article.url))]);
     }
 
     fn more(&mut self, indent: usize, all: usize, shown: usize) {
