@@ -69,7 +69,7 @@ pub fn explaining(evidence: &NotIndexed, incidents: &[Incident], sources: usize)
     let stopped: BTreeSet<_> = incidents.iter().filter(|it| stops_a_source(it)).map(Incident::source_id).collect();
     let explains = |incident: &&Incident| match (&incident.evidence, incident.kind) {
         (Evidence::Blocked(blocked), _) => {
-            blocked.barriers.iter().any(|barrier| barrier.crawlers.iter().any(|name| name == "Googlebot"))
+            blocked.findings.iter().any(|finding| finding.agent.is_none_or(|name| name == "Googlebot"))
                 && incident.source.is_none()
                 && (blocked.count == 0 || mostly_faulty || google_met(&[Obstacle::Disallowed, Obstacle::Noindex]))
         }

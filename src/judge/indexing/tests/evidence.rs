@@ -1,6 +1,6 @@
 use crate::judge::indexing::{Fall, explaining};
 use crate::model::access::testing::url;
-use crate::model::access::{Barrier, Blocked, Cause, Fault, Login, PageRecord, Proof};
+use crate::model::access::{Blocked, Fault, Finding, PageRecord, Proof};
 use crate::model::article::Article;
 use crate::model::incident::{Evidence, Incident, Kind, Subject};
 use crate::model::indexing::{IndexStatus, NotIndexed, Obstacle};
@@ -45,9 +45,10 @@ fn reasons_and_pages_are_counted() {
 
 #[test]
 fn only_an_incident_that_reaches_google_and_these_stories_explains_them() {
-    let blocked = |crawler: &str| {
-        let barriers = vec![Barrier { cause: Cause::Login(Login::Form), crawlers: vec![crawler.into()] }];
-        [incident(Kind::Blocked, None, Evidence::Blocked(Blocked { barriers, count: 3, ..Blocked::default() }))]
+    let blocked = |crawler: &'static str| {
+        let findings =
+            vec![Finding { fault: Fault::Noindex, url: String::new(), agent: Some(crawler), proof: Proof::None }];
+        [incident(Kind::Blocked, None, Evidence::Blocked(Blocked { findings, count: 3, ..Blocked::default() }))]
     };
     assert_eq!(explaining(&evidence(8), &blocked("Googlebot"), 5), [Kind::Blocked]);
     assert_eq!(explaining(&evidence(8), &blocked("Yeti"), 5), []);
