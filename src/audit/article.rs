@@ -11,7 +11,7 @@ use crate::judge::markup::{self, FetchedImage};
 use crate::model::access::{Fault, Finding, PageAccess, Proof};
 use crate::model::article::{PageCheck, Target};
 use crate::model::crawler::Crawler;
-use crate::model::listing::ArticlePage;
+use crate::model::markup::ArticlePage;
 use crate::model::response::Response;
 use crate::model::robots::RobotsAnswer;
 use crate::model::{Key, Time};

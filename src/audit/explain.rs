@@ -7,7 +7,8 @@ use super::article::Inspected;
 use super::visit::{Auditor, Tools, each};
 use crate::config::Site;
 use crate::model::access::{Finding, Presence};
-use crate::model::listing::{ArticlePage, Link, Shapes};
+use crate::model::listing::{Link, Shapes};
+use crate::model::markup::ArticlePage;
 use crate::model::{Channel, Key, Time};
 
 /// More category pages than this are not searched for a story that newsmon has never seen.

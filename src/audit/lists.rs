@@ -13,8 +13,7 @@ use crate::model::access::{Fault, Finding, Proof, Severity};
 use crate::model::listing::{Format, Link, Listing, Unreadable};
 use crate::model::robots::RobotsAnswer;
 use crate::model::{Channel, Key, Span};
-use crate::read::access::lint;
-use crate::read::{Hints, Parsed};
+use crate::read::{Hints, Parsed, lint};
 
 /// Of an index's children: the news, and one of each other family.
 const MOST_CHILDREN: usize = 6;

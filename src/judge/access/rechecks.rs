@@ -148,7 +148,8 @@ fn of_incidents<'a>(state: &mut RecheckState, stories: &'a [CheckedStory], now: 
     let mut due = Vec::new();
     let mut probed = state.probed;
     for kind in KINDS {
-        let held = || stories.iter().filter(move |story| is_held(story, kind) && !story.is_excused());
+        let held =
+            || stories.iter().filter(move |story| is_held(story, kind) && (is_lost(story) || !story.is_excused()));
         let began = held().filter_map(|story| story.page.faulty_since).min().unwrap_or(now);
         // Repairs come soon or late, so the pause grows to an hour.
         let pause = Span::millis((now - began).as_millis() / 12).clamp(SECOND_CHECK, Span::hours(1));

@@ -10,6 +10,7 @@ use crate::model::access::{Fault, Finding, Proof};
 use crate::model::article::PageCheck;
 use crate::model::crawler::Crawler;
 use crate::model::key::{same_site, story_number};
+use crate::model::markup::PageKind;
 use crate::model::{Key, Time};
 
 /// One story is an editor's choice, and two may be. This many are a template's doing.
@@ -40,10 +41,10 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
     }
     found.extend(findings::of_directives(asked, access, Role::Article, view.watched, view.now));
     let reached = check.redirects.last().map_or(asked, |hop| &hop.to);
-    let is_dated = page.published.or(page.dated).is_some();
+    let is_story = page.kind == PageKind::Story || page.published.or(page.dated).is_some();
     if page.blank {
         found.push(Fault::BlankPage.at(asked, Proof::None));
-    } else if is_elsewhere(asked, reached) && (!is_dated || is_listing(reached, view.site)) {
+    } else if is_elsewhere(asked, reached) && (!is_story || is_listing(reached, view.site)) {
         found.push(Fault::Diverted.at(asked, Proof::quote(reached)));
     } else {
         let is_watched = |url: &Url| view.site.is_some_and(|site| site.owns_host(url));

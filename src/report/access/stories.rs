@@ -5,6 +5,7 @@ use crate::model::Language;
 use crate::model::access::{Fault, FaultyStories, Finding, Headline, Proof, Symptom};
 use crate::model::incident::{Incident, Kind};
 use crate::model::listing::Unreadable;
+use crate::report::address::readable_url;
 use crate::report::diagnosis::{Diagnosis, Mention, Setting, curl};
 use crate::report::words::{moment, t};
 
@@ -73,9 +74,9 @@ fn fact(finding: &Finding, language: Language) -> String {
     match (finding.fault, &finding.proof) {
         (_, Proof::None) => format!("{}.", title(finding.fault, language)),
         (_, Proof::Instead(_)) => proof,
-        (Fault::WrongPage, _) => t!(language, "stories-fact-redirect", url = proof),
+        (Fault::WrongPage, _) => t!(language, "stories-fact-redirect", url = readable_url(&proof)),
         (Fault::SharedCanonical | Fault::OtherHostCanonical | Fault::OtherCanonical, _) => {
-            t!(language, "stories-fact-canonical", story = &finding.url, url = proof)
+            t!(language, "stories-fact-canonical", story = readable_url(&finding.url), url = readable_url(&proof))
         }
         _ => format!("{}: {proof}", title(finding.fault, language)),
     }
