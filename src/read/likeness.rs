@@ -63,11 +63,17 @@ pub fn is_same_host(a: &Url, b: &Url) -> bool {
     a.host_str().map(bare_host) == b.host_str().map(bare_host)
 }
 
-/// Whether the host is named as job boards and shops are. A site's own name may begin so too.
-fn is_marketplace(url: &Url) -> bool {
-    let first =
-        url.domain().map(bare_host).and_then(|host| host.split_once('.')).filter(|(_, rest)| rest.contains('.'));
-    first.is_some_and(|(name, _)| MARKETPLACES.iter().any(|word| name.starts_with(word)))
+/// Whether a subdomain, or the first folder on it, is named as job boards and shops are.
+pub fn is_marketplace(url: &Url) -> bool {
+    let host = url.domain().map(bare_host).and_then(|host| host.split_once('.')).filter(|(_, rest)| rest.contains('.'));
+    let folder = url
+        .path()
+        .trim_start_matches('/')
+        .split_once('/')
+        .map(|(first, _)| first.to_ascii_lowercase())
+        .unwrap_or_default();
+    let is_named = |name: &str| MARKETPLACES.iter().any(|word| name.starts_with(word));
+    host.is_some_and(|(first, _)| is_named(first) || is_named(&folder))
 }
 
 pub fn names_service(url: &Url) -> bool {
@@ -80,7 +86,7 @@ pub fn names_service(url: &Url) -> bool {
 #[rustfmt::skip]
 const MARKETPLACES: &[&str] = &[
     "job", "career", "recruit", "stellen", "karriere", "emploi", "empleo", "lavoro", "shop", "store", "boutique", "tienda",
-    "mall", "classified", "immobili", "coupon", "gutschein",
+    "classified", "product", "produkt", "offer", "oferta", "angebot", "immobili", "coupon", "gutschein",
 ];
 
 /// Folders and scripts that are never a desk's list. Some would act if they were fetched.

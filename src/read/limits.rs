@@ -10,7 +10,9 @@ pub const UNPACKED_BYTES: usize = 64 << 20;
 pub const LINKS: usize = 100_000;
 /// Longer URLs are left out. The sitemap protocol allows 2,048 characters, which escaping can multiply.
 pub const URL_BYTES: usize = 8192;
+/// The largest front pages have about 10,000.
 pub const ELEMENTS: usize = 500_000;
+/// Eight times what browsers nest.
 pub const DEPTH: usize = 4096;
 pub const ATTRIBUTES: usize = 4 * ELEMENTS;
 /// Moves between elements while a `selector` is matched. An ordinary one makes a few for each link.

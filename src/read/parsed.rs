@@ -99,7 +99,7 @@ impl<'a> Parsed<'a> {
         hash.update(self.document.url.as_str().as_bytes());
         hash.update(self.document.content_type.unwrap_or_default().as_bytes());
         match is_page.then(|| self.page()).flatten() {
-            Some(page) => hash.update(&page.outline.hash_of_links()?.to_le_bytes()),
+            Some(page) => hash.update(&page.outline.fingerprint()?.to_le_bytes()),
             None => xml::without_stamps(self.document.body).into_iter().for_each(|part| hash.update(part)),
         }
         Some(hash.digest())

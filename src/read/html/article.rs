@@ -37,7 +37,7 @@ struct Article<'a> {
 pub fn read(page: Page, response: Option<&Response>) -> ArticlePage {
     let article = Article::of(page);
     let (outline, markup, times) = (page.outline, article.markup(response), article.times());
-    let is_described = !times.is_empty() || markup.article.is_some();
+    let is_described = times.iter().any(times::is_of_story) || markup.article.is_some();
     let was_moved = response.is_some_and(|response| !response.redirects.is_empty());
     // Such a page must not lend the story its title or its canonical.
     if let Some(interstitial) = (!is_described).then(|| interstitial::in_place_of_article(page, was_moved)).flatten() {

@@ -27,7 +27,7 @@ fn is_surrounding(outline: &Outline, at: usize) -> bool {
     };
     match outline.tag(at) {
         Tag::Header | Tag::Nav | Tag::Footer | Tag::Aside | Tag::Dialog | Tag::Select => true,
-        Tag::Div | Tag::Section | Tag::List => outline.attributes(at).any(sets_apart),
+        Tag::Div | Tag::Section | Tag::List => !outline.holds_bulk(at) && outline.attributes(at).any(sets_apart),
         _ => false,
     }
 }

@@ -142,13 +142,16 @@ pub fn despite_links(outline: &Outline, own: usize) -> Option<Unreadable> {
 /// For a page that does not describe a story. `was_moved`: a redirect led to it.
 pub fn in_place_of_article(page: Page, was_moved: bool) -> Option<Unreadable> {
     let outline = page.outline;
-    let mut titles = outline.title().into_iter().chain(headings(outline, 1));
-    if let Some(kind) = titles.find_map(|title| announced(&title)) {
-        // A cookie banner has its heading on every story too.
-        let is_banner = kind == Unreadable::ConsentWall && !was_moved && content::prose(outline).len() > NO_STORY;
-        return (!is_banner).then_some(kind);
-    }
     let prose = content::prose(outline);
+    // A cookie banner has its heading on every story too, but after the headline or above the story's text.
+    let is_banner = |turn: usize| turn > 0 || (!was_moved && prose.len() > NO_STORY);
+    let by_heading = |(turn, text): (usize, String)| {
+        announced(&text).filter(|kind| *kind != Unreadable::ConsentWall || !is_banner(turn))
+    };
+    let by_title = outline.title().and_then(|title| announced(&title));
+    if let Some(kind) = by_title.or_else(|| headings(outline, 1).enumerate().find_map(by_heading)) {
+        return Some(kind);
+    }
     // In any language, a consent page speaks of cookies and has a button, and little else.
     let asks_consent = || {
         let text = plain(&outline.text_without(|_| false));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use url::Url;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::Xxh3;
 
 pub use super::tag::Tag;
 use crate::model::listing::Unreadable;
@@ -11,6 +11,8 @@ use crate::read::line;
 
 /// The text of one element is read from this many bytes at most, which keeps nested ones linear.
 const TEXT_WITHIN: usize = 4 << 10;
+/// A pop-up can be most of a page that has less text than this.
+const BULK_BYTES: usize = 1000;
 
 /// Positions in one of the outline's buffers. A document is too small to overflow them.
 #[derive(Clone, Copy, Default)]
@@ -169,24 +171,36 @@ impl Outline {
         declared.and_then(|href| url.join(href.trim()).ok()).filter(Url::has_host).unwrap_or_else(|| url.clone())
     }
 
-    /// A hash of the links, the headings and the title, and of the elements around them. Absent with no link.
-    pub fn hash_of_links(&self) -> Option<u64> {
+    /// Whether an element has the bulk of a page's text, as a wrapper has and no box.
+    pub fn holds_bulk(&self, at: usize) -> bool {
+        let length = self.elements[at].seen.range().len();
+        length > BULK_BYTES && length * 3 > self.seen.len() * 2
+    }
+
+    /// A hash of all that links are weighed by: it leaves out scripts, styles, meta tags and form fields, and the
+    /// digits of clocks and counters. Absent with no link.
+    pub fn fingerprint(&self) -> Option<u64> {
         self.all(Tag::A).next()?;
-        let (mut hash, mut hashed) = (0, vec![false; self.elements.len()]);
-        let counts = |at: &usize| matches!(self.tag(*at), Tag::A | Tag::Base | Tag::Heading(_) | Tag::Title);
-        for at in self.live().filter(counts) {
-            let Element { tag, seen, raw, .. } = self.elements[at];
-            let text = if tag == Tag::Title { &self.raw[raw.range()] } else { &self.seen[seen.range()] };
-            hash = xxh3_64_with_seed(&text[..text.len().min(TEXT_WITHIN)], hash);
-            for outer in self.lineage(at).take_while(|outer| !std::mem::replace(&mut hashed[*outer], true)) {
-                // An element's attributes follow its name in the strings.
-                let Element { name, attributes, .. } = self.elements[outer];
-                let end = self.attributes[attributes.range()].last().filter(|_| self.tag(outer) != Tag::Body);
-                let tag = Span { end: end.map_or(name.end, |last| last.end), ..name };
-                hash = xxh3_64_with_seed(self.strings.as_bytes().get(tag.range()).unwrap_or_default(), hash);
+        let mut hash = Xxh3::new();
+        for at in self.live() {
+            let Element { tag, parent, seen, .. } = self.elements[at];
+            hash.update(&parent.to_le_bytes());
+            hash.update(self.name(at).as_bytes());
+            if !matches!(tag, Tag::Script | Tag::Style | Tag::Link | Tag::Meta | Tag::Input | Tag::Media) {
+                let attributes = &self.attributes[self.elements[at].attributes.range()];
+                let span = attributes.first().zip(attributes.last()).map(|(a, z)| Span { start: a.name, end: z.end });
+                hash.update(self.strings.get(span.unwrap_or_default().range()).unwrap_or_default().as_bytes());
+            }
+            match tag {
+                Tag::A | Tag::Heading(_) => {
+                    hash.update(&self.seen[seen.range()][..seen.range().len().min(TEXT_WITHIN)])
+                }
+                Tag::Title => hash.update(self.raw(at).as_bytes()),
+                _ => {}
             }
         }
-        Some(hash)
+        self.seen.split(u8::is_ascii_digit).for_each(|words| hash.update(words));
+        Some(hash.digest())
     }
 }
 

@@ -43,3 +43,9 @@ fn prose_leaves_out_links_scripts_and_surroundings() {
     let html = "<nav>Menu</nav><p>본문입니다</p><a href=/>Home</a><script>x()</script><div id=cookie-bar>OK?</div>";
     assert_eq!(parsed(html, |page| page.prose_length()), 5);
 }
+
+#[test]
+fn a_wrapper_that_is_named_after_its_sidebar_still_holds_the_story() {
+    let html = format!("<div class=has-sidebar><p>{}</p><div class=sidebar>Menu</div></div>", "x".repeat(2000));
+    assert_eq!(parsed(&html, |page| page.prose_length()), 2000);
+}

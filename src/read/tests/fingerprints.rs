@@ -12,6 +12,9 @@ fn a_page_changes_with_whatever_decides_its_links() {
     for (from, to) in [
         ("/1", "/2"),
         ("One", "Other"),
+        ("One", "<img alt=x>One"),
+        ("<p>", "</div><p>"),
+        ("min ago", "most read"),
         ("href", "rel=nofollow href"),
         ("<p>", "<base href=/x/>"),
         ("<p>", "<!--"),

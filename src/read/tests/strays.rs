@@ -32,6 +32,7 @@ fn sister_businesses_scores_and_service_pages_are_left_out() {
             "<a href=//empleo.herald.example/oferta/night-porter-wanted-9021001N>Night porter wanted at a city hotel</a>",
             false,
         ),
+        ("<a href=//partner.herald.example/loans/9021001N/?utm_medium=box>Borrow more for less this winter</a>", false),
         ("<h3><a href=/podcasts/morning-showN>Listen to our morning show every day</a></h3>", false),
         ("<a href=/live/match-7001N/rovers-against-united-live>Rovers N : 1 United</a>", false),
         ("<a href=/info/all-about-our-paper-31020N>ServiceN</a>", false),

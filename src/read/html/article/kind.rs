@@ -5,11 +5,14 @@ use crate::model::markup::{ClaimedTime, Markup, PageKind, Place};
 use crate::read::html::outline::{Outline, Tag};
 
 /// The classes that WordPress and Ghost give `<body>`, the most telling first.
-const BODY_CLASSES: [(&[&str], PageKind); 4] = [
-    (&["single-post", "post-template", "post-template-default"], PageKind::Story),
-    (&["author", "author-template"], PageKind::Profile),
-    (&["archive", "blog", "home", "search-results", "tag-template", "home-template"], PageKind::Listing),
-    (&["page", "page-template", "attachment", "single-product"], PageKind::Static),
+const BODY_CLASSES: [(&[&str], Option<PageKind>); 6] = [
+    (&["single-post", "post-template"], Some(PageKind::Story)),
+    (&["attachment", "single-product"], Some(PageKind::Static)),
+    // A post type of the site's own.
+    (&["single"], None),
+    (&["author", "author-template"], Some(PageKind::Profile)),
+    (&["archive", "blog", "home", "search-results", "tag-template", "home-template"], Some(PageKind::Listing)),
+    (&["page", "page-template"], Some(PageKind::Static)),
 ];
 
 pub fn is_wordpress(outline: &Outline) -> bool {
@@ -29,7 +32,7 @@ impl Article<'_> {
         let by_class = || {
             let body =
                 outline.all(Tag::Body).next().filter(|_| is_wordpress(outline) || generator(outline, "Ghost"))?;
-            BODY_CLASSES.iter().find(|(classes, _)| outline.has_word(body, "class", classes)).map(|(_, kind)| *kind)
+            BODY_CLASSES.iter().find(|(classes, _)| outline.has_word(body, "class", classes))?.1
         };
         let by_type = |name: &str| match name {
             "CollectionPage" | "SearchResultsPage" => Some(PageKind::Listing),
@@ -38,7 +41,6 @@ impl Article<'_> {
             _ => None,
         };
         let open_graph = markup.open_graph.kind.as_deref().unwrap_or_default().to_ascii_lowercase();
-        // Any page may have a `date`.
         let is_dated = times.iter().any(|claim| matches!(claim.place, Place::Meta("article:published_time")));
         by_class()
             .or(markup.article.as_ref().map(|_| PageKind::Story))

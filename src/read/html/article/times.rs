@@ -22,6 +22,11 @@ const MOST: usize = 12;
 const CARD_HEIGHT: usize = 5;
 const CARD_SIZE: usize = 60;
 
+/// Any page may have a `date`.
+pub fn is_of_story(claim: &ClaimedTime) -> bool {
+    !matches!(claim.place, Place::Meta("date" | "dc.date" | "dcterms.date"))
+}
+
 impl Article<'_> {
     pub(super) fn times(&self) -> Vec<ClaimedTime> {
         let metas = |names: &'static [&'static str]| {

@@ -1,19 +1,19 @@
 //! Decides on each link by the company that it keeps: the links of its shape, those beside it, and the whole page's.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use url::{Position, Url};
+use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::caption::{Text, has_score};
 use super::weigh::{Candidate, ENOUGH, Reason};
 use crate::model::Key;
+use crate::model::key::identifying;
 use crate::read::Hints;
-use crate::read::likeness::is_same_host;
+use crate::read::likeness::{is_marketplace, is_same_host};
 use crate::read::shape::Id;
 
 /// Fewer stories do not show what a page's stories look like.
 const USUAL: usize = 8;
-const NEWS_WORDS: &[&str] = &["news", "article", "story", "stories", "noticia", "/view", "/blog"];
 
 #[derive(Default)]
 struct Share {
@@ -121,21 +121,24 @@ pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
 /// Where a page's stories are alike, the few links that are not are promotions, services and sister businesses.
 fn drop_odd_ones(candidates: &mut [Candidate], page: &Url) {
     let is_numbered = |link: &Candidate| link.form.dated || link.form.id == Id::Long;
-    let pattern =
-        |link: &Candidate| (link.form.shape, link.url.path().split(|c: char| !c.is_ascii_digit()).map(str::len).max());
     let kept = || candidates.iter().filter(|link| link.kept);
     let is_usual = |count: usize| count >= USUAL && count * 10 >= kept().count() * 6;
-    let at_home: Vec<_> = kept().filter(|link| is_same_host(&link.url, page)).map(pattern).collect();
-    let (are_numbered, are_at_home) =
-        (is_usual(kept().filter(|link| is_numbered(link)).count()), is_usual(at_home.len()));
-    let at_home: FxHashSet<_> = at_home.into_iter().collect();
+    let at_home = || kept().filter(|link| is_same_host(&link.url, page));
+    let are_numbered = is_usual(kept().filter(|link| is_numbered(link)).count());
+    let are_bare = is_usual(at_home().filter(|link| link.url.query().is_none()).count());
+    let shapes: FxHashSet<_> = at_home().map(|link| link.form.shape).collect();
     for link in candidates.iter_mut().filter(|link| link.kept && !link.reasons.contains(&Reason::Learned)) {
-        let is_elsewhere = !is_same_host(&link.url, page);
-        let lacks_number = are_numbered && !is_numbered(link) && (is_elsewhere || link.form.words < 5);
-        // A sister paper has a template of its own, but calls its pages what they are.
-        let is_news =
-            || link.form.dated || NEWS_WORDS.iter().any(|word| link.url[..Position::AfterPath].contains(word));
-        if lacks_number || (are_at_home && is_elsewhere && !at_home.contains(&pattern(link)) && !is_news()) {
+        let is_odd = if is_same_host(&link.url, page) {
+            let is_headline = link.in_heading && link.quality == Text::Headline;
+            are_numbered && !is_numbered(link) && link.form.words < if is_headline { 3 } else { 5 }
+        } else {
+            // A sister paper has a template of its own. A promotion also counts its clicks in the query.
+            let is_counted = link.url.query().is_some_and(|query| identifying(link.url.path(), query).next().is_none());
+            is_marketplace(&link.url)
+                || (are_numbered && !is_numbered(link))
+                || (are_bare && is_counted && !link.form.dated && !shapes.contains(&link.form.shape))
+        };
+        if is_odd {
             link.reasons.push(Reason::OddOneOut);
             link.kept = false;
         }
