@@ -1,6 +1,5 @@
 //! Bytes to facts. No I/O and no clock.
 
-pub mod access;
 mod address;
 mod body;
 pub mod date;
@@ -60,14 +59,6 @@ pub struct Hints<'a> {
 /// For a caller that has no other question about the answer.
 pub fn listing(document: Document, hints: Hints) -> Result<Listing, Unreadable> {
     Parsed::of(document).listing(hints)
-}
-
-pub fn article_page(document: Document) -> crate::model::markup::ArticlePage {
-    Parsed::of(document).article_alone()
-}
-
-pub fn text<'a>(document: Document<'a>) -> std::borrow::Cow<'a, str> {
-    body::Body::of(document).map(|body| body.text).unwrap_or_default()
 }
 
 /// Equal for two answers that differ at most in a cache's stamp, so that the second need not even be tokenised.

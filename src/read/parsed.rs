@@ -112,11 +112,7 @@ impl<'a> Parsed<'a> {
 
     /// `response` is the one that the document came in.
     pub fn article(&self, response: &Response) -> ArticlePage {
-        self.page().map(|page| article::read(page, Some(response))).unwrap_or_default()
-    }
-
-    pub(super) fn article_alone(&self) -> ArticlePage {
-        self.page().map(|page| article::read(page, None)).unwrap_or_default()
+        self.page().map(|page| article::read(page, response)).unwrap_or_default()
     }
 
     pub fn navigation(&self) -> Navigation {

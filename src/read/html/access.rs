@@ -10,10 +10,13 @@ use crate::model::response::Response;
 
 /// `page` is absent for an error, a feed or a sitemap.
 pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
+    let location = response.header("location").filter(|_| (300..400).contains(&response.status));
     let mut access = PageAccess {
         status: response.status,
         moved_to: (!response.redirects.is_empty()).then(|| response.url.clone()),
         login: login::wall(response, page),
+        wordpress: page.is_some_and(|page| article::is_wordpress(page.outline)),
+        leaves_for: location.and_then(|location| response.url.join(location).ok()),
         ..PageAccess::default()
     };
     if let Some(Page { outline, .. }) = page {
@@ -24,7 +27,7 @@ pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
     for value in response.headers_named("x-robots-tag").filter(|_| response.is_success()) {
         directives::read_header(value, zone, &mut access);
     }
-    let asks_consent = |page: Page| article::read(page, Some(response)).interstitial == Some(Unreadable::ConsentWall);
+    let asks_consent = |page: Page| article::read(page, response).interstitial == Some(Unreadable::ConsentWall);
     let restricts = access.directives.iter().any(|directive| directive.effect != Effect::Display);
     // The rules of a login or consent page are its own, not those of the page behind it.
     if access.login.is_some() || (restricts && page.is_some_and(asks_consent)) {

@@ -34,11 +34,11 @@ struct Article<'a> {
     headline: Option<usize>,
 }
 
-pub fn read(page: Page, response: Option<&Response>) -> ArticlePage {
+pub fn read(page: Page, response: &Response) -> ArticlePage {
     let article = Article::of(page);
     let (outline, markup, times) = (page.outline, article.markup(response), article.times());
     let is_described = times.iter().any(times::is_of_story) || markup.article.is_some();
-    let was_moved = response.is_some_and(|response| !response.redirects.is_empty());
+    let was_moved = !response.redirects.is_empty();
     // Such a page must not lend the story its title or its canonical.
     if let Some(interstitial) = (!is_described).then(|| interstitial::in_place_of_article(page, was_moved)).flatten() {
         return ArticlePage { interstitial: Some(interstitial), ..ArticlePage::default() };
@@ -98,8 +98,8 @@ impl<'a> Article<'a> {
     }
 
     /// What the `Link` header names, or else the first `<link>`.
-    fn related(&self, relation: &str, response: Option<&Response>) -> Option<Url> {
-        let values = response.into_iter().flat_map(|response| response.headers_named("link"));
+    fn related(&self, relation: &str, response: &Response) -> Option<Url> {
+        let values = response.headers_named("link");
         let sent = values.flat_map(|value| value.split('<')).find_map(|link| {
             let (target, parameters) = link.split_once('>')?;
             let mut relations = parameters.split(';').filter_map(|it| it.split_once('='));

@@ -31,7 +31,7 @@ pub fn read_meta(outline: &Outline, at: usize, zone: Tz, access: &mut PageAccess
             let rules = Rules { name: (name != "robots").then_some(name), written, in_header: false, zone };
             rules.read(content, access);
         }
-        _ => note_ineffective(&written, access),
+        _ => note_dead_tag(&written, access),
     }
 }
 
@@ -44,9 +44,9 @@ fn excerpt(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").chars().take(200).collect()
 }
 
-fn note_ineffective(written: &str, access: &mut PageAccess) {
-    if access.duds.len() < MOST && !access.duds.iter().any(|noted| noted == written) {
-        access.duds.push(written.into());
+fn note_dead_tag(written: &str, access: &mut PageAccess) {
+    if access.dead_tags.len() < MOST && !access.dead_tags.iter().any(|noted| noted == written) {
+        access.dead_tags.push(written.into());
     }
 }
 
@@ -82,7 +82,7 @@ impl Rules {
                         let written = parts.next_if(|_| is_weekday).unwrap_or(written);
                         match date::parse(&written.to_ascii_uppercase(), self.zone) {
                             Some(end) => self.add(Effect::UnavailableAfter(end.at), access),
-                            None => note_ineffective(&self.written, access),
+                            None => note_dead_tag(&self.written, access),
                         }
                     }
                     ("max-image-preview", "none") | ("max-snippet" | "max-video-preview", "0") => {
@@ -90,7 +90,7 @@ impl Rules {
                     }
                     _ if DISPLAY.contains(&word) => self.add(Effect::Display, access),
                     _ if HARMLESS.contains(&word) || VALUED.contains(&word) => {}
-                    _ => note_ineffective(&self.written, access),
+                    _ => note_dead_tag(&self.written, access),
                 }
             }
         }

@@ -62,7 +62,7 @@ fn tags_that_cannot_work_are_noted_and_not_obeyed() {
         "<meta name=\"robots\" content=\"unavailable_after: soon\">",
     ] {
         let access = read(tag);
-        assert_eq!((effects(&access), &access.duds), (vec![], &vec![tag.to_owned()]));
+        assert_eq!((effects(&access), &access.dead_tags), (vec![], &vec![tag.to_owned()]));
     }
 }
 

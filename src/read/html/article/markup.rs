@@ -12,14 +12,14 @@ use crate::read::date;
 const MOST_IMAGES: usize = 10;
 
 impl Article<'_> {
-    pub(super) fn markup(&self, response: Option<&Response>) -> Markup {
+    pub(super) fn markup(&self, response: &Response) -> Markup {
         let is_amp = self.outline.attributes(0).any(|(name, _)| matches!(name, "amp" | "⚡"));
         Markup {
             article: self.linked.story().map(|story| self.in_json(story)).or_else(|| self.in_microdata()),
             unparsable: self.linked.unparsable.clone(),
             open_graph: self.open_graph(),
             image_preview: self.image_preview(response),
-            amp: is_amp || self.related("amphtml", None).is_some(),
+            amp: is_amp || self.related("amphtml", response).is_some(),
         }
     }
 
@@ -92,12 +92,12 @@ impl Article<'_> {
         }
     }
 
-    fn image_preview(&self, response: Option<&Response>) -> Option<ImagePreview> {
+    fn image_preview(&self, response: &Response) -> Option<ImagePreview> {
         let is_for_google = |value: &String| {
             let name = value.split(',').next().and_then(|first| first.split_once(':')).map_or("", |it| it.0.trim());
             matches!(name, "" | "googlebot" | "unavailable_after") || name.starts_with("max-")
         };
-        let headers = response.into_iter().flat_map(|response| response.headers_named("x-robots-tag"));
+        let headers = response.headers_named("x-robots-tag");
         let headers = headers.map(str::to_ascii_lowercase).filter(is_for_google);
         let strictest = |rules: String| {
             let values = rules.split("max-image-preview").skip(1).map(|rest| rest.trim_start_matches([' ', ':']));
