@@ -202,10 +202,10 @@ fn pattern(text: &str) -> Parsed<Regex> {
 }
 
 fn selector(text: &str) -> Parsed<String> {
-    match scraper::Selector::parse(text) {
-        Ok(_) => Ok(text.into()),
-        Err(_) if text.starts_with('/') => Err(format!("{text:?} looks like XPath; write CSS, like \"main a\"")),
-        Err(_) => Err(format!("{text:?} is not a CSS selector, like \"main a\" or \"#list .title a\"")),
+    match crate::model::selector::parse(text) {
+        Some(_) => Ok(text.into()),
+        None if text.starts_with('/') => Err(format!("{text:?} looks like XPath; write CSS, like \"main a\"")),
+        None => Err(format!("{text:?} is not a CSS selector, like \"main a\" or \"#list .title a\"")),
     }
 }
 

@@ -29,8 +29,9 @@ pub async fn check_pages(watch: &Watch, targets: Vec<Target>) -> Vec<PageCheck> 
 
 fn read_page(watch: &Watch, target: Target, response: &Response) -> PageCheck {
     let zone = watch.site().timezone;
-    let access = read::access::page_access(response, zone);
+    let parsed = read::Parsed::of(read::Document::of(response, zone));
+    let access = parsed.access(response);
     let is_readable = response.is_success() && access.login.is_none();
-    let page = if is_readable { read::article_page(read::Document::of(response, zone)) } else { Default::default() };
+    let page = if is_readable { parsed.article(response) } else { Default::default() };
     PageCheck { target, access: Some(access), error: None, redirects: response.redirects.clone(), page }
 }

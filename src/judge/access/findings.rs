@@ -142,7 +142,7 @@ pub fn of_directives(
     if matches!(role, Role::Feed | Role::Sitemap) {
         return Vec::new();
     }
-    let mut found: Vec<_> = access.duds.iter().map(|tag| Fault::DeadTag.at(asked, Proof::quote(tag))).collect();
+    let mut found: Vec<_> = access.dead_tags.iter().map(|tag| Fault::DeadTag.at(asked, Proof::quote(tag))).collect();
     for directive in &access.directives {
         let (sure, unsure) = match directive.effect {
             Effect::Noindex => (Fault::Noindex, Some(Fault::MaybeObeyedNoindex)),

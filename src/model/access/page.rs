@@ -17,7 +17,8 @@ pub struct PageAccess {
     /// The rules that restrict something, from meta tags and headers.
     pub directives: Vec<Directive>,
     /// Robots tags that cannot work, as written.
-    pub duds: Vec<String>,
+    #[serde(rename = "duds")]
+    pub dead_tags: Vec<String>,
     pub login: Option<Login>,
     /// It runs scripts, so a browser may see more than its HTML holds.
     pub scripted: bool,
