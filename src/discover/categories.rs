@@ -17,6 +17,8 @@ use crate::read::navigation::Edition;
 /// A large paper's top menu, with room for its shops and topics. With the lists, that fills the budget.
 const TRIES: usize = 40;
 const MOST: usize = 25;
+/// A story may stand on the home page and in two sections, so a box takes more pages, where there are more.
+const SHARED_BY: usize = 4;
 
 /// A page that lists articles.
 pub struct Page {
@@ -61,9 +63,8 @@ pub async fn read_one(
     }
     // Themes leave `lang` at their own default, so only a page that is apart in its stories too is an edition.
     let language = parsed.navigation().language.filter(|language| home.is_foreign(language));
-    if let Some(language) =
-        language.filter(|_| is_edition_root(&response.url) && articles.all.is_disjoint(&home.articles.all))
-    {
+    let is_apart = articles.own.intersection(&home.articles.all).count() * 2 < articles.own.len();
+    if let Some(language) = language.filter(|_| is_apart && is_edition_root(&response.url)) {
         explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
         return None;
     }
@@ -80,11 +81,12 @@ pub fn sections(pages: &[Page], home: &Home) -> Vec<Found> {
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
     let shown = pages.iter().map(|page| &page.articles).chain([&home.articles]);
     shown.flat_map(|articles| &articles.all).for_each(|key| *pages_with.entry(*key).or_default() += 1);
-    let is_boxed =
-        |key: &Key| pages_with[key] >= 4.min(pages.len() + 1).max(3) && pages_with[key] * 4 > (pages.len() + 1) * 3;
+    let least = SHARED_BY.min(pages.len() + 1).max(SHARED_BY - 1);
+    let is_boxed = |key: &Key| pages_with[key] >= least && pages_with[key] * 4 > (pages.len() + 1) * 3;
+    let on_home: BTreeSet<_> = home.articles.own.iter().copied().filter(|key| !is_boxed(key)).collect();
     let mut lists: Vec<BTreeSet<Key>> = Vec::new();
     let mut found = Vec::new();
-    for page in pages.iter().filter(|page| !is_further_page(page, pages, home)) {
+    for page in pages.iter().filter(|page| !is_further_page(page, pages, &on_home)) {
         let own: BTreeSet<_> = page.articles.own.iter().copied().filter(|key| !is_boxed(key)).collect();
         // A story may come out between two requests, and one list may be served in two lengths.
         let is_same = |other: &BTreeSet<Key>| own.intersection(other).count() * 5 >= own.union(other).count() * 4;
@@ -98,7 +100,7 @@ pub fn sections(pages: &[Page], home: &Home) -> Vec<Found> {
 
 /// "Older posts" or "Page 53" in any language: a numbered address, and neither it nor any that
 /// differs only in its number has a story of the home page.
-fn is_further_page(page: &Page, pages: &[Page], home: &Home) -> bool {
+fn is_further_page(page: &Page, pages: &[Page], on_home: &BTreeSet<Key>) -> bool {
     let address = |page: &Page| page.candidate.url[Position::BeforeHost..].to_owned();
     let family = |page: &Page| address(page).replace(|c: char| c.is_ascii_digit(), "");
     let Candidate { url, name, is_listed } = &page.candidate;
@@ -110,8 +112,8 @@ fn is_further_page(page: &Page, pages: &[Page], home: &Home) -> bool {
     let is_named_by_number = |name: &String| name.split(|c: char| !c.is_ascii_digit()).any(|digits| digits == number);
     let mut relatives = pages.iter().filter(|other| family(other) == family(page));
     (!is_listed || number == "2" || name.as_ref().is_some_and(is_named_by_number))
-        && !home.articles.own.is_empty()
-        && relatives.all(|other| other.articles.own.is_disjoint(&home.articles.own))
+        && !on_home.is_empty()
+        && relatives.all(|other| other.articles.own.is_disjoint(on_home))
 }
 
 pub fn category(url: &Url, name: Option<String>, articles: usize) -> Found {

@@ -17,7 +17,7 @@ use crate::model::poll::{Answer, Failure};
 use crate::model::response::{Response, Validators};
 use crate::model::summary::{Certificate, Reading};
 use crate::model::{Channel, Key, Span, Time};
-use crate::read::{Document, Hints, Parsed};
+use crate::read::{self, Document, Hints, Parsed};
 
 /// Some servers answer 304 whatever has changed, so validators are left out this often.
 const READ_WHOLE_EVERY: Span = Span::minutes(30);
@@ -46,7 +46,7 @@ pub struct Poll {
     pub answer: Option<Answer>,
     pub retry_after: Option<Span>,
     pub certificate: Option<Certificate>,
-    /// Absent for a 304, and when no answer came.
+    /// Absent for a 304 or a repeat of the last answer, and when no answer came.
     pub access: Option<PageAccess>,
     pub outcome: Result<Content, Failure>,
     /// The one request past the cache, made when the source looks stale.
@@ -102,6 +102,16 @@ pub fn crashed() -> Failure {
     Failure::Unreadable(Unreadable::Malformed("newsmon failed while reading it; please report this as a bug".into()))
 }
 
+/// The answer to a source's own address.
+struct Received<'a> {
+    response: &'a Response,
+    parsed: Parsed<'a>,
+    /// Absent for a 304 and for an error.
+    digest: Option<u64>,
+    /// Absent for a 304, and for a repeat of the last answer.
+    access: Option<&'a PageAccess>,
+}
+
 /// A poll in progress.
 pub struct Poller<'a> {
     pub watch: &'a Watch,
@@ -131,8 +141,10 @@ pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
         ends: validity.ends,
     });
     let parsed = Parsed::of(Document::of(&response, site.timezone));
-    let access = (response.status != 304).then(|| parsed.access(&response));
-    let outcome = poller.content(&response, &parsed, access.as_ref(), at).await;
+    let digest = response.is_success().then(|| read::digest(&response));
+    let is_repeat = mode == Mode::Conditional && digest.is_some() && digest == reading.digest;
+    let access = (response.status != 304 && !is_repeat).then(|| parsed.access(&response));
+    let outcome = poller.content(&Received { response: &response, parsed, digest, access: access.as_ref() }, at).await;
     Poll { plan, at: clock.now(), answer, retry_after, certificate, access, outcome, bypass: None }
 }
 
@@ -150,13 +162,8 @@ impl Poller<'_> {
         self.watch.tools.fetcher.get(request).await.map_err(Failure::Fetch)
     }
 
-    async fn content(
-        &self,
-        response: &Response,
-        parsed: &Parsed<'_>,
-        access: Option<&PageAccess>,
-        now: Time,
-    ) -> Result<Content, Failure> {
+    async fn content(&self, received: &Received<'_>, now: Time) -> Result<Content, Failure> {
+        let &Received { response, ref parsed, digest, access } = received;
         let mut reading = self.plan.reading.clone();
         let rules = rules(self.watch, self.source());
         let is_page = self.source().channel == Channel::Category;
@@ -165,13 +172,13 @@ impl Poller<'_> {
         if is_page && response.status < 400 && self.mode != Mode::PastTheCache {
             sources::redirected(&self.source().url, &response.redirects, self.watch.site()).map_or(Ok(()), Err)?;
         }
-        let fingerprint = response.is_success().then(|| parsed.fingerprint(is_page)).flatten();
+        let fingerprint = digest.and(access).and_then(|_| parsed.fingerprint(is_page));
         let same_links = trusted_cache && fingerprint.is_some() && fingerprint == reading.fingerprint;
-        if same_links {
-            reading.validators = response.validators();
-        }
-        if same_links || (response.status == 304 && reading.rules == rules) {
-            return Ok(Content { parts: Vec::new(), reading, rendered: same_links.then_some(false), trusted_cache });
+        if same_links || (access.is_none() && reading.rules == rules) {
+            if digest.is_some() {
+                (reading.validators, reading.digest) = (response.validators(), digest);
+            }
+            return Ok(Content { parts: Vec::new(), reading, rendered: digest.map(|_| false), trusted_cache });
         }
         reading.rules = rules;
         if self.mode != Mode::Conditional {
@@ -192,8 +199,8 @@ impl Poller<'_> {
         // Neither a script's shell nor an index need change when the articles behind it do.
         let stands_alone = !rendered && listing.format != Format::SitemapIndex;
         reading.validators = if stands_alone { response.validators() } else { Validators::default() };
-        reading.fingerprint =
-            fingerprint.filter(|_| stands_alone && !walled && is_page == (listing.format == Format::Page));
+        let is_telling = stands_alone && !walled && is_page == (listing.format == Format::Page);
+        (reading.digest, reading.fingerprint) = if is_telling { (digest, fingerprint) } else { (None, None) };
         self.vet(&listing, &response.url, &mut reading).await?;
         if sources::needs_name(self.source()) && !walled {
             reading.title = listing.title.clone();

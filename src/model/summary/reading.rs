@@ -21,6 +21,8 @@ pub struct Certificate {
 #[serde(default)]
 pub struct Reading {
     pub validators: Validators,
+    /// A hash of the answer. One with the same need not even be tokenised.
+    pub digest: Option<u64>,
     /// A hash of the links as they were written. An answer with the same one need not be parsed.
     #[serde(rename = "gist")]
     pub fingerprint: Option<u64>,
