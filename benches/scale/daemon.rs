@@ -1,14 +1,13 @@
 //! The daemon under load, in real time.
 
 use std::net::TcpListener;
-use std::process::Child;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use crate::lateness::Lateness;
 use crate::newsroom::{Output, SOURCES, USUAL_LINKS};
-use crate::rig::Rig;
+use crate::rig::{Daemon, Rig};
 use crate::server::Server;
 use crate::{positive, usage};
 
@@ -28,16 +27,6 @@ pub struct Args {
     pace: u32,
 }
 
-/// Ends with the benchmark, even one that fails.
-struct Daemon(Child);
-
-impl Drop for Daemon {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let &Args { sites, interval, rounds, pace } = args;
     let sources = sites as usize * SOURCES.len();
@@ -45,14 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
     let server = Server::start_with_hanging(sites, Output { pace, links: USUAL_LINKS })?;
     let dashboard = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
     let rig = Rig::new(&server, interval.into(), &format!("web: {{listen: '{dashboard}'}}"))?;
-    let client = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(60)).build()?;
-    let time_page = |path: &str| {
-        server.runtime.block_on(async {
-            let began = Instant::now();
-            client.get(format!("http://{dashboard}{path}")).send().await?.error_for_status()?.bytes().await?;
-            anyhow::Ok(began.elapsed().as_secs_f64())
-        })
-    };
+    let time_page = |path: &str| server.time_request(&format!("http://{dashboard}{path}"));
 
     let start = Instant::now();
     let mut daemon = Daemon(rig.command("run")?.spawn()?);

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use crate::newsroom::{DESKS, Output, USUAL_LINKS};
+use crate::newsroom::{Output, USUAL_LINKS};
+use crate::past::{self, INTERVAL};
 use crate::positive;
-use crate::rig::{DAY, HOUR, Rig, START};
+use crate::rig::{DAY, Rig, START};
 use crate::server::Server;
 use crate::usage::Usage;
 
 const YEAR: i64 = 365 * DAY;
-const INTERVAL: i64 = 300;
 const REPORT_RUNS: usize = 5;
 
 #[derive(clap::Args)]
@@ -32,7 +32,8 @@ pub fn run(args: &Args) -> Result<()> {
     let [new, old] = &rigs;
     new.pass(START)?;
     old.pass(START)?;
-    add_a_year(old, args)?;
+    past::add(old, args.articles, args.sites, YEAR)?;
+    past::add_single_polls(old)?;
     println!(
         "history: {} sites, {} articles, {} keys, {} sightings, {} hours of polls; {:.0} MB",
         args.sites,
@@ -64,38 +65,4 @@ pub fn run(args: &Args) -> Result<()> {
     let arrived = format!("articles WHERE arrival = 0 AND first_seen > {START}");
     println!("  the {} passes found {} and {} new articles", args.passes, new.count(&arrived)?, old.count(&arrived)?);
     Ok(())
-}
-
-/// Writes what the year before [`START`] would have left: each article under its URL and its guid, sighted
-/// on its desk's page, in the feed and in the sitemap; polls by the hour, and singly for the last three days.
-fn add_a_year(rig: &Rig, &Args { articles, sites, .. }: &Args) -> Result<()> {
-    let began = START - YEAR;
-    let numbers = |count: i64| {
-        format!("WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {count})")
-    };
-    let (each_article, each_hour, each_poll) =
-        (numbers(articles.into()), numbers(YEAR / HOUR), numbers(3 * DAY / INTERVAL));
-    let (polls, fresh) = (HOUR / INTERVAL, i64::from(articles / sites) * HOUR / YEAR);
-    Ok(rig.database()?.execute_batch(&format!(
-        "PRAGMA cache_size = -1000000; PRAGMA synchronous = OFF; BEGIN;
-         {each_article} INSERT INTO articles (site_id, url, title, published, first_seen, arrival)
-             SELECT sites.id, sites.url || 'archive/article/' || (10000000 + n),
-                 (SELECT title FROM articles WHERE id = 1) || n, seen - 60 - n % 240, seen, 0
-             FROM (SELECT n, {began} + n * {YEAR} / {articles} AS seen FROM numbers)
-             CROSS JOIN sites ON sites.id = 1 + n % {sites};
-         INSERT INTO article_keys SELECT site_id, random(), id FROM articles CROSS JOIN (VALUES ('url'), ('guid'))
-             WHERE first_seen < {START};
-         INSERT INTO sightings SELECT a.id, s.id, first_seen, first_seen - {INTERVAL}, 0, 1
-             FROM articles a CROSS JOIN sources s USING (site_id)
-             WHERE first_seen < {START} AND (channel != 'category' OR s.id % {DESKS} = a.id / {sites} % {DESKS});
-         {each_hour} INSERT INTO poll_hours
-             SELECT site_id, {began} + n * {HOUR}, id, {polls}, 0, {polls}, {polls} * 180,
-                 iif(channel = 'category', {fresh} / {DESKS}, {fresh}), {HOUR}
-             FROM numbers CROSS JOIN sources;
-         {each_poll} INSERT INTO polls (site_id, at, source_id, status, millis)
-             SELECT site_id, {START} - 3 * {DAY} + n * {INTERVAL}, id, 200, 180 FROM numbers CROSS JOIN sources;
-         UPDATE sites SET first_round = {began};
-         UPDATE sources SET first_poll = {began};
-         COMMIT; PRAGMA wal_checkpoint(TRUNCATE)"
-    ))?)
 }

@@ -8,6 +8,8 @@ mod growth;
 mod history;
 mod lateness;
 mod newsroom;
+mod past;
+mod reports;
 mod rig;
 mod server;
 mod size;
@@ -17,7 +19,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// Measures newsmon at scale. With no scenario, runs all four at their full size.
+/// Measures newsmon at scale. With no scenario, runs them all at their full size.
 #[derive(Parser)]
 #[command(name = "scale")]
 struct Cli {
@@ -31,6 +33,8 @@ enum Scenario {
     Daemon(daemon::Args),
     /// Reports and passes on a year of history
     History(history::Args),
+    /// The overview, the Stories page and the digest on two very full weeks
+    Reports(reports::Args),
     /// Passes at the usual size and at ten times it
     Growth(growth::Args),
     /// The database's size, and that `retention` levels it off
@@ -38,9 +42,9 @@ enum Scenario {
 }
 
 fn main() -> Result<()> {
-    let (marks, words): (Vec<_>, Vec<_>) = std::env::args().partition(|word| word == "--bench");
-    // `cargo test --all-targets` runs benchmarks too, without this mark.
-    if marks.is_empty() {
+    let (flags, words): (Vec<_>, Vec<_>) = std::env::args().partition(|word| word == "--bench");
+    // `cargo test --all-targets` runs benchmarks too, without this flag.
+    if flags.is_empty() {
         println!("Nothing is measured without --bench. Try `cargo bench --bench scale -- --help`.");
         return Ok(());
     }
@@ -51,7 +55,7 @@ fn main() -> Result<()> {
     println!("{} on {}", rig::binary().display(), usage::hardware()?);
     match scenario {
         Some(scenario) => run(scenario),
-        None => ["history", "growth", "size", "daemon"]
+        None => ["history", "reports", "growth", "size", "daemon"]
             .into_iter()
             .flat_map(|name| Cli::parse_from(["scale", name]).scenario)
             .try_for_each(run),
@@ -63,6 +67,7 @@ fn run(scenario: Scenario) -> Result<()> {
     match scenario {
         Scenario::Daemon(args) => daemon::run(&args),
         Scenario::History(args) => history::run(&args),
+        Scenario::Reports(args) => reports::run(&args),
         Scenario::Growth(args) => growth::run(&args),
         Scenario::Size(args) => size::run(&args),
     }

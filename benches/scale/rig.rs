@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use chrono::DateTime;
@@ -26,6 +26,16 @@ crawlers: {dns: false, ranges: {}}
 
 pub fn binary() -> PathBuf {
     std::env::var_os("NEWSMON").map_or_else(|| env!("CARGO_BIN_EXE_newsmon").into(), PathBuf::from)
+}
+
+/// Ends with the benchmark, even one that fails.
+pub struct Daemon(pub Child);
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 pub struct Rig<'a> {
@@ -59,8 +69,8 @@ impl<'a> Rig<'a> {
         fs::read_to_string(self.folder.path().join(name)).unwrap_or_default()
     }
 
-    /// Runs a command to its end, with newsmon's and the sites' clocks held at `now` if that is given.
-    pub fn measure(&self, name: &str, now: Option<i64>) -> Result<Usage> {
+    /// With newsmon's and the sites' clocks held at `now`, if that is given.
+    pub fn command_at(&self, name: &str, now: Option<i64>) -> Result<Command> {
         let mut command = self.command(name)?;
         if let Some(now) = now {
             self.server.hold_clock(now);
@@ -68,6 +78,12 @@ impl<'a> Rig<'a> {
                 .arg("--now")
                 .arg(DateTime::from_timestamp(now, 0).context("the time is out of range")?.to_rfc3339());
         }
+        Ok(command)
+    }
+
+    /// Runs a command to its end.
+    pub fn measure(&self, name: &str, now: Option<i64>) -> Result<Usage> {
+        let mut command = self.command_at(name, now)?;
         let (status, usage) = Usage::of(&mut command)?;
         // The exit code of `status` tells the sites' state.
         let gave_report = name == "status" && status.code().is_some() && self.log(name).is_empty();

@@ -60,6 +60,16 @@ impl Server {
         Ok(Self { origins, runtime, state })
     }
 
+    /// The seconds until a page of newsmon's has come whole.
+    pub fn time_request(&self, url: &str) -> Result<f64> {
+        let client = reqwest::Client::builder().no_proxy().timeout(std::time::Duration::from_secs(120)).build()?;
+        self.runtime.block_on(async {
+            let began = Instant::now();
+            client.get(url).send().await?.error_for_status()?.bytes().await?;
+            Ok(began.elapsed().as_secs_f64())
+        })
+    }
+
     pub fn hold_clock(&self, at: i64) {
         self.state.held.get_or_init(AtomicI64::default).store(at, Relaxed);
     }

@@ -1,13 +1,15 @@
 //! Simulated crawlers, which follow the newsroom's real links and leave lines in its access log.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::http::StatusCode;
 use chrono::TimeDelta;
 use fastrand::Rng;
 
 use super::newsroom::{FEED, Moment, Newsroom, SITEMAP};
+use crate::model::Time;
 
 struct Habit {
     name: &'static str,
@@ -77,11 +79,19 @@ pub struct Crawlers {
     /// By crawler, the stories that it has found.
     found: [HashSet<String>; HABITS.len()],
     planned: Vec<Hit>,
+    /// By path, when Googlebot first fetches it.
+    by_google: Arc<Mutex<HashMap<String, Time>>>,
 }
 
 impl Crawlers {
     pub fn new() -> Self {
-        Self { random: Rng::with_seed(11), found: Default::default(), planned: Vec::new() }
+        Self { random: Rng::with_seed(11), found: Default::default(), planned: Vec::new(), by_google: Arc::default() }
+    }
+
+    /// Tells when Googlebot first fetches a path, from any thread.
+    pub fn googles_record(&self) -> impl Fn(&str) -> Option<Time> + use<> {
+        let record = self.by_google.clone();
+        move |path| record.lock().unwrap_or_else(PoisonError::into_inner).get(path).copied()
     }
 
     /// The log lines of the `length` of time that ends at the newsroom's present.
@@ -124,6 +134,12 @@ impl Crawlers {
                 self.found[crawler].insert(story.path.clone());
                 let crawled = newsroom.now + TimeDelta::seconds(self.random.i64(5..150));
                 self.planned.push(hit(crawled, &story.path));
+                if user_agent == GOOGLEBOT {
+                    self.by_google
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .insert(story.path.clone(), crawled.into());
+                }
                 if self.random.bool() {
                     let read = crawled + TimeDelta::minutes(self.random.i64(4..90));
                     self.planned.push(Hit {

@@ -10,23 +10,29 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::watch;
 
 use super::newsroom::{FEED, SITEMAP};
-use super::stage::{Fault, Stage};
+use super::stage::{FINE, Fault, Stage};
 use crate::clock::Clock;
 use crate::config::Web;
 use crate::model::{Language, Span, Time};
 use crate::report::words::t;
 use crate::web;
 
-const INTERVAL: Span = Span::minutes(5);
+/// Polling two weeks at the usual interval would keep the visitor waiting for half a minute. So the past is
+/// polled seldom while all is well, and more often around a mishap, which needs several polls to show.
+const WHILE_CALM: Span = Span::hours(1);
+const AROUND_MISHAPS: Span = Span::minutes(10);
+/// The first page of stories comes from these hours, which are polled as the present is.
+const LATELY: Span = Span::hours(4);
 const LIVE_PASSES: Duration = Duration::from_secs(20);
 const USUAL_PORT: u16 = 8490;
 
 /// What goes wrong: so many days ago, at this hour, for this many minutes.
-const MISHAPS: [(i64, i64, i64, &str, Fault); 5] = [
+const MISHAPS: [(i64, i64, i64, &str, Fault); 6] = [
     (11, 14, 150, "/economy", Fault::Freeze),
     (9, 9, 35, FEED, Fault::Fail),
     (5, 10, 240, "/sports", Fault::Freeze),
-    (3, 8, 420, SITEMAP, Fault::Lag(TimeDelta::minutes(50))),
+    (4, 11, 60, "/", Fault::LoseStories),
+    (3, 8, 240, SITEMAP, Fault::Lag(TimeDelta::minutes(50))),
     (2, 16, 45, FEED, Fault::Fail),
 ];
 
@@ -55,15 +61,17 @@ pub async fn serve(
         bound => bound?,
     };
     let opening = clock.now();
-    let mut stage = Stage::new(language, zone, opening - history, INTERVAL)?;
+    let mut stage = Stage::new(language, zone, opening - history, WHILE_CALM)?;
     let mut mishaps = mishaps(opening, zone);
 
-    let progress = ProgressBar::new(history.ratio(INTERVAL) as u64).with_message(t!(language, "demo-rehearsing"));
+    let progress = ProgressBar::new(history.as_seconds().unsigned_abs()).with_message(t!(language, "demo-rehearsing"));
     progress.set_style(ProgressStyle::with_template("{msg} {bar:30} {percent}%")?);
     while stage.clock.now() < opening {
         arrange(&mut stage, &mut mishaps);
+        let interval = interval(stage.clock.now(), opening, &mishaps);
+        stage = stage.polling_every(interval)?;
         stage.step().await?;
-        progress.inc(1);
+        progress.inc(interval.as_seconds().unsigned_abs());
     }
     progress.finish_and_clear();
 
@@ -80,6 +88,18 @@ pub async fn serve(
     tokio::select! {
         ended = server.serve(config, clock.clone()) => ended,
         ended = live => ended,
+    }
+}
+
+fn interval(now: Time, opening: Time, mishaps: &[Mishap]) -> Span {
+    let is_near =
+        |mishap: &Mishap| now + WHILE_CALM > mishap.during.start && now < mishap.during.end + AROUND_MISHAPS * 3;
+    if now + WHILE_CALM + LATELY > opening {
+        FINE
+    } else if mishaps.iter().any(is_near) {
+        AROUND_MISHAPS
+    } else {
+        WHILE_CALM
     }
 }
 

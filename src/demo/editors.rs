@@ -31,13 +31,26 @@ impl Editors {
 
     /// Publishes the stories of the time from `from` to `to`.
     pub fn work(&mut self, newsroom: &mut Newsroom, from: Moment, to: Moment) {
-        for moment in (0..(to - from).num_seconds()).step_by(10).map(|second| to - TimeDelta::seconds(second)) {
-            for (desk, (_, hourly)) in DESKS.iter().enumerate() {
-                if self.random.f64() < hourly * pace(moment) / 360.0 {
-                    self.publish(newsroom, desk, moment);
-                }
-            }
+        self.due(from, to).into_iter().for_each(|(desk, at)| self.publish(newsroom, desk, at));
+    }
+
+    /// As many stories as `work` gives, but each comes out within `window` before its page could list it at `to`.
+    /// A poll at `to` then sees the delays that polls `window` apart would.
+    pub fn work_to_deadline(&mut self, newsroom: &mut Newsroom, from: Moment, to: Moment, window: TimeDelta) {
+        for (desk, _) in self.due(from, to) {
+            let lag = newsroom.lag.get(&newsroom.desks[desk].path).copied().unwrap_or_default();
+            let at = to - lag - TimeDelta::seconds(self.random.i64(0..window.num_seconds()));
+            self.publish(newsroom, desk, at);
         }
+    }
+
+    /// The desk and the moment of each story.
+    fn due(&mut self, from: Moment, to: Moment) -> Vec<(usize, Moment)> {
+        let moments = (0..(to - from).num_seconds()).step_by(10).map(|second| to - TimeDelta::seconds(second));
+        let chances =
+            moments.flat_map(|at| DESKS.iter().enumerate().map(move |(desk, (_, hourly))| (desk, at, hourly)));
+        let due = chances.filter(|(_, at, hourly)| self.random.f64() < *hourly * pace(*at) / 360.0);
+        due.map(|(desk, at, _)| (desk, at)).collect()
     }
 
     pub fn publish(&mut self, newsroom: &mut Newsroom, desk: usize, at: Moment) {

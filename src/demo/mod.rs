@@ -3,7 +3,9 @@
 mod crawlers;
 mod dashboard;
 mod editors;
+mod google;
 mod newsroom;
+mod settings;
 mod stage;
 mod tour;
 

@@ -1,6 +1,6 @@
 //! The newsroom, its crawlers and the monitor, moved through time together.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,21 +10,24 @@ use axum::Router;
 use axum::http::request::Parts;
 use chrono::TimeDelta;
 use chrono_tz::Tz;
-use serde_json::json;
+use serde_json::Value;
 use tempfile::TempDir;
 
-use super::crawlers::{self, Crawlers};
-use super::editors::{Editors, WATCHED_DESKS};
-use super::newsroom::{FEED, Freeze, Newsroom, SITEMAP, Server};
+use super::crawlers::Crawlers;
+use super::editors::Editors;
+use super::google;
+use super::newsroom::{Freeze, Newsroom, Server};
+use super::settings::{self, LOG};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::model::{Language, Span, Time};
 use crate::monitor::Monitor;
 use crate::report::words::t;
 
-const LOG: &str = "access.log";
 /// How far behind each source runs when all is well.
-const USUAL_LAG: [(&str, i64); 3] = [("/economy", 2), ("/sports", 4), (SITEMAP, 5)];
+const USUAL_LAG: [(&str, i64); 2] = [("/economy", 2), ("/sports", 4)];
+/// The newsroom and its crawlers are simulated at least this finely, however far apart the polls are.
+pub const FINE: Span = Span::minutes(5);
 
 pub struct Stage {
     pub config: Arc<Config>,
@@ -34,7 +37,9 @@ pub struct Stage {
     editors: Editors,
     crawlers: Crawlers,
     log: File,
-    _server: Server,
+    _servers: [Server; 2],
+    /// That part of the config.
+    search_console: Value,
     folder: TempDir,
 }
 
@@ -44,6 +49,8 @@ pub enum Fault {
     Freeze,
     Fail,
     Lag(TimeDelta),
+    /// New stories are listed, but their own pages are not found.
+    LoseStories,
 }
 
 impl Stage {
@@ -61,15 +68,18 @@ impl Stage {
         editors.work(&mut newsroom, now - TimeDelta::days(1), now);
 
         let log = File::create(folder.path().join(LOG))?;
-        let mut config = Config::load(&write_config(&folder, &newsroom, zone, interval)?)?;
-        config.http.use_proxies = false;
-        let (config, clock, newsroom) = (Arc::new(config), Clock::held(start), Arc::new(Mutex::new(newsroom)));
+        let (clock, crawlers) = (Clock::held(start), Crawlers::new());
+        let (google, search_console) =
+            google::start(folder.path(), &newsroom.origin, clock.clone(), crawlers.googles_record())?;
+        let config = settings::write(folder.path(), &newsroom, zone, interval, if_fine(interval, &search_console))?;
+        let newsroom = Arc::new(Mutex::new(newsroom));
         let served = newsroom.clone();
         let router = Router::new().fallback(move |request: Parts| std::future::ready(lock(&served).answer(&request)));
         Ok(Self {
             monitor: Monitor::open(config.clone(), clock.clone())?,
-            _server: Server::start(listener, router)?,
-            crawlers: Crawlers::new(),
+            _servers: [Server::start(listener, router)?, google],
+            search_console,
+            crawlers,
             config,
             clock,
             newsroom,
@@ -79,8 +89,24 @@ impl Stage {
         })
     }
 
+    /// Restarts the monitor, if that is not its interval already.
+    pub fn polling_every(self, interval: Span) -> Result<Self> {
+        if self.config.sites[0].interval == interval {
+            return Ok(self);
+        }
+        let config = settings::write(
+            self.folder.path(),
+            &self.newsroom(),
+            self.config.timezone,
+            interval,
+            if_fine(interval, &self.search_console),
+        )?;
+        drop(self.monitor);
+        Ok(Self { monitor: Monitor::open(config.clone(), self.clock.clone())?, config, ..self })
+    }
+
     pub fn config_path(&self) -> PathBuf {
-        self.folder.path().join("newsmon.yaml")
+        settings::path(self.folder.path())
     }
 
     pub fn newsroom(&self) -> MutexGuard<'_, Newsroom> {
@@ -96,9 +122,19 @@ impl Stage {
         let visits = {
             let mut newsroom = lock(&self.newsroom);
             let (from, to) = (newsroom.now, time.local(self.config.timezone).fixed_offset());
+            let fine = TimeDelta::seconds(FINE.as_seconds());
+            match to - from > fine {
+                true => self.editors.work_to_deadline(&mut newsroom, from, to, fine),
+                false => self.editors.work(&mut newsroom, from, to),
+            }
+            let mut visits = String::new();
+            while newsroom.now < to {
+                let length = fine.min(to - newsroom.now);
+                newsroom.now += length;
+                visits += &self.crawlers.visit(&newsroom, length);
+            }
             newsroom.now = to;
-            self.editors.work(&mut newsroom, from, to);
-            self.crawlers.visit(&newsroom, to - from)
+            visits
         };
         self.log.write_all(visits.as_bytes()).context("cannot write the demo's access log")?;
         self.clock.set(time);
@@ -111,6 +147,7 @@ impl Stage {
         match fault {
             Fault::Fail => drop(newsroom.failing.insert(path.into(), axum::http::StatusCode::SERVICE_UNAVAILABLE)),
             Fault::Lag(behind) => drop(newsroom.lag.insert(path.into(), behind)),
+            Fault::LoseStories => newsroom.stories_missing_since = Some(now),
             Fault::Freeze => {
                 newsroom.frozen.insert(path.into(), Freeze { since: now, by_cache: true });
                 // News breaks just then, so that even at night there is something to miss.
@@ -129,7 +166,13 @@ impl Stage {
         newsroom.lag.insert(path.into(), TimeDelta::minutes(usual));
         newsroom.frozen.remove(path);
         newsroom.failing.remove(path);
+        newsroom.stories_missing_since = None;
     }
+}
+
+/// Google is asked only while polls are close. Asking about weeks of stories would double the visitor's wait.
+fn if_fine(interval: Span, search_console: &Value) -> Option<&Value> {
+    (interval <= FINE).then_some(search_console)
 }
 
 fn lock(newsroom: &Mutex<Newsroom>) -> MutexGuard<'_, Newsroom> {
@@ -145,37 +188,4 @@ fn scratch_folder() -> std::io::Result<TempDir> {
         true => folder.tempdir_in(memory).or_else(|_| folder.tempdir()),
         false => folder.tempdir(),
     }
-}
-
-/// Nothing in it leads off this machine.
-fn write_config(folder: &TempDir, newsroom: &Newsroom, zone: Tz, interval: Span) -> Result<PathBuf> {
-    let mut ranges = serde_json::Map::new();
-    for (crawler, list) in crawlers::address_lists() {
-        let name = format!("{crawler}.json");
-        fs::write(folder.path().join(&name), list)?;
-        ranges.insert(crawler.into(), name.into());
-    }
-    let categories: Vec<_> =
-        newsroom.desks[..WATCHED_DESKS].iter().map(|desk| json!({"url": desk.path, "name": desk.label})).collect();
-    let config = json!({
-        "timezone": zone.name(),
-        "language": newsroom.language,
-        "http": {"per_host_rate": 0},
-        "email": {"from": "newsmon@herald.example", "to": "seo@herald.example"},
-        "digest": "off",
-        "browser": "off",
-        "crawlers": {"dns": false, "ranges": ranges},
-        "sites": [{
-            "name": newsroom.name,
-            "url": newsroom.origin,
-            "interval": interval.to_string(),
-            "categories": categories,
-            "feeds": FEED,
-            "sitemaps": SITEMAP,
-            "access_logs": LOG,
-        }],
-    });
-    let path = folder.path().join("newsmon.yaml");
-    fs::write(&path, format!("{config:#}\n"))?;
-    Ok(path)
 }

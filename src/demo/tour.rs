@@ -1,4 +1,4 @@
-//! One morning in the newsroom: a freeze, a failed feed, and what newsmon makes of them.
+//! One morning in the newsroom: a freeze, a failed feed, broken stories, and what newsmon makes of them.
 
 use anyhow::{Context, Result, bail};
 use chrono::{Datelike, Days, NaiveTime};
@@ -7,8 +7,10 @@ use mail_parser::MessageParser;
 
 use super::newsroom::FEED;
 use super::stage::{Fault, Stage};
+use crate::model::article::Arrival;
 use crate::model::{Language, Span, Time};
 use crate::report::model::Report;
+use crate::report::phrases::headline;
 use crate::report::status;
 use crate::report::terminal::{Page, Screen, Tone};
 use crate::report::words::{span, t};
@@ -65,9 +67,17 @@ pub async fn tour(
     tour.tell(t!(language, "demo-mend"))?;
     tour.stage.mend_source(FROZEN_PAGE);
     tour.stage.mend_source(FEED);
-    while tour.report()?.sites.iter().any(|site| !site.incidents.is_empty()) {
-        tour.await_mail().await?;
-    }
+    tour.await_recovery().await?;
+
+    tour.tell(t!(language, "demo-lose-stories"))?;
+    tour.stage.break_source("/", Fault::LoseStories);
+    tour.await_mail().await?;
+    tour.tell(t!(language, "demo-mend-stories"))?;
+    tour.stage.mend_source("/");
+    tour.await_recovery().await?;
+
+    tour.tell(t!(language, "demo-path"))?;
+    tour.show_path()?;
     tour.print(|page| page.paragraph(0, t!(language, "demo-next")))
 }
 
@@ -112,6 +122,34 @@ impl Tour<'_> {
         let text = report::crawls::text(&[overview], gather::DAY, config.language, now, self.screen);
         // The title and the first two tables; the rest would push the alerts off the screen.
         Ok(text.split("\n\n").take(3).chain(["  …"]).collect::<Vec<_>>().join("\n\n"))
+    }
+
+    /// The timeline of the morning's story that has come furthest.
+    fn show_path(&self) -> Result<()> {
+        let (config, now) = (&self.stage.config, self.stage.clock.now());
+        let (store, mut furthest) = (Store::open_read_only(&config.database)?, None);
+        gather::each_article(&store, &config.sites[0], now - CALM, now, |story| {
+            let indexed = story.engines.index.as_ref().is_some_and(|index| index.is_indexed());
+            let progress = (indexed, story.first_search_visit.is_some());
+            if story.article.arrival == Arrival::New && furthest.as_ref().is_none_or(|(best, _)| *best < progress) {
+                furthest = Some((progress, story.clone()));
+            }
+            Ok(())
+        })?;
+        let (_, story) = furthest.context("newsmon saw no story in the demo's morning, which is a bug")?;
+        self.print(|page| {
+            page.paragraph(4, Tone::Strong.on(headline(&story.article)));
+            for step in story.timeline(config.language) {
+                page.item(4, Tone::Dim.on(step.at.local(story.zone).format("%H:%M").to_string()), step.text);
+            }
+        })
+    }
+
+    async fn await_recovery(&mut self) -> Result<()> {
+        while self.report()?.sites.iter().any(|site| !site.incidents.is_empty()) {
+            self.await_mail().await?;
+        }
+        Ok(())
     }
 
     /// Goes on polling until newsmon writes mail, and shows it.

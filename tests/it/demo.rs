@@ -20,6 +20,12 @@ fn the_demo_shows_a_witnessed_freeze_and_a_failed_feed_and_leaves_nothing_behind
         "newsmon status",
         "Googlebot",
         "Resolved",
+        "their own pages answer 404",
+        "Story pages are broken",
+        "Resolved",
+        "Published",
+        "Fetched by Googlebot",
+        "indexed by Google",
     ] {
         rest = &rest[rest.find(words).unwrap_or_else(|| panic!("{words} is not in its place:\n{said}"))..];
     }

@@ -2,8 +2,10 @@
 
 mod alerts;
 mod browser;
+mod counts;
 mod digest;
 mod export;
+mod pages;
 mod status;
 mod web;
 

@@ -35,6 +35,8 @@ pub struct Newsroom {
     pub lag: HashMap<String, TimeDelta>,
     /// By path: it answers with this status.
     pub failing: HashMap<String, StatusCode>,
+    /// The pages of the stories published since then answer 404, while every list goes on linking to them.
+    pub stories_missing_since: Option<Moment>,
     /// In order of publication. Those after `now` are not out yet.
     pub stories: Vec<Story>,
 }
@@ -75,6 +77,7 @@ impl Newsroom {
             frozen,
             lag,
             failing,
+            stories_missing_since: None,
             stories: Vec::new(),
         }
     }

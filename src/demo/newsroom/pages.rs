@@ -30,8 +30,12 @@ impl Newsroom {
             "/robots.txt" => {
                 ("text/plain", format!("User-agent: *\nDisallow: /admin/\n\nSitemap: {}{SITEMAP}\n", self.origin))
             }
-            _ => (HTML, self.article(newest.find(|story| story.path == path)?)),
+            _ => (HTML, self.article(newest.find(|story| story.path == path).filter(|story| self.has_page(story))?)),
         })
+    }
+
+    fn has_page(&self, story: &Story) -> bool {
+        self.stories_missing_since.is_none_or(|since| story.published < since)
     }
 
     fn layout(&self, title: &str, path: &str, head: &str, main: &str) -> String {

@@ -9,7 +9,7 @@ use crate::model::{IncidentId, Language, Time};
 use crate::report::diagnosis::Setting;
 use crate::report::document::{Block, Entry, Link};
 use crate::report::impact::affected;
-use crate::report::phrases::{some_names, stories};
+use crate::report::phrases::{number, some_names};
 use crate::report::problems::{self, Placing, Room};
 use crate::report::terminal::Tone;
 use crate::report::words::{moment, t};
@@ -50,7 +50,7 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
     } else {
         let id = report.id.0.to_string();
         let links = report.paging.numbered(|page| Link::page("incident", &[("id", &id), ("page", page)]));
-        let title = format!("{title} · {}", stories(language, report.paging.total));
+        let title = format!("{title} · {}", number(report.paging.total as u64));
         let download = Entry::linked(t!(language, "report-download"), Some(Link::page("incident.csv", &[("id", &id)])));
         panels.push(Panel {
             link: Some(download),

@@ -60,3 +60,9 @@ impl Pages {
         self.link("incident", &[("id", &id.0.to_string())])
     }
 }
+
+impl From<Link> for String {
+    fn from(link: Link) -> Self {
+        link.0
+    }
+}

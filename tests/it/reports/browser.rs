@@ -1,109 +1,13 @@
-//! The dashboard in real Chromium, driven over its debugging pipe.
+//! The dashboard in a real browser.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+mod tab;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use self::tab::Tab;
 use super::web::Dashboard;
 use super::{MARKUP, publish, watched};
-use crate::support::{Folder, Reply, wait_for};
-
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                     --disable-component-update --disable-sync --no-proxy-server --remote-debugging-pipe";
-
-struct Tab {
-    browser: Child,
-    answers: BufReader<ChildStdout>,
-    session: Option<Value>,
-    /// What the browser has told us unasked.
-    events: Vec<Value>,
-    _profile: Folder,
-}
-
-impl Tab {
-    fn open() -> Self {
-        let profile = Folder::new();
-        let mut command = Command::new("sh");
-        // The pipe is descriptors 3 and 4.
-        command.args([
-            "-c",
-            r#"exec "$(command -v chromium || command -v chromium-browser || command -v google-chrome)" "$@" 3<&0 4>&1 1>&2"#,
-            "sh",
-        ]);
-        command.args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path("profile").display()));
-        command.arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let mut browser = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let answers = BufReader::new(browser.stdout.take().unwrap());
-        let mut tab = Self { browser, answers, session: None, events: Vec::new(), _profile: profile };
-        let target = tab.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        tab.session =
-            Some(tab.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take());
-        for domain in ["Log", "Runtime", "Network"] {
-            tab.call(&format!("{domain}.enable"), json!({}));
-        }
-        tab
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        let mut request = json!({"id": 1, "method": method, "params": params});
-        if let Some(session) = &self.session {
-            request["sessionId"] = session.clone();
-        }
-        write!(self.browser.stdin.as_mut().unwrap(), "{request}\0").unwrap();
-        loop {
-            let mut bytes = Vec::new();
-            self.answers.read_until(0, &mut bytes).unwrap();
-            let mut message: Value =
-                serde_json::from_slice(bytes.strip_suffix(b"\0").expect("Chromium ended")).unwrap();
-            if message["id"] == 1 {
-                return message["result"].take();
-            }
-            self.events.push(message);
-        }
-    }
-
-    fn value(&mut self, script: &str) -> Value {
-        let params = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
-        self.call("Runtime.evaluate", params)["result"]["value"].take()
-    }
-
-    fn shows(&mut self, words: &str) {
-        let script = format!("document.readyState == 'complete' && document.body.innerText.includes({})", json!(words));
-        wait_for(words, || self.value(&script) == true);
-    }
-
-    fn press(&mut self, key: &str, code: u8) {
-        for kind in ["keyDown", "keyUp"] {
-            let text = if key == "Enter" { "\r" } else { "" };
-            self.call(
-                "Input.dispatchKeyEvent",
-                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text}),
-            );
-        }
-    }
-
-    fn tab_to(&mut self, selector: &str) {
-        let reached = (0..60).any(|_| {
-            self.press("Tab", 9);
-            self.value(&format!("document.activeElement.matches({})", json!(selector))) == true
-        });
-        assert!(reached, "the keyboard does not reach {selector}");
-    }
-
-    fn assert_fits(&mut self) {
-        assert_eq!(self.value("document.documentElement.scrollWidth"), 360, "{}", self.value("location.href"));
-    }
-}
-
-impl Drop for Tab {
-    fn drop(&mut self) {
-        // Chromium ends, with its helpers, when the pipe closes.
-        drop(self.browser.stdin.take());
-        let _ = self.browser.wait();
-    }
-}
+use crate::support::{Reply, SITEMAP};
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -114,12 +18,8 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
     watch.busy_polls(2);
     let (mut dashboard, mut tab) = (Dashboard::of(&mut watch), Tab::open());
     let origin = format!("http://127.0.0.1:{}/", dashboard.port);
-    tab.call(
-        "Emulation.setDeviceMetricsOverride",
-        json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": true}),
-    );
-    tab.call("Page.navigate", json!({"url": origin}));
-    tab.shows("No open incident");
+    tab.resize(360);
+    tab.visit(&origin, "No open incident");
 
     // The third failure opens an incident, which appears without a reload or a loss of focus.
     tab.tab_to("input");
@@ -130,7 +30,7 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
     tab.call("Input.insertText", json!({"text": "속보"}));
     tab.press("Enter", 13);
     tab.shows("Stories that match");
-    tab.tab_to("main a");
+    tab.tab_to("main a[href^=article]");
     tab.press("Enter", 13);
     tab.shows("within 4 min of publication");
     assert_eq!(tab.value("document.querySelector('h1').textContent"), MARKUP);
@@ -140,7 +40,7 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
     tab.press("Enter", 13);
     tab.shows("Median delay");
     tab.assert_fits();
-    assert_eq!(tab.value("document.querySelector('.heat td.critical').closest('tr').cells[0].innerText"), "/economy");
+    assert_eq!(tab.value("document.querySelector('.heat td.critical').closest('tr').cells[0].innerText"), "economy");
     tab.tab_to("summary");
     tab.press("Enter", 13);
     tab.value("refresh()");
@@ -154,13 +54,80 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
         tab.value("getComputedStyle(document.body).backgroundColor")
     });
     assert_ne!(backgrounds[0], backgrounds[1]);
-    for event in &tab.events {
-        assert!(event["method"] != "Log.entryAdded" && event["method"] != "Runtime.exceptionThrown", "{event}");
-        let requested = event["params"]["request"]["url"].as_str();
-        assert!(requested.is_none_or(|url| url.starts_with(&origin) || url.starts_with("data:")), "{event}");
-    }
+    tab.assert_no_errors_and_no_requests_beyond(&origin);
 
     dashboard.daemon.stop();
     tab.value("refresh()");
     tab.shows("This page is out of date.");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn every_page_is_reached_and_fits_at_both_widths_in_both_languages() {
+    let mut watch = watched();
+    watch.paper.script(SITEMAP, {
+        let without_names = watch.paper.usual(SITEMAP).replace("<news:name>The Herald</news:name>", "");
+        move |_| Reply::ok("application/xml", without_names.clone())
+    });
+    watch.busy_polls(15);
+    watch.paper.freeze_in_cache("/politics");
+    publish(&watch, "/politics", &format!("{MARKUP} {}", "long".repeat(30)));
+    watch.busy_polls(6);
+    let mut tab = Tab::open();
+    for (language, [stories, of, diagnosis, timeline, fix, bad_query]) in [
+        ("en", ["64 stories", "51–64 of 64", "What happened", "Timeline", "news:name", "mistyped"]),
+        ("ko", ["기사 64건", "64건 중 51–64", "장애 내용", "타임라인", "news:name", "잘못됐습니다"]),
+    ] {
+        watch.config["language"] = json!(language);
+        let dashboard = Dashboard::of(&mut watch);
+        let origin = format!("http://127.0.0.1:{}/", dashboard.port);
+        for width in [1280, 360] {
+            tab.resize(width);
+            tab.visit(&origin, "newsmon");
+            tab.assert_fits();
+            tab.follow(".heat td a", diagnosis);
+            tab.shows(MARKUP);
+            tab.follow(".cards th a", timeline);
+            tab.follow("nav a[href=findings]", fix);
+            tab.follow("nav a[href=stories]", stories);
+            tab.follow(".paging span:last-child a", of);
+            assert_eq!(tab.value("scrollY > 0"), true, "the next page opens at its list");
+            tab.value("document.querySelector('[name=section]').value = 'sports'");
+            tab.follow(".filters button", "21");
+            assert_eq!(tab.value("document.querySelectorAll('.cards tbody tr').length"), 21);
+            assert_eq!(tab.value("document.querySelectorAll('img').length"), 0);
+        }
+        tab.value("document.body.style.fontSize = document.querySelector('header input').style.fontSize = '32px'");
+        assert_eq!(tab.value("document.querySelector('header button').getBoundingClientRect().right <= 360"), true);
+        tab.assert_no_errors_and_no_requests_beyond("http://127.0.0.1:");
+        assert!(dashboard.get("/incident?id=").body.contains(bad_query));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_refresh_keeps_selected_text_and_a_changed_token_asks_for_a_new_sign_in() {
+    let mut watch = watched();
+    watch.config["web"] = json!({"token_env": "HERALD_TOKEN"});
+    publish(&watch, "/politics", "Budget passes after an all-night sitting");
+    watch.polls(1);
+    let (mut dashboard, mut tab) = (Dashboard::of(&mut watch), Tab::open());
+    tab.visit(&format!("http://me:made-up@127.0.0.1:{}/stories", dashboard.port), "Budget passes");
+    tab.value("getSelection().selectAllChildren(document.querySelector('.cards th a'))");
+    tab.value("document.querySelector('[name=show]').value = 'problems'");
+
+    // A newer story moves the headline down. The dashboard's clock runs on from its start, so it starts anew.
+    publish(&watch, "/sports", "Harbour City snatch a late win in the derby");
+    watch.polls(1);
+    dashboard.daemon.stop();
+    let mut dashboard = Dashboard::on(&mut watch, dashboard.port, "made-up");
+    tab.value("refresh()");
+    tab.shows("Harbour City");
+    assert_eq!(tab.value("String(getSelection()).trim()"), "Budget passes after an all-night sitting");
+    assert_eq!(tab.value("document.querySelector('[name=show]').value"), "problems");
+
+    dashboard.daemon.stop();
+    let _dashboard = Dashboard::on(&mut watch, dashboard.port, "another");
+    tab.value("refresh()");
+    tab.shows("Sign in again");
 }

@@ -49,20 +49,36 @@ fn each_recipient_gets_one_mail_with_their_own_sites() {
 }
 
 #[test]
-fn it_compares_with_last_week_and_puts_the_fix_first() {
-    let watch = watched();
-    watch.busy_polls(2);
-    watch.paper.advance(7 * DAY);
+fn it_compares_with_last_week_once_enough_of_both_was_watched() {
+    let mut watch = Watch::new();
+    watch.site()["interval"] = json!("1d");
     watch.poll();
+    let days = |count: usize, minutes_before_poll: i64| {
+        for _ in 0..count {
+            DESKS.iter().for_each(|desk| drop(watch.paper.publish(desk, DAY - minutes_before_poll)));
+            watch.paper.advance(DAY);
+            watch.poll();
+        }
+    };
+    days(5, 3);
+    days(4, 18);
+    let early = watch.run(&["digest"]).ok();
+    assert!(early.contains("Too little of this week or the last was watched") && !early.contains("(was "), "{early}");
+    days(3, 18);
+    let text = watch.run(&["digest"]).ok();
+    assert!(
+        text.contains("Worse than last week: stories are listed later") && text.contains("(▲ was 3 min)"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_slow_page_is_the_first_fix() {
+    let watch = watched();
     watch.paper.newsroom().lag.extend(DESKS.map(|desk| (desk.into(), TimeDelta::minutes(15))));
     watch.busy_polls(9);
     let text = watch.run(&["digest"]).ok();
-    let (opening, _) = text.split_once("New stories in 7 days").unwrap();
-    assert!(
-        opening.contains("Worse than last week: stories are listed later.") && opening.contains("takes 18 min to list"),
-        "{text}"
-    );
-    assert!(text.contains("(▲ was 3 min)"), "{text}");
+    assert!(text.split_once("New stories in 7 days").unwrap().0.contains("takes 18 min to list"), "{text}");
 }
 
 #[test]

@@ -37,6 +37,7 @@ fn csv_has_a_bom_local_times_and_no_formula() {
     let mut reader = csv::Reader::from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());
     let row: std::collections::HashMap<String, String> = reader.deserialize().next().unwrap().unwrap();
     let cells = ["title", "published", "feed_delay_max_seconds", "crawled_Googlebot"].map(|column| &row[column]);
+    assert_eq!((&*row["section"], &*row["index_state"]), ("politics", ""));
     assert_eq!(cells, ["'=1+1, \"속보\" 국회 본회의 통과", "2026-03-03 10:01:00", "240", ""]);
 }
 

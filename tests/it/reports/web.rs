@@ -13,26 +13,30 @@ pub struct Dashboard {
     pub daemon: Daemon,
 }
 
-struct Answer {
-    status: u16,
-    head: String,
-    body: String,
+pub struct Answer {
+    pub status: u16,
+    pub head: String,
+    pub body: String,
 }
 
 impl Dashboard {
     pub fn of(watch: &mut Watch) -> Self {
-        let port = free_port();
+        Self::on(watch, free_port(), "made-up")
+    }
+
+    /// `token` counts where the config names `HERALD_TOKEN`.
+    pub fn on(watch: &mut Watch, port: u16, token: &str) -> Self {
         watch.config["web"]["listen"] = json!(format!("127.0.0.1:{port}"));
-        let daemon = watch.folder.spawn(watch.command(&["serve"]).env("HERALD_TOKEN", "made-up"));
+        let daemon = watch.folder.spawn(watch.command(&["serve"]).env("HERALD_TOKEN", token));
         wait_for("the dashboard", || daemon.log().contains("the dashboard is at"));
         Self { port, daemon }
     }
 
-    fn get(&self, path: &str) -> Answer {
+    pub fn get(&self, path: &str) -> Answer {
         self.ask(path, "Host: localhost")
     }
 
-    fn ask(&self, path: &str, headers: &str) -> Answer {
+    pub fn ask(&self, path: &str, headers: &str) -> Answer {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").unwrap();
         let mut text = String::new();
@@ -41,7 +45,7 @@ impl Dashboard {
         Answer { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
     }
 
-    fn search(&self, query: &str) -> String {
+    pub fn search(&self, query: &str) -> String {
         self.get(&format!("/article?q={}", url::form_urlencoded::byte_serialize(query.as_bytes()).collect::<String>()))
             .body
     }
@@ -55,6 +59,13 @@ fn before_the_first_poll_every_page_explains_itself() {
         ("/", 200, "Nothing has been polled yet."),
         ("/site?name=herald", 200, "This fills in after the first poll."),
         ("/article", 200, "No story has been seen yet."),
+        ("/stories", 200, "No new story matches."),
+        ("/findings", 200, "Not audited yet: herald."),
+        ("/incident?id=1", 404, "There is no such incident."),
+        ("/incident?id=x", 400, "incomplete or mistyped"),
+        ("/site", 400, "incomplete or mistyped"),
+        ("/stories?day=yesterday", 400, "incomplete or mistyped"),
+        ("/stories.csv?site=nobody", 404, "There is no such page."),
         ("/site?name=nobody", 404, "There is no such page."),
         ("/healthz", 503, "not current"),
     ] {
@@ -92,7 +103,13 @@ fn an_article_is_found_by_any_spelling_or_by_its_headline_without_a_request() {
         "{page}"
     );
     assert_eq!(dashboard.search("속보 ONERROR").matches("href=\"article?q=").count(), 1);
-    for query in [&watch.paper.url("/never/listed"), "속%보", "\"><img src=x>'"] {
+    let url = watch.paper.url(&story.path);
+    for query in
+        [format!("{url}?kakao_from=main"), format!("Worth a read:{url}."), format!("https://s.example/url?q={url}")]
+    {
+        assert!(dashboard.search(&query).contains("within 4 min of publication"), "{query}");
+    }
+    for query in [&watch.paper.url("/never/listed"), "속%보", &story.path[6..], "\"><img src=y>'"] {
         let page = dashboard.search(query);
         assert!(page.contains("has listed such a story") && !page.contains("<img"), "{query}");
     }
@@ -112,12 +129,18 @@ fn a_token_guards_everything_but_the_health_check() {
     let mut watch = watched();
     watch.config["web"] = json!({"token_env": "HERALD_TOKEN"});
     let dashboard = Dashboard::of(&mut watch);
-    for path in ["/", "/site?name=herald", "/article", "/api/status", "/metrics"] {
+    for path in
+        ["/", "/site?name=herald", "/article", "/stories", "/stories.csv", "/findings", "/api/status", "/metrics"]
+    {
         let status =
             |token| dashboard.ask(path, &format!("Host: wall.example\r\nAuthorization: Bearer {token}")).status;
         assert_eq!((dashboard.get(path).status, status("wrong"), status("made-up")), (401, 401, 200), "{path}");
     }
-    assert_eq!(dashboard.get("/healthz").status, 200);
+    assert_eq!((dashboard.get("/healthz").status, dashboard.get("/incident?id=1").status), (200, 401));
+    let refusal = dashboard.ask("/", "Host: localhost\r\nAccept: text/html");
+    assert!(
+        refusal.head.contains("www-authenticate") && refusal.body.contains("<h1") && !refusal.body.contains("herald")
+    );
     assert!(watch.run(&["serve"]).refused().contains("HERALD_TOKEN"));
 }
 
