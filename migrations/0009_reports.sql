@@ -51,7 +51,12 @@ CREATE TRIGGER unpack_first_check AFTER INSERT ON page_checks BEGIN
     DELETE FROM packed_hours WHERE (site_id, hour) =
         (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = new.article_id);
 END;
-CREATE TRIGGER unpack_further_check AFTER UPDATE ON page_checks BEGIN
+CREATE TRIGGER unpack_deleted_check AFTER DELETE ON page_checks BEGIN
+    DELETE FROM packed_hours WHERE (site_id, hour) =
+        (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = old.article_id);
+END;
+CREATE TRIGGER unpack_further_check AFTER UPDATE ON page_checks
+WHEN (old.article_id, old.fault, old.advice) IS NOT (new.article_id, new.fault, new.advice) BEGIN
     DELETE FROM packed_hours WHERE (site_id, hour) =
         (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = new.article_id);
 END;

@@ -184,6 +184,7 @@ report-step-faulty = Its page was checked: { $fault }
 report-step-incident = Hit by an incident · { $what }
 report-held-frozen = It is waiting for { $name }, which has been frozen since { $since }.
 report-held-failing = It is waiting for { $name }, which has been failing since { $since }.
+report-held-late = It is waiting for { $name }, which has been listing stories late since { $since }.
 report-held-site = It is waiting for the site's lists, which have been frozen since { $since }.
 report-article-side-box = Only a side box has shown it. No section has it in its own list.
 report-article-waiting = It is new, and may yet reach { $places }.
@@ -311,6 +312,7 @@ report-fix-past-how =
     { $kind ->
         [stale] It has recovered, but find out why it froze. Purging the cache on publication usually keeps it from coming back.
         [blocked] Crawlers are let in again. Find the change that shut them out, and have such changes checked before release.
+        [late] It is prompt again. Ask whether a cache or a scheduled rebuild fell behind at that time.
         [broken-articles] The pages answer again. Have a new story opened, logged out, after each release.
         [wrong-canonical] It is put right. Find the change to the template or plugin, and ask Google to fetch those stories again.
         [lost-articles] The addresses answer again. Plan redirects before the next change of addresses.

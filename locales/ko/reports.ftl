@@ -141,6 +141,7 @@ report-step-faulty = 기사 페이지 점검: { $fault }
 report-step-incident = 장애 영향 · { $what }
 report-held-frozen = { $name }의 갱신이 { $since }부터 멈춰 있어 아직 실리지 못했습니다.
 report-held-failing = { $name }에 { $since }부터 오류가 있어 아직 실리지 못했습니다.
+report-held-late = { $name }의 기사 노출이 { $since }부터 늦어지고 있어 아직 실리지 못했습니다.
 report-held-site = 사이트의 기사 목록이 { $since }부터 멈춰 있어 아직 실리지 못했습니다.
 report-article-side-box = 사이드 박스에만 나왔고, 섹션 목록에는 실리지 않았습니다.
 report-article-waiting = 갓 나온 기사라 아직 기다리는 중인 경로: { $places }
@@ -248,6 +249,7 @@ report-fix-past-how =
     { $kind ->
         [stale] 지금은 복구됐지만 멈춘 원인을 확인하세요. 발행할 때 캐시를 비우도록 하면 대개 재발을 막을 수 있습니다.
         [blocked] 지금은 차단이 풀렸습니다. 어떤 변경 때문이었는지 찾고, 배포 전에 확인하는 절차를 두세요.
+        [late] 지금은 제때 실립니다. 그 시간에 캐시나 주기적인 재생성이 밀렸는지 확인하세요.
         [broken-articles] 지금은 기사 페이지가 열립니다. 배포할 때마다 로그아웃 상태에서 새 기사를 열어 보는 절차를 두세요.
         [wrong-canonical] 지금은 바로잡혔습니다. 템플릿이나 플러그인의 어떤 변경 때문이었는지 찾고, 해당 기사의 재수집을 Google에 요청하세요.
         [lost-articles] 지금은 예전 주소가 열립니다. 다음에 주소 체계를 바꿀 때는 리디렉션부터 준비하세요.

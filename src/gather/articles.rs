@@ -5,7 +5,6 @@ use url::Url;
 
 use crate::config::{Config, Site};
 use crate::model::article::Article;
-use crate::model::incident::Kind;
 use crate::model::{ArticleId, Time};
 use crate::report::article::Story;
 use crate::store::Store;
@@ -83,16 +82,4 @@ pub fn story(store: &Store, site: &Site, article: Article, now: Time) -> Result<
         engines: store.engine_record(article.id)?,
         article,
     })
-}
-
-/// The names of the stale sources that are waiting for this story.
-pub fn frozen_without(store: &Store, story: &Story) -> Result<Vec<String>> {
-    let Some(site) = store.site_id(&story.site)? else { return Ok(Vec::new()) };
-    let stale = store.open_incidents(site)?.into_iter().filter(|incident| incident.kind == Kind::Stale);
-    let mut names = Vec::new();
-    for source in stale.filter_map(|incident| incident.source) {
-        let awaited = store.source_summary(source.id)?.freshness.witnesses.awaited;
-        names.extend(awaited.iter().any(|awaited| awaited.id == story.article.id).then_some(source.name));
-    }
-    Ok(names)
 }

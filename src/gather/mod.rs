@@ -12,7 +12,7 @@ mod scope;
 mod search;
 mod stories;
 
-pub use articles::{Chosen, article, each_article, each_chosen, frozen_without};
+pub use articles::{Chosen, article, each_article, each_chosen};
 pub use digest::{digest_is_due, digests, post_digest_if_due};
 pub use history::{activity, history};
 pub use incident::{incident, incident_stories};

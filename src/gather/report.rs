@@ -96,8 +96,11 @@ fn site_report(
     let period = period(length, now);
     let mut incidents = scope.stored(|id| store.open_incidents(id))?;
     incidents.sort_by_key(|incident| incident.kind);
+    // A summary is dear to read, so a source that is still learning is asked only if some story has no section.
+    let all_named = figures.sections.values().map(|section| section.articles).sum::<u64>() == figures.articles;
     let may_lack_labels = |source: &&mut SourceReport| {
-        source.channel == Channel::Category && matches!(source.polling.guard, Guard::Rhythm | Guard::Learning)
+        let guard = source.polling.guard;
+        source.channel == Channel::Category && (guard == Guard::Rhythm || (guard == Guard::Learning && !all_named))
     };
     for source in scope.sources.iter_mut().filter(may_lack_labels) {
         let summary = source.id.map(|id| store.source_summary(id)).transpose()?;

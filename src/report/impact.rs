@@ -43,7 +43,7 @@ struct Habit {
 
 /// Whether such an incident keeps stories off the lists.
 pub fn hides_stories(kind: Kind) -> bool {
-    kind.is_failure() || matches!(kind, Kind::Stale | Kind::Malformed)
+    kind.is_failure() || matches!(kind, Kind::Stale | Kind::Late | Kind::Malformed)
 }
 
 /// How many stories an incident is known to have hit. Its evidence may count some that are not stored.
@@ -93,9 +93,11 @@ impl<'a> Impact<'a> {
         incidents: impl Iterator<Item = &'a Incident>,
         now: Time,
     ) -> Self {
-        let timed = |incident: &'a Incident| (incident, incident.since..incident.resolved.unwrap_or(now));
+        // A trouble is dated from the first poll that met it, by when the stories just before were still due.
+        let usual_wait = interval * 2;
+        let timed = |incident: &'a Incident| (incident, incident.since - usual_wait..incident.resolved.unwrap_or(now));
         let incidents = incidents.filter(|incident| hides_stories(incident.kind)).map(timed).collect();
-        Self { watching, usual_wait: interval * 2, incidents, habits: HashMap::new(), meanwhile: Vec::new() }
+        Self { watching, usual_wait, incidents, habits: HashMap::new(), meanwhile: Vec::new() }
     }
 
     /// The periods whose stories it needs, apart from each other and in order.

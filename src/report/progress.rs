@@ -60,6 +60,9 @@ impl Progress {
                 Some(name) if incident.kind == Kind::Stale => {
                     t!(language, "report-held-frozen", name = name, since = since)
                 }
+                Some(name) if incident.kind == Kind::Late => {
+                    t!(language, "report-held-late", name = name, since = since)
+                }
                 Some(name) => t!(language, "report-held-failing", name = name, since = since),
                 None => t!(language, "report-held-site", since = since),
             };

@@ -16,6 +16,8 @@ fn it_hits_the_sections_that_the_source_usually_lists() {
     let (politics, photos) = (Some("Politics"), Some("Photos"));
     let stories = [
         story(10, politics, vec![seen(3, 12), seen(1, 12)]),
+        story(12, politics, vec![seen(3, 14), seen(1, 14)]),
+        story(38, politics, vec![seen(3, 40)]),
         story(11, photos, vec![seen(3, 12)]),
         story(45, politics, vec![seen(3, 46)]),
         story(46, photos, vec![seen(3, 48)]),
@@ -23,7 +25,7 @@ fn it_hits_the_sections_that_the_source_usually_lists() {
         story(77, politics, vec![seen(3, 78), seen(1, 78)]),
         story(90, politics, vec![seen(3, 92)]),
     ];
-    assert_eq!(hit(&stories), [45, 60]);
+    assert_eq!(hit(&stories), [38, 45, 60]);
 }
 
 #[test]

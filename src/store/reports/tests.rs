@@ -1,4 +1,4 @@
-use crate::model::article::{Arrival, Article, Sighting};
+use crate::model::article::{Arrival, Article, ArticleRow, Merge, Sighting, Writes};
 use crate::model::recorded::{Polls, Sighted};
 use crate::model::{ArticleId, SiteId, SourceId, Span, Time};
 use crate::store::{PollRecord, Store};
@@ -19,6 +19,11 @@ fn sighting(at: Time) -> Sighting {
     Sighting { at, after: Some(at - Span::minutes(20)), gap: false, own: true }
 }
 
+fn list_late(store: &Store, site: SiteId, story: ArticleId, at: Time) {
+    let sightings = vec![(story, SOURCES[1], sighting(at))];
+    store.apply(site, &Writes { sightings, sighted_again: vec![story], ..Writes::default() }).unwrap();
+}
+
 /// Six hours with a poll and a story every twenty minutes.
 fn six_hours() -> (Store, SiteId) {
     let store = Store::in_memory().unwrap();
@@ -26,12 +31,11 @@ fn six_hours() -> (Store, SiteId) {
     let sources =
         "INSERT INTO sources (site_id, channel, url, name) VALUES (?1, 'feed', 'a', 'a'), (?1, 'category', 'b', 'b')";
     store.run(sources, [site]).unwrap();
-    for at in (0..18).map(|step| minute(step * 20)) {
-        let section = Some(format!("Desk {}", at.unix() % 7));
-        let mut article =
-            Article { published: Some(at - Span::minutes(3)), first_seen: at, section, ..Article::default() };
-        store.add_articles(site, &mut [&mut article]).unwrap();
-        store.add_sightings(&[(article.id, SOURCES[0], sighting(at))]).unwrap();
+    for (id, at) in (0..18).map(|step| (ArticleId(step + 1), minute(step * 20))) {
+        let (published, section) = (Some(at - Span::minutes(3)), Some(format!("Desk {}", id.0 % 2)));
+        let article = Article { id, published, first_seen: at, section, ..Article::default() };
+        let (added, sightings) = (vec![ArticleRow { article, claims: None }], vec![(id, SOURCES[0], sighting(at))]);
+        store.apply(site, &Writes { added, sightings, ..Writes::default() }).unwrap();
         poll(&store, site, at);
     }
     (store, site)
@@ -55,13 +59,14 @@ fn packed_hours(store: &Store) -> i64 {
 fn packed_hours_read_as_the_tables_do_whatever_is_corrected() {
     let (store, site) = six_hours();
     let sql = |sql: &str| assert!(store.run(sql, []).unwrap() > 0, "{sql}");
+    let merge = Merge { twin: ArticleId(7), into: ArticleId(2) };
     let corrections: [&dyn Fn(); 9] = [
         &|| sql("UPDATE articles SET published = published - 3600 WHERE id = 4"),
         &|| sql(&format!("UPDATE articles SET arrival = {} WHERE id = 5", Arrival::NotStory as u8)),
         &|| sql("UPDATE articles SET arrival = 0, first_seen = first_seen + 7200 WHERE id = 5"),
         &|| store.add_miss(ArticleId(7), SOURCES[1]).unwrap(),
-        &|| assert!(store.add_sighting(ArticleId(7), SOURCES[1], sighting(minute(390))).unwrap()),
-        &|| store.merge_articles(ArticleId(7), ArticleId(2)).unwrap(),
+        &|| list_late(&store, site, ArticleId(7), minute(390)),
+        &|| store.apply(site, &Writes { merges: vec![merge], ..Writes::default() }).unwrap(),
         &|| {
             sql(
                 "INSERT INTO page_checks (article_id, site_id, url, checked, advice, wordpress) VALUES (8, 1, '', 0, '', 0)",
@@ -85,7 +90,7 @@ fn packed_hours_read_as_the_tables_do_whatever_is_corrected() {
 #[test]
 fn a_packed_hour_shows_no_sighting_from_after_now_and_is_dropped_when_old() {
     let (store, site) = six_hours();
-    store.add_sighting(ArticleId(1), SOURCES[1], sighting(minute(200))).unwrap();
+    list_late(&store, site, ArticleId(1), minute(200));
     store.pack_hours(site, minute(400)).unwrap();
     let mut counts = Vec::new();
     for now in [199, 200] {

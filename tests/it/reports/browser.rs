@@ -7,7 +7,7 @@ use serde_json::json;
 use self::tab::Tab;
 use super::web::Dashboard;
 use super::{MARKUP, publish, watched};
-use crate::support::{Reply, SITEMAP};
+use crate::support::Reply;
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -40,7 +40,7 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
     tab.press("Enter", 13);
     tab.shows("Median delay");
     tab.assert_fits();
-    assert_eq!(tab.value("document.querySelector('.heat td.critical').closest('tr').cells[0].innerText"), "economy");
+    assert_eq!(tab.value("document.querySelector('.heat td.critical').closest('tr').cells[0].innerText"), "/economy");
     tab.tab_to("summary");
     tab.press("Enter", 13);
     tab.value("refresh()");
@@ -65,18 +65,15 @@ fn the_dashboard_works_by_keyboard_on_a_phone_and_refreshes_itself() {
 #[ignore = "needs Chromium"]
 fn every_page_is_reached_and_fits_at_both_widths_in_both_languages() {
     let mut watch = watched();
-    watch.paper.script(SITEMAP, {
-        let without_names = watch.paper.usual(SITEMAP).replace("<news:name>The Herald</news:name>", "");
-        move |_| Reply::ok("application/xml", without_names.clone())
-    });
+    watch.paper.set("/robots.txt", Reply::ok("text/plain", "User-agent: *\nDisallow: /admin/\n"));
     watch.busy_polls(15);
     watch.paper.freeze_in_cache("/politics");
     publish(&watch, "/politics", &format!("{MARKUP} {}", "long".repeat(30)));
     watch.busy_polls(6);
     let mut tab = Tab::open();
     for (language, [stories, of, diagnosis, timeline, fix, bad_query]) in [
-        ("en", ["64 stories", "51–64 of 64", "What happened", "Timeline", "news:name", "mistyped"]),
-        ("ko", ["기사 64건", "64건 중 51–64", "장애 내용", "타임라인", "news:name", "잘못됐습니다"]),
+        ("en", ["64 stories", "51–64 of 64", "What happened", "Timeline", "sitemap-not-in-robots", "mistyped"]),
+        ("ko", ["기사 64건", "64건 중 51–64", "장애 내용", "타임라인", "sitemap-not-in-robots", "잘못됐습니다"]),
     ] {
         watch.config["language"] = json!(language);
         let dashboard = Dashboard::of(&mut watch);

@@ -20,7 +20,7 @@ fn delay_is_given_per_channel_and_per_source() {
     watch.paper.newsroom().lag.insert(SITEMAP.into(), TimeDelta::minutes(10));
     watch.busy_polls(4);
     let site = &watch.status()["sites"][0];
-    let sitemap = json!({"articles": 12, "listed": 6, "never_listed": 0, "never_listed_share": 0.0,
+    let sitemap = json!({"articles": 12, "listed": 6, "side_box_only": 0, "never_listed": 0, "never_listed_share": 0.0,
                          "median_delay": 780, "p95_delay": 780});
     assert_eq!(site["channels"]["sitemap"], sitemap);
     assert_eq!((&site["sources"][0]["listed"], &site["sources"][0]["median_delay"]), (&json!(4), &json!(180)));
@@ -77,4 +77,19 @@ fn korean_is_for_people_and_json_stays_english() {
     watch.polls(3);
     assert!(watch.run(&["status"]).stdout.contains("[심각] 서버 오류"));
     assert!(watch.run(&["status", "--json"]).stdout.is_ascii());
+}
+
+#[test]
+fn it_is_not_ok_while_the_audit_has_an_error_that_nobody_accepted() {
+    let mut watch = watched();
+    let nameless = watch.paper.usual(SITEMAP).replace("<news:name>The Herald</news:name>", "");
+    watch.paper.set(SITEMAP, Reply::ok("application/xml", nameless));
+    watch.polls(16);
+    let run = watch.run(&["status"]);
+    assert!(run.code == 1 && run.stdout.contains("The daily audit found 1 error"), "{run:?}");
+    assert_eq!(watch.status()["sites"][0]["findings"][0]["code"], "sitemap-missing-news-field");
+    assert!(watch.run(&["digest"]).ok().contains("New this week · Error"));
+    watch.config["alerts"] = json!({"accept": ["sitemap-missing-news-field"]});
+    watch.polls(2);
+    watch.run(&["status"]).ok();
 }
