@@ -79,3 +79,6 @@ impl Blocked {
         self.findings.extend(found);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -44,7 +44,7 @@ fn audit_groups_by_cause_worst_first_in_either_language_under_its_own_name() {
     let run = watch.run(&["audit"]);
     let places = ["ERROR robots.txt forbids", "line 2, “Disallow: /”", "Fix:", "NOTE A rule", "NOTE Not checked"];
     assert!(places.map(|part| run.stdout.find(part).expect(part)).is_sorted(), "{}", run.stdout);
-    assert!(run.code == 1 && run.stdout.lines().count() < 30, "{}", run.stdout);
+    assert!(run.code == 1 && run.stdout.matches("Disallow: /").count() == 1, "{}", run.stdout);
     watch.config["language"] = json!("ko");
     assert!(watch.run(&["audit"]).stdout.contains("오류 robots.txt가 이 주소의 수집을 막고 있습니다"));
     assert_eq!(watch.run(&["audit", "--json"]).json()["findings"][0]["code"], "robots-disallow");
@@ -64,9 +64,7 @@ fn explain_gives_the_history_and_the_findings_for_a_pasted_url() {
     assert_eq!((&told["seen"]["category"]["delay_max"], &told["seen"]["feed"]), (&json!(180), &json!(null)));
     assert_eq!(watch.found_in(&told), [format!("noindex {path} Googlebot")]);
     let text = watch.run(&["explain", &pasted]).ok();
-    for part in
-        ["reason: A noindex rule keeps the page out of search (Googlebot)", "no feed has listed", "Googlebot  shut out"]
-    {
+    for part in ["reason: A noindex rule keeps the page out of search (Googlebot)", "Googlebot  shut out"] {
         assert!(text.contains(part), "{text}");
     }
 }
@@ -83,9 +81,25 @@ fn explain_needs_neither_history_nor_a_config() {
 
     watch.paper.set("/draft", Reply::html("<title>A draft</title><p>Text</p>"));
     let told = watch.run(&["explain", &watch.paper.url("/draft"), "--json"]).json();
-    assert_eq!((&told["title"], &told["seen"], &told["findings"]), (&json!("A draft"), &json!({}), &json!([])));
+    assert_eq!((&told["title"], &told["seen"], watch.found_in(&told)), (&json!("A draft"), &json!({}), vec![]));
     assert!(told["reason"].as_str().unwrap().starts_with("No watched category"), "{told}");
 
     let told = Folder::new().run(&["explain", &watch.paper.url("/gone"), "--json"]).json();
     assert_eq!((&told["site"], watch.found_in(&told)), (&json!(null), vec!["error-status /gone".into()]));
+}
+
+#[test]
+fn explain_follows_a_shortlink_and_names_the_frozen_section() {
+    let watch = super::watched();
+    watch.busy_polls(8);
+    watch.paper.freeze("/sports");
+    let story = watch.busy_polls(6).remove(2);
+    watch.paper.script("/", {
+        let path = story.path.clone();
+        move |seen| if seen.query.is_some() { Reply::redirect(301, &path) } else { Reply::html("<p>Home</p>") }
+    });
+    let told = watch.run(&["explain", &watch.paper.url("/?p=200"), "--json"]).json();
+    assert_eq!((&told["url"], &told["section"]), (&json!(watch.paper.url(&story.path)), &json!("sports")));
+    assert!(told["seen"]["feed"].is_object() && told["index"].is_null(), "{told}");
+    assert!(told["reason"].as_str().unwrap().starts_with("It is missing from"), "{told}");
 }

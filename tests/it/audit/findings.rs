@@ -27,6 +27,15 @@ fn urlset(entries: impl Iterator<Item = String>) -> Reply {
     Reply::ok("text/xml", format!("<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>{entries}</urlset>"))
 }
 
+fn index(watch: &Watch, children: &[&str]) -> Reply {
+    let entry = |path: &&str| format!("<sitemap><loc>{}</loc></sitemap>", watch.paper.url(path));
+    let entries: String = children.iter().map(entry).collect();
+    Reply::ok(
+        "text/xml",
+        format!("<sitemapindex xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>{entries}</sitemapindex>"),
+    )
+}
+
 #[test]
 fn a_sound_site_and_what_only_looks_like_a_fault() {
     check(&[], |_, _| {});
@@ -188,12 +197,41 @@ fn an_index_is_followed_and_its_child_is_blamed() {
     check(&["sitemap-bad-date /child.xml"], |watch, _| {
         let child = watch.paper.usual(SITEMAP).replacen("</loc>", "</loc><lastmod>yesterday</lastmod>", 1);
         watch.paper.set("/child.xml", Reply::ok("text/xml", child));
-        let entries =
-            [SITEMAP, "/child.xml"].map(|path| format!("<sitemap><loc>{}</loc></sitemap>", watch.paper.url(path)));
-        let index = format!(
-            "<sitemapindex xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>{}</sitemapindex>",
-            entries.concat()
-        );
-        watch.paper.set(SITEMAP, Reply::ok("text/xml", index));
+        watch.paper.set(SITEMAP, index(watch, &[SITEMAP, "/child.xml"]));
     });
+}
+
+#[test]
+fn a_failing_tag_sitemap_is_a_warning_and_failing_news_an_error() {
+    for (failing, expected) in [("/tag-sitemap.xml", "child-sitemap-fails"), ("/post-sitemap.xml", "error-status")] {
+        check(&[&format!("{expected} {failing}")], |watch, _| {
+            let tag = format!("<url><loc>{}</loc></url>", watch.paper.url("/tag/budget"));
+            watch.paper.set("/tag-sitemap.xml", urlset([tag].into_iter()));
+            watch.paper.set("/post-sitemap.xml", Reply::ok("text/xml", watch.paper.usual(SITEMAP)));
+            watch.paper.set(failing, Reply::status(500));
+            watch.paper.set(SITEMAP, index(watch, &["/post-sitemap.xml", "/tag-sitemap.xml"]));
+        });
+    }
+}
+
+#[test]
+fn what_fails_a_poll_fails_the_audit() {
+    check(&["section-redirected /sports"], |watch, _| watch.paper.set("/sports", Reply::redirect(301, "/")));
+    check(&["section-redirected /sports"], |watch, _| watch.paper.set("/sports", Reply::redirect(301, "/economy")));
+    check(&["blank-page STORY"], |watch, story| watch.paper.set(story, Reply::html("")));
+    check(&[&format!("sitemap-several-locations {SITEMAP}")], |watch, _| {
+        let second = format!("</loc><loc>{}</loc>", watch.paper.url("/politics"));
+        watch.edit(SITEMAP, |xml| xml.replacen("</loc>", &second, 1));
+    });
+}
+
+#[test]
+fn one_canonical_elsewhere_is_a_warning_and_three_alike_are_an_error() {
+    let watch = Watch::new();
+    for expected in ["other-canonical", "other-canonical", "shared-canonical"] {
+        let story = watch.story();
+        watch.edit(&story, |html| html.replacen(&watch.paper.url(&story), "/", 1));
+        assert!(watch.audit().iter().all(|finding| finding.starts_with(expected)), "{:?}", watch.audit());
+        assert_eq!(watch.run(&["audit"]).code, i32::from(expected == "shared-canonical"));
+    }
 }
