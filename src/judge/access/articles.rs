@@ -10,6 +10,8 @@ use crate::model::{ArticleId, Time};
 
 /// This many of the latest stories are held against robots.txt.
 const RECENT: usize = 20;
+/// So are those since it was last read, up to this many, since they may have come out under a new rule.
+const MOST_UNMATCHED: usize = 200;
 
 /// Several stories are shut.
 struct Trouble {
@@ -58,7 +60,9 @@ pub fn rule_on_site(
             hit.extend(trouble.hit);
         }
     }
-    summary.recent.drain(..summary.recent.len().saturating_sub(RECENT));
+    let read = summary.robots.iter().map(|file| file.tried).min();
+    let unmatched = summary.recent.iter().filter(|article| read.is_some_and(|at| article.seen > at)).count();
+    summary.recent.drain(..summary.recent.len().saturating_sub(unmatched.clamp(RECENT, MOST_UNMATCHED)));
     match since {
         Some(since) => Ruling::wrong(open.map_or(since, |it| it.since), Evidence::Blocked(site)).hitting(hit),
         None => Ruling::Right,

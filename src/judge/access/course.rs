@@ -154,7 +154,8 @@ fn is_over(Trouble { since, evidence, .. }: &Trouble, case: Case) -> bool {
         return later.iter().take_while(|story| story.page.is_sound()).count() >= 2;
     }
     // It opened before the site's habit was known, and new stories go on coming both ways.
-    let changes = later.windows(2).filter(|pair| has_it(pair[0]) != has_it(pair[1])).count();
+    let oldest = later.iter().rposition(|story| is_held(story, Kind::Blocked)).map_or(0, |at| at + 1);
+    let changes = later[..oldest].windows(2).filter(|pair| has_it(pair[0]) != has_it(pair[1])).count();
     let is_habit = evidence.habit.is_none() && evidence.symptoms == [Symptom::Hidden] && changes > RUN;
     // Among the stories that it hit are some that an editor has withdrawn or hidden anyway.
     let by_choice = (RUN - 1).min((hit - 1) / 2) + hit / 50;

@@ -100,7 +100,8 @@ fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<Run<'a>> {
         let before: Vec<_> = site.iter().copied().filter(|(story, _)| story.id < oldest.id).collect();
         let needed = if earlier.len() >= WINDOW { run_needed(own) } else { run_needed(own).max(beyond_habit(&before)) };
         let was_sound = earlier.len() >= RUN || *symptom == Symptom::Broken;
-        runs.extend(in_a_row(own, symptom, needed).filter(|_| was_sound));
+        let run = in_a_row(own, symptom, needed).filter(|_| was_sound);
+        runs.extend(run.map(|run| Run { habit: run.habit.or(share(&before)), ..run }));
     }
     runs.retain(|run| !is_habit(run, series));
     runs
@@ -136,14 +137,18 @@ fn scattered<'a>(series: &Series<'a>, symptom: &Symptom) -> Option<Run<'a>> {
 }
 
 fn new_run<'a>(symptom: &Symptom, lately: &Series<'a>, needed: usize, earlier: &Series) -> Run<'a> {
-    let earlier = &earlier[..earlier.len().min(HABIT)];
-    let share = earlier.iter().filter(|(_, has)| *has).count() as f32 / earlier.len() as f32;
     Run {
         symptom: symptom.clone(),
         stories: lately.iter().filter(|(_, has)| *has).map(|(story, _)| *story).collect(),
         needed,
-        habit: (earlier.len() >= WINDOW - SCATTERED).then_some(share),
+        habit: share(earlier),
     }
+}
+
+fn share(earlier: &Series) -> Option<f32> {
+    let earlier = &earlier[..earlier.len().min(HABIT)];
+    let share = earlier.iter().filter(|(_, has)| *has).count() as f32 / earlier.len() as f32;
+    (earlier.len() >= WINDOW - SCATTERED).then_some(share)
 }
 
 /// Some symptoms are a fault only on a site that is known to have done otherwise.
@@ -154,7 +159,7 @@ fn is_habit(run: &Run, series: &Series) -> bool {
     match run.symptom {
         Symptom::Hidden | Symptom::Broken | Symptom::Walled | Symptom::SharedCanonical => false,
         Symptom::Refused => never_otherwise,
-        Symptom::MirrorCanonical(_) | Symptom::ForeignCanonical(_) => {
+        Symptom::Leaves(_) | Symptom::MirrorCanonical(_) | Symptom::ForeignCanonical(_) => {
             let from_the_start = earlier.iter().rev().take(RUN).any(|(_, has)| *has);
             let long_ago = earlier.iter().any(|(story, has)| *has && oldest.first_seen - story.first_seen > SPREAD);
             never_otherwise || from_the_start || long_ago

@@ -22,6 +22,11 @@ pub fn of(finding: &Finding) -> Option<Symptom> {
         (Fault::WrongPage, Proof::Instead(Unreadable::ConsentWall) | Proof::Quote(_)) => Symptom::Walled,
         (Fault::NoAnswer | Fault::ErrorStatus | Fault::WrongPage | Fault::BlankPage, _) => Symptom::Broken,
         (Fault::EndlessRedirects | Fault::SentHome, _) => Symptom::Broken,
+        (Fault::LeavesSite, _) => {
+            let (target, own) = (finding.target()?, url::Url::parse(&finding.url).ok()?);
+            // To any other address it is a link to another publisher's story.
+            return (target.path() == own.path()).then(|| Symptom::Leaves(host(&target)));
+        }
         (Fault::SharedCanonical, _) => Symptom::SharedCanonical,
         (Fault::OtherHostCanonical, _) => Symptom::MirrorCanonical(host(&finding.target()?)),
         (Fault::OtherCanonical, _) => {
@@ -38,7 +43,7 @@ impl Symptom {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Hidden => Kind::Blocked,
-            Self::Broken | Self::Walled | Self::Refused => Kind::BrokenArticles,
+            Self::Broken | Self::Walled | Self::Refused | Self::Leaves(_) => Kind::BrokenArticles,
             Self::SharedCanonical | Self::MirrorCanonical(_) | Self::ForeignCanonical(_) => Kind::WrongCanonical,
         }
     }

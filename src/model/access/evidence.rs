@@ -90,6 +90,8 @@ pub enum Symptom {
     Walled,
     /// Bot protection turns newsmon away, and may let crawlers in.
     Refused,
+    /// It redirects to the same story on this host, which is not the site's.
+    Leaves(String),
     SharedCanonical,
     /// The canonical link names the same story on this host.
     MirrorCanonical(String),

@@ -74,7 +74,7 @@ fn fact(finding: &Finding, language: Language) -> String {
     match (finding.fault, &finding.proof) {
         (_, Proof::None) => format!("{}.", title(finding.fault, language)),
         (_, Proof::Instead(_)) => proof,
-        (Fault::WrongPage, _) => t!(language, "stories-fact-redirect", url = readable_url(&proof)),
+        (Fault::WrongPage | Fault::LeavesSite, _) => t!(language, "stories-fact-redirect", url = readable_url(&proof)),
         (Fault::SharedCanonical | Fault::OtherHostCanonical | Fault::OtherCanonical, _) => {
             t!(language, "stories-fact-canonical", story = readable_url(&finding.url), url = readable_url(&proof))
         }
@@ -92,6 +92,7 @@ fn topic(finding: &Finding) -> &'static str {
         (_, Proof::Instead(Unreadable::ConsentWall)) => "consent",
         (_, Proof::Instead(Unreadable::SoftNotFound)) => "soft-404",
         (Fault::WrongPage, _) => "other-page",
+        (Fault::LeavesSite, _) => "leaves",
         (Fault::BlankPage, _) => "blank",
         (Fault::SentHome, _) => "home",
         (Fault::EndlessRedirects, _) => "loop",
@@ -106,7 +107,7 @@ fn wordpress_setting(finding: &Finding, is_lost: bool) -> Option<&'static str> {
         "error" | "blank" => "stories-wordpress-plugins",
         _ if is_lost => "stories-wordpress-redirects",
         "missing" | "soft-404" | "home" | "loop" => "stories-wordpress-permalinks",
-        "host-canonical" => "stories-wordpress-address",
+        "host-canonical" | "leaves" => "stories-wordpress-address",
         "shared-canonical" => "stories-wordpress-canonical",
         _ => return None,
     })

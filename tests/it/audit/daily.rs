@@ -86,16 +86,32 @@ fn a_passing_error_and_one_that_another_incident_covers_send_no_mail_of_their_ow
 }
 
 #[test]
-fn the_first_hour_has_no_audit_and_steady_work_adds_under_a_tenth() {
+fn the_first_hour_has_no_audit_and_steady_work_samples_few_pages() {
     let mut watch = Watch::new();
     watch.site()["discover"] = json!("off");
     watch.poll();
-    let stories = watch.busy_polls(11).len();
-    let sources = [DESKS[0], DESKS[1], DESKS[2], FEED, SITEMAP, super::ROBOTS];
-    let requests = watch.paper.requests();
-    let pages = requests.iter().filter(|seen| !sources.contains(&seen.path.as_str())).count();
-    assert!(pages > stories && (pages - stories) * 20 < requests.len(), "{pages} of {} for {stories}", requests.len());
+    watch.busy_polls(11);
     assert_eq!(watch.paper.requests_for(FEED).len(), 12);
     watch.busy_polls(1);
     assert_eq!(watch.paper.requests_for(FEED).len(), 14);
+
+    watch.busy_polls(6);
+    let before = watch.paper.requests().len();
+    let new = watch.busy_polls(10).len();
+    let requests = watch.paper.requests().split_off(before);
+    let sources = [DESKS[0], DESKS[1], DESKS[2], FEED, SITEMAP, super::ROBOTS];
+    let samples = requests.iter().filter(|seen| !sources.contains(&seen.path.as_str())).count() - new;
+    assert!(samples > 0 && samples * 20 < requests.len(), "{samples} of {}", requests.len());
+}
+
+#[test]
+fn a_feed_in_the_wrong_zone_is_a_finding() {
+    let watch = super::watched();
+    assert_eq!(watch.audit(), [""; 0]);
+    for _ in 0..5 {
+        DESKS.iter().for_each(|desk| drop(watch.paper.publish(desk, 0)));
+        watch.edit(FEED, |xml| xml.replace("+0900", "+1000"));
+        watch.polls(1);
+    }
+    assert!(watch.audit().contains(&format!("clock-offset {FEED}")), "{:?}", watch.audit());
 }

@@ -56,6 +56,9 @@ fn each_way_of_failing_is_named() {
     is_told(kind, "answer 404", |_, _| Some(Reply::status(404)));
     is_told(kind, "are blank", |_, _| Some(Reply::html("")));
     is_told(kind, "redirect to the home page", |_, _| Some(Reply::redirect(302, "/")));
+    is_told(kind, "stage.invalid", |story, _| {
+        Some(Reply::redirect(302, &format!("http://stage.invalid{}", story.path)))
+    });
     is_told(kind, "redirect without end", |story, _| Some(Reply::redirect(302, &story.path)));
     is_told(kind, "though with status 200", |_, _| Some(Reply::html("<title>Page not found</title><h1>Sorry</h1>")));
 }
