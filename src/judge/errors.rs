@@ -109,3 +109,6 @@ fn failing(source: &mut Watched, round: &Round) -> Option<Verdict> {
     };
     Some(Verdict::wrong(id, kind, counted.first()?.0, Evidence::Failing(evidence)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,19 +4,21 @@ use url::{Host, Position, Url};
 
 use crate::config::Site;
 use crate::model::Key;
-use crate::model::key::{bare_host, same_site};
-use crate::model::listing::{Format, Likeness, Link, Listing};
+use crate::model::key::{bare_host, day_in_path, decoded, same_site, slug_words};
+use crate::model::listing::{Format, Link, Listing};
 use crate::model::poll::{Failure, ForeignLinks};
 
 /// Fewer links in a row are an editor's pointers to other papers.
 const RUN: usize = 3;
 /// How many hosts a source is remembered to use. A list of other papers' stories has no end of them.
 const MOST_HOSTS: usize = 32;
+/// Fewer words name a folder, not a story.
+const SLUG_WORDS: usize = 3;
 
 /// Links on a host that the source has not used before: most of its links, or its newest.
 #[derive(Debug)]
 pub struct Strange<'a> {
-    pub example: Url,
+    example: Url,
     link: &'a Link,
     host: &'a str,
     count: usize,
@@ -100,8 +102,8 @@ impl Strange<'_> {
         url
     }
 
-    /// The strange host is never asked, since it may be anybody's. `likeness` is the example's.
-    pub fn rule(&self, at_home: &AtHome, likeness: Likeness, site: &Site) -> Ruling {
+    /// The strange host is never asked, since it may be anybody's.
+    pub fn rule(&self, at_home: &AtHome, site: &Site) -> Ruling {
         let is_most = self.count * 2 > self.total;
         let is_foreign = match at_home {
             _ if self.is_internal(site) => true,
@@ -110,7 +112,7 @@ impl Strange<'_> {
             AtHome::Page { title } if self.is_titled(title.as_deref()) => true,
             // Otherwise it is a click counter, a partner, or a desk with a host of its own.
             AtHome::Page { .. } | AtHome::SendsTo(_) | AtHome::Missing => {
-                is_most && likeness == Likeness::Story && !same_site(&self.example, &site.url)
+                is_most && self.spells_a_story() && !same_site(&self.example, &site.url)
             }
             AtHome::NoAnswer if is_most => true,
             AtHome::NoAnswer => return Ruling::Undecided,
@@ -120,6 +122,12 @@ impl Strange<'_> {
 
     pub fn accept(&self, known: &mut Vec<String>) {
         accept(known, self.host);
+    }
+
+    /// A click counter's addresses are codes.
+    fn spells_a_story(&self) -> bool {
+        let has_slug = self.example.path().split('/').any(|segment| slug_words(&decoded(segment)) >= SLUG_WORDS);
+        has_slug || day_in_path(&self.example).is_some()
     }
 
     fn is_titled(&self, title: Option<&str>) -> bool {

@@ -7,7 +7,7 @@ use super::*;
 use crate::config::{Config, Site};
 use crate::model::found::{FoundSource, Learned, PageNames, Standing};
 use crate::model::incident::Kind;
-use crate::model::listing::{Format, Likeness, Link, Listing};
+use crate::model::listing::{Format, Link, Listing};
 use crate::model::poll::Failure;
 use crate::model::response::Redirect;
 use crate::model::{Channel, Key, Span, Time};
@@ -51,8 +51,11 @@ fn a_redirect_is_a_fault_only_to_the_home_page_or_a_configured_section() {
 /// Newest first.
 fn feed(hosts: &[(&str, usize)]) -> Listing {
     let hosts = hosts.iter().flat_map(|(host, count)| std::iter::repeat_n(*host, *count));
-    let link = |(number, host)| {
-        let url = url(&format!("https://{host}/news/{number}"));
+    let link = |(number, host): (usize, &str)| {
+        let url = url(&format!(
+            "https://{host}/news/{number}{}",
+            if host == "clicks.example" { "" } else { "-harbour-plan-passed" }
+        ));
         let (published, title) = (Some(Time::from_unix(1000 - number as i64)), Some("Harbour plan is passed".into()));
         Link { published, title, ..Link::new(url.to_string(), Key::of(&url)) }
     };
@@ -63,27 +66,26 @@ fn feed(hosts: &[(&str, usize)]) -> Listing {
 fn a_new_host_is_foreign_unless_the_site_has_moved_or_keeps_other_stories_there() {
     let (site, own) = (site("feeds: [/rss]"), "herald.example");
     let known = [own.to_owned(), "counter.example".into()];
-    let is_foreign = |links: &[(&str, usize)], at_home: AtHome, likeness| {
+    let is_foreign = |links: &[(&str, usize)], at_home: AtHome| {
         let listing = feed(links);
-        let ruling =
-            hosts::strange(&listing, &known, &site.url, &site).map(|strange| strange.rule(&at_home, likeness, &site));
+        let ruling = hosts::strange(&listing, &known, &site.url, &site).map(|strange| strange.rule(&at_home, &site));
         matches!(ruling, Some(Ruling::Foreign(_)))
     };
     let titled = |title: &str| AtHome::Page { title: Some(title.into()) };
-    let (same, story) = (|| titled("Harbour plan is passed - Herald"), Likeness::Story);
-    assert!(is_foreign(&[("cms.herald.example", 10)], same(), story));
-    assert!(is_foreign(&[("cms.herald.example", 3), (own, 20)], same(), story));
-    assert!(is_foreign(&[("10.0.0.7:8080", 3), (own, 20)], AtHome::Missing, Likeness::Unsure));
-    assert!(is_foreign(&[("herald.hosting.example", 10)], AtHome::Missing, story));
+    let same = || titled("Harbour plan is passed - Herald");
+    assert!(is_foreign(&[("cms.herald.example", 10)], same()));
+    assert!(is_foreign(&[("cms.herald.example", 3), (own, 20)], same()));
+    assert!(is_foreign(&[("10.0.0.7:8080", 3), (own, 20)], AtHome::Missing));
+    assert!(is_foreign(&[("herald.hosting.example", 10)], AtHome::Missing));
 
-    assert!(!is_foreign(&[("www.herald.example", 10)], same(), story));
-    assert!(!is_foreign(&[("counter.example", 10)], same(), story));
-    assert!(!is_foreign(&[("partner.example", 2), (own, 8)], same(), story));
-    assert!(!is_foreign(&[("partner.example", 4), (own, 8)], AtHome::Missing, story));
-    assert!(!is_foreign(&[("new.example", 10)], AtHome::SendsTo(url("https://new.example/news/0")), story));
-    assert!(!is_foreign(&[("sport.herald.example", 10)], AtHome::Missing, story));
-    assert!(!is_foreign(&[("sport.herald.example", 10)], titled("Another story altogether"), story));
-    assert!(!is_foreign(&[("clicks.example", 10)], AtHome::Missing, Likeness::Unsure));
+    assert!(!is_foreign(&[("www.herald.example", 10)], same()));
+    assert!(!is_foreign(&[("counter.example", 10)], same()));
+    assert!(!is_foreign(&[("partner.example", 2), (own, 8)], same()));
+    assert!(!is_foreign(&[("partner.example", 4), (own, 8)], AtHome::Missing));
+    assert!(!is_foreign(&[("new.example", 10)], AtHome::SendsTo(url("https://new.example/news/0"))));
+    assert!(!is_foreign(&[("sport.herald.example", 10)], AtHome::Missing));
+    assert!(!is_foreign(&[("sport.herald.example", 10)], titled("Another story altogether")));
+    assert!(!is_foreign(&[("clicks.example", 10)], AtHome::Missing));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::judge::sources::is_home;
 use crate::model::listing::Listing;
 use crate::model::poll::Failure;
 use crate::model::summary::Reading;
-use crate::read::{self, Document, Parsed};
+use crate::read::{Document, Parsed};
 
 impl Poller<'_> {
     /// For the source's own document, which its address led to at `reached`.
@@ -55,7 +55,7 @@ impl Poller<'_> {
         }
         let Some(strange) = hosts::strange(listing, &reading.hosts, reached, site) else { return Ok(()) };
         let at_home = self.ask_at_home(&strange.at_home(&reading.hosts, site)).await;
-        match strange.rule(&at_home, read::likeness(&strange.example, &strange.example, &self.plan.shapes), site) {
+        match strange.rule(&at_home, site) {
             Ruling::Foreign(failure) => return Err(failure),
             Ruling::Accepted => strange.accept(&mut reading.hosts),
             Ruling::Undecided => {}
