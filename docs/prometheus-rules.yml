@@ -30,12 +30,6 @@ groups:
         annotations:
           summary: "{{ $labels.site }} has {{ $value }} open {{ $labels.kind }} incidents."
 
-      - alert: NewsmonAlertsUndelivered
-        expr: newsmon_delivery_stalled == 1
-        labels: {severity: critical}
-        annotations:
-          summary: "newsmon's own alerts have reached nobody for an hour."
-
       - alert: NewsmonStoriesNeverListed
         expr: |
           newsmon_channel_never_listed_articles{channel!="feed"}

@@ -20,13 +20,15 @@ pub fn review(scope: &Scope, config: &Config, figures: &Figures, length: Span) -
     let Scope { store, now, .. } = *scope;
     let (week, before) = (period(length, now), period(length, now - length));
     let is_enough = |figures: &Figures| figures.polls().watched.ratio(length) >= ENOUGH_TO_COMPARE;
-    let earlier = is_enough(figures).then(|| scope.figures(before.clone())).transpose()?.filter(is_enough);
-    let (compared, earlier) = (earlier.is_some(), earlier.unwrap_or_default());
+    let earlier = scope.figures(before.clone())?;
+    // A template is the same at any hour, and its shares have their own test of whether the pages are enough.
+    let markup = MarkupWeeks { now: figures.markup.clone(), before: earlier.markup.clone() };
+    let compared = is_enough(figures) && is_enough(&earlier);
     let mut review = Review {
         compared,
         crawlers: crawlers(scope, config, week.clone(), compared.then(|| before.clone()))?,
-        markup: MarkupWeeks { now: figures.markup.clone(), before: earlier.markup.clone() },
-        before: earlier,
+        markup,
+        before: if compared { earlier } else { Figures::default() },
         incidents: scope.stored(|id| store.incidents_since(id, before.start))?,
         ..Review::default()
     };
