@@ -8,9 +8,9 @@ use crate::model::{Span, Time};
 const LEFT: f64 = 0.15;
 /// The log of the odds that opens or resolves the incident: 160,000 to 1, or nine sure stories missing.
 const THRESHOLD: f64 = 12.0;
-/// Stories that come out together, such as a wire's batch, share their fate, so they count as a few.
-const BATCH: Span = Span::minutes(10);
-const BATCH_COUNTS_AS: f64 = 4.0;
+/// Stories that come out this close together, such as a wire's batch, may share their fate, so they count as a few.
+const TOGETHER: Span = Span::minutes(10);
+const COUNT_AS: f64 = 6.0;
 /// By this age a story has had all the checks that are learned from.
 const SETTLED: Span = Span::hours(25);
 /// Bounds the work, however long an incident lasts.
@@ -46,13 +46,13 @@ pub fn assess<'a>(usual: &mut Usual, stories: &'a [Inspected], open: Option<Time
 fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], now: Time) -> Assessment<'a> {
     let mut all_day = usual::sum(&usual.hours);
     let (mut odds, mut run, mut settled) = (0.0, 0..0, 0);
-    for batch in batches(stories) {
-        odds += weight(usual, &all_day, batch);
-        run.end += batch.len();
+    for (story, say) in stories.iter().zip(says(stories)) {
+        odds += say * weight(usual, &all_day, story);
+        run.end += 1;
         if odds <= 0.0 {
             stories[run.clone()].iter().for_each(|story| usual::count(&mut all_day, story, now));
             (odds, run.start) = (0.0, run.end);
-            if stories[run.end - 1].first_seen <= now - SETTLED {
+            if story.first_seen <= now - SETTLED {
                 settled = run.end;
             }
         }
@@ -72,7 +72,7 @@ fn follow<'a>(usual: &mut Usual, stories: &'a [Inspected], since: Time, now: Tim
     usual::learn(usual, before, now);
     let all_day = usual::sum(&usual.hours);
     let (mut fall, mut recovery) = (0.0, 0.0f64);
-    for weight in batches(during).map(|batch| weight(usual, &all_day, batch)) {
+    for weight in during.iter().zip(says(during)).map(|(story, say)| say * weight(usual, &all_day, story)) {
         (fall, recovery) = (fall + weight, (recovery - weight).max(0.0));
     }
     if recovery < THRESHOLD && fall >= 0.0 {
@@ -87,19 +87,21 @@ fn fallen<'a>(stories: &'a [Inspected], all_day: &Rates, now: Time) -> Assessmen
     Assessment::Fallen { stories, expected: expected.round() as u32 }
 }
 
-fn batches(stories: &[Inspected]) -> impl Iterator<Item = &[Inspected]> {
-    let slot = |story: &Inspected| story.came_out.unix().div_euclid(BATCH.as_seconds());
-    stories.chunk_by(move |a, b| slot(a) == slot(b))
+/// How much say each story has: all of it, unless it came out in a crowd.
+fn says(stories: &[Inspected]) -> impl Iterator<Item = f64> {
+    let mut times: Vec<_> = stories.iter().map(|story| story.came_out).collect();
+    times.sort_unstable();
+    stories.iter().map(move |story| {
+        let until = |end: Time| times.partition_point(|at| *at < end);
+        (COUNT_AS / (until(story.came_out + TOGETHER) - until(story.came_out - TOGETHER)) as f64).min(1.0)
+    })
 }
 
-/// The log of how much likelier the batch's fate is in trouble than when all is well.
-fn weight(usual: &Usual, all_day: &Rates, batch: &[Inspected]) -> f64 {
-    let of_story = |story: &Inspected| {
-        if story.status.indexed_by.is_some() {
-            return LEFT.ln();
-        }
-        let chance = usual::chance(usual, all_day, story);
-        ((1.0 - LEFT * chance) / (1.0 - chance)).ln()
-    };
-    batch.iter().map(of_story).sum::<f64>() * (BATCH_COUNTS_AS / batch.len() as f64).min(1.0)
+/// The log of how much likelier the story's fate is in trouble than when all is well.
+fn weight(usual: &Usual, all_day: &Rates, story: &Inspected) -> f64 {
+    if story.status.indexed_by.is_some() {
+        return LEFT.ln();
+    }
+    let chance = usual::chance(usual, all_day, story);
+    ((1.0 - LEFT * chance) / (1.0 - chance)).ln()
 }
