@@ -45,13 +45,13 @@ impl SideJob for SearchConsole {
             let stored: ConsoleState = turn.store.with(move |store| store.job_state(id, Job::SearchConsole)).await?;
             let mut work = Work { turn, client, budget: settings.inspections_per_day, state: stored.clone(), now };
             let answered = work.ask().await?;
-            let (mut state, sources) = (work.state, turn.sources.len());
+            let (mut state, own) = (work.state, turn.clone());
             if !answered && state == stored {
                 return Ok(None);
             }
             let verdict = turn.store.with(move |store| {
                 store.write(|| {
-                    let verdict = answered.then(|| verdict::of_site(store, id, sources, &mut state.usual, now));
+                    let verdict = answered.then(|| verdict::of_site(store, &own, &mut state.usual, now));
                     store.save_job_state(id, Job::SearchConsole, &state)?;
                     Ok(verdict.transpose()?.flatten())
                 })

@@ -2,21 +2,23 @@
 
 use anyhow::Result;
 
+use crate::job::Turn;
 use crate::judge::indexing::{Assessment, Fall, assess, explaining, judged_from};
 use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
 use crate::model::indexing::{AGES, Inspected, Usual};
-use crate::model::{SiteId, Span, Time};
+use crate::model::{Span, Time};
 use crate::store::Store;
 
 /// How long a mended fault still accounts for missing stories, while Google catches up.
 const CATCHING_UP: Span = Span::hours(3);
 
-pub fn of_site(store: &Store, site: SiteId, sources: usize, usual: &mut Usual, now: Time) -> Result<Option<Verdict>> {
+pub fn of_site(store: &Store, turn: &Turn, usual: &mut Usual, now: Time) -> Result<Option<Verdict>> {
+    let (site, zone) = (turn.id, turn.site().timezone);
     let incidents = store.incidents_since(site, now - CATCHING_UP)?;
     let open = incidents.iter().find(|incident| incident.kind == Kind::NotIndexed && incident.resolved.is_none());
     let end = now + Span::seconds(1);
     let recent = store.inspected(site, judged_from(usual, now)..end)?;
-    let (stories, expected) = match assess(usual, &recent, open.map(|incident| incident.since), now) {
+    let (stories, expected) = match assess(usual, &recent, open.map(|incident| incident.since), zone, now) {
         Assessment::Unknown => return Ok(None),
         Assessment::AsUsual => return Ok(Some(Verdict::right(None, Kind::NotIndexed))),
         Assessment::Fallen { stories, expected } => (stories, expected),
@@ -30,7 +32,7 @@ pub fn of_site(store: &Store, site: SiteId, sources: usize, usual: &mut Usual, n
         fall.missing.extend(store.article(story.id)?.map(|article| (article, story.status.clone(), page)));
     }
     let mut evidence = fall.evidence();
-    evidence.explained_by = explaining(&evidence, &incidents, sources);
+    evidence.explained_by = explaining(&evidence, &incidents, turn.sources.len());
     // A story that has missed only its first check may just be slow.
     let is_hit = |story: &&Inspected| story.status.checked - story.came_out >= AGES[1];
     let ruling = Ruling::wrong(since, Evidence::NotIndexed(evidence)).hitting(missing().filter(is_hit).map(|it| it.id));

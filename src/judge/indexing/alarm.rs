@@ -1,16 +1,18 @@
 //! Has the share indexed fallen far below the usual one? A CUSUM over the stories, in their order.
 
+use chrono_tz::Tz;
+
 use super::usual::{self, Rates};
 use crate::model::indexing::{Inspected, Usual};
 use crate::model::{Span, Time};
 
 /// "Far below": the share of the usual chance that is left to a story in the trouble looked for.
 const LEFT: f64 = 0.15;
-/// The log of the odds that opens or resolves the incident: 160,000 to 1, or nine sure stories missing.
-const THRESHOLD: f64 = 12.0;
+/// The log of the odds that opens or resolves the incident: three million to one, or eleven sure stories missing.
+const THRESHOLD: f64 = 15.0;
 /// Stories that come out this close together, such as a wire's batch, may share their fate, so they count as a few.
 const TOGETHER: Span = Span::minutes(10);
-const COUNT_AS: f64 = 6.0;
+const COUNT_AS: f64 = 4.0;
 /// By this age a story has had all the checks that are learned from.
 const SETTLED: Span = Span::hours(25);
 /// Bounds the work, however long an incident lasts.
@@ -36,18 +38,24 @@ pub fn judged_from(usual: &Usual, now: Time) -> Time {
 
 /// `open` says since when an open incident has lasted. Stories that are settled, and were no part of
 /// any trouble, pass into `usual`.
-pub fn assess<'a>(usual: &mut Usual, stories: &'a [Inspected], open: Option<Time>, now: Time) -> Assessment<'a> {
+pub fn assess<'a>(
+    usual: &mut Usual,
+    stories: &'a [Inspected],
+    open: Option<Time>,
+    zone: Tz,
+    now: Time,
+) -> Assessment<'a> {
     match open {
-        None => watch(usual, stories, now),
-        Some(since) => follow(usual, stories, since, now),
+        None => watch(usual, stories, zone, now),
+        Some(since) => follow(usual, stories, since, zone, now),
     }
 }
 
-fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], now: Time) -> Assessment<'a> {
+fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], zone: Tz, now: Time) -> Assessment<'a> {
     let mut all_day = usual::sum(&usual.hours);
     let (mut odds, mut run, mut settled) = (0.0, 0..0, 0);
     for (story, say) in stories.iter().zip(says(stories)) {
-        odds += say * weight(usual, &all_day, story);
+        odds += say * weight(usual, &all_day, story, zone);
         run.end += 1;
         if odds <= 0.0 {
             stories[run.clone()].iter().for_each(|story| usual::count(&mut all_day, story, now));
@@ -65,14 +73,14 @@ fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], now: Time) -> Assessme
 }
 
 /// It ends when the newest stories are indexed as usual, or when the missing ones have been.
-fn follow<'a>(usual: &mut Usual, stories: &'a [Inspected], since: Time, now: Time) -> Assessment<'a> {
+fn follow<'a>(usual: &mut Usual, stories: &'a [Inspected], since: Time, zone: Tz, now: Time) -> Assessment<'a> {
     let (before, during) = stories.split_at(stories.partition_point(|story| story.first_seen < since));
     let Some(newest) = during.last() else { return Assessment::Unknown };
     // Learned at once, as they would otherwise slip out of sight during a long incident.
     usual::learn(usual, before, now);
     let all_day = usual::sum(&usual.hours);
     let (mut fall, mut recovery) = (0.0, 0.0f64);
-    for weight in during.iter().zip(says(during)).map(|(story, say)| say * weight(usual, &all_day, story)) {
+    for weight in during.iter().zip(says(during)).map(|(story, say)| say * weight(usual, &all_day, story, zone)) {
         (fall, recovery) = (fall + weight, (recovery - weight).max(0.0));
     }
     if recovery < THRESHOLD && fall >= 0.0 {
@@ -98,10 +106,10 @@ fn says(stories: &[Inspected]) -> impl Iterator<Item = f64> {
 }
 
 /// The log of how much likelier the story's fate is in trouble than when all is well.
-fn weight(usual: &Usual, all_day: &Rates, story: &Inspected) -> f64 {
+fn weight(usual: &Usual, all_day: &Rates, story: &Inspected, zone: Tz) -> f64 {
     if story.status.indexed_by.is_some() {
         return LEFT.ln();
     }
-    let chance = usual::chance(usual, all_day, story);
+    let chance = usual::chance(usual, all_day, story, zone);
     ((1.0 - LEFT * chance) / (1.0 - chance)).ln()
 }

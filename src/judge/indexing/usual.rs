@@ -1,5 +1,10 @@
 //! The chance that a story of this site is indexed by a given age, when all is well.
 
+use std::ops::Range;
+
+use chrono::Timelike;
+use chrono_tz::Tz;
+
 use crate::model::indexing::{AGES, Inspected, Rate, Usual};
 use crate::model::{Span, Time};
 
@@ -7,8 +12,8 @@ use crate::model::{Span, Time};
 const HALF_LIFE: Span = Span::days(14);
 /// As how many stories a wider estimate counts in a narrower one.
 const PRIOR_STORIES: f32 = 4.0;
-/// An hour of the day that has not been seen yet may be this many `AGES` slower than the others.
-const UNSEEN_HOUR_LAG: usize = 2;
+/// An hour that has not been seen yet may be one of `AGES` slower than the others, and outside these, two.
+const DAYTIME: Range<u32> = 8..21;
 /// Any site has runs of briefs that Google passes over, so no story is surer than this.
 const SUREST: f32 = 0.8;
 
@@ -64,13 +69,14 @@ fn blended(rate: Rate, wider: f32) -> f32 {
 
 /// A low estimate of the chance that the story would have been indexed by its last check. It goes
 /// by the same hour of earlier days, then by the hours around, then by `all_day`.
-pub fn chance(usual: &Usual, all_day: &Rates, story: &Inspected) -> f64 {
+pub fn chance(usual: &Usual, all_day: &Rates, story: &Inspected, zone: Tz) -> f64 {
     let Some(stage) = stage(story, story.status.checked) else { return 0.0 };
     let hours = [23, 0, 1].map(|offset| &usual.hours[(hour(story) + offset) % 24]);
     let around = sum(hours);
+    let lag = if DAYTIME.contains(&story.came_out.local(zone).hour()) { 1 } else { 2 };
     let (mut before, mut by_then) = (0.0, 0.0f32);
     for age in 0..=stage {
-        let unseen = age.checked_sub(UNSEEN_HOUR_LAG).map_or(0.0, |sooner| blended(all_day[sooner], 0.0));
+        let unseen = age.checked_sub(lag).map_or(0.0, |sooner| blended(all_day[sooner], 0.0));
         (before, by_then) = (by_then, by_then.max(blended(hours[1][age], blended(around[age], unseen))));
     }
     // Halfway to the age before, since Google has slow days.

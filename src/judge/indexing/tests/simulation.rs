@@ -134,7 +134,7 @@ impl World {
         let from = judged_from(&self.usual, self.now);
         let recent = &self.stories[self.stories.partition_point(|story| story.seen.first_seen < from)..];
         let recent: Vec<_> = recent.iter().filter(|it| it.inspections > 0).map(|it| it.seen.clone()).collect();
-        match assess(&mut self.usual, &recent, self.open, self.now) {
+        match assess(&mut self.usual, &recent, self.open, chrono_tz::UTC, self.now) {
             Assessment::Fallen { stories, .. } if self.open.is_none() => {
                 (self.open, self.opened) = (Some(stories[0].first_seen), self.opened + 1);
             }
@@ -206,9 +206,9 @@ fn a_small_paper_is_told_too() {
 
 /// The figures in docs/engines.md.
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes in a debug build"]
 fn rates_over_many_weeks() {
-    for (a_day, sites) in [(30, 50), (300, 100), (2000, 25)] {
+    for (a_day, sites) in [(30, 100), (300, 100), (2000, 50)] {
         let alarms = false_alarms(a_day, sites, 2);
         println!("{a_day} a day: {alarms} false alarms in {} site-weeks", sites * 2);
         assert!(u64::from(alarms) * 100 < sites * 2);
@@ -218,6 +218,6 @@ fn rates_over_many_weeks() {
         let mut minutes: Vec<_> = (0..9).map(told).collect();
         minutes.sort_unstable();
         println!("a stop at {hour:02}:00 is told after {minutes:?} minutes");
-        assert!(!(6..=18).contains(&hour) || minutes[8] <= 180);
+        assert!(!(6..=19).contains(&hour) || minutes[8] <= 180);
     }
 }
