@@ -25,8 +25,9 @@ fn wait(watch: &Watch, minutes: i64) {
 /// Half-hours of six stories, each with one poll at its end.
 fn work(watch: &Watch, half_hours: usize, publish: impl Fn(&Story)) {
     for _ in 0..half_hours {
-        (0..6).for_each(|number| publish(&watch.paper.publish(DESKS[number % 3], 5 * number as i64 + 1)));
-        wait(watch, 30);
+        watch.paper.advance(30);
+        (0..6).for_each(|number| publish(&watch.paper.publish(DESKS[number % 3], 5 * number as i64 - 29)));
+        watch.poll();
     }
 }
 
@@ -132,7 +133,7 @@ fn stories_that_the_site_hides_are_one_mail_and_not_two() {
     work(&watch, 7, |story| {
         let hidden = json!({"verdict": "NEUTRAL", "indexingState": "BLOCKED_BY_HTTP_HEADER"});
         google.state().results.insert(watch.paper.url(&story.path), hidden);
-        watch.paper.set(&story.path, Reply::html(watch.paper.usual("/news/481001")).header("x-robots-tag", "noindex"));
+        watch.paper.set(&story.path, Reply::html(watch.paper.usual(&story.path)).header("x-robots-tag", "noindex"));
     });
     assert_eq!(watch.incidents(), ["blocked", "not-indexed"]);
     assert_eq!(watch.events(), ["opened"]);
