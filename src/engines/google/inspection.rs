@@ -43,7 +43,7 @@ impl InspectResponse {
     /// Absent when Google gives no verdict.
     pub(super) fn about(self, url: &Url) -> Option<Inspection> {
         let result = self.inspection_result.index_status_result;
-        // Some answers give the start of 1970 for "never".
+        // A timestamp of zero is an unset one.
         let last_crawl = result.last_crawl_time.as_ref().and_then(|at| at.parse().ok());
         let last_crawl = last_crawl.filter(|at: &crate::model::Time| at.unix() > 0);
         let other = |canonical: &Option<String>| Url::parse(canonical.as_ref()?).ok().filter(|other| other != url);

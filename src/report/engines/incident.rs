@@ -2,9 +2,9 @@
 
 use super::story::obstacle_words;
 use crate::model::Language;
+use crate::model::access::Fault;
 use crate::model::incident::Incident;
 use crate::model::indexing::{GoogleReason, NotIndexed, Obstacle, Unindexed};
-use crate::report::access::findings::title;
 use crate::report::diagnosis::{Diagnosis, Mention, Setting};
 use crate::report::phrases::kind_name;
 use crate::report::words::{moment, span, t};
@@ -29,6 +29,10 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Settin
         cause: cause(evidence, language),
         ..Diagnosis::default()
     }
+}
+
+fn title(fault: Fault, language: Language) -> String {
+    t!(language, &format!("finding-{}", fault.name()))
 }
 
 fn reason_line(reason: &GoogleReason, language: Language) -> String {
