@@ -13,7 +13,7 @@ use crate::judge::access::reason::{Case, likeliest};
 use crate::judge::sources;
 use crate::model::access::Reason;
 use crate::model::{Channel, Time};
-use crate::report::access::explain::{Explanation, Recorded};
+use crate::report::explain::{Explanation, Recorded};
 use crate::report::progress::Crawl;
 use crate::store::Store;
 use crate::{engines, gather};

@@ -60,7 +60,12 @@ impl Tools {
         let tidied = self.store.with(move |store| {
             store.write(|| {
                 store.prune_outbox(now)?;
-                store.abandoned_sites()?.into_iter().try_for_each(|site| store.prune(site, retention, now).map(drop))
+                for site in store.abandoned_sites()? {
+                    // As of earlier polls, so that one pass under a wrong clock deletes nothing.
+                    let Some(as_of) = store.last_hour_polled(now.hour())? else { break };
+                    store.prune(site, retention, as_of)?;
+                }
+                Ok(())
             })?;
             store.checkpoint()
         });

@@ -2,7 +2,6 @@
 
 mod blocked;
 mod daily;
-pub mod explain;
 pub mod findings;
 pub mod permission;
 mod stories;

@@ -14,6 +14,7 @@ pub mod document;
 pub mod engines;
 pub mod episode;
 pub mod evidence;
+pub mod explain;
 pub mod export;
 pub mod figures;
 mod findings;

@@ -37,6 +37,12 @@ impl Store {
         self.run(&sql, params![site, before, POLLS_PER_STEP])
     }
 
+    /// The last hour before `hour` in which any site was polled.
+    pub fn last_hour_polled(&self, hour: Time) -> Result<Option<Time>> {
+        let sql = "SELECT max((SELECT max(hour) FROM poll_hours WHERE site_id = sites.id AND hour < ?)) FROM sites";
+        Ok(self.first(sql, [hour], |row| row.get(0))?.flatten())
+    }
+
     /// The sites that have left the config, whose history must age out too.
     pub fn abandoned_sites(&self) -> Result<Vec<SiteId>> {
         self.all("SELECT site_id FROM sources GROUP BY site_id HAVING NOT max(active)", [], |row| row.get(0))

@@ -17,7 +17,7 @@ pub struct PageAccess {
     /// The rules that restrict something, from meta tags and headers.
     pub directives: Vec<Directive>,
     /// Robots tags that cannot work, as written.
-    #[serde(rename = "duds")]
+    #[serde(rename = "dead_tags")]
     pub dead_tags: Vec<String>,
     pub login: Option<Login>,
     /// It runs scripts, so a browser may see more than its HTML holds.

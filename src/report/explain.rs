@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::json;
 use url::Url;
 
-use super::findings::{self, title};
 use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
 use crate::model::indexing::{EngineError, IndexStatus};
 use crate::model::visit::Referrer;
 use crate::model::{Channel, Language, Time};
+use crate::report::access::findings::{self, title};
 use crate::report::address::readable_url;
 use crate::report::article::Story;
 use crate::report::engines;
