@@ -1,5 +1,7 @@
 //! Text as one clean line.
 
+use std::borrow::Cow;
+
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::limits::TITLE_CHARS;
@@ -44,4 +46,23 @@ pub fn title(text: &str) -> Option<String> {
         line = line.nfc().collect();
     }
     (!line.is_empty()).then_some(line)
+}
+
+/// Resolves the character references of XML and HTML that end in `;`. Anything else stays as it is
+/// written: a bare `&`, `&copy=1` in a URL, and entities that a DTD defines.
+pub fn unescape(text: &str) -> Cow<'_, str> {
+    if memchr::memchr(b'&', text.as_bytes()).is_none() {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.find('&') {
+        plain.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let name = rest[1..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
+        let length = if rest[1 + name..].starts_with(';') { name + 2 } else { 1 };
+        plain.push_str(&htmlize::unescape_attribute(&rest[..length]));
+        rest = &rest[length..];
+    }
+    (plain + rest).into()
 }

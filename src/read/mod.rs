@@ -7,6 +7,7 @@ mod html;
 mod likeness;
 pub mod limits;
 mod line;
+pub mod lint;
 pub mod log;
 mod parsed;
 mod shape;
@@ -26,7 +27,6 @@ pub use html::links::{Decision, check_selector};
 pub use html::navigation;
 pub use likeness::{learn_shapes, likeness};
 pub use parsed::Parsed;
-pub use xml::lint;
 
 /// An answer to be read.
 #[derive(Clone, Copy)]

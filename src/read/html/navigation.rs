@@ -11,7 +11,7 @@ use crate::model::Key;
 use crate::model::key::same_site;
 use crate::read::likeness::names_service;
 use crate::read::shape::{Form, Id};
-use crate::read::{address, line, xml};
+use crate::read::{address, line};
 
 /// A menu's entries are names, not headlines.
 const NAME_CHARS: usize = 32;
@@ -98,7 +98,7 @@ pub(in crate::read) fn read(page: Page) -> Navigation {
     ranked.sort_by_key(|(rank, _)| *rank);
     // Pages that list feeds often print their addresses to be copied, without linking them.
     let words = page.source.split(|c: char| c.is_whitespace() || matches!(c, '<' | '>' | '"' | '\''));
-    let printed = words.filter(|word| address::is_absolute(word)).filter_map(|word| resolve(&xml::unescape(word)));
+    let printed = words.filter(|word| address::is_absolute(word)).filter_map(|word| resolve(&line::unescape(word)));
     feed_links.extend(printed.filter(|url| same_site(url, page.url) && looks_like_feed(url)));
 
     Navigation {

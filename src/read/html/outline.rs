@@ -6,7 +6,6 @@ use url::Url;
 use xxhash_rust::xxh3::Xxh3;
 
 pub use super::tag::Tag;
-use crate::model::listing::Unreadable;
 use crate::read::line;
 
 /// The text of one element is read from this many bytes at most, which keeps nested ones linear.
@@ -67,10 +66,6 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(html: &str) -> Result<Self, Unreadable> {
-        super::tokens::outline(html)
-    }
-
     pub(super) fn new(
         mut elements: Vec<Element>,
         attributes: Vec<Attribute>,
@@ -141,8 +136,12 @@ impl Outline {
 
     /// What a reader sees of an element, on one line.
     pub fn text(&self, at: usize) -> String {
-        let seen = self.seen[self.elements[at].seen.range()].trim_ascii();
-        line::joined(&String::from_utf8_lossy(&seen[..seen.len().min(TEXT_WITHIN)]))
+        line::joined(&String::from_utf8_lossy(self.seen_in(at).trim_ascii()))
+    }
+
+    fn seen_in(&self, at: usize) -> &[u8] {
+        let seen = &self.seen[self.elements[at].seen.range()];
+        &seen[..seen.len().min(TEXT_WITHIN)]
     }
 
     /// The whole page's text on one line, without that of the elements that are `left_out`.
@@ -183,7 +182,7 @@ impl Outline {
         self.all(Tag::A).next()?;
         let mut hash = Xxh3::new();
         for at in self.live() {
-            let Element { tag, parent, seen, .. } = self.elements[at];
+            let Element { tag, parent, .. } = self.elements[at];
             hash.update(&parent.to_le_bytes());
             hash.update(self.name(at).as_bytes());
             if !matches!(tag, Tag::Script | Tag::Style | Tag::Link | Tag::Meta | Tag::Input | Tag::Media) {
@@ -192,9 +191,7 @@ impl Outline {
                 hash.update(self.strings.get(span.unwrap_or_default().range()).unwrap_or_default().as_bytes());
             }
             match tag {
-                Tag::A | Tag::Heading(_) => {
-                    hash.update(&self.seen[seen.range()][..seen.range().len().min(TEXT_WITHIN)])
-                }
+                Tag::A | Tag::Heading(_) => hash.update(self.seen_in(at)),
                 Tag::Title => hash.update(self.raw(at).as_bytes()),
                 _ => {}
             }

@@ -6,13 +6,15 @@ use super::outline::{Attribute, Outline, Span};
 use super::tree::{Limit, Token, Tree};
 use crate::model::listing::Unreadable;
 
-pub fn outline(html: &str) -> Result<Outline, Unreadable> {
-    let mut tree = Tree::new(html.len());
-    let sink = Sink { tree: &mut tree, html: html.as_bytes(), position: 0, opening: 0, token: Token::default() };
-    if let Some(Ok(limit)) = Tokenizer::new_with_emitter(html, sink).next() {
-        return Err(Unreadable::OverLimit(limit.to_string()));
+impl Outline {
+    pub fn of(html: &str) -> Result<Self, Unreadable> {
+        let mut tree = Tree::new(html.len());
+        let sink = Sink { tree: &mut tree, html: html.as_bytes(), position: 0, opening: 0, token: Token::default() };
+        if let Some(Ok(limit)) = Tokenizer::new_with_emitter(html, sink).next() {
+            return Err(Unreadable::OverLimit(limit.to_string()));
+        }
+        Ok(tree.finish())
     }
-    Ok(tree.finish())
 }
 
 struct Sink<'a> {

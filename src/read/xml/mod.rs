@@ -2,7 +2,6 @@
 //! and no more. No DTD is read, so no entity from one is ever expanded.
 
 pub(super) mod feed;
-pub mod lint;
 pub(super) mod sitemap;
 mod syntax;
 
@@ -14,7 +13,8 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 
-use super::{date, line};
+use super::date;
+use super::line::{self, unescape};
 use crate::model::listing::{Listing, Stated, SyntaxError, SyntaxFault, Unreadable};
 use syntax::Syntax;
 
@@ -189,25 +189,6 @@ pub fn without_stamps(mut bytes: &[u8]) -> [&[u8]; 2] {
     let built = memmem::find(&bytes[..bytes.len().min(HEADER_BYTES)], BUILT).map_or(bytes.len(), |at| at + BUILT.len());
     let (before, rest) = bytes.split_at(built);
     [before, &rest[rest.iter().take_while(|byte| is_plain(byte)).count()..]]
-}
-
-/// Resolves the character references of XML and HTML that end in `;`. Anything else stays as it is
-/// written: a bare `&`, `&copy=1` in a URL, and entities that a DTD defines.
-pub fn unescape(text: &str) -> Cow<'_, str> {
-    if memchr::memchr(b'&', text.as_bytes()).is_none() {
-        return text.into();
-    }
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(at) = rest.find('&') {
-        plain.push_str(&rest[..at]);
-        rest = &rest[at..];
-        let name = rest[1..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
-        let length = if rest[1 + name..].starts_with(';') { name + 2 } else { 1 };
-        plain.push_str(&htmlize::unescape_attribute(&rest[..length]));
-        rest = &rest[length..];
-    }
-    (plain + rest).into()
 }
 
 /// An element's content as text. CDATA in feeds is mostly HTML, so references are resolved there too.

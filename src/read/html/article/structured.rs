@@ -6,7 +6,7 @@ use super::Article;
 use crate::model::Key;
 use crate::read::html::Page;
 use crate::read::html::outline::Tag;
-use crate::read::{line, xml};
+use crate::read::line;
 
 /// Each reference is looked up among them all.
 const MOST_NODES: usize = 500;
@@ -39,7 +39,7 @@ pub fn each(value: &Value) -> &[Value] {
 
 pub fn text(value: &Value) -> Option<String> {
     let value = each(value).first()?;
-    line::title(&xml::unescape(value.as_str().or_else(|| value["@value"].as_str())?))
+    line::title(&line::unescape(value.as_str().or_else(|| value["@value"].as_str())?))
 }
 
 pub fn types(node: &Value) -> impl Iterator<Item = &str> {
