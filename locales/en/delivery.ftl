@@ -7,8 +7,7 @@ unmute-done = Notices about { $what } go out again from the next poll.
 unmute-nothing = { $what } was not muted.
 unmute-site-still = { $what } stays muted, because all of { $site } is. Unmute the site to end that.
 
-delivery-dashboard = On the dashboard
-delivery-incident-page = The full picture, kept up to date
+delivery-dashboard = Details
 
 delivery-summary-subject =
     Summary · { $count ->

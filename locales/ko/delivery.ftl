@@ -7,8 +7,7 @@ unmute-done = { $what } 알림을 다음 점검부터 다시 보냅니다.
 unmute-nothing = { $what } 알림은 보류 중이 아닙니다.
 unmute-site-still = { $site } 전체가 보류 중이어서 { $what } 알림도 계속 보류됩니다. 사이트 보류를 해제하세요.
 
-delivery-dashboard = 대시보드
-delivery-incident-page = 전체 내용과 최신 상황 보기
+delivery-dashboard = 자세히 보기
 
 delivery-summary-subject = 요약 · 알림을 보내지 못한 사이 끝난 장애 { $count }건
 delivery-summary-why = 한동안 이곳으로 알림을 보내지 못했습니다. 다음 장애는 그사이에 발생했다가 끝났습니다.

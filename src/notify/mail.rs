@@ -56,7 +56,8 @@ fn compose(
         // The builder insists on an envelope, even for mail with no recipient. It is not used.
         .envelope(Envelope::new(None, vec![from.email.clone()])?)
         .from(from.clone())
-        .subject(clean(&letter.subject))
+        // A section's title comes from the site, and a reader would decode `=?…?=` in it.
+        .subject(clean(&letter.subject).replace("=?", "= ?"))
         .date(posted.at.utc().max(chrono::DateTime::UNIX_EPOCH).into())
         .message_id(Some(posted.id.0.clone()))
         .raw_header(header("Auto-Submitted", "auto-generated"))

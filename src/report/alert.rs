@@ -9,11 +9,11 @@ pub use self::summary::summary;
 
 use super::address::readable_url;
 use super::diagnosis::Setting;
-use super::document::{self, Block, Entry, Link, Part};
+use super::document::{self, Block, Entry, Pages};
 use super::json::{self, IncidentRecord};
 use super::model::State;
 use super::phrases::kind_name;
-use super::problems::{self, Group, Room};
+use super::problems::{self, Group, Placing, Room};
 use super::terminal::{Screen, Tone, clean, shorten};
 use super::words::{moment, t};
 use super::{html, phrases};
@@ -36,13 +36,14 @@ struct Alert<'a> {
     /// Never empty; worst first.
     incidents: &'a [Incident],
     site_name: &'a str,
-    dashboard: Option<&'a Url>,
+    pages: &'a Pages,
     setting: Setting<'a>,
 }
 
 /// `dashboard` is where readers reach the incidents' pages.
 pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, setting: Setting) -> Letter {
-    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, dashboard, setting };
+    let pages = &Pages::public(dashboard);
+    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, pages, setting };
     let (groups, subject) = (alert.groups(), alert.subject());
     let critical: Vec<_> = notice.incidents.iter().filter(|one| one.kind.level() == Level::Critical).cloned().collect();
     let critical =
@@ -96,7 +97,7 @@ impl<'a> Alert<'a> {
     }
 
     fn page(self, incident: &Incident) -> Option<String> {
-        Some(format!("{}incident?id={}", self.dashboard?, incident.id.0))
+        self.pages.incident(incident.id).map(String::from)
     }
 
     fn subject(self) -> String {
@@ -122,9 +123,7 @@ impl<'a> Alert<'a> {
         if self.event == Event::Reminder {
             blocks.push(Block::note(Tone::Plain, t!(language, "report-reminder")));
         }
-        let (told, rest) = groups.split_at(groups.len().min(TOLD));
-        blocks.extend(told.iter().map(|group| self.problem(group, room)));
-        blocks.extend(self.others(rest, room));
+        blocks.extend(self.problems(groups, room));
         if self.event != Event::Resolved {
             let source = if let [only] = self.incidents { only.source.as_ref() } else { None };
             let target = clean(source.map_or(self.site_name, |source| &source.url));
@@ -135,20 +134,10 @@ impl<'a> Alert<'a> {
         blocks
     }
 
-    fn problem(self, group: &Group, room: Room) -> Block {
-        let mut block = group.block(None, room, self.setting);
-        let page = group.incidents().next().and_then(|first| Link::web(&self.page(first)?));
-        if let (Block::Problem(problem), Some(_)) = (&mut block, &page) {
-            let entry = Entry { text: t!(self.setting.language, "delivery-incident-page"), note: None, link: page };
-            let part = Part {
-                title: t!(self.setting.language, "delivery-dashboard"),
-                entries: vec![entry],
-                ..Part::default()
-            };
-            let first_technical = problem.parts.iter().position(|part| part.technical);
-            problem.parts.insert(first_technical.unwrap_or(problem.parts.len()), part);
-        }
-        block
+    fn problems(self, groups: &[Group], room: Room) -> Vec<Block> {
+        let placing = Placing { pages: self.pages, ..Placing::new(None, room) };
+        let (told, rest) = groups.split_at(groups.len().min(TOLD));
+        told.iter().map(|group| group.block_in(placing, self.setting)).chain(self.others(rest, room)).collect()
     }
 
     /// The problems that there is no room to tell in full.
@@ -161,7 +150,7 @@ impl<'a> Alert<'a> {
         let entry = |incident: &&Incident| {
             let url = incident.source.as_ref().map_or(self.setting.site_url, |source| &source.url);
             let text = format!("{}: {}", kind_name(language, incident.kind), readable_url(url));
-            Entry { text, note: None, link: self.page(incident).and_then(|page| Link::web(&page)) }
+            Entry { text, note: None, link: self.pages.incident(incident.id) }
         };
         vec![
             Block::Heading { text: t!(language, "report-also", count = incidents.len()) },
@@ -172,9 +161,9 @@ impl<'a> Alert<'a> {
 
     fn neutral(self, groups: &[Group]) -> NeutralNotice {
         let incidents = self.incidents.iter().map(|incident| json::incident(incident, false, self.setting)).collect();
-        let (told, rest) = groups.split_at(groups.len().min(TOLD));
-        let mut blocks: Vec<_> = told.iter().map(|group| group.block(None, CHAT_ROOM, self.setting)).collect();
-        blocks.extend(self.others(rest, CHAT_ROOM));
+        // A lone problem's page is the message's own link.
+        let pages = if groups.len() == 1 { Pages::NONE } else { self.pages };
+        let blocks = Self { pages, ..self }.problems(groups, CHAT_ROOM);
         let label = t!(self.setting.language, "delivery-dashboard");
         let chat = ChatMessage {
             title: self.subject(),

@@ -153,7 +153,7 @@ async fn with_no_recipient_mail_is_a_file_whose_headers_no_headline_can_write() 
     office.recipients(&[]);
     let opening = MessageId("<1@h.example>".into());
     let addressing = Addressing { sites: &[], to: &[], in_reply_to: Some(&opening) };
-    let hostile = letter("속보\r\nBcc: x@other.example");
+    let hostile = letter("속보\r\nBcc: x@other.example =?utf-8?q?=0A?=");
     office.store.blocking(|store| post(store, &office.config, &hostile, addressing, office.now)).unwrap();
     std::fs::write(&office.config.email.folder, "in the way").unwrap();
     assert!(office.deliver(Attempt::All).await.troubles[0].1.contains("email.folder"));
@@ -163,6 +163,7 @@ async fn with_no_recipient_mail_is_a_file_whose_headers_no_headline_can_write() 
     let [file] = &office.files()[..] else { panic!("one file") };
     let mail = MessageParser::default().parse(file).unwrap();
     assert!(file.is_ascii() && mail.bcc().is_none() && mail.subject().unwrap().starts_with("속보"));
+    assert!(mail.subject().unwrap().ends_with("?q?=0A?="));
     assert_eq!(mail.body_text(0).unwrap().replace('\r', "").trim_end(), "정치\n.\nend");
     for (name, value) in [
         ("X-Newsmon-Event", "opened"),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::break_a_page;
-use crate::support::{Paper, Reply, Watch, free_port};
+use crate::support::{FEED, Paper, Reply, Watch, free_port};
 
 const FORMATS: [&str; 8] = ["json", "slack", "teams", "google-chat", "discord", "telegram", "jandi", "dooray"];
 
@@ -52,6 +52,24 @@ fn an_alert_links_its_page_and_shows_hangul_in_mail_and_in_every_chat() {
         let [seen] = &receiver.requests_for(&format!("/{format}"))[..] else { panic!("one message for {format}") };
         assert!(seen.body.contains(page) && seen.body.contains(&watch.paper.url("/정치0")), "{}", seen.body);
     }
+}
+
+#[test]
+fn a_critical_webhook_is_spared_the_warning_that_shares_a_notice() {
+    let mut watch = Watch::new();
+    let receiver = with_every_service(&mut watch);
+    (watch.config["webhooks"][0]["level"], watch.config["webhooks"][1]["level"]) =
+        (json!("critical"), json!("critical"));
+    watch.poll();
+    watch
+        .paper
+        .set(FEED, Reply::ok("application/rss+xml", watch.paper.usual(FEED).replacen("<title>", "<title>Q&A ", 1)));
+    watch.paper.set("/sports", Reply::status(500));
+    watch.polls(3);
+    assert_eq!(watch.mails()[0].kinds(), ["server-error", "malformed"]);
+    let tells = |format: &str, path| receiver.requests_for(&format!("/{format}"))[0].body.contains(path);
+    let told = ["json", "slack", "jandi"].map(|format| (tells(format, "/sports"), tells(format, FEED)));
+    assert_eq!(told, [(true, false), (true, false), (true, true)]);
 }
 
 #[test]
