@@ -272,7 +272,7 @@ fn every_way_of_saving_reads_alike() {
 
 #[test]
 fn one_word_is_enough_to_tell_korean_from_western_text() {
-    let korean = ["정치", "사회", "한겨레", "똠방 일보", "IT 과학", "경제·산업", "뉴스1", "서울신문"];
+    let korean = ["정치", "삶", "법", "사회", "한겨레", "똠방 일보", "IT 과학", "경제·산업", "뉴스1", "서울신문"];
     let western = [
         "Métro",
         "Ärzteblatt",
