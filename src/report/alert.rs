@@ -161,13 +161,14 @@ impl<'a> Alert<'a> {
 
     fn neutral(self, groups: &[Group]) -> NeutralNotice {
         let incidents = self.incidents.iter().map(|incident| json::incident(incident, false, self.setting)).collect();
-        // A lone problem's page is the message's own link.
-        let pages = if groups.len() == 1 { Pages::NONE } else { self.pages };
-        let blocks = Self { pages, ..self }.problems(groups, CHAT_ROOM);
+        // A lone problem's heading and page are the message's own title and link.
+        let is_lone = groups.len() == 1;
+        let blocks = Self { pages: if is_lone { Pages::NONE } else { self.pages }, ..self }.problems(groups, CHAT_ROOM);
+        let text = document::text(&blocks, MAIL_TEXT);
         let label = t!(self.setting.language, "delivery-dashboard");
         let chat = ChatMessage {
             title: self.subject(),
-            text: document::text(&blocks, MAIL_TEXT).trim_end().into(),
+            text: text.trim_end().lines().skip(is_lone.into()).map(str::trim_start).collect::<Vec<_>>().join("\n"),
             level: self.incidents.iter().filter(|one| one.resolved.is_none()).map(|one| one.kind.level()).max(),
             link: self.incidents.first().and_then(|worst| self.page(worst)).map(|url| ChatLink { label, url }),
         };
