@@ -161,9 +161,15 @@ impl<'a> Alert<'a> {
 
     fn neutral(self, groups: &[Group]) -> NeutralNotice {
         let incidents = self.incidents.iter().map(|incident| json::incident(incident, false, self.setting)).collect();
-        // A lone problem's heading and page are the message's own title and link.
+        // A lone problem's heading and page are the message's own title and link, and it has room for evidence.
         let is_lone = groups.len() == 1;
-        let blocks = Self { pages: if is_lone { Pages::NONE } else { self.pages }, ..self }.problems(groups, CHAT_ROOM);
+        let (pages, room) =
+            if is_lone { (Pages::NONE, Room { proofs: 1, ..CHAT_ROOM }) } else { (self.pages, CHAT_ROOM) };
+        let mut blocks = Self { pages, ..self }.problems(groups, room);
+        if let Some(Block::Problem(problem)) = blocks.first_mut() {
+            // A service's escapes would spoil a command.
+            problem.parts.retain(|part| part.commands.is_empty());
+        }
         let text = document::text(&blocks, MAIL_TEXT);
         let label = t!(self.setting.language, "delivery-dashboard");
         let chat = ChatMessage {
