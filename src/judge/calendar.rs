@@ -6,6 +6,15 @@ use chrono_tz::Tz;
 use crate::model::summary::{Silence, Slot};
 use crate::model::{Span, Time};
 
+/// The lenient limits: a day and a late start for a source that has shown this many fresh links, and a
+/// week and a day for one that may be a weekly.
+const BUSY: u32 = 12;
+const BUSY_LIMIT: Span = Span::hours(26);
+const WEEKLY_LIMIT: Span = Span::days(8);
+/// The silence must also dwarf those seen so far. By chance, one in three million is 15 times the mean.
+const TIMES_LONGEST: i64 = 3;
+const TIMES_MEAN: i64 = 15;
+
 #[derive(Clone, Copy)]
 pub struct Hour {
     /// Monday is 0.
@@ -59,9 +68,9 @@ impl Silence {
     /// one that has shown little may be a weekly.
     pub fn past_lenient_limit(&self) -> Option<Span> {
         let mean = Span::millis(self.total.as_millis() / i64::from(self.times_broken.max(1)));
-        let busy = self.times_broken >= 12;
-        let (limit, silent) = if busy { (Span::hours(26), self.on_workdays) } else { (Span::days(8), self.watched) };
-        let unheard_of = (self.longest * 3).max(mean * 15);
+        let busy = self.times_broken >= BUSY;
+        let (limit, silent) = if busy { (BUSY_LIMIT, self.on_workdays) } else { (WEEKLY_LIMIT, self.watched) };
+        let unheard_of = (self.longest * TIMES_LONGEST).max(mean * TIMES_MEAN);
         (silent > limit && self.on_workdays > unheard_of).then_some(limit.max(unheard_of))
     }
 }

@@ -9,7 +9,7 @@ use crate::model::article::Article;
 use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
 use crate::model::stale::{Bypass, Stale, Staleness};
 use crate::model::summary::{Awaited, Freshness, Guard, Recent};
-use crate::model::{ArticleId, Channel, Span};
+use crate::model::{ArticleId, Channel, Span, cache};
 
 /// On signposts alone, the silence must be this many times `late_after`: a curated page may be
 /// changed only every hour or so, and is not yet known for one.
@@ -110,7 +110,7 @@ fn lacked(state: &Freshness, expected: &[Awaited], view: &View) -> Vec<ArticleId
 fn evidence(reason: Staleness, state: &Freshness, poll: &Polled, bypass: Option<Bypass>) -> Evidence {
     let mut stale =
         Stale { last_fresh_link: state.silence.last_broken, answer: poll.answer.clone(), bypass, ..Stale::of(reason) };
-    let made = poll.answer.as_ref().and_then(|answer| Some(poll.at - answer.age()?));
+    let made = poll.answer.as_ref().and_then(|answer| Some(poll.at - cache::age(&answer.cache)?));
     stale.copy_predates = made.zip(stale.missing().first()).is_some_and(|(made, first)| made < first.since);
     Evidence::Stale(stale)
 }
@@ -144,6 +144,7 @@ fn staleness(
     }
     let elsewhere = state.rhythm.pending.total();
     match state.guard {
+        _ if state.rhythm.hides_nothing(peers) => None,
         Guard::Rhythm if state.rhythm.is_improbable() => Some(Staleness::Rhythm {
             expected: state.rhythm.signs.expected.round() as u32,
             unclaimed: elsewhere.unclaimed as u32,

@@ -8,7 +8,8 @@ use crate::model::{ArticleId, Span};
 
 /// A request past the cache costs the site a whole page build.
 const ASK_EVERY: Span = Span::hours(1);
-/// With fewer samples of its delay, a long cache time may just not have shown yet.
+/// With fewer samples of its delay, a long cache time may just not have shown yet. More than marks
+/// need, since the origin convicts on a single article.
 const LAGS_TO_KNOW: usize = 10;
 
 fn lacks_witnesses(state: &Freshness) -> bool {

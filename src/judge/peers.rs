@@ -1,6 +1,6 @@
 //! What each source needs to know of the site and of its other sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::calendar::Hour;
 use super::quiet;
@@ -9,12 +9,19 @@ use super::shares::BROAD;
 use crate::model::incident::Kind;
 use crate::model::stale::Staleness;
 use crate::model::summary::SiteSummary;
-use crate::model::{ArticleId, SourceId, Span};
+use crate::model::{ArticleId, Channel, SourceId, Span};
 
 /// Editors change their habits with the seasons, so a clean quarter clears the record.
 const SKIP_REMEMBERED: Span = Span::days(90);
 /// One slow section may hold up the count of unclaimed articles for no longer than this.
 const LONGEST_LAG: Span = Span::minutes(20);
+
+/// A source with this share of the output, most of which sections list too, is their parent, such as
+/// "News". It would claim the stories of a frozen one.
+const LARGE: f32 = 0.35;
+
+/// One desk may write most of a small paper. Above this share, a page has every story as its witness.
+const BROAD_PAGE: f32 = 0.85;
 
 /// As they stood when the round began.
 pub struct Peers {
@@ -32,6 +39,8 @@ pub struct Peers {
     pub flawless: bool,
     /// The stories of the site's open incident about those that reach no section.
     pub strays: Vec<ArticleId>,
+    /// The articles that sections have listed in this round.
+    pub claimed_now: BTreeSet<ArticleId>,
 }
 
 struct Peer {
@@ -52,11 +61,17 @@ impl Peers {
             let total = freshness.rhythm.learned.total();
             let frozen = if sound { freshness.rhythm.chance_frozen() } else { 1.0 };
             let astray = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
-            let is_broad = total.own > total.site * BROAD;
-            let is_section = !is_broad && !round.profiles[&source.id].is_home;
+            let profile = &round.profiles[&source.id];
+            let is_broad =
+                total.own > total.site * if profile.channel == Channel::Category { BROAD_PAGE } else { BROAD };
+            let is_umbrella = total.own > total.site * LARGE && freshness.rhythm.exposed < total.own / 2.0;
+            let is_section = !is_broad && !is_umbrella && !profile.is_home;
             (source.id, Peer { sound, is_section, is_broad, astray, lag: freshness.usual_delay() })
         };
-        let sources: BTreeMap<_, _> = sources.iter().map(peer).collect();
+        let (watched, sources) = (sources, sources.iter().map(peer).collect::<BTreeMap<_, _>>());
+        let polls =
+            watched.iter().filter(|source| sources[&source.id].is_section).filter_map(|source| source.poll.as_ref());
+        let claimed_now = polls.flat_map(|poll| &poll.listed).map(|article| article.id).collect();
         let sections = || sources.values().filter(|peer| peer.is_section);
         let unclaimed = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
         Self {
@@ -65,6 +80,7 @@ impl Peers {
             lag: sections().map(|peer| peer.lag).max().unwrap_or_default().min(LONGEST_LAG),
             exposing: sources.values().any(|peer| peer.sound && peer.is_broad),
             sources,
+            claimed_now,
             holiday,
             due: site.output.due,
             flawless: site.last_skip.is_none_or(|skip| round.now - skip > SKIP_REMEMBERED),

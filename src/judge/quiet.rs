@@ -2,10 +2,10 @@
 
 use super::calendar::Hour;
 use super::round::{Round, Watched};
-use crate::model::Span;
 use crate::model::incident::{Evidence, Kind, Verdict};
 use crate::model::stale::Staleness;
 use crate::model::summary::{Output, SiteSummary};
+use crate::model::{Span, cache};
 
 /// Articles that would usually have come. High, since a holiday may bring a fifth of them.
 const FAR_TOO_LONG: f32 = 60.0;
@@ -75,7 +75,7 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Opti
     }
     let evidence = Evidence::Quiet {
         expected: improbable.then_some(output.expected as u32),
-        answer: good().filter_map(|poll| poll.answer.clone()).max_by_key(|answer| answer.age()),
+        answer: good().filter_map(|poll| poll.answer.clone()).max_by_key(|answer| cache::age(&answer.cache)),
     };
     Some(Verdict::wrong(None, Kind::Quiet, output.silence.last_broken.or(site.first_round)?, evidence))
 }

@@ -9,7 +9,7 @@ use super::peers::Peers;
 use super::shares::{BROAD, Shares};
 use super::view::View;
 use crate::model::summary::{Recent, Rhythm, StoryCounts};
-use crate::model::{Span, Time};
+use crate::model::{ArticleId, Span, Time};
 
 /// The surprise at which a source with even habits is stale, and the weights of its two signs.
 const THRESHOLD: f32 = 8.8;
@@ -20,10 +20,23 @@ const SLOW_HOUR: f32 = 6.0;
 /// A desk's whole day can be slow too. Its form is drawn toward the usual by this many links.
 const FORM_PRIOR: f32 = 12.0;
 const FORM_SPAN: Span = Span::hours(8);
+/// One odd story in an hour that has had none must not weigh like a proof.
 const LEAST_UNCLAIMED: f32 = 0.04;
+/// Unclaimed articles say something of a section only if this share of its own reach no other.
+const EXPOSED: f32 = 0.8;
+/// A frozen desk's stories show as unclaimed even on a day with this part of its usual output.
+const LEAST_HIDDEN: f32 = 0.25;
+/// Below these, shares by the hour are mostly chance, and one odd day is all that was seen.
 const LINKS_TO_LEARN: f32 = 30.0;
 const TIME_TO_LEARN: Span = Span::days(2);
-/// What was learned keeps this much of its weight each week.
+/// The site's pace lags behind a day that turns slow, so the clock may run this far ahead of its output.
+const CLOCK_LEAD: f32 = 1.3;
+/// The threshold starts six times as high, and halves its excess after this many harmless silences.
+const FEW_SILENCES: f32 = 10.0;
+const FIRST_EXCESS: f32 = 5.0;
+/// At this part of the threshold, a source is taken to be as likely frozen as not.
+const SUSPECT_AT: f32 = 0.7;
+/// What was learned keeps this much of its weight each week, so habits of a month ago count half.
 const WEEKLY_FADE: f32 = 0.85;
 
 impl Rhythm {
@@ -41,6 +54,8 @@ impl Rhythm {
         self.signs.expected_lately = self.signs.expected_lately * fade(Span::hours(1)) + due;
         self.signs.by_clock += self.weight() * due;
 
+        let counted = |id: &&ArticleId| view.newest.id < **id && **id <= self.counted_up_to;
+        self.signs.claimed_late += peers.claimed_now.iter().filter(counted).count() as f32;
         let wait = (view.allowance - view.round.alerts.missing_after).max(peers.lag);
         for article in view.after(self.counted_up_to).iter().take_while(|article| article.first_seen + wait <= view.at)
         {
@@ -69,10 +84,22 @@ impl Rhythm {
         self.signs.expected_unclaimed += usual.unclaimed;
         let share = (usual.own * own_form).min(BROAD);
         self.signs.by_output -= self.weight() * (1.0 - share).ln();
-        if unclaimed && peers.exposing && self.exposed >= self.learned.total().own * 0.8 {
+        if unclaimed && self.is_exposed(peers) {
             let anyway = (usual.unclaimed * unclaimed_form).max(LEAST_UNCLAIMED) + peers.astray_besides(view.source);
             self.signs.unclaimed += self.weight() * (share / anyway).ln_1p();
         }
+    }
+
+    /// If it froze, its articles would show as unclaimed.
+    fn is_exposed(&self, peers: &Peers) -> bool {
+        peers.exposing && self.exposed >= self.learned.total().own * EXPOSED
+    }
+
+    /// The links that did not come have not turned up unclaimed either, so the desk is only resting,
+    /// or has closed.
+    pub fn hides_nothing(&self, peers: &Peers) -> bool {
+        let excess = self.pending.total().unclaimed - self.signs.claimed_late - self.signs.expected_unclaimed;
+        self.learned.total().own > 0.0 && self.is_exposed(peers) && excess < self.signs.expected * LEAST_HIDDEN
     }
 
     fn weight(&self) -> f32 {
@@ -112,7 +139,7 @@ impl Rhythm {
 
     /// The clock is the steadier measure, but it is believed only as far as the site has published.
     fn surprise(&self) -> f32 {
-        SILENCE * self.signs.by_clock.min(self.signs.by_output * 1.3) + UNCLAIMED * self.signs.unclaimed
+        SILENCE * self.signs.by_clock.min(self.signs.by_output * CLOCK_LEAD) + UNCLAIMED * self.signs.unclaimed
     }
 
     /// Raised for a source that publishes in bursts, whose harmless silences run long, and for one
@@ -120,7 +147,7 @@ impl Rhythm {
     fn threshold(&self) -> f32 {
         let [count, sum, squares] = self.peaks;
         let scale = (squares / (2.0 * sum).max(1.0)).max(1.0);
-        THRESHOLD * scale * (1.0 + 50.0 / (count + 10.0))
+        THRESHOLD * scale * (1.0 + FIRST_EXCESS * FEW_SILENCES / (count + FEW_SILENCES))
     }
 
     pub fn is_learned(&self, now: Time) -> bool {
@@ -133,7 +160,7 @@ impl Rhythm {
 
     /// Generous, since it serves to clear the other sources of this one's unclaimed articles.
     pub fn chance_frozen(&self) -> f32 {
-        1.0 / (1.0 + (self.threshold() * 0.7 - self.surprise()).exp())
+        1.0 / (1.0 + (self.threshold() * SUSPECT_AT - self.surprise()).exp())
     }
 
     fn age(&mut self, now: Time) {

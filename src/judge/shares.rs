@@ -8,6 +8,16 @@ pub const BROAD: f32 = 0.7;
 /// Hours this far off lend nothing to an hour's share, and nearer ones lend more.
 const REACH: i8 = 4;
 
+/// With fewer of the site's articles around an hour, nothing is known of it.
+const ENOUGH: f32 = 8.0;
+/// The examples' worth by which an hour's share is drawn toward the overall one, and a day's or an
+/// hour's own count toward the usual. A desk with no story in its first few is not yet resting.
+const OVERALL_PRIOR: f32 = 3.0;
+const OWN_PRIOR: f32 = 2.0;
+/// A day's or an hour's own count lowers the share only once it is short by more than chance explains.
+const DAY_SLACK: f32 = 1.3;
+const HOUR_SLACK: f32 = 1.5;
+
 /// Of the site's articles, those that are the source's own and those that no section lists.
 #[derive(Clone, Copy)]
 pub struct Shares {
@@ -50,7 +60,7 @@ impl HourlyCounts {
         let like_days = StoryCounts::sum(&self.by_day[if hour.is_workday() { 0..5 } else { 5..7 }]);
         let today = self.by_day[hour.day];
         let usual = today.site * like_days.own / like_days.site.max(1.0);
-        own *= ((today.own + 2.0) / (usual + 2.0) * 1.3).min(1.0);
+        own *= ((today.own + OWN_PRIOR) / (usual + OWN_PRIOR) * DAY_SLACK).min(1.0);
         if holiday {
             let weekend = self.around(hour.slot.at_weekend());
             (own, unclaimed) = (own.min(weekend.own), unclaimed.max(weekend.unclaimed));
@@ -63,13 +73,13 @@ impl HourlyCounts {
         let at = |hours: i8| self.by_slot.get(&slot.shifted(hours)).copied().unwrap_or_default();
         let weight = |hours: i8| 1.0 - f32::from(hours.abs()) / f32::from(REACH);
         let near = (1 - REACH..REACH).fold(StoryCounts::default(), |sum, hours| sum.plus(at(hours), weight(hours)));
-        if near.site < 8.0 {
+        if near.site < ENOUGH {
             return UNKNOWN;
         }
         let total = self.total();
-        let smooth = near.plus(total, 3.0 / total.site);
+        let smooth = near.plus(total, OVERALL_PRIOR / total.site);
         // A batch desk's share must not spill into the hours beside its batch.
-        let at_most = (at(0).own + 2.0) / (at(0).site + 2.0) * 1.5;
+        let at_most = (at(0).own + OWN_PRIOR) / (at(0).site + OWN_PRIOR) * HOUR_SLACK;
         Shares { own: (smooth.own / smooth.site).min(at_most), unclaimed: smooth.unclaimed / smooth.site }
     }
 }

@@ -18,10 +18,12 @@ const MARGIN: f32 = 1.5;
 const WORST_FADES: Span = Span::days(30);
 /// The share of the site's stories that a frozen section is taken to have: a typical large desk's.
 const FROZEN_SHARE: f32 = 0.2;
-/// Even a spotless site is allowed a stray in 200 stories. Above one in ten, strays say too little.
+/// Even a spotless site is allowed a stray in 200 stories. Above the highest rate, an unwatched
+/// desk's busy hour looks like a freeze.
 const LOWEST_RATE: f32 = 0.005;
-const HIGHEST_RATE: f32 = 0.1;
-/// An unwatched desk's batch is one event, so the strays of one poll count as no more than this.
+const HIGHEST_RATE: f32 = 0.07;
+/// An unwatched desk's batch is one event, so the strays of one poll count as no more than this,
+/// or than the stories beside them that reached their sections.
 const MOST_AT_ONCE: f32 = 3.0;
 /// A whole day shows the site's daily batches, and fewer stories than this do not show a rate.
 const TIME_TO_LEARN: Span = Span::days(1);
@@ -144,7 +146,7 @@ impl Unclaimed {
         }
         let odds = found * (FROZEN_SHARE / rate).ln_1p() + claimed * (-FROZEN_SHARE / (1.0 - rate)).ln_1p();
         let run = &mut self.run;
-        run.surprise += odds * (MOST_AT_ONCE / found).min(1.0);
+        run.surprise += odds * (MOST_AT_ONCE.max(claimed) / found).min(1.0);
         run.peak = run.peak.max(run.surprise);
         run.stories += found + claimed;
         run.count += strays.len() as u32;

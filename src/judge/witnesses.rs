@@ -98,12 +98,11 @@ impl Witnesses {
     /// Returns them all, which in a long freeze is more than it keeps.
     pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
         let signposts = std::cell::LazyCell::new(|| Signposts::of(&view.round.profiles[&view.source]));
-        let by_signpost = |article: &Recent| {
-            let applies = !self.selective && !article.listed.contains(&view.source);
-            applies.then(|| signposts.voucher(&self.records, &marks::seen_by_others(article, view.source)))?
-        };
         let expected = |article: &Recent| {
-            let mark = self.lacks(view, article).or_else(|| by_signpost(article))?;
+            let marks =
+                (!article.listed.contains(&view.source)).then(|| marks::seen_by_others(article, view.source))?;
+            let by_signpost = || signposts.voucher(&self.records, &marks).filter(|_| !self.selective);
+            let mark = marks::voucher(&self.records, &marks).or_else(by_signpost)?;
             Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
         };
         let expected: Vec<_> = view.ahead().filter_map(expected).collect();

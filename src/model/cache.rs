@@ -1,7 +1,6 @@
 //! What an answer's headers say about caches.
 
 use super::Span;
-use super::poll::Answer;
 use super::response::Response;
 
 /// Kept as evidence beside the headers in which a cache reports on itself.
@@ -60,26 +59,25 @@ fn usual_spelling(name: &str) -> String {
     name.chars().zip(before).map(|(c, before)| if before == '-' { c.to_ascii_uppercase() } else { c }).collect()
 }
 
-impl Answer {
-    pub fn answered_by(&self) -> AnsweredBy {
-        let reports = self.cache.iter().map(|(name, value)| {
-            let (name, value) = (name.to_ascii_lowercase(), value.to_ascii_lowercase());
-            match name.as_str() {
-                "cache-status" => by_cache_status(&value),
-                name if name == "server-timing" || is_report(name) => by_words(&value),
-                _ => AnsweredBy::Unknown,
-            }
-        });
-        // A slow origin's time can show as an age of a second or two, so that alone is no hit.
-        let aged = self.age().is_some_and(|age| age > self.elapsed + Span::seconds(1));
-        if aged { AnsweredBy::Cache } else { reports.max().unwrap_or(AnsweredBy::Unknown) }
-    }
+/// `elapsed` is how long the answer took.
+pub fn answered_by(headers: &[(String, String)], elapsed: Span) -> AnsweredBy {
+    let reports = headers.iter().map(|(name, value)| {
+        let (name, value) = (name.to_ascii_lowercase(), value.to_ascii_lowercase());
+        match name.as_str() {
+            "cache-status" => by_cache_status(&value),
+            name if name == "server-timing" || is_report(name) => by_words(&value),
+            _ => AnsweredBy::Unknown,
+        }
+    });
+    // A slow origin's time can show as an age of a second or two, so that alone is no hit.
+    let aged = age(headers).is_some_and(|age| age > elapsed + Span::seconds(1));
+    if aged { AnsweredBy::Cache } else { reports.max().unwrap_or(AnsweredBy::Unknown) }
+}
 
-    /// How old the cached copy says that it is.
-    pub fn age(&self) -> Option<Span> {
-        let (_, value) = self.cache.iter().find(|(name, _)| name == "Age")?;
-        value.split(',').next()?.trim().parse().ok().map(Span::seconds)
-    }
+/// How old the cached copy says that it is.
+pub fn age(headers: &[(String, String)]) -> Option<Span> {
+    let (_, value) = headers.iter().find(|(name, _)| name == "Age")?;
+    value.split(',').next()?.trim().parse().ok().map(Span::seconds)
 }
 
 /// RFC 9211: a member for each cache, which is its name and then its parameters.

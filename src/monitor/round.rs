@@ -19,6 +19,7 @@ use crate::audit;
 use crate::model::Time;
 use crate::model::access::{AccessSummary, RobotsRead};
 use crate::model::article::{PageCheck, Target};
+use crate::model::poll::Failure;
 
 /// How long a round waits for second opinions. A healthy origin answers well within it.
 const OPINION_PATIENCE: Duration = Duration::from_secs(2);
@@ -115,6 +116,11 @@ impl Rounds {
         let collect = async {
             while let Some(fetched) = self.requests.join_next().await {
                 match fetched {
+                    // Our own lack of resources is never the site's failure.
+                    Ok(Fetched::Poll(poll)) if poll.outcome.as_ref().is_err_and(Failure::is_local) => {
+                        self.busy.remove(&poll.plan.source);
+                        tracing::warn!("newsmon's own server lacks files or memory, so a poll was skipped");
+                    }
                     Ok(Fetched::Poll(poll)) => self.gathered.polls.push(*poll),
                     Ok(Fetched::Robots(reads)) => {
                         self.robots_busy = false;
@@ -208,7 +214,10 @@ async fn second_opinion(watch: Arc<Watch>, mut poll: Poll) -> Poll {
             origin.reading.fingerprint.is_some() && origin.reading.fingerprint == ordinary.reading.fingerprint
         })
     {
-        poll = poll_safely(&watch, poll.plan.clone(), Mode::Whole).await;
+        let whole = poll_safely(&watch, poll.plan.clone(), Mode::Whole).await;
+        if !whole.outcome.as_ref().is_err_and(Failure::is_local) {
+            poll = whole;
+        }
     }
     Poll { bypass: Some(Box::new(bypass)), ..poll }
 }

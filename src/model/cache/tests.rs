@@ -1,10 +1,10 @@
 use super::AnsweredBy::{Cache, Origin, Unknown};
 use super::*;
 
-/// An answer with these header lines.
-fn answer(lines: &str) -> Answer {
+/// What is kept of these header lines.
+fn kept(lines: &str) -> Vec<(String, String)> {
     let header = |line: &str| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.into()));
-    Answer::of(&Response {
+    headers(&Response {
         url: "https://herald.example/".parse().unwrap(),
         status: 200,
         headers: lines.lines().filter_map(header).collect(),
@@ -29,7 +29,7 @@ fn cache_status_is_read_member_by_member_and_line_by_line() {
         ("Cache-Status: Edge; hit=?0", Unknown),
         ("Cache-Status: HIT", Cache),
     ] {
-        assert_eq!(answer(lines).answered_by(), expected, "{lines}");
+        assert_eq!(answered_by(&kept(lines), Span::millis(200)), expected, "{lines}");
     }
 }
 
@@ -55,13 +55,13 @@ fn a_hit_in_any_vendors_header_outranks_the_misses() {
         ("Cache-Control: stale-while-revalidate=60\nX-Cache-Hits: 0\nVia: 1.1 varnish\nAge: 0", Unknown),
         ("", Unknown),
     ] {
-        assert_eq!(answer(lines).answered_by(), expected, "{lines}");
+        assert_eq!(answered_by(&kept(lines), Span::millis(200)), expected, "{lines}");
     }
 }
 
 #[test]
 fn only_cache_headers_are_kept_and_none_grows_without_limit() {
     let lines = format!("X-Cache-Key: /secret\nAge: 5\nX-LiteSpeed-Cache: hit\nX-Cache: {}", "한".repeat(900));
-    let kept: Vec<_> = answer(&lines).cache.into_iter().map(|(name, value)| (name, value.len())).collect();
+    let kept: Vec<_> = kept(&lines).into_iter().map(|(name, value)| (name, value.len())).collect();
     assert_eq!(kept, [("Age".into(), 1), ("X-LiteSpeed-Cache".into(), 3), ("X-Cache".into(), 498)]);
 }

@@ -235,6 +235,8 @@ pub struct Signs {
     pub expected: f32,
     pub expected_lately: f32,
     pub expected_unclaimed: f32,
+    /// The unclaimed articles that another section has listed since.
+    pub claimed_late: f32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

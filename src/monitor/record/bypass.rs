@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Recording;
 use crate::judge::Unmet;
-use crate::model::cache::AnsweredBy;
+use crate::model::cache::{self, AnsweredBy};
 use crate::model::listing::Link;
 use crate::model::poll::Answer;
 use crate::model::stale::Bypass;
@@ -73,7 +73,9 @@ impl Recording<'_> {
             Some(Known::Pruned) => false,
             None => awaited.is_empty() && !extra.archive,
         };
-        let by = |answer: &Answer| if answer.status == 304 { AnsweredBy::Cache } else { answer.answered_by() };
+        let by = |answer: &Answer| {
+            if answer.status == 304 { AnsweredBy::Cache } else { cache::answered_by(&answer.cache, answer.elapsed) }
+        };
         match (extras.iter().filter(is_newer).count(), fresh.answer.as_ref().map(by)) {
             (0, Some(AnsweredBy::Cache)) => Bypass::StillCached,
             (0, Some(AnsweredBy::Origin)) => Bypass::FromOrigin,

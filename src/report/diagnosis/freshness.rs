@@ -4,14 +4,14 @@ use super::{Diagnosis, Mention, Setting, curl_headers, describe, server};
 use crate::model::incident::{Incident, Kind};
 use crate::model::poll::Answer;
 use crate::model::stale::{Blame, Bypass, Stale, Staleness, Suspect};
-use crate::model::{Channel, Language, Span};
+use crate::model::{Channel, Language, Span, cache};
 use crate::report::words::{moment, span, t};
 
 /// A cached copy this old is part of the story; a younger one is just a cache at work.
 const OLD_COPY: Span = Span::minutes(10);
 
 fn old_copy(answer: Option<&Answer>) -> Option<Span> {
-    answer?.age().filter(|age| *age >= OLD_COPY)
+    cache::age(&answer?.cache).filter(|age| *age >= OLD_COPY)
 }
 
 /// The last answer, and the age of its copy if that is old.
