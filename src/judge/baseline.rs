@@ -1,11 +1,58 @@
 //! Marks from the first round. The feed and the sitemap list the last day or two, and each source's
 //! own list shows which of those stories it took, so witnesses need not wait for new ones.
 
+use rustc_hash::FxHashMap;
+use url::Url;
+
 use super::marks::{self, Records, Signposts};
 use super::round::{Profile, Round};
 use super::shares::BROAD;
+use crate::model::listing::{Format, Link, Listing};
 use crate::model::summary::{Mark, Recent, Record, Witnesses};
-use crate::model::{Channel, SourceId};
+use crate::model::{Channel, Key, SourceId, Time};
+
+/// Enough for ten examples from each busy desk. A sitemap's other thousands would only cost time.
+const STORIES: usize = 200;
+
+/// One document of a source. For each link: its key, and whether it stands in the own list.
+pub struct OwnList<'a> {
+    pub source: SourceId,
+    pub listing: &'a Listing,
+    pub keys: Vec<Key>,
+    pub own: Vec<bool>,
+}
+
+/// The newest dated stories in these lists, oldest first, with their marks and the sources that list them.
+pub fn baseline(lists: &[OwnList], now: Time) -> Vec<Recent> {
+    // A sitemap without times of publication is no news sitemap, and may be rebuilt only at night.
+    let is_prompt = |OwnList { listing, .. }: &&OwnList| {
+        listing.format != Format::Sitemap || listing.links.iter().any(|link| link.published.is_some())
+    };
+    let links = lists.iter().flat_map(|list| list.keys.iter().zip(&list.listing.links));
+    let dated = links.filter_map(|(key, link)| Some((link.published.filter(|time| *time <= now)?, *key, link)));
+    let mut stories = newest(dated.collect());
+    for OwnList { source, listing, keys, own } in lists.iter().filter(is_prompt) {
+        for ((link, key), _) in listing.links.iter().zip(keys).zip(own).filter(|(_, own)| **own) {
+            if let Some(story) = stories.get_mut(key).filter(|story| !story.listed.contains(source)) {
+                story.listed.push(*source);
+                story.marks.extend(marks::of_labels(*source, &link.labels));
+            }
+        }
+    }
+    let mut stories: Vec<_> = stories.into_values().collect();
+    stories.sort_by_key(Recent::time);
+    stories
+}
+
+fn newest(mut links: Vec<(Time, Key, &Link)>) -> FxHashMap<Key, Recent> {
+    links.sort_unstable_by_key(|(time, key, _)| std::cmp::Reverse((*time, *key)));
+    links.dedup_by_key(|(_, key, _)| *key);
+    let story = |(time, key, link): (Time, Key, &Link)| {
+        let marks = Url::parse(&link.url).map(|url| marks::of_url(&url)).unwrap_or_default();
+        (key, Recent { first_seen: time, published: Some(time), marks, ..Recent::default() })
+    };
+    links.into_iter().take(STORIES).map(story).collect()
+}
 
 impl Witnesses {
     /// Keeps only what speaks for the source. One pinned story makes a list seem to reach far back

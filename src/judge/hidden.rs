@@ -8,7 +8,7 @@ use super::view::{LONGEST_USUAL, SAMPLES_TO_KNOW};
 use crate::model::article::percentile;
 use crate::model::incident::{Evidence, Kind, Verdict};
 use crate::model::stale::{Bypass, Missing, Stale, Staleness};
-use crate::model::summary::{Freshness, Output, Probe, Recent, SiteSummary, Suspicion};
+use crate::model::summary::{Freshness, Output, Probe, SiteSummary, Suspicion};
 use crate::model::{Channel, Span, Time};
 
 /// A shorter silence could not yet have hidden a story for long enough to matter.
@@ -30,10 +30,12 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], peers: &Peers, round: 
         output.probe = Probe { turn: output.probe.turn, ..Probe::default() };
     }
     if round.arrivals > 0 {
-        let arrivals = &site.recent[site.recent.len().saturating_sub(round.arrivals)..];
-        let was_hidden = |story: &&Recent| story.published.is_none_or(|time| time + round.interval < round.now);
-        let backlog = arrivals.iter().filter(was_hidden).map(|story| story.id);
-        open.into_iter().for_each(|(incident, _)| judgement.resolve(incident, backlog.clone()));
+        if let Some((incident, _)) = open {
+            let shown_now = site.recent.iter().filter(|story| story.first_seen > incident.opened);
+            let backlog =
+                shown_now.filter(|story| story.published.is_none_or(|time| time + round.interval < round.now));
+            judgement.resolve(incident, backlog.map(|story| story.id));
+        }
         return;
     }
     if output.silence.watched < FIRST_PROBE {

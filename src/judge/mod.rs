@@ -29,6 +29,7 @@ mod witnesses;
 
 use std::collections::VecDeque;
 
+pub use baseline::{OwnList, baseline};
 pub use round::{Doubt, HEADLINES, Judgement, Polled, Profile, Round, Timing, Unmet, Watched};
 pub use site::judge;
 

@@ -1,16 +1,15 @@
 //! Putting the round before the rules.
 
-mod baseline;
-
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::Recording;
-use crate::judge::{self, HEADLINES, Judgement, Profile, Round};
+use crate::judge::{self, HEADLINES, Judgement, OwnList, Profile, Round};
 use crate::model::article::Article;
 use crate::model::incident::{Incident, Kind};
-use crate::model::{ArticleId, Channel, Key, SourceId};
+use crate::model::summary::Recent;
+use crate::model::{ArticleId, Channel, SourceId};
 
 /// A few more than are named, since some may be listed or withdrawn in this round.
 const LOADED: usize = HEADLINES + 2;
@@ -40,12 +39,27 @@ impl<'a> Recording<'a> {
 
     fn profiles(&self) -> BTreeMap<SourceId, Profile<'a>> {
         let site = self.watch.site();
-        let home = Key::of(&site.url);
         let profile = |source: &'a crate::config::Source| {
-            let is_home = source.channel == Channel::Category && Key::of(&source.url) == home;
+            let is_home = source.channel == Channel::Category && judge::sources::is_home(&source.url, site);
             Profile { channel: source.channel, name: &source.name, url: &source.url, is_home }
         };
         self.watch.sources.iter().copied().zip(site.sources.iter().map(profile)).collect()
+    }
+
+    /// Empty unless this round holds a source's first poll.
+    fn baseline(&self) -> Vec<Recent> {
+        let mut polls = self.sources.iter().filter_map(|source| source.poll.as_ref());
+        if !polls.any(|poll| poll.failure.is_none() && poll.timing.after.is_none()) {
+            return Vec::new();
+        }
+        let mut lists = Vec::new();
+        for poll in &self.gathered.polls {
+            for listing in poll.parts().iter().map(|part| &part.listing) {
+                let (keys, own) = self.keys_and_own(poll.plan.source, listing);
+                lists.push(OwnList { source: self.sources[poll.plan.source].id, listing, keys, own });
+            }
+        }
+        judge::baseline(&lists, self.now)
     }
 
     /// The oldest articles that each source is waiting for, and those that no page has listed yet.
