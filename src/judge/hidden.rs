@@ -72,7 +72,7 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], peers: &Peers, round: 
     suspicion.hear(&unmet);
     let convicts = suspicion.confirmed && round.now - suspicion.since >= patience;
     if open.is_some() || (convicts && round.stale(None).is_none()) {
-        let missing = open.map_or_else(|| oldest(&unmet, suspicion.since), |(_, stale)| stale.missing().to_vec());
+        let missing = open.map_or_else(|| suspicion.oldest.clone(), |(_, stale)| stale.missing().to_vec());
         let count = suspicion.count.max(open.map_or(0, |(_, stale)| stale.affected(0)));
         let reason = Staleness::Hidden { url: round.profiles[&source.id].url.to_string(), missing, count };
         let stale = evidence(reason, output.silence.last_broken, poll, unmet.len());
@@ -129,25 +129,20 @@ impl Suspicion {
     /// Links without dates may be a page's random picks, or another list that the parameter brings
     /// up. Only a live list both keeps some and gains some.
     fn hear(&mut self, unmet: &[&Unmet]) {
-        let gained = unmet.iter().filter(|link| !self.links.contains(&link.key)).count();
+        let gained: Vec<_> = unmet.iter().rev().filter(|link| !self.links.contains(&link.key)).collect();
         let dated = unmet.iter().any(|link| link.published.is_some());
-        self.confirmed |= self.probes > 0 && (dated || (1..unmet.len()).contains(&gained));
+        self.confirmed |= self.probes > 0 && (dated || (1..unmet.len()).contains(&gained.len()));
         self.probes = self.probes.saturating_add(1);
-        self.count = self.count.saturating_add(gained as u32);
+        self.count = self.count.saturating_add(gained.len() as u32);
+        self.oldest.extend(gained.iter().map(|link| Missing {
+            url: link.url.clone(),
+            title: link.title.clone(),
+            since: link.published.map_or(self.since, |time| time.max(self.since)),
+        }));
+        self.oldest.sort_by_key(|article| article.since);
+        self.oldest.truncate(HEADLINES);
         self.links = unmet.iter().map(|link| link.key).collect();
     }
-}
-
-fn oldest(unmet: &[&Unmet], since: Time) -> Vec<Missing> {
-    let missing = |link: &&Unmet| Missing {
-        url: link.url.clone(),
-        title: link.title.clone(),
-        since: link.published.map_or(since, |time| time.max(since)),
-    };
-    let mut missing: Vec<_> = unmet.iter().rev().map(missing).collect();
-    missing.sort_by_key(|article| article.since);
-    missing.truncate(HEADLINES);
-    missing
 }
 
 fn evidence(reason: Staleness, last_fresh_link: Option<Time>, poll: &Polled, hidden: usize) -> Evidence {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::stale::Missing;
 use crate::model::{ArticleId, Key, SourceId, Span, Time};
 
 /// Something about an article that may tell which source it ends up on. Texts are hashed.
@@ -68,6 +69,8 @@ pub struct Suspicion {
     /// Those of the last probe, and how many there have been in all.
     pub links: Vec<Key>,
     pub count: u32,
+    /// Kept from probe to probe, since a short feed soon drops them.
+    pub oldest: Vec<Missing>,
 }
 
 /// How often the site's stories reach no section. Such a story is a stray.

@@ -1,7 +1,8 @@
 //! Stale and late sources, and a quiet site, in words.
 
 use super::{Diagnosis, Mention, Setting, curl_headers, describe, server};
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::poll::Answer;
 use crate::model::stale::{Blame, Bypass, Stale, Staleness, Suspect};
 use crate::model::{Channel, Language, Span, cache};
@@ -30,7 +31,9 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) ->
     let Setting { language, now, .. } = setting;
     let (summary, mut evidence) = reason(stale, incident, setting);
     evidence.extend(describe_with_age(stale.answer.as_ref(), language));
-    evidence.extend(stale.bypass.as_ref().map(|bypass| match bypass {
+    // A whole site's reason has already said what its requests past the cache showed.
+    let bypass = stale.bypass.as_ref().filter(|_| !matches!(stale.reason, Staleness::Hidden { .. }));
+    evidence.extend(bypass.map(|bypass| match bypass {
         Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
         Bypass::FromOrigin => t!(language, "bypass-origin"),
         Bypass::Same => t!(language, "bypass-same"),
