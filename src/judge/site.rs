@@ -3,6 +3,7 @@
 use super::peers::Peers;
 use super::round::{Judgement, Polled, Round, Watched};
 use super::{errors, freshness, hidden, quiet, unclaimed, warnings};
+use crate::model::incident::{Evidence, Ruling};
 use crate::model::summary::{Recent, SiteSummary, SourceSummary};
 use crate::model::{Span, Time};
 
@@ -39,6 +40,13 @@ pub fn judge(site: &mut SiteSummary, sources: &mut [Watched], round: &Round) -> 
     }
     hidden::judge(site, sources, &peers, round, &mut judgement);
     unclaimed::judge(site, sources, &peers, round, &mut judgement);
+    for verdict in &mut judgement.verdicts {
+        if let Ruling::Wrong { evidence, .. } = &mut verdict.ruling
+            && let Evidence::Stale(stale) = &mut **evidence
+        {
+            stale.wordpress = site.wordpress;
+        }
+    }
     if judgement.skipped_by_choice {
         site.last_skip = Some(round.now);
     }

@@ -1,17 +1,19 @@
-//! A site reduced to what the rules see of it, on a clock that never waits.
+//! A site reduced to its lists, run through the daemon's own history and rules on a clock that never waits.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
 
 use crate::config::Alerts;
+use crate::history::{self, Document, Memory, Step, Stored};
 use crate::incident;
-use crate::judge::{self, Polled, Profile, Round, Timing, Unmet, Watched, marks};
-use crate::model::article::Article;
+use crate::judge::{self, OwnList, Polled, Profile, Round, Timing, Unmet, Watched};
+use crate::model::article::{Article, Known};
 use crate::model::incident::{Incident, Kind, Ruling, Subject};
+use crate::model::listing::{Format, Link, Listing};
 use crate::model::poll::{Answer, Failure};
 use crate::model::stale::Bypass;
-use crate::model::summary::{Certificate, Recent, SiteSummary};
+use crate::model::summary::{Certificate, SiteSummary};
 use crate::model::{ArticleId, Channel, Key, SourceId, Span, Time};
 
 pub struct Story {
@@ -19,17 +21,9 @@ pub struct Story {
     pub desk: usize,
     /// Its category page lists it.
     pub chosen: bool,
-    article: Option<Article>,
-}
-
-impl Story {
-    fn belongs_on(&self, source: usize, categories: usize) -> bool {
-        source >= categories || (self.desk == source && self.chosen)
-    }
 }
 
 /// How one source behaves.
-#[derive(Default)]
 pub struct Outlet {
     pub frozen: Option<Time>,
     pub lag: Span,
@@ -40,11 +34,51 @@ pub struct Outlet {
     pub cache_to_blame: bool,
     /// How many such requests it has had.
     pub bypasses: usize,
+    channel: Channel,
+    name: String,
+    url: Url,
     length: usize,
-    /// The stories that it has listed, by position.
-    shown: BTreeSet<usize>,
-    /// The time up to which it has listed them.
+    listing: Listing,
+    /// The time up to which it has listed stories.
     reached: Time,
+}
+
+impl Outlet {
+    fn new(number: usize, (channel, format, length): (Channel, Format, usize)) -> Self {
+        Self {
+            frozen: None,
+            lag: Span::ZERO,
+            status: None,
+            response_time: Span::ZERO,
+            certificate_ends: None,
+            cache_to_blame: false,
+            bypasses: 0,
+            channel,
+            name: number.to_string(),
+            url: address(&format!("/s?code={number}")),
+            length,
+            listing: Listing::new(format),
+            reached: Time::default(),
+        }
+    }
+
+    fn poll(&self, at: Time, timing: Timing) -> Polled {
+        let answer = Answer { status: self.status.unwrap_or(200), elapsed: self.response_time, ..Answer::default() };
+        Polled {
+            at,
+            failure: self.status.map(|status| Failure::Status(status, None)),
+            answer: Some(answer),
+            certificate: self.certificate_ends.map(|ends| Certificate { host: "a.example".into(), starts: None, ends }),
+            timing,
+            // Answering unasked spares judging the round twice.
+            bypass: (!self.cache_to_blame).then_some(Bypass::Same),
+            ..Polled::default()
+        }
+    }
+}
+
+fn address(path: &str) -> Url {
+    format!("https://herald.example{path}").parse().unwrap()
 }
 
 /// One category per desk, then a feed, then a sitemap.
@@ -52,19 +86,21 @@ pub struct Rig {
     pub now: Time,
     pub interval: Span,
     pub alerts: Alerts,
+    /// The feed names each story's desk.
     pub labelled: bool,
     /// Each category is named as its desk's label is.
     pub named: bool,
     /// The clock steps by this between a round's polls and its judging.
     pub step_within_round: Span,
-    /// The stories that incidents have hit.
-    pub hit: BTreeSet<ArticleId>,
-    addresses: Vec<(String, Url)>,
     pub categories: usize,
     pub outlets: Vec<Outlet>,
     pub sources: Vec<Watched>,
     pub open: Vec<Incident>,
+    /// The stories that freezes have hit.
+    pub hit: BTreeSet<ArticleId>,
+    home: Url,
     stories: Vec<Story>,
+    memory: Memory,
     articles: BTreeMap<ArticleId, Article>,
     summary: SiteSummary,
 }
@@ -72,15 +108,9 @@ pub struct Rig {
 impl Rig {
     /// Starts at a Monday's midnight.
     pub fn new(categories: usize, interval: Span) -> Self {
-        let lengths = std::iter::repeat_n(20, categories).chain([50, 1000]);
-        let source = |number| Watched {
-            id: SourceId(number as i64),
-            stale_after: None,
-            summary: Default::default(),
-            poll: None,
-        };
-        let address =
-            |number: usize| (number.to_string(), format!("https://herald.example/s?code={number}").parse().unwrap());
+        let pages = std::iter::repeat_n((Channel::Category, Format::Page, 20), categories);
+        let kinds = pages.chain([(Channel::Feed, Format::Feed, 50), (Channel::Sitemap, Format::Sitemap, 100)]);
+        let source = |id| Watched { id: SourceId(id), stale_after: None, summary: Default::default(), poll: None };
         Self {
             now: "2026-06-01T00:00:00Z".parse().unwrap(),
             interval,
@@ -88,110 +118,117 @@ impl Rig {
             labelled: true,
             named: false,
             step_within_round: Span::ZERO,
-            hit: BTreeSet::new(),
-            addresses: (0..categories + 2).map(address).collect(),
             categories,
-            outlets: lengths.map(|length| Outlet { length, ..Outlet::default() }).collect(),
-            sources: (0..categories + 2).map(source).collect(),
+            outlets: kinds.enumerate().map(|(number, kind)| Outlet::new(number, kind)).collect(),
+            sources: (0..categories as i64 + 2).map(source).collect(),
             open: Vec::new(),
+            hit: BTreeSet::new(),
+            home: address("/"),
             stories: Vec::new(),
+            memory: Memory::default(),
             articles: BTreeMap::new(),
-            summary: SiteSummary { pages_answer: 1, ..SiteSummary::default() },
+            summary: SiteSummary::default(),
         }
     }
 
     /// Stories must be added in order of time.
     pub fn publish(&mut self, desk: usize, published: Time) -> &mut Story {
-        self.stories.push(Story { published, desk, chosen: true, article: None });
+        self.stories.push(Story { published, desk, chosen: true });
         self.stories.last_mut().unwrap()
     }
 
-    /// The stories that the source lists for the first time, and whether some slipped past.
-    fn newly_listed(&mut self, number: usize) -> (Vec<usize>, bool) {
-        let outlet = &mut self.outlets[number];
-        let until = outlet.frozen.unwrap_or(self.now - outlet.lag);
-        let [from, to] = [outlet.reached.min(until), until]
-            .map(|time| self.stories.partition_point(|story| story.published <= time));
-        let belongs = |position: &usize| self.stories[*position].belongs_on(number, self.categories);
-        let listed: Vec<_> = (from..to)
-            .rev()
-            .filter(belongs)
-            .take(outlet.length)
-            .filter(|position| outlet.shown.insert(*position))
-            .collect();
-        outlet.reached = until;
-        let overflowed = listed.len() * 5 >= outlet.length * 4;
-        (listed, overflowed)
-    }
-
-    /// The articles that the source would list if it were up to date.
-    fn hidden(&self, number: usize) -> Vec<ArticleId> {
-        let later = self.stories.iter().filter(|story| story.published > self.outlets[number].reached);
-        let own = later.filter(|story| story.belongs_on(number, self.categories));
-        own.filter_map(|story| Some(story.article.as_ref()?.id)).collect()
-    }
-
-    /// The stories that the source would list if it were up to date, and that nothing else has.
-    fn unmet(&self, number: usize) -> Vec<Unmet> {
-        let out = self.stories.iter().enumerate().rev().skip_while(|(_, story)| story.published > self.now);
-        let own = out.filter(|(_, story)| story.belongs_on(number, self.categories)).take(self.outlets[number].length);
-        let link = |(position, story): (usize, &Story)| Unmet {
-            key: Key(position as i64),
-            url: format!("/{position}"),
-            title: None,
-            published: Some(story.published),
-            dated: None,
+    /// The links that the source would add to its list by `until`, newest first.
+    fn links_by(&self, number: usize, until: Time) -> Vec<Link> {
+        let Outlet { channel, length, reached, .. } = self.outlets[number];
+        let [from, to] = [reached, until].map(|time| self.stories.partition_point(|story| story.published <= time));
+        let link = |position: usize| {
+            let story = &self.stories[position];
+            let belongs = channel != Channel::Category || (story.desk == number && story.chosen);
+            let url = belongs.then(|| address(&format!("/news/{}", 480_001 + position)))?;
+            Some(Link {
+                title: Some(format!("Story {position}")),
+                published: (channel != Channel::Category).then_some(story.published),
+                news: channel == Channel::Sitemap,
+                labels: Vec::from_iter((self.labelled && channel == Channel::Feed).then(|| story.desk.to_string())),
+                ..Link::new(url.to_string(), Key::of(&url))
+            })
         };
-        own.filter(|(_, story)| story.article.is_none()).map(link).collect()
+        (from..to).rev().filter_map(link).take(length).collect()
     }
 
-    fn meet(&mut self, position: usize) {
-        let (id, story) = (ArticleId(self.articles.len() as i64 + 1), &mut self.stories[position]);
-        let (published, first_seen) = (Some(story.published), self.now);
-        let article =
-            Article { id, url: format!("/{position}"), title: None, published, first_seen, ..Article::default() };
-        let marks = self.labelled.then(|| marks::of_section(&story.desk.to_string())).into_iter().collect();
-        self.summary.recent.push(Recent { id, first_seen, published, marks, ..Recent::default() });
-        self.articles.insert(id, article.clone());
-        story.article = Some(article);
+    /// Brings a source's list up to its time. Returns whether there is anything to read.
+    fn refresh(&mut self, number: usize) -> bool {
+        let until = self.outlets[number].frozen.unwrap_or(self.now - self.outlets[number].lag);
+        let links = self.links_by(number, until);
+        let (changed, outlet) = (!links.is_empty(), &mut self.outlets[number]);
+        outlet.listing.links.splice(0..0, links);
+        outlet.listing.links.truncate(outlet.length);
+        outlet.reached = outlet.reached.max(until);
+        changed
+    }
+
+    /// Returns how many articles are new, and those that were withdrawn.
+    fn record_history(&mut self, changed: &[bool]) -> (usize, Vec<ArticleId>) {
+        let source = |number: usize| {
+            let Outlet { channel, url, listing, .. } = &self.outlets[number];
+            history::Source {
+                id: SourceId(number as i64),
+                channel: *channel,
+                url,
+                is_selected: false,
+                documents: Vec::from_iter(changed[number].then_some(Document { child: None, archive: false, listing })),
+            }
+        };
+        let round = history::Round {
+            now: self.now,
+            zone: chrono_tz::UTC,
+            home: &self.home,
+            may_visit: &|_| false,
+            sources: (0..self.outlets.len()).map(source).collect(),
+            checks: &[],
+            may_check: false,
+        };
+        let step = history::record(&round, &mut self.summary, &mut self.sources, &self.memory).unwrap();
+        let Step::Done(mut outcome) = step else { panic!("no page may be checked") };
+        self.memory.apply(std::mem::take(&mut outcome.writes));
+        self.articles.extend(outcome.arrivals.iter().map(|article| (article.id, article.clone())));
+        (outcome.arrivals.len(), outcome.withdrawn)
+    }
+
+    /// What a request past the cache shows: the known articles and the unknown ones that the list lacks.
+    fn ask_origin(&self, number: usize) -> (Vec<ArticleId>, Vec<Unmet>) {
+        let (mut hidden, mut unmet) = (Vec::new(), Vec::new());
+        for Link { key, url, title, published, dated, .. } in self.links_by(number, self.now) {
+            match self.memory.look_up(key).unwrap() {
+                Some(Known::Article(id)) => hidden.push(id),
+                _ => unmet.push(Unmet { key, url, title, published, dated }),
+            }
+        }
+        (hidden, unmet)
+    }
+
+    fn own_lists(&self) -> Vec<OwnList<'_>> {
+        let list = |number: usize| {
+            let (source, listing) = (&self.sources[number], &self.outlets[number].listing);
+            let (keys, own) = history::keys_and_own(&self.summary, &source.summary, listing);
+            OwnList { source: source.id, listing, keys, own }
+        };
+        (0..self.outlets.len()).map(list).collect()
     }
 
     /// Polls every source and lets an interval pass. Returns the incidents that opened, with their source.
     pub fn round(&mut self) -> Vec<(Kind, Option<usize>)> {
-        let lists: Vec<_> = (0..self.outlets.len())
-            .map(|number| self.outlets[number].status.is_none().then(|| self.newly_listed(number)))
+        let changed: Vec<_> = (0..self.outlets.len())
+            .map(|number| self.outlets[number].status.is_none() && self.refresh(number))
             .collect();
-        let listed = lists.iter().flatten().flat_map(|(listed, _)| listed);
-        let arrivals: BTreeSet<_> =
-            listed.copied().filter(|position| self.stories[*position].article.is_none()).collect();
-        arrivals.iter().for_each(|position| self.meet(*position));
-        for ((source, outlet), list) in self.sources.iter_mut().zip(&self.outlets).zip(lists) {
-            let (listed, overflowed) = list.unwrap_or_default();
-            source.poll = Some(Polled {
-                at: self.now,
-                failure: outlet.status.map(|status| Failure::Status(status, None)),
-                answer: Some(Answer {
-                    status: outlet.status.unwrap_or(200),
-                    elapsed: outlet.response_time,
-                    ..Answer::default()
-                }),
-                retry_after: None,
-                certificate: outlet.certificate_ends.map(|ends| Certificate {
-                    host: "a.example".into(),
-                    starts: None,
-                    ends,
-                }),
-                timing: Timing::of(&source.summary, self.now, self.interval),
-                listed: listed.iter().filter_map(|position| self.stories[*position].article.clone()).collect(),
-                overflowed,
-                // Answering unasked spares judging the round twice.
-                bypass: (!outlet.cache_to_blame).then_some(Bypass::Same),
-                ..Polled::default()
-            });
+        for (source, outlet) in self.sources.iter_mut().zip(&self.outlets) {
+            source.poll = Some(outlet.poll(self.now, Timing::of(&source.summary, self.now, self.interval)));
         }
-        let channels = std::iter::repeat_n(Channel::Category, self.categories).chain([Channel::Feed, Channel::Sitemap]);
-        let profiles = self.addresses.iter().zip(channels).map(|((name, url), channel)| Profile {
-            channel,
+        let (arrivals, withdrawn) = self.record_history(&changed);
+        let lists = if self.summary.first_round.is_none() { self.own_lists() } else { Vec::new() };
+        let baseline = judge::baseline(&lists, self.now);
+        let profiles = self.outlets.iter().map(|Outlet { channel, name, url, .. }| Profile {
+            channel: *channel,
             name: if self.named { name } else { "" },
             url,
             is_home: false,
@@ -199,27 +236,29 @@ impl Rig {
         let round = Round {
             now: self.now + self.step_within_round,
             profiles: &(0..).map(SourceId).zip(profiles).collect(),
-            baseline: &[],
+            baseline: &baseline,
             zone: chrono_tz::UTC,
             interval: self.interval,
             alerts: self.alerts,
             open: &self.open,
             awaited: &self.articles,
             also_unreachable: &[],
-            arrivals: arrivals.len(),
-            withdrawn: &[],
+            arrivals,
+            withdrawn: &withdrawn,
         };
+        let mut asked = Vec::new();
         if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
             for doubt in judge::judge(&mut self.summary.clone(), &mut self.sources.clone(), &round).doubts {
                 let number = doubt.source.0 as usize;
-                let (hidden, unmet) = (self.hidden(number), self.unmet(number));
+                let (hidden, unmet) = self.ask_origin(number);
                 let poll = self.sources[number].poll.as_mut().unwrap();
                 poll.bypass = Some(if hidden.is_empty() { Bypass::Same } else { Bypass::Newer(hidden.len() as u32) });
                 (poll.hidden, poll.unmet) = (Some(hidden), Some(unmet));
-                self.outlets[number].bypasses += 1;
+                asked.push(number);
             }
         }
         let verdicts = judge::judge(&mut self.summary, &mut self.sources, &round).verdicts;
+        asked.into_iter().for_each(|number| self.outlets[number].bypasses += 1);
         for verdict in verdicts.iter().filter(|verdict| verdict.kind == Kind::Stale) {
             if let Ruling::Wrong { stories, .. } = &verdict.ruling {
                 self.hit.extend(stories);

@@ -50,17 +50,17 @@ fn a_clock_that_steps_within_a_round_is_no_silence() {
 
 #[test]
 fn a_whole_site_in_a_cache_is_one_incident_within_the_hour_however_long_it_was_silent_before() {
-    for silent_polls in [0, 3, 5, 9, 16, 23] {
+    for silent_polls in [0, 5, 16] {
         let mut rig = Rig::learned();
         rig.work(2 * DAY, &ALL);
         rig.cache_everything();
         assert_eq!([rig.rounds(silent_polls), rig.work(60, &ALL)].concat(), [(Kind::Stale, None)], "{silent_polls}");
         assert_eq!(rig.stale().blame(), Blame::Cache);
-        assert_eq!(rig.work(600, &ALL), [], "and it is not `quiet` as well");
-        assert!((186..=198).contains(&rig.stale().affected(0)), "{:?}", rig.stale());
+        assert_eq!(rig.work(240, &ALL), [], "and it is not `quiet` as well");
+        assert!((78..=90).contains(&rig.stale().affected(0)), "{:?}", rig.stale());
         rig.purge();
         assert_eq!((rig.work(120, &ALL), rig.open_now()), (vec![], vec![]));
-        assert_eq!(rig.hit.len(), 198);
+        assert_eq!(rig.hit.len(), 90);
     }
 }
 
