@@ -99,7 +99,12 @@ impl Rhythm {
     /// or has closed.
     pub fn hides_nothing(&self, peers: &Peers) -> bool {
         let excess = self.pending.total().unclaimed - self.signs.claimed_late - self.signs.expected_unclaimed;
-        self.learned.total().own > 0.0 && self.is_exposed(peers) && excess < self.signs.expected * LEAST_HIDDEN
+        // In hours of which nothing is known yet, every article is expected to be unclaimed.
+        let can_tell = self.signs.expected_unclaimed < self.pending.total().site / 2.0;
+        can_tell
+            && self.learned.total().own > 0.0
+            && self.is_exposed(peers)
+            && excess < self.signs.expected * LEAST_HIDDEN
     }
 
     fn weight(&self) -> f32 {

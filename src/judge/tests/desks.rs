@@ -5,7 +5,6 @@ use fastrand::Rng;
 use crate::model::{Span, Time};
 
 pub struct Paper {
-    pub name: &'static str,
     pub interval: Span,
     /// The watched desks come first, and the first `busy` of them are the ones that freeze.
     pub desks: &'static [Desk],
@@ -40,7 +39,6 @@ const fn desk(per_day: f64, habit: Habit, weekend: [f64; 2]) -> Desk {
 }
 
 pub const METRO: Paper = Paper {
-    name: "Metropolitan",
     interval: Span::minutes(10),
     desks: &[
         desk(85.0, Habit::Office, [0.35, 0.45]),
@@ -60,7 +58,6 @@ pub const METRO: Paper = Paper {
 };
 
 pub const SMALL_DAILY: Paper = Paper {
-    name: "Small daily",
     interval: Span::minutes(10),
     desks: &[
         desk(12.0, Habit::NineToSix, [0.0, 0.0]),
@@ -73,7 +70,6 @@ pub const SMALL_DAILY: Paper = Paper {
 };
 
 pub const WIRE: Paper = Paper {
-    name: "Wire",
     interval: Span::minutes(5),
     desks: &[
         Desk { burst: 3, ..desk(300.0, Habit::AllHours, [0.6, 0.6]) },

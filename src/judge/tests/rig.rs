@@ -92,7 +92,7 @@ pub struct Rig {
     pub named: bool,
     /// The clock steps by this between a round's polls and its judging.
     pub step_within_round: Span,
-    pub categories: usize,
+    categories: usize,
     pub outlets: Vec<Outlet>,
     pub sources: Vec<Watched>,
     pub open: Vec<Incident>,

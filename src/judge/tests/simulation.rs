@@ -13,7 +13,6 @@ const FREEZES: usize = 8;
 
 #[derive(Debug, Default)]
 struct Score {
-    category_weeks: usize,
     /// From the first day on.
     false_alarms: Vec<String>,
     freezes: usize,
@@ -86,7 +85,6 @@ impl Score {
             }
         }
         self.freezes += freezes.len();
-        self.category_weeks += rig.categories * (LEARNING_DAYS + SCORED_DAYS) as usize / 7;
     }
 
     fn caught(&self) -> usize {
@@ -98,37 +96,34 @@ impl Score {
     }
 }
 
-/// A row of the table in `docs/freshness.md`.
-struct Claim {
-    clue: Clue,
-    caught: usize,
-    median_minutes: i64,
-}
-
-/// Holds the sum over a few seeds to the docs. With `SEEDS` set, it takes that many and prints the rows.
+/// Holds the sum over three seeds to rows of the table in `docs/freshness.md`: the least share of
+/// freezes that is caught, and the longest median wait in minutes. None has a false alarm.
 #[track_caller]
-fn check(paper: &Paper, claims: &[Claim]) {
-    let seeds = std::env::var("SEEDS").map_or(3, |count| count.parse().unwrap());
-    for Claim { clue, caught, median_minutes } in claims {
-        let score = Score::of(paper, *clue, 1..1 + seeds);
-        let rate = score.false_alarms.len() as f64 * 100.0 / score.category_weeks as f64;
-        println!(
-            "| {} | {clue:?} | {rate:.1} | {}% | {} |",
-            paper.name,
-            score.caught(),
-            score.median().as_seconds() / 60
-        );
-        score.false_alarms.iter().for_each(|alarm| println!("{alarm}"));
+fn check(paper: &Paper, rows: &[(Clue, usize, i64)]) {
+    for &(clue, caught, median) in rows {
+        let score = Score::of(paper, clue, 1..4);
+        let holds = score.caught() >= caught && score.median() <= Span::minutes(median);
+        assert!(holds && score.false_alarms.is_empty(), "{clue:?}: {}% caught, {score:?}", score.caught());
     }
 }
 
 #[test]
-#[ignore]
-fn figures() {
-    for paper in [&desks::METRO, &desks::SMALL_DAILY, &desks::WIRE] {
-        check(
-            paper,
-            &[Clue::Labels, Clue::Cache, Clue::Neither].map(|clue| Claim { clue, caught: 0, median_minutes: 0 }),
-        );
-    }
+fn a_metropolitan_paper_with_labels() {
+    check(&desks::METRO, &[(Clue::Labels, 100, 30)]);
+}
+
+#[test]
+fn a_metropolitan_paper_without_labels() {
+    check(&desks::METRO, &[(Clue::Neither, 79, 180)]);
+}
+
+#[test]
+fn a_small_daily_that_closes_for_weekends_and_holidays() {
+    check(&desks::SMALL_DAILY, &[(Clue::Labels, 91, 110), (Clue::Cache, 100, 90), (Clue::Neither, 45, 130)]);
+}
+
+#[test]
+#[ignore = "takes minutes in a debug build"]
+fn a_round_the_clock_wire_that_publishes_in_bursts() {
+    check(&desks::WIRE, &[(Clue::Labels, 100, 25), (Clue::Neither, 91, 210)]);
 }

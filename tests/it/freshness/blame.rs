@@ -30,6 +30,7 @@ fn the_cause_is_named_only_on_proof() {
 fn on_wordpress_the_mail_says_where_to_look() {
     let watch = at_work();
     watch.paper.freeze_in_cache("/politics");
+    watch.paper.advance(1);
     let story = watch.paper.publish("/politics", 0);
     let generator = r#"<meta name="generator" content="WordPress 6.8"></head>"#;
     watch.paper.set(&story.path, Reply::html(watch.paper.usual(&story.path).replace("</head>", generator)));
@@ -43,7 +44,7 @@ fn a_slow_second_opinion_holds_back_no_other_source() {
     let frozen = Reply::html(watch.paper.usual("/politics"));
     watch.paper.freeze("/sports");
     watch.paper.set("/politics", frozen.clone());
-    [0, 1].iter().for_each(|minute| drop(["/politics", "/sports"].map(|desk| watch.paper.publish(desk, *minute))));
+    [1, 2].iter().for_each(|minute| drop(["/politics", "/sports"].map(|desk| watch.paper.publish(desk, *minute))));
     watch.polls(2);
     assert_eq!(watch.incidents(), [""; 0]);
     let origin_takes = |seconds| {
