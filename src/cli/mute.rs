@@ -7,6 +7,7 @@ use url::Url;
 
 use super::{Context, output};
 use crate::config::{Config, Site, Source};
+use crate::judge::sources;
 use crate::model::incident::Mute;
 use crate::model::{Key, SiteId, SourceId, Span};
 use crate::report::terminal::clean;
@@ -68,9 +69,15 @@ struct Target<'a> {
 
 /// Applies `act` to all that `what` names, and prints what it says. This works beside the daemon.
 fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<String>) -> Result<ExitCode> {
-    let named = named(config, what.trim()).or_else(|_| named(config, &without_login(what.trim())))?;
-    let names: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
     let store = Store::open(&config.database)?;
+    // Alerts are about found sources too.
+    let mut sites = config.sites.clone();
+    for site in &mut sites {
+        let learned = store.learned(&site.name).map_err(|error| store::explain(error, &config.database))?;
+        sources::merge(site, &learned);
+    }
+    let named = named(&sites, what.trim()).or_else(|_| named(&sites, &without_login(what.trim())))?;
+    let names: Vec<_> = sites.iter().map(|site| site.name.as_str()).collect();
     let apply = |(site, source): (&Site, Option<&Source>)| {
         let site_id = store.enrol_site(&site.name, site.url.as_str(), &names)?;
         let source_id =
@@ -95,15 +102,15 @@ fn without_login(typed: &str) -> String {
 }
 
 /// A site by its name; else sources by URL or path; else a site by its URL.
-fn named<'a>(config: &'a Config, what: &str) -> Result<Vec<(&'a Site, Option<&'a Source>)>> {
-    if let Some(site) = config.sites.iter().find(|site| site.name == what) {
+fn named<'a>(sites: &'a [Site], what: &str) -> Result<Vec<(&'a Site, Option<&'a Source>)>> {
+    if let Some(site) = sites.iter().find(|site| site.name == what) {
         return Ok(vec![(site, None)]);
     }
     let spellings = |site: &Site| [site.url.join(what), Url::parse(&format!("https://{what}"))];
     let is = |site: &Site, url: &Url| {
         spellings(site).iter().flatten().any(|typed| typed == url || Key::of(typed) == Key::of(url))
     };
-    let sources = config.sites.iter().flat_map(|site| site.sources.iter().map(move |source| (site, source)));
+    let sources = sites.iter().flat_map(|site| site.sources.iter().map(move |source| (site, source)));
     let mut found: Vec<_> =
         sources.filter(|(site, source)| is(site, &source.url)).map(|(site, source)| (site, Some(source))).collect();
     // Two listings can share a key, as when they differ in a parameter that articles would not.
@@ -114,10 +121,10 @@ fn named<'a>(config: &'a Config, what: &str) -> Result<Vec<(&'a Site, Option<&'a
         found.retain(exact);
     }
     if found.is_empty() {
-        found.extend(config.sites.iter().filter(|site| is(site, &site.url)).map(|site| (site, None)));
+        found.extend(sites.iter().filter(|site| is(site, &site.url)).map(|site| (site, None)));
     }
     if found.is_empty() || what.is_empty() {
-        let names: Vec<_> = config.sites.iter().take(10).map(|site| site.name.as_str()).collect();
+        let names: Vec<_> = sites.iter().take(10).map(|site| site.name.as_str()).collect();
         bail!(
             "{what:?} is no site or source in the config. Give a site's name ({}), or a URL as `newsmon status` shows it",
             names.join(", ")

@@ -111,3 +111,17 @@ fn mute_never_repeats_a_password() {
         assert!(said.contains("is no site or source") && !said.contains("hunter2"), "{said}");
     }
 }
+
+#[test]
+fn the_mute_line_in_an_alert_works_for_a_source_that_newsmon_found() {
+    let mut watch = Watch::new();
+    (watch.site()["categories"], watch.site()["discover"]) = (json!(["/politics", "/economy"]), json!("watch"));
+    watch.poll();
+    watch.paper.advance(60);
+    watch.polls(2);
+    break_a_page(&watch);
+    let text = watch.mails().remove(0).text;
+    let line = text.lines().find_map(|line| line.trim().strip_prefix("newsmon ")).unwrap().replace('\'', "");
+    assert!(watch.run(&line.split(' ').collect::<Vec<_>>()).ok().contains("/sports"));
+    assert_eq!(watch.status()["sites"][0]["incidents"][0]["muted"], true);
+}
