@@ -80,9 +80,8 @@ fn a_latest_box_old_stories_and_tracking_parameters_neither_hide_a_freeze_nor_en
         } else {
             // The list's last story gives way to another from the archive at each poll.
             let old = format!("/news/1700{turn}");
-            watch
-                .paper
-                .set(&old, Reply::html("<meta property='article:published_time' content='2024-05-05T09:00:00Z'>"));
+            let page = "<meta property='article:published_time' content='2024-05-05T09:00:00Z'><h1>In May</h1><p>The council agreed on the plan.</p>";
+            watch.paper.set(&old, Reply::html(page));
             let rotated =
                 frozen.replace("/news/481034", &old).replace("/news/481037", &format!("/news/481037?utm_term={turn}"));
             assert_ne!(rotated, frozen.replace("/news/481034", &old));
