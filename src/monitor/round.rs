@@ -13,27 +13,16 @@ use tokio::time::{Instant, timeout_at};
 
 use super::page_check::check_pages;
 use super::poll::{self, Mode, Plan, Poll};
-use super::record::{Need, record};
+use super::record::{Gathered, Need, record};
 use super::site::Watch;
 use crate::audit;
 use crate::model::Time;
 use crate::model::access::{AccessSummary, RobotsRead};
-use crate::model::article::{PageCheck, Target};
+use crate::model::article::Target;
 use crate::model::poll::Failure;
 
 /// How long a round waits for second opinions. A healthy origin answers well within it.
 const OPINION_PATIENCE: Duration = Duration::from_secs(2);
-
-/// All that a round has fetched.
-#[derive(Default)]
-pub struct Gathered {
-    pub polls: Vec<Poll>,
-    pub robots: Vec<RobotsRead>,
-    pub checks: Vec<PageCheck>,
-    /// Whether the round has had its turn at article pages, and at sources that look stale.
-    pub checked: bool,
-    pub confirmed: bool,
-}
 
 enum Fetched {
     Poll(Box<Poll>),

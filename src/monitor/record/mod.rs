@@ -2,14 +2,15 @@
 
 mod access;
 mod bypass;
+mod gathered;
 mod history;
 mod verdicts;
 
 use anyhow::Result;
 
+pub use self::gathered::Gathered;
 use super::incidents::{IncidentStep, is_outage};
 use super::poll::Poll;
-use super::round::Gathered;
 use super::site::Watch;
 use crate::judge::{Judgement, Polled, Timing, Watched};
 use crate::model::article::{Article, PageCheck, Target};
