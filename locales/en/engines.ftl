@@ -93,7 +93,11 @@ engines-more-sitemaps = And { $count } more in Search Console.
 
 ## not-indexed
 
-engines-incident = Google has indexed { $indexed } of { $asked } new stories, where about { $expected } would be usual by now.
+engines-incident =
+    Google has indexed { $indexed ->
+        [0] none
+       *[other] only { $indexed }
+    } of { $asked } new stories, where about { $expected } would be usual by now.
 engines-reason-worded =
     { $count ->
         [one] Google says of { $count } story: "{ $words }". { $meaning }.

@@ -9,6 +9,7 @@ use crate::engines::Inquiry;
 use crate::fetch::Fetcher;
 use crate::model::Language;
 use crate::model::indexing::EngineError;
+use crate::report::address::readable_url;
 use crate::report::engines::{error_words, verdict};
 use crate::report::terminal::{Page, Tone};
 use crate::report::words::t;
@@ -29,7 +30,7 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
             let Some((property, url)) = steps.show(step, found, |(property, _)| property.clone())? else { continue };
             let step = t!(language, "engines-test-inspection", site = &site.name);
             steps.show(step, inquiry.inspect(&property, &url, None).await, |status| {
-                format!("{url} {}", verdict(status, url.as_str(), language, site.timezone))
+                format!("{} {}", readable_url(url.as_str()), verdict(status, url.as_str(), language, site.timezone))
             })?;
         }
     }

@@ -116,7 +116,7 @@ fn a_stop_is_told_once_with_googles_reasons_and_ends_when_indexing_resumes() {
     assert_says(
         &watch.mails()[0].text,
         &[
-            "Google has indexed 0 of",
+            "Google has indexed none of",
             "Crawled - currently not indexed",
             "listed, reachable and open",
             "Nothing points to",
