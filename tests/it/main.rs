@@ -7,6 +7,7 @@ mod demo;
 mod engines;
 mod freshness;
 mod history;
+mod layers;
 mod monitor;
 mod reading;
 mod reports;
