@@ -39,23 +39,23 @@ access-cause-expired = CMS가 이미 지난 만료일을 넣고 있습니다. CM
 access-cause-login = 회원 전용 설정이나 테스트 사이트용 비밀번호가 켜진 것으로 보입니다. 누구나 볼 수 있게 여세요. 유료 기사라면 본문을 내보내고 구조화된 데이터의 isAccessibleForFree로 표시하세요.
 access-cause-javascript = 기사 목록을 스크립트가 채우고 있습니다. 구글과 네이버는 스크립트를 나중에야 실행하고, 다른 검색 로봇은 실행하지 않을 수도 있습니다. CMS 업체에 링크를 HTML에 <a href>로 넣어 달라고(서버 사이드 렌더링) 요청하세요.
 stories-summary-missing = { $what }의 페이지가 없는 기사처럼 { $status } 응답을 보냅니다.
-stories-cause-missing = 목록이 서버에 없는 주소로 연결됩니다. 주소 재작성 규칙, 기사 템플릿 또는 페이지 발행 단계가 바뀐 것으로 보입니다. 검색 엔진은 이런 주소를 제외합니다.
+stories-cause-missing = 목록이 서버에 없는 주소로 연결됩니다. 주소 재작성 규칙, 기사 템플릿 또는 페이지 발행 단계가 바뀐 것으로 보입니다. 검색엔진은 이런 주소를 제외합니다.
 stories-summary-error = { $what }의 페이지가 서버 오류 { $status } 응답을 보냅니다.
-stories-cause-error = 목록은 정상이므로 기사 템플릿이나 그 템플릿만 쓰는 기능에 문제가 있습니다. 서버 담당자에게 오류 로그 확인을 요청하세요. 그동안 크롤러는 방문을 줄입니다.
+stories-cause-error = 목록은 정상이므로 기사 템플릿이나 그 템플릿만 쓰는 기능에 문제가 있습니다. 서버 담당자에게 오류 로그 확인을 요청하세요. 그동안 검색 로봇은 방문을 줄입니다.
 stories-summary-refused = { $what }의 페이지가 상태 코드 { $status }(으)로 거부됩니다.
 stories-cause-refused = 방화벽, 봇 차단 또는 회원 전용 규칙이 기사에 적용된 것으로 보입니다. newsmon만 막히는 것이라면 newsmon의 User-Agent를 허용하세요.
 stories-summary-challenge = 봇 확인 화면이 { $what } 앞을 가로막고 있습니다.
-stories-cause-challenge = 봇 차단이 기사에 적용되었습니다. 검색 엔진의 크롤러와 newsmon이 통과하는지 확인하세요.
+stories-cause-challenge = 봇 차단이 기사에 적용되었습니다. 검색 로봇과 newsmon이 통과하는지 확인하세요.
 stories-summary-consent = 동의 페이지가 { $what } 앞을 가로막고 있습니다.
 stories-cause-consent = 방문자를 별도의 동의 페이지로 보내지 말고, HTML에 기사를 담은 채 그 위에 동의 창을 띄우세요.
 stories-summary-soft-404 = { $what }의 페이지가 상태 코드는 200이지만 “찾을 수 없음” 화면을 보여 줍니다.
-stories-cause-soft-404 = 목록이 CMS가 기사를 찾지 못하는 주소로 연결됩니다. 검색 엔진은 이를 소프트 404로 보고 제외합니다.
+stories-cause-soft-404 = 목록이 CMS가 기사를 찾지 못하는 주소로 연결됩니다. 검색엔진은 이를 소프트 404로 보고 제외합니다.
 stories-summary-other-page = { $what } 대신 다른 페이지가 나옵니다.
 stories-cause-other-page = 기사 자리에 점검 안내, 동의·구독 페이지 또는 오류 페이지가 나옵니다. 각 기사가 자기 주소에서 나오게 하세요.
 stories-summary-blank = { $what }의 페이지가 비어 있습니다.
-stories-cause-blank = 기사 템플릿이 기사를 출력하기 전에 멈춥니다. 서버 담당자에게 오류 로그 확인을 요청하세요. 검색 엔진은 빈 페이지를 제외합니다.
+stories-cause-blank = 기사 템플릿이 기사를 출력하기 전에 멈춥니다. 서버 담당자에게 오류 로그 확인을 요청하세요. 검색엔진은 빈 페이지를 제외합니다.
 stories-summary-home = { $what }의 주소가 홈페이지로 리디렉션됩니다.
-stories-cause-home = 리디렉션 규칙이 기사에 적용되었거나, 서버가 기사를 찾지 못해 홈으로 보냅니다. 검색 엔진은 이를 없는 페이지로 봅니다.
+stories-cause-home = 리디렉션 규칙이 기사에 적용되었거나, 서버가 기사를 찾지 못해 홈으로 보냅니다. 검색엔진은 이를 없는 페이지로 봅니다.
 stories-summary-leaves = { $what }의 주소가 사이트의 것이 아닌 호스트 { $host }(으)로 리디렉션됩니다.
 stories-cause-leaves = 배포 과정에서 테스트 서버나 내부 서버의 주소가 넘어온 것으로 보입니다. CMS에 공개 주소를 설정하세요. 사이트를 그곳으로 옮긴 것이라면 설정 파일의 url을 바꾸세요.
 stories-summary-loop = { $what }의 주소가 끝없이 리디렉션됩니다.
@@ -63,16 +63,16 @@ stories-cause-loop = 끝의 슬래시, www, https 등에 관한 두 규칙이 �
 stories-summary-no-answer = { $what }의 페이지가 응답하지 않습니다.
 stories-cause-no-answer = 목록은 응답하므로 기사를 담당하는 서버나 쿼리가 멈추거나 연결을 끊고 있습니다. 서버 담당자에게 로그 확인을 요청하세요.
 stories-summary-shared-canonical = { $what }의 canonical 링크가 기사가 아닌 같은 페이지나 목록 페이지를 가리킵니다.
-stories-cause-shared-canonical = 검색 엔진이 기사를 그 페이지의 복사본으로 보고 제외할 수 있습니다. 기사 템플릿이 canonical 링크에 각 기사의 주소를 쓰게 하세요.
+stories-cause-shared-canonical = 검색엔진이 기사를 그 페이지의 복사본으로 보고 제외할 수 있습니다. 기사 템플릿이 canonical 링크에 각 기사의 주소를 쓰게 하세요.
 stories-summary-host-canonical = { $what }의 canonical 링크가 지금까지 쓰지 않던 호스트 { $host }을(를) 가리킵니다.
-stories-cause-host-canonical = 배포 과정에서 테스트 서버나 내부 서버의 주소가 넘어온 것으로 보입니다. 검색 엔진이 그 호스트를 대신 보여 주거나 아무것도 보여 주지 않을 수 있습니다. CMS에 공개 주소를 설정하세요.
+stories-cause-host-canonical = 배포 과정에서 테스트 서버나 내부 서버의 주소가 넘어온 것으로 보입니다. 검색엔진이 그 호스트를 대신 보여 주거나 아무것도 보여 주지 않을 수 있습니다. CMS에 공개 주소를 설정하세요.
 stories-summary-lost = 이전 기사가 원래 주소에서 열리지 않습니다. 최소 { $count }건이며 훨씬 많을 수 있습니다.
-stories-cause-lost = 리디렉션 없이 주소 체계가 바뀌었거나 지난 기사 영역에 장애가 있는 것으로 보입니다. 옛 주소마다 해당 기사로 301 리디렉션하세요. 그러지 않으면 검색 엔진이 기사와 그 링크를 잃습니다.
+stories-cause-lost = 리디렉션 없이 주소 체계가 바뀌었거나 지난 기사 영역에 장애가 있는 것으로 보입니다. 옛 주소마다 해당 기사로 301 리디렉션하세요. 그러지 않으면 검색엔진이 기사와 그 링크를 잃습니다.
 stories-checked-twice = 각 페이지는 몇 분 뒤 한 번 더 가져와 확인했습니다. 이 기사들이 정상으로 확인되면 문제가 해결된 것으로 봅니다.
 stories-sampled = newsmon은 기사가 목록에 실렸던 주소로 표본만 가져왔으며, 그 대부분이 두 번 실패했습니다.
 stories-left = 마지막 확인에서도 실패한 기사: { $left }건
 stories-fact-redirect = 기사가 다음 주소로 리디렉션됩니다: { $url }
-stories-fact-canonical = { $story }의 canonical 주소: { $url }
+stories-fact-canonical = { $story } 기사의 canonical 주소: { $url }
 stories-accept = 의도한 것이라면 설정 파일의 “alerts:” 아래에 “accept: [{ $names }]”를 추가하세요.
 stories-wordpress-plugins = 워드프레스의 플러그인 메뉴에서 마지막으로 설치하거나 업데이트한 것을 비활성화하고, 그래도 안 되면 모양 → 테마를 확인하세요.
 stories-wordpress-permalinks = 워드프레스의 설정 → 고유주소에서 ‘변경 사항 저장’을 누르면 주소 재작성 규칙이 다시 만들어집니다.
@@ -80,15 +80,15 @@ stories-wordpress-redirects = 워드프레스의 설정 → 고유주소에서 �
 stories-wordpress-address = 워드프레스의 설정 → 일반에서 사이트 주소를, wp-config.php에서 WP_HOME을 확인하세요.
 stories-wordpress-canonical = 워드프레스에서는 SEO 플러그인이나 테마의 헤더가 이 링크를 씁니다.
 daily-summary = { $others ->
-        [0] 일일 점검에서 오류를 찾았습니다: { $title }.
-       *[other] 일일 점검에서 오류를 찾았습니다: { $title } 외 { $others }건.
+        [0] 일일 진단에서 오류를 찾았습니다: { $title }.
+       *[other] 일일 진단에서 오류를 찾았습니다: { $title } 외 { $others }건.
     }
 daily-fact = { $others ->
         [0] { $title }: { $url }
        *[other] { $title }: { $url } 외 { $others }곳
     }
 access-section-articles = ‘{ $section }’ 섹션의 새 기사 { $count }건
-access-summary-nofollow-links = { $what }의 모든 기사 링크에 nofollow가 붙어 있어 크롤러가 이 페이지로는 기사를 찾지 못합니다.
+access-summary-nofollow-links = { $what }의 모든 기사 링크에 nofollow가 붙어 있어 검색 로봇이 이 페이지로는 기사를 찾지 못합니다.
 access-cause-nofollow-links = 외부 링크용 템플릿이나 플러그인이 사이트의 자체 링크에도 적용되었습니다. 기사 링크에서 rel="nofollow"를 제거하세요.
 
 ## audit
@@ -110,7 +110,7 @@ audit-text-rendered = 본문: HTML에 { $raw }자, 렌더링 후 { $rendered }�
 audit-instead-challenge = 페이지 대신 봇 확인 화면이 나옵니다.
 audit-instead-not-found = 페이지 대신 “찾을 수 없음” 화면이 상태 코드 200으로 나옵니다.
 audit-instead-maintenance = 페이지 대신 점검 안내가 나옵니다.
-audit-instead-consent = 동의 페이지가 앞을 가로막고 있으며, 크롤러는 “동의”를 누르지 않습니다.
+audit-instead-consent = 동의 페이지가 앞을 가로막고 있으며, 검색 로봇은 “동의”를 누르지 않습니다.
 audit-wordpress-noindex = 워드프레스의 설정 → 읽기에서 “검색 엔진이 이 사이트를 검색하는 것을 차단” 항목의 체크를 해제하세요. 체크되어 있지 않다면 SEO 플러그인의 설정을 확인하세요.
 audit-offset-ahead = 기사 { $stories }건으로 볼 때, 적힌 시각이 실제보다 { $offset } 늦습니다.
 audit-offset-behind = 기사 { $stories }건으로 볼 때, 적힌 시각이 실제보다 { $offset } 이릅니다.
@@ -291,7 +291,7 @@ finding-not-rendered = 확인하지 못함: 렌더링에 실패해 자바스크�
 finding-not-rendered-fix = 다시 시도하세요. 계속 실패하면 이 계정으로 Chromium이 실행되는지 확인하세요.
 finding-blank-page = 페이지가 비어 있습니다
 finding-blank-page-fix = 서버의 오류 로그를 확인하세요. 템플릿이나 플러그인이 기사를 출력하기 전에 멈추는 것으로 보입니다.
-finding-shared-canonical = 여러 기사가 같은 페이지나 목록 페이지를 canonical로 지정해, 검색 엔진이 복사본으로 보고 제외합니다
+finding-shared-canonical = 여러 기사가 같은 페이지나 목록 페이지를 canonical로 지정해, 검색엔진이 복사본으로 보고 제외합니다
 finding-shared-canonical-fix = 기사 템플릿이 canonical 링크에 각 기사의 주소를 쓰도록 고치세요.
 finding-section-redirected = 섹션이 홈페이지나 다른 섹션으로 리디렉션됩니다
 finding-section-redirected-fix = 섹션의 목록이 다시 나오게 하세요. 일부러 없앤 섹션이라면 설정 파일에서 빼세요.
@@ -301,11 +301,11 @@ finding-diverted = 기사가 기사로 보이지 않는 페이지로 리디렉�
 finding-diverted-fix = 이 주소에서 기사가 나오게 하거나, 기사 자체로 리디렉션하세요.
 finding-other-host-canonical = canonical 링크가 다른 호스트의 같은 기사를 가리킵니다
 finding-other-host-canonical-fix = 검색에 나와야 할 호스트가 맞다면 그대로 두세요. 테스트 서버나 내부 서버라면 CMS에 공개 주소를 설정하세요.
-finding-clock-offset = 발행 시각이 기사마다 같은 만큼 어긋나 있어 크롤러도 잘못 읽습니다
+finding-clock-offset = 발행 시각이 기사마다 같은 만큼 어긋나 있어 검색 로봇도 잘못 읽습니다
 finding-clock-offset-fix = 시각에 붙는 시간대를 바로잡으세요. 현지 시각을 UTC로, 또는 UTC를 현지 시각으로 표시하고 있을 가능성이 큽니다.
 finding-child-sitemap-fails = 뉴스가 실린 사이트맵은 정상이지만, 인덱스의 다른 사이트맵이 응답하지 않습니다
 finding-child-sitemap-fails-fix = 그 사이트맵이 응답하게 하거나 인덱스에서 빼세요.
-finding-sitemap-several-locations = 사이트맵 항목 하나에 주소가 여럿 있어, 크롤러가 하나만 읽을 수 있습니다
+finding-sitemap-several-locations = 사이트맵 항목 하나에 주소가 여럿 있어, 검색 로봇이 하나만 읽을 수 있습니다
 finding-sitemap-several-locations-fix = 주소마다 url 요소를 따로 쓰세요.
 finding-beyond-newsmon = 확인하지 못함: newsmon 쪽 사정으로 가져오지 못했습니다
-finding-beyond-newsmon-fix = 사이트에서 할 일은 없습니다. 크롤러는 접근할 수 있을 것입니다.
+finding-beyond-newsmon-fix = 사이트에서 할 일은 없습니다. 검색 로봇은 접근할 수 있을 것입니다.

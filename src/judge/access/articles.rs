@@ -114,9 +114,10 @@ fn disallowed(summary: &mut AccessSummary, round: &AccessRound) -> Option<Troubl
         change.more > 0 || !change.difference.removed.is_empty() || evidence.findings.iter().any(is_added)
     });
     let is_fault = articles.len() >= RUN && (change.is_some() || articles.len() * 2 >= summary.recent.len());
-    let since = change.map_or(articles.last()?.seen, |change| change.by);
+    let oldest = articles.last()?.seen;
     // Earlier ones had their chance to be crawled.
     let under_it = articles.iter().filter(|article| change.is_none_or(|change| article.seen > change.after));
+    let since = under_it.clone().map(|article| article.seen).fold(change.map_or(oldest, |it| it.by), Time::min);
     let hit: Vec<_> = under_it.filter_map(|article| article.id).collect();
     evidence.count = hit.len();
     evidence.articles = articles.into_iter().take(EXAMPLES).cloned().collect();

@@ -22,10 +22,11 @@ pub fn diagnose_findings(evidence: &Findings, Setting { language, .. }: Setting)
     for cause in &evidence.causes {
         let Some(example) = cause.examples.first() else { continue };
         let (title, url) = (title(cause.fault, language), readable_url(&example.url));
-        let place = t!(language, "daily-fact", title = title, url = url, others = cause.addresses - 1);
-        let proof = shorten(&proof_lines(&example.proof, language).join(" "), PROOF_COLUMNS);
+        let place = t!(language, "daily-fact", title = &title, url = url, others = cause.addresses - 1);
+        let proof = proof_lines(&example.proof, language).join(" ");
+        let proof = shorten(&proof.split(' ').map(readable_url).collect::<Vec<_>>().join(" "), PROOF_COLUMNS);
         diagnosis.evidence.push(if proof.is_empty() { place } else { format!("{place} ({proof})") });
-        advice.push(fix(cause.fault, language));
+        advice.push(format!("{title}. {}", fix(cause.fault, language)));
     }
     let names: Vec<_> = evidence.causes.iter().map(|cause| cause.fault.name()).collect();
     advice.push(t!(language, "stories-accept", names = names.join(", ")));

@@ -6,7 +6,7 @@ use crate::model::access::{Fault, Finding, Login, Proof, Severity, StandingFindi
 use crate::model::listing::Unreadable;
 use crate::model::robots::Outage;
 use crate::model::{Language, Span, Time};
-use crate::report::address::readable_url;
+use crate::report::address::pasteable_url;
 use crate::report::terminal::{Page, Piece, Tone, shorten};
 use crate::report::words::{span, t};
 
@@ -170,7 +170,7 @@ pub fn write_groups(page: &mut Page, findings: &[Finding], language: Language) {
             lines
         };
         for (place, findings) in examples.iter().enumerate() {
-            page.line(2, [readable_url(&findings[0].url).into()]);
+            page.line(2, [pasteable_url(&findings[0].url).into()]);
             let lines = proofs(findings);
             // A proof that the next example shares is given once, below both.
             if examples.get(place + 1).is_none_or(|next| proofs(next) != lines) {

@@ -9,7 +9,7 @@ use super::findings::outage_words;
 use crate::model::Language;
 use crate::model::crawler::Crawler;
 use crate::model::robots::RobotsAnswer;
-use crate::report::address::readable_url;
+use crate::report::address::pasteable_url;
 use crate::report::terminal::{Page, Screen, Tone};
 use crate::report::words::t;
 
@@ -79,7 +79,7 @@ impl<'a> Permission<'a> {
         };
         let (tone, key) = if self.allowed { (Tone::Good, "robots-allowed") } else { (Tone::Bad, "robots-disallowed") };
         let mut page = Page::new(screen);
-        page.line(0, [tone.on(t!(language, key, agent = name, url = readable_url(url.as_str())))]);
+        page.line(0, [tone.on(t!(language, key, agent = name, url = pasteable_url(url.as_str())))]);
         page.paragraph(0, self.ground(language));
         if !self.confirmed {
             page.paragraph(0, t!(language, "robots-unconfirmed"));
