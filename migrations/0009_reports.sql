@@ -31,8 +31,8 @@ CREATE TRIGGER unpack_added_miss AFTER INSERT ON misses BEGIN
         (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = new.article_id);
 END;
 CREATE TRIGGER unpack_moved_miss AFTER UPDATE ON misses BEGIN
-    DELETE FROM packed_hours WHERE (site_id, hour) =
-        (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = new.article_id);
+    DELETE FROM packed_hours WHERE (site_id, hour) IN
+        (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id IN (old.article_id, new.article_id));
 END;
 CREATE TRIGGER unpack_deleted_miss AFTER DELETE ON misses BEGIN
     DELETE FROM packed_hours WHERE (site_id, hour) =
@@ -57,6 +57,6 @@ CREATE TRIGGER unpack_deleted_check AFTER DELETE ON page_checks BEGIN
 END;
 CREATE TRIGGER unpack_further_check AFTER UPDATE ON page_checks
 WHEN (old.article_id, old.fault, old.advice) IS NOT (new.article_id, new.fault, new.advice) BEGIN
-    DELETE FROM packed_hours WHERE (site_id, hour) =
-        (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = new.article_id);
+    DELETE FROM packed_hours WHERE (site_id, hour) IN
+        (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id IN (old.article_id, new.article_id));
 END;

@@ -64,7 +64,7 @@ fn what_a_page_lost_while_it_was_down_is_not_blamed_on_sections() {
     watch.polls(8);
     let fixes = costly_fixes(&watch);
     assert!(
-        matches!(&fixes[..], [(down, 25), (rest, 3)] if down == "server-error" && rest == "no-category"),
+        matches!(&fixes[..], [(down, 24), (rest, 3)] if down == "server-error" && rest == "no-category"),
         "{fixes:?}"
     );
     let digest = watch.run(&["digest"]).ok();
