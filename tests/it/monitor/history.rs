@@ -17,7 +17,7 @@ fn a_baseline_has_no_delay_and_a_new_article_has_a_range_per_channel() {
     let range =
         |channel: &str| (seen[channel]["delay_min"].as_i64().unwrap(), seen[channel]["delay_max"].as_i64().unwrap());
     assert_eq!([range("category"), range("sitemap")], [(0, 240), (540, 840)]);
-    assert_eq!(watch.paper.requests_for(&story.path).len(), 1, "one look");
+    assert_eq!(watch.paper.requests_for(&story.path).len(), 1, "one page check");
     assert_eq!(
         watch.paper.requests().iter().filter(|seen| seen.path.starts_with("/news/")).count(),
         1,
@@ -113,8 +113,11 @@ fn retry_after_is_obeyed_for_four_intervals_and_no_source_is_given_up() {
 fn pruned_articles_that_are_still_listed_do_not_return() {
     let mut watch = Watch::after(1);
     watch.config["retention"] = json!("8d");
-    watch.paper.advance(9 * 24 * 60);
-    watch.polls(1);
+    // After so long a pause the clock is not believed for a day.
+    for days in [9, 1] {
+        watch.paper.advance(days * 24 * 60);
+        watch.polls(1);
+    }
     assert_eq!(watch.stored().len(), 0);
     // Another source, which has never listed them, and a list that comes back after a fault.
     watch.site()["categories"].as_array_mut().unwrap().push(json!("/"));
@@ -124,7 +127,7 @@ fn pruned_articles_that_are_still_listed_do_not_return() {
     assert_eq!(watch.busy_polls(1).len(), watch.stored().len());
     let old_polls: i64 =
         watch.database().query_row("SELECT count(DISTINCT at) FROM polls", [], |row| row.get(0)).unwrap();
-    assert_eq!(old_polls, 3);
+    assert_eq!(old_polls, 4);
 }
 
 #[test]
