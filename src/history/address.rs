@@ -13,9 +13,9 @@ pub struct Address {
     pub url: Url,
     /// With its port, and without the prefixes of its mobile twins.
     pub host: String,
-    /// A number that is plainly a story's.
+    /// A number or code that is plainly a story's.
     pub number: Option<String>,
-    /// The number stands above the slug, where a series or a section may have one too.
+    /// The number stands above the slug, and is short enough to be that of a series or a section.
     pub number_is_folder: bool,
     /// A number that stands alone, however short, as in `?p=7` or `/news/7`.
     pub serial: Option<String>,
@@ -52,6 +52,24 @@ fn slug_of(segment: &str, least_words: usize) -> Option<String> {
     (slug_words(segment) >= least_words || is_unspaced).then(|| words.collect::<Vec<_>>().join("-").to_lowercase())
 }
 
+/// An id that is no plain number: a UUID, a hash, or many digits among letters, as in `article2365432`.
+fn code_in(segment: &str) -> Option<String> {
+    let words: Vec<_> = segment.split(|c: char| !c.is_ascii_alphanumeric()).collect();
+    let is_hex = |word: &&str| word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_uuid =
+        |words: &&[&str]| words.iter().map(|word| word.len()).eq([8, 4, 4, 4, 12]) && words.iter().all(is_hex);
+    // Hashes switch between letters and digits, as words do not.
+    let is_hash = |word: &&&str| {
+        let switches = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        word.len() >= 8 && switches.count() >= 3
+    };
+    // Fewer digits, or a round number, may be a headline's own figure.
+    let is_long = |run: &&str| run.len() >= 7 && !is_date(run) && !run.ends_with("00000");
+    let uuid = words.windows(5).find(is_uuid).map(|words| words.join("-"));
+    let hash = || words.iter().rfind(is_hash).copied();
+    uuid.or_else(|| hash().or_else(|| segment.rsplit(|c: char| !c.is_ascii_digit()).find(is_long)).map(Into::into))
+}
+
 fn hash(text: &str) -> u32 {
     xxh3_64_with_seed(text.as_bytes(), 0) as u32
 }
@@ -71,7 +89,8 @@ impl Address {
 
         // A parameter that nobody knows hides the number no less for being a token.
         let plain = without_parameters(&url, |_| true);
-        let number = story_number(plain.as_ref().unwrap_or(&url));
+        let code = || segments.iter().rev().take(3).find_map(|segment| code_in(segment));
+        let number = story_number(plain.as_ref().unwrap_or(&url)).or_else(|| code().filter(|_| ids.is_empty()));
         let is_dated = path_day(url.path()).is_some();
         let serial = match ids[..] {
             [] => Some(stem(last)).filter(|name| !is_date(name) && !(is_dated && name.len() <= 2)),
@@ -92,7 +111,8 @@ impl Address {
         let is_name = |folder: &&str| !folder.contains(|c: char| c.is_ascii_digit()) && slug_words(folder) < 3;
         let folders: Vec<_> = folders.iter().map(|folder| Some(&**folder).filter(is_name)).collect();
         Self {
-            number_is_folder: ids.is_empty() && own_part.is_some_and(|number| !last.contains(number)),
+            number_is_folder: ids.is_empty()
+                && own_part.is_some_and(|number| number.len() < 7 && !last.contains(number)),
             serial: serial.filter(|serial| is_number(serial)).map(Into::into),
             digits: runs.collect::<Vec<_>>().join(" "),
             template: Template(hash(&template)),

@@ -2,7 +2,8 @@
 
 use chrono::NaiveTime;
 
-use super::ledger::{Entry, Ledger};
+use super::entry::Entry;
+use super::ledger::Ledger;
 use super::stories;
 use super::times::{self, Window};
 use crate::model::article::{Arrival, Crowd, OwnPage, Shown};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::boxes::{self, Page};
-use super::ledger::Slot;
+use super::entry::Slot;
 use super::round::{Document, Round, Source, Stored};
 use crate::judge::{Timing, Watched};
 use crate::model::article::Habits;

@@ -4,9 +4,10 @@ use anyhow::Result;
 use url::Url;
 
 use super::address::Address;
+use super::entry::{Checked, Entry, Slot};
 use super::headline::{self, Headlines};
 use super::identity::{Clue, Fate, numbers_agree, slugs_agree};
-use super::ledger::{Checked, Entry, Found, Ledger, Slot};
+use super::ledger::{Found, Ledger};
 use super::round::Round;
 use super::times;
 use crate::judge::marks;
@@ -94,7 +95,8 @@ fn note_answers(site: &mut SiteSummary, checks: &[PageCheck]) -> bool {
 
 fn is_readable(check: &PageCheck) -> bool {
     let is_open = check.access.as_ref().is_some_and(|access| access.is_success() && access.login.is_none());
-    is_open && check.page.interstitial.is_none() && !check.page.blank
+    // A page that leaves its text to a script may still say when it was published.
+    is_open && check.page.interstitial.is_none() && (!check.page.blank || check.page.published.is_some())
 }
 
 /// Where its redirects ended, unless that is only another spelling.

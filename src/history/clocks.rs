@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::ledger::{Entry, Ledger, Slot};
+use super::entry::{Entry, Slot};
+use super::ledger::Ledger;
 use super::round::Round;
 use super::times::{self, Window};
 use crate::model::article::{Claimant, Clock, ClockOffset, Crowd};

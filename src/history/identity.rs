@@ -2,6 +2,9 @@
 
 use super::address::Address;
 
+/// Up to this many words, two stories may well have the same slug.
+const COMMON_SLUG: usize = 3;
+
 /// What the site itself says. None is believed on its own word, since a template can give every story
 /// the same `guid`, canonical or redirect.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +56,8 @@ pub struct Setting {
     pub published_since: bool,
     /// The later one's page has had its say, or never will.
     pub checked: bool,
+    /// They were met within the hour, and one is on a host that is not the site's, as a click counter is.
+    pub is_relayed: bool,
     pub fate: Fate,
 }
 
@@ -129,7 +134,7 @@ impl Pair<'_> {
 
     /// They share no number, only a headline, a moment or a slug.
     fn by_likeness(&self) -> Verdict {
-        let Setting { replaced, beside, follows_move, checked, .. } = self.setting;
+        let Setting { replaced, beside, follows_move, checked, is_relayed, .. } = self.setting;
         let (old, new) = (self.old, self.new);
         let one_template = old.template == new.template;
         // Photographs go out by the dozen under one headline, and a daily column keeps its slug.
@@ -142,13 +147,15 @@ impl Pair<'_> {
         let same_time = self.time == Some(true);
         if follows_move || (replaced && same_slug && old.pattern != new.pattern) {
             Verdict::Same
-        } else if same_headline && (same_time || same_slug || replaced) {
+        } else if same_headline && (same_time || same_slug || replaced || is_relayed) {
             // Two editions may each have their own "Today's weather", so one template needs more.
             let is_plain = if one_template { replaced && same_time } else { same_time || replaced || checked };
             let if_unclear = if same_time { Verdict::Same } else { Verdict::Doubt };
             if is_plain { Verdict::Same } else { self.by_fate(if_unclear) }
         } else if same_slug && same_time && !one_template {
             Verdict::Same
+        } else if same_slug && new.slug.as_ref().is_some_and(|slug| slug.split('-').count() > COMMON_SLUG) {
+            self.by_fate(Verdict::Doubt)
         } else {
             Verdict::Different
         }

@@ -1,57 +1,16 @@
 //! The articles that a round touches: those loaded from the store, and drafts of those met for the first time.
 
-use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::address::Address;
-use super::headline::{self, Headlines};
-use super::identity::Fate;
+use super::entry::{Entry, Slot};
 use super::round::{Round, Stored};
 use crate::model::article::{
     Arrival, Article, ArticleRow, Claimant, Claims, Known, Merge, Shown, TimeClaim, Trait, Writes,
 };
-use crate::model::summary::Mark;
 use crate::model::{ArticleId, Channel, Key, Span};
-
-/// A merged article's id stays in current links only until that link leaves.
-const TWINS_KEPT: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot(usize);
-
-#[derive(Default)]
-pub struct Entry {
-    pub article: Article,
-    pub claims: Claims,
-    /// As it was stored. Absent for a draft.
-    pub loaded: Option<Box<(Article, Claims)>>,
-    /// The key under which a draft was met.
-    pub key: Option<Key>,
-    pub twin_of: Option<Slot>,
-    /// The positions of the changes in which its link has entered.
-    pub entered: Vec<usize>,
-    /// Those that have stated its time in this round for the first time.
-    pub claimants: Vec<Claimant>,
-    /// What this round's check of its page showed, if there was one.
-    pub check: Option<Box<Checked>>,
-    /// The earlier article that it may be.
-    pub suspect: Option<Slot>,
-    /// This round has learned something of it, so its facts are to be decided again.
-    pub is_open: bool,
-    address: OnceCell<Option<Box<Address>>>,
-}
-
-#[derive(Default)]
-pub struct Checked {
-    /// It was its first check, and was answered.
-    pub first: bool,
-    pub fate: Fate,
-    pub withdrawn: bool,
-    pub marks: Vec<Mark>,
-}
 
 pub struct Ledger<'a> {
     pub stored: &'a dyn Stored,
@@ -68,102 +27,6 @@ pub enum Found {
     Article(Slot),
     Pruned,
     Nothing,
-}
-
-impl Entry {
-    pub fn is_draft(&self) -> bool {
-        self.loaded.is_none()
-    }
-
-    pub fn address(&self) -> Option<&Address> {
-        self.address.get_or_init(|| Address::parse(&self.article.url).map(Box::new)).as_deref()
-    }
-
-    pub fn move_to(&mut self, url: String) {
-        (self.article.url, self.address) = (url, OnceCell::new());
-    }
-
-    /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one.
-    pub fn respell(&mut self, url: &str) {
-        let key = |url: &str| url::Url::parse(url).ok().map(|url| Key::of(&url));
-        let own = &self.article.url;
-        if url.len() < own.len() && own.contains('?') && own.starts_with(url) && key(own) == key(url) {
-            self.move_to(url.into());
-        }
-    }
-
-    pub fn headlines(&self) -> Headlines {
-        Headlines::of(&self.article, &self.claims)
-    }
-
-    /// A claimant is heard once: a story that is redated later came out when it first did.
-    pub fn add_times(&mut self, claims: &[TimeClaim]) {
-        let known = self.claims.times.len();
-        for claim in claims {
-            if self.claims.times[..known].iter().all(|other| other.by != claim.by) {
-                self.claims.times.push(*claim);
-                if self.claims.lacking.is_some() && !self.claimants.contains(&claim.by) {
-                    self.claimants.push(claim.by);
-                }
-            }
-        }
-    }
-
-    /// Takes a source's headline, as its title if it `prevails` or there is no better.
-    pub fn add_title(&mut self, title: &str, prevails: bool) {
-        let is_listed = self.article.title.is_some() && !self.claims.titled_by_page;
-        if is_listed && self.article.title.as_deref() == Some(title) {
-            return;
-        }
-        let other = if prevails || !is_listed { self.article.title.replace(title.into()) } else { Some(title.into()) };
-        headline::keep(&mut self.claims.headlines, other.filter(|_| is_listed).and_then(|other| headline::of(&other)));
-        self.claims.titled_by_page = false;
-    }
-
-    fn absorb(&mut self, twin: &Entry) {
-        let (ours, theirs) = (&mut self.claims, &twin.claims);
-        let met_together = self.loaded.is_none() || self.article.first_seen == twin.article.first_seen;
-        if met_together {
-            ours.crowd = match (ours.lacking, theirs.lacking) {
-                (None, _) => theirs.crowd,
-                (_, None) => ours.crowd,
-                _ => ours.crowd.min(theirs.crowd),
-            };
-            ours.lacking = ours.lacking.into_iter().chain(theirs.lacking).min();
-        }
-        let has_better_title = theirs.shown.as_news() || !ours.shown.as_news();
-        ours.shown.add(theirs.shown);
-        ours.page = ours.page.max(theirs.page);
-        ours.dated = ours.dated.into_iter().chain(theirs.dated).min();
-        ours.lastmod = ours.lastmod.into_iter().chain(theirs.lastmod).min();
-        headline::keep(&mut ours.headlines, theirs.headlines.iter().copied());
-        headline::keep(&mut ours.page_headlines, theirs.page_headlines.iter().copied());
-        ours.twins.extend(theirs.twins.iter().chain(twin.loaded.as_ref().map(|_| &twin.article.id)));
-        ours.twins.drain(..ours.twins.len().saturating_sub(TWINS_KEPT));
-        match &twin.article.title {
-            Some(title) if !theirs.titled_by_page => self.add_title(title, has_better_title),
-            Some(title) if self.article.title.is_none() => {
-                (self.article.title, self.claims.titled_by_page) = (Some(title.clone()), true);
-            }
-            _ => {}
-        }
-        self.add_times(&theirs.times);
-        self.article.section = self.article.section.take().or_else(|| twin.article.section.clone());
-        self.article.author = self.article.author.take().or_else(|| twin.article.author.clone());
-        self.entered.extend(&twin.entered);
-        self.is_open = true;
-    }
-
-    /// What is to be stored of it, unless that is stored already.
-    fn into_row(self) -> Option<ArticleRow> {
-        let Self { article, claims, loaded, .. } = self;
-        let says_all = match loaded {
-            Some(loaded) if loaded.0 == article && loaded.1 == claims => return None,
-            Some(_) => false,
-            None => article.arrival == Arrival::Baseline,
-        };
-        Some(ArticleRow { article, claims: (!says_all).then(|| Box::new(claims)) })
-    }
 }
 
 impl<'a> Ledger<'a> {
@@ -230,8 +93,7 @@ impl<'a> Ledger<'a> {
         }
         let claims = claims.map_or_else(|| self.claims_of(&article), |claims| Ok(*claims))?;
         self.by_id.insert(article.id, Slot(self.entries.len()));
-        let loaded = Some(Box::new((article.clone(), claims.clone())));
-        self.entries.push(Entry { article, claims, loaded, ..Entry::default() });
+        self.entries.push(Entry::stored(article, claims));
         Ok(Some(Slot(self.entries.len() - 1)))
     }
 
@@ -258,7 +120,7 @@ impl<'a> Ledger<'a> {
 
     pub fn add_draft(&mut self, key: Key, article: Article) -> Slot {
         let slot = Slot(self.entries.len());
-        self.entries.push(Entry { article, key: Some(key), ..Entry::default() });
+        self.entries.push(Entry::draft(key, article));
         self.add_key(key, slot);
         slot
     }

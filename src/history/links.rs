@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::address::Address;
 use super::changes::{Change, cleaned};
-use super::ledger::{Entry, Found, Ledger};
+use super::entry::Entry;
+use super::ledger::{Found, Ledger};
 use super::times;
 use crate::model::article::{Article, Claimant, Crowd, Shown, Template};
 use crate::model::listing::{Format, Link};

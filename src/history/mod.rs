@@ -9,6 +9,7 @@ mod boxes;
 mod changes;
 mod checks;
 mod clocks;
+mod entry;
 mod headline;
 mod identity;
 mod ledger;
@@ -48,7 +49,7 @@ pub fn record(round: &Round, site: &mut SiteSummary, sources: &mut [Watched], st
     queue::load(&mut ledger, site)?;
     twins::find(&mut ledger, site, &changes, &aliases, &reviewed)?;
     clocks::compare(&mut ledger, site)?;
-    stories::learn(&ledger, &mut site.habits);
+    stories::learn(&mut ledger, &mut site.habits)?;
     arrival::decide(&mut ledger, site);
     if round.may_check {
         let targets = queue::targets(&mut ledger, site, &changes)?;
@@ -58,6 +59,7 @@ pub fn record(round: &Round, site: &mut SiteSummary, sources: &mut [Watched], st
     }
     ledger.number_drafts()?;
     clocks::note_uncorrected(&ledger, site);
+    stories::note_outliers(&ledger, &mut site.habits);
     queue::update(&ledger, site);
     sightings::record(ledger, site, sources, changes).map(|outcome| Step::Done(Box::new(outcome)))
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use url::Url;
 
 use super::changes::Change;
-use super::ledger::{Entry, Ledger, Slot};
+use super::entry::{Entry, Slot};
+use super::ledger::Ledger;
 use super::{arrival, stories};
 use crate::model::article::{Arrival, Article, OwnPage, Shown, Target, Unchecked};
 use crate::model::listing::Likeness;

@@ -3,7 +3,8 @@
 
 use anyhow::Result;
 
-use super::ledger::{Ledger, Slot};
+use super::entry::Slot;
+use super::ledger::Ledger;
 use crate::model::article::Review;
 use crate::model::summary::SiteSummary;
 use crate::model::{ArticleId, Span};

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use chrono_tz::Tz;
+use rustc_hash::FxHashSet;
 use url::Url;
 
 use crate::model::article::{Article, ArticleRow, Known, PageCheck, Sighting, Target, Trait, Writes};
@@ -74,7 +75,7 @@ pub struct Outcome {
 
 impl Round<'_> {
     /// The keys of the home page and of the sources, which are no stories whoever lists them.
-    pub(super) fn own_keys(&self) -> Vec<Key> {
+    pub(super) fn own_keys(&self) -> FxHashSet<Key> {
         self.sources.iter().map(|source| source.url).chain([self.home]).map(Key::of).collect()
     }
 }

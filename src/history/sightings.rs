@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::arrival;
 use super::changes::Change;
-use super::ledger::{Entry, Ledger, Slot};
+use super::entry::{Entry, Slot};
+use super::ledger::Ledger;
 use super::round::Outcome;
 use crate::judge::{Watched, marks};
 use crate::model::article::{Arrival, Sighting};

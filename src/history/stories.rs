@@ -1,9 +1,11 @@
 //! Whether an article is a story at all.
 
+use anyhow::Result;
 use url::Url;
 
-use super::ledger::{Entry, Ledger};
-use crate::model::article::{Habits, OwnPage, Shown};
+use super::entry::Entry;
+use super::ledger::Ledger;
+use crate::model::article::{Arrival, Habits, OwnPage, Shown};
 use crate::model::listing::Likeness;
 use crate::model::summary::SiteSummary;
 use crate::read;
@@ -14,16 +16,18 @@ const HABIT: u8 = 3;
 const MOST_TEMPLATES: usize = 64;
 
 /// Learns from the pages that this round has checked for the first time.
-pub fn learn(ledger: &Ledger, habits: &mut Habits) {
-    for (_, entry) in ledger.standing().filter(|(_, entry)| entry.check.as_ref().is_some_and(|check| check.first)) {
-        let (shown, page) = (entry.claims.shown, entry.claims.page);
-        let is_surely_story = shown.as_news() || shown.has(Shown::USUAL_SHAPE);
-        if page <= OwnPage::Unread || !(is_surely_story || (shown.has(Shown::OWN_LIST) && page >= OwnPage::Article)) {
-            continue;
-        }
+pub fn learn(ledger: &mut Ledger, habits: &mut Habits) -> Result<()> {
+    let mut examples: Vec<_> = ledger.standing().map(|(_, entry)| entry).filter(|entry| is_example(entry)).collect();
+    // Pages with the markup have the last word, so that a few among them without it end no habit.
+    examples.sort_by_key(|entry| entry.claims.page);
+    for entry in examples {
+        let page = entry.claims.page;
         for (count, least) in [(&mut habits.articles, OwnPage::Article), (&mut habits.structured, OwnPage::Structured)]
         {
             *count = if page >= least { (*count + 1).min(HABIT * 2) } else { count.saturating_sub(1) };
+        }
+        if page >= OwnPage::Article {
+            habits.outliers.clear();
         }
         let templates = &mut habits.story_templates;
         if let Some(address) = entry.address().filter(|address| !templates.contains(&address.template)) {
@@ -31,6 +35,27 @@ pub fn learn(ledger: &Ledger, habits: &mut Habits) {
             templates.drain(..templates.len().saturating_sub(MOST_TEMPLATES));
         }
     }
+    if habits.articles < HABIT {
+        for id in std::mem::take(&mut habits.outliers) {
+            ledger.load(id)?.into_iter().for_each(|slot| ledger[slot].is_open = true);
+        }
+    }
+    Ok(())
+}
+
+/// Whether its page has just shown how the site marks up its stories.
+fn is_example(entry: &Entry) -> bool {
+    let (shown, page) = (entry.claims.shown, entry.claims.page);
+    let is_marked = shown.has(Shown::OWN_LIST) && page >= OwnPage::Article;
+    let is_read = entry.check.as_ref().is_some_and(|check| check.first) && page > OwnPage::Unread;
+    is_read && (shown.as_news() || shown.has(Shown::USUAL_SHAPE) || is_marked)
+}
+
+/// Remembers the pages that only the habit speaks against, once the drafts have their ids.
+pub fn note_outliers(ledger: &Ledger, habits: &mut Habits) {
+    let entries = ledger.standing().map(|(_, entry)| entry);
+    let outliers = entries.filter(|entry| is_example(entry) && entry.article.arrival == Arrival::NotStory);
+    habits.outliers.extend(outliers.map(|entry| entry.article.id));
 }
 
 /// `Unsure` until its page, or another channel, tells.
@@ -53,7 +78,7 @@ fn on_a_page(entry: &Entry, habits: &Habits) -> Likeness {
     let is_familiar = || entry.address().is_some_and(|address| habits.story_templates.contains(&address.template));
     let is_other = match entry.claims.page {
         OwnPage::Other => has_habit || !is_usual,
-        OwnPage::Website => has_habit && !is_usual,
+        OwnPage::Website => has_habit,
         OwnPage::Silent => has_habit && !is_usual && !is_familiar(),
         OwnPage::Unchecked | OwnPage::Unread | OwnPage::Article | OwnPage::Structured => false,
     };

@@ -10,10 +10,12 @@ use url::Url;
 use super::address::{Address, Kind};
 use super::changes::Change;
 use super::checks::{Alias, AliasKind};
+use super::entry::{Entry, Slot};
 use super::identity::{Clue, Fate, Pair, Setting, Verdict, numbers_agree, slugs_agree};
-use super::ledger::{Entry, Found, Ledger, Slot};
+use super::ledger::{Found, Ledger};
 use super::{moves, times};
-use crate::model::article::{Habits, OwnPage, Review, Suspect, Trait};
+use crate::model::article::{Arrival, Habits, OwnPage, Review, Suspect, Trait};
+use crate::model::key::without_parameters;
 use crate::model::summary::SiteSummary;
 use crate::model::{ArticleId, Key, Span};
 
@@ -155,7 +157,8 @@ impl Search<'_, '_> {
                 pairs.extend(firsts.insert(stated, slot).map(|other| (other, slot)));
             }
             if entry.article.url.contains('?') {
-                plain_keys.extend(entry.address().map(|address| (address.plain_key(), slot)));
+                let plain = Url::parse(&entry.article.url).ok().and_then(|url| without_parameters(&url, |_| true));
+                plain_keys.extend(plain.map(|url| (Key::of(&url), slot)));
             }
         }
         let mut with_parameters = FxHashMap::default();
@@ -193,7 +196,7 @@ impl Search<'_, '_> {
                 numbers_agree(pair.old, pair.new) == Some(true) || pair.old.plain_key() == pair.new.plain_key();
             match pair.verdict() {
                 Verdict::Same => same.push((!by_address, other, setting, shares_token)),
-                Verdict::Doubt if new == slot && self.ledger[old].article.arrival.is_story() => {
+                Verdict::Doubt if new == slot && self.ledger[old].article.arrival != Arrival::NotStory => {
                     doubts.push((other, setting))
                 }
                 Verdict::Doubt | Verdict::Different => {}
@@ -226,7 +229,9 @@ impl Search<'_, '_> {
         let mut candidates = BTreeMap::new();
         for (kind, shared) in traits(&self.ledger[slot]) {
             let others = self.ledger.with_trait(shared, COMMON)?;
-            if kind == Kind::Headline || others.len() < COMMON as usize {
+            // A live report takes a new slug every hour, and may leave many addresses in doubt.
+            let distinct = others.iter().filter(|other| self.ledger[**other].claims.suspect.is_none());
+            if kind == Kind::Headline || distinct.count() < COMMON as usize {
                 others.into_iter().for_each(|other| *candidates.entry(other).or_default() |= kind != Kind::Headline);
             }
         }
@@ -261,11 +266,12 @@ impl Search<'_, '_> {
             _ => {}
         }
         let may_visit = |entry: &Entry| entry.address().is_some_and(|address| (ledger.round.may_visit)(&address.url));
-        // A second of grace is not enough where clocks differ, or a story is listed as it is saved.
+        // Clocks differ, and a story may be listed a moment before its stated time.
         let seen = old.article.first_seen + Span::minutes(2);
         let mut stated = new.claims.times.iter().map(|claim| claim.corrected());
         setting.published_since = !new.claims.times.is_empty() && stated.all(|time| time > seen);
         setting.checked = new.claims.page != OwnPage::Unchecked || !may_visit(new);
+        setting.is_relayed = may_visit(old) != may_visit(new) && new.article.first_seen - seen < Span::hours(1);
         setting.fate = match &old.check {
             Some(check) if check.fate != Fate::Unasked => check.fate,
             _ if may_visit(old) => Fate::Unasked,

@@ -25,6 +25,35 @@ fn one_story_number_is_one_story_under_a_new_slug_or_folder() {
 }
 
 #[test]
+fn a_code_among_letters_is_a_story_number_too() {
+    let addresses = [
+        "/city/article236543210/{}.html",
+        "/city/{}-78981234.herald.html",
+        "/city/{}-a-0b7e5c1a-93d2-4f6e-8a10-5c2de0a4b7f3",
+        "/city/{}-5c2de0a4b7f3",
+    ];
+    for address in addresses {
+        let mut paper = Paper::watched();
+        let at = |slug: &str| link(&address.replace("{}", slug), slug, None);
+        assert_eq!(
+            one_after_the_other(&mut paper, CITY, at("strike-may-end"), at("ferries-run-again")),
+            1,
+            "{address}"
+        );
+        assert_eq!(paper.memory.articles().count(), 1, "{address}");
+    }
+}
+
+#[test]
+fn a_click_counters_link_is_known_by_its_headline_where_the_feed_has_no_times() {
+    let mut paper = Paper::watched();
+    paper.list(FEED, [link("https://count.example/c/18f3a", &story(1).title.unwrap(), None)]);
+    paper.list(CITY, [story(1)]);
+    paper.poll();
+    assert_eq!(paper.stories().iter().map(|story| &story.url).collect::<Vec<_>>(), [&story(1).url]);
+}
+
+#[test]
 fn a_figure_in_two_headlines_is_no_story_number() {
     let mut paper = Paper::watched();
     let first = link("/city/jobless-total-hits-48213", "Jobless total hits 48213", Some(paper.lately()));

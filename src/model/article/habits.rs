@@ -29,6 +29,9 @@ pub struct Habits {
     pub articles: u8,
     #[serde(skip_serializing_if = "is_default")]
     pub structured: u8,
+    /// The pages since the last such story that were not taken for stories. If the habit ends, they were its end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outliers: Vec<ArticleId>,
 }
 
 /// Equal for the addresses that one template writes, whatever their section.
