@@ -2,13 +2,19 @@
 //! languages only, so behaviour decides.
 
 mod conduct;
+mod movement;
+mod page;
+mod siblings;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use self::conduct::Siblings;
+pub use self::conduct::Standing;
+pub use self::page::Page;
+use self::page::{LIST, length};
+use self::siblings::Siblings;
 use super::round::{Round, Stored};
 use crate::judge::Watched;
 use crate::model::Key;
@@ -18,20 +24,9 @@ use crate::model::listing::{Block, Listing, Role};
 /// Scores run from minus this to four times this, so one odd round changes nothing.
 const SURE: i8 = 3;
 const MOST_PLACES: usize = 300;
-/// A block with fewer links is a teaser, not a list.
-const LIST: usize = 3;
 
 /// By place in the page template: above zero once sibling pages have shared its links.
 type Shared = BTreeMap<u64, i8>;
-
-/// A category page that was read in this round.
-pub struct Page<'a> {
-    /// Its source's position in the site.
-    pub position: usize,
-    pub listing: &'a Listing,
-    /// One per link.
-    pub keys: &'a [Key],
-}
 
 pub fn learn(
     shared: &mut Shared,
@@ -73,10 +68,6 @@ fn compare_places(shared: &mut Shared, pages: &[Page]) {
     }
 }
 
-fn length(blocks: &[&Block]) -> usize {
-    blocks.iter().map(|block| block.links.len()).sum()
-}
-
 /// The blocks that neither their markup nor sibling pages show to be boxes.
 fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a Block> {
     let score = |block: &Block| shared.get(&block.place).copied().unwrap_or_default();
@@ -103,10 +94,12 @@ fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a Block> {
     own
 }
 
-/// For each link, whether it stands in the page's own list. All of a feed's or sitemap's do.
-pub fn own_links(shared: &Shared, conduct: &[Conduct], page: &Listing) -> Vec<bool> {
-    let mut flags = vec![page.blocks.is_empty(); page.links.len()];
-    let own = conduct::without_boxes(conduct, candidates(shared, page));
-    own.iter().flat_map(|block| &block.links).for_each(|link| flags[*link] = true);
-    flags
+/// For each link, the best of the blocks that it stands in. All of a feed's or sitemap's links are its own.
+pub fn standings(shared: &Shared, conduct: &[Conduct], page: &Listing) -> Vec<Standing> {
+    let mut links = vec![if page.blocks.is_empty() { Standing::Own } else { Standing::Box }; page.links.len()];
+    let blocks = candidates(shared, page);
+    for (block, standing) in blocks.iter().zip(conduct::standings(conduct, &blocks)) {
+        block.links.iter().for_each(|link| links[*link] = links[*link].max(standing));
+    }
+    links
 }

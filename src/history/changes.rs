@@ -4,7 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::boxes::{self, Page};
+use super::boxes::{self, Page, Standing};
 use super::entry::Slot;
 use super::round::{Document, Round, Source, Stored};
 use crate::judge::{Timing, Watched};
@@ -29,6 +29,7 @@ pub struct Change<'a> {
 
 pub struct Entered<'a> {
     pub link: &'a Link,
+    pub standing: Standing,
     /// Its position among the current links.
     pub position: usize,
     /// Absent for a pruned article.
@@ -63,7 +64,8 @@ fn keys(habits: &Habits, listing: &Listing) -> Vec<Key> {
 /// For each link of one of the source's documents: the key under which it is stored, and whether it
 /// stands in the own list.
 pub fn keys_and_own(site: &SiteSummary, source: &SourceSummary, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
-    (keys(&site.habits, listing), boxes::own_links(&site.boxes, &source.blocks, listing))
+    let standings = boxes::standings(&site.boxes, &source.blocks, listing);
+    (keys(&site.habits, listing), standings.into_iter().map(|standing| standing == Standing::Own).collect())
 }
 
 /// The documents whose links differ from last time: sitemaps, then feeds, then pages, since an article
@@ -89,9 +91,9 @@ pub fn find<'a>(
     for (position, document, keys) in read {
         let (source, watched) = (&round.sources[position], &sources[position]);
         let Some(poll) = &watched.poll else { continue };
-        let own = boxes::own_links(&site.boxes, &watched.summary.blocks, document.listing);
+        let standings = boxes::standings(&site.boxes, &watched.summary.blocks, document.listing);
         let previous = stored.current_links(source.id, document.child)?;
-        let (current, entered) = compare(&previous, &document.listing.links, &keys, &own);
+        let (current, entered) = compare(&previous, &document.listing.links, &keys, &standings);
         let gone = gone(&previous, &current);
         let own_count = |links: &[CurrentLink]| links.iter().filter(|link| link.2).count();
         if !entered.is_empty() || !gone.is_empty() || own_count(&previous) != own_count(&current) {
@@ -130,22 +132,23 @@ fn compare<'a>(
     previous: &[CurrentLink],
     links: &'a [Link],
     keys: &[Key],
-    own: &[bool],
+    standings: &[Standing],
 ) -> (Vec<CurrentLink>, Vec<Entered<'a>>) {
     let previous: FxHashMap<_, _> = previous.iter().map(|link| (link.0, link)).collect();
     let mut positions = FxHashMap::with_capacity_and_hasher(links.len(), Default::default());
     let (mut current, mut firsts) = (Vec::<CurrentLink>::with_capacity(links.len()), Vec::with_capacity(links.len()));
-    for ((link, key), own) in links.iter().zip(keys).zip(own) {
+    for ((link, key), standing) in links.iter().zip(keys).zip(standings) {
         let position = *positions.entry(*key).or_insert_with(|| {
             current.push(CurrentLink(*key, previous.get(key).and_then(|before| before.1), false));
-            firsts.push(link);
+            firsts.push((link, *standing));
             current.len() - 1
         });
-        current[position].2 |= own;
+        current[position].2 |= *standing == Standing::Own;
     }
     let is_new = |link: &CurrentLink| previous.get(&link.0).is_none_or(|before| link.2 && !before.2);
     let entered = firsts.into_iter().enumerate().filter(|(position, _)| is_new(&current[*position]));
-    let entered = entered.map(|(position, link)| Entered { link, position, slot: None }).collect();
+    let entered =
+        entered.map(|(position, (link, standing))| Entered { link, standing, position, slot: None }).collect();
     (current, entered)
 }
 

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::arrival;
+use super::boxes::Standing;
 use super::changes::Change;
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
@@ -15,6 +16,8 @@ use crate::model::{Channel, SourceId, Span};
 
 /// An article that comes to count later than this after it was met is no sign of life.
 const STILL_FRESH: Span = Span::hours(6);
+/// A story needs longer than this to gather the readers that put it in a ranking.
+const UNRANKED: Span = Span::minutes(15);
 /// More at once are a source that has been cut short, not an editor's doing.
 const MOST_WITHDRAWN: usize = 50;
 
@@ -49,7 +52,9 @@ pub fn record(
             // An archive's old entries were listed at some time unknown, like a baseline's.
             let after = change.timing.after.filter(|_| !change.document.archive || article.arrival == Arrival::New);
             let gap = after.is_some() && (change.timing.gap || change.document.archive);
-            let sighting = Sighting { at: change.at, after, gap, own: current.2 };
+            let is_just_out = article.published.is_some_and(|published| change.at - published <= UNRANKED);
+            let own = current.2 || (entered.standing == Standing::Ranking && is_just_out);
+            let sighting = Sighting { at: change.at, after, gap, own };
             outcome.writes.sightings.push((article.id, source, sighting));
             if article.arrival != Arrival::New {
                 continue;

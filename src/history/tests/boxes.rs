@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use super::paper::*;
+use crate::model::Span;
 use crate::model::listing::Role;
 
 /// The newest first.
@@ -38,6 +39,28 @@ fn a_ranking_is_known_by_reshuffling() {
     let rankings = [vec![50, 51, 52, 53, 54], vec![52, 50, 55, 51, 53], vec![56, 52, 50, 57, 55]];
     let layouts = rankings.map(|ranking| vec![(1, list(0..12)), (2, ranking)]);
     assert_eq!(fresh(&mut Paper::new(), &layouts), [0, 0]);
+}
+
+#[test]
+fn a_ranking_in_a_table_is_known_by_links_that_rise_from_row_to_row() {
+    let tables = [[[50, 51], [52, 53], [54, 55]], [[52, 56], [50, 55], [57, 51]], [[58, 55], [57, 59], [52, 60]]];
+    let layout = |rows: [[usize; 2]; 3]| {
+        [(1, list(0..12))].into_iter().chain((2..).zip(rows.map(Vec::from))).collect::<Vec<_>>()
+    };
+    assert_eq!(fresh(&mut Paper::new(), &tables.map(layout)), [0, 0]);
+}
+
+#[test]
+fn a_story_that_has_only_just_come_out_is_an_editors_pick_and_no_rankings() {
+    let mut paper = Paper::new();
+    let mut feed = vec![story(60), story(61)];
+    (feed[0].published, feed[1].published) = (Some(paper.now + Span::minutes(9)), Some(paper.now - Span::minutes(30)));
+    let layouts = [vec![50, 51, 52, 53], vec![52, 50, 51, 53], vec![50, 60, 52, 61]];
+    let layouts = layouts.map(|picks| vec![(2, picks), (1, list(0..12))]);
+    fresh(&mut paper, &layouts[..2]);
+    paper.list(FEED, feed);
+    fresh(&mut paper, &layouts[2..]);
+    assert_eq!((paper.fresh(FEED), paper.fresh(CITY)), (2, 1));
 }
 
 #[test]
