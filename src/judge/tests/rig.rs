@@ -92,7 +92,6 @@ pub struct Rig {
     pub named: bool,
     /// The clock steps by this between a round's polls and its judging.
     pub step_within_round: Span,
-    categories: usize,
     pub outlets: Vec<Outlet>,
     pub sources: Vec<Watched>,
     pub open: Vec<Incident>,
@@ -118,7 +117,6 @@ impl Rig {
             labelled: true,
             named: false,
             step_within_round: Span::ZERO,
-            categories,
             outlets: kinds.enumerate().map(|(number, kind)| Outlet::new(number, kind)).collect(),
             sources: (0..categories as i64 + 2).map(source).collect(),
             open: Vec::new(),
