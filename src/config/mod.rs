@@ -15,6 +15,5 @@ pub mod values;
 mod webhooks;
 mod yaml;
 
-pub use schedule::Schedule;
 pub use settings::*;
 pub use values::system_zone;
