@@ -5,7 +5,7 @@ use chrono::NaiveTime;
 use super::order::{Entry, Hint, RECENT};
 use crate::model::key::path_day;
 use crate::model::listing::{Link, Listing};
-use crate::model::summary::{Followed, Searched};
+use crate::model::summary::{Followed, News, Searched};
 use crate::model::{Span, Time};
 
 /// A child stays followed for this long after another's latest news: a desk's long weekend.
@@ -25,8 +25,11 @@ const IDLEST: u8 = 4;
 
 /// Equal for two listings of the same links, in any order.
 pub fn digest(listing: &Listing) -> u64 {
-    listing.links.iter().fold(0, |sum: u64, link| sum.wrapping_add(link.key.0.cast_unsigned()))
+    listing.links.iter().fold(NO_LINKS, |sum: u64, link| sum.wrapping_add(link.key.0.cast_unsigned()))
 }
+
+/// The digest of no links, which is what a child held before it entered the index.
+pub const NO_LINKS: u64 = 0;
 
 /// The date of its newest entry: as stated, or else as its address has it.
 pub fn newest_entry(listing: &Listing) -> Option<Time> {
@@ -34,7 +37,8 @@ pub fn newest_entry(listing: &Listing) -> Option<Time> {
     listing.links.iter().filter_map(|link| link.published.or_else(|| in_path(link)).or(link.dated)).max()
 }
 
-/// When it last got news, as far as its own entries tell. Tag pages change with every story, and have none.
+/// When it last got news, as far as its own entries tell. `before` is its last digest.
+/// Tag pages change with every story, and have none.
 pub fn news_by_entries(entry: &Entry, listing: &Listing, before: Option<u64>, now: Time) -> Option<Time> {
     if entry.hint == Hint::Other && listing.links.iter().all(|link| link.published.is_none()) {
         return None;
@@ -68,8 +72,8 @@ pub fn is_live(child: &Followed, others: &[&Followed], now: Time) -> bool {
 /// The news of one list has rolled over from `earlier` to `later`.
 pub fn succeeds(later: &Followed, earlier: &Followed) -> bool {
     let Some((new, old)) = later.news.zip(earlier.news) else { return false };
-    let began = later.added.map_or(new.first, |added| added.max(new.first));
-    began >= old.last - LISTING_DELAY
+    let began = |child: &Followed, news: News| child.added.map_or(news.first, |added| added.max(news.first));
+    began(later, new) >= began(earlier, old).max(old.last - LISTING_DELAY)
         && new.last > old.last
         && later.family == earlier.family
         && (later.proven || !earlier.proven)

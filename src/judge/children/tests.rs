@@ -183,6 +183,19 @@ fn the_news_is_followed_across_a_roll_over_and_the_full_child_is_let_go() {
 }
 
 #[test]
+fn a_new_page_is_stored_at_once_though_its_stories_are_dated_only_by_the_day() {
+    let mut site = Site::of(["posts-1.xml"]);
+    site.work("posts-1.xml", 3);
+    for page in numbered("posts", 4).skip(1) {
+        site.add(&page, "index.xml").links.push(link(&format!("2027/01/15/first-of-{page}")));
+        for _ in 0..3 {
+            site.work(&page, 1);
+            assert_eq!(site.lacks(), 0, "{page}");
+        }
+    }
+}
+
+#[test]
 fn with_no_other_channel_the_child_that_grows_has_the_news() {
     let mut site = Site { unwitnessed: true, ..Site::of(numbered("posts", 40)) };
     site.poll();

@@ -191,6 +191,7 @@ impl Walk {
         let Node { entry, is_added, .. } = &self.nodes[at];
         let known = self.followed.get(&key);
         let links = known.map(|child| child.links).or(self.searched.get(&key).map(|child| child.links)).flatten();
+        let links = links.or(is_added.then_some(memory::NO_LINKS));
         let got_news = witnessed.max(memory::news_by_entries(entry, listing, links, self.now));
         let stands_in = self.followed.len() < STAND_INS && self.followed.values().all(|child| child.news.is_none());
         if known.is_none() && got_news.is_none() && !is_added && !stands_in {
