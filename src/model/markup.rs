@@ -15,7 +15,6 @@ pub struct ArticlePage {
     pub dated: Option<Time>,
     /// Every time of publication that it claims for itself, the most dependable first.
     pub times: Vec<ClaimedTime>,
-    pub modified: Option<Stated>,
     pub author: Option<String>,
     /// The first of `labels`.
     pub section: Option<String>,

@@ -12,7 +12,7 @@ use super::outline::{Outline, Tag};
 use super::{Page, content, interstitial};
 use crate::model::markup::{ArticlePage, PageKind};
 use crate::model::response::Response;
-use crate::read::{address, date, line};
+use crate::read::{address, line};
 use structured::LinkedData;
 
 pub use kind::is_wordpress;
@@ -21,7 +21,6 @@ pub use kind::is_wordpress;
 const MOST_METAS: usize = 2000;
 const AUTHOR: &[&str] =
     &["author", "article:author", "og:article:author", "dable:author", "parsely-author", "dc.creator"];
-const MODIFIED: &[&str] = &["article:modified_time", "og:updated_time", "datemodified", "dcterms.modified"];
 
 /// A page, with the parts of it that several questions need.
 struct Article<'a> {
@@ -47,12 +46,10 @@ pub fn read(page: Page, response: &Response) -> ArticlePage {
     let structured = markup.article.as_ref();
     let headline = structured.and_then(|story| story.headline.clone());
     let named = article.metas(AUTHOR).filter(|name| !address::is_absolute(name));
-    let modified = || article.metas(MODIFIED).find_map(|text| date::parse(&text, page.zone));
     ArticlePage {
         title: headline.or_else(|| markup.open_graph.title.clone()).or_else(|| outline.title()),
         published: times.iter().find_map(|claim| claim.stated.moment()),
         dated: times.iter().find_map(|claim| claim.stated.day()),
-        modified: structured.and_then(|story| story.modified.as_ref()?.stated).or_else(modified),
         author: structured.and_then(|story| story.authors.first().cloned()).into_iter().chain(named).next(),
         section: labels.first().cloned(),
         labels,
