@@ -337,6 +337,11 @@ report-cost =
         [one] It has hit { $number } story.
        *[other] It has hit { $number } stories.
     }
+report-cost-past =
+    { $count ->
+        [one] It hit { $number } story.
+       *[other] It hit { $number } stories.
+    }
 report-cost-lost =
     { $count ->
         [one] It cost { $number } story, which was never listed.
@@ -457,7 +462,7 @@ report-finding-note = Note
 report-finding-accepted = Accepted
 report-finding-where = Where
 report-finding-fix = Fix
-report-finding-seen = First found { $first }, last { $last }.
+report-finding-seen = First found { $first }, last { $last }
 report-findings-none = No error or warning.
 report-findings-open = Details and fixes →
 report-findings-audited = Once a day newsmon looks at each site as a crawler does. The last audit was on { $at }.

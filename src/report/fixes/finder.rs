@@ -6,6 +6,9 @@ use crate::report::model::{Report, Review, SiteReport, State};
 use crate::report::phrases::tone;
 use crate::report::terminal::{Tone, shorten};
 
+/// A late story is still found, so it weighs less than a lost one.
+pub const LATE_WEIGHT: f64 = 0.25;
+
 /// Most pressing first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

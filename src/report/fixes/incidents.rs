@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::finder::{Finder, Rank, Ranked};
+use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
 use crate::model::Span;
 use crate::model::incident::{Incident, Kind};
 use crate::report::episode::Episode;
@@ -76,13 +76,15 @@ fn with_cost<'a>(finder: Finder<'a>, mut fix: Ranked<'a>, incidents: &[&Incident
     fix.never_listed = losses.map(|loss| loss.story).collect::<BTreeSet<_>>().len();
     fix.stories = site.hits.count(incidents.iter().copied());
     fix.incidents = incidents.iter().map(|incident| incident.id).collect();
-    fix.weight += finder.share(fix.stories);
     if fix.stories > 0 {
+        let held_up = fix.stories.saturating_sub(fix.never_listed);
+        fix.weight = finder.share(fix.never_listed) + finder.share(held_up) * LATE_WEIGHT;
         let (count, all, lost) = (fix.stories, number(fix.stories as u64), number(fix.never_listed as u64));
         // What an open incident lacks may yet be listed.
-        let cost = match fix.never_listed > 0 && incidents[0].resolved.is_some() {
-            true => t!(language, "report-cost-lost", count = count, number = all, lost = lost),
-            false => t!(language, "report-cost", count = count, number = all),
+        let cost = match (incidents[0].resolved, fix.never_listed) {
+            (None, _) => t!(language, "report-cost", count = count, number = all),
+            (Some(_), 0) => t!(language, "report-cost-past", count = count, number = all),
+            (Some(_), _) => t!(language, "report-cost-lost", count = count, number = all, lost = lost),
         };
         fix.fix.text = format!("{cost} {}", fix.fix.text);
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::finder::{Finder, Rank, Ranked};
+use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
 use crate::model::{Channel, Language, Span};
 use crate::report::figures::{ChannelFigures, Loss};
 use crate::report::model::SourceReport;
@@ -93,7 +93,12 @@ fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
     let rank = if delay > site.late_after { Rank::Loss } else { Rank::Risk };
     let (channel, name) = (channel_name(language, source.channel), source_name(&source.name, 40));
     let title = t!(language, "report-fix-late", channel = channel, name = name, delay = span(language, delay));
-    // A late story is still found, so it weighs less than a lost one.
-    let fix = finder.fix("listed-late", rank, finder.share(stories) / 4.0, title, t!(language, "report-fix-late-how"));
+    let fix = finder.fix(
+        "listed-late",
+        rank,
+        finder.share(stories) * LATE_WEIGHT,
+        title,
+        t!(language, "report-fix-late-how"),
+    );
     Some(Ranked { stories, ..fix })
 }
