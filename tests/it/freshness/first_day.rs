@@ -46,6 +46,8 @@ fn a_breadcrumb_convicts_a_page_that_lists_only_old_stories_but_not_one_that_cho
             }
             watch.polls(1);
         }
-        assert_eq!(watch.incidents(), if chooses { vec![] } else { vec!["stale /politics"] });
+        // The audit has its own say on the old stories' dead links.
+        let stale: Vec<_> = watch.incidents().into_iter().filter(|incident| incident != "finding").collect();
+        assert_eq!(stale, if chooses { vec![] } else { vec!["stale /politics"] });
     }
 }
