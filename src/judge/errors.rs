@@ -42,8 +42,8 @@ pub fn judge(source: &mut Watched, round: &Round) -> Vec<Verdict> {
     if source.poll.as_ref().is_some_and(is_local) {
         return Vec::new();
     } else if source.poll.as_ref().is_some_and(|poll| poll.failure.is_some()) {
-        // "Unchanged since the last good poll" would not show that the fault is gone, so the next answer is read whole.
-        source.summary.reading.read_whole = None;
+        // A repeat of the last good answer is news after a failure, so it must not be skipped unread.
+        source.summary.reading.digest = None;
     }
     [failing(source, round), malformed(source, round)].into_iter().flatten().collect()
 }
