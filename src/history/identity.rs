@@ -124,7 +124,7 @@ impl Pair<'_> {
         } else if beside && in_folder {
             Verdict::Different
         } else if self.time == Some(true) && differs(self.headline) {
-            self.by_fate(if beside { Verdict::Doubt } else { Verdict::Same })
+            self.by_fate(if beside { Verdict::Different } else { Verdict::Same })
         } else if self.time == Some(true) || (in_place && checked && !beside && self.time.is_none()) {
             Verdict::Same
         } else {
