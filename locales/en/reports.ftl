@@ -438,7 +438,7 @@ report-path-not-indexed = not indexed
 report-previous = ← Previous
 report-next = Next →
 report-rows = { $from }–{ $to } of { $total }
-report-legend-stories = Times run from publication. A dash means not known: newsmon was not watching then, or has no access log or Search Console to ask.
+report-legend-stories = Times run from publication. A dash means not known: newsmon was not watching then, has no access log for that time, or has not asked Google.
 
 ## An incident's page
 

@@ -359,7 +359,7 @@ report-path-not-indexed = 미색인
 report-previous = ← 이전
 report-next = 다음 →
 report-rows = { $total }건 중 { $from }–{ $to }
-report-legend-stories = 시간은 발행 시각부터 잰 것입니다. ‘–’는 알 수 없다는 뜻입니다. 그때 점검하지 않았거나, 접속 로그나 Search Console이 연결되지 않은 경우입니다.
+report-legend-stories = 시간은 발행 시각부터 잰 것입니다. ‘–’는 알 수 없다는 뜻입니다. 그때 점검하지 않았거나, 접속 로그가 없거나, Google에 조회하지 않은 경우입니다.
 
 ## An incident's page
 

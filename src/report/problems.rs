@@ -96,10 +96,6 @@ impl Group<'_> {
         title(self.kind(), self.incidents(), setting)
     }
 
-    pub fn block(&self, site: Option<&str>, room: Room, setting: Setting) -> Block {
-        self.block_in(Placing::new(site, room), setting)
-    }
-
     pub fn block_in(&self, placing: Placing, setting: Setting) -> Block {
         let Setting { language, zone, now, .. } = setting;
         let first = self.0[0].0;
