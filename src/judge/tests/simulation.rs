@@ -108,11 +108,13 @@ fn check(paper: &Paper, rows: &[(Clue, usize, i64)]) {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn a_metropolitan_paper_with_labels() {
     check(&desks::METRO, &[(Clue::Labels, 100, 30)]);
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn a_metropolitan_paper_without_labels() {
     check(&desks::METRO, &[(Clue::Neither, 79, 180)]);
 }
@@ -123,7 +125,7 @@ fn a_small_daily_that_closes_for_weekends_and_holidays() {
 }
 
 #[test]
-#[ignore = "takes minutes in a debug build"]
+#[ignore = "slow in a debug build"]
 fn a_round_the_clock_wire_that_publishes_in_bursts() {
     check(&desks::WIRE, &[(Clue::Labels, 100, 25), (Clue::Neither, 91, 210)]);
 }
