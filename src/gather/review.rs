@@ -21,9 +21,12 @@ pub fn review(scope: &Scope, config: &Config, figures: &Figures, length: Span) -
     let (week, before) = (period(length, now), period(length, now - length));
     let is_enough = |figures: &Figures| figures.polls().watched.ratio(length) >= ENOUGH_TO_COMPARE;
     let earlier = scope.figures(before.clone())?;
-    // A template is the same at any hour, and its shares have their own test of whether the pages are enough.
-    let markup = MarkupWeeks { now: figures.markup.clone(), before: earlier.markup.clone() };
     let compared = is_enough(figures) && is_enough(&earlier);
+    // A template is the same at any hour, so a fault that has surely spread is told however little was watched.
+    let mut markup = MarkupWeeks { now: figures.markup.clone(), before: earlier.markup.clone() };
+    if !compared && markup.worsened(config.language).is_empty() {
+        markup.before = Default::default();
+    }
     let mut review = Review {
         compared,
         crawlers: crawlers(scope, config, week.clone(), compared.then(|| before.clone()))?,

@@ -8,8 +8,12 @@ use crate::support::{Reply, SITEMAP, Watch};
 /// More articles than are read at a time, all first seen at one moment.
 fn archive() -> Watch {
     let watch = Watch::new();
-    let entries = (0..2500).map(|n| format!("<url><loc>{}</loc></url>", watch.paper.url(&format!("/old/{n}"))));
-    let sitemap = format!("<urlset>{}</urlset>", entries.collect::<String>());
+    let entry = |n| {
+        let url = watch.paper.url(&format!("/old/{}", 100_001 + n));
+        format!("<url><loc>{url}</loc><news:news><news:title>Story {n} from the archive</news:title></news:news></url>")
+    };
+    let entries: String = (0..2500).map(entry).collect();
+    let sitemap = format!(r#"<urlset xmlns:news="http://www.google.com/schemas/sitemap-news/0.9">{entries}</urlset>"#);
     watch.paper.set(SITEMAP, Reply::ok("application/xml", sitemap));
     watch.poll();
     watch
