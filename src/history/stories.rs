@@ -97,6 +97,10 @@ fn in_sitemap_alone(entry: &Entry, site: &SiteSummary, home: &Url) -> Likeness {
         // SEO plugins call static pages articles too, but give them no story's structured data.
         OwnPage::Article if habits.structured >= HABIT => Likeness::NotStory,
         OwnPage::Article | OwnPage::Structured => Likeness::Story,
+        // A baseline's pages are never checked, and an archive may be numbered as today's stories are not.
+        _ if entry.claims.lacking.is_none() && (address.number.is_some() || address.serial.is_some()) => {
+            Likeness::Story
+        }
         // With no other channel to learn from, a headline's worth of words must do.
         _ if site.shapes.known.is_empty() && address.slug.as_ref().is_some_and(|slug| slug.split('-').count() >= 3) => {
             Likeness::Story
