@@ -53,12 +53,13 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], peers: &Peers, round: 
     }
 
     let silent_since = round.now - output.silence.watched;
+    output.probe.still_cached = poll.bypass == Some(Bypass::StillCached);
     let last_asked = output.probe.asked.replace(round.now);
     let is_news = |link: &&Unmet| link.published.or(link.dated).is_none_or(|time| time > silent_since - ARCHIVE);
     let unmet: Vec<_> = poll.unmet.iter().flatten().filter(is_news).collect();
     if unmet.is_empty() {
         output.probe.suspicion = None;
-        if poll.unmet.is_none() || poll.bypass == Some(Bypass::StillCached) {
+        if poll.unmet.is_none() || output.probe.still_cached {
             output.probe.turn = output.probe.turn.wrapping_add(1);
         } else {
             open.into_iter().for_each(|(incident, _)| judgement.resolve(incident, []));

@@ -1,7 +1,7 @@
 //! The whole site's output: `quiet`, and whether today is a holiday.
 
 use super::calendar::Hour;
-use super::round::{Round, Watched};
+use super::round::{Polled, Round, Watched};
 use crate::model::incident::{Evidence, Kind, Verdict};
 use crate::model::stale::Staleness;
 use crate::model::summary::{Output, SiteSummary};
@@ -9,6 +9,8 @@ use crate::model::{Span, cache};
 
 /// Articles that would usually have come. High, since a holiday may bring a fifth of them.
 const FAR_TOO_LONG: f32 = 60.0;
+/// Behind old copies that no request gets past, newsmon is blind, and says so after fewer.
+const TOO_LONG_BLIND: f32 = 15.0;
 /// An hour adds no more than this, or a print edition's batch that is an hour late would be enough.
 const MOST_PER_HOUR: f32 = 20.0;
 /// An hour of the day is known once it has been watched on two days.
@@ -68,7 +70,10 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Opti
     }
     output.silence.lengthen(elapsed, hour);
     output.expected += per_hour.min(MOST_PER_HOUR) * hours;
-    let improbable = output.expected > FAR_TOO_LONG.max(output.most_expected * 2.0);
+    let age = |poll: &Polled| cache::age(&poll.answer.as_ref()?.cache);
+    let blind = output.probe.still_cached && good().all(|poll| age(poll) >= Some(round.alerts.late_after));
+    let limit = if blind { TOO_LONG_BLIND } else { FAR_TOO_LONG };
+    let improbable = output.expected > limit.max(output.most_expected * 2.0);
     let too_long = improbable || output.silence.past_lenient_limit().is_some();
     if !watching || !(open || (too_long && !hidden)) {
         return None;

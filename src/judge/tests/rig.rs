@@ -32,6 +32,8 @@ pub struct Outlet {
     pub certificate_ends: Option<Time>,
     /// A request past the cache gets the present list.
     pub cache_to_blame: bool,
+    /// While it is frozen, a cache gives its copy's age, and answers even such a request.
+    pub stubborn_cache: bool,
     /// How many such requests it has had.
     pub bypasses: usize,
     channel: Channel,
@@ -52,6 +54,7 @@ impl Outlet {
             response_time: Span::ZERO,
             certificate_ends: None,
             cache_to_blame: false,
+            stubborn_cache: false,
             bypasses: 0,
             channel,
             name: number.to_string(),
@@ -63,7 +66,11 @@ impl Outlet {
     }
 
     fn poll(&self, at: Time, timing: Timing) -> Polled {
-        let answer = Answer { status: self.status.unwrap_or(200), elapsed: self.response_time, ..Answer::default() };
+        let copied = self.frozen.filter(|_| self.stubborn_cache);
+        let cache = copied.iter().map(|made| ("Age".to_string(), (at - *made).as_seconds().to_string())).collect();
+        let answer =
+            Answer { status: self.status.unwrap_or(200), elapsed: self.response_time, cache, ..Answer::default() };
+        let bypass = if copied.is_some() { Bypass::StillCached } else { Bypass::Same };
         Polled {
             at,
             failure: self.status.map(|status| Failure::Status(status, None)),
@@ -71,7 +78,7 @@ impl Outlet {
             certificate: self.certificate_ends.map(|ends| Certificate { host: "a.example".into(), starts: None, ends }),
             timing,
             // Answering unasked spares judging the round twice.
-            bypass: (!self.cache_to_blame).then_some(Bypass::Same),
+            bypass: (!self.cache_to_blame).then_some(bypass),
             ..Polled::default()
         }
     }

@@ -65,6 +65,19 @@ fn a_whole_site_in_a_cache_is_one_incident_within_the_hour_however_long_it_was_s
 }
 
 #[test]
+fn old_copies_that_no_request_gets_past_are_quiet_sooner_than_a_plain_silence() {
+    for (stubborn, expected) in [(true, vec![(Kind::Quiet, None)]), (false, vec![])] {
+        let mut rig = Rig::learned();
+        rig.work(2 * DAY, &ALL);
+        for source in 0..=SITEMAP {
+            rig.freeze(source);
+            rig.outlets[source].stubborn_cache = stubborn;
+        }
+        assert_eq!(rig.work(60, &ALL), expected);
+    }
+}
+
+#[test]
 fn a_quiet_night_is_asked_past_the_cache_ever_less_often() {
     let mut rig = Rig::learned();
     rig.cache_everything();

@@ -55,6 +55,8 @@ pub struct Probe {
     pub asked: Option<Time>,
     /// Moves on to another source when one cannot be asked past its cache.
     pub turn: u8,
+    /// A cache answered the last one.
+    pub still_cached: bool,
     pub suspicion: Option<Suspicion>,
 }
 
