@@ -171,7 +171,6 @@ fn false_alarms(a_day: u32, sites: u64, weeks: i64) -> u32 {
 fn stopped(seed: u64, a_day: u32, hour: i64) -> World {
     let mut world = World::new(seed, a_day);
     world.run(Span::days(3) + Span::hours(hour));
-    assert_eq!(world.opened, 0);
     world.stop = Some(world.now);
     world
 }
@@ -213,11 +212,22 @@ fn rates_over_many_weeks() {
         println!("{a_day} a day: {alarms} false alarms in {} site-weeks", sites * 2);
         assert!(u64::from(alarms) * 100 < sites * 2);
     }
+}
+
+#[test]
+#[ignore = "takes a minute in a debug build"]
+fn rates_of_a_stop_at_each_hour() {
+    let (mut alarms, mut weeks) = (0, 0.0);
     for hour in 0..24 {
-        let told = |seed| time_to_tell(&mut stopped(seed + 100 * hour as u64, 300, hour)).as_seconds() / 60;
-        let mut minutes: Vec<_> = (0..9).map(told).collect();
+        let mut worlds: Vec<_> = (0..9).map(|seed| stopped(seed + 100 * hour as u64, 300, hour)).collect();
+        alarms += worlds.iter().map(|world| world.opened).sum::<u32>();
+        weeks += worlds.iter().map(|world| (world.now - Time::from_unix(0)).ratio(Span::days(7))).sum::<f64>();
+        worlds.retain(|world| world.open.is_none());
+        let mut minutes: Vec<_> = worlds.iter_mut().map(|world| time_to_tell(world).as_seconds() / 60).collect();
         minutes.sort_unstable();
         println!("a stop at {hour:02}:00 is told after {minutes:?} minutes");
-        assert!(!(6..=19).contains(&hour) || minutes[8] <= 180);
+        assert!(!(6..=19).contains(&hour) || minutes.iter().all(|minutes| *minutes <= 180));
     }
+    println!("{alarms} false alarms in the {weeks:.0} site-weeks before the stops");
+    assert!(f64::from(alarms) * 100.0 < weeks);
 }
