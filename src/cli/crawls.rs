@@ -11,7 +11,7 @@ use super::{Context, output};
 use crate::config::{Config, Site};
 use crate::crawls::{self, AccessLogs, Outcome};
 use crate::fetch::Fetcher;
-use crate::model::visit::LogTrouble;
+use crate::model::crawls::LogTrouble;
 use crate::model::{Language, Span};
 use crate::report::crawls::{describe_trouble, json, number, text};
 use crate::report::terminal::clean;

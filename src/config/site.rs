@@ -12,7 +12,7 @@ use super::settings::{Alerts, Discover, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
 use super::values::unless_off;
 use super::{email, engines, sections, values};
-use crate::model::visit::format::LogFormat;
+use crate::model::crawls::format::LogFormat;
 use crate::model::{Channel, Span};
 
 /// What the top level gives every site.

@@ -6,9 +6,9 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::lines::Lines;
-use crate::model::visit::sketch::Sketch;
-use crate::model::visit::trail::line_hash;
-use crate::model::visit::{SLOT, period_start};
+use crate::model::crawls::sketch::Sketch;
+use crate::model::crawls::trail::line_hash;
+use crate::model::crawls::{SLOT, period_start};
 use crate::model::{SiteId, Time};
 use crate::read::log::Parser;
 use crate::store::SharedStore;

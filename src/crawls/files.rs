@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::cannot_read;
-use crate::model::visit::LogTrouble;
-use crate::model::visit::trail::LogFile;
+use crate::model::crawls::LogTrouble;
+use crate::model::crawls::trail::LogFile;
 
 /// One entry of `access_logs`.
 pub struct FileSet {

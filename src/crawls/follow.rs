@@ -9,8 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::files::{FileSet, FileState, Role, find_files};
 use super::reading::{Options, Outcome, Reader};
 use crate::config::Site;
-use crate::model::visit::LogTrouble;
-use crate::model::visit::trail::LogFile;
+use crate::model::crawls::LogTrouble;
+use crate::model::crawls::trail::LogFile;
 use crate::model::{SiteId, Span, Time};
 use crate::store::SharedStore;
 

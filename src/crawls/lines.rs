@@ -8,7 +8,7 @@ use std::path::Path;
 use flate2::bufread::MultiGzDecoder;
 use memchr::memchr;
 
-use crate::model::visit::trail::Place;
+use crate::model::crawls::trail::Place;
 use crate::read::log::{MAX_LINE, Parser, is_request};
 
 const BUFFER: usize = 4 * MAX_LINE;

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::lines::Lines;
-use crate::model::visit::trail::{Place, Trail, TrailId};
+use crate::model::crawls::trail::{Place, Trail, TrailId};
 use crate::read::log::Parser;
 
 /// Where a file's lines stand against the trails.

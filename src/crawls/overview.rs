@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::config::{Config, Site};
 use crate::judge::crawls::health;
-use crate::model::visit::overview::{Day, Overview, VisitedSource, Watched};
-use crate::model::visit::{Counts, Traffic};
+use crate::model::crawls::overview::{Day, Overview, VisitedSource, Watched};
+use crate::model::crawls::{Counts, Traffic};
 use crate::model::{Key, SiteId, Span, Time};
 use crate::store::Store;
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::*;
-use crate::model::visit::LogTrouble;
+use crate::model::crawls::LogTrouble;
 use crate::read::log::MAX_LINE;
 use crate::store::Store;
 
@@ -105,7 +105,7 @@ impl Logs {
         self.follower().import(&self.config.sites[0], self.id, self.path("old"), self.now, |_| {}).await.unwrap()
     }
 
-    fn overview(&self) -> crate::model::visit::overview::Overview {
+    fn overview(&self) -> crate::model::crawls::overview::Overview {
         self.store
             .blocking(|store| overview(store, &self.config, &self.config.sites[0], Span::days(900), self.now))
             .unwrap()

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::config::Config;
 use crate::judge::crawls::verdicts::{self, CrawlerLog};
 use crate::judge::crawls::{CURRENT_WITHIN, ERROR_HISTORY, RATE_HISTORY, Record, health};
+use crate::model::crawls::{SLOT, Standing};
 use crate::model::incident::Verdict;
 use crate::model::job::Job;
-use crate::model::visit::{SLOT, Standing};
 use crate::model::{SiteId, Span, Time};
 use crate::store::Store;
 

@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use crate::config::Crawlers;
 use crate::fetch::dns::Resolver;
 use crate::model::crawler::Crawler;
-use crate::model::visit::{Claim, Standing};
+use crate::model::crawls::{Claim, Standing};
 use crate::model::{Span, Time};
 use crate::store::{SharedStore, Store};
 

@@ -12,7 +12,7 @@ use hickory_resolver::proto::op::ResponseCode;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
 
 use crate::model::crawler::Crawler;
-use crate::model::visit::Standing;
+use crate::model::crawls::Standing;
 
 /// For both steps together.
 const TIMEOUT: Duration = Duration::from_secs(4);

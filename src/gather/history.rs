@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::config::Config;
+use crate::model::crawls::SLOT;
 use crate::model::recorded::Polls;
-use crate::model::visit::SLOT;
 use crate::model::{Span, Time};
 use crate::report::model::{Activity, History, SiteReport};
 use crate::store::Store;

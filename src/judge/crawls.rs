@@ -6,7 +6,7 @@ pub mod verdicts;
 use std::ops::Range;
 
 use crate::model::article::percentile;
-use crate::model::visit::{Counts, Dropped, Erring, SLOT, Traffic};
+use crate::model::crawls::{Counts, Dropped, Erring, SLOT, Traffic};
 use crate::model::{Span, Time};
 
 /// A log with no line for this long says nothing of the present.

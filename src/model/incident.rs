@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::access::{Blocked, FaultyStories, Findings, NeedsJavascript};
+use super::crawls::{CrawlDrop, CrawlerErrors};
 use super::indexing::NotIndexed;
 pub use super::kind::{Kind, Level};
 use super::letter::{Event, MessageId};
 pub use super::poll::Failing;
 use super::poll::{Answer, Malformed};
 pub use super::stale::*;
-use super::visit::{CrawlDrop, CrawlerErrors};
 use super::{ArticleId, Channel, IncidentId, SourceId, Span, Time};
 
 /// What a rule makes of a source, or of the whole site. To say nothing means "unknown", which

@@ -5,6 +5,7 @@ pub mod article;
 pub mod cache;
 pub mod checked;
 pub mod crawler;
+pub mod crawls;
 pub mod found;
 pub mod incident;
 pub mod indexing;
@@ -24,7 +25,6 @@ mod site;
 pub mod stale;
 pub mod summary;
 mod time;
-pub mod visit;
 
 pub use key::Key;
 pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId, without_login};

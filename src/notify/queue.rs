@@ -17,7 +17,7 @@ use crate::store::{SharedStore, Store};
 
 const FIRST_PAUSE: Span = Span::seconds(5);
 const LONGEST_PAUSE: Span = Span::minutes(10);
-/// How often new letters are looked for while a slow destination is being served.
+/// How often new letters are loaded for while a slow destination is being served.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,8 +57,8 @@ pub async fn deliver(
     let mut outcome = Ok(());
     loop {
         // After an error nothing new is begun, but no mail is cut off halfway.
-        let looked = if outcome.is_ok() { store.with(Store::deliveries).await } else { Ok(Vec::new()) };
-        let deliveries = looked.unwrap_or_else(|error| {
+        let loaded = if outcome.is_ok() { store.with(Store::deliveries).await } else { Ok(Vec::new()) };
+        let deliveries = loaded.unwrap_or_else(|error| {
             outcome = Err(error);
             Vec::new()
         });

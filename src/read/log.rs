@@ -21,7 +21,7 @@ use std::borrow::Cow;
 pub use sample::blank_out;
 
 use crate::model::Time;
-use crate::model::visit::format::LogFormat;
+use crate::model::crawls::format::LogFormat;
 
 /// A longer line is unreadable. Servers refuse requests long before their lines get here.
 pub const MAX_LINE: usize = 64 * 1024;

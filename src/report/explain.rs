@@ -6,8 +6,8 @@ use serde_json::json;
 use url::Url;
 
 use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
+use crate::model::crawls::Referrer;
 use crate::model::indexing::{EngineError, IndexStatus};
-use crate::model::visit::Referrer;
 use crate::model::{Channel, Language, Time};
 use crate::report::access::findings::{self, title};
 use crate::report::address::readable_url;

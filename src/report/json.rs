@@ -14,10 +14,10 @@ use super::engines;
 use super::evidence::diagnose;
 use super::impact::affected;
 use super::model::{Report, SiteReport, State};
+use crate::model::crawls::LogTrouble;
 use crate::model::incident::{Evidence, Incident, Kind, Level};
 use crate::model::job::Job;
 use crate::model::stale::Blame;
-use crate::model::visit::LogTrouble;
 use crate::model::{Channel, IncidentId, Language, Span, Time};
 
 #[derive(Serialize)]

@@ -19,12 +19,12 @@ use super::phrases::some_names;
 pub use super::state::{SourceState, State};
 use crate::model::access::{Severity, StandingFinding};
 use crate::model::article::Article;
+use crate::model::crawls::{Counts, FirstCrawl, LogTrouble};
 use crate::model::found::FoundSource;
 use crate::model::incident::{Incident, Kind, Mute};
 use crate::model::job::JobFailure;
 use crate::model::recorded::{Polling, Polls, share};
 use crate::model::summary::Guard;
-use crate::model::visit::{Counts, FirstCrawl, LogTrouble};
 use crate::model::{Channel, Language, SourceId, Span, Time};
 
 /// The share of each week that must have been watched. Less may be all weekend, or all one busy day.

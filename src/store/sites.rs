@@ -71,9 +71,9 @@ impl Store {
         self.summary("SELECT summary FROM sites WHERE id = ? AND summary IS NOT NULL", [site])
     }
 
-    pub fn save_site_summary(&self, site: SiteId, summary: &SiteSummary, dark: bool) -> Result<()> {
+    pub fn save_site_summary(&self, site: SiteId, summary: &SiteSummary, unreachable: bool) -> Result<()> {
         let sql = "UPDATE sites SET first_round = coalesce(first_round, ?2), last_round = ?2, dark = ?3, summary = ?4 WHERE id = ?1";
-        self.run(sql, params![site, summary.last_round, dark, Packed(summary)]).map(drop)
+        self.run(sql, params![site, summary.last_round, unreachable, Packed(summary)]).map(drop)
     }
 
     /// Whether every source of the site was unreachable at its last poll.

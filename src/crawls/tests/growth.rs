@@ -1,7 +1,7 @@
 //! The database follows the site, not the log.
 
 use super::*;
-use crate::model::visit::rollup::{MAX_BOT_NAMES, OTHER_BOTS};
+use crate::model::crawls::rollup::{MAX_BOT_NAMES, OTHER_BOTS};
 
 #[tokio::test]
 async fn names_that_visitors_make_up_are_kept_within_limits() {

@@ -1,6 +1,6 @@
 //! Why a site's logs tell less than they should.
 
-use crate::model::visit::{LogHealth, LogTrouble};
+use crate::model::crawls::{LogHealth, LogTrouble};
 use crate::model::{Span, Time};
 
 /// Longer than the hourly delivery of a CDN's logs.
@@ -15,8 +15,7 @@ pub fn troubles(health: LogHealth, now: Time) -> Vec<LogTrouble> {
     let mut troubles = Vec::new();
     for log in health.patterns {
         // While newsmon is not running, it cannot know whether a log grows.
-        if log.troubles.is_empty() && health.last_round.is_some_and(|looked| looked.min(now) - log.grew > STOPPED_AFTER)
-        {
+        if log.troubles.is_empty() && health.last_round.is_some_and(|last| last.min(now) - log.grew > STOPPED_AFTER) {
             troubles.push(LogTrouble::Stopped { path: log.pattern, since: log.grew });
         }
         troubles.extend(log.troubles);

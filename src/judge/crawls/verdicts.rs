@@ -1,8 +1,8 @@
 //! One verdict for all watched crawlers, on `crawler-errors` and on `crawl-drop`.
 
 use super::{Reckoning, Record};
+use crate::model::crawls::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, Traffic};
 use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
-use crate::model::visit::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, Traffic};
 use crate::model::{Span, Time};
 
 /// After this long, the lower rate is taken for the crawler's new habit.

@@ -1,7 +1,7 @@
 //! What a User-Agent says that it is.
 
 use crate::model::crawler::Crawler;
-use crate::model::visit::rollup::OTHER_BOTS;
+use crate::model::crawls::rollup::OTHER_BOTS;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Agent {

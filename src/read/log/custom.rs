@@ -4,7 +4,7 @@ use memchr::memchr_iter;
 
 use super::Entry;
 use super::values::{self, LOCAL_STAMP, LocalStamps, plain, unescaped};
-use crate::model::visit::format::{LogFormat, Variable};
+use crate::model::crawls::format::{LogFormat, Variable};
 
 pub fn parse<'a>(format: &LogFormat, line: &'a [u8], stamps: &mut LocalStamps) -> Option<Entry<'a>> {
     let mut rest = line.strip_prefix(format.opening.as_bytes())?;

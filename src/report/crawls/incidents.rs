@@ -2,7 +2,7 @@
 
 use super::number;
 use crate::model::Span;
-use crate::model::visit::{CrawlDrop, CrawlerErrors, Erring};
+use crate::model::crawls::{CrawlDrop, CrawlerErrors, Erring};
 use crate::report::diagnosis::{Diagnosis, Setting, curl};
 use crate::report::words::{moment, span, t};
 

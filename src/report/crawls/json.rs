@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::model::article::Article;
 use crate::model::crawler::Crawler;
-use crate::model::visit::overview::Overview;
-use crate::model::visit::{CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Trapped};
+use crate::model::crawls::overview::Overview;
+use crate::model::crawls::{CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Trapped};
 use crate::model::{Channel, Span, Time};
 
 #[derive(Serialize)]

@@ -3,8 +3,8 @@
 use super::{describe_trouble, number};
 use crate::model::article::Article;
 use crate::model::crawler::Crawler;
-use crate::model::visit::overview::Overview;
-use crate::model::visit::{CrawlerTotals, FirstCrawls};
+use crate::model::crawls::overview::Overview;
+use crate::model::crawls::{CrawlerTotals, FirstCrawls};
 use crate::model::{Language, Span, Time};
 use crate::report::address::readable_url;
 use crate::report::terminal::{Align, Page, Piece, Screen, Tone, shorten};

@@ -3,7 +3,7 @@
 use chrono_tz::Tz;
 
 use crate::model::Language;
-use crate::model::visit::LogTrouble;
+use crate::model::crawls::LogTrouble;
 use crate::report::words::{moment, t};
 
 /// Plain text, not yet cleaned or escaped.

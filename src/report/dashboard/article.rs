@@ -2,7 +2,7 @@
 
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
-use crate::model::visit::Referrer;
+use crate::model::crawls::Referrer;
 use crate::report::access::findings::{fix, title};
 use crate::report::address::readable_url;
 use crate::report::document::{Block, Entry, Link, Pages};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rusqlite::{Params, params};
 
 use crate::model::article::Article;
-use crate::model::visit::{CrawlDelays, FirstCrawls, FirstVisits, Referrer, SLOT};
+use crate::model::crawls::{CrawlDelays, FirstCrawls, FirstVisits, Referrer, SLOT};
 use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
 

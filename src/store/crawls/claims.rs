@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::rollup::{ADD_FIRST_VISIT, ADD_LAST_VISIT, ADD_SLOT, ADD_SOURCE_VISITS};
 use super::standing::Attribution;
 use crate::model::Time;
-use crate::model::visit::{AddressList, Claim, Standing};
+use crate::model::crawls::{AddressList, Claim, Standing};
 use crate::store::Store;
 use crate::store::columns::Packed;
 

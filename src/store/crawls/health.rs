@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rusqlite::params;
 
-use crate::model::visit::{LogHealth, PatternHealth, SLOT};
+use crate::model::crawls::{LogHealth, PatternHealth, SLOT};
 use crate::model::{SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;

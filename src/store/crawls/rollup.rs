@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::standing::Attribution;
 use crate::model::crawler::Crawler;
-use crate::model::visit::Standing;
-use crate::model::visit::rollup::{Identity, MAX_BOT_NAMES, OTHER_BOTS, Referrals, Rollup, Visitor};
+use crate::model::crawls::Standing;
+use crate::model::crawls::rollup::{Identity, MAX_BOT_NAMES, OTHER_BOTS, Referrals, Rollup, Visitor};
 use crate::model::{Key, SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;

@@ -3,7 +3,7 @@
 use rusqlite::ToSql;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
 
-use crate::model::visit::Standing;
+use crate::model::crawls::Standing;
 
 /// Whose a row's visits are.
 #[derive(Clone, Copy, PartialEq)]

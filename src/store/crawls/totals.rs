@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::standing::Attribution;
-use crate::model::visit::{
+use crate::model::crawls::{
     Counts, CrawlerTotals, LastVisit, Referrer, Revisits, SLOT, SourceVisits, Standing, Traffic, Trapped, period_start,
 };
 use crate::model::{SiteId, Span, Time};

@@ -4,9 +4,9 @@ use anyhow::Result;
 use rusqlite::params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::visit::LogTrouble;
-use crate::model::visit::sketch::Sketch;
-use crate::model::visit::trail::{LogFile, Trail, TrailId};
+use crate::model::crawls::LogTrouble;
+use crate::model::crawls::sketch::Sketch;
+use crate::model::crawls::trail::{LogFile, Trail, TrailId};
 use crate::model::{SiteId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
