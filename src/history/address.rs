@@ -93,7 +93,7 @@ impl Address {
         let number = story_number(plain.as_ref().unwrap_or(&url)).or_else(|| code().filter(|_| ids.is_empty()));
         let is_dated = path_day(url.path()).is_some();
         let serial = match ids[..] {
-            [] => Some(stem(last)).filter(|name| !is_date(name) && !(is_dated && name.len() <= 2)),
+            [] => Some(stem(last)).filter(|name| !(is_date(name) || is_dated && name.len() <= 2)),
             [id] => Some(id),
             _ => None,
         };

@@ -15,8 +15,8 @@ use crate::read::limits::SELECTOR_STEPS;
 pub fn around(outline: &Outline, selector: &SelectorList<Css>) -> Result<Vec<bool>, Unreadable> {
     let elements = &outline.elements;
     let mut walk = Walk { outline, previous: vec![None; elements.len()], steps: Cell::new(0) };
-    for at in 1..elements.len() {
-        if let Some(next) = walk.child_at(elements[at].after, elements[at].parent) {
+    for (at, element) in elements.iter().enumerate().skip(1) {
+        if let Some(next) = walk.child_at(element.after, element.parent) {
             walk.previous[next] = Some(at);
         }
     }

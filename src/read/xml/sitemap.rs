@@ -25,8 +25,7 @@ pub fn read_xml(text: &str, document: Document) -> Result<Listing, Unreadable> {
     let root = std::iter::from_fn(|| tags.next()).find(|tag| tag.is("urlset") || tag.is("sitemapindex"));
     let root = root.ok_or_else(|| Unreadable::Malformed("it has no <urlset>".into()))?;
     let mut listing = Listing::new(if root.is("urlset") { Format::Sitemap } else { Format::SitemapIndex });
-    let mut faults = Faults::default();
-    faults.cut_off = root.kind == Kind::Start;
+    let mut faults = Faults { cut_off: root.kind == Kind::Start, ..Faults::default() };
     let is_entry = |tag: &Tag| tag.kind == Kind::Start && (tag.is("url") || tag.is("sitemap"));
     let mut next = tags.next();
     while let Some(tag) = next {
