@@ -23,7 +23,7 @@ pub fn run(Args { file }: Args, context: &Context) -> Result<ExitCode> {
         database.display()
     );
     ensure!(!file.exists(), "{} exists already; choose another name, or remove it first", file.display());
-    let store = Store::open_read_only(&database)?;
+    let store = Store::open_for_backup(&database)?;
     // The copy gets its name only once it is whole.
     let copy = || {
         let draft = tempfile::Builder::new()

@@ -1,12 +1,13 @@
 //! Opening, migrating and copying the database.
 
 #[cfg(test)]
-mod upgrades;
+mod tests;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
@@ -30,6 +31,7 @@ const MIGRATIONS: [&str; 11] = [
 
 /// "NMON", so that another program's database is never taken for ours.
 const APPLICATION_ID: i32 = 0x4e4d_4f4e;
+const READ_ONLY: OpenFlags = OpenFlags::SQLITE_OPEN_READ_ONLY.union(OpenFlags::SQLITE_OPEN_NO_MUTEX);
 const LOCK_WAIT: Duration = Duration::from_secs(15);
 
 impl Store {
@@ -51,22 +53,36 @@ impl Store {
         open().map_err(|error| explain(error, path))
     }
 
-    /// Opens the database for reading alone. Before the first poll it reads as empty.
+    /// Opens the database for reading alone. Before the first poll it reads as empty, and one of an
+    /// earlier release reads as it will after the upgrade.
     pub fn open_read_only(path: &Path) -> Result<Self> {
         let open = || {
             if !path.try_exists()? {
                 return Self::in_memory();
             }
-            let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+            let store = Self::connect(path, READ_ONLY)?;
             match store.version()? {
                 0 => Self::in_memory(),
-                version if version < MIGRATIONS.len() => {
-                    bail!("it is from an older newsmon; restart `newsmon run`, or run `newsmon poll`, to upgrade it")
-                }
+                version if version < MIGRATIONS.len() => store.upgraded_copy(),
                 _ => Ok(store),
             }
         };
         open().map_err(|error| explain(error, path))
+    }
+
+    /// Opens it only to be copied, so that an earlier release can still read the copy.
+    pub fn open_for_backup(path: &Path) -> Result<Self> {
+        let open = || Self::connect(path, READ_ONLY).and_then(|store| store.version().map(|_| store));
+        open().map_err(|error| explain(error, path))
+    }
+
+    /// The file itself is left to `run` and `poll`, since the earlier release may still be writing to it.
+    fn upgraded_copy(&self) -> Result<Self> {
+        // With no name, SQLite makes a private file and removes it on closing.
+        let mut copy = Self::connect(Path::new(""), OpenFlags::default())?;
+        Backup::new(&self.db, &mut copy.db)?.run_to_completion(i32::MAX, Duration::from_millis(50), None)?;
+        copy.migrate()?;
+        Ok(copy)
     }
 
     pub fn in_memory() -> Result<Self> {

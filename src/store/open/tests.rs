@@ -75,3 +75,14 @@ fn the_first_releases_database_opens_whole() {
         unpack::<Vec<CurrentLink>>(&store, "SELECT links FROM current_links").iter().all(|links| !links.is_empty())
     );
 }
+
+#[test]
+fn a_reader_sees_an_earlier_releases_database_whole_and_leaves_it_as_it_is() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("newsmon.db");
+    std::fs::write(&path, FIRST_RELEASE).unwrap();
+    let store = Store::open_read_only(&path).unwrap();
+    assert_eq!(store.open_incidents(SiteId(1)).unwrap().len(), 3);
+    assert!(store.article(ArticleId(96)).unwrap().is_some());
+    assert!(std::fs::read(&path).unwrap() == FIRST_RELEASE);
+}
