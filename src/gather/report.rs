@@ -64,7 +64,7 @@ fn assemble(
     sites: &[&Site],
     length: Span,
     now: Time,
-    of_site: impl Fn(Scope) -> Result<SiteReport>,
+    of_site: impl Fn(Scope) -> Result<SiteReport> + Sync,
 ) -> Result<Report> {
     let backlog = store.backlog(now)?;
     Ok(Report {
@@ -78,10 +78,7 @@ fn assemble(
         delivery_troubles: backlog.troubles,
         mail_folder: config.email.smtp.is_none().then(|| config.email.folder.clone()),
         // A snapshot for each site, since one long read would keep the write-ahead log growing.
-        sites: sites
-            .iter()
-            .map(|site| store.snapshot(|| of_site(Scope::of(store, site, now)?)))
-            .collect::<Result<_>>()?,
+        sites: store.read_each(sites, |store, site| store.snapshot(|| of_site(Scope::of(store, site, now)?)))?,
     })
 }
 

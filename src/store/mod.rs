@@ -13,6 +13,7 @@ mod open;
 pub mod outbox;
 mod polls;
 mod prune;
+mod readers;
 pub mod reports;
 mod sites;
 
