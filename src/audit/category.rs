@@ -58,7 +58,7 @@ impl Auditor<'_> {
     ) -> Result<Vec<Link>, Unreadable> {
         let (mut listing, mut dead) = (listing_of(parsed, hints)?, parsed.uncrawlable_links());
         let mut links = own_links(&listing);
-        let is_watched = |url: &Url| self.site.is_some_and(|site| site.owns_host(url));
+        let is_watched = |url: &Url| self.site.is_some_and(|site| site.watches_host(url));
         let canonical = parsed.article(response).canonical;
         found.extend(
             canonical.and_then(|to| findings::of_canonical(url, &response.url, &to, Role::Category, is_watched)),

@@ -37,10 +37,13 @@ pub struct Tools {
 }
 
 impl Tools {
-    /// Without a config, the defaults.
-    pub fn new(config: Option<&Config>, now: Time) -> anyhow::Result<Self> {
+    /// Without a config, the defaults. `typed` is the address that the user asked about, if any.
+    pub fn new(config: Option<&Config>, typed: Option<&Url>, now: Time) -> anyhow::Result<Self> {
         let http = config.map_or_else(Http::default, |config| config.http.clone());
-        let fetcher = Fetcher::new(&http)?;
+        let mut fetcher = Fetcher::new(&http)?;
+        if let Some(typed) = typed {
+            fetcher = fetcher.exploring(typed);
+        }
         Ok(Self {
             renderer: Arc::new(Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http, &fetcher)),
             fetcher,

@@ -27,7 +27,7 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
-    let tools = Tools::new(Some(&config), context.clock.now())?;
+    let tools = Tools::new(Some(&config), None, context.clock.now())?;
     // It adds found sources and wrong zones, but an audit needs none.
     let store = config.database.exists().then(|| Store::open_read_only(&config.database));
     let store =

@@ -55,9 +55,7 @@ async fn explanation(
     progress: &ProgressBar,
     now: Time,
 ) -> Result<Explanation> {
-    let mut tools = Tools::new(config, now)?;
-    let (for_google, exploring) = (tools.fetcher.clone(), tools.fetcher.exploring(pasted));
-    tools.fetcher = exploring;
+    let tools = Tools::new(config, Some(pasted), now)?;
     let look_up = |url: &Url| config.zip(store).map_or(Ok(None), |(config, store)| recorded(store, config, url, now));
     let (mut url, mut record) = (pasted.clone(), look_up(pasted)?);
     let mut fetched = None;
@@ -85,7 +83,7 @@ async fn explanation(
     }
     let (id, stored) = (article.map(|it| it.id), record.as_ref().and_then(|it| it.story.engines.index.clone()));
     let asked = match config.zip(site) {
-        Some((config, site)) => engines::ask_at_once(config, site, &for_google, &url, id, stored.clone(), now).await,
+        Some((config, site)) => engines::ask_at_once(config, site, &tools.fetcher, &url, id, stored.clone(), now).await,
         None => Ok(None),
     };
     let has = |channel: &Channel| site.is_some_and(|site| site.sources.iter().any(|it| it.channel == *channel));
@@ -128,7 +126,7 @@ fn site_of<'a>(config: Option<&'a Config>, record: Option<&Recorded>, url: &Url)
     let sites = || config.iter().flat_map(|config| &config.sites);
     sites()
         .find(|site| record.is_some_and(|record| record.story.site == site.name))
-        .or_else(|| sites().find(|site| site.owns_host(url)))
+        .or_else(|| sites().find(|site| site.watches_host(url)))
         .or_else(|| sites().find(|site| site.may_visit(url)))
 }
 

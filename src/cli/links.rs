@@ -49,7 +49,7 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     // A watched site is read with its own settings, so that this shows what a poll would.
     let config = context.optional_config();
-    let site = config.iter().flat_map(|config| &config.sites).filter(|site| site.owns_host(&args.url));
+    let site = config.iter().flat_map(|config| &config.sites).filter(|site| site.watches_host(&args.url));
     let site = site.min_by_key(|site| site.sources.iter().all(|source| source.url != args.url));
     let source = site.and_then(|site| site.sources.iter().find(|source| source.url == args.url));
 

@@ -35,7 +35,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let answer = match &args.file {
         Some(path) => RobotsAnswer::Rules(read(path).with_context(|| format!("cannot read {}", path.display()))?),
         None => {
-            let site = config.iter().flat_map(|config| &config.sites).find(|site| site.owns_host(&file));
+            let site = config.iter().flat_map(|config| &config.sites).find(|site| site.watches_host(&file));
             let fetcher = Fetcher::new(config.as_ref().map_or(&Http::default(), |config| &config.http))?;
             RobotsAnswer::of(&fetcher.get(Request::new(&file, site)).await)
         }

@@ -11,6 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod top;
+mod trust;
 pub mod values;
 mod webhooks;
 mod yaml;

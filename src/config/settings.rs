@@ -7,9 +7,10 @@ use anyhow::{Result, bail};
 use chrono_tz::Tz;
 use ipnet::IpNet;
 use regex::Regex;
-use url::{Host, Origin, Url};
+use url::{Host, Url};
 
 use super::schedule::Schedule;
+use super::trust::Trust;
 use super::values::folded;
 use crate::model::crawler::Crawler;
 use crate::model::incident::Level;
@@ -217,10 +218,7 @@ pub struct Site {
     pub timezone: Tz,
     /// The site's own `to`, or else `email.to`. Empty while mail only goes to the folder.
     pub to: Vec<String>,
-    /// Secret: for the site's own hosts only.
-    pub headers: Vec<(String, String)>,
-    /// Secret: `user:password` taken out of the configured URLs, each with the origin that it is for.
-    pub logins: Vec<(Origin, String)>,
+    pub trust: Trust,
     /// Its content may lead to private addresses, as under split-horizon DNS.
     pub allow_private_addresses: bool,
     pub article_pattern: Option<Regex>,
@@ -299,14 +297,14 @@ impl Config {
 }
 
 impl Site {
-    /// Whether `url` is on the host and port of the site's `url` or of a source.
-    pub fn owns_host(&self, url: &Url) -> bool {
+    /// Whether `url` is on the host and port of the site's `url` or of a source, even a found one.
+    pub fn watches_host(&self, url: &Url) -> bool {
         self.urls().any(|own| own.host() == url.host() && own.port() == url.port())
     }
 
-    /// Whether an article there may be looked at: the site's hosts and their sibling subdomains.
+    /// Whether a page there may be fetched: the config's hosts, and the subdomains beside the site's.
     pub fn may_visit(&self, url: &Url) -> bool {
-        self.owns_host(url) || crate::model::key::same_site(&self.url, url)
+        self.trust.covers(url) || crate::model::key::same_site(&self.url, url)
     }
 
     /// The site's `url`, then its sources'.

@@ -6,14 +6,15 @@ use std::path::Path;
 use chrono_tz::Tz;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
-use url::{Origin, Position, Url};
+use url::{Position, Url};
 
 use super::settings::{Alerts, Discover, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
+use super::trust::{BasicLogin, Header, Trust};
 use super::values::unless_off;
 use super::{email, engines, sections, values};
 use crate::model::crawls::format::LogFormat;
-use crate::model::{Channel, Span};
+use crate::model::{Channel, Span, credentials, without_login};
 
 /// What the top level gives every site.
 pub struct Shared<'a> {
@@ -54,7 +55,7 @@ impl Limits {
 pub fn site(field: Field, shared: &Shared) -> Result<Site> {
     let (address, table) = field.with_url(&sections::SITE)?;
     let mut logins = Vec::new();
-    let url = without_login(address.read(values::url)?, &mut logins);
+    let url = take_login(address.read(values::url)?, &mut logins);
     let limits = shared.limits.overridden(&table)?;
     let sources = sources(&table, &url, limits.stale_after, &mut logins)?;
     if sources.is_empty() {
@@ -63,6 +64,7 @@ pub fn site(field: Field, shared: &Shared) -> Result<Site> {
              or let `newsmon init` find them",
         ));
     }
+    let named = std::iter::once(&url).chain(sources.iter().map(|source| &source.url)).cloned().collect();
     let to = table.words("to", email::address)?;
     let log = |field: Field| field.read_path(|text| values::path(text, shared.folder));
     Ok(Site {
@@ -70,8 +72,7 @@ pub fn site(field: Field, shared: &Shared) -> Result<Site> {
         interval: table.read("interval", |text| values::span_from(text, Span::seconds(1)))?.unwrap_or(Span::minutes(2)),
         timezone: table.read("timezone", values::zone)?.unwrap_or(shared.timezone),
         to: if to.is_empty() { shared.to.clone() } else { to },
-        headers: table.get("headers").map(headers).transpose()?.unwrap_or_default(),
-        logins,
+        trust: Trust::new(named, table.get("headers").map(headers).transpose()?.unwrap_or_default(), logins),
         allow_private_addresses: table.read("allow_private_addresses", values::switch)?.unwrap_or(false),
         article_pattern: table.read("article_pattern", pattern)?,
         alerts: limits.alerts,
@@ -94,19 +95,14 @@ fn discover(text: &str) -> Parsed<Discover> {
     if values::is_off(text) { Ok(Discover::Off) } else { values::choice(text, &choices) }
 }
 
-fn sources(
-    site: &Table,
-    base: &Url,
-    stale_after: Option<Span>,
-    logins: &mut Vec<(Origin, String)>,
-) -> Result<Vec<Source>> {
+fn sources(site: &Table, base: &Url, stale_after: Option<Span>, logins: &mut Vec<BasicLogin>) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     let mut listed = HashSet::new();
     for (key, channel) in [("categories", Channel::Category), ("feeds", Channel::Feed), ("sitemaps", Channel::Sitemap)]
     {
         for field in site.items(key) {
             let (address, table) = field.with_url(&sections::SOURCE)?;
-            let url = without_login(address.read(|text| resolve(text, base))?, logins);
+            let url = take_login(address.read(|text| resolve(text, base))?, logins);
             if !listed.insert(url.to_string()) {
                 return Err(address.mistake(format!("{} is listed twice in this site; keep one", readable(&url, base))));
             }
@@ -149,14 +145,10 @@ fn resolve(text: &str, base: &Url) -> Parsed<Url> {
 }
 
 /// URLs are stored and shown, so a login in one is kept apart. The fragment is never sent.
-fn without_login(mut url: Url, logins: &mut Vec<(Origin, String)>) -> Url {
-    if !url.username().is_empty() || url.password().is_some() {
-        let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
-        logins.push((url.origin(), percent_decode_str(&login).decode_utf8_lossy().into_owned()));
-        let _ = (url.set_username(""), url.set_password(None));
-    }
+fn take_login(mut url: Url, logins: &mut Vec<BasicLogin>) -> Url {
+    logins.extend(credentials(&url).map(|credentials| BasicLogin { origin: url.origin(), credentials }));
     url.set_fragment(None);
-    url
+    without_login(&url)
 }
 
 fn readable_host(url: &Url) -> String {
@@ -172,20 +164,20 @@ fn readable(url: &Url, base: &Url) -> String {
     host + decoded.as_deref().unwrap_or(path)
 }
 
-fn headers(field: Field) -> Result<Vec<(String, String)>> {
+fn headers(field: Field) -> Result<Vec<Header>> {
     let name = |text: &str| match text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
         true => Ok(text.to_string()),
         false => {
             Err("write `Name: value`, with a name of letters, digits and hyphens and a space after the colon".into())
         }
     };
-    let mut headers: Vec<(String, String)> = Vec::new();
+    let mut headers: Vec<Header> = Vec::new();
     for (key, value) in field.pairs()? {
         let name = key.read(name)?;
-        if headers.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name)) {
+        if headers.iter().any(|other| other.name.eq_ignore_ascii_case(&name)) {
             return Err(key.mistake("this header is given twice; keep one"));
         }
-        headers.push((name, value.read(values::text)?));
+        headers.push(Header { name, value: value.read(values::text)? });
     }
     Ok(headers)
 }

@@ -197,7 +197,7 @@ fn no_mistake_repeats_a_secret() {
 fn a_login_in_a_url_is_kept_apart() {
     let site = parse("sites: {url: 'https://desk:p%40ss@herald.example/', feeds: rss.xml}").sites.remove(0);
     assert_eq!(site.sources[0].url.as_str(), "https://herald.example/rss.xml");
-    assert_eq!(site.logins, [(site.url.origin(), "desk:p@ss".into())]);
+    assert_eq!(secrets(&site), ["Authorization: Basic ZGVzazpwQHNz"]);
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn values_are_taken_as_people_write_them() {
     );
     let site = &config.sites[0];
     assert_eq!((site.name.as_str(), site.timezone), ("1.10", chrono_tz::Asia::Seoul));
-    assert_eq!(site.headers, [("X-Key".into(), "0x1F".into()), ("X-Pin".into(), "007".into())]);
+    assert_eq!(secrets(site), ["X-Key: 0x1F", "X-Pin: 007"]);
     assert_eq!(site.to, ["a@herald.example", "b@herald.example"]);
     assert_eq!(site.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), ["/정치", "/b", "/list.html?s=1"]);
     assert_eq!((site.sources[0].channel, site.sources[0].stale_after), (Channel::Category, Some(Span::hours(2))));
@@ -323,4 +323,8 @@ fn no_damage_to_the_example_panics() {
         assert!(said.is_none_or(|said| said.to_string().starts_with("n.yaml")));
     }
     assert!(refusal(&"[".repeat(100_000)).contains("brackets"));
+}
+
+fn secrets(site: &Site) -> Vec<String> {
+    site.trust.secrets_for(&site.url, false).iter().map(|header| format!("{}: {}", header.name, header.value)).collect()
 }

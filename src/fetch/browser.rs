@@ -86,7 +86,8 @@ impl Renderer {
     /// Waits its turn first. Dropping the future ends the browser.
     pub async fn render(&self, url: &Url, site: Option<&Site>) -> Result<Rendered, RenderError> {
         let program = self.program()?;
-        let fetcher = self.fetcher.exploring(url);
+        // A redirect may have led to `url`, so it is trusted only for want of an address that the user typed.
+        let fetcher = self.fetcher.exploring(self.fetcher.home.as_deref().unwrap_or(url));
         let _turn = TURN.acquire().await;
         let mut chromium = Chromium::start(program, &self.http.user_agent)?;
         let patience = self.http.timeout.std();

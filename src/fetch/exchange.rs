@@ -1,6 +1,5 @@
 //! One request and its answer.
 
-use base64::Engine;
 use percent_encoding::{CONTROLS, percent_encode};
 use reqwest::Method;
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
@@ -9,7 +8,6 @@ use url::Url;
 
 use super::client::Reach;
 use super::{Fetcher, Hop, Request, coding, failure, tls};
-use crate::config::Site;
 use crate::model::response::{FetchError, Response, Step};
 use crate::model::{Span, without_login};
 
@@ -100,14 +98,9 @@ fn headers(request: Request, hop: &Hop) -> HeaderMap {
             set(name, value);
         }
     }
-    if let Some(site) = request.site.filter(|site| may_hold_secrets(site, hop)) {
-        if let Some((_, login)) = site.logins.iter().find(|(origin, _)| *origin == hop.url.origin()) {
-            set(header::AUTHORIZATION, &format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(login)));
-        }
-        for (name, value) in &site.headers {
-            if let Ok(name) = name.parse() {
-                set(name, value);
-            }
+    for secret in request.site.iter().flat_map(|site| site.trust.secrets_for(&hop.url, hop.was_secure)) {
+        if let Ok(name) = secret.name.parse() {
+            set(name, &secret.value);
         }
     }
     if hop.cache != Cache::Usual {
@@ -118,17 +111,6 @@ fn headers(request: Request, hop: &Hop) -> HeaderMap {
         validators.last_modified.iter().for_each(|date| set(header::IF_MODIFIED_SINCE, date));
     }
     headers
-}
-
-/// Only the site's own hosts, and in the clear only where the config itself asks for that.
-pub(super) fn may_hold_secrets(site: &Site, hop: &Hop) -> bool {
-    if site.headers.is_empty() && site.logins.is_empty() {
-        return false;
-    }
-    match hop.url.scheme() {
-        "https" => site.owns_host(&hop.url),
-        _ => !hop.was_secure && site.urls().any(|own| own.origin() == hop.url.origin()),
-    }
 }
 
 fn head(answer: &reqwest::Response, url: &Url) -> Response {

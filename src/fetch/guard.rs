@@ -48,7 +48,7 @@ pub fn names_private(url: &Url) -> bool {
 /// `home` is the site's `url`, or the address that was typed.
 pub fn is_trusted(site: Option<&Site>, home: &Url, url: &Url) -> bool {
     let chosen = match site {
-        Some(site) => site.allow_private_addresses || site.owns_host(url),
+        Some(site) => site.allow_private_addresses || site.trust.covers(url),
         None => home.host() == url.host() && home.port() == url.port(),
     };
     chosen || names_private(home)

@@ -41,8 +41,8 @@ pub struct Fetcher {
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub url: &'a Url,
-    /// The site that it is made for: its `headers` go to its own hosts, and what its content points
-    /// at is kept from private addresses. Absent for an address that the user typed.
+    /// The site that it is made for: its `headers` go to the hosts that its config names, and all
+    /// others are kept from private addresses. Absent for an address that the user typed.
     pub site: Option<&'a Site>,
     pub validators: Option<&'a Validators>,
     /// Asks every cache on the way for the origin's answer.

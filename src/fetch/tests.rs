@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use futures_util::future::join_all;
 
 use super::*;
-use crate::config::Config;
+use crate::config::{Config, Source};
 use crate::model::Span;
 use crate::model::crawler::Crawler;
 use crate::model::robots::{Outage, RobotsAnswer};
@@ -188,11 +188,34 @@ async fn secrets_and_article_checks_stay_on_the_site() {
     assert!(matches!(&other.heads()[..], [head] if !head.contains("x-key") && !head.contains("authorization")));
 }
 
+#[tokio::test]
+async fn a_found_source_gets_no_secret_and_stays_behind_the_guard() {
+    let found = Server::start(|_| reply(200, "", b""));
+    let watching = |url: &str| {
+        let mut site = site(&format!("url: '{url}', feeds: /rss, headers: {{X-Key: abc}}"));
+        for url in [found.root.as_str(), "http://herald.example/sports", "https://vendor.herald.example/"] {
+            site.sources.push(Source { url: url.parse().unwrap(), found: true, ..site.sources[0].clone() });
+        }
+        site
+    };
+    let public = watching("https://203.0.113.9/");
+    assert_eq!(fetcher().get(Request::new(&found.root, Some(&public))).await.unwrap_err().step, Step::PrivateAddress);
+
+    let private = watching("http://127.0.0.1:1/");
+    assert_eq!(fetcher().get(Request::new(&found.root, Some(&private))).await.unwrap().status, 200);
+    assert!(matches!(&found.heads()[..], [head] if !head.contains("x-key")));
+
+    let site = watching("https://herald.example/");
+    let gets_secret = |source: &Source| !site.trust.secrets_for(&source.url, false).is_empty();
+    assert_eq!(site.sources.iter().map(gets_secret).collect::<Vec<_>>(), [true, false, false, false]);
+    assert!(!format!("{site:?}").contains("abc"));
+}
+
 #[test]
 fn secrets_never_drop_from_https_to_http() {
-    let sent = |own: &str, url: &str, was_secure| {
-        let hop = Hop { url: url.parse().unwrap(), relayed: None, cache: Cache::Usual, was_secure };
-        exchange::may_hold_secrets(&site(&format!("url: '{own}', feeds: /rss, headers: {{X-Key: abc}}")), &hop)
+    let sent = |own: &str, url: &str, after_https| {
+        let site = site(&format!("url: '{own}', feeds: /rss, headers: {{X-Key: abc}}"));
+        !site.trust.secrets_for(&url.parse().unwrap(), after_https).is_empty()
     };
     assert!(sent("http://herald.example", "https://herald.example/a", false));
     assert!(sent("http://herald.example", "http://herald.example/a", false));

@@ -19,7 +19,7 @@ pub type Chosen<'a> = (&'a Site, ArticleId);
 /// the one whose host it is comes first.
 pub fn article(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Story>> {
     let mut sites: Vec<_> = config.sites.iter().collect();
-    sites.sort_by_cached_key(|site| (!site.owns_host(url), !site.may_visit(url)));
+    sites.sort_by_cached_key(|site| (!site.watches_host(url), !site.may_visit(url)));
     article_in(store, &sites, url, now)
 }
 

@@ -27,5 +27,5 @@ pub mod summary;
 mod time;
 
 pub use key::Key;
-pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId, without_login};
+pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId, credentials, without_login};
 pub use time::{Span, Time};

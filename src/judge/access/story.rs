@@ -47,7 +47,7 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
     } else if is_elsewhere(asked, reached) && (!is_story || is_listing(reached, view.site)) {
         found.push(Fault::Diverted.at(asked, Proof::quote(reached)));
     } else {
-        let is_watched = |url: &Url| view.site.is_some_and(|site| site.owns_host(url));
+        let is_watched = |url: &Url| view.site.is_some_and(|site| site.watches_host(url));
         let canonical = page.canonical.as_ref();
         found.extend(canonical.and_then(|to| findings::of_canonical(asked, reached, to, Role::Article, is_watched)));
         found.extend(page.paywall.then(|| Fault::Paywall.at(asked, Proof::None)));

@@ -38,7 +38,9 @@ pub fn suggested<'a>(site: &Site, learned: &'a Learned) -> Vec<&'a FoundSource> 
 
 fn lacking<'a>(site: &Site, learned: &'a Learned) -> impl Iterator<Item = &'a FoundSource> {
     let is_listed = |found: &FoundSource| site.sources.iter().any(|source| Key::of(&source.url) == Key::of(&found.url));
-    learned.found.iter().filter(move |found| found.standing != Standing::Retired && !is_listed(found))
+    // The config may have dropped a host since a source was found on it.
+    let on_site = learned.found.iter().filter(|found| site.may_visit(&found.url));
+    on_site.filter(move |found| found.standing != Standing::Retired && !is_listed(found))
 }
 
 /// Whether trouble that began at `since` may open an incident. Nobody asked for a found source, so it

@@ -88,7 +88,7 @@ impl<'a> Recording<'a> {
             let failure = source.poll.as_ref().map(|poll| poll.failure.as_ref().map(|failure| failure.kind()));
             failure.unwrap_or(source.summary.last_failure()) == Some(Kind::Unreachable)
         };
-        if !self.sources.iter().all(unreachable) || sites.iter().all(|other| site.owns_host(&other.url)) {
+        if !self.sources.iter().all(unreachable) || sites.iter().all(|other| site.watches_host(&other.url)) {
             return Ok(Vec::new());
         }
         let others = || sites.iter().zip(self.watch.all_sites.iter()).filter(|(_, id)| **id != self.watch.id);
