@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::refusal::quote;
 use super::webhook::post;
 use crate::config::{Http, OAuth, Secret, SmtpLogin};
 use crate::fetch::failure::plain_cause;
+use crate::model::plain::quote;
 
 /// Reads the password or client secret from where the config says that it is kept.
 pub fn secret(login: &SmtpLogin) -> Result<String, String> {

@@ -2,10 +2,6 @@
 
 use crate::model::Span;
 use crate::model::letter::Destination;
-use crate::model::plain::clean;
-
-/// Enough for any server's reason, and not for its whole error page.
-const LONGEST_QUOTE: usize = 300;
 
 /// The text holds no secret.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -29,9 +25,3 @@ pub enum Refusal {
 
 /// What each destination made of a letter.
 pub type Outcomes = Vec<(Destination, Result<(), Refusal>)>;
-
-/// A server's own words, fit to be shown and stored. Servers repeat what they were sent, `secrets` too.
-pub fn quote(said: &str, secrets: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let told = secrets.into_iter().fold(said.to_owned(), |said, secret| said.replace(secret.as_ref(), "…"));
-    clean(&told.trim().chars().take(LONGEST_QUOTE).collect::<String>())
-}

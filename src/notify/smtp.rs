@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use lettre::Address;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
@@ -13,9 +14,10 @@ use tokio::time::timeout;
 use url::Host;
 
 use super::login;
-use super::refusal::{Refusal, quote};
+use super::refusal::Refusal;
 use crate::config::{Http, Smtp, SmtpLogin, Tls};
 use crate::fetch::failure::{no_such_host, plain_cause, tls_trouble};
+use crate::model::plain::quote;
 
 const GOODBYE: Duration = Duration::from_secs(1);
 const BY_PASSWORD: &[Mechanism] = &[Mechanism::Plain, Mechanism::Login];
@@ -189,7 +191,7 @@ impl Conversation<'_> {
             self.step = Step::Tls;
             return self.down(&trouble.detail);
         }
-        let said = quote(&reply_text(error), &self.proof);
+        let said = quote(&reply_text(error), self.secrets());
         match error.status() {
             Some(code) if let Some(advice) = self.account_advice(error) => {
                 self.with_advice(&format!("the server said \"{code} {said}\""), advice)
@@ -203,6 +205,15 @@ impl Conversation<'_> {
             None if error.is_response() => self.down("the server hung up, or does not speak SMTP"),
             None => self.down(&plain_cause(error)),
         }
+    }
+
+    /// The password or token, and the form in which each mechanism sends it.
+    fn secrets(&self) -> Vec<String> {
+        let Some((login, proof)) = self.server.login.as_ref().zip(self.proof.clone()) else { return Vec::new() };
+        let credentials = Credentials::new(login.username.clone(), proof.clone());
+        let with_name = [Mechanism::Plain, Mechanism::Xoauth2].map(|mechanism| mechanism.response(&credentials, None));
+        let sent = with_name.into_iter().flatten().chain([proof.clone()]);
+        sent.map(|text| BASE64_STANDARD.encode(text)).chain([proof]).collect()
     }
 
     /// Microsoft 365's refusals of the account itself, which may come at any step.

@@ -1,16 +1,18 @@
 //! Posting to a webhook, and reading its answer. The URL is secret, so no message here holds it.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::Url;
 
-use super::refusal::{Refusal, quote};
+use super::refusal::Refusal;
 use super::services::Service;
 use crate::config::{Http, Webhook};
 use crate::fetch::Fetcher;
 use crate::model::letter::Letter;
+use crate::model::plain::quote;
 use crate::model::response::Response;
-use crate::model::{Span, Time};
+use crate::model::{Span, Time, credentials};
 
 /// A longer `Retry-After` is likelier a wrong clock than a wish.
 const LONGEST_WAIT: Span = Span::hours(24);
@@ -84,11 +86,12 @@ fn reason<'a>(response: &'a Response, answer: &'a Value) -> Option<&'a str> {
     str::from_utf8(&response.body).ok().filter(|text| !text.trim_start().starts_with('<'))
 }
 
-/// The parts of the address that may be its key, as sent and as decoded.
+/// The parts of the address that may be its key, as sent and as decoded, and its login.
 fn secrets(url: &Url) -> Vec<String> {
     let values = url.query().into_iter().flat_map(|query| query.split('&'));
     let values = values.map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
-    let parts = url.path().split(['/', ':']).chain(values).chain(url.password());
-    let parts = parts.filter(|part| part.len() >= SHORTEST_SECRET);
-    parts.flat_map(|part| [part.into(), percent_decode_str(part).decode_utf8_lossy().into()]).collect()
+    let parts = url.path().split(['/', ':']).chain(values).chain([url.username()]);
+    let parts = parts.filter(|part| part.len() >= SHORTEST_SECRET).chain(url.password());
+    let parts = parts.flat_map(|part| [part.into(), percent_decode_str(part).decode_utf8_lossy().into()]);
+    parts.chain(credentials(url).map(|login| BASE64_STANDARD.encode(login))).collect()
 }

@@ -4,15 +4,12 @@ use serde_json::Value;
 use url::Url;
 
 use crate::model::indexing::EngineError;
-use crate::model::plain::clean;
+use crate::model::plain::quote;
 use crate::model::response::{FetchError, Response};
 use crate::model::{Span, Time};
 
 /// Google forgives a few minutes, and the `Date` header is only exact to the second.
 const CLOCK_TOLERANCE: Span = Span::minutes(2);
-const LONGEST_MESSAGE: usize = 200;
-/// No word of a message is as long, and every token and every part of an assertion is longer.
-const SHORTEST_SECRET: usize = 12;
 
 /// A request that brought no result.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,9 +92,6 @@ impl Asker<'_> {
 
     /// A message is stored and shown, and a server may have quoted the request in it.
     fn safe(&self, message: &str) -> String {
-        let parts =
-            [self.secret].into_iter().chain(self.secret.split('.').filter(|part| part.len() >= SHORTEST_SECRET));
-        let message = parts.fold(message.to_owned(), |message, secret| message.replace(secret, "…"));
-        clean(&message).trim_end_matches('.').chars().take(LONGEST_MESSAGE).collect()
+        quote(message, [self.secret]).trim_end_matches('.').into()
     }
 }

@@ -188,3 +188,21 @@ async fn a_webhook_hears_only_of_its_level_and_its_sites_also_after_it_has_moved
     assert_eq!(office.deliver(Attempt::All).await.undelivered, 0);
     assert_eq!(office.hook.bodies(), ["stale", "own site"]);
 }
+
+#[tokio::test]
+async fn a_refusal_that_repeats_the_login_in_any_form_is_quoted_without_it() {
+    for (login, answer) in [
+        ("monitor:a-made-up-password", "401 No\r\n\r\nunknown: bW9uaXRvcjphLW1hZGUtdXAtcGFzc3dvcmQ="),
+        ("monitor:a-made-up-password", "401 No\r\n\r\nunknown: Basic%20bW9uaXRvcjphLW1hZGUtdXAtcGFzc3dvcmQ%3D"),
+        ("monitor:a-made-up-password", "401 No\r\n\r\nunknown: 'bW9uaXRvcjphLW1hZGUt...'"),
+        ("me:p%40w", "401 No\r\n\r\n{\"message\": \"unknown: me:p@w\"}"),
+        ("a-token-as-the-name", "401 No\r\n\r\nunknown: a-token-as-the-name"),
+    ] {
+        let mut office = office(HookFormat::Slack);
+        office.config.webhooks[0].url = format!("http://{login}@127.0.0.1:{}/", office.hook.port).parse().unwrap();
+        office.hook.script().answers = vec![("", answer)];
+        office.post("one");
+        let said = office.deliver(Attempt::All).await.troubles.remove(0).1;
+        assert!(said.starts_with("it answered 401 \"unknown: …\";"), "{said}");
+    }
+}

@@ -56,6 +56,15 @@ async fn a_refused_client_secret_gives_the_issuers_reason_without_the_secret() {
 }
 
 #[tokio::test]
+async fn a_mail_server_that_repeats_the_login_as_it_was_sent_is_not_quoted() {
+    let office = Office::with_login(false);
+    office.smtp.script().answers.insert(0, ("AUTH", "535 bot@h.example sent AGJvdEBoLmV4YW1wbGUAczNjciZ0fg=="));
+    let said = office.trouble().await;
+    assert_eq!(office.smtp.script().heard[1], "AUTH PLAIN AGJvdEBoLmV4YW1wbGUAczNjciZ0fg==");
+    assert!(said.contains("\"535 bot@h.example sent …\""), "{said}");
+}
+
+#[tokio::test]
 async fn microsofts_refusals_get_advice_that_can_work() {
     for (by_token, cue, answer, advice) in [
         (false, "AUTH", "535 5.7.139 Authentication unsuccessful", "`email.smtp.oauth`, or send through a relay"),
