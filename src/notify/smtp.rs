@@ -1,5 +1,6 @@
 //! One SMTP conversation, step by step, so that a failure can name its step.
 
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
@@ -173,6 +174,9 @@ impl Conversation<'_> {
             connection.command(Data).await.map_err(|error| self.failed(&error))?;
             match connection.message(mail).await {
                 Ok(_) => {}
+                Err(error) if is_unreadable_reply(&error) => {
+                    tracing::warn!("the mail server's reply to a message cannot be read; the mail counts as sent");
+                }
                 Err(error) if error.is_permanent() && self.account_advice(&error).is_none() => {
                     let refusal = Refusal::Content(self.failed(&error).to_string());
                     outcomes
@@ -248,6 +252,15 @@ impl Conversation<'_> {
         let (Smtp { host, port, .. }, (step, _)) = (self.server, self.step.words());
         Refusal::Down(format!("mail through {host}:{port} failed at the {step} step: {cause}; {advice}"))
     }
+}
+
+/// Whether the server did reply, but with a bare code or in a legacy encoding, neither of which lettre
+/// reads. Such a server replies the same way to every copy, so sending another would never end.
+fn is_unreadable_reply(error: &Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|cause| cause.downcast_ref::<io::Error>());
+    let is_not_utf8 = cause.is_some_and(|cause| cause.kind() == io::ErrorKind::InvalidData);
+    let has_hung_up = reply_text(error) == "incomplete response";
+    (is_not_utf8 && tls_trouble(error).is_none()) || (error.is_response() && !has_hung_up)
 }
 
 /// What the server said after its code.

@@ -59,12 +59,17 @@ fn answer(script: &Mutex<Script>, heard: &str, usual: &'static str) -> &'static 
     script.lock().unwrap().answers.iter().find(|(cue, _)| heard.contains(cue)).map_or(usual, |(_, answer)| answer)
 }
 
+pub const HANG_UP: &str = "(hang up)";
+
+/// Hangul in an answer goes out as EUC-KR.
 pub fn talk_smtp(mut stream: &TcpStream, script: &Mutex<Script>) -> Option<()> {
     let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
     let (mut to, mut said) = (Vec::new(), answer(script, "(greeting)", "220 ready"));
     loop {
-        if !said.is_empty() {
-            stream.write_all(format!("{said}\r\n").as_bytes()).ok()?;
+        if said == HANG_UP {
+            return None;
+        } else if !said.is_empty() {
+            stream.write_all(&encoding_rs::EUC_KR.encode(&format!("{said}\r\n")).0).ok()?;
         }
         if said.starts_with("354") {
             let mail = lines.by_ref().take_while(|line| line != ".").collect::<Vec<_>>().join("\r\n");

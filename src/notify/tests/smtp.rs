@@ -111,3 +111,16 @@ async fn long_headers_are_folded() {
     assert!(mail.lines().all(|line| line.len() <= 100), "{mail}");
     assert_eq!(MessageParser::default().parse(mail).unwrap().to().unwrap().iter().count(), 80);
 }
+
+#[tokio::test]
+async fn an_unreadable_reply_to_the_message_is_no_refusal_but_no_reply_is_no_receipt() {
+    for (reply, copies) in [("250", 1), ("250 접수했습니다", 1), ("OK", 1), (servers::HANG_UP, 3)] {
+        let office = Office::new();
+        office.smtp.script().answers = vec![("Subject:", reply)];
+        office.post("one");
+        for _ in 0..3 {
+            office.deliver(Attempt::All).await;
+        }
+        assert_eq!(office.smtp.bodies().len(), copies, "{reply}");
+    }
+}
