@@ -12,6 +12,7 @@ mod engines;
 mod fetch;
 mod files;
 mod gather;
+mod gzip;
 mod history;
 mod incident;
 mod job;

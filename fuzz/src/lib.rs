@@ -2,6 +2,8 @@
 //! library exposes none of them.
 #![allow(dead_code, unused_imports)]
 
+#[path = "../../src/gzip.rs"]
+mod gzip;
 #[path = "../../src/model/mod.rs"]
 mod model;
 #[path = "../../src/read/mod.rs"]

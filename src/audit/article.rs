@@ -3,8 +3,8 @@
 use url::Url;
 
 use super::page;
-use super::visit::{Auditor, GOOGLE_BYTES};
-use crate::fetch::Request;
+use super::visit::{Auditor, STORY_BYTES};
+use crate::fetch::{GOOGLE_BYTES, Request};
 use crate::judge::access::findings::{Role, of_rules};
 use crate::judge::access::story::{self, Viewpoint};
 use crate::judge::markup::{self, FetchedImage};
@@ -84,7 +84,12 @@ impl Auditor<'_> {
         let bytes = document.body.len();
         let kept = Document { body: document.body.get(..GOOGLE_BYTES).filter(|_| bytes > GOOGLE_BYTES)?, ..document };
         let fault = if Parsed::of(kept).prose_length() * 2 < prose { Fault::CutOff } else { Fault::LargePage };
-        Some(Finding { agent: Some("Googlebot"), ..fault.at(url, Proof::Size { bytes, entries: None }) })
+        let size = if bytes < STORY_BYTES {
+            Proof::Size { bytes, entries: None }
+        } else {
+            Proof::quote(format!("≥ {} MiB", STORY_BYTES >> 20))
+        };
+        Some(Finding { agent: Some("Googlebot"), ..fault.at(url, size) })
     }
 
     async fn story_after_scripts(

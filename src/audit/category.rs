@@ -2,8 +2,9 @@
 
 use url::Url;
 
-use super::visit::{Auditor, GOOGLE_BYTES};
+use super::visit::Auditor;
 use crate::config::Source;
+use crate::fetch::GOOGLE_BYTES;
 use crate::judge::access::findings::{self, Role, SEVERAL_LINKS};
 use crate::model::Key;
 use crate::model::access::{Fault, Finding, PageAccess, Proof};

@@ -20,7 +20,7 @@ use crate::store::Store;
 
 /// A panic while reading gives a check without a result.
 pub async fn check(fetcher: &Fetcher, site: &Site, target: Target) -> PageCheck {
-    match fetcher.get(Request { stay_on_site: true, ..Request::new(&target.url, Some(site)) }).await {
+    match fetcher.get(Request::story(&target.url, site)).await {
         Ok(response) => catch_unwind(AssertUnwindSafe(|| read(target.clone(), &response, site.timezone)))
             .unwrap_or_else(|_| PageCheck::unanswered(target, None)),
         Err(error) => PageCheck::unanswered(target, Some(error)),

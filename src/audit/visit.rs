@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::config::{Alerts, Browser, Config, Http, Site, system_zone};
 use crate::fetch::browser::{RenderError, Rendered, Renderer};
-use crate::fetch::{Fetcher, Request};
+use crate::fetch::{BodyLimit, Fetcher, Request};
 use crate::judge::access::findings::{self, Role};
 use crate::model::Time;
 use crate::model::access::{Fault, Finding, Login, PageAccess, Proof};
@@ -20,8 +20,8 @@ use crate::model::response::{FetchError, Response};
 use crate::model::robots::{RobotsAnswer, robots_url};
 use crate::read::{Document, Parsed};
 
-/// Googlebot keeps this much of a page. Whether its 2 MB are decimal is unconfirmed, so this is the larger.
-pub const GOOGLE_BYTES: usize = 2 << 20;
+/// What Google's other crawlers keep. The audit reads past Googlebot's limit, to tell what that cuts off.
+pub const STORY_BYTES: usize = 15 << 20;
 /// Requests that are out together, so that a round's polls still get their turn.
 pub const AT_ONCE: usize = 4;
 /// A site's links cannot make an audit read more robots.txt files than this.
@@ -122,8 +122,12 @@ impl<'a> Auditor<'a> {
     }
 
     pub async fn get(&self, url: &Url, role: Role) -> Result<Response, FetchError> {
-        let stay_on_site = role == Role::Article && self.site.is_some();
-        self.tools.fetcher.get(Request { stay_on_site, ..Request::new(url, self.site) }).await
+        let mut request = Request::new(url, self.site);
+        if role == Role::Article {
+            request.stay_on_site = self.site.is_some();
+            request.body_limit = BodyLimit::Truncate(STORY_BYTES);
+        }
+        self.tools.fetcher.get(request).await
     }
 
     pub fn slowness(&self, url: &Url, response: &Response) -> Option<Finding> {

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use flate2::bufread::MultiGzDecoder;
+use crate::gzip;
 use memchr::memchr;
 
 use crate::model::crawls::trail::Place;
@@ -26,7 +26,7 @@ const FOREIGN: [(&[u8], &str); 6] = [
 pub struct Lines {
     file: File,
     /// Reads through a clone of `file`, which shares its position.
-    gzip: Option<MultiGzDecoder<BufReader<File>>>,
+    gzip: Option<gzip::Decoder<BufReader<File>>>,
     buffer: Box<[u8]>,
     /// What is yet to be handed out is `buffer[start..end]`, and begins at `place`.
     start: usize,
@@ -174,10 +174,10 @@ impl Lines {
     }
 }
 
-fn unpack(file: &File) -> io::Result<MultiGzDecoder<BufReader<File>>> {
+fn unpack(file: &File) -> io::Result<gzip::Decoder<BufReader<File>>> {
     let mut file = file.try_clone()?;
     file.rewind()?;
-    Ok(MultiGzDecoder::new(BufReader::with_capacity(MAX_LINE, file)))
+    Ok(gzip::Decoder::new(BufReader::with_capacity(MAX_LINE, file)))
 }
 
 fn trimmed(line: &[u8]) -> &[u8] {

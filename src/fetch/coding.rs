@@ -3,9 +3,10 @@
 
 use std::io::Read;
 
-use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use flate2::read::ZlibDecoder;
 
-use super::failure;
+use super::{BodyLimit, failure};
+use crate::gzip;
 use crate::model::response::{FetchError, Response, Step};
 
 /// Not `deflate`, under which servers send two formats.
@@ -14,8 +15,8 @@ pub const OFFERED: &str = "gzip, br";
 const MAX_CODINGS: usize = 3;
 const BROTLI_BUFFER: usize = 32 << 10;
 
-/// Undoes each coding, the last first.
-pub fn decode(response: &mut Response, limit: usize) -> Result<(), FetchError> {
+/// Undoes each coding, the last first. A body that `is_cut` ends before its stream does.
+pub fn decode(response: &mut Response, limit: BodyLimit, mut is_cut: bool) -> Result<(), FetchError> {
     let codings = response.headers_named("content-encoding").flat_map(|value| value.split(','));
     let codings: Vec<_> = codings.map(|coding| coding.trim().to_ascii_lowercase()).collect();
     if codings.len() > MAX_CODINGS {
@@ -25,7 +26,7 @@ pub fn decode(response: &mut Response, limit: usize) -> Result<(), FetchError> {
         let packed = response.body.as_slice();
         let unpacker: Box<dyn Read> = match coding.as_str() {
             _ if packed.is_empty() => break,
-            "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(packed)),
+            "gzip" | "x-gzip" => Box::new(gzip::Decoder::new(packed)),
             "br" => Box::new(brotli_decompressor::Decompressor::new(packed, BROTLI_BUFFER)),
             "deflate" => Box::new(ZlibDecoder::new(packed)),
             "zstd" | "compress" | "x-compress" | "dcb" | "dcz" | "aes128gcm" | "exi" | "pack200-gzip" => {
@@ -36,12 +37,13 @@ pub fn decode(response: &mut Response, limit: usize) -> Result<(), FetchError> {
             _ => continue,
         };
         let mut body = Vec::new();
-        unpacker.take(limit as u64 + 1).read_to_end(&mut body).map_err(|error| {
-            FetchError::new(Step::Transfer, format!("the body cannot be decoded ({})", failure::plain_cause(&error)))
-        })?;
-        if body.len() > limit {
-            return Err(failure::too_large(limit));
+        if let Err(error) = unpacker.take(limit.bytes() as u64 + 1).read_to_end(&mut body)
+            && !is_cut
+        {
+            let detail = format!("the body cannot be decoded ({})", failure::plain_cause(&error));
+            return Err(FetchError::new(Step::Transfer, detail));
         }
+        is_cut |= limit.apply(&mut body)?;
         response.body = body;
     }
     Ok(())

@@ -7,12 +7,10 @@ use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use super::client::Reach;
-use super::{Fetcher, Hop, Request, coding, failure, tls};
+use super::{BodyLimit, Fetcher, Hop, Request, coding, failure, tls};
 use crate::model::response::{FetchError, Response, Step};
 use crate::model::{Span, without_login};
 
-/// After decompression. A sitemap may be 50 MiB.
-const MAX_BODY: usize = 64 << 20;
 /// An error page is read only to see what kind it is.
 const MAX_ERROR_BODY: usize = 1 << 20;
 /// `Content-Length` is only a claim.
@@ -62,10 +60,10 @@ impl Fetcher {
         if next.is_some() || matches!(response.status, 204 | 304) {
             return Ok((response, next));
         }
-        let limit = if response.is_success() { MAX_BODY } else { MAX_ERROR_BODY };
+        let limit = if response.is_success() { request.body_limit } else { BodyLimit::Truncate(MAX_ERROR_BODY) };
         let read = timeout_at(deadline, read_body(&mut answer, &mut response.body, limit, &hop.url)).await;
         let read = read.unwrap_or_else(|_| Err(failure::unfinished(self.timeout, response.body.len())));
-        let decoded = coding::decode(&mut response, limit);
+        let decoded = coding::decode(&mut response, limit, read == Ok(true));
         // An error status stands, whatever becomes of its body.
         if response.is_success() {
             read.and(decoded)?;
@@ -146,16 +144,18 @@ fn location(answer: &reqwest::Response, from: &Url) -> Result<Option<Url>, Fetch
     Ok(Some(next))
 }
 
+/// Returns whether the body was cut at the limit.
 async fn read_body(
     answer: &mut reqwest::Response,
     body: &mut Vec<u8>,
-    limit: usize,
+    limit: BodyLimit,
     url: &Url,
-) -> Result<(), FetchError> {
+) -> Result<bool, FetchError> {
     let declared = usize::try_from(answer.content_length().unwrap_or(0)).unwrap_or(usize::MAX);
-    if declared > limit {
-        return Err(failure::too_large(limit));
+    if declared > limit.bytes() && matches!(limit, BodyLimit::Refuse(_)) {
+        return Err(failure::too_large(limit.bytes()));
     }
+    let declared = declared.min(limit.bytes() + 1);
     body.reserve_exact(declared.min(MAX_RESERVED));
     // With no length and no chunks, closing is how a body ends, and many servers skip TLS's farewell.
     let ends_by_closing =
@@ -163,17 +163,18 @@ async fn read_body(
     loop {
         let chunk = match answer.chunk().await {
             Ok(Some(chunk)) => chunk,
-            Ok(None) => return Ok(()),
-            Err(error) if ends_by_closing && failure::is_abrupt_end(&error) => return Ok(()),
+            Ok(None) => return Ok(false),
+            Err(error) if ends_by_closing && failure::is_abrupt_end(&error) => return Ok(false),
             Err(error) => return Err(failure::classify(&error, url)),
         };
-        if body.len() + chunk.len() > limit {
-            return Err(failure::too_large(limit));
-        }
+        let chunk = &chunk[..chunk.len().min(limit.bytes() + 1 - body.len())];
         // By now the declared length can be believed, which saves copying the body as it grows.
         if body.len() + chunk.len() > body.capacity() {
             body.reserve_exact(declared.saturating_sub(body.len()));
         }
-        body.extend_from_slice(&chunk);
+        body.extend_from_slice(chunk);
+        if limit.apply(body)? {
+            return Ok(true);
+        }
     }
 }

@@ -26,8 +26,12 @@ use crate::model::key::same_site;
 use crate::model::response::{FetchError, Redirect, Response, Step, Validators};
 use crate::model::without_login;
 
+/// Googlebot keeps this much of a page. Whether its 2 MB are decimal is unconfirmed, so this is the larger.
+pub const GOOGLE_BYTES: usize = 2 << 20;
 /// As many as Googlebot follows.
 const MAX_REDIRECTS: usize = 10;
+/// A sitemap may be 50 MiB.
+const MAX_BODY: usize = 64 << 20;
 
 /// Cheap to clone; clones share connections and per-host limits.
 #[derive(Clone)]
@@ -49,11 +53,44 @@ pub struct Request<'a> {
     pub bypass_cache: bool,
     /// Redirects that leave the site are not followed: the redirect itself is the response.
     pub stay_on_site: bool,
+    pub body_limit: BodyLimit,
+}
+
+/// How many bytes of a body are read, after decompression, and what becomes of a longer one.
+#[derive(Clone, Copy)]
+pub enum BodyLimit {
+    Refuse(usize),
+    Truncate(usize),
+}
+
+impl BodyLimit {
+    fn bytes(self) -> usize {
+        let (Self::Refuse(bytes) | Self::Truncate(bytes)) = self;
+        bytes
+    }
+
+    /// Returns whether the body was cut.
+    fn apply(self, body: &mut Vec<u8>) -> Result<bool, FetchError> {
+        match self {
+            _ if body.len() <= self.bytes() => Ok(false),
+            Self::Refuse(bytes) => Err(failure::too_large(bytes)),
+            Self::Truncate(bytes) => {
+                body.truncate(bytes);
+                Ok(true)
+            }
+        }
+    }
 }
 
 impl<'a> Request<'a> {
     pub fn new(url: &'a Url, site: Option<&'a Site>) -> Self {
-        Self { url, site, validators: None, bypass_cache: false, stay_on_site: false }
+        let body_limit = BodyLimit::Refuse(MAX_BODY);
+        Self { url, site, validators: None, bypass_cache: false, stay_on_site: false, body_limit }
+    }
+
+    /// For a story's page: on the site, and no more of it than Googlebot keeps.
+    pub fn story(url: &'a Url, site: &'a Site) -> Self {
+        Self { stay_on_site: true, body_limit: BodyLimit::Truncate(GOOGLE_BYTES), ..Self::new(url, Some(site)) }
     }
 
     fn may_follow(&self, next: &Url) -> bool {

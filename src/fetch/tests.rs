@@ -267,6 +267,9 @@ async fn a_relayed_request_keeps_its_method_and_stops_at_a_redirect() {
 async fn a_body_is_decoded_whole_or_refused() {
     let server = Server::start(|path| match path {
         "/members" => reply(200, "Content-Encoding: gzip\r\n", &[gzip(b"ne"), gzip(b"ws")].concat()),
+        "/newline" => reply(200, "Content-Encoding: gzip\r\n", &[gzip(b"news"), b"\n".into()].concat()),
+        "/comment" => reply(200, "Content-Encoding: gzip\r\n", &[gzip(b"news"), b"<!-- cached -->".into()].concat()),
+        "/brotli-newline" => reply(200, "Content-Encoding: br\r\n", b"\x8b\x01\x80news\x03\n"),
         "/alias" => reply(200, "Content-Encoding: X-Gzip\r\n", &gzip(b"news")),
         "/twice" => reply(200, "Content-Encoding: gzip, gzip\r\n", &gzip(&gzip(b"news"))),
         "/brotli" => reply(200, "Content-Encoding: br\r\n", b"\x8b\x01\x80news\x03"),
@@ -275,12 +278,34 @@ async fn a_body_is_decoded_whole_or_refused() {
         _ => reply(200, "Content-Encoding: zstd\r\n", b"\x28\xb5\x2f\xfd"),
     });
     let get = async |path| fetcher().get(Request::new(&server.url(path), None)).await;
-    for path in ["/members", "/alias", "/twice", "/brotli", "/charset"] {
+    for path in ["/members", "/newline", "/comment", "/brotli-newline", "/alias", "/twice", "/brotli", "/charset"] {
         assert_eq!(get(path).await.unwrap().body, b"news", "{path}");
     }
     assert_eq!(get("/cut").await.unwrap_err().step, Step::Transfer);
     assert!(matches!(RobotsAnswer::of(&get("/robots.txt").await), RobotsAnswer::Unavailable(_)));
     assert!(server.heads().iter().all(|head| head.lines().any(|line| line == "accept-encoding: gzip, br")));
+}
+
+#[tokio::test]
+async fn a_story_is_read_as_far_as_googlebot_reads() {
+    let server = Server::start(|path| match path {
+        "/plain" => reply(200, "", &vec![b'a'; 3 << 20]),
+        "/endless" => {
+            [b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999\r\n\r\n", &vec![b'a'; 3 << 20][..], HANG].concat()
+        }
+        "/packed" => reply(200, "Content-Encoding: gzip\r\n", &gzip(&vec![b'a'; 3 << 20])),
+        _ => {
+            let mut noise = vec![0; 3 << 20];
+            fastrand::Rng::with_seed(1).fill(&mut noise);
+            reply(200, "Content-Encoding: gzip\r\n", &gzip(&noise))
+        }
+    });
+    let site = site(&format!("url: '{}', feeds: /rss", server.root));
+    let length = async |path| fetcher().get(Request::story(&server.url(path), &site)).await.unwrap().body.len();
+    for path in ["/plain", "/endless", "/packed"] {
+        assert_eq!(length(path).await, 2 << 20, "{path}");
+    }
+    assert!((1 << 20..=2 << 20).contains(&length("/long-when-packed").await));
 }
 
 #[tokio::test]

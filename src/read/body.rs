@@ -7,6 +7,7 @@ use encoding_rs::{EUC_KR, Encoding, ISO_2022_JP, SHIFT_JIS, WINDOWS_1252};
 
 use super::xml::{self, sitemap};
 use super::{Document, limits, line};
+use crate::gzip::{self, is_gzip};
 use crate::model::listing::Unreadable;
 use crate::text::{self, Decoded};
 
@@ -37,10 +38,6 @@ impl<'a> Body<'a> {
     }
 }
 
-pub fn is_gzip(bytes: &[u8]) -> bool {
-    bytes.starts_with(&[0x1f, 0x8b])
-}
-
 /// The body without its gzip wrapping, and whether all of it could be unpacked. Servers that
 /// compress a `.gz` file again wrap it twice.
 fn unpacked(body: &[u8]) -> Result<(Cow<'_, [u8]>, bool), Unreadable> {
@@ -49,7 +46,7 @@ fn unpacked(body: &[u8]) -> Result<(Cow<'_, [u8]>, bool), Unreadable> {
         if is_gzip(&body) {
             let mut plain = Vec::new();
             let most = limits::UNPACKED_BYTES as u64 + 1;
-            whole &= flate2::bufread::MultiGzDecoder::new(&*body).take(most).read_to_end(&mut plain).is_ok();
+            whole &= gzip::Decoder::new(&*body).take(most).read_to_end(&mut plain).is_ok();
             body = plain.into();
         }
         if body.len() > limits::UNPACKED_BYTES {

@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 use url::Url;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::body::{Body, Content, is_gzip};
+use super::body::{Body, Content};
 use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
 use super::html::{Page, access, article, content, interstitial, links};
 use super::xml::{self, feed, sitemap};
 use super::{Decision, Document, Hints};
+use crate::gzip::is_gzip;
 use crate::model::Channel;
 use crate::model::access::PageAccess;
 use crate::model::listing::{Format, Listing, Unreadable};

@@ -99,10 +99,10 @@ pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Craw
 
 pub fn of_failure(asked: &Url, error: &FetchError, role: Role) -> Finding {
     let fault = match (error.step, role) {
-        (step, _) if step.is_own_limit() => Fault::BeyondNewsmon,
         (Step::Redirect, _) => Fault::EndlessRedirects,
         (Step::TooLarge, Role::Sitemap) => Fault::SitemapOverLimit,
-        (Step::TooLarge, Role::Category | Role::Article) => Fault::CutOff,
+        (Step::TooLarge, Role::Category) => Fault::CutOff,
+        (step, _) if step.is_own_limit() => Fault::BeyondNewsmon,
         _ => Fault::NoAnswer,
     };
     fault.at(asked, Proof::quote(error))

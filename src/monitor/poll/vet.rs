@@ -65,8 +65,9 @@ impl Poller<'_> {
 
     async fn ask_at_home(&self, url: &Url) -> AtHome {
         let site = self.watch.site();
-        let request = Request { stay_on_site: true, ..Request::new(url, Some(site)) };
-        let Ok(response) = self.watch.tools.fetcher.get(request).await else { return AtHome::NoAnswer };
+        let Ok(response) = self.watch.tools.fetcher.get(Request::story(url, site)).await else {
+            return AtHome::NoAnswer;
+        };
         let onward = response.header("location").and_then(|location| response.url.join(location).ok());
         match (response.status, onward) {
             (300..400, Some(onward)) => AtHome::SendsTo(onward),

@@ -235,3 +235,11 @@ fn one_canonical_elsewhere_is_a_warning_and_three_alike_are_an_error() {
         assert_eq!(watch.run(&["audit"]).code, i32::from(expected == "shared-canonical"));
     }
 }
+
+#[test]
+fn a_sitemap_too_large_for_newsmon_is_too_large_for_crawlers() {
+    let watch = Watch::new();
+    watch.paper.set(SITEMAP, Reply::ok("application/xml", vec![b' '; 65 << 20]));
+    let run = watch.run(&["audit", "--json"]);
+    assert_eq!((run.code, watch.found_in(&run.json())), (1, vec![format!("sitemap-over-limit {SITEMAP}")]));
+}
