@@ -62,19 +62,19 @@ fn describe(answer: Option<&Answer>, language: Language) -> Vec<String> {
 }
 
 /// A line that fetches `url` and shows its headers. Without `--compressed` it would meet another
-/// cache entry than newsmon did, and `--globoff` keeps brackets in a URL as they are.
+/// cache entry than newsmon did.
 fn curl_headers(options: &[&str], url: &str) -> String {
-    curl(&[&["-sSL", "--compressed", "--globoff", "-D", "-", "-o", "/dev/null"], options, &[url]].concat())
+    curl(&[&["-sSL", "--compressed", "-D", "-", "-o", "/dev/null"], options, &[url]].concat())
 }
 
-/// A `curl` line with each word quoted for a POSIX shell.
+/// A `curl` line with each word quoted for a POSIX shell. `--globoff` keeps brackets in a URL as they are.
 pub fn curl(words: &[&str]) -> String {
     let quoted = words.iter().map(|word| {
         let word = super::terminal::clean(word);
         let bare = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_/.".contains(c));
         if bare { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
     });
-    std::iter::once("curl".into()).chain(quoted).collect::<Vec<_>>().join(" ")
+    std::iter::once("curl --globoff".into()).chain(quoted).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, setting: 
         Kind::WrongCanonical => {
             format!("{} | grep -aoiE '<[^<]*canonical[^>]*>?'", curl(&["-siL", "--compressed", &first.url]))
         }
-        _ => format!("{} | head -n 40", curl(&["-siL", "--globoff", "--compressed", &first.url])),
+        _ => format!("{} | head -n 40", curl(&["-siL", "--compressed", &first.url])),
     };
     Diagnosis {
         summary,

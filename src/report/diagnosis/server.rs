@@ -152,7 +152,7 @@ fn wordpress_setting(failure: &Failure) -> Option<&'static str> {
 
 /// A shell line that shows the fault.
 fn check(failure: &Failure, url: &str) -> String {
-    let body = || curl(&["-sSL", "--globoff", "--compressed", url]);
+    let body = || curl(&["-sSL", "--compressed", url]);
     match failure {
         Failure::IllFormed(_) => body() + " | xmllint --noout -",
         Failure::ForeignLinks(_) => body() + " | grep -oE 'https?://[^/<\"]+' | sort | uniq -c",
@@ -176,7 +176,7 @@ pub fn slow(
             .concat(),
         articles: Vec::new(),
         cause: t!(language, "slow-cause"),
-        checks: vec![curl(&["-sSL", "--globoff", "-o", "/dev/null", "-w", timings, url])],
+        checks: vec![curl(&["-sSL", "-o", "/dev/null", "-w", timings, url])],
     }
 }
 
