@@ -50,8 +50,8 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
     let mut due: BTreeMap<_, Vec<Incident>> = BTreeMap::new();
     for incident in incidents.iter().filter(|incident| !telling.mutes.iter().any(|mute| mute.covers(incident, now))) {
         let (order, event) = match (incident.resolved, incident.last_notice) {
-            (Some(_), None) => continue,
-            (Some(_), Some(_)) => (0, Event::Resolved),
+            (Some(_), _) if incident.thread.is_none() => continue,
+            (Some(_), _) => (0, Event::Resolved),
             (None, None) if incident.is_blackout() && (telling.blackout_told || !confirmed(incident)) => continue,
             (None, None) => (1, Event::Opened),
             (None, Some(_)) if matches!(incident.evidence, Evidence::Findings(_)) => continue,

@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::access::Findings;
 use crate::model::incident::{Evidence, Failing, Mute};
 use crate::model::indexing::NotIndexed;
 use crate::model::letter::{Event, MessageId};
@@ -137,4 +138,18 @@ fn not_indexed_has_a_mail_of_its_own_only_when_nothing_explains_it() {
     assert_eq!(desk.round(&[down(1)]), [(Event::Opened, vec![1])]);
     assert_eq!(desk.rounds(3, &[down(1), not_indexed(vec![Kind::ServerError])]), []);
     assert_eq!(desk.round(&[down(1), not_indexed(vec![])]), [(Event::Opened, vec![])]);
+}
+
+#[test]
+fn a_finding_that_gains_a_code_and_is_fixed_under_a_mute_gets_its_resolution() {
+    let finding = |codes: &[&str]| {
+        let findings = Findings { causes: Vec::new(), codes: codes.iter().map(ToString::to_string).collect() };
+        Verdict::wrong(None, Kind::Finding, Time::default(), Evidence::Findings(findings))
+    };
+    let mut desk = Desk::default();
+    assert_eq!(desk.round(&[finding(&["one"])]), [(Event::Opened, vec![])]);
+    desk.mutes.push(Mute { source: None, until: desk.now + INTERVAL * 4, reason: None });
+    assert_eq!(desk.round(&[finding(&["one", "two"])]), []);
+    assert_eq!(desk.round(&[Verdict::right(None, Kind::Finding)]), []);
+    assert_eq!(desk.rounds(5, &[]), [(Event::Resolved, vec![])]);
 }
