@@ -69,6 +69,8 @@ fn note_poll(summary: &mut SourceSummary, poll: &Polled, interval: Span) {
     summary.rest_until = poll.retry_after.map(|pause| poll.at + pause.min(interval * LONGEST_REST));
     if poll.failure.is_none() {
         summary.last_good = Some(poll.at);
+    }
+    if poll.answer.is_some() {
         summary.certificate = poll.certificate.clone();
     }
     errors::note(&mut summary.health, poll);

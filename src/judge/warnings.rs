@@ -68,11 +68,23 @@ fn by_median(
 /// One incident for the site, about the certificate that ends first.
 pub fn certificate(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Option<Verdict> {
     sources.iter().find(|source| source.poll.as_ref().is_some_and(|poll| poll.failure.is_none()))?;
-    let held = sources.iter().filter_map(|source| source.summary.certificate.as_ref());
-    if let Some(first) = held.filter(|held| held.ends - round.now <= notice(held)).min_by_key(|held| held.ends) {
+    // A source that gives no answer holds a certificate that may since have been renewed.
+    let (mut seen, mut remembered) = (Vec::new(), Vec::new());
+    for summary in sources.iter().map(|source| &source.summary) {
+        let list = if summary.answer.is_some() { &mut seen } else { &mut remembered };
+        list.extend(&summary.certificate);
+    }
+    let is_ending = |certificate: &Certificate| certificate.ends - round.now <= notice(certificate);
+    if let Some(first) = seen.iter().filter(|seen| is_ending(seen)).min_by_key(|seen| seen.ends) {
         site.certificates_sound = 0;
         let evidence = Evidence::Certificate { host: first.host.clone(), ends: first.ends };
         return Some(Verdict::wrong(None, Kind::Certificate, round.now, evidence));
+    }
+    if let Some(Evidence::Certificate { host, .. }) = round.incident(None, Kind::Certificate).map(|open| &open.evidence)
+        && remembered.iter().any(|old| old.host == *host && is_ending(old))
+        && seen.iter().all(|seen| seen.host != *host)
+    {
+        return None;
     }
     site.certificates_sound = site.certificates_sound.saturating_add(1);
     round.incident(None, Kind::Certificate)?;

@@ -54,3 +54,27 @@ fn a_certificate_is_one_warning_two_weeks_before_its_end() {
     rig.rounds(2);
     assert_eq!(rig.open_now(), []);
 }
+
+#[test]
+fn a_failing_source_does_not_hold_on_to_a_certificate_that_was_renewed() {
+    for (status, is_unreachable) in [(Some(500), false), (None, true)] {
+        let mut rig = Rig::learned();
+        let ends = rig.now + Span::days(14) + Span::minutes(30);
+        rig.outlets.iter_mut().for_each(|outlet| outlet.certificate_ends = Some(ends));
+        rig.round();
+        (rig.outlets[FEED].status, rig.outlets[FEED].is_unreachable) = (status, is_unreachable);
+        rig.outlets.iter_mut().for_each(|outlet| outlet.certificate_ends = Some(ends + Span::days(90)));
+        let opened = rig.rounds(20);
+        assert!(matches!(opened[..], [(kind, Some(FEED))] if kind.is_failure()), "{opened:?}");
+    }
+}
+
+#[test]
+fn a_certificate_is_not_taken_for_renewed_while_its_host_gives_no_answer() {
+    let mut rig = Rig::learned();
+    (rig.outlets[FEED].host, rig.outlets[FEED].certificate_ends) = ("b.example", Some(rig.now + Span::days(3)));
+    assert_eq!(rig.rounds(2), [(Kind::Certificate, None)]);
+    rig.outlets[FEED].is_unreachable = true;
+    rig.rounds(5);
+    assert!(rig.open_now().contains(&(Kind::Certificate, None)));
+}

@@ -12,6 +12,7 @@ use crate::model::article::{Article, Known};
 use crate::model::incident::{Incident, Kind, Ruling, Subject};
 use crate::model::listing::{Format, Link, Listing};
 use crate::model::poll::{Answer, Failure};
+use crate::model::response::{self, FetchError};
 use crate::model::stale::Bypass;
 use crate::model::summary::{Certificate, SiteSummary};
 use crate::model::{ArticleId, Channel, Key, SourceId, Span, Time};
@@ -30,6 +31,8 @@ pub struct Outlet {
     pub status: Option<u16>,
     pub response_time: Span,
     pub certificate_ends: Option<Time>,
+    pub host: &'static str,
+    pub is_unreachable: bool,
     /// A request past the cache gets the present list.
     pub cache_to_blame: bool,
     /// While it is frozen, a cache gives its copy's age, and answers even such a request.
@@ -53,6 +56,8 @@ impl Outlet {
             status: None,
             response_time: Span::ZERO,
             certificate_ends: None,
+            host: "a.example",
+            is_unreachable: false,
             cache_to_blame: false,
             stubborn_cache: false,
             bypasses: 0,
@@ -66,6 +71,10 @@ impl Outlet {
     }
 
     fn poll(&self, at: Time, timing: Timing) -> Polled {
+        if self.is_unreachable {
+            let failure = Some(Failure::Fetch(FetchError::new(response::Step::Timeout, "no answer")));
+            return Polled { at, failure, timing, ..Polled::default() };
+        }
         let copied = self.frozen.filter(|_| self.stubborn_cache);
         let cache = copied.iter().map(|made| ("Age".to_string(), (at - *made).as_seconds().to_string())).collect();
         let answer =
@@ -75,7 +84,7 @@ impl Outlet {
             at,
             failure: self.status.map(|status| Failure::Status(status, None)),
             answer: Some(answer),
-            certificate: self.certificate_ends.map(|ends| Certificate { host: "a.example".into(), starts: None, ends }),
+            certificate: self.certificate_ends.map(|ends| Certificate { host: self.host.into(), starts: None, ends }),
             timing,
             // Answering unasked spares judging the round twice.
             bypass: (!self.cache_to_blame).then_some(bypass),
