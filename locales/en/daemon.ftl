@@ -6,5 +6,4 @@ trouble-resolved = The database can be written again, and your sites are being w
 displaced-subject = newsmon's database was deleted or replaced
 displaced-deleted = The database { $path }, or its -wal file, was deleted while newsmon was running. newsmon still had it open and has put it back, so nothing is lost.
 displaced-replaced = Another file took the place of the database { $path } while newsmon was running. newsmon goes on with the new file, and has saved the history that it had as { $saved }.
-displaced-overwritten = The database { $path } was written over while newsmon was running. newsmon goes on with what the file holds now; whatever it lacks is lost.
 displaced-next = Find out who or what did this. To restore a backup or to start afresh, stop newsmon first.

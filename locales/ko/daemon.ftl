@@ -6,5 +6,4 @@ trouble-resolved = 데이터베이스에 다시 쓸 수 있게 되어 사이트 
 displaced-subject = newsmon의 데이터베이스가 삭제되거나 바뀌었습니다
 displaced-deleted = newsmon이 실행되는 동안 데이터베이스 { $path } 또는 그 -wal 파일이 삭제됐습니다. 열어 둔 내용으로 되살렸으므로 잃은 기록은 없습니다.
 displaced-replaced = newsmon이 실행되는 동안 데이터베이스 { $path } 자리에 다른 파일이 놓였습니다. 새 파일로 점검을 이어 가며, 그때까지의 기록은 { $saved } 파일에 보관했습니다.
-displaced-overwritten = newsmon이 실행되는 동안 데이터베이스 { $path } 파일이 다른 내용으로 덮어써졌습니다. 지금 들어 있는 내용으로 점검을 이어 가며, 거기에 없는 기록은 사라졌습니다.
 displaced-next = 누가 또는 어떤 프로그램이 그랬는지 확인하세요. 백업을 복원하거나 새로 시작하려면 newsmon을 먼저 멈춰야 합니다.

@@ -58,7 +58,7 @@ impl Monitor {
 
     fn open_locked(lock: Arc<Lock>, config: Arc<Config>, clock: Clock) -> Result<Self> {
         allow_many_connections();
-        let store = SharedStore::new(Store::open(&config.database)?);
+        let store = SharedStore::new(Store::open_and_upgrade(&config.database)?);
         Self::assemble(lock, store, config, clock, None)
     }
 

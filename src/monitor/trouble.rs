@@ -52,7 +52,6 @@ pub async fn tell_displacement(config: &Config, displacement: &Displacement, now
         Displacement::Replaced { saved } => {
             t!(language, "displaced-replaced", path = path, saved = saved.display().to_string())
         }
-        Displacement::Overwritten => t!(language, "displaced-overwritten", path = path),
     };
     tracing::error!("{}", crate::model::plain::clean(&what));
     send(config, Event::Opened, &t!(language, "displaced-subject"), &[what, t!(language, "displaced-next")], now).await;

@@ -35,13 +35,27 @@ const READ_ONLY: OpenFlags = OpenFlags::SQLITE_OPEN_READ_ONLY.union(OpenFlags::S
 const LOCK_WAIT: Duration = Duration::from_secs(15);
 
 impl Store {
-    /// Opens the database for writing, and creates or upgrades it.
+    /// Opens the database for writing, and creates or upgrades it. For the process that holds its lock.
+    pub fn open_and_upgrade(path: &Path) -> Result<Self> {
+        Self::open_for_writing(path, true)
+    }
+
+    /// Opens it for writing beside the daemon. That may be of an earlier release, which an upgrade would lock out.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_for_writing(path, false)
+    }
+
+    fn open_for_writing(path: &Path, may_upgrade: bool) -> Result<Self> {
         let open = || {
             // SQLite gives its other files the owner of this one.
             files::create_if_absent(path).context("it cannot be made; check its folder's permissions")?;
             let store = Self::connect(path, OpenFlags::default())?;
             let version = store.version()?;
+            ensure!(
+                may_upgrade || version == 0 || version == MIGRATIONS.len(),
+                "an earlier newsmon wrote it; make a backup, then upgrade it by starting `newsmon run` or \
+                 `newsmon poll`. The file was not changed"
+            );
             store.db.execute_batch(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192",
             )?;

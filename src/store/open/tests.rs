@@ -18,7 +18,7 @@ fn first_release() -> (TempDir, Store) {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("newsmon.db");
     std::fs::write(&path, FIRST_RELEASE).unwrap();
-    (folder, Store::open(&path).unwrap())
+    (folder, Store::open_and_upgrade(&path).unwrap())
 }
 
 fn schema(store: &Store) -> Vec<(String, Option<String>)> {

@@ -54,6 +54,28 @@ fn a_replaced_database_is_used_and_the_old_one_saved() {
 }
 
 #[test]
+fn a_vacuum_that_shrinks_the_live_database_is_no_news() {
+    let watch = Watch::live();
+    watch.poll();
+    let database = watch.database();
+    database.execute_batch("CREATE TABLE spare AS SELECT zeroblob(4000000); DROP TABLE spare").unwrap();
+    let shrink = || {
+        wait_for("a checkpoint", || {
+            database.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0)) == Ok(false)
+        });
+        watch.folder.path("newsmon.db").metadata().unwrap().len()
+    };
+    let before = shrink();
+    let _daemon = running(&watch);
+    stores_a_new_story(&watch);
+    let log = watch.folder.path("newsmon.db-wal").metadata().unwrap().ino();
+    database.execute_batch("VACUUM").unwrap();
+    assert!(shrink() < before);
+    (0..3).for_each(|_| stores_a_new_story(&watch));
+    assert_eq!((watch.events().len(), watch.folder.path("newsmon.db-wal").metadata().unwrap().ino()), (0, log));
+}
+
+#[test]
 fn the_digest_after_downtime_waits_for_a_round() {
     let mut watch = Watch::of(Paper::at((chrono::Utc::now() - chrono::TimeDelta::days(8)).fixed_offset()));
     watch.poll();

@@ -128,3 +128,18 @@ fn the_daemon_polls_past_a_hung_source_reloads_backs_up_and_stops() {
     watch.paper.advance(10);
     assert_eq!(watch.stored().len(), watch.paper.newsroom().stories.len());
 }
+
+#[test]
+fn only_a_poll_upgrades_an_earlier_releases_database() {
+    let (watch, earlier) = (Watch::new(), include_bytes!("../../fixtures/schema-4.db"));
+    watch.folder.write("newsmon.db", earlier);
+    watch.folder.write("access.log", "");
+    let commands: [&[&str]; 3] =
+        [&["mute", "herald", "--for", "1h"], &["unmute", "herald"], &["crawls", "import", "access.log"]];
+    for command in commands {
+        assert!(watch.run(command).refused().contains("`newsmon poll`"));
+        assert!(std::fs::read(watch.folder.path("newsmon.db")).unwrap() == earlier);
+    }
+    watch.poll();
+    watch.run(commands[0]).ok();
+}
