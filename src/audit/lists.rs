@@ -12,7 +12,7 @@ use crate::judge::children::Walk;
 use crate::model::access::{Fault, Finding, Proof, Severity};
 use crate::model::listing::{Format, Link, Listing, Unreadable};
 use crate::model::robots::RobotsAnswer;
-use crate::model::{Channel, Key, Span};
+use crate::model::{Channel, FileKey, Span};
 use crate::read::{Hints, Parsed, lint};
 
 /// Of an index's children: the news, and one of each other family.
@@ -62,7 +62,7 @@ impl Auditor<'_> {
                     list.links.extend(listing.links);
                     found.extend(own);
                 }
-                None => failures.push((Key::of(&url), own)),
+                None => failures.push((FileKey::of(&url), own)),
             }
         }
         (list.read, list.whole) = (true, walk.is_whole() && failures.is_empty());
@@ -113,11 +113,11 @@ impl Auditor<'_> {
     }
 
     /// The sitemaps that the robots.txt of `url`'s host names. Absent when that cannot be told.
-    async fn announced(&self, url: &Url) -> Option<Vec<Key>> {
+    async fn announced(&self, url: &Url) -> Option<Vec<FileKey>> {
         match &*self.robots(url).await? {
-            RobotsAnswer::Rules(rules) => {
-                Some(rules.sitemaps.iter().filter_map(|line| Url::parse(line).ok()).map(|url| Key::of(&url)).collect())
-            }
+            RobotsAnswer::Rules(rules) => Some(
+                rules.sitemaps.iter().filter_map(|line| Url::parse(line).ok()).map(|url| FileKey::of(&url)).collect(),
+            ),
             RobotsAnswer::Missing(_) => Some(Vec::new()),
             RobotsAnswer::Unavailable(_) => None,
         }
@@ -130,7 +130,7 @@ impl Auditor<'_> {
         }
         // Another may be an index that leads to this one.
         let fault = if named.is_empty() { Fault::NoSitemapInRobots } else { Fault::OtherSitemapInRobots };
-        (!named.contains(&Key::of(sitemap))).then(|| fault.at(sitemap, Proof::quote(format!("Sitemap: {sitemap}"))))
+        (!named.contains(&FileKey::of(sitemap))).then(|| fault.at(sitemap, Proof::quote(format!("Sitemap: {sitemap}"))))
     }
 
     /// Entries on another host, unless that host's robots.txt vouches for the sitemap or its index.
@@ -143,7 +143,7 @@ impl Auditor<'_> {
         for url in elsewhere {
             let is_ours = self.site.is_some_and(|site| site.may_visit(&url));
             let named = if is_ours { self.announced(&url).await.unwrap_or_default() } else { Vec::new() };
-            if ![asked, index].iter().any(|file| named.contains(&Key::of(file))) {
+            if ![asked, index].iter().any(|file| named.contains(&FileKey::of(file))) {
                 foreign.push(url);
             }
         }

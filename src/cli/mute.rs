@@ -9,7 +9,7 @@ use super::{Context, output};
 use crate::config::{Config, Site, Source};
 use crate::judge::sources;
 use crate::model::incident::Mute;
-use crate::model::{Key, SiteId, SourceId, Span};
+use crate::model::{SiteId, SourceId, SourceKey, Span};
 use crate::report::terminal::clean;
 use crate::report::words::{moment, t};
 use crate::store::{self, Store};
@@ -108,12 +108,12 @@ fn named<'a>(sites: &'a [Site], what: &str) -> Result<Vec<(&'a Site, Option<&'a 
     }
     let spellings = |site: &Site| [site.url.join(what), Url::parse(&format!("https://{what}"))];
     let is = |site: &Site, url: &Url| {
-        spellings(site).iter().flatten().any(|typed| typed == url || Key::of(typed) == Key::of(url))
+        spellings(site).iter().flatten().any(|typed| typed == url || SourceKey::of(typed) == SourceKey::of(url))
     };
     let sources = sites.iter().flat_map(|site| site.sources.iter().map(move |source| (site, source)));
     let mut found: Vec<_> =
         sources.filter(|(site, source)| is(site, &source.url)).map(|(site, source)| (site, Some(source))).collect();
-    // Two listings can share a key, as when they differ in a parameter that articles would not.
+    // A page and its mobile twin share a key.
     let exact = |(site, source): &(&Site, Option<&Source>)| {
         source.is_some_and(|source| site.url.join(what).as_ref() == Ok(&source.url))
     };

@@ -9,7 +9,7 @@ use crate::config::{Config, Site};
 use crate::judge::crawls::health;
 use crate::model::crawls::overview::{Day, Overview, VisitedSource, Watched};
 use crate::model::crawls::{Counts, Traffic};
-use crate::model::{Key, SiteId, Span, Time};
+use crate::model::{SiteId, SourceKey, Span, Time};
 use crate::store::Store;
 
 /// Articles listed for each crawler that has not fetched them, and for their referrers.
@@ -30,7 +30,7 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
     let watched: Vec<_> = watched.collect::<Result<_>>()?;
     let visits = store.source_visits(id, period.clone())?;
     let sources = site.sources.iter().map(|source| {
-        let key = Key::of(&source.url);
+        let key = SourceKey::of(&source.url);
         let crawlers = visits.iter().filter(|row| row.key == key).map(|row| (row.crawler.clone(), row.revisits));
         VisitedSource {
             name: source.name.clone(),

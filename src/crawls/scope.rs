@@ -7,7 +7,7 @@ use url::Url;
 
 use crate::config::{Config, Site};
 use crate::model::key::{bare_host, same_site};
-use crate::model::{Channel, Key};
+use crate::model::{Channel, Key, SourceKey};
 
 /// Endings of files that are part of a page, and never an article.
 const ASSETS: &str = "avif css eot gif ico jpeg jpg js m3u8 map mjs mp3 mp4 otf png svg ts ttf webm webp woff woff2";
@@ -20,7 +20,7 @@ pub struct Scope {
     /// The site's folder, and those of other sites on the same host.
     folder: String,
     neighbours: Vec<String>,
-    sources: Vec<Key>,
+    sources: Vec<SourceKey>,
     trap: Option<Trap>,
 }
 
@@ -44,7 +44,7 @@ pub enum Host {
 pub struct Page {
     /// One for each host that it may be on. None for an image or a script.
     pub keys: Rc<[Key]>,
-    pub source: Option<Key>,
+    pub source: Option<SourceKey>,
 }
 
 impl Scope {
@@ -67,7 +67,7 @@ impl Scope {
             usual: usual.into(),
             folder: folder(&site.url),
             neighbours: neighbours.map(folder).filter(|theirs| *theirs != folder(&site.url)).collect(),
-            sources: site.sources.iter().map(|source| Key::of(&source.url)).collect(),
+            sources: site.sources.iter().map(|source| SourceKey::of(&source.url)).collect(),
             trap,
         }
     }
@@ -112,8 +112,9 @@ impl Scope {
         if ending.len() <= 5 && ASSETS.split(' ').any(|asset| ending.eq_ignore_ascii_case(asset.as_bytes())) {
             return Page::default();
         }
-        let keys: Rc<[Key]> = bases.iter().filter_map(|base| resolve(base, target)).map(|url| Key::of(&url)).collect();
-        Page { source: keys.iter().copied().find(|key| self.sources.contains(key)), keys }
+        let urls: Vec<_> = bases.iter().filter_map(|base| resolve(base, target)).collect();
+        let source = urls.iter().map(SourceKey::of).find(|key| self.sources.contains(key));
+        Page { keys: urls.iter().map(Key::of).collect(), source }
     }
 }
 

@@ -11,7 +11,7 @@ use super::page::{Articles, Candidate, articles};
 use super::{Found, Gap, Holds, parsed};
 use crate::model::key::same_site;
 use crate::model::listing::Shapes;
-use crate::model::{Channel, Key};
+use crate::model::{Channel, Key, SourceKey};
 use crate::read::navigation::Edition;
 
 /// A large paper's top menu, with room for its shops and topics. With the lists, that fills the budget.
@@ -53,7 +53,7 @@ pub async fn read_one(
         return None;
     }
     let response = explorer.get(&candidate.url).await.ok()?;
-    if !same_site(&response.url, &home.url) || Key::of(&home.url) == Key::of(&response.url) {
+    if !same_site(&response.url, &home.url) || SourceKey::of(&home.url) == SourceKey::of(&response.url) {
         return None;
     }
     let parsed = parsed(&response);

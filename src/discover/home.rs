@@ -5,7 +5,7 @@ use url::Url;
 use super::explorer::{self, Explorer};
 use super::page::{self, Articles, Candidate};
 use super::parsed;
-use crate::model::Key;
+use crate::model::SourceKey;
 use crate::model::key::{bare_host, same_site};
 use crate::model::listing::Shapes;
 use crate::model::response::Response;
@@ -66,7 +66,9 @@ impl Home {
     pub fn editions(&self) -> impl Iterator<Item = &Edition> {
         let is_other = |edition: &&Edition| {
             let is_own_language = self.menus.language.is_some() && !self.is_foreign(&edition.language);
-            Key::of(&edition.url) != Key::of(&self.url) && edition.language != "x-default" && !is_own_language
+            SourceKey::of(&edition.url) != SourceKey::of(&self.url)
+                && edition.language != "x-default"
+                && !is_own_language
         };
         self.menus.editions.iter().filter(is_other)
     }

@@ -19,7 +19,7 @@ use url::Url;
 use crate::fetch::Fetcher;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::response::Response;
-use crate::model::{Channel, Key, Span, Time};
+use crate::model::{Channel, Key, SourceKey, Span, Time};
 use crate::read::navigation::Edition;
 use crate::read::{Document, Hints, Parsed};
 pub use address::typed_url;
@@ -136,8 +136,9 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
         explorer.gaps.push(Gap::UntriedMenuLinks(untried));
     } else {
         // A link's text is a name, so a category that has one is tried under it.
-        let in_sitemap: Vec<_> = further.iter().filter(|link| link.is_listed).map(|link| Key::of(&link.url)).collect();
-        further.iter_mut().for_each(|link| link.is_listed = in_sitemap.contains(&Key::of(&link.url)));
+        let in_sitemap: Vec<_> =
+            further.iter().filter(|link| link.is_listed).map(|link| SourceKey::of(&link.url)).collect();
+        further.iter_mut().for_each(|link| link.is_listed = in_sitemap.contains(&SourceKey::of(&link.url)));
         further.sort_by_key(|link| !link.is_listed);
         categories::read(explorer, home, &further, shapes, &mut pages).await;
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::round::Stored;
 use crate::model::article::{Article, ArticleRow, Known, Merge, Sighting, Trait, Writes};
 use crate::model::summary::CurrentLink;
-use crate::model::{ArticleId, Key, SourceId, Time};
+use crate::model::{ArticleId, FileKey, Key, SourceId, Time};
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -15,7 +15,7 @@ pub struct Memory {
     keys: BTreeMap<Key, ArticleId>,
     traits: BTreeMap<Trait, BTreeSet<ArticleId>>,
     sightings: BTreeMap<ArticleId, BTreeMap<SourceId, Sighting>>,
-    current_links: BTreeMap<(SourceId, Option<Key>), Vec<CurrentLink>>,
+    current_links: BTreeMap<(SourceId, Option<FileKey>), Vec<CurrentLink>>,
 }
 
 impl Memory {
@@ -73,7 +73,7 @@ impl Stored for Memory {
         Ok(self.sightings.get(&id).into_iter().flatten().map(|(source, sighting)| (*source, *sighting)).collect())
     }
 
-    fn current_links(&self, source: SourceId, child: Option<Key>) -> Result<Vec<CurrentLink>> {
+    fn current_links(&self, source: SourceId, child: Option<FileKey>) -> Result<Vec<CurrentLink>> {
         Ok(self.current_links.get(&(source, child)).cloned().unwrap_or_default())
     }
 

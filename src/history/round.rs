@@ -8,7 +8,7 @@ use url::Url;
 use crate::model::article::{Article, ArticleRow, Known, PageCheck, Sighting, Target, Trait, Writes};
 use crate::model::listing::Listing;
 use crate::model::summary::CurrentLink;
-use crate::model::{ArticleId, Channel, Key, SourceId, Time};
+use crate::model::{ArticleId, Channel, FileKey, Key, SourceId, Time};
 
 pub struct Round<'a> {
     pub now: Time,
@@ -36,7 +36,7 @@ pub struct Source<'a> {
 #[derive(Clone, Copy)]
 pub struct Document<'a> {
     /// The key of the index's child; absent for the source's own document.
-    pub child: Option<Key>,
+    pub child: Option<FileKey>,
     /// A child that the index has long named, read for the first time.
     pub archive: bool,
     pub listing: &'a Listing,
@@ -51,7 +51,7 @@ pub trait Stored {
     /// By first sighting and id, the newest first.
     fn rows_before(&self, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>>;
     fn sightings(&self, id: ArticleId) -> Result<Vec<(SourceId, Sighting)>>;
-    fn current_links(&self, source: SourceId, child: Option<Key>) -> Result<Vec<CurrentLink>>;
+    fn current_links(&self, source: SourceId, child: Option<FileKey>) -> Result<Vec<CurrentLink>>;
     /// The highest that any site's article has had.
     fn last_id(&self) -> Result<ArticleId>;
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::round::{Profile, Round};
 use crate::model::markup::ArticlePage;
 use crate::model::summary::{Mark, Recent, Record};
-use crate::model::{Channel, Key, SourceId, Time};
+use crate::model::{Channel, SourceId, SourceKey, Time};
 
 /// A page that skips half of a desk's stories lists ten in a row once in a thousand times.
 const EXAMPLES_TO_TRUST: u16 = 10;
@@ -55,7 +55,7 @@ pub fn of_page(page: &ArticlePage) -> Vec<Mark> {
 }
 
 fn link_hash(url: &Url) -> u32 {
-    Key::of(url).0 as u32
+    SourceKey::of(url).0 as u32
 }
 
 /// The host and the first folders of the path, leaving out dates and ids.

@@ -12,7 +12,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use super::article::percentile;
-use super::{Key, Span, Time};
+use super::{SourceKey, Span, Time};
 
 /// Requests, and the visits of watched crawlers, are rolled up by this much time.
 pub const SLOT: Span = Span::minutes(10);
@@ -187,7 +187,7 @@ impl CrawlDelays {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceVisits {
     pub crawler: String,
-    pub key: Key,
+    pub key: SourceKey,
     pub revisits: Revisits,
 }
 

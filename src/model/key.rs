@@ -1,5 +1,6 @@
 //! One article, many URLs: the key that its spellings share.
 
+mod exact;
 mod number;
 mod parameters;
 mod parts;
@@ -12,11 +13,12 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use url::{Host, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+pub use exact::{FileKey, SourceKey};
 pub use number::story_number;
 pub use parameters::{identifying, is_id_name, without_parameters};
 pub use parts::{day_in_path, is_date, path_day, slug_words, stem};
 
-/// A stable hash of a URL's identifying parts. It is stored, so its value must never change.
+/// A stable hash of the parts of a URL that identify an article. It is stored, so its value must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Key(pub i64);
@@ -28,20 +30,8 @@ impl Key {
 
     /// For the parts of a parsed URL: a lower-case host, no default port and no dot segments.
     pub fn of_parts(host: &str, port: Option<u16>, path: &str, query: Option<&str>) -> Self {
-        let mut form = Vec::with_capacity(host.len() + path.len() + query.map_or(0, str::len) + 8);
-        form.extend_from_slice(bare_host(host).as_bytes());
-        if let Some(port) = port {
-            form.push(b':');
-            form.extend_from_slice(&port.to_be_bytes());
-        }
-        push_path(&mut form, path);
-        if let Some(query) = query {
-            let mut pairs: Vec<Vec<u8>> = identifying(path, query).map(|(name, value)| pair(name, value)).collect();
-            pairs.sort_unstable();
-            pairs.dedup();
-            form.extend(pairs.iter().flatten());
-        }
-        Self(xxh3_64(&form).cast_signed())
+        let parameters = query.into_iter().flat_map(|query| identifying(path, query));
+        Self(hash(bare_host(host), port, &plain_path(path), parameters))
     }
 
     /// The key of a feed entry's `guid`, apart from the keys of URLs.
@@ -66,12 +56,31 @@ pub fn bare_host(host: &str) -> &str {
     host
 }
 
-fn push_path(form: &mut Vec<u8>, path: &str) {
-    let path = without_twin_parts(path);
-    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
-    for segment in folders.split('/').chain([&*plain_file(file)]).filter(|segment| !segment.is_empty()) {
+fn hash<'a>(host: &str, port: Option<u16>, path: &str, parameters: impl Iterator<Item = (&'a str, &'a str)>) -> i64 {
+    let mut form = Vec::with_capacity(host.len() + path.len() + 32);
+    form.extend_from_slice(host.as_bytes());
+    if let Some(port) = port {
+        form.push(b':');
+        form.extend_from_slice(&port.to_be_bytes());
+    }
+    for segment in path.split('/').filter(|segment| !segment.is_empty()) {
         form.push(SEGMENT);
         form.extend_from_slice(decoded(segment).as_bytes());
+    }
+    let mut pairs: Vec<Vec<u8>> = parameters.map(|(name, value)| pair(name, value)).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    form.extend(pairs.iter().flatten());
+    xxh3_64(&form).cast_signed()
+}
+
+/// The path as the page's desktop twin spells it.
+fn plain_path(path: &str) -> Cow<'_, str> {
+    let path = without_twin_parts(path);
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+    match plain_file(file) {
+        plain if plain == file => path.into(),
+        plain => format!("{folders}/{plain}").into(),
     }
 }
 

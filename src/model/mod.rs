@@ -26,6 +26,6 @@ pub mod stale;
 pub mod summary;
 mod time;
 
-pub use key::Key;
+pub use key::{FileKey, Key, SourceKey};
 pub use site::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId, credentials, without_login};
 pub use time::{Span, Time};

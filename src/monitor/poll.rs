@@ -16,7 +16,7 @@ use crate::model::listing::{Format, Listing, Shapes, Unreadable};
 use crate::model::poll::{Answer, Failure};
 use crate::model::response::{Response, Validators};
 use crate::model::summary::{Certificate, Reading};
-use crate::model::{Channel, Key, Span, Time};
+use crate::model::{Channel, FileKey, Span, Time};
 use crate::read::{self, Document, Hints, Parsed};
 
 /// Some servers answer 304 whatever has changed, so validators are left out this often.
@@ -66,7 +66,7 @@ pub struct Content {
 
 pub struct Part {
     /// The key of the index's child; absent for the source's own document.
-    pub child: Option<Key>,
+    pub child: Option<FileKey>,
     /// A child that the index has long named, read for the first time.
     pub archive: bool,
     pub listing: Listing,

@@ -10,7 +10,7 @@ use crate::model::incident::Kind;
 use crate::model::job::Job;
 use crate::model::letter::MessageId;
 use crate::model::summary::Guard;
-use crate::model::{ArticleId, Channel, IncidentId, Key, SiteId, SourceId, Time};
+use crate::model::{ArticleId, Channel, FileKey, IncidentId, Key, SiteId, SourceId, SourceKey, Time};
 
 macro_rules! wrapper {
     ($($name:ident),*) => {$(
@@ -28,7 +28,7 @@ macro_rules! wrapper {
     )*};
 }
 
-wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, Trait, MessageId);
+wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, SourceKey, FileKey, Trait, MessageId);
 
 /// Enums that are kept under their serde names.
 macro_rules! named {

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::Store;
 use super::columns::Packed;
 use crate::model::summary::{CurrentLink, SiteSummary, SourceSummary};
-use crate::model::{Channel, Key, SiteId, SourceId};
+use crate::model::{Channel, FileKey, SiteId, SourceId};
 
 impl Store {
     /// Absent until the site is first polled.
@@ -109,19 +109,19 @@ impl Store {
     }
 
     /// `part` is an index's child, or absent for the source's own document.
-    pub fn current_links(&self, source: SourceId, part: Option<Key>) -> Result<Vec<CurrentLink>> {
+    pub fn current_links(&self, source: SourceId, part: Option<FileKey>) -> Result<Vec<CurrentLink>> {
         self.summary(
             "SELECT links FROM current_links WHERE source_id = ? AND part = coalesce(?, 0)",
             params![source, part],
         )
     }
 
-    pub fn save_current_links(&self, source: SourceId, part: Option<Key>, links: &[CurrentLink]) -> Result<()> {
+    pub fn save_current_links(&self, source: SourceId, part: Option<FileKey>, links: &[CurrentLink]) -> Result<()> {
         let sql = "INSERT INTO current_links VALUES (?1, coalesce(?2, 0), ?3) ON CONFLICT DO UPDATE SET links = ?3";
         self.run(sql, params![source, part, Packed(links)]).map(drop)
     }
 
-    pub fn forget_current_links(&self, source: SourceId, part: Key) -> Result<()> {
+    pub fn forget_current_links(&self, source: SourceId, part: FileKey) -> Result<()> {
         self.run("DELETE FROM current_links WHERE source_id = ? AND part = ?", params![source, part]).map(drop)
     }
 

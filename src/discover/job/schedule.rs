@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::model::summary::Recent;
-use crate::model::{Key, SourceId, Span, Time};
+use crate::model::{SourceId, SourceKey, Span, Time};
 
 /// The first rounds have the site's rate limit to themselves, and `init` has only just searched.
 const FIRST_AFTER: Span = Span::hours(1);
@@ -50,7 +50,7 @@ pub struct Schedule {
     /// Early searches in a row that found nothing.
     fruitless: u8,
     /// The menu's links that were no sections: when each was last tried, and how many times.
-    rejected: BTreeMap<Key, (Time, u8)>,
+    rejected: BTreeMap<SourceKey, (Time, u8)>,
 }
 
 /// A time in the future was noted under a wrong clock.
@@ -104,14 +104,14 @@ impl Schedule {
         }
     }
 
-    pub fn may_try(&self, link: Key, now: Time) -> bool {
+    pub fn may_try(&self, link: SourceKey, now: Time) -> bool {
         self.rejected
             .get(&link)
             .is_none_or(|(at, times)| has_passed(RETRY_PAUSE * 4_i64.pow(u32::from(*times) - 1), Some(*at), now))
     }
 
     /// Only what is still `in_menu` is remembered.
-    pub fn reject(&mut self, links: impl Iterator<Item = Key>, in_menu: impl Fn(Key) -> bool, now: Time) {
+    pub fn reject(&mut self, links: impl Iterator<Item = SourceKey>, in_menu: impl Fn(SourceKey) -> bool, now: Time) {
         self.rejected.retain(|link, _| in_menu(*link));
         for link in links {
             let (at, times) = self.rejected.entry(link).or_default();

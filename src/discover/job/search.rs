@@ -16,7 +16,7 @@ use crate::judge::sources::{self, is_home};
 use crate::model::found::{FoundSource, Standing};
 use crate::model::listing::Shapes;
 use crate::model::summary::SourceSummary;
-use crate::model::{Channel, Key, SiteId, SourceId, Span, Time};
+use crate::model::{Channel, FileKey, SiteId, SourceId, SourceKey, Span, Time};
 use crate::store::Store;
 
 /// More are nobody's reading, and mostly topics.
@@ -30,9 +30,11 @@ pub struct Known {
     found: Vec<FoundSource>,
     /// In the order of the site's sources.
     summaries: Vec<SourceSummary>,
-    /// Addresses that are never news: the sources' own, where those lead, their indexes' children, and
-    /// what somebody has taken out of the config.
-    covered: FxHashSet<Key>,
+    /// Addresses that are never news: the sources' own, where those lead, and what somebody has taken
+    /// out of the config.
+    covered: FxHashSet<SourceKey>,
+    /// Nor are the children of the sources' indexes.
+    children: FxHashSet<FileKey>,
     shapes: Shapes,
 }
 
@@ -49,20 +51,22 @@ impl Known {
     pub fn load(store: &Store, turn: &Turn) -> Result<Self> {
         let found = store.learned(&turn.site().name)?.found;
         let summaries = turn.sources.iter().map(|source| store.source_summary(*source)).collect::<Result<Vec<_>>>()?;
-        let mut covered: FxHashSet<_> = store.former_sources(turn.id)?.iter().map(Key::of).collect();
+        let mut covered: FxHashSet<_> = store.former_sources(turn.id)?.iter().map(SourceKey::of).collect();
         for source in &found {
             if source.standing == Standing::Retired {
-                covered.remove(&Key::of(&source.url));
+                covered.remove(&SourceKey::of(&source.url));
             } else {
-                covered.insert(Key::of(&source.url));
+                covered.insert(SourceKey::of(&source.url));
             }
         }
-        covered.extend(turn.site().urls().map(Key::of));
-        for summary in &summaries {
-            covered.extend(redirect_target(summary));
-            covered.extend(&summary.reading.named);
-        }
-        Ok(Self { found, summaries, covered, shapes: store.site_summary(turn.id)?.shapes })
+        covered.extend(turn.site().urls().map(SourceKey::of));
+        covered.extend(summaries.iter().filter_map(redirect_target));
+        let children = summaries.iter().flat_map(|summary| &summary.reading.named).copied().collect();
+        Ok(Self { found, summaries, covered, children, shapes: store.site_summary(turn.id)?.shapes })
+    }
+
+    fn covers(&self, url: &Url) -> bool {
+        self.covered.contains(&SourceKey::of(url)) || self.children.contains(&FileKey::of(url))
     }
 
     /// The server has asked to be left alone.
@@ -75,8 +79,8 @@ impl Known {
     }
 }
 
-fn redirect_target(summary: &SourceSummary) -> Option<Key> {
-    Some(Key::of(&summary.answer.as_ref()?.redirects.last()?.to))
+fn redirect_target(summary: &SourceSummary) -> Option<SourceKey> {
+    Some(SourceKey::of(&summary.answer.as_ref()?.redirects.last()?.to))
 }
 
 impl Changes {
@@ -99,8 +103,8 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
     let mut changes = Changes { has_new_section: !fresh.is_empty(), ..Changes::default() };
 
     // What the site links to, in the channels that this search can speak for.
-    let mut offered: FxHashSet<_> = links.iter().map(|link| Key::of(&link.url)).collect();
-    offered.extend(home.menus.feeds.iter().chain(&home.menus.feed_links).map(Key::of));
+    let mut offered: FxHashSet<_> = links.iter().map(|link| SourceKey::of(&link.url)).collect();
+    offered.extend(home.menus.feeds.iter().chain(&home.menus.feed_links).map(SourceKey::of));
     let is_broken = |found: &FoundSource| {
         known.summary(site, &found.url).is_some_and(|summary| summary.health.broken_since().is_some())
     };
@@ -109,12 +113,12 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
         || known.found.iter().any(|found| found.channel == Channel::Sitemap && is_broken(found))
     {
         named = sitemaps::in_robots(&mut explorer, &site.url).await;
-        offered.extend(named.iter().map(Key::of));
+        offered.extend(named.iter().map(SourceKey::of));
     }
     if scope == Scope::Everything {
         let lists = lists(&mut explorer, site, &home, named, known, now).await;
-        offered.extend(lists.iter().map(|list| Key::of(&list.url)));
-        fresh.extend(lists.into_iter().filter(|list| !known.covered.contains(&Key::of(&list.url))));
+        offered.extend(lists.iter().map(|list| SourceKey::of(&list.url)));
+        fresh.extend(lists.into_iter().filter(|list| !known.covers(&list.url)));
     }
 
     for found in &known.found {
@@ -124,10 +128,10 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
         } else {
             scope == Scope::Everything || is_broken(found)
         };
-        if site.sources.iter().any(|source| !source.found && Key::of(&source.url) == Key::of(&found.url)) {
+        if site.sources.iter().any(|source| !source.found && SourceKey::of(&source.url) == SourceKey::of(&found.url)) {
             changes.adopted.push(found.url.clone());
         } else if found.standing != Standing::Retired && is_told {
-            let is_offered = offered.contains(&Key::of(&found.url))
+            let is_offered = offered.contains(&SourceKey::of(&found.url))
                 || summary
                     .and_then(redirect_target)
                     .is_some_and(|target| offered.contains(&target) && !is_broken(found));
@@ -141,7 +145,7 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
         changes.saved.push(FoundSource { channel, url, name, found: now, offered: now, standing: Standing::Offered });
     }
     for (source, id) in site.sources.iter().zip(&*turn.sources).filter(|(source, _)| sources::needs_name(source)) {
-        let link = links.iter().find(|link| link.is_listed && Key::of(&link.url) == Key::of(&source.url));
+        let link = links.iter().find(|link| link.is_listed && SourceKey::of(&link.url) == SourceKey::of(&source.url));
         changes.menu_texts.extend(link.and_then(|link| Some((*id, link.name.clone()?))));
     }
     changes
@@ -187,8 +191,7 @@ async fn new_sections(
     schedule: &mut Schedule,
     now: Time,
 ) -> Vec<Found> {
-    let is_new =
-        |link: &&Candidate| !known.covered.contains(&Key::of(&link.url)) && schedule.may_try(Key::of(&link.url), now);
+    let is_new = |link: &&Candidate| !known.covers(&link.url) && schedule.may_try(SourceKey::of(&link.url), now);
     let new: Vec<_> = links.iter().filter(is_new).cloned().collect();
     let mut pages = Vec::new();
     let tried = categories::read(explorer, home, &new, &known.shapes, &mut pages).await;
@@ -208,8 +211,8 @@ async fn new_sections(
     sections.retain(|section| new.iter().any(|link| link.url == section.url));
     let rejected = new[..tried].iter().filter(|link| sections.iter().all(|section| section.url != link.url));
     schedule.reject(
-        rejected.map(|link| Key::of(&link.url)),
-        |key| links.iter().any(|link| Key::of(&link.url) == key),
+        rejected.map(|link| SourceKey::of(&link.url)),
+        |key| links.iter().any(|link| SourceKey::of(&link.url) == key),
         now,
     );
     sections
@@ -243,7 +246,7 @@ async fn lists(
     // While a known one cannot be read, its twins would pass for new.
     for (channel, given) in [(Channel::Feed, given_feeds), (Channel::Sitemap, given_sitemaps)] {
         if explorer.gaps.iter().any(|gap| matches!(gap, Gap::Broken(url, _) if given.contains(url))) {
-            lists.retain(|list| list.channel != channel || known.covered.contains(&Key::of(&list.url)));
+            lists.retain(|list| list.channel != channel || known.covers(&list.url));
         }
     }
     lists

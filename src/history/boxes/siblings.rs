@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::page::{Page, common, is_most, links_of, short};
 use crate::history::round::{Round, Stored};
 use crate::model::listing::Block;
-use crate::model::{Channel, Key};
+use crate::model::{Channel, SourceKey};
 
 pub struct Siblings<'a> {
     round: &'a Round<'a>,
@@ -70,7 +70,7 @@ impl<'a> Siblings<'a> {
         };
         let borrowed: Vec<_> = links.iter().filter_map(sole_owner).collect();
         let is_mixed_page = rest.iter().filter(|link| sole_owner(link).is_some()).count() * 4 > rest.len();
-        let is_home = Key::of(self.round.sources[page.position].url) == Key::of(self.round.home);
+        let is_home = SourceKey::of(self.round.sources[page.position].url) == SourceKey::of(self.round.home);
         Ok(!is_home && !is_mixed_page && borrowed.len() * 2 >= links.len() && BTreeSet::from_iter(borrowed).len() >= 2)
     }
 }

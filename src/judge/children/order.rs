@@ -7,7 +7,7 @@ use url::{Position, Url};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::listing::Child;
-use crate::model::{Key, Span, Time};
+use crate::model::{FileKey, Span, Time};
 
 /// A news sitemap holds two days, so a child that changed since may have news.
 pub const RECENT: Span = Span::days(2);
@@ -44,7 +44,7 @@ pub enum Stamp {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub child: Child,
-    pub key: Key,
+    pub key: FileKey,
     /// Shared by children whose names differ only in their numbers: the pages of one list.
     pub family: u64,
     pub hint: Hint,
@@ -67,7 +67,7 @@ pub fn likeliest_first(children: &[Child], now: Time) -> Vec<Entry> {
             Some(_) => Stamp::Old,
             None => Stamp::Silent,
         };
-        let (key, family, hint) = (Key::of(&child.url), family(&child.url), hint(&child.url));
+        let (key, family, hint) = (FileKey::of(&child.url), family(&child.url), hint(&child.url));
         Entry { child: child.clone(), key, family, hint, stamp, is_head: false, place }
     };
     let mut entries: Vec<_> = children.iter().enumerate().map(entry).collect();

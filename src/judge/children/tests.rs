@@ -8,7 +8,7 @@ use super::{Read, Walk, Witness};
 use crate::model::listing::{Child, Format, Link, Listing};
 use crate::model::response::Validators;
 use crate::model::summary::Reading;
-use crate::model::{Key, Span, Time};
+use crate::model::{FileKey, Key, Span, Time};
 
 fn url(name: &str) -> Url {
     format!("https://a.example/{name}").parse().unwrap()
@@ -36,7 +36,7 @@ struct Site {
     listed: BTreeSet<Key>,
     reading: Reading,
     asked: Vec<String>,
-    culprit: Option<Key>,
+    culprit: Option<FileKey>,
 }
 
 impl Site {
@@ -248,7 +248,7 @@ fn only_the_child_with_the_news_can_fail_the_source() {
     }
     site.file("posts-2.xml").fails = true;
     site.work("posts-2.xml", 1);
-    assert_eq!(site.culprit, Some(Key::of(&url("posts-2.xml"))));
+    assert_eq!(site.culprit, Some(FileKey::of(&url("posts-2.xml"))));
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn a_next_page_that_fails_is_blamed_once_stories_are_missing() {
     site.work("posts-2.xml", 3);
     site.add("posts-3.xml", "index.xml").fails = true;
     site.work("posts-3.xml", 2);
-    assert_eq!(site.culprit, Some(Key::of(&url("posts-3.xml"))));
+    assert_eq!(site.culprit, Some(FileKey::of(&url("posts-3.xml"))));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::order::{self, Entry};
 use crate::model::listing::{Format, Listing};
 use crate::model::response::Validators;
 use crate::model::summary::{Followed, News, Reading, Searched};
-use crate::model::{Key, Time};
+use crate::model::{FileKey, Key, Time};
 
 /// The protocol allows no index under an index, but sites nest them by year and month.
 const DEEPEST: usize = 3;
@@ -38,7 +38,7 @@ pub struct Witness {
 #[derive(Clone, Debug)]
 pub struct Ask {
     pub url: Url,
-    pub key: Key,
+    pub key: FileKey,
     /// Empty unless its links are stored.
     pub validators: Validators,
     /// The index has long named it, but its links are not stored: they were listed at some time unknown.
@@ -75,11 +75,11 @@ pub struct Walk {
     now: Time,
     /// Likeliest first within each index.
     nodes: Vec<Node>,
-    positions: FxHashMap<Key, usize>,
-    root: Key,
+    positions: FxHashMap<FileKey, usize>,
+    root: FileKey,
     before: Reading,
-    followed: BTreeMap<Key, Followed>,
-    searched: BTreeMap<Key, Searched>,
+    followed: BTreeMap<FileKey, Followed>,
+    searched: BTreeMap<FileKey, Searched>,
     witnesses: FxHashMap<Key, Witness>,
     requests_left: usize,
     likely_left: usize,
@@ -102,7 +102,7 @@ impl Walk {
             now,
             nodes: Vec::new(),
             positions: FxHashMap::default(),
-            root: Key::of(url),
+            root: FileKey::of(url),
             before: reading.clone(),
             followed: BTreeMap::new(),
             searched: BTreeMap::new(),
@@ -155,7 +155,7 @@ impl Walk {
     }
 
     /// Takes in what a child held. Returns whether the child is followed, so that its links are to be stored.
-    pub fn note_read(&mut self, key: Key, read: Read) -> bool {
+    pub fn note_read(&mut self, key: FileKey, read: Read) -> bool {
         let Some(&at) = self.positions.get(&key) else { return false };
         let (listing, validators) = match read {
             Read::Listed(index, _) if index.format == Format::SitemapIndex => {
@@ -220,12 +220,12 @@ impl Walk {
         true
     }
 
-    fn is_spent(&self, key: Key) -> bool {
+    fn is_spent(&self, key: FileKey) -> bool {
         let all: Vec<_> = self.followed.values().collect();
         self.followed.get(&key).is_some_and(|child| !memory::is_live(child, &all, self.now))
     }
 
-    fn let_go(&mut self, key: Key) {
+    fn let_go(&mut self, key: FileKey) {
         if let Some(Followed { read, modified, links, news, .. }) = self.followed.remove(&key) {
             let idle = memory::idler(self.searched.get(&key), None, self.now);
             self.searched.insert(key, Searched { read, modified, links, news, idle });

@@ -4,7 +4,7 @@ use super::names;
 use crate::config::{Discover, Site, Source};
 use crate::model::found::{FoundSource, Learned, Standing};
 use crate::model::incident::Kind;
-use crate::model::{Key, Time};
+use crate::model::{SourceKey, Time};
 
 /// As many as `init` writes sections. Further ones are only suggested, so that a menu of topics
 /// cannot multiply the requests that a site gets.
@@ -37,7 +37,8 @@ pub fn suggested<'a>(site: &Site, learned: &'a Learned) -> Vec<&'a FoundSource> 
 }
 
 fn lacking<'a>(site: &Site, learned: &'a Learned) -> impl Iterator<Item = &'a FoundSource> {
-    let is_listed = |found: &FoundSource| site.sources.iter().any(|source| Key::of(&source.url) == Key::of(&found.url));
+    let is_listed =
+        |found: &FoundSource| site.sources.iter().any(|source| SourceKey::of(&source.url) == SourceKey::of(&found.url));
     // The config may have dropped a host since a source was found on it.
     let on_site = learned.found.iter().filter(|found| site.may_visit(&found.url));
     on_site.filter(move |found| found.standing != Standing::Retired && !is_listed(found))

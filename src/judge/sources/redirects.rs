@@ -6,7 +6,7 @@ use crate::config::Site;
 use crate::model::key::{bare_host, stem};
 use crate::model::poll::Failure;
 use crate::model::response::Redirect;
-use crate::model::{Channel, Key};
+use crate::model::{Channel, Key, SourceKey};
 
 /// What servers call the file behind `/`.
 const HOME_FILES: [&str; 4] = ["index", "main", "home", "default"];
@@ -15,7 +15,7 @@ const HOME_FILES: [&str; 4] = ["index", "main", "home", "default"];
 /// redirect is a change of spelling or of name.
 pub fn redirected(asked: &Url, redirects: &[Redirect], site: &Site) -> Option<Failure> {
     let reached = &redirects.last()?.to;
-    if is_home(asked, site) || Key::of(reached) == Key::of(asked) {
+    if is_home(asked, site) || SourceKey::of(reached) == SourceKey::of(asked) {
         return None;
     }
     // The home page may send visitors on, as to an edition.
@@ -24,7 +24,7 @@ pub fn redirected(asked: &Url, redirects: &[Redirect], site: &Site) -> Option<Fa
     }
     // A found section may be this one under its new name.
     let mut sections = site.sources.iter().filter(|source| source.channel == Channel::Category && !source.found);
-    let section = sections.find(|section| Key::of(&section.url) == Key::of(reached))?;
+    let section = sections.find(|section| SourceKey::of(&section.url) == SourceKey::of(reached))?;
     Some(Failure::RedirectsToSection { url: reached.clone(), name: section.name.clone() })
 }
 
@@ -34,5 +34,6 @@ pub fn is_home(url: &Url, site: &Site) -> bool {
     let on_host = url.host_str().map(bare_host) == site.url.host_str().map(bare_host) && url.port() == site.url.port();
     let file = stem(url.path().trim_matches('/')).to_ascii_lowercase();
     let is_bare = Key::of(url) == Key::of_parts(url.host_str().unwrap_or_default(), url.port(), url.path(), None);
-    Key::of(url) == Key::of(&site.url) || (on_host && is_bare && (file.is_empty() || HOME_FILES.contains(&&*file)))
+    SourceKey::of(url) == SourceKey::of(&site.url)
+        || (on_host && is_bare && (file.is_empty() || HOME_FILES.contains(&&*file)))
 }

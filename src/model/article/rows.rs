@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Article, Claims, Sighting, Trait};
-use crate::model::{ArticleId, Key, SourceId};
+use crate::model::{ArticleId, FileKey, Key, SourceId};
 
 /// What a key that has been seen before stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Writes {
     /// The new articles of earlier rounds among those.
     pub sighted_again: Vec<ArticleId>,
     /// By source and, in an index, child.
-    pub current_links: Vec<(SourceId, Option<Key>, Vec<CurrentLink>)>,
+    pub current_links: Vec<(SourceId, Option<FileKey>, Vec<CurrentLink>)>,
 }
 
 /// All that is stored of the twin goes to the other, which keeps each source's earlier sighting.

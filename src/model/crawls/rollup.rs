@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::sketch::Sketch;
 use super::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
-use crate::model::{Key, Time};
+use crate::model::{Key, SourceKey, Time};
 
 /// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
 pub const OTHER_BOTS: &str = "(other bots)";
@@ -42,7 +42,7 @@ pub struct Visitor {
     pub slots: FxHashMap<Time, Counts>,
     pub first_fetches: FxHashMap<Key, Time>,
     /// By UTC day and source.
-    pub sources: FxHashMap<(Time, Key), Revisits>,
+    pub sources: FxHashMap<(Time, SourceKey), Revisits>,
     pub last: Option<LastVisit>,
 }
 

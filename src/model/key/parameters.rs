@@ -29,6 +29,13 @@ pub fn identifying<'a>(path: &str, query: &'a str) -> impl Iterator<Item = (&'a 
     })
 }
 
+/// The parameters that may choose what a list holds: all but trackers, and the likes of `?ref=nav`.
+pub(super) fn selecting(query: &str) -> impl Iterator<Item = (&str, &str)> {
+    pairs(query).filter(|(name, value)| {
+        with_lower_case(name, |name| !(is_tracker(name) || (REFERRAL.contains(&name) && is_among(PLACES, value))))
+    })
+}
+
 /// The address without those of its identifying parameters that `is_empty` names. Absent if it has
 /// none. An id always stays, and so does everything unless an id or the path names a story.
 pub fn without_parameters(url: &Url, is_empty: impl Fn(&str) -> bool) -> Option<Url> {
@@ -63,13 +70,21 @@ fn with_lower_case<T>(name: &str, work: impl FnOnce(&str) -> T) -> T {
     if name.bytes().any(|byte| byte.is_ascii_uppercase()) { work(&name.to_ascii_lowercase()) } else { work(name) }
 }
 
+fn is_tracker(name: &str) -> bool {
+    TRACKING.contains(&name) || TRACKING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+fn is_among(words: &[&str], value: &str) -> bool {
+    words.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
 fn role(name: &str, value: &str) -> Role {
     with_lower_case(name, |name| {
         let could_be_id = value.bytes().filter(u8::is_ascii_digit).count() >= 4;
-        let asks_for_twin = (name == "m" && matches!(value, "0" | "1"))
+        let asks_for_twin = matches!(name, "amp" | "_amp")
+            || (name == "m" && matches!(value, "0" | "1"))
             || (matches!(name, "output" | "outputtype" | "format" | "view") && value.eq_ignore_ascii_case("amp"));
-        if asks_for_twin || TRACKING.contains(&name) || TRACKING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        {
+        if asks_for_twin || is_tracker(name) {
             Role::Tracking
         } else if is_id_name(name) {
             if value.bytes().any(|byte| byte.is_ascii_digit()) { Role::Id } else { Role::Unknown }
@@ -79,7 +94,7 @@ fn role(name: &str, value: &str) -> Role {
         {
             Role::Unknown
         } else if REFERRAL.contains(&name) {
-            if CHANNELS.iter().any(|word| value.eq_ignore_ascii_case(word)) { Role::Tracking } else { Role::Referral }
+            if is_among(CHANNELS, value) || is_among(PLACES, value) { Role::Tracking } else { Role::Referral }
         } else if SECTION.contains(&name) && !could_be_id {
             Role::Section
         } else {
@@ -108,7 +123,7 @@ const TRACKING: &[&str] = &[
     "fbclid", "gclid", "gclsrc", "dclid", "gbraid", "wbraid", "gad_source", "srsltid", "msclkid", "yclid", "ysclid",
     "twclid", "ttclid", "igshid", "igsh", "mc_cid", "mc_eid", "mkt_tok", "_ga", "_gl", "_hsenc", "_hsmi", "cmpid", "cmp",
     "ocid", "ncid", "icid", "intcmp", "smid", "smtyp", "xtor", "ito", "mbid", "napm", "at_medium", "at_campaign",
-    "ref_src", "ref_url", "guccounter", "phpsessid", "jsessionid", "amp", "_amp", "usqp",
+    "ref_src", "ref_url", "guccounter", "phpsessid", "jsessionid", "usqp",
 ];
 
 #[rustfmt::skip]
@@ -129,6 +144,8 @@ const SECTION: &[&str] = &[
 /// Values that name a way in, and so cannot be a story's name.
 #[rustfmt::skip]
 const CHANNELS: &[&str] = &[
-    "rss", "feed", "atom", "sitemap", "twitter", "facebook", "kakao", "naver", "daum", "google", "newsletter", "nav",
-    "main", "home", "homepage",
+    "rss", "feed", "atom", "sitemap", "twitter", "facebook", "kakao", "naver", "daum", "google", "newsletter",
 ];
+
+/// Likewise, the place on the site where a link stood.
+const PLACES: &[&str] = &["nav", "main", "home", "homepage"];

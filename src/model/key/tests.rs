@@ -82,6 +82,35 @@ fn what_may_identify_is_never_dropped() {
 }
 
 #[test]
+fn lists_that_share_an_articles_key_have_keys_of_their_own() {
+    let at = |path: &str| url("https://a.example/").join(path).unwrap();
+    for (one, other) in [
+        ("/post-news-sitemap.xml?page=1", "/post-news-sitemap.xml?page=2"),
+        ("/news-and-views?section=1", "/news-and-views?section=2"),
+        ("/?feed=rss", "/?feed=atom"),
+        ("/sitemap.xml?source=naver", "/sitemap.xml?source=google"),
+        ("/sitemap.xml?y=2026&m=1", "/sitemap.xml?y=2026"),
+    ] {
+        let (one, other) = (at(one), at(other));
+        assert_eq!(Key::of(&one), Key::of(&other), "{one}");
+        assert!(SourceKey::of(&one) != SourceKey::of(&other) && FileKey::of(&one) != FileKey::of(&other), "{one}");
+    }
+    for twin in ["/amp/sitemap.xml", "https://m.a.example/sitemap.xml"].map(at) {
+        assert_eq!(SourceKey::of(&twin), SourceKey::of(&at("/sitemap.xml")));
+        assert_ne!(FileKey::of(&twin), FileKey::of(&at("/sitemap.xml")));
+    }
+}
+
+#[test]
+fn an_ordinary_list_keeps_the_key_under_which_it_was_stored() {
+    for address in ["http://www.a.example/정치/?ref=nav&utm_source=x", "https://a.example:81/map.xml?year=2026&page=2"]
+    {
+        let url = url(address);
+        assert_eq!([SourceKey::of(&url).0, FileKey::of(&url).0], [Key::of(&url).0; 2], "{url}");
+    }
+}
+
+#[test]
 fn a_story_number_survives_a_slug_edit_and_is_never_a_date() {
     for (path, number) in [
         ("/news/2026/03/03/budget-passes-100001", Some("100001")),

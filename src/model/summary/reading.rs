@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::kind::Kind;
 use crate::model::response::Validators;
-use crate::model::{Key, Span, Time};
+use crate::model::{FileKey, Span, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
@@ -40,10 +40,10 @@ pub struct Reading {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     /// Every child that the index names, those whose links are stored, and those that were read in vain.
-    pub named: BTreeSet<Key>,
-    pub followed: BTreeMap<Key, Followed>,
+    pub named: BTreeSet<FileKey>,
+    pub followed: BTreeMap<FileKey, Followed>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub searched: BTreeMap<Key, Searched>,
+    pub searched: BTreeMap<FileKey, Searched>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use crate::history::{self, CHECKS_PER_ROUND, Document, Source, Step, Stored};
 use crate::judge::Doubt;
 use crate::model::article::{ArticleRow, Known, Sighting, Target, Trait};
 use crate::model::summary::CurrentLink;
-use crate::model::{ArticleId, Key, SiteId, SourceId, Time};
+use crate::model::{ArticleId, FileKey, Key, SiteId, SourceId, Time};
 use crate::monitor::poll::Part;
 use crate::store::Store;
 
@@ -109,7 +109,7 @@ impl Stored for SiteHistory<'_> {
         self.store.sightings_of(id)
     }
 
-    fn current_links(&self, source: SourceId, child: Option<Key>) -> Result<Vec<CurrentLink>> {
+    fn current_links(&self, source: SourceId, child: Option<FileKey>) -> Result<Vec<CurrentLink>> {
         self.store.current_links(source, child)
     }
 

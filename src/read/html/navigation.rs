@@ -7,7 +7,7 @@ use super::Page;
 use super::layout::Layout;
 use super::links::is_policy;
 use super::outline::{Outline, Tag};
-use crate::model::Key;
+use crate::model::SourceKey;
 use crate::model::key::same_site;
 use crate::read::likeness::names_service;
 use crate::read::shape::{Form, Id};
@@ -67,14 +67,14 @@ pub(in crate::read) fn read(page: Page) -> Navigation {
     let is_other = |edition: &Edition| {
         let main = |tag: &str| tag.split(['-', '_']).next().unwrap_or_default().to_lowercase();
         edition.language != "x-default"
-            && Key::of(&edition.url) != Key::of(page.url)
+            && SourceKey::of(&edition.url) != SourceKey::of(page.url)
             && language.map(main) != Some(main(&edition.language))
     };
     let mut languages = FxHashSet::default();
     let editions = outline.all(Tag::Link).chain(outline.all(Tag::A)).filter_map(edition).filter(is_other);
     let editions: Vec<_> = editions.filter(|it| languages.insert(it.language.clone())).take(MOST_EDITIONS).collect();
 
-    let mut seen = FxHashSet::from_iter([Key::of(page.url)]);
+    let mut seen = FxHashSet::from_iter([SourceKey::of(page.url)]);
     let (mut ranked, mut feed_links) = (Vec::new(), Vec::new());
     // Menus first, so that a section is named and ranked by its entry there.
     let mut anchors: Vec<_> = outline.all(Tag::A).take(5000).collect();
@@ -87,7 +87,7 @@ pub(in crate::read) fn read(page: Page) -> Navigation {
         } else if could_be_section(&url, &name, page.url)
             && !is_set_apart(outline, at)
             && !editions.iter().any(|it| it.url == url)
-            && seen.insert(Key::of(&url))
+            && seen.insert(SourceKey::of(&url))
         {
             let submenus = outline.lineage(at).filter(|at| outline.tag(*at) == Tag::Item).count().max(1);
             let in_footer = outline.lineage(at).any(|at| outline.tag(at) == Tag::Footer);

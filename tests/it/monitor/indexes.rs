@@ -56,3 +56,26 @@ fn a_failing_newest_child_is_named() {
     assert_eq!(watch.incidents(), ["server-error /index.xml"]);
     assert!(watch.mails()[0].text.contains("/today.xml"));
 }
+
+#[test]
+fn the_pages_of_a_sitemap_are_other_files_than_their_index() {
+    let mut watch = Watch::new();
+    watch.site()["sitemaps"] = json!(["/post-news-sitemap.xml"]);
+    let serve = |watch: &Watch| {
+        let (address, news) = (watch.paper.url("/post-news-sitemap.xml"), watch.paper.usual(SITEMAP));
+        let child = |page| format!("<sitemap><loc>{address}?page={page}</loc><lastmod>{TODAY}</lastmod></sitemap>");
+        let index = format!("<sitemapindex>{}{}</sitemapindex>", child(1), child(2));
+        watch.paper.script("/post-news-sitemap.xml", move |seen| match seen.query.as_deref() {
+            None => Reply::ok(XML, index.clone()),
+            Some("page=1") => Reply::ok(XML, "<urlset></urlset>"),
+            _ => Reply::ok(XML, news.clone()),
+        });
+    };
+    serve(&watch);
+    watch.polls(3);
+    let story = watch.paper.publish("/politics", 0);
+    serve(&watch);
+    watch.polls(1);
+    assert_eq!(watch.incidents(), [""; 0]);
+    assert_eq!(watch.stored_once(&story)["seen"]["sitemap"]["delay_max"], 300);
+}

@@ -3,7 +3,7 @@
 use super::{Node, State, Walk};
 use crate::judge::children::memory;
 use crate::judge::children::order::{Entry, Hint};
-use crate::model::Key;
+use crate::model::FileKey;
 use crate::model::listing::Listing;
 use crate::model::response::Validators;
 use crate::model::summary::{Followed, Reading};
@@ -11,8 +11,9 @@ use crate::model::summary::{Followed, Reading};
 impl Walk {
     /// The failed child that makes the source fail: the one that had the news, or that stands where the
     /// news should be. Any other is for the audit to report.
-    pub fn culprit(&self) -> Option<Key> {
-        let is_sound = |key: &Key| matches!(self.nodes[self.positions[key]].state, State::Sitemap | State::Unchanged);
+    pub fn culprit(&self) -> Option<FileKey> {
+        let is_sound =
+            |key: &FileKey| matches!(self.nodes[self.positions[key]].state, State::Sitemap | State::Unchanged);
         let sound: Vec<_> = self.followed.iter().filter(|(key, child)| is_sound(key) && child.news.is_some()).collect();
         let is_missing = self.witnesses.values().any(|witness| witness.is_missing);
         let all: Vec<_> = self.followed.values().collect();

@@ -10,7 +10,7 @@ use crate::judge::children::order::Hint;
 use crate::model::listing::Listing;
 use crate::model::response::Validators;
 use crate::model::summary::Reading;
-use crate::model::{Key, Time};
+use crate::model::{FileKey, Time};
 
 impl Walk {
     /// A walk with no history, over at most this many children. Drive it with `next_file` and `note`.
@@ -34,7 +34,7 @@ impl Walk {
     /// What a child of a sample held, if it could be read.
     pub fn note(&mut self, url: &Url, listing: Option<&Listing>) {
         self.note_read(
-            Key::of(url),
+            FileKey::of(url),
             listing.map_or(Read::Failed, |listing| Read::Listed(listing, Validators::default())),
         );
     }

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::Article;
 use super::structured::{self, each};
-use crate::model::Key;
+use crate::model::SourceKey;
 use crate::model::key::same_site;
 use crate::read::html::outline::Tag;
 use crate::read::{address, line};
@@ -34,7 +34,7 @@ impl Article<'_> {
         let (page, outline) = (self.page, self.outline);
         let is_section = |(_, url): &Crumb| {
             let is_home = url.path().trim_end_matches('/').is_empty() && url.query().is_none();
-            same_site(url, page.url) && !is_home && Key::of(url) != Key::of(page.url)
+            same_site(url, page.url) && !is_home && SourceKey::of(url) != SourceKey::of(page.url)
         };
         let crumbs: Vec<_> = self.linked_crumbs().into_iter().chain(self.shown_crumbs()).filter(is_section).collect();
         let stated = self.linked.story().into_iter().flat_map(|story| each(&story["articleSection"]));
@@ -54,7 +54,7 @@ impl Article<'_> {
             .chain(self.in_post_classes());
         let is_label = |name: &String| name.chars().count() <= LABEL_CHARS && !address::is_absolute(name);
         let links = crumbs.iter().map(|(_, url)| url.clone());
-        (distinct(names.filter(is_label), |name| name.to_lowercase()), distinct(links, Key::of))
+        (distinct(names.filter(is_label), |name| name.to_lowercase()), distinct(links, SourceKey::of))
     }
 
     fn linked_crumbs(&self) -> Vec<Crumb> {
