@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::model::Key;
 use crate::model::article::{Pattern, Template, Trait};
 use crate::model::key::{
-    bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem, story_number, without_parameters,
+    bare_host, decoded, identifying, is_date, is_id_name, path_day, plain, slug_words, stem, story_number,
 };
 
 pub struct Address {
@@ -88,7 +88,7 @@ impl Address {
         let ids: Vec<_> = parameters.iter().filter(|(name, _)| is_id_name(name)).map(|(_, id)| *id).collect();
 
         // A parameter that nobody knows hides the number no less for being a token.
-        let plain = without_parameters(&url, |_| true);
+        let plain = plain(&url);
         let code = || segments.iter().rev().take(3).find_map(|segment| code_in(segment));
         let number = story_number(plain.as_ref().unwrap_or(&url)).or_else(|| code().filter(|_| ids.is_empty()));
         let is_dated = path_day(url.path()).is_some();
@@ -134,7 +134,7 @@ impl Address {
 
     /// Its key without any parameter but an id, where what remains names a story.
     pub fn plain_key(&self) -> Key {
-        Key::of(without_parameters(&self.url, |_| true).as_ref().unwrap_or(&self.url))
+        Key::of(plain(&self.url).as_ref().unwrap_or(&self.url))
     }
 
     pub fn folder(&self) -> &str {

@@ -7,6 +7,7 @@ use url::Url;
 use super::boxes::{self, Page, Standing};
 use super::entry::Slot;
 use super::round::{Document, Round, Source, Stored};
+use super::tokens;
 use crate::judge::{Timing, Watched};
 use crate::model::article::Habits;
 use crate::model::listing::{Format, Link, Listing};
@@ -51,14 +52,15 @@ impl Change<'_> {
     }
 }
 
-/// A link's address without the parameters that have proved empty, if it has any.
-pub fn cleaned(habits: &Habits, link: &Link) -> Option<Url> {
-    // A redirector's link has the key of where it leads.
-    habits.cleaned(&link.url).filter(|_| Url::parse(&link.url).is_ok_and(|url| Key::of(&url) == link.key))
+fn key(habits: &Habits, link: &Link) -> Key {
+    if habits.empty_parameters.is_empty() {
+        return link.key;
+    }
+    tokens::address_with_query(link).map_or(link.key, |url| habits.key(&url))
 }
 
 fn keys(habits: &Habits, listing: &Listing) -> Vec<Key> {
-    listing.links.iter().map(|link| cleaned(habits, link).map_or(link.key, |url| Key::of(&url))).collect()
+    listing.links.iter().map(|link| key(habits, link)).collect()
 }
 
 /// For each link of one of the source's documents: the key under which it is stored, and whether it
@@ -76,23 +78,28 @@ pub fn find<'a>(
     sources: &mut [Watched],
     stored: &dyn Stored,
 ) -> Result<Vec<Change<'a>>> {
-    let mut read = Vec::new();
+    let mut documents = Vec::new();
     for (position, source) in round.sources.iter().enumerate().rev() {
         for document in &source.documents {
+            let previous = stored.current_links(source.id, document.child)?;
+            let keys = keys(&site.habits, document.listing);
+            tokens::learn(&mut site.habits, &document.listing.links, &keys, &previous, stored)?;
             doubt_empty_parameters(&mut site.habits, document.listing);
-            read.push((position, *document, keys(&site.habits, document.listing)));
+            documents.push((position, *document, previous));
         }
     }
+    let read: Vec<_> = (documents.iter())
+        .map(|(position, document, _)| (*position, *document, keys(&site.habits, document.listing)))
+        .collect();
     let pages = read.iter().filter(|(_, document, _)| document.listing.format == Format::Page);
     let pages = pages.map(|(position, document, keys)| Page { position: *position, listing: document.listing, keys });
     boxes::learn(&mut site.boxes, sources, &pages.collect::<Vec<_>>(), round, stored)?;
 
     let mut changes = Vec::new();
-    for (position, document, keys) in read {
+    for ((position, document, keys), (.., previous)) in read.into_iter().zip(documents) {
         let (source, watched) = (&round.sources[position], &sources[position]);
         let Some(poll) = &watched.poll else { continue };
         let standings = boxes::standings(&site.boxes, &watched.summary.blocks, document.listing);
-        let previous = stored.current_links(source.id, document.child)?;
         let (current, entered) = compare(&previous, &document.listing.links, &keys, &standings);
         let gone = gone(&previous, &current);
         let own_count = |links: &[CurrentLink]| links.iter().filter(|link| link.2).count();

@@ -68,13 +68,16 @@ pub fn take_in(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Alias>
         }
         if is_own_page {
             add_page(entry, &mut checked, &check.page, round);
+            if let Some(canonical) = &check.page.canonical {
+                entry.respell(canonical.as_str(), &site.habits);
+            }
             site.wordpress |= check.page.wordpress;
             let permanent = check.redirects.iter().all(|hop| matches!(hop.status, 301 | 308));
             let redirect = AliasKind::Redirect(if permanent { Clue::PermanentRedirect } else { Clue::Canonical });
             let (canonical, shortlink) = (check.page.canonical.as_ref(), check.page.shortlink.as_ref());
             let named = [(moved_to, redirect), (canonical, AliasKind::Canonical), (shortlink, AliasKind::Shortlink)];
             let named = named.into_iter().filter_map(|(url, kind)| Some(Alias { slot, url: url?.clone(), kind }));
-            aliases.extend(named.filter(|alias| is_usable(&alias.url) && Key::of(&alias.url) != check.target.key));
+            aliases.extend(named.filter(|alias| is_usable(&alias.url) && !check.target.is_at(&alias.url)));
         }
         (entry.check, entry.is_open) = (Some(checked), true);
     }
@@ -101,7 +104,7 @@ fn is_readable(check: &PageCheck) -> bool {
 
 /// Where its redirects ended, unless that is only another spelling.
 fn moved_to(check: &PageCheck) -> Option<&Url> {
-    check.redirects.last().map(|hop| &hop.to).filter(|url| Key::of(url) != check.target.key)
+    check.redirects.last().map(|hop| &hop.to).filter(|url| !check.target.is_at(url))
 }
 
 /// The home page, the sources, and the addresses at which differently titled stories all point.
@@ -111,7 +114,7 @@ fn shared_keys(ledger: &Ledger, checks: &[(Slot, &PageCheck)]) -> Vec<Key> {
         // The title of a page that all are sent to is the same for all.
         let title = if moved_to(check).is_some() { &ledger[*slot].article.title } else { &check.page.title };
         let urls = moved_to(check).into_iter().chain(&check.page.canonical).chain(&check.page.shortlink);
-        let keys = urls.map(Key::of).filter(|key| *key != check.target.key);
+        let keys = urls.filter(|url| !check.target.is_at(url)).map(Key::of);
         pointing.extend(keys.map(|key| (key, *slot, title.as_deref().map(headline::of_page).unwrap_or_default())));
     }
     let is_shared = |(key, slot, title): &&(Key, Slot, Vec<_>)| {
@@ -189,11 +192,10 @@ fn add_page(entry: &mut Entry, checked: &mut Checked, page: &ArticlePage, round:
     article.section = page.section.clone().or(article.section.take());
     article.author = page.author.clone().or(article.author.take());
     checked.marks = marks::of_page(page);
-    page.canonical.iter().for_each(|url| entry.respell(url.as_str()));
 }
 
 fn fate(check: &PageCheck, is_own_page: bool) -> Fate {
-    let names_itself = check.page.canonical.as_ref().is_some_and(|url| Key::of(url) == check.target.key);
+    let names_itself = check.page.canonical.as_ref().is_some_and(|url| check.target.is_at(url));
     match check.access.as_ref().map(|access| access.status) {
         Some(404 | 410) => Fate::Gone,
         _ if is_own_page && names_itself && moved_to(check).is_none() => Fate::Stands,

@@ -8,7 +8,7 @@ use super::address::Address;
 use super::headline::{self, Headlines};
 use super::identity::Fate;
 use crate::model::Key;
-use crate::model::article::{Arrival, Article, ArticleRow, Claimant, Claims, TimeClaim};
+use crate::model::article::{Arrival, Article, ArticleRow, Claimant, Claims, Habits, TimeClaim};
 use crate::model::summary::Mark;
 
 /// A merged article's id stays in current links only until that link leaves.
@@ -71,8 +71,8 @@ impl Entry {
     }
 
     /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one.
-    pub fn respell(&mut self, url: &str) {
-        let key = |url: &str| Url::parse(url).ok().map(|url| Key::of(&url));
+    pub fn respell(&mut self, url: &str, habits: &Habits) {
+        let key = |url: &str| Url::parse(url).ok().map(|url| habits.key(&url));
         let own = &self.article.url;
         if url.len() < own.len() && own.contains('?') && own.starts_with(url) && key(own) == key(url) {
             self.move_to(url.into());

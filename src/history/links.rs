@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::address::Address;
-use super::changes::{Change, cleaned};
-use super::entry::Entry;
+use super::changes::Change;
+use super::entry::{Entry, Slot};
 use super::ledger::{Found, Ledger};
 use super::times;
-use crate::model::article::{Article, Claimant, Crowd, Shown, Template};
+use crate::model::article::{Article, Claimant, Crowd, Habits, Shown, Template};
 use crate::model::listing::{Format, Link};
 use crate::model::summary::SiteSummary;
-use crate::model::{Channel, Span};
+use crate::model::{Channel, Key, Span, Time};
 use crate::read;
 
 /// More unknown links than this at once are a rebuilt sitemap or a new URL scheme, not news.
@@ -31,16 +31,10 @@ pub fn enter(ledger: &mut Ledger, site: &mut SiteSummary, changes: &mut [Change]
     ledger.reserve(most);
     let (round, own_keys) = (ledger.round, ledger.round.own_keys());
     for (number, change) in changes.iter_mut().enumerate() {
+        rekey_gone(ledger, &site.habits, change)?;
         for entered in &mut change.entered {
             let key = change.current[entered.position].0;
-            entered.slot = match ledger.find(key)? {
-                Found::Article(slot) => Some(slot),
-                Found::Pruned => None,
-                Found::Nothing => {
-                    let url = cleaned(&site.habits, entered.link).map_or_else(|| entered.link.url.clone(), Into::into);
-                    Some(ledger.add_draft(key, Article { url, first_seen: change.at, ..Article::default() }))
-                }
-            };
+            entered.slot = article_of(ledger, entered.link, key, change.at)?;
         }
         let is_migration = is_migration(ledger, change)?;
         if is_migration {
@@ -53,7 +47,7 @@ pub fn enter(ledger: &mut Ledger, site: &mut SiteSummary, changes: &mut [Change]
             let entry = &mut ledger[slot];
             add_arrival(entry, entered.link, change, crowd);
             add_facts(entry, entered.link, change, round.zone);
-            entry.respell(&entered.link.url);
+            entry.respell(&entered.link.url, &site.habits);
             let is_usual = usual.is_some() && entry.address().map(|address| address.template) == usual;
             let is_page = change.source.channel == Channel::Category;
             let signs = [
@@ -69,6 +63,49 @@ pub fn enter(ledger: &mut Ledger, site: &mut SiteSummary, changes: &mut [Change]
         if change.source.channel != Channel::Category {
             let sample: Vec<_> = change.entered.iter().map(|entered| entered.link).take(SAMPLE).collect();
             read::learn_shapes(&mut site.shapes, &sample);
+        }
+    }
+    Ok(())
+}
+
+/// The link's article, or a draft of one. Absent if it was pruned. `key` lacks the empty parameters.
+fn article_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Option<Slot>> {
+    match ledger.find(key)? {
+        Found::Article(slot) => return Ok(Some(slot)),
+        Found::Pruned => return Ok(None),
+        Found::Nothing => {}
+    }
+    let as_written = if link.key == key { Found::Nothing } else { ledger.find(link.key)? };
+    Ok(match as_written {
+        Found::Article(slot) => {
+            ledger.add_key(key, slot);
+            Some(slot)
+        }
+        Found::Pruned => None,
+        Found::Nothing => {
+            let slot = ledger.add_draft(key, Article { url: link.url.clone(), first_seen: at, ..Article::default() });
+            // Crawlers ask for the address as it is written.
+            if link.key != key {
+                ledger.add_key(link.key, slot);
+            }
+            Some(slot)
+        }
+    })
+}
+
+/// An article that was stored before a parameter was learned seems to leave when its link's key changes.
+/// This gives it the new key, so that the link finds it.
+fn rekey_gone(ledger: &mut Ledger, habits: &Habits, change: &Change) -> Result<()> {
+    if change.entered.iter().all(|entered| change.current[entered.position].0 == entered.link.key) {
+        return Ok(());
+    }
+    for gone in &change.gone {
+        let Some(slot) = ledger.load(gone.article)? else { continue };
+        let Some(key) = ledger[slot].address().map(|address| habits.key(&address.url)) else { continue };
+        match ledger.find(key)? {
+            Found::Nothing => ledger.add_key(key, slot),
+            Found::Article(other) if other != slot => _ = ledger.merge(other, slot),
+            Found::Article(_) | Found::Pruned => {}
         }
     }
     Ok(())

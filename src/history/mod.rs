@@ -25,6 +25,7 @@ mod stories;
 #[cfg(test)]
 mod tests;
 mod times;
+mod tokens;
 mod twins;
 
 use anyhow::Result;

@@ -7,9 +7,9 @@ use crate::model::article::{Habits, Move};
 use crate::model::key::identifying;
 
 /// Fewer stories could be one story's reprints, or an editor's own doing.
-const PROOF: u8 = 3;
+pub const PROOF: u8 = 3;
 /// Of each kind, so that a site which invents names cannot make its summary grow.
-const MOST_REMEMBERED: usize = 32;
+pub const MOST_REMEMBERED: usize = 32;
 
 /// `shares_token` says that the two addresses have a slug or a serial number in common.
 pub fn learn(habits: &mut Habits, old: &Address, new: &Address, shares_token: bool) {

@@ -15,7 +15,7 @@ use super::identity::{Clue, Fate, Pair, Setting, Verdict, numbers_agree, slugs_a
 use super::ledger::{Found, Ledger};
 use super::{moves, times};
 use crate::model::article::{Arrival, Habits, OwnPage, Review, Suspect, Trait};
-use crate::model::key::without_parameters;
+use crate::model::key::plain;
 use crate::model::summary::SiteSummary;
 use crate::model::{ArticleId, Key, Span};
 
@@ -107,14 +107,21 @@ impl Search<'_, '_> {
 
     fn by_alias(&mut self, Alias { slot, url, kind }: &Alias) -> Result<()> {
         let clue = if let AliasKind::Redirect(clue) = kind { *clue } else { Clue::Canonical };
-        let url = self.habits.cleaned(url.as_str()).unwrap_or_else(|| url.clone());
-        match self.ledger.find(Key::of(&url))? {
+        let key = self.habits.key(url);
+        match self.ledger.find(key)? {
             Found::Article(other) => {
                 let kept = self.by_clue(*slot, other, clue)?.filter(|_| *kind != AliasKind::Shortlink);
-                kept.into_iter().for_each(|kept| self.ledger[kept].move_to(url.to_string()));
+                if let Some(kept) = kept {
+                    self.ledger[kept].move_to(url.to_string());
+                    if self.ledger.find(Key::of(url))? == Found::Nothing {
+                        self.ledger.add_key(Key::of(url), kept);
+                    }
+                }
             }
             Found::Nothing => {
-                let (Some(own), alias) = (self.ledger[*slot].address(), Address::of(url)) else { return Ok(()) };
+                let (Some(own), alias) = (self.ledger[*slot].address(), Address::of(url.clone())) else {
+                    return Ok(());
+                };
                 let number = numbers_agree(own, &alias);
                 // Another story's address would swallow that story when it comes to be listed.
                 let is_another = number == Some(false)
@@ -125,7 +132,7 @@ impl Search<'_, '_> {
                     let shares_token = own.traits().any(|shared| alias.traits().any(|other| other == shared));
                     moves::learn(self.habits, own, &alias, shares_token);
                 }
-                self.ledger.add_key(Key::of(&alias.url), *slot);
+                self.ledger.add_key(key, *slot);
                 self.add_serial(alias.url, *slot);
             }
             Found::Pruned => {}
@@ -157,7 +164,7 @@ impl Search<'_, '_> {
                 pairs.extend(firsts.insert(stated, slot).map(|other| (other, slot)));
             }
             if entry.article.url.contains('?') {
-                let plain = Url::parse(&entry.article.url).ok().and_then(|url| without_parameters(&url, |_| true));
+                let plain = Url::parse(&entry.article.url).ok().and_then(|url| plain(&url));
                 plain_keys.extend(plain.map(|url| (Key::of(&url), slot)));
             }
         }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::check::{PageCheck, Target};
 pub use self::claims::{Claims, Crowd, Headline, OwnPage, Shown, Suspect, TimeClaim, Trait};
 pub use self::clock::{Claimant, Clock, ClockOffset};
-pub use self::habits::{Conduct, Habits, Move, Pattern, Review, Template, Unchecked};
+pub use self::habits::{Conduct, Habits, Move, PathForm, Pattern, Review, Template, Unchecked};
 pub use self::rows::{ArticleRow, CurrentLink, Known, Merge, Writes};
 use super::{ArticleId, Span, Time};
 

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use exact::{FileKey, SourceKey};
 pub use number::story_number;
-pub use parameters::{identifying, is_id_name, without_parameters};
+pub use parameters::{identifying, is_id_name, is_named, plain, without_parameters};
 pub use parts::{day_in_path, is_date, path_day, slug_words, stem};
 
 /// A stable hash of the parts of a URL that identify an article. It is stored, so its value must never change.

@@ -39,10 +39,10 @@ impl Store {
 
     /// The article at an address as somebody pasted it: any of its spellings, or its shortlink.
     pub fn article_at(&self, site: SiteId, url: &Url) -> Result<Option<Article>> {
-        let cleaned = self.site_summary(site)?.habits.cleaned(url.as_str());
+        let keys = [Key::of(url), self.site_summary(site)?.habits.key(url)];
         // A shortlink is often a feed's guid, which keeps the scheme that the site had then.
         let guids = ["https", "http"].map(|scheme| format!("{scheme}{}", &url[url::Position::AfterScheme..]));
-        for key in [url].into_iter().chain(&cleaned).map(Key::of).chain(guids.iter().map(|guid| Key::of_guid(guid))) {
+        for key in keys.into_iter().chain(guids.iter().map(|guid| Key::of_guid(guid))) {
             if let Some(Known::Article(id)) = self.look_up(site, key)? {
                 return self.article(id);
             }

@@ -68,3 +68,31 @@ fn polls_under_a_clock_that_is_weeks_ahead_prune_nothing() {
     assert!(before > 0);
     assert_eq!(exported(&watch).len(), before);
 }
+
+#[test]
+fn a_parameter_that_says_nothing_stays_in_the_address_since_the_server_may_need_it() {
+    let watch = Watch::new();
+    let story_link = regex::Regex::new(r#"(/news/[^"<]+)(["<])"#).unwrap();
+    let mut story = watch.paper.publish("/politics", 0);
+    for token in 0..6 {
+        story = watch.paper.publish("/politics", 0);
+        let page = watch.paper.usual(&story.path);
+        let tokened = |body: &str| story_link.replace_all(body, format!("$1?code=k{token}$2")).into_owned();
+        for (path, kind) in [("/politics", "text/html"), (FEED, XML), (SITEMAP, XML)] {
+            watch.paper.set(path, Reply::ok(kind, tokened(&watch.paper.usual(path))));
+        }
+        let page = Reply::html(tokened(&page));
+        watch
+            .paper
+            .script(&story.path, move |seen| if seen.query.is_some() { page.clone() } else { Reply::status(404) });
+        watch.polls(1);
+    }
+    let queries: Vec<_> = watch.paper.requests_for(&story.path).into_iter().map(|seen| seen.query).collect();
+    assert_eq!(queries, [Some("code=k5".into())]);
+    let rows: Vec<_> = exported(&watch).into_iter().filter(|row| row["title"] == story.title).collect();
+    assert!(
+        matches!(&rows[..], [row] if row["url"] == watch.paper.url(&format!("{}?code=k5", story.path))),
+        "{rows:?}"
+    );
+    assert_eq!(watch.incidents(), [""; 0]);
+}

@@ -110,7 +110,51 @@ fn a_token_is_learned_and_then_costs_nothing() {
         assert_eq!((paper.stories().len(), paper.fresh(CITY), paper.requests), (8, 0, 0));
     }
     assert_eq!(Vec::from_iter(&paper.site.habits.empty_parameters), ["t"]);
-    assert_eq!(paper.stories()[0].url, story(7).url);
+    assert_eq!(paper.stories()[0].url, format!("{}?t=k0", story(7).url));
+}
+
+#[test]
+fn a_token_is_learned_at_once_on_addresses_of_any_shape() {
+    for shape in
+        ["/news/N?v=T", "/n/xN?ts=T&sig=Tx", "/view.php?code=aN&v=T", "/news/a-long-slug-N?t=T", "/news/N?at=NT"]
+    {
+        let mut paper = Paper::new();
+        for (poll, token) in (0..5).map(|poll| (poll, format!("k{poll}"))) {
+            let address = |number: usize| shape.replace('N', &number.to_string()).replace('T', &token);
+            paper.list(SITEMAP, (100 + poll..1100 + poll).map(|number| link(&address(number), "", None)));
+            paper.poll();
+            assert_eq!(paper.memory.articles().count(), 1000 + poll, "{shape}");
+        }
+    }
+}
+
+#[test]
+fn a_parameter_that_names_the_story_is_no_token_when_a_whole_list_is_replaced() {
+    for (shape, is_titled) in [("/view?code=N", false), ("/desk/10P?code=N", true), ("/desk/10D?code=N", false)] {
+        let mut paper = Paper::watched();
+        for poll in 0..3 {
+            let entry = |place: usize| {
+                let (name, desk) = (word(poll * 10 + place), (place % 3).to_string());
+                let address = shape.replace('N', &name).replace('P', &place.to_string()).replace('D', &desk);
+                link(&address, if is_titled { &name } else { "" }, None)
+            };
+            paper.list(FEED, (0..9).map(entry));
+            paper.poll();
+        }
+        assert_eq!((paper.memory.articles().count(), paper.site.habits.empty_parameters.len()), (27, 0), "{shape}");
+    }
+}
+
+#[test]
+fn a_token_of_one_form_of_path_may_be_the_id_of_another() {
+    let mut paper = Paper::watched();
+    for token in 0..2 {
+        paper.list(SITEMAP, (100..110).map(|number| link(&format!("/news/{number}?v=k{token}"), "", None)));
+        paper.poll();
+    }
+    paper.list(CITY, ["one", "two"].map(|video| link(&format!("/video/watch?v={video}"), video, None)));
+    paper.poll();
+    assert_eq!(paper.memory.articles().count(), 12);
 }
 
 #[test]

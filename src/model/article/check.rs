@@ -11,6 +11,7 @@ use crate::model::{ArticleId, Key};
 #[derive(Clone, Debug)]
 pub struct Target {
     pub url: Url,
+    /// The key under which its link was met, which may lack parameters that `url` has.
     pub key: Key,
     /// Absent for an article that this round has only just met.
     pub article: Option<ArticleId>,
@@ -28,6 +29,13 @@ pub struct PageCheck {
     pub redirects: Vec<Redirect>,
     /// Empty after an error status, and behind a login.
     pub page: ArticlePage,
+}
+
+impl Target {
+    /// Whether `url` is only another spelling of its address.
+    pub fn is_at(&self, url: &Url) -> bool {
+        [self.key, Key::of(&self.url)].contains(&Key::of(url))
+    }
 }
 
 impl PageCheck {

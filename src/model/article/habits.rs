@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::claims::is_default;
-use crate::model::key::without_parameters;
+use crate::model::key::{decoded, is_named, without_parameters};
 use crate::model::{ArticleId, Key, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,10 @@ pub struct Habits {
     /// Parameters that have proved to say nothing about which story is meant.
     #[serde(skip_serializing_if = "is_default")]
     pub empty_parameters: BTreeSet<String>,
-    /// For others, the stories that have been seen with two values of them.
+    /// The forms of path that have proved to name a story, though they are too short to show it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub story_paths: BTreeSet<PathForm>,
+    /// For other parameters, the stories that have been seen with two values of them.
     #[serde(skip_serializing_if = "is_default")]
     pub varied_parameters: BTreeMap<String, BTreeSet<Key>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -39,6 +42,18 @@ pub struct Habits {
 #[serde(transparent)]
 pub struct Template(pub u32);
 
+/// Which segments of a path have digits: `/a/9` for `/news/123`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PathForm(String);
+
+impl PathForm {
+    pub fn of(url: &Url) -> Self {
+        let segments = url.path().split('/').filter(|segment| !segment.is_empty()).map(decoded);
+        Self(segments.map(|segment| if segment.contains(|c: char| c.is_ascii_digit()) { "/9" } else { "/a" }).collect())
+    }
+}
+
 /// A template together with the folders that it stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -53,12 +68,15 @@ pub struct Move {
 }
 
 impl Habits {
-    /// The address without the empty parameters, if it has any.
-    pub fn cleaned(&self, url: &str) -> Option<Url> {
-        if self.empty_parameters.is_empty() || !url.contains('?') {
-            return None;
+    /// The key of an address, without its empty parameters. They stay in the address itself, since a
+    /// server may need them all the same.
+    pub fn key(&self, url: &Url) -> Key {
+        if self.empty_parameters.is_empty() {
+            return Key::of(url);
         }
-        without_parameters(&Url::parse(url).ok()?, |name| self.empty_parameters.contains(name))
+        let shorter = without_parameters(url, |name| self.empty_parameters.contains(name));
+        let shorter = shorter.filter(|_| is_named(url) || self.story_paths.contains(&PathForm::of(url)));
+        Key::of(shorter.as_ref().unwrap_or(url))
     }
 }
 

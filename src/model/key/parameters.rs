@@ -36,18 +36,28 @@ pub(super) fn selecting(query: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// Whether an id or the path plainly names a story.
+pub fn is_named(url: &Url) -> bool {
+    let mut all = identifying(url.path(), url.query().unwrap_or_default());
+    names_a_story(url.path()) || all.any(|(name, value)| role(name, value) == Role::Id)
+}
+
 /// The address without those of its identifying parameters that `is_empty` names. Absent if it has
-/// none. An id always stays, and so does everything unless an id or the path names a story.
+/// none. An id always stays.
 pub fn without_parameters(url: &Url, is_empty: impl Fn(&str) -> bool) -> Option<Url> {
     let all: Vec<_> = identifying(url.path(), url.query()?).collect();
-    let is_named = names_a_story(url.path()) || all.iter().any(|(name, value)| role(name, value) == Role::Id);
     let kept = all.iter().filter(|(name, _)| is_id_name(name) || !is_empty(name));
     let kept: Vec<_> = kept.map(|(name, value)| format!("{name}={value}")).collect();
-    (is_named && kept.len() < all.len()).then(|| {
+    (kept.len() < all.len()).then(|| {
         let mut url = url.clone();
         url.set_query(Some(kept.join("&")).filter(|query| !query.is_empty()).as_deref());
         url
     })
+}
+
+/// The address with no parameter but an id, if it has others and names a story without them.
+pub fn plain(url: &Url) -> Option<Url> {
+    without_parameters(url, |_| true).filter(|_| is_named(url))
 }
 
 fn pairs(query: &str) -> impl Iterator<Item = (&str, &str)> {
