@@ -14,7 +14,7 @@ use crate::model::crawler::Crawler;
 use crate::model::markup::ArticlePage;
 use crate::model::response::Response;
 use crate::model::robots::RobotsAnswer;
-use crate::model::{Key, Time};
+use crate::model::{Key, Span, Time};
 use crate::read::{Document, Parsed};
 
 /// A script that adds fewer characters adds a widget, not the story.
@@ -29,6 +29,8 @@ pub struct Inspected {
     pub page: ArticlePage,
     /// Where the story itself was found.
     pub reached: Option<Url>,
+    /// The rest that came with a 429.
+    pub throttled_for: Option<Span>,
 }
 
 impl Auditor<'_> {
@@ -37,7 +39,7 @@ impl Auditor<'_> {
         let target = Target { url: url.clone(), key: Key::of(url), article: None, first: true };
         let (response, check) = match self.get(url, Role::Article).await {
             Ok(response) => {
-                let check = page::read(target, &response, self.zone());
+                let check = page::read(target, &response, self.zone(), self.tools.now);
                 (Some(response), check)
             }
             Err(error) => (None, PageCheck::unanswered(target, Some(error))),
@@ -47,6 +49,9 @@ impl Auditor<'_> {
         let is_the_story =
             !found.iter().any(|it| matches!(it.fault, Fault::LoginWall | Fault::WrongPage | Fault::SentHome));
         found.extend(self.forbidding(url, url).await);
+        if check.is_throttled() {
+            return Inspected { findings: found, throttled_for: check.retry_after, ..Inspected::default() };
+        }
         let PageCheck { access, page, .. } = check;
         let Some((response, access)) = response.zip(access) else {
             return Inspected { findings: found, ..Inspected::default() };
@@ -64,7 +69,7 @@ impl Auditor<'_> {
             found.extend(markup::image_findings(url, &page.markup, &self.images(&page).await));
         }
         let reached = found.iter().all(|finding| finding.fault != Fault::Diverted).then_some(response.url);
-        Inspected { findings: found, page, reached }
+        Inspected { findings: found, page, reached, throttled_for: None }
     }
 
     async fn images(&self, page: &ArticlePage) -> Vec<FetchedImage> {

@@ -5,12 +5,13 @@ use futures_util::future::BoxFuture;
 use indicatif::ProgressBar;
 
 use super::rechecks::{is_site_unwell, stored};
+use super::site::{Audit, History, Throttled};
 use super::visit::Tools;
 use super::{clocks, site};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::judge::access::daily;
 use crate::model::Time;
-use crate::model::access::{AuditState, Finding};
+use crate::model::access::{AuditState, Fault, Proof};
 use crate::model::incident::Verdict;
 use crate::model::job::Job;
 use crate::store::Store;
@@ -26,7 +27,9 @@ impl SideJob for DailyAudit {
     fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
         Box::pin(async move {
             let now = turn.clock.now();
-            let Some(known) = stored(turn, move |store, turn| begin(store, turn, now)).await? else { return Ok(None) };
+            let Some(history) = stored(turn, move |store, turn| begin(store, turn, now)).await? else {
+                return Ok(None);
+            };
             let tools = Tools {
                 fetcher: turn.fetcher.clone(),
                 renderer: turn.renderer.clone(),
@@ -34,15 +37,15 @@ impl SideJob for DailyAudit {
                 zone: turn.site().timezone,
                 now,
             };
-            let findings = site::audit(&tools, turn.site(), known, &ProgressBar::hidden()).await.findings;
-            let verdict = stored(turn, move |store, turn| store.write(|| end(store, turn, &findings, now))).await?;
+            let audit = site::audit(&tools, turn.site(), history, &ProgressBar::hidden()).await;
+            let verdict = stored(turn, move |store, turn| store.write(|| end(store, turn, &audit, now))).await?;
             Ok(Some(Outcome { verdicts: verdict.into_iter().collect(), ..Outcome::default() }))
         })
     }
 }
 
-/// If an audit is to run now, the findings that only history can give.
-fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<Vec<Finding>>> {
+/// Absent unless an audit is to run now.
+fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<History>> {
     let mut state: AuditState = store.job_state(turn.id, Job::Audit)?;
     let open = if state.covering.is_empty() { Vec::new() } else { store.open_incidents(turn.id)? };
     if !store.watched_since(turn.id)?.is_some_and(|since| daily::is_due(&state, since, &open, now)) {
@@ -51,17 +54,32 @@ fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<Vec<Finding>>> 
     // Noted first, so that an audit that cannot end is not begun again at every round.
     state.tried = Some(now);
     store.save_job_state(turn.id, Job::Audit, &state)?;
-    if is_site_unwell(store, turn, now)? {
+    // Without the stories, the audit would take their findings for fixed.
+    if is_site_unwell(store, turn)? || store.site_summary(turn.id)?.page_rests.holds_any(now) {
         return Ok(None);
     }
-    clocks::findings(store, turn.id, turn.site()).map(Some)
+    let mut history = History { findings: clocks::findings(store, turn.id, turn.site())?, resting: Vec::new() };
+    for (source, id) in turn.site().sources.iter().zip(&*turn.sources) {
+        let summary = store.source_summary(*id)?;
+        if summary.is_resting(now) {
+            // Its last answer stands in for the one that is not asked for.
+            let refusal = summary.answer.filter(|answer| answer.status >= 400);
+            history.findings.extend(refusal.map(|it| Fault::ErrorStatus.at(&source.url, Proof::Status(it.status))));
+            history.resting.push(source.url.clone());
+        }
+    }
+    Ok(Some(history))
 }
 
-fn end(store: &Store, turn: &Turn, findings: &[Finding], now: Time) -> Result<Option<Verdict>> {
+fn end(store: &Store, turn: &Turn, audit: &Audit, now: Time) -> Result<Option<Verdict>> {
+    if let Some(Throttled { page, rest }) = &audit.throttled {
+        store.update_page_rests(turn.id, |rests| rests.begin(page, *rest, turn.site().interval, now))?;
+    }
     // If the site went down meanwhile, what the audit could not see has not been fixed.
-    if is_site_unwell(store, turn, now)? {
+    if is_site_unwell(store, turn)? {
         return Ok(None);
     }
+    let findings = &audit.findings;
     store.save_audit(turn.id, findings, now)?;
     let (standing, open) = (store.findings(turn.id, None)?, store.open_incidents(turn.id)?);
     let first_seen = |fault| standing.iter().find(|it| it.fault == fault).map_or(now, |it| it.first_seen);

@@ -27,7 +27,7 @@ pub struct Fetched {
 pub async fn fetch(tools: &Tools, site: Option<&Site>, url: &Url, listed: Option<Time>) -> Fetched {
     // A site's feed may list another publisher's story, which gets none of the site's trust.
     let auditor = Auditor::new(tools, site.filter(|site| site.may_visit(url)));
-    let Inspected { findings, page, reached } = auditor.article(url, listed, true).await;
+    let Inspected { findings, page, reached, .. } = auditor.article(url, listed, true).await;
     auditor.add(findings);
     let is_shortlink = url.path() == "/" || page.shortlink.as_ref().is_some_and(|short| Key::of(short) == Key::of(url));
     let proper = page.canonical.clone().filter(|canonical| is_shortlink && canonical.path() != "/").or(reached);

@@ -1,9 +1,11 @@
 //! A check of a story's own page: fetching it, reading it, and keeping what the rules find.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
 use chrono_tz::Tz;
+use futures_util::{StreamExt, stream};
 
 use crate::config::Site;
 use crate::fetch::{Fetcher, Request};
@@ -19,20 +21,40 @@ use crate::read::{Document, Parsed};
 use crate::store::Store;
 
 /// A panic while reading gives a check without a result.
-pub async fn check(fetcher: &Fetcher, site: &Site, target: Target) -> PageCheck {
+pub async fn check(fetcher: &Fetcher, site: &Site, target: Target, now: Time) -> PageCheck {
     match fetcher.get(Request::story(&target.url, site)).await {
-        Ok(response) => catch_unwind(AssertUnwindSafe(|| read(target.clone(), &response, site.timezone)))
+        Ok(response) => catch_unwind(AssertUnwindSafe(|| read(target.clone(), &response, site.timezone, now)))
             .unwrap_or_else(|_| PageCheck::unanswered(target, None)),
         Err(error) => PageCheck::unanswered(target, Some(error)),
     }
 }
 
-pub fn read(target: Target, response: &Response, zone: Tz) -> PageCheck {
+/// Runs the checks, `at_once` at a time, and gives them in their order. Once one `is_throttled`, those that
+/// are unfinished are dropped.
+pub async fn until_throttled<F: Future>(
+    checks: Vec<F>,
+    at_once: usize,
+    is_throttled: impl Fn(&F::Output) -> bool,
+) -> Vec<F::Output> {
+    let numbered: Vec<_> = checks.into_iter().enumerate().map(async |(place, check)| (place, check.await)).collect();
+    let (mut running, mut done) = (stream::iter(numbered).buffer_unordered(at_once), BTreeMap::new());
+    while let Some((place, check)) = running.next().await {
+        let must_stop = is_throttled(&check);
+        done.insert(place, check);
+        if must_stop {
+            break;
+        }
+    }
+    done.into_values().collect()
+}
+
+pub fn read(target: Target, response: &Response, zone: Tz, now: Time) -> PageCheck {
     let parsed = Parsed::of(Document::of(response, zone));
     let access = parsed.access(response);
     let page =
         if access.is_success() && access.login.is_none() { parsed.article(response) } else { Default::default() };
-    PageCheck { target, access: Some(access), error: None, redirects: response.redirects.clone(), page }
+    let (redirects, retry_after) = (response.redirects.clone(), response.asked_rest(now));
+    PageCheck { target, access: Some(access), error: None, redirects, retry_after, page }
 }
 
 /// Stores what a check has found. One without a result leaves the record as it was, and gives none.

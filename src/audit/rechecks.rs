@@ -2,18 +2,17 @@
 
 use anyhow::Result;
 use futures_util::future::BoxFuture;
-use indicatif::ProgressBar;
 use url::Url;
 
 use super::page;
-use super::visit::each;
+use super::visit::AT_ONCE;
 use crate::job::{Outcome, SideJob, Turn};
 use crate::judge::access::course::{self, Case, Trouble};
 use crate::judge::access::rechecks::{self, BUDGET, INQUIRY};
 use crate::judge::access::story::Viewpoint;
 use crate::judge::access::symptoms::SECOND_CHECK;
 use crate::model::access::{FaultyStories, RecheckState};
-use crate::model::article::Target;
+use crate::model::article::{PageCheck, Target};
 use crate::model::checked::CheckedStory;
 use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
 use crate::model::job::Job;
@@ -52,11 +51,11 @@ pub(super) async fn stored<T: Send + 'static>(
     turn.store.with(move |store| work(store, &own)).await
 }
 
-/// Whether most sources fail, or one asks to be left alone. More requests would then show nothing new.
-pub(super) fn is_site_unwell(store: &Store, turn: &Turn, now: Time) -> Result<bool> {
+/// Whether most sources fail. More requests would then show nothing new.
+pub(super) fn is_site_unwell(store: &Store, turn: &Turn) -> Result<bool> {
     let sources = turn.sources.iter().map(|id| store.source_summary(*id)).collect::<Result<Vec<_>>>()?;
     let failing = sources.iter().filter(|source| source.last_failure().is_some_and(Kind::is_failure)).count();
-    Ok(failing * 2 > sources.len() || sources.iter().any(|source| source.rest_until.is_some_and(|until| now < until)))
+    Ok(failing * 2 > sources.len())
 }
 
 /// One turn.
@@ -68,6 +67,8 @@ struct Work {
     /// New stories that the round gave up waiting for, or had no budget for.
     unchecked: Vec<(ArticleId, Url)>,
     is_sample_due: bool,
+    /// A page has answered 429 with `Retry-After`, so this turn fetches no more.
+    is_throttled: bool,
 }
 
 impl Work {
@@ -84,19 +85,18 @@ impl Work {
             || is_sample_due
             || !unchecked.is_empty()
             || store.has_faulty_pages(turn.id, state.judged.filter(|at| *at <= now))?;
-        if !is_due || is_site_unwell(store, turn, now)? {
+        if !is_due || is_site_unwell(store, turn)? {
             return Ok(None);
         }
         let stories = page::stories(store, turn.id, site, now)?;
-        Ok(Some(Self { now, state, summary, stories, unchecked, is_sample_due }))
+        Ok(Some(Self { now, state, summary, stories, unchecked, is_sample_due, is_throttled: false }))
     }
 
     async fn run(mut self, turn: &Turn) -> Result<Vec<Verdict>> {
         let (now, accepted) = (self.now, &turn.site().accept);
         let unchecked = std::mem::take(&mut self.unchecked);
-        if !unchecked.is_empty() {
+        if !unchecked.is_empty() && self.check(turn, unchecked).await? {
             self.state.swept = Some(now - SECOND_CHECK);
-            self.check(turn, unchecked).await?;
         }
         let due = rechecks::plan(&mut self.state, &self.stories, accepted, now);
         self.check(turn, due).await?;
@@ -123,7 +123,9 @@ impl Work {
         let mut candidates = candidates.await?;
         candidates.retain(|story| site.may_visit(&story.url));
         let Some(sample) = candidates.iter().min_by_key(|story| story.checked).cloned() else { return Ok(()) };
-        self.check(turn, vec![(sample.id, sample.url.clone())]).await?;
+        if !self.check(turn, vec![(sample.id, sample.url.clone())]).await? {
+            return Ok(());
+        }
         if self.stories.iter().any(|story| story.id == sample.id && course::is_lost(story)) {
             let others = rechecks::inquiry(&sample, candidates, INQUIRY);
             self.state.inquiry = others.iter().map(|story| story.id).chain([sample.id]).collect();
@@ -132,14 +134,19 @@ impl Work {
         Ok(())
     }
 
-    /// Fetches the pages, stores what they show, and loads the stories anew.
-    async fn check(&mut self, turn: &Turn, pages: Vec<(ArticleId, Url)>) -> Result<()> {
+    /// Fetches the pages whose host is not resting, stores what they show, and loads the stories anew.
+    /// Returns whether all were fetched.
+    async fn check(&mut self, turn: &Turn, mut pages: Vec<(ArticleId, Url)>) -> Result<bool> {
+        let wanted = pages.len();
+        pages.retain(|(_, url)| !self.is_throttled && !self.summary.page_rests.holds(url, self.now));
         if pages.is_empty() {
-            return Ok(());
+            return Ok(wanted == 0);
         }
         let target = |(id, url): (ArticleId, Url)| Target { key: Key::of(&url), url, article: Some(id), first: false };
-        let fetches: Vec<_> = pages.into_iter().map(|it| page::check(&turn.fetcher, turn.site(), target(it))).collect();
-        let checks = each(fetches, &ProgressBar::hidden()).await;
+        let fetches = pages.into_iter().map(|page| page::check(&turn.fetcher, turn.site(), target(page), self.now));
+        let checks = page::until_throttled(fetches.collect(), AT_ONCE, PageCheck::is_throttled).await;
+        self.is_throttled = checks.iter().any(PageCheck::is_throttled);
+        let is_whole = checks.len() == wanted;
         let (now, robots) = (self.now, self.summary.access.robots.clone());
         let stories = stored(turn, move |store, turn| {
             let view = Viewpoint { site: Some(turn.site()), watched: &turn.config.crawlers.watch, now };
@@ -149,6 +156,9 @@ impl Work {
                         page::record(store, turn.id, &article, check, &robots, view)?;
                     }
                 }
+                if checks.iter().any(|check| check.retry_after.is_some()) {
+                    store.update_page_rests(turn.id, |rests| rests.note(&checks, turn.site().interval, now))?;
+                }
                 page::stories(store, turn.id, turn.site(), now)
             })
         });
@@ -156,7 +166,7 @@ impl Work {
         if rechecks::is_any_mended(&before, &self.stories) {
             self.state.mended = Some(now);
         }
-        Ok(())
+        Ok(is_whole)
     }
 
     fn judge(mut self, store: &Store, turn: &Turn) -> Result<Vec<Verdict>> {

@@ -5,13 +5,14 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::lists::List;
-use super::visit::{Auditor, Tools, each};
+use super::page::until_throttled;
+use super::visit::{AT_ONCE, Auditor, Tools, each};
 use crate::config::Site;
 use crate::judge::access::story;
 use crate::judge::markup;
 use crate::model::access::Finding;
 use crate::model::listing::{Likeness, Link, Shapes};
-use crate::model::{Channel, Time};
+use crate::model::{Channel, Span, Time};
 use crate::read;
 
 /// The articles looked at: the newest by date, and the first of each category.
@@ -27,12 +28,26 @@ pub struct Audit {
     pub articles: usize,
     /// Worst first.
     pub findings: Vec<Finding>,
+    /// Present if a story's page asked for a rest, which ended the audit of stories.
+    pub throttled: Option<Throttled>,
 }
 
-/// `known` are the findings that history has given.
-pub async fn audit(tools: &Tools, site: &Site, known: Vec<Finding>, progress: &ProgressBar) -> Audit {
-    let auditor = Auditor::new(tools, Some(site));
-    auditor.add(known);
+pub struct Throttled {
+    pub page: Url,
+    pub rest: Span,
+}
+
+/// What the database adds to an audit.
+#[derive(Default)]
+pub struct History {
+    pub findings: Vec<Finding>,
+    /// The sources that have asked to be left alone.
+    pub resting: Vec<Url>,
+}
+
+pub async fn audit(tools: &Tools, site: &Site, history: History, progress: &ProgressBar) -> Audit {
+    let auditor = Auditor::new(tools, Some(site)).sparing(history.resting);
+    auditor.add(history.findings);
     progress.inc_length((site.sources.len() + NEWEST) as u64);
     let (categories, lists): (Vec<_>, Vec<_>) = site.sources.iter().partition(|it| it.channel == Channel::Category);
 
@@ -53,15 +68,22 @@ pub async fn audit(tools: &Tools, site: &Site, known: Vec<Finding>, progress: &P
     let sample = sample(site, &lists, &categories, &shapes);
     progress.inc_length(sample.len() as u64);
     progress.dec_length(NEWEST as u64);
-    let checks =
-        sample.iter().enumerate().map(|(place, (url, listed))| auditor.article(url, *listed, place < IN_DEPTH));
-    let inspected = each(checks.collect(), progress).await;
-    auditor.add(markup::shared_images(sample.iter().zip(&inspected).map(|((url, _), it)| (url, &it.page.markup))));
-    let mut articles: Vec<_> = inspected.into_iter().map(|article| article.findings).collect();
+    let checks = sample.iter().enumerate().map(async |(place, (url, listed))| {
+        let inspected = auditor.article(url, *listed, place < IN_DEPTH).await;
+        progress.inc(1);
+        (url, inspected)
+    });
+    let inspected = until_throttled(checks.collect(), AT_ONCE, |(_, article)| article.throttled_for.is_some()).await;
+    auditor.add(markup::shared_images(inspected.iter().map(|(url, article)| (*url, &article.page.markup))));
+    let throttled = inspected
+        .iter()
+        .find_map(|(url, article)| Some(Throttled { page: (*url).clone(), rest: article.throttled_for? }));
+    let mut articles: Vec<_> = inspected.into_iter().map(|(_, article)| article.findings).collect();
+    let count = articles.len();
     story::compare(&mut articles.iter_mut().collect::<Vec<_>>(), Some(site));
     story::excuse_few_hidden(&mut articles);
     auditor.add(articles.into_iter().flatten());
-    Audit { sources: site.sources.len(), articles: sample.len(), findings: auditor.finish() }
+    Audit { sources: site.sources.len(), articles: count, findings: auditor.finish(), throttled }
 }
 
 /// The stories to fetch, each with the time that a list gives it.

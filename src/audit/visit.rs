@@ -59,11 +59,17 @@ pub struct Auditor<'a> {
     pub(super) site: Option<&'a Site>,
     robots: Mutex<BTreeMap<Url, Arc<OnceCell<Arc<RobotsAnswer>>>>>,
     findings: Mutex<Vec<Finding>>,
+    resting: Vec<Url>,
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(tools: &'a Tools, site: Option<&'a Site>) -> Self {
-        Self { tools, site, robots: Mutex::default(), findings: Mutex::default() }
+        Self { tools, site, robots: Mutex::default(), findings: Mutex::default(), resting: Vec::new() }
+    }
+
+    /// It does not fetch these sources.
+    pub fn sparing(self, resting: Vec<Url>) -> Self {
+        Self { resting, ..self }
     }
 
     pub fn add(&self, found: impl IntoIterator<Item = Finding>) {
@@ -138,6 +144,9 @@ impl<'a> Auditor<'a> {
     /// Fetches a source. `found` gets what robots.txt says of it, and why no answer came.
     pub async fn fetch_source(&self, url: &Url, role: Role, found: &mut Vec<Finding>) -> Option<Response> {
         found.extend(self.forbidding(url, url).await);
+        if self.resting.contains(url) {
+            return None;
+        }
         self.get(url, role).await.inspect_err(|error| found.push(findings::of_failure(url, error, role))).ok()
     }
 

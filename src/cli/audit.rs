@@ -6,6 +6,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Context, output};
+use crate::audit::site::History;
 use crate::audit::{self, Tools};
 use crate::judge::sources;
 use crate::model::Language;
@@ -35,13 +36,15 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let progress = progress_bar(config.language);
     let mut audits = Vec::new();
     for site in config.sites_named(args.site.as_deref())? {
-        let (mut site, mut known) = (site.clone(), Vec::new());
+        let (mut site, mut history) = (site.clone(), History::default());
         if let Some(store) = &store {
             let learned = store.learned(&site.name)?;
             sources::merge(&mut site, &learned);
-            known = store.site_id(&site.name)?.map_or(Ok(known), |id| audit::clocks::findings(store, id, &site))?;
+            if let Some(id) = store.site_id(&site.name)? {
+                history.findings = audit::clocks::findings(store, id, &site)?;
+            }
         }
-        let audit = audit::site::audit(&tools, &site, known, &progress).await;
+        let audit = audit::site::audit(&tools, &site, history, &progress).await;
         audits.push((site.name, audit));
     }
     drop(progress);

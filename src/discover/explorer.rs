@@ -17,6 +17,7 @@ pub struct Explorer<'a> {
     /// Absent before there is a config.
     site: Option<&'a Site>,
     asked: FxHashSet<Url>,
+    resting: Vec<Url>,
     progress: &'a (dyn Fn(&Url) + Sync),
     pub left: usize,
     pub gaps: Vec<Gap>,
@@ -45,12 +46,12 @@ pub fn successful(response: Response) -> Result<Response, String> {
 impl<'a> Explorer<'a> {
     pub fn new(fetcher: Fetcher, typed: &Url, left: usize, progress: &'a (dyn Fn(&Url) + Sync)) -> Self {
         let (asked, gaps, children) = Default::default();
-        Self { fetcher, typed: typed.clone(), site: None, asked, progress, left, gaps, children }
+        Self { fetcher, typed: typed.clone(), site: None, asked, resting: Vec::new(), progress, left, gaps, children }
     }
 
-    /// Its requests carry the site's headers and logins.
-    pub fn of_site(fetcher: Fetcher, site: &'a Site) -> Self {
-        Self { site: Some(site), ..Self::new(fetcher, &site.url, BUDGET, &|_| {}) }
+    /// Its requests carry the site's headers and logins. The `resting` sources fail without one.
+    pub fn of_site(fetcher: Fetcher, site: &'a Site, resting: Vec<Url>) -> Self {
+        Self { site: Some(site), resting, ..Self::new(fetcher, &site.url, BUDGET, &|_| {}) }
     }
 
     pub fn hints<'b>(&'b self, shapes: &'b Shapes) -> Hints<'b> {
@@ -67,6 +68,9 @@ impl<'a> Explorer<'a> {
     }
 
     pub async fn get(&mut self, url: &Url) -> Result<Response, String> {
+        if self.resting.contains(url) {
+            return Err("it has asked to be left alone".into());
+        }
         self.left = self.left.checked_sub(1).ok_or("no requests are left")?;
         self.asked.insert(url.clone());
         (self.progress)(url);

@@ -40,7 +40,7 @@ async fn take_turn(turn: &Turn) -> Result<Option<Outcome>> {
     if let Some(scope) = schedule.due(&signs, now).filter(|_| turn.site().discover != Discover::Off) {
         let own = turn.clone();
         let known = turn.store.with(move |store| Known::load(store, &own)).await?;
-        if !known.is_resting(now) {
+        if !known.must_wait(turn.site(), now) {
             changes = search::run(turn, &known, scope, &mut schedule, now).await;
             schedule.note_search(scope, &signs, changes.has_new_section, now);
         }

@@ -107,7 +107,8 @@ pub fn targets(ledger: &mut Ledger, site: &SiteSummary, changes: &[Change]) -> R
     };
     let wanted = (newcomers(ledger, site).into_iter().flat_map(own))
         .chain(taken_out.into_iter().filter_map(|slot| target(ledger, slot, false)))
-        .chain(waiting.filter(|slot| ledger[*slot].twin_of.is_none()).flat_map(own));
+        .chain(waiting.filter(|slot| ledger[*slot].twin_of.is_none()).flat_map(own))
+        .filter(|target| !site.page_rests.holds_round(&target.url, ledger.round.interval, ledger.round.now));
 
     let done = ledger.round.checks;
     let mut targets: Vec<Target> = Vec::new();

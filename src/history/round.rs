@@ -8,11 +8,12 @@ use url::Url;
 use crate::model::article::{Article, ArticleRow, Known, PageCheck, Sighting, Target, Trait, Writes};
 use crate::model::listing::Listing;
 use crate::model::summary::CurrentLink;
-use crate::model::{ArticleId, Channel, FileKey, Key, SourceId, Time};
+use crate::model::{ArticleId, Channel, FileKey, Key, SourceId, Span, Time};
 
 pub struct Round<'a> {
     pub now: Time,
     pub zone: Tz,
+    pub interval: Span,
     pub home: &'a Url,
     /// Whether an address is on the site, so that its page may be checked.
     pub may_visit: &'a dyn Fn(&Url) -> bool,

@@ -4,6 +4,7 @@ use super::peers::Peers;
 use super::round::{Judgement, Polled, Round, Watched};
 use super::{errors, freshness, hidden, quiet, unclaimed, warnings};
 use crate::model::incident::{Evidence, Ruling};
+use crate::model::rest::rest_end;
 use crate::model::summary::{Recent, SiteSummary, SourceSummary};
 use crate::model::{Span, Time};
 
@@ -11,8 +12,6 @@ use crate::model::{Span, Time};
 const RECENT_SPAN: Span = Span::hours(6);
 /// Every round reads and writes them. The largest dailies publish a tenth of this in that time.
 const RECENT_COUNT: usize = 2000;
-/// A server that asks for a longer rest than this many intervals would leave the source unwatched.
-const LONGEST_REST: i64 = 4;
 
 /// Brings the summaries up to date with the round's polls, and rules on each source and the site.
 pub fn judge(site: &mut SiteSummary, sources: &mut [Watched], round: &Round) -> Judgement {
@@ -66,7 +65,7 @@ fn note_poll(summary: &mut SourceSummary, poll: &Polled, interval: Span) {
     summary.last_poll = Some(poll.at);
     summary.after_pause = poll.timing.paused;
     summary.answer = poll.answer.clone();
-    summary.rest_until = poll.retry_after.map(|pause| poll.at + pause.min(interval * LONGEST_REST));
+    summary.rest_until = poll.retry_after.map(|asked| rest_end(asked, interval, poll.at));
     if poll.failure.is_none() {
         summary.last_good = Some(poll.at);
     }

@@ -19,6 +19,7 @@ pub mod plain;
 pub mod poll;
 pub mod recorded;
 pub mod response;
+pub mod rest;
 pub mod robots;
 pub mod selector;
 mod site;

@@ -119,6 +119,11 @@ impl Response {
         }
     }
 
+    /// The rest that comes with a refusal.
+    pub fn asked_rest(&self, now: Time) -> Option<Span> {
+        self.retry_after(now).filter(|rest| self.status >= 400 && *rest > Span::ZERO)
+    }
+
     /// How long the server asks to be left alone, uncapped.
     pub fn retry_after(&self, now: Time) -> Option<Span> {
         let value = self.header("retry-after")?.trim();

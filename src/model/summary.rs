@@ -16,6 +16,7 @@ use super::article::{Claimant, Clock, ClockOffset, Conduct, Habits, Review, Unch
 use super::incident::Kind;
 use super::listing::Shapes;
 use super::poll::Answer;
+use super::rest::{self, PageRests};
 use super::{ArticleId, SourceId, Time};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,6 +48,8 @@ pub struct SiteSummary {
     /// In the order in which their pages are to be checked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<Unchecked>,
+    #[serde(skip_serializing_if = "PageRests::is_empty")]
+    pub page_rests: PageRests,
     /// A story's page has said that the site runs WordPress.
     pub wordpress: bool,
 }
@@ -109,6 +112,11 @@ impl SourceSummary {
     /// Whether its last poll was good.
     pub fn is_answering(&self) -> bool {
         self.last_good.is_some() && self.last_failure().is_none()
+    }
+
+    /// Whether the server has asked that it be left alone just now.
+    pub fn is_resting(&self, now: Time) -> bool {
+        self.last_poll.zip(self.rest_until).is_some_and(|(from, until)| rest::is_within(from, until, now))
     }
 
     /// How its last poll failed, if it did.

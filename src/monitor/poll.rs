@@ -4,7 +4,7 @@ mod index;
 mod vet;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::site::Watch;
 use crate::config::Source;
@@ -117,6 +117,8 @@ pub struct Poller<'a> {
     pub watch: &'a Watch,
     pub plan: &'a Plan,
     pub mode: Mode,
+    /// The longest rest that its answers have asked for, those of an index's children too.
+    asked_rest: Mutex<Option<Span>>,
 }
 
 pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
@@ -126,14 +128,13 @@ pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
         reading.read_whole.is_some_and(|time| (now - READ_WHOLE_EVERY.max(site.interval * 6)..=now).contains(&time));
     let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(watch, source);
     let mode = if mode == Mode::Conditional && !may_trust { Mode::Whole } else { mode };
-    let poller = Poller { watch, plan: &plan, mode };
+    let poller = Poller { watch, plan: &plan, mode, asked_rest: Mutex::default() };
     let response = match poller.get(&source.url, &reading.validators).await {
         Ok(response) => response,
         Err(failure) => return Poll::failed(plan, clock.now(), failure),
     };
     let at = clock.now();
     let answer = Some(Answer::of(&response));
-    let retry_after = response.retry_after(at).filter(|_| response.status >= 400);
     let host = response.url.host_str().unwrap_or_default();
     let certificate = response.certificate.map(|validity| Certificate {
         host: host.into(),
@@ -145,6 +146,8 @@ pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
     let is_repeat = mode == Mode::Conditional && digest.is_some() && digest == reading.digest;
     let access = (response.status != 304 && !is_repeat).then(|| parsed.access(&response));
     let outcome = poller.content(&Received { response: &response, parsed, digest, access: access.as_ref() }, at).await;
+    let asked_rest = poller.asked_rest.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let retry_after = if outcome.is_err() { asked_rest } else { None };
     Poll { plan, at: clock.now(), answer, retry_after, certificate, access, outcome, bypass: None }
 }
 
@@ -159,7 +162,10 @@ impl Poller<'_> {
             bypass_cache: self.mode == Mode::PastTheCache,
             ..Request::new(url, Some(self.watch.site()))
         };
-        self.watch.tools.fetcher.get(request).await.map_err(Failure::Fetch)
+        let response = self.watch.tools.fetcher.get(request).await.map_err(Failure::Fetch)?;
+        let mut asked_rest = self.asked_rest.lock().unwrap_or_else(PoisonError::into_inner);
+        *asked_rest = asked_rest.max(response.asked_rest(self.watch.tools.clock.now()));
+        Ok(response)
     }
 
     async fn content(&self, received: &Received<'_>, now: Time) -> Result<Content, Failure> {

@@ -57,12 +57,7 @@ impl Rounds {
             let (shapes, mut plans) = (Arc::new(site.shapes), Vec::new());
             for (source, id) in watch.sources.iter().enumerate() {
                 let summary = store.source_summary(*id)?;
-                // Polls are never exactly an interval apart, so a rest may end a moment early.
-                let resting = summary
-                    .last_poll
-                    .zip(summary.rest_until)
-                    .is_some_and(|(from, until)| from <= now && now.unix() + 1 < until.unix());
-                if !resting {
+                if !summary.is_resting(now) {
                     plans.push(Plan { source, reading: summary.reading, shapes: shapes.clone() });
                 }
             }

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
+use crate::model::rest::PageRests;
 use crate::model::summary::{CurrentLink, SiteSummary, SourceSummary};
 use crate::model::{Channel, FileKey, SiteId, SourceId};
 
@@ -74,6 +75,13 @@ impl Store {
     pub fn save_site_summary(&self, site: SiteId, summary: &SiteSummary, unreachable: bool) -> Result<()> {
         let sql = "UPDATE sites SET first_round = coalesce(first_round, ?2), last_round = ?2, dark = ?3, summary = ?4 WHERE id = ?1";
         self.run(sql, params![site, summary.last_round, unreachable, Packed(summary)]).map(drop)
+    }
+
+    /// For a side job, within its transaction.
+    pub fn update_page_rests(&self, site: SiteId, update: impl FnOnce(&mut PageRests)) -> Result<()> {
+        let mut summary = self.site_summary(site)?;
+        update(&mut summary.page_rests);
+        self.run("UPDATE sites SET summary = ? WHERE id = ?", params![Packed(&summary), site]).map(drop)
     }
 
     /// Whether every source of the site was unreachable at its last poll.

@@ -4,6 +4,7 @@ mod browser;
 mod commands;
 mod daily;
 mod findings;
+mod rests;
 mod stories;
 mod watching;
 

@@ -69,9 +69,16 @@ impl Known {
         self.covered.contains(&SourceKey::of(url)) || self.children.contains(&FileKey::of(url))
     }
 
-    /// The server has asked to be left alone.
-    pub fn is_resting(&self, now: Time) -> bool {
-        self.summaries.iter().any(|summary| summary.rest_until.is_some_and(|until| now < until))
+    /// The sources that have asked to be left alone.
+    fn resting(&self, site: &Site, now: Time) -> Vec<Url> {
+        let sources = site.sources.iter().zip(&self.summaries);
+        sources.filter(|(_, summary)| summary.is_resting(now)).map(|(source, _)| source.url.clone()).collect()
+    }
+
+    /// A search needs the home page, and must not burden a site of which most sources have asked for a rest.
+    pub fn must_wait(&self, site: &Site, now: Time) -> bool {
+        let resting = self.resting(site, now);
+        resting.len() * 2 > site.sources.len() || resting.iter().any(|url| is_home(url, site))
     }
 
     fn summary(&self, site: &Site, url: &Url) -> Option<&SourceSummary> {
@@ -94,7 +101,7 @@ impl Changes {
 /// A site that cannot be read is the round's to report, and changes nothing here.
 pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedule, now: Time) -> Changes {
     let site = turn.site();
-    let mut explorer = Explorer::of_site(turn.fetcher.clone(), site);
+    let mut explorer = Explorer::of_site(turn.fetcher.clone(), site, known.resting(site, now));
     let first = explorer.get(&site.url).await;
     let Ok(mut home) = Home::read(&mut explorer, first).await else { return Changes::default() };
     home.read_articles(&explorer, &known.shapes);

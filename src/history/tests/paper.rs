@@ -155,6 +155,7 @@ impl Paper {
             let round = Round {
                 now: self.now,
                 zone: chrono_tz::Asia::Seoul,
+                interval: Span::minutes(5),
                 home: &home,
                 may_visit: &|url| url.host() == home.host(),
                 sources: self.documents.iter().enumerate().map(source).collect(),

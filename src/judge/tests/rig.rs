@@ -197,6 +197,7 @@ impl Rig {
             now: self.now,
             zone: chrono_tz::UTC,
             home: &self.home,
+            interval: self.interval,
             may_visit: &|_| false,
             sources: (0..self.outlets.len()).map(source).collect(),
             checks: &[],

@@ -5,7 +5,7 @@ use url::Url;
 use crate::model::access::PageAccess;
 use crate::model::markup::ArticlePage;
 use crate::model::response::{FetchError, Redirect};
-use crate::model::{ArticleId, Key};
+use crate::model::{ArticleId, Key, Span};
 
 /// A page that is to be checked.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub struct PageCheck {
     /// Why no answer came. Absent too when the round stopped waiting, which may be our own rate limit's doing.
     pub error: Option<FetchError>,
     pub redirects: Vec<Redirect>,
+    /// The rest that a refusal asked for.
+    pub retry_after: Option<Span>,
     /// Empty after an error status, and behind a login.
     pub page: ArticlePage,
 }
@@ -40,7 +42,12 @@ impl Target {
 
 impl PageCheck {
     pub fn unanswered(target: Target, error: Option<FetchError>) -> Self {
-        Self { target, access: None, error, redirects: Vec::new(), page: ArticlePage::default() }
+        Self { target, access: None, error, redirects: Vec::new(), retry_after: None, page: ArticlePage::default() }
+    }
+
+    /// The server has had enough requests for now. Any other refusal may be this one page's.
+    pub fn is_throttled(&self) -> bool {
+        self.retry_after.is_some() && self.access.as_ref().is_some_and(|access| access.status == 429)
     }
 
     pub fn is_success(&self) -> bool {

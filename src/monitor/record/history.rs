@@ -35,7 +35,7 @@ impl Recording<'_> {
         for poll in &gathered.polls {
             sources[poll.plan.source].documents.extend(poll.parts().iter().map(document));
         }
-        let is_resting = gathered.polls.iter().any(|poll| poll.retry_after.is_some());
+        self.summary.page_rests.note(&gathered.checks, site.interval, self.now);
         let round = history::Round {
             now: self.now,
             zone: site.timezone,
@@ -43,7 +43,8 @@ impl Recording<'_> {
             may_visit: &|url: &Url| site.may_visit(url),
             sources,
             checks: &gathered.checks,
-            may_check: !gathered.checked && !is_resting,
+            may_check: !gathered.checked,
+            interval: site.interval,
         };
         let stored = SiteHistory { store: self.store, site: self.watch.id };
         let outcome = match history::record(&round, &mut self.summary, &mut self.sources, &stored)? {
@@ -79,6 +80,8 @@ impl Recording<'_> {
                 articles.extend(self.store.article(*id)?.and_then(|article| history::recheck(&article, &may_visit)));
             }
         }
+        let interval = self.watch.site().interval;
+        articles.retain(|target| !self.summary.page_rests.holds_round(&target.url, interval, self.now));
         let sources = doubts.iter().filter_map(|doubt| self.watch.position(doubt.source)).collect();
         Ok(Need::SecondOpinion { sources, articles })
     }
