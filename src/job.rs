@@ -12,6 +12,7 @@ use crate::fetch::browser::Renderer;
 use crate::model::incident::Verdict;
 use crate::model::job::Job;
 use crate::model::{SiteId, SourceId};
+use crate::sending::Sending;
 use crate::store::SharedStore;
 
 /// One value serves all sites, and is made anew when the config is reloaded.
@@ -41,6 +42,7 @@ pub struct Turn {
     pub fetcher: Fetcher,
     pub renderer: Arc<Renderer>,
     pub clock: Clock,
+    pub sending: Sending,
 }
 
 impl Turn {

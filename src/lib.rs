@@ -22,6 +22,7 @@ mod monitor;
 mod notify;
 mod read;
 mod report;
+mod sending;
 mod store;
 mod text;
 mod web;

@@ -41,6 +41,9 @@ async fn take_turn(turn: &Turn) -> Result<Option<Outcome>> {
         let own = turn.clone();
         let known = turn.store.with(move |store| Known::load(store, &own)).await?;
         if !known.must_wait(turn.site(), now) {
+            schedule.note_start(now);
+            let (id, begun) = (turn.id, schedule.clone());
+            turn.store.with(move |store| store.save_job_state(id, Job::Discovery, &begun)).await?;
             changes = search::run(turn, &known, scope, &mut schedule, now).await;
             schedule.note_search(scope, &signs, changes.has_new_section, now);
         }

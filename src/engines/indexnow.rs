@@ -20,6 +20,8 @@ use crate::model::{ArticleId, Span, Time};
 /// A story that could not be sent in this time is no longer news.
 const QUEUE_KEPT: Span = Span::days(3);
 const KEY_TRUSTED: Span = Span::days(1);
+/// The pause after a turn that could not record its end, as on a disk that is nearly full.
+const AFTER_UNFINISHED: Span = Span::minutes(15);
 /// The protocol's limit.
 const MOST_URLS: usize = 10_000;
 
@@ -40,10 +42,14 @@ impl SideJob for IndexNow {
             let Some(settings) = &turn.site().indexnow else { return Ok(None) };
             let (id, now) = (turn.id, turn.clock.now());
             let stored: IndexNowState = turn.store.with(move |store| store.job_state(id, Job::IndexNow)).await?;
-            let mut work = Work { turn, settings, state: stored.clone(), now };
-            let sent = work.send_all().await?;
-            let state = work.state;
-            if !sent && state == stored {
+            if stored.unfinished.is_some_and(|at| (at..at + AFTER_UNFINISHED).contains(&now)) {
+                return Ok(None);
+            }
+            let _sending = turn.sending.begin().await;
+            let mut work = Work { turn, settings, state: IndexNowState { unfinished: None, ..stored.clone() }, now };
+            work.send_all().await?;
+            let mut state = work.state;
+            if state.unfinished.take().is_none() && state == stored {
                 return Ok(None);
             }
             turn.store.with(move |store| store.save_job_state(id, Job::IndexNow, &state)).await?;
@@ -63,15 +69,14 @@ struct Work<'a> {
 type Stories = Vec<(ArticleId, Url)>;
 
 impl Work<'_> {
-    /// Returns whether the engine gave a final answer about any story.
-    async fn send_all(&mut self) -> Result<bool> {
+    async fn send_all(&mut self) -> Result<()> {
         let settings = xxh3_64(format!("{} {}", self.settings.key, self.settings.url).as_bytes());
         let (began, is_new) = (self.state.began.unwrap_or(self.now), self.state.settings != settings);
         if is_new {
             self.state = IndexNowState { began: Some(began), settings, ..IndexNowState::default() };
         }
         let mut queue = self.queue(began).await?;
-        let (mut sent, mut waiting) = (false, 0);
+        let mut waiting = 0;
         if is_new && queue.is_empty() {
             // A missing key file is then known before the first story.
             queue.insert(root(&self.turn.site().url), Vec::new());
@@ -86,11 +91,10 @@ impl Work<'_> {
         for (root, mut stories) in queue {
             let count = stories.len();
             stories.truncate(MOST_URLS);
-            let answered = self.send_host(&root, stories).await?;
-            (sent, waiting) = (sent || answered > 0, waiting + count - answered);
+            waiting += count - self.send_host(&root, stories).await?;
         }
         self.state.waiting = waiting as u32;
-        Ok(sent)
+        Ok(())
     }
 
     /// By the root of each of the site's hosts.
@@ -111,6 +115,11 @@ impl Work<'_> {
         if self.state.troubles.get(name).is_some_and(|trouble| trouble.is_pausing(now)) {
             return Ok(0);
         }
+        // Writing first proves that the answer can be recorded.
+        self.state.unfinished = Some(now);
+        let (id, state) = (self.turn.id, self.state.clone());
+        self.turn.store.with(move |store| store.save_job_state(id, Job::IndexNow, &state)).await?;
+
         let (final_status, refusal) = match self.check_key(root).await {
             Err(refusal) => (None, Some(refusal)),
             Ok(()) if stories.is_empty() => (None, None),
@@ -124,7 +133,7 @@ impl Work<'_> {
             self.state.troubles.insert(name.into(), Trouble::after(earlier.as_ref(), error, wait, now));
         }
         let Some(status) = final_status else { return Ok(0) };
-        let (id, count, submission) = (self.turn.id, stories.len(), Submission { at: self.turn.clock.now(), status });
+        let (count, submission) = (stories.len(), Submission { at: self.turn.clock.now(), status });
         let record = self.turn.store.with(move |store| {
             store.write(|| stories.iter().try_for_each(|(article, _)| store.add_submission(id, *article, submission)))
         });

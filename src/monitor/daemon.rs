@@ -1,36 +1,53 @@
 //! The daemon's life: signals, reloads, and a database that is taken from under it.
 
+use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use sd_notify::NotifyState;
-use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::watch;
+use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::task::{JoinSet, block_in_place};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, Interval, sleep_until, timeout};
 
 use super::Monitor;
+use super::dashboard::Dashboard;
 use super::lock::Lock;
 use super::schedule::{self, log};
 use super::trouble::{self, Trouble};
 use crate::config::Config;
 use crate::store::displaced::{Displacement, OpenFiles};
-use crate::web::Server;
 
 /// For systemd's watchdog, and for the look at the database's files.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 /// Taking in found sources starts every site's rounds afresh, so the sites' changes are gathered.
 const GATHER_CHANGES: Duration = Duration::from_secs(600);
+/// At a stop, how long a message that is being sent may take. Container runtimes kill after ten seconds.
+const LAST_MESSAGE: Duration = Duration::from_secs(5);
+const NOT_RELOADED: &str = "the config was not reloaded, and the old one stays in force";
+
+struct StopSignals {
+    terminate: Signal,
+    interrupt: Signal,
+}
+
+impl StopSignals {
+    async fn next(&mut self) {
+        tokio::select! {
+            _ = self.terminate.recv() => {}
+            _ = self.interrupt.recv() => {}
+        }
+    }
+}
 
 impl Monitor {
     /// Runs until SIGTERM or SIGINT. SIGHUP reads `config_path` again.
     pub async fn run(mut self, config_path: &Path) -> Result<()> {
-        let (mut hangup, mut terminate, mut interrupt) =
-            (signal(SignalKind::hangup())?, signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        let (configs, _) = watch::channel(self.written.clone());
-        let mut web = self.serve(&configs).await?;
+        let mut hangup = signal(SignalKind::hangup())?;
+        let mut stop =
+            StopSignals { terminate: signal(SignalKind::terminate())?, interrupt: signal(SignalKind::interrupt())? };
+        let mut dashboard = Dashboard::start(self.written.clone(), self.tools.clock.clone()).await?;
         let trouble = Arc::new(Trouble::new(Some(&self.lock), &self.written.database));
         let mut files = OpenFiles::of(&self.written.database);
         let mut tasks = schedule::start(&self.tools, &self.sites, &trouble);
@@ -42,53 +59,75 @@ impl Monitor {
                 sleep_until(next_change).await;
                 self.tools.sources_changed.notified().await;
             };
-            let next = tokio::select! {
-                _ = terminate.recv() => break,
-                _ = interrupt.recv() => break,
+            let (config, if_refused) = tokio::select! {
+                () = stop.next() => break,
                 _ = checks.tick() => {
                     tell_systemd(NotifyState::Watchdog);
-                    let Some(displacement) = files.check(self.tools.clock.now()) else { continue };
-                    tasks.shutdown().await;
-                    let next = self.recovered(&files, &displacement, &trouble).await?;
-                    files = OpenFiles::of(&self.written.database);
-                    Ok(Some(next))
+                    if let Some(displacement) = files.check(self.tools.clock.now()) {
+                        self.stop_tasks(&mut tasks).await;
+                        self = self.recovered(&files, &displacement, &trouble).await?;
+                        files = OpenFiles::of(&self.written.database);
+                        dashboard.show(self.written.clone());
+                        tasks = schedule::start(&self.tools, &self.sites, &trouble);
+                    }
+                    continue;
                 }
                 // Better to be restarted than to go on with a site unwatched.
                 Some(ended) = tasks.join_next() => return ended.context("a part of the daemon has stopped; start it again"),
-                _ = hangup.recv() => self.reloaded(config_path).context("the config was not reloaded, and the old one stays in force"),
+                _ = hangup.recv() => {
+                    let Ok(Some(config)) = self.reread(config_path).context(NOT_RELOADED).inspect_err(log) else { continue };
+                    (config, NOT_RELOADED)
+                }
                 () = sources_changed => {
                     next_change = Instant::now() + GATHER_CHANGES.min(self.tools.shortest_interval() * 5);
-                    self.rebuilt(self.written.clone()).map(Some).context("the found sources cannot be taken in")
+                    (self.written.clone(), "the found sources cannot be taken in")
                 }
             };
-            let Ok(Some(next)) = next.inspect_err(log) else { continue };
-            tasks.shutdown().await;
-            let same_web = next.written.web == self.written.web;
-            self = next;
-            configs.send_replace(self.written.clone());
-            if !same_web {
-                web.shutdown().await;
-                web = self.serve(&configs).await.inspect_err(log).unwrap_or_default();
+            // Rounds go on meanwhile. A mail server may take its whole timeout.
+            let _paused = tokio::select! {
+                paused = self.tools.sending.pause() => paused,
+                never = keep_watchdog(&mut checks) => match never {},
+                () = stop.next() => break,
+            };
+            if let Ok(next) = self.switched(config, &mut dashboard).await.context(if_refused).inspect_err(log) {
+                tasks.shutdown().await;
+                self = next;
+                dashboard.show(self.written.clone());
+                tasks = schedule::start(&self.tools, &self.sites, &trouble);
             }
-            tasks = schedule::start(&self.tools, &self.sites, &trouble);
         }
         tell_systemd(NotifyState::Stopping);
         tracing::info!("stopping");
-        tasks.shutdown().await;
+        self.stop_tasks(&mut tasks).await;
         let checkpoint = self.tools.store.with(|store| store.checkpoint());
-        let _ = tokio::time::timeout(Duration::from_secs(2), checkpoint).await;
+        let _ = timeout(Duration::from_secs(2), checkpoint).await;
         Ok(())
     }
 
+    async fn stop_tasks(&self, tasks: &mut JoinSet<()>) {
+        let _paused = timeout(LAST_MESSAGE, self.tools.sending.pause()).await;
+        tasks.shutdown().await;
+    }
+
     /// Absent when the file is as it was.
-    fn reloaded(&self, path: &Path) -> Result<Option<Self>> {
+    fn reread(&self, path: &Path) -> Result<Option<Arc<Config>>> {
         let config = Config::load(path)?;
         ensure!(config.database == self.written.database, "`database` has changed, which needs a restart");
         if config.fingerprint == self.written.fingerprint {
             tracing::info!("the config has not changed");
             return Ok(None);
         }
-        self.rebuilt(Arc::new(config)).map(Some)
+        Ok(Some(Arc::new(config)))
+    }
+
+    /// The monitor under `config`. After an error, all is as it was.
+    async fn switched(&self, config: Arc<Config>, dashboard: &mut Dashboard) -> Result<Self> {
+        dashboard.switch(config.web.as_ref()).await?;
+        let next = self.rebuilt(config);
+        if next.is_err() {
+            dashboard.switch(self.written.web.as_ref()).await.unwrap_or_else(|error| log(&error));
+        }
+        next
     }
 
     fn rebuilt(&self, config: Arc<Config>) -> Result<Self> {
@@ -112,16 +151,12 @@ impl Monitor {
         let lock = Lock::take(&config.database).map_or_else(|_| self.lock.clone(), Arc::new);
         Ok(Self { lock, ..recovered? })
     }
+}
 
-    async fn serve(&self, configs: &watch::Sender<Arc<Config>>) -> Result<JoinSet<()>> {
-        let mut task = JoinSet::new();
-        if let Some(web) = &self.tools.config.web {
-            let server = Server::bind(web).await?;
-            tracing::info!("the dashboard is at http://{}/", server.address()?);
-            let serving = server.serve(configs.subscribe(), self.tools.clock.clone());
-            task.spawn(async move { serving.await.unwrap_or_else(|error| log(&error)) });
-        }
-        Ok(task)
+async fn keep_watchdog(checks: &mut Interval) -> Infallible {
+    loop {
+        checks.tick().await;
+        tell_systemd(NotifyState::Watchdog);
     }
 }
 

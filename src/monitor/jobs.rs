@@ -43,6 +43,7 @@ impl Watch {
             fetcher: tools.fetcher.clone(),
             renderer: tools.renderer.clone(),
             clock: tools.clock.clone(),
+            sending: tools.sending.clone(),
         };
         let ran = AssertUnwindSafe(job.run(&turn)).catch_unwind().await;
         let (watch, job, now) = (self.clone(), job.job(), tools.clock.now());

@@ -1,6 +1,7 @@
 //! The round and the scheduler, which tie the other modules together.
 
 mod daemon;
+mod dashboard;
 mod incidents;
 mod jobs;
 mod lock;
@@ -29,6 +30,7 @@ use crate::config::Config;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
 use crate::judge;
+use crate::sending::Sending;
 use crate::store::{self, SharedStore, Store};
 
 pub struct Monitor {
@@ -78,6 +80,7 @@ impl Monitor {
         let fetcher = fetcher.map_or_else(|| Fetcher::new(&config.http), Ok)?;
         let tools = Arc::new(Tools {
             renderer: Arc::new(Renderer::new(&config.browser, &config.http, &fetcher)),
+            sending: Sending::default(),
             jobs: jobs::all(),
             sources_changed: Notify::new(),
             config,

@@ -32,7 +32,7 @@ struct Progress {
     error: Option<anyhow::Error>,
 }
 
-/// When a site's last round ended.
+/// When a site's last round was recorded.
 type LastRound = watch::Receiver<Option<Time>>;
 type SharedProgress = Arc<Mutex<Progress>>;
 
@@ -97,8 +97,12 @@ async fn keep_rounds(
             }
             anyhow::Ok(())
         };
-        note(round.await);
-        ended.send_replace(Some(watch.tools.clock.now()));
+        let outcome = round.await;
+        // Side jobs could not record their work either, and would repeat it at every round.
+        if outcome.is_ok() {
+            ended.send_replace(Some(watch.tools.clock.now()));
+        }
+        note(outcome);
         while next > Instant::now() + ROBOTS_EVERY + PATIENCE * 6 {
             sleep(ROBOTS_EVERY).await;
             note(rounds.reread_robots(PATIENCE * 6).await);
@@ -151,11 +155,14 @@ async fn keep_house(tools: Arc<Tools>, progress: SharedProgress, trouble: Arc<Tr
         if let Some(error) = error {
             failed = Some(Instant::now());
             log(&anyhow::anyhow!("polls cannot be recorded, and will be tried again: {error:#}"));
+            let _sending = tools.sending.begin().await;
             trouble.tell(&tools.config, &error, tools.clock.now()).await;
         } else if recorded {
             // A nearly full disk takes some rounds and refuses others.
             if failed.is_none_or(|at| at.elapsed() > shortest * 2) {
+                let sending = tools.sending.begin().await;
                 trouble.tell_recovery(&tools.config, tools.clock.now()).await;
+                drop(sending);
                 notify::heartbeat(&tools.store, &tools.config, tools.clock.now()).await;
             }
             if tidied.elapsed() > TIDY_EVERY {

@@ -13,6 +13,7 @@ use crate::fetch::browser::Renderer;
 use crate::gather;
 use crate::job::SideJob;
 use crate::notify::{self, Attempt};
+use crate::sending::Sending;
 use crate::store::{self, SharedStore, Store};
 
 pub struct Tools {
@@ -21,6 +22,7 @@ pub struct Tools {
     pub store: SharedStore,
     pub fetcher: Fetcher,
     pub renderer: Arc<Renderer>,
+    pub sending: Sending,
     pub jobs: Vec<Arc<dyn SideJob>>,
     /// Told when found sources have joined or left those that are polled.
     pub sources_changed: Notify,
@@ -33,25 +35,35 @@ impl Tools {
 
     /// Tries the outbox.
     pub async fn deliver(&self, attempt: Attempt) -> Result<()> {
-        notify::deliver(&self.store, &self.config, attempt, crate::report::alert::summary, self.clock.now())
-            .await
-            .map_err(|error| self.explain(error))
+        notify::deliver(
+            &self.store,
+            &self.config,
+            &self.sending,
+            attempt,
+            crate::report::alert::summary,
+            self.clock.now(),
+        )
+        .await
+        .map_err(|error| self.explain(error))
     }
 
     /// If it is due.
     pub async fn post_digest(&self) -> Result<()> {
-        self.post_digest_at(self.clock.now()).await.map_err(|error| self.explain(error))
-    }
-
-    async fn post_digest_at(&self, now: crate::model::Time) -> Result<()> {
+        let now = self.clock.now();
         let config = self.config.clone();
-        if !self.store.with(move |store| gather::digest_is_due(store, &config, now)).await? {
+        if !self
+            .store
+            .with(move |store| gather::digest_is_due(store, &config, now))
+            .await
+            .map_err(|error| self.explain(error))?
+        {
             return Ok(());
         }
         // Many sites take seconds to gather, so it has a connection of its own and rounds go on.
         let config = self.config.clone();
         tokio::task::spawn_blocking(move || gather::post_digest_if_due(&Store::open(&config.database)?, &config, now))
             .await?
+            .map_err(|error| self.explain(error))
     }
 
     /// The upkeep that belongs to no configured site.

@@ -10,6 +10,7 @@ use super::{mail, routes, webhook};
 use crate::config::Config;
 use crate::model::letter::Destination;
 use crate::model::{Span, Time};
+use crate::sending::Sending;
 use crate::store::outbox::{Delivery, Serial, State, Trouble};
 use crate::store::{SharedStore, Store};
 
@@ -38,6 +39,7 @@ impl Lane {
 pub struct Run<'a> {
     store: &'a SharedStore,
     config: &'a Config,
+    sending: &'a Sending,
     now: Time,
     /// When it was `now`.
     began: Instant,
@@ -61,12 +63,13 @@ impl<'a> Run<'a> {
     pub fn new(
         store: &'a SharedStore,
         config: &'a Config,
+        sending: &'a Sending,
         lane: Lane,
         resting: BTreeSet<Destination>,
         now: Time,
         began: Instant,
     ) -> Self {
-        Self { store, config, now, began, lane, resting, turned_down: BTreeMap::new(), down: None }
+        Self { store, config, sending, now, began, lane, resting, turned_down: BTreeMap::new(), down: None }
     }
 
     /// The destinations that still have letters waiting.
@@ -101,6 +104,7 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let all: Vec<_> = ours.iter().map(|one| one.destination.clone()).collect();
+        let _sending = self.sending.begin().await;
         let outcomes = match &self.down {
             Some(refusal) => to.into_iter().map(|destination| (destination, Err(refusal.clone()))).collect(),
             None => self.send(serial, &to, &all).await?,

@@ -12,6 +12,7 @@ use super::lane::{Lane, Run};
 use super::routes;
 use crate::config::Config;
 use crate::model::{Span, Time};
+use crate::sending::Sending;
 use crate::store::outbox::{Delivery, State, Trouble};
 use crate::store::{SharedStore, Store};
 
@@ -32,6 +33,7 @@ pub enum Attempt {
 pub async fn deliver(
     store: &SharedStore,
     config: &Config,
+    sending: &Sending,
     attempt: Attempt,
     summarise: Summarise,
     now: Time,
@@ -67,7 +69,7 @@ pub async fn deliver(
             if let Some(lane) =
                 Lane::of(&delivery.destination, config).filter(|lane| ready && busy.insert(lane.clone()))
             {
-                let run = Run::new(store, config, lane, resting.clone(), now, began);
+                let run = Run::new(store, config, sending, lane, resting.clone(), now, began);
                 running.push(run.through(deliveries.clone()));
             }
         }

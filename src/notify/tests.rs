@@ -55,7 +55,7 @@ impl Office {
     }
 
     async fn deliver(&self, attempt: Attempt) -> Backlog {
-        deliver(&self.store, &self.config, attempt, alert::summary, self.now).await.unwrap();
+        deliver(&self.store, &self.config, &Default::default(), attempt, alert::summary, self.now).await.unwrap();
         self.store.blocking(|store| store.backlog(self.now)).unwrap()
     }
 

@@ -32,6 +32,11 @@ impl Server {
         Ok(Self { listener, guard })
     }
 
+    /// What can be known to be wrong without taking the address.
+    pub fn check(web: &Web) -> Result<()> {
+        Guard::new(web).map(drop)
+    }
+
     pub fn address(&self) -> Result<std::net::SocketAddr> {
         Ok(self.listener.local_addr()?)
     }

@@ -8,7 +8,7 @@ use regex::Regex;
 type Uses = BTreeMap<String, BTreeSet<String>>;
 
 /// Every folder may use these.
-const COMMON: [&str; 4] = ["model", "text", "gzip", "files"];
+const COMMON: [&str; 5] = ["model", "text", "gzip", "files", "sending"];
 
 /// In the table's order.
 fn documented() -> Vec<(String, BTreeSet<String>)> {

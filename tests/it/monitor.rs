@@ -38,10 +38,6 @@ impl Watch {
             .as_u64()
             .unwrap()
     }
-
-    fn database(&self) -> rusqlite::Connection {
-        rusqlite::Connection::open(self.folder.path("newsmon.db")).unwrap()
-    }
 }
 
 /// A category page with these paths and headlines as its list.

@@ -23,6 +23,8 @@ const EARLY_PAUSE: Span = Span::hours(1);
 /// starts short, and grows fourfold to eight days.
 const RETRY_PAUSE: Span = Span::hours(3);
 const MOST_REJECTIONS: u8 = 4;
+/// The pause after a search that could not record its end, as on a disk that is nearly full.
+const AFTER_UNFINISHED: Span = Span::hours(1);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
@@ -40,13 +42,15 @@ pub struct Signs {
     pub unclaimed: usize,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Schedule {
     began: Option<Time>,
     woke: Option<Time>,
     searched: Option<Time>,
     menu_read: Option<Time>,
+    /// When a search began, until its end is recorded.
+    unfinished: Option<Time>,
     /// Early searches in a row that found nothing.
     fruitless: u8,
     /// The menu's links that were no sections: when each was last tried, and how many times.
@@ -83,7 +87,7 @@ impl Schedule {
 
     pub fn due(&self, signs: &Signs, now: Time) -> Option<Scope> {
         let early_pause = (EARLY_PAUSE * (1 << self.fruitless)).min(EVERY);
-        if !self.has_begun(now) {
+        if !self.has_begun(now) || !has_passed(AFTER_UNFINISHED, self.unfinished, now) {
             None
         } else if has_passed(EVERY, self.searched, now) {
             Some(Scope::Everything)
@@ -95,10 +99,15 @@ impl Schedule {
         }
     }
 
+    pub fn note_start(&mut self, now: Time) {
+        self.unfinished = Some(now);
+    }
+
     pub fn note_search(&mut self, scope: Scope, signs: &Signs, has_new_section: bool, now: Time) {
         let was_in_vain = signs.unclaimed >= PILE && !has_new_section;
         self.fruitless = if was_in_vain { (self.fruitless + 1).min(5) } else { 0 };
         self.menu_read = Some(now);
+        self.unfinished = None;
         if scope == Scope::Everything {
             self.searched = Some(now);
         }

@@ -68,4 +68,6 @@ pub struct IndexNowState {
     /// Likewise by host, since one host's missing key file must not hold up the others.
     pub troubles: BTreeMap<String, Trouble>,
     pub waiting: u32,
+    /// When a turn began to send, until its end is recorded.
+    pub unfinished: Option<Time>,
 }

@@ -182,7 +182,11 @@ async fn nothing_is_sent_that_could_not_be_recorded() {
     let mut office = Office::new();
     office.post("one");
     office.store = SharedStore::new(Store::open_read_only(&office.config.database).unwrap());
-    assert!(deliver(&office.store, &office.config, Attempt::All, alert::summary, office.now).await.is_err());
+    assert!(
+        deliver(&office.store, &office.config, &Default::default(), Attempt::All, alert::summary, office.now)
+            .await
+            .is_err()
+    );
     assert_eq!(office.smtp.script().connections, 0);
 
     let id = message_id(&office.config, office.now);

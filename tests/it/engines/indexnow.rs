@@ -112,3 +112,20 @@ fn each_status_is_obeyed() {
         assert_eq!(telling.batches(), batches, "{said}");
     }
 }
+
+#[test]
+fn a_batch_whose_answer_cannot_be_recorded_is_not_sent_at_every_round() {
+    for (table, batches) in [("side_jobs", 0), ("indexnow_submissions", 1)] {
+        let telling = Telling::new(key_file());
+        telling.watch.refuse_writes(table);
+        telling.publish();
+        for _ in 0..3 {
+            telling.watch.paper.advance(5);
+            telling.watch.run(&["poll"]);
+        }
+        assert_eq!(telling.batches().len(), batches, "{table}");
+        telling.watch.allow_writes();
+        telling.watch.polls(3);
+        assert_eq!(telling.batches(), vec![1; batches + 1], "{table}");
+    }
+}

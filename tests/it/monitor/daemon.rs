@@ -1,14 +1,14 @@
 //! The daemon beside the people and programs around it.
 
 use std::io::Read;
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::{MetadataExt, chown};
 use std::time::Duration;
 
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::support::{Daemon, FEED, Paper, Watch, free_port, wait_for};
+use crate::support::{Daemon, FEED, Paper, Reply, Watch, free_port, wait_for};
 
 fn running(watch: &Watch) -> Daemon {
     let daemon = watch.start(&["run"]);
@@ -96,6 +96,58 @@ fn reloading_an_unchanged_config_starts_no_round() {
         wait_for("the reload", || daemon.log().matches("has not changed").count() == reloads);
     }
     assert_eq!(watch.paper.requests_for(FEED).len(), 1);
+}
+
+#[test]
+fn a_reload_and_a_stop_let_what_is_being_sent_finish() {
+    let (mut watch, outside) = (Watch::live(), Paper::new());
+    outside.set("*", Reply::status(200).after(Duration::from_secs(2)));
+    watch.site()["indexnow"] = json!({"key": "0123456789abcdef", "url": outside.url("/indexnow")});
+    watch.config["webhooks"] = json!([outside.url("/hook")]);
+    watch.paper.set("/0123456789abcdef.txt", Reply::ok("text/plain", "0123456789abcdef"));
+    let mut daemon = running(&watch);
+    wait_for("the key file's check", || !watch.paper.requests_for("/0123456789abcdef.txt").is_empty());
+    let count = |sql: &str| watch.database().query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap();
+    let reload_during = |path: &str, reloads: usize| {
+        wait_for(path, || !outside.requests_for(path).is_empty());
+        watch.folder.write("newsmon.yaml", format!("# {path}\n{:#}", watch.config));
+        daemon.signal(Signal::HUP);
+        wait_for("the reload", || daemon.log().matches("watching 5 source").count() > reloads);
+    };
+
+    watch.paper.publish("/politics", 0);
+    reload_during("/indexnow", 1);
+    assert_eq!(count("SELECT count(*) FROM indexnow_submissions"), 1);
+    watch.paper.set("/sports", Reply::status(500));
+    reload_during("/hook", 2);
+    watch.paper.mend("/sports");
+    wait_for("the resolution", || outside.requests().iter().any(|seen| seen.body.contains(r#""event":"resolved""#)));
+    assert_eq!(daemon.stop(), Some(0));
+    assert_eq!((outside.requests().len(), watch.status()["undelivered"].as_u64()), (3, Some(0)));
+}
+
+#[test]
+fn a_reload_with_a_bad_web_section_is_refused_whole_and_leaves_the_dashboard_up() {
+    let mut watch = Watch::live();
+    let (address, taken) = (format!("127.0.0.1:{}", free_port()), TcpListener::bind("127.0.0.1:0").unwrap());
+    watch.config["web"] = json!({"listen": address});
+    let daemon = running(&watch);
+    let unset_token = json!({"listen": address, "token_env": "NEWSMON_TOKEN_THAT_IS_NOT_SET"});
+    for (refusals, web) in (1..).zip([unset_token, json!({"listen": taken.local_addr().unwrap()})]) {
+        watch.config["web"] = web;
+        watch.save_config();
+        daemon.signal(Signal::HUP);
+        wait_for("the refusal", || daemon.log().matches("the old one stays").count() == refusals);
+        assert!(TcpStream::connect(&address).is_ok());
+    }
+    assert_eq!(daemon.log().matches("watching 5 source").count(), 1);
+
+    let moved = format!("127.0.0.1:{}", free_port());
+    watch.config["web"] = json!({"listen": moved});
+    watch.save_config();
+    daemon.signal(Signal::HUP);
+    wait_for("the new address", || TcpStream::connect(&moved).is_ok());
+    assert!(TcpStream::connect(&address).is_err());
 }
 
 #[test]

@@ -143,3 +143,29 @@ fn only_a_poll_upgrades_an_earlier_releases_database() {
     watch.poll();
     watch.run(commands[0]).ok();
 }
+
+#[test]
+fn a_search_whose_finds_cannot_be_recorded_is_not_repeated_at_every_round() {
+    let mut watch = Watch::new();
+    watch.site()["categories"] = json!(["/politics"]);
+    watch.poll();
+    watch.refuse_writes("found_sources");
+    watch.polls(18);
+    assert_eq!(watch.paper.requests_for("/").len(), 1);
+    watch.allow_writes();
+    watch.polls(9);
+    assert!(watch.status()["sites"][0]["suggested"].to_string().contains("/economy"));
+}
+
+#[test]
+fn side_jobs_wait_while_the_daemon_cannot_record_its_rounds() {
+    let mut watch = Watch::live();
+    watch.poll();
+    watch.refuse_writes("polls");
+    watch.site()["indexnow"] = json!({"key": "0123456789abcdef", "url": watch.paper.url("/indexnow")});
+    let _daemon = watch.start(&["run"]);
+    wait_for("some rounds", || watch.paper.requests_for(FEED).len() > 4);
+    assert!(watch.paper.requests_for("/0123456789abcdef.txt").is_empty());
+    watch.allow_writes();
+    wait_for("the side job", || !watch.paper.requests_for("/0123456789abcdef.txt").is_empty());
+}

@@ -97,6 +97,20 @@ impl Watch {
         stories
     }
 
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.folder.path("newsmon.db")).unwrap()
+    }
+
+    /// As a disk that is nearly full takes some rows and refuses others.
+    pub fn refuse_writes(&self, table: &str) {
+        let trigger = format!("CREATE TRIGGER full BEFORE INSERT ON {table} BEGIN SELECT RAISE(FAIL, 'full'); END");
+        self.database().execute_batch(&trigger).unwrap();
+    }
+
+    pub fn allow_writes(&self) {
+        self.database().execute_batch("DROP TRIGGER full").unwrap();
+    }
+
     pub fn status(&self) -> Value {
         self.run(&["status", "--json"]).json()
     }
