@@ -138,7 +138,7 @@ async fn what_the_first_release_queued_is_delivered() {
         office.config.webhooks.push(hook.clone());
     }
     drop(released);
-    office.store = SharedStore::new(Store::open(&office.config.database).unwrap());
+    office.store = SharedStore::new(Store::open_and_upgrade(&office.config.database).unwrap());
     office.recipients(&["seo"]);
     office.now = office.now + Span::days(1);
     assert!(office.store.blocking(|store| store.backlog(office.now)).unwrap().stalled_since.is_some());

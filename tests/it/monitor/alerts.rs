@@ -25,7 +25,7 @@ fn a_freeze_is_one_mail_that_names_the_headlines_and_the_cause_and_one_on_recove
         watch.busy_polls(3);
         let [opened, resolved] = &watch.mails()[..] else { panic!("{:?}", watch.events()) };
         let text = opened.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        for part in [cause, &missing.title, "Age: ", "127.0.0.1 in", "curl -sSL"] {
+        for part in [cause, &missing.title, "Age: ", "127.0.0.1 in", "curl --globoff -sSL"] {
             assert!(text.contains(part), "{part} is not in {text}");
         }
         assert_eq!(resolved.header("In-Reply-To"), opened.header("Message-ID"));
