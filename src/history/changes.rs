@@ -119,15 +119,17 @@ pub fn find<'a>(
     Ok(changes)
 }
 
-/// A parameter is not empty after all if a feed or sitemap tells two headlines apart by it alone.
+/// A parameter is not empty after all if a feed or sitemap tells two headlines or times apart by it alone.
 fn doubt_empty_parameters(habits: &mut Habits, listing: &Listing) {
     if habits.empty_parameters.is_empty() || listing.format == Format::Page {
         return;
     }
     let mut first: FxHashMap<Key, &Link> = FxHashMap::default();
-    for (key, link) in keys(habits, listing).into_iter().zip(&listing.links).filter(|(_, link)| link.title.is_some()) {
+    for (key, link) in keys(habits, listing).into_iter().zip(&listing.links) {
         let other = *first.entry(key).or_insert(link);
-        if other.title != link.title {
+        let has_other_title = other.title.as_ref().zip(link.title.as_ref()).is_some_and(|(one, other)| one != other);
+        let has_other_time = other.published.zip(link.published).is_some_and(|(one, other)| one != other);
+        if has_other_title || has_other_time {
             for url in [other, link].iter().filter_map(|link| Url::parse(&link.url).ok()) {
                 url.query_pairs().for_each(|(name, _)| _ = habits.empty_parameters.remove(&*name));
             }

@@ -18,10 +18,12 @@ use crate::model::listing::Link;
 /// This many of the articles that left a document show a token as well as all would.
 const SAMPLE: usize = 100;
 
-/// A link that the document did not have at its last read.
-struct Arrived<'a> {
+/// A link with a parameter that could be a token.
+struct Listed<'a> {
     link: &'a Link,
     url: Url,
+    /// The document did not have it at its last read.
+    is_new: bool,
 }
 
 /// An article whose link the document no longer has.
@@ -51,25 +53,32 @@ pub fn learn(
         return Ok(());
     }
     let before: FxHashSet<_> = previous.iter().map(|link| link.0).collect();
-    let new = links.iter().zip(keys).filter(|(_, key)| !before.contains(key));
-    let mut arrived: Vec<_> =
-        new.filter_map(|(link, _)| Some(Arrived { link, url: address_with_query(link)? })).collect();
-    arrived.retain(|arrived| parameters(&arrived.url).next().is_some());
-    if arrived.len() < PROOF.into() {
+    if keys.iter().filter(|key| !before.contains(key)).count() < PROOF.into() {
         return Ok(());
     }
-    let listed: FxHashSet<_> = keys.iter().collect();
+    let mut listed = Vec::new();
+    for (link, key) in links.iter().zip(keys) {
+        if let Some(url) = address_with_query(link).filter(|url| parameters(url).next().is_some()) {
+            listed.push(Listed { link, url, is_new: !before.contains(key) });
+        }
+    }
+    // A token changes on the links that stay, so hardly any is as it was.
+    let arrived = listed.iter().filter(|listed| listed.is_new).count();
+    if arrived < PROOF.into() || arrived * 2 <= listed.len() {
+        return Ok(());
+    }
+    let staying: FxHashSet<_> = keys.iter().collect();
     let mut left = Vec::new();
-    for id in previous.iter().filter(|link| !listed.contains(&link.0)).filter_map(|link| link.1).take(SAMPLE) {
+    for id in previous.iter().filter(|link| !staying.contains(&link.0)).filter_map(|link| link.1).take(SAMPLE) {
         left.extend(stored.row(id)?.and_then(|row| Some(Left { url: row.article.url.parse().ok()?, row })));
     }
 
     // An unknown parameter may be the story's id. Its values then come back, as a token's do not.
     let old_values: FxHashSet<_> = left.iter().flat_map(|left| parameters(&left.url)).collect();
-    let new_values = arrived.iter().flat_map(|arrived| parameters(&arrived.url));
+    let new_values = listed.iter().flat_map(|listed| parameters(&listed.url));
     let recurring: BTreeSet<_> = new_values.filter(|pair| old_values.contains(pair)).map(|(name, _)| name).collect();
     for kept in [recurring, BTreeSet::new()] {
-        let pairs = pair_up(&left, &arrived, &kept);
+        let pairs = pair_up(&left, &listed, &kept);
         if pairs.len() >= PROOF.into() && pairs.len() * 2 > left.len() {
             remember(habits, &pairs);
             break;
@@ -85,17 +94,17 @@ fn parameters(url: &Url) -> impl Iterator<Item = (&str, &str)> {
 
 /// The old and new addresses that agree in the `kept` parameters and in all else that is known of them.
 /// Where two links would become one, the other parameters tell stories apart, so neither is paired.
-fn pair_up<'a>(left: &'a [Left], arrived: &'a [Arrived], kept: &BTreeSet<&str>) -> Vec<(&'a Url, &'a Url)> {
+fn pair_up<'a>(left: &'a [Left], listed: &'a [Listed], kept: &BTreeSet<&str>) -> Vec<(&'a Url, &'a Url)> {
     let key = |url: &Url| Key::of(without_parameters(url, |name| !kept.contains(name)).as_ref().unwrap_or(url));
-    let mut groups: FxHashMap<Key, (Vec<&Left>, Vec<&Arrived>)> = FxHashMap::default();
+    let mut groups: FxHashMap<Key, (Vec<&Left>, Vec<&Listed>)> = FxHashMap::default();
     for left in left {
         groups.entry(key(&left.url)).or_default().0.push(left);
     }
-    for arrived in arrived {
-        groups.entry(key(&arrived.url)).or_default().1.push(arrived);
+    for listed in listed {
+        groups.entry(key(&listed.url)).or_default().1.push(listed);
     }
-    let pair = |(left, arrived): &(Vec<&'a Left>, Vec<&'a Arrived>)| match (&left[..], &arrived[..]) {
-        ([left], [arrived]) if may_be_one(&left.row, arrived.link) => Some((&left.url, &arrived.url)),
+    let pair = |(left, listed): &(Vec<&'a Left>, Vec<&'a Listed>)| match (&left[..], &listed[..]) {
+        ([left], [listed]) if listed.is_new && may_be_one(&left.row, listed.link) => Some((&left.url, &listed.url)),
         _ => None,
     };
     groups.values().filter_map(pair).collect()
@@ -105,8 +114,9 @@ fn may_be_one(row: &ArticleRow, link: &Link) -> bool {
     let stored = Headlines::of(&row.article, row.claims.as_deref().unwrap_or(&Default::default()));
     let listed =
         Headlines { listed: link.title.as_deref().and_then(headline::of).into_iter().collect(), on_page: vec![] };
+    // A daily column keeps its headline.
     let is_newer = link.published.is_some_and(|published| published > row.article.first_seen);
-    stored.agree(&listed).unwrap_or(!is_newer)
+    stored.agree(&listed) != Some(false) && !is_newer
 }
 
 fn remember(habits: &mut Habits, pairs: &[(&Url, &Url)]) {

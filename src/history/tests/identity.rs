@@ -146,6 +146,23 @@ fn a_parameter_that_names_the_story_is_no_token_when_a_whole_list_is_replaced() 
 }
 
 #[test]
+fn the_number_of_a_columns_issue_is_no_token() {
+    for (issues_listed, is_dated) in [(4, true), (4, false), (1, true)] {
+        let (mut paper, mut links) = (Paper::watched(), Vec::new());
+        for day in 0..8 {
+            let published = is_dated.then(|| paper.lately());
+            let columns = ["weather", "horoscope", "obituaries"];
+            links.splice(..0, columns.map(|name| link(&format!("/daily/{name}?day={day}"), name, published)));
+            links.truncate(3 * issues_listed);
+            paper.list(FEED, links.clone());
+            paper.poll();
+        }
+        assert!(paper.site.habits.empty_parameters.is_empty(), "{issues_listed} {is_dated}");
+        assert!(!is_dated || paper.count(Arrival::New) == 24, "{issues_listed}");
+    }
+}
+
+#[test]
 fn a_token_of_one_form_of_path_may_be_the_id_of_another() {
     let mut paper = Paper::watched();
     for token in 0..2 {
