@@ -1,6 +1,8 @@
 //! Days of history through the real poller, then the dashboard, kept live.
 
 use std::net::SocketAddr;
+use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -37,7 +39,7 @@ const MISHAPS: [(i64, i64, i64, &str, Fault); 6] = [
 ];
 
 struct Mishap {
-    during: std::ops::Range<Time>,
+    during: Range<Time>,
     path: &'static str,
     fault: Fault,
     begun: bool,
@@ -61,19 +63,8 @@ pub async fn serve(
         bound => bound?,
     };
     let opening = clock.now();
-    let mut stage = Stage::new(language, zone, opening - history, WHILE_CALM)?;
     let mut mishaps = mishaps(opening, zone);
-
-    let progress = ProgressBar::new(history.as_seconds().unsigned_abs()).with_message(t!(language, "demo-rehearsing"));
-    progress.set_style(ProgressStyle::with_template("{msg} {bar:30} {percent}%")?);
-    while stage.clock.now() < opening {
-        arrange(&mut stage, &mut mishaps);
-        let interval = interval(stage.clock.now(), opening, &mishaps);
-        stage = stage.polling_every(interval)?;
-        stage.step().await?;
-        progress.inc(interval.as_seconds().unsigned_abs());
-    }
-    progress.finish_and_clear();
+    let mut stage = rehearse(language, zone, opening - history..opening, &mut mishaps).await?;
 
     show(&t!(language, "demo-serving", url = format!("http://{}/", server.address()?)))?;
     show(&t!(language, "demo-config", path = stage.config_path().display().to_string()))?;
@@ -89,6 +80,27 @@ pub async fn serve(
         ended = server.serve(config, clock.clone()) => ended,
         ended = live => ended,
     }
+}
+
+/// Writes the same history to a folder, as its config, database and mails.
+pub async fn save(language: Language, zone: Tz, now: Time, history: Span, folder: &Path) -> Result<()> {
+    rehearse(language, zone, now - history..now, &mut mishaps(now, zone)).await?.save(folder)
+}
+
+async fn rehearse(language: Language, zone: Tz, period: Range<Time>, mishaps: &mut [Mishap]) -> Result<Stage> {
+    let mut stage = Stage::new(language, zone, period.start, WHILE_CALM)?;
+    let length = (period.end - period.start).as_seconds().unsigned_abs();
+    let progress = ProgressBar::new(length).with_message(t!(language, "demo-rehearsing"));
+    progress.set_style(ProgressStyle::with_template("{msg} {bar:30} {percent}%")?);
+    while stage.clock.now() < period.end {
+        arrange(&mut stage, mishaps);
+        let interval = interval(stage.clock.now(), period.end, mishaps);
+        stage = stage.polling_every(interval)?;
+        stage.step().await?;
+        progress.inc(interval.as_seconds().unsigned_abs());
+    }
+    progress.finish_and_clear();
+    Ok(stage)
 }
 
 fn interval(now: Time, opening: Time, mishaps: &[Mishap]) -> Span {

@@ -9,5 +9,5 @@ mod settings;
 mod stage;
 mod tour;
 
-pub use dashboard::serve;
+pub use dashboard::{save, serve};
 pub use tour::tour;

@@ -1,8 +1,8 @@
 //! The newsroom, its crawlers and the monitor, moved through time together.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
@@ -103,6 +103,22 @@ impl Stage {
         )?;
         drop(self.monitor);
         Ok(Self { monitor: Monitor::open(config.clone(), self.clock.clone())?, config, ..self })
+    }
+
+    /// Copies the config, the database and the mails to a new folder.
+    pub fn save(self, folder: &Path) -> Result<()> {
+        drop(self.monitor);
+        fs::create_dir(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        fs::create_dir(folder.join("mail"))?;
+        for part in ["", "mail"] {
+            for entry in fs::read_dir(self.folder.path().join(part))? {
+                let entry = entry?;
+                if entry.file_type()?.is_file() {
+                    fs::copy(entry.path(), folder.join(part).join(entry.file_name()))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn config_path(&self) -> PathBuf {

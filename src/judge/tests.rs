@@ -2,6 +2,7 @@
 
 mod desks;
 mod health;
+mod replay;
 mod rig;
 mod simulation;
 mod site;

@@ -12,6 +12,7 @@ mod monitor;
 mod reading;
 mod reports;
 mod settings;
+mod snapshots;
 mod sources;
 mod support;
 mod wordpress;

@@ -20,6 +20,8 @@ use crate::model::{ArticleId, Channel, Key, SourceId, Span, Time};
 pub struct Story {
     pub published: Time,
     pub desk: usize,
+    /// The other desks that list it.
+    pub also: Vec<usize>,
     /// Its category page lists it.
     pub chosen: bool,
 }
@@ -100,6 +102,7 @@ fn address(path: &str) -> Url {
 /// One category per desk, then a feed, then a sitemap.
 pub struct Rig {
     pub now: Time,
+    pub zone: chrono_tz::Tz,
     pub interval: Span,
     pub alerts: Alerts,
     /// The feed names each story's desk.
@@ -128,6 +131,7 @@ impl Rig {
         let source = |id| Watched { id: SourceId(id), stale_after: None, summary: Default::default(), poll: None };
         Self {
             now: "2026-06-01T00:00:00Z".parse().unwrap(),
+            zone: chrono_tz::UTC,
             interval,
             alerts: Alerts::default(),
             labelled: true,
@@ -147,7 +151,7 @@ impl Rig {
 
     /// Stories must be added in order of time.
     pub fn publish(&mut self, desk: usize, published: Time) -> &mut Story {
-        self.stories.push(Story { published, desk, chosen: true });
+        self.stories.push(Story { published, desk, also: Vec::new(), chosen: true });
         self.stories.last_mut().unwrap()
     }
 
@@ -157,7 +161,8 @@ impl Rig {
         let [from, to] = [reached, until].map(|time| self.stories.partition_point(|story| story.published <= time));
         let link = |position: usize| {
             let story = &self.stories[position];
-            let belongs = channel != Channel::Category || (story.desk == number && story.chosen);
+            let belongs = channel != Channel::Category
+                || ((story.desk == number || story.also.contains(&number)) && story.chosen);
             let url = belongs.then(|| address(&format!("/news/{}", 480_001 + position)))?;
             Some(Link {
                 title: Some(format!("Story {position}")),
@@ -195,7 +200,7 @@ impl Rig {
         };
         let round = history::Round {
             now: self.now,
-            zone: chrono_tz::UTC,
+            zone: self.zone,
             home: &self.home,
             interval: self.interval,
             may_visit: &|_| false,
@@ -252,7 +257,7 @@ impl Rig {
             now: self.now + self.step_within_round,
             profiles: &(0..).map(SourceId).zip(profiles).collect(),
             baseline: &baseline,
-            zone: chrono_tz::UTC,
+            zone: self.zone,
             interval: self.interval,
             alerts: self.alerts,
             open: &self.open,

@@ -32,7 +32,19 @@ fn unpack<T: serde::de::DeserializeOwned>(store: &Store, sql: &str) -> Vec<T> {
 
 #[test]
 fn released_migrations_are_never_edited() {
-    let released: [u64; 4] = [0xcf195e20d28575af, 0xb950305954e4e6bc, 0x8e55c0db50c7cdef, 0x2d9c3d515185bda9];
+    let released: [u64; 11] = [
+        0xcf195e20d28575af,
+        0xb950305954e4e6bc,
+        0x8e55c0db50c7cdef,
+        0x2d9c3d515185bda9,
+        0x0ea179555f6d5072,
+        0xd3743cc50ad40634,
+        0x0b58ee0155bda3e9,
+        0xc48e15a5ca071a9e,
+        0x1520a5fdf452f5e0,
+        0xb3ece2b6c6711a03,
+        0x0fd81621bb111cad,
+    ];
     assert_eq!(
         MIGRATIONS[..released.len()].iter().map(|sql| xxhash_rust::xxh3::xxh3_64(sql.as_bytes())).collect::<Vec<_>>(),
         released
