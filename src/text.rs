@@ -1,5 +1,8 @@
 //! Bytes to text, for the files that people save and the answers that sites send.
 
+#[cfg(test)]
+mod tests;
+
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -69,6 +72,3 @@ impl<'a> Decoded<'a> {
         !self.damaged || beyond_ascii() >= lost() * (SOUND_PER_DAMAGED + 1)
     }
 }
-
-#[cfg(test)]
-mod tests;

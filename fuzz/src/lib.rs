@@ -2,14 +2,15 @@
 //! library exposes none of them.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../src/gzip.rs"]
-mod gzip;
-#[path = "../../src/model/mod.rs"]
-mod model;
-#[path = "../../src/read/mod.rs"]
-mod read;
-#[path = "../../src/text.rs"]
-mod text;
+#[path = "../../src"]
+mod product {
+    pub mod gzip;
+    pub mod model;
+    pub mod read;
+    pub mod text;
+}
+
+use product::*;
 
 use chrono_tz::America::New_York;
 use url::Url;

@@ -4,10 +4,10 @@ use anyhow::Result;
 use futures_util::future::BoxFuture;
 use indicatif::ProgressBar;
 
+use super::clocks;
 use super::rechecks::{is_site_unwell, stored};
-use super::site::{Audit, History, Throttled};
+use super::site::{self, Audit, History, Throttled};
 use super::visit::Tools;
-use super::{clocks, site};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::judge::access::daily;
 use crate::model::Time;

@@ -10,6 +10,7 @@ use crate::model::access::{Finding, Presence};
 use crate::model::listing::{Link, Shapes};
 use crate::model::markup::ArticlePage;
 use crate::model::{Channel, Key, Time};
+use crate::read;
 
 /// More category pages than this are not searched for a story that newsmon has never seen.
 const MOST_CATEGORIES: usize = 40;
@@ -50,7 +51,7 @@ pub async fn search(
     progress.inc_length((lists.len() + searched.len()) as u64);
     let lists = each(lists.into_iter().map(|source| auditor.list(source)).collect(), progress).await;
     let mut shapes = Shapes::default();
-    lists.iter().for_each(|list| crate::read::learn_shapes(&mut shapes, &list.links));
+    lists.iter().for_each(|list| read::learn_shapes(&mut shapes, &list.links));
     let mut pages = each(searched.map(|source| auditor.category(source, &shapes)).collect(), progress).await;
     pages.resize(categories.len(), Vec::new());
 

@@ -9,8 +9,8 @@ use futures_util::{StreamExt, stream};
 
 use crate::config::Site;
 use crate::fetch::{Fetcher, Request};
-use crate::judge::access::blocked::forbidding;
 use crate::judge::access::course::MISSED_FOR;
+use crate::judge::access::robots::forbidding;
 use crate::judge::access::story::{self, Viewpoint};
 use crate::model::access::{PageRecord, RobotsFile};
 use crate::model::article::{Article, PageCheck, Target};

@@ -6,8 +6,8 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Context, output};
-use crate::audit::site::History;
-use crate::audit::{self, Tools};
+use crate::audit::site::{self, History};
+use crate::audit::{Tools, clocks};
 use crate::judge::sources;
 use crate::model::Language;
 use crate::model::access::Severity;
@@ -41,10 +41,10 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
             let learned = store.learned(&site.name)?;
             sources::merge(&mut site, &learned);
             if let Some(id) = store.site_id(&site.name)? {
-                history.findings = audit::clocks::findings(store, id, &site)?;
+                history.findings = clocks::findings(store, id, &site)?;
             }
         }
-        let audit = audit::site::audit(&tools, &site, history, &progress).await;
+        let audit = site::audit(&tools, &site, history, &progress).await;
         audits.push((site.name, audit));
     }
     drop(progress);

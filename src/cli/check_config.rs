@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::{Context, output};
 use crate::config::{Browser, Config, HookFormat, Location, Site, Smtp, Tls, Webhook};
-use crate::model::incident::Level;
+use crate::model::kind::Level;
+use crate::model::plain::clean;
 use crate::model::{Channel, Language, Span, Time};
 use crate::notify;
-use crate::report::terminal::clean;
 use crate::report::words::moment;
 
 /// Doubts do not fail the check: the service may have variables and permissions that this user lacks.

@@ -12,9 +12,9 @@ use crate::config::{Config, Site};
 use crate::crawls::{self, AccessLogs, Outcome};
 use crate::fetch::Fetcher;
 use crate::model::crawls::LogTrouble;
+use crate::model::plain::clean;
 use crate::model::{Language, Span};
 use crate::report::crawls::{describe_trouble, json, number, text};
-use crate::report::terminal::clean;
 use crate::report::words::t;
 use crate::store::{SharedStore, Store};
 

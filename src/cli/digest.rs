@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use super::{Context, output};
 use crate::config::Config;
 use crate::model::{Language, Time};
-use crate::report::{digest, json};
+use crate::report::digest;
+use crate::report::json::week;
 use crate::store::Store;
 use crate::{gather, notify};
 
@@ -44,7 +45,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Format::Html => output::print(&digest::letter(&report).html)?,
         Format::Json => {
             report.language = Language::En;
-            output::print_json(&json::week::digest(&report))?
+            output::print_json(&week::digest(&report))?
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use url::Url;
 
-use super::{Context, output};
+use super::{Context, audit, init, output};
 use crate::audit::{Tools, explain};
 use crate::config::{Config, Site};
 use crate::judge::access::reason::{Case, likeliest};
@@ -16,12 +16,12 @@ use crate::model::{Channel, Time};
 use crate::report::explain::{Explanation, Recorded};
 use crate::report::progress::Crawl;
 use crate::store::Store;
-use crate::{engines, gather};
+use crate::{discover, engines, gather};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The article's address, in any spelling
-    #[arg(value_parser = crate::discover::typed_url)]
+    #[arg(value_parser = discover::typed_url)]
     url: Url,
     /// Print JSON
     #[arg(long)]
@@ -37,9 +37,9 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         let learned = store.learned(&site.name)?;
         sources::merge(site, &learned);
     }
-    let language = config.as_ref().map_or_else(super::init::system_language, |config| config.language);
+    let language = config.as_ref().map_or_else(init::system_language, |config| config.language);
     let explanation =
-        explanation(&args.url, config.as_ref(), store.as_ref(), &super::audit::progress_bar(language), now).await?;
+        explanation(&args.url, config.as_ref(), store.as_ref(), &audit::progress_bar(language), now).await?;
     if args.json {
         output::print_json(&explanation.json())?;
     } else {

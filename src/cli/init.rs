@@ -15,7 +15,8 @@ use crate::config::{self, Config, Http, values};
 use crate::discover::{self, BUDGET, draft};
 use crate::fetch::Fetcher;
 use crate::model::Language;
-use crate::report::terminal::{Page, Tone, clean};
+use crate::model::plain::clean;
+use crate::report::terminal::{Page, Tone};
 use crate::report::words::t;
 
 #[derive(clap::Args)]

@@ -1,5 +1,7 @@
 //! `newsmon links`
 
+mod text;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,19 +11,18 @@ use regex::Regex;
 use serde::Serialize;
 use url::Url;
 
-use super::{Context, output};
+use super::{Context, init, output};
 use crate::config::{self, Http, values};
+use crate::discover;
 use crate::fetch::{Fetcher, Request};
 use crate::model::Time;
 use crate::model::listing::{Format, Link, Listing, Unreadable};
 use crate::read::{self, Decision, Document, Hints, limits};
 
-mod text;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// A category page, feed or sitemap
-    #[arg(value_parser = crate::discover::typed_url)]
+    #[arg(value_parser = discover::typed_url)]
     url: Url,
     /// Print JSON
     #[arg(long)]
@@ -80,7 +81,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.json {
         output::print_json(&Json::of(&listing, decisions))?;
     } else {
-        let language = config.map_or_else(super::init::system_language, |config| config.language);
+        let language = config.map_or_else(init::system_language, |config| config.language);
         output::print(&text::describe(&listing, decisions, zone, language, output::screen()))?;
     }
     Ok(ExitCode::SUCCESS)

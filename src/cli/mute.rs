@@ -9,8 +9,8 @@ use super::{Context, output};
 use crate::config::{Config, Site, Source};
 use crate::judge::sources;
 use crate::model::incident::Mute;
+use crate::model::plain::clean;
 use crate::model::{SiteId, SourceId, SourceKey, Span};
-use crate::report::terminal::clean;
 use crate::report::words::{moment, t};
 use crate::store::{self, Store};
 

@@ -7,8 +7,9 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, bail};
 use url::Url;
 
-use super::{Context, output};
+use super::{Context, init, output};
 use crate::config::Http;
+use crate::discover;
 use crate::fetch::{Fetcher, Request};
 use crate::model::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT, robots_url};
 use crate::report::access::permission::{Agent, Permission};
@@ -16,7 +17,7 @@ use crate::report::access::permission::{Agent, Permission};
 #[derive(clap::Args)]
 pub struct Args {
     /// The address that the crawler would fetch
-    #[arg(value_parser = crate::discover::typed_url)]
+    #[arg(value_parser = discover::typed_url)]
     url: Url,
     /// The crawler, such as Googlebot, Yeti, bingbot or Daum
     #[arg(long, value_name = "NAME")]
@@ -48,7 +49,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.json {
         output::print_json(&permission)?;
     } else {
-        let language = config.map_or_else(super::init::system_language, |config| config.language);
+        let language = config.map_or_else(init::system_language, |config| config.language);
         output::print(&permission.text(language, output::screen()))?;
     }
     Ok(u8::from(!permission.allowed).into())

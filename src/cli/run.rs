@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Context;
+use super::{Context, init};
 use crate::monitor::Monitor;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     match args.url {
-        Some(address) if !context.config_path.exists() => super::init::set_up(&address, context).await?,
+        Some(address) if !context.config_path.exists() => init::set_up(&address, context).await?,
         Some(_) => tracing::warn!(
             "{} exists, so its sites are watched and the address is ignored. Add the site there, or name another file with --config",
             context.config_path.display()

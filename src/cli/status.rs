@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Context, output};
 use crate::gather;
 use crate::model::Span;
-use crate::report::model::State;
+use crate::report::state::State;
 use crate::report::{json, status};
 use crate::store::Store;
 

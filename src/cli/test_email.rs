@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::{Context, output};
 use crate::config::{Config, HookFormat};
 use crate::model::letter::Destination;
+use crate::model::plain::clean;
 use crate::notify::{self, Outcomes, Refusal};
 use crate::report::alert::test_letter;
-use crate::report::terminal::clean;
 
 /// What went well, and what did not.
 #[derive(Default)]

@@ -3,6 +3,9 @@
 //! That crate wants seconds first, counts Sunday as 1, requires both the day and the weekday to
 //! match, and drops a time that a clock change skips. A crontab does none of these.
 
+#[cfg(test)]
+mod tests;
+
 use std::str::FromStr;
 
 use chrono::{NaiveDateTime, TimeDelta, TimeZone};
@@ -86,6 +89,3 @@ fn weekdays(field: &str) -> Option<String> {
     }
     Some(days.join(","))
 }
-
-#[cfg(test)]
-mod tests;

@@ -11,10 +11,10 @@ use url::{Position, Url};
 use super::settings::{Alerts, Discover, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
 use super::trust::{BasicLogin, Header, Trust};
-use super::values::unless_off;
-use super::{email, engines, sections, values};
+use super::values::{self, unless_off};
+use super::{email, engines, sections};
 use crate::model::crawls::format::LogFormat;
-use crate::model::{Channel, Span, credentials, without_login};
+use crate::model::{self, Channel, Span, credentials, without_login};
 
 /// What the top level gives every site.
 pub struct Shared<'a> {
@@ -194,7 +194,7 @@ fn pattern(text: &str) -> Parsed<Regex> {
 }
 
 fn selector(text: &str) -> Parsed<String> {
-    match crate::model::selector::parse(text) {
+    match model::selector::parse(text) {
         Some(_) => Ok(text.into()),
         None if text.starts_with('/') => Err(format!("{text:?} looks like XPath; write CSS, like \"main a\"")),
         None => Err(format!("{text:?} is not a CSS selector, like \"main a\" or \"#list .title a\"")),

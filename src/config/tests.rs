@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::yaml::{Node, Value};
+use super::sections;
+use super::yaml::{self, Node, Value};
 use super::*;
 use crate::model::{Channel, Span};
 

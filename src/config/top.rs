@@ -6,9 +6,9 @@ use std::path::Path;
 use super::schedule::Schedule;
 use super::settings::{Browser, Config, Crawlers, Http, Location, Site, Web};
 use super::table::{Field, Parsed, Result, Table};
-use super::values::unless_off;
+use super::values::{self, unless_off};
 use super::yaml::{Node, Value};
-use super::{email, engines, sections, site, values, webhooks};
+use super::{email, engines, sections, site, webhooks};
 use crate::model::Span;
 use crate::model::crawler::Crawler;
 

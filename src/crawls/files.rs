@@ -1,6 +1,9 @@
 //! Which files a site's `access_logs` stand for now: those that match, and those that rotation has
 //! made of them, which may hold lines written since the last pass.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::os::unix::fs::{DirEntryExt, MetadataExt};
@@ -125,6 +128,3 @@ fn is_rotation_of(live: &str, name: &str) -> bool {
     let inside = inside.map(|stamp| stamp.trim_end_matches("-size").trim_end_matches("-time"));
     name.strip_prefix(live).is_some_and(|stamp| is_stamp(stamp, 1)) || inside.is_some_and(|stamp| is_stamp(stamp, 6))
 }
-
-#[cfg(test)]
-mod tests;

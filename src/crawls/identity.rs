@@ -13,9 +13,9 @@ use crate::fetch::{Fetcher, Request};
 use crate::model::crawler::{CRAWLERS, Crawler};
 use crate::model::crawls::rollup::Identity;
 use crate::model::crawls::{AddressList, Standing};
+use crate::model::plain::clean;
 use crate::model::{Span, Time};
 use crate::read::log::address::{self, Client};
-use crate::report::terminal::clean;
 use crate::store::SharedStore;
 
 const REFRESH: Span = Span::days(1);

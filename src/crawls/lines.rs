@@ -5,9 +5,9 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use crate::gzip;
 use memchr::memchr;
 
+use crate::gzip;
 use crate::model::crawls::trail::Place;
 use crate::read::log::{MAX_LINE, Parser, is_request};
 

@@ -1,15 +1,16 @@
 //! Exactly once, whatever happens to the files.
 
+mod growth;
+
 use std::fs;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::*;
 use crate::model::crawls::LogTrouble;
+use crate::model::crawls::overview::Overview;
 use crate::read::log::MAX_LINE;
 use crate::store::Store;
-
-mod growth;
 
 const GOOGLEBOT: &str = "Mozilla/5.0 (compatible; Googlebot/2.1)";
 
@@ -105,7 +106,7 @@ impl Logs {
         self.follower().import(&self.config.sites[0], self.id, self.path("old"), self.now, |_| {}).await.unwrap()
     }
 
-    fn overview(&self) -> crate::model::crawls::overview::Overview {
+    fn overview(&self) -> Overview {
         self.store
             .blocking(|store| overview(store, &self.config, &self.config.sites[0], Span::days(900), self.now))
             .unwrap()

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
-use crate::judge::crawls::verdicts::{self, CrawlerLog};
-use crate::judge::crawls::{CURRENT_WITHIN, ERROR_HISTORY, RATE_HISTORY, Record, health};
+use crate::judge::crawls::verdicts::CrawlerLog;
+use crate::judge::crawls::{self, CURRENT_WITHIN, ERROR_HISTORY, RATE_HISTORY, Record, health};
 use crate::model::crawls::{SLOT, Standing};
 use crate::model::incident::Verdict;
 use crate::model::job::Job;
@@ -41,12 +41,13 @@ pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result
         })
     };
     let logs: Vec<_> = watched.iter().map(log).collect::<Result<_>>()?;
-    let mut verdicts = Vec::from_iter(verdicts::on_errors(&logs, &store.traffic(id, period)?, until, &incidents));
+    let mut verdicts =
+        Vec::from_iter(crawls::verdicts::on_errors(&logs, &store.traffic(id, period)?, until, &incidents));
 
     let State { rate_judged } = store.job_state(id, Job::Logs)?;
     if !rate_judged.is_some_and(|(at, hour)| hour == until.hour() && (at..at + RATE_KEEPS).contains(&now)) {
         store.save_job_state(id, Job::Logs, &State { rate_judged: Some((now, until.hour())) })?;
-        let usual_before = verdicts::usual_before(&incidents, until, now);
+        let usual_before = crawls::verdicts::usual_before(&incidents, until, now);
         let period = usual_before - RATE_HISTORY..until.hour();
         let traffic = store.traffic(id, period.clone())?;
         let hours = watched.iter().map(|crawler| store.crawl_hours(id, crawler, period.clone()));
@@ -54,7 +55,7 @@ pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result
         let records =
             watched.iter().zip(&hours).map(|(crawler, visits)| Record { crawler, visits, traffic: &traffic, until });
         let behind_proxy = health::shows_a_proxy(&store.log_health(id, &[], period.start, now)?);
-        verdicts.extend(verdicts::on_rate(records, usual_before, behind_proxy, &incidents));
+        verdicts.extend(crawls::verdicts::on_rate(records, usual_before, behind_proxy, &incidents));
     }
     Ok(verdicts)
 }

@@ -11,11 +11,11 @@ use crate::model::article::Arrival;
 use crate::model::{Language, Span, Time};
 use crate::report::model::Report;
 use crate::report::phrases::headline;
-use crate::report::status;
 use crate::report::terminal::{Page, Screen, Tone};
 use crate::report::words::{span, t};
+use crate::report::{self, status};
 use crate::store::Store;
-use crate::{crawls, gather, report};
+use crate::{crawls, gather};
 
 const INTERVAL: Span = Span::minutes(2);
 const FROZEN_PAGE: &str = "/politics";

@@ -1,5 +1,8 @@
 //! From an address as a person typed it to the spelling that answers.
 
+#[cfg(test)]
+mod tests;
+
 use anyhow::{Result, anyhow, bail};
 use url::Url;
 
@@ -56,6 +59,3 @@ fn spellings(address: &str) -> Result<Vec<Url>, String> {
     }
     Ok(spellings)
 }
-
-#[cfg(test)]
-mod tests;

@@ -12,7 +12,7 @@ use super::{Found, Gap, Holds, parsed};
 use crate::model::key::same_site;
 use crate::model::listing::Shapes;
 use crate::model::{Channel, Key, SourceKey};
-use crate::read::navigation::Edition;
+use crate::read::html::navigation::Edition;
 
 /// A large paper's top menu, with room for its shops and topics. With the lists, that fills the budget.
 const TRIES: usize = 40;

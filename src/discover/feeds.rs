@@ -9,7 +9,7 @@ use super::{Found, Gap, Holds, is_same_list, newest, parsed};
 use crate::model::key::same_site;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::{Channel, Key};
-use crate::read::navigation::Navigation;
+use crate::read::html::navigation::Navigation;
 use crate::read::{self, Hints};
 
 /// Together with the usual paths, these keep feeds to a third of the budget.

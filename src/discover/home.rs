@@ -10,7 +10,7 @@ use crate::model::key::{bare_host, same_site};
 use crate::model::listing::Shapes;
 use crate::model::response::Response;
 use crate::read::Hints;
-use crate::read::navigation::{Edition, Navigation};
+use crate::read::html::navigation::{Edition, Navigation};
 
 /// Old sites forward twice: to a frameset, and from there to its main frame.
 const FORWARDS: usize = 2;

@@ -14,7 +14,7 @@ use crate::config::{Config, Site};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::model::indexing::{ConsoleState, EngineError, Trouble};
 use crate::model::job::Job;
-use crate::model::{Span, Time};
+use crate::model::{Span, Time, plain};
 
 /// Properties are seldom added, and a lost one shows at once as a refusal.
 const PROPERTY_KEPT: Span = Span::days(1);
@@ -100,7 +100,7 @@ impl Work<'_> {
 
     fn trouble(&self, earlier: Option<&Trouble>, refusal: Refusal) -> Trouble {
         if earlier.is_none() {
-            let site = crate::model::plain::clean(&self.turn.site().name);
+            let site = plain::clean(&self.turn.site().name);
             tracing::warn!("{site}: Search Console cannot be asked; see `newsmon status`");
         }
         Trouble::after(earlier, refusal.error, refusal.wait, self.turn.clock.now())

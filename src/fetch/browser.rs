@@ -6,6 +6,8 @@
 mod process;
 mod relay;
 mod tab;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -14,11 +16,11 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use url::Url;
 
+use self::process::Chromium;
+use self::relay::Relay;
 use super::Fetcher;
 use crate::config::{Browser, Http, Site};
 use crate::model::response::FetchError;
-use process::Chromium;
-use relay::Relay;
 
 /// On top of `http.timeout`: for starting the browser, and for reading the page out of it.
 const GRACE: Duration = Duration::from_secs(15);
@@ -97,6 +99,3 @@ impl Renderer {
         outcome.unwrap_or(Err(RenderError::TooSlow((patience + GRACE).as_secs())))
     }
 }
-
-#[cfg(test)]
-mod tests;

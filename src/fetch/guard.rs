@@ -1,5 +1,8 @@
 //! Keeps what a public site serves from leading to a private address.
 
+#[cfg(test)]
+mod tests;
+
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use url::{Host, Url};
@@ -72,6 +75,3 @@ async fn lookup(url: &Url) -> Vec<IpAddr> {
     let Some(name) = url.domain() else { return Vec::new() };
     tokio::net::lookup_host((name, 0)).await.into_iter().flatten().map(|found| found.ip()).collect()
 }
-
-#[cfg(test)]
-mod tests;

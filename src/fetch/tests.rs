@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use futures_util::future::join_all;
 
 use super::*;
+use super::{failure, limits};
 use crate::config::{Config, Source};
 use crate::model::Span;
 use crate::model::crawler::Crawler;

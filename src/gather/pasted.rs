@@ -1,5 +1,8 @@
 //! What people paste into the search box: addresses, however wrapped, and words.
 
+#[cfg(test)]
+mod tests;
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
@@ -134,6 +137,3 @@ pub fn fold_into(folded: &mut String, text: &str) {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use crate::config::Site;
-use crate::judge;
+use crate::judge::sources;
 use crate::model::found::FoundSource;
 use crate::model::incident::Incident;
 use crate::model::recorded::Sighted;
@@ -35,8 +35,8 @@ impl<'a> Scope<'a> {
         let id = store.site_id(&site.name)?;
         let known = id.map(|id| store.pollings(id)).transpose()?.unwrap_or_default();
         let (learned, mut whole) = (store.learned(&site.name)?, site.clone());
-        judge::sources::merge(&mut whole, &learned);
-        let suggested = judge::sources::suggested(&whole, &learned).into_iter().cloned().collect();
+        sources::merge(&mut whole, &learned);
+        let suggested = sources::suggested(&whole, &learned).into_iter().cloned().collect();
         let sources = whole.sources.into_iter().map(|source| {
             let key = (source.channel, source.url.to_string());
             let (id, polling) = known.get(&key).copied().unzip();

@@ -9,9 +9,9 @@ use super::entry::Slot;
 use super::round::{Document, Round, Source, Stored};
 use super::tokens;
 use crate::judge::{Timing, Watched};
-use crate::model::article::Habits;
+use crate::model::article::{CurrentLink, Habits};
 use crate::model::listing::{Format, Link, Listing};
-use crate::model::summary::{CurrentLink, SiteSummary, SourceSummary};
+use crate::model::summary::{SiteSummary, SourceSummary};
 use crate::model::{ArticleId, Key, Time};
 
 pub struct Change<'a> {

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::round::Stored;
-use crate::model::article::{Article, ArticleRow, Known, Merge, Sighting, Trait, Writes};
-use crate::model::summary::CurrentLink;
+use crate::model::article::{Article, ArticleRow, CurrentLink, Known, Merge, Sighting, Trait, Writes};
 use crate::model::{ArticleId, FileKey, Key, SourceId, Time};
 
 #[derive(Clone, Default)]

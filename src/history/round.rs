@@ -5,9 +5,8 @@ use chrono_tz::Tz;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use crate::model::article::{Article, ArticleRow, Known, PageCheck, Sighting, Target, Trait, Writes};
+use crate::model::article::{Article, ArticleRow, CurrentLink, Known, PageCheck, Sighting, Target, Trait, Writes};
 use crate::model::listing::Listing;
-use crate::model::summary::CurrentLink;
 use crate::model::{ArticleId, Channel, FileKey, Key, SourceId, Span, Time};
 
 pub struct Round<'a> {

@@ -1,9 +1,9 @@
 use super::*;
 use crate::model::access::Findings;
-use crate::model::incident::{Evidence, Failing, Mute};
+use crate::model::incident::{Evidence, Mute};
 use crate::model::indexing::NotIndexed;
 use crate::model::letter::{Event, MessageId};
-use crate::model::poll::Failure;
+use crate::model::poll::{Failing, Failure};
 use crate::model::{Channel, Span};
 
 const INTERVAL: Span = Span::minutes(5);

@@ -8,7 +8,7 @@ pub mod daily;
 pub mod findings;
 pub mod reason;
 pub mod rechecks;
-mod robots;
+pub mod robots;
 pub mod round;
 mod runs;
 pub mod story;

@@ -9,4 +9,4 @@ mod order;
 mod tests;
 mod walk;
 
-pub use walk::{Ask, Read, Walk, Witness};
+pub use self::walk::{Ask, Read, Walk, Witness};

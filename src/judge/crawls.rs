@@ -1,6 +1,8 @@
 //! Whether watched crawlers get many errors, or have all but stopped coming.
 
 pub mod health;
+#[cfg(test)]
+mod tests;
 pub mod verdicts;
 
 use std::ops::Range;
@@ -151,6 +153,3 @@ fn is_logged(traffic: &[(Time, Traffic)], period: Range<Time>) -> bool {
     let hours = within(traffic, period.clone()).chunk_by(|(a, _), (b, _)| a.hour() == b.hour()).count();
     Span::hours(hours as i64) == period.end - period.start
 }
-
-#[cfg(test)]
-mod tests;

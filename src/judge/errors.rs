@@ -1,8 +1,13 @@
 //! Failed polls: `server-error`, `unreachable`, `broken-source` and `malformed`.
 
-use super::{Polled, Round, Watched, remember};
-use crate::model::incident::{Evidence, Failing, Kind, Ruling, Verdict};
-use crate::model::poll::Failure;
+#[cfg(test)]
+mod tests;
+
+use super::remember;
+use super::round::{Polled, Round, Watched};
+use crate::model::incident::{Evidence, Ruling, Verdict};
+use crate::model::kind::Kind;
+use crate::model::poll::{Failing, Failure};
 use crate::model::summary::Health;
 
 /// `RATE` failures among the last `WINDOW` polls open an incident, and `CALM` resolve it.
@@ -109,6 +114,3 @@ fn failing(source: &mut Watched, round: &Round) -> Option<Verdict> {
     };
     Some(Verdict::wrong(id, kind, counted.first()?.0, Evidence::Failing(evidence)))
 }
-
-#[cfg(test)]
-mod tests;

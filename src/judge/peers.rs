@@ -6,7 +6,7 @@ use super::calendar::Hour;
 use super::quiet;
 use super::round::{Round, Watched};
 use super::shares::BROAD;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::stale::Staleness;
 use crate::model::summary::SiteSummary;
 use crate::model::{ArticleId, Channel, SourceId, Span};

@@ -2,7 +2,8 @@
 
 use super::calendar::Hour;
 use super::round::{Polled, Round, Watched};
-use crate::model::incident::{Evidence, Kind, Verdict};
+use crate::model::incident::{Evidence, Verdict};
+use crate::model::kind::Kind;
 use crate::model::stale::Staleness;
 use crate::model::summary::{Output, SiteSummary};
 use crate::model::{Span, cache};

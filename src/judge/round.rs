@@ -7,7 +7,8 @@ use url::Url;
 
 use crate::config::Alerts;
 use crate::model::article::Article;
-use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Incident, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::poll::{Answer, Failure};
 use crate::model::stale::{Bypass, Missing, Stale};
 use crate::model::summary::{Certificate, Recent, SourceSummary};

@@ -7,7 +7,7 @@ mod redirects;
 #[cfg(test)]
 mod tests;
 
-pub use found::{may_open, merge, suggested};
-pub use hosts::internal_links;
-pub use names::needs_name;
-pub use redirects::{is_home, redirected};
+pub use self::found::{may_open, merge, suggested};
+pub use self::hosts::internal_links;
+pub use self::names::needs_name;
+pub use self::redirects::{is_home, redirected};

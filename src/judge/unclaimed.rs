@@ -5,7 +5,8 @@
 
 use super::peers::Peers;
 use super::round::{Doubt, Judgement, Round, Watched};
-use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Incident, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::stale::{Stale, Staleness, Suspect};
 use crate::model::summary::{Guard, Recent, Run, SiteSummary, Unclaimed};
 use crate::model::{ArticleId, Span, Time};

@@ -1,8 +1,13 @@
 //! `slow`, `late` and `certificate`. Each resolves at a lower bar than it opens at, so none flaps.
 
-use super::{Round, Watched, remember};
+#[cfg(test)]
+mod tests;
+
+use super::remember;
+use super::round::{Round, Watched};
 use crate::model::article::percentile;
-use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::summary::{Certificate, SiteSummary};
 use crate::model::{Span, Time};
 
@@ -96,6 +101,3 @@ fn notice(certificate: &Certificate) -> Span {
     let share = |starts: Time| Span::millis((certificate.ends - starts).as_millis() / LIFETIME_PER_NOTICE);
     certificate.starts.map_or(CERTIFICATE_NOTICE, |starts| share(starts).min(CERTIFICATE_NOTICE))
 }
-
-#[cfg(test)]
-mod tests;

@@ -10,11 +10,11 @@ mod summary;
 #[cfg(test)]
 pub mod testing;
 
-pub use evidence::{
+pub use self::evidence::{
     Blocked, ConfirmedError, FaultyStories, Findings, Headline, NeedsJavascript, RobotsChange, Symptom,
 };
-pub use explanation::{Presence, Reason};
-pub use finding::{Fault, Finding, Proof, Severity};
-pub use page::{Directive, Effect, Login, PageAccess};
-pub use record::{PageRecord, StandingFinding};
-pub use summary::{AccessSummary, AuditState, RecheckState, RobotsFile, RobotsRead, SourceAccess};
+pub use self::explanation::{Presence, Reason};
+pub use self::finding::{Fault, Finding, Proof, Severity};
+pub use self::page::{Directive, Effect, Login, PageAccess};
+pub use self::record::{PageRecord, StandingFinding};
+pub use self::summary::{AccessSummary, AuditState, RecheckState, RobotsFile, RobotsRead, SourceAccess};

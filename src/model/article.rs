@@ -13,7 +13,8 @@ pub use self::claims::{Claims, Crowd, Headline, OwnPage, Shown, Suspect, TimeCla
 pub use self::clock::{Claimant, Clock, ClockOffset};
 pub use self::habits::{Conduct, Habits, Move, PathForm, Pattern, Review, Template, Unchecked};
 pub use self::rows::{ArticleRow, CurrentLink, Known, Merge, Writes};
-use super::{ArticleId, Span, Time};
+use super::site::ArticleId;
+use super::time::{Span, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Article {

@@ -1,7 +1,10 @@
 //! What an answer's headers say about caches.
 
-use super::Span;
+#[cfg(test)]
+mod tests;
+
 use super::response::Response;
+use super::time::Span;
 
 /// Kept as evidence beside the headers in which a cache reports on itself.
 const CONTEXT: [&str; 4] = ["age", "cache-control", "last-modified", "via"];
@@ -123,6 +126,3 @@ fn by_words(value: &str) -> AnsweredBy {
     };
     value.split(|c: char| !c.is_ascii_alphanumeric()).map(of_word).max().unwrap_or(AnsweredBy::Unknown)
 }
-
-#[cfg(test)]
-mod tests;

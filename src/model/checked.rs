@@ -4,7 +4,8 @@ use url::Url;
 
 use super::access::PageRecord;
 use super::kind::Kind;
-use super::{ArticleId, Time};
+use super::site::ArticleId;
+use super::time::Time;
 
 /// A story whose page has been checked.
 #[derive(Clone, Debug, PartialEq)]

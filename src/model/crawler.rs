@@ -1,12 +1,14 @@
 //! The table of crawlers, shared by the robots.txt matcher and the log reader.
 
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-pub use table::CRAWLERS;
+pub use self::table::CRAWLERS;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Crawler {
@@ -101,6 +103,3 @@ impl Crawler {
         self.dns_suffixes.iter().any(|suffix| host.strip_suffix(suffix).is_some_and(|rest| rest.ends_with('.')))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -12,7 +12,8 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use super::article::percentile;
-use super::{SourceKey, Span, Time};
+use super::key::SourceKey;
+use super::time::{Span, Time};
 
 /// Requests, and the visits of watched crawlers, are rolled up by this much time.
 pub const SLOT: Span = Span::minutes(10);

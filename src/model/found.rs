@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Channel, Time};
+use super::site::Channel;
+use super::time::Time;
 
 #[derive(Clone, Debug, Default)]
 pub struct Learned {

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::access::{Blocked, FaultyStories, Findings, NeedsJavascript};
 use super::crawls::{CrawlDrop, CrawlerErrors};
 use super::indexing::NotIndexed;
-pub use super::kind::{Kind, Level};
+use super::kind::Kind;
 use super::letter::{Event, MessageId};
-pub use super::poll::Failing;
-use super::poll::{Answer, Malformed};
-pub use super::stale::*;
-use super::{ArticleId, Channel, IncidentId, SourceId, Span, Time};
+use super::poll::{Answer, Failing, Malformed};
+use super::site::{ArticleId, Channel, IncidentId, SourceId};
+use super::stale::Stale;
+use super::time::{Span, Time};
 
 /// What a rule makes of a source, or of the whole site. To say nothing means "unknown", which
 /// neither opens nor resolves an incident.

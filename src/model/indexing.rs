@@ -13,7 +13,8 @@ pub use self::state::{ConsoleState, IndexNowState, Rate, Usual};
 pub use self::trouble::{EngineError, KeyProblem, Trouble};
 use super::access::Fault;
 use super::kind::Kind;
-use super::{ArticleId, Span, Time};
+use super::site::ArticleId;
+use super::time::{Span, Time};
 
 /// The ages at which Google is asked about a story, until it is indexed. Most news is indexed by
 /// the first or the second, and after three days it is no longer news.

@@ -1,9 +1,11 @@
 //! One article, many URLs: the key that its spellings share.
 
-mod exact;
+pub mod exact;
 mod number;
 mod parameters;
 mod parts;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
@@ -13,10 +15,10 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use url::{Host, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-pub use exact::{FileKey, SourceKey};
-pub use number::story_number;
-pub use parameters::{identifying, is_id_name, is_named, plain, without_parameters};
-pub use parts::{day_in_path, is_date, path_day, slug_words, stem};
+pub use self::exact::{FileKey, SourceKey};
+pub use self::number::story_number;
+pub use self::parameters::{identifying, is_id_name, is_named, plain, without_parameters};
+pub use self::parts::{day_in_path, is_date, path_day, slug_words, stem};
 
 /// A stable hash of the parts of a URL that identify an article. It is stored, so its value must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -139,6 +141,3 @@ pub fn same_site(a: &Url, b: &Url) -> bool {
     }
     (a.host_str() == b.host_str() && a.port() == b.port()) || domain(a).is_some_and(|own| Some(own) == domain(b))
 }
-
-#[cfg(test)]
-mod tests;

@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use super::Time;
 use super::listing::{Stated, Unreadable};
+use super::time::Time;
 
 #[derive(Clone, Debug, Default)]
 pub struct ArticlePage {

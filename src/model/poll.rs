@@ -5,10 +5,11 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::Span;
+use super::cache;
 use super::kind::Kind;
 use super::listing::{SyntaxError, Unreadable};
 use super::response::{FetchError, Redirect, Response, Step};
+use super::time::Span;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -90,7 +91,7 @@ impl Answer {
             elapsed: response.elapsed,
             address: response.address,
             redirects: response.redirects.clone(),
-            cache: super::cache::headers(response),
+            cache: cache::headers(response),
             wordpress: is_wordpress(response),
         }
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::access::Fault;
 use super::article::Sighting;
+use super::site::{ArticleId, Channel, SourceId};
 use super::summary::Guard;
-use super::{ArticleId, Channel, SourceId, Span, Time};
+use super::time::{Span, Time};
 
 /// How a source's polling stands.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Span, Time};
+use super::time::{Span, Time};
 
 #[derive(Clone, Debug)]
 pub struct Response {

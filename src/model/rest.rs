@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::article::PageCheck;
-use super::{Span, Time};
+use super::time::{Span, Time};
 
 /// A server that asks for a longer rest than this many intervals would be left unwatched.
 const LONGEST_REST: i64 = 4;

@@ -2,13 +2,15 @@
 
 mod file;
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
+pub use self::file::{Outage, RobotsAnswer, robots_url};
+pub use self::parse::SIZE_LIMIT;
 use super::crawler::{CRAWLERS, Crawler};
-pub use file::{Outage, RobotsAnswer, robots_url};
-pub use parse::SIZE_LIMIT;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -159,6 +161,3 @@ impl Robots {
         statements
     }
 }
-
-#[cfg(test)]
-mod tests;

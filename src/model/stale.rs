@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::poll::{Answer, Failure};
-use super::{Span, Time};
+use super::time::{Span, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stale {

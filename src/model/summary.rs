@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 pub use self::freshness::*;
 pub use self::reading::*;
 use super::access::AccessSummary;
-pub use super::article::CurrentLink;
 use super::article::{Claimant, Clock, ClockOffset, Conduct, Habits, Review, Unchecked};
-use super::incident::Kind;
+use super::kind::Kind;
 use super::listing::Shapes;
 use super::poll::Answer;
 use super::rest::{self, PageRests};
-use super::{ArticleId, SourceId, Time};
+use super::site::{ArticleId, SourceId};
+use super::time::Time;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

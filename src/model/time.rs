@@ -1,5 +1,8 @@
 //! Moments and lengths of time.
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
 use std::str::FromStr;
@@ -228,6 +231,3 @@ impl Mul<i64> for Span {
         Span(self.0.saturating_mul(times))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -7,15 +7,16 @@ use anyhow::Result;
 use super::site::Watch;
 use crate::config::Site;
 use crate::incident::{self, Telling, UNSAVED};
-use crate::judge;
+use crate::judge::sources;
 use crate::model::Time;
-use crate::model::incident::{Incident, Kind, Notice, Ruling, Verdict};
+use crate::model::incident::{Incident, Notice, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::letter::{Event, MessageId};
+use crate::model::plain::clean;
 use crate::model::summary::SourceSummary;
 use crate::notify::{self, Addressing};
 use crate::report::alert;
 use crate::report::diagnosis::Setting;
-use crate::report::terminal::clean;
 use crate::store::Store;
 
 /// The step from one site's verdicts to its stored incidents and their letters.
@@ -112,7 +113,7 @@ impl IncidentStep<'_> {
                 && let Some(source) = verdict.source.and_then(|id| self.watch.position(id)).map(|at| &site.sources[at])
                 && source.found
                 && !incidents.iter().any(|incident| incident::concerns(verdict, incident))
-                && !judge::sources::may_open(&self.store.learned(&site.name)?, source, verdict.kind, since)
+                && !sources::may_open(&self.store.learned(&site.name)?, source, verdict.kind, since)
             {
                 continue;
             }

@@ -9,7 +9,7 @@ use futures_util::FutureExt;
 use super::incidents;
 use super::site::Watch;
 use crate::job::{Outcome, SideJob, Turn};
-use crate::report::terminal::clean;
+use crate::model::plain::clean;
 use crate::{audit, crawls, discover, engines};
 
 /// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.

@@ -1,5 +1,8 @@
 //! A site's rounds: polls go out together, and those that have come back are recorded together.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -15,7 +18,7 @@ use super::page_check::check_pages;
 use super::poll::{self, Mode, Plan, Poll};
 use super::record::{Gathered, Need, record};
 use super::site::Watch;
-use crate::audit;
+use crate::audit::watch;
 use crate::model::Time;
 use crate::model::access::{AccessSummary, RobotsRead};
 use crate::model::article::Target;
@@ -80,7 +83,7 @@ impl Rounds {
         if !std::mem::replace(&mut self.robots_busy, true) {
             let watch = self.watch.clone();
             self.requests.spawn(async move {
-                let reads = audit::watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
+                let reads = watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
                 Fetched::Robots(AssertUnwindSafe(reads).catch_unwind().await.unwrap_or_default())
             });
         }
@@ -215,6 +218,3 @@ async fn contain(watch: &Watch, plan: Plan, poll: impl Future<Output = Poll>) ->
     let polled = AssertUnwindSafe(poll).catch_unwind().await;
     polled.unwrap_or_else(|_| Poll::failed(plan, watch.tools.clock.now(), poll::crashed()))
 }
-
-#[cfg(test)]
-mod tests;

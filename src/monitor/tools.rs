@@ -13,6 +13,7 @@ use crate::fetch::browser::Renderer;
 use crate::gather;
 use crate::job::SideJob;
 use crate::notify::{self, Attempt};
+use crate::report::alert;
 use crate::sending::Sending;
 use crate::store::{self, SharedStore, Store};
 
@@ -35,16 +36,9 @@ impl Tools {
 
     /// Tries the outbox.
     pub async fn deliver(&self, attempt: Attempt) -> Result<()> {
-        notify::deliver(
-            &self.store,
-            &self.config,
-            &self.sending,
-            attempt,
-            crate::report::alert::summary,
-            self.clock.now(),
-        )
-        .await
-        .map_err(|error| self.explain(error))
+        notify::deliver(&self.store, &self.config, &self.sending, attempt, alert::summary, self.clock.now())
+            .await
+            .map_err(|error| self.explain(error))
     }
 
     /// If it is due.

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::lock::Lock;
 use super::told::Told;
 use crate::config::Config;
-use crate::model::Time;
 use crate::model::letter::Event;
+use crate::model::{Time, plain};
 use crate::notify;
 use crate::report::alert::plain_letter;
 use crate::report::words::t;
@@ -53,7 +53,7 @@ pub async fn tell_displacement(config: &Config, displacement: &Displacement, now
             t!(language, "displaced-replaced", path = path, saved = saved.display().to_string())
         }
     };
-    tracing::error!("{}", crate::model::plain::clean(&what));
+    tracing::error!("{}", plain::clean(&what));
     send(config, Event::Opened, &t!(language, "displaced-subject"), &[what, t!(language, "displaced-next")], now).await;
 }
 

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use chrono_tz::Tz;
 
-use super::routes;
+use super::{mail, routes};
 use crate::config::{Config, HookFormat};
-use crate::model::incident::Level;
+use crate::model::kind::Level;
 use crate::model::letter::{Destination, Episode, Event, Letter, Posted};
 use crate::model::{Language, Time};
 use crate::store::outbox::{Serial, State};
@@ -123,7 +123,7 @@ fn summary(ended: Vec<Episode>, config: &Config, summarise: Summarise, now: Time
         |name: &str| config.sites.iter().find(|site| site.name == name).map_or(config.timezone, |site| site.timezone);
     (!ended.is_empty()).then(|| Posted {
         letter: summarise(ended, config.language, &zone),
-        id: super::mail::message_id(config, now),
+        id: mail::message_id(config, now),
         in_reply_to: None,
         at: now,
         sites: sites.into_iter().collect(),

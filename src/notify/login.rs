@@ -6,6 +6,7 @@ use super::webhook::post;
 use crate::config::{Http, OAuth, Secret, SmtpLogin};
 use crate::fetch::failure::plain_cause;
 use crate::model::plain::quote;
+use crate::text;
 
 /// Reads the password or client secret from where the config says that it is kept.
 pub fn secret(login: &SmtpLogin) -> Result<String, String> {
@@ -20,7 +21,7 @@ pub fn secret(login: &SmtpLogin) -> Result<String, String> {
         Secret::File(path) => {
             let unreadable = |error| format!("cannot read the {what} in {}: {}", path.display(), plain_cause(&error));
             let bytes = std::fs::read(path).map_err(unreadable)?;
-            (Some(crate::text::decode(&bytes, [], None).text.into_owned()), path.display().to_string())
+            (Some(text::decode(&bytes, [], None).text.into_owned()), path.display().to_string())
         }
     };
     let secret = text.as_deref().unwrap_or_default().trim_end_matches(['\r', '\n']);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::escape;
 use crate::config::{HookFormat, Webhook};
-use crate::model::incident::Level;
+use crate::model::kind::Level;
 use crate::model::letter::ChatMessage;
 
 pub struct Service {

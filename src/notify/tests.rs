@@ -10,7 +10,7 @@ use self::servers::{Server, talk_http, talk_smtp};
 use super::*;
 use crate::config::HookFormat;
 use crate::model::Span;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::letter::{Event, NeutralNotice};
 use crate::report::alert;
 use crate::store::SharedStore;

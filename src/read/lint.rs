@@ -2,6 +2,8 @@
 
 mod feed;
 mod sitemap;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -10,12 +12,12 @@ use chrono::{DateTime, NaiveDate};
 use regex::Regex;
 use url::Url;
 
+pub use self::feed::feed;
+pub use self::sitemap::sitemap;
 use crate::model::access::{Fault, Finding, Proof};
 use crate::model::listing::SyntaxError;
 use crate::model::robots::Line;
 use crate::model::{Span, Time};
-pub use feed::feed;
-pub use sitemap::sitemap;
 
 /// Naver takes a sitemap or a feed only below this size.
 const NAVER_BYTES: usize = 10_000_000;
@@ -67,6 +69,3 @@ fn w3c_date(text: &str) -> Option<(Time, Time)> {
     let at = DateTime::parse_from_rfc3339(&format!("{}{}{seconds}{}", &parts[1], &parts[2], zone.as_str())).ok()?;
     Some((at.into(), at.into()))
 }
-
-#[cfg(test)]
-mod tests;

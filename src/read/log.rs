@@ -18,8 +18,7 @@ mod w3c;
 
 use std::borrow::Cow;
 
-pub use sample::blank_out;
-
+pub use self::sample::blank_out;
 use crate::model::Time;
 use crate::model::crawls::format::LogFormat;
 

@@ -7,11 +7,12 @@ use url::Url;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::body::{Body, Content};
-use super::html::navigation::{self, Navigation};
+use super::html::links::{self, Decision};
+use super::html::navigation::Navigation;
 use super::html::outline::Outline;
-use super::html::{Page, access, article, content, interstitial, links};
+use super::html::{Page, access, article, content, interstitial, navigation};
 use super::xml::{self, feed, sitemap};
-use super::{Decision, Document, Hints};
+use super::{Document, Hints};
 use crate::gzip::is_gzip;
 use crate::model::Channel;
 use crate::model::access::PageAccess;

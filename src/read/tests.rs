@@ -19,6 +19,7 @@ mod syntax;
 use std::io::Read;
 
 use super::*;
+use crate::model::Time;
 use crate::model::listing::Format;
 
 fn document<'a>(url: &'a Url, body: &'a [u8]) -> Document<'a> {
@@ -39,7 +40,7 @@ fn paths(listing: &Listing) -> Vec<&str> {
     listing.links.iter().map(|link| link.url.trim_start_matches("https://herald.example")).collect()
 }
 
-fn at(time: &str) -> Option<crate::model::Time> {
+fn at(time: &str) -> Option<Time> {
     Some(time.parse().unwrap())
 }
 

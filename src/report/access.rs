@@ -6,6 +6,6 @@ pub mod findings;
 pub mod permission;
 mod stories;
 
-pub use blocked::{diagnose_blocked, diagnose_javascript};
-pub use daily::diagnose_findings;
-pub use stories::diagnose_stories;
+pub use self::blocked::{diagnose_blocked, diagnose_javascript};
+pub use self::daily::diagnose_findings;
+pub use self::stories::diagnose_stories;

@@ -1,5 +1,8 @@
 //! URLs as people read them.
 
+#[cfg(test)]
+mod tests;
+
 use percent_encoding::percent_decode_str;
 
 /// With escaped letters as letters, whether they were escaped as UTF-8 or as EUC-KR. It is for the eye
@@ -44,6 +47,3 @@ fn is_visible(c: char) -> bool {
     let is_headline_punctuation = "·…‘’“”–—「」『』、。".contains(c);
     !is_filler && (c.is_alphanumeric() || is_headline_punctuation)
 }
-
-#[cfg(test)]
-mod tests;

@@ -6,20 +6,21 @@ use serde::Serialize;
 use url::Url;
 
 pub use self::summary::summary;
-
 use super::address::readable_url;
 use super::diagnosis::Setting;
 use super::document::{self, Block, Entry, Pages};
+use super::html;
 use super::json::{self, IncidentRecord};
-use super::model::State;
-use super::phrases::kind_name;
+use super::phrases::{self, kind_name};
 use super::problems::{self, Group, Placing, Room};
-use super::terminal::{Screen, Tone, clean, shorten};
+use super::state::State;
+use super::terminal::{Screen, Tone, shorten};
 use super::words::{moment, t};
-use super::{html, phrases};
 use crate::model::Language;
-use crate::model::incident::{Incident, Kind, Level, Notice};
+use crate::model::incident::{Incident, Notice};
+use crate::model::kind::{Kind, Level};
 use crate::model::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
+use crate::model::plain::clean;
 
 /// A mail program wraps prose to its own window.
 pub const MAIL_TEXT: Screen = Screen { colour: false, columns: 10_000 };

@@ -1,5 +1,8 @@
 //! Counts a period's stories into its figures, without keeping them.
 
+#[cfg(test)]
+mod tests;
+
 use super::figures::{ChannelFigures, Figures, Loss};
 use super::reach::{Reach, Watching};
 use crate::model::recorded::Sighted;
@@ -101,6 +104,3 @@ impl Fate {
         figures.delays.push(self.delay);
     }
 }
-
-#[cfg(test)]
-mod tests;

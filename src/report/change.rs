@@ -1,5 +1,8 @@
 //! A figure against last week's.
 
+#[cfg(test)]
+mod tests;
+
 use super::document::Cell;
 use super::phrases::{length, percent};
 use super::terminal::Tone;
@@ -74,6 +77,3 @@ pub fn compared(
     let note = before.map(|before| format!("{arrow}{}", t!(language, "report-was", figure = before)));
     Cell { text, note, note_tone, ..Cell::default() }
 }
-
-#[cfg(test)]
-mod tests;

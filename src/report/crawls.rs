@@ -5,11 +5,10 @@ mod json;
 mod text;
 mod troubles;
 
-pub use incidents::{diagnose_drop, diagnose_errors};
-pub use json::json;
-pub use text::text;
-pub use troubles::describe_trouble;
-
+pub use self::incidents::{diagnose_drop, diagnose_errors};
+pub use self::json::json;
+pub use self::text::text;
+pub use self::troubles::describe_trouble;
 use super::phrases;
 
 pub fn number(count: i64) -> String {

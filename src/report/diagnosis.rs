@@ -2,12 +2,14 @@
 
 pub mod freshness;
 pub mod server;
+#[cfg(test)]
+mod tests;
 
 use chrono_tz::Tz;
 
 use super::words::{span, t};
 use crate::model::poll::Answer;
-use crate::model::{Language, Time};
+use crate::model::{Language, Time, plain};
 
 /// Plain text throughout, and not yet cleaned or escaped.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,12 +72,9 @@ fn curl_headers(options: &[&str], url: &str) -> String {
 /// A `curl` line with each word quoted for a POSIX shell. `--globoff` keeps brackets in a URL as they are.
 pub fn curl(words: &[&str]) -> String {
     let quoted = words.iter().map(|word| {
-        let word = super::terminal::clean(word);
+        let word = plain::clean(word);
         let bare = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_/.".contains(c));
         if bare { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
     });
     std::iter::once("curl --globoff".into()).chain(quoted).collect::<Vec<_>>().join(" ")
 }
-
-#[cfg(test)]
-mod tests;

@@ -3,9 +3,10 @@
 use super::alert::MAIL_TEXT;
 use super::document::{self, Block, Link, Section};
 use super::fixes::{self, Rank, Ranked};
-use super::model::{Report, SiteReport, State};
+use super::model::{Report, SiteReport};
 use super::phrases::{job_failure, percent, some_names};
 use super::review::{self, Week};
+use super::state::State;
 use super::terminal::{Screen, Tone, shorten};
 use super::trend::{Trend, WELL_WATCHED};
 use super::words::{date, t};

@@ -6,12 +6,11 @@ mod sections;
 mod story;
 mod troubles;
 
-pub use data::{GAUGES, json};
-pub use incident::diagnose_not_indexed;
-pub use sections::{notes, sections, summary};
-pub use story::{steps, verdict};
-pub use troubles::error_words;
-
+pub use self::data::{GAUGES, json};
+pub use self::incident::diagnose_not_indexed;
+pub use self::sections::{notes, sections, summary};
+pub use self::story::{steps, verdict};
+pub use self::troubles::error_words;
 use crate::model::indexing::{GoogleReport, IndexNowReport};
 
 /// Each is absent while it is not configured.

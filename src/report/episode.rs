@@ -1,6 +1,10 @@
 //! One outage opens an incident on each source that it hits. People count it once.
 
-use crate::model::incident::{Incident, Kind};
+#[cfg(test)]
+mod tests;
+
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::{IncidentId, Span, Time};
 
 /// Sources that fail for one cause are found out within a few polls of each other.
@@ -61,6 +65,3 @@ impl<'a> Episode<'a> {
             && self.resolved().is_none_or(|end| incident.since < end)
     }
 }
-
-#[cfg(test)]
-mod tests;

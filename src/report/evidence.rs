@@ -21,7 +21,7 @@ pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
             access::diagnose_stories(stories, incident, setting)
         }
         Evidence::Findings(findings) => access::diagnose_findings(findings, setting),
-        Evidence::Malformed(malformed) => server::malformed(malformed, url, setting),
+        Evidence::Malformed(malformed) => server::failing(malformed, url, setting),
         Evidence::NotIndexed(not_indexed) => engines::diagnose_not_indexed(not_indexed, incident, setting),
     }
 }

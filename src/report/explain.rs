@@ -5,18 +5,18 @@ use serde::Serialize;
 use serde_json::json;
 use url::Url;
 
+use super::access::findings::{self, title};
+use super::address::readable_url;
+use super::article::Story;
+use super::engines;
+use super::phrases::channel_name;
+use super::progress::Progress;
+use super::terminal::{Align, Page, Piece, Screen, Tone};
+use super::words::{moment, span, t};
 use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
 use crate::model::crawls::Referrer;
 use crate::model::indexing::{EngineError, IndexStatus};
 use crate::model::{Channel, Language, Time};
-use crate::report::access::findings::{self, title};
-use crate::report::address::readable_url;
-use crate::report::article::Story;
-use crate::report::engines;
-use crate::report::phrases::channel_name;
-use crate::report::progress::Progress;
-use crate::report::terminal::{Align, Page, Piece, Screen, Tone};
-use crate::report::words::{moment, span, t};
 
 pub struct Explanation {
     pub url: Url,

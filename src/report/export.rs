@@ -1,10 +1,13 @@
 //! Articles as JSON or CSV, one at a time, so that a year of them needs no memory.
 
+#[cfg(test)]
+mod tests;
+
 use std::io::{self, Write};
 
 use super::article::{DelayFrom, Story};
 use crate::model::article::Arrival;
-use crate::model::{Channel, Span, Time};
+use crate::model::{Channel, Span, Time, plain};
 
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 const BOM: &str = "\u{feff}";
@@ -95,10 +98,7 @@ fn inert(text: &str) -> String {
         let start = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
-    let text = super::terminal::clean(text);
+    let text = plain::clean(text);
     let cells: Vec<_> = text.split(';').map(|cell| if runs(cell) { format!("'{cell}") } else { cell.into() }).collect();
     cells.join(";")
 }
-
-#[cfg(test)]
-mod tests;

@@ -2,9 +2,9 @@
 
 use url::{Position, Url};
 
-use super::terminal::clean;
 use super::words::t;
 use crate::model::found::FoundSource;
+use crate::model::plain::clean;
 use crate::model::{Channel, Language};
 
 /// Stands beside a watched source that the config does not list.

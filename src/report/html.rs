@@ -8,9 +8,9 @@ use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
 use super::document::Block;
-use super::terminal::clean;
 use super::words::t;
 use crate::model::Language;
+use crate::model::plain::clean;
 
 const TEMPLATES: [(&str, &str); 3] = [
     ("mail.html", include_str!("templates/mail.html")),

@@ -1,12 +1,16 @@
 //! The stories that incidents have hit.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::figures::Loss;
 use super::reach::Watching;
-use crate::model::incident::{Evidence, Incident, Kind};
+use crate::model::incident::{Evidence, Incident};
+use crate::model::kind::Kind;
 use crate::model::recorded::Sighted;
 use crate::model::{ArticleId, IncidentId, SourceId, Span, Time};
 
@@ -154,6 +158,3 @@ pub fn joined(mut periods: Vec<Range<Time>>) -> Vec<Range<Time>> {
     });
     periods
 }
-
-#[cfg(test)]
-mod tests;

@@ -13,10 +13,12 @@ use super::diagnosis::Setting;
 use super::engines;
 use super::evidence::diagnose;
 use super::impact::affected;
-use super::model::{Report, SiteReport, State};
+use super::model::{Report, SiteReport};
+use super::state::State;
 use crate::model::crawls::LogTrouble;
-use crate::model::incident::{Evidence, Incident, Kind, Level};
+use crate::model::incident::{Evidence, Incident};
 use crate::model::job::Job;
+use crate::model::kind::{Kind, Level};
 use crate::model::stale::Blame;
 use crate::model::{Channel, IncidentId, Language, Span, Time};
 

@@ -1,10 +1,11 @@
 //! The report in Prometheus's text format.
 
-use super::engines;
 use super::episode::Episode;
-use super::model::{Report, SiteReport, SourceReport, SourceState, State};
-use super::terminal::clean;
-use crate::model::incident::Kind;
+use super::model::{Report, SiteReport, SourceReport};
+use super::state::{SourceState, State};
+use super::{engines, figures};
+use crate::model::kind::Kind;
+use crate::model::plain::clean;
 use crate::model::{Span, Time};
 
 struct Gauges<'a> {
@@ -76,7 +77,7 @@ impl<'a> Gauges<'a> {
     }
 
     fn channels(&mut self) {
-        let mut add = |name, help, value: fn(&super::figures::ChannelFigures) -> Option<f64>| {
+        let mut add = |name, help, value: fn(&figures::ChannelFigures) -> Option<f64>| {
             self.per_site(name, help, |site| {
                 let channels = site.figures.channels.iter();
                 channels.map(|(channel, figures)| (vec![("channel", channel.name())], value(figures))).collect()

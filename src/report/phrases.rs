@@ -1,15 +1,19 @@
 //! Names and numbers, as every report words them.
 
+#[cfg(test)]
+mod tests;
+
 use chrono_tz::Tz;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::address::readable_url;
 use super::state::State;
-use super::terminal::{Tone, clean, shorten};
+use super::terminal::{Tone, shorten};
 use super::words::{moment, span, t};
 use crate::model::article::Article;
-use crate::model::incident::Kind;
 use crate::model::job::{Job, JobFailure};
+use crate::model::kind::Kind;
+use crate::model::plain::clean;
 use crate::model::summary::Guard;
 use crate::model::{Channel, Language, Span};
 
@@ -127,6 +131,3 @@ pub fn some_names<'a>(language: Language, names: impl ExactSizeIterator<Item = &
     let names = names.take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
     if more == 0 { names } else { t!(language, "report-names-more", names = names, count = more) }
 }
-
-#[cfg(test)]
-mod tests;

@@ -9,7 +9,8 @@ use super::phrases::{kind_name, number, some_names, source_name, state_name, sto
 use super::state::State;
 use super::terminal::{Tone, shorten};
 use super::words::{moment, span, t};
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]

@@ -1,5 +1,8 @@
 //! JSON that is safe to print. The standard lets C1 and direction controls stand raw in a string.
 
+#[cfg(test)]
+mod tests;
+
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -33,6 +36,3 @@ impl<W: Write> Write for Escaping<W> {
         self.0.flush()
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -2,7 +2,8 @@
 
 use super::reach::Watching;
 use crate::model::article::Sighting;
-use crate::model::incident::{Evidence, Incident, Kind, Subject};
+use crate::model::incident::{Evidence, Incident, Subject};
+use crate::model::kind::Kind;
 use crate::model::recorded::Sighted;
 use crate::model::{ArticleId, Channel, IncidentId, SourceId, Time};
 

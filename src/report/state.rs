@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::incident::{Kind, Level};
+use crate::model::kind::{Kind, Level};
 
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

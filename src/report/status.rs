@@ -2,9 +2,10 @@
 
 use super::crawls::describe_trouble;
 use super::document::{self, Block};
-use super::model::{Report, SiteReport, State};
+use super::model::{Report, SiteReport};
 use super::phrases::{job_failure, number, some_names, state_name, tone};
 use super::problems::{self, Placing, Room};
+use super::state::State;
 use super::terminal::{Screen, Tone, shorten};
 use super::words::{moment, span, t};
 use super::{engines, findings, found, tables};

@@ -2,11 +2,12 @@
 
 use super::document::{Block, Cell, Column, Link, Table};
 use super::found;
-use super::model::{Report, SiteReport, SourceReport, SourceState, State};
+use super::model::{Report, SiteReport, SourceReport};
 use super::phrases::{NONE, channel_title, guard_name, kind_name, length, number, percent, source_name, tone};
+use super::state::{SourceState, State};
 use super::terminal::Tone;
 use super::words::{span, t};
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::{Channel, Language, Span};
 
 /// Each channel's figures, with the state and figures of its sources beneath it.

@@ -1,10 +1,13 @@
 //! Text for a terminal: wrapping, tables that line up with Hangul, and colour.
 
+#[cfg(test)]
+mod tests;
+
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-pub use crate::model::plain::clean;
+use crate::model::plain::clean;
 
 /// Cleaned, and cut with an ellipsis to at most `columns`.
 pub fn shorten(text: &str, columns: usize) -> String {
@@ -184,6 +187,3 @@ fn wrap(text: &str, columns: usize) -> Vec<String> {
     }
     lines
 }
-
-#[cfg(test)]
-mod tests;

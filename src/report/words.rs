@@ -1,5 +1,8 @@
 //! The message catalogues in `locales/`, and times in words.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::LazyLock;
 
 use chrono::Datelike;
@@ -90,6 +93,3 @@ pub fn day(language: Language, at: Time, zone: Tz) -> String {
 pub fn date(language: Language, at: Time, zone: Tz) -> String {
     at.local(zone).format(if language == Language::Ko { "%-m월 %-d일" } else { "%-d %b" }).to_string()
 }
-
-#[cfg(test)]
-mod tests;

@@ -10,8 +10,7 @@ use url::Url;
 
 use super::Store;
 use super::columns::Packed;
-pub use crate::model::article::Known;
-use crate::model::article::{Article, ArticleRow, Sighting, Trait};
+use crate::model::article::{Article, ArticleRow, Known, Sighting, Trait};
 use crate::model::{ArticleId, Key, SiteId, SourceId, Time};
 
 /// The columns that `article` reads.

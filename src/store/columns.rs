@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::model::article::{Arrival, Trait};
-use crate::model::incident::Kind;
 use crate::model::job::Job;
+use crate::model::kind::Kind;
 use crate::model::letter::MessageId;
 use crate::model::summary::Guard;
 use crate::model::{ArticleId, Channel, FileKey, IncidentId, Key, SiteId, SourceId, SourceKey, Time};

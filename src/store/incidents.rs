@@ -6,7 +6,8 @@ use rusqlite::{Params, Row, params};
 use super::Store;
 use super::articles::IS_STORY;
 use super::columns::Packed;
-use crate::model::incident::{Incident, Kind, Mute, Subject};
+use crate::model::incident::{Incident, Mute, Subject};
+use crate::model::kind::Kind;
 use crate::model::{ArticleId, IncidentId, SiteId, SourceId, Time};
 
 impl Store {

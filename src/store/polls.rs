@@ -4,7 +4,7 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::Store;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::poll::Answer;
 use crate::model::{SiteId, SourceId, Span, Time};
 

@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
+use crate::model::article::CurrentLink;
 use crate::model::rest::PageRests;
-use crate::model::summary::{CurrentLink, SiteSummary, SourceSummary};
+use crate::model::summary::{SiteSummary, SourceSummary};
 use crate::model::{Channel, FileKey, SiteId, SourceId};
 
 impl Store {

@@ -1,5 +1,8 @@
 //! Who may ask, and what a browser may do with the answer.
 
+#[cfg(test)]
+mod tests;
+
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -123,6 +126,3 @@ fn names_this_machine(headers: &HeaderMap) -> bool {
 fn is_loopback(address: IpAddr) -> bool {
     address.to_canonical().is_loopback()
 }
-
-#[cfg(test)]
-mod tests;

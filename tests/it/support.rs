@@ -5,14 +5,17 @@
 //! - [`Watch`] is both, with a config that joins them and `--now` set to the paper's clock.
 
 mod certificates;
+#[path = "../../src/demo"]
+mod demo {
+    pub mod newsroom;
+}
 mod folder;
 mod mail;
-#[path = "../../src/demo/newsroom/mod.rs"]
-pub mod newsroom;
 mod paper;
 mod watch;
 
 pub use certificates::Authority;
+pub use demo::newsroom;
 pub use folder::{Daemon, Folder, Run, free_port, wait_for};
 pub use mail::Mail;
 pub use newsroom::{FEED, Moment, SITEMAP, Story};

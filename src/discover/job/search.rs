@@ -6,11 +6,10 @@ use url::Url;
 
 use super::schedule::{Schedule, Scope};
 use crate::config::{Site, Source};
-use crate::discover::categories;
 use crate::discover::explorer::Explorer;
 use crate::discover::home::Home;
 use crate::discover::page::Candidate;
-use crate::discover::{Found, Gap, Holds, abandoned, feeds, sitemaps};
+use crate::discover::{Found, Gap, Holds, abandoned, categories, feeds, sitemaps};
 use crate::job::Turn;
 use crate::judge::sources::{self, is_home};
 use crate::model::found::{FoundSource, Standing};

@@ -3,7 +3,7 @@
 use super::schedule::{Schedule, Scope, Signs};
 use super::search::reviewed;
 use crate::model::found::{FoundSource, Standing};
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::summary::SourceSummary;
 use crate::model::{Channel, Span, Time};
 

@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use crate::job::Turn;
 use crate::judge::indexing::{Assessment, Fall, assess, explaining, judged_from};
-use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Ruling, Verdict};
 use crate::model::indexing::{AGES, Inspected, Usual};
+use crate::model::kind::Kind;
 use crate::model::{Span, Time};
 use crate::store::Store;
 

@@ -9,6 +9,7 @@ use url::{Host, Url};
 
 use crate::model::indexing::KeyProblem;
 use crate::model::{Span, Time};
+use crate::text;
 
 const SCOPE: &str = "https://www.googleapis.com/auth/webmasters.readonly";
 /// Google's longest.
@@ -31,7 +32,7 @@ impl Account {
         std::fs::File::open(path)
             .and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes))
             .map_err(|error| KeyProblem::Unreadable(error.kind().to_string()))?;
-        Self::parse(&crate::text::decode(&bytes, [], None).text)
+        Self::parse(&text::decode(&bytes, [], None).text)
     }
 
     /// The parsers' own messages are dropped, since they may quote the key.

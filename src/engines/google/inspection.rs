@@ -6,9 +6,9 @@ use url::Url;
 
 use super::client::Client;
 use super::refusal::Refusal;
-use crate::model::Key;
 use crate::model::indexing::{EngineError, IndexState, Inspection, Obstacle};
 use crate::model::plain::clean;
+use crate::model::{Key, Time};
 
 const LONGEST_WORDING: usize = 200;
 
@@ -45,7 +45,7 @@ impl InspectResponse {
         let result = self.inspection_result.index_status_result;
         // A timestamp of zero is an unset one.
         let last_crawl = result.last_crawl_time.as_ref().and_then(|at| at.parse().ok());
-        let last_crawl = last_crawl.filter(|at: &crate::model::Time| at.unix() > 0);
+        let last_crawl = last_crawl.filter(|at: &Time| at.unix() > 0);
         let other = |canonical: &Option<String>| Url::parse(canonical.as_ref()?).ok().filter(|other| other != url);
         // Google names a canonical only if it has indexed that, so the story is in under another spelling.
         let respelled = other(&result.google_canonical).is_some_and(|other| Key::of(&other) == Key::of(url));

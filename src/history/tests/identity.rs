@@ -1,5 +1,6 @@
+use super::paper;
 use super::paper::*;
-use crate::history::Stored;
+use crate::history::round::Stored;
 use crate::model::Span;
 use crate::model::article::Arrival;
 use crate::model::listing::Link;
@@ -104,7 +105,7 @@ fn photographs_under_one_headline_and_a_daily_column_stay_apart() {
 fn a_token_is_learned_and_then_costs_nothing() {
     let mut paper = Paper::new();
     for token in 0..5 {
-        let tokened = |link: Link| super::paper::link(&format!("{}?t=k{token}", link.url), &link.title.unwrap(), None);
+        let tokened = |link: Link| paper::link(&format!("{}?t=k{token}", link.url), &link.title.unwrap(), None);
         paper.list(CITY, (0..8).map(story).map(tokened));
         paper.poll();
         assert_eq!((paper.stories().len(), paper.fresh(CITY), paper.requests), (8, 0, 0));

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
-use crate::history::{self, Document, Memory, Round, Source, Step, Stored};
+use crate::history;
+use crate::history::memory::Memory;
+use crate::history::round::{Document, Round, Source, Step, Stored};
 use crate::judge::{Polled, Timing, Watched};
 use crate::model::access::PageAccess;
-use crate::model::article::{Arrival, Article, PageCheck, Target};
+use crate::model::article::{Arrival, Article, Known, PageCheck, Target};
 use crate::model::listing::{Block, Format, Link, Listing};
 use crate::model::markup::{ArticlePage, PageKind};
 use crate::model::response::Redirect;
@@ -190,7 +192,7 @@ impl Paper {
     }
 
     pub fn article(&self, link: &Link) -> &Article {
-        let Some(crate::model::article::Known::Article(id)) = self.memory.look_up(link.key).unwrap() else {
+        let Some(Known::Article(id)) = self.memory.look_up(link.key).unwrap() else {
             panic!("{} is not stored", link.url)
         };
         self.memory.article(id).unwrap()

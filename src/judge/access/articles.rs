@@ -5,7 +5,8 @@ use super::robots;
 use super::round::{AccessRound, Checked};
 use super::story::RUN;
 use crate::model::access::{AccessSummary, Blocked, Fault, Finding, Headline, Proof};
-use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Incident, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::{ArticleId, Time};
 
 /// This many of the latest stories are held against robots.txt.

@@ -7,10 +7,9 @@ use crate::model::access::{
     AccessSummary, Blocked, Directive, Effect, Fault, Login, NeedsJavascript, PageAccess, Proof, RobotsFile, Severity,
     SourceAccess,
 };
-use crate::model::incident::{Evidence, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::{Channel, Time};
-
-pub use super::robots::forbidding;
 
 /// A source's incident resolves after this many good polls, so that it does not flap between servers.
 const CLEAR_POLLS: u32 = 2;

@@ -5,7 +5,7 @@ use super::story::RUN;
 use super::symptoms;
 use crate::model::access::{FaultyStories, Headline, Proof, Symptom};
 use crate::model::checked::CheckedStory;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::{ArticleId, Span, Time};
 
 pub const EXAMPLES: usize = 5;

@@ -4,8 +4,9 @@ use super::rechecks::has_passed;
 use super::story::RUN;
 use crate::config::Site;
 use crate::model::access::{AuditState, ConfirmedError, Fault, Finding, Findings, Severity};
-use crate::model::incident::{Evidence, Incident, Kind, Verdict};
-use crate::model::{Span, Time};
+use crate::model::incident::{Evidence, Incident, Verdict};
+use crate::model::kind::Kind;
+use crate::model::{Channel, Span, Time};
 
 /// The first rounds of a new installation are busy enough.
 const FIRST_AFTER: Span = Span::hours(1);
@@ -107,7 +108,7 @@ fn covers(incident: &Incident, error: &Finding, site: &Site) -> bool {
         Some(_) if incident.kind == Kind::Blocked => is_shut || (source.is_some() && lists_nothing),
         Some(_) if incident.kind == Kind::Malformed => is_ill_formed,
         Some(subject) if incident.kind.is_failure() => {
-            let may_be_its = source.is_some() || subject.channel == crate::model::Channel::Sitemap;
+            let may_be_its = source.is_some() || subject.channel == Channel::Sitemap;
             may_be_its && (fails || is_ill_formed || lists_nothing || error.fault == LoginWall)
         }
         Some(_) => false,

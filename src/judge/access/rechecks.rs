@@ -8,7 +8,7 @@ use super::symptoms::SECOND_CHECK;
 use crate::config::Site;
 use crate::model::access::{RecheckState, Symptom};
 use crate::model::checked::{CheckedStory, EarlierStory};
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::{ArticleId, Span, Time};
 
 /// The kinds whose stories are fetched again.

@@ -5,7 +5,8 @@ use crate::model::SourceId;
 use crate::model::access::{Headline, PageAccess, RobotsRead};
 use crate::model::checked::CheckedStory;
 use crate::model::crawler::Crawler;
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::listing::Listing;
 
 pub struct AccessRound<'a> {

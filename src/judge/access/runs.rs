@@ -7,7 +7,7 @@ use super::symptoms;
 use crate::model::Span;
 use crate::model::access::Symptom;
 use crate::model::checked::CheckedStory;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 
 /// This many in a row are a fault even on a site that often has shorter runs.
 pub const LONG_RUN: usize = 12;

@@ -2,10 +2,10 @@
 
 use url::Url;
 
-use super::findings::{self, Role};
+use super::findings::Role;
 use crate::config::Site;
-use crate::judge::markup;
 use crate::judge::sources::is_home;
+use crate::judge::{access, markup};
 use crate::model::access::{Fault, Finding, Proof};
 use crate::model::article::PageCheck;
 use crate::model::crawler::Crawler;
@@ -28,9 +28,9 @@ pub struct Viewpoint<'a> {
 pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec<Finding> {
     let (asked, page) = (&check.target.url, &check.page);
     let Some(access) = &check.access else {
-        return check.error.iter().map(|error| findings::of_failure(asked, error, Role::Article)).collect();
+        return check.error.iter().map(|error| access::findings::of_failure(asked, error, Role::Article)).collect();
     };
-    let mut found = findings::of_answer(asked, access, &check.redirects);
+    let mut found = access::findings::of_answer(asked, access, &check.redirects);
     // What follows would be said of some other page.
     if !access.is_success() || found.iter().any(|it| matches!(it.fault, Fault::LoginWall | Fault::SentHome)) {
         return found;
@@ -39,7 +39,7 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
         found.push(Fault::WrongPage.at(asked, Proof::Instead(instead.clone())));
         return found;
     }
-    found.extend(findings::of_directives(asked, access, Role::Article, view.watched, view.now));
+    found.extend(access::findings::of_directives(asked, access, Role::Article, view.watched, view.now));
     let reached = check.redirects.last().map_or(asked, |hop| &hop.to);
     let is_story = page.kind == PageKind::Story || page.published.or(page.dated).is_some();
     if page.blank {
@@ -49,7 +49,9 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
     } else {
         let is_watched = |url: &Url| view.site.is_some_and(|site| site.watches_host(url));
         let canonical = page.canonical.as_ref();
-        found.extend(canonical.and_then(|to| findings::of_canonical(asked, reached, to, Role::Article, is_watched)));
+        found.extend(
+            canonical.and_then(|to| access::findings::of_canonical(asked, reached, to, Role::Article, is_watched)),
+        );
         found.extend(page.paywall.then(|| Fault::Paywall.at(asked, Proof::None)));
         found.extend(markup::findings(asked, &page.markup, listed, view.now));
     }

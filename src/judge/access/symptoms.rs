@@ -5,8 +5,8 @@ use url::Position;
 use crate::model::Span;
 use crate::model::access::{Fault, Finding, Proof, Symptom};
 use crate::model::checked::{CheckedStory, Told};
-use crate::model::incident::Kind;
 use crate::model::key::same_site;
+use crate::model::kind::Kind;
 use crate::model::listing::Unreadable;
 
 /// A page is blamed when it still fails after this long. A deployment, or a list that is a moment

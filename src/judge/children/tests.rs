@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use url::Url;
 
-use super::{Read, Walk, Witness};
+use super::walk::{Read, Walk, Witness};
 use crate::model::listing::{Child, Format, Link, Listing};
 use crate::model::response::Validators;
 use crate::model::summary::Reading;

@@ -2,7 +2,8 @@
 
 use super::{Reckoning, Record};
 use crate::model::crawls::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, Traffic};
-use crate::model::incident::{Evidence, Incident, Kind, Ruling, Verdict};
+use crate::model::incident::{Evidence, Incident, Ruling, Verdict};
+use crate::model::kind::Kind;
 use crate::model::{Span, Time};
 
 /// After this long, the lower rate is taken for the crawler's new habit.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::access::PageRecord;
 use crate::model::article::Article;
-use crate::model::incident::{Evidence, Incident, Kind};
+use crate::model::incident::{Evidence, Incident};
 use crate::model::indexing::{GoogleReason, IndexStatus, NotIndexed, Obstacle, PageCounts, Unindexed};
+use crate::model::kind::Kind;
 
 const EXAMPLES: usize = 10;
 /// Google has about twenty wordings, and the first few tell the story.

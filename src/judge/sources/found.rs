@@ -3,7 +3,7 @@
 use super::names;
 use crate::config::{Discover, Site, Source};
 use crate::model::found::{FoundSource, Learned, Standing};
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::{SourceKey, Time};
 
 /// As many as `init` writes sections. Further ones are only suggested, so that a menu of topics

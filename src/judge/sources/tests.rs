@@ -6,7 +6,7 @@ use super::hosts::{self, AtHome, Ruling};
 use super::*;
 use crate::config::{Config, Site};
 use crate::model::found::{FoundSource, Learned, PageNames, Standing};
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::listing::{Format, Link, Listing};
 use crate::model::poll::Failure;
 use crate::model::response::Redirect;

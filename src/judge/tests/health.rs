@@ -3,7 +3,7 @@
 use super::rig::Rig;
 use super::timeline::{FEED, Opened};
 use crate::model::Span;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 
 #[test]
 fn failures_open_on_the_third_and_are_not_counted_again() {

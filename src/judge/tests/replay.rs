@@ -12,7 +12,7 @@ use chrono_tz::Tz;
 use super::desks;
 use super::rig::Rig;
 use crate::model::article::percentile;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::{Span, Time};
 
 const INTERVAL: Span = Span::minutes(10);

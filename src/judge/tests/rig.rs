@@ -7,9 +7,12 @@ use url::Url;
 use crate::config::Alerts;
 use crate::history::{self, Document, Memory, Step, Stored};
 use crate::incident;
-use crate::judge::{self, OwnList, Polled, Profile, Round, Timing, Unmet, Watched};
+use crate::judge::baseline::{self, OwnList};
+use crate::judge::round::{Polled, Profile, Round, Timing, Unmet, Watched};
+use crate::judge::site;
 use crate::model::article::{Article, Known};
-use crate::model::incident::{Incident, Kind, Ruling, Subject};
+use crate::model::incident::{Incident, Ruling, Subject};
+use crate::model::kind::Kind;
 use crate::model::listing::{Format, Link, Listing};
 use crate::model::poll::{Answer, Failure};
 use crate::model::response::{self, FetchError};
@@ -246,7 +249,7 @@ impl Rig {
         }
         let (arrivals, withdrawn) = self.record_history(&changed);
         let lists = if self.summary.first_round.is_none() { self.own_lists() } else { Vec::new() };
-        let baseline = judge::baseline(&lists, self.now);
+        let baseline = baseline::baseline(&lists, self.now);
         let profiles = self.outlets.iter().map(|Outlet { channel, name, url, .. }| Profile {
             channel: *channel,
             name: if self.named { name } else { "" },
@@ -268,7 +271,7 @@ impl Rig {
         };
         let mut asked = Vec::new();
         if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
-            for doubt in judge::judge(&mut self.summary.clone(), &mut self.sources.clone(), &round).doubts {
+            for doubt in site::judge(&mut self.summary.clone(), &mut self.sources.clone(), &round).doubts {
                 let number = doubt.source.0 as usize;
                 let (hidden, unmet) = self.ask_origin(number);
                 let poll = self.sources[number].poll.as_mut().unwrap();
@@ -277,7 +280,7 @@ impl Rig {
                 asked.push(number);
             }
         }
-        let verdicts = judge::judge(&mut self.summary, &mut self.sources, &round).verdicts;
+        let verdicts = site::judge(&mut self.summary, &mut self.sources, &round).verdicts;
         asked.into_iter().for_each(|number| self.outlets[number].bypasses += 1);
         for verdict in verdicts.iter().filter(|verdict| verdict.kind == Kind::Stale) {
             if let Ruling::Wrong { stories, .. } = &verdict.ruling {

@@ -3,7 +3,7 @@
 use super::desks::{self, Paper};
 use super::rig::Rig;
 use crate::model::article::percentile;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::{Span, Time};
 
 const LEARNING_DAYS: i64 = 7;

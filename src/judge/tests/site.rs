@@ -3,7 +3,7 @@
 use super::rig::Rig;
 use super::timeline::{ALL, FEED, POLITICS, SITEMAP, UNWATCHED};
 use crate::model::Span;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::stale::{Blame, Staleness};
 
 const DAY: i64 = 24 * 60;

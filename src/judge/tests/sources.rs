@@ -3,8 +3,8 @@
 use super::rig::Rig;
 use super::timeline::{ALL, FEED, POLITICS, SITEMAP, UNWATCHED};
 use crate::model::Span;
-use crate::model::incident::Kind;
-use crate::model::poll::Answer;
+use crate::model::kind::Kind;
+use crate::model::poll::{Answer, Failure};
 use crate::model::stale::{Blame, Bypass, Stale, Staleness};
 use crate::model::summary::Guard;
 
@@ -220,7 +220,7 @@ fn only_sections_whose_stories_have_no_labels_ask_for_them() {
 
 #[test]
 fn blame_needs_proof() {
-    let failed = Bypass::Failed(crate::model::poll::Failure::Status(403, None));
+    let failed = Bypass::Failed(Failure::Status(403, None));
     for (bypass, if_young, if_old) in [
         (Bypass::Newer(1), Blame::Cache, Blame::Cache),
         (Bypass::FromOrigin, Blame::Cms, Blame::Cms),

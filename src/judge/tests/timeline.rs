@@ -2,7 +2,8 @@
 
 use super::rig::Rig;
 use crate::model::Span;
-use crate::model::incident::{Evidence, Kind};
+use crate::model::incident::Evidence;
+use crate::model::kind::Kind;
 use crate::model::stale::Stale;
 use crate::model::summary::Guard;
 

@@ -5,7 +5,8 @@ use url::Url;
 
 use super::finding::{Fault, Finding};
 use crate::model::robots::Difference;
-use crate::model::{ArticleId, Time};
+use crate::model::site::ArticleId;
+use crate::model::time::Time;
 
 /// Of a `blocked` incident.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

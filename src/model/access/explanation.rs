@@ -1,7 +1,8 @@
 //! Why a story may not be in search yet.
 
 use super::finding::Finding;
-use crate::model::{Channel, Span};
+use crate::model::site::Channel;
+use crate::model::time::Span;
 
 /// What one source shows of a story just now.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::page::Login;
-use crate::model::Span;
 use crate::model::crawler::Crawler;
 use crate::model::listing::Unreadable;
 use crate::model::robots::{Line, Outage};
+use crate::model::time::Span;
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

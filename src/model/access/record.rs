@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::finding::{Fault, Finding};
-use crate::model::Time;
+use crate::model::time::Time;
 
 /// What the checks of one story's own page have found.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,12 @@
 //! The evidence of `blocked` as the first release stored it, before it was made of findings.
 
+#[cfg(test)]
+mod tests;
+
 use serde::{Deserialize, Deserializer};
 use url::Url;
 
-use super::evidence::{Blocked, FaultyStories, RobotsChange, Symptom};
+use super::evidence::{self, Blocked, FaultyStories, RobotsChange, Symptom};
 use super::finding::{Fault, Finding, Proof};
 use super::page::{Directive, Effect, Login};
 use crate::model::crawler::Crawler;
@@ -33,7 +36,7 @@ struct Stored {
     watched: Vec<String>,
     change: Option<RobotsChange>,
     reads: u32,
-    articles: Vec<super::evidence::Headline>,
+    articles: Vec<evidence::Headline>,
     count: usize,
     pages: Option<FaultyStories>,
     barriers: Vec<Barrier>,
@@ -79,6 +82,3 @@ impl Blocked {
         self.findings.extend(found);
     }
 }
-
-#[cfg(test)]
-mod tests;

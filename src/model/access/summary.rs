@@ -9,7 +9,8 @@ use super::evidence::{Headline, RobotsChange};
 use super::finding::{Fault, Finding};
 use super::page::{Directive, Login};
 use crate::model::robots::{Outage, Robots, RobotsAnswer};
-use crate::model::{ArticleId, IncidentId, SourceId, Span, Time};
+use crate::model::site::{ArticleId, IncidentId, SourceId};
+use crate::model::time::{Span, Time};
 
 /// A robots.txt is never left unread for longer than this, unless rounds are further apart.
 const REREAD_WITHIN: Span = Span::minutes(15);

@@ -2,9 +2,9 @@
 
 use url::Url;
 
-use crate::model::Span;
 use crate::model::crawler::Crawler;
 use crate::model::response::Response;
+use crate::model::time::Span;
 
 pub fn url(path: &str) -> Url {
     Url::parse("https://herald.example/").unwrap().join(path).unwrap()

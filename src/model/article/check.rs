@@ -3,9 +3,11 @@
 use url::Url;
 
 use crate::model::access::PageAccess;
+use crate::model::key::Key;
 use crate::model::markup::ArticlePage;
 use crate::model::response::{FetchError, Redirect};
-use crate::model::{ArticleId, Key, Span};
+use crate::model::site::ArticleId;
+use crate::model::time::Span;
 
 /// A page that is to be checked.
 #[derive(Clone, Debug)]

@@ -3,8 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Claimant;
-use crate::model::{ArticleId, Span, Time};
+use super::clock::Claimant;
+use crate::model::site::ArticleId;
+use crate::model::time::{Span, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{ArticleId, SourceId, Span, Time};
+use crate::model::site::{ArticleId, SourceId};
+use crate::model::time::{Span, Time};
 
 /// Who states a time of publication.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::claims::is_default;
-use crate::model::key::{decoded, is_named, without_parameters};
-use crate::model::{ArticleId, Key, Time};
+use crate::model::key::{Key, decoded, is_named, without_parameters};
+use crate::model::site::ArticleId;
+use crate::model::time::Time;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

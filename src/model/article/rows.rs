@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Article, Claims, Sighting, Trait};
-use crate::model::{ArticleId, FileKey, Key, SourceId};
+use super::claims::{Claims, Trait};
+use super::{Article, Sighting};
+use crate::model::key::{FileKey, Key};
+use crate::model::site::{ArticleId, SourceId};
 
 /// What a key that has been seen before stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]

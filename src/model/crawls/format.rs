@@ -1,5 +1,8 @@
 //! An nginx `log_format`, as the text and variables that a line is made of.
 
+#[cfg(test)]
+mod tests;
+
 use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +118,3 @@ fn unquoted(text: &str) -> String {
     }
     format
 }
-
-#[cfg(test)]
-mod tests;

@@ -5,7 +5,8 @@ use chrono_tz::Tz;
 
 use super::{Counts, CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Revisits, Traffic, Trapped};
 use crate::model::article::Article;
-use crate::model::{Channel, Time};
+use crate::model::site::Channel;
+use crate::model::time::Time;
 
 #[derive(Clone, Debug)]
 pub struct Overview {

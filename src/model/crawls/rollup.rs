@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::sketch::Sketch;
 use super::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
-use crate::model::{Key, SourceKey, Time};
+use crate::model::key::{Key, SourceKey};
+use crate::model::time::Time;
 
 /// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
 pub const OTHER_BOTS: &str = "(other bots)";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Time;
+use crate::model::time::Time;
 
 /// Half a kilobyte a slot. At two million lines a day it holds one line in a hundred.
 const SIZE: usize = 128;

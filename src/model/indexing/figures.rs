@@ -8,7 +8,7 @@ use super::trouble::Trouble;
 use super::{AGES, Inspected};
 use crate::model::access::Fault;
 use crate::model::article::percentile;
-use crate::model::{Span, Time};
+use crate::model::time::{Span, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GoogleReport {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::AGES;
 use super::figures::{SubmittedSitemap, Traffic};
 use super::trouble::Trouble;
-use crate::model::Time;
+use crate::model::time::Time;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

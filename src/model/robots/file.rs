@@ -6,7 +6,7 @@ use url::Url;
 use super::Robots;
 use crate::model::crawler::{Crawler, OnOutage};
 use crate::model::response::{FetchError, Response, Step};
-use crate::model::without_login;
+use crate::model::site::without_login;
 
 /// Crawlers give up on a robots.txt after this many redirects.
 const REDIRECT_LIMIT: usize = 5;

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::key::Key;
+use crate::model::site::{ArticleId, SourceId};
 use crate::model::stale::Missing;
-use crate::model::{ArticleId, Key, SourceId, Span, Time};
+use crate::model::time::{Span, Time};
 
 /// Something about an article that may tell which source it ends up on. Texts are hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

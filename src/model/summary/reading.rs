@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::key::FileKey;
 use crate::model::kind::Kind;
 use crate::model::response::Validators;
-use crate::model::{FileKey, Span, Time};
+use crate::model::time::{Span, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {

@@ -6,7 +6,7 @@ use super::{Mode, Poller};
 use crate::fetch::Request;
 use crate::judge::children::Ask;
 use crate::judge::sources::hosts::{self, AtHome, Ruling};
-use crate::judge::sources::is_home;
+use crate::judge::sources::{self, is_home};
 use crate::model::listing::Listing;
 use crate::model::poll::Failure;
 use crate::model::summary::Reading;
@@ -51,7 +51,7 @@ impl Poller<'_> {
             return Ok(());
         } else if is_first || self.plan.reading.hosts.is_empty() {
             hosts::learn(&mut reading.hosts, listing);
-            return hosts::internal_links(listing, site).map_or(Ok(()), Err);
+            return sources::internal_links(listing, site).map_or(Ok(()), Err);
         }
         let Some(strange) = hosts::strange(listing, &reading.hosts, reached, site) else { return Ok(()) };
         let at_home = self.ask_at_home(&strange.at_home(&reading.hosts, site)).await;

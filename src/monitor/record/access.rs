@@ -4,13 +4,14 @@ use anyhow::Result;
 use url::Url;
 
 use super::Recording;
-use crate::audit;
+use crate::audit::page;
 use crate::judge::access::round::{AccessRound, Reply, SourcePoll};
 use crate::judge::access::story::Viewpoint;
 use crate::judge::access::{blocked, daily};
 use crate::model::access::Headline;
 use crate::model::article::Article;
-use crate::model::incident::{Incident, Kind, Verdict};
+use crate::model::incident::{Incident, Verdict};
+use crate::model::kind::Kind;
 
 impl Recording<'_> {
     /// Stores what the page checks found, and adds to the round's other `verdicts`.
@@ -47,13 +48,13 @@ impl Recording<'_> {
         blocked::remember(summary, &round, now);
         let view = Viewpoint { site: Some(site), watched: round.watched, now };
         for (article, check) in checked.iter().filter(|(_, check)| check.target.first) {
-            audit::page::record(self.store, id, article, check, &summary.robots, view)?;
+            page::record(self.store, id, article, check, &summary.robots, view)?;
         }
 
         let mut stories = Vec::new();
         let is_blocked = open.iter().any(|incident| incident.kind == Kind::Blocked);
         if is_blocked || self.store.has_faulty_pages(id, summary.pages_judged.filter(|at| *at <= now))? {
-            stories = audit::page::stories(self.store, id, site, now)?;
+            stories = page::stories(self.store, id, site, now)?;
             summary.pages_judged = Some(now);
         }
         verdicts.extend(blocked::judge(summary, &round, &stories, now));

@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use super::Recording;
 use crate::judge::Unmet;
+use crate::model::article::Known;
 use crate::model::cache::{self, AnsweredBy};
 use crate::model::listing::Link;
 use crate::model::poll::Answer;
 use crate::model::stale::Bypass;
 use crate::model::{ArticleId, Key};
 use crate::monitor::poll::Poll;
-use crate::store::Known;
 
 /// The keys of this many stories stay in the site's summary while a cache hides them.
 const MOST_UNMET: usize = 1000;

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::Recording;
-use crate::judge::{self, HEADLINES, Judgement, OwnList, Profile, Round};
+use crate::config::Source;
+use crate::judge::{self, HEADLINES, Judgement, OwnList, Profile, Round, sources};
 use crate::model::article::Article;
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::summary::Recent;
 use crate::model::{ArticleId, Channel, SourceId};
 
@@ -39,8 +41,8 @@ impl<'a> Recording<'a> {
 
     fn profiles(&self) -> BTreeMap<SourceId, Profile<'a>> {
         let site = self.watch.site();
-        let profile = |source: &'a crate::config::Source| {
-            let is_home = source.channel == Channel::Category && judge::sources::is_home(&source.url, site);
+        let profile = |source: &'a Source| {
+            let is_home = source.channel == Channel::Category && sources::is_home(&source.url, site);
             Profile { channel: source.channel, name: &source.name, url: &source.url, is_home }
         };
         self.watch.sources.iter().copied().zip(site.sources.iter().map(profile)).collect()

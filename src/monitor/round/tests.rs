@@ -10,8 +10,9 @@ use super::*;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::model::Span;
-use crate::model::incident::{Evidence, Incident, Kind};
-use crate::monitor::Monitor;
+use crate::model::incident::{Evidence, Incident};
+use crate::model::kind::Kind;
+use crate::monitor::{Monitor, poll};
 
 const FEED: &str = "<rss><channel><item><title>Budget passes</title><link>/news/481001</link></item></channel></rss>";
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::model::IncidentId;
-use crate::model::incident::Level;
+use crate::model::kind::Level;
 use crate::model::letter::Episode;
 
 const SUMMARY: &str = "[herald] Summary · 2 problems came and went while alerts were held up";

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::incident::Level;
+use crate::model::kind::Level;
 use crate::model::letter::{ChatLink, ChatMessage};
+use crate::notify::escape;
 
 const PAGE: &str = "https://monitor.example/incident?id=7";
 const STORY: &str = "https://h.example/정치/a_b_c?x=1";
@@ -93,7 +94,6 @@ async fn a_long_notice_is_cut_after_escaping_and_keeps_its_link() {
 
 #[test]
 fn a_headline_can_neither_ping_nor_format_nor_disguise_a_link() {
-    use crate::notify::escape;
     let shown = |text: String| text.replace('\u{200b}', "¦");
     assert_eq!(
         shown(escape::mentions("@here 속보@all a@b.example https://h.example/@kim.")),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use mail_parser::MessageParser;
 
 use super::*;
+use crate::report::alert;
 
 #[tokio::test]
 async fn mail_waits_on_disk_through_an_outage_and_keeps_its_order() {

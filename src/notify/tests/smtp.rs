@@ -3,8 +3,10 @@
 use base64::Engine;
 use mail_parser::MessageParser;
 
+use super::servers;
 use super::*;
 use crate::config::{OAuth, Secret, Smtp, SmtpLogin};
+use crate::notify::smtp;
 
 const TOKEN: &str = "200 OK\r\n\r\n{\"access_token\": \"a-token\", \"expires_in\": 3599}";
 
@@ -94,10 +96,10 @@ async fn the_greeting_is_a_full_name_or_an_address_literal() {
     }
     let heard = office.smtp.script().heard.clone();
     let names: Vec<_> = heard.iter().filter_map(|line| line.strip_prefix("EHLO ")).collect();
-    assert!(names[0] == "[127.0.0.1]" || crate::notify::smtp::is_full_name(names[0]), "{names:?}");
+    assert!(names[0] == "[127.0.0.1]" || smtp::is_full_name(names[0]), "{names:?}");
     assert_eq!(names[1..], ["monitor.h.example", "[IPv6:2001:db8::1]"]);
     let names = ["vm", "localhost.localdomain", "my_pc.example.com", "VM.herald.co.kr"];
-    assert_eq!(names.map(crate::notify::smtp::is_full_name), [false, false, false, true]);
+    assert_eq!(names.map(smtp::is_full_name), [false, false, false, true]);
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use chrono_tz::Tz;
 
-use super::outline::Tag;
+use super::tag::Tag;
 use super::{Page, article, directives, login};
 use crate::model::access::{Effect, PageAccess};
 use crate::model::listing::Unreadable;

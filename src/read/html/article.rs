@@ -8,14 +8,14 @@ mod times;
 
 use url::Url;
 
-use super::outline::{Outline, Tag};
+pub use self::kind::is_wordpress;
+use self::structured::LinkedData;
+use super::outline::Outline;
+use super::tag::Tag;
 use super::{Page, content, interstitial};
 use crate::model::markup::{ArticlePage, PageKind};
 use crate::model::response::Response;
 use crate::read::{address, line};
-use structured::LinkedData;
-
-pub use kind::is_wordpress;
 
 /// Real pages have a few hundred at most, and each question goes through them all.
 const MOST_METAS: usize = 2000;

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::outline::{Outline, Tag};
+use super::outline::Outline;
+use super::tag::Tag;
 use crate::read::line::{head, starts_with_ignoring_case};
 
 #[rustfmt::skip]

@@ -1,9 +1,10 @@
 //! Pages that are not the page: bot challenges, soft 404s, maintenance notices and consent walls.
 
-use super::{Page, content};
 use url::Url;
 
-use super::outline::{Outline, Tag};
+use super::outline::Outline;
+use super::tag::Tag;
+use super::{Page, content};
 use crate::model::key::slug_words;
 use crate::model::listing::Unreadable;
 

@@ -5,7 +5,8 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::outline::{Outline, Tag};
+use super::outline::Outline;
+use super::tag::Tag;
 use crate::model::listing::Role;
 
 #[derive(Clone, Copy, Default)]

@@ -9,8 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use selectors::SelectorList;
 use url::Url;
 
+pub(super) use self::caption::is_policy;
+use self::weigh::{Candidate, Reason};
 use super::layout::Layout;
-use super::outline::Tag;
+use super::tag::Tag;
 use super::{Page, interstitial, select};
 use crate::model::key::same_site;
 use crate::model::listing::{Block, Format, Link, Listing, Unreadable};
@@ -18,9 +20,6 @@ use crate::model::selector::{self, Css};
 use crate::model::{Channel, Key};
 use crate::read::shape::{self, Form};
 use crate::read::{Hints, address, limits, line};
-use weigh::{Candidate, Reason};
-
-pub(super) use caption::is_policy;
 
 /// Why one link on a page was kept or dropped.
 #[derive(Clone, Debug, serde::Serialize)]

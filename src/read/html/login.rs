@@ -4,7 +4,9 @@ use url::Url;
 
 use super::Page;
 use super::content::{declares_paywall, own_elements, prose};
-use super::outline::{Outline, Tag};
+use super::outline::Outline;
+use super::tag::Tag;
+use crate::model;
 use crate::model::access::Login;
 use crate::model::response::Response;
 
@@ -42,7 +44,7 @@ pub fn wall(response: &Response, page: Option<Page>) -> Option<Login> {
     };
     if let Some(mut login) = target.filter(is_login_page) {
         login.set_query(None);
-        return Some(Login::Redirect(crate::model::without_login(&login)));
+        return Some(Login::Redirect(model::without_login(&login)));
     }
     page.filter(|page| form_stands_alone(page.outline) && !declares_paywall(page.source)).map(|_| Login::Form)
 }

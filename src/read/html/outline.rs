@@ -5,7 +5,7 @@ use std::ops::Range;
 use url::Url;
 use xxhash_rust::xxh3::Xxh3;
 
-pub use super::tag::Tag;
+use super::tag::Tag;
 use crate::read::line;
 
 /// The text of one element is read from this many bytes at most, which keeps nested ones linear.

@@ -6,7 +6,8 @@ use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstrain
 use selectors::matching::{self, ElementSelectorFlags, MatchingContext, SelectorCaches};
 use selectors::{OpaqueElement, SelectorList};
 
-use super::outline::{Outline, Tag};
+use super::outline::Outline;
+use super::tag::Tag;
 use crate::model::listing::Unreadable;
 use crate::model::selector::{Css, NoPseudo, Word};
 use crate::read::limits::SELECTOR_STEPS;

@@ -5,8 +5,9 @@
 use html5gum::State;
 
 use super::outline::{Attribute, Element, Outline, Span};
-use super::tag::{self, CLOSES_P, FOREIGN, FORMATTING, IN_HEAD, IN_WORD, LEAVES_SVG, LIST_SCOPE, SCOPE, SPECIAL, VOID};
-use super::tag::{Tag, Traits};
+use super::tag::{
+    self, CLOSES_P, FOREIGN, FORMATTING, IN_HEAD, IN_WORD, LEAVES_SVG, LIST_SCOPE, SCOPE, SPECIAL, Tag, Traits, VOID,
+};
 use crate::read::limits::{ATTRIBUTES, DEPTH, ELEMENTS};
 
 /// Bounds the search for the element that a tag closes, which keeps the pass linear. Browsers nest no deeper.

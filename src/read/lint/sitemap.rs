@@ -9,7 +9,7 @@ use super::{CLOCK_SLACK, FaultCounts, NAVER_BYTES, w3c_date};
 use crate::model::access::{Fault, Finding, Proof};
 use crate::model::{Span, Time};
 use crate::read::body::Body;
-use crate::read::xml::{self, Kind, Tag, Tags, sitemap as reader};
+use crate::read::xml::{self, Kind, Tag, Tags};
 use crate::read::{Document, address};
 
 const NAMESPACE: &str = "http://www.sitemaps.org/schemas/sitemap/0.9";
@@ -36,7 +36,7 @@ pub fn sitemap(file: &Url, document: Document, now: Time) -> Vec<Finding> {
         return vec![Fault::SitemapOverLimit.at(file, Proof::None)];
     };
     let mut lint = Lint { faults: FaultCounts::default(), now, entries: 0, news: 0 };
-    if reader::is_text(&text) {
+    if xml::sitemap::is_text(&text) {
         for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
             lint.entries += 1;
             lint.location(line, str::to_owned);

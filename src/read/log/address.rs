@@ -1,5 +1,8 @@
 //! Addresses in logs: whose a request is, and the lists that crawlers' operators publish.
 
+#[cfg(test)]
+mod tests;
+
 use std::net::{IpAddr, SocketAddr};
 
 use ipnet::IpNet;
@@ -92,6 +95,3 @@ pub fn ranges(body: &[u8]) -> Result<Vec<IpNet>, String> {
     };
     written.iter().map(range).collect()
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,5 +1,8 @@
 //! What a User-Agent says that it is.
 
+#[cfg(test)]
+mod tests;
+
 use crate::model::crawler::Crawler;
 use crate::model::crawls::rollup::OTHER_BOTS;
 
@@ -47,6 +50,3 @@ fn sounds_like_bot(name: &str) -> bool {
     let bot = name.split(['-', '_', '.']).any(|part| part.ends_with("bot") && part != "cubot");
     bot || ["crawl", "spider", "scraper", "fetcher", "externalhit"].iter().any(|word| name.contains(word))
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,5 +1,8 @@
 //! Where a reader came from. Only the host is ever looked at, so search words go no further.
 
+#[cfg(test)]
+mod tests;
+
 use url::{Host, Url};
 
 /// A referrer up to its path: what decides its host.
@@ -40,6 +43,3 @@ pub fn is_search_engine(host: &str) -> bool {
         _ => false,
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,5 +1,8 @@
 //! An unreadable line, made fit to keep.
 
+#[cfg(test)]
+mod tests;
+
 const MAX_LENGTH: usize = 200;
 
 /// Words of the format itself, which help to recognise it and tell nothing of a reader.
@@ -31,6 +34,3 @@ pub fn blank_out(line: &[u8]) -> String {
     }
     shape
 }
-
-#[cfg(test)]
-mod tests;

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use super::{address, agent, referrer};
 
 const COMBINED: &str =
     r#"192.0.2.1 - - [03/Mar/2026:10:00:09 +0900] "GET /a?b=1 HTTP/1.1" 200 51 "https://r.example/" "Bot/1 (+x)""#;

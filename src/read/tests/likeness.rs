@@ -2,7 +2,7 @@ use super::*;
 use crate::model::Key;
 use crate::model::listing::Likeness::{NotStory, Story, Unsure};
 use crate::model::listing::Link;
-use crate::read;
+use crate::read::likeness;
 
 #[test]
 fn an_address_is_judged_by_its_form_and_the_sites_shapes() {
@@ -28,7 +28,7 @@ fn an_address_is_judged_by_its_form_and_the_sites_shapes() {
         ("//shop.herald.example/blue-mug-with-logo.90210011.html", NotStory, NotStory),
     ] {
         let url = site.join(path).unwrap();
-        let found = [&Shapes::default(), &shapes].map(|shapes| read::likeness(&url, &site, shapes));
+        let found = [&Shapes::default(), &shapes].map(|shapes| likeness::likeness(&url, &site, shapes));
         assert_eq!(found, [unlearned, learned], "{path}");
     }
     for path in [
@@ -40,6 +40,6 @@ fn an_address_is_judged_by_its_form_and_the_sites_shapes() {
         "/2026/03/",
         "/privacy-policy/",
     ] {
-        assert_eq!(read::likeness(&site.join(path).unwrap(), &site, &shapes), NotStory, "{path}");
+        assert_eq!(likeness::likeness(&site.join(path).unwrap(), &site, &shapes), NotStory, "{path}");
     }
 }

@@ -4,7 +4,8 @@ use html5ever::tendril::TendrilSink;
 use scraper::{Html, HtmlTreeSink, Selector};
 
 use super::*;
-use crate::read::html::outline::{Outline, Tag};
+use crate::read::html::outline::Outline;
+use crate::read::html::tag::Tag;
 
 /// Each link's address and ancestors, in the page's order.
 type Links = Vec<(String, String)>;

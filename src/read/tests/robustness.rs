@@ -2,6 +2,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::model::access::testing;
+use crate::read::html::outline;
+use crate::read::{date, limits};
 
 fn is_over_limit(read: Result<Listing, Unreadable>) -> bool {
     matches!(read, Err(Unreadable::OverLimit(_)))
@@ -58,7 +61,7 @@ proptest! {
     fn no_reader_panics_on_any_bytes(body in prop_oneof![4 => soup(), 1 => any::<Vec<u8>>()]) {
         let url = Url::parse("https://herald.example/").unwrap();
         let document = document(&url, &body);
-        let (parsed, answer) = (Parsed::of(document), crate::model::access::testing::response(200, ""));
+        let (parsed, answer) = (Parsed::of(document), testing::response(200, ""));
         let _ = (parsed.article(&answer), parsed.access(&answer), parsed.error_page(), parsed.navigation());
         if let Ok((read, _)) = parsed.inspect(Hints::default()) {
             prop_assert!(read.links.iter().all(|link| Url::parse(&link.url).is_ok()));
@@ -79,5 +82,5 @@ fn a_long_base_is_refused_and_unclosed_fonts_are_not_copied() {
     let feed = format!("<feed xml:base='/{long}/'>{}</feed>", "<entry><link href='1'/></entry>".repeat(5000));
     assert!(is_over_limit(read_as(Channel::Category, page)) && is_over_limit(read_as(Channel::Feed, feed)));
     let fonts = each(0..3000, |number| format!("<p><font size={number}>text</p>"));
-    assert!(html::outline::Outline::of(&fonts).unwrap().elements.len() < 6010);
+    assert!(outline::Outline::of(&fonts).unwrap().elements.len() < 6010);
 }

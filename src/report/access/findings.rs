@@ -1,5 +1,8 @@
 //! An audit's findings, as JSON and grouped by cause for the terminal.
 
+#[cfg(test)]
+mod tests;
+
 use serde::Serialize;
 
 use crate::model::access::{Fault, Finding, Login, Proof, Severity, StandingFinding};
@@ -183,6 +186,3 @@ pub fn write_groups(page: &mut Page, findings: &[Finding], language: Language) {
         page.item(2, Tone::Strong.on(t!(language, "audit-fix")), fix(fault, language));
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -3,7 +3,8 @@
 use super::findings::{proof_lines, title};
 use crate::model::Language;
 use crate::model::access::{Fault, FaultyStories, Finding, Headline, Proof, Symptom};
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::listing::Unreadable;
 use crate::report::address::readable_url;
 use crate::report::diagnosis::{Diagnosis, Mention, Setting, curl};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono_tz::Tz;
 
 use super::MAIL_TEXT;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::letter::{ChatMessage, Episode, Event, Letter, NeutralNotice};
 use crate::model::{Language, Span, Time};
 use crate::report::document::{self, Block, Entry, Link};

@@ -1,6 +1,7 @@
 //! `crawls`, for a terminal.
 
-use super::{describe_trouble, number};
+use super::number;
+use super::troubles::describe_trouble;
 use crate::model::article::Article;
 use crate::model::crawler::Crawler;
 use crate::model::crawls::overview::Overview;

@@ -3,12 +3,13 @@
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
 use crate::model::crawls::Referrer;
+use crate::model::plain::clean;
 use crate::report::access::findings::{fix, title};
 use crate::report::address::readable_url;
 use crate::report::document::{Block, Entry, Link, Pages};
 use crate::report::engines;
 use crate::report::phrases::{headline, kind_name, source_name, stories};
-use crate::report::terminal::{Tone, clean, shorten};
+use crate::report::terminal::{Tone, shorten};
 use crate::report::words::{moment, t};
 
 const MOST_REFERRERS: usize = 10;

@@ -1,5 +1,8 @@
 //! Line charts. Positions are percentages, so that a chart stretches and its labels do not.
 
+#[cfg(test)]
+mod tests;
+
 use chrono::Timelike;
 use chrono_tz::Tz;
 use serde::Serialize;
@@ -131,6 +134,3 @@ fn times(start: Time, length: Span, language: Language, zone: Tz) -> Vec<Tick> {
 fn round(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }
-
-#[cfg(test)]
-mod tests;

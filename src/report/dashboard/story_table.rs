@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::page::{Panel, Viewer, article_link};
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::{Channel, Language, Time};
 use crate::report::access::findings::title;
 use crate::report::article::Story;

@@ -1,7 +1,8 @@
 //! Stale and late sources, and a quiet site, in words.
 
 use super::{Diagnosis, Mention, Setting, curl_headers, describe, server};
-use crate::model::incident::{Incident, Kind};
+use crate::model::incident::Incident;
+use crate::model::kind::Kind;
 use crate::model::poll::Answer;
 use crate::model::stale::{Blame, Bypass, Stale, Staleness, Suspect};
 use crate::model::{Channel, Language, Span, cache};

@@ -1,11 +1,14 @@
 //! Failing, slow and soon-to-expire servers, in words.
 
+#[cfg(test)]
+mod tests;
+
 use url::Position;
 
 use super::{Diagnosis, Setting, curl, curl_headers, describe};
-use crate::model::incident::{Failing, Kind};
+use crate::model::kind::Kind;
 use crate::model::listing::{SyntaxFault, Unreadable};
-use crate::model::poll::{Answer, Failure};
+use crate::model::poll::{Answer, Failing, Failure};
 use crate::model::response::{CertificateFault, FetchError, Step};
 use crate::model::{Language, Span, Time};
 use crate::report::address::readable_url;
@@ -160,8 +163,6 @@ fn check(failure: &Failure, url: &str) -> String {
     }
 }
 
-pub use failing as malformed;
-
 pub fn slow(
     median: Span,
     limit: Span,
@@ -190,6 +191,3 @@ pub fn certificate(host: &str, ends: Time, Setting { language, zone, now, .. }: 
         checks: vec![curl(&["-sv", "-o", "/dev/null", &format!("https://{host}/")]) + " 2>&1 | grep -i 'expire date'"],
     }
 }
-
-#[cfg(test)]
-mod tests;

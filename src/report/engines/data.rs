@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Engines, error_words};
+use super::Engines;
+use super::troubles::error_words;
 use crate::model::indexing::{GoogleReport, IndexFigures, Traffic, Trouble};
 use crate::model::{Language, Span};
 

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use chrono_tz::Tz;
 
-use super::{Engines, error_words};
+use super::Engines;
+use super::troubles::error_words;
 use crate::model::indexing::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic, Trouble};
 use crate::model::{Language, Span};
 use crate::report::change::Pair;

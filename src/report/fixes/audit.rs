@@ -2,7 +2,7 @@
 
 use super::finder::{Finder, Rank, Ranked};
 use crate::model::access::Severity;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::report::access::findings::{fix, title};
 
 pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {

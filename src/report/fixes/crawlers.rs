@@ -1,7 +1,7 @@
 //! Errors that crawlers met or would meet, and crawlers that never came.
 
 use super::finder::{Finder, Rank, Ranked};
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::recorded::share;
 use crate::report::model::CrawlerReport;
 use crate::report::phrases::percent;

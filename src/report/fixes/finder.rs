@@ -2,8 +2,9 @@
 
 use crate::model::IncidentId;
 use crate::report::document::{Fix, Link};
-use crate::report::model::{Report, Review, SiteReport, State};
+use crate::report::model::{Report, Review, SiteReport};
 use crate::report::phrases::tone;
+use crate::report::state::State;
 use crate::report::terminal::{Tone, shorten};
 
 /// A late story is still found, so it weighs less than a lost one.

@@ -7,7 +7,8 @@ use serde::Serialize;
 use crate::model::summary::Guard;
 use crate::model::{Channel, Span, Time};
 use crate::report::figures::{ChannelFigures, Figures};
-use crate::report::model::{SiteReport, SourceReport, SourceState};
+use crate::report::model::{SiteReport, SourceReport};
+use crate::report::state::SourceState;
 
 #[derive(Serialize)]
 pub struct Suggestion<'a> {

@@ -6,14 +6,15 @@ use serde::Serialize;
 
 use super::records::{ChannelRecord, Source, Suggestion, channel_record, channels, source, suggestions};
 use crate::model::access::Fault;
-use crate::model::incident::Kind;
+use crate::model::kind::Kind;
 use crate::model::recorded::share;
 use crate::model::{Channel, IncidentId, Span, Time};
 use crate::report::access::findings::{StandingRecord, standing_records};
 use crate::report::engines;
 use crate::report::figures::Figures;
 use crate::report::fixes::{self, Rank};
-use crate::report::model::{Report, Review, SiteReport, State};
+use crate::report::model::{Report, Review, SiteReport};
+use crate::report::state::State;
 use crate::report::trend::watched_share;
 
 #[derive(Serialize)]

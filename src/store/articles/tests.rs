@@ -1,3 +1,4 @@
+use super::writes;
 use super::*;
 use crate::model::Channel;
 use crate::model::article::{Arrival, Claims, Merge, Writes};

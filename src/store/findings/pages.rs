@@ -7,9 +7,9 @@ use serde::de::DeserializeOwned;
 use url::Url;
 
 use crate::model::access::{Fault, PageRecord};
+use crate::model::article::CurrentLink;
 use crate::model::checked::{CheckedStory, EarlierStory, Told};
-use crate::model::incident::Kind;
-use crate::model::summary::CurrentLink;
+use crate::model::kind::Kind;
 use crate::model::{ArticleId, SiteId, Time};
 use crate::store::Store;
 use crate::store::articles::IS_STORY;

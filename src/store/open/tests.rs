@@ -4,9 +4,10 @@ use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::MIGRATIONS;
-use crate::model::incident::Kind;
-use crate::model::summary::{CurrentLink, Guard, SiteSummary, SourceSummary};
-use crate::model::{ArticleId, SiteId, Time};
+use crate::model::article::CurrentLink;
+use crate::model::kind::Kind;
+use crate::model::summary::{Guard, SiteSummary, SourceSummary};
+use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 
@@ -72,7 +73,7 @@ fn the_first_releases_database_opens_whole() {
         |table: &str| store.first(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap().unwrap_or(0);
     assert_eq!(["articles", "article_keys", "sightings", "polls", "first_visits"].map(rows), [96, 96, 276, 105, 1]);
     let article = store.article(ArticleId(96)).unwrap().unwrap();
-    assert_eq!((article.published, article.first_seen), (Some(now - crate::model::Span::minutes(3)), now));
+    assert_eq!((article.published, article.first_seen), (Some(now - Span::minutes(3)), now));
 
     let kinds: Vec<_> = store.open_incidents(site).unwrap().iter().map(|incident| incident.kind).collect();
     assert_eq!(kinds, [Kind::Blocked, Kind::ServerError, Kind::Stale]);

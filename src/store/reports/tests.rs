@@ -1,7 +1,8 @@
 use crate::model::article::{Arrival, Article, ArticleRow, Merge, Sighting, Writes};
 use crate::model::recorded::{Polls, Sighted};
 use crate::model::{ArticleId, SiteId, SourceId, Span, Time};
-use crate::store::{PollRecord, Store};
+use crate::store::Store;
+use crate::store::polls::PollRecord;
 
 const SOURCES: [SourceId; 2] = [SourceId(1), SourceId(2)];
 

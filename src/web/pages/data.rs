@@ -16,7 +16,7 @@ use crate::model::Time;
 use crate::report::export::Csv;
 use crate::report::model::Report;
 use crate::report::safe_json::Escaping;
-use crate::report::{json, metrics};
+use crate::report::{self, json};
 use crate::store::Store;
 use crate::web::reader::Reader;
 
@@ -35,8 +35,9 @@ pub async fn status(State(reader): Shared) -> Response {
 }
 
 pub async fn metrics(State(reader): Shared) -> Response {
-    let text = reader
-        .shared(&reader.metrics, |store: &Store, config: &Config, now| Ok(metrics::text(&daily(store, config, now)?)));
+    let text = reader.shared(&reader.metrics, |store: &Store, config: &Config, now| {
+        Ok(report::metrics::text(&daily(store, config, now)?))
+    });
     data("text/plain; version=0.0.4; charset=utf-8", text.await)
 }
 

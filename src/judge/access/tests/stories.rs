@@ -6,7 +6,8 @@ use crate::judge::access::story::compare;
 use crate::model::access::testing::url;
 use crate::model::access::{Fault, PageRecord, Proof};
 use crate::model::checked::{CheckedStory, Told};
-use crate::model::incident::Kind::{self, BrokenArticles, WrongCanonical};
+use crate::model::kind::Kind;
+use crate::model::kind::Kind::{BrokenArticles, WrongCanonical};
 use crate::model::{Span, Time};
 
 const APART: Span = Span::minutes(10);

@@ -1,9 +1,10 @@
-use crate::judge::indexing::{Fall, explaining};
+use crate::judge::indexing::evidence::{Fall, explaining};
 use crate::model::access::testing::url;
 use crate::model::access::{Blocked, Fault, Finding, PageRecord, Proof};
 use crate::model::article::Article;
-use crate::model::incident::{Evidence, Incident, Kind, Subject};
+use crate::model::incident::{Evidence, Incident, Subject};
 use crate::model::indexing::{IndexStatus, NotIndexed, Obstacle};
+use crate::model::kind::Kind;
 use crate::model::{Channel, IncidentId, SourceId, Time};
 
 /// Ten missing stories of twelve, the first `hidden` of them with a noindex rule.

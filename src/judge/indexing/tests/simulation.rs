@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
+use crate::judge::indexing::alarm::{Assessment, assess, judged_from};
 use crate::judge::indexing::plan::{self, Demand};
-use crate::judge::indexing::{Assessment, assess, judged_from};
 use crate::model::indexing::{IndexState, IndexStatus, Inspected, Inspection, Usual};
 use crate::model::{ArticleId, Span, Time};
 

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use crate::model::access::{Blocked, Fault, Proof};
+use crate::model::access::evidence::Blocked;
+use crate::model::access::finding::{Fault, Proof};
 
 #[test]
 fn barriers_load_as_findings_and_are_stored_as_such() {

@@ -2,7 +2,8 @@
 
 use super::{Article, structured};
 use crate::model::markup::{ClaimedTime, Markup, PageKind, Place};
-use crate::read::html::outline::{Outline, Tag};
+use crate::read::html::outline::Outline;
+use crate::read::html::tag::Tag;
 
 /// The classes that WordPress and Ghost give `<body>`, the most telling first.
 const BODY_CLASSES: [(&[&str], Option<PageKind>); 6] = [

@@ -9,7 +9,7 @@ use super::Article;
 use super::structured::{self, each};
 use crate::model::SourceKey;
 use crate::model::key::same_site;
-use crate::read::html::outline::Tag;
+use crate::read::html::tag::Tag;
 use crate::read::{address, line};
 
 const STANDARD_METAS: &[&str] = &["article:section", "og:article:section", "articlesection"];

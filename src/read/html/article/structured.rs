@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Article;
 use crate::model::Key;
 use crate::read::html::Page;
-use crate::read::html::outline::Tag;
+use crate::read::html::tag::Tag;
 use crate::read::line;
 
 /// Each reference is looked up among them all.

@@ -1,7 +1,8 @@
 //! What a link says, and whether that reads like a headline.
 
 use crate::read::html::layout::Layout;
-use crate::read::html::outline::{Outline, Tag};
+use crate::read::html::outline::Outline;
+use crate::read::html::tag::Tag;
 use crate::read::line;
 
 /// One story's card has fewer elements.

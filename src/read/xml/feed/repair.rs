@@ -11,8 +11,8 @@ use url::Url;
 
 use crate::model::listing::Unreadable;
 use crate::read::html::outline::Outline;
-use crate::read::xml::{self, Faults, Kind, Tag, Tags};
-use crate::read::{address, limits, line};
+use crate::read::xml::{Faults, Kind, Tag, Tags};
+use crate::read::{self, address, limits, line};
 
 /// More categories than this on one entry are keywords, not desks.
 const LABELS: usize = 20;
@@ -107,7 +107,7 @@ impl<'a> Entry<'a> {
 
     /// A field that is not the dialect's `own` is an extension's.
     fn field(&mut self, tag: &Tag<'a>, content: &'a str, own: bool, url: &Url) {
-        let text = || Some(xml::text(content)).filter(|text| !text.is_empty());
+        let text = || Some(read::xml::text(content)).filter(|text| !text.is_empty());
         let fill = |field: &mut Option<Cow<'a, str>>| *field = field.take().or_else(text);
         let dublin = matches!(tag.prefix(), "dc" | "dcterms");
         match tag.local_name().to_ascii_lowercase().as_str() {
@@ -131,9 +131,9 @@ impl<'a> Entry<'a> {
             }
             "title" if own || (dublin && self.title.is_none()) => {
                 self.title = line::title(&match tag.attribute("type").as_deref() {
-                    Some("html" | "text/html") => seen(&xml::text(content)).into(),
+                    Some("html" | "text/html") => seen(&read::xml::text(content)).into(),
                     Some("xhtml") => seen(content).into(),
-                    _ => xml::text(content),
+                    _ => read::xml::text(content),
                 });
             }
             "pubdate" | "published" | "issued" => fill(&mut self.kept.published),

@@ -1,8 +1,8 @@
 //! Feeds and sitemaps, by one forgiving walk over XML. quick-xml reads one tag at a time, so a fault costs that tag
 //! and no more. No DTD is read, so no entity from one is ever expanded.
 
-pub(super) mod feed;
-pub(super) mod sitemap;
+pub mod feed;
+pub mod sitemap;
 mod syntax;
 
 use std::borrow::Cow;
@@ -13,10 +13,10 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 
+use self::syntax::Syntax;
 use super::date;
 use super::line::{self, unescape};
 use crate::model::listing::{Listing, Stated, SyntaxError, SyntaxFault, Unreadable};
-use syntax::Syntax;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

@@ -29,9 +29,9 @@ mod witnesses;
 
 use std::collections::VecDeque;
 
-pub use baseline::{OwnList, baseline};
-pub use round::{Doubt, HEADLINES, Judgement, Polled, Profile, Round, Timing, Unmet, Watched};
-pub use site::judge;
+pub use self::baseline::{OwnList, baseline};
+pub use self::round::{Doubt, HEADLINES, Judgement, Polled, Profile, Round, Timing, Unmet, Watched};
+pub use self::site::judge;
 
 /// Appends to a list that keeps only its last `length` items.
 fn remember<T>(list: &mut VecDeque<T>, item: T, length: usize) {

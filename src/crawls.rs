@@ -24,12 +24,11 @@ use futures_util::future::BoxFuture;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
-pub use overview::overview;
-pub use reading::Outcome;
-
 use self::counter::Counter;
 use self::follow::Pass;
 use self::identity::Identities;
+pub use self::overview::overview;
+pub use self::reading::Outcome;
 use self::reading::{Options, Reader};
 use crate::config::{Config, Site};
 use crate::fetch::Fetcher;

@@ -10,21 +10,20 @@ mod job;
 mod page;
 mod sitemaps;
 
-pub use self::job::SourceSearch;
-
 use anyhow::{Result, bail};
 use chrono_tz::Tz;
 use url::Url;
 
+pub use self::address::typed_url;
+use self::explorer::Explorer;
+use self::home::Home;
+pub use self::job::SourceSearch;
 use crate::fetch::Fetcher;
 use crate::model::listing::{Format, Listing, Shapes};
 use crate::model::response::Response;
 use crate::model::{Channel, Key, SourceKey, Span, Time};
-use crate::read::navigation::Edition;
+use crate::read::html::navigation::Edition;
 use crate::read::{Document, Hints, Parsed};
-pub use address::typed_url;
-use explorer::Explorer;
-use home::Home;
 
 /// The most requests that one search makes, redirects apart.
 pub const BUDGET: usize = 90;

@@ -13,7 +13,7 @@ pub mod digest;
 pub mod document;
 pub mod engines;
 pub mod episode;
-pub mod evidence;
+mod evidence;
 pub mod explain;
 pub mod export;
 pub mod figures;
@@ -34,7 +34,7 @@ mod review;
 pub mod safe_json;
 #[cfg(test)]
 mod samples;
-mod state;
+pub mod state;
 pub mod status;
 mod tables;
 pub mod terminal;

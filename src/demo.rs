@@ -9,5 +9,5 @@ mod settings;
 mod stage;
 mod tour;
 
-pub use dashboard::{save, serve};
-pub use tour::tour;
+pub use self::dashboard::{save, serve};
+pub use self::tour::tour;

@@ -4,9 +4,9 @@ mod notices;
 #[cfg(test)]
 mod tests;
 
-pub use notices::{Telling, notices};
-
-use crate::model::incident::{Evidence, Incident, Kind, Ruling, Subject, Verdict};
+pub use self::notices::{Telling, notices};
+use crate::model::incident::{Evidence, Incident, Ruling, Subject, Verdict};
+use crate::model::kind::Kind;
 use crate::model::{IncidentId, SourceId, Time};
 
 /// The id of an incident that has not been stored yet.

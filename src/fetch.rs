@@ -6,7 +6,7 @@ mod coding;
 pub mod dns;
 mod exchange;
 pub mod failure;
-pub mod guard;
+mod guard;
 mod limits;
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,11 @@
 
 mod articles;
 mod columns;
-pub mod crawls;
+mod crawls;
 pub mod displaced;
-pub mod engines;
-pub mod findings;
-pub mod found;
+mod engines;
+mod findings;
+mod found;
 mod incidents;
 mod jobs;
 mod open;
@@ -14,17 +14,18 @@ pub mod outbox;
 mod polls;
 mod prune;
 mod readers;
-pub mod reports;
+mod reports;
 mod sites;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, params_from_iter};
 
-pub use articles::Known;
-pub use open::explain;
-pub use polls::PollRecord;
+pub use self::open::explain;
+pub use self::polls::PollRecord;
 
 const ROWS_AT_ONCE: usize = 32;
 
@@ -120,6 +121,3 @@ impl SharedStore {
         work(&self.store.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
-
-#[cfg(test)]
-mod tests;

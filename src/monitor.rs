@@ -29,7 +29,7 @@ use crate::clock::Clock;
 use crate::config::Config;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
-use crate::judge;
+use crate::judge::sources;
 use crate::sending::Sending;
 use crate::store::{self, SharedStore, Store};
 
@@ -74,7 +74,7 @@ impl Monitor {
         let mut config = Config::clone(&written);
         for site in &mut config.sites {
             let learned = store.blocking(|store| store.learned(&site.name));
-            judge::sources::merge(site, &learned.map_err(|error| store::explain(error, &written.database))?);
+            sources::merge(site, &learned.map_err(|error| store::explain(error, &written.database))?);
         }
         let config = Arc::new(config);
         let fetcher = fetcher.map_or_else(|| Fetcher::new(&config.http), Ok)?;

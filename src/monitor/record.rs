@@ -12,13 +12,14 @@ pub use self::gathered::Gathered;
 use super::incidents::{IncidentStep, is_outage};
 use super::poll::Poll;
 use super::site::Watch;
+use crate::config::Source;
 use crate::judge::{Judgement, Polled, Timing, Watched};
-use crate::model::article::{Article, PageCheck, Target};
-use crate::model::incident::Kind;
+use crate::model::article::{Article, Known, PageCheck, Target};
+use crate::model::kind::Kind;
 use crate::model::listing::Listing;
 use crate::model::summary::{SiteSummary, SourceSummary};
 use crate::model::{ArticleId, Key, Span, Time};
-use crate::store::{Known, PollRecord, Store};
+use crate::store::{PollRecord, Store};
 
 const PRUNE_EVERY: Span = Span::hours(1);
 /// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
@@ -66,7 +67,7 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
 impl<'a> Recording<'a> {
     fn load(store: &'a Store, watch: &'a Watch, gathered: &'a Gathered, now: Time) -> Result<Self> {
         let site = watch.site();
-        let watched = |(id, source): (&_, &crate::config::Source)| {
+        let watched = |(id, source): (&_, &Source)| {
             Ok(Watched { id: *id, stale_after: source.stale_after, summary: store.source_summary(*id)?, poll: None })
         };
         let mut sources: Vec<_> = watch.sources.iter().zip(&site.sources).map(watched).collect::<Result<_>>()?;

@@ -2,8 +2,8 @@
 
 mod address;
 mod body;
-pub mod date;
-mod html;
+mod date;
+pub mod html;
 mod likeness;
 pub mod limits;
 mod line;
@@ -19,14 +19,12 @@ use chrono_tz::Tz;
 use regex::Regex;
 use url::Url;
 
+pub use self::html::links::{Decision, check_selector};
+pub use self::likeness::{learn_shapes, likeness};
+pub use self::parsed::Parsed;
 use crate::model::Channel;
 use crate::model::listing::{Listing, Shapes, Unreadable};
 use crate::model::response::Response;
-
-pub use html::links::{Decision, check_selector};
-pub use html::navigation;
-pub use likeness::{learn_shapes, likeness};
-pub use parsed::Parsed;
 
 /// An answer to be read.
 #[derive(Clone, Copy)]

@@ -12,6 +12,6 @@ pub mod site;
 mod visit;
 pub mod watch;
 
-pub use daily::DailyAudit;
-pub use rechecks::Rechecks;
-pub use visit::Tools;
+pub use self::daily::DailyAudit;
+pub use self::rechecks::Rechecks;
+pub use self::visit::Tools;

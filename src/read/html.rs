@@ -1,17 +1,17 @@
 //! Web pages. One tokenizer feeds one outline, and everything else here is a query on that outline.
 
-pub(super) mod access;
-pub(super) mod article;
-pub(super) mod content;
+pub mod access;
+pub mod article;
+pub mod content;
 mod directives;
-pub(super) mod interstitial;
+pub mod interstitial;
 mod layout;
-pub(super) mod links;
+pub mod links;
 mod login;
 pub mod navigation;
-pub(super) mod outline;
+pub mod outline;
 mod select;
-mod tag;
+pub mod tag;
 mod tokens;
 mod tree;
 
@@ -19,8 +19,8 @@ use chrono_tz::Tz;
 use encoding_rs::Encoding;
 use url::Url;
 
+use self::outline::Outline;
 use super::address;
-use outline::Outline;
 
 /// An outline, with what is needed to make sense of its links and times.
 #[derive(Clone, Copy)]

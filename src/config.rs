@@ -16,5 +16,5 @@ pub mod values;
 mod webhooks;
 mod yaml;
 
-pub use settings::*;
-pub use values::system_zone;
+pub use self::settings::*;
+pub use self::values::system_zone;

@@ -1,0 +1,22 @@
+//! Fills the report model from the config and the database.
+
+mod articles;
+mod digest;
+mod history;
+mod incident;
+mod pasted;
+mod progress;
+mod report;
+mod review;
+mod scope;
+mod search;
+mod stories;
+
+pub use self::articles::{Chosen, article, each_article, each_chosen};
+pub use self::digest::{digest_is_due, digests, post_digest_if_due};
+pub use self::history::{activity, history};
+pub use self::incident::{incident, incident_stories};
+pub use self::progress::progress;
+pub use self::report::{DAY, audits, polls_are_current, report, weekly};
+pub use self::search::{pasted_story, search};
+pub use self::stories::{all_stories, stories};
