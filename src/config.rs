@@ -3,6 +3,7 @@
 mod email;
 mod engines;
 mod file;
+pub mod log_format;
 mod schedule;
 mod sections;
 mod settings;

@@ -1,9 +1,16 @@
 //! Search Console and IndexNow: two side jobs, each off until it is configured.
 
 mod console;
+pub mod figures;
 mod google;
 mod indexnow;
 mod on_demand;
+mod rules;
+mod state;
+mod store;
+pub mod trouble;
+pub mod types;
+pub mod words;
 
 pub use self::console::SearchConsole;
 pub use self::indexnow::IndexNow;

@@ -8,7 +8,6 @@ mod likeness;
 pub mod limits;
 mod line;
 pub mod lint;
-pub mod log;
 mod parsed;
 mod shape;
 #[cfg(test)]

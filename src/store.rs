@@ -1,10 +1,8 @@
 //! SQLite. All SQL is here, and the schema is in `migrations/`.
 
-mod articles;
-mod columns;
-mod crawls;
+pub mod articles;
+pub mod columns;
 pub mod displaced;
-mod engines;
 mod findings;
 mod found;
 mod incidents;
@@ -30,7 +28,7 @@ pub use self::polls::PollRecord;
 const ROWS_AT_ONCE: usize = 32;
 
 pub struct Store {
-    db: Connection,
+    pub db: Connection,
 }
 
 impl Store {
@@ -49,12 +47,12 @@ impl Store {
         Ok(done)
     }
 
-    fn run(&self, sql: &str, values: impl Params) -> Result<usize> {
+    pub fn run(&self, sql: &str, values: impl Params) -> Result<usize> {
         Ok(self.db.prepare_cached(sql)?.execute(values)?)
     }
 
     /// Runs `{head} VALUES {rows} {tail}`, many rows to a statement, since starting one costs more than a row.
-    fn run_rows<'a, const N: usize>(
+    pub fn run_rows<'a, const N: usize>(
         &self,
         (head, tail): (&str, &str),
         rows: impl Iterator<Item = [&'a dyn ToSql; N]>,
@@ -71,7 +69,7 @@ impl Store {
         Ok(())
     }
 
-    fn first<T>(
+    pub fn first<T>(
         &self,
         sql: &str,
         values: impl Params,
@@ -80,7 +78,12 @@ impl Store {
         Ok(self.db.prepare_cached(sql)?.query_row(values, read).optional()?)
     }
 
-    fn all<T>(&self, sql: &str, values: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+    pub fn all<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
         Ok(self.db.prepare_cached(sql)?.query_map(values, read)?.collect::<Result<_, _>>()?)
     }
 

@@ -9,12 +9,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Context, output};
 use crate::config::{Config, Site};
-use crate::crawls::{self, AccessLogs, Outcome};
 use crate::fetch::Fetcher;
-use crate::model::crawls::LogTrouble;
+use crate::logs::types::LogTrouble;
+use crate::logs::words::{describe_trouble, json, number, text};
+use crate::logs::{self, AccessLogs, Outcome};
 use crate::model::plain::clean;
 use crate::model::{Language, Span};
-use crate::report::crawls::{describe_trouble, json, number, text};
 use crate::report::words::t;
 use crate::store::{SharedStore, Store};
 
@@ -59,7 +59,7 @@ fn show(config: &Config, args: &Args, context: &Context) -> Result<()> {
     let now = context.clock.now();
     let sites = config.sites_named(args.site.as_deref())?;
     let store = Store::open_read_only(&config.database)?;
-    let overviews = sites.iter().map(|site| crawls::overview(&store, config, site, args.since, now));
+    let overviews = sites.iter().map(|site| logs::overview(&store, config, site, args.since, now));
     let overviews: Vec<_> = store.snapshot(|| overviews.collect())?;
     if args.json {
         output::print_json(&json(&overviews))

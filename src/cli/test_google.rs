@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 
 use super::{Context, output};
 use crate::engines::Inquiry;
+use crate::engines::trouble::EngineError;
+use crate::engines::words::{error_words, verdict};
 use crate::fetch::Fetcher;
 use crate::model::Language;
-use crate::model::indexing::EngineError;
 use crate::report::address::readable_url;
-use crate::report::engines::{error_words, verdict};
 use crate::report::terminal::{Page, Tone};
 use crate::report::words::t;
 

@@ -8,12 +8,12 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 use url::{Position, Url};
 
+use super::log_format::LogFormat;
 use super::settings::{Alerts, Discover, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
 use super::trust::{BasicLogin, Header, Trust};
 use super::values::{self, unless_off};
 use super::{email, engines, sections};
-use crate::model::crawls::format::LogFormat;
 use crate::model::{self, Channel, Span, credentials, without_login};
 
 /// What the top level gives every site.

@@ -11,11 +11,11 @@ use crate::model::article::Arrival;
 use crate::model::{Language, Span, Time};
 use crate::report::model::Report;
 use crate::report::phrases::headline;
+use crate::report::status;
 use crate::report::terminal::{Page, Screen, Tone};
 use crate::report::words::{span, t};
-use crate::report::{self, status};
 use crate::store::Store;
-use crate::{crawls, gather};
+use crate::{gather, logs};
 
 const INTERVAL: Span = Span::minutes(2);
 const FROZEN_PAGE: &str = "/politics";
@@ -118,8 +118,8 @@ impl Tour<'_> {
     fn crawls(&self) -> Result<String> {
         let (config, now) = (&self.stage.config, self.stage.clock.now());
         let overview =
-            crawls::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], gather::DAY, now)?;
-        let text = report::crawls::text(&[overview], gather::DAY, config.language, now, self.screen);
+            logs::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], gather::DAY, now)?;
+        let text = logs::words::text(&[overview], gather::DAY, config.language, now, self.screen);
         // The title and the first two tables; the rest would push the alerts off the screen.
         Ok(text.split("\n\n").take(3).chain(["  …"]).collect::<Vec<_>>().join("\n\n"))
     }

@@ -10,9 +10,10 @@ use futures_util::future::{BoxFuture, join_all};
 use url::Url;
 
 use super::google::{Client, Refusal};
+use super::state::ConsoleState;
+use super::trouble::{EngineError, Trouble};
 use crate::config::{Config, Site};
 use crate::job::{Outcome, SideJob, Turn};
-use crate::model::indexing::{ConsoleState, EngineError, Trouble};
 use crate::model::job::Job;
 use crate::model::{Span, Time, plain};
 

@@ -9,10 +9,12 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::google::Refusal;
+use super::state::IndexNowState;
+use super::trouble::{EngineError, Trouble};
+use super::types::Submission;
 use crate::config::{self, Config, Site};
 use crate::fetch::Request;
 use crate::job::{Outcome, SideJob, Turn};
-use crate::model::indexing::{EngineError, IndexNowState, Submission, Trouble};
 use crate::model::job::Job;
 use crate::model::plain::clean;
 use crate::model::{ArticleId, Span, Time};

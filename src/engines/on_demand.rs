@@ -3,9 +3,10 @@
 use url::Url;
 
 use super::google::{Client, covers};
+use super::trouble::EngineError;
+use super::types::IndexStatus;
 use crate::config::{Config, Site};
 use crate::fetch::Fetcher;
-use crate::model::indexing::{EngineError, IndexStatus};
 use crate::model::{ArticleId, Span, Time};
 use crate::store::Store;
 

@@ -11,8 +11,8 @@ use hickory_resolver::net::{DnsError, NetError};
 use hickory_resolver::proto::op::ResponseCode;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
 
+use crate::logs::types::Standing;
 use crate::model::crawler::Crawler;
-use crate::model::crawls::Standing;
 
 /// For both steps together.
 const TIMEOUT: Duration = Duration::from_secs(4);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::report;
+use super::report::weekly;
 use crate::config::Config;
 use crate::model::letter::Letter;
 use crate::model::{Span, Time};
@@ -66,7 +66,7 @@ pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<D
     }
     let digests = audiences.into_iter().map(|(indices, to)| {
         let sites: Vec<_> = indices.iter().map(|index| &config.sites[*index]).collect();
-        let letter = digest::letter(&report::weekly(store, config, &sites, now)?);
+        let letter = digest::letter(&weekly(store, config, &sites, now)?);
         Ok(Digest { sites: sites.iter().map(|site| site.name.as_str()).collect(), to, letter })
     });
     digests.collect()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::model::crawls::SLOT;
+use crate::logs::types::SLOT;
 use crate::model::recorded::Polls;
 use crate::model::{Span, Time};
 use crate::report::model::{Activity, History, SiteReport};

@@ -1,7 +1,7 @@
 use super::*;
+use crate::engines::types::NotIndexed;
 use crate::model::access::Findings;
 use crate::model::incident::{Evidence, Mute};
-use crate::model::indexing::NotIndexed;
 use crate::model::letter::{Event, MessageId};
 use crate::model::poll::{Failing, Failure};
 use crate::model::{Channel, Span};

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::access::{Blocked, FaultyStories, Findings, NeedsJavascript};
-use super::crawls::{CrawlDrop, CrawlerErrors};
-use super::indexing::NotIndexed;
 use super::kind::Kind;
 use super::letter::{Event, MessageId};
 use super::poll::{Answer, Failing, Malformed};
 use super::site::{ArticleId, Channel, IncidentId, SourceId};
 use super::stale::Stale;
 use super::time::{Span, Time};
+use crate::engines::types::NotIndexed;
+use crate::logs::types::{CrawlDrop, CrawlerErrors};
 
 /// What a rule makes of a source, or of the whole site. To say nothing means "unknown", which
 /// neither opens nor resolves an incident.

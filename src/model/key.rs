@@ -15,7 +15,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use url::{Host, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-pub use self::exact::{FileKey, SourceKey};
+pub use self::exact::FileKey;
 pub use self::number::story_number;
 pub use self::parameters::{identifying, is_id_name, is_named, plain, without_parameters};
 pub use self::parts::{day_in_path, is_date, path_day, slug_words, stem};

@@ -10,12 +10,12 @@ use super::incidents;
 use super::site::Watch;
 use crate::job::{Outcome, SideJob, Turn};
 use crate::model::plain::clean;
-use crate::{audit, crawls, discover, engines};
+use crate::{audit, discover, engines, logs};
 
 /// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.
 pub fn all() -> Vec<Arc<dyn SideJob>> {
     vec![
-        Arc::new(crawls::Follower::default()),
+        Arc::new(logs::Follower::default()),
         Arc::new(audit::Rechecks::default()),
         Arc::new(audit::DailyAudit::default()),
         Arc::new(discover::SourceSearch::default()),

@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::body::{Body, Content};
 use super::html::links::{self, Decision};
-use super::html::navigation::Navigation;
+use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
-use super::html::{Page, access, article, content, interstitial, navigation};
+use super::html::{Page, access, article, content, interstitial};
 use super::xml::{self, feed, sitemap};
 use super::{Document, Hints};
 use crate::gzip::is_gzip;

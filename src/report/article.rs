@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use super::engines;
 use super::phrases::channel_name;
 use super::words::{span, t};
+use crate::engines;
+use crate::engines::types::EngineRecord;
 use crate::model::article::{Arrival, Article};
-use crate::model::indexing::EngineRecord;
 use crate::model::recorded::{Sighted, SourceSighting, earliest};
 use crate::model::{Channel, Language, Span, Time};
 
@@ -151,7 +151,7 @@ impl Story {
             add(at, since_publication(at, t!(language, "report-step-search")));
         }
         let in_log = self.crawled.contains_key("Googlebot");
-        engines::steps(&self.engines, self.article.published, in_log, language)
+        engines::words::steps(&self.engines, self.article.published, in_log, language)
             .into_iter()
             .for_each(|(at, text)| add(at, text));
         steps.sort_by_key(|step| step.at);

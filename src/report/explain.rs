@@ -8,14 +8,15 @@ use url::Url;
 use super::access::findings::{self, title};
 use super::address::readable_url;
 use super::article::Story;
-use super::engines;
 use super::phrases::channel_name;
 use super::progress::Progress;
 use super::terminal::{Align, Page, Piece, Screen, Tone};
 use super::words::{moment, span, t};
+use crate::engines;
+use crate::engines::trouble::EngineError;
+use crate::engines::types::IndexStatus;
+use crate::logs::types::Referrer;
 use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
-use crate::model::crawls::Referrer;
-use crate::model::indexing::{EngineError, IndexStatus};
 use crate::model::{Channel, Language, Time};
 
 pub struct Explanation {
@@ -89,7 +90,7 @@ impl Explanation {
     }
 
     fn verdict(&self, language: Language) -> Option<String> {
-        Some(engines::verdict(self.index.as_ref()?, self.url.as_str(), language, self.zone))
+        Some(engines::words::verdict(self.index.as_ref()?, self.url.as_str(), language, self.zone))
     }
 
     fn reason_in_words(&self, language: Language) -> String {
@@ -141,7 +142,7 @@ impl Explanation {
             page.paragraph(2, t!(language, "explain-referrers", hosts = senders.join(", ")));
         }
         let verdict = self.verdict(language).filter(|_| self.reason != Reason::Verdict);
-        let error = self.index_error.as_ref().map(|error| engines::error_words(error, language));
+        let error = self.index_error.as_ref().map(|error| engines::words::error_words(error, language));
         verdict.into_iter().chain(error).for_each(|line| page.paragraph(2, line));
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+use crate::engines::figures::MarkupCounts;
 use crate::model::article::percentile;
-use crate::model::indexing::MarkupCounts;
 use crate::model::recorded::{Polls, share};
 use crate::model::{ArticleId, Channel, SourceId, Span};
 

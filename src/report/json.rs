@@ -10,12 +10,12 @@ use serde::Serialize;
 use self::records::{ChannelRecord, Source, Suggestion, channels, source, suggestions};
 use super::access::findings::{StandingRecord, standing_records};
 use super::diagnosis::Setting;
-use super::engines;
 use super::evidence::diagnose;
 use super::impact::affected;
 use super::model::{Report, SiteReport};
 use super::state::State;
-use crate::model::crawls::LogTrouble;
+use crate::engines;
+use crate::logs::types::LogTrouble;
 use crate::model::incident::{Evidence, Incident};
 use crate::model::job::Job;
 use crate::model::kind::{Kind, Level};
@@ -142,7 +142,7 @@ fn site<'a>(report: &Report, site: &'a SiteReport) -> Site<'a> {
         mutes: mutes.collect(),
         log_troubles: &site.log_troubles,
         suggested: suggestions(site),
-        engines: serde_json::json!(engines::json(&site.engines)),
+        engines: serde_json::json!(engines::words::json(&site.engines)),
         audited: site.audit.last_run,
         findings: standing_records(&site.audit.findings, &site.name),
         job_failures: (site.job_failures.iter())

@@ -11,9 +11,9 @@ use super::document::{Block, Column, Fix, Section, Table};
 use super::phrases::{number, percent};
 use super::terminal::Tone;
 use super::words::t;
+use crate::engines::figures::MarkupCounts;
 use crate::model::Language;
 use crate::model::access::Fault;
-use crate::model::indexing::MarkupCounts;
 
 /// A template that broke on the week's last day touches a seventh of its stories.
 const LEAST_CHANGE: f64 = 0.1;

@@ -1,9 +1,10 @@
 //! The report in Prometheus's text format.
 
 use super::episode::Episode;
+use super::figures;
 use super::model::{Report, SiteReport, SourceReport};
 use super::state::{SourceState, State};
-use super::{engines, figures};
+use crate::engines;
 use crate::model::kind::Kind;
 use crate::model::plain::clean;
 use crate::model::{Span, Time};
@@ -68,7 +69,7 @@ impl<'a> Gauges<'a> {
         self.per_site("log_troubles", "Reasons why the access logs tell less than they should.", |site| {
             vec![(vec![], count(site.log_troubles.len() as u64))]
         });
-        for (name, help, value) in engines::GAUGES {
+        for (name, help, value) in engines::words::GAUGES {
             self.per_site(name, help, |site| vec![(vec![], value(&site.engines))]);
         }
         self.per_site("new_articles", "New articles in the last 24 hours.", |site| {

@@ -8,9 +8,9 @@ use super::phrases::{places, source_name};
 use super::reach::Reach;
 use super::terminal::Tone;
 use super::words::{moment, t};
+use crate::engines::types::IndexStatus;
 use crate::model::access::PageRecord;
 use crate::model::incident::Incident;
-use crate::model::indexing::IndexStatus;
 use crate::model::kind::Kind;
 use crate::model::{Channel, Language, Span, Time};
 

@@ -10,7 +10,8 @@ use super::phrases::{NONE, channel_title, headline, number, percent, places, sou
 use super::terminal::{Tone, shorten};
 use super::trend::Trend;
 use super::words::{moment, span, t};
-use super::{engines, findings, problems, tables};
+use super::{findings, problems, tables};
+use crate::engines;
 use crate::model::article::Article;
 use crate::model::recorded::share;
 use crate::model::{Channel, Language, Span};
@@ -29,7 +30,7 @@ impl Week<'_> {
     /// All that the site has something to show in.
     pub fn all(&self) -> impl Iterator<Item = Section> + use<> {
         let listed = [Some(self.channels()), self.categories(), self.sections(), Some(self.crawlers())];
-        let indexed = engines::sections(&self.site.engines, self.report.language, self.site.zone);
+        let indexed = engines::words::sections(&self.site.engines, self.report.language, self.site.zone);
         let rest = [
             Some(self.incidents()),
             findings::week(self.report, self.site),

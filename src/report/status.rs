@@ -1,6 +1,5 @@
 //! `status`: problems first and in plain words, then one table per site.
 
-use super::crawls::describe_trouble;
 use super::document::{self, Block};
 use super::model::{Report, SiteReport};
 use super::phrases::{job_failure, number, some_names, state_name, tone};
@@ -8,7 +7,9 @@ use super::problems::{self, Placing, Room};
 use super::state::State;
 use super::terminal::{Screen, Tone, shorten};
 use super::words::{moment, span, t};
-use super::{engines, findings, found, tables};
+use super::{findings, found, tables};
+use crate::engines;
+use crate::logs::words::describe_trouble;
 use crate::model::Span;
 use crate::model::summary::Guard;
 
@@ -29,7 +30,7 @@ pub fn text(report: &Report, screen: Screen) -> String {
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
         blocks.push(Block::Heading { text: format!("{} · {figures}", report.site_title(site, site.name.clone())) });
         blocks.push(tables::sources(report, site));
-        blocks.extend(engines::summary(&site.engines, language));
+        blocks.extend(engines::words::summary(&site.engines, language));
         blocks.extend(advice(report, site));
     }
     blocks.extend(legend(report));
@@ -143,7 +144,7 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
         notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle.into_iter(), 5)));
     }
     notes.extend(site.log_troubles.iter().map(|trouble| describe_trouble(trouble, language, site.zone)));
-    notes.extend(engines::notes(&site.engines, language, site.zone));
+    notes.extend(engines::words::notes(&site.engines, language, site.zone));
     notes.extend(findings::summary(language, &site.audit));
     notes.extend(site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)));
     notes.into_iter().map(|note| Block::note(Tone::Plain, format!("{}: {note}", site.name))).collect()

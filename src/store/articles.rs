@@ -14,12 +14,12 @@ use crate::model::article::{Article, ArticleRow, Known, Sighting, Trait};
 use crate::model::{ArticleId, Key, SiteId, SourceId, Time};
 
 /// The columns that `article` reads.
-pub(super) const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
+pub const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
 /// Leaves out what is no story, a twin or in doubt.
-pub(super) const IS_STORY: &str = "arrival <= 2";
+pub const IS_STORY: &str = "arrival <= 2";
 
 /// From a row that starts with `ARTICLE`.
-pub(super) fn article(row: &Row) -> rusqlite::Result<Article> {
+pub fn article(row: &Row) -> rusqlite::Result<Article> {
     let (id, url, title, published, first_seen, arrival, section, author) = row.try_into()?;
     Ok(Article { id, url, title, published, first_seen, arrival, section, author })
 }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use url::Url;
 
 use crate::engines::google::{Refusal, covers};
-use crate::judge::indexing::plan::{self, Demand};
+use crate::engines::rules::plan::{self, Demand};
+use crate::engines::types::{AGES, Inspection};
 use crate::model::article::Article;
-use crate::model::indexing::{AGES, Inspection};
 use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
 

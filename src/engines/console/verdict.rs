@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
+use crate::engines::rules::{Assessment, Fall, assess, explaining, judged_from};
+use crate::engines::state::Usual;
+use crate::engines::types::{AGES, Inspected};
 use crate::job::Turn;
-use crate::judge::indexing::{Assessment, Fall, assess, explaining, judged_from};
 use crate::model::incident::{Evidence, Ruling, Verdict};
-use crate::model::indexing::{AGES, Inspected, Usual};
 use crate::model::kind::Kind;
 use crate::model::{Span, Time};
 use crate::store::Store;

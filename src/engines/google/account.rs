@@ -7,7 +7,7 @@ use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use serde_json::{Value, json};
 use url::{Host, Url};
 
-use crate::model::indexing::KeyProblem;
+use crate::engines::trouble::KeyProblem;
 use crate::model::{Span, Time};
 use crate::text;
 

@@ -15,8 +15,8 @@ use super::account::Account;
 use super::refusal::{Asker, Refusal};
 use crate::clock::Clock;
 use crate::config;
+use crate::engines::trouble::{EngineError, KeyProblem};
 use crate::fetch::{Fetcher, Relayed, Request};
-use crate::model::indexing::{EngineError, KeyProblem};
 
 const GRANT: &str = "urn:ietf:params:oauth:grant-type:jwt-bearer";
 /// Google's tokens last an hour.

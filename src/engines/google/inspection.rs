@@ -6,7 +6,8 @@ use url::Url;
 
 use super::client::Client;
 use super::refusal::Refusal;
-use crate::model::indexing::{EngineError, IndexState, Inspection, Obstacle};
+use crate::engines::trouble::EngineError;
+use crate::engines::types::{IndexState, Inspection, Obstacle};
 use crate::model::plain::clean;
 use crate::model::{Key, Time};
 

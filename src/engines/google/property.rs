@@ -6,7 +6,7 @@ use url::Url;
 use super::client::Client;
 use super::refusal::Refusal;
 use crate::config::Site;
-use crate::model::indexing::EngineError;
+use crate::engines::trouble::EngineError;
 use crate::model::key::same_site;
 
 const DOMAIN: &str = "sc-domain:";

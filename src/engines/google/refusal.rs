@@ -3,7 +3,7 @@
 use serde_json::Value;
 use url::Url;
 
-use crate::model::indexing::EngineError;
+use crate::engines::trouble::EngineError;
 use crate::model::plain::quote;
 use crate::model::response::{FetchError, Response};
 use crate::model::{Span, Time};

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::client::Client;
 use super::refusal::Refusal;
-use crate::model::indexing::SubmittedSitemap;
+use crate::engines::figures::SubmittedSitemap;
 use crate::model::plain::clean;
 
 /// They are kept in the job's state, which each turn reads.

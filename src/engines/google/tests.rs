@@ -7,9 +7,11 @@ use super::inspection::InspectResponse;
 use super::property::{SiteEntry, best, covers};
 use super::refusal::Asker;
 use super::traffic::{Daily, weeks};
+use crate::engines::figures::{Surface, Visits};
+use crate::engines::trouble::{EngineError, KeyProblem};
+use crate::engines::types::IndexState::{Indexed, NotIndexed, UnknownToGoogle};
+use crate::engines::types::{Inspection, Obstacle};
 use crate::model::access::testing::{response, url};
-use crate::model::indexing::IndexState::{Indexed, NotIndexed, UnknownToGoogle};
-use crate::model::indexing::{EngineError, Inspection, KeyProblem, Obstacle, Surface, Visits};
 use crate::model::response::Response;
 use crate::model::{Span, Time};
 

@@ -7,7 +7,7 @@ use url::Url;
 use crate::config::Alerts;
 use crate::history::{self, Document, Memory, Step, Stored};
 use crate::incident;
-use crate::judge::baseline::{self, OwnList};
+use crate::judge::baseline::{OwnList, baseline};
 use crate::judge::round::{Polled, Profile, Round, Timing, Unmet, Watched};
 use crate::judge::site;
 use crate::model::article::{Article, Known};
@@ -249,7 +249,7 @@ impl Rig {
         }
         let (arrivals, withdrawn) = self.record_history(&changed);
         let lists = if self.summary.first_round.is_none() { self.own_lists() } else { Vec::new() };
-        let baseline = baseline::baseline(&lists, self.now);
+        let baseline = baseline(&lists, self.now);
         let profiles = self.outlets.iter().map(|Outlet { channel, name, url, .. }| Profile {
             channel: *channel,
             name: if self.named { name } else { "" },

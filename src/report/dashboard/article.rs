@@ -2,12 +2,12 @@
 
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
-use crate::model::crawls::Referrer;
+use crate::engines;
+use crate::logs::types::Referrer;
 use crate::model::plain::clean;
 use crate::report::access::findings::{fix, title};
 use crate::report::address::readable_url;
 use crate::report::document::{Block, Entry, Link, Pages};
-use crate::report::engines;
 use crate::report::phrases::{headline, kind_name, source_name, stories};
 use crate::report::terminal::{Tone, shorten};
 use crate::report::words::{moment, t};
@@ -32,7 +32,8 @@ pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
     if let Some(fault) = progress.page.as_ref().and_then(|page| page.fault()) {
         notes.insert(0, Block::note(Tone::Bad, format!("{}. {}", title(fault, language), fix(fault, language))));
     }
-    let verdict = story.engines.index.as_ref().map(|index| engines::verdict(index, &article.url, language, story.zone));
+    let verdict =
+        story.engines.index.as_ref().map(|index| engines::words::verdict(index, &article.url, language, story.zone));
     notes.extend(verdict.map(|verdict| Block::note(Tone::Plain, verdict)));
     notes.push(Block::note(Tone::Dim, t!(language, "report-article-explain")));
     let url = clean(&article.url);

@@ -1,8 +1,8 @@
 //! What keeps newsmon itself from seeing all that it could.
 
 use super::finder::{Finder, Rank, Ranked};
+use crate::logs::words::describe_trouble;
 use crate::model::Channel;
-use crate::report::crawls::describe_trouble;
 use crate::report::found;
 use crate::report::phrases::{job_failure, percent};
 use crate::report::trend::{WELL_WATCHED, watched_share};

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::records::{ChannelRecord, Source, Suggestion, channel_record, channels, source, suggestions};
+use crate::engines;
 use crate::model::access::Fault;
 use crate::model::kind::Kind;
 use crate::model::recorded::share;
 use crate::model::{Channel, IncidentId, Span, Time};
 use crate::report::access::findings::{StandingRecord, standing_records};
-use crate::report::engines;
 use crate::report::figures::Figures;
 use crate::report::fixes::{self, Rank};
 use crate::report::model::{Report, Review, SiteReport};
@@ -127,7 +127,7 @@ fn site<'a>(report: &Report, site: &'a SiteReport, review: &'a Review) -> Site<'
         sources: site.sources.iter().map(|one| source(site, one)).collect(),
         incidents: incidents.collect(),
         suggested: suggestions(site),
-        engines: serde_json::json!(engines::json(&site.engines)),
+        engines: serde_json::json!(engines::words::json(&site.engines)),
         findings: standing_records(&site.audit.findings, &site.name),
         crawlers: crawlers.collect(),
     }

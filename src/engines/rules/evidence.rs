@@ -1,0 +1,84 @@
+//! The evidence of `not-indexed`, and the incidents that account for it.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::engines::types::{GoogleReason, IndexStatus, NotIndexed, Obstacle, PageCounts, Unindexed};
+use crate::model::access::PageRecord;
+use crate::model::article::Article;
+use crate::model::incident::{Evidence, Incident};
+use crate::model::kind::Kind;
+
+const EXAMPLES: usize = 10;
+/// Google has about twenty wordings, and the first few tell the story.
+const REASONS: usize = 6;
+
+/// The stories since the trouble began.
+pub struct Fall {
+    pub asked: usize,
+    pub expected: u32,
+    pub sample: bool,
+    /// Oldest first, each with Google's answer and newsmon's own check of its page.
+    pub missing: Vec<(Article, IndexStatus, Option<PageRecord>)>,
+}
+
+impl Fall {
+    pub fn evidence(&self) -> NotIndexed {
+        let (mut reasons, mut faults, mut pages) = (BTreeMap::new(), BTreeMap::new(), PageCounts::default());
+        for (_, status, page) in &self.missing {
+            *reasons.entry((status.obstacle, status.coverage.clone())).or_default() += 1;
+            match page.as_ref().map(PageRecord::fault) {
+                None => pages.unchecked += 1,
+                Some(None) => pages.sound += 1,
+                Some(Some(fault)) => *faults.entry(fault).or_default() += 1,
+            }
+        }
+        let reason = |((obstacle, coverage), stories)| GoogleReason { obstacle, coverage, stories };
+        let mut reasons: Vec<_> = reasons.into_iter().map(reason).collect();
+        reasons.sort_by_key(|reason| Reverse(reason.stories));
+        reasons.truncate(REASONS);
+        let example = |(article, status, page): &(Article, IndexStatus, Option<PageRecord>)| Unindexed {
+            url: article.url.clone(),
+            title: article.title.clone(),
+            came_out: article.came_out(),
+            first_seen: article.first_seen,
+            last_crawl: status.last_crawl,
+            fault: page.as_ref().and_then(PageRecord::fault),
+        };
+        NotIndexed {
+            asked: self.asked as u32,
+            indexed: (self.asked - self.missing.len()) as u32,
+            expected: self.expected,
+            sample: self.sample,
+            reasons,
+            examples: self.missing.iter().take(EXAMPLES).map(example).collect(),
+            pages: PageCounts { faulty: faults.into_iter().collect(), ..pages },
+            explained_by: Vec::new(),
+        }
+    }
+}
+
+/// The kinds among `incidents` that account for the missing stories. They stand for `not-indexed` in
+/// mail, so trouble with one section or another crawler must not pass. The site has `sources` sources.
+pub fn explaining(evidence: &NotIndexed, incidents: &[Incident], sources: usize) -> Vec<Kind> {
+    let faulty: u32 = evidence.pages.faulty.iter().map(|(_, count)| count).sum();
+    let mostly_faulty = faulty * 2 >= evidence.asked - evidence.indexed;
+    let google_met = |obstacles: &[Obstacle]| {
+        evidence.reasons.first().and_then(|reason| reason.obstacle).is_some_and(|met| obstacles.contains(&met))
+    };
+    let stops_a_source = |incident: &Incident| incident.kind.is_failure() || incident.kind == Kind::Stale;
+    let stopped: BTreeSet<_> = incidents.iter().filter(|it| stops_a_source(it)).map(Incident::source_id).collect();
+    let explains = |incident: &&Incident| match (&incident.evidence, incident.kind) {
+        (Evidence::Blocked(blocked), _) => {
+            blocked.findings.iter().any(|finding| finding.agent.is_none_or(|name| name == "Googlebot"))
+                && incident.source.is_none()
+                && (blocked.count == 0 || mostly_faulty || google_met(&[Obstacle::Disallowed, Obstacle::Noindex]))
+        }
+        (Evidence::CrawlerErrors(errors), _) => errors.crawlers.iter().any(|erring| erring.crawler == "Googlebot"),
+        (_, Kind::BrokenArticles) => mostly_faulty || google_met(&[Obstacle::FetchFailed, Obstacle::Refused]),
+        (_, Kind::WrongCanonical) => mostly_faulty || google_met(&[Obstacle::OtherCanonical]),
+        _ => stops_a_source(incident) && stopped.len() * 2 > sources,
+    };
+    let kinds: BTreeSet<_> = incidents.iter().filter(explains).map(|incident| incident.kind).collect();
+    kinds.into_iter().collect()
+}

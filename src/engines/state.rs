@@ -1,0 +1,73 @@
+//! What the two side jobs remember between turns.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::figures::{SubmittedSitemap, Traffic};
+use super::trouble::Trouble;
+use super::types::AGES;
+use crate::model::Time;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ConsoleState {
+    /// The first turn. Earlier stories are not followed.
+    pub began: Option<Time>,
+    pub property: Option<String>,
+    /// When the property was found, and the `property` setting that it was found for.
+    pub property_found: Option<(Time, Option<String>)>,
+    pub trouble: Option<Trouble>,
+    pub usual: Usual,
+    /// When traffic and sitemaps were last read. They have a quota, and so a trouble, of their own.
+    pub figures_read: Option<Time>,
+    pub figures_trouble: Option<Trouble>,
+    pub traffic: Option<Traffic>,
+    pub sitemaps: Option<Vec<SubmittedSitemap>>,
+}
+
+/// How soon Google usually indexes the site's stories.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usual {
+    /// By the hour (UTC) in which a story came out, and then by `AGES`.
+    pub hours: [[Rate; AGES.len()]; 24],
+    /// Stories first seen up to then are counted here, or were part of an incident.
+    pub learned_until: Option<Time>,
+}
+
+/// Older stories weigh less, so these are not whole numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(f32, f32)", into = "(f32, f32)")]
+pub struct Rate {
+    pub indexed: f32,
+    pub asked: f32,
+}
+
+impl From<(f32, f32)> for Rate {
+    fn from((indexed, asked): (f32, f32)) -> Self {
+        Self { indexed, asked }
+    }
+}
+
+impl From<Rate> for (f32, f32) {
+    fn from(rate: Rate) -> Self {
+        (rate.indexed, rate.asked)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IndexNowState {
+    /// The first turn. Earlier stories are never sent.
+    pub began: Option<Time>,
+    /// A hash of the key and the endpoint that the rest is about.
+    pub settings: u64,
+    /// By the address of each host's root: when its key file was last found right.
+    pub key_checked: BTreeMap<String, Time>,
+    /// Likewise by host, since one host's missing key file must not hold up the others.
+    pub troubles: BTreeMap<String, Trouble>,
+    pub waiting: u32,
+    /// When a turn began to send, until its end is recorded.
+    pub unfinished: Option<Time>,
+}

@@ -1,0 +1,72 @@
+//! `not-indexed`, in words that tell "Google has a problem" from "we have".
+
+use super::story::obstacle_words;
+use crate::engines::types::{GoogleReason, NotIndexed, Obstacle, Unindexed};
+use crate::model::Language;
+use crate::model::access::Fault;
+use crate::model::incident::Incident;
+use crate::report::diagnosis::{Diagnosis, Mention, Setting};
+use crate::report::phrases::kind_name;
+use crate::report::words::{moment, span, t};
+
+pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Setting) -> Diagnosis {
+    let language = setting.language;
+    let NotIndexed { asked, indexed, expected, pages, .. } = evidence;
+    let mut lines: Vec<_> = evidence.reasons.iter().map(|reason| reason_line(reason, language)).collect();
+    lines.extend((pages.sound > 0).then(|| t!(language, "engines-pages-sound", count = pages.sound)));
+    lines.extend(
+        pages
+            .faulty
+            .iter()
+            .map(|(fault, count)| t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language))),
+    );
+    lines.extend((pages.unchecked > 0).then(|| t!(language, "engines-pages-unchecked", count = pages.unchecked)));
+    lines.extend(evidence.sample.then(|| t!(language, "engines-incident-sample")));
+    Diagnosis {
+        summary: t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
+        evidence: lines,
+        articles: evidence.examples.iter().map(|story| mention(story, setting)).collect(),
+        cause: cause(evidence, language),
+        ..Diagnosis::default()
+    }
+}
+
+fn title(fault: Fault, language: Language) -> String {
+    t!(language, &format!("finding-{}", fault.name()))
+}
+
+fn reason_line(reason: &GoogleReason, language: Language) -> String {
+    let meaning = obstacle_words(reason.obstacle.unwrap_or(Obstacle::NotCrawled), language);
+    match &reason.coverage {
+        Some(words) => t!(language, "engines-reason-worded", count = reason.stories, words = words, meaning = meaning),
+        None => t!(language, "engines-reason", count = reason.stories, meaning = meaning),
+    }
+}
+
+fn mention(story: &Unindexed, Setting { language, zone, .. }: Setting) -> Mention {
+    let (out, listed) = (moment(language, story.came_out, zone), span(language, story.first_seen - story.came_out));
+    let note = match story.last_crawl.map(|at| moment(language, at, zone)) {
+        Some(crawled) => t!(language, "engines-example-crawled", out = out, listed = listed, crawled = crawled),
+        None => t!(language, "engines-example", out = out, listed = listed),
+    };
+    let note = story.fault.map_or(note.clone(), |fault| format!("{note}; {}", title(fault, language)));
+    Mention { title: story.title.clone().unwrap_or_else(|| story.url.clone()), url: story.url.clone(), note }
+}
+
+fn cause(evidence: &NotIndexed, language: Language) -> String {
+    if !evidence.explained_by.is_empty() {
+        let kinds: Vec<_> = evidence.explained_by.iter().map(|kind| kind_name(language, *kind)).collect();
+        return t!(language, "engines-cause-explained", problems = kinds.join(", "));
+    }
+    let mostly_sound = evidence.pages.sound * 2 > evidence.asked.saturating_sub(evidence.indexed);
+    match evidence.reasons.first().and_then(|reason| reason.obstacle) {
+        Some(Obstacle::Disallowed) => t!(language, "engines-cause-disallowed"),
+        Some(Obstacle::Noindex) => t!(language, "engines-cause-noindex"),
+        Some(Obstacle::OtherCanonical) => t!(language, "engines-cause-canonical"),
+        Some(Obstacle::Refused | Obstacle::FetchFailed) if mostly_sound => t!(language, "engines-cause-only-google"),
+        Some(Obstacle::Refused | Obstacle::FetchFailed) => t!(language, "engines-cause-pages"),
+        _ if !mostly_sound => t!(language, "engines-cause-unclear"),
+        Some(Obstacle::PassedOver) => t!(language, "engines-cause-passed-over"),
+        Some(Obstacle::NotCrawled) | None => t!(language, "engines-cause-not-crawled"),
+    }
+}

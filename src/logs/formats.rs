@@ -1,0 +1,126 @@
+//! Access log lines to requests. Each line's format is told from its content.
+//!
+//! Millions of lines pass through here, so the usual formats borrow from the line and allocate
+//! only for an escape.
+
+pub mod address;
+pub mod agent;
+mod custom;
+mod json;
+pub mod referrer;
+mod sample;
+mod spaced;
+mod syslog;
+#[cfg(test)]
+mod tests;
+mod values;
+mod w3c;
+
+use std::borrow::Cow;
+
+pub use self::sample::blank_out;
+use crate::config::log_format::LogFormat;
+use crate::model::Time;
+
+/// A longer line is unreadable. Servers refuse requests long before their lines get here.
+pub const MAX_LINE: usize = 64 * 1024;
+
+/// Unescaped bytes, and empty where the log has nothing or `-`.
+pub type Field<'a> = Cow<'a, [u8]>;
+
+/// One request.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry<'a> {
+    pub at: Time,
+    /// The address that connected to the server.
+    pub peer: Field<'a>,
+    /// What the peer said of the visitor's address, as in `X-Forwarded-For`.
+    pub forwarded: Field<'a>,
+    /// With its port, if that was logged.
+    pub host: Field<'a>,
+    pub method: Field<'a>,
+    /// The path and query.
+    pub target: Field<'a>,
+    /// Zero if no answer was sent.
+    pub status: u16,
+    pub referrer: Field<'a>,
+    pub agent: Field<'a>,
+    pub millis: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    Unknown,
+    /// A request, in a format that leaves the User-Agent out.
+    NoAgent,
+    /// A sound line that stands for no visit: a CDN's own subrequest, or the error beside a request.
+    Internal,
+}
+
+#[derive(Clone, Default)]
+pub struct Parser {
+    custom: Option<LogFormat>,
+    columns: Option<w3c::Columns>,
+    stamps: values::LocalStamps,
+}
+
+impl Entry<'_> {
+    /// Whether the visitor got the page, or learned that its copy is current.
+    pub fn is_fetch(&self) -> bool {
+        matches!(self.status, 200..300 | 304) && matches!(&*self.method, b"GET" | b"")
+    }
+}
+
+/// Whether a line is meant to be a request: it is neither blank nor a `#` directive. A file whose
+/// lines end in CR alone must not pass for one long directive.
+pub fn is_request(line: &[u8]) -> bool {
+    line.first().is_some_and(|first| (*first != b'#' && !w3c::is_header(line)) || line.contains(&b'\r'))
+}
+
+impl Parser {
+    /// `custom` is tried before the known formats.
+    pub fn new(custom: Option<LogFormat>) -> Self {
+        Self { custom, ..Self::default() }
+    }
+
+    /// Takes note of a line that is no request.
+    pub fn direct(&mut self, line: &[u8]) {
+        if line.starts_with(b"#Fields:") || w3c::is_header(line) {
+            self.set_fields(Some(&String::from_utf8_lossy(line)));
+        }
+    }
+
+    /// The `#Fields:` directive in force, with which reading can go on from the middle of a file.
+    pub fn fields(&self) -> Option<String> {
+        self.columns.as_ref().map(|columns| columns.directive.clone())
+    }
+
+    pub fn set_fields(&mut self, directive: Option<&str>) {
+        self.columns = directive.map(w3c::Columns::new);
+    }
+
+    pub fn parse<'a>(&mut self, line: &'a [u8]) -> Result<Entry<'a>, Unreadable> {
+        if line.len() > MAX_LINE {
+            return Err(Unreadable::Unknown);
+        }
+        match syslog::message(line).map(|message| self.parse_bare(message)) {
+            None | Some(Err(Unreadable::Unknown)) => self.parse_bare(line),
+            Some(parsed) => parsed,
+        }
+    }
+
+    fn parse_bare<'a>(&mut self, line: &'a [u8]) -> Result<Entry<'a>, Unreadable> {
+        if let Some(entry) = self.custom.as_ref().and_then(|format| custom::parse(format, line, &mut self.stamps)) {
+            return Ok(entry);
+        }
+        let parsed = if line.starts_with(b"{") {
+            json::parse(line)
+        } else {
+            (self.columns.as_ref().and_then(|columns| columns.parse(line)))
+                .or_else(|| spaced::combined(line, &mut self.stamps))
+                .or_else(|| spaced::load_balancer(line).map(Ok))
+                .or_else(|| w3c::cloudfront_without_header(line))
+        };
+        parsed.unwrap_or(Err(Unreadable::Unknown))
+    }
+}

@@ -1,0 +1,73 @@
+//! A stretch of a log, rolled up and not yet stored.
+
+use std::net::IpAddr;
+
+use rustc_hash::FxHashMap;
+
+use super::extract::Sketch;
+use super::types::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
+use crate::model::{Key, SourceKey, Time};
+
+/// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
+pub const OTHER_BOTS: &str = "(other bots)";
+pub const MAX_BOT_NAMES: usize = 500;
+
+#[derive(Debug, Default)]
+pub struct Rollup {
+    pub traffic: FxHashMap<Time, Traffic>,
+    pub sketches: FxHashMap<Time, Sketch>,
+    pub visitors: Vec<Visitor>,
+    pub search_visits: FxHashMap<Key, Time>,
+    /// By host.
+    pub referrals: Vec<Referrals>,
+    /// By address and User-Agent.
+    pub trapped: FxHashMap<(String, String), Revisits>,
+    pub unreadable: i64,
+    pub sample: Option<Sample>,
+}
+
+/// What is known of a visitor while the log is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Settled(Standing),
+    /// DNS will tell whether this address is the crawler's.
+    Claimed(IpAddr),
+}
+
+/// The visits of one crawler, of one identity.
+#[derive(Debug)]
+pub struct Visitor {
+    pub crawler: String,
+    pub identity: Identity,
+    pub slots: FxHashMap<Time, Counts>,
+    pub first_fetches: FxHashMap<Key, Time>,
+    /// By UTC day and source.
+    pub sources: FxHashMap<(Time, SourceKey), Revisits>,
+    pub last: Option<LastVisit>,
+}
+
+/// The readers that one outside host sent.
+#[derive(Debug, Default)]
+pub struct Referrals {
+    pub host: String,
+    /// By UTC day.
+    pub days: FxHashMap<Time, Revisits>,
+    pub pages: FxHashMap<Key, Revisits>,
+}
+
+impl Visitor {
+    pub fn new(crawler: &str, identity: Identity) -> Self {
+        let (slots, first_fetches, sources) = Default::default();
+        Self { crawler: crawler.into(), identity, slots, first_fetches, sources, last: None }
+    }
+}
+
+impl Rollup {
+    /// About how many rows it takes to store.
+    pub fn rows(&self) -> usize {
+        let visitors =
+            self.visitors.iter().map(|one| 2 + one.slots.len() + one.first_fetches.len() + one.sources.len());
+        let referrals = self.referrals.iter().map(|host| host.days.len() + host.pages.len());
+        self.traffic.len() + self.search_visits.len() + self.trapped.len() + visitors.chain(referrals).sum::<usize>()
+    }
+}

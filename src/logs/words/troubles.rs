@@ -1,0 +1,27 @@
+//! What is wrong with a log, and the next step.
+
+use chrono_tz::Tz;
+
+use crate::logs::types::LogTrouble;
+use crate::model::Language;
+use crate::report::words::{moment, t};
+
+/// Plain text, not yet cleaned or escaped.
+pub fn describe_trouble(trouble: &LogTrouble, language: Language, zone: Tz) -> String {
+    match trouble.clone() {
+        LogTrouble::Missing { path } => t!(language, "crawls-log-missing", path = path),
+        LogTrouble::CannotRead { path, reason } => t!(language, "crawls-log-cannot-read", path = path, reason = reason),
+        LogTrouble::UnknownFormat { sample } => {
+            t!(language, "crawls-log-unknown-format", path = sample.path, text = sample.text)
+        }
+        LogTrouble::NoUserAgent { path } => t!(language, "crawls-log-no-agent", path = path),
+        LogTrouble::OtherHosts { path, host } => t!(language, "crawls-log-other-hosts", path = path, host = host),
+        LogTrouble::Stopped { path, since } => {
+            t!(language, "crawls-log-stopped", path = path, since = moment(language, since, zone))
+        }
+        LogTrouble::ProxyAddresses => t!(language, "crawls-log-proxy"),
+        LogTrouble::UnreadableLines { count, sample } => {
+            t!(language, "crawls-log-unreadable", n = count, path = sample.path, line = sample.line, text = sample.text)
+        }
+    }
+}
