@@ -29,7 +29,7 @@ use clap::{Parser, Subcommand};
 
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::model::Time;
+use crate::core::Time;
 
 /// Can search engines find your new stories, and how soon?
 #[derive(Parser)]

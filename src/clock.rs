@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use crate::model::{Span, Time};
+use crate::core::{Span, Time};
 
 #[derive(Clone, Debug)]
 pub enum Clock {

@@ -22,9 +22,8 @@ use self::client::{Clients, Reach};
 use self::exchange::Cache;
 use self::limits::Limits;
 use crate::config::{Http, Site};
-use crate::model::key::same_site;
-use crate::model::response::{FetchError, Redirect, Response, Step, Validators};
-use crate::model::without_login;
+use crate::core::response::{FetchError, Redirect, Response, Step, Validators};
+use crate::urls::{same_site, without_login};
 
 /// Googlebot keeps this much of a page. Whether its 2 MB are decimal is unconfirmed, so this is the larger.
 pub const GOOGLE_BYTES: usize = 2 << 20;

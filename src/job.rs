@@ -7,11 +7,11 @@ use futures_util::future::BoxFuture;
 
 use crate::clock::Clock;
 use crate::config::{Config, Site};
+use crate::core::incident::Verdict;
+use crate::core::job::Job;
+use crate::core::{SiteId, SourceId};
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
-use crate::model::incident::Verdict;
-use crate::model::job::Job;
-use crate::model::{SiteId, SourceId};
 use crate::sending::Sending;
 use crate::store::SharedStore;
 

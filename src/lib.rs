@@ -1,30 +1,31 @@
 //! A discovery monitor for news sites. The product is the `newsmon` command, so this library
 //! exposes its entrance and nothing else. `docs/architecture.md` describes the layout.
 
+mod alerts;
 mod audit;
 mod cli;
 mod clock;
 mod config;
+mod core;
 mod demo;
-mod discover;
+mod discovery;
+mod document;
 mod engines;
 mod fetch;
 mod files;
-mod gather;
+mod freshness;
 mod gzip;
-mod history;
-mod incident;
 mod job;
-mod judge;
 mod logs;
-mod model;
 mod monitor;
-mod notify;
 mod read;
 mod report;
 mod sending;
+mod sources;
 mod store;
+mod stories;
 mod text;
+mod urls;
 mod web;
 
 pub use cli::main;

@@ -38,10 +38,10 @@ pub use self::overview::overview;
 pub use self::reading::Outcome;
 use self::reading::{Options, Reader};
 use crate::config::{Config, Site};
+use crate::core::job::Job;
+use crate::core::{SiteId, Span, Time};
 use crate::fetch::Fetcher;
 use crate::job::{self, SideJob, Turn};
-use crate::model::job::Job;
-use crate::model::{SiteId, Span, Time};
 use crate::store::SharedStore;
 
 /// DNS lookups get about this long in a pass. If that is not enough, they rest for as long again

@@ -8,10 +8,12 @@ mod lock;
 mod page_check;
 mod pass;
 mod poll;
+mod prune;
 mod record;
 mod round;
 mod schedule;
 mod site;
+pub mod summary;
 mod told;
 mod tools;
 mod trouble;
@@ -29,8 +31,8 @@ use crate::clock::Clock;
 use crate::config::Config;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
-use crate::judge::sources;
 use crate::sending::Sending;
+use crate::sources;
 use crate::store::{self, SharedStore, Store};
 
 pub struct Monitor {

@@ -1,18 +1,23 @@
 //! Bytes to facts. No I/O and no clock.
 
-mod address;
-mod body;
+pub mod access;
+pub mod address;
+pub mod body;
 mod date;
 pub mod html;
 mod likeness;
 pub mod limits;
 mod line;
-pub mod lint;
+pub mod listing;
 mod parsed;
+pub mod robots;
 mod shape;
+pub mod story_page;
+#[cfg(test)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
-mod xml;
+pub mod xml;
 
 use chrono_tz::Tz;
 use regex::Regex;
@@ -20,10 +25,10 @@ use url::Url;
 
 pub use self::html::links::{Decision, check_selector};
 pub use self::likeness::{learn_shapes, likeness};
+use self::listing::{Listing, Shapes, Unreadable};
 pub use self::parsed::Parsed;
-use crate::model::Channel;
-use crate::model::listing::{Listing, Shapes, Unreadable};
-use crate::model::response::Response;
+use crate::core::Channel;
+use crate::core::response::Response;
 
 /// An answer to be read.
 #[derive(Clone, Copy)]

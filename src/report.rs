@@ -1,40 +1,28 @@
 //! Facts to text, HTML, JSON and CSV. No I/O and no clock.
 
-pub mod access;
-pub mod address;
-pub mod alert;
 pub mod article;
-pub mod census;
-pub mod change;
+mod census;
 pub mod dashboard;
-pub mod diagnosis;
 pub mod digest;
-pub mod document;
-pub mod episode;
-mod evidence;
+mod episode;
 pub mod explain;
 pub mod export;
-pub mod figures;
+mod figures;
 mod findings;
 mod fixes;
-pub mod found;
-mod html;
 pub mod impact;
 pub mod json;
-pub mod markup;
+pub mod load;
+mod markup;
 pub mod metrics;
 pub mod model;
-pub mod phrases;
-mod problems;
 pub mod progress;
-pub mod reach;
+mod reach;
+mod recorded;
 mod review;
-pub mod safe_json;
 #[cfg(test)]
 mod samples;
-pub mod state;
 pub mod status;
+mod store;
 mod tables;
-pub mod terminal;
 mod trend;
-pub mod words;

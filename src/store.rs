@@ -1,18 +1,10 @@
 //! SQLite. All SQL is here, and the schema is in `migrations/`.
 
-pub mod articles;
 pub mod columns;
 pub mod displaced;
-mod findings;
-mod found;
-mod incidents;
 mod jobs;
 mod open;
-pub mod outbox;
-mod polls;
-mod prune;
 mod readers;
-mod reports;
 mod sites;
 #[cfg(test)]
 mod tests;
@@ -23,7 +15,6 @@ use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, params_from_iter};
 
 pub use self::open::explain;
-pub use self::polls::PollRecord;
 
 const ROWS_AT_ONCE: usize = 32;
 

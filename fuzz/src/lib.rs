@@ -4,10 +4,11 @@
 
 #[path = "../../src"]
 mod product {
+    pub mod core;
     pub mod gzip;
-    pub mod model;
     pub mod read;
     pub mod text;
+    pub mod urls;
 }
 
 use product::*;

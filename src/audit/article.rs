@@ -2,20 +2,23 @@
 
 use url::Url;
 
+use super::finding::{Finding, Proof};
 use super::page;
+use super::rules::findings::{Role, of_rules};
+use super::rules::markup::{self, FetchedImage};
+use super::rules::story::{self, Viewpoint};
 use super::visit::{Auditor, STORY_BYTES};
+use crate::core::crawler::Crawler;
+use crate::core::fault::Fault;
+use crate::core::response::Response;
+use crate::core::{Span, Time};
 use crate::fetch::{GOOGLE_BYTES, Request};
-use crate::judge::access::findings::{Role, of_rules};
-use crate::judge::access::story::{self, Viewpoint};
-use crate::judge::markup::{self, FetchedImage};
-use crate::model::access::{Fault, Finding, PageAccess, Proof};
-use crate::model::article::{PageCheck, Target};
-use crate::model::crawler::Crawler;
-use crate::model::markup::ArticlePage;
-use crate::model::response::Response;
-use crate::model::robots::RobotsAnswer;
-use crate::model::{Key, Span, Time};
+use crate::read::access::PageAccess;
+use crate::read::robots::RobotsAnswer;
+use crate::read::story_page::ArticlePage;
 use crate::read::{Document, Parsed};
+use crate::stories::pages::{PageCheck, Target};
+use crate::urls::Key;
 
 /// A script that adds fewer characters adds a widget, not the story.
 const STORY_CHARACTERS: usize = 150;

@@ -2,15 +2,17 @@
 
 use url::Url;
 
+use super::finding::{Finding, Proof};
+use super::rules::findings::{self, Role, SEVERAL_LINKS};
 use super::visit::Auditor;
 use crate::config::Source;
+use crate::core::fault::Fault;
+use crate::core::response::Response;
 use crate::fetch::GOOGLE_BYTES;
-use crate::judge::access::findings::{self, Role, SEVERAL_LINKS};
-use crate::model::Key;
-use crate::model::access::{Fault, Finding, PageAccess, Proof};
-use crate::model::listing::{Format, Link, Listing, Shapes, Unreadable};
-use crate::model::response::Response;
-use crate::read::{self, Document, Hints, Parsed};
+use crate::read::access::PageAccess;
+use crate::read::listing::{Format, Link, Listing, Shapes, Unreadable};
+use crate::read::{Document, Hints, Parsed};
+use crate::urls::Key;
 
 /// A page with fewer links of its own may be waiting for a script to fill it.
 const FEW_LINKS: usize = 5;
@@ -111,7 +113,7 @@ fn past_the_cut(url: &Url, document: Document, hints: Hints, links: &[Link]) -> 
     let bytes = document.body.len();
     let kept = Document { body: document.body.get(..GOOGLE_BYTES).filter(|_| bytes > GOOGLE_BYTES)?, ..document };
     let hints = Hints { channel: None, ..hints };
-    let is_lost = not_among(&read::listing(kept, hints).map(|listing| listing.links).unwrap_or_default());
+    let is_lost = not_among(&crate::read::listing(kept, hints).map(|listing| listing.links).unwrap_or_default());
     let finding = match Proof::several(links.iter().filter(|link| is_lost(link)).map(|link| &link.url)) {
         Some(lost) => Fault::CutOff.at(url, lost),
         None => Fault::LargePage.at(url, Proof::Size { bytes, entries: None }),

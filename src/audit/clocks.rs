@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
+use super::finding::{Finding, Proof};
 use crate::config::Site;
-use crate::model::SiteId;
-use crate::model::access::{Fault, Finding, Proof};
-use crate::model::article::Claimant;
+use crate::core::SiteId;
+use crate::core::fault::Fault;
 use crate::store::Store;
+use crate::stories::rules::clocks::Claimant;
 
 pub fn findings(store: &Store, id: SiteId, site: &Site) -> Result<Vec<Finding>> {
     let mut found = Vec::new();

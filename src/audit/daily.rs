@@ -5,15 +5,17 @@ use futures_util::future::BoxFuture;
 use indicatif::ProgressBar;
 
 use super::clocks;
+use super::finding::Proof;
 use super::rechecks::{is_site_unwell, stored};
+use super::rules::daily;
 use super::site::{self, Audit, History, Throttled};
+use super::state::AuditState;
 use super::visit::Tools;
+use crate::core::Time;
+use crate::core::fault::Fault;
+use crate::core::incident::Verdict;
+use crate::core::job::Job;
 use crate::job::{Outcome, SideJob, Turn};
-use crate::judge::access::daily;
-use crate::model::Time;
-use crate::model::access::{AuditState, Fault, Proof};
-use crate::model::incident::Verdict;
-use crate::model::job::Job;
 use crate::store::Store;
 
 #[derive(Default)]

@@ -4,13 +4,15 @@ use indicatif::ProgressBar;
 use url::Url;
 
 use super::article::Inspected;
+use super::finding::Finding;
+use super::rules::reason::Presence;
 use super::visit::{Auditor, Tools, each};
 use crate::config::Site;
-use crate::model::access::{Finding, Presence};
-use crate::model::listing::{Link, Shapes};
-use crate::model::markup::ArticlePage;
-use crate::model::{Channel, Key, Time};
+use crate::core::{Channel, Time};
 use crate::read;
+use crate::read::listing::{Link, Shapes};
+use crate::read::story_page::ArticlePage;
+use crate::urls::Key;
 
 /// More category pages than this are not searched for a story that newsmon has never seen.
 const MOST_CATEGORIES: usize = 40;

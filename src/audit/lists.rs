@@ -5,15 +5,18 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 use url::Url;
 
+use super::finding::{Finding, Proof};
+use super::lint;
+use super::rules::findings::{self, Role};
 use super::visit::Auditor;
 use crate::config::Source;
-use crate::judge::access::findings::{self, Role};
-use crate::judge::children::Walk;
-use crate::model::access::{Fault, Finding, Proof, Severity};
-use crate::model::listing::{Format, Link, Listing, Unreadable};
-use crate::model::robots::RobotsAnswer;
-use crate::model::{Channel, FileKey, Span};
-use crate::read::{Hints, Parsed, lint};
+use crate::core::fault::{Fault, Severity};
+use crate::core::{Channel, Span};
+use crate::read::listing::{Format, Link, Listing, Unreadable};
+use crate::read::robots::RobotsAnswer;
+use crate::read::{Hints, Parsed};
+use crate::sources::index::Walk;
+use crate::urls::FileKey;
 
 /// Of an index's children: the news, and one of each other family.
 const MOST_CHILDREN: usize = 6;

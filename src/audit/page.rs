@@ -7,18 +7,19 @@ use anyhow::Result;
 use chrono_tz::Tz;
 use futures_util::{StreamExt, stream};
 
+use super::record::{CheckedStory, PageRecord};
+use super::rules::course::MISSED_FOR;
+use super::rules::robots::forbidding;
+use super::rules::story::{self, Viewpoint};
+use super::state::RobotsFile;
 use crate::config::Site;
+use crate::core::response::Response;
+use crate::core::{SiteId, Time};
 use crate::fetch::{Fetcher, Request};
-use crate::judge::access::course::MISSED_FOR;
-use crate::judge::access::robots::forbidding;
-use crate::judge::access::story::{self, Viewpoint};
-use crate::model::access::{PageRecord, RobotsFile};
-use crate::model::article::{Article, PageCheck, Target};
-use crate::model::checked::CheckedStory;
-use crate::model::response::Response;
-use crate::model::{SiteId, Time};
 use crate::read::{Document, Parsed};
 use crate::store::Store;
+use crate::stories::article::Article;
+use crate::stories::pages::{PageCheck, Target};
 
 /// A panic while reading gives a check without a result.
 pub async fn check(fetcher: &Fetcher, site: &Site, target: Target, now: Time) -> PageCheck {

@@ -4,22 +4,24 @@ use anyhow::Result;
 use futures_util::future::BoxFuture;
 use url::Url;
 
+use super::evidence::FaultyStories;
 use super::page;
+use super::record::CheckedStory;
+use super::rules::course::{self, Case, Trouble};
+use super::rules::rechecks::{self, BUDGET, INQUIRY};
+use super::rules::story::Viewpoint;
+use super::rules::symptoms::SECOND_CHECK;
+use super::state::RecheckState;
 use super::visit::AT_ONCE;
+use crate::alerts::evidence::Evidence;
+use crate::core::incident::{Incident, Ruling, Verdict};
+use crate::core::job::Job;
+use crate::core::{ArticleId, Kind, Span, Time};
 use crate::job::{Outcome, SideJob, Turn};
-use crate::judge::access::course::{self, Case, Trouble};
-use crate::judge::access::rechecks::{self, BUDGET, INQUIRY};
-use crate::judge::access::story::Viewpoint;
-use crate::judge::access::symptoms::SECOND_CHECK;
-use crate::model::access::{FaultyStories, RecheckState};
-use crate::model::article::{PageCheck, Target};
-use crate::model::checked::CheckedStory;
-use crate::model::incident::{Evidence, Incident, Ruling, Verdict};
-use crate::model::job::Job;
-use crate::model::kind::Kind;
-use crate::model::summary::SiteSummary;
-use crate::model::{ArticleId, Key, Span, Time};
+use crate::monitor::summary::SiteSummary;
 use crate::store::Store;
+use crate::stories::pages::{PageCheck, Target};
+use crate::urls::Key;
 
 /// A new story whose page no round has checked by this age is left to the samples.
 const UNCHECKED_FOR: Span = Span::hours(1);

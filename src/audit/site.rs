@@ -4,16 +4,15 @@ use indicatif::ProgressBar;
 use rustc_hash::FxHashSet;
 use url::Url;
 
+use super::finding::Finding;
 use super::lists::List;
 use super::page::until_throttled;
+use super::rules::{markup, story};
 use super::visit::{AT_ONCE, Auditor, Tools, each};
 use crate::config::Site;
-use crate::judge::access::story;
-use crate::judge::markup;
-use crate::model::access::Finding;
-use crate::model::listing::{Likeness, Link, Shapes};
-use crate::model::{Channel, Span, Time};
+use crate::core::{Channel, Span, Time};
 use crate::read;
+use crate::read::listing::{Likeness, Link, Shapes};
 
 /// The articles looked at: the newest by date, and the first of each category.
 const NEWEST: usize = 10;

@@ -9,15 +9,17 @@ use indicatif::ProgressBar;
 use tokio::sync::OnceCell;
 use url::Url;
 
+use super::finding::{Finding, Proof};
+use super::rules::findings::{self, Role};
 use crate::config::{Alerts, Browser, Config, Http, Site, system_zone};
+use crate::core::Time;
+use crate::core::crawler::Crawler;
+use crate::core::fault::Fault;
+use crate::core::response::{FetchError, Response};
 use crate::fetch::browser::{RenderError, Rendered, Renderer};
 use crate::fetch::{BodyLimit, Fetcher, Request};
-use crate::judge::access::findings::{self, Role};
-use crate::model::Time;
-use crate::model::access::{Fault, Finding, Login, PageAccess, Proof};
-use crate::model::crawler::Crawler;
-use crate::model::response::{FetchError, Response};
-use crate::model::robots::{RobotsAnswer, robots_url};
+use crate::read::access::{Login, PageAccess};
+use crate::read::robots::{RobotsAnswer, robots_url};
 use crate::read::{Document, Parsed};
 
 /// What Google's other crawlers keep. The audit reads past Googlebot's limit, to tell what that cuts off.

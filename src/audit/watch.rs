@@ -3,11 +3,11 @@
 use futures_util::future::join_all;
 use url::Url;
 
+use super::state::{AccessSummary, RobotsRead};
 use crate::config::Site;
+use crate::core::Time;
 use crate::fetch::{Fetcher, Request};
-use crate::model::Time;
-use crate::model::access::{AccessSummary, RobotsRead};
-use crate::model::robots::{RobotsAnswer, robots_url};
+use crate::read::robots::{RobotsAnswer, robots_url};
 
 /// Beside those of its sources, so that a feed cannot send newsmon to subdomains without end.
 const OTHER_ORIGINS: usize = 8;

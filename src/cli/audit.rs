@@ -7,13 +7,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Context, output};
 use crate::audit::site::{self, History};
+use crate::audit::words::findings;
 use crate::audit::{Tools, clocks};
-use crate::judge::sources;
-use crate::model::Language;
-use crate::model::access::Severity;
-use crate::report::access::findings;
-use crate::report::terminal::Page;
-use crate::report::words::t;
+use crate::core::Language;
+use crate::core::fault::Severity;
+use crate::document::terminal::Page;
+use crate::document::words::t;
+use crate::sources;
 use crate::store::Store;
 
 #[derive(clap::Args)]

@@ -6,12 +6,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{Context, output};
+use crate::alerts::delivery;
 use crate::config::{Browser, Config, HookFormat, Location, Site, Smtp, Tls, Webhook};
-use crate::model::kind::Level;
-use crate::model::plain::clean;
-use crate::model::{Channel, Language, Span, Time};
-use crate::notify;
-use crate::report::words::moment;
+use crate::core::plain::clean;
+use crate::core::{Channel, Language, Level, Span, Time};
+use crate::document::words::moment;
 
 /// Doubts do not fail the check: the service may have variables and permissions that this user lacks.
 pub fn run(context: &Context) -> Result<ExitCode> {
@@ -84,7 +83,7 @@ fn doubts(config: &Config) -> Vec<String> {
     let mut doubts = Vec::new();
     let mut files: Vec<(&str, &Path)> = Vec::new();
     if let Some(smtp) = &config.email.smtp {
-        doubts.extend(smtp.login.as_ref().and_then(|login| notify::secret(login).err()));
+        doubts.extend(smtp.login.as_ref().and_then(|login| delivery::secret(login).err()));
         if smtp.login.is_some() && smtp.tls == Tls::None {
             doubts.push("with `tls: none`, the mail password or token travels unencrypted".into());
         }

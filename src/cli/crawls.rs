@@ -9,13 +9,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Context, output};
 use crate::config::{Config, Site};
+use crate::core::plain::clean;
+use crate::core::{Language, Span};
+use crate::document::words::t;
 use crate::fetch::Fetcher;
 use crate::logs::types::LogTrouble;
 use crate::logs::words::{describe_trouble, json, number, text};
 use crate::logs::{self, AccessLogs, Outcome};
-use crate::model::plain::clean;
-use crate::model::{Language, Span};
-use crate::report::words::t;
 use crate::store::{SharedStore, Store};
 
 #[derive(clap::Args)]

@@ -8,8 +8,8 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::{Context, output};
 use crate::config::{system_zone, values};
+use crate::core::{Language, Span};
 use crate::demo;
-use crate::model::{Language, Span};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("history").args(["serve", "save"]))]

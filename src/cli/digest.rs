@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::{Context, output};
+use crate::alerts::delivery;
 use crate::config::Config;
-use crate::model::{Language, Time};
-use crate::report::digest;
+use crate::core::{Language, Time};
 use crate::report::json::week;
+use crate::report::{digest, load};
 use crate::store::Store;
-use crate::{gather, notify};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +39,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.send {
         return send(store, &config, now).await;
     }
-    let mut report = gather::weekly(&store, &config, &config.sites_named(None)?, now)?;
+    let mut report = load::weekly(&store, &config, &config.sites_named(None)?, now)?;
     match args.format {
         Format::Text => output::print(&digest::text(&report, output::screen()))?,
         Format::Html => output::print(&digest::letter(&report).html)?,
@@ -55,9 +55,9 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
 /// the same letter.
 async fn send(store: Store, config: &Config, now: Time) -> Result<ExitCode> {
     let mut failures = Vec::new();
-    for digest in gather::digests(&store, config, now)? {
-        let id = notify::message_id(config, now);
-        for (destination, outcome) in notify::send_once(config, &digest.letter, &id, &digest.to, now).await {
+    for digest in load::digests(&store, config, now)? {
+        let id = delivery::message_id(config, now);
+        for (destination, outcome) in delivery::send_once(config, &digest.letter, &id, &digest.to, now).await {
             match (outcome, &config.email.smtp) {
                 (Ok(()), Some(_)) => output::print(&format!("Sent the digest to {destination}."))?,
                 (Ok(()), None) => output::print(&format!(

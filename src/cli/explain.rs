@@ -7,21 +7,20 @@ use indicatif::ProgressBar;
 use url::Url;
 
 use super::{Context, audit, init, output};
+use crate::audit::rules::reason::{Case, Reason, likeliest};
 use crate::audit::{Tools, explain};
 use crate::config::{Config, Site};
-use crate::judge::access::reason::{Case, likeliest};
-use crate::judge::sources;
-use crate::model::access::Reason;
-use crate::model::{Channel, Time};
+use crate::core::{Channel, Time};
 use crate::report::explain::{Explanation, Recorded};
+use crate::report::load;
 use crate::report::progress::Crawl;
 use crate::store::Store;
-use crate::{discover, engines, gather};
+use crate::{discovery, engines, sources};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The article's address, in any spelling
-    #[arg(value_parser = discover::typed_url)]
+    #[arg(value_parser = discovery::typed_url)]
     url: Url,
     /// Print JSON
     #[arg(long)]
@@ -115,10 +114,9 @@ async fn explanation(
 }
 
 fn recorded(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Recorded>> {
-    let Some(story) = gather::article(store, config, url, now)? else { return Ok(None) };
+    let Some(story) = load::article(store, config, url, now)? else { return Ok(None) };
     let Some(site) = config.sites.iter().find(|site| site.name == story.site) else { return Ok(None) };
-    let (progress, referrers) =
-        (gather::progress(store, site, &story, now)?, store.article_referrers(story.article.id)?);
+    let (progress, referrers) = (load::progress(store, site, &story, now)?, store.article_referrers(story.article.id)?);
     Ok(Some(Recorded { story, progress, referrers }))
 }
 

@@ -6,12 +6,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{Context, output};
-use crate::gather;
-use crate::model::{Span, Time};
+use crate::core::{Span, Time};
+use crate::document::safe_json::Escaping;
 use crate::report::article::Story;
 use crate::report::export::Csv;
-use crate::report::model;
-use crate::report::safe_json::Escaping;
+use crate::report::{load, model};
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -43,7 +42,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
 
     let each = |take: &mut dyn FnMut(&Story) -> Result<()>| {
-        sites.iter().try_for_each(|site| gather::each_article(&store, site, from, now, &mut *take))
+        sites.iter().try_for_each(|site| load::each_article(&store, site, from, now, &mut *take))
     };
     let emit = |out: &mut dyn Write| match args.format {
         Format::Json => {

@@ -12,12 +12,12 @@ use url::{Position, Url};
 
 use super::{Context, output};
 use crate::config::{self, Config, Http, values};
-use crate::discover::{self, BUDGET, draft};
+use crate::core::Language;
+use crate::core::plain::clean;
+use crate::discovery::{self, BUDGET, draft};
+use crate::document::terminal::{Page, Tone};
+use crate::document::words::t;
 use crate::fetch::Fetcher;
-use crate::model::Language;
-use crate::model::plain::clean;
-use crate::report::terminal::{Page, Tone};
-use crate::report::words::t;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,7 +77,7 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
         bar.set_message(clean(&url[Position::BeforeHost..]));
         bar.inc(1);
     };
-    let discovery = discover::find(&Fetcher::new(&Http::default())?, address, context.clock.now(), &progress).await?;
+    let discovery = discovery::find(&Fetcher::new(&Http::default())?, address, context.clock.now(), &progress).await?;
     drop(bar);
 
     let zone = zone.unwrap_or_else(|| if discovery.is_korean { chrono_tz::Asia::Seoul } else { config::system_zone() });

@@ -13,16 +13,16 @@ use url::Url;
 
 use super::{Context, init, output};
 use crate::config::{self, Http, values};
-use crate::discover;
+use crate::core::Time;
+use crate::discovery;
 use crate::fetch::{Fetcher, Request};
-use crate::model::Time;
-use crate::model::listing::{Format, Link, Listing, Unreadable};
+use crate::read::listing::{Format, Link, Listing, Unreadable};
 use crate::read::{self, Decision, Document, Hints, limits};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A category page, feed or sitemap
-    #[arg(value_parser = discover::typed_url)]
+    #[arg(value_parser = discovery::typed_url)]
     url: Url,
     /// Print JSON
     #[arg(long)]

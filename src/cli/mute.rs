@@ -6,13 +6,14 @@ use anyhow::{Result, bail, ensure};
 use url::Url;
 
 use super::{Context, output};
+use crate::alerts::rules::notices::Mute;
 use crate::config::{Config, Site, Source};
-use crate::judge::sources;
-use crate::model::incident::Mute;
-use crate::model::plain::clean;
-use crate::model::{SiteId, SourceId, SourceKey, Span};
-use crate::report::words::{moment, t};
+use crate::core::plain::clean;
+use crate::core::{SiteId, SourceId, Span};
+use crate::document::words::{moment, t};
+use crate::sources;
 use crate::store::{self, Store};
+use crate::urls::SourceKey;
 
 #[derive(clap::Args)]
 pub struct MuteArgs {

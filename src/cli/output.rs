@@ -7,9 +7,9 @@ use serde::Serialize;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::model::plain::clean;
-use crate::report::safe_json;
-use crate::report::terminal::Screen;
+use crate::core::plain::clean;
+use crate::document::safe_json;
+use crate::document::terminal::Screen;
 
 /// Writes a result. A reader that stops early, like `head`, is no error.
 pub fn write(emit: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<()> {

@@ -8,16 +8,16 @@ use anyhow::{Context as _, Result, bail};
 use url::Url;
 
 use super::{Context, init, output};
+use crate::audit::words::permission::{Agent, Permission};
 use crate::config::Http;
-use crate::discover;
+use crate::discovery;
 use crate::fetch::{Fetcher, Request};
-use crate::model::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT, robots_url};
-use crate::report::access::permission::{Agent, Permission};
+use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT, robots_url};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The address that the crawler would fetch
-    #[arg(value_parser = discover::typed_url)]
+    #[arg(value_parser = discovery::typed_url)]
     url: Url,
     /// The crawler, such as Googlebot, Yeti, bingbot or Daum
     #[arg(long, value_name = "NAME")]

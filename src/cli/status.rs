@@ -5,10 +5,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{Context, output};
-use crate::gather;
-use crate::model::Span;
-use crate::report::state::State;
-use crate::report::{json, status};
+use crate::core::Span;
+use crate::document::state::State;
+use crate::report::{json, load, status};
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -28,7 +27,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let sites = config.sites_named(args.site.as_deref())?;
     let store = Store::open_read_only(&config.database)?;
-    let report = gather::report(&store, &config, &sites, args.since, context.clock.now())?;
+    let report = load::report(&store, &config, &sites, args.since, context.clock.now())?;
     if args.json {
         output::print_json(&json::status(&report))?;
     } else {

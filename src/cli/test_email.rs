@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::{Context, output};
+use crate::alerts::delivery::{self, Outcomes, Refusal};
+use crate::alerts::letter::Destination;
+use crate::alerts::words::test_letter;
 use crate::config::{Config, HookFormat};
-use crate::model::letter::Destination;
-use crate::model::plain::clean;
-use crate::notify::{self, Outcomes, Refusal};
-use crate::report::alert::test_letter;
+use crate::core::plain::clean;
 
 /// What went well, and what did not.
 #[derive(Default)]
@@ -21,8 +21,8 @@ struct Lines {
 pub async fn run(context: &Context) -> Result<ExitCode> {
     let (config, now) = (context.config()?, context.clock.now());
     let sites: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
-    let (letter, id) = (test_letter(&sites, config.language), notify::message_id(&config, now));
-    let outcomes = notify::send_once(&config, &letter, &id, &notify::everyone(&config), now).await;
+    let (letter, id) = (test_letter(&sites, config.language), delivery::message_id(&config, now));
+    let outcomes = delivery::send_once(&config, &letter, &id, &delivery::everyone(&config), now).await;
     let (hooked, mailed) = outcomes.into_iter().partition(|(destination, _)| destination.is_webhook());
     let mut lines = Lines::default();
     lines.about_mail(mailed, &config);
@@ -61,7 +61,7 @@ impl Lines {
     fn about_webhooks(&mut self, outcomes: Outcomes, config: &Config) {
         for (number, hook) in (1..).zip(&config.webhooks) {
             let name = format!("{number} ({}, {})", hook.format.name(), hook.url.host_str().unwrap_or_default());
-            let own = notify::webhook_destination(hook);
+            let own = delivery::webhook_destination(hook);
             match outcomes.iter().find(|(destination, _)| *destination == own).map(|(_, outcome)| outcome) {
                 Some(Err(refusal)) => self.refused.push(format!("webhook {name}: {refusal}")),
                 // It answers before the workflow has run.

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::{Context, output};
+use crate::core::Language;
+use crate::document::address::readable_url;
+use crate::document::terminal::{Page, Tone};
+use crate::document::words::t;
 use crate::engines::Inquiry;
 use crate::engines::trouble::EngineError;
 use crate::engines::words::{error_words, verdict};
 use crate::fetch::Fetcher;
-use crate::model::Language;
-use crate::report::address::readable_url;
-use crate::report::terminal::{Page, Tone};
-use crate::report::words::t;
 
 pub async fn run(context: &Context) -> Result<ExitCode> {
     let config = context.config()?;

@@ -9,7 +9,7 @@ use url::{Host, Url};
 use super::settings::{Email, OAuth, Secret, Smtp, SmtpLogin, Tls};
 use super::table::{Field, Parsed, Result, Table};
 use super::{sections, values};
-use crate::model::Span;
+use crate::core::Span;
 
 const MICROSOFT_SCOPE: &str = "https://outlook.office365.com/.default";
 

@@ -12,9 +12,9 @@ use url::{Host, Url};
 use super::schedule::Schedule;
 use super::trust::Trust;
 use super::values::folded;
-use crate::model::crawler::Crawler;
-use crate::model::kind::Level;
-use crate::model::{Channel, Language, Span, key};
+use crate::core::crawler::Crawler;
+use crate::core::{Channel, Language, Level, Span};
+use crate::urls;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -304,7 +304,7 @@ impl Site {
 
     /// Whether a page there may be fetched: the config's hosts, and the subdomains beside the site's.
     pub fn may_visit(&self, url: &Url) -> bool {
-        self.trust.covers(url) || key::same_site(&self.url, url)
+        self.trust.covers(url) || urls::same_site(&self.url, url)
     }
 
     /// The site's `url`, then its sources'.

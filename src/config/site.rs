@@ -14,7 +14,9 @@ use super::table::{Field, Parsed, Result, Table};
 use super::trust::{BasicLogin, Header, Trust};
 use super::values::{self, unless_off};
 use super::{email, engines, sections};
-use crate::model::{self, Channel, Span, credentials, without_login};
+use crate::config;
+use crate::core::{Channel, Span};
+use crate::urls::{credentials, without_login};
 
 /// What the top level gives every site.
 pub struct Shared<'a> {
@@ -194,7 +196,7 @@ fn pattern(text: &str) -> Parsed<Regex> {
 }
 
 fn selector(text: &str) -> Parsed<String> {
-    match model::selector::parse(text) {
+    match config::selector::parse(text) {
         Some(_) => Ok(text.into()),
         None if text.starts_with('/') => Err(format!("{text:?} looks like XPath; write CSS, like \"main a\"")),
         None => Err(format!("{text:?} is not a CSS selector, like \"main a\" or \"#list .title a\"")),

@@ -4,7 +4,7 @@ use std::path::Path;
 use super::sections;
 use super::yaml::{self, Node, Value};
 use super::*;
-use crate::model::{Channel, Span};
+use crate::core::{Channel, Span};
 
 const SITE: &str = "sites:\n  - url: https://herald.example/\n    feeds: /rss.xml\n";
 const EXAMPLE: &str = include_str!("../../config.example.yaml");

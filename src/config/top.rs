@@ -9,8 +9,8 @@ use super::table::{Field, Parsed, Result, Table};
 use super::values::{self, unless_off};
 use super::yaml::{Node, Value};
 use super::{email, engines, sections, site, webhooks};
-use crate::model::Span;
-use crate::model::crawler::Crawler;
+use crate::core::Span;
+use crate::core::crawler::Crawler;
 
 const DIGEST_SCHEDULE: &str = "0 9 * * MON";
 const NO_SITES: &str = "there are no `sites` to watch; `newsmon init https://your-paper.example` writes a config";

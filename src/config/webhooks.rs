@@ -5,7 +5,7 @@ use url::Url;
 use super::settings::{HookFormat, Site, Webhook};
 use super::table::{Field, Parsed, Result, Table, nearest};
 use super::{sections, values};
-use crate::model::kind::Level;
+use crate::core::Level;
 
 /// Domains that take one format only. Teams has none, since a flow at its hosts may want any JSON.
 const DOMAINS: [(&str, HookFormat); 7] = [

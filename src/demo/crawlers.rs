@@ -9,7 +9,7 @@ use chrono::TimeDelta;
 use fastrand::Rng;
 
 use super::newsroom::{FEED, Moment, Newsroom, SITEMAP};
-use crate::model::Time;
+use crate::core::Time;
 
 struct Habit {
     name: &'static str,

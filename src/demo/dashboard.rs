@@ -15,8 +15,8 @@ use super::newsroom::{FEED, SITEMAP};
 use super::stage::{FINE, Fault, Stage};
 use crate::clock::Clock;
 use crate::config::Web;
-use crate::model::{Language, Span, Time};
-use crate::report::words::t;
+use crate::core::{Language, Span, Time};
+use crate::document::words::t;
 use crate::web;
 
 /// Polling two weeks at the usual interval would keep the visitor waiting for half a minute. So the past is

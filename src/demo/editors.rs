@@ -4,8 +4,8 @@ use chrono::{Datelike, TimeDelta, Timelike};
 use fastrand::Rng;
 
 use super::newsroom::{Desk, Moment, Newsroom};
-use crate::model::Language;
-use crate::report::words::t;
+use crate::core::Language;
+use crate::document::words::t;
 
 /// The last desk's page is not watched, so no watched category lists its stories.
 pub const WATCHED_DESKS: usize = 4;

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::newsroom::{SITEMAP, Server};
 use crate::clock::Clock;
-use crate::model::{Span, Time};
+use crate::core::{Span, Time};
 
 const KEY_FILE: &str = "account.json";
 

@@ -12,7 +12,7 @@ use super::crawlers;
 use super::editors::WATCHED_DESKS;
 use super::newsroom::{FEED, Newsroom, SITEMAP};
 use crate::config::Config;
-use crate::model::Span;
+use crate::core::Span;
 
 pub const LOG: &str = "access.log";
 

@@ -20,9 +20,9 @@ use super::newsroom::{Freeze, Newsroom, Server};
 use super::settings::{self, LOG};
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::model::{Language, Span, Time};
+use crate::core::{Language, Span, Time};
+use crate::document::words::t;
 use crate::monitor::Monitor;
-use crate::report::words::t;
 
 /// How far behind each source runs when all is well.
 const USUAL_LAG: [(&str, i64); 2] = [("/economy", 2), ("/sports", 4)];

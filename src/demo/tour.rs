@@ -7,15 +7,15 @@ use mail_parser::MessageParser;
 
 use super::newsroom::FEED;
 use super::stage::{Fault, Stage};
-use crate::model::article::Arrival;
-use crate::model::{Language, Span, Time};
+use crate::core::{Language, Span, Time};
+use crate::document::terminal::{Page, Screen, Tone};
+use crate::document::words::{span, t};
+use crate::logs;
+use crate::report::article::headline;
 use crate::report::model::Report;
-use crate::report::phrases::headline;
-use crate::report::status;
-use crate::report::terminal::{Page, Screen, Tone};
-use crate::report::words::{span, t};
+use crate::report::{load, status};
 use crate::store::Store;
-use crate::{gather, logs};
+use crate::stories::article::Arrival;
 
 const INTERVAL: Span = Span::minutes(2);
 const FROZEN_PAGE: &str = "/politics";
@@ -102,11 +102,11 @@ impl Tour<'_> {
 
     fn report(&self) -> Result<Report> {
         let Stage { config, clock, .. } = &self.stage;
-        gather::report(
+        load::report(
             &Store::open_read_only(&config.database)?,
             config,
             &config.sites_named(None)?,
-            gather::DAY,
+            load::DAY,
             clock.now(),
         )
     }
@@ -118,8 +118,8 @@ impl Tour<'_> {
     fn crawls(&self) -> Result<String> {
         let (config, now) = (&self.stage.config, self.stage.clock.now());
         let overview =
-            logs::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], gather::DAY, now)?;
-        let text = logs::words::text(&[overview], gather::DAY, config.language, now, self.screen);
+            logs::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], load::DAY, now)?;
+        let text = logs::words::text(&[overview], load::DAY, config.language, now, self.screen);
         // The title and the first two tables; the rest would push the alerts off the screen.
         Ok(text.split("\n\n").take(3).chain(["  …"]).collect::<Vec<_>>().join("\n\n"))
     }
@@ -128,7 +128,7 @@ impl Tour<'_> {
     fn show_path(&self) -> Result<()> {
         let (config, now) = (&self.stage.config, self.stage.clock.now());
         let (store, mut furthest) = (Store::open_read_only(&config.database)?, None);
-        gather::each_article(&store, &config.sites[0], now - CALM, now, |story| {
+        load::each_article(&store, &config.sites[0], now - CALM, now, |story| {
             let indexed = story.engines.index.as_ref().is_some_and(|index| index.is_indexed());
             let progress = (indexed, story.first_search_visit.is_some());
             if story.article.arrival == Arrival::New && furthest.as_ref().is_none_or(|(best, _)| *best < progress) {

@@ -13,9 +13,9 @@ use super::google::{Client, Refusal};
 use super::state::ConsoleState;
 use super::trouble::{EngineError, Trouble};
 use crate::config::{Config, Site};
+use crate::core::job::Job;
+use crate::core::{Span, Time, plain};
 use crate::job::{Outcome, SideJob, Turn};
-use crate::model::job::Job;
-use crate::model::{Span, Time, plain};
 
 /// Properties are seldom added, and a lost one shows at once as a refusal.
 const PROPERTY_KEPT: Span = Span::days(1);

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::trouble::Trouble;
 use super::types::{AGES, Inspected};
-use crate::model::access::Fault;
-use crate::model::article::percentile;
-use crate::model::{Span, Time};
+use crate::core::fault::Fault;
+use crate::core::stats::percentile;
+use crate::core::{Span, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GoogleReport {

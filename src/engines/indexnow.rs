@@ -13,11 +13,11 @@ use super::state::IndexNowState;
 use super::trouble::{EngineError, Trouble};
 use super::types::Submission;
 use crate::config::{self, Config, Site};
+use crate::core::job::Job;
+use crate::core::plain::clean;
+use crate::core::{ArticleId, Span, Time};
 use crate::fetch::Request;
 use crate::job::{Outcome, SideJob, Turn};
-use crate::model::job::Job;
-use crate::model::plain::clean;
-use crate::model::{ArticleId, Span, Time};
 
 /// A story that could not be sent in this time is no longer news.
 const QUEUE_KEPT: Span = Span::days(3);

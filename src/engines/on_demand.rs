@@ -6,8 +6,8 @@ use super::google::{Client, covers};
 use super::trouble::EngineError;
 use super::types::IndexStatus;
 use crate::config::{Config, Site};
+use crate::core::{ArticleId, Span, Time};
 use crate::fetch::Fetcher;
-use crate::model::{ArticleId, Span, Time};
 use crate::store::Store;
 
 /// An answer that a story is missing is good for this long.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::figures::{SubmittedSitemap, Traffic};
 use super::trouble::Trouble;
 use super::types::AGES;
-use crate::model::Time;
+use crate::core::Time;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -11,8 +11,8 @@ use rusqlite::params;
 use super::figures::{GoogleReport, IndexFigures, IndexNowReport};
 use super::state::{ConsoleState, IndexNowState};
 use super::types::EngineRecord;
-use crate::model::job::Job;
-use crate::model::{ArticleId, SiteId, Time};
+use crate::core::job::Job;
+use crate::core::{ArticleId, SiteId, Time};
 use crate::store::Store;
 
 impl Store {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Span, Time};
+use crate::core::{Span, Time};
 
 /// Each is mended in another way. None holds a key or a token.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

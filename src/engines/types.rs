@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::access::Fault;
-use crate::model::kind::Kind;
-use crate::model::{ArticleId, Span, Time};
+use crate::core::fault::Fault;
+use crate::core::{ArticleId, Kind, Span, Time};
 
 /// The ages at which Google is asked about a story, until it is indexed. Most news is indexed by
 /// the first or the second, and after three days it is no longer news.

@@ -20,7 +20,7 @@ use self::process::Chromium;
 use self::relay::Relay;
 use super::Fetcher;
 use crate::config::{Browser, Http, Site};
-use crate::model::response::FetchError;
+use crate::core::response::FetchError;
 
 /// On top of `http.timeout`: for starting the browser, and for reading the page out of it.
 const GRACE: Duration = Duration::from_secs(15);

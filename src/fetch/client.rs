@@ -12,7 +12,7 @@ use url::Url;
 
 use super::{failure, guard, limits, tls};
 use crate::config::Http;
-use crate::model::response::{FetchError, Step};
+use crate::core::response::{FetchError, Step};
 
 /// Long enough to serve a round, and short enough that thousands of hosts do not each hold sockets.
 const IDLE_CONNECTION: Duration = Duration::from_secs(3);

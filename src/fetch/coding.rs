@@ -6,8 +6,8 @@ use std::io::Read;
 use flate2::read::ZlibDecoder;
 
 use super::{BodyLimit, failure};
+use crate::core::response::{FetchError, Response, Step};
 use crate::gzip;
-use crate::model::response::{FetchError, Response, Step};
 
 /// Not `deflate`, under which servers send two formats.
 pub const OFFERED: &str = "gzip, br";

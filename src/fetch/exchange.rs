@@ -8,8 +8,9 @@ use url::Url;
 
 use super::client::Reach;
 use super::{BodyLimit, Fetcher, Hop, Request, coding, failure, tls};
-use crate::model::response::{FetchError, Response, Step};
-use crate::model::{Span, without_login};
+use crate::core::Span;
+use crate::core::response::{FetchError, Response, Step};
+use crate::urls::without_login;
 
 /// An error page is read only to see what kind it is.
 const MAX_ERROR_BODY: usize = 1 << 20;

@@ -9,8 +9,8 @@ use rustix::io::Errno;
 use rustls::{AlertDescription as Alert, CertificateError};
 use url::Url;
 
-use crate::model::response::{CertificateFault, FetchError, Redirect, Step};
-use crate::model::{Span, Time};
+use crate::core::response::{CertificateFault, FetchError, Redirect, Step};
+use crate::core::{Span, Time};
 
 pub fn classify(error: &reqwest::Error, url: &Url) -> FetchError {
     if let Some(ours) = cause::<FetchError>(error) {

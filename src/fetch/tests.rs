@@ -7,9 +7,9 @@ use futures_util::future::join_all;
 use super::*;
 use super::{failure, limits};
 use crate::config::{Config, Source};
-use crate::model::Span;
-use crate::model::crawler::Crawler;
-use crate::model::robots::{Outage, RobotsAnswer};
+use crate::core::Span;
+use crate::core::crawler::Crawler;
+use crate::read::robots::{Outage, RobotsAnswer};
 
 /// Answers with whatever bytes a test gives it, and keeps each request's head in lower case.
 struct Server {

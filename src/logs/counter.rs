@@ -18,8 +18,8 @@ use super::rollup::{Identity, Referrals, Rollup, Visitor};
 use super::scope::{Host, Page, Scope};
 use super::types::{Counts, LastVisit, SLOT, Sample, Standing, Traffic, period_start};
 use crate::config::{Config, Site};
-use crate::model::crawler::Crawler;
-use crate::model::{Span, Time};
+use crate::core::crawler::Crawler;
+use crate::core::{Span, Time};
 
 /// A cache that reaches this size is emptied.
 const CACHE_SIZE: usize = 50_000;

@@ -10,7 +10,7 @@ use super::formats::Parser;
 use super::lines::Lines;
 use super::trail::line_hash;
 use super::types::{SLOT, period_start};
-use crate::model::{SiteId, Time};
+use crate::core::{SiteId, Time};
 use crate::store::SharedStore;
 
 /// Fewer lines than this may be the same in two logs by chance.

@@ -11,7 +11,7 @@ use super::reading::{Options, Outcome, Reader};
 use super::trail::LogFile;
 use super::types::LogTrouble;
 use crate::config::Site;
-use crate::model::{SiteId, Span, Time};
+use crate::core::{SiteId, Span, Time};
 use crate::store::SharedStore;
 
 /// A longer backlog is left for the next pass.

@@ -20,7 +20,7 @@ use std::borrow::Cow;
 
 pub use self::sample::blank_out;
 use crate::config::log_format::LogFormat;
-use crate::model::Time;
+use crate::core::Time;
 
 /// A longer line is unreadable. Servers refuse requests long before their lines get here.
 pub const MAX_LINE: usize = 64 * 1024;

@@ -12,10 +12,10 @@ use super::formats::address::{self, Client};
 use super::rollup::Identity;
 use super::types::{AddressList, Standing};
 use crate::config::{Crawlers, Location};
+use crate::core::crawler::{CRAWLERS, Crawler};
+use crate::core::plain::clean;
+use crate::core::{Span, Time};
 use crate::fetch::{Fetcher, Request};
-use crate::model::crawler::{CRAWLERS, Crawler};
-use crate::model::plain::clean;
-use crate::model::{Span, Time};
 use crate::store::SharedStore;
 
 const REFRESH: Span = Span::days(1);

@@ -10,9 +10,10 @@ use chrono_tz::Tz;
 use super::rules::health;
 use super::types::{Counts, CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Revisits, Traffic, Trapped};
 use crate::config::{Config, Site};
-use crate::model::article::Article;
-use crate::model::{Channel, SiteId, SourceKey, Span, Time};
+use crate::core::{Channel, SiteId, Span, Time};
 use crate::store::Store;
+use crate::stories::article::Article;
+use crate::urls::SourceKey;
 
 /// Articles listed for each crawler that has not fetched them, and for their referrers.
 const MAX_NOT_FETCHED: u32 = 100;

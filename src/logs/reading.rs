@@ -16,7 +16,7 @@ use super::locate::{Found, locate};
 use super::trail::{Place, Trail, TrailId, line_hash};
 use super::types::{LogTrouble, Sample};
 use crate::config::log_format::LogFormat;
-use crate::model::{SiteId, Time};
+use crate::core::{SiteId, Time};
 use crate::store::SharedStore;
 
 /// A transaction takes about this many rows, or stands for this many lines.

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::extract::Sketch;
 use super::types::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
-use crate::model::{Key, SourceKey, Time};
+use crate::core::Time;
+use crate::urls::{Key, SourceKey};
 
 /// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
 pub const OTHER_BOTS: &str = "(other bots)";

@@ -8,8 +8,8 @@ pub mod verdicts;
 use std::ops::Range;
 
 use super::types::{Counts, Dropped, Erring, SLOT, Traffic};
-use crate::model::article::percentile;
-use crate::model::{Span, Time};
+use crate::core::stats::percentile;
+use crate::core::{Span, Time};
 
 /// A log with no line for this long says nothing of the present.
 pub const CURRENT_WITHIN: Span = Span::minutes(90);

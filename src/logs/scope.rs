@@ -6,8 +6,8 @@ use percent_encoding::{CONTROLS, percent_encode};
 use url::Url;
 
 use crate::config::{Config, Site};
-use crate::model::key::{bare_host, same_site};
-use crate::model::{Channel, Key, SourceKey};
+use crate::core::Channel;
+use crate::urls::{Key, SourceKey, bare_host, same_site};
 
 /// Endings of files that are part of a page, and never an article.
 const ASSETS: &str = "avif css eot gif ico jpeg jpg js m3u8 map mjs mp3 mp4 otf png svg ts ttf webm webp woff woff2";

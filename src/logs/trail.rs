@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::types::LogTrouble;
-use crate::model::Time;
+use crate::core::Time;
 
 /// Only lines that should be requests count here: not blank ones, and not `#` directives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,9 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::article::percentile;
-use crate::model::{SourceKey, Span, Time};
+use crate::core::stats::percentile;
+use crate::core::{Span, Time};
+use crate::urls::SourceKey;
 
 /// Requests, and the visits of watched crawlers, are rolled up by this much time.
 pub const SLOT: Span = Span::minutes(10);

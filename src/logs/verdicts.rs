@@ -7,9 +7,9 @@ use super::rules::verdicts::CrawlerLog;
 use super::rules::{self, CURRENT_WITHIN, ERROR_HISTORY, RATE_HISTORY, Record, health};
 use super::types::{SLOT, Standing};
 use crate::config::Config;
-use crate::model::incident::Verdict;
-use crate::model::job::Job;
-use crate::model::{SiteId, Span, Time};
+use crate::core::incident::Verdict;
+use crate::core::job::Job;
+use crate::core::{SiteId, Span, Time};
 use crate::store::Store;
 
 /// The rate takes a week of rows to judge, and within an hour only late lines can change it.

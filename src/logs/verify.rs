@@ -7,9 +7,9 @@ use futures_util::future::join_all;
 
 use super::types::{Claim, Standing};
 use crate::config::Crawlers;
+use crate::core::crawler::Crawler;
+use crate::core::{Span, Time};
 use crate::fetch::dns::Resolver;
-use crate::model::crawler::Crawler;
-use crate::model::{Span, Time};
 use crate::store::{SharedStore, Store};
 
 /// Lookups at a time.

@@ -5,18 +5,18 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::site::Watch;
+use super::summary::SourceSummary;
+use crate::alerts;
+use crate::alerts::delivery::{self, Addressing};
+use crate::alerts::letter::Event;
+use crate::alerts::rules::notices::Notice;
+use crate::alerts::rules::{Telling, UNSAVED};
 use crate::config::Site;
-use crate::incident::{self, Telling, UNSAVED};
-use crate::judge::sources;
-use crate::model::Time;
-use crate::model::incident::{Incident, Notice, Ruling, Verdict};
-use crate::model::kind::Kind;
-use crate::model::letter::{Event, MessageId};
-use crate::model::plain::clean;
-use crate::model::summary::SourceSummary;
-use crate::notify::{self, Addressing};
-use crate::report::alert;
-use crate::report::diagnosis::Setting;
+use crate::core::incident::{Incident, MessageId, Ruling, Verdict};
+use crate::core::plain::clean;
+use crate::core::{Kind, Time};
+use crate::document::diagnosis::Setting;
+use crate::sources;
 use crate::store::Store;
 
 /// The step from one site's verdicts to its stored incidents and their letters.
@@ -37,7 +37,7 @@ pub fn is_outage<'a>(sources: impl ExactSizeIterator<Item = &'a SourceSummary>) 
 pub fn take_from_job(store: &Store, watch: &Watch, verdicts: &[Verdict], now: Time) -> Result<()> {
     let step = IncidentStep { store, watch, now };
     let mut incidents = step.unfinished()?;
-    incidents.retain(|incident| verdicts.iter().any(|verdict| incident::concerns(verdict, incident)));
+    incidents.retain(|incident| verdicts.iter().any(|verdict| alerts::rules::concerns(verdict, incident)));
     let may_open = verdicts.iter().any(|verdict| matches!(verdict.ruling, Ruling::Wrong { .. }));
     let sources = watch.sources.iter().filter(|_| may_open).map(|source| store.source_summary(*source));
     step.take(incidents, verdicts, is_outage(sources.collect::<Result<Vec<_>>>()?.iter()))
@@ -61,7 +61,7 @@ impl IncidentStep<'_> {
     pub fn take(&self, mut incidents: Vec<Incident>, verdicts: &[Verdict], outage: bool) -> Result<()> {
         let (store, site, id, now) = (self.store, self.watch.site(), self.watch.id, self.now);
         let verdicts = &self.wanted(verdicts, &incidents)?;
-        incident::apply(&mut incidents, verdicts, |source| self.watch.subject(source), outage, now);
+        alerts::rules::apply(&mut incidents, verdicts, |source| self.watch.subject(source), outage, now);
         if incidents.is_empty() {
             return Ok(());
         }
@@ -72,7 +72,7 @@ impl IncidentStep<'_> {
             if let Ruling::Wrong { stories, .. } = &verdict.ruling
                 // What a freeze hid may show only in the round that ends it.
                 && let Some(incident) = (incidents.iter_mut().rev())
-                    .find(|incident| incident.resolved.is_none_or(|at| at >= now) && incident::is_about(verdict, incident))
+                    .find(|incident| incident.resolved.is_none_or(|at| at >= now) && alerts::rules::is_about(verdict, incident))
             {
                 store.add_affected(incident, stories)?;
             }
@@ -87,7 +87,7 @@ impl IncidentStep<'_> {
             now,
         };
         let mut ended = BTreeSet::new();
-        for notice in incident::notices(&incidents, &telling) {
+        for notice in alerts::rules::notices(&incidents, &telling) {
             let message = self.post(&notice)?;
             for incident in
                 incidents.iter_mut().filter(|incident| notice.incidents.iter().any(|told| told.id == incident.id))
@@ -112,7 +112,7 @@ impl IncidentStep<'_> {
             if let Ruling::Wrong { since, .. } = verdict.ruling
                 && let Some(source) = verdict.source.and_then(|id| self.watch.position(id)).map(|at| &site.sources[at])
                 && source.found
-                && !incidents.iter().any(|incident| incident::concerns(verdict, incident))
+                && !incidents.iter().any(|incident| alerts::rules::concerns(verdict, incident))
                 && !sources::may_open(&self.store.learned(&site.name)?, source, verdict.kind, since)
             {
                 continue;
@@ -126,7 +126,7 @@ impl IncidentStep<'_> {
         let (site, config) = (self.watch.site(), &self.watch.tools.config);
         let setting =
             Setting { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now: self.now };
-        let letter = alert::letter(notice, &site.name, config.public_url(), setting);
+        let letter = alerts::words::letter(notice, &site.name, config.public_url(), setting);
         tracing::info!("{}", clean(&letter.subject));
         // The one notice about a blackout speaks for every site.
         let blackout = notice.incidents.iter().any(Incident::is_blackout);
@@ -139,6 +139,6 @@ impl IncidentStep<'_> {
             to: &to,
             in_reply_to: notice.incidents[0].thread.as_ref().filter(|_| notice.event != Event::Opened),
         };
-        notify::post(self.store, config, &letter, addressing, self.now)
+        delivery::post(self.store, config, &letter, addressing, self.now)
     }
 }

@@ -8,9 +8,9 @@ use futures_util::FutureExt;
 
 use super::incidents;
 use super::site::Watch;
+use crate::core::plain::clean;
 use crate::job::{Outcome, SideJob, Turn};
-use crate::model::plain::clean;
-use crate::{audit, discover, engines, logs};
+use crate::{audit, discovery, engines, logs};
 
 /// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.
 pub fn all() -> Vec<Arc<dyn SideJob>> {
@@ -18,7 +18,7 @@ pub fn all() -> Vec<Arc<dyn SideJob>> {
         Arc::new(logs::Follower::default()),
         Arc::new(audit::Rechecks::default()),
         Arc::new(audit::DailyAudit::default()),
-        Arc::new(discover::SourceSearch::default()),
+        Arc::new(discovery::SourceSearch::default()),
         Arc::new(engines::SearchConsole::default()),
         Arc::new(engines::IndexNow::default()),
     ]

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::site::Watch;
 use crate::audit::page;
-use crate::history::CHECKS_PER_ROUND;
-use crate::model::article::{PageCheck, Target};
+use crate::stories::pages::{PageCheck, Target};
+use crate::stories::rules::CHECKS_PER_ROUND;
 
 /// How long a round waits for all its pages.
 const PATIENCE: Duration = Duration::from_secs(10);

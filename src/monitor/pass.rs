@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use super::Monitor;
 use super::round::Rounds;
 use super::trouble::Trouble;
-use crate::notify::{self, Attempt};
+use crate::alerts::delivery::{self, Attempt};
 
 /// A pass holds this many sites' pages in memory. A site that keeps it waiting gives up its turn,
 /// unless those that have already done so hold too many sources' pages.
@@ -39,7 +39,7 @@ impl Monitor {
         let delivered = tools.deliver(Attempt::All).await;
         recorded.and(digest).and(delivered)?;
         trouble.tell_recovery(config, tools.clock.now()).await;
-        notify::heartbeat(&tools.store, config, tools.clock.now()).await;
+        delivery::heartbeat(&tools.store, config, tools.clock.now()).await;
         tools.tidy().await
     }
 

@@ -8,16 +8,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::site::Watch;
 use crate::config::Source;
+use crate::core::answer::Answer;
+use crate::core::response::{Response, Validators};
+use crate::core::{Channel, Span, Time};
 use crate::fetch::Request;
 use crate::fetch::browser::Rendered;
-use crate::judge::sources;
-use crate::model::access::PageAccess;
-use crate::model::listing::{Format, Listing, Shapes, Unreadable};
-use crate::model::poll::{Answer, Failure};
-use crate::model::response::{Response, Validators};
-use crate::model::summary::{Certificate, Reading};
-use crate::model::{Channel, FileKey, Span, Time};
+use crate::read::access::PageAccess;
+use crate::read::listing::{Format, Listing, Shapes, Unreadable};
 use crate::read::{self, Document, Hints, Parsed};
+use crate::sources;
+use crate::sources::failure::Failure;
+use crate::sources::state::{Certificate, Reading};
+use crate::urls::FileKey;
 
 /// Some servers answer 304 whatever has changed, so validators are left out this often.
 const READ_WHOLE_EVERY: Span = Span::minutes(30);

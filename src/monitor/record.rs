@@ -12,14 +12,18 @@ pub use self::gathered::Gathered;
 use super::incidents::{IncidentStep, is_outage};
 use super::poll::Poll;
 use super::site::Watch;
+use super::summary::{SiteSummary, SourceSummary};
 use crate::config::Source;
-use crate::judge::{Judgement, Polled, Timing, Watched};
-use crate::model::article::{Article, Known, PageCheck, Target};
-use crate::model::kind::Kind;
-use crate::model::listing::Listing;
-use crate::model::summary::{SiteSummary, SourceSummary};
-use crate::model::{ArticleId, Key, Span, Time};
-use crate::store::{PollRecord, Store};
+use crate::core::{ArticleId, Kind, Span, Time};
+use crate::freshness::rules::{Judgement, Polled, Timing, Watched};
+use crate::read::listing::Listing;
+use crate::sources::store::PollRecord;
+use crate::store::Store;
+use crate::stories;
+use crate::stories::article::Article;
+use crate::stories::pages::{PageCheck, Target};
+use crate::stories::rows::Known;
+use crate::urls::Key;
 
 const PRUNE_EVERY: Span = Span::hours(1);
 /// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
@@ -93,7 +97,7 @@ impl<'a> Recording<'a> {
     /// For each link of a document of the source at this position: the key under which it is stored, and
     /// whether it stands in the own list.
     fn keys_and_own(&self, position: usize, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
-        crate::history::keys_and_own(&self.summary, &self.sources[position].summary, listing)
+        stories::rules::keys_and_own(&self.summary, &self.sources[position].summary, listing)
     }
 
     /// Every source was unreachable at its last poll.

@@ -18,11 +18,11 @@ use super::page_check::check_pages;
 use super::poll::{self, Mode, Plan, Poll};
 use super::record::{Gathered, Need, record};
 use super::site::Watch;
+use crate::audit::state::{AccessSummary, RobotsRead};
 use crate::audit::watch;
-use crate::model::Time;
-use crate::model::access::{AccessSummary, RobotsRead};
-use crate::model::article::Target;
-use crate::model::poll::Failure;
+use crate::core::Time;
+use crate::sources::failure::Failure;
+use crate::stories::pages::Target;
 
 /// How long a round waits for second opinions. A healthy origin answers well within it.
 const OPINION_PATIENCE: Duration = Duration::from_secs(2);

@@ -12,10 +12,10 @@ use super::round::Rounds;
 use super::site::Watch;
 use super::tools::Tools;
 use super::trouble::Trouble;
+use crate::alerts::delivery::{self, Attempt};
+use crate::core::plain::clean;
+use crate::core::{Span, Time};
 use crate::job::SideJob;
-use crate::model::plain::clean;
-use crate::model::{Span, Time};
-use crate::notify::{self, Attempt};
 
 /// How long a round waits for slow sources, beyond what the rate limit explains.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -163,7 +163,7 @@ async fn keep_house(tools: Arc<Tools>, progress: SharedProgress, trouble: Arc<Tr
                 let sending = tools.sending.begin().await;
                 trouble.tell_recovery(&tools.config, tools.clock.now()).await;
                 drop(sending);
-                notify::heartbeat(&tools.store, &tools.config, tools.clock.now()).await;
+                delivery::heartbeat(&tools.store, &tools.config, tools.clock.now()).await;
             }
             if tidied.elapsed() > TIDY_EVERY {
                 tidied = Instant::now();

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::tools::Tools;
 use crate::config::Site;
-use crate::model::incident::Subject;
-use crate::model::{SiteId, SourceId};
+use crate::core::incident::Subject;
+use crate::core::{SiteId, SourceId};
 
 pub struct Watch {
     pub tools: Arc<Tools>,

@@ -6,14 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::sync::Notify;
 
+use crate::alerts;
+use crate::alerts::delivery::{self, Attempt};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
-use crate::gather;
 use crate::job::SideJob;
-use crate::notify::{self, Attempt};
-use crate::report::alert;
+use crate::report::load;
 use crate::sending::Sending;
 use crate::store::{self, SharedStore, Store};
 
@@ -36,7 +36,7 @@ impl Tools {
 
     /// Tries the outbox.
     pub async fn deliver(&self, attempt: Attempt) -> Result<()> {
-        notify::deliver(&self.store, &self.config, &self.sending, attempt, alert::summary, self.clock.now())
+        delivery::deliver(&self.store, &self.config, &self.sending, attempt, alerts::words::summary, self.clock.now())
             .await
             .map_err(|error| self.explain(error))
     }
@@ -47,7 +47,7 @@ impl Tools {
         let config = self.config.clone();
         if !self
             .store
-            .with(move |store| gather::digest_is_due(store, &config, now))
+            .with(move |store| load::digest_is_due(store, &config, now))
             .await
             .map_err(|error| self.explain(error))?
         {
@@ -55,7 +55,7 @@ impl Tools {
         }
         // Many sites take seconds to gather, so it has a connection of its own and rounds go on.
         let config = self.config.clone();
-        tokio::task::spawn_blocking(move || gather::post_digest_if_due(&Store::open(&config.database)?, &config, now))
+        tokio::task::spawn_blocking(move || load::post_digest_if_due(&Store::open(&config.database)?, &config, now))
             .await?
             .map_err(|error| self.explain(error))
     }

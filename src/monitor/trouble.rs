@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::lock::Lock;
 use super::told::Told;
+use crate::alerts::delivery;
+use crate::alerts::letter::Event;
+use crate::alerts::words::plain_letter;
 use crate::config::Config;
-use crate::model::letter::Event;
-use crate::model::{Time, plain};
-use crate::notify;
-use crate::report::alert::plain_letter;
-use crate::report::words::t;
+use crate::core::{Time, plain};
+use crate::document::words::t;
 use crate::store::displaced::Displacement;
 
 pub struct Trouble(Told);
@@ -60,7 +60,7 @@ pub async fn tell_displacement(config: &Config, displacement: &Displacement, now
 /// Whether it went.
 async fn send(config: &Config, event: Event, subject: &str, paragraphs: &[String], now: Time) -> bool {
     let letter = plain_letter(event, subject, paragraphs, config.language);
-    let id = notify::message_id(config, now);
-    let sent = notify::send_directly(config, &letter, &id, now).await;
+    let id = delivery::message_id(config, now);
+    let sent = delivery::send_directly(config, &letter, &id, now).await;
     sent.inspect_err(|error| tracing::warn!("cannot send the mail about the database: {error:#}")).is_ok()
 }

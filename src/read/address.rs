@@ -7,7 +7,7 @@ use url::{Position, Url};
 
 use super::limits::URL_BYTES;
 use super::line::starts_with_ignoring_case;
-use crate::model::{Key, key};
+use crate::urls::{self, Key};
 
 pub fn is_absolute(text: &str) -> bool {
     starts_with_ignoring_case(text, "https://") || starts_with_ignoring_case(text, "http://")
@@ -57,6 +57,6 @@ pub fn redirect_target(url: &Url) -> Option<Url> {
     let is_target = |name: &str| matches!(name, "url" | "u" | "to" | "target" | "link" | "redirect" | "dest" | "goto");
     let (_, target) = url.query_pairs().find(|(name, value)| is_target(name) && is_absolute(value))?;
     // `?idxno=5&url=…` is a story with a way back, not a redirector.
-    let has_id = url.query_pairs().any(|(name, _)| key::is_id_name(&name));
+    let has_id = url.query_pairs().any(|(name, _)| urls::is_id_name(&name));
     Url::parse(&target).ok().filter(|target| !has_id && (target.path() != "/" || target.query().is_some()))
 }

@@ -5,10 +5,10 @@ use std::io::Read;
 
 use encoding_rs::{EUC_KR, Encoding, ISO_2022_JP, SHIFT_JIS, WINDOWS_1252};
 
+use super::listing::Unreadable;
 use super::xml::{self, sitemap};
 use super::{Document, limits, line};
 use crate::gzip::{self, is_gzip};
-use crate::model::listing::Unreadable;
 use crate::text::{self, Decoded};
 
 /// Browsers look at 1,024 bytes, but start again when they meet a later declaration.

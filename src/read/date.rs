@@ -3,8 +3,8 @@
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 use chrono_tz::{OffsetName, Tz};
 
-use crate::model::Time;
-use crate::model::listing::{Precision, Stated};
+use super::listing::{Precision, Stated};
+use crate::core::Time;
 
 /// 1980 to 2100. An unset date tends to come out as 1970 or the year 1.
 const PLAUSIBLE: std::ops::Range<i64> = 315_532_800..4_102_444_800;

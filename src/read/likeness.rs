@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 
 use url::Url;
 
+use super::listing::{Likeness, Link, Shapes};
 use super::shape::{Form, Id};
-use crate::model::key::{bare_host, decoded, stem};
-use crate::model::listing::{Likeness, Link, Shapes};
+use crate::urls::{bare_host, decoded, stem};
 
 /// A large group has a dozen templates.
 const REMEMBERED_SHAPES: usize = 32;

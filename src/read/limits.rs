@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::model::listing::Unreadable;
+use super::listing::Unreadable;
 
 /// The sitemap protocol allows 50 MiB.
 pub const UNPACKED_BYTES: usize = 64 << 20;

@@ -6,19 +6,19 @@ use rustc_hash::FxHashSet;
 use url::Url;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::access::PageAccess;
 use super::body::{Body, Content};
 use super::html::links::{self, Decision};
 use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
 use super::html::{Page, access, article, content, interstitial};
+use super::listing::{Format, Listing, Unreadable};
+use super::story_page::ArticlePage;
 use super::xml::{self, feed, sitemap};
 use super::{Document, Hints};
+use crate::core::Channel;
+use crate::core::response::Response;
 use crate::gzip::is_gzip;
-use crate::model::Channel;
-use crate::model::access::PageAccess;
-use crate::model::listing::{Format, Listing, Unreadable};
-use crate::model::markup::ArticlePage;
-use crate::model::response::Response;
 
 /// An answer is unpacked, decoded and tokenised when that is first needed, and never again.
 pub struct Parsed<'a> {

@@ -3,7 +3,7 @@
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::key::{bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem};
+use crate::urls::{bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Id {

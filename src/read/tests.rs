@@ -18,9 +18,9 @@ mod syntax;
 
 use std::io::Read;
 
+use super::listing::Format;
 use super::*;
-use crate::model::Time;
-use crate::model::listing::Format;
+use crate::core::Time;
 
 fn document<'a>(url: &'a Url, body: &'a [u8]) -> Document<'a> {
     Document { url, content_type: None, body, zone: chrono_tz::Asia::Seoul }

@@ -16,7 +16,7 @@ use quick_xml::events::attributes::Attributes;
 use self::syntax::Syntax;
 use super::date;
 use super::line::{self, unescape};
-use crate::model::listing::{Listing, Stated, SyntaxError, SyntaxFault, Unreadable};
+use super::listing::{Listing, Stated, SyntaxError, SyntaxFault, Unreadable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

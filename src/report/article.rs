@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use super::phrases::channel_name;
-use super::words::{span, t};
+use super::recorded::{Sighted, SourceSighting, earliest};
+use crate::core::{Channel, Language, Span, Time};
+use crate::document::address::readable_url;
+use crate::document::phrases::channel_name;
+use crate::document::words::{span, t};
 use crate::engines;
 use crate::engines::types::EngineRecord;
-use crate::model::article::{Arrival, Article};
-use crate::model::recorded::{Sighted, SourceSighting, earliest};
-use crate::model::{Channel, Language, Span, Time};
+use crate::stories::article::{Arrival, Article};
 
 /// An article, and all that is known of it.
 #[derive(Clone, Debug)]
@@ -179,4 +180,8 @@ impl Story {
         };
         if sighting.gap { t!(language, "report-step-gap", step = step) } else { step }
     }
+}
+
+pub fn headline(article: &Article) -> String {
+    article.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or_else(|| readable_url(&article.url))
 }

@@ -5,8 +5,8 @@ mod tests;
 
 use super::figures::{ChannelFigures, Figures, Loss};
 use super::reach::{Reach, Watching};
-use crate::model::recorded::Sighted;
-use crate::model::{Channel, Span};
+use super::recorded::Sighted;
+use crate::core::{Channel, Span};
 
 /// As many as the longest list in a report shows.
 const SLOWEST_KEPT: usize = 10;

@@ -1,17 +1,17 @@
 //! The weekly digest: the verdict and three fixes first, the figures below.
 
-use super::alert::MAIL_TEXT;
-use super::document::{self, Block, Link, Section};
 use super::fixes::{self, Rank, Ranked};
 use super::model::{Report, SiteReport};
-use super::phrases::{job_failure, percent, some_names};
 use super::review::{self, Week};
-use super::state::State;
-use super::terminal::{Screen, Tone, shorten};
+use super::status;
 use super::trend::{Trend, WELL_WATCHED};
-use super::words::{date, t};
-use super::{html, status};
-use crate::model::letter::{Event, Letter};
+use crate::alerts::letter::{Event, Letter};
+use crate::alerts::words::MAIL_TEXT;
+use crate::document::phrases::{job_failure, percent, some_names};
+use crate::document::state::State;
+use crate::document::terminal::{Screen, Tone, shorten};
+use crate::document::words::{date, t};
+use crate::document::{self, Block, Link, Section, html};
 
 /// Gmail clips a mail at about 100 KB, and encoding adds to this.
 const HTML_LIMIT: usize = 70_000;

@@ -3,9 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::model::incident::Incident;
-use crate::model::kind::Kind;
-use crate::model::{IncidentId, Span, Time};
+use crate::core::incident::Incident;
+use crate::core::{IncidentId, Kind, Span, Time};
 
 /// Sources that fail for one cause are found out within a few polls of each other.
 const TOGETHER: Span = Span::minutes(30);

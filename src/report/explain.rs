@@ -5,19 +5,21 @@ use serde::Serialize;
 use serde_json::json;
 use url::Url;
 
-use super::access::findings::{self, title};
-use super::address::readable_url;
 use super::article::Story;
-use super::phrases::channel_name;
 use super::progress::Progress;
-use super::terminal::{Align, Page, Piece, Screen, Tone};
-use super::words::{moment, span, t};
+use crate::audit::finding::Finding;
+use crate::audit::rules::reason::{Presence, Reason};
+use crate::audit::words::findings::{self, title};
+use crate::core::fault::{Fault, Severity};
+use crate::core::{Channel, Language, Time};
+use crate::document::address::readable_url;
+use crate::document::phrases::channel_name;
+use crate::document::terminal::{Align, Page, Piece, Screen, Tone};
+use crate::document::words::{moment, span, t};
 use crate::engines;
 use crate::engines::trouble::EngineError;
 use crate::engines::types::IndexStatus;
 use crate::logs::types::Referrer;
-use crate::model::access::{Fault, Finding, Presence, Reason, Severity};
-use crate::model::{Channel, Language, Time};
 
 pub struct Explanation {
     pub url: Url,

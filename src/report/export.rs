@@ -6,8 +6,8 @@ mod tests;
 use std::io::{self, Write};
 
 use super::article::{DelayFrom, Story};
-use crate::model::article::Arrival;
-use crate::model::{Channel, Span, Time, plain};
+use crate::core::{Channel, Span, Time, plain};
+use crate::stories::article::Arrival;
 
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 const BOM: &str = "\u{feff}";

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+use super::recorded::Polls;
+use crate::core::stats::{percentile, share};
+use crate::core::{ArticleId, Channel, SourceId, Span};
 use crate::engines::figures::MarkupCounts;
-use crate::model::article::percentile;
-use crate::model::recorded::{Polls, share};
-use crate::model::{ArticleId, Channel, SourceId, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Figures {

@@ -2,14 +2,15 @@
 
 use chrono_tz::Tz;
 
-use super::access::findings::{fix, proof_lines, title};
-use super::address::readable_url;
-use super::document::{Block, Entry, Link, Part, Problem, Section};
 use super::model::{Audit, Report, SiteReport};
-use super::terminal::{Tone, shorten};
-use super::words::{moment, t};
-use crate::model::access::{Severity, StandingFinding};
-use crate::model::{Language, Span, Time};
+use crate::audit::record::StandingFinding;
+use crate::audit::words::findings::{fix, proof_lines, title};
+use crate::core::fault::Severity;
+use crate::core::{Language, Span, Time};
+use crate::document::address::readable_url;
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::{moment, t};
+use crate::document::{Block, Entry, Link, Part, Problem, Section};
 
 /// As long as from one digest to the next.
 const NEW_FOR: Span = Span::days(7);

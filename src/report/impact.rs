@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use super::figures::Loss;
 use super::reach::Watching;
-use crate::model::incident::{Evidence, Incident};
-use crate::model::kind::Kind;
-use crate::model::recorded::Sighted;
-use crate::model::{ArticleId, IncidentId, SourceId, Span, Time};
+use super::recorded::Sighted;
+use crate::alerts::evidence::affected;
+use crate::core::incident::Incident;
+use crate::core::{ArticleId, IncidentId, Kind, SourceId, Span, Time};
 
 /// Long enough for a section that publishes once a day to show where it is listed.
 const HABITS_FROM: Span = Span::days(2);
@@ -48,15 +48,6 @@ struct Habit {
 /// Whether such an incident keeps stories off the lists.
 pub fn hides_stories(kind: Kind) -> bool {
     kind.is_failure() || matches!(kind, Kind::Stale | Kind::Late | Kind::Malformed)
-}
-
-/// How many stories an incident is known to have hit. Its evidence may count some that are not stored.
-pub fn affected(incident: &Incident) -> usize {
-    match &incident.evidence {
-        Evidence::Stale(stale) => stale.affected(incident.affected) as usize,
-        Evidence::Blocked(blocked) => blocked.count.max(incident.affected as usize),
-        _ => incident.affected as usize,
-    }
 }
 
 impl Hits {

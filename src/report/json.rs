@@ -8,19 +8,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use self::records::{ChannelRecord, Source, Suggestion, channels, source, suggestions};
-use super::access::findings::{StandingRecord, standing_records};
-use super::diagnosis::Setting;
-use super::evidence::diagnose;
-use super::impact::affected;
 use super::model::{Report, SiteReport};
-use super::state::State;
+use crate::alerts::words::json::{IncidentRecord, incident};
+use crate::audit::words::findings::{StandingRecord, standing_records};
+use crate::core::job::Job;
+use crate::core::{Channel, Span, Time};
+use crate::document::state::State;
 use crate::engines;
 use crate::logs::types::LogTrouble;
-use crate::model::incident::{Evidence, Incident};
-use crate::model::job::Job;
-use crate::model::kind::{Kind, Level};
-use crate::model::stale::Blame;
-use crate::model::{Channel, IncidentId, Language, Span, Time};
 
 #[derive(Serialize)]
 pub struct Status<'a> {
@@ -65,23 +60,6 @@ struct JobFailureRecord<'a> {
 }
 
 #[derive(Serialize)]
-pub struct IncidentRecord<'a> {
-    id: IncidentId,
-    kind: Kind,
-    level: Level,
-    url: Option<&'a str>,
-    muted: bool,
-    since: Time,
-    opened: Time,
-    resolved: Option<Time>,
-    retired: bool,
-    affected: usize,
-    blame: Option<Blame>,
-    summary: String,
-    cause: String,
-}
-
-#[derive(Serialize)]
 struct MuteRecord<'a> {
     url: Option<&'a str>,
     until: Time,
@@ -101,30 +79,11 @@ pub fn status(report: &Report) -> Status<'_> {
     }
 }
 
-pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> IncidentRecord<'a> {
-    let now = incident.resolved.unwrap_or(setting.now);
-    let diagnosis = diagnose(incident, Setting { language: Language::En, now, ..setting });
-    IncidentRecord {
-        id: incident.id,
-        kind: incident.kind,
-        level: incident.kind.level(),
-        url: incident.source.as_ref().map(|source| source.url.as_str()),
-        muted,
-        since: incident.since,
-        opened: incident.opened,
-        resolved: incident.resolved,
-        retired: incident.retired,
-        affected: affected(incident),
-        blame: if let Evidence::Stale(stale) = &incident.evidence { Some(stale.blame()) } else { None },
-        summary: diagnosis.summary,
-        cause: diagnosis.cause,
-    }
-}
-
 fn site<'a>(report: &Report, site: &'a SiteReport) -> Site<'a> {
-    let incidents = site.incidents.iter().map(|one| IncidentRecord {
-        affected: site.hits.count(std::iter::once(one)),
-        ..incident(one, site.is_muted(one, report.now), report.setting(site))
+    let incidents = site.incidents.iter().map(|one| {
+        let mut record = incident(one, site.is_muted(one, report.now), report.setting(site));
+        record.affected = site.hits.count(std::iter::once(one));
+        record
     });
     let mutes = site.mutes_in_force().map(|(mute, source)| MuteRecord {
         url: source.map(|source| source.url.as_str()),

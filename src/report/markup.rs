@@ -5,15 +5,15 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use super::access::findings::{fix, title};
-use super::change::Pair;
-use super::document::{Block, Column, Fix, Section, Table};
-use super::phrases::{number, percent};
-use super::terminal::Tone;
-use super::words::t;
+use crate::audit::words::findings::{fix, title};
+use crate::core::Language;
+use crate::core::fault::Fault;
+use crate::document::change::Pair;
+use crate::document::phrases::{number, percent};
+use crate::document::terminal::Tone;
+use crate::document::words::t;
+use crate::document::{Block, Column, Fix, Section, Table};
 use crate::engines::figures::MarkupCounts;
-use crate::model::Language;
-use crate::model::access::Fault;
 
 /// A template that broke on the week's last day touches a seventh of its stories.
 const LEAST_CHANGE: f64 = 0.1;

@@ -3,11 +3,10 @@
 use super::episode::Episode;
 use super::figures;
 use super::model::{Report, SiteReport, SourceReport};
-use super::state::{SourceState, State};
+use crate::core::plain::clean;
+use crate::core::{Kind, Span, Time};
+use crate::document::state::{SourceState, State};
 use crate::engines;
-use crate::model::kind::Kind;
-use crate::model::plain::clean;
-use crate::model::{Span, Time};
 
 struct Gauges<'a> {
     report: &'a Report,

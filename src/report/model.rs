@@ -6,27 +6,29 @@ use std::path::PathBuf;
 
 use chrono_tz::Tz;
 
-use super::diagnosis::Setting;
-use super::diagnosis::freshness::rhythm_only;
-use super::document::Pages;
 use super::episode::{Episode, episodes};
 use super::figures::{Delays, Figures, Loss};
-use super::found;
 use super::impact::Hits;
 use super::markup::MarkupWeeks;
-use super::phrases::some_names;
-use super::state::{SourceState, State};
+use super::recorded::{Polling, Polls};
+use crate::alerts::rules::notices::Mute;
+use crate::audit::record::StandingFinding;
+use crate::core::fault::Severity;
+use crate::core::incident::Incident;
+use crate::core::job::JobFailure;
+use crate::core::stats::share;
+use crate::core::{Channel, Kind, Language, SourceId, Span, Time};
+use crate::discovery;
+use crate::document::Pages;
+use crate::document::diagnosis::Setting;
+use crate::document::phrases::some_names;
+use crate::document::state::{SourceState, State};
 use crate::engines::words::Engines;
+use crate::freshness::state::Guard;
+use crate::freshness::words::rhythm_only;
 use crate::logs::types::{Counts, FirstCrawl, LogTrouble};
-use crate::model::access::{Severity, StandingFinding};
-use crate::model::article::Article;
-use crate::model::found::FoundSource;
-use crate::model::incident::{Incident, Mute};
-use crate::model::job::JobFailure;
-use crate::model::kind::Kind;
-use crate::model::recorded::{Polling, Polls, share};
-use crate::model::summary::Guard;
-use crate::model::{Channel, Language, SourceId, Span, Time};
+use crate::sources::found::FoundSource;
+use crate::stories::article::Article;
 
 /// The share of each week that must have been watched. Less may be all weekend, or all one busy day.
 pub const ENOUGH_TO_COMPARE: f64 = 0.5;
@@ -251,7 +253,7 @@ impl SiteReport {
 
     /// What to add to the config in order to watch the suggested sources.
     pub fn suggested_lines(&self) -> Vec<String> {
-        found::config_lines(&self.suggested.iter().collect::<Vec<_>>(), &self.url)
+        discovery::words::config_lines(&self.suggested.iter().collect::<Vec<_>>(), &self.url)
     }
 
     /// The source's open incidents, worst first.

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use chrono_tz::Tz;
 
-use super::phrases::{places, source_name};
 use super::reach::Reach;
-use super::terminal::Tone;
-use super::words::{moment, t};
+use crate::audit::record::PageRecord;
+use crate::core::incident::Incident;
+use crate::core::{Channel, Kind, Language, Span, Time};
+use crate::document::phrases::{places, source_name};
+use crate::document::terminal::Tone;
+use crate::document::words::{moment, t};
 use crate::engines::types::IndexStatus;
-use crate::model::access::PageRecord;
-use crate::model::incident::Incident;
-use crate::model::kind::Kind;
-use crate::model::{Channel, Language, Span, Time};
 
 #[derive(Clone, Debug)]
 pub struct Progress {

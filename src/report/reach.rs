@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::recorded::Sighted;
-use crate::model::{Channel, Time};
+use super::recorded::Sighted;
+use crate::core::{Channel, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {

@@ -2,19 +2,21 @@
 
 use std::cmp::Reverse;
 
-use super::change::Pair;
-use super::document::{Block, Cell, Column, Entry, Link, Section, Table};
+use super::article::headline;
 use super::figures::Loss;
 use super::model::{Report, Review, SiteReport};
-use super::phrases::{NONE, channel_title, headline, number, percent, places, source_name, state_name, tone};
-use super::terminal::{Tone, shorten};
 use super::trend::Trend;
-use super::words::{moment, span, t};
-use super::{findings, problems, tables};
+use super::{findings, tables};
+use crate::alerts::words::problems;
+use crate::core::stats::share;
+use crate::core::{Channel, Language, Span};
+use crate::document::change::Pair;
+use crate::document::phrases::{NONE, channel_title, number, percent, places, source_name, state_name, tone};
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::{moment, span, t};
+use crate::document::{Block, Cell, Column, Entry, Link, Section, Table};
 use crate::engines;
-use crate::model::article::Article;
-use crate::model::recorded::share;
-use crate::model::{Channel, Language, Span};
+use crate::stories::article::Article;
 
 pub struct Week<'a> {
     pub report: &'a Report,

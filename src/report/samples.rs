@@ -1,11 +1,11 @@
 //! Stories and incidents for the reports' unit tests.
 
 use super::reach::Watching;
-use crate::model::article::Sighting;
-use crate::model::incident::{Evidence, Incident, Subject};
-use crate::model::kind::Kind;
-use crate::model::recorded::Sighted;
-use crate::model::{ArticleId, Channel, IncidentId, SourceId, Time};
+use super::recorded::Sighted;
+use crate::alerts::evidence::Evidence;
+use crate::core::incident::{Incident, Subject};
+use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
+use crate::stories::article::Sighting;
 
 pub fn minute(count: i64) -> Time {
     Time::from_unix(count * 60)

@@ -1,17 +1,17 @@
 //! `status`: problems first and in plain words, then one table per site.
 
-use super::document::{self, Block};
 use super::model::{Report, SiteReport};
-use super::phrases::{job_failure, number, some_names, state_name, tone};
-use super::problems::{self, Placing, Room};
-use super::state::State;
-use super::terminal::{Screen, Tone, shorten};
-use super::words::{moment, span, t};
-use super::{findings, found, tables};
-use crate::engines;
+use super::{findings, tables};
+use crate::alerts::words::problems::{self, Placing, Room};
+use crate::core::Span;
+use crate::document::phrases::{job_failure, number, some_names, state_name, tone};
+use crate::document::state::State;
+use crate::document::terminal::{Screen, Tone, shorten};
+use crate::document::words::{moment, span, t};
+use crate::document::{self, Block};
+use crate::freshness::state::Guard;
 use crate::logs::words::describe_trouble;
-use crate::model::Span;
-use crate::model::summary::Guard;
+use crate::{discovery, engines};
 
 pub fn text(report: &Report, screen: Screen) -> String {
     let language = report.language;
@@ -155,7 +155,7 @@ pub fn advice(report: &Report, site: &SiteReport) -> Vec<Block> {
     let mut blocks: Vec<_> =
         site.rhythm_only(report.language).map(|note| Block::note(Tone::Plain, note)).into_iter().collect();
     if !site.suggested.is_empty() {
-        blocks.push(Block::note(Tone::Plain, found::advice(site.suggested.len(), report.language)));
+        blocks.push(Block::note(Tone::Plain, discovery::words::advice(site.suggested.len(), report.language)));
         blocks.push(Block::Lines { lines: site.suggested_lines() });
     }
     blocks

@@ -1,14 +1,14 @@
 //! The tables that several reports share.
 
-use super::document::{Block, Cell, Column, Link, Table};
-use super::found;
 use super::model::{Report, SiteReport, SourceReport};
-use super::phrases::{NONE, channel_title, guard_name, kind_name, length, number, percent, source_name, tone};
-use super::state::{SourceState, State};
-use super::terminal::Tone;
-use super::words::{span, t};
-use crate::model::kind::Kind;
-use crate::model::{Channel, Language, Span};
+use crate::core::{Channel, Kind, Language, Span};
+use crate::discovery;
+use crate::document::phrases::{NONE, channel_title, kind_name, length, number, percent, source_name, tone};
+use crate::document::state::{SourceState, State};
+use crate::document::terminal::Tone;
+use crate::document::words::{span, t};
+use crate::document::{Block, Cell, Column, Link, Table};
+use crate::freshness::words::guard_name;
 
 /// Each channel's figures, with the state and figures of its sources beneath it.
 pub fn sources(report: &Report, site: &SiteReport) -> Block {
@@ -48,7 +48,7 @@ pub fn of_channel(site: &SiteReport, channel: Channel) -> impl Iterator<Item = &
 fn source_row(report: &Report, site: &SiteReport, source: &SourceReport) -> Vec<Cell> {
     let (language, figures) = (report.language, site.figures.source(source.id));
     let fresh = source.polling.last_fresh_link.map(|at| ago(language, report.now - at));
-    let found = source.found.then(|| format!(" ({})", found::label(language)));
+    let found = source.found.then(|| format!(" ({})", discovery::words::label(language)));
     vec![
         Cell {
             link: Link::web(&source.url),

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::change::{Change, Pair, change, compared};
-use super::document::{Block, Tile};
 use super::figures::{ChannelFigures, Figures};
 use super::model::{ENOUGH_TO_COMPARE, Report, SiteReport};
-use super::phrases::number;
-use super::words::t;
-use crate::model::recorded::Polls;
-use crate::model::{Channel, Language, Span};
+use super::recorded::Polls;
+use crate::core::{Channel, Language, Span};
+use crate::document::change::{Change, Pair, change, compared};
+use crate::document::phrases::number;
+use crate::document::words::t;
+use crate::document::{Block, Tile};
 
 /// A week of which less was watched has gaps worth a word. Restarts and upgrades take far less.
 pub const WELL_WATCHED: f64 = 0.9;

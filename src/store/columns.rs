@@ -5,12 +5,13 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use crate::model::article::{Arrival, Trait};
-use crate::model::job::Job;
-use crate::model::kind::Kind;
-use crate::model::letter::MessageId;
-use crate::model::summary::Guard;
-use crate::model::{ArticleId, Channel, FileKey, IncidentId, Key, SiteId, SourceId, SourceKey, Time};
+use crate::core::incident::MessageId;
+use crate::core::job::Job;
+use crate::core::{ArticleId, Channel, IncidentId, Kind, SiteId, SourceId, Time};
+use crate::freshness::state::Guard;
+use crate::stories::article::Arrival;
+use crate::stories::claims::Trait;
+use crate::urls::{FileKey, Key, SourceKey};
 
 macro_rules! wrapper {
     ($($name:ident),*) => {$(

@@ -10,8 +10,8 @@ use std::sync::PoisonError;
 use anyhow::Result;
 
 use super::{SharedStore, Store};
+use crate::core::Time;
 use crate::files;
-use crate::model::Time;
 
 /// The files that were opened.
 pub struct OpenFiles {

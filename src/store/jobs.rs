@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
-use crate::model::job::{Job, JobFailure};
-use crate::model::{SiteId, Time};
+use crate::core::job::{Job, JobFailure};
+use crate::core::{SiteId, Time};
 
 impl Store {
     /// The default before the job's first turn.

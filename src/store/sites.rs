@@ -7,10 +7,11 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
-use crate::model::article::CurrentLink;
-use crate::model::rest::PageRests;
-use crate::model::summary::{SiteSummary, SourceSummary};
-use crate::model::{Channel, FileKey, SiteId, SourceId};
+use crate::core::{Channel, SiteId, SourceId};
+use crate::monitor::summary::{SiteSummary, SourceSummary};
+use crate::stories::rests::PageRests;
+use crate::stories::rows::CurrentLink;
+use crate::urls::FileKey;
 
 impl Store {
     /// Absent until the site is first polled.

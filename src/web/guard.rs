@@ -17,9 +17,9 @@ use subtle::ConstantTimeEq;
 
 use super::reader::Reader;
 use crate::config::Web;
-use crate::model::Language;
+use crate::core::Language;
+use crate::document::words::t;
 use crate::report::dashboard;
-use crate::report::words::t;
 
 /// It tells nothing about any site, and load balancers cannot log in.
 pub const HEALTH: &str = "/healthz";

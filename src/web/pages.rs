@@ -14,10 +14,10 @@ use self::answer::{Refused, answer};
 use self::queries::{Asked, FindingsQuery, IncidentQuery, SearchQuery, SiteQuery, StoriesQuery, asked, site_named};
 use super::reader::Reader;
 use crate::config::{Config, Site};
-use crate::gather;
-use crate::model::Time;
+use crate::core::Time;
+use crate::document::Pages;
 use crate::report::dashboard::{self, Viewer};
-use crate::report::document::Pages;
+use crate::report::load;
 use crate::report::model::Report;
 use crate::store::Store;
 
@@ -30,7 +30,7 @@ pub async fn overview(State(reader): Shared) -> Response {
     let page = reader.shared(&reader.overview, |store: &Store, config: &Config, now| {
         let report = weekly(store, config, &config.sites_named(None)?, now)?;
         let shown = report.sites.iter().filter(|_| report.sites.len() <= FEW_SITES);
-        let activities: Vec<_> = shown.map(|site| gather::activity(store, site, now)).collect::<Result<_>>()?;
+        let activities: Vec<_> = shown.map(|site| load::activity(store, site, now)).collect::<Result<_>>()?;
         Ok(dashboard::overview::all_sites(&report, &activities))
     });
     answer(reader.viewer(), page.await.map(Html))
@@ -41,8 +41,8 @@ pub async fn site(State(reader): Shared, query: Asked<SiteQuery>) -> Response {
         let query = asked(query)?;
         let report = weekly(store, config, &[site_named(config, &query.name)?], now)?;
         let site = &report.sites[0];
-        let activity = gather::activity(store, site, query.until.unwrap_or(now).min(now))?;
-        let history = gather::history(store, config, site, now)?;
+        let activity = load::activity(store, site, query.until.unwrap_or(now).min(now))?;
+        let history = load::history(store, config, site, now)?;
         Ok(dashboard::overview::site(&report, site, &activity, &history, query.rows.is_some()))
     })
     .await
@@ -51,7 +51,7 @@ pub async fn site(State(reader): Shared, query: Asked<SiteQuery>) -> Response {
 pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let (filter, from) = asked(query)?.filter(config)?;
-        Ok(dashboard::stories::page(viewer, &filter, &gather::stories(store, config, &filter, from, viewer.now)?))
+        Ok(dashboard::stories::page(viewer, &filter, &load::stories(store, config, &filter, from, viewer.now)?))
     })
     .await
 }
@@ -59,10 +59,10 @@ pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Respo
 pub async fn article(State(reader): Shared, query: Asked<SearchQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let SearchQuery { q, page } = asked(query)?;
-        if let Some(row) = gather::pasted_story(store, config, &q, viewer.now)? {
+        if let Some(row) = load::pasted_story(store, config, &q, viewer.now)? {
             return Ok(dashboard::article::story(viewer, &row, &store.article_referrers(row.story.article.id)?));
         }
-        let (rows, paging) = gather::search(store, config, q.trim(), page, viewer.now)?;
+        let (rows, paging) = load::search(store, config, q.trim(), page, viewer.now)?;
         Ok(dashboard::article::search(viewer, q.trim(), &rows, paging))
     })
     .await
@@ -71,7 +71,7 @@ pub async fn article(State(reader): Shared, query: Asked<SearchQuery>) -> Respon
 pub async fn incident(State(reader): Shared, query: Asked<IncidentQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let IncidentQuery { id, page } = asked(query)?;
-        let report = gather::incident(store, config, id, page, viewer.now)?.ok_or(Refused::NoSuchIncident)?;
+        let report = load::incident(store, config, id, page, viewer.now)?.ok_or(Refused::NoSuchIncident)?;
         Ok(dashboard::incident::page(viewer, &report))
     })
     .await
@@ -83,7 +83,7 @@ pub async fn findings(State(reader): Shared, query: Asked<FindingsQuery>) -> Res
         let chosen = Some(query.site.as_str()).filter(|name| !name.is_empty());
         let sites = config.sites_named(chosen).map_err(|_| Refused::NoSuchPage)?;
         let names: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
-        Ok(dashboard::findings::page(viewer, &gather::audits(store, &sites, viewer.now)?, &names, chosen))
+        Ok(dashboard::findings::page(viewer, &load::audits(store, &sites, viewer.now)?, &names, chosen))
     })
     .await
 }
@@ -101,5 +101,5 @@ async fn page(
 }
 
 fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {
-    Ok(Report { pages: Pages::relative(), ..gather::weekly(store, config, sites, now)? })
+    Ok(Report { pages: Pages::relative(), ..load::weekly(store, config, sites, now)? })
 }

@@ -8,7 +8,7 @@ use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::model::Time;
+use crate::core::Time;
 use crate::report::dashboard::Viewer;
 use crate::store::Store;
 

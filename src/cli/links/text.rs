@@ -2,12 +2,12 @@
 
 use chrono_tz::Tz;
 
-use crate::model::key::decoded;
-use crate::model::listing::{Format, Link, Listing};
-use crate::model::{Language, Time};
+use crate::core::{Language, Time};
+use crate::document::terminal::{Page, Screen, Tone, shorten};
+use crate::document::words::t;
 use crate::read::Decision;
-use crate::report::terminal::{Page, Screen, Tone, shorten};
-use crate::report::words::t;
+use crate::read::listing::{Format, Link, Listing};
+use crate::urls::decoded;
 
 pub fn describe(
     listing: &Listing,

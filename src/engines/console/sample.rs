@@ -3,12 +3,12 @@
 use anyhow::Result;
 use url::Url;
 
+use crate::core::{ArticleId, SiteId, Span, Time};
 use crate::engines::google::{Refusal, covers};
 use crate::engines::rules::plan::{self, Demand};
 use crate::engines::types::{AGES, Inspection};
-use crate::model::article::Article;
-use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
+use crate::stories::article::Article;
 
 /// After a pause, older stories are not taken up: their first checks would come too late to tell anything.
 const TAKEN_UP_WITHIN: Span = Span::hours(6);

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
+use crate::alerts::evidence::Evidence;
+use crate::core::incident::{Ruling, Verdict};
+use crate::core::{Kind, Span, Time};
 use crate::engines::rules::{Assessment, Fall, assess, explaining, judged_from};
 use crate::engines::state::Usual;
 use crate::engines::types::{AGES, Inspected};
 use crate::job::Turn;
-use crate::model::incident::{Evidence, Ruling, Verdict};
-use crate::model::kind::Kind;
-use crate::model::{Span, Time};
 use crate::store::Store;
 
 /// How long a mended fault still accounts for missing stories, while Google catches up.

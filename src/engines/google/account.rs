@@ -7,8 +7,8 @@ use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use serde_json::{Value, json};
 use url::{Host, Url};
 
+use crate::core::{Span, Time};
 use crate::engines::trouble::KeyProblem;
-use crate::model::{Span, Time};
 use crate::text;
 
 const SCOPE: &str = "https://www.googleapis.com/auth/webmasters.readonly";

@@ -6,10 +6,11 @@ use url::Url;
 
 use super::client::Client;
 use super::refusal::Refusal;
+use crate::core::Time;
+use crate::core::plain::clean;
 use crate::engines::trouble::EngineError;
 use crate::engines::types::{IndexState, Inspection, Obstacle};
-use crate::model::plain::clean;
-use crate::model::{Key, Time};
+use crate::urls::Key;
 
 const LONGEST_WORDING: usize = 200;
 

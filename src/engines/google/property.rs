@@ -7,7 +7,7 @@ use super::client::Client;
 use super::refusal::Refusal;
 use crate::config::Site;
 use crate::engines::trouble::EngineError;
-use crate::model::key::same_site;
+use crate::urls::same_site;
 
 const DOMAIN: &str = "sc-domain:";
 

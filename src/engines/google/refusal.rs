@@ -3,10 +3,10 @@
 use serde_json::Value;
 use url::Url;
 
+use crate::core::plain::quote;
+use crate::core::response::{FetchError, Response};
+use crate::core::{Span, Time};
 use crate::engines::trouble::EngineError;
-use crate::model::plain::quote;
-use crate::model::response::{FetchError, Response};
-use crate::model::{Span, Time};
 
 /// Google forgives a few minutes, and the `Date` header is only exact to the second.
 const CLOCK_TOLERANCE: Span = Span::minutes(2);

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::client::Client;
 use super::refusal::Refusal;
+use crate::core::plain::clean;
 use crate::engines::figures::SubmittedSitemap;
-use crate::model::plain::clean;
 
 /// They are kept in the job's state, which each turn reads.
 const MOST_KEPT: usize = 100;

@@ -7,13 +7,13 @@ use super::inspection::InspectResponse;
 use super::property::{SiteEntry, best, covers};
 use super::refusal::Asker;
 use super::traffic::{Daily, weeks};
+use crate::core::response::Response;
+use crate::core::{Span, Time};
 use crate::engines::figures::{Surface, Visits};
 use crate::engines::trouble::{EngineError, KeyProblem};
 use crate::engines::types::IndexState::{Indexed, NotIndexed, UnknownToGoogle};
 use crate::engines::types::{Inspection, Obstacle};
-use crate::model::access::testing::{response, url};
-use crate::model::response::Response;
-use crate::model::{Span, Time};
+use crate::read::testing::{response, url};
 
 fn inspection(result: Value) -> Option<Inspection> {
     let answer = json!({"inspectionResult": {"indexStatusResult": result}});

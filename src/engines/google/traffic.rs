@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::client::Client;
 use super::refusal::Refusal;
+use crate::core::Time;
 use crate::engines::figures::{Surface, Traffic, Visits};
-use crate::model::Time;
 
 /// Two weeks, the two or three days that Google takes to finish one, and a margin.
 const DAYS_ASKED: Days = Days::new(24);

@@ -3,9 +3,9 @@
 use chrono_tz::Tz;
 
 use super::usual::{self, Rates};
+use crate::core::{Span, Time};
 use crate::engines::state::Usual;
 use crate::engines::types::Inspected;
-use crate::model::{Span, Time};
 
 /// "Far below": the share of the usual chance that is left to a story in the trouble looked for.
 const LEFT: f64 = 0.15;

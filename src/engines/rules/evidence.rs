@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::alerts::evidence::Evidence;
+use crate::audit::record::PageRecord;
+use crate::core::Kind;
+use crate::core::incident::Incident;
 use crate::engines::types::{GoogleReason, IndexStatus, NotIndexed, Obstacle, PageCounts, Unindexed};
-use crate::model::access::PageRecord;
-use crate::model::article::Article;
-use crate::model::incident::{Evidence, Incident};
-use crate::model::kind::Kind;
+use crate::stories::article::Article;
 
 const EXAMPLES: usize = 10;
 /// Google has about twenty wordings, and the first few tell the story.

@@ -1,7 +1,7 @@
 //! Spending a day's inspections evenly, on a fair sample.
 
+use crate::core::{ArticleId, Span, Time};
 use crate::engines::types::AGES;
-use crate::model::{ArticleId, Span, Time};
 
 const DAY: Span = Span::days(1);
 /// One part in this many of the budget may be spent at once, for the morning's rush.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use chrono::Timelike;
 use chrono_tz::Tz;
 
+use crate::core::{Span, Time};
 use crate::engines::state::{Rate, Usual};
 use crate::engines::types::{AGES, Inspected};
-use crate::model::{Span, Time};
 
 /// A site's standing with Google drifts over weeks.
 const HALF_LIFE: Span = Span::days(14);

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rusqlite::params;
 
+use crate::core::{ArticleId, SiteId, Time};
 use crate::engines::types::Submission;
-use crate::model::{ArticleId, SiteId, Time};
 use crate::store::Store;
 
 impl Store {

@@ -5,12 +5,12 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::params;
 
+use crate::core::{ArticleId, SiteId, Span, Time};
 use crate::engines::types::{IndexStatus, Inspected, Inspection};
-use crate::model::article::Article;
-use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
-use crate::store::articles::{ARTICLE, IS_STORY, article};
 use crate::store::columns::Packed;
+use crate::stories::article::Article;
+use crate::stories::store::{ARTICLE, IS_STORY, article};
 
 const NEW_IN_SAMPLE: &str = "index_sample s CROSS JOIN articles ON articles.id = s.article_id AND arrival = 0";
 

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::Engines;
 use super::troubles::error_words;
+use crate::core::{Language, Span};
 use crate::engines::figures::{GoogleReport, IndexFigures, Traffic};
 use crate::engines::trouble::Trouble;
-use crate::model::{Language, Span};
 
 /// A metric's name, its help, and its value for one site.
 type Gauge = (&'static str, &'static str, fn(&Engines) -> Option<f64>);

@@ -1,13 +1,13 @@
 //! `not-indexed`, in words that tell "Google has a problem" from "we have".
 
 use super::story::obstacle_words;
+use crate::core::Language;
+use crate::core::fault::Fault;
+use crate::core::incident::Incident;
+use crate::document::diagnosis::{Diagnosis, Mention, Setting};
+use crate::document::phrases::kind_name;
+use crate::document::words::{moment, span, t};
 use crate::engines::types::{GoogleReason, NotIndexed, Obstacle, Unindexed};
-use crate::model::Language;
-use crate::model::access::Fault;
-use crate::model::incident::Incident;
-use crate::report::diagnosis::{Diagnosis, Mention, Setting};
-use crate::report::phrases::kind_name;
-use crate::report::words::{moment, span, t};
 
 pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Setting) -> Diagnosis {
     let language = setting.language;

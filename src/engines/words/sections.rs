@@ -6,14 +6,14 @@ use chrono_tz::Tz;
 
 use super::Engines;
 use super::troubles::error_words;
+use crate::core::{Language, Span};
+use crate::document::change::Pair;
+use crate::document::phrases::{NONE, number, percent};
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::{date, moment, span, t};
+use crate::document::{Block, Cell, Column, Link, Section, Table, Tile};
 use crate::engines::figures::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic};
 use crate::engines::trouble::Trouble;
-use crate::model::{Language, Span};
-use crate::report::change::Pair;
-use crate::report::document::{Block, Cell, Column, Link, Section, Table, Tile};
-use crate::report::phrases::{NONE, number, percent};
-use crate::report::terminal::{Tone, shorten};
-use crate::report::words::{date, moment, span, t};
 
 const SITEMAPS_SHOWN: usize = 10;
 

@@ -2,9 +2,9 @@
 
 use chrono_tz::Tz;
 
+use crate::core::{Language, Time};
+use crate::document::words::{moment, span, t};
 use crate::engines::types::{EngineRecord, IndexState, IndexStatus, Obstacle};
-use crate::model::{Language, Time};
-use crate::report::words::{moment, span, t};
 
 /// Lines for a story's timeline. Google's crawl time stands in unless the access logs have `logged` one.
 pub fn steps(record: &EngineRecord, published: Option<Time>, logged: bool, language: Language) -> Vec<(Time, String)> {

@@ -1,9 +1,9 @@
 //! What keeps Search Console or IndexNow from being used, and what to do about it.
 
+use crate::core::{Language, Span};
+use crate::document::phrases::some_names;
+use crate::document::words::{span, t};
 use crate::engines::trouble::{EngineError, KeyProblem};
-use crate::model::{Language, Span};
-use crate::report::phrases::some_names;
-use crate::report::words::{span, t};
 
 pub fn error_words(error: &EngineError, language: Language) -> String {
     match error {

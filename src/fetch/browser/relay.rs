@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::config::Site;
+use crate::core::response::{FetchError, Response};
 use crate::fetch::{Fetcher, Relayed, Request};
-use crate::model::response::{FetchError, Response};
 
 /// A page rendered every few minutes must not count as a reader or call for advertisements.
 const COUNTERS: [&str; 10] = [

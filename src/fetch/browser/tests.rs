@@ -6,7 +6,7 @@ use axum::response::Html;
 
 use super::*;
 use crate::config::Config;
-use crate::model::Span;
+use crate::core::Span;
 
 type Visits = Arc<Mutex<Vec<(String, HeaderMap)>>>;
 

@@ -3,8 +3,8 @@
 #[cfg(test)]
 mod tests;
 
+use crate::core::crawler::Crawler;
 use crate::logs::rollup::OTHER_BOTS;
-use crate::model::crawler::Crawler;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Agent {

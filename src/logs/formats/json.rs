@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::values::{self, LocalStamps};
 use super::{Entry, Field, Unreadable, w3c};
-use crate::model::Time;
+use crate::core::Time;
 
 /// Borrowed from the line unless it holds an escape.
 #[derive(Default, Deserialize)]

@@ -6,7 +6,7 @@ use chrono::{DateTime, NaiveDate};
 use memchr::{memchr, memchr2};
 
 use super::{Entry, Field};
-use crate::model::Time;
+use crate::core::Time;
 
 /// The length of `25/Dec/2026:13:05:09 +0900`.
 pub const LOCAL_STAMP: usize = 26;

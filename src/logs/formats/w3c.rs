@@ -8,7 +8,7 @@ use memchr::memchr;
 
 use super::values::{self, number, plain};
 use super::{Entry, Field, Unreadable};
-use crate::model::Time;
+use crate::core::Time;
 
 #[derive(Clone)]
 pub struct Columns {

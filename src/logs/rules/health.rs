@@ -1,7 +1,7 @@
 //! Why a site's logs tell less than they should.
 
+use crate::core::{Span, Time};
 use crate::logs::types::{LogHealth, LogTrouble};
-use crate::model::{Span, Time};
 
 /// Longer than the hourly delivery of a CDN's logs.
 const STOPPED_AFTER: Span = Span::hours(2);

@@ -1,10 +1,10 @@
 //! One verdict for all watched crawlers, on `crawler-errors` and on `crawl-drop`.
 
 use super::{Reckoning, Record};
+use crate::alerts::evidence::Evidence;
+use crate::core::incident::{Incident, Ruling, Verdict};
+use crate::core::{Kind, Span, Time};
 use crate::logs::types::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, Traffic};
-use crate::model::incident::{Evidence, Incident, Ruling, Verdict};
-use crate::model::kind::Kind;
-use crate::model::{Span, Time};
 
 /// After this long, the lower rate is taken for the crawler's new habit.
 const NEW_HABIT_AFTER: Span = Span::days(14);

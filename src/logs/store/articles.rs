@@ -6,10 +6,10 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::{Params, params};
 
+use crate::core::{ArticleId, SiteId, Span, Time};
 use crate::logs::types::{CrawlDelays, FirstCrawls, FirstVisits, Referrer, SLOT};
-use crate::model::article::Article;
-use crate::model::{ArticleId, SiteId, Span, Time};
 use crate::store::Store;
+use crate::stories::article::Article;
 
 /// The articles of site ?1 that came out from ?2 to ?3. Without a publication time, only a new
 /// article's first sighting says when that was. Imported logs may have gaps, so before following

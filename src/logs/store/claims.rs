@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::rollup::{ADD_FIRST_VISIT, ADD_LAST_VISIT, ADD_SLOT, ADD_SOURCE_VISITS};
 use super::standing::Attribution;
+use crate::core::Time;
 use crate::logs::types::{AddressList, Claim, Standing};
-use crate::model::Time;
 use crate::store::Store;
 use crate::store::columns::Packed;
 

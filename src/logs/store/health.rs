@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rusqlite::params;
 
+use crate::core::{SiteId, Span, Time};
 use crate::logs::types::{LogHealth, PatternHealth, SLOT};
-use crate::model::{SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rusqlite::params;
 
-use crate::model::crawler::Crawler;
-use crate::model::{SiteId, Span, Time};
+use crate::core::crawler::Crawler;
+use crate::core::{SiteId, Span, Time};
 use crate::store::Store;
 
 /// Rows of one table in one step.

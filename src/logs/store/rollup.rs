@@ -7,12 +7,13 @@ use rusqlite::params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::standing::Attribution;
+use crate::core::crawler::Crawler;
+use crate::core::{SiteId, Span, Time};
 use crate::logs::rollup::{Identity, MAX_BOT_NAMES, OTHER_BOTS, Referrals, Rollup, Visitor};
 use crate::logs::types::Standing;
-use crate::model::crawler::Crawler;
-use crate::model::{Key, SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
+use crate::urls::Key;
 
 /// How long a URL that was visited has to turn out to be an article's.
 const PROBATION: Span = Span::days(3);

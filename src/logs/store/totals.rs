@@ -6,10 +6,10 @@ use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::standing::Attribution;
+use crate::core::{SiteId, Span, Time};
 use crate::logs::types::{
     Counts, CrawlerTotals, LastVisit, Referrer, Revisits, SLOT, SourceVisits, Standing, Traffic, Trapped, period_start,
 };
-use crate::model::{SiteId, Span, Time};
 use crate::store::Store;
 
 const COUNTS: &str = "sum(visits), sum(server_errors), sum(throttled), sum(refused), sum(timed), sum(millis)";

@@ -4,10 +4,10 @@ use anyhow::Result;
 use rusqlite::params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::core::{SiteId, Time};
 use crate::logs::extract::Sketch;
 use crate::logs::trail::{LogFile, Trail, TrailId};
 use crate::logs::types::LogTrouble;
-use crate::model::{SiteId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 

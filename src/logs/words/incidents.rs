@@ -1,10 +1,10 @@
 //! `crawler-errors` and `crawl-drop`, in words.
 
 use super::number;
+use crate::core::Span;
+use crate::document::diagnosis::{Diagnosis, Setting, curl};
+use crate::document::words::{moment, span, t};
 use crate::logs::types::{CrawlDrop, CrawlerErrors, Erring};
-use crate::model::Span;
-use crate::report::diagnosis::{Diagnosis, Setting, curl};
-use crate::report::words::{moment, span, t};
 
 pub fn diagnose_errors(evidence: &CrawlerErrors, setting: Setting) -> Diagnosis {
     let Setting { language, zone, site_url, .. } = setting;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::core::crawler::Crawler;
+use crate::core::{Channel, Span, Time};
 use crate::logs::overview::Overview;
 use crate::logs::types::{CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Trapped};
-use crate::model::article::Article;
-use crate::model::crawler::Crawler;
-use crate::model::{Channel, Span, Time};
+use crate::stories::article::Article;
 
 #[derive(Serialize)]
 struct Report<'a> {

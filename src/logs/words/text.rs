@@ -2,14 +2,14 @@
 
 use super::number;
 use super::troubles::describe_trouble;
+use crate::core::crawler::Crawler;
+use crate::core::{Language, Span, Time};
+use crate::document::address::readable_url;
+use crate::document::terminal::{Align, Page, Piece, Screen, Tone, shorten};
+use crate::document::words::{moment, span, t};
 use crate::logs::overview::Overview;
 use crate::logs::types::{CrawlerTotals, FirstCrawls};
-use crate::model::article::Article;
-use crate::model::crawler::Crawler;
-use crate::model::{Language, Span, Time};
-use crate::report::address::readable_url;
-use crate::report::terminal::{Align, Page, Piece, Screen, Tone, shorten};
-use crate::report::words::{moment, span, t};
+use crate::stories::article::Article;
 
 /// Longer lists are cut, and JSON has the rest.
 const LIST: usize = 10;

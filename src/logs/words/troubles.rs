@@ -2,9 +2,9 @@
 
 use chrono_tz::Tz;
 
+use crate::core::Language;
+use crate::document::words::{moment, t};
 use crate::logs::types::LogTrouble;
-use crate::model::Language;
-use crate::report::words::{moment, t};
 
 /// Plain text, not yet cleaned or escaped.
 pub fn describe_trouble(trouble: &LogTrouble, language: Language, zone: Tz) -> String {

@@ -4,14 +4,15 @@ use futures_util::future::join_all;
 use url::Url;
 
 use super::{Mode, Part, Poller};
-use crate::judge::children::{Ask, Read, Walk, Witness};
-use crate::judge::sources::hosts;
-use crate::model::listing::{Listing, Unreadable};
-use crate::model::poll::Failure;
-use crate::model::response::Validators;
-use crate::model::summary::Reading;
-use crate::model::{Key, Span, Time};
+use crate::core::response::Validators;
+use crate::core::{Span, Time};
+use crate::read::listing::{Listing, Unreadable};
 use crate::read::{Document, Parsed};
+use crate::sources::failure::Failure;
+use crate::sources::hosts;
+use crate::sources::index::{Ask, Read, Walk, Witness};
+use crate::sources::state::Reading;
+use crate::urls::Key;
 
 /// This many of the latest stories show where the news is as well as all would.
 const WITNESSES: usize = 40;

@@ -4,13 +4,13 @@ use url::Url;
 
 use super::{Mode, Poller};
 use crate::fetch::Request;
-use crate::judge::children::Ask;
-use crate::judge::sources::hosts::{self, AtHome, Ruling};
-use crate::judge::sources::{self, is_home};
-use crate::model::listing::Listing;
-use crate::model::poll::Failure;
-use crate::model::summary::Reading;
+use crate::read::listing::Listing;
 use crate::read::{Document, Parsed};
+use crate::sources::failure::Failure;
+use crate::sources::hosts::{self, AtHome, Ruling};
+use crate::sources::index::Ask;
+use crate::sources::state::Reading;
+use crate::sources::{self, is_home};
 
 impl Poller<'_> {
     /// For the source's own document, which its address led to at `reached`.

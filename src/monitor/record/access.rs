@@ -4,14 +4,14 @@ use anyhow::Result;
 use url::Url;
 
 use super::Recording;
+use crate::audit::evidence::Headline;
 use crate::audit::page;
-use crate::judge::access::round::{AccessRound, Reply, SourcePoll};
-use crate::judge::access::story::Viewpoint;
-use crate::judge::access::{blocked, daily};
-use crate::model::access::Headline;
-use crate::model::article::Article;
-use crate::model::incident::{Incident, Verdict};
-use crate::model::kind::Kind;
+use crate::audit::rules::round::{AccessRound, Reply, SourcePoll};
+use crate::audit::rules::story::Viewpoint;
+use crate::audit::rules::{blocked, daily};
+use crate::core::Kind;
+use crate::core::incident::{Incident, Verdict};
+use crate::stories::article::Article;
 
 impl Recording<'_> {
     /// Stores what the page checks found, and adds to the round's other `verdicts`.

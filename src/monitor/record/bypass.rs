@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::Recording;
-use crate::judge::Unmet;
-use crate::model::article::Known;
-use crate::model::cache::{self, AnsweredBy};
-use crate::model::listing::Link;
-use crate::model::poll::Answer;
-use crate::model::stale::Bypass;
-use crate::model::{ArticleId, Key};
+use crate::core::ArticleId;
+use crate::core::answer::Answer;
+use crate::core::cache::{self, AnsweredBy};
+use crate::freshness::evidence::Bypass;
+use crate::freshness::rules::Unmet;
 use crate::monitor::poll::Poll;
+use crate::read::listing::Link;
+use crate::stories::rows::Known;
+use crate::urls::Key;
 
 /// The keys of this many stories stay in the site's summary while a cache hides them.
 const MOST_UNMET: usize = 1000;

@@ -1,8 +1,8 @@
 //! What a round hands in to be recorded.
 
-use crate::model::access::RobotsRead;
-use crate::model::article::PageCheck;
+use crate::audit::state::RobotsRead;
 use crate::monitor::poll::Poll;
+use crate::stories::pages::PageCheck;
 
 /// All that a round has fetched.
 #[derive(Default)]

@@ -4,12 +4,17 @@ use anyhow::Result;
 use url::Url;
 
 use super::{Need, Recording};
-use crate::history::{self, CHECKS_PER_ROUND, Document, Source, Step, Stored};
-use crate::judge::Doubt;
-use crate::model::article::{ArticleRow, CurrentLink, Known, Sighting, Target, Trait};
-use crate::model::{ArticleId, FileKey, Key, SiteId, SourceId, Time};
+use crate::core::{ArticleId, SiteId, SourceId, Time};
+use crate::freshness::rules::Doubt;
 use crate::monitor::poll::Part;
 use crate::store::Store;
+use crate::stories;
+use crate::stories::article::Sighting;
+use crate::stories::claims::Trait;
+use crate::stories::pages::Target;
+use crate::stories::rows::{ArticleRow, CurrentLink, Known};
+use crate::stories::rules::{CHECKS_PER_ROUND, Document, Source, Step, Stored};
+use crate::urls::{FileKey, Key};
 
 /// Two missing stories can make a source stale, so three are enough to ask whether they are still up.
 const RECHECKS_PER_SOURCE: usize = 3;
@@ -35,7 +40,7 @@ impl Recording<'_> {
             sources[poll.plan.source].documents.extend(poll.parts().iter().map(document));
         }
         self.summary.page_rests.note(&gathered.checks, site.interval, self.now);
-        let round = history::Round {
+        let round = stories::rules::Round {
             now: self.now,
             zone: site.timezone,
             home: &site.url,
@@ -46,7 +51,7 @@ impl Recording<'_> {
             interval: site.interval,
         };
         let stored = SiteHistory { store: self.store, site: self.watch.id };
-        let outcome = match history::record(&round, &mut self.summary, &mut self.sources, &stored)? {
+        let outcome = match stories::rules::record(&round, &mut self.summary, &mut self.sources, &stored)? {
             Step::Check(targets) => return Ok(Some(Need::PageChecks(targets))),
             Step::Done(outcome) => *outcome,
         };
@@ -76,7 +81,8 @@ impl Recording<'_> {
         for id in doubts.iter().flat_map(|doubt| doubt.overdue.iter().take(RECHECKS_PER_SOURCE)) {
             if articles.len() < CHECKS_PER_ROUND && articles.iter().all(|target| target.article != Some(*id)) {
                 let may_visit = |url: &Url| self.watch.site().may_visit(url);
-                articles.extend(self.store.article(*id)?.and_then(|article| history::recheck(&article, &may_visit)));
+                articles
+                    .extend(self.store.article(*id)?.and_then(|article| stories::rules::recheck(&article, &may_visit)));
             }
         }
         let interval = self.watch.site().interval;

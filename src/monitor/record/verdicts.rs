@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use super::Recording;
 use crate::config::Source;
-use crate::judge::{self, HEADLINES, Judgement, OwnList, Profile, Round, sources};
-use crate::model::article::Article;
-use crate::model::incident::Incident;
-use crate::model::kind::Kind;
-use crate::model::summary::Recent;
-use crate::model::{ArticleId, Channel, SourceId};
+use crate::core::incident::Incident;
+use crate::core::{ArticleId, Channel, Kind, SourceId};
+use crate::freshness::rules::{HEADLINES, Judgement, OwnList, Profile, Round};
+use crate::stories::article::Article;
+use crate::stories::state::Recent;
+use crate::{freshness, sources};
 
 /// A few more than are named, since some may be listed or withdrawn in this round.
 const LOADED: usize = HEADLINES + 2;
@@ -34,7 +34,7 @@ impl<'a> Recording<'a> {
             arrivals: self.arrivals.len(),
             withdrawn: &self.withdrawn,
         };
-        let mut judgement = judge::judge(&mut self.summary, &mut self.sources, &round);
+        let mut judgement = freshness::rules::judge(&mut self.summary, &mut self.sources, &round);
         self.judge_access(&open, &mut judgement.verdicts)?;
         Ok(judgement)
     }
@@ -61,7 +61,7 @@ impl<'a> Recording<'a> {
                 lists.push(OwnList { source: self.sources[poll.plan.source].id, listing, keys, own });
             }
         }
-        judge::baseline(&lists, self.now)
+        freshness::rules::baseline(&lists, self.now)
     }
 
     /// The oldest articles that each source is waiting for, and those that no page has listed yet.
@@ -86,7 +86,7 @@ impl<'a> Recording<'a> {
     /// anyway, which says nothing about our own network.
     fn also_unreachable(&self) -> Result<Vec<String>> {
         let (site, sites) = (self.watch.site(), &self.watch.tools.config.sites);
-        let unreachable = |source: &judge::Watched| {
+        let unreachable = |source: &freshness::rules::Watched| {
             let failure = source.poll.as_ref().map(|poll| poll.failure.as_ref().map(|failure| failure.kind()));
             failure.unwrap_or(source.summary.last_failure()) == Some(Kind::Unreachable)
         };

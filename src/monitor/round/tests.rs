@@ -7,11 +7,11 @@ use axum::routing::get;
 use tempfile::TempDir;
 
 use super::*;
+use crate::alerts::evidence::Evidence;
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::model::Span;
-use crate::model::incident::{Evidence, Incident};
-use crate::model::kind::Kind;
+use crate::core::incident::Incident;
+use crate::core::{Kind, Span};
 use crate::monitor::{Monitor, poll};
 
 const FEED: &str = "<rss><channel><item><title>Budget passes</title><link>/news/481001</link></item></channel></rss>";

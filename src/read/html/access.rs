@@ -4,9 +4,9 @@ use chrono_tz::Tz;
 
 use super::tag::Tag;
 use super::{Page, article, directives, login};
-use crate::model::access::{Effect, PageAccess};
-use crate::model::listing::Unreadable;
-use crate::model::response::Response;
+use crate::core::response::Response;
+use crate::read::access::{Effect, PageAccess};
+use crate::read::listing::Unreadable;
 
 /// `page` is absent for an error, a feed or a sitemap.
 pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {

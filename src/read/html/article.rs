@@ -13,8 +13,8 @@ use self::structured::LinkedData;
 use super::outline::Outline;
 use super::tag::Tag;
 use super::{Page, content, interstitial};
-use crate::model::markup::{ArticlePage, PageKind};
-use crate::model::response::Response;
+use crate::core::response::Response;
+use crate::read::story_page::{ArticlePage, PageKind};
 use crate::read::{address, line};
 
 /// Real pages have a few hundred at most, and each question goes through them all.

@@ -3,8 +3,8 @@
 use chrono_tz::Tz;
 
 use super::outline::Outline;
-use crate::model::access::{Directive, Effect, PageAccess};
-use crate::model::crawler::{CRAWLERS, Crawler};
+use crate::core::crawler::{CRAWLERS, Crawler};
+use crate::read::access::{Directive, Effect, PageAccess};
 use crate::read::date;
 
 /// Rules that take a value after a colon, so that their names are not crawlers' names.

@@ -5,8 +5,8 @@ use url::Url;
 use super::outline::Outline;
 use super::tag::Tag;
 use super::{Page, content};
-use crate::model::key::slug_words;
-use crate::model::listing::Unreadable;
+use crate::read::listing::Unreadable;
+use crate::urls::slug_words;
 
 /// Such a page says little. A page with more text than this is judged by its headings alone.
 const SHORT_PAGE: usize = 1200;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::model::listing::Role;
+use crate::read::listing::Role;
 
 #[derive(Clone, Copy, Default)]
 pub struct Region {

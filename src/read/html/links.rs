@@ -14,12 +14,12 @@ use self::weigh::{Candidate, Reason};
 use super::layout::Layout;
 use super::tag::Tag;
 use super::{Page, interstitial, select};
-use crate::model::key::same_site;
-use crate::model::listing::{Block, Format, Link, Listing, Unreadable};
-use crate::model::selector::{self, Css};
-use crate::model::{Channel, Key};
+use crate::config::selector::{self, Css};
+use crate::core::Channel;
+use crate::read::listing::{Block, Format, Link, Listing, Unreadable};
 use crate::read::shape::{self, Form};
 use crate::read::{Hints, address, limits, line};
+use crate::urls::{Key, same_site};
 
 /// Why one link on a page was kept or dropped.
 #[derive(Clone, Debug, serde::Serialize)]

@@ -6,9 +6,9 @@ use super::Page;
 use super::content::{declares_paywall, own_elements, prose};
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::model;
-use crate::model::access::Login;
-use crate::model::response::Response;
+use crate::core::response::Response;
+use crate::read::access::Login;
+use crate::urls;
 
 /// Whole path segments or values, with `-`, `_` and any extension left out.
 const LOGIN_PAGES: [&str; 12] = [
@@ -44,7 +44,7 @@ pub fn wall(response: &Response, page: Option<Page>) -> Option<Login> {
     };
     if let Some(mut login) = target.filter(is_login_page) {
         login.set_query(None);
-        return Some(Login::Redirect(model::without_login(&login)));
+        return Some(Login::Redirect(urls::without_login(&login)));
     }
     page.filter(|page| form_stands_alone(page.outline) && !declares_paywall(page.source)).map(|_| Login::Form)
 }

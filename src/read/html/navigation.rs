@@ -8,11 +8,10 @@ use super::layout::Layout;
 use super::links::is_policy;
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::model::SourceKey;
-use crate::model::key::same_site;
 use crate::read::likeness::names_service;
 use crate::read::shape::{Form, Id};
 use crate::read::{address, line};
+use crate::urls::{SourceKey, same_site};
 
 /// A menu's entries are names, not headlines.
 const NAME_CHARS: usize = 32;
@@ -49,7 +48,7 @@ pub struct Edition {
     pub language: String,
 }
 
-pub(in crate::read) fn read(page: Page) -> Navigation {
+pub fn read(page: Page) -> Navigation {
     let (outline, layout) = (page.outline, Layout::of(page.outline));
     let resolve = |link: &str| {
         let mut url = page.resolve(link)?;

@@ -8,9 +8,9 @@ use selectors::{OpaqueElement, SelectorList};
 
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::model::listing::Unreadable;
-use crate::model::selector::{Css, NoPseudo, Word};
+use crate::config::selector::{Css, NoPseudo, Word};
 use crate::read::limits::SELECTOR_STEPS;
+use crate::read::listing::Unreadable;
 
 /// For each element, whether the selector matches it, one inside it or one around it.
 pub fn around(outline: &Outline, selector: &SelectorList<Css>) -> Result<Vec<bool>, Unreadable> {

@@ -4,7 +4,7 @@ use html5gum::{Emitter, Error, State, Tokenizer};
 
 use super::outline::{Attribute, Outline, Span};
 use super::tree::{Limit, Token, Tree};
-use crate::model::listing::Unreadable;
+use crate::read::listing::Unreadable;
 
 impl Outline {
     pub fn of(html: &str) -> Result<Self, Unreadable> {

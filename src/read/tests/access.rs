@@ -2,10 +2,10 @@ use chrono_tz::Asia::Seoul;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::access::testing::{response, url};
-use crate::model::access::{Effect, Login, PageAccess};
-use crate::model::response::Redirect;
+use crate::core::response::Redirect;
+use crate::read::access::{Effect, Login, PageAccess};
 use crate::read::html::content::declares_paywall;
+use crate::read::testing::{response, url};
 
 const FORM: &str = r#"<form><input name="id"><input type="password" name="pw"></form>"#;
 

@@ -1,8 +1,8 @@
 use super::*;
-use crate::model::access::testing::response;
-use crate::model::listing::Precision;
-use crate::model::markup::{ArticlePage, ImagePreview, PageKind, Place};
-use crate::model::response::Redirect;
+use crate::core::response::Redirect;
+use crate::read::listing::Precision;
+use crate::read::story_page::{ArticlePage, ImagePreview, PageKind, Place};
+use crate::read::testing::response;
 
 fn article(html: &str) -> ArticlePage {
     of(&Response { url: "https://herald.example/news/1".parse().unwrap(), ..response(200, html) })

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::listing::Block;
+use crate::read::listing::Block;
 
 fn blocks(body: &str) -> Vec<Block> {
     read_as(Channel::Category, format!("<html><body>{body}</body></html>")).unwrap().blocks

@@ -1,8 +1,8 @@
 use chrono_tz::{America, Asia, Europe};
 
 use super::*;
-use crate::model::listing::Stated;
 use crate::read::date::parse;
+use crate::read::listing::Stated;
 
 #[test]
 fn one_moment_in_many_spellings_and_without_a_zone_in_the_sites() {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::Key;
+use crate::urls::Key;
 
 fn rss(items: &str) -> String {
     format!("<rss><channel><title>Herald</title><link>https://herald.example/</link>{items}</channel></rss>")

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::access::testing::response;
+use crate::read::testing::response;
 
 fn of(body: &str) -> Option<u64> {
     Parsed::of(Document::of(&response(200, body), chrono_tz::UTC)).fingerprint(true)

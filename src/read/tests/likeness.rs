@@ -1,8 +1,8 @@
 use super::*;
-use crate::model::Key;
-use crate::model::listing::Likeness::{NotStory, Story, Unsure};
-use crate::model::listing::Link;
 use crate::read::likeness;
+use crate::read::listing::Likeness::{NotStory, Story, Unsure};
+use crate::read::listing::Link;
+use crate::urls::Key;
 
 #[test]
 fn an_address_is_judged_by_its_form_and_the_sites_shapes() {

@@ -2,9 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::model::access::testing;
 use crate::read::html::outline;
-use crate::read::{date, limits};
+use crate::read::{date, limits, testing};
 
 fn is_over_limit(read: Result<Listing, Unreadable>) -> bool {
     matches!(read, Err(Unreadable::OverLimit(_)))

@@ -1,7 +1,7 @@
 //! Links that look like stories and are none, and stories that do not look it.
 
 use super::*;
-use crate::model::listing::Role;
+use crate::read::listing::Role;
 
 const HEADLINE: &str = "Council passes the budget after a long night";
 

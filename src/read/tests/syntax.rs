@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::listing::SyntaxFault::*;
+use crate::read::listing::SyntaxFault::*;
 
 const FEED: &str = r#"<?xml version="1.0"?>
 <?xml-stylesheet href="a.xsl"?><!-- R&D <b> -->

@@ -11,9 +11,9 @@ use feed_rs::model::Entry;
 
 use self::repair::{Kept, Repaired};
 use super::Faults;
-use crate::model::Key;
-use crate::model::listing::{Format, Link, Listing, Stated, Unreadable};
+use crate::read::listing::{Format, Link, Listing, Stated, Unreadable};
 use crate::read::{Document, address};
+use crate::urls::Key;
 
 pub fn read_xml(text: &str, document: Document) -> Result<Listing, Unreadable> {
     read(repair::xml(text, document.url)?, document)

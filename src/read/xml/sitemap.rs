@@ -4,9 +4,9 @@ use encoding_rs::UTF_8;
 use url::Url;
 
 use super::{Faults, Kind, Tag, Tags};
-use crate::model::Key;
-use crate::model::listing::{Child, Format, Link, Listing, Stated, Unreadable};
+use crate::read::listing::{Child, Format, Link, Listing, Stated, Unreadable};
 use crate::read::{Document, address, limits, line, xml};
+use crate::urls::Key;
 
 /// The contents of one `<url>` or `<sitemap>`, still escaped.
 #[derive(Default)]

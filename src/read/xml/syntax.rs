@@ -4,8 +4,8 @@ use quick_xml::events::attributes::Attributes;
 use rustc_hash::FxHashSet;
 
 use super::{Kind, Tag};
-use crate::model::listing::{SyntaxError, SyntaxFault};
 use crate::read::limits::DEPTH;
+use crate::read::listing::{SyntaxError, SyntaxFault};
 
 /// How many bytes on each side of a fault are quoted.
 const EXCERPT: usize = 50;

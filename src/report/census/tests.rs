@@ -1,6 +1,6 @@
 use super::*;
-use crate::model::Channel::{Category, Feed};
-use crate::model::{ArticleId, SourceId};
+use crate::core::Channel::{Category, Feed};
+use crate::core::{ArticleId, SourceId};
 use crate::report::samples::{seen, story, watching};
 
 fn count(stories: &[Sighted]) -> Figures {

@@ -2,15 +2,16 @@
 
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
+use crate::audit::words::findings::{fix, title};
+use crate::core::plain::clean;
+use crate::document::address::readable_url;
+use crate::document::phrases::{kind_name, source_name, stories};
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::{moment, t};
+use crate::document::{Block, Entry, Link, Pages};
 use crate::engines;
 use crate::logs::types::Referrer;
-use crate::model::plain::clean;
-use crate::report::access::findings::{fix, title};
-use crate::report::address::readable_url;
-use crate::report::document::{Block, Entry, Link, Pages};
-use crate::report::phrases::{headline, kind_name, source_name, stories};
-use crate::report::terminal::{Tone, shorten};
-use crate::report::words::{moment, t};
+use crate::report::article::headline;
 
 const MOST_REFERRERS: usize = 10;
 

@@ -7,11 +7,11 @@ use chrono::Timelike;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use crate::model::{Language, Span, Time};
-use crate::report::document::{Cell, Column, Table};
+use crate::core::{Language, Span, Time};
+use crate::document::phrases::{NONE, channel_title};
+use crate::document::words::{date, moment, span, t};
+use crate::document::{Cell, Column, Table};
 use crate::report::model::History;
-use crate::report::phrases::{NONE, channel_title};
-use crate::report::words::{date, moment, span, t};
 
 #[derive(Serialize)]
 pub struct Chart {

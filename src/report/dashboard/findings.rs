@@ -3,12 +3,12 @@
 use chrono_tz::Tz;
 
 use super::page::{Field, Page, Panel, Viewer};
-use crate::report::document::Block;
+use crate::document::Block;
+use crate::document::phrases::some_names;
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::t;
 use crate::report::findings::{self, Stage};
 use crate::report::model::Audit;
-use crate::report::phrases::some_names;
-use crate::report::terminal::{Tone, shorten};
-use crate::report::words::t;
 
 /// In each of the three lists. One site never has as many, so choosing it shows the rest.
 const MOST_SHOWN: usize = 100;

@@ -3,15 +3,14 @@
 use chrono::Timelike;
 use serde::Serialize;
 
-use crate::model::incident::Incident;
-use crate::model::kind::Kind;
-use crate::model::{Span, Time};
-use crate::report::document::Link;
+use crate::core::incident::Incident;
+use crate::core::{Kind, Span, Time};
+use crate::document::Link;
+use crate::document::phrases::{kind_name, source_name};
+use crate::document::state::State;
+use crate::document::words::{day, t};
 use crate::report::impact::hides_stories;
 use crate::report::model::{Activity, Report, SiteReport, SourceReport};
-use crate::report::phrases::{kind_name, source_name};
-use crate::report::state::State;
-use crate::report::words::{day, t};
 
 /// The id of its panel, at which the pages before and after open.
 pub const ID: &str = "hours";

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
-use crate::model::incident::Incident;
-use crate::model::{IncidentId, Language, Time};
-use crate::report::diagnosis::Setting;
-use crate::report::document::{Block, Entry, Link};
-use crate::report::impact::affected;
-use crate::report::phrases::{number, some_names};
-use crate::report::problems::{self, Placing, Room};
-use crate::report::terminal::Tone;
-use crate::report::words::{moment, t};
+use crate::alerts::evidence::affected;
+use crate::alerts::words::problems::{self, Placing, Room};
+use crate::core::incident::Incident;
+use crate::core::{IncidentId, Language, Time};
+use crate::document::diagnosis::Setting;
+use crate::document::phrases::{number, some_names};
+use crate::document::terminal::Tone;
+use crate::document::words::{moment, t};
+use crate::document::{Block, Entry, Link};
 
 pub struct IncidentReport<'a> {
     pub id: IncidentId,

@@ -3,14 +3,14 @@
 use super::chart;
 use super::heatmap::{self, Heatmap};
 use super::page::{Page, Panel, Viewer, article_link, site_link};
-use crate::report::document::{Block, Entry, Link, Section};
+use crate::alerts::words::problems::Room;
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::t;
+use crate::document::{Block, Entry, Link, Section};
 use crate::report::fixes::{self, Rank};
 use crate::report::model::{Activity, History, Report, SiteReport};
-use crate::report::problems::Room;
 use crate::report::review::{self, Week};
-use crate::report::terminal::{Tone, shorten};
 use crate::report::trend::Trend;
-use crate::report::words::t;
 use crate::report::{status, tables};
 
 const ROOM: Room = Room { sources: 8, articles: 4, proofs: 2 };

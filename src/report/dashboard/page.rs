@@ -5,11 +5,10 @@ use serde::Serialize;
 
 use super::chart::Chart;
 use super::heatmap::Heatmap;
-use crate::model::{Language, Time};
-use crate::report::document::{Block, Entry, Link, Section, Table};
-use crate::report::html;
-use crate::report::terminal::Tone;
-use crate::report::words::{moment, t};
+use crate::core::{Language, Time};
+use crate::document::terminal::Tone;
+use crate::document::words::{moment, t};
+use crate::document::{Block, Entry, Link, Section, Table, html};
 
 /// Who reads a page, and when.
 #[derive(Clone, Copy)]

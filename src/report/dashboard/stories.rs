@@ -5,11 +5,11 @@ use serde::Deserialize;
 
 use super::page::{Field, Page, Panel, Viewer};
 use super::story_table::{self, Paging, Row};
-use crate::model::{ArticleId, Time};
-use crate::report::document::{Block, Entry, Link};
-use crate::report::phrases::stories;
-use crate::report::terminal::{Tone, shorten};
-use crate::report::words::t;
+use crate::core::{ArticleId, Time};
+use crate::document::phrases::stories;
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::t;
+use crate::document::{Block, Entry, Link};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {

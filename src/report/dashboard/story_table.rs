@@ -3,18 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::page::{Panel, Viewer, article_link};
-use crate::model::incident::Incident;
-use crate::model::kind::Kind;
-use crate::model::{Channel, Language, Time};
-use crate::report::access::findings::title;
-use crate::report::article::Story;
-use crate::report::document::{Block, Cell, Column, Entry, Link, Pages, Table};
+use crate::audit::words::findings::title;
+use crate::core::incident::Incident;
+use crate::core::{Channel, Kind, Language, Time};
+use crate::document::phrases::{NONE, channel_title, kind_name, length, number, source_name};
+use crate::document::terminal::{Tone, shorten};
+use crate::document::words::t;
+use crate::document::{Block, Cell, Column, Entry, Link, Pages, Table};
+use crate::report::article::{Story, headline};
 use crate::report::impact::hides_stories;
-use crate::report::phrases::{NONE, channel_title, headline, kind_name, length, number, source_name};
 use crate::report::progress::{Crawl, Progress, is_left_out};
 use crate::report::reach::Reach;
-use crate::report::terminal::{Tone, shorten};
-use crate::report::words::t;
 
 pub struct Row {
     pub story: Story,

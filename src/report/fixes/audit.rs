@@ -1,9 +1,9 @@
 //! What the daily audit found and no incident has told, and faults that have spread in the stories' markup.
 
 use super::finder::{Finder, Rank, Ranked};
-use crate::model::access::Severity;
-use crate::model::kind::Kind;
-use crate::report::access::findings::{fix, title};
+use crate::audit::words::findings::{fix, title};
+use crate::core::Kind;
+use crate::core::fault::Severity;
 
 pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
     let (site, language) = (finder.site, finder.report.language);

@@ -1,11 +1,11 @@
 //! Errors that crawlers met or would meet, and crawlers that never came.
 
 use super::finder::{Finder, Rank, Ranked};
-use crate::model::kind::Kind;
-use crate::model::recorded::share;
+use crate::core::Kind;
+use crate::core::stats::share;
+use crate::document::phrases::percent;
+use crate::document::words::t;
 use crate::report::model::CrawlerReport;
-use crate::report::phrases::percent;
-use crate::report::words::t;
 
 /// Shares above what any network loses now and then. Crawlers also ask for what is not there, so theirs is higher.
 const FAILED_POLLS: f64 = 0.01;

@@ -1,11 +1,11 @@
 //! A fix, and what it is made from.
 
-use crate::model::IncidentId;
-use crate::report::document::{Fix, Link};
+use crate::core::IncidentId;
+use crate::document::phrases::tone;
+use crate::document::state::State;
+use crate::document::terminal::{Tone, shorten};
+use crate::document::{Fix, Link};
 use crate::report::model::{Report, Review, SiteReport};
-use crate::report::phrases::tone;
-use crate::report::state::State;
-use crate::report::terminal::{Tone, shorten};
 
 /// A late story is still found, so it weighs less than a lost one.
 pub const LATE_WEIGHT: f64 = 0.25;

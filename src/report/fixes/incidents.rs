@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
-use crate::model::Span;
-use crate::model::incident::Incident;
-use crate::model::kind::Kind;
+use crate::alerts::words::problems;
+use crate::core::incident::Incident;
+use crate::core::{Kind, Span};
+use crate::document::phrases::{kind_name, number, some_names};
+use crate::document::state::State;
+use crate::document::words::{span, t};
 use crate::report::episode::Episode;
 use crate::report::impact::joined;
-use crate::report::phrases::{kind_name, number, some_names};
-use crate::report::problems;
-use crate::report::state::State;
-use crate::report::words::{span, t};
 
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);

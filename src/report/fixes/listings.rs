@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
-use crate::model::{Channel, Language, Span};
+use crate::core::{Channel, Language, Span};
+use crate::document::phrases::{channel_name, number, percent, some_names, source_name};
+use crate::document::terminal::shorten;
+use crate::document::words::{span, t};
 use crate::report::figures::{ChannelFigures, Loss};
 use crate::report::model::SourceReport;
-use crate::report::phrases::{channel_name, number, percent, some_names, source_name};
-use crate::report::terminal::shorten;
-use crate::report::words::{span, t};
 
 /// A median of fewer stories says little.
 const ENOUGH: usize = 5;

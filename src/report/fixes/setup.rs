@@ -1,12 +1,12 @@
 //! What keeps newsmon itself from seeing all that it could.
 
 use super::finder::{Finder, Rank, Ranked};
+use crate::core::Channel;
+use crate::discovery;
+use crate::document::phrases::{job_failure, percent};
+use crate::document::words::t;
 use crate::logs::words::describe_trouble;
-use crate::model::Channel;
-use crate::report::found;
-use crate::report::phrases::{job_failure, percent};
 use crate::report::trend::{WELL_WATCHED, watched_share};
-use crate::report::words::t;
 
 /// The weights of advice only give its order.
 pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
@@ -35,7 +35,8 @@ pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
         advise("rhythm-only", 0.55, t!(language, "report-fix-rhythm"), text);
     }
     if !site.suggested.is_empty() {
-        let (title, text) = (t!(language, "report-fix-suggested"), found::advice(site.suggested.len(), language));
+        let (title, text) =
+            (t!(language, "report-fix-suggested"), discovery::words::advice(site.suggested.len(), language));
         let mut suggestion = finder.fix("suggested", Rank::Advice, 0.8, title, text);
         suggestion.fix.lines = site.suggested_lines();
         fixes.push(suggestion);

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::summary::Guard;
-use crate::model::{Channel, Span, Time};
+use crate::core::{Channel, Span, Time};
+use crate::document::state::SourceState;
+use crate::freshness::state::Guard;
 use crate::report::figures::{ChannelFigures, Figures};
 use crate::report::model::{SiteReport, SourceReport};
-use crate::report::state::SourceState;
 
 #[derive(Serialize)]
 pub struct Suggestion<'a> {

@@ -5,16 +5,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::records::{ChannelRecord, Source, Suggestion, channel_record, channels, source, suggestions};
+use crate::audit::words::findings::{StandingRecord, standing_records};
+use crate::core::fault::Fault;
+use crate::core::stats::share;
+use crate::core::{Channel, IncidentId, Kind, Span, Time};
+use crate::document::state::State;
 use crate::engines;
-use crate::model::access::Fault;
-use crate::model::kind::Kind;
-use crate::model::recorded::share;
-use crate::model::{Channel, IncidentId, Span, Time};
-use crate::report::access::findings::{StandingRecord, standing_records};
 use crate::report::figures::Figures;
 use crate::report::fixes::{self, Rank};
 use crate::report::model::{Report, Review, SiteReport};
-use crate::report::state::State;
 use crate::report::trend::watched_share;
 
 #[derive(Serialize)]

@@ -1,6 +1,6 @@
 use super::*;
-use crate::report::document;
-use crate::report::terminal::Screen;
+use crate::document;
+use crate::document::terminal::Screen;
 
 fn weeks(now: (u64, u64), before: (u64, u64)) -> MarkupWeeks {
     let week = |(count, checked)| MarkupCounts { checked, faults: [(Fault::ArticleDateNoZone, count)].into() };

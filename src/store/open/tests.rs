@@ -4,12 +4,12 @@ use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::MIGRATIONS;
-use crate::model::article::CurrentLink;
-use crate::model::kind::Kind;
-use crate::model::summary::{Guard, SiteSummary, SourceSummary};
-use crate::model::{ArticleId, SiteId, Span, Time};
+use crate::core::{ArticleId, Kind, SiteId, Span, Time};
+use crate::freshness::state::Guard;
+use crate::monitor::summary::{SiteSummary, SourceSummary};
 use crate::store::Store;
 use crate::store::columns::Packed;
+use crate::stories::rows::CurrentLink;
 
 /// Written by the first release: a loopback newsroom with three open incidents, mail that waits, a
 /// mute and a crawler's visit.

@@ -4,9 +4,9 @@ use anyhow::Result;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
+use crate::document::phrases::number;
+use crate::document::words::t;
 use crate::report::dashboard::{self, Viewer};
-use crate::report::phrases::number;
-use crate::report::words::t;
 
 /// What is wrong with a request. Any other error is the database's.
 #[derive(Debug, thiserror::Error)]

@@ -11,11 +11,11 @@ use axum::response::{IntoResponse, Response};
 use super::answer::{Refused, answer};
 use super::queries::{Asked, IncidentQuery, StoriesQuery, asked};
 use crate::config::Config;
-use crate::gather::{self, Chosen};
-use crate::model::Time;
+use crate::core::Time;
+use crate::document::safe_json::Escaping;
 use crate::report::export::Csv;
+use crate::report::load::{self, Chosen};
 use crate::report::model::Report;
-use crate::report::safe_json::Escaping;
 use crate::report::{self, json};
 use crate::store::Store;
 use crate::web::reader::Reader;
@@ -43,7 +43,7 @@ pub async fn metrics(State(reader): Shared) -> Response {
 
 /// Needs no token, so it names neither a site nor a file.
 pub async fn health(State(reader): Shared) -> (StatusCode, &'static str) {
-    match reader.check(gather::polls_are_current).await {
+    match reader.check(load::polls_are_current).await {
         Ok(true) => (StatusCode::OK, "ok\n"),
         Ok(false) => (StatusCode::SERVICE_UNAVAILABLE, "polls are not current\n"),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read\n"),
@@ -53,7 +53,7 @@ pub async fn health(State(reader): Shared) -> (StatusCode, &'static str) {
 pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Response {
     let file = reader.read(move |store: &Store, config: &Config, now| {
         let (filter, _) = asked(query)?.filter(config)?;
-        download("stories.csv", store, config, &gather::all_stories(store, config, &filter, now)?, now)
+        download("stories.csv", store, config, &load::all_stories(store, config, &filter, now)?, now)
     });
     answer(reader.viewer(), file.await)
 }
@@ -61,7 +61,7 @@ pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Respo
 pub async fn incident(State(reader): Shared, query: Asked<IncidentQuery>) -> Response {
     let file = reader.read(move |store: &Store, config: &Config, now| {
         let id = asked(query)?.id;
-        let stories = gather::incident_stories(store, config, id, now)?.ok_or(Refused::NoSuchIncident)?;
+        let stories = load::incident_stories(store, config, id, now)?.ok_or(Refused::NoSuchIncident)?;
         download(&format!("incident-{}.csv", id.0), store, config, &stories, now)
     });
     answer(reader.viewer(), file.await)
@@ -72,14 +72,14 @@ fn download(name: &str, store: &Store, config: &Config, stories: &[Chosen], now:
     let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
     let mut bytes = Vec::new();
     let mut rows = Csv::start(&mut bytes, &crawlers)?;
-    gather::each_chosen(store, stories, now, |story| Ok(rows.add(story)?))?;
+    load::each_chosen(store, stories, now, |story| Ok(rows.add(story)?))?;
     rows.finish()?;
     let disposition = format!("attachment; filename=\"{name}\"");
     Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], bytes).into_response())
 }
 
 fn daily(store: &Store, config: &Config, now: Time) -> Result<Report> {
-    gather::report(store, config, &config.sites_named(None)?, gather::DAY, now)
+    load::report(store, config, &config.sites_named(None)?, load::DAY, now)
 }
 
 fn data(kind: &'static str, text: Result<String>) -> Response {

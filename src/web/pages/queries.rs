@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::answer::Refused;
 use crate::config::{Config, Site};
-use crate::model::{IncidentId, Time};
+use crate::core::{IncidentId, Time};
 use crate::report::dashboard::stories::{Filter, Place, Show};
 
 /// A query that may be malformed, so that the route can say so in a page of its own.

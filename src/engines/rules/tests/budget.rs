@@ -1,5 +1,5 @@
+use crate::core::{ArticleId, Span, Time};
 use crate::engines::rules::plan::*;
-use crate::model::{ArticleId, Span, Time};
 
 #[test]
 fn greed_never_exceeds_the_budget_in_any_day_nor_runs_dry_for_long() {

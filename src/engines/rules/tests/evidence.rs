@@ -1,11 +1,14 @@
+use crate::alerts::evidence::Evidence;
+use crate::audit::evidence::Blocked;
+use crate::audit::finding::{Finding, Proof};
+use crate::audit::record::PageRecord;
+use crate::core::fault::Fault;
+use crate::core::incident::{Incident, Subject};
+use crate::core::{Channel, IncidentId, Kind, SourceId, Time};
 use crate::engines::rules::evidence::{Fall, explaining};
 use crate::engines::types::{IndexStatus, NotIndexed, Obstacle};
-use crate::model::access::testing::url;
-use crate::model::access::{Blocked, Fault, Finding, PageRecord, Proof};
-use crate::model::article::Article;
-use crate::model::incident::{Evidence, Incident, Subject};
-use crate::model::kind::Kind;
-use crate::model::{Channel, IncidentId, SourceId, Time};
+use crate::read::testing::url;
+use crate::stories::article::Article;
 
 /// Ten missing stories of twelve, the first `hidden` of them with a noindex rule.
 fn evidence(hidden: usize) -> NotIndexed {

@@ -4,11 +4,11 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
+use crate::core::{ArticleId, Span, Time};
 use crate::engines::rules::alarm::{Assessment, assess, judged_from};
 use crate::engines::rules::plan::{self, Demand};
 use crate::engines::state::Usual;
 use crate::engines::types::{IndexState, IndexStatus, Inspected, Inspection};
-use crate::model::{ArticleId, Span, Time};
 
 const STEP: Span = Span::minutes(10);
 const BUDGET: u32 = 1500;

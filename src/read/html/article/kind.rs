@@ -1,9 +1,9 @@
 //! What a page's own markup says that it is.
 
 use super::{Article, structured};
-use crate::model::markup::{ClaimedTime, Markup, PageKind, Place};
 use crate::read::html::outline::Outline;
 use crate::read::html::tag::Tag;
+use crate::read::story_page::{ClaimedTime, Markup, PageKind, Place};
 
 /// The classes that WordPress and Ghost give `<body>`, the most telling first.
 const BODY_CLASSES: [(&[&str], Option<PageKind>); 6] = [

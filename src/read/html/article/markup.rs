@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::Article;
 use super::structured::{self, is_story_type, text};
-use crate::model::markup::{Image, ImagePreview, Markup, OpenGraph, Place, StructuredArticle, WrittenTime};
-use crate::model::response::Response;
+use crate::core::response::Response;
 use crate::read::date;
+use crate::read::story_page::{Image, ImagePreview, Markup, OpenGraph, Place, StructuredArticle, WrittenTime};
 
 /// More add nothing to a check of the largest.
 const MOST_IMAGES: usize = 10;

@@ -7,10 +7,9 @@ use url::Url;
 
 use super::Article;
 use super::structured::{self, each};
-use crate::model::SourceKey;
-use crate::model::key::same_site;
 use crate::read::html::tag::Tag;
 use crate::read::{address, line};
+use crate::urls::{SourceKey, same_site};
 
 const STANDARD_METAS: &[&str] = &["article:section", "og:article:section", "articlesection"];
 /// What CMSs and analytics call a section, as the last word of a meta tag's name or of a key in a script.

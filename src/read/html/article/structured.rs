@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::Article;
-use crate::model::Key;
 use crate::read::html::Page;
 use crate::read::html::tag::Tag;
 use crate::read::line;
+use crate::urls::Key;
 
 /// Each reference is looked up among them all.
 const MOST_NODES: usize = 500;

@@ -1,11 +1,11 @@
 //! Every time of publication that a page claims for itself. Choosing among them needs history, and is not done here.
 
 use super::{Article, structured};
-use crate::model::markup::{ClaimedTime, Place};
-use crate::model::{Key, key};
 use crate::read::date;
 use crate::read::html::tag::Tag;
 use crate::read::shape::{Form, Id};
+use crate::read::story_page::{ClaimedTime, Place};
+use crate::urls::{self, Key};
 
 const OPEN_GRAPH: &[&str] = &["article:published_time", "og:article:published_time", "og:published_time"];
 /// The most dependable first. The last few do not say of what they are the date.
@@ -81,7 +81,7 @@ impl Article<'_> {
                 let has_signs = form.dated || form.id == Id::Long || form.words >= 4;
                 let is_headline =
                     outline.lineage(link).take(2).chain(outline.descendants(link).take(8)).any(is_heading);
-                key::same_site(&url, self.page.url)
+                urls::same_site(&url, self.page.url)
                     && !(form.never || form.listing || form.doubtful)
                     && (has_signs || is_headline)
             })

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::weigh::Candidate;
-use crate::model::listing::{Block, Role};
 use crate::read::html::layout::{Layout, role_headed};
 use crate::read::html::outline::Outline;
 use crate::read::html::tag::Tag;
+use crate::read::listing::{Block, Role};
 
 /// A box is rarely longer, and a page's own list rarely shorter.
 const LIST_LENGTH: usize = 8;

@@ -6,11 +6,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::caption::{Text, has_score};
 use super::weigh::{Candidate, ENOUGH, Reason};
-use crate::model::Key;
-use crate::model::key::identifying;
 use crate::read::Hints;
 use crate::read::likeness::{is_marketplace, is_same_host};
 use crate::read::shape::Id;
+use crate::urls::{Key, identifying};
 
 /// Fewer stories do not show what a page's stories look like.
 const USUAL: usize = 8;

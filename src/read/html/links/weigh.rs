@@ -4,12 +4,11 @@ use url::Url;
 
 use super::Decision;
 use super::caption::{Caption, Text, is_policy};
-use crate::model::Key;
-use crate::model::key::decoded;
 use crate::read::Hints;
 use crate::read::html::layout::Layout;
 use crate::read::html::outline::Outline;
 use crate::read::shape::{Form, Id};
+use crate::urls::{Key, decoded};
 
 /// No one sign is enough.
 pub const ENOUGH: i32 = 4;

@@ -9,8 +9,8 @@ use quick_xml::escape::escape;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::model::listing::Unreadable;
 use crate::read::html::outline::Outline;
+use crate::read::listing::Unreadable;
 use crate::read::xml::{Faults, Kind, Tag, Tags};
 use crate::read::{self, address, limits, line};
 

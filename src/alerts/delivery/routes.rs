@@ -1,0 +1,87 @@
+//! Which destinations the config names, and what becomes of letters for those that it no longer does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::alerts::letter::{Destination, Posted};
+use crate::alerts::store::outbox::{Delivery, State};
+use crate::config::{Config, HookFormat, Webhook};
+use crate::store::Store;
+
+pub fn everyone(config: &Config) -> impl Iterator<Item = &String> {
+    config.email.to.iter().chain(config.sites.iter().flat_map(|site| &site.to))
+}
+
+/// Each address once; with none, the folder.
+pub fn by_mail<'a>(addresses: impl IntoIterator<Item = &'a String>) -> Vec<Destination> {
+    let addresses: BTreeSet<_> = addresses.into_iter().collect();
+    if addresses.is_empty() {
+        return vec![Destination::Folder];
+    }
+    addresses.into_iter().cloned().map(Destination::Recipient).collect()
+}
+
+/// Queues are stored under the hash, so what goes into it must not change.
+pub fn webhook(hook: &Webhook) -> Destination {
+    let chat = hook.chat_id.as_deref().map(|id| format!(" {id}")).unwrap_or_default();
+    let hash = xxh3_64(format!("{:?} {}{chat}", hook.format, hook.url).as_bytes());
+    Destination::Webhook { host: hook.url.host_str().unwrap_or_default().into(), hash }
+}
+
+/// A letter that names no site concerns them all.
+pub fn wants(hook: &Webhook, posted: &Posted) -> bool {
+    let Some(notice) = &posted.letter.hooks else { return false };
+    let is_its_site =
+        hook.sites.is_empty() || posted.sites.is_empty() || posted.sites.iter().any(|site| hook.sites.contains(site));
+    is_its_site && posted.letter.level() >= hook.level && (hook.format != HookFormat::Json || notice.json.is_some())
+}
+
+/// The little of a config that routing needs, which is cheap to take to the store's thread.
+pub struct Routes {
+    configured: BTreeSet<Destination>,
+    webhooks: Vec<Webhook>,
+    usual: Vec<String>,
+    by_site: BTreeMap<String, Vec<String>>,
+}
+
+impl Routes {
+    pub fn of(config: &Config) -> Self {
+        let by_mail = by_mail(everyone(config)).into_iter().chain(by_mail(&config.email.to));
+        Self {
+            configured: by_mail.chain(config.webhooks.iter().map(webhook)).collect(),
+            webhooks: config.webhooks.clone(),
+            usual: config.email.to.clone(),
+            by_site: config.sites.iter().map(|site| (site.name.clone(), site.to.clone())).collect(),
+        }
+    }
+
+    /// Makes the outbox follow the config. It writes only if something has changed.
+    pub fn apply(&self, store: &Store) -> Result<()> {
+        for trouble in store.delivery_troubles()? {
+            if !self.configured.contains(&trouble.destination) {
+                store.clear_delivery_trouble(&trouble.destination)?;
+            }
+        }
+        for delivery in store.deliveries()?.iter().filter(|delivery| delivery.state == State::Waiting) {
+            // Mail for the folder may have gained recipients.
+            if delivery.destination == Destination::Folder || !self.configured.contains(&delivery.destination) {
+                let others = self.stand_ins(store, delivery)?;
+                if !others.contains(&delivery.destination) {
+                    store.write(|| store.redirect_delivery(delivery.letter, &delivery.destination, &others))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn stand_ins(&self, store: &Store, delivery: &Delivery) -> Result<Vec<Destination>> {
+        let posted = store.letter(delivery.letter)?;
+        if delivery.destination.is_webhook() {
+            return Ok(self.webhooks.iter().filter(|hook| wants(hook, &posted)).map(webhook).collect());
+        }
+        let theirs: Vec<_> = posted.sites.iter().filter_map(|name| self.by_site.get(name)).flatten().collect();
+        Ok(if theirs.is_empty() { by_mail(&self.usual) } else { by_mail(theirs) })
+    }
+}

@@ -1,0 +1,211 @@
+//! A notice as mail, and in the neutral form that webhooks are served from.
+
+pub mod json;
+pub mod problems;
+mod summary;
+
+use serde::Serialize;
+use url::Url;
+
+use self::json::IncidentRecord;
+use self::problems::{Group, Placing, Room};
+pub use self::summary::summary;
+use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
+use super::rules::notices::Notice;
+use crate::core::incident::Incident;
+use crate::core::plain::clean;
+use crate::core::{Kind, Language, Level};
+use crate::document::address::readable_url;
+use crate::document::diagnosis::Setting;
+use crate::document::phrases::{self, kind_name};
+use crate::document::state::State;
+use crate::document::terminal::{Screen, Tone, shorten};
+use crate::document::words::{moment, t};
+use crate::document::{self, Block, Entry, Pages, html};
+
+/// A mail program wraps prose to its own window.
+pub const MAIL_TEXT: Screen = Screen { colour: false, columns: 10_000 };
+/// The problems that are told in full. Of the rest, only the sources are listed.
+const TOLD: usize = 8;
+const TEXT_ROOM: Room = Room { sources: 500, articles: 20, proofs: 4 };
+const HTML_ROOM: Room = Room { sources: 10, articles: 6, proofs: 2 };
+const CHAT_ROOM: Room = Room { sources: 5, articles: 3, proofs: 0 };
+
+/// A notice, and all that goes into wording it.
+#[derive(Clone, Copy)]
+struct Alert<'a> {
+    event: Event,
+    /// Never empty; worst first.
+    incidents: &'a [Incident],
+    site_name: &'a str,
+    pages: &'a Pages,
+    setting: Setting<'a>,
+}
+
+/// `dashboard` is where readers reach the incidents' pages.
+pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, setting: Setting) -> Letter {
+    let pages = &Pages::public(dashboard);
+    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, pages, setting };
+    let (groups, subject) = (alert.groups(), alert.subject());
+    let critical: Vec<_> = notice.incidents.iter().filter(|one| one.kind.level() == Level::Critical).cloned().collect();
+    let critical =
+        (1..notice.incidents.len()).contains(&critical.len()).then_some(Alert { incidents: &critical, ..alert });
+    let dateline = format!("{site_name} · {} ({})", moment(setting.language, setting.now, setting.zone), setting.zone);
+    Letter {
+        event: notice.event,
+        kinds: alert.kinds(),
+        text: document::text(&alert.mail(&groups, TEXT_ROOM), MAIL_TEXT),
+        html: html::mail(setting.language, &subject, &dateline, &alert.mail(&groups, HTML_ROOM)),
+        subject,
+        hooks: Some(NeutralNotice {
+            episodes: notice.incidents.iter().map(|incident| alert.episode(incident)).collect(),
+            critical: critical.map(|critical| Box::new(critical.neutral(&critical.groups()))),
+            ..alert.neutral(&groups)
+        }),
+    }
+}
+
+/// A short letter about newsmon itself, in the same look. It goes to people, and not to programs.
+pub fn plain_letter(event: Event, subject: &str, paragraphs: &[String], language: Language) -> Letter {
+    let subject = clean(subject);
+    let notes = paragraphs.iter().map(|paragraph| Block::note(Tone::Plain, paragraph.clone()));
+    let blocks: Vec<_> = std::iter::once(Block::Heading { text: subject.clone() }).chain(notes).collect();
+    let text = paragraphs.iter().map(|paragraph| clean(paragraph) + "\n").collect::<Vec<_>>().join("\n");
+    let level = matches!(event, Event::Opened | Event::Reminder).then_some(Level::Critical);
+    let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level, link: None };
+    let hooks = Some(NeutralNotice { chat: Some(chat), ..NeutralNotice::default() });
+    Letter { event, kinds: Vec::new(), text, html: html::mail(language, &subject, "", &blocks), subject, hooks }
+}
+
+/// For every destination, programs too.
+pub fn test_letter(sites: &[&str], language: Language) -> Letter {
+    let named = phrases::some_names(language, sites.iter().copied(), 20);
+    let paragraphs = [t!(language, "delivery-test-works"), t!(language, "delivery-test-sites", sites = named)];
+    let letter = plain_letter(Event::Test, &t!(language, "delivery-test-subject"), &paragraphs, language);
+    let json = Hook { event: Event::Test, site: sites.first().unwrap_or(&""), incidents: Vec::new() }.body();
+    Letter { hooks: letter.hooks.map(|notice| NeutralNotice { json: Some(json), ..notice }), ..letter }
+}
+
+impl<'a> Alert<'a> {
+    fn groups(self) -> Vec<Group<'a>> {
+        problems::group(self.incidents, self.setting)
+    }
+
+    fn kinds(self) -> Vec<Kind> {
+        let mut kinds: Vec<_> = self.incidents.iter().map(|incident| incident.kind).collect();
+        kinds.sort();
+        kinds.dedup();
+        kinds
+    }
+
+    fn page(self, incident: &Incident) -> Option<String> {
+        self.pages.incident(incident.id).map(String::from)
+    }
+
+    fn subject(self) -> String {
+        let (language, kinds) = (self.setting.language, self.kinds());
+        let worst = kinds.first().copied().unwrap_or(Kind::Stale);
+        let mut what = problems::title(worst, self.incidents.iter().filter(|one| one.kind == worst), self.setting);
+        if let Some(others) = kinds.get(1..).filter(|others| !others.is_empty()) {
+            let others: Vec<_> = others.iter().map(|kind| kind_name(language, *kind)).collect();
+            what = format!("{what} (+ {})", phrases::some_names(language, others.iter().map(String::as_str), 2));
+        }
+        let label = match self.event {
+            Event::Reminder => t!(language, "report-still-open"),
+            Event::Resolved if self.incidents.iter().all(|incident| incident.retired) => t!(language, "report-closed"),
+            Event::Resolved => t!(language, "report-resolved"),
+            _ => phrases::state_name(language, State::of(worst)),
+        };
+        shorten(&format!("[{}] {label} · {what}", shorten(self.site_name, 40)), 200)
+    }
+
+    fn mail(self, groups: &[Group], room: Room) -> Vec<Block> {
+        let language = self.setting.language;
+        let mut blocks = Vec::new();
+        if self.event == Event::Reminder {
+            blocks.push(Block::note(Tone::Plain, t!(language, "report-reminder")));
+        }
+        blocks.extend(self.problems(groups, room));
+        if self.event != Event::Resolved {
+            let source = if let [only] = self.incidents { only.source.as_ref() } else { None };
+            let target = clean(source.map_or(self.site_name, |source| &source.url));
+            let target = shlex::try_quote(&target).unwrap_or_default();
+            blocks.push(Block::note(Tone::Dim, t!(language, "report-how-to-mute")));
+            blocks.push(Block::Command { text: format!("newsmon mute {target} --for 2h") });
+        }
+        blocks
+    }
+
+    fn problems(self, groups: &[Group], room: Room) -> Vec<Block> {
+        let placing = Placing { pages: self.pages, ..Placing::new(None, room) };
+        let (told, rest) = groups.split_at(groups.len().min(TOLD));
+        told.iter().map(|group| group.block_in(placing, self.setting)).chain(self.others(rest, room)).collect()
+    }
+
+    /// The problems that there is no room to tell in full.
+    fn others(self, groups: &[Group], room: Room) -> Vec<Block> {
+        let language = self.setting.language;
+        let incidents: Vec<_> = groups.iter().flat_map(Group::incidents).collect();
+        if incidents.is_empty() {
+            return Vec::new();
+        }
+        let entry = |incident: &&Incident| {
+            let url = incident.source.as_ref().map_or(self.setting.site_url, |source| &source.url);
+            let text = format!("{}: {}", kind_name(language, incident.kind), readable_url(url));
+            Entry { text, note: None, link: self.pages.incident(incident.id) }
+        };
+        vec![
+            Block::Heading { text: t!(language, "report-also", count = incidents.len()) },
+            Block::List { entries: incidents.iter().take(room.sources).map(entry).collect() },
+            Block::note(Tone::Dim, t!(language, "report-see-status")),
+        ]
+    }
+
+    fn neutral(self, groups: &[Group]) -> NeutralNotice {
+        let incidents = self.incidents.iter().map(|incident| json::incident(incident, false, self.setting)).collect();
+        // A lone problem's heading and page are the message's own title and link, and it has room for evidence.
+        let is_lone = groups.len() == 1;
+        let (pages, room) =
+            if is_lone { (Pages::NONE, Room { proofs: 1, ..CHAT_ROOM }) } else { (self.pages, CHAT_ROOM) };
+        let mut blocks = Self { pages, ..self }.problems(groups, room);
+        if let Some(Block::Problem(problem)) = blocks.first_mut() {
+            // A service's escapes would spoil a command.
+            problem.parts.retain(|part| part.commands.is_empty());
+        }
+        let text = document::text(&blocks, MAIL_TEXT);
+        let label = t!(self.setting.language, "delivery-dashboard");
+        let chat = ChatMessage {
+            title: self.subject(),
+            text: text.trim_end().lines().skip(is_lone.into()).map(str::trim_start).collect::<Vec<_>>().join("\n"),
+            level: self.incidents.iter().filter(|one| one.resolved.is_none()).map(|one| one.kind.level()).max(),
+            link: self.incidents.first().and_then(|worst| self.page(worst)).map(|url| ChatLink { label, url }),
+        };
+        let json = Hook { event: self.event, site: self.site_name, incidents }.body();
+        NeutralNotice { json: Some(json), chat: Some(chat), ..NeutralNotice::default() }
+    }
+
+    fn episode(self, incident: &Incident) -> Episode {
+        Episode {
+            id: incident.id,
+            site: self.site_name.into(),
+            kind: incident.kind,
+            source: incident.source.as_ref().map(|source| source.name.clone()),
+            since: incident.since,
+            resolved: incident.resolved,
+            page: self.page(incident),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Hook<'a> {
+    event: Event,
+    site: &'a str,
+    incidents: Vec<IncidentRecord<'a>>,
+}
+
+impl Hook<'_> {
+    fn body(&self) -> String {
+        serde_json::to_string(self).expect("these types have only string keys")
+    }
+}

@@ -1,0 +1,125 @@
+//! The evidence of the incidents about crawlers' access, stories' pages and the daily audit.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::finding::Finding;
+use crate::core::fault::Fault;
+use crate::core::{ArticleId, Time};
+use crate::read::robots::Difference;
+
+/// Of a `blocked` incident.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Blocked {
+    /// The source that is shut. Absent when articles or a whole host are.
+    pub url: Option<Url>,
+    pub findings: Vec<Finding>,
+    /// The watched crawlers, for whom a finding without an agent stands.
+    pub watched: Vec<String>,
+    /// The change of robots.txt that brought a rule.
+    pub change: Option<RobotsChange>,
+    /// Failed reads of robots.txt in a row.
+    pub reads: u32,
+    /// The newest of the `count` articles that are shut.
+    pub articles: Vec<Headline>,
+    pub count: usize,
+    /// When stories' own pages shut crawlers out.
+    pub pages: Option<FaultyStories>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RobotsChange {
+    /// The last read of the old file, and the first of the new.
+    pub after: Time,
+    pub by: Time,
+    /// Its first few lines, and how many more there are.
+    pub difference: Difference,
+    pub more: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Headline {
+    #[serde(default)]
+    pub id: Option<ArticleId>,
+    pub url: Url,
+    pub title: Option<String>,
+    pub seen: Time,
+}
+
+impl Headline {
+    pub fn new(id: ArticleId, url: Url, title: Option<&str>, seen: Time) -> Self {
+        // Enough to know it by, in a summary that every round loads.
+        Self { id: Some(id), url, title: title.map(|title| title.chars().take(120).collect()), seen }
+    }
+}
+
+/// Of a `needs-javascript` incident.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NeedsJavascript {
+    pub url: Option<Url>,
+}
+
+/// Stories whose own pages fail in one way: of `broken-articles`, `wrong-canonical` and `lost-articles`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FaultyStories {
+    pub symptoms: Vec<Symptom>,
+    /// The newest of those that still fail, and what was found on each.
+    pub examples: Vec<(Headline, Vec<Finding>)>,
+    /// How many have failed so far, and when the last joined them.
+    pub hit: u32,
+    pub last_hit: Time,
+    /// How many of those still fail.
+    pub left: u32,
+    /// The section that holds them all, while other stories are sound.
+    pub section: Option<String>,
+    /// The share of stories that were like this before. Absent when too few had been checked to tell.
+    pub habit: Option<f32>,
+    pub wordpress: bool,
+}
+
+/// What the stories of a run have in common.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Symptom {
+    /// A robots rule or a login keeps crawlers out.
+    Hidden,
+    /// An error, no answer, or no story in the answer.
+    Broken,
+    /// A consent page or the like stands in front.
+    Walled,
+    /// Bot protection turns newsmon away, and may let crawlers in.
+    Refused,
+    /// It redirects to the same story on this host, which is not the site's.
+    Leaves(String),
+    SharedCanonical,
+    /// The canonical link names the same story on this host.
+    MirrorCanonical(String),
+    /// It names some page on this host, as a wire's story does.
+    ForeignCanonical(String),
+}
+
+/// Of a `finding` incident.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Findings {
+    /// Worst first.
+    pub causes: Vec<ConfirmedError>,
+    /// Every code that this incident has had.
+    pub codes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConfirmedError {
+    pub fault: Fault,
+    pub addresses: usize,
+    pub examples: Vec<Finding>,
+}
+
+impl Findings {
+    /// Whether people must be told again.
+    pub fn has_news_since(&self, told: &Self) -> bool {
+        self.codes.iter().any(|code| !told.codes.contains(code))
+    }
+}

@@ -1,0 +1,145 @@
+//! The site's own `blocked` incident: stories that are shut to crawlers, and robots.txt files that keep failing.
+
+use super::course::{self, Case, EXAMPLES};
+use super::robots;
+use super::round::{AccessRound, Checked};
+use super::story::RUN;
+use crate::alerts::evidence::Evidence;
+use crate::audit::evidence::{Blocked, Headline};
+use crate::audit::finding::{Finding, Proof};
+use crate::audit::state::AccessSummary;
+use crate::core::fault::Fault;
+use crate::core::incident::{Incident, Ruling, Verdict};
+use crate::core::{ArticleId, Kind, Time};
+
+/// This many of the latest stories are held against robots.txt.
+const RECENT: usize = 20;
+/// So are those since it was last read, up to this many, since they may have come out under a new rule.
+const MOST_UNMATCHED: usize = 200;
+
+/// Several stories are shut.
+struct Trouble {
+    since: Time,
+    evidence: Blocked,
+    hit: Vec<ArticleId>,
+}
+
+pub fn evidence_of(verdict: &mut Verdict) -> Option<&mut Blocked> {
+    let Ruling::Wrong { evidence, .. } = &mut verdict.ruling else { return None };
+    let Evidence::Blocked(blocked) = &mut **evidence else { return None };
+    Some(blocked)
+}
+
+/// Stories that are shut for the same reason as a source are added to that source's verdict instead.
+pub fn rule_on_site(
+    summary: &mut AccessSummary,
+    verdicts: &mut [Verdict],
+    round: &AccessRound,
+    stories: Checked,
+    now: Time,
+) -> Ruling {
+    let open = round.open_incident(None, Kind::Blocked);
+    let source_recovers = |verdict: &Verdict| {
+        let was_open = verdict.kind == Kind::Blocked && round.open_incident(verdict.source, Kind::Blocked).is_some();
+        was_open && !matches!(verdict.ruling, Ruling::Wrong { .. })
+    };
+    // The pages were probably mended with it. If not, their rechecks will show that.
+    let awaits_rechecks = open.is_none() && verdicts.iter().any(source_recovers);
+    let hidden = if awaits_rechecks { None } else { hidden(stories, open, round, now) };
+    let last_open_page = stories.iter().find(|story| story.is_new && story.page.is_sound()).map(|it| it.first_seen);
+
+    let (mut site, mut hit) = (Blocked::default(), Vec::new());
+    let mut since = robots::add_outages(&summary.robots, round, &mut site);
+    for trouble in [disallowed(summary, round), hidden].into_iter().flatten() {
+        let mut is_told = false;
+        for verdict in verdicts.iter_mut().filter(|_| open.is_none()) {
+            is_told |= tell_with_source(verdict, &trouble, last_open_page);
+        }
+        if !is_told {
+            since = Some(since.map_or(trouble.since, |since| since.min(trouble.since)));
+            add_stories(&mut site, &trouble.evidence);
+            site.findings.extend(trouble.evidence.findings);
+            site.change = site.change.or(trouble.evidence.change);
+            site.pages = site.pages.or(trouble.evidence.pages);
+            hit.extend(trouble.hit);
+        }
+    }
+    let read = summary.robots.iter().map(|file| file.tried).min();
+    let unmatched = summary.recent.iter().filter(|article| read.is_some_and(|at| article.seen > at)).count();
+    summary.recent.drain(..summary.recent.len().saturating_sub(unmatched.clamp(RECENT, MOST_UNMATCHED)));
+    match since {
+        Some(since) => Ruling::wrong(open.map_or(since, |it| it.since), Evidence::Blocked(site)).hitting(hit),
+        None => Ruling::Right,
+    }
+}
+
+fn add_stories(to: &mut Blocked, from: &Blocked) {
+    if to.articles.is_empty() || from.count > to.count {
+        (to.articles, to.count) = (from.articles.clone(), from.count);
+    }
+}
+
+/// Adds the stories to a source's verdict, if what shuts the source explains all of `trouble` too.
+fn tell_with_source(verdict: &mut Verdict, trouble: &Trouble, last_open_page: Option<Time>) -> bool {
+    let Ruling::Wrong { since, evidence, stories } = &mut verdict.ruling else { return false };
+    let Evidence::Blocked(source) = &mut **evidence else { return false };
+    // If articles were still open after the source was shut, the two are separate faults.
+    let together = last_open_page.is_none_or(|at| at <= *since);
+    let explains = |ours: &Finding, theirs: &Finding| {
+        let alike = ours.fault == theirs.fault && ours.agent == theirs.agent;
+        alike && if ours.fault == Fault::Disallowed { ours.proof == theirs.proof } else { together }
+    };
+    let found = &trouble.evidence.findings;
+    let is_explained = found.iter().all(|theirs| source.findings.iter().any(|ours| explains(ours, theirs)));
+    if is_explained {
+        add_stories(source, &trouble.evidence);
+        stories.extend(&trouble.hit);
+    }
+    is_explained
+}
+
+fn told(incident: &Incident) -> Option<&Blocked> {
+    let Evidence::Blocked(told) = &incident.evidence else { return None };
+    Some(told)
+}
+
+/// Recent articles that robots.txt forbids. A few under a rule of long standing are the site's policy.
+fn disallowed(summary: &mut AccessSummary, round: &AccessRound) -> Option<Trouble> {
+    let mut evidence = Blocked::default();
+    let is_forbidden = |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, round.watched, &mut evidence);
+    let articles: Vec<_> = summary.recent.iter().rev().filter(is_forbidden).collect();
+    let open = round.open_incident(None, Kind::Blocked).and_then(told);
+    let already_told = open.is_some_and(|told| told.findings.iter().any(|it| it.fault == Fault::Disallowed));
+    let change = evidence.change.as_ref().filter(|change| {
+        let is_added = |finding: &Finding| match &finding.proof {
+            Proof::Rule { line, .. } => change.difference.added.iter().any(|added| added.ends_with(&line.text)),
+            _ => false,
+        };
+        change.more > 0 || !change.difference.removed.is_empty() || evidence.findings.iter().any(is_added)
+    });
+    let is_fault = articles.len() >= RUN && (change.is_some() || articles.len() * 2 >= summary.recent.len());
+    let oldest = articles.last()?.seen;
+    // Earlier ones had their chance to be crawled.
+    let under_it = articles.iter().filter(|article| change.is_none_or(|change| article.seen > change.after));
+    let since = under_it.clone().map(|article| article.seen).fold(change.map_or(oldest, |it| it.by), Time::min);
+    let hit: Vec<_> = under_it.filter_map(|article| article.id).collect();
+    evidence.count = hit.len();
+    evidence.articles = articles.into_iter().take(EXAMPLES).cloned().collect();
+    evidence.findings.truncate(EXAMPLES);
+    (is_fault || already_told).then_some(Trouble { since, evidence, hit })
+}
+
+fn hidden(stories: Checked, open: Option<&Incident>, round: &AccessRound, now: Time) -> Option<Trouble> {
+    let open = open.and_then(|incident| Some((incident.since, told(incident)?.pages.as_ref()?)));
+    let course::Trouble { since, evidence: pages, hit } =
+        course::of_new_stories(Kind::Blocked, Case { stories, open, accepted: round.accepted, now })?;
+    let evidence = Blocked {
+        // The newest page stands for all, since dates and login addresses differ from page to page.
+        findings: pages.examples.first()?.1.clone(),
+        articles: pages.examples.iter().map(|(article, _)| article.clone()).collect(),
+        count: pages.examples.len().max(pages.hit as usize),
+        pages: Some(pages),
+        ..Blocked::default()
+    };
+    Some(Trouble { since, evidence, hit })
+}

@@ -1,0 +1,115 @@
+//! Runs of stories, written oldest first with one letter a story.
+
+use super::story;
+use crate::audit::finding::Proof;
+use crate::audit::record::{CheckedStory, PageRecord, Told};
+use crate::audit::rules::course::{Case, Trouble, of_new_stories};
+use crate::audit::rules::story::compare;
+use crate::core::Kind::{BrokenArticles, WrongCanonical};
+use crate::core::fault::Fault;
+use crate::core::{Kind, Span, Time};
+use crate::read::testing::url;
+
+const APART: Span = Span::minutes(10);
+
+fn at(number: usize) -> Time {
+    Time::from_unix(1_700_000_000 + number as i64 * APART.as_seconds())
+}
+
+/// `.` is sound. `x` answers 500, and `?` did so at its only check. `g` answers 404, and `w` is also
+/// unlisted. `r` is refused. The canonical of `h` is the home page, of `m` its twin on a staging host,
+/// and of `f` a wire's page. With `sections`, the stories go round that many.
+fn stories(letters: &str, sections: usize) -> Vec<CheckedStory> {
+    let of_letter = |(number, letter): (usize, char)| {
+        let own = url(&format!("/news/{number}"));
+        let found = match letter {
+            'x' | '?' => Some(Fault::ErrorStatus.at(&own, Proof::Status(500))),
+            'g' | 'w' => Some(Fault::ErrorStatus.at(&own, Proof::Status(404))),
+            'r' => Some(Fault::ErrorStatus.at(&own, Proof::Status(403))),
+            'h' => Some(Fault::OtherCanonical.at(&own, Proof::quote(url("/")))),
+            'm' => {
+                Some(Fault::OtherHostCanonical.at(&own, Proof::quote(format!("https://stage.example/news/{number}"))))
+            }
+            'f' => Some(Fault::OtherCanonical.at(&own, Proof::quote(format!("https://wire.example/item/{number}")))),
+            _ => None,
+        };
+        let mut story = story(number as i64, found.into_iter().collect(), at(number));
+        story.page.checked = at(number + usize::from(letter != '?'));
+        story.sections.extend((sections > 0).then(|| format!("desk {}", number % sections)));
+        CheckedStory { unlisted: letter == 'w', ..story }
+    };
+    let mut stories: Vec<_> = letters.replace(' ', "").chars().enumerate().map(of_letter).collect();
+    stories.reverse();
+    compare(&mut stories.iter_mut().map(|story| &mut story.page.findings).collect::<Vec<_>>(), None);
+    stories
+}
+
+fn trouble(kind: Kind, stories: &[CheckedStory], accepted: &[&str]) -> Option<Trouble> {
+    let accepted: Vec<_> = accepted.iter().map(|name| name.to_string()).collect();
+    of_new_stories(kind, Case { stories, open: None, accepted: &accepted, now: at(stories.len()) })
+}
+
+#[test]
+fn a_run_is_a_fault_and_a_choice_or_a_habit_is_not() {
+    for (letters, opens) in [
+        (".... xxx", Some(BrokenArticles)),
+        ("ggg", Some(BrokenArticles)),
+        (".... xgwx", Some(BrokenArticles)),
+        (".... rrr", Some(BrokenArticles)),
+        ("............... x.x.x..x.x", Some(BrokenArticles)),
+        (".... xx", None),
+        (".... xx?", None),
+        (".... xxx.", None),
+        (".... www", None),
+        ("rrrrrrrrrrrrrrr", None),
+        (".g..g. xxx", None),
+        (".g..g. xxxxx", Some(BrokenArticles)),
+        ("hhh", Some(WrongCanonical)),
+        (".... mmm", Some(WrongCanonical)),
+        (".... m.mmm", Some(WrongCanonical)),
+        (".... ffffffff", Some(WrongCanonical)),
+        (".... h.f.m", None),
+        (".... fffff", None),
+        ("mmmmmmmmmmmmmmm", None),
+        ("....f......... ffffffffffffff", None),
+    ] {
+        let stories = stories(letters, 0);
+        let opened = [BrokenArticles, WrongCanonical].into_iter().find(|kind| trouble(*kind, &stories, &[]).is_some());
+        assert_eq!(opened, opens, "{letters}");
+    }
+}
+
+#[test]
+fn a_run_within_one_section_names_it_unless_that_has_always_been_so() {
+    let section = |kind, letters| trouble(kind, &stories(letters, 3), &[]).map(|it| it.evidence.section);
+    assert_eq!(section(BrokenArticles, "... .x. .x. .x."), Some(Some("desk 1".into())));
+    assert_eq!(section(BrokenArticles, "... xxx xxx"), Some(None));
+    assert_eq!(section(BrokenArticles, "... x.. .x. ..x"), None);
+    assert_eq!(section(WrongCanonical, "... ... ... ..m ..m ..m"), Some(Some("desk 2".into())));
+    assert_eq!(section(WrongCanonical, "..m ..m ..m ..m ..m ..m"), None);
+}
+
+#[test]
+fn accepting_a_cause_never_hides_a_whole_site_that_fails() {
+    assert!(trouble(WrongCanonical, &stories(".... mmmmmmmmmmmmmm", 0), &["other-host-canonical"]).is_none());
+    assert!(trouble(BrokenArticles, &stories(".... xxxx", 0), &["http-error"]).is_none());
+    assert!(trouble(BrokenArticles, &stories(".... xxxxxxxxxxxx", 0), &["http-error"]).is_some());
+}
+
+#[test]
+fn it_ends_when_the_stories_are_found_sound_or_have_long_ceased_to_be_news() {
+    let opened = trouble(BrokenArticles, &stories(".... xxxxxxxxx", 0), &[]).unwrap();
+    assert_eq!((opened.hit.len(), opened.since), (9, at(4)));
+    for (mended, later, is_open) in [(0, 1, true), (5, 1, true), (7, 1, false), (9, 1, false), (0, 300, false)] {
+        let mut stories = stories(".... xxxxxxxxx ......", 0);
+        let now = at(stories.len() + later);
+        for (place, story) in stories.iter_mut().filter(|story| opened.hit.contains(&story.id)).enumerate() {
+            story.told.push(Told { kind: BrokenArticles, by_source: false, resolved: None });
+            if place < mended {
+                story.page = PageRecord::after(Some(story.page.clone()), &story.url, Vec::new(), false, now);
+            }
+        }
+        let case = Case { stories: &stories, open: Some((opened.since, &opened.evidence)), accepted: &[], now };
+        assert_eq!(of_new_stories(BrokenArticles, case).is_some(), is_open, "{mended} mended");
+    }
+}

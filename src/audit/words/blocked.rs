@@ -1,0 +1,140 @@
+//! The `blocked` and `needs-javascript` incidents, in words.
+
+use url::Url;
+
+use super::findings::{login_words, outage_words, proof_lines};
+use super::stories::mention;
+use crate::audit::evidence::{Blocked, NeedsJavascript, RobotsChange};
+use crate::audit::finding::{Finding, Proof};
+use crate::core::fault::Fault;
+use crate::core::incident::Incident;
+use crate::document::diagnosis::{Diagnosis, Setting, curl};
+use crate::document::words::{moment, t};
+use crate::read::robots::robots_url;
+
+pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, setting: Setting) -> Diagnosis {
+    let language = setting.language;
+    let Some(first) = evidence.findings.first() else { return Diagnosis::default() };
+    let count = evidence.count.max(incident.affected as usize);
+    let section = evidence.pages.as_ref().and_then(|pages| pages.section.as_ref());
+    let what = match (&evidence.url, section) {
+        (Some(_), _) => t!(language, "access-this-address"),
+        (None, Some(section)) => t!(language, "access-section-articles", count = count, section = section),
+        (None, None) => t!(language, "access-new-articles", count = count),
+    };
+    let stopped = crawlers(evidence, |finding| topic(finding) == topic(first));
+    let summary = t!(language, &format!("access-summary-{}", topic(first)), crawlers = stopped, what = what);
+
+    let mut diagnosis = Diagnosis { summary, ..Diagnosis::default() };
+    let mut causes = Vec::new();
+    let add = |lines: &mut Vec<String>, line: String| lines.extend((!lines.contains(&line)).then_some(line));
+    // Its setting writes one tag with both rules.
+    let by_wordpress = |finding: &Finding| matches!(finding.proof, Proof::WordPressRule(_));
+    let has_own_cause =
+        |finding: &&Finding| !(finding.fault == Fault::Nofollow && evidence.findings.iter().any(by_wordpress));
+    for finding in evidence.findings.iter().filter(has_own_cause) {
+        add(&mut diagnosis.evidence, fact(finding, evidence, setting));
+        let key = if by_wordpress(finding) {
+            "audit-wordpress-noindex".into()
+        } else {
+            format!("access-cause-{}", topic(finding))
+        };
+        add(&mut causes, t!(language, &key));
+        add(&mut diagnosis.checks, check(finding));
+    }
+    diagnosis.evidence.extend(evidence.change.iter().flat_map(|change| changes(change, setting)));
+    if evidence.url.is_some() && count > 0 {
+        diagnosis.evidence.push(t!(language, "access-articles-too", count = count));
+    }
+    if section.is_some() {
+        causes.push(t!(language, "stories-accept", names = first.fault.name()));
+    }
+    diagnosis.cause = causes.join(" ");
+    diagnosis.articles.extend(evidence.articles.iter().map(|article| mention(article, setting)));
+    diagnosis
+}
+
+/// The last part of the keys of a finding's messages.
+fn topic(finding: &Finding) -> &'static str {
+    match (finding.fault, &finding.proof) {
+        (_, Proof::Rule { line, .. }) if line.text.ends_with(" /") || line.text.ends_with(":/") => "staging",
+        (Fault::Disallowed, _) => "disallow",
+        (Fault::RobotsDown, _) => "robots-down",
+        (Fault::Nofollow, Proof::Several { .. }) => "nofollow-links",
+        (Fault::Nofollow, _) => "nofollow",
+        (Fault::Expired, _) => "expired",
+        (Fault::LoginWall, _) => "login",
+        _ => "noindex",
+    }
+}
+
+/// The crawlers that these findings stop.
+fn crawlers(evidence: &Blocked, is_meant: impl Fn(&Finding) -> bool) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for finding in evidence.findings.iter().filter(|finding| is_meant(finding)) {
+        let all = evidence.watched.iter().map(String::as_str).filter(|_| finding.agent.is_none());
+        for name in all.chain(finding.agent) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+    }
+    names.join(", ")
+}
+
+fn robots_file(finding: &Finding) -> String {
+    Url::parse(&finding.url).map_or_else(|_| finding.url.clone(), |url| robots_url(&url).into())
+}
+
+fn is_header(written: &str) -> bool {
+    !written.starts_with('<')
+}
+
+fn fact(finding: &Finding, evidence: &Blocked, Setting { language, .. }: Setting) -> String {
+    let proof = proof_lines(&finding.proof, language).join(" ");
+    match &finding.proof {
+        Proof::Rule { .. } => {
+            let crawlers = crawlers(evidence, |other| other.proof == finding.proof);
+            t!(language, "access-fact-rule", file = robots_file(finding), rule = proof, crawlers = crawlers)
+        }
+        Proof::Outage(outage) => {
+            let (file, answer) = (&finding.url, outage_words(outage, language));
+            t!(language, "access-fact-robots-down", file = file, reads = evidence.reads, answer = answer)
+        }
+        Proof::Quote(written) | Proof::WordPressRule(written) => {
+            t!(language, if is_header(written) { "access-fact-header" } else { "access-fact-tag" }, written = written)
+        }
+        Proof::Login(login) => login_words(login, language),
+        _ => proof,
+    }
+}
+
+fn changes(change: &RobotsChange, Setting { language, zone, .. }: Setting) -> Vec<String> {
+    let (after, by) = (moment(language, change.after, zone), moment(language, change.by, zone));
+    let mut lines = vec![t!(language, "access-changed", after = after, by = by)];
+    lines.extend(change.difference.added.iter().map(|line| t!(language, "access-added", line = line)));
+    lines.extend(change.difference.removed.iter().map(|line| t!(language, "access-removed", line = line)));
+    lines.extend((change.more > 0).then(|| t!(language, "access-more-changes", count = change.more)));
+    lines
+}
+
+fn check(finding: &Finding) -> String {
+    let page = |pattern: &str| format!("{} | grep -aoiE '{pattern}'", curl(&["-siL", "--compressed", &finding.url]));
+    match &finding.proof {
+        Proof::Rule { .. } | Proof::Outage(_) => curl(&["-siL", "--compressed", &robots_file(finding)]),
+        Proof::Quote(written) if is_header(written) => page("^x-robots-tag.*"),
+        Proof::Several { .. } => page("<a [^>]*nofollow[^>]*>"),
+        Proof::Login(_) => curl(&["-si", "--compressed", &finding.url]),
+        _ => page("<meta[^>]*(noindex|nofollow|none|unavailable_after)[^>]*>"),
+    }
+}
+
+pub fn diagnose_javascript(evidence: &NeedsJavascript, setting: Setting) -> Diagnosis {
+    let language = setting.language;
+    let page = evidence.url.as_ref().map_or(setting.site_url, Url::as_str);
+    Diagnosis {
+        summary: t!(language, "access-summary-javascript"),
+        evidence: vec![t!(language, "access-fact-javascript"), t!(language, "access-fact-rendering")],
+        articles: Vec::new(),
+        cause: t!(language, "access-cause-javascript"),
+        checks: vec![format!("{} | grep -aoi '<a [^>]*>'", curl(&["-sL", "--compressed", page]))],
+    }
+}

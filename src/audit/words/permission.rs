@@ -1,0 +1,115 @@
+//! Whether one crawler may fetch one URL, and why.
+
+use std::str::FromStr;
+
+use serde::Serialize;
+use url::Url;
+
+use super::findings::outage_words;
+use crate::core::Language;
+use crate::core::crawler::Crawler;
+use crate::document::address::pasteable_url;
+use crate::document::terminal::{Page, Screen, Tone};
+use crate::document::words::t;
+use crate::read::robots::RobotsAnswer;
+
+/// A crawler as the user named it.
+#[derive(Clone)]
+pub enum Agent {
+    Known(&'static Crawler),
+    /// An older or unknown name, which is matched as it is written.
+    Token(String),
+}
+
+impl FromStr for Agent {
+    type Err = &'static str;
+
+    /// Takes a name, or a whole User-Agent.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let token = text.trim().split(['/', ' ']).next().unwrap_or_default();
+        match (Crawler::named(token), Crawler::of_user_agent(text.as_bytes())) {
+            _ if token.is_empty() => Err("name a crawler, such as Googlebot"),
+            (Some(crawler), _) if crawler.name.eq_ignore_ascii_case(token) => Ok(Self::Known(crawler)),
+            (None, Some(crawler)) if token != text.trim() => Ok(Self::Known(crawler)),
+            _ => Ok(Self::Token(token.into())),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Permission<'a> {
+    pub allowed: bool,
+    line: Option<u32>,
+    rule: Option<&'a str>,
+    /// The `User-agent` whose rules were obeyed.
+    group: Option<&'a str>,
+    /// False when the verdict rests on something that the crawler's owner has not confirmed.
+    confirmed: bool,
+    #[serde(skip)]
+    asked: (&'a RobotsAnswer, &'a Agent, &'a Url),
+}
+
+impl<'a> Permission<'a> {
+    pub fn of(answer: &'a RobotsAnswer, agent: &'a Agent, url: &'a Url) -> Self {
+        let open =
+            Self { allowed: true, line: None, rule: None, group: None, confirmed: true, asked: (answer, agent, url) };
+        let (decision, confirmed) = match (answer, agent) {
+            (RobotsAnswer::Missing(_), _) => return open,
+            (RobotsAnswer::Unavailable(outage), Agent::Known(crawler)) => {
+                return Self { allowed: !outage.stops(crawler), confirmed: outage.stops(crawler), ..open };
+            }
+            (RobotsAnswer::Unavailable(outage), _) => {
+                return Self { allowed: !outage.is_server_error(), confirmed: false, ..open };
+            }
+            (RobotsAnswer::Rules(rules), Agent::Known(crawler)) => {
+                let decision = rules.decide(crawler, url);
+                (decision, !decision.group.is_some_and(|group| crawler.unconfirmed_tokens.contains(&group)))
+            }
+            (RobotsAnswer::Rules(rules), Agent::Token(token)) => (rules.decide_for(&[token], true, url), true),
+        };
+        let (line, rule) = decision.line.map(|line| (line.number, line.text.as_str())).unzip();
+        Self { allowed: decision.allowed, line, rule, group: decision.group, confirmed, ..open }
+    }
+
+    pub fn text(&self, language: Language, screen: Screen) -> String {
+        let (_, agent, url) = self.asked;
+        let name = match agent {
+            Agent::Known(crawler) => crawler.name,
+            Agent::Token(token) => token,
+        };
+        let (tone, key) = if self.allowed { (Tone::Good, "robots-allowed") } else { (Tone::Bad, "robots-disallowed") };
+        let mut page = Page::new(screen);
+        page.line(0, [tone.on(t!(language, key, agent = name, url = pasteable_url(url.as_str())))]);
+        page.paragraph(0, self.ground(language));
+        if !self.confirmed {
+            page.paragraph(0, t!(language, "robots-unconfirmed"));
+        }
+        match (agent, Crawler::named(name)) {
+            (Agent::Known(_), _) => {}
+            (_, Some(today)) => page.paragraph(0, t!(language, "robots-old-name", agent = name, name = today.name)),
+            (_, None) => page.paragraph(0, t!(language, "robots-unknown-name")),
+        }
+        page.finish()
+    }
+
+    fn ground(&self, language: Language) -> String {
+        let missing = |answer: String| t!(language, "robots-missing", answer = answer);
+        match (self.asked.0, self.group, self.line.zip(self.rule)) {
+            (RobotsAnswer::Missing(Some(status)), ..) => missing(t!(language, "access-status", status = status)),
+            (RobotsAnswer::Missing(None), ..) => missing(t!(language, "robots-redirects")),
+            (RobotsAnswer::Unavailable(outage), ..) if self.allowed => missing(outage_words(outage, language)),
+            (RobotsAnswer::Unavailable(outage), ..) => {
+                t!(language, "robots-down", answer = outage_words(outage, language))
+            }
+            (_, Some(group), Some((number, rule))) => {
+                t!(
+                    language,
+                    "robots-decided",
+                    rule = t!(language, "access-rule", number = number, rule = rule, group = group)
+                )
+            }
+            (_, Some(group), None) => t!(language, "robots-no-rule", group = group),
+            (_, None, _) => t!(language, "robots-no-group"),
+        }
+    }
+}

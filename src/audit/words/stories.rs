@@ -1,0 +1,116 @@
+//! `broken-articles`, `wrong-canonical` and `lost-articles`, in words.
+
+use super::findings::{proof_lines, title};
+use crate::audit::evidence::{FaultyStories, Headline, Symptom};
+use crate::audit::finding::{Finding, Proof};
+use crate::core::fault::Fault;
+use crate::core::incident::Incident;
+use crate::core::{Kind, Language};
+use crate::document::address::readable_url;
+use crate::document::diagnosis::{Diagnosis, Mention, Setting, curl};
+use crate::document::words::{moment, t};
+use crate::read::listing::Unreadable;
+
+pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, setting: Setting) -> Diagnosis {
+    let language = setting.language;
+    let findings = || evidence.examples.iter().flat_map(|(_, findings)| findings);
+    let Some(first) = findings().next() else { return Diagnosis::default() };
+    let count = incident.affected.max(evidence.hit);
+    let what = match &evidence.section {
+        Some(section) => t!(language, "access-section-articles", count = count, section = section),
+        None => t!(language, "access-new-articles", count = count),
+    };
+    let is_lost = incident.kind == Kind::LostArticles;
+    let topic = if is_lost { "lost" } else { topic(first) };
+    let host = first.target().and_then(|url| url.host_str().map(String::from)).unwrap_or_default();
+    let status = if let Proof::Status(status) = first.proof { status.to_string() } else { String::new() };
+    let key = format!("stories-summary-{topic}");
+    let summary = t!(language, &key, what = what, count = count, host = host, status = status);
+
+    let mut facts: Vec<String> = Vec::new();
+    for (place, finding) in findings().enumerate() {
+        if findings().take(place).all(|earlier| earlier.fault != finding.fault || is_other_status(earlier, finding)) {
+            facts.push(fact(finding, language));
+        }
+    }
+    facts.push(t!(language, if is_lost { "stories-sampled" } else { "stories-checked-twice" }));
+    if (1..count).contains(&evidence.left) {
+        facts.push(t!(language, "stories-left", left = evidence.left));
+    }
+
+    let mut causes = vec![t!(language, &format!("stories-cause-{topic}"))];
+    causes.extend(wordpress_setting(first, is_lost).filter(|_| evidence.wordpress).map(|key| t!(language, key)));
+    // A broken page is nobody's choice.
+    if evidence.symptoms.iter().all(|symptom| !matches!(symptom, Symptom::Broken | Symptom::SharedCanonical)) {
+        causes.push(t!(language, "stories-accept", names = first.fault.name()));
+    }
+    let check = match incident.kind {
+        Kind::WrongCanonical => {
+            format!("{} | grep -aoiE '<[^<]*canonical[^>]*>?'", curl(&["-siL", "--compressed", &first.url]))
+        }
+        _ => format!("{} | head -n 40", curl(&["-siL", "--compressed", &first.url])),
+    };
+    Diagnosis {
+        summary,
+        evidence: facts,
+        articles: evidence.examples.iter().map(|(article, _)| mention(article, setting)).collect(),
+        cause: causes.join(" "),
+        checks: vec![check],
+    }
+}
+
+pub(super) fn mention(article: &Headline, Setting { language, zone, .. }: Setting) -> Mention {
+    Mention {
+        title: article.title.clone().unwrap_or_else(|| article.url.to_string()),
+        url: article.url.to_string(),
+        note: t!(language, "access-article-seen", time = moment(language, article.seen, zone)),
+    }
+}
+
+fn is_other_status(a: &Finding, b: &Finding) -> bool {
+    a.fault == Fault::ErrorStatus && a.proof != b.proof
+}
+
+fn fact(finding: &Finding, language: Language) -> String {
+    let proof = proof_lines(&finding.proof, language).join(" ");
+    match (finding.fault, &finding.proof) {
+        (_, Proof::None) => format!("{}.", title(finding.fault, language)),
+        (_, Proof::Instead(_)) => proof,
+        (Fault::WrongPage | Fault::LeavesSite, _) => t!(language, "stories-fact-redirect", url = readable_url(&proof)),
+        (Fault::SharedCanonical | Fault::OtherHostCanonical | Fault::OtherCanonical, _) => {
+            t!(language, "stories-fact-canonical", story = readable_url(&finding.url), url = readable_url(&proof))
+        }
+        _ => format!("{}: {proof}", title(finding.fault, language)),
+    }
+}
+
+/// The last part of the keys of a finding's messages.
+fn topic(finding: &Finding) -> &'static str {
+    match (finding.fault, &finding.proof) {
+        (_, Proof::Status(404 | 410)) => "missing",
+        (_, Proof::Status(500..)) => "error",
+        (_, Proof::Status(_)) => "refused",
+        (_, Proof::Instead(Unreadable::Challenge)) => "challenge",
+        (_, Proof::Instead(Unreadable::ConsentWall)) => "consent",
+        (_, Proof::Instead(Unreadable::SoftNotFound)) => "soft-404",
+        (Fault::WrongPage, _) => "other-page",
+        (Fault::LeavesSite, _) => "leaves",
+        (Fault::BlankPage, _) => "blank",
+        (Fault::SentHome, _) => "home",
+        (Fault::EndlessRedirects, _) => "loop",
+        (Fault::SharedCanonical, _) => "shared-canonical",
+        (Fault::OtherHostCanonical | Fault::OtherCanonical, _) => "host-canonical",
+        _ => "no-answer",
+    }
+}
+
+fn wordpress_setting(finding: &Finding, is_lost: bool) -> Option<&'static str> {
+    Some(match topic(finding) {
+        "error" | "blank" => "stories-wordpress-plugins",
+        _ if is_lost => "stories-wordpress-redirects",
+        "missing" | "soft-404" | "home" | "loop" => "stories-wordpress-permalinks",
+        "host-canonical" | "leaves" => "stories-wordpress-address",
+        "shared-canonical" => "stories-wordpress-canonical",
+        _ => return None,
+    })
+}

@@ -1,0 +1,177 @@
+//! Finding a site's categories, feeds and sitemaps from its address alone.
+
+mod address;
+mod categories;
+pub mod draft;
+mod explorer;
+mod feeds;
+mod home;
+mod job;
+mod page;
+mod sitemaps;
+pub mod words;
+
+use anyhow::{Result, bail};
+use chrono_tz::Tz;
+use url::Url;
+
+pub use self::address::typed_url;
+use self::explorer::Explorer;
+use self::home::Home;
+pub use self::job::SourceSearch;
+use crate::core::response::Response;
+use crate::core::{Channel, Span, Time};
+use crate::fetch::Fetcher;
+use crate::read::html::navigation::Edition;
+use crate::read::listing::{Format, Listing, Shapes};
+use crate::read::{Document, Hints, Parsed};
+use crate::urls::{Key, SourceKey};
+
+/// The most requests that one search makes, redirects apart.
+pub const BUDGET: usize = 90;
+/// A feed or sitemap that is this far behind the site's others would only raise alerts.
+pub const ABANDONED_DAYS: i64 = 180;
+/// With fewer stories, a desk's list can begin like the whole site's by chance.
+const TELLING_RUN: usize = 5;
+
+#[derive(Debug)]
+pub struct Discovery {
+    pub url: Url,
+    pub is_korean: bool,
+    /// Categories, then feeds, then sitemaps.
+    pub sources: Vec<Found>,
+    pub gaps: Vec<Gap>,
+    pub requests: usize,
+}
+
+#[derive(Debug)]
+pub struct Found {
+    pub channel: Channel,
+    pub url: Url,
+    pub name: Option<String>,
+    pub holds: Holds,
+    /// The date of its newest entry.
+    newest: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    Articles(usize),
+    /// A news sitemap's.
+    News(usize),
+    Sitemaps(usize),
+}
+
+/// What was looked for in vain, or left out.
+#[derive(Debug)]
+pub enum Gap {
+    HomeUnreadable(String),
+    NoCategories,
+    OnlyHome,
+    UntriedMenuLinks(usize),
+    NoFeed,
+    NoSitemap,
+    NoNewsSitemap,
+    NotInRobots,
+    /// The site itself names it.
+    Broken(Url, String),
+    Abandoned(Url),
+    /// In another language, with sections and feeds of its own.
+    Edition(Edition),
+    BudgetSpent,
+}
+
+/// `address` is as a person typed it. `progress` hears of each request before it is made.
+pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn Fn(&Url) + Sync)) -> Result<Discovery> {
+    let (typed, first, tries) = address::reach(fetcher, address, progress).await?;
+    let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, progress);
+    // The address may be a feed's or a sitemap's, and then the site is at its root.
+    let typed_format = parsed(&first).listing(Hints::default()).map_or(Format::Page, |listing| listing.format);
+    let mut url = first.url.clone();
+    if typed.path() == "/" && typed.query().is_none() || typed_format != Format::Page {
+        url = url.join("/")?;
+    }
+    let given = |formats: &[Format]| Vec::from_iter(formats.contains(&typed_format).then(|| first.url.clone()));
+    let (given_feed, given_sitemap) = (given(&[Format::Feed]), given(&[Format::Sitemap, Format::SitemapIndex]));
+    let home = if typed_format == Format::Page { Ok(first) } else { explorer.get(&url).await };
+    let mut home = Home::read(&mut explorer, home).await.unwrap_or_else(|cause| {
+        explorer.gaps.push(Gap::HomeUnreadable(cause));
+        Home::unreadable(&url)
+    });
+
+    let mut shapes = Shapes::default();
+    let named = sitemaps::in_robots(&mut explorer, &url).await;
+    let sitemaps = sitemaps::find(&mut explorer, &url, &given_sitemap, named, &mut shapes, now).await;
+    let feeds = feeds::find(&mut explorer, &url, &given_feed, &home.menus, &mut shapes).await;
+    home.read_articles(&explorer, &shapes);
+    let mut sources = find_categories(&mut explorer, &home, &shapes).await;
+    sources.extend(feeds.into_iter().chain(sitemaps));
+
+    let requests = BUDGET - explorer.left;
+    let mut gaps = explorer.gaps;
+    if sources.is_empty() {
+        let cause = match gaps.first() {
+            Some(Gap::HomeUnreadable(cause)) => format!("its home page could not be read ({cause})"),
+            _ => "no page lists articles in its HTML".into(),
+        };
+        bail!(
+            "found nothing to watch at {url}: {cause}, and no feed or sitemap was found; check the address, try \
+             `newsmon links --why` on a category page, or write the config from config.example.yaml"
+        );
+    }
+    gaps.extend(abandoned(&mut sources, now));
+    let is_korean = home.menus.language.is_some_and(|language| language.starts_with("ko"))
+        || url.domain().is_some_and(|host| host.ends_with(".kr") || host.ends_with(".xn--3e0b707e"));
+    Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
+}
+
+/// The home page, then the sections: the menu's, or else those of a sitemap of categories, and then other likely links.
+async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shapes) -> Vec<Found> {
+    let (in_menu, mut further): (Vec<_>, Vec<_>) = home.candidates().into_iter().partition(|link| link.is_listed);
+    let mut pages = Vec::new();
+    let untried = in_menu.len() - categories::read(explorer, home, &in_menu, shapes, &mut pages).await;
+    if categories::sections(&pages, home).len() < 2 {
+        further.extend(sitemaps::categories(explorer).await);
+    }
+    if untried > 0 {
+        explorer.gaps.push(Gap::UntriedMenuLinks(untried));
+    } else {
+        // A link's text is a name, so a category that has one is tried under it.
+        let in_sitemap: Vec<_> =
+            further.iter().filter(|link| link.is_listed).map(|link| SourceKey::of(&link.url)).collect();
+        further.iter_mut().for_each(|link| link.is_listed = in_sitemap.contains(&SourceKey::of(&link.url)));
+        further.sort_by_key(|link| !link.is_listed);
+        categories::read(explorer, home, &further, shapes, &mut pages).await;
+    }
+    let mut found = categories::sections(&pages, home);
+    let on_home = home.articles.own.len();
+    if found.is_empty() {
+        explorer.gaps.push(if on_home == 0 { Gap::NoCategories } else { Gap::OnlyHome });
+    }
+    found.splice(..0, (on_home > 0).then(|| categories::category(&home.url, None, on_home)));
+    let editions =
+        home.editions().map(|Edition { url, language }| Edition { url: url.clone(), language: language.clone() });
+    explorer.gaps.extend(editions.map(Gap::Edition));
+    found
+}
+
+/// Times matter here only to the day, so the site's zone need not be known yet.
+fn parsed(response: &Response) -> Parsed<'_> {
+    Parsed::of(Document::of(response, Tz::UTC))
+}
+
+/// One list in two formats, which may differ in length.
+fn is_same_list(a: &[Key], b: &[Key]) -> bool {
+    a == b || (a.len().min(b.len()) >= TELLING_RUN && a.iter().zip(b).all(|(a, b)| a == b))
+}
+
+fn newest(listing: &Listing) -> Option<Time> {
+    listing.links.iter().filter_map(|link| link.published.max(link.dated)).max()
+}
+
+/// Takes out the sources that the rest of the site has long left behind.
+fn abandoned(sources: &mut Vec<Found>, now: Time) -> Vec<Gap> {
+    let latest = sources.iter().filter_map(|source| source.newest).max().map_or(now, |latest| latest.min(now));
+    let is_behind = move |source: &mut Found| source.newest.is_some_and(|at| latest - at > Span::days(ABANDONED_DAYS));
+    sources.extract_if(.., is_behind).map(|source| Gap::Abandoned(source.url)).collect()
+}

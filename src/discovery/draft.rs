@@ -1,0 +1,99 @@
+//! What was found, in words: the config to start from, and the account of the search.
+
+use chrono_tz::Tz;
+
+use super::words::{config_item, config_key, relative, scalar};
+use super::{ABANDONED_DAYS, BUDGET, Discovery, Found, Gap, Holds};
+use crate::core::{Channel, Language};
+use crate::document::address::readable_url;
+use crate::document::terminal::{Align, Page, Tone, shorten};
+use crate::document::words::t;
+
+/// A short, commented config.
+pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
+    let comment = |name: &str| t!(language, &format!("init-comment-{name}"));
+    let code = if language == Language::Ko { "ko" } else { "en" };
+    let mut lines = vec![
+        format!("# {}\n", comment("top")),
+        format!("timezone: {zone}  # {}", comment("timezone")),
+        format!("language: {code}  # {}\n", comment("language")),
+        format!("# {}", comment("email")),
+        EMAIL.into(),
+        "sites:".into(),
+        format!("  - url: {}", scalar(discovery.url.as_str())),
+        format!("    interval: 2m  # {}", comment("interval")),
+        format!("    discover: watch  # {}", comment("discover")),
+    ];
+    for channel in Channel::ALL {
+        let (key, mut sources) = (config_key(channel), discovery.of(channel).peekable());
+        lines.push(if sources.peek().is_some() { format!("    {key}:") } else { format!("    {key}: []") });
+        for source in sources {
+            lines.push(format!("      {}", config_item(&source.url, source.name.as_deref(), discovery.url.as_str())));
+        }
+    }
+    lines.push(format!("    # access_logs: [/var/log/nginx/access.log]  # {}\n", comment("logs")));
+    lines.join("\n")
+}
+
+const EMAIL: &str = "\
+# email:
+#   from: newsmon@your-paper.example
+#   to: [seo@your-paper.example]
+#   smtp:
+#     host: smtp.your-paper.example
+#     username: newsmon
+#     password_env: SMTP_PASSWORD
+";
+
+/// What was found and what is missing.
+pub fn account(page: &mut Page, discovery: &Discovery, language: Language) {
+    for (channel, key) in Channel::ALL.into_iter().zip(["init-categories", "init-feeds", "init-sitemaps"]) {
+        let row = |source: &Found| {
+            let holds = match source.holds {
+                Holds::Articles(count) => t!(language, "init-articles", n = count),
+                Holds::News(count) => t!(language, "init-news-sitemap", n = count),
+                Holds::Sitemaps(count) => t!(language, "init-index", n = count),
+            };
+            let name =
+                (channel == Channel::Category).then(|| shorten(source.name.as_deref().unwrap_or_default(), 24).into());
+            let address = readable_url(relative(&source.url, discovery.url.as_str()));
+            name.into_iter().chain([address.into(), Tone::Dim.on(holds)]).collect::<Vec<_>>()
+        };
+        let rows: Vec<_> = discovery.of(channel).map(row).collect();
+        if !rows.is_empty() {
+            page.heading(t!(language, key, n = rows.len()));
+            page.table(2, &vec![(String::new(), Align::Left); 3], rows);
+        }
+    }
+    if !discovery.gaps.is_empty() {
+        page.heading(t!(language, "init-missing"));
+    }
+    for gap in &discovery.gaps {
+        page.item(2, Tone::Warning.on("-"), gap_words(gap, language));
+    }
+}
+
+fn gap_words(gap: &Gap, language: Language) -> String {
+    match gap {
+        Gap::HomeUnreadable(cause) => t!(language, "init-home-unreadable", cause = cause.as_str()),
+        Gap::NoCategories => t!(language, "init-no-categories"),
+        Gap::OnlyHome => t!(language, "init-only-home"),
+        Gap::UntriedMenuLinks(count) => t!(language, "init-more-categories", n = *count),
+        Gap::NoFeed => t!(language, "init-no-feed"),
+        Gap::NoSitemap => t!(language, "init-no-sitemap"),
+        Gap::NoNewsSitemap => t!(language, "init-no-news-sitemap"),
+        Gap::NotInRobots => t!(language, "init-not-in-robots"),
+        Gap::Broken(url, cause) => t!(language, "init-broken", url = url.as_str(), cause = cause.as_str()),
+        Gap::Abandoned(url) => t!(language, "init-abandoned", url = url.as_str(), days = ABANDONED_DAYS),
+        Gap::Edition(edition) => {
+            t!(language, "init-edition", language = edition.language.as_str(), url = readable_url(edition.url.as_str()))
+        }
+        Gap::BudgetSpent => t!(language, "init-budget-spent", budget = BUDGET),
+    }
+}
+
+impl Discovery {
+    fn of(&self, channel: Channel) -> impl Iterator<Item = &Found> {
+        self.sources.iter().filter(move |source| source.channel == channel)
+    }
+}

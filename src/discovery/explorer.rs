@@ -1,0 +1,105 @@
+//! Requests within a budget, each address once.
+
+use rustc_hash::FxHashSet;
+use url::Url;
+
+use super::{BUDGET, Gap, parsed};
+use crate::config::Site;
+use crate::core::Channel;
+use crate::core::response::Response;
+use crate::fetch::{Fetcher, Request};
+use crate::read::Hints;
+use crate::read::listing::{Listing, Shapes};
+
+pub struct Explorer<'a> {
+    fetcher: Fetcher,
+    typed: Url,
+    /// Absent before there is a config.
+    site: Option<&'a Site>,
+    asked: FxHashSet<Url>,
+    resting: Vec<Url>,
+    progress: &'a (dyn Fn(&Url) + Sync),
+    pub left: usize,
+    pub gaps: Vec<Gap>,
+    /// The children of the indexes that were read.
+    pub children: Vec<Url>,
+}
+
+/// A login that was typed goes to that origin only.
+pub fn with_login(url: &Url, typed: &Url) -> Url {
+    let mut url = url.clone();
+    if url.origin() == typed.origin() {
+        let _ = (url.set_username(typed.username()), url.set_password(typed.password()));
+    }
+    url
+}
+
+/// An error status, in words.
+pub fn successful(response: Response) -> Result<Response, String> {
+    if response.is_success() {
+        return Ok(response);
+    }
+    let notice = parsed(&response).error_page().map(|notice| format!(": {notice}"));
+    Err(format!("status {}{}", response.status, notice.unwrap_or_default()))
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(fetcher: Fetcher, typed: &Url, left: usize, progress: &'a (dyn Fn(&Url) + Sync)) -> Self {
+        let (asked, gaps, children) = Default::default();
+        Self { fetcher, typed: typed.clone(), site: None, asked, resting: Vec::new(), progress, left, gaps, children }
+    }
+
+    /// Its requests carry the site's headers and logins. The `resting` sources fail without one.
+    pub fn of_site(fetcher: Fetcher, site: &'a Site, resting: Vec<Url>) -> Self {
+        Self { site: Some(site), resting, ..Self::new(fetcher, &site.url, BUDGET, &|_| {}) }
+    }
+
+    pub fn hints<'b>(&'b self, shapes: &'b Shapes) -> Hints<'b> {
+        let article_pattern = self.site.and_then(|site| site.article_pattern.as_ref());
+        Hints { article_pattern, shapes: Some(shapes), ..Hints::default() }
+    }
+
+    /// Whether a request for it would be a new one, and within the budget.
+    pub fn may_try(&mut self, url: &Url) -> bool {
+        if self.left == 0 && !self.gaps.iter().any(|gap| matches!(gap, Gap::BudgetSpent)) {
+            self.gaps.push(Gap::BudgetSpent);
+        }
+        self.left > 0 && !self.asked.contains(url) && self.site.is_none_or(|site| site.may_visit(url))
+    }
+
+    pub async fn get(&mut self, url: &Url) -> Result<Response, String> {
+        if self.resting.contains(url) {
+            return Err("it has asked to be left alone".into());
+        }
+        self.left = self.left.checked_sub(1).ok_or("no requests are left")?;
+        self.asked.insert(url.clone());
+        (self.progress)(url);
+        let response = self.fetcher.get(Request::new(&with_login(url, &self.typed), self.site)).await;
+        let response = response.map_err(|failure| failure.detail)?;
+        self.asked.insert(response.url.clone());
+        successful(response)
+    }
+
+    /// Lets an address that was read for another purpose be read again.
+    pub fn forget(&mut self, url: &Url) {
+        self.asked.remove(url);
+    }
+
+    /// A feed or a sitemap. A failure is worth telling only if the site itself `named` the address.
+    pub async fn list(&mut self, url: &Url, channel: Channel, named: bool) -> Option<Listing> {
+        if !self.may_try(url) {
+            return None;
+        }
+        let hints = Hints { channel: Some(channel), ..Hints::default() };
+        let read = |response: Response| parsed(&response).listing(hints).map_err(|fault| fault.to_string());
+        match self.get(url).await.and_then(read) {
+            Ok(listing) => {
+                self.children.extend(listing.sitemaps.iter().map(|child| child.url.clone()));
+                return Some(listing);
+            }
+            Err(cause) if named => self.gaps.push(Gap::Broken(url.clone(), cause)),
+            Err(_) => {}
+        }
+        None
+    }
+}

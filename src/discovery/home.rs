@@ -1,0 +1,89 @@
+//! The home page: its menus, its editions and its stories.
+
+use url::Url;
+
+use super::explorer::{self, Explorer};
+use super::page::{self, Articles, Candidate};
+use super::parsed;
+use crate::core::response::Response;
+use crate::read::Hints;
+use crate::read::html::navigation::{Edition, Navigation};
+use crate::read::listing::Shapes;
+use crate::urls::{SourceKey, bare_host, same_site};
+
+/// Old sites forward twice: to a frameset, and from there to its main frame.
+const FORWARDS: usize = 2;
+
+pub struct Home {
+    pub url: Url,
+    pub menus: Navigation,
+    pub articles: Articles,
+    response: Option<Response>,
+}
+
+impl Home {
+    /// The page with the site's menus, past any page that only forwards the browser.
+    pub async fn read(explorer: &mut Explorer<'_>, first: Result<Response, String>) -> Result<Self, String> {
+        let mut response = explorer::successful(first?)?;
+        let mut menus = parsed(&response).navigation();
+        for _ in 0..FORWARDS {
+            let Some(next) = menus.forward.take().filter(|next| same_site(next, &response.url)) else { break };
+            response = explorer.get(&next).await?;
+            menus = parsed(&response).navigation();
+        }
+        parsed(&response).listing(Hints::default()).map_err(|fault| fault.to_string())?;
+        Ok(Self { url: response.url.clone(), menus, articles: Articles::default(), response: Some(response) })
+    }
+
+    pub fn unreadable(url: &Url) -> Self {
+        Self { url: url.clone(), menus: Navigation::default(), articles: Articles::default(), response: None }
+    }
+
+    /// Once the feeds and sitemaps have shown what the site's stories look like.
+    pub fn read_articles(&mut self, explorer: &Explorer, shapes: &Shapes) {
+        if let Some(response) = &self.response {
+            self.articles = page::articles(&parsed(response), response, explorer.hints(shapes));
+        }
+    }
+
+    /// The links that may be sections of this edition, in the menu's order.
+    pub fn candidates(&self) -> Vec<Candidate> {
+        let is_abroad = |url: &Url| {
+            self.editions().any(|edition| is_under(url, &edition.url) && !is_under(&self.url, &edition.url))
+        };
+        let sections = self.menus.sections.iter().filter(|section| !is_abroad(&section.url));
+        sections
+            .map(|section| Candidate {
+                url: section.url.clone(),
+                name: Some(section.name.clone()),
+                is_listed: section.in_menu,
+            })
+            .collect()
+    }
+
+    /// Those in other languages.
+    pub fn editions(&self) -> impl Iterator<Item = &Edition> {
+        let is_other = |edition: &&Edition| {
+            let is_own_language = self.menus.language.is_some() && !self.is_foreign(&edition.language);
+            SourceKey::of(&edition.url) != SourceKey::of(&self.url)
+                && edition.language != "x-default"
+                && !is_own_language
+        };
+        self.menus.editions.iter().filter(is_other)
+    }
+
+    pub fn is_foreign(&self, language: &str) -> bool {
+        self.menus
+            .language
+            .as_ref()
+            .is_some_and(|own| own.split(['-', '_']).next() != language.split(['-', '_']).next())
+    }
+}
+
+fn is_under(url: &Url, root: &Url) -> bool {
+    let folder = |url: &Url| format!("{}/", url.path().trim_end_matches('/'));
+    let has_parameters = root.query_pairs().all(|pair| url.query_pairs().any(|own| own == pair));
+    url.host_str().map(bare_host) == root.host_str().map(bare_host)
+        && folder(url).starts_with(&folder(root))
+        && has_parameters
+}

@@ -1,0 +1,264 @@
+//! One search of a watched site: what is new on it, and what has become of the sources found before.
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+use url::Url;
+
+use super::schedule::{Schedule, Scope};
+use crate::config::{Site, Source};
+use crate::core::{Channel, SiteId, SourceId, Span, Time};
+use crate::discovery::explorer::Explorer;
+use crate::discovery::home::Home;
+use crate::discovery::page::Candidate;
+use crate::discovery::{Found, Gap, Holds, abandoned, categories, feeds, sitemaps};
+use crate::job::Turn;
+use crate::monitor::summary::SourceSummary;
+use crate::read::listing::Shapes;
+use crate::sources::found::{FoundSource, Standing};
+use crate::sources::{self, is_home};
+use crate::store::Store;
+use crate::urls::{FileKey, SourceKey};
+
+/// More are nobody's reading, and mostly topics.
+const MOST_FOUND: usize = 50;
+/// A source that has left the menu is dead after this long without a new story, or without an answer.
+const SILENT_FOR: Span = Span::days(14);
+const DOWN_FOR: Span = Span::days(1);
+
+/// What the database knows of the site's sources.
+pub struct Known {
+    found: Vec<FoundSource>,
+    /// In the order of the site's sources.
+    summaries: Vec<SourceSummary>,
+    /// Addresses that are never news: the sources' own, where those lead, and what somebody has taken
+    /// out of the config.
+    covered: FxHashSet<SourceKey>,
+    /// Nor are the children of the sources' indexes.
+    children: FxHashSet<FileKey>,
+    shapes: Shapes,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    saved: Vec<FoundSource>,
+    /// They are in the config now, so taking them out again is final.
+    adopted: Vec<Url>,
+    menu_texts: Vec<(SourceId, String)>,
+    pub has_new_section: bool,
+}
+
+impl Known {
+    pub fn load(store: &Store, turn: &Turn) -> Result<Self> {
+        let found = store.learned(&turn.site().name)?.found;
+        let summaries = turn.sources.iter().map(|source| store.source_summary(*source)).collect::<Result<Vec<_>>>()?;
+        let mut covered: FxHashSet<_> = store.former_sources(turn.id)?.iter().map(SourceKey::of).collect();
+        for source in &found {
+            if source.standing == Standing::Retired {
+                covered.remove(&SourceKey::of(&source.url));
+            } else {
+                covered.insert(SourceKey::of(&source.url));
+            }
+        }
+        covered.extend(turn.site().urls().map(SourceKey::of));
+        covered.extend(summaries.iter().filter_map(redirect_target));
+        let children = summaries.iter().flat_map(|summary| &summary.reading.named).copied().collect();
+        Ok(Self { found, summaries, covered, children, shapes: store.site_summary(turn.id)?.shapes })
+    }
+
+    fn covers(&self, url: &Url) -> bool {
+        self.covered.contains(&SourceKey::of(url)) || self.children.contains(&FileKey::of(url))
+    }
+
+    /// The sources that have asked to be left alone.
+    fn resting(&self, site: &Site, now: Time) -> Vec<Url> {
+        let sources = site.sources.iter().zip(&self.summaries);
+        sources.filter(|(_, summary)| summary.is_resting(now)).map(|(source, _)| source.url.clone()).collect()
+    }
+
+    /// A search needs the home page, and must not burden a site of which most sources have asked for a rest.
+    pub fn must_wait(&self, site: &Site, now: Time) -> bool {
+        let resting = self.resting(site, now);
+        resting.len() * 2 > site.sources.len() || resting.iter().any(|url| is_home(url, site))
+    }
+
+    fn summary(&self, site: &Site, url: &Url) -> Option<&SourceSummary> {
+        self.summaries.get(site.sources.iter().position(|source| source.url == *url)?)
+    }
+}
+
+fn redirect_target(summary: &SourceSummary) -> Option<SourceKey> {
+    Some(SourceKey::of(&summary.answer.as_ref()?.redirects.last()?.to))
+}
+
+impl Changes {
+    pub fn save(&self, store: &Store, site: SiteId) -> Result<()> {
+        self.saved.iter().try_for_each(|source| store.save_found_source(site, source))?;
+        self.adopted.iter().try_for_each(|url| store.forget_found_source(site, url))?;
+        self.menu_texts.iter().try_for_each(|(source, text)| store.save_menu_text(*source, text))
+    }
+}
+
+/// A site that cannot be read is the round's to report, and changes nothing here.
+pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedule, now: Time) -> Changes {
+    let site = turn.site();
+    let mut explorer = Explorer::of_site(turn.fetcher.clone(), site, known.resting(site, now));
+    let first = explorer.get(&site.url).await;
+    let Ok(mut home) = Home::read(&mut explorer, first).await else { return Changes::default() };
+    home.read_articles(&explorer, &known.shapes);
+    let links = section_links(&mut explorer, site, &home).await;
+    let mut fresh = new_sections(&mut explorer, site, &home, &links, known, schedule, now).await;
+    let mut changes = Changes { has_new_section: !fresh.is_empty(), ..Changes::default() };
+
+    // What the site links to, in the channels that this search can speak for.
+    let mut offered: FxHashSet<_> = links.iter().map(|link| SourceKey::of(&link.url)).collect();
+    offered.extend(home.menus.feeds.iter().chain(&home.menus.feed_links).map(SourceKey::of));
+    let is_broken = |found: &FoundSource| {
+        known.summary(site, &found.url).is_some_and(|summary| summary.health.broken_since().is_some())
+    };
+    let mut named = Vec::new();
+    if scope == Scope::Everything
+        || known.found.iter().any(|found| found.channel == Channel::Sitemap && is_broken(found))
+    {
+        named = sitemaps::in_robots(&mut explorer, &site.url).await;
+        offered.extend(named.iter().map(SourceKey::of));
+    }
+    if scope == Scope::Everything {
+        let lists = lists(&mut explorer, site, &home, named, known, now).await;
+        offered.extend(lists.iter().map(|list| SourceKey::of(&list.url)));
+        fresh.extend(lists.into_iter().filter(|list| !known.covers(&list.url)));
+    }
+
+    for found in &known.found {
+        let summary = known.summary(site, &found.url);
+        let is_told = if found.channel == Channel::Category {
+            !links.is_empty()
+        } else {
+            scope == Scope::Everything || is_broken(found)
+        };
+        if site.sources.iter().any(|source| !source.found && SourceKey::of(&source.url) == SourceKey::of(&found.url)) {
+            changes.adopted.push(found.url.clone());
+        } else if found.standing != Standing::Retired && is_told {
+            let is_offered = offered.contains(&SourceKey::of(&found.url))
+                || summary
+                    .and_then(redirect_target)
+                    .is_some_and(|target| offered.contains(&target) && !is_broken(found));
+            changes.saved.push(reviewed(found, is_offered, summary, now));
+        }
+    }
+    let room =
+        MOST_FOUND.saturating_sub(known.found.iter().filter(|found| found.standing != Standing::Retired).count());
+    // A link on the site cannot make newsmon watch another's.
+    for Found { channel, url, name, .. } in fresh.into_iter().filter(|source| site.may_visit(&source.url)).take(room) {
+        changes.saved.push(FoundSource { channel, url, name, found: now, offered: now, standing: Standing::Offered });
+    }
+    for (source, id) in site.sources.iter().zip(&*turn.sources).filter(|(source, _)| sources::needs_name(source)) {
+        let link = links.iter().find(|link| link.is_listed && SourceKey::of(&link.url) == SourceKey::of(&source.url));
+        changes.menu_texts.extend(link.and_then(|link| Some((*id, link.name.clone()?))));
+    }
+    changes
+}
+
+/// A found source's standing now. `summary` is absent unless it is polled.
+pub fn reviewed(found: &FoundSource, is_offered: bool, summary: Option<&SourceSummary>, now: Time) -> FoundSource {
+    let is_alive = |summary: &SourceSummary| {
+        summary.health.broken_since().is_none()
+            && now - summary.last_good.unwrap_or(found.found) < DOWN_FOR
+            && now - summary.freshness.silence.last_broken.unwrap_or(found.found) < SILENT_FOR
+    };
+    let (standing, offered) = match summary {
+        _ if is_offered => (Standing::Offered, now),
+        Some(summary) if is_alive(summary) => (Standing::Unlinked, found.offered),
+        _ => (Standing::Retired, found.offered),
+    };
+    FoundSource { standing, offered, ..found.clone() }
+}
+
+/// The menu's links. Where there is no menu, what the site's sitemap of categories names, or else any likely link.
+async fn section_links(explorer: &mut Explorer<'_>, site: &Site, home: &Home) -> Vec<Candidate> {
+    let mut links = home.candidates();
+    if links.iter().all(|link| !link.is_listed) {
+        for source in of(site, Channel::Sitemap) {
+            explorer.list(&source.url, Channel::Sitemap, false).await;
+            explorer.forget(&source.url);
+        }
+        links.splice(..0, sitemaps::categories(explorer).await);
+    }
+    if links.iter().any(|link| link.is_listed) {
+        links.retain(|link| link.is_listed);
+    }
+    links
+}
+
+async fn new_sections(
+    explorer: &mut Explorer<'_>,
+    site: &Site,
+    home: &Home,
+    links: &[Candidate],
+    known: &Known,
+    schedule: &mut Schedule,
+    now: Time,
+) -> Vec<Found> {
+    let is_new = |link: &&Candidate| !known.covers(&link.url) && schedule.may_try(SourceKey::of(&link.url), now);
+    let new: Vec<_> = links.iter().filter(is_new).cloned().collect();
+    let mut pages = Vec::new();
+    let tried = categories::read(explorer, home, &new, &known.shapes, &mut pages).await;
+    // Only beside the known sections can a new page's list be told from a box, or from one of theirs.
+    let watched = of(site, Channel::Category)
+        .filter(|source| !source.found && !is_home(&source.url, site))
+        .map(|source| &source.url);
+    let found =
+        known.found.iter().filter(|found| found.channel == Channel::Category && found.standing != Standing::Retired);
+    let others: Vec<_> = watched.chain(found.map(|found| &found.url)).filter(|_| !pages.is_empty()).cloned().collect();
+    for url in others {
+        let page =
+            categories::read_one(explorer, home, &Candidate { url, name: None, is_listed: true }, &known.shapes).await;
+        pages.splice(..0, page);
+    }
+    let mut sections = categories::sections(&pages, home);
+    sections.retain(|section| new.iter().any(|link| link.url == section.url));
+    let rejected = new[..tried].iter().filter(|link| sections.iter().all(|section| section.url != link.url));
+    schedule.reject(
+        rejected.map(|link| SourceKey::of(&link.url)),
+        |key| links.iter().any(|link| SourceKey::of(&link.url) == key),
+        now,
+    );
+    sections
+}
+
+/// The site's feeds and sitemaps. The known ones are read first, so that their twins are left out.
+async fn lists(
+    explorer: &mut Explorer<'_>,
+    site: &Site,
+    home: &Home,
+    named: Vec<Url>,
+    known: &Known,
+    now: Time,
+) -> Vec<Found> {
+    let given = |channel| {
+        let found = known.found.iter().filter(|found| found.channel == channel && found.standing != Standing::Retired);
+        of(site, channel)
+            .map(|source| source.url.clone())
+            .chain(found.map(|found| found.url.clone()))
+            .collect::<Vec<_>>()
+    };
+    let (given_feeds, given_sitemaps) = (given(Channel::Feed), given(Channel::Sitemap));
+    let mut shapes = known.shapes.clone();
+    let mut lists = sitemaps::find(explorer, &site.url, &given_sitemaps, named, &mut shapes, now).await;
+    // Beside a watched sitemap, only one of news adds anything.
+    lists.retain(|list| {
+        matches!(list.holds, Holds::News(_)) || given_sitemaps.is_empty() || given_sitemaps.contains(&list.url)
+    });
+    lists.extend(feeds::find(explorer, &site.url, &given_feeds, &home.menus, &mut shapes).await);
+    abandoned(&mut lists, now);
+    // While a known one cannot be read, its twins would pass for new.
+    for (channel, given) in [(Channel::Feed, given_feeds), (Channel::Sitemap, given_sitemaps)] {
+        if explorer.gaps.iter().any(|gap| matches!(gap, Gap::Broken(url, _) if given.contains(url))) {
+            lists.retain(|list| list.channel != channel || known.covers(&list.url));
+        }
+    }
+    lists
+}
+
+fn of(site: &Site, channel: Channel) -> impl Iterator<Item = &Source> {
+    site.sources.iter().filter(move |source| source.channel == channel)
+}

@@ -1,0 +1,173 @@
+//! The parts that reports are made of.
+
+use serde::Serialize;
+
+use super::link::Link;
+use super::terminal::Tone;
+
+/// Text in a block is plain: each renderer cleans and escapes it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Block {
+    /// The verdict at the top.
+    Banner {
+        tone: Tone,
+        label: String,
+        title: String,
+        lines: Vec<String>,
+    },
+    Heading {
+        text: String,
+    },
+    Subheading {
+        text: String,
+    },
+    Note {
+        tone: Tone,
+        text: String,
+    },
+    Command {
+        text: String,
+    },
+    /// To copy as they are, with their indentation.
+    Lines {
+        lines: Vec<String>,
+    },
+    /// What a list or a table left out, and where it is.
+    More(Entry),
+    Problem(Box<Problem>),
+    Table(Table),
+    Tiles {
+        tiles: Vec<Tile>,
+    },
+    Fixes {
+        fixes: Vec<Fix>,
+    },
+    List {
+        entries: Vec<Entry>,
+    },
+}
+
+/// Blocks under a title.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Section {
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+/// A headline figure.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tile {
+    pub label: String,
+    pub figure: Cell,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Fix {
+    pub tone: Tone,
+    pub title: String,
+    pub text: String,
+    /// To copy as they are.
+    pub lines: Vec<String>,
+    pub link: Option<Link>,
+}
+
+/// Incidents that have one diagnosis.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Problem {
+    pub tone: Tone,
+    pub label: String,
+    pub title: String,
+    /// To its own page.
+    pub link: Option<Link>,
+    pub when: String,
+    pub summary: String,
+    pub sources: Vec<Entry>,
+    pub parts: Vec<Part>,
+}
+
+/// A titled part of a problem.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Part {
+    pub title: String,
+    pub text: Option<String>,
+    pub entries: Vec<Entry>,
+    pub commands: Vec<String>,
+    /// For whoever mends it; a page may fold it away.
+    pub technical: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Entry {
+    pub text: String,
+    pub note: Option<String>,
+    pub link: Option<Link>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Column {
+    pub title: String,
+    pub numeric: bool,
+    /// Left out where there is no room.
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cell {
+    pub text: String,
+    pub tone: Tone,
+    pub link: Option<Link>,
+    /// In small print, such as last week's figure.
+    pub note: Option<String>,
+    pub note_tone: Tone,
+    /// The length of a bar, out of 100.
+    pub bar: Option<u8>,
+}
+
+impl Block {
+    pub fn note(tone: Tone, text: String) -> Self {
+        Self::Note { tone, text }
+    }
+}
+
+impl Entry {
+    pub fn plain(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    pub fn linked(text: String, link: Option<Link>) -> Self {
+        Self { text, link, note: None }
+    }
+}
+
+impl Column {
+    pub fn text(title: String) -> Self {
+        Self { title, numeric: false, optional: false }
+    }
+
+    pub fn number(title: String) -> Self {
+        Self { title, numeric: true, optional: false }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { optional: true, ..self }
+    }
+}
+
+impl Cell {
+    pub fn toned(tone: Tone, text: String) -> Self {
+        Self { text, tone, ..Self::default() }
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::toned(Tone::Plain, text)
+    }
+}

@@ -1,0 +1,79 @@
+//! A figure against last week's.
+
+#[cfg(test)]
+mod tests;
+
+use super::blocks::Cell;
+use super::phrases::{length, percent};
+use super::terminal::Tone;
+use super::words::t;
+use crate::core::{Language, Span};
+
+/// A figure, and what it was the week before.
+#[derive(Clone, Copy)]
+pub struct Pair<T>(pub Option<T>, pub Option<T>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Same,
+    Up,
+    Down,
+}
+
+impl Pair<Span> {
+    /// Shorter is better. It must differ by a quarter, and by `least`, to count as a change.
+    pub fn change(self, least: Span) -> Option<Change> {
+        let (now, before) = (self.0?, self.1?);
+        let (short, long) = (now.min(before), now.max(before));
+        Some(change(long - short >= least && long * 4 >= short * 5, now > before))
+    }
+
+    pub fn cell(self, language: Language, least: Span) -> Cell {
+        let before = self.1.map(|_| length(language, self.1));
+        compared(language, length(language, self.0), before, self.change(least), Change::Down)
+    }
+
+    pub fn delay(self, language: Language) -> Cell {
+        self.cell(language, Span::minutes(1))
+    }
+}
+
+impl Pair<f64> {
+    /// It must differ by a point to count as a change.
+    pub fn change(self) -> Option<Change> {
+        let (now, before) = (self.0?, self.1?);
+        Some(change((now - before).abs() >= 0.01, now > before))
+    }
+
+    pub fn coverage(self, language: Language) -> Cell {
+        compared(language, percent(self.0), self.1.map(|_| percent(self.1)), self.change(), Change::Up)
+    }
+
+    pub fn errors(self, language: Language) -> Cell {
+        compared(language, percent(self.0), self.1.map(|_| percent(self.1)), self.change(), Change::Down)
+    }
+}
+
+pub fn change(differs: bool, rose: bool) -> Change {
+    match (differs, rose) {
+        (false, _) => Change::Same,
+        (true, true) => Change::Up,
+        (true, false) => Change::Down,
+    }
+}
+
+/// The arrow says which way it went, so that colour only adds whether that is good.
+pub fn compared(
+    language: Language,
+    text: String,
+    before: Option<String>,
+    change: Option<Change>,
+    good: Change,
+) -> Cell {
+    let (arrow, note_tone) = match change {
+        None | Some(Change::Same) => ("", Tone::Dim),
+        Some(way) => (if way == Change::Up { "▲ " } else { "▼ " }, if way == good { Tone::Good } else { Tone::Bad }),
+    };
+    let note = before.map(|before| format!("{arrow}{}", t!(language, "report-was", figure = before)));
+    Cell { text, note, note_tone, ..Cell::default() }
+}

@@ -1,0 +1,8 @@
+//! Whether a source still lists new stories.
+
+pub mod evidence;
+pub mod rules;
+pub mod state;
+#[cfg(test)]
+mod tests;
+pub mod words;

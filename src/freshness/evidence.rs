@@ -1,0 +1,111 @@
+//! The evidence of `stale`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::core::answer::Answer;
+use crate::core::{Span, Time};
+use crate::sources::failure::Failure;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stale {
+    pub reason: Staleness,
+    pub last_fresh_link: Option<Time>,
+    pub answer: Option<Answer>,
+    pub bypass: Option<Bypass>,
+    /// By its `Age`, the copy that is served was made before the first missing article came out.
+    #[serde(default)]
+    pub copy_predates: bool,
+    #[serde(default)]
+    pub wordpress: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Staleness {
+    /// Other channels show articles that belong here. `missing` holds the oldest of `count`.
+    Witnessed { missing: Vec<Missing>, count: u32 },
+    /// Going by its share of the site's output, about `expected` links should have come.
+    Rhythm { expected: u32, unclaimed: u32 },
+    /// No fresh link for this long: the configured limit, or the lenient one while learning.
+    Limit { limit: Span, configured: bool },
+    /// Of the whole site: the source at `url` lists articles past the cache that no channel shows.
+    Hidden { url: String, missing: Vec<Missing>, count: u32 },
+    /// Of the whole site: articles reach no section. The likeliest of the silent sections comes first.
+    Unclaimed { suspects: Vec<Suspect>, missing: Vec<Missing>, count: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Missing {
+    pub url: String,
+    pub title: Option<String>,
+    pub since: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suspect {
+    pub name: String,
+    pub url: String,
+    pub last_fresh_link: Option<Time>,
+}
+
+/// What one request past the cache showed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bypass {
+    /// This many new articles that the ordinary request lacks.
+    Newer(u32),
+    /// The same old list, and the headers say that the origin made it.
+    FromOrigin,
+    /// The same old list, and no header says who made it.
+    Same,
+    /// The same old list, and the headers say that a cache answered again.
+    StillCached,
+    Failed(Failure),
+}
+
+/// Where a freeze is, as far as is proven.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blame {
+    Cache,
+    Cms,
+    Unclear,
+}
+
+impl Stale {
+    /// With no evidence but the reason.
+    pub fn of(reason: Staleness) -> Self {
+        Self { reason, last_fresh_link: None, answer: None, bypass: None, copy_predates: false, wordpress: false }
+    }
+
+    pub fn blame(&self) -> Blame {
+        match self.bypass {
+            Some(Bypass::Newer(_)) => Blame::Cache,
+            Some(Bypass::FromOrigin) => Blame::Cms,
+            // The request may have got past the old copy, so its age proves nothing.
+            Some(Bypass::Same) => Blame::Unclear,
+            _ if self.copy_predates => Blame::Cache,
+            _ => Blame::Unclear,
+        }
+    }
+
+    /// The oldest of the articles that are known to be missing.
+    pub fn missing(&self) -> &[Missing] {
+        self.known_missing().0
+    }
+
+    /// How many articles it has hit, given how many are stored with its incident. Those that a cache
+    /// hides from every channel are not stored until they show.
+    pub fn affected(&self, stored: u32) -> u32 {
+        stored.max(self.known_missing().1)
+    }
+
+    fn known_missing(&self) -> (&[Missing], u32) {
+        match &self.reason {
+            Staleness::Witnessed { missing, count }
+            | Staleness::Hidden { missing, count, .. }
+            | Staleness::Unclaimed { missing, count, .. } => (missing, *count),
+            Staleness::Rhythm { .. } | Staleness::Limit { .. } => (&[], 0),
+        }
+    }
+}

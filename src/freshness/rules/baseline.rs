@@ -1,0 +1,107 @@
+//! Marks from the first round. The feed and the sitemap list the last day or two, and each source's
+//! own list shows which of those stories it took, so witnesses need not wait for new ones.
+
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::marks::{Records, Signposts};
+use super::round::{Profile, Round};
+use super::shares::BROAD;
+use crate::core::{Channel, SourceId, Time};
+use crate::freshness::rules;
+use crate::freshness::state::{Record, Witnesses};
+use crate::read::listing::{Format, Link, Listing};
+use crate::stories::marks::{self, Mark};
+use crate::stories::state::Recent;
+use crate::urls::Key;
+
+/// Enough for ten examples from each busy desk. A sitemap's other thousands would only cost time.
+const STORIES: usize = 200;
+
+/// One document of a source. For each link: its key, and whether it stands in the own list.
+pub struct OwnList<'a> {
+    pub source: SourceId,
+    pub listing: &'a Listing,
+    pub keys: Vec<Key>,
+    pub own: Vec<bool>,
+}
+
+/// The newest dated stories in these lists, oldest first, with their marks and the sources that list them.
+pub fn baseline(lists: &[OwnList], now: Time) -> Vec<Recent> {
+    // A sitemap without times of publication is no news sitemap, and may be rebuilt only at night.
+    let is_prompt = |OwnList { listing, .. }: &&OwnList| {
+        listing.format != Format::Sitemap || listing.links.iter().any(|link| link.published.is_some())
+    };
+    let links = lists.iter().flat_map(|list| list.keys.iter().zip(&list.listing.links));
+    let dated = links.filter_map(|(key, link)| Some((link.published.filter(|time| *time <= now)?, *key, link)));
+    let mut stories = newest(dated.collect());
+    for OwnList { source, listing, keys, own } in lists.iter().filter(is_prompt) {
+        for ((link, key), _) in listing.links.iter().zip(keys).zip(own).filter(|(_, own)| **own) {
+            if let Some(story) = stories.get_mut(key).filter(|story| !story.listed.contains(source)) {
+                story.listed.push(*source);
+                story.marks.extend(marks::of_labels(*source, &link.labels));
+            }
+        }
+    }
+    let mut stories: Vec<_> = stories.into_values().collect();
+    stories.sort_by_key(Recent::time);
+    stories
+}
+
+fn newest(mut links: Vec<(Time, Key, &Link)>) -> FxHashMap<Key, Recent> {
+    links.sort_unstable_by_key(|(time, key, _)| std::cmp::Reverse((*time, *key)));
+    links.dedup_by_key(|(_, key, _)| *key);
+    let story = |(time, key, link): (Time, Key, &Link)| {
+        let marks = Url::parse(&link.url).map(|url| marks::of_url(&url)).unwrap_or_default();
+        (key, Recent { first_seen: time, published: Some(time), marks, ..Recent::default() })
+    };
+    links.into_iter().take(STORIES).map(story).collect()
+}
+
+impl Witnesses {
+    /// Keeps only what speaks for the source. One pinned story makes a list seem to reach far back
+    /// and to skip much, and such misses would take days to outweigh.
+    pub(super) fn learn_from_baseline(&mut self, source: SourceId, profile: &Profile, round: &Round) {
+        let own: Vec<_> = round.baseline.iter().filter(|story| story.listed.contains(&source)).collect();
+        let Some(newest) = own.last().filter(|_| self.records.is_empty()) else { return };
+        // The oldest few may be pinned.
+        let reach = own[own.len() / 5].time()..=newest.time();
+        let mut records = Records::new();
+        for story in round.baseline {
+            let listed = story.listed.contains(&source);
+            if listed || reach.contains(&story.time()) {
+                rules::marks::learn(
+                    &mut records,
+                    &rules::marks::seen_by_others(story, source),
+                    listed,
+                    story.time(),
+                    round,
+                );
+            }
+        }
+
+        let is_page = profile.channel == Channel::Category;
+        let signposts = Signposts::of(profile);
+        if is_page {
+            // While one desk alone is at work, a mark that is on every story looks like that desk's.
+            records.retain(|mark, record| {
+                record.hits > 0
+                    && (rules::marks::names_a_desk(mark) || signposts.include(mark) || !is_common(mark, round))
+            });
+        }
+        let commonest = records.values().max_by_key(|record| (record.hits, std::cmp::Reverse(record.misses)));
+        self.selective = commonest.is_some_and(|record| rules::marks::is_often_skipped(*record));
+        // What a feed never carries must go on speaking against the marks that are on every story.
+        records.retain(|_, record: &mut Record| record.hits == 0 || !rules::marks::is_often_skipped(*record));
+        rules::marks::trim(&mut records);
+        self.records = records;
+    }
+}
+
+fn is_common(mark: &Mark, round: &Round) -> bool {
+    let has_it = |story: &&Recent| match mark {
+        Mark::ListedBy(source) => story.listed.contains(source),
+        _ => story.marks.contains(mark),
+    };
+    round.baseline.iter().filter(has_it).count() as f32 > round.baseline.len() as f32 * BROAD
+}

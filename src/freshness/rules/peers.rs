@@ -1,0 +1,113 @@
+//! What each source needs to know of the site and of its other sources.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::calendar::Hour;
+use super::quiet;
+use super::round::{Round, Watched};
+use super::shares::BROAD;
+use crate::core::{ArticleId, Channel, Kind, SourceId, Span};
+use crate::freshness::evidence::Staleness;
+use crate::monitor::summary::SiteSummary;
+
+/// Editors change their habits with the seasons, so a clean quarter clears the record.
+const SKIP_REMEMBERED: Span = Span::days(90);
+/// One slow section may hold up the count of unclaimed articles for no longer than this.
+const LONGEST_LAG: Span = Span::minutes(20);
+
+/// A source with this share of the output, most of which sections list too, is their parent, such as
+/// "News". It would claim the stories of a frozen one.
+const LARGE: f32 = 0.35;
+
+/// One desk may write most of a small paper. Above this share, a page has every story as its witness.
+const BROAD_PAGE: f32 = 0.85;
+
+/// As they stood when the round began.
+pub struct Peers {
+    sources: BTreeMap<SourceId, Peer>,
+    astray: f32,
+    /// How long the sections usually take to list an article.
+    pub lag: Span,
+    pub holiday: bool,
+    /// The site's running total of articles due by the clock.
+    pub due: f64,
+    /// A source that lists everything is there to show unclaimed articles.
+    pub exposing: bool,
+    pub pages_answer: bool,
+    /// No source of the site has chosen to leave an article out for months.
+    pub flawless: bool,
+    /// The stories of the site's open incident about those that reach no section.
+    pub strays: Vec<ArticleId>,
+    /// The articles that sections have listed in this round.
+    pub claimed_now: BTreeSet<ArticleId>,
+}
+
+struct Peer {
+    sound: bool,
+    is_section: bool,
+    is_broad: bool,
+    /// Its share of the site's output, times the chance that it is frozen.
+    astray: f32,
+    lag: Span,
+}
+
+impl Peers {
+    pub fn of(site: &SiteSummary, sources: &[Watched], round: &Round) -> Self {
+        let (hour, holiday) = (Hour::of(round.now, round.zone), quiet::is_holiday(&site.output));
+        let peer = |source: &Watched| {
+            let freshness = &source.summary.freshness;
+            let sound = source.summary.is_answering() && round.incident(Some(source.id), Kind::Stale).is_none();
+            let total = freshness.rhythm.learned.total();
+            let frozen = if sound { freshness.rhythm.chance_frozen() } else { 1.0 };
+            let astray = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
+            let profile = &round.profiles[&source.id];
+            let is_broad =
+                total.own > total.site * if profile.channel == Channel::Category { BROAD_PAGE } else { BROAD };
+            let is_umbrella = total.own > total.site * LARGE && freshness.rhythm.exposed < total.own / 2.0;
+            let is_section = !is_broad && !is_umbrella && !profile.is_home;
+            (source.id, Peer { sound, is_section, is_broad, astray, lag: freshness.usual_delay() })
+        };
+        let (watched, sources) = (sources, sources.iter().map(peer).collect::<BTreeMap<_, _>>());
+        let polls =
+            watched.iter().filter(|source| sources[&source.id].is_section).filter_map(|source| source.poll.as_ref());
+        let claimed_now = polls.flat_map(|poll| &poll.listed).map(|article| article.id).collect();
+        let sections = || sources.values().filter(|peer| peer.is_section);
+        let unclaimed = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
+        Self {
+            strays: if unclaimed { site.output.unclaimed.run.strays.clone() } else { Vec::new() },
+            astray: sections().map(|peer| peer.astray).sum(),
+            lag: sections().map(|peer| peer.lag).max().unwrap_or_default().min(LONGEST_LAG),
+            exposing: sources.values().any(|peer| peer.sound && peer.is_broad),
+            sources,
+            claimed_now,
+            holiday,
+            due: site.output.due,
+            flawless: site.last_skip.is_none_or(|skip| round.now - skip > SKIP_REMEMBERED),
+            pages_answer: site.pages_answer > 0,
+        }
+    }
+
+    /// It answers and is not stale.
+    pub fn is_sound(&self, source: SourceId) -> bool {
+        self.sources.get(&source).is_some_and(|peer| peer.sound)
+    }
+
+    /// It lists one part of the site's output, rather than nearly all or the front page's pick.
+    pub fn is_section(&self, source: SourceId) -> bool {
+        self.sources.get(&source).is_some_and(|peer| peer.is_section)
+    }
+
+    /// It lists nearly all of the site's output.
+    pub fn is_broad(&self, source: SourceId) -> bool {
+        self.sources.get(&source).is_some_and(|peer| peer.is_broad)
+    }
+
+    /// The share of the site's output that is unclaimed only because other sections may be frozen.
+    pub fn astray_besides(&self, source: SourceId) -> f32 {
+        self.astray - self.sources.get(&source).filter(|peer| peer.is_section).map_or(0.0, |peer| peer.astray)
+    }
+
+    pub fn count(&self) -> usize {
+        self.sources.len()
+    }
+}

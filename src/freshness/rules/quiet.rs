@@ -1,0 +1,106 @@
+//! The whole site's output: `quiet`, and whether today is a holiday.
+
+use super::calendar::Hour;
+use super::round::{Polled, Round, Watched};
+use crate::alerts::evidence::Evidence;
+use crate::core::incident::Verdict;
+use crate::core::{Kind, Span, cache};
+use crate::freshness::evidence::Staleness;
+use crate::freshness::state::Output;
+use crate::monitor::summary::SiteSummary;
+
+/// Articles that would usually have come. High, since a holiday may bring a fifth of them.
+const FAR_TOO_LONG: f32 = 60.0;
+/// Behind old copies that no request gets past, newsmon is blind, and says so after fewer.
+const TOO_LONG_BLIND: f32 = 15.0;
+/// An hour adds no more than this, or a print edition's batch that is an hour late would be enough.
+const MOST_PER_HOUR: f32 = 20.0;
+/// An hour of the day is known once it has been watched on two days.
+const KNOWN_AFTER: f32 = 1.5;
+/// Older hours fade once a slot has this many.
+const MEMORY: f32 = 30.0;
+/// Long enough to outlast a slow hour, and short enough to tell a holiday by noon.
+const LATELY: Span = Span::hours(5);
+/// Fewer usual articles than this say nothing of a holiday.
+const ENOUGH_TO_COMPARE: f32 = 12.0;
+/// Today's pace is drawn toward the usual by this many articles, or every dawn would be a holiday.
+const PACE_PRIOR: f32 = 5.0;
+
+/// Far fewer articles than a working day brings.
+pub fn is_holiday(output: &Output) -> bool {
+    output.usually >= ENOUGH_TO_COMPARE && output.lately < output.usually * 0.5
+}
+
+impl Output {
+    /// Articles an hour, once that hour of the day is known.
+    pub(super) fn usual_rate(&self, hour: Hour) -> Option<f32> {
+        self.learned.get(&hour.slot).filter(|rate| rate.hours >= KNOWN_AFTER).map(|rate| rate.articles / rate.hours)
+    }
+}
+
+pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Option<Verdict> {
+    let output = &mut site.output;
+    let open = round.incident(None, Kind::Quiet).is_some();
+    // A cache that hides every story explains the silence, and has an incident of its own.
+    let hidden = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Hidden { .. }));
+    let hour = Hour::of(round.now, round.zone);
+    let good = || sources.iter().filter_map(|source| source.poll.as_ref()).filter(|poll| poll.failure.is_none());
+    let mostly_answering = sources.iter().filter(|source| source.summary.is_answering()).count() * 2 > sources.len();
+    let steady = good().filter(|poll| !poll.timing.resumes);
+    let watched = steady.filter_map(|poll| Some(poll.at - poll.timing.after?)).max().filter(|_| mostly_answering);
+    let watching = watched.is_some();
+    // A round of nothing but late failures is no look at the site.
+    good().next()?;
+    // The polls bound the time, since the clock may have stepped between them and now.
+    let elapsed = output.counted.replace(round.now).zip(watched);
+    let elapsed = elapsed.map_or(Span::ZERO, |(last, watched)| (round.now - last).min(watched).max(Span::ZERO));
+
+    let hours = elapsed.ratio(Span::hours(1)) as f32;
+    let per_hour = output.usual_rate(hour).unwrap_or_default();
+    let arrivals = if watching { round.arrivals as f32 } else { 0.0 };
+    let fade = (-elapsed.ratio(LATELY) as f32).exp();
+    output.lately = output.lately * fade + arrivals;
+    output.usually = output.usually * fade + per_hour * hours;
+    let pace = ((output.lately + PACE_PRIOR) / (output.usually + PACE_PRIOR)).min(1.0);
+    output.due += f64::from(per_hour * hours * pace);
+    *output.pending.entry(hour.slot).or_default() += hours;
+
+    if round.arrivals > 0 {
+        end_silence(output, hour, arrivals, !open && !hidden);
+        output.silence.end(round.now, !open && !hidden);
+        return open.then(|| Verdict::right(None, Kind::Quiet));
+    }
+    output.silence.lengthen(elapsed, hour);
+    output.expected += per_hour.min(MOST_PER_HOUR) * hours;
+    let age = |poll: &Polled| cache::age(&poll.answer.as_ref()?.cache);
+    let blind = output.probe.still_cached && good().all(|poll| age(poll) >= Some(round.alerts.late_after));
+    let limit = if blind { TOO_LONG_BLIND } else { FAR_TOO_LONG };
+    let improbable = output.expected > limit.max(output.most_expected * 2.0);
+    let too_long = improbable || output.silence.past_lenient_limit().is_some();
+    if !watching || !(open || (too_long && !hidden)) {
+        return None;
+    }
+    let evidence = Evidence::Quiet {
+        expected: improbable.then_some(output.expected as u32),
+        answer: good().filter_map(|poll| poll.answer.clone()).max_by_key(|answer| cache::age(&answer.cache)),
+    };
+    Some(Verdict::wrong(None, Kind::Quiet, output.silence.last_broken.or(site.first_round)?, evidence))
+}
+
+fn end_silence(output: &mut Output, hour: Hour, arrivals: f32, harmless: bool) {
+    let pending = std::mem::take(&mut output.pending);
+    let expected = std::mem::take(&mut output.expected);
+    if !harmless {
+        return;
+    }
+    output.most_expected = output.most_expected.max(expected);
+    output.learned.entry(hour.slot).or_default().articles += arrivals;
+    for (slot, hours) in pending {
+        let rate = output.learned.entry(slot).or_default();
+        rate.hours += hours;
+        if rate.hours > MEMORY {
+            rate.articles *= MEMORY / rate.hours;
+            rate.hours = MEMORY;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A source's silence: how long it has lasted, and what its end teaches.
+
+use super::calendar::Hour;
+use super::round::{Polled, Round};
+use super::view::View;
+use crate::core::incident::Incident;
+use crate::core::stats::{percentile, remember};
+use crate::core::{ArticleId, Span, Time};
+use crate::freshness::state::{Freshness, Newest};
+use crate::sources::rules::warnings;
+use crate::stories::article::Article;
+use crate::stories::state::Recent;
+
+/// Enough for a 90th percentile that one or two slow polls do not move.
+const LAG_SAMPLES: usize = 30;
+/// This many copies of one sample set that percentile, and keep it set for a while.
+const SAMPLES_TO_SET: usize = LAG_SAMPLES / 5;
+/// A freeze this short that comes again so soon is a habit, such as an hourly rebuild.
+const SHORT_FREEZE: Span = Span::hours(2);
+const AGAIN_WITHIN: Span = Span::hours(4);
+
+/// Adds the time since the previous good poll to the silence, and returns that poll's time.
+pub fn keep_time(state: &mut Freshness, poll: &Polled, recent: &[Recent], round: &Round) -> Option<Time> {
+    // These two can only be ahead after the clock was set back.
+    state.newest.time = state.newest.time.min(poll.at);
+    state.resumed = state.resumed.min(poll.at);
+    state.witnesses.awaited.retain(|awaited| awaited.noticed <= poll.at);
+    let Some(previous) = poll.timing.after else {
+        let id = recent.last().map_or(state.newest.id, |article| article.id);
+        state.newest = Newest { id, time: poll.at };
+        (state.witnesses.learned_up_to, state.rhythm.counted_up_to) = (id, id);
+        state.witnesses.awaited.clear();
+        return None;
+    };
+    if poll.timing.resumes {
+        state.resumed = poll.at;
+    } else {
+        state.silence.lengthen(poll.at - previous, Hour::of(poll.at, round.zone));
+    }
+    Some(previous)
+}
+
+/// Ends the silence, and learns from it unless it was a freeze. `before` is the source as of its
+/// previous good poll. Returns the witnessed articles that it passed over.
+pub fn move_on(
+    state: &mut Freshness,
+    before: &View,
+    poll: &Polled,
+    fresh: &[&Article],
+    open: Option<&Incident>,
+) -> Vec<ArticleId> {
+    let round = before.round;
+    let was_overdue = state.overdue(before);
+    let lags =
+        fresh.iter().map(|article| (before.at - round.start(article.published, article.first_seen)).max(Span::ZERO));
+    let lag = lags.max().unwrap_or_default();
+    let backlog = lag > before.allowance || poll.overflowed;
+    let harmless = open.is_none() && !backlog;
+    for article in fresh {
+        state.newest = Newest { id: state.newest.id.max(article.id), time: state.newest.time.max(article.came_out()) };
+    }
+    let view = state.view(before.source, poll.at, before.recent, round);
+    let skipped = state.witnesses.end_silence(&view, poll, &was_overdue, harmless);
+    let just_published =
+        |article: &&Article| article.published.is_some_and(|time| time + before.allowance >= before.at);
+    if open.is_some() && !backlog && fresh.iter().all(just_published) {
+        state.rhythm.admit_false_alarm();
+    }
+    state.rhythm.end_silence(harmless && !poll.timing.gap);
+    state.silence.end(poll.at, open.is_none());
+    if poll.overflowed || poll.timing.gap {
+        state.rhythm.counted_up_to = state.rhythm.counted_up_to.max(state.newest.id);
+    }
+    if poll.timing.gap {
+        return skipped;
+    }
+
+    if let Some(incident) = open {
+        // A source that moves on and is still behind, or that freezes briefly again and again, is
+        // late rather than stale. Its delay becomes the usual one at once, so that it cannot flap.
+        let short = poll.at - incident.opened <= SHORT_FREEZE;
+        let again = short && state.short_freeze.is_some_and(|last| poll.at - last <= AGAIN_WITHIN);
+        state.short_freeze = short.then_some(poll.at);
+        if again || state.witnesses.convict(&state.overdue(&view)) {
+            (0..SAMPLES_TO_SET).for_each(|_| remember(&mut state.lags, lag, LAG_SAMPLES));
+        }
+    } else {
+        remember(&mut state.lags, lag, LAG_SAMPLES);
+        let mut times: Vec<_> = fresh.iter().map(|article| article.came_out()).collect();
+        times.sort_unstable_by(|a, b| b.cmp(a));
+        if let Some(time) = percentile(&times, 50) {
+            remember(&mut state.delays, (poll.at, poll.at - time, time < before.at), warnings::SAMPLES);
+        }
+    }
+    skipped
+}

@@ -1,0 +1,84 @@
+//! The site's new articles as one source stands to them.
+
+use super::round::Round;
+use crate::core::stats::percentile;
+use crate::core::{ArticleId, SourceId, Span, Time};
+use crate::freshness::state::{Awaited, Freshness, Newest};
+use crate::stories::marks::Mark;
+use crate::stories::state::Recent;
+
+/// The longest delay that counts as usual: articles leave the site's summary not long after.
+pub const LONGEST_USUAL: Span = Span::hours(4);
+/// With fewer samples of a delay, a long cache time may just not have shown yet.
+pub const SAMPLES_TO_KNOW: usize = 5;
+
+/// One source as of its present poll.
+pub struct View<'a> {
+    pub source: SourceId,
+    pub at: Time,
+    pub newest: Newest,
+    /// An article is overdue this long after it could first have been listed.
+    pub allowance: Span,
+    pub recent: &'a [Recent],
+    pub round: &'a Round<'a>,
+}
+
+impl View<'_> {
+    pub fn after(&self, id: ArticleId) -> &[Recent] {
+        &self.recent[self.recent.partition_point(|article| article.id <= id)..]
+    }
+
+    /// Whether a healthy source could be expected to have it.
+    pub fn is_live(&self, article: &Recent) -> bool {
+        article.is_live(self.at)
+    }
+
+    /// The live articles that are newer than all that the source lists.
+    pub fn ahead(&self) -> impl Iterator<Item = &Recent> {
+        self.after(self.newest.id).iter().filter(|article| article.time() > self.newest.time && self.is_live(article))
+    }
+
+    pub fn start(&self, article: &Recent) -> Time {
+        article.scheduled.unwrap_or_else(|| self.round.start(article.published, article.first_seen))
+    }
+}
+
+impl Recent {
+    pub(super) fn is_live(&self, at: Time) -> bool {
+        !self.withdrawn && self.scheduled.is_none_or(|time| time <= at)
+    }
+}
+
+impl Freshness {
+    pub fn usual_delay(&self) -> Span {
+        let mut lags: Vec<_> = self.lags.iter().copied().collect();
+        lags.sort_unstable();
+        percentile(&lags, 90).unwrap_or_default().min(LONGEST_USUAL)
+    }
+
+    pub(super) fn view<'a>(&self, source: SourceId, at: Time, recent: &'a [Recent], round: &'a Round) -> View<'a> {
+        let allowance = self.usual_delay() + round.alerts.missing_after;
+        View { source, at, newest: self.newest, allowance, recent, round }
+    }
+
+    /// The clock starts again after a gap, since caches take a while to fill after an outage.
+    pub(super) fn is_past_due(&self, article: &Awaited, view: &View) -> bool {
+        article.start.max(self.resumed) + view.allowance <= view.at
+    }
+
+    /// It takes a later poll than the one at which it was noticed, since a round's polls are not at once.
+    pub(super) fn is_overdue(&self, article: &Awaited, view: &View) -> bool {
+        article.noticed < view.at && self.is_past_due(article, view)
+    }
+
+    /// None is overdue while the source may just be one that is rebuilt hourly.
+    pub(super) fn overdue(&self, view: &View) -> Vec<Awaited> {
+        let overdue: Vec<_> =
+            self.witnesses.awaited.iter().filter(|article| self.is_overdue(article, view)).cloned().collect();
+        // What the origin vouches for has had that time added to its start.
+        let has_waited = |article: &Awaited| {
+            article.mark == Mark::Origin || article.start.max(self.resumed) + view.round.first_patience() <= view.at
+        };
+        if self.lags.len() >= SAMPLES_TO_KNOW || overdue.iter().any(has_waited) { overdue } else { Vec::new() }
+    }
+}

@@ -1,0 +1,165 @@
+//! Witnesses: other sources show what was published, and marks tell what belongs on this one.
+
+use super::marks::{self, MOST_MARKS, Signposts};
+use super::peers::Peers;
+use super::round::Polled;
+use super::view::View;
+use crate::core::ArticleId;
+use crate::core::stats::remember;
+use crate::freshness::state::{Awaited, Witnesses};
+use crate::stories::marks::Mark;
+use crate::stories::state::Recent;
+
+/// The chance that a healthy source skips all the overdue articles must be below this: a desk with
+/// a hundred stories a day then meets it by chance less than once a year.
+const BEYOND_DOUBT: f32 = 2e-5;
+/// More are not needed to convict, and a long freeze must not make the summary grow.
+const MOST_AWAITED: usize = 50;
+/// The last articles that show what guards a source, and how many of them must agree.
+const EXAMPLES: usize = 10;
+const MOST_EXAMPLES: usize = 6;
+
+impl Witnesses {
+    /// Settles what was awaited, now that the source has moved on. Returns what it passed over.
+    pub fn end_silence(
+        &mut self,
+        view: &View,
+        poll: &Polled,
+        was_overdue: &[Awaited],
+        harmless: bool,
+    ) -> Vec<ArticleId> {
+        let listed = |id: ArticleId| poll.listed.iter().any(|article| article.id == id);
+        let passed = |awaited: &Awaited| awaited.id <= view.newest.id || awaited.time <= view.newest.time;
+        let unseen = poll.overflowed || poll.timing.gap;
+        let guessed: Vec<_> =
+            self.awaited.iter().filter(|awaited| self.is_guess(awaited)).map(|awaited| awaited.id).collect();
+        let pending = std::mem::take(&mut self.pending);
+        if harmless && !unseen {
+            pending.into_iter().for_each(|(mark, count)| marks::add_misses(&mut self.records, mark, count));
+        }
+        let chosen_against = was_overdue.iter().all(|awaited| passed(awaited) && !listed(awaited.id));
+        if !unseen && chosen_against && was_overdue.len() >= 2 {
+            was_overdue.iter().for_each(|awaited| marks::drop_mark(&mut self.records, awaited.mark));
+        }
+        self.awaited.retain(|awaited| !listed(awaited.id));
+        let passed_over: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).collect();
+        // A signpost was a guess, and the source owed those articles nothing.
+        let mut skipped: Vec<_> =
+            passed_over.iter().filter(|awaited| !guessed.contains(&awaited.id)).map(|awaited| awaited.id).collect();
+        if unseen {
+            // What came and went between two polls says nothing about the editor's habits.
+            let behind = view.after(self.learned_up_to).iter().take_while(|article| article.id <= view.newest.id);
+            skipped.extend(behind.filter(|article| self.lacks(view, article).is_some()).map(|article| article.id));
+            self.learned_up_to = self.learned_up_to.max(view.newest.id);
+        }
+        skipped
+    }
+
+    /// Learns from the articles that have had their time. Returns those that it passed over.
+    pub fn learn(&mut self, view: &View) -> Vec<ArticleId> {
+        let mut skipped = Vec::new();
+        for article in
+            view.after(self.learned_up_to).iter().take_while(|article| article.first_seen + view.allowance <= view.at)
+        {
+            self.learned_up_to = article.id;
+            if !view.is_live(article) {
+                continue;
+            }
+            let marks = marks::seen_by_others(article, view.source);
+            if article.listed.contains(&view.source) {
+                marks::learn(&mut self.records, &marks, true, article.first_seen, view.round);
+                remember(&mut self.examples, marks, EXAMPLES);
+            } else if article.id <= view.newest.id {
+                skipped.extend(marks::voucher(&self.records, &marks).map(|_| article.id));
+                marks::learn(&mut self.records, &marks, false, article.first_seen, view.round);
+            } else {
+                for mark in marks {
+                    if self.pending.len() < MOST_MARKS
+                        || self.pending.contains_key(&mark)
+                        || self.records.contains_key(&mark)
+                    {
+                        let count = self.pending.entry(mark).or_default();
+                        *count = count.saturating_add(1);
+                    }
+                }
+            }
+        }
+        marks::trim(&mut self.records);
+        skipped
+    }
+
+    /// The mark by which the source should have listed the article, if it has not.
+    fn lacks(&self, view: &View, article: &Recent) -> Option<Mark> {
+        if !view.is_live(article) || article.listed.contains(&view.source) {
+            return None;
+        }
+        marks::voucher(&self.records, &marks::seen_by_others(article, view.source))
+    }
+
+    /// Starts waiting for the articles that belong here and are newer than all that it lists.
+    /// Returns them all, which in a long freeze is more than it keeps.
+    pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
+        let signposts = std::cell::LazyCell::new(|| Signposts::of(&view.round.profiles[&view.source]));
+        let expected = |article: &Recent| {
+            let marks =
+                (!article.listed.contains(&view.source)).then(|| marks::seen_by_others(article, view.source))?;
+            let by_signpost = || signposts.voucher(&self.records, &marks).filter(|_| !self.selective);
+            let mark = marks::voucher(&self.records, &marks).or_else(by_signpost)?;
+            Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
+        };
+        let expected: Vec<_> = view.ahead().filter_map(expected).collect();
+        // Those that have left the site's summary can no longer be reconsidered.
+        let oldest = view.recent.first().map(|article| article.id);
+        self.awaited.retain(|awaited| {
+            awaited.mark == Mark::Origin
+                || oldest.is_none_or(|oldest| awaited.id < oldest)
+                || expected.iter().any(|expected| expected.id == awaited.id)
+        });
+        expected.iter().for_each(|expected| self.wait_for(expected.clone()));
+        expected
+    }
+
+    /// Only a signpost says that the article belongs here.
+    pub fn is_guess(&self, article: &Awaited) -> bool {
+        article.mark != Mark::Origin && !marks::is_trusted(&self.records, &article.mark)
+    }
+
+    pub fn wait_for(&mut self, article: Awaited) {
+        if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != article.id) {
+            self.awaited.push(article);
+        }
+    }
+
+    /// Two with a clean record are enough; a source that sometimes skips needs more.
+    pub fn convict(&self, overdue: &[Awaited]) -> bool {
+        overdue.iter().map(|awaited| marks::skip_chance(&self.records, &awaited.mark)).product::<f32>() <= BEYOND_DOUBT
+    }
+
+    /// One witness will do on a site that has never been seen to skip a story. If it is wrong, the
+    /// site has now been seen to, so it cannot be wrong twice.
+    pub fn convict_alone(&self, overdue: &[Awaited], peers: &Peers) -> bool {
+        peers.flawless && overdue.iter().any(|awaited| marks::is_flawless(&self.records, &awaited.mark))
+    }
+
+    /// Whether the sources that answer now would vouch for most of what this one lists.
+    pub fn are_working(&self, peers: &Peers) -> bool {
+        let vouched = |example: &&Vec<Mark>| {
+            let usable = |mark: &Mark| match mark {
+                Mark::Label(source, _) | Mark::ListedBy(source) => peers.is_sound(*source),
+                Mark::Section(_) | Mark::Topic(_) | Mark::Link(_) => peers.pages_answer,
+                Mark::Prefix(_) | Mark::Origin => true,
+            };
+            let marks: Vec<_> = example.iter().copied().filter(usable).collect();
+            marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_)))
+                && marks::voucher(&self.records, &marks).is_some()
+        };
+        self.examples.iter().filter(vouched).count() >= MOST_EXAMPLES
+    }
+
+    /// Whether other sources show most of what this one lists, but with no name of a section.
+    pub fn are_unlabelled(&self) -> bool {
+        let is_label = |mark: &Mark| marks::names_a_desk(mark) || matches!(mark, Mark::Link(_));
+        let unlabelled = |marks: &&Vec<Mark>| !marks.is_empty() && !marks.iter().any(is_label);
+        self.examples.iter().filter(unlabelled).count() >= MOST_EXAMPLES
+    }
+}

@@ -1,0 +1,279 @@
+//! What the rules on freshness remember.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Missing;
+use crate::core::{ArticleId, Span, Time};
+use crate::stories::marks::Mark;
+use crate::urls::Key;
+
+/// What the site as a whole publishes: how fast, and whether it shows.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Output {
+    pub counted: Option<Time>,
+    pub learned: BTreeMap<Slot, Rate>,
+    /// Hours of the present silence, learned only if it ends without an incident.
+    pub pending: BTreeMap<Slot, f32>,
+    pub silence: Silence,
+    /// Articles that would usually have come in the present silence, and in the worst harmless one.
+    pub expected: f32,
+    pub most_expected: f32,
+    /// Articles that came in the last hours, and that usually do. A holiday shows in their ratio.
+    pub lately: f32,
+    pub usually: f32,
+    /// A running total of the articles that were due by the clock, at the pace of their day.
+    pub due: f64,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub probe: Probe,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub unclaimed: Unclaimed,
+}
+
+/// The requests past the cache in the site's present silence.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Probe {
+    pub asked: Option<Time>,
+    /// Moves on to another source when one cannot be asked past its cache.
+    pub turn: u8,
+    /// A cache answered the last one.
+    pub still_cached: bool,
+    pub suspicion: Option<Suspicion>,
+}
+
+/// The origin has listed stories that no channel shows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suspicion {
+    pub since: Time,
+    pub probes: u8,
+    /// A later probe has borne the first one out.
+    pub confirmed: bool,
+    /// Those of the last probe, and how many there have been in all.
+    pub links: Vec<Key>,
+    pub count: u32,
+    /// Kept from probe to probe, since a short feed soon drops them.
+    pub oldest: Vec<Missing>,
+}
+
+/// How often the site's stories reach no section. Such a story is a stray.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unclaimed {
+    pub counted_up_to: ArticleId,
+    pub started: Option<Time>,
+    pub stories: f32,
+    pub strays: f32,
+    /// The surprise of the worst harmless run, as of that time.
+    pub worst: Option<(Time, f32)>,
+    /// Learned only if it was no freeze.
+    pub run: Run,
+}
+
+/// The stories since strays became commoner than usual.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    pub surprise: f32,
+    pub peak: f32,
+    pub stories: f32,
+    /// The newest strays, and how many there have been in all.
+    pub strays: Vec<ArticleId>,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Rate {
+    pub articles: f32,
+    pub hours: f32,
+}
+
+/// An hour of a working day (0 to 23) or of a weekend day (24 to 47), in the site's zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Slot(pub u8);
+
+/// The time since something new was last shown. Only time under watch counts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Silence {
+    pub last_broken: Option<Time>,
+    pub times_broken: u32,
+    pub watched: Span,
+    /// The part of `watched` that fell on working days.
+    pub on_workdays: Span,
+    /// The longest that ended without an incident, and the sum of all such, in working time.
+    pub longest: Span,
+    pub total: Span,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Freshness {
+    pub guard: Guard,
+    /// It is a section's page, and most of its last articles named no section.
+    pub unlabelled: bool,
+    pub newest: Newest,
+    pub silence: Silence,
+    /// The first good poll after the last gap.
+    pub resumed: Time,
+    /// For each recent poll with fresh links: how long one of them had surely been missing.
+    pub lags: VecDeque<Span>,
+    /// For each recent poll with fresh links: its time, their median delay, and whether an earlier
+    /// poll had lacked them.
+    pub delays: VecDeque<(Time, Span, bool)>,
+    /// When the last short freeze ended.
+    pub short_freeze: Option<Time>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub witnesses: Witnesses,
+    pub rhythm: Rhythm,
+}
+
+impl Freshness {
+    /// Nothing on its articles tells that they belong here, so a freeze in the CMS is left to rhythm.
+    pub fn lacks_labels(&self) -> bool {
+        self.unlabelled && matches!(self.guard, Guard::Rhythm | Guard::Learning)
+    }
+}
+
+/// How far a source's own list has got. What is older was listed, skipped or pushed off.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Newest {
+    pub id: ArticleId,
+    pub time: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Witnesses {
+    pub records: BTreeMap<Mark, Record>,
+    /// Misses of the present silence, learned only if it was no freeze.
+    pub pending: BTreeMap<Mark, u16>,
+    pub learned_up_to: ArticleId,
+    /// Its baseline showed a choice among its own desk's stories.
+    pub selective: bool,
+    /// The marks of the last articles that it listed.
+    pub examples: VecDeque<Vec<Mark>>,
+    /// Articles that its marks expect, and that it has yet to list.
+    pub awaited: Vec<Awaited>,
+    /// The overdue article for which the cache was last bypassed.
+    pub probed: Option<ArticleId>,
+    /// When the cache was last bypassed.
+    pub asked: Time,
+}
+
+/// How often articles with one mark ended up on one source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub hits: u16,
+    pub misses: u16,
+    /// When the hits began, and whether they have gone on for long enough to be no accident.
+    pub first_hit: Option<Time>,
+    pub lasting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Awaited {
+    pub id: ArticleId,
+    /// Its time of publication, or else of first sighting.
+    pub time: Time,
+    /// When it could first have been listed.
+    pub start: Time,
+    pub noticed: Time,
+    pub mark: Mark,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rhythm {
+    #[serde(skip_serializing_if = "is_blank")]
+    pub learned: HourlyCounts,
+    /// The present silence, learned only if it was no freeze.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub pending: HourlyCounts,
+    pub counted_up_to: ArticleId,
+    /// The time of the last count, and the site's `due` then.
+    pub counted: (Time, f64),
+    pub started: Option<Time>,
+    pub aged: Time,
+    /// Of its own articles, those that would show as unclaimed if it froze.
+    pub exposed: f32,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub signs: Signs,
+    /// Its own links and the unclaimed articles of the last hours, each beside the number expected.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub form: [(f32, f32); 2],
+    /// Count, sum and sum of squares of the surprise at which harmless silences ended.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub peaks: [f32; 3],
+}
+
+/// The evidence in the present silence, as natural logarithms of odds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Signs {
+    /// The links that did not come, going by the clock and going by the site's output.
+    pub by_clock: f32,
+    pub by_output: f32,
+    pub unclaimed: f32,
+    /// Plain counts of the links that were expected, in all and in the last hour or so, and of the
+    /// unclaimed articles that were.
+    pub expected: f32,
+    pub expected_lately: f32,
+    pub expected_unclaimed: f32,
+    /// The unclaimed articles that another section has listed since.
+    pub claimed_late: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HourlyCounts {
+    pub by_slot: BTreeMap<Slot, StoryCounts>,
+    /// Monday first.
+    pub by_day: [StoryCounts; 7],
+}
+
+/// The site's articles, this source's part of them, and those that no section of the site listed.
+/// A tuple on disk, since a source has dozens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 3]", into = "[f32; 3]")]
+pub struct StoryCounts {
+    pub site: f32,
+    pub own: f32,
+    pub unclaimed: f32,
+}
+
+impl From<[f32; 3]> for StoryCounts {
+    fn from([site, own, unclaimed]: [f32; 3]) -> Self {
+        Self { site, own, unclaimed }
+    }
+}
+
+impl From<StoryCounts> for [f32; 3] {
+    fn from(counts: StoryCounts) -> Self {
+        [counts.site, counts.own, counts.unclaimed]
+    }
+}
+
+/// The method that would notice if a source froze.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Guard {
+    /// Too little history, so a lenient limit applies.
+    #[default]
+    Learning,
+    Witnesses,
+    Rhythm,
+    /// A configured `stale_after`.
+    Fixed,
+    /// No other source shows what was published, so only `quiet` can tell.
+    Site,
+}
+
+/// Every round reads and writes every summary, so the large parts are left out while they hold nothing.
+fn is_blank<T: Default + PartialEq>(part: &T) -> bool {
+    *part == T::default()
+}

@@ -1,0 +1,182 @@
+//! Stale and late sources, and a quiet site, in words.
+
+use super::evidence::{Blame, Bypass, Stale, Staleness, Suspect};
+use super::state::Guard;
+use crate::core::answer::Answer;
+use crate::core::incident::Incident;
+use crate::core::{Channel, Kind, Language, Span, cache};
+use crate::document::diagnosis::{Diagnosis, Mention, Setting, curl_headers, describe};
+use crate::document::words::{moment, span, t};
+use crate::sources;
+
+/// A cached copy this old is part of the story; a younger one is just a cache at work.
+const OLD_COPY: Span = Span::minutes(10);
+
+fn old_copy(answer: Option<&Answer>) -> Option<Span> {
+    cache::age(&answer?.cache).filter(|age| *age >= OLD_COPY)
+}
+
+/// The last answer, and the age of its copy if that is old.
+fn describe_with_age(answer: Option<&Answer>, language: Language) -> Vec<String> {
+    let mut lines = describe(answer, language);
+    lines.extend(old_copy(answer).map(|age| t!(language, "cache-age", age = span(language, age))));
+    lines
+}
+
+/// The advice for sections whose stories carry no label.
+pub fn rhythm_only(names: &str, language: Language) -> String {
+    t!(language, "rhythm-only", names = names)
+}
+
+pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) -> Diagnosis {
+    let Setting { language, now, .. } = setting;
+    let (summary, mut evidence) = reason(stale, incident, setting);
+    evidence.extend(describe_with_age(stale.answer.as_ref(), language));
+    // A whole site's reason has already said what its requests past the cache showed.
+    let bypass = stale.bypass.as_ref().filter(|_| !matches!(stale.reason, Staleness::Hidden { .. }));
+    evidence.extend(bypass.map(|bypass| match bypass {
+        Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
+        Bypass::FromOrigin => t!(language, "bypass-origin"),
+        Bypass::Same => t!(language, "bypass-same"),
+        Bypass::StillCached => t!(language, "bypass-cached"),
+        Bypass::Failed(failure) => t!(language, "bypass-failed", failure = sources::words::failure(failure, language)),
+    }));
+    let until = incident.resolved.unwrap_or(now);
+    let articles = stale.missing().iter().map(|article| Mention {
+        title: article.title.clone().unwrap_or_else(|| article.url.clone()),
+        url: article.url.clone(),
+        note: t!(language, "stale-waited", time = span(language, until - article.since)),
+    });
+
+    let url = match &stale.reason {
+        Staleness::Hidden { url, .. } => url,
+        Staleness::Unclaimed { suspects, .. } => suspects.first().map_or(url, |suspect| &suspect.url),
+        _ => url,
+    };
+    let past_cache = format!("{url}{}nocache={}", if url.contains('?') { '&' } else { '?' }, incident.opened.unix());
+    let no_cache = ["-H", "Cache-Control: no-cache", "-H", "Pragma: no-cache"];
+    let channel = incident.source.as_ref().map_or(Channel::Category, |source| source.channel);
+    let sentences = [Some(cause(stale, channel)), stale.wordpress.then(|| wordpress_step(stale, channel))];
+    Diagnosis {
+        summary,
+        evidence,
+        articles: articles.collect(),
+        cause: sentences.iter().flatten().map(|key| t!(language, key)).collect::<Vec<_>>().join(" "),
+        checks: vec![curl_headers(&[], url), curl_headers(&no_cache, &past_cache)],
+    }
+}
+
+/// The summary, and the evidence that led to it.
+fn reason(stale: &Stale, incident: &Incident, Setting { language, zone, .. }: Setting) -> (String, Vec<String>) {
+    let count = stale.affected(incident.affected);
+    let last_link = |time| match time {
+        Some(time) => t!(language, "stale-last-link", time = moment(language, time, zone)),
+        None => t!(language, "stale-no-link-yet"),
+    };
+    let (summary, mut evidence) = match &stale.reason {
+        Staleness::Witnessed { .. } => {
+            (t!(language, "stale-witnessed"), vec![t!(language, "stale-witnessed-count", count = count)])
+        }
+        Staleness::Rhythm { expected, unclaimed } => {
+            let mut evidence = vec![t!(language, "stale-expected", count = expected)];
+            evidence.extend((*unclaimed > 0).then(|| t!(language, "stale-unclaimed-count", count = unclaimed)));
+            (t!(language, "stale-rhythm"), evidence)
+        }
+        Staleness::Limit { limit, configured } => (
+            t!(language, "stale-limit", limit = span(language, *limit)),
+            vec![t!(language, if *configured { "stale-limit-configured" } else { "stale-limit-lenient" })],
+        ),
+        Staleness::Hidden { url, .. } => {
+            (t!(language, "stale-hidden"), vec![t!(language, "stale-hidden-count", count = count, url = url)])
+        }
+        Staleness::Unclaimed { suspects, .. } => {
+            let suspect = |Suspect { name, url, last_fresh_link }: &Suspect| {
+                t!(language, "stale-suspect", name = name, url = url, link = last_link(*last_fresh_link))
+            };
+            let counted = t!(language, "stale-unclaimed-count", count = count);
+            let evidence = std::iter::once(counted).chain(suspects.iter().map(suspect));
+            return (t!(language, "stale-unclaimed"), evidence.collect());
+        }
+    };
+    evidence.push(last_link(stale.last_fresh_link));
+    (summary, evidence)
+}
+
+fn cause(stale: &Stale, channel: Channel) -> &'static str {
+    let witnessed = matches!(stale.reason, Staleness::Witnessed { .. });
+    match (stale.blame(), &stale.reason) {
+        (_, Staleness::Hidden { .. }) => "stale-cause-site-cache",
+        (_, Staleness::Unclaimed { .. }) => "stale-cause-unclaimed",
+        (Blame::Cache, _) => match &stale.bypass {
+            Some(Bypass::Newer(_)) => "stale-cause-cache",
+            // A refusal may be meant for the unknown parameter alone.
+            Some(Bypass::Failed(failure)) if matches!(failure.kind(), Kind::ServerError | Kind::Unreachable) => {
+                "stale-cause-origin-down"
+            }
+            _ => "stale-cause-stubborn-cache",
+        },
+        (Blame::Cms, _) if !witnessed => "stale-cause-cms-or-desk",
+        (Blame::Cms, _) if channel == Channel::Category => "stale-cause-cms",
+        (Blame::Cms, _) => "stale-cause-generator",
+        (Blame::Unclear, _) if witnessed => "stale-cause-unclear",
+        (Blame::Unclear, _) => "stale-cause-unwitnessed",
+    }
+}
+
+/// Where to look in WordPress.
+fn wordpress_step(stale: &Stale, channel: Channel) -> &'static str {
+    match (stale.blame(), channel) {
+        (Blame::Cms, Channel::Category) => "stale-wordpress-category",
+        (Blame::Cms, Channel::Feed) => "stale-wordpress-feed",
+        (Blame::Cms, Channel::Sitemap) => "stale-wordpress-sitemap",
+        _ if matches!(stale.reason, Staleness::Unclaimed { .. }) => "stale-wordpress-category",
+        _ => "stale-wordpress-cache",
+    }
+}
+
+pub fn late(
+    median: Span,
+    limit: Span,
+    answer: Option<&Answer>,
+    url: &str,
+    Setting { language, .. }: Setting,
+) -> Diagnosis {
+    Diagnosis {
+        summary: t!(language, "late", limit = span(language, limit)),
+        evidence: [vec![t!(language, "late-median", median = span(language, median))], describe(answer, language)]
+            .concat(),
+        articles: Vec::new(),
+        cause: t!(language, if old_copy(answer).is_some() { "late-cause-cache" } else { "late-cause" }),
+        checks: vec![curl_headers(&[], url)],
+    }
+}
+
+pub fn quiet(
+    expected: Option<u32>,
+    answer: Option<&Answer>,
+    url: &str,
+    Setting { language, .. }: Setting,
+) -> Diagnosis {
+    let mut evidence = vec![match expected {
+        Some(count) => t!(language, "quiet-expected", count = count),
+        None => t!(language, "quiet-lenient"),
+    }];
+    evidence.extend(describe_with_age(answer, language));
+    Diagnosis {
+        summary: t!(language, "quiet"),
+        evidence,
+        articles: Vec::new(),
+        cause: t!(language, if old_copy(answer).is_some() { "quiet-cause-cache" } else { "quiet-cause" }),
+        checks: vec![curl_headers(&[], url)],
+    }
+}
+
+pub fn guard_name(language: Language, guard: Guard) -> String {
+    match guard {
+        Guard::Learning => t!(language, "report-guard-learning"),
+        Guard::Witnesses => t!(language, "report-guard-witnesses"),
+        Guard::Rhythm => t!(language, "report-guard-rhythm"),
+        Guard::Fixed => t!(language, "report-guard-fixed"),
+        Guard::Site => t!(language, "report-guard-site"),
+    }
+}

@@ -1,0 +1,77 @@
+//! Figures over time, for the dashboard's heat map and charts.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::config::Config;
+use crate::core::{Span, Time};
+use crate::logs::types::SLOT;
+use crate::report::model::{Activity, History, SiteReport};
+use crate::report::recorded::Polls;
+use crate::store::Store;
+
+const HOUR: Span = Span::hours(1);
+
+/// The 48 hours that end with the one that holds `until`.
+pub fn activity(store: &Store, site: &SiteReport, until: Time) -> Result<Activity> {
+    let hours: Vec<_> = (0..48).rev().map(|back| until.hour() - HOUR * back).collect();
+    let Some(id) = store.site_id(&site.name)? else { return Ok(Activity { hours, ..Activity::default() }) };
+    let mut polls = BTreeMap::new();
+    store.each_hour_of_polls(id, hours[0]..until.hour() + HOUR, |hour, source, more| {
+        _ = polls.insert((source, hour), more)
+    })?;
+    Ok(Activity { polls, incidents: store.incidents_since(id, hours[0])?, hours })
+}
+
+/// The last two weeks, or as much of them as there is.
+pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> Result<History> {
+    let (Some(id), Some(first_poll)) = (store.site_id(&site.name)?, site.first_poll()) else {
+        return Ok(History::default());
+    };
+    let end = now.hour() + HOUR;
+    let length = (end - first_poll.hour()).clamp(Span::hours(12), Span::days(14));
+    let step = if length <= Span::days(3) { HOUR } else { HOUR * 6 };
+    let steps = length.ratio(step).ceil() as usize;
+    let start = end - step * steps as i64;
+    let index = |at: Time| ((at - start).ratio(step) as usize).min(steps - 1);
+    let channels = || site.figures.channels.keys().copied();
+
+    let mut delays: BTreeMap<_, _> = channels().map(|channel| (channel, vec![Vec::new(); steps])).collect();
+    store.each_new_story(id, start..now + Span::seconds(1), now, |article| {
+        for (channel, delays) in &mut delays {
+            let delay = article.in_channel(*channel).and_then(|sighting| article.measured(sighting));
+            delays[index(article.first_seen)].extend(delay);
+        }
+    })?;
+    let delays = delays.into_iter().map(|(channel, steps)| {
+        (channel, steps.into_iter().map(Vec::into_iter).map(FromIterator::from_iter).collect())
+    });
+
+    let mut polls: BTreeMap<_, _> = channels().map(|channel| (channel, vec![Polls::default(); steps])).collect();
+    let channel_of: BTreeMap<_, _> = site.sources.iter().map(|source| (source.id, source.channel)).collect();
+    store.each_hour_of_polls(id, start..end, |hour, source, more| {
+        if let Some(polls) = channel_of.get(&Some(source)).and_then(|channel| polls.get_mut(channel)) {
+            polls[index(hour)] += more;
+        }
+    })?;
+
+    // A rate runs over the time from a step's first logged request to its last, so that the step
+    // in progress does not look like a drop.
+    let mut logged: Vec<Option<(Time, Time)>> = vec![None; steps];
+    for (at, _) in store.traffic(id, start..end)? {
+        logged[index(at)].get_or_insert((at, at)).1 = at + SLOT;
+    }
+    let mut visits = Vec::new();
+    for crawler in config.crawlers.watch.iter().filter(|_| logged.iter().any(Option::is_some)) {
+        let mut counts = vec![0; steps];
+        for (hour, more) in store.crawl_hours(id, crawler.name, start..end)? {
+            counts[index(hour)] += more.visits;
+        }
+        let rate = |(count, logged): (&i64, &Option<(Time, Time)>)| {
+            logged.map(|(first, last)| *count as f64 / (last - first).max(HOUR).ratio(HOUR))
+        };
+        visits.push((crawler.name, counts.iter().zip(&logged).map(rate).collect()));
+    }
+    Ok(History { start, step, delays: delays.collect(), polls, visits })
+}

@@ -1,0 +1,60 @@
+//! One outage, with the stories that it hit.
+
+use anyhow::Result;
+
+use super::articles::Chosen;
+use super::progress::rows;
+use super::scope::Scope;
+use crate::config::{Config, Site};
+use crate::core::incident::Incident;
+use crate::core::{IncidentId, Span, Time};
+use crate::document::diagnosis::Setting;
+use crate::report::dashboard::Paging;
+use crate::report::dashboard::incident::IncidentReport;
+use crate::report::episode::episodes;
+use crate::store::Store;
+
+/// Other sources may have failed and recovered a little before this one began to.
+const EARLIER: Span = Span::days(1);
+
+struct Loaded<'a> {
+    site: &'a Site,
+    incidents: Vec<Incident>,
+    /// Oldest first, so that a page keeps its rows while the list grows.
+    stories: Vec<Chosen<'a>>,
+}
+
+/// Absent once it is pruned, or its site has left the config.
+pub fn incident<'a>(
+    store: &Store,
+    config: &'a Config,
+    id: IncidentId,
+    page: usize,
+    now: Time,
+) -> Result<Option<IncidentReport<'a>>> {
+    let Some(Loaded { site, incidents, stories }) = load(store, config, id, now)? else { return Ok(None) };
+    let paging = Paging::page(page, stories.len());
+    let rows = rows(store, paging.part_of(&stories), now)?;
+    let setting = Setting { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now };
+    Ok(Some(IncidentReport { id, site: &site.name, setting, incidents, rows, paging }))
+}
+
+pub fn incident_stories<'a>(
+    store: &Store,
+    config: &'a Config,
+    id: IncidentId,
+    now: Time,
+) -> Result<Option<Vec<Chosen<'a>>>> {
+    Ok(load(store, config, id, now)?.map(|loaded| loaded.stories))
+}
+
+fn load<'a>(store: &Store, config: &'a Config, id: IncidentId, now: Time) -> Result<Option<Loaded<'a>>> {
+    let Some((name, since)) = store.incident_place(id)? else { return Ok(None) };
+    let Some(site) = config.sites.iter().find(|site| site.name == name) else { return Ok(None) };
+    let scope = Scope::of(store, site, now)?;
+    let around = scope.stored(|site| store.incidents_since(site, since - EARLIER))?;
+    let Some(episode) = episodes(&around).into_iter().find(|episode| episode.has(id)) else { return Ok(None) };
+    let incidents: Vec<_> = episode.incidents().cloned().collect();
+    let stories = scope.hits(&incidents)?.stories(&incidents).into_iter().map(|story| (site, story)).collect();
+    Ok(Some(Loaded { site, incidents, stories }))
+}

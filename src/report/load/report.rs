@@ -1,0 +1,139 @@
+//! The report under `status`, the digest, the overview and the metrics.
+
+use anyhow::Result;
+
+use super::review::review;
+use super::scope::Scope;
+use crate::config::{Config, Site};
+use crate::core::{Channel, Span, Time};
+use crate::document::Pages;
+use crate::engines::words::Engines;
+use crate::freshness::state::Guard;
+use crate::logs::rules::health;
+use crate::report::dashboard::findings::SiteAudit;
+use crate::report::figures::Figures;
+use crate::report::model::{Audit, Report, Review, SiteReport, SourceReport, period};
+use crate::store::Store;
+
+/// The period of `status`, the metrics and `/api/status`.
+pub const DAY: Span = Span::days(1);
+/// The period of the digest and the dashboard.
+pub const WEEK: Span = Span::days(7);
+/// Long enough to see at a monthly meeting what was mended.
+const FIXED_SHOWN: Span = Span::days(35);
+
+/// Whether every site is being polled. It computes no figures.
+pub fn polls_are_current(store: &Store, config: &Config, now: Time) -> Result<bool> {
+    for site in &config.sites {
+        if !Scope::of(store, site, now)?.sources.iter().any(|source| source.current) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The sites' present state, and their figures over the last `length` of time.
+pub fn report(store: &Store, config: &Config, sites: &[&Site], length: Span, now: Time) -> Result<Report> {
+    assemble(store, config, sites, length, now, |scope| {
+        let figures = scope.figures(period(length, now))?;
+        site_report(scope, config, length, figures, None)
+    })
+}
+
+/// A report on the last seven days that also looks back over them, and at the seven before.
+pub fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {
+    assemble(store, config, sites, WEEK, now, |scope| {
+        let figures = scope.figures(period(WEEK, now))?;
+        let review = review(&scope, config, &figures, WEEK)?;
+        site_report(scope, config, WEEK, figures, Some(review))
+    })
+}
+
+/// For the Findings page.
+pub fn audits<'a>(store: &Store, sites: &[&'a Site], now: Time) -> Result<Vec<SiteAudit<'a>>> {
+    let of_site = |site: &&'a Site| {
+        let audit = audit(&Scope::of(store, site, now)?, Some(now - FIXED_SHOWN))?;
+        Ok(SiteAudit { name: &site.name, zone: site.timezone, audit })
+    };
+    sites.iter().map(of_site).collect()
+}
+
+fn assemble(
+    store: &Store,
+    config: &Config,
+    sites: &[&Site],
+    length: Span,
+    now: Time,
+    of_site: impl Fn(Scope) -> Result<SiteReport> + Sync,
+) -> Result<Report> {
+    let backlog = store.backlog(now)?;
+    Ok(Report {
+        now,
+        length,
+        language: config.language,
+        zone: if let [site] = sites { site.timezone } else { config.timezone },
+        pages: Pages::public(config.web.as_ref().and_then(|web| web.public_url.as_ref())),
+        undelivered: backlog.undelivered,
+        delivery_stalled_since: backlog.stalled_since,
+        delivery_troubles: backlog.troubles,
+        mail_folder: config.email.smtp.is_none().then(|| config.email.folder.clone()),
+        // A snapshot for each site, since one long read would keep the write-ahead log growing.
+        sites: store.read_each(sites, |store, site| store.snapshot(|| of_site(Scope::of(store, site, now)?)))?,
+    })
+}
+
+fn site_report(
+    mut scope: Scope,
+    config: &Config,
+    length: Span,
+    figures: Figures,
+    review: Option<Review>,
+) -> Result<SiteReport> {
+    let Scope { store, site, now, .. } = scope;
+    let period = period(length, now);
+    let mut incidents = scope.stored(|id| store.open_incidents(id))?;
+    incidents.sort_by_key(|incident| incident.kind);
+    // A summary is dear to read, so a source that is still learning is asked only if some story has no section.
+    let all_named = figures.sections.values().map(|section| section.articles).sum::<u64>() == figures.articles;
+    let may_lack_labels = |source: &&mut SourceReport| {
+        let guard = source.polling.guard;
+        source.channel == Channel::Category && (guard == Guard::Rhythm || (guard == Guard::Learning && !all_named))
+    };
+    for source in scope.sources.iter_mut().filter(may_lack_labels) {
+        let summary = source.id.map(|id| store.source_summary(id)).transpose()?;
+        source.lacks_labels = summary.is_some_and(|summary| summary.freshness.lacks_labels());
+    }
+    let compared = review.as_ref().is_some_and(|review| review.compared);
+    let engines = |id| {
+        let google = config.search_console.as_ref().map(|_| store.google_report(id, period.clone(), compared));
+        let indexnow = site.indexnow.as_ref().map(|_| store.indexnow_report(id, period.clone()));
+        Ok(Engines { google: google.transpose()?, indexnow: indexnow.transpose()? })
+    };
+    let log_troubles = |id| Ok(health::troubles(store.log_health(id, &site.access_logs, period.start, now)?, now));
+    Ok(SiteReport {
+        name: site.name.clone(),
+        url: site.url.to_string(),
+        zone: site.timezone,
+        late_after: site.alerts.late_after,
+        interval: site.interval,
+        hits: scope.hits(review.as_ref().map_or(&incidents, |review| &review.incidents))?,
+        incidents,
+        mutes: scope.stored(|id| store.mutes(id, now))?,
+        audit: audit(&scope, review.as_ref().map(|_| period.start))?,
+        engines: scope.stored(engines)?,
+        job_failures: scope.stored(|id| store.job_failures(id))?,
+        log_troubles: scope.stored(log_troubles)?,
+        sources: scope.sources,
+        suggested: scope.suggested,
+        figures,
+        review,
+    })
+}
+
+fn audit(scope: &Scope, fixed_since: Option<Time>) -> Result<Audit> {
+    Ok(Audit {
+        last_run: scope.stored(|id| scope.store.audited(id))?,
+        findings: scope.stored(|id| scope.store.findings(id, fixed_since))?,
+        accept: scope.site.accept.clone(),
+    })
+}

@@ -1,0 +1,60 @@
+//! Finding stories by what somebody pasted.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::articles::{Chosen, article, article_in};
+use super::pasted::{Pasted, fold_into, variants};
+use super::progress::{progress, rows};
+use crate::config::Config;
+use crate::core::Time;
+use crate::report::article::Story;
+use crate::report::dashboard::{Paging, Row};
+use crate::store::Store;
+
+/// The story whose address is in the text, or behind one that is.
+pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Result<Option<Row>> {
+    let pasted = Pasted::read(text);
+    let row = |story: Story| {
+        let site = config.sites_named(Some(&story.site))?[0];
+        Ok(Some(Row { progress: progress(store, site, &story, now)?, story }))
+    };
+    for url in &pasted.urls {
+        if let Some(story) = article(store, config, url, now)? {
+            return row(story);
+        }
+    }
+    // Variants are many, so they are tried only in the sites that the address may belong to.
+    for url in &pasted.urls {
+        let sites: Vec<_> = config.sites.iter().filter(|site| site.may_visit(url)).collect();
+        for variant in variants(url).take_while(|_| !sites.is_empty()) {
+            if let Some(story) = article_in(store, &sites, &variant, now)? {
+                return row(story);
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A page of the stories whose headline has all the text's words, the last one met first. No text finds all.
+pub fn search(store: &Store, config: &Config, text: &str, page: usize, now: Time) -> Result<(Vec<Row>, Paging)> {
+    let words = Pasted::read(text).words;
+    let mut sites = HashMap::new();
+    for site in &config.sites {
+        sites.extend(store.site_id(&site.name)?.map(|id| (id, site)));
+    }
+    let (mut found, mut folded) = (Vec::<Chosen>::new(), String::new());
+    if !words.is_empty() || text.is_empty() {
+        store.each_headline(now, |site, story, headline| {
+            if !words.is_empty() {
+                fold_into(&mut folded, headline);
+            }
+            if words.iter().all(|word| folded.contains(word)) {
+                found.extend(sites.get(&site).map(|site| (*site, story)));
+            }
+        })?;
+    }
+    let paging = Paging::page(page, found.len());
+    Ok((rows(store, paging.part_of(&found), now)?, paging))
+}

@@ -1,0 +1,126 @@
+//! What the rounds have recorded, as reports read it back.
+
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use crate::core::fault::Fault;
+use crate::core::stats::share;
+use crate::core::{ArticleId, Channel, SourceId, Span, Time};
+use crate::freshness::state::Guard;
+use crate::stories::article::Sighting;
+
+/// How a source's polling stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Polling {
+    pub first_poll: Option<Time>,
+    pub last_poll: Option<Time>,
+    pub last_good: Option<Time>,
+    pub last_status: Option<u16>,
+    pub last_fresh_link: Option<Time>,
+    pub guard: Guard,
+}
+
+/// Polls, summed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Polls {
+    pub polls: u64,
+    pub failed: u64,
+    pub answered: u64,
+    /// The response times of the answered ones.
+    pub elapsed: Span,
+    pub fresh_links: u64,
+    /// The time between polls, without the gaps.
+    pub watched: Span,
+}
+
+/// What statistics need of a story.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sighted {
+    pub id: ArticleId,
+    pub published: Option<Time>,
+    pub first_seen: Time,
+    pub section: Option<Arc<str>>,
+    /// What the last check of its page found, if one was made.
+    pub page_faults: Option<Arc<[Fault]>>,
+    pub sightings: Vec<(SourceId, Channel, Sighting)>,
+    /// The sources on which witnesses expected it, and that passed it over.
+    pub missed_by: Vec<SourceId>,
+}
+
+/// A source, and when it first listed a story.
+#[derive(Clone, Debug)]
+pub struct SourceSighting {
+    pub source: SourceId,
+    pub channel: Channel,
+    pub url: String,
+    pub name: String,
+    pub sighting: Sighting,
+}
+
+/// Of sightings at one moment, the one that says the most about delay.
+pub fn earliest(sightings: impl Iterator<Item = Sighting>) -> Option<Sighting> {
+    sightings.min_by_key(|sighting| (sighting.at, sighting.after.is_none(), sighting.gap, sighting.after))
+}
+
+impl Polling {
+    /// A poll from the future shows a clock that was set back, and is no more current than an old one.
+    pub fn is_current(&self, interval: Span, now: Time) -> bool {
+        // A server that asks for a rest gets up to four intervals before the next poll is due.
+        let intervals = if matches!(self.last_status, Some(429 | 503)) { 5 } else { 3 };
+        let limit = (interval * intervals).max(Span::minutes(1));
+        self.last_poll.is_some_and(|at| (now - at).max(at - now) <= limit)
+    }
+}
+
+impl Polls {
+    pub fn error_rate(&self) -> Option<f64> {
+        share(self.failed, self.polls)
+    }
+
+    pub fn mean_response(&self) -> Option<Span> {
+        self.elapsed.as_millis().checked_div(self.answered as i64).map(Span::millis)
+    }
+}
+
+impl AddAssign for Polls {
+    fn add_assign(&mut self, more: Self) {
+        self.polls += more.polls;
+        self.failed += more.failed;
+        self.answered += more.answered;
+        self.elapsed = self.elapsed + more.elapsed;
+        self.fresh_links += more.fresh_links;
+        self.watched = self.watched + more.watched;
+    }
+}
+
+impl Sighted {
+    pub fn came_out(&self) -> Time {
+        self.published.unwrap_or(self.first_seen)
+    }
+
+    pub fn in_channel(&self, channel: Channel) -> Option<Sighting> {
+        earliest(self.sightings.iter().filter(|(_, own, _)| *own == channel).map(|(_, _, sighting)| *sighting))
+    }
+
+    /// The sources that have had it in their own list, not only in a side box.
+    pub fn in_own_lists(&self) -> impl Iterator<Item = &(SourceId, Channel, Sighting)> {
+        self.sightings.iter().filter(|(_, _, sighting)| sighting.own)
+    }
+
+    /// Whether its own page keeps it out of search.
+    pub fn is_kept_out(&self) -> bool {
+        self.page_faults.as_ref().is_some_and(|faults| faults.iter().any(|fault| fault.keeps_out()))
+    }
+
+    /// The delay that counts in statistics. A baseline has none, and a gap in polling blurs it.
+    pub fn measured(&self, sighting: Sighting) -> Option<Span> {
+        let delay = sighting.delay(self.came_out())?;
+        (!sighting.gap).then_some(delay.max)
+    }
+
+    /// It came out while nobody was polling, so it may have come and gone on a page unseen.
+    pub fn came_unwatched(&self) -> bool {
+        let mut first = self.sightings.iter().filter(|(_, _, sighting)| sighting.at <= self.first_seen).peekable();
+        first.peek().is_some() && first.all(|(_, _, sighting)| sighting.gap)
+    }
+}

@@ -1,0 +1,83 @@
+//! How a poll went.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::core::Kind;
+use crate::core::answer::Answer;
+use crate::core::response::{FetchError, Step};
+use crate::read::listing::{SyntaxError, Unreadable};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Failure {
+    Fetch(FetchError),
+    /// An error status, and what its body turned out to be.
+    Status(u16, Option<Unreadable>),
+    Unreadable(Unreadable),
+    /// The index answers, but this child of it does not.
+    Child(Url, Box<Failure>),
+    /// A section leads to this address of the home page.
+    RedirectsHome(Url),
+    RedirectsToSection {
+        url: Url,
+        name: String,
+    },
+    ForeignLinks(ForeignLinks),
+    /// It can be read, but no longer by a strict reader, so what it lists is lost to those.
+    IllFormed(SyntaxError),
+}
+
+/// `count` of a source's `total` links are on a host that is not the site's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ForeignLinks {
+    pub example: Url,
+    pub count: u32,
+    pub total: u32,
+}
+
+impl Failure {
+    /// This machine lacked files or memory, so nothing was learned of the source.
+    pub fn is_local(&self) -> bool {
+        match self {
+            Self::Child(_, failure) => failure.is_local(),
+            _ => matches!(self, Self::Fetch(error) if error.step == Step::Resources),
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Child(_, failure) => failure.kind(),
+            Self::Status(429 | 500.., _) => Kind::ServerError,
+            Self::Status(..) | Self::Unreadable(_) => Kind::BrokenSource,
+            Self::RedirectsHome(_) | Self::RedirectsToSection { .. } | Self::ForeignLinks(_) => Kind::BrokenSource,
+            Self::IllFormed(_) => Kind::Malformed,
+            Self::Fetch(error) => match error.step {
+                Step::Dns
+                | Step::Connect
+                | Step::Tls
+                | Step::Certificate(_)
+                | Step::Timeout
+                | Step::Transfer
+                | Step::Ciphers
+                | Step::Resources => Kind::Unreachable,
+                Step::Redirect | Step::TooLarge | Step::PrivateAddress | Step::Coding => Kind::BrokenSource,
+            },
+        }
+    }
+}
+
+/// The evidence of `malformed`.
+pub type Malformed = Failing;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failing {
+    pub failure: Failure,
+    pub answer: Option<Answer>,
+    /// `failed` of the last `polls` polls failed.
+    pub failed: u32,
+    pub polls: u32,
+    /// The other sites, when all of them are unreachable too.
+    #[serde(rename = "also_dark")]
+    pub also_unreachable: Vec<String>,
+}

@@ -1,0 +1,52 @@
+//! What passes between the rules of history and the store.
+
+use serde::{Deserialize, Serialize};
+
+use super::article::{Article, Sighting};
+use super::claims::{Claims, Trait};
+use crate::core::{ArticleId, SourceId};
+use crate::urls::{FileKey, Key};
+
+/// What a key that has been seen before stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Known {
+    Article(ArticleId),
+    Pruned,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArticleRow {
+    pub article: Article,
+    /// Absent for a baseline's stories, of which there are very many, and for rows of earlier releases.
+    pub claims: Option<Box<Claims>>,
+}
+
+/// What a round changes in a site's history, to be applied in this order.
+#[derive(Debug, Default)]
+pub struct Writes {
+    /// In the order of their ids.
+    pub added: Vec<ArticleRow>,
+    pub updated: Vec<ArticleRow>,
+    pub merges: Vec<Merge>,
+    /// A key stays with the first article that had it.
+    pub keys: Vec<(Key, ArticleId)>,
+    pub traits: Vec<(Trait, ArticleId)>,
+    /// A source's first sighting stays, and only its `own` flag can still be raised.
+    pub sightings: Vec<(ArticleId, SourceId, Sighting)>,
+    /// The new articles of earlier rounds among those.
+    pub sighted_again: Vec<ArticleId>,
+    /// By source and, in an index, child.
+    pub current_links: Vec<(SourceId, Option<FileKey>, Vec<CurrentLink>)>,
+}
+
+/// All that is stored of the twin goes to the other, which keeps each source's earlier sighting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Merge {
+    pub twin: ArticleId,
+    pub into: ArticleId,
+}
+
+/// A link that a source listed when it was last read: its key, its article unless that was pruned,
+/// and whether it stood in the own list.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CurrentLink(pub Key, pub Option<ArticleId>, pub bool);

@@ -1,0 +1,88 @@
+//! Decides an article's facts from its claims: when it came out, and whether it is news, archive or neither.
+
+use chrono::NaiveTime;
+
+use super::entry::Entry;
+use super::ledger::Ledger;
+use super::stories;
+use super::times::{self, Window};
+use crate::core::{Span, Time};
+use crate::monitor::summary::SiteSummary;
+use crate::read::listing::Likeness;
+use crate::stories::article::Arrival;
+use crate::stories::claims::{Crowd, OwnPage, Shown};
+use crate::urls::day_in_path;
+
+/// A bare date may be a whole day and a time zone away from the moment.
+const DATE_SLACK: Span = Span::hours(36);
+
+pub fn decide(ledger: &mut Ledger, site: &SiteSummary) {
+    let (round, watching_since) = (ledger.round, site.first_round.unwrap_or(ledger.round.now));
+    for slot in ledger.slots() {
+        let entry = &mut ledger[slot];
+        if !entry.is_open || entry.twin_of.is_some() {
+            continue;
+        }
+        entry.article.published = times::published(&entry.claims.times, window(entry));
+        entry.article.arrival = match entry.claims.lacking {
+            _ if stories::weigh(entry, site, round.home) != Likeness::Story => Arrival::NotStory,
+            None => Arrival::Baseline,
+            Some(_) if entry.claims.suspect.is_some() => Arrival::InDoubt,
+            Some(_) if entry.claims.archived => Arrival::Old,
+            Some(lacking) => age(entry, earliest_news(lacking, watching_since)),
+        };
+    }
+}
+
+fn window(entry: &Entry) -> Window {
+    Window { lacking: entry.claims.lacking, first_seen: entry.article.first_seen }
+}
+
+/// When an article that has just turned up can have been published and still be news.
+fn earliest_news(lacking: Time, watching_since: Time) -> Time {
+    (lacking - Span::days(1)).max(watching_since.min(lacking) - Span::hours(1))
+}
+
+/// A time of publication that was still to come when it was stated.
+pub fn scheduled(entry: &Entry) -> Option<Time> {
+    let stated = entry.claims.times.iter().map(|claim| claim.corrected());
+    stated.filter(|time| entry.article.published.is_none() && *time > entry.article.first_seen).min()
+}
+
+/// The earliest day that its address or a bare date gives it.
+fn day(entry: &Entry) -> Option<Time> {
+    let in_path = entry.address().and_then(|address| day_in_path(&address.url));
+    let padded = entry.claims.times.iter().filter(|claim| claim.midnight).map(|claim| claim.at);
+    let in_path = in_path.map(|day| Time::from(day.and_time(NaiveTime::MIN).and_utc()));
+    in_path.into_iter().chain(entry.claims.dated).chain(padded).min()
+}
+
+fn age(entry: &Entry, earliest: Time) -> Arrival {
+    let claims = &entry.claims;
+    let stated = entry.article.published.or_else(|| scheduled(entry));
+    if claims.crowd == Crowd::Migration {
+        // What came out earlier was listed under its old address, whether or not that can be found.
+        let is_news = stated.is_some_and(|time| time > entry.article.first_seen || window(entry).fits(time));
+        return if is_news { Arrival::New } else { Arrival::InDoubt };
+    }
+    let is_old = stated.map(|time| time < earliest).or_else(|| Some(day(entry)? + DATE_SLACK < earliest));
+    // A recent `lastmod` proves nothing, since a rebuild sets it. An old one is a scheduled story's too.
+    let is_unchanged = claims.lastmod.is_some_and(|lastmod| lastmod + DATE_SLACK < earliest);
+    let is_led_with = claims.shown.has(Shown::OWN_LIST) || claims.shown.has(Shown::FEED);
+    match (is_old, claims.crowd) {
+        (Some(true), _) | (None, Crowd::Flood) => Arrival::Old,
+        (None, _) if is_unchanged && !is_led_with => Arrival::Old,
+        (None, Crowd::Batch) if claims.page <= OwnPage::Unread => Arrival::InDoubt,
+        _ => Arrival::New,
+    }
+}
+
+/// Whether its page could show that an article which seems old is news: its `lastmod` is the day it was
+/// written, or its time is in the wrong zone.
+pub fn may_be_news(entry: &Entry, watching_since: Time) -> bool {
+    let Some(lacking) = entry.claims.lacking.filter(|_| entry.claims.crowd == Crowd::Few) else { return false };
+    match entry.article.published {
+        Some(published) => lacking - published <= times::WIDEST_OFFSET,
+        None => day(entry).is_none_or(|day| day + DATE_SLACK >= earliest_news(lacking, watching_since)),
+    }
+}

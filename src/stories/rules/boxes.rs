@@ -1,0 +1,105 @@
+//! Telling a page's own list from the boxes beside it. Class names and headings are hints in some
+//! languages only, so behaviour decides.
+
+mod conduct;
+mod movement;
+mod page;
+mod siblings;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+pub use self::conduct::Standing;
+pub use self::page::Page;
+use self::page::{LIST, length};
+use self::siblings::Siblings;
+use super::round::{Round, Stored};
+use crate::freshness::rules::Watched;
+use crate::read::listing::{Block, Listing, Role};
+use crate::stories::state::Conduct;
+use crate::urls::Key;
+
+/// Scores run from minus this to four times this, so one odd round changes nothing.
+const SURE: i8 = 3;
+const MOST_PLACES: usize = 300;
+
+/// By place in the page template: above zero once sibling pages have shared its links.
+type Shared = BTreeMap<u64, i8>;
+
+pub fn learn(
+    shared: &mut Shared,
+    sources: &mut [Watched],
+    pages: &[Page],
+    round: &Round,
+    stored: &dyn Stored,
+) -> Result<()> {
+    compare_places(shared, pages);
+    let mut siblings = Siblings::new(round, stored, pages);
+    for page in pages {
+        let blocks = candidates(shared, page.listing);
+        conduct::observe(&mut sources[page.position].summary.blocks, page, &blocks, &mut siblings)?;
+    }
+    Ok(())
+}
+
+fn compare_places(shared: &mut Shared, pages: &[Page]) {
+    let mut by_place: BTreeMap<u64, BTreeMap<usize, Vec<Key>>> = BTreeMap::new();
+    for page in pages {
+        for block in &page.listing.blocks {
+            let keys = by_place.entry(block.place).or_default().entry(page.position).or_default();
+            keys.extend(block.links.iter().map(|link| page.keys[*link]));
+        }
+    }
+    if shared.len() > MOST_PLACES && !pages.is_empty() {
+        shared.retain(|place, _| by_place.contains_key(place));
+    }
+    for (place, blocks) in by_place.iter().filter(|(_, blocks)| blocks.len() >= 2).take(MOST_PLACES) {
+        let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
+        blocks.values().flatten().for_each(|key| *pages_with.entry(*key).or_default() += 1);
+        // A story stands on the home page and in its section, so two of three pages are not yet "most".
+        let is_common = |key: &&Key| pages_with[*key] * 3 > blocks.len() * 2;
+        let is_shared = |keys: &&Vec<Key>| keys.iter().filter(is_common).count() * 2 > keys.len();
+        let is_box = blocks.values().filter(is_shared).count() * 2 > blocks.len();
+        let score = shared.entry(*place).or_default();
+        // Pages cached at different moments show different boxes, so disagreement counts for less.
+        *score = (*score + if is_box { 2 } else { -1 }).clamp(-SURE, SURE * 4);
+    }
+}
+
+/// The blocks that neither their markup nor sibling pages show to be boxes.
+fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a Block> {
+    let score = |block: &Block| shared.get(&block.place).copied().unwrap_or_default();
+    let largest = |keep: &dyn Fn(&Block) -> bool| {
+        page.blocks.iter().filter(|block| keep(block)).rev().max_by_key(|block| block.links.len())
+    };
+    let (hinted, mut own): (Vec<_>, Vec<_>) =
+        page.blocks.iter().filter(|block| score(block) <= 0).partition(|block| block.aside);
+    // Some sections are built of the widget that stands under a story as "related".
+    let related: Vec<_> = hinted.into_iter().filter(|block| block.role == Role::Related).collect();
+    if related.len() >= 2 && length(&related) > 2 * length(&own) {
+        own.extend(related);
+    } else {
+        // A main list can be headed "Latest", too.
+        let is_main_list = |block: &&Block| block.aside && block.role != Role::Ranking && block.links.len() > 10;
+        own.extend(largest(&|_| true).filter(is_main_list).filter(|block| score(block) < 0));
+    }
+    if length(&own) < LIST {
+        // Twin pages share their lists, and a "most read" page is nothing but its box.
+        let unshared_box = || largest(&|block| score(block) <= 0).filter(|_| own.is_empty());
+        let fallback = largest(&|block| !block.aside).or_else(unshared_box);
+        own.extend(fallback.filter(|block| own.iter().all(|other| other.place != block.place)));
+    }
+    own
+}
+
+/// For each link, the best of the blocks that it stands in. All of a feed's or sitemap's links are its own.
+pub fn standings(shared: &Shared, conduct: &[Conduct], page: &Listing) -> Vec<Standing> {
+    let mut links = vec![if page.blocks.is_empty() { Standing::Own } else { Standing::Box }; page.links.len()];
+    let blocks = candidates(shared, page);
+    for (block, standing) in blocks.iter().zip(conduct::standings(conduct, &blocks)) {
+        block.links.iter().for_each(|link| links[*link] = links[*link].max(standing));
+    }
+    links
+}

@@ -1,0 +1,214 @@
+//! What a round makes of the story pages that it has checked.
+
+use anyhow::Result;
+use url::Url;
+
+use super::address::Address;
+use super::clocks::Claimant;
+use super::entry::{Checked, Entry, Slot};
+use super::headline::{self, Headlines};
+use super::identity::{Clue, Fate, numbers_agree, slugs_agree};
+use super::ledger::{Found, Ledger};
+use super::round::Round;
+use super::times;
+use crate::monitor::summary::SiteSummary;
+use crate::read;
+use crate::read::listing::Likeness;
+use crate::read::story_page::{ArticlePage, PageKind};
+use crate::stories::claims::{OwnPage, TimeClaim};
+use crate::stories::marks;
+use crate::stories::pages::PageCheck;
+use crate::urls::Key;
+
+/// This many failed checks in a row mean that story pages tell nothing.
+const PAGES_TRUST: u8 = 5;
+/// A page's further times are those of its less dependable markup.
+const TIMES_PER_PAGE: usize = 3;
+
+/// Another address at which a page says that its story is.
+pub struct Alias {
+    pub slot: Slot,
+    pub url: Url,
+    pub kind: AliasKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum AliasKind {
+    Redirect(Clue),
+    Canonical,
+    Shortlink,
+}
+
+pub fn take_in(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Alias>> {
+    let round = ledger.round;
+    let gone_is_telling = note_answers(site, round.checks);
+    let mut checks = Vec::new();
+    for check in round.checks {
+        let slot = match (check.target.article, ledger.find(check.target.key)?) {
+            (Some(id), _) => ledger.load(id)?,
+            (None, Found::Article(slot)) => Some(slot),
+            (None, _) => None,
+        };
+        checks.extend(slot.map(|slot| (slot, check)));
+    }
+    let shared = shared_keys(ledger, &checks);
+    let is_usable = |url: &Url| {
+        (round.may_visit)(url) && (url.path() != "/" || url.query().is_some()) && !shared.contains(&Key::of(url))
+    };
+    let mut aliases = Vec::new();
+    for (slot, check) in checks {
+        let entry = &mut ledger[slot];
+        let moved_to = moved_to(check);
+        let is_own_page = is_readable(check)
+            && moved_to.is_none_or(|url| is_usable(url) && leads_to_its_story(entry, url, &check.page, site, round));
+        let mut checked = entry.check.take().unwrap_or_default();
+        checked.fate = fate(check, is_own_page);
+        checked.withdrawn |= is_withdrawn(check, is_own_page, gone_is_telling, round);
+        if check.target.first && check.access.is_some() {
+            checked.first = true;
+            entry.claims.page = entry.claims.page.max(own_page(check, is_own_page));
+        }
+        if is_own_page {
+            add_page(entry, &mut checked, &check.page, round);
+            if let Some(canonical) = &check.page.canonical {
+                entry.respell(canonical.as_str(), &site.habits);
+            }
+            site.wordpress |= check.page.wordpress;
+            let permanent = check.redirects.iter().all(|hop| matches!(hop.status, 301 | 308));
+            let redirect = AliasKind::Redirect(if permanent { Clue::PermanentRedirect } else { Clue::Canonical });
+            let (canonical, shortlink) = (check.page.canonical.as_ref(), check.page.shortlink.as_ref());
+            let named = [(moved_to, redirect), (canonical, AliasKind::Canonical), (shortlink, AliasKind::Shortlink)];
+            let named = named.into_iter().filter_map(|(url, kind)| Some(Alias { slot, url: url?.clone(), kind }));
+            aliases.extend(named.filter(|alias| is_usable(&alias.url) && !check.target.is_at(&alias.url)));
+        }
+        (entry.check, entry.is_open) = (Some(checked), true);
+    }
+    Ok(aliases)
+}
+
+/// Keeps count of whether story pages answer. Returns whether a 404 says something about one story.
+fn note_answers(site: &mut SiteSummary, checks: &[PageCheck]) -> bool {
+    let first = || checks.iter().filter(|check| check.target.first);
+    // One story is an editor's choice, but new stories that all fail are a fault.
+    let all_fail = first().count() >= 2 && !first().any(PageCheck::is_success);
+    let pages_answer = site.pages_answer > 0 || checks.iter().any(PageCheck::is_success);
+    for check in first() {
+        site.pages_answer = if check.is_success() { PAGES_TRUST } else { site.pages_answer.saturating_sub(1) };
+    }
+    pages_answer && !all_fail
+}
+
+fn is_readable(check: &PageCheck) -> bool {
+    let is_open = check.access.as_ref().is_some_and(|access| access.is_success() && access.login.is_none());
+    // A page that leaves its text to a script may still say when it was published.
+    is_open && check.page.interstitial.is_none() && (!check.page.blank || check.page.published.is_some())
+}
+
+/// Where its redirects ended, unless that is only another spelling.
+fn moved_to(check: &PageCheck) -> Option<&Url> {
+    check.redirects.last().map(|hop| &hop.to).filter(|url| !check.target.is_at(url))
+}
+
+/// The home page, the sources, and the addresses at which differently titled stories all point.
+fn shared_keys(ledger: &Ledger, checks: &[(Slot, &PageCheck)]) -> Vec<Key> {
+    let mut pointing = Vec::new();
+    for (slot, check) in checks {
+        // The title of a page that all are sent to is the same for all.
+        let title = if moved_to(check).is_some() { &ledger[*slot].article.title } else { &check.page.title };
+        let urls = moved_to(check).into_iter().chain(&check.page.canonical).chain(&check.page.shortlink);
+        let keys = urls.filter(|url| !check.target.is_at(url)).map(Key::of);
+        pointing.extend(keys.map(|key| (key, *slot, title.as_deref().map(headline::of_page).unwrap_or_default())));
+    }
+    let is_shared = |(key, slot, title): &&(Key, Slot, Vec<_>)| {
+        let mut others = pointing.iter().filter(|other| other.0 == *key && other.1 != *slot);
+        others.any(|other| {
+            ![(title, &other.2), (&other.2, title)].iter().any(|(a, b)| a.first().is_some_and(|it| b.contains(it)))
+        })
+    };
+    let shared = pointing.iter().filter(is_shared).map(|(key, ..)| *key);
+    if checks.is_empty() { Vec::new() } else { shared.chain(ledger.round.own_keys()).collect() }
+}
+
+/// Whether a redirect ended at the same story, and not at a consent page, a section or another story.
+fn leads_to_its_story(entry: &Entry, url: &Url, page: &ArticlePage, site: &SiteSummary, round: &Round) -> bool {
+    let (Some(from), to) = (entry.address(), Address::of(url.clone())) else { return false };
+    let on_page = page.title.as_deref().map(headline::of_page).unwrap_or_default();
+    let same_headline = entry.headlines().agree(&Headlines { listed: Vec::new(), on_page }) == Some(true);
+    match numbers_agree(from, &to) {
+        Some(true) => true,
+        _ if times::agree(&entry.claims.times, &times_of(page, round)) == Some(false) => {
+            same_headline && slugs_agree(from, &to)
+        }
+        Some(false) => same_headline,
+        None => {
+            let is_story = describe(page) >= OwnPage::Article;
+            same_headline
+                || slugs_agree(from, &to)
+                || (is_story && read::likeness(url, round.home, &site.shapes) != Likeness::NotStory)
+        }
+    }
+}
+
+fn times_of(page: &ArticlePage, round: &Round) -> Vec<TimeClaim> {
+    let mut claims: Vec<TimeClaim> = Vec::new();
+    let stated = page.times.iter().filter_map(|time| Some((time.stated.moment()?, Some(time.stated))));
+    for (at, stated) in stated.chain(page.published.map(|at| (at, None))) {
+        if claims.len() < TIMES_PER_PAGE && claims.iter().all(|claim| claim.at != at) {
+            claims.push(times::claim(Claimant::Page, at, stated, round.zone));
+        }
+    }
+    claims
+}
+
+fn describe(page: &ArticlePage) -> OwnPage {
+    match page.kind {
+        PageKind::Listing | PageKind::Profile | PageKind::Static => OwnPage::Other,
+        _ if page.markup.article.is_some() => OwnPage::Structured,
+        PageKind::Story => OwnPage::Article,
+        _ if page.published.or(page.dated).is_some() => OwnPage::Article,
+        PageKind::Website => OwnPage::Website,
+        PageKind::Unknown => OwnPage::Silent,
+    }
+}
+
+fn own_page(check: &PageCheck, is_own_page: bool) -> OwnPage {
+    // Only a redirect that leaves the site is not followed. An advertisement's does.
+    let leads_away = check.access.as_ref().is_some_and(|access| access.status / 100 == 3 && access.login.is_none());
+    match (is_own_page, leads_away) {
+        (true, _) => describe(&check.page),
+        (false, true) => OwnPage::Website,
+        (false, false) => OwnPage::Unread,
+    }
+}
+
+fn add_page(entry: &mut Entry, checked: &mut Checked, page: &ArticlePage, round: &Round) {
+    entry.add_times(&times_of(page, round));
+    let (article, claims) = (&mut entry.article, &mut entry.claims);
+    claims.dated = claims.dated.into_iter().chain(page.dated).min();
+    if let Some(title) = &page.title {
+        let earlier = std::mem::replace(&mut claims.page_headlines, headline::of_page(title));
+        headline::keep(&mut claims.page_headlines, earlier);
+        claims.titled_by_page |= article.title.is_none();
+        article.title.get_or_insert_with(|| title.clone());
+    }
+    article.section = page.section.clone().or(article.section.take());
+    article.author = page.author.clone().or(article.author.take());
+    checked.marks = marks::of_page(page);
+}
+
+fn fate(check: &PageCheck, is_own_page: bool) -> Fate {
+    let names_itself = check.page.canonical.as_ref().is_some_and(|url| check.target.is_at(url));
+    match check.access.as_ref().map(|access| access.status) {
+        Some(404 | 410) => Fate::Gone,
+        _ if is_own_page && names_itself && moved_to(check).is_none() => Fate::Stands,
+        _ => Fate::Unclear,
+    }
+}
+
+/// Gone, or kept out of search on purpose: either way, no source need list it.
+fn is_withdrawn(check: &PageCheck, is_own_page: bool, gone_is_telling: bool, round: &Round) -> bool {
+    check.access.as_ref().is_some_and(|access| {
+        (gone_is_telling && matches!(access.status, 404 | 410))
+            || (is_own_page && access.directives.iter().any(|rule| rule.name.is_none() && rule.hides(round.now)))
+    })
+}

@@ -1,0 +1,159 @@
+//! One article as a round works on it.
+
+use std::cell::OnceCell;
+
+use url::Url;
+
+use super::address::Address;
+use super::clocks::Claimant;
+use super::headline::{self, Headlines};
+use super::identity::Fate;
+use crate::stories::article::{Arrival, Article};
+use crate::stories::claims::{Claims, TimeClaim};
+use crate::stories::marks::Mark;
+use crate::stories::rows::ArticleRow;
+use crate::stories::state::Habits;
+use crate::urls::Key;
+
+/// A merged article's id stays in current links only until that link leaves.
+const TWINS_KEPT: usize = 8;
+
+/// An entry's position in the round's ledger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot(pub(super) usize);
+
+#[derive(Default)]
+pub struct Entry {
+    pub article: Article,
+    pub claims: Claims,
+    /// As it was stored. Absent for a draft.
+    pub loaded: Option<Box<(Article, Claims)>>,
+    /// The key under which a draft was met.
+    pub key: Option<Key>,
+    pub twin_of: Option<Slot>,
+    /// The positions of the changes in which its link has entered.
+    pub entered: Vec<usize>,
+    /// Those that have stated its time in this round for the first time.
+    pub claimants: Vec<Claimant>,
+    /// What this round's check of its page showed, if there was one.
+    pub check: Option<Box<Checked>>,
+    /// The earlier article that it may be.
+    pub suspect: Option<Slot>,
+    /// This round has learned something of it, so its facts are to be decided again.
+    pub is_open: bool,
+    address: OnceCell<Option<Box<Address>>>,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    /// It was its first check, and was answered.
+    pub first: bool,
+    pub fate: Fate,
+    pub withdrawn: bool,
+    pub marks: Vec<Mark>,
+}
+
+impl Entry {
+    pub fn draft(key: Key, article: Article) -> Self {
+        Self { article, key: Some(key), ..Self::default() }
+    }
+
+    pub fn stored(article: Article, claims: Claims) -> Self {
+        Self { loaded: Some(Box::new((article.clone(), claims.clone()))), article, claims, ..Self::default() }
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.loaded.is_none()
+    }
+
+    pub fn address(&self) -> Option<&Address> {
+        self.address.get_or_init(|| Address::parse(&self.article.url).map(Box::new)).as_deref()
+    }
+
+    pub fn move_to(&mut self, url: String) {
+        (self.article.url, self.address) = (url, OnceCell::new());
+    }
+
+    /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one.
+    pub fn respell(&mut self, url: &str, habits: &Habits) {
+        let key = |url: &str| Url::parse(url).ok().map(|url| habits.key(&url));
+        let own = &self.article.url;
+        if url.len() < own.len() && own.contains('?') && own.starts_with(url) && key(own) == key(url) {
+            self.move_to(url.into());
+        }
+    }
+
+    pub fn headlines(&self) -> Headlines {
+        Headlines::of(&self.article, &self.claims)
+    }
+
+    /// A claimant is heard once: a story that is redated later came out when it first did.
+    pub fn add_times(&mut self, claims: &[TimeClaim]) {
+        let known = self.claims.times.len();
+        for claim in claims {
+            if self.claims.times[..known].iter().all(|other| other.by != claim.by) {
+                self.claims.times.push(*claim);
+                if self.claims.lacking.is_some() && !self.claimants.contains(&claim.by) {
+                    self.claimants.push(claim.by);
+                }
+            }
+        }
+    }
+
+    /// Takes a source's headline, as its title if it `prevails` or there is no better.
+    pub fn add_title(&mut self, title: &str, prevails: bool) {
+        let is_listed = self.article.title.is_some() && !self.claims.titled_by_page;
+        if is_listed && self.article.title.as_deref() == Some(title) {
+            return;
+        }
+        let other = if prevails || !is_listed { self.article.title.replace(title.into()) } else { Some(title.into()) };
+        headline::keep(&mut self.claims.headlines, other.filter(|_| is_listed).and_then(|other| headline::of(&other)));
+        self.claims.titled_by_page = false;
+    }
+
+    /// Takes over what is known of its twin.
+    pub fn absorb(&mut self, twin: &Entry) {
+        let (ours, theirs) = (&mut self.claims, &twin.claims);
+        let met_together = self.loaded.is_none() || self.article.first_seen == twin.article.first_seen;
+        if met_together {
+            ours.crowd = match (ours.lacking, theirs.lacking) {
+                (None, _) => theirs.crowd,
+                (_, None) => ours.crowd,
+                _ => ours.crowd.min(theirs.crowd),
+            };
+            ours.lacking = ours.lacking.into_iter().chain(theirs.lacking).min();
+        }
+        let has_better_title = theirs.shown.as_news() || !ours.shown.as_news();
+        ours.shown.add(theirs.shown);
+        ours.page = ours.page.max(theirs.page);
+        ours.dated = ours.dated.into_iter().chain(theirs.dated).min();
+        ours.lastmod = ours.lastmod.into_iter().chain(theirs.lastmod).min();
+        headline::keep(&mut ours.headlines, theirs.headlines.iter().copied());
+        headline::keep(&mut ours.page_headlines, theirs.page_headlines.iter().copied());
+        ours.twins.extend(theirs.twins.iter().chain(twin.loaded.as_ref().map(|_| &twin.article.id)));
+        ours.twins.drain(..ours.twins.len().saturating_sub(TWINS_KEPT));
+        match &twin.article.title {
+            Some(title) if !theirs.titled_by_page => self.add_title(title, has_better_title),
+            Some(title) if self.article.title.is_none() => {
+                (self.article.title, self.claims.titled_by_page) = (Some(title.clone()), true);
+            }
+            _ => {}
+        }
+        self.add_times(&theirs.times);
+        self.article.section = self.article.section.take().or_else(|| twin.article.section.clone());
+        self.article.author = self.article.author.take().or_else(|| twin.article.author.clone());
+        self.entered.extend(&twin.entered);
+        self.is_open = true;
+    }
+
+    /// What is to be stored of it, unless that is stored already.
+    pub fn into_row(self) -> Option<ArticleRow> {
+        let Self { article, claims, loaded, .. } = self;
+        let says_all = match loaded {
+            Some(loaded) if loaded.0 == article && loaded.1 == claims => return None,
+            Some(_) => false,
+            None => article.arrival == Arrival::Baseline,
+        };
+        Some(ArticleRow { article, claims: (!says_all).then(|| Box::new(claims)) })
+    }
+}

@@ -1,0 +1,233 @@
+//! The articles that a round touches: those loaded from the store, and drafts of those met for the first time.
+
+use std::ops::{Index, IndexMut};
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::clocks::Claimant;
+use super::entry::{Entry, Slot};
+use super::round::{Round, Stored};
+use crate::core::{ArticleId, Channel, Span};
+use crate::stories::article::{Arrival, Article};
+use crate::stories::claims::{Claims, Shown, TimeClaim, Trait};
+use crate::stories::rows::{ArticleRow, Known, Merge, Writes};
+use crate::urls::Key;
+
+pub struct Ledger<'a> {
+    pub stored: &'a dyn Stored,
+    pub round: &'a Round<'a>,
+    entries: Vec<Entry>,
+    by_key: FxHashMap<Key, Found>,
+    by_id: FxHashMap<ArticleId, Slot>,
+    keys: Vec<(Key, Slot)>,
+    traits: FxHashMap<Trait, Vec<Slot>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Found {
+    Article(Slot),
+    Pruned,
+    Nothing,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(stored: &'a dyn Stored, round: &'a Round<'a>) -> Self {
+        let (by_key, by_id, traits) = Default::default();
+        Self { stored, round, entries: Vec::new(), by_key, by_id, keys: Vec::new(), traits }
+    }
+
+    /// Makes room for this many links, so that a long sitemap's entries are not copied again and again.
+    pub fn reserve(&mut self, links: usize) {
+        self.entries.reserve(links);
+        self.by_key.reserve(links);
+    }
+
+    pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + use<> {
+        (0..self.entries.len()).map(Slot)
+    }
+
+    /// Those that have not been merged into another.
+    pub fn standing(&self) -> impl DoubleEndedIterator<Item = (Slot, &Entry)> {
+        self.slots().map(|slot| (slot, &self[slot])).filter(|(_, entry)| entry.twin_of.is_none())
+    }
+
+    /// Follows twins to the article that stands for them.
+    pub fn settle(&self, mut slot: Slot) -> Slot {
+        while let Some(other) = self[slot].twin_of {
+            slot = other;
+        }
+        slot
+    }
+
+    pub fn find(&mut self, key: Key) -> Result<Found> {
+        let found = match self.by_key.get(&key) {
+            Some(found) => *found,
+            None => match self.stored.look_up(key)? {
+                Some(Known::Article(id)) => self.load(id)?.map_or(Found::Pruned, Found::Article),
+                Some(Known::Pruned) => Found::Pruned,
+                None => Found::Nothing,
+            },
+        };
+        Ok(match found {
+            Found::Article(slot) => Found::Article(self.settle(slot)),
+            other => other,
+        })
+    }
+
+    /// Absent once it has been pruned, or merged away in an earlier round.
+    pub fn load(&mut self, id: ArticleId) -> Result<Option<Slot>> {
+        match self.loaded(id) {
+            Some(slot) => Ok(Some(self.settle(slot))),
+            None => self.stored.row(id)?.map_or(Ok(None), |row| self.take_row(row)),
+        }
+    }
+
+    pub fn loaded(&self, id: ArticleId) -> Option<Slot> {
+        self.by_id.get(&id).copied()
+    }
+
+    pub fn take_row(&mut self, ArticleRow { article, claims }: ArticleRow) -> Result<Option<Slot>> {
+        if article.arrival == Arrival::Twin {
+            return Ok(None);
+        } else if let Some(slot) = self.loaded(article.id) {
+            return Ok(Some(self.settle(slot)));
+        }
+        let claims = claims.map_or_else(|| self.claims_of(&article), |claims| Ok(*claims))?;
+        self.by_id.insert(article.id, Slot(self.entries.len()));
+        self.entries.push(Entry::stored(article, claims));
+        Ok(Some(Slot(self.entries.len() - 1)))
+    }
+
+    /// What a row that was stored without its claims, and its sightings, tell of them.
+    fn claims_of(&self, article: &Article) -> Result<Claims> {
+        let mut claims = Claims { archived: article.arrival == Arrival::Old, ..Claims::default() };
+        let claim = |at| TimeClaim { by: Claimant::Unknown, at, midnight: false, offset: Span::ZERO };
+        claims.times.extend(article.published.map(claim));
+        // Only a new article's page was checked, so any other has its headline from a source.
+        let is_news = article.published.is_some() || (article.title.is_some() && article.arrival != Arrival::New);
+        for (id, sighting) in self.stored.sightings(article.id)? {
+            let source = self.round.sources.iter().find(|source| source.id == id);
+            claims.shown.add(match source.map(|source| source.channel) {
+                Some(Channel::Feed) => Shown::FEED,
+                Some(Channel::Sitemap) if is_news => Shown::NEWS_SITEMAP,
+                Some(Channel::Sitemap) => Shown::PLAIN_SITEMAP,
+                Some(Channel::Category) | None => Shown::PAGE,
+            });
+            claims.lacking = claims.lacking.into_iter().chain(sighting.after).min();
+        }
+        claims.lacking = (article.arrival != Arrival::Baseline).then(|| claims.lacking.unwrap_or(article.first_seen));
+        Ok(claims)
+    }
+
+    pub fn add_draft(&mut self, key: Key, article: Article) -> Slot {
+        let slot = Slot(self.entries.len());
+        self.entries.push(Entry::draft(key, article));
+        self.add_key(key, slot);
+        slot
+    }
+
+    /// For a key that leads nowhere yet.
+    pub fn add_key(&mut self, key: Key, slot: Slot) {
+        self.by_key.insert(key, Found::Article(slot));
+        self.keys.push((key, slot));
+    }
+
+    pub fn add_trait(&mut self, shared: Trait, slot: Slot) {
+        let slots = self.traits.entry(shared).or_default();
+        if slots.last() != Some(&slot) {
+            slots.push(slot);
+        }
+    }
+
+    /// Up to `limit` of this round's articles that have the trait, and as many stored ones.
+    pub fn with_trait(&mut self, shared: Trait, limit: u32) -> Result<Vec<Slot>> {
+        let here = self.traits.get(&shared).into_iter().flatten().rev().take(limit as usize);
+        let mut slots: Vec<_> = here.map(|slot| self.settle(*slot)).collect();
+        for id in self.stored.with_trait(shared, limit)? {
+            slots.extend(self.load(id)?);
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        Ok(slots)
+    }
+
+    /// The one that was seen first, and the other.
+    pub fn by_age(&self, a: Slot, b: Slot) -> (Slot, Slot) {
+        let age = |slot: Slot| (self[slot].is_draft(), self[slot].article.first_seen, self[slot].article.id, slot);
+        if age(a) <= age(b) { (a, b) } else { (b, a) }
+    }
+
+    /// Folds the later of two articles into the earlier, and returns that one.
+    pub fn merge(&mut self, a: Slot, b: Slot) -> Slot {
+        let (kept, twin) = self.by_age(a, b);
+        let mut entry = std::mem::take(&mut self[twin]);
+        self[kept].absorb(&entry);
+        if let Some(theirs) = entry.check.take() {
+            // What became of an address says nothing of a story that lives on at another.
+            let ours = self[kept].check.get_or_insert_default();
+            (ours.first, ours.withdrawn) = (ours.first || theirs.first, ours.withdrawn && theirs.withdrawn);
+            ours.marks.extend(theirs.marks);
+        } else if let Some(ours) = &mut self[kept].check {
+            ours.withdrawn = false;
+        }
+        (entry.twin_of, entry.article.arrival) = (Some(kept), Arrival::Twin);
+        self[twin] = entry;
+        kept
+    }
+
+    /// Gives the drafts their ids, oldest first, so that ids follow the order of publication.
+    pub fn number_drafts(&mut self) -> Result<()> {
+        // Among equals, pages list the newest first.
+        let drafts = self.standing().rev().filter(|(_, entry)| entry.is_draft());
+        let mut drafts: Vec<_> = drafts.map(|(slot, entry)| (entry.article.came_out(), slot)).collect();
+        if !drafts.is_empty() {
+            drafts.sort_by_key(|(came_out, _)| *came_out);
+            for ((_, slot), id) in drafts.into_iter().zip(self.stored.last_id()?.0 + 1..) {
+                self[slot].article.id = ArticleId(id);
+            }
+        }
+        for slot in self.slots() {
+            if let Some(id) = self[slot].suspect.map(|suspect| self.id(suspect)) {
+                self[slot].claims.suspect.iter_mut().for_each(|suspect| suspect.id = id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Once the drafts are numbered.
+    pub fn id(&self, slot: Slot) -> ArticleId {
+        self[self.settle(slot)].article.id
+    }
+
+    pub fn write(self, writes: &mut Writes) {
+        writes.keys = self.keys.iter().map(|(key, slot)| (*key, self.id(*slot))).collect();
+        for (shared, slots) in &self.traits {
+            writes.traits.extend(slots.iter().map(|slot| (*shared, self.id(*slot))));
+        }
+        let twins = self.slots().filter(|slot| self[*slot].twin_of.is_some() && !self[*slot].is_draft());
+        writes.merges = twins.map(|slot| Merge { twin: self[slot].article.id, into: self.id(slot) }).collect();
+        for entry in self.entries.into_iter().filter(|entry| entry.twin_of.is_none() || !entry.is_draft()) {
+            let rows = if entry.is_draft() { &mut writes.added } else { &mut writes.updated };
+            rows.extend(entry.into_row());
+        }
+        // In the tables' order, rows fill one page after another.
+        writes.added.sort_unstable_by_key(|row| row.article.id);
+        writes.keys.sort_by_key(|(key, _)| *key);
+        writes.traits.sort_unstable();
+    }
+}
+
+impl Index<Slot> for Ledger<'_> {
+    type Output = Entry;
+
+    fn index(&self, slot: Slot) -> &Entry {
+        &self.entries[slot.0]
+    }
+}
+
+impl IndexMut<Slot> for Ledger<'_> {
+    fn index_mut(&mut self, slot: Slot) -> &mut Entry {
+        &mut self.entries[slot.0]
+    }
+}

@@ -1,0 +1,40 @@
+//! Goes through the articles that were stored without their traits: a first round's, which would be far
+//! dearer with them, and those of earlier releases. Twins and pages that are no stories leave the figures.
+
+use anyhow::Result;
+
+use super::entry::Slot;
+use super::ledger::Ledger;
+use crate::core::{ArticleId, Span};
+use crate::monitor::summary::SiteSummary;
+use crate::stories::state::Review;
+
+/// A step costs about as much as a round that reads a long sitemap.
+const ARTICLES_PER_STEP: u32 = 500;
+/// While nothing new is met there is nothing to match, so the first step can wait this long.
+const PATIENCE: Span = Span::hours(1);
+
+/// The next articles, oldest first.
+pub fn next(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Slot>> {
+    let now = ledger.round.now;
+    let before = match (site.review, site.first_round) {
+        (Review::Before(time, id), _) => (time, id),
+        (Review::NotBegun, Some(first_round))
+            if now - first_round >= PATIENCE || ledger.standing().any(|(_, entry)| entry.is_draft()) =>
+        {
+            (now.max(site.last_round.unwrap_or(now)) + Span::seconds(1), ArticleId(0))
+        }
+        (Review::NotBegun | Review::Done, _) => return Ok(Vec::new()),
+    };
+    let rows = ledger.stored.rows_before(before, ARTICLES_PER_STEP)?;
+    site.review = match rows.last().filter(|_| rows.len() == ARTICLES_PER_STEP as usize) {
+        Some(row) => Review::Before(row.article.first_seen, row.article.id),
+        None => Review::Done,
+    };
+    let mut slots = Vec::new();
+    for row in rows.into_iter().rev() {
+        slots.extend(ledger.take_row(row)?);
+    }
+    slots.iter().for_each(|slot| ledger[*slot].is_open = true);
+    Ok(slots)
+}

@@ -1,0 +1,161 @@
+//! That a source has listed an article, and what the rules of freshness are told of it.
+
+use anyhow::Result;
+
+use super::arrival;
+use super::boxes::Standing;
+use super::changes::Change;
+use super::entry::{Entry, Slot};
+use super::ledger::Ledger;
+use super::round::Outcome;
+use crate::core::{Channel, SourceId, Span};
+use crate::freshness::rules::Watched;
+use crate::monitor::summary::SiteSummary;
+use crate::read::listing::Link;
+use crate::stories::article::{Arrival, Sighting};
+use crate::stories::marks::{self, Mark};
+use crate::stories::state::Recent;
+
+/// An article that comes to count later than this after it was met is no sign of life.
+const STILL_FRESH: Span = Span::hours(6);
+/// A story needs longer than this to gather the readers that put it in a ranking.
+const UNRANKED: Span = Span::minutes(15);
+/// More at once are a source that has been cut short, not an editor's doing.
+const MOST_WITHDRAWN: usize = 50;
+
+pub fn record(
+    ledger: Ledger,
+    site: &mut SiteSummary,
+    sources: &mut [Watched],
+    changes: Vec<Change>,
+) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    // The sources whose own list had shown each new article before this round.
+    let mut listed_by = std::collections::BTreeMap::<Slot, Vec<SourceId>>::new();
+    for slot in ledger.slots() {
+        let (entry, kept) = (&ledger[slot], ledger.settle(slot));
+        if !entry.is_draft() && ledger[kept].is_open && ledger[kept].article.arrival == Arrival::New {
+            let own = ledger.stored.sightings(entry.article.id)?.into_iter().filter(|(_, sighting)| sighting.own);
+            listed_by.entry(kept).or_default().extend(own.map(|(source, _)| source));
+        }
+    }
+    for slot in ledger.slots() {
+        let listed_by = listed_by.get(&slot).map_or(&[][..], Vec::as_slice);
+        update_recent(&ledger, slot, listed_by, site, sources, &mut outcome);
+    }
+    outcome.arrivals.sort_by_key(|article| article.id);
+
+    for mut change in changes {
+        let (source, mut listed) = (change.source.id, Vec::new());
+        for entered in &change.entered {
+            let Some(slot) = entered.slot.map(|slot| ledger.settle(slot)) else { continue };
+            let (article, current) = (&ledger[slot].article, &mut change.current[entered.position]);
+            current.1 = Some(article.id);
+            // An archive's old entries were listed at some time unknown, like a baseline's.
+            let after = change.timing.after.filter(|_| !change.document.archive || article.arrival == Arrival::New);
+            let gap = after.is_some() && (change.timing.gap || change.document.archive);
+            let is_just_out = article.published.is_some_and(|published| change.at - published <= UNRANKED);
+            let own = current.2 || (entered.standing == Standing::Ranking && is_just_out);
+            let sighting = Sighting { at: change.at, after, gap, own };
+            outcome.writes.sightings.push((article.id, source, sighting));
+            if article.arrival != Arrival::New {
+                continue;
+            }
+            outcome.writes.sighted_again.extend(ledger[slot].loaded.as_ref().map(|_| article.id));
+            site.recent_mut(article.id).into_iter().for_each(|recent| note_link(recent, entered.link, &change));
+            let earlier = listed_by.entry(slot).or_default();
+            if sighting.own && !earlier.contains(&source) {
+                earlier.push(source);
+                listed.push(article.clone());
+            }
+        }
+        note_withdrawn(&ledger, &change, site, &mut outcome);
+        if let Some(poll) = &mut sources[change.position].poll {
+            poll.listed.extend(listed);
+            poll.overflowed |= change.overflowed();
+        }
+        outcome.turned_over.extend((!change.gone.is_empty() && !change.entered.is_empty()).then_some(source));
+        outcome.writes.current_links.push((source, change.document.child, change.current));
+    }
+    outcome.writes.sightings.sort_by_key(|(article, source, _)| (*article, *source));
+    ledger.write(&mut outcome.writes);
+    Ok(outcome)
+}
+
+/// Keeps the site's recent articles in step with what has been decided of this one.
+fn update_recent(
+    ledger: &Ledger,
+    slot: Slot,
+    listed_by: &[SourceId],
+    site: &mut SiteSummary,
+    sources: &mut [Watched],
+    outcome: &mut Outcome,
+) {
+    let entry = &ledger[slot];
+    let article = &entry.article;
+    let was_new = entry.loaded.as_ref().is_some_and(|was| was.0.arrival == Arrival::New);
+    if article.arrival != Arrival::New {
+        if was_new {
+            site.recent.retain(|recent| recent.id != article.id);
+            outcome.withdrawn.push(article.id);
+        }
+        return;
+    }
+    if !was_new && ledger.round.now - article.first_seen <= STILL_FRESH {
+        let marks = entry.address().map(|address| marks::of_url(&address.url)).unwrap_or_default();
+        let position = site.recent.partition_point(|recent| recent.id < article.id);
+        site.recent
+            .insert(position, Recent { id: article.id, first_seen: article.first_seen, marks, ..Recent::default() });
+        outcome.arrivals.push(article.clone());
+        // Those that listed it while it did not count have moved on all the same.
+        let earlier = sources.iter_mut().filter(|source| listed_by.contains(&source.id));
+        earlier.filter_map(|source| source.poll.as_mut()).for_each(|poll| poll.listed.push(article.clone()));
+    }
+    let is_withdrawn = entry.check.as_ref().is_some_and(|check| check.withdrawn);
+    outcome.withdrawn.extend((is_withdrawn && was_new).then_some(article.id));
+    if let Some(recent) = site.recent_mut(article.id).filter(|_| entry.is_open) {
+        recent.withdrawn |= is_withdrawn;
+        note_facts(recent, entry, listed_by);
+    }
+}
+
+fn note_facts(recent: &mut Recent, entry: &Entry, listed_by: &[SourceId]) {
+    (recent.published, recent.scheduled) = (entry.article.published, arrival::scheduled(entry));
+    add_marks(recent, entry.check.iter().flat_map(|check| &check.marks).copied());
+    for source in listed_by {
+        if !recent.listed.contains(source) {
+            recent.listed.push(*source);
+        }
+    }
+}
+
+fn add_marks(recent: &mut Recent, marks: impl Iterator<Item = Mark>) {
+    for mark in marks {
+        if !recent.marks.contains(&mark) {
+            recent.marks.push(mark);
+        }
+    }
+}
+
+fn note_link(recent: &mut Recent, link: &Link, change: &Change) {
+    add_marks(recent, marks::of_labels(change.source.id, &link.labels));
+    // It is back, as when two caches take turns to answer.
+    if change.source.channel != Channel::Category && recent.listed.contains(&change.source.id) {
+        recent.withdrawn = false;
+    }
+}
+
+/// An article that a feed or sitemap drops ahead of older ones has been taken back. An index's
+/// children do not count, since articles move between them.
+fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut SiteSummary, outcome: &mut Outcome) {
+    if change.source.channel == Channel::Category || change.document.child.is_some() {
+        return;
+    }
+    for gone in change.gone.iter().filter(|gone| gone.early).take(MOST_WITHDRAWN) {
+        let id = ledger.loaded(gone.article).map_or(gone.article, |slot| ledger.id(slot));
+        if change.current.iter().all(|link| link.1 != Some(id)) {
+            outcome.withdrawn.push(id);
+            site.recent_mut(id).into_iter().for_each(|recent| recent.withdrawn = true);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! A site whose documents and pages a test writes.
+
+use std::collections::BTreeMap;
+
+use url::Url;
+
+use crate::core::response::Redirect;
+use crate::core::{Channel, SourceId, Span, Time};
+use crate::freshness::rules::{Polled, Timing, Watched};
+use crate::monitor::summary::SiteSummary;
+use crate::read::access::PageAccess;
+use crate::read::listing::{Block, Format, Link, Listing};
+use crate::read::story_page::{ArticlePage, PageKind};
+use crate::stories::article::{Arrival, Article};
+use crate::stories::pages::{PageCheck, Target};
+use crate::stories::rows::Known;
+use crate::stories::rules;
+use crate::stories::rules::memory::Memory;
+use crate::stories::rules::round::{Document, Round, Source, Step, Stored};
+use crate::urls::Key;
+
+pub const CITY: usize = 0;
+pub const SPORT: usize = 1;
+pub const ARTS: usize = 2;
+pub const FEED: usize = 3;
+pub const SITEMAP: usize = 4;
+const PATHS: [&str; 5] = ["/city", "/sport", "/arts", "/feed", "/sitemap.xml"];
+const CHANNELS: [Channel; 5] =
+    [Channel::Category, Channel::Category, Channel::Category, Channel::Feed, Channel::Sitemap];
+
+pub enum Answer {
+    Page(Box<ArticlePage>),
+    Moved(u16, String),
+}
+
+pub struct Paper {
+    pub now: Time,
+    pub memory: Memory,
+    pub site: SiteSummary,
+    pub sources: Vec<Watched>,
+    pub documents: Vec<Listing>,
+    /// By path. Any other page is not found.
+    pub pages: BTreeMap<String, Answer>,
+    pub requests: usize,
+}
+
+pub fn url(path: &str) -> Url {
+    Url::parse("https://herald.example/").unwrap().join(path).unwrap()
+}
+
+pub fn link(path: &str, title: &str, published: Option<Time>) -> Link {
+    let title = (!title.is_empty()).then(|| title.into());
+    Link { title, published, ..Link::new(url(path).into(), Key::of(&url(path))) }
+}
+
+/// A word that no other number gives.
+pub fn word(number: usize) -> String {
+    number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'k')).collect()
+}
+
+/// A numbered story's link, as a page has it.
+pub fn story(number: usize) -> Link {
+    link(
+        &format!("/news/all-about-{}-{}", word(number), 480_001 + number),
+        &format!("All about {}", word(number)),
+        None,
+    )
+}
+
+impl Paper {
+    pub fn new() -> Self {
+        let source = |id| Watched { id: SourceId(id), stale_after: None, summary: Default::default(), poll: None };
+        let formats = [Format::Page, Format::Page, Format::Page, Format::Feed, Format::Sitemap];
+        Self {
+            now: "2026-03-03T01:00:00Z".parse().unwrap(),
+            memory: Memory::default(),
+            site: SiteSummary::default(),
+            sources: (0..5).map(source).collect(),
+            documents: formats.map(Listing::new).into(),
+            pages: BTreeMap::new(),
+            requests: 0,
+        }
+    }
+
+    /// Past its first round, in which it listed nothing.
+    pub fn watched() -> Self {
+        let mut paper = Self::new();
+        paper.poll();
+        paper
+    }
+
+    /// A moment between the last poll and the next.
+    pub fn lately(&self) -> Time {
+        self.now - Span::seconds(173)
+    }
+
+    pub fn list(&mut self, source: usize, links: impl IntoIterator<Item = Link>) {
+        self.documents[source].links = links.into_iter().collect();
+        self.documents[source].blocks.clear();
+    }
+
+    pub fn prepend(&mut self, source: usize, link: Link) {
+        self.documents[source].links.insert(0, link);
+    }
+
+    /// A page of unmarked blocks, each with these stories.
+    pub fn lay_out(&mut self, source: usize, blocks: &[(u64, Vec<usize>)]) {
+        let mut numbers: Vec<_> = blocks.iter().flat_map(|(_, numbers)| numbers.clone()).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        self.list(source, numbers.iter().copied().map(story));
+        let position = |number| numbers.binary_search(number).unwrap();
+        self.documents[source].blocks = (blocks.iter())
+            .map(|(place, numbers)| Block {
+                place: *place,
+                links: numbers.iter().map(position).collect(),
+                ..Block::default()
+            })
+            .collect();
+    }
+
+    pub fn page(&mut self, link: &Link, kind: PageKind, published: Option<Time>) -> &mut ArticlePage {
+        let address = url(&link.url);
+        let title = link.title.as_ref().map(|title| format!("{title} | Herald"));
+        let page = ArticlePage { title, kind, published, canonical: Some(address.clone()), ..ArticlePage::default() };
+        self.pages.insert(address.path().into(), Answer::Page(Box::new(page)));
+        let Some(Answer::Page(page)) = self.pages.get_mut(address.path()) else { unreachable!() };
+        page
+    }
+
+    fn check(&self, target: Target) -> PageCheck {
+        let mut check = PageCheck::unanswered(target, None);
+        let mut answer = self.pages.get(check.target.url.path());
+        if let Some(Answer::Moved(status, to)) = answer {
+            check.redirects.push(Redirect { status: *status, to: url(to) });
+            answer = self.pages.get(url(to).path());
+        }
+        if let Some(Answer::Page(page)) = answer {
+            check.page = (**page).clone();
+        }
+        check.access = Some(PageAccess { status: if answer.is_some() { 200 } else { 404 }, ..PageAccess::default() });
+        check
+    }
+
+    /// Reads every document, and lets five minutes pass.
+    pub fn poll(&mut self) {
+        let (home, urls, mut checks) = (url("/"), PATHS.map(url), Vec::new());
+        for source in &mut self.sources {
+            let timing = Timing::of(&source.summary, self.now, Span::minutes(5));
+            source.poll = Some(Polled { at: self.now, timing, ..Polled::default() });
+        }
+        loop {
+            let source = |(position, listing): (usize, _)| Source {
+                id: SourceId(position as i64),
+                channel: CHANNELS[position],
+                url: &urls[position],
+                is_selected: false,
+                documents: vec![Document { child: None, archive: false, listing }],
+            };
+            let round = Round {
+                now: self.now,
+                zone: chrono_tz::Asia::Seoul,
+                interval: Span::minutes(5),
+                home: &home,
+                may_visit: &|url| url.host() == home.host(),
+                sources: self.documents.iter().enumerate().map(source).collect(),
+                checks: &checks,
+                may_check: checks.is_empty(),
+            };
+            let (mut site, mut sources) = (self.site.clone(), self.sources.clone());
+            match rules::record(&round, &mut site, &mut sources, &self.memory).unwrap() {
+                Step::Check(targets) => checks = targets.into_iter().map(|target| self.check(target)).collect(),
+                Step::Done(outcome) => {
+                    self.memory.apply(outcome.writes);
+                    (self.site, self.sources) = (site, sources);
+                    break;
+                }
+            }
+        }
+        self.requests += checks.len();
+        self.site.first_round.get_or_insert(self.now);
+        self.site.last_round = Some(self.now);
+        for source in &mut self.sources {
+            (source.summary.last_poll, source.summary.last_good) = (Some(self.now), Some(self.now));
+        }
+        self.now = self.now + Span::minutes(5);
+    }
+
+    pub fn stories(&self) -> Vec<&Article> {
+        self.memory.articles().filter(|article| article.arrival.is_story()).collect()
+    }
+
+    pub fn count(&self, arrival: Arrival) -> usize {
+        self.memory.articles().filter(|article| article.arrival == arrival).count()
+    }
+
+    pub fn article(&self, link: &Link) -> &Article {
+        let Some(Known::Article(id)) = self.memory.look_up(link.key).unwrap() else {
+            panic!("{} is not stored", link.url)
+        };
+        self.memory.article(id).unwrap()
+    }
+
+    /// How many new stories the last poll found in the source's own list.
+    pub fn fresh(&self, source: usize) -> usize {
+        self.sources[source].poll.as_ref().map_or(0, |poll| poll.listed.len())
+    }
+}
