@@ -1,5 +1,6 @@
 //! The site as crawlers see it.
 
+pub mod access;
 mod article;
 mod category;
 pub mod clocks;
@@ -12,7 +13,6 @@ mod lists;
 pub mod page;
 mod rechecks;
 pub mod record;
-mod released;
 pub mod rules;
 pub mod site;
 pub mod state;

@@ -7,7 +7,7 @@ pub mod fault;
 mod ids;
 pub mod incident;
 pub mod job;
-mod kind;
+pub mod kind;
 pub mod plain;
 pub mod response;
 pub mod stats;

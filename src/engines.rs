@@ -1,6 +1,7 @@
 //! Search Console and IndexNow: two side jobs, each off until it is configured.
 
 mod console;
+pub mod evidence;
 pub mod figures;
 mod google;
 mod indexnow;

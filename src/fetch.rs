@@ -3,7 +3,6 @@
 pub mod browser;
 mod client;
 mod coding;
-pub mod dns;
 mod exchange;
 pub mod failure;
 mod guard;
@@ -15,6 +14,7 @@ mod tls;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
 use tokio::time::Instant;
 use url::Url;
 

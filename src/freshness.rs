@@ -1,6 +1,7 @@
 //! Whether a source still lists new stories.
 
 pub mod evidence;
+pub mod record;
 pub mod rules;
 pub mod state;
 #[cfg(test)]

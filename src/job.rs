@@ -13,10 +13,10 @@ use crate::core::{SiteId, SourceId};
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
 use crate::sending::Sending;
-use crate::store::SharedStore;
+use crate::store::{SharedStore, Store};
 
-/// One value serves all sites, and is made anew when the config is reloaded.
-pub trait SideJob: Send + Sync {
+/// One value serves all sites, and is made anew when the config is reloaded. `E` is the evidence of all rooms.
+pub trait SideJob<E>: Send + Sync {
     fn job(&self) -> Job;
 
     /// Whether the config turns it on for this site.
@@ -26,10 +26,10 @@ pub trait SideJob: Send + Sync {
 
     /// Is offered a turn after each of the site's rounds, and does what is due by its own stored
     /// schedule. `None` says that nothing was. An error shows in `status` until a turn succeeds.
-    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>>;
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>>;
 }
 
-/// What a side job works with.
+/// What a poll or a side job of one site works with.
 #[derive(Clone)]
 pub struct Turn {
     pub config: Arc<Config>,
@@ -49,12 +49,33 @@ impl Turn {
     pub fn site(&self) -> &Site {
         &self.config.sites[self.number]
     }
+
+    /// Runs `work` on the store, off the async threads.
+    pub async fn stored<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Store, &Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let own = self.clone();
+        self.store.with(move |store| work(store, &own)).await
+    }
 }
 
-#[derive(Debug, Default)]
-pub struct Outcome {
+pub struct Outcome<E> {
     /// They go through the same incident step as a round's.
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<Verdict<E>>,
     /// Found sources have joined or left those that are polled.
     pub sources_changed: bool,
+}
+
+impl<E> Outcome<E> {
+    pub fn without_verdicts() -> Self {
+        Self { verdicts: Vec::new(), sources_changed: false }
+    }
+
+    pub fn of<F>(verdicts: impl IntoIterator<Item = Verdict<F>>) -> Self
+    where
+        E: From<F>,
+    {
+        Self { verdicts: verdicts.into_iter().map(Verdict::widen).collect(), sources_changed: false }
+    }
 }

@@ -1,6 +1,8 @@
 //! Following access logs and verifying crawlers.
 
 mod counter;
+mod dns;
+pub mod evidence;
 mod extract;
 mod files;
 mod follow;
@@ -32,6 +34,7 @@ use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
 use self::counter::Counter;
+use self::evidence::LogEvidence;
 use self::follow::Pass;
 use self::identity::Identities;
 pub use self::overview::overview;
@@ -55,7 +58,7 @@ const RELOAD_LISTS: Span = Span::minutes(10);
 #[derive(Default)]
 pub struct Follower(OnceLock<AccessLogs>);
 
-impl SideJob for Follower {
+impl<E: From<LogEvidence>> SideJob<E> for Follower {
     fn job(&self) -> Job {
         Job::Logs
     }
@@ -64,14 +67,14 @@ impl SideJob for Follower {
         !site.access_logs.is_empty()
     }
 
-    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<job::Outcome>>> {
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<job::Outcome<E>>>> {
         Box::pin(async {
             let logs =
                 self.0.get_or_init(|| AccessLogs::new(turn.config.clone(), turn.store.clone(), turn.fetcher.clone()));
             let (config, id, now) = (turn.config.clone(), turn.id, turn.clock.now());
             logs.follow(turn.site(), id, now).await?;
             let verdicts = turn.store.with(move |store| verdicts::verdicts(store, &config, id, now)).await?;
-            Ok(Some(job::Outcome { verdicts, ..job::Outcome::default() }))
+            Ok(Some(job::Outcome::of(verdicts)))
         })
     }
 }

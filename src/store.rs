@@ -2,10 +2,13 @@
 
 pub mod columns;
 pub mod displaced;
+pub mod incidents;
 mod jobs;
+mod migrations;
 mod open;
 mod readers;
-mod sites;
+pub mod sites;
+pub mod states;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,7 @@ pub mod article;
 pub mod claims;
 pub mod marks;
 pub mod pages;
-pub mod rests;
+mod rests;
 pub mod rows;
 pub mod rules;
 pub mod state;

@@ -1,10 +1,12 @@
 //! One article, many URLs: the key that its spellings share.
 
 mod exact;
+pub mod home;
 mod login;
 mod number;
 mod parameters;
 mod parts;
+pub mod private;
 #[cfg(test)]
 mod tests;
 

@@ -1,71 +1,97 @@
-//! Which words go with each kind of evidence.
+//! Every room's evidence as one type, and the words that go with each.
 
-use serde::{Deserialize, Serialize};
+use rusqlite::types::{FromSqlResult, ValueRef};
+use serde::Serialize;
 
-use crate::audit::evidence::{Blocked, FaultyStories, Findings, NeedsJavascript};
-use crate::core::answer::Answer;
-use crate::core::incident::Incident;
-use crate::core::{Span, Time};
+use crate::audit::evidence::{AuditEvidence, Findings};
+use crate::core::kind::Owner;
+use crate::core::{Kind, incident};
 use crate::document::diagnosis::{Diagnosis, Setting};
-use crate::engines::types::NotIndexed;
-use crate::freshness::evidence::Stale;
-use crate::logs::types::{CrawlDrop, CrawlerErrors};
-use crate::sources::failure::{Failing, Malformed};
+use crate::engines::evidence::EngineEvidence;
+use crate::freshness::evidence::{FreshnessEvidence, Stale};
+use crate::logs::evidence::LogEvidence;
+use crate::sources::evidence::SourceEvidence;
+use crate::store::incidents::ReadEvidence;
 use crate::{audit, engines, freshness, logs, sources};
 
-/// Stored with the incident, and put into words by `report`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+pub type Incident = incident::Incident<Evidence>;
+
+/// Stored as the room's own type, which the incident's kind tells.
+#[derive(Clone, Debug, PartialEq, Serialize, derive_more::From)]
+#[serde(untagged)]
 pub enum Evidence {
-    Failing(Failing),
-    Stale(Stale),
-    Quiet { expected: Option<u32>, answer: Option<Answer> },
-    Late { median: Span, limit: Span, answer: Option<Answer> },
-    Slow { median: Span, limit: Span, answer: Option<Answer> },
-    Certificate { host: String, ends: Time },
-    Blocked(Blocked),
-    NeedsJavascript(NeedsJavascript),
-    CrawlerErrors(CrawlerErrors),
-    CrawlDrop(CrawlDrop),
-    BrokenArticles(FaultyStories),
-    WrongCanonical(FaultyStories),
-    LostArticles(FaultyStories),
-    Findings(Findings),
-    Malformed(Malformed),
-    NotIndexed(NotIndexed),
+    Sources(SourceEvidence),
+    Freshness(FreshnessEvidence),
+    Audit(AuditEvidence),
+    Logs(LogEvidence),
+    Engines(EngineEvidence),
+}
+
+impl ReadEvidence for Evidence {
+    fn read(kind: Kind, stored: ValueRef) -> FromSqlResult<Option<Self>> {
+        Ok(match kind.owner() {
+            Owner::Sources => SourceEvidence::read(kind, stored)?.map(Self::from),
+            Owner::Freshness => FreshnessEvidence::read(kind, stored)?.map(Self::from),
+            Owner::Audit => AuditEvidence::read(kind, stored)?.map(Self::from),
+            Owner::Logs => LogEvidence::read(kind, stored)?.map(Self::from),
+            Owner::Engines => EngineEvidence::read(kind, stored)?.map(Self::from),
+        })
+    }
+}
+
+impl Evidence {
+    pub fn stale(&self) -> Option<&Stale> {
+        if let Self::Freshness(FreshnessEvidence::Stale(stale)) = self { Some(stale) } else { None }
+    }
+
+    pub fn findings(&self) -> Option<&Findings> {
+        if let Self::Audit(AuditEvidence::Findings(findings)) = self { Some(findings) } else { None }
+    }
 }
 
 pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
     let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
+    let bare = &incident.without_evidence();
     match &incident.evidence {
-        Evidence::Failing(failing) => sources::words::failing(failing, url, setting),
-        Evidence::Slow { median, limit, answer } => {
-            sources::words::slow(*median, *limit, answer.as_ref(), url, setting)
+        Evidence::Sources(evidence) => match evidence {
+            SourceEvidence::Failing(failing) | SourceEvidence::Malformed(failing) => {
+                sources::words::failing(failing, url, setting)
+            }
+            SourceEvidence::Slow { median, limit, answer } => {
+                sources::words::slow(*median, *limit, answer.as_ref(), url, setting)
+            }
+            SourceEvidence::Certificate { host, ends } => sources::words::certificate(host, *ends, setting),
+        },
+        Evidence::Freshness(evidence) => match evidence {
+            FreshnessEvidence::Stale(stale) => freshness::words::stale(stale, bare, url, setting),
+            FreshnessEvidence::Late { median, limit, answer } => {
+                freshness::words::late(*median, *limit, answer.as_ref(), url, setting)
+            }
+            FreshnessEvidence::Quiet { expected, answer } => {
+                freshness::words::quiet(*expected, answer.as_ref(), url, setting)
+            }
+        },
+        Evidence::Audit(evidence) => match evidence {
+            AuditEvidence::Blocked(blocked) => audit::words::diagnose_blocked(blocked, bare, setting),
+            AuditEvidence::NeedsJavascript(needs) => audit::words::diagnose_javascript(needs, setting),
+            AuditEvidence::BrokenArticles(stories)
+            | AuditEvidence::WrongCanonical(stories)
+            | AuditEvidence::LostArticles(stories) => audit::words::diagnose_stories(stories, bare, setting),
+            AuditEvidence::Findings(findings) => audit::words::diagnose_findings(findings, setting),
+        },
+        Evidence::Logs(LogEvidence::CrawlerErrors(errors)) => logs::words::diagnose_errors(errors, setting),
+        Evidence::Logs(LogEvidence::CrawlDrop(drop)) => logs::words::diagnose_drop(drop, setting),
+        Evidence::Engines(EngineEvidence::NotIndexed(missing)) => {
+            engines::words::diagnose_not_indexed(missing, bare, setting)
         }
-        Evidence::Certificate { host, ends } => sources::words::certificate(host, *ends, setting),
-        Evidence::Stale(stale) => freshness::words::stale(stale, incident, url, setting),
-        Evidence::Late { median, limit, answer } => {
-            freshness::words::late(*median, *limit, answer.as_ref(), url, setting)
-        }
-        Evidence::Quiet { expected, answer } => freshness::words::quiet(*expected, answer.as_ref(), url, setting),
-        Evidence::Blocked(blocked) => audit::words::diagnose_blocked(blocked, incident, setting),
-        Evidence::NeedsJavascript(needs) => audit::words::diagnose_javascript(needs, setting),
-        Evidence::CrawlerErrors(errors) => logs::words::diagnose_errors(errors, setting),
-        Evidence::CrawlDrop(drop) => logs::words::diagnose_drop(drop, setting),
-        Evidence::BrokenArticles(stories) | Evidence::WrongCanonical(stories) | Evidence::LostArticles(stories) => {
-            audit::words::diagnose_stories(stories, incident, setting)
-        }
-        Evidence::Findings(findings) => audit::words::diagnose_findings(findings, setting),
-        Evidence::Malformed(malformed) => sources::words::failing(malformed, url, setting),
-        Evidence::NotIndexed(not_indexed) => engines::words::diagnose_not_indexed(not_indexed, incident, setting),
     }
 }
 
 /// How many stories an incident is known to have hit. Its evidence may count some that are not stored.
 pub fn affected(incident: &Incident) -> usize {
     match &incident.evidence {
-        Evidence::Stale(stale) => stale.affected(incident.affected) as usize,
-        Evidence::Blocked(blocked) => blocked.count.max(incident.affected as usize),
+        Evidence::Freshness(FreshnessEvidence::Stale(stale)) => stale.affected(incident.affected) as usize,
+        Evidence::Audit(AuditEvidence::Blocked(blocked)) => blocked.count.max(incident.affected as usize),
         _ => incident.affected as usize,
     }
 }

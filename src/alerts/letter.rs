@@ -49,15 +49,14 @@ pub struct Letter {
 pub struct NeutralNotice {
     /// The body for programs. Absent for what only people need to hear.
     pub json: Option<String>,
-    /// Absent in a letter that the first release queued.
-    pub chat: Option<ChatMessage>,
+    pub chat: ChatMessage,
     pub episodes: Vec<Episode>,
     /// The same without its warnings, if it has both levels.
     pub critical: Option<Box<NeutralNotice>>,
 }
 
 /// Plain text, not yet escaped or cut to any limit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ChatMessage {
     pub title: String,
     pub text: String,
@@ -99,9 +98,7 @@ impl Letter {
 
     /// For a chat that is told of nothing under `least`.
     pub fn chat_message(&self, least: Level) -> Option<ChatMessage> {
-        let as_mailed =
-            || ChatMessage { title: self.subject.clone(), text: self.text.trim_end().into(), level: None, link: None };
-        Some(self.notice(least)?.chat.clone().unwrap_or_else(as_mailed))
+        Some(self.notice(least)?.chat.clone())
     }
 
     fn notice(&self, least: Level) -> Option<&NeutralNotice> {

@@ -5,8 +5,9 @@ pub mod notices;
 mod tests;
 
 pub use self::notices::{Telling, notices};
-use super::evidence::Evidence;
-use crate::core::incident::{Incident, Ruling, Subject, Verdict};
+use super::evidence::{Evidence, Incident};
+use crate::core::incident::{Ruling, Subject, Verdict};
+use crate::core::kind::InOutage;
 use crate::core::{IncidentId, Kind, SourceId, Time};
 
 /// The id of an incident that has not been stored yet.
@@ -17,19 +18,18 @@ fn same_trouble(a: Kind, b: Kind) -> bool {
     a == b || (a.is_failure() && b.is_failure())
 }
 
-pub fn concerns(verdict: &Verdict, incident: &Incident) -> bool {
+pub fn concerns(verdict: &Verdict<Evidence>, incident: &Incident) -> bool {
     incident.resolved.is_none() && is_about(verdict, incident)
 }
 
-pub fn is_about(verdict: &Verdict, incident: &Incident) -> bool {
+pub fn is_about(verdict: &Verdict<Evidence>, incident: &Incident) -> bool {
     incident.source_id() == verdict.source && same_trouble(incident.kind, verdict.kind)
 }
 
-/// Opens, updates and resolves a site's incidents. During an `outage` only failures are opened,
-/// since everything else that looks wrong then has the same cause.
+/// Opens, updates and resolves a site's incidents. During an `outage`, most kinds wait.
 pub fn apply(
     incidents: &mut Vec<Incident>,
-    verdicts: &[Verdict],
+    verdicts: &[Verdict<Evidence>],
     subject: impl Fn(SourceId) -> Option<Subject>,
     outage: bool,
     now: Time,
@@ -44,12 +44,12 @@ pub fn apply(
         match (&verdict.ruling, incidents.iter_mut().find(|incident| concerns(verdict, incident))) {
             (Ruling::Right, Some(incident)) => incident.resolved = Some(now),
             (Ruling::Wrong { evidence, .. }, Some(incident)) => {
-                if let (Evidence::Findings(found), Evidence::Findings(told)) = (&**evidence, &incident.evidence) {
+                if let Some((found, told)) = evidence.findings().zip(incident.evidence.findings()) {
                     incident.last_notice.take_if(|_| found.has_news_since(told));
                 }
                 (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
             }
-            (Ruling::Wrong { since, evidence, .. }, None) if verdict.kind.is_failure() || !outage => {
+            (Ruling::Wrong { since, evidence, .. }, None) if !outage || verdict.kind.in_outage() != InOutage::Waits => {
                 incidents.push(Incident {
                     id: UNSAVED,
                     kind: verdict.kind,

@@ -3,25 +3,16 @@
 pub mod outbox;
 
 use anyhow::Result;
-use rusqlite::{Params, Row, params};
+use rusqlite::{Row, params};
 
+use super::evidence::Incident;
 use super::rules::notices::Mute;
-use crate::core::incident::{Incident, Subject};
 use crate::core::{ArticleId, IncidentId, Kind, SiteId, SourceId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::stories::store::IS_STORY;
 
 impl Store {
-    pub fn open_incidents(&self, site: SiteId) -> Result<Vec<Incident>> {
-        self.incidents("NOT finished AND resolved IS NULL", [site])
-    }
-
-    /// Those that were open at any time from `from` on.
-    pub fn incidents_since(&self, site: SiteId, from: Time) -> Result<Vec<Incident>> {
-        self.incidents("(resolved IS NULL OR resolved >= ?2)", params![site, from])
-    }
-
     /// The name of the incident's site, and when it began.
     pub fn incident_place(&self, id: IncidentId) -> Result<Option<(String, Time)>> {
         let sql = "SELECT name, since FROM incidents i JOIN sites s ON s.id = site_id WHERE i.id = ?";
@@ -36,15 +27,6 @@ impl Store {
         self.all(&sql, [incident], |row| row.get(0))
     }
 
-    fn incidents(&self, condition: &str, values: impl Params) -> Result<Vec<Incident>> {
-        let sql = format!(
-            "SELECT i.id, kind, since, opened, resolved, retired, evidence, thread, last_notice, s.id, channel, url, name,
-             (SELECT count(*) FROM incident_stories WHERE incident_id = i.id)
-             FROM incidents i LEFT JOIN sources s ON s.id = source_id WHERE i.site_id = ?1 AND {condition} ORDER BY i.id"
-        );
-        self.all(&sql, values, incident)
-    }
-
     /// Those that are open, or whose end has yet to be told.
     pub fn unfinished_incidents(&self, site: SiteId) -> Result<Vec<Incident>> {
         self.incidents("NOT finished", [site])
@@ -55,7 +37,8 @@ impl Store {
         let sql = "SELECT site_id FROM incidents WHERE NOT finished AND resolved IS NULL AND site_id != ? AND kind = ?
                    AND thread IS NOT NULL GROUP BY site_id";
         for other in self.all(sql, params![site, Kind::Unreachable], |row| row.get(0))? {
-            if self.open_incidents(other)?.iter().any(|incident| incident.thread.is_some() && test(incident)) {
+            if self.open_incidents(other)?.iter().any(|incident: &Incident| incident.thread.is_some() && test(incident))
+            {
                 return Ok(true);
             }
         }
@@ -109,24 +92,4 @@ impl Store {
         let sql = "DELETE FROM mutes WHERE site_id = ?1 AND (?2 IS NULL OR source_id = ?2) AND until > ?3";
         Ok(self.run(sql, params![site, source, now])? > 0)
     }
-}
-
-fn incident(row: &Row) -> rusqlite::Result<Incident> {
-    let source = match row.get(9)? {
-        Some(id) => Some(Subject { id, channel: row.get(10)?, url: row.get(11)?, name: row.get(12)? }),
-        None => None,
-    };
-    Ok(Incident {
-        id: row.get(0)?,
-        kind: row.get(1)?,
-        source,
-        since: row.get(2)?,
-        opened: row.get(3)?,
-        resolved: row.get(4)?,
-        retired: row.get(5)?,
-        evidence: row.get::<_, Packed<_>>(6)?.0,
-        affected: row.get(13)?,
-        thread: row.get(7)?,
-        last_notice: row.get(8)?,
-    })
 }

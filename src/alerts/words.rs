@@ -10,9 +10,9 @@ use url::Url;
 use self::json::IncidentRecord;
 use self::problems::{Group, Placing, Room};
 pub use self::summary::summary;
+use super::evidence::Incident;
 use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
 use super::rules::notices::Notice;
-use crate::core::incident::Incident;
 use crate::core::plain::clean;
 use crate::core::{Kind, Language, Level};
 use crate::document::address::readable_url;
@@ -73,7 +73,7 @@ pub fn plain_letter(event: Event, subject: &str, paragraphs: &[String], language
     let text = paragraphs.iter().map(|paragraph| clean(paragraph) + "\n").collect::<Vec<_>>().join("\n");
     let level = matches!(event, Event::Opened | Event::Reminder).then_some(Level::Critical);
     let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level, link: None };
-    let hooks = Some(NeutralNotice { chat: Some(chat), ..NeutralNotice::default() });
+    let hooks = Some(NeutralNotice { chat, ..NeutralNotice::default() });
     Letter { event, kinds: Vec::new(), text, html: html::mail(language, &subject, "", &blocks), subject, hooks }
 }
 
@@ -181,7 +181,7 @@ impl<'a> Alert<'a> {
             link: self.incidents.first().and_then(|worst| self.page(worst)).map(|url| ChatLink { label, url }),
         };
         let json = Hook { event: self.event, site: self.site_name, incidents }.body();
-        NeutralNotice { json: Some(json), chat: Some(chat), ..NeutralNotice::default() }
+        NeutralNotice { json: Some(json), chat, ..NeutralNotice::default() }
     }
 
     fn episode(self, incident: &Incident) -> Episode {

@@ -8,10 +8,11 @@ use crate::core::SiteId;
 use crate::core::fault::Fault;
 use crate::store::Store;
 use crate::stories::rules::clocks::Claimant;
+use crate::stories::state::StoriesState;
 
 pub fn findings(store: &Store, id: SiteId, site: &Site) -> Result<Vec<Finding>> {
     let mut found = Vec::new();
-    for offset in store.site_summary(id)?.clock_offsets() {
+    for offset in store.site_state::<StoriesState>(id)?.clock_offsets() {
         let url = match offset.claimant {
             Claimant::Sitemap(source) | Claimant::Feed(source) => {
                 store.source_url(source)?.filter(|url| site.urls().any(|own| own.as_str() == url))

@@ -5,8 +5,8 @@ use futures_util::future::BoxFuture;
 use indicatif::ProgressBar;
 
 use super::clocks;
+use super::evidence::AuditEvidence;
 use super::finding::Proof;
-use super::rechecks::{is_site_unwell, stored};
 use super::rules::daily;
 use super::site::{self, Audit, History, Throttled};
 use super::state::AuditState;
@@ -16,20 +16,23 @@ use crate::core::fault::Fault;
 use crate::core::incident::Verdict;
 use crate::core::job::Job;
 use crate::job::{Outcome, SideJob, Turn};
+use crate::sources::round::Round;
+use crate::sources::state::PollState;
 use crate::store::Store;
+use crate::stories::state::StoriesState;
 
 #[derive(Default)]
 pub struct DailyAudit {}
 
-impl SideJob for DailyAudit {
+impl<E: From<AuditEvidence>> SideJob<E> for DailyAudit {
     fn job(&self) -> Job {
         Job::Audit
     }
 
-    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
             let now = turn.clock.now();
-            let Some(history) = stored(turn, move |store, turn| begin(store, turn, now)).await? else {
+            let Some(history) = turn.stored(move |store, turn| begin(store, turn, now)).await? else {
                 return Ok(None);
             };
             let tools = Tools {
@@ -40,32 +43,34 @@ impl SideJob for DailyAudit {
                 now,
             };
             let audit = site::audit(&tools, turn.site(), history, &ProgressBar::hidden()).await;
-            let verdict = stored(turn, move |store, turn| store.write(|| end(store, turn, &audit, now))).await?;
-            Ok(Some(Outcome { verdicts: verdict.into_iter().collect(), ..Outcome::default() }))
+            let verdict = turn.stored(move |store, turn| store.write(|| end(store, turn, &audit, now))).await?;
+            Ok(Some(Outcome::of(verdict)))
         })
     }
 }
 
 /// Absent unless an audit is to run now.
 fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<History>> {
-    let mut state: AuditState = store.job_state(turn.id, Job::Audit)?;
+    let mut state: AuditState = store.site_state(turn.id)?;
     let open = if state.covering.is_empty() { Vec::new() } else { store.open_incidents(turn.id)? };
-    if !store.watched_since(turn.id)?.is_some_and(|since| daily::is_due(&state, since, &open, now)) {
+    if !store.round_times(turn.id)?.first.is_some_and(|since| daily::is_due(&state, since, &open, now)) {
         return Ok(None);
     }
     // Noted first, so that an audit that cannot end is not begun again at every round.
     state.tried = Some(now);
-    store.save_job_state(turn.id, Job::Audit, &state)?;
+    store.save_site_state(turn.id, &state)?;
     // Without the stories, the audit would take their findings for fixed.
-    if is_site_unwell(store, turn)? || store.site_summary(turn.id)?.page_rests.holds_any(now) {
+    if Round::without_polls(store, turn, now)?.is_outage()
+        || store.site_state::<StoriesState>(turn.id)?.page_rests().holds_any(now)
+    {
         return Ok(None);
     }
     let mut history = History { findings: clocks::findings(store, turn.id, turn.site())?, resting: Vec::new() };
     for (source, id) in turn.site().sources.iter().zip(&*turn.sources) {
-        let summary = store.source_summary(*id)?;
-        if summary.is_resting(now) {
+        let polls: PollState = store.source_state(*id)?;
+        if polls.is_resting(now) {
             // Its last answer stands in for the one that is not asked for.
-            let refusal = summary.answer.filter(|answer| answer.status >= 400);
+            let refusal = polls.answer().filter(|answer| answer.status >= 400);
             history.findings.extend(refusal.map(|it| Fault::ErrorStatus.at(&source.url, Proof::Status(it.status))));
             history.resting.push(source.url.clone());
         }
@@ -73,20 +78,21 @@ fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<History>> {
     Ok(Some(history))
 }
 
-fn end(store: &Store, turn: &Turn, audit: &Audit, now: Time) -> Result<Option<Verdict>> {
+fn end(store: &Store, turn: &Turn, audit: &Audit, now: Time) -> Result<Option<Verdict<AuditEvidence>>> {
     if let Some(Throttled { page, rest }) = &audit.throttled {
-        store.update_page_rests(turn.id, |rests| rests.begin(page, *rest, turn.site().interval, now))?;
+        store.begin_page_rest(turn.id, page, *rest, turn.site().interval, now)?;
     }
     // If the site went down meanwhile, what the audit could not see has not been fixed.
-    if is_site_unwell(store, turn)? {
+    if Round::without_polls(store, turn, now)?.is_outage() {
         return Ok(None);
     }
     let findings = &audit.findings;
     store.save_audit(turn.id, findings, now)?;
     let (standing, open) = (store.findings(turn.id, None)?, store.open_incidents(turn.id)?);
     let first_seen = |fault| standing.iter().find(|it| it.fault == fault).map_or(now, |it| it.first_seen);
-    let mut state = store.job_state(turn.id, Job::Audit)?;
-    let verdict = daily::judge(&mut state, findings, first_seen, (turn.site(), &open), now);
-    store.save_job_state(turn.id, Job::Audit, &state)?;
+    let mut state = store.site_state(turn.id)?;
+    let verdict =
+        daily::judge(&mut state, findings, first_seen, turn.site(), &open, &store.open_incidents(turn.id)?, now);
+    store.save_site_state(turn.id, &state)?;
     Ok(Some(verdict))
 }

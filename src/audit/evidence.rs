@@ -5,11 +5,30 @@ use url::Url;
 
 use super::finding::Finding;
 use crate::core::fault::Fault;
+use crate::core::kind::Owner;
 use crate::core::{ArticleId, Time};
 use crate::read::robots::Difference;
+use crate::store::incidents::RoomEvidence;
+
+/// Stored with the incident.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AuditEvidence {
+    Blocked(Blocked),
+    NeedsJavascript(NeedsJavascript),
+    BrokenArticles(FaultyStories),
+    WrongCanonical(FaultyStories),
+    LostArticles(FaultyStories),
+    Findings(Findings),
+}
+
+impl RoomEvidence for AuditEvidence {
+    const OWNER: Owner = Owner::Audit;
+}
 
 /// Of a `blocked` incident.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Blocked {
     /// The source that is shut. Absent when articles or a whole host are.
     pub url: Option<Url>,

@@ -4,23 +4,23 @@ use anyhow::Result;
 use futures_util::future::BoxFuture;
 use url::Url;
 
-use super::evidence::FaultyStories;
+use super::evidence::{AuditEvidence, FaultyStories};
 use super::page;
 use super::record::CheckedStory;
 use super::rules::course::{self, Case, Trouble};
 use super::rules::rechecks::{self, BUDGET, INQUIRY};
 use super::rules::story::Viewpoint;
 use super::rules::symptoms::SECOND_CHECK;
-use super::state::RecheckState;
+use super::state::{AccessSummary, RecheckState};
 use super::visit::AT_ONCE;
-use crate::alerts::evidence::Evidence;
 use crate::core::incident::{Incident, Ruling, Verdict};
 use crate::core::job::Job;
 use crate::core::{ArticleId, Kind, Span, Time};
 use crate::job::{Outcome, SideJob, Turn};
-use crate::monitor::summary::SiteSummary;
+use crate::sources::round::Round;
 use crate::store::Store;
 use crate::stories::pages::{PageCheck, Target};
+use crate::stories::state::StoriesState;
 use crate::urls::Key;
 
 /// A new story whose page no round has checked by this age is left to the samples.
@@ -29,43 +29,27 @@ const UNCHECKED_FOR: Span = Span::hours(1);
 #[derive(Default)]
 pub struct Rechecks {}
 
-impl SideJob for Rechecks {
+impl<E: From<AuditEvidence>> SideJob<E> for Rechecks {
     fn job(&self) -> Job {
         Job::Rechecks
     }
 
-    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
             let now = turn.clock.now();
-            let Some(work) = stored(turn, move |store, turn| Work::due(store, turn, now)).await? else {
+            let Some(work) = turn.stored(move |store, turn| Work::due(store, turn, now)).await? else {
                 return Ok(None);
             };
-            Ok(Some(Outcome { verdicts: work.run(turn).await?, ..Outcome::default() }))
+            Ok(Some(Outcome::of(work.run(turn).await?)))
         })
     }
-}
-
-/// Runs `work` on the store, off the async threads.
-pub(super) async fn stored<T: Send + 'static>(
-    turn: &Turn,
-    work: impl FnOnce(&Store, &Turn) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let own = turn.clone();
-    turn.store.with(move |store| work(store, &own)).await
-}
-
-/// Whether most sources fail. More requests would then show nothing new.
-pub(super) fn is_site_unwell(store: &Store, turn: &Turn) -> Result<bool> {
-    let sources = turn.sources.iter().map(|id| store.source_summary(*id)).collect::<Result<Vec<_>>>()?;
-    let failing = sources.iter().filter(|source| source.last_failure().is_some_and(Kind::is_failure)).count();
-    Ok(failing * 2 > sources.len())
 }
 
 /// One turn.
 struct Work {
     now: Time,
     state: RecheckState,
-    summary: SiteSummary,
+    learned: StoriesState,
     stories: Vec<CheckedStory>,
     /// New stories that the round gave up waiting for, or had no budget for.
     unchecked: Vec<(ArticleId, Url)>,
@@ -76,26 +60,26 @@ struct Work {
 
 impl Work {
     fn due(store: &Store, turn: &Turn, now: Time) -> Result<Option<Self>> {
-        let Some(began) = store.watched_since(turn.id)?.filter(|began| *began != now) else { return Ok(None) };
-        let (site, state) = (turn.site(), store.job_state::<RecheckState>(turn.id, Job::Rechecks)?);
-        let summary = store.site_summary(turn.id)?;
+        let Some(began) = store.round_times(turn.id)?.first.filter(|began| *began != now) else { return Ok(None) };
+        let (site, state) = (turn.site(), store.site_state::<RecheckState>(turn.id)?);
+        let learned: StoriesState = store.site_state(turn.id)?;
         let swept = state.swept.filter(|at| *at <= now).unwrap_or(began).max(now - UNCHECKED_FOR);
         let mut unchecked = store.unchecked_stories(turn.id, swept, now - SECOND_CHECK)?;
         unchecked.retain(|(_, url)| site.may_visit(url));
         unchecked.truncate(BUDGET);
-        let is_sample_due = rechecks::is_sample_due(&state, site, began, summary.addresses_changed, now);
+        let is_sample_due = rechecks::is_sample_due(&state, site, began, learned.addresses_changed(), now);
         let is_due = state.waiting
             || is_sample_due
             || !unchecked.is_empty()
             || store.has_faulty_pages(turn.id, state.judged.filter(|at| *at <= now))?;
-        if !is_due || is_site_unwell(store, turn)? {
+        if !is_due || Round::without_polls(store, turn, now)?.is_outage() {
             return Ok(None);
         }
         let stories = page::stories(store, turn.id, site, now)?;
-        Ok(Some(Self { now, state, summary, stories, unchecked, is_sample_due, is_throttled: false }))
+        Ok(Some(Self { now, state, learned, stories, unchecked, is_sample_due, is_throttled: false }))
     }
 
-    async fn run(mut self, turn: &Turn) -> Result<Vec<Verdict>> {
+    async fn run(mut self, turn: &Turn) -> Result<Vec<Verdict<AuditEvidence>>> {
         let (now, accepted) = (self.now, &turn.site().accept);
         let unchecked = std::mem::take(&mut self.unchecked);
         if !unchecked.is_empty() && self.check(turn, unchecked).await? {
@@ -113,13 +97,13 @@ impl Work {
             }
             (self.state.sampled, self.state.samples) = (Some(now), self.state.samples + 1);
         }
-        stored(turn, move |store, turn| self.judge(store, turn)).await
+        turn.stored(move |store, turn| self.judge(store, turn)).await
     }
 
     async fn sample(&mut self, turn: &Turn) -> Result<()> {
-        let before = rechecks::sample_before(&self.state, self.summary.addresses_changed, self.now);
+        let before = rechecks::sample_before(&self.state, self.learned.addresses_changed(), self.now);
         let (oldest, site) = (self.now - course::MISSED_FOR, turn.site());
-        let candidates = stored(turn, move |store, turn| {
+        let candidates = turn.stored(move |store, turn| {
             let first = store.earlier_stories(turn.id, oldest, before[0])?;
             if first.is_empty() { store.earlier_stories(turn.id, oldest, before[1]) } else { Ok(first) }
         });
@@ -141,7 +125,7 @@ impl Work {
     /// Returns whether all were fetched.
     async fn check(&mut self, turn: &Turn, mut pages: Vec<(ArticleId, Url)>) -> Result<bool> {
         let wanted = pages.len();
-        pages.retain(|(_, url)| !self.is_throttled && !self.summary.page_rests.holds(url, self.now));
+        pages.retain(|(_, url)| !self.is_throttled && !self.learned.page_rests().holds(url, self.now));
         if pages.is_empty() {
             return Ok(wanted == 0);
         }
@@ -150,17 +134,18 @@ impl Work {
         let checks = page::until_throttled(fetches.collect(), AT_ONCE, PageCheck::is_throttled).await;
         self.is_throttled = checks.iter().any(PageCheck::is_throttled);
         let is_whole = checks.len() == wanted;
-        let (now, robots) = (self.now, self.summary.access.robots.clone());
-        let stories = stored(turn, move |store, turn| {
+        let now = self.now;
+        let stories = turn.stored(move |store, turn| {
             let view = Viewpoint { site: Some(turn.site()), watched: &turn.config.crawlers.watch, now };
+            let AccessSummary { robots, .. } = store.site_state(turn.id)?;
             store.write(|| {
                 for check in &checks {
                     if let Some(article) = check.target.article.map(|id| store.article(id)).transpose()?.flatten() {
                         page::record(store, turn.id, &article, check, &robots, view)?;
                     }
-                }
-                if checks.iter().any(|check| check.retry_after.is_some()) {
-                    store.update_page_rests(turn.id, |rests| rests.note(&checks, turn.site().interval, now))?;
+                    if let Some(rest) = check.retry_after {
+                        store.begin_page_rest(turn.id, &check.target.url, rest, turn.site().interval, now)?;
+                    }
                 }
                 page::stories(store, turn.id, turn.site(), now)
             })
@@ -172,7 +157,7 @@ impl Work {
         Ok(is_whole)
     }
 
-    fn judge(mut self, store: &Store, turn: &Turn) -> Result<Vec<Verdict>> {
+    fn judge(mut self, store: &Store, turn: &Turn) -> Result<Vec<Verdict<AuditEvidence>>> {
         let (open, accepted) = (store.open_incidents(turn.id)?, &turn.site().accept);
         let case = |kind| {
             let open = open.iter().filter(|incident| incident.kind == kind).find_map(evidence_of);
@@ -181,28 +166,28 @@ impl Work {
         let of_new = |kind, wrap| verdict(kind, course::of_new_stories(kind, case(kind)), wrap);
         let lost = course::of_earlier_stories(&self.state.inquiry, case(Kind::LostArticles));
         let verdicts = vec![
-            of_new(Kind::BrokenArticles, Evidence::BrokenArticles as fn(_) -> _),
-            of_new(Kind::WrongCanonical, Evidence::WrongCanonical),
-            verdict(Kind::LostArticles, lost, Evidence::LostArticles),
+            of_new(Kind::BrokenArticles, AuditEvidence::BrokenArticles as fn(_) -> _),
+            of_new(Kind::WrongCanonical, AuditEvidence::WrongCanonical),
+            verdict(Kind::LostArticles, lost, AuditEvidence::LostArticles),
         ];
         self.state.waiting = verdicts.iter().any(|verdict| verdict.ruling != Ruling::Right)
             || rechecks::is_waiting(&self.state, &self.stories, accepted);
         self.state.judged = Some(self.now);
-        store.save_job_state(turn.id, Job::Rechecks, &self.state)?;
+        store.save_site_state(turn.id, &self.state)?;
         Ok(verdicts)
     }
 }
 
-fn evidence_of(incident: &Incident) -> Option<(Time, &FaultyStories)> {
+fn evidence_of(incident: &Incident<AuditEvidence>) -> Option<(Time, &FaultyStories)> {
     match &incident.evidence {
-        Evidence::BrokenArticles(stories) | Evidence::WrongCanonical(stories) | Evidence::LostArticles(stories) => {
-            Some((incident.since, stories))
-        }
+        AuditEvidence::BrokenArticles(stories)
+        | AuditEvidence::WrongCanonical(stories)
+        | AuditEvidence::LostArticles(stories) => Some((incident.since, stories)),
         _ => None,
     }
 }
 
-fn verdict(kind: Kind, trouble: Option<Trouble>, wrap: fn(FaultyStories) -> Evidence) -> Verdict {
+fn verdict(kind: Kind, trouble: Option<Trouble>, wrap: fn(FaultyStories) -> AuditEvidence) -> Verdict<AuditEvidence> {
     let ruling = trouble.map_or(Ruling::Right, |it| Ruling::wrong(it.since, wrap(it.evidence)).hitting(it.hit));
     Verdict { source: None, kind, ruling }
 }

@@ -11,6 +11,7 @@ use crate::core::fault::Fault;
 use crate::core::{ArticleId, IncidentId, SourceId, Span, Time};
 use crate::read::access::{Directive, Login};
 use crate::read::robots::{Outage, Robots, RobotsAnswer};
+use crate::store::states::Remembered;
 
 /// A robots.txt is never left unread for longer than this, unless rounds are further apart.
 const REREAD_WITHIN: Span = Span::minutes(15);
@@ -27,6 +28,10 @@ pub struct AccessSummary {
     pub recent: Vec<Headline>,
     /// When stories' pages were last weighed for `blocked`.
     pub pages_judged: Option<Time>,
+}
+
+impl Remembered for AccessSummary {
+    const NAME: &str = "access";
 }
 
 /// One fetch of one robots.txt.
@@ -85,6 +90,10 @@ pub struct AuditState {
     pub unconfirmed: bool,
 }
 
+impl Remembered for AuditState {
+    const NAME: &str = "audit";
+}
+
 /// What the rechecks of stories' pages remember between their turns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -102,6 +111,10 @@ pub struct RecheckState {
     pub samples: usize,
     /// An earlier story that failed, and those that were fetched to see whether it stands alone.
     pub inquiry: Vec<ArticleId>,
+}
+
+impl Remembered for RecheckState {
+    const NAME: &str = "rechecks";
 }
 
 impl AccessSummary {

@@ -10,7 +10,6 @@ use super::finding::Finding;
 use super::record::StandingFinding;
 use super::state::AuditState;
 use crate::core::fault::Fault;
-use crate::core::job::Job;
 use crate::core::{SiteId, SourceId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
@@ -45,11 +44,7 @@ impl Store {
 
     /// When the site was last audited.
     pub fn audited(&self, site: SiteId) -> Result<Option<Time>> {
-        Ok(self.job_state::<AuditState>(site, Job::Audit)?.audited)
-    }
-
-    pub fn watched_since(&self, site: SiteId) -> Result<Option<Time>> {
-        Ok(self.first("SELECT first_round FROM sites WHERE id = ?", [site], |row| row.get(0))?.flatten())
+        Ok(self.site_state::<AuditState>(site)?.audited)
     }
 
     pub fn source_url(&self, source: SourceId) -> Result<Option<String>> {

@@ -312,3 +312,21 @@ impl Site {
         std::iter::once(&self.url).chain(self.sources.iter().map(|source| &source.url))
     }
 }
+
+#[cfg(test)]
+impl Site {
+    /// `https://herald.example/` with the defaults, and a nameless source at each path.
+    pub fn with_sources<'a>(sources: impl IntoIterator<Item = (Channel, &'a str)>) -> Self {
+        let text = "sites: [{name: herald, url: 'https://herald.example/', feeds: [/feed], timezone: UTC}]";
+        let mut site = Config::parse(text, "newsmon.yaml".as_ref()).unwrap().sites.remove(0);
+        let feed = site.sources.remove(0);
+        let source = |(channel, path)| Source {
+            channel,
+            url: site.url.join(path).unwrap(),
+            name: String::new(),
+            ..feed.clone()
+        };
+        site.sources = sources.into_iter().map(source).collect();
+        site
+    }
+}

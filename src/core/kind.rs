@@ -1,32 +1,8 @@
-//! The kinds of incident, and their levels.
+//! The table of the kinds of incident.
 
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
-
-/// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    ServerError,
-    Unreachable,
-    BrokenSource,
-    Blocked,
-    BrokenArticles,
-    WrongCanonical,
-    LostArticles,
-    Stale,
-    CrawlerErrors,
-    NotIndexed,
-    Malformed,
-    Quiet,
-    Late,
-    Slow,
-    NeedsJavascript,
-    Certificate,
-    CrawlDrop,
-    Finding,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,85 +11,98 @@ pub enum Level {
     Critical,
 }
 
+/// The room whose rules open and resolve a kind, and whose type its evidence has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Sources,
+    Freshness,
+    Audit,
+    Logs,
+    Engines,
+}
+
+/// What becomes of a kind while most of a site's sources are down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InOutage {
+    /// Failed polls open it, so it is the outage. A source has one such incident at a time.
+    Is,
+    /// It opens all the same, since it may name the cause.
+    Opens,
+    /// It does not open, since the outage explains it.
+    Waits,
+}
+
+macro_rules! kinds {
+    ($($kind:ident $name:literal $level:ident $owner:ident $in_outage:ident,)*) => {
+        /// Worst first.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Kind {
+            $(#[serde(rename = $name)] $kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)*
+                }
+            }
+
+            pub fn level(self) -> Level {
+                match self {
+                    $(Self::$kind => Level::$level,)*
+                }
+            }
+
+            pub fn owner(self) -> Owner {
+                match self {
+                    $(Self::$kind => Owner::$owner,)*
+                }
+            }
+
+            pub fn in_outage(self) -> InOutage {
+                match self {
+                    $(Self::$kind => InOutage::$in_outage,)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    ServerError     "server-error"     Critical Sources   Is,
+    Unreachable     "unreachable"      Critical Sources   Is,
+    BrokenSource    "broken-source"    Critical Sources   Is,
+    Blocked         "blocked"          Critical Audit     Opens,
+    BrokenArticles  "broken-articles"  Critical Audit     Waits,
+    WrongCanonical  "wrong-canonical"  Critical Audit     Waits,
+    LostArticles    "lost-articles"    Critical Audit     Waits,
+    Stale           "stale"            Critical Freshness Waits,
+    CrawlerErrors   "crawler-errors"   Critical Logs      Waits,
+    NotIndexed      "not-indexed"      Critical Engines   Waits,
+    Malformed       "malformed"        Warning  Sources   Waits,
+    Quiet           "quiet"            Warning  Freshness Waits,
+    Late            "late"             Warning  Freshness Waits,
+    Slow            "slow"             Warning  Sources   Waits,
+    NeedsJavascript "needs-javascript" Warning  Audit     Waits,
+    Certificate     "certificate"      Warning  Sources   Waits,
+    CrawlDrop       "crawl-drop"       Warning  Logs      Waits,
+    Finding         "finding"          Warning  Audit     Waits,
+}
+
 impl Kind {
-    pub const ALL: [Self; 18] = [
-        Self::ServerError,
-        Self::Unreachable,
-        Self::BrokenSource,
-        Self::Blocked,
-        Self::BrokenArticles,
-        Self::WrongCanonical,
-        Self::LostArticles,
-        Self::Stale,
-        Self::CrawlerErrors,
-        Self::NotIndexed,
-        Self::Malformed,
-        Self::Quiet,
-        Self::Late,
-        Self::Slow,
-        Self::NeedsJavascript,
-        Self::Certificate,
-        Self::CrawlDrop,
-        Self::Finding,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ServerError => "server-error",
-            Self::Unreachable => "unreachable",
-            Self::BrokenSource => "broken-source",
-            Self::Blocked => "blocked",
-            Self::BrokenArticles => "broken-articles",
-            Self::WrongCanonical => "wrong-canonical",
-            Self::LostArticles => "lost-articles",
-            Self::Stale => "stale",
-            Self::CrawlerErrors => "crawler-errors",
-            Self::NotIndexed => "not-indexed",
-            Self::Malformed => "malformed",
-            Self::Quiet => "quiet",
-            Self::Late => "late",
-            Self::Slow => "slow",
-            Self::NeedsJavascript => "needs-javascript",
-            Self::Certificate => "certificate",
-            Self::CrawlDrop => "crawl-drop",
-            Self::Finding => "finding",
-        }
-    }
-
-    pub fn level(self) -> Level {
-        match self {
-            Self::ServerError
-            | Self::Unreachable
-            | Self::BrokenSource
-            | Self::Blocked
-            | Self::BrokenArticles
-            | Self::WrongCanonical
-            | Self::LostArticles
-            | Self::Stale
-            | Self::CrawlerErrors
-            | Self::NotIndexed => Level::Critical,
-            Self::Malformed
-            | Self::Quiet
-            | Self::Late
-            | Self::Slow
-            | Self::NeedsJavascript
-            | Self::Certificate
-            | Self::CrawlDrop
-            | Self::Finding => Level::Warning,
-        }
-    }
-
     /// The side job that alone rules on it, where that job can be turned off.
     pub fn optional_job(self) -> Option<Job> {
-        match self {
-            Self::CrawlerErrors | Self::CrawlDrop => Some(Job::Logs),
-            Self::NotIndexed => Some(Job::SearchConsole),
-            _ => None,
+        match self.owner() {
+            Owner::Logs => Some(Job::Logs),
+            Owner::Engines => Some(Job::SearchConsole),
+            Owner::Sources | Owner::Freshness | Owner::Audit => None,
         }
     }
 
-    /// Whether it is opened by failed polls. A source has one such incident at a time.
+    /// Whether failed polls open it.
     pub fn is_failure(self) -> bool {
-        matches!(self, Self::ServerError | Self::Unreachable | Self::BrokenSource)
+        self.in_outage() == InOutage::Is
     }
 }

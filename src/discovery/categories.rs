@@ -12,7 +12,8 @@ use super::{Found, Gap, Holds, parsed};
 use crate::core::Channel;
 use crate::read::html::navigation::Edition;
 use crate::read::listing::Shapes;
-use crate::urls::{Key, SourceKey, same_site};
+use crate::urls::home::is_home;
+use crate::urls::{Key, same_site};
 
 /// A large paper's top menu, with room for its shops and topics. With the lists, that fills the budget.
 const TRIES: usize = 40;
@@ -53,7 +54,7 @@ pub async fn read_one(
         return None;
     }
     let response = explorer.get(&candidate.url).await.ok()?;
-    if !same_site(&response.url, &home.url) || SourceKey::of(&home.url) == SourceKey::of(&response.url) {
+    if !same_site(&response.url, &home.url) || is_home(&response.url, &home.url) {
         return None;
     }
     let parsed = parsed(&response);

@@ -9,6 +9,7 @@ use anyhow::Result;
 use futures_util::future::{BoxFuture, join_all};
 use url::Url;
 
+use super::evidence::EngineEvidence;
 use super::google::{Client, Refusal};
 use super::state::ConsoleState;
 use super::trouble::{EngineError, Trouble};
@@ -29,7 +30,7 @@ pub struct SearchConsole {
     client: OnceLock<Client>,
 }
 
-impl SideJob for SearchConsole {
+impl<E: From<EngineEvidence>> SideJob<E> for SearchConsole {
     fn job(&self) -> Job {
         Job::SearchConsole
     }
@@ -38,12 +39,12 @@ impl SideJob for SearchConsole {
         config.search_console.is_some()
     }
 
-    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
             let Some(settings) = &turn.config.search_console else { return Ok(None) };
             let client = self.client.get_or_init(|| Client::new(settings, turn.fetcher.clone()));
             let (id, now) = (turn.id, turn.clock.now());
-            let stored: ConsoleState = turn.store.with(move |store| store.job_state(id, Job::SearchConsole)).await?;
+            let stored: ConsoleState = turn.store.with(move |store| store.site_state(id)).await?;
             let mut work = Work { turn, client, budget: settings.inspections_per_day, state: stored.clone(), now };
             let answered = work.ask().await?;
             let (mut state, own) = (work.state, turn.clone());
@@ -53,11 +54,11 @@ impl SideJob for SearchConsole {
             let verdict = turn.store.with(move |store| {
                 store.write(|| {
                     let verdict = answered.then(|| verdict::of_site(store, &own, &mut state.usual, now));
-                    store.save_job_state(id, Job::SearchConsole, &state)?;
+                    store.save_site_state(id, &state)?;
                     Ok(verdict.transpose()?.flatten())
                 })
             });
-            Ok(Some(Outcome { verdicts: verdict.await?.into_iter().collect(), ..Outcome::default() }))
+            Ok(Some(Outcome::of(verdict.await?)))
         })
     }
 }

@@ -30,7 +30,7 @@ const MOST_URLS: usize = 10_000;
 #[derive(Default)]
 pub struct IndexNow {}
 
-impl SideJob for IndexNow {
+impl<E> SideJob<E> for IndexNow {
     fn job(&self) -> Job {
         Job::IndexNow
     }
@@ -39,11 +39,11 @@ impl SideJob for IndexNow {
         site.indexnow.is_some()
     }
 
-    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome>>> {
+    fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
             let Some(settings) = &turn.site().indexnow else { return Ok(None) };
             let (id, now) = (turn.id, turn.clock.now());
-            let stored: IndexNowState = turn.store.with(move |store| store.job_state(id, Job::IndexNow)).await?;
+            let stored: IndexNowState = turn.store.with(move |store| store.site_state(id)).await?;
             if stored.unfinished.is_some_and(|at| (at..at + AFTER_UNFINISHED).contains(&now)) {
                 return Ok(None);
             }
@@ -54,8 +54,8 @@ impl SideJob for IndexNow {
             if state.unfinished.take().is_none() && state == stored {
                 return Ok(None);
             }
-            turn.store.with(move |store| store.save_job_state(id, Job::IndexNow, &state)).await?;
-            Ok(Some(Outcome::default()))
+            turn.store.with(move |store| store.save_site_state(id, &state)).await?;
+            Ok(Some(Outcome::without_verdicts()))
         })
     }
 }
@@ -120,7 +120,7 @@ impl Work<'_> {
         // Writing first proves that the answer can be recorded.
         self.state.unfinished = Some(now);
         let (id, state) = (self.turn.id, self.state.clone());
-        self.turn.store.with(move |store| store.save_job_state(id, Job::IndexNow, &state)).await?;
+        self.turn.store.with(move |store| store.save_site_state(id, &state)).await?;
 
         let (final_status, refusal) = match self.check_key(root).await {
             Err(refusal) => (None, Some(refusal)),

@@ -1,7 +1,7 @@
 //! When to ask Google about which stories, and whether its answers are far worse than usual.
 
 mod alarm;
-mod evidence;
+pub mod evidence;
 pub mod plan;
 #[cfg(test)]
 mod tests;

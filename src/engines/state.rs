@@ -8,6 +8,7 @@ use super::figures::{SubmittedSitemap, Traffic};
 use super::trouble::Trouble;
 use super::types::AGES;
 use crate::core::Time;
+use crate::store::states::Remembered;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +25,10 @@ pub struct ConsoleState {
     pub figures_trouble: Option<Trouble>,
     pub traffic: Option<Traffic>,
     pub sitemaps: Option<Vec<SubmittedSitemap>>,
+}
+
+impl Remembered for ConsoleState {
+    const NAME: &str = "search-console";
 }
 
 /// How soon Google usually indexes the site's stories.
@@ -70,4 +75,8 @@ pub struct IndexNowState {
     pub waiting: u32,
     /// When a turn began to send, until its end is recorded.
     pub unfinished: Option<Time>,
+}
+
+impl Remembered for IndexNowState {
+    const NAME: &str = "index-now";
 }

@@ -11,7 +11,6 @@ use rusqlite::params;
 use super::figures::{GoogleReport, IndexFigures, IndexNowReport};
 use super::state::{ConsoleState, IndexNowState};
 use super::types::EngineRecord;
-use crate::core::job::Job;
 use crate::core::{ArticleId, SiteId, Time};
 use crate::store::Store;
 
@@ -23,7 +22,7 @@ impl Store {
 
     /// `compared` adds the figures of the period before.
     pub fn google_report(&self, site: SiteId, period: Range<Time>, compared: bool) -> Result<GoogleReport> {
-        let state: ConsoleState = self.job_state(site, Job::SearchConsole)?;
+        let state: ConsoleState = self.site_state(site)?;
         let before = period.start - (period.end - period.start)..period.start;
         Ok(GoogleReport {
             property: state.property,
@@ -40,7 +39,7 @@ impl Store {
     }
 
     pub fn indexnow_report(&self, site: SiteId, period: Range<Time>) -> Result<IndexNowReport> {
-        let state: IndexNowState = self.job_state(site, Job::IndexNow)?;
+        let state: IndexNowState = self.site_state(site)?;
         let sql = "SELECT count(*) FILTER (WHERE status < 300), count(*) FILTER (WHERE status >= 300)
                    FROM indexnow_submissions WHERE site_id = ? AND at >= ? AND at < ?";
         let (sent, refused): (u32, u32) =

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 use reqwest::Client;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::HeaderValue;
@@ -13,6 +13,7 @@ use url::Url;
 use super::{failure, guard, limits, tls};
 use crate::config::Http;
 use crate::core::response::{FetchError, Step};
+use crate::urls::private::{is_private, names_private};
 
 /// Long enough to serve a round, and short enough that thousands of hosts do not each hold sockets.
 const IDLE_CONNECTION: Duration = Duration::from_secs(3);
@@ -74,7 +75,7 @@ impl Clients {
     pub async fn vet(&self, url: &Url) -> Result<(), FetchError> {
         let host = url.host_str().unwrap_or_default();
         let private = match self.proxies.is_empty() {
-            true => guard::names_private(url),
+            true => names_private(url),
             false => self.proxies.iter().any(|proxy| proxy == host) || guard::leads_to_private(url).await,
         };
         if private { Err(failure::private_address(host)) } else { Ok(()) }
@@ -97,6 +98,6 @@ impl Resolve for Resolver {
 /// What this gives is what is connected to, so a second DNS answer cannot differ from the checked one.
 pub(super) async fn addresses(host: &str, reach: Reach) -> Result<Vec<SocketAddr>, FetchError> {
     let found = tokio::net::lookup_host((host, 0)).await.map_err(|error| failure::no_such_host(host, &error))?;
-    let allowed: Vec<_> = found.filter(|found| reach == Reach::Anywhere || !guard::is_private(found.ip())).collect();
+    let allowed: Vec<_> = found.filter(|found| reach == Reach::Anywhere || !is_private(found.ip())).collect();
     if allowed.is_empty() { Err(failure::private_address(host)) } else { Ok(allowed) }
 }

@@ -1,10 +1,25 @@
-//! The evidence of `stale`.
+//! The evidence of `stale`, `quiet` and `late`.
 
 use serde::{Deserialize, Serialize};
 
 use crate::core::answer::Answer;
+use crate::core::kind::Owner;
 use crate::core::{Span, Time};
 use crate::sources::failure::Failure;
+use crate::store::incidents::RoomEvidence;
+
+/// Stored with the incident.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FreshnessEvidence {
+    Stale(Stale),
+    Quiet { expected: Option<u32>, answer: Option<Answer> },
+    Late { median: Span, limit: Span, answer: Option<Answer> },
+}
+
+impl RoomEvidence for FreshnessEvidence {
+    const OWNER: Owner = Owner::Freshness;
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stale {

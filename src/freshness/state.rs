@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Missing;
 use crate::core::{ArticleId, Span, Time};
+use crate::sources::rules::warnings::TimedSample;
+use crate::store::states::Remembered;
 use crate::stories::marks::Mark;
 use crate::urls::Key;
 
@@ -30,6 +32,12 @@ pub struct Output {
     pub probe: Probe,
     #[serde(skip_serializing_if = "is_blank")]
     pub unclaimed: Unclaimed,
+    /// When a source last chose to leave out an article that its marks expected.
+    pub last_skip: Option<Time>,
+}
+
+impl Remembered for Output {
+    const NAME: &str = "freshness";
 }
 
 /// The requests past the cache in the site's present silence.
@@ -124,12 +132,22 @@ pub struct Freshness {
     pub lags: VecDeque<Span>,
     /// For each recent poll with fresh links: its time, their median delay, and whether an earlier
     /// poll had lacked them.
-    pub delays: VecDeque<(Time, Span, bool)>,
+    pub delays: VecDeque<TimedSample>,
     /// When the last short freeze ended.
     pub short_freeze: Option<Time>,
     #[serde(skip_serializing_if = "is_blank")]
     pub witnesses: Witnesses,
     pub rhythm: Rhythm,
+}
+
+impl Freshness {
+    pub fn last_fresh_link(&self) -> Option<Time> {
+        self.silence.last_broken
+    }
+}
+
+impl Remembered for Freshness {
+    const NAME: &str = "freshness";
 }
 
 impl Freshness {

@@ -11,7 +11,6 @@ use crate::core::Time;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     /// Lines 1, 2, 4, 8 and so on: enough to tell a shorter copy from another log.
-    #[serde(rename = "marks")]
     pub checkpoints: Vec<Checkpoint>,
     pub last: Checkpoint,
     /// Where the last line starts, in the file that it was read from.

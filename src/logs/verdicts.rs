@@ -3,14 +3,15 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::evidence::LogEvidence;
 use super::rules::verdicts::CrawlerLog;
 use super::rules::{self, CURRENT_WITHIN, ERROR_HISTORY, RATE_HISTORY, Record, health};
 use super::types::{SLOT, Standing};
 use crate::config::Config;
 use crate::core::incident::Verdict;
-use crate::core::job::Job;
 use crate::core::{SiteId, Span, Time};
 use crate::store::Store;
+use crate::store::states::Remembered;
 
 /// The rate takes a week of rows to judge, and within an hour only late lines can change it.
 const RATE_KEEPS: Span = Span::minutes(20);
@@ -22,14 +23,18 @@ struct State {
     rate_judged: Option<(Time, Time)>,
 }
 
-pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result<Vec<Verdict>> {
+impl Remembered for State {
+    const NAME: &str = "logs";
+}
+
+pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result<Vec<Verdict<LogEvidence>>> {
     let Some(until) = store.logged_until(id, now)?.filter(|until| now - *until <= CURRENT_WITHIN) else {
         return Ok(Vec::new());
     };
     // Googlebot-News, for one, has no User-Agent of its own to be seen by.
     let watched = config.crawlers.watch.iter().filter(|crawler| !crawler.agents.is_empty());
     let watched: Vec<_> = watched.map(|crawler| crawler.name).collect();
-    let incidents = store.incidents_since(id, now - Span::hours(1))?;
+    let (incidents, others) = (store.open_incidents(id)?, store.incidents_since(id, now - Span::hours(1))?);
 
     let period = until - ERROR_HISTORY..until + SLOT;
     let log = |&crawler| {
@@ -42,11 +47,11 @@ pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result
     };
     let logs: Vec<_> = watched.iter().map(log).collect::<Result<_>>()?;
     let mut verdicts =
-        Vec::from_iter(rules::verdicts::on_errors(&logs, &store.traffic(id, period)?, until, &incidents));
+        Vec::from_iter(rules::verdicts::on_errors(&logs, &store.traffic(id, period)?, until, &incidents, &others));
 
-    let State { rate_judged } = store.job_state(id, Job::Logs)?;
+    let State { rate_judged } = store.site_state(id)?;
     if !rate_judged.is_some_and(|(at, hour)| hour == until.hour() && (at..at + RATE_KEEPS).contains(&now)) {
-        store.save_job_state(id, Job::Logs, &State { rate_judged: Some((now, until.hour())) })?;
+        store.save_site_state(id, &State { rate_judged: Some((now, until.hour())) })?;
         let usual_before = rules::verdicts::usual_before(&incidents, until, now);
         let period = usual_before - RATE_HISTORY..until.hour();
         let traffic = store.traffic(id, period.clone())?;

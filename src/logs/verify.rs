@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use futures_util::future::join_all;
 
+use super::dns::Resolver;
 use super::types::{Claim, Standing};
 use crate::config::Crawlers;
 use crate::core::crawler::Crawler;
 use crate::core::{Span, Time};
-use crate::fetch::dns::Resolver;
 use crate::store::{SharedStore, Store};
 
 /// Lookups at a time.

@@ -5,18 +5,19 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::site::Watch;
-use super::summary::SourceSummary;
 use crate::alerts;
 use crate::alerts::delivery::{self, Addressing};
+use crate::alerts::evidence::{Evidence, Incident};
 use crate::alerts::letter::Event;
 use crate::alerts::rules::notices::Notice;
 use crate::alerts::rules::{Telling, UNSAVED};
 use crate::config::Site;
-use crate::core::incident::{Incident, MessageId, Ruling, Verdict};
+use crate::core::Time;
+use crate::core::incident::{MessageId, Ruling, Verdict};
 use crate::core::plain::clean;
-use crate::core::{Kind, Time};
 use crate::document::diagnosis::Setting;
 use crate::sources;
+use crate::sources::round::Round;
 use crate::store::Store;
 
 /// The step from one site's verdicts to its stored incidents and their letters.
@@ -26,21 +27,14 @@ pub struct IncidentStep<'a> {
     pub now: Time,
 }
 
-/// Most of the site's sources were down at their last poll.
-pub fn is_outage<'a>(sources: impl ExactSizeIterator<Item = &'a SourceSummary>) -> bool {
-    let all = sources.len();
-    let down = sources.filter(|source| matches!(source.last_failure(), Some(Kind::ServerError | Kind::Unreachable)));
-    down.count() * 2 > all
-}
-
 /// A job moves only the incidents that it rules on. The others' notices may be waiting for a round.
-pub fn take_from_job(store: &Store, watch: &Watch, verdicts: &[Verdict], now: Time) -> Result<()> {
+pub fn take_from_job(store: &Store, watch: &Watch, verdicts: &[Verdict<Evidence>], now: Time) -> Result<()> {
     let step = IncidentStep { store, watch, now };
     let mut incidents = step.unfinished()?;
     incidents.retain(|incident| verdicts.iter().any(|verdict| alerts::rules::concerns(verdict, incident)));
     let may_open = verdicts.iter().any(|verdict| matches!(verdict.ruling, Ruling::Wrong { .. }));
-    let sources = watch.sources.iter().filter(|_| may_open).map(|source| store.source_summary(*source));
-    step.take(incidents, verdicts, is_outage(sources.collect::<Result<Vec<_>>>()?.iter()))
+    let outage = may_open && Round::without_polls(store, &watch.turn(), now)?.is_outage();
+    step.take(incidents, verdicts, outage)
 }
 
 impl IncidentStep<'_> {
@@ -58,7 +52,7 @@ impl IncidentStep<'_> {
         Ok(incidents)
     }
 
-    pub fn take(&self, mut incidents: Vec<Incident>, verdicts: &[Verdict], outage: bool) -> Result<()> {
+    pub fn take(&self, mut incidents: Vec<Incident>, verdicts: &[Verdict<Evidence>], outage: bool) -> Result<()> {
         let (store, site, id, now) = (self.store, self.watch.site(), self.watch.id, self.now);
         let verdicts = &self.wanted(verdicts, &incidents)?;
         alerts::rules::apply(&mut incidents, verdicts, |source| self.watch.subject(source), outage, now);
@@ -105,7 +99,7 @@ impl IncidentStep<'_> {
     }
 
     /// Without those that would open an incident on a found source which the site may have dropped.
-    fn wanted(&self, verdicts: &[Verdict], incidents: &[Incident]) -> Result<Vec<Verdict>> {
+    fn wanted(&self, verdicts: &[Verdict<Evidence>], incidents: &[Incident]) -> Result<Vec<Verdict<Evidence>>> {
         let site = self.watch.site();
         let mut wanted = Vec::with_capacity(verdicts.len());
         for verdict in verdicts {

@@ -8,12 +8,13 @@ use futures_util::FutureExt;
 
 use super::incidents;
 use super::site::Watch;
+use crate::alerts::evidence::Evidence;
 use crate::core::plain::clean;
-use crate::job::{Outcome, SideJob, Turn};
+use crate::job::{Outcome, SideJob};
 use crate::{audit, discovery, engines, logs};
 
 /// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.
-pub fn all() -> Vec<Arc<dyn SideJob>> {
+pub fn all() -> Vec<Arc<dyn SideJob<Evidence>>> {
     vec![
         Arc::new(logs::Follower::default()),
         Arc::new(audit::Rechecks::default()),
@@ -26,25 +27,15 @@ pub fn all() -> Vec<Arc<dyn SideJob>> {
 
 impl Watch {
     /// Those that the config turns on for this site.
-    pub fn jobs(&self) -> impl Iterator<Item = &Arc<dyn SideJob>> {
+    pub fn jobs(&self) -> impl Iterator<Item = &Arc<dyn SideJob<Evidence>>> {
         self.tools.jobs.iter().filter(|job| job.serves(&self.tools.config, self.site()))
     }
 
     /// Gives a job its turn. Its own failure, even a panic, stops nothing else; an error from here
     /// is the database's.
-    pub async fn offer_turn(self: &Arc<Self>, job: &dyn SideJob) -> Result<()> {
+    pub async fn offer_turn(self: &Arc<Self>, job: &dyn SideJob<Evidence>) -> Result<()> {
         let tools = &self.tools;
-        let turn = Turn {
-            config: tools.config.clone(),
-            number: self.number,
-            id: self.id,
-            sources: self.sources.clone(),
-            store: tools.store.clone(),
-            fetcher: tools.fetcher.clone(),
-            renderer: tools.renderer.clone(),
-            clock: tools.clock.clone(),
-            sending: tools.sending.clone(),
-        };
+        let turn = self.turn();
         let ran = AssertUnwindSafe(job.run(&turn)).catch_unwind().await;
         let (watch, job, now) = (self.clone(), job.job(), tools.clock.now());
         match ran.unwrap_or_else(|_| Err(anyhow!("it met a fault in newsmon itself; please report this"))) {

@@ -2,16 +2,47 @@
 
 use anyhow::Result;
 use rusqlite::params;
+use serde::{Deserialize, Serialize};
 
 use crate::core::{SiteId, Span, Time};
 use crate::store::Store;
+use crate::store::states::Remembered;
 
 /// Their hourly sums stay for the whole retention.
 const SINGLE_POLLS_KEPT: Span = Span::days(3);
 const ARTICLES_PER_STEP: u32 = 500;
 const POLLS_PER_STEP: u32 = 5000;
 
+const PRUNE_EVERY: Span = Span::hours(1);
+/// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
+const SUSPECT_LEAP: Span = Span::days(1);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Pruning {
+    next: Time,
+}
+
+impl Remembered for Pruning {
+    const NAME: &str = "pruning";
+}
+
 impl Store {
+    pub fn prune_if_due(&self, site: SiteId, retention: Span, last_round: Option<Time>, now: Time) -> Result<()> {
+        let wait = |span| self.save_site_state(site, &Pruning { next: now + span });
+        // A first round has no history to prune.
+        let Some(last_round) = last_round else { return wait(PRUNE_EVERY) };
+        let Pruning { next } = self.site_state(site)?;
+        // As of the previous round, so that one round under a wrong clock deletes nothing.
+        if (now >= next || next - now > SUSPECT_LEAP) && self.prune(site, retention, now.min(last_round))? {
+            wait(PRUNE_EVERY)?;
+        }
+        if now - last_round > SUSPECT_LEAP {
+            wait(SUSPECT_LEAP)?;
+        }
+        Ok(())
+    }
+
     /// One step. Returns whether the site has nothing more to prune for now.
     pub fn prune(&self, site: SiteId, retention: Span, now: Time) -> Result<bool> {
         let before = now - retention;

@@ -1,33 +1,39 @@
-//! A round's one transaction: store what was read, judge it, and post the notices.
-
-mod access;
-mod bypass;
-mod gathered;
-mod history;
-mod verdicts;
+//! A round's one transaction: each room takes in what was read, and their verdicts become incidents.
 
 use anyhow::Result;
 
-pub use self::gathered::Gathered;
-use super::incidents::{IncidentStep, is_outage};
-use super::poll::Poll;
+use super::incidents::IncidentStep;
 use super::site::Watch;
-use super::summary::{SiteSummary, SourceSummary};
-use crate::config::Source;
-use crate::core::{ArticleId, Kind, Span, Time};
-use crate::freshness::rules::{Judgement, Polled, Timing, Watched};
-use crate::read::listing::Listing;
-use crate::sources::store::PollRecord;
+use crate::alerts::evidence::Evidence;
+use crate::audit::access::{self, Fetched};
+use crate::audit::state::RobotsRead;
+use crate::core::Time;
+use crate::core::incident::Verdict;
+use crate::freshness::rules::bypass::BypassRequest;
+use crate::sources::poll::Poll;
+use crate::sources::round::Round;
+use crate::sources::state::PollState;
 use crate::store::Store;
-use crate::stories;
-use crate::stories::article::Article;
 use crate::stories::pages::{PageCheck, Target};
-use crate::stories::rows::Known;
-use crate::urls::Key;
+use crate::stories::rules::outcome::{Checks, Step};
+use crate::stories::rules::{CHECKS_PER_ROUND, OwnLists};
+use crate::stories::state::{PageBlocks, StoriesState};
+use crate::stories::store::SiteHistory;
+use crate::{freshness, sources, stories};
 
-const PRUNE_EVERY: Span = Span::hours(1);
-/// After a longer leap the clock may be wrong, and pruning waits a day for it to be put right.
-const SUSPECT_LEAP: Span = Span::days(1);
+/// Two missing stories can make a source stale, so three are enough to ask whether they are still up.
+const RECHECKS_PER_SOURCE: usize = 3;
+
+/// All that a round has fetched.
+#[derive(Default)]
+pub struct Gathered {
+    pub polls: Vec<Poll>,
+    pub robots: Vec<RobotsRead>,
+    pub checks: Vec<PageCheck>,
+    /// Whether the round has had its turn at article pages, and at sources that look stale.
+    pub checked: bool,
+    pub confirmed: bool,
+}
 
 /// What must be fetched before the round can be recorded.
 pub enum Need {
@@ -35,131 +41,89 @@ pub enum Need {
     SecondOpinion { sources: Vec<usize>, articles: Vec<Target> },
 }
 
-/// A round that is being recorded.
-struct Recording<'a> {
-    store: &'a Store,
-    watch: &'a Watch,
-    gathered: &'a Gathered,
-    now: Time,
-    summary: SiteSummary,
-    /// In the order of the site's sources.
-    sources: Vec<Watched>,
-    arrivals: Vec<Article>,
-    withdrawn: Vec<ArticleId>,
-}
-
 /// With a need returned, the caller must roll back.
 pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> Result<Option<Need>> {
-    let mut round = Recording::load(store, watch, gathered, now)?;
-    if let Some(need) = round.record_history()? {
-        return Ok(Some(need));
+    let (site, id, crawlers) = (watch.site(), watch.id, &watch.tools.config.crawlers.watch);
+    let mut polls: Vec<PollState> = store.source_states(&watch.sources)?;
+    let round = Round::new(site, crawlers, &watch.sources, &polls, &gathered.polls, store.round_times(id)?, now);
+
+    let mut learned: StoriesState = store.site_state(id)?;
+    let pages_before: Vec<PageBlocks> = store.source_states(&watch.sources)?;
+    let mut pages = pages_before.clone();
+    let checks = Checks { done: &gathered.checks, may_ask: !gathered.checked };
+    let outcome =
+        match stories::rules::record(&round, checks, &mut learned, &mut pages, &SiteHistory { store, site: id })? {
+            Step::Check(targets) => return Ok(Some(Need::PageChecks(targets))),
+            Step::Done(outcome) => outcome,
+        };
+    store.apply(id, &outcome.writes)?;
+
+    let lists = OwnLists { site: &learned, pages: &pages };
+    let judgement = freshness::record::record(store, id, &round, &lists, &outcome.news)?;
+    if !gathered.confirmed && !judgement.requests.is_empty() {
+        return second_opinion(store, watch, &judgement.requests, &learned, now).map(Some);
+    }
+    store.save_site_state(id, &learned)?;
+    for (position, source) in round.sources.iter().enumerate() {
+        if pages[position] != pages_before[position] {
+            store.save_source_state(source.id, &pages[position])?;
+        }
+        let Some(poll) = source.poll else { continue };
+        for child in polls[position].dropped_children(poll) {
+            store.forget_current_links(source.id, child)?;
+        }
+        polls[position].note(poll, source.timing, outcome.turned_over.contains(&source.id), site.interval);
     }
 
-    let last_round = round.summary.last_round;
-    let step = IncidentStep { store, watch, now };
-    let incidents = step.unfinished()?;
-    let judgement = round.judge(&incidents)?;
-    if !gathered.confirmed && !judgement.doubts.is_empty() {
-        return round.second_opinion(&judgement.doubts).map(Some);
+    let mut certificates = store.site_state(id)?;
+    let (open, others) = (store.open_incidents(id)?, also_unreachable(store, watch, &round)?);
+    let of_sources = sources::rules::judge(&round, &mut polls, &mut certificates, &open, &others);
+    store.save_site_state(id, &certificates)?;
+    for (source, state) in round.sources.iter().zip(&polls) {
+        store.save_poll(id, source, state, judgement.fresh_links.get(&source.id).copied().unwrap_or_default())?;
     }
-    step.take(incidents, &judgement.verdicts, is_outage(round.sources.iter().map(|source| &source.summary)))?;
-    round.prune(last_round)?;
-    round.save(&judgement)?;
+
+    let mut verdicts: Vec<Verdict<Evidence>> = of_sources.into_iter().map(Verdict::widen).collect();
+    verdicts.extend(judgement.verdicts.into_iter().map(Verdict::widen));
+    let fetched = Fetched { robots: &gathered.robots, checks: &gathered.checks, arrivals: &outcome.news.arrivals };
+    access::record(store, id, &round, fetched, &mut verdicts)?;
+    let step = IncidentStep { store, watch, now };
+    step.take(step.unfinished()?, &verdicts, round.is_outage())?;
+    store.prune_if_due(id, watch.tools.config.retention, round.earlier.last, now)?;
+    store.note_round(id, now, round.is_unreachable())?;
     Ok(None)
 }
 
-impl<'a> Recording<'a> {
-    fn load(store: &'a Store, watch: &'a Watch, gathered: &'a Gathered, now: Time) -> Result<Self> {
-        let site = watch.site();
-        let watched = |(id, source): (&_, &Source)| {
-            Ok(Watched { id: *id, stale_after: source.stale_after, summary: store.source_summary(*id)?, poll: None })
-        };
-        let mut sources: Vec<_> = watch.sources.iter().zip(&site.sources).map(watched).collect::<Result<_>>()?;
-        for poll in &gathered.polls {
-            let source = &mut sources[poll.plan.source];
-            source.poll = Some(polled(poll, &source.summary, site.interval));
+fn second_opinion(
+    store: &Store,
+    watch: &Watch,
+    requests: &[BypassRequest],
+    learned: &StoriesState,
+    now: Time,
+) -> Result<Need> {
+    let (site, mut articles) = (watch.site(), Vec::<Target>::new());
+    for id in requests.iter().flat_map(|request| request.overdue.iter().take(RECHECKS_PER_SOURCE)) {
+        if articles.len() < CHECKS_PER_ROUND && articles.iter().all(|target| target.article != Some(*id)) {
+            articles.extend(store.article(*id)?.and_then(|article| stories::rules::recheck(&article, site)));
         }
-        let summary = store.site_summary(watch.id)?;
-        Ok(Self { store, watch, gathered, now, summary, sources, arrivals: Vec::new(), withdrawn: Vec::new() })
     }
-
-    /// The round's page checks of stories, each with its story as now stored, in the order of their ids.
-    fn checked_stories(&self) -> Result<Vec<(Article, &'a PageCheck)>> {
-        let mut checked = Vec::new();
-        for check in &self.gathered.checks {
-            let Some(Known::Article(id)) = self.store.look_up(self.watch.id, check.target.key)? else { continue };
-            checked.extend(self.store.article(id)?.filter(|article| article.arrival.is_story()).zip(Some(check)));
-        }
-        checked.sort_by_key(|(article, _)| article.id);
-        Ok(checked)
-    }
-
-    /// For each link of a document of the source at this position: the key under which it is stored, and
-    /// whether it stands in the own list.
-    fn keys_and_own(&self, position: usize, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
-        stories::rules::keys_and_own(&self.summary, &self.sources[position].summary, listing)
-    }
-
-    /// Every source was unreachable at its last poll.
-    fn is_unreachable(&self) -> bool {
-        self.sources.iter().all(|source| source.summary.last_failure() == Some(Kind::Unreachable))
-    }
-
-    fn prune(&mut self, last_round: Option<Time>) -> Result<()> {
-        let (now, next) = (self.now, &mut self.summary.next_pruning);
-        let Some(last_round) = last_round else {
-            // A first round has no history to prune.
-            *next = now + PRUNE_EVERY;
-            return Ok(());
-        };
-        // As of the previous round, so that one round under a wrong clock deletes nothing.
-        let (retention, as_of) = (self.watch.tools.config.retention, now.min(last_round));
-        if (now >= *next || *next - now > SUSPECT_LEAP) && self.store.prune(self.watch.id, retention, as_of)? {
-            *next = now + PRUNE_EVERY;
-        }
-        if now - last_round > SUSPECT_LEAP {
-            *next = now + SUSPECT_LEAP;
-        }
-        Ok(())
-    }
-
-    fn save(&self, judgement: &Judgement) -> Result<()> {
-        for source in &self.sources {
-            if let Some(poll) = &source.poll {
-                let record = PollRecord {
-                    source: source.id,
-                    at: poll.at,
-                    answer: poll.answer.as_ref(),
-                    failure: poll.failure.as_ref().map(|failure| failure.kind()),
-                    fresh_links: judgement.fresh_links.get(&source.id).copied().unwrap_or_default(),
-                    watched: poll.timing.watched,
-                };
-                self.store.add_poll(self.watch.id, &record)?;
-            }
-            if source.poll.is_some() || !self.withdrawn.is_empty() {
-                self.store.save_source_summary(source.id, &source.summary)?;
-            }
-        }
-        for (article, source) in &judgement.misses {
-            self.store.add_miss(*article, *source)?;
-        }
-        self.store.save_site_summary(self.watch.id, &self.summary, self.is_unreachable())
-    }
+    articles.retain(|target| !learned.page_rests().holds_round(&target.url, site.interval, now));
+    let sources = requests.iter().filter_map(|request| watch.position(request.source)).collect();
+    Ok(Need::SecondOpinion { sources, articles })
 }
 
-fn polled(poll: &Poll, summary: &SourceSummary, interval: Span) -> Polled {
-    let mut timing = Timing::of(summary, poll.at, interval);
-    // Under another selector or pattern, links that were there all along would pass for new.
-    if poll.outcome.as_ref().is_ok_and(|content| content.reading.rules != summary.reading.rules) {
-        timing.after = None;
+/// The other sites, if this one and all of them are unreachable. Sites on one host fail together
+/// anyway, which says nothing about our own network.
+fn also_unreachable(store: &Store, watch: &Watch, round: &Round) -> Result<Vec<String>> {
+    let sites = &watch.tools.config.sites;
+    if !round.is_unreachable() || sites.iter().all(|other| round.site.watches_host(&other.url)) {
+        return Ok(Vec::new());
     }
-    Polled {
-        at: poll.at,
-        failure: poll.outcome.as_ref().err().cloned(),
-        answer: poll.answer.clone(),
-        retry_after: poll.retry_after,
-        certificate: poll.certificate.clone(),
-        timing,
-        ..Polled::default()
+    let others = || sites.iter().zip(watch.all_sites.iter()).filter(|(_, id)| **id != watch.id);
+    for (_, id) in others() {
+        if !store.is_unreachable(*id)? {
+            return Ok(Vec::new());
+        }
     }
+    Ok(others().map(|(other, _)| other.name.clone()).collect())
 }

@@ -15,26 +15,28 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use super::page_check::check_pages;
-use super::poll::{self, Mode, Plan, Poll};
 use super::record::{Gathered, Need, record};
 use super::site::Watch;
 use crate::audit::state::{AccessSummary, RobotsRead};
 use crate::audit::watch;
-use crate::core::Time;
+use crate::core::{Span, Time};
 use crate::sources::failure::Failure;
+use crate::sources::poll::{self, Plan, Poll};
+use crate::sources::state::PollState;
 use crate::stories::pages::Target;
+use crate::stories::state::StoriesState;
 
 /// How long a round waits for second opinions. A healthy origin answers well within it.
 const OPINION_PATIENCE: Duration = Duration::from_secs(2);
 
-enum Fetched {
+enum Arrived {
     Poll(Box<Poll>),
     Robots(Vec<RobotsRead>),
 }
 
 pub struct Rounds {
     watch: Arc<Watch>,
-    requests: JoinSet<Fetched>,
+    requests: JoinSet<Arrived>,
     /// The sources whose poll is out or not yet recorded. They are not polled again meanwhile.
     busy: BTreeSet<usize>,
     robots_busy: bool,
@@ -56,22 +58,30 @@ impl Rounds {
     pub async fn start(&mut self) -> Result<()> {
         let (watch, now) = (self.watch.clone(), self.watch.tools.clock.now());
         let load = self.watch.tools.store.with(move |store| {
-            let site = store.site_summary(watch.id)?;
-            let (shapes, mut plans) = (Arc::new(site.shapes), Vec::new());
-            for (source, id) in watch.sources.iter().enumerate() {
-                let summary = store.source_summary(*id)?;
-                if !summary.is_resting(now) {
-                    plans.push(Plan { source, reading: summary.reading, shapes: shapes.clone() });
+            let (site, stories) = (watch.site(), store.site_state::<StoriesState>(watch.id)?);
+            // A sitemap may be a little behind the other sources.
+            let due = now - Span::millis(site.alerts.missing_after.as_millis() / 4);
+            let (shapes, mut plans) = (Arc::new(stories.shapes().clone()), Vec::new());
+            for (position, id) in watch.sources.iter().enumerate() {
+                let state: PollState = store.source_state(*id)?;
+                if state.is_resting(now) {
+                    continue;
                 }
+                let mut plan = Plan::new(position, state, shapes.clone());
+                if plan.may_be_index(&site.sources[position]) {
+                    plan.witnesses = store.witnesses(&stories, *id, due)?;
+                }
+                plans.push(plan);
             }
-            Ok((plans, site.access))
+            Ok((plans, store.site_state(watch.id)?))
         });
         let (plans, access) = load.await?;
         let all_resting = plans.is_empty();
-        for plan in plans.into_iter().filter(|plan| self.busy.insert(plan.source)) {
-            let watch = self.watch.clone();
-            self.requests
-                .spawn(async move { Fetched::Poll(Box::new(poll_safely(&watch, plan, Mode::Conditional).await)) });
+        for plan in plans {
+            if self.busy.insert(plan.position) {
+                let turn = self.watch.turn();
+                self.requests.spawn(async move { Arrived::Poll(Box::new(poll::poll(&turn, plan).await)) });
+            }
         }
         if !all_resting {
             self.start_robots(access, now);
@@ -84,7 +94,7 @@ impl Rounds {
             let watch = self.watch.clone();
             self.requests.spawn(async move {
                 let reads = watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
-                Fetched::Robots(AssertUnwindSafe(reads).catch_unwind().await.unwrap_or_default())
+                Arrived::Robots(AssertUnwindSafe(reads).catch_unwind().await.unwrap_or_default())
             });
         }
     }
@@ -92,7 +102,7 @@ impl Rounds {
     /// A round of robots.txt alone, for a site whose rounds are too far apart for it.
     pub async fn reread_robots(&mut self, patience: Duration) -> Result<()> {
         let (id, tools) = (self.watch.id, self.watch.tools.clone());
-        let access = tools.store.with(move |store| Ok(store.site_summary(id)?.access)).await?;
+        let access = tools.store.with(move |store| store.site_state(id)).await?;
         self.start_robots(access, tools.clock.now());
         self.wait(patience).await;
         self.finish().await
@@ -104,12 +114,12 @@ impl Rounds {
             while let Some(fetched) = self.requests.join_next().await {
                 match fetched {
                     // Our own lack of resources is never the site's failure.
-                    Ok(Fetched::Poll(poll)) if poll.outcome.as_ref().is_err_and(Failure::is_local) => {
-                        self.busy.remove(&poll.plan.source);
+                    Ok(Arrived::Poll(poll)) if poll.outcome.as_ref().is_err_and(Failure::is_local) => {
+                        self.busy.remove(&poll.position);
                         tracing::warn!("newsmon's own server lacks files or memory, so a poll was skipped");
                     }
-                    Ok(Fetched::Poll(poll)) => self.gathered.polls.push(*poll),
-                    Ok(Fetched::Robots(reads)) => {
+                    Ok(Arrived::Poll(poll)) => self.gathered.polls.push(*poll),
+                    Ok(Arrived::Robots(reads)) => {
                         self.robots_busy = false;
                         self.gathered.robots.extend(reads);
                     }
@@ -144,10 +154,10 @@ impl Rounds {
     pub async fn finish(&mut self) -> Result<()> {
         let mut gathered = std::mem::take(&mut self.gathered);
         for poll in &gathered.polls {
-            self.busy.remove(&poll.plan.source);
+            self.busy.remove(&poll.position);
         }
         loop {
-            gathered.polls.sort_by_key(|poll| poll.plan.source);
+            gathered.polls.sort_by_key(|poll| poll.position);
             let watch = self.watch.clone();
             let attempt = self.watch.tools.store.with(move |store| {
                 let need =
@@ -170,9 +180,10 @@ impl Rounds {
     /// up. A source that is slow to answer leaves this round, and is recorded like any slow poll.
     async fn confirm(&mut self, gathered: &mut Gathered, sources: &[usize], articles: Vec<Target>) {
         let deadline = Instant::now() + OPINION_PATIENCE;
-        let doubted = gathered.polls.extract_if(.., |poll| sources.contains(&poll.plan.source));
+        let doubted = gathered.polls.extract_if(.., |poll| sources.contains(&poll.position));
         let ask = |poll: Poll| {
-            let (source, mut opinion) = (poll.plan.source, Box::pin(second_opinion(self.watch.clone(), poll)));
+            let (source, turn) = (poll.position, self.watch.turn());
+            let mut opinion = Box::pin(async move { poll::second_opinion(&turn, poll).await });
             async move { timeout_at(deadline, &mut opinion).await.map_err(|_| (source, opinion)) }
         };
         let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), check_pages(&self.watch, articles));
@@ -181,7 +192,7 @@ impl Rounds {
                 Ok(poll) => gathered.polls.push(poll),
                 Err((source, slow)) => {
                     self.busy.insert(source);
-                    self.requests.spawn(slow.map(|poll| Fetched::Poll(Box::new(poll))));
+                    self.requests.spawn(slow.map(|poll| Arrived::Poll(Box::new(poll))));
                 }
             }
         }
@@ -189,32 +200,4 @@ impl Rounds {
         // The second answer may list articles that the first did not.
         (gathered.confirmed, gathered.checked) = (true, false);
     }
-}
-
-/// Asks past the cache. If that brings other links, asks the ordinary way without validators too,
-/// since only they may have been in the way.
-async fn second_opinion(watch: Arc<Watch>, mut poll: Poll) -> Poll {
-    let bypass = poll_safely(&watch, poll.plan.clone(), Mode::PastTheCache).await;
-    if let Ok(ordinary) = &poll.outcome
-        && ordinary.trusted_cache
-        && !bypass.outcome.as_ref().is_ok_and(|origin| {
-            origin.reading.fingerprint.is_some() && origin.reading.fingerprint == ordinary.reading.fingerprint
-        })
-    {
-        let whole = poll_safely(&watch, poll.plan.clone(), Mode::Whole).await;
-        if !whole.outcome.as_ref().is_err_and(Failure::is_local) {
-            poll = whole;
-        }
-    }
-    Poll { bypass: Some(Box::new(bypass)), ..poll }
-}
-
-async fn poll_safely(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
-    contain(watch, plan.clone(), poll::poll(watch, plan, mode)).await
-}
-
-/// A panic becomes that source's failure.
-async fn contain(watch: &Watch, plan: Plan, poll: impl Future<Output = Poll>) -> Poll {
-    let polled = AssertUnwindSafe(poll).catch_unwind().await;
-    polled.unwrap_or_else(|_| Poll::failed(plan, watch.tools.clock.now(), poll::crashed()))
 }

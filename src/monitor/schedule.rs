@@ -13,6 +13,7 @@ use super::site::Watch;
 use super::tools::Tools;
 use super::trouble::Trouble;
 use crate::alerts::delivery::{self, Attempt};
+use crate::alerts::evidence::Evidence;
 use crate::core::plain::clean;
 use crate::core::{Span, Time};
 use crate::job::SideJob;
@@ -115,7 +116,7 @@ async fn keep_rounds(
 }
 
 /// A turn after each round. Rounds that end during a turn earn one more, not one each.
-async fn keep_job(watch: Arc<Watch>, job: Arc<dyn SideJob>, mut round_ended: LastRound) {
+async fn keep_job(watch: Arc<Watch>, job: Arc<dyn SideJob<Evidence>>, mut round_ended: LastRound) {
     while round_ended.changed().await.is_ok() {
         watch.offer_turn(&*job).await.unwrap_or_else(|error| log(&watch.tools.explain(error)));
     }

@@ -9,6 +9,7 @@ use super::tools::Tools;
 use crate::config::Site;
 use crate::core::incident::Subject;
 use crate::core::{SiteId, SourceId};
+use crate::job::Turn;
 
 pub struct Watch {
     pub tools: Arc<Tools>,
@@ -58,6 +59,21 @@ impl Watch {
 
     pub fn site(&self) -> &Site {
         &self.tools.config.sites[self.number]
+    }
+
+    pub fn turn(&self) -> Turn {
+        let tools = &self.tools;
+        Turn {
+            config: tools.config.clone(),
+            number: self.number,
+            id: self.id,
+            sources: self.sources.clone(),
+            store: tools.store.clone(),
+            fetcher: tools.fetcher.clone(),
+            renderer: tools.renderer.clone(),
+            clock: tools.clock.clone(),
+            sending: tools.sending.clone(),
+        }
     }
 
     pub fn position(&self, source: SourceId) -> Option<usize> {

@@ -8,6 +8,7 @@ use tokio::sync::Notify;
 
 use crate::alerts;
 use crate::alerts::delivery::{self, Attempt};
+use crate::alerts::evidence::Evidence;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::fetch::Fetcher;
@@ -24,7 +25,7 @@ pub struct Tools {
     pub fetcher: Fetcher,
     pub renderer: Arc<Renderer>,
     pub sending: Sending,
-    pub jobs: Vec<Arc<dyn SideJob>>,
+    pub jobs: Vec<Arc<dyn SideJob<Evidence>>>,
     /// Told when found sources have joined or left those that are polled.
     pub sources_changed: Notify,
 }

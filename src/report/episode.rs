@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::core::incident::Incident;
+use crate::alerts::evidence::Incident;
 use crate::core::{IncidentId, Kind, Span, Time};
 
 /// Sources that fail for one cause are found out within a few polls of each other.

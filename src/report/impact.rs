@@ -10,8 +10,7 @@ use std::sync::Arc;
 use super::figures::Loss;
 use super::reach::Watching;
 use super::recorded::Sighted;
-use crate::alerts::evidence::affected;
-use crate::core::incident::Incident;
+use crate::alerts::evidence::{Incident, affected};
 use crate::core::{ArticleId, IncidentId, Kind, SourceId, Span, Time};
 
 /// Long enough for a section that publishes once a day to show where it is listed.

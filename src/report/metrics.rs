@@ -43,7 +43,7 @@ impl<'a> Gauges<'a> {
         self.per_site("open_incidents", "Open incidents, by kind, level and whether they are muted.", |site| {
             let (episodes, mut samples) = (site.open_episodes(), Vec::new());
             let is_muted = |episode: &Episode| episode.incidents().all(|incident| site.is_muted(incident, now));
-            for kind in Kind::ALL {
+            for &kind in Kind::ALL {
                 for (muted, label) in [(false, "false"), (true, "true")] {
                     let open = episodes.iter().filter(|one| one.kind() == kind && is_muted(one) == muted);
                     let labels = vec![("kind", kind.name()), ("level", State::of(kind).name()), ("muted", label)];

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 
 use super::reach::Reach;
+use crate::alerts::evidence::Incident;
 use crate::audit::record::PageRecord;
-use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Span, Time};
 use crate::document::phrases::{places, source_name};
 use crate::document::terminal::Tone;

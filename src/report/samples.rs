@@ -2,9 +2,10 @@
 
 use super::reach::Watching;
 use super::recorded::Sighted;
-use crate::alerts::evidence::Evidence;
-use crate::core::incident::{Incident, Subject};
+use crate::alerts::evidence::Incident;
+use crate::core::incident::Subject;
 use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
+use crate::sources::evidence::SourceEvidence;
 use crate::stories::article::Sighting;
 
 pub fn minute(count: i64) -> Time {
@@ -49,7 +50,7 @@ pub fn incident(id: i64, kind: Kind, source: i64, since: i64, resolved: Option<i
         opened: minute(since + 10),
         resolved: resolved.map(minute),
         retired: false,
-        evidence: Evidence::Certificate { host: String::new(), ends: minute(0) },
+        evidence: SourceEvidence::Certificate { host: String::new(), ends: minute(0) }.into(),
         affected: 0,
         thread: None,
         last_notice: None,

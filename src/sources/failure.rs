@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::core::Kind;
-use crate::core::answer::Answer;
 use crate::core::response::{FetchError, Step};
 use crate::read::listing::{SyntaxError, Unreadable};
 
@@ -65,19 +64,4 @@ impl Failure {
             },
         }
     }
-}
-
-/// The evidence of `malformed`.
-pub type Malformed = Failing;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Failing {
-    pub failure: Failure,
-    pub answer: Option<Answer>,
-    /// `failed` of the last `polls` polls failed.
-    pub failed: u32,
-    pub polls: u32,
-    /// The other sites, when all of them are unreachable too.
-    #[serde(rename = "also_dark")]
-    pub also_unreachable: Vec<String>,
 }

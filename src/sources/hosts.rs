@@ -1,10 +1,12 @@
 //! A source whose links move to a host that is not the site's, as to its CMS's own after a deploy.
 
-use url::{Host, Position, Url};
+use url::{Position, Url};
 
 use super::failure::{Failure, ForeignLinks};
 use crate::config::Site;
 use crate::read::listing::{Format, Link, Listing};
+use crate::urls::home::is_same_host;
+use crate::urls::private::names_private;
 use crate::urls::{Key, bare_host, day_in_path, decoded, same_site, slug_words};
 
 /// Fewer links in a row are an editor's pointers to other papers.
@@ -146,20 +148,11 @@ impl Strange<'_> {
     }
 }
 
-pub fn is_same_host(a: &Url, b: &Url) -> bool {
-    a.host_str().map(bare_host) == b.host_str().map(bare_host) && a.port() == b.port()
-}
-
 /// A private address, or a name that public DNS cannot have.
 fn is_internal(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(ip)) => ip.is_private() || ip.is_loopback() || ip.is_link_local() || ip.is_unspecified(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unique_local() || ip.is_unspecified(),
-        Some(Host::Domain(name)) => {
-            let name = name.trim_end_matches('.');
-            name.rsplit_once('.')
-                .is_none_or(|(_, end)| matches!(end, "localhost" | "local" | "internal" | "lan" | "test"))
-        }
-        None => false,
-    }
+    let is_unlisted = |name: &str| {
+        let ending = name.trim_end_matches('.').rsplit_once('.');
+        ending.is_none_or(|(_, end)| matches!(end, "local" | "internal" | "lan" | "test"))
+    };
+    names_private(url) || url.domain().is_some_and(is_unlisted)
 }

@@ -3,10 +3,118 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
+use super::failure::Failure;
+use super::poll::Poll;
+use super::rest;
+use super::round::Timing;
+use super::rules::failing;
+use crate::core::answer::Answer;
 use crate::core::response::Validators;
 use crate::core::{Kind, Span, Time};
+use crate::store::states::Remembered;
 use crate::urls::FileKey;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PollState {
+    pub(super) first_poll: Option<Time>,
+    pub(super) last_poll: Option<Time>,
+    pub(super) last_good: Option<Time>,
+    /// The last poll came after time without polls.
+    pub(super) after_pause: bool,
+    /// The last poll's answer, if one came.
+    pub(super) answer: Option<Answer>,
+    /// The server asked to be left alone until then.
+    pub(super) rest_until: Option<Time>,
+    /// As of the last poll that was answered.
+    pub(super) certificate: Option<Certificate>,
+    pub(super) reading: Reading,
+    pub(super) health: Health,
+}
+
+impl Remembered for PollState {
+    const NAME: &str = "polls";
+}
+
+impl PollState {
+    pub fn last_good(&self) -> Option<Time> {
+        self.last_good
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        self.answer.as_ref()
+    }
+
+    /// Whether its last poll was good.
+    pub fn is_answering(&self) -> bool {
+        self.last_good.is_some() && self.last_failure().is_none()
+    }
+
+    /// Whether the server has asked that it be left alone just now.
+    pub fn is_resting(&self, now: Time) -> bool {
+        self.last_poll.zip(self.rest_until).is_some_and(|(from, until)| rest::is_within(from, until, now))
+    }
+
+    /// How its last poll failed, if it did.
+    pub fn last_failure(&self) -> Option<Kind> {
+        self.health.outcomes.back()?.failure
+    }
+
+    /// When the present run of `broken-source` polls began.
+    pub fn broken_since(&self) -> Option<Time> {
+        let run = self.health.outcomes.iter().rev().take_while(|outcome| outcome.failure == Some(Kind::BrokenSource));
+        run.last().map(|outcome| outcome.at)
+    }
+
+    /// The files that it names, if it is a sitemap index.
+    pub fn children(&self) -> &BTreeSet<FileKey> {
+        &self.reading.named
+    }
+
+    /// The children whose links are stored, and that this poll has let go.
+    pub fn dropped_children(&self, poll: &Poll) -> Vec<FileKey> {
+        let Ok(content) = &poll.outcome else { return Vec::new() };
+        self.reading.followed.keys().copied().filter(|child| !content.reading.followed.contains_key(child)).collect()
+    }
+
+    /// Takes in a poll. `turned_over` says that links both came and went in it.
+    pub fn note(&mut self, poll: &Poll, timing: Timing, turned_over: bool, interval: Span) {
+        self.first_poll.get_or_insert(poll.at);
+        self.last_poll = Some(poll.at);
+        self.after_pause = timing.paused;
+        self.answer = poll.answer.clone();
+        self.rest_until = poll.retry_after.map(|asked| rest::rest_end(asked, interval, poll.at));
+        if poll.answer.is_some() {
+            self.certificate = poll.certificate.clone();
+        }
+        match &poll.outcome {
+            Ok(content) => {
+                self.last_good = Some(poll.at);
+                let before = std::mem::replace(&mut self.reading, content.reading.clone());
+                let now = &mut self.reading;
+                let same_validators = now.validators == before.validators && now.validators != Validators::default();
+                now.validators_lie |= same_validators && before.rules == now.rules && turned_over;
+            }
+            // A repeat of the last good answer is news after a failure, so it must not be skipped unread.
+            Err(_) => self.reading.digest = None,
+        }
+        failing::note(&mut self.health, PollOutcome { at: poll.at, failure: poll.failure().map(Failure::kind) });
+    }
+}
+
+/// What the site remembers of its certificates.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CertificateState {
+    /// Rounds in a row in which none was near its end.
+    pub(super) sound_rounds: u8,
+}
+
+impl Remembered for CertificateState {
+    const NAME: &str = "certificates";
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
@@ -24,7 +132,6 @@ pub struct Reading {
     /// A hash of the answer. One with the same need not even be tokenised.
     pub digest: Option<u64>,
     /// A hash of the links as they were written. An answer with the same one need not be parsed.
-    #[serde(rename = "gist")]
     pub fingerprint: Option<u64>,
     /// The last request without validators.
     pub read_whole: Option<Time>,
@@ -88,17 +195,21 @@ pub struct Searched {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Health {
-    /// The last polls, oldest first, each with the kind of its failure.
-    pub outcomes: VecDeque<(Time, Option<Kind>)>,
+    /// The last polls, oldest first.
+    pub outcomes: VecDeque<PollOutcome>,
     /// The open incident is about intermittent failures.
     pub by_rate: bool,
-    pub response_times: VecDeque<(Time, Span)>,
+    pub response_times: VecDeque<ResponseTime>,
 }
 
-impl Health {
-    /// When the present run of `broken-source` polls began.
-    pub fn broken_since(&self) -> Option<Time> {
-        let run = self.outcomes.iter().rev().take_while(|(_, outcome)| *outcome == Some(Kind::BrokenSource));
-        run.last().map(|(at, _)| *at)
-    }
+#[derive(Clone, Copy, Debug, Serialize_tuple, Deserialize_tuple)]
+pub struct PollOutcome {
+    pub at: Time,
+    pub failure: Option<Kind>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize_tuple, Deserialize_tuple)]
+pub struct ResponseTime {
+    pub at: Time,
+    pub took: Span,
 }

@@ -6,6 +6,8 @@ use rusqlite::{Row, params};
 use url::Url;
 
 use super::found::{FoundSource, Learned, PageNames, Standing};
+use super::round::RoundSource;
+use super::state::PollState;
 use crate::core::answer::Answer;
 use crate::core::{Kind, SiteId, SourceId, Span, Time};
 use crate::store::Store;
@@ -60,6 +62,31 @@ impl Store {
 fn url(row: &Row) -> rusqlite::Result<Url> {
     Url::parse(row.get_ref(0)?.as_str()?)
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))
+}
+
+impl Store {
+    /// Stores the source's poll, if it had one, and the state that has taken it in.
+    pub fn save_poll(&self, site: SiteId, source: &RoundSource, state: &PollState, fresh_links: u32) -> Result<()> {
+        let Some(poll) = source.poll else { return Ok(()) };
+        self.save_source_state(source.id, state)?;
+        let PollState { first_poll, last_poll, last_good, answer, reading, .. } = state;
+        let status = answer.as_ref().map(|answer| answer.status);
+        self.run(
+            "UPDATE sources SET first_poll = ?, last_poll = ?, last_good = ?, last_status = ?, title = ? WHERE id = ?",
+            params![first_poll, last_poll, last_good, status, reading.title, source.id],
+        )?;
+        self.add_poll(
+            site,
+            &PollRecord {
+                source: source.id,
+                at: poll.at,
+                answer: poll.answer.as_ref(),
+                failure: source.last_failure,
+                fresh_links,
+                watched: source.timing.watched,
+            },
+        )
+    }
 }
 
 pub struct PollRecord<'a> {

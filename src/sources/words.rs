@@ -5,7 +5,8 @@ mod tests;
 
 use url::Position;
 
-use super::failure::{Failing, Failure};
+use super::evidence::Failing;
+use super::failure::Failure;
 use crate::core::answer::Answer;
 use crate::core::response::{CertificateFault, FetchError, Step};
 use crate::core::{Kind, Language, Span, Time};

@@ -1,56 +1,56 @@
-//! How the model's types are kept in columns.
+//! How types are kept in columns.
 
 use rusqlite::ToSql;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
-use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::de::DeserializeOwned;
 
 use crate::core::incident::MessageId;
 use crate::core::job::Job;
 use crate::core::{ArticleId, Channel, IncidentId, Kind, SiteId, SourceId, Time};
-use crate::freshness::state::Guard;
-use crate::stories::article::Arrival;
-use crate::stories::claims::Trait;
 use crate::urls::{FileKey, Key, SourceKey};
 
+/// Newtypes that are kept as what they wrap.
 macro_rules! wrapper {
     ($($name:ident),*) => {$(
-        impl ToSql for $name {
-            fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
-                self.0.to_sql(to)
+        impl rusqlite::ToSql for $name {
+            fn to_sql(&self, to: rusqlite::types::Assign) -> rusqlite::Result<()> {
+                rusqlite::ToSql::to_sql(&self.0, to)
             }
         }
 
-        impl FromSql for $name {
-            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-                FromSql::column_result(value).map(Self)
+        impl rusqlite::types::FromSql for $name {
+            fn column_result(value: rusqlite::types::ValueRef) -> rusqlite::types::FromSqlResult<Self> {
+                rusqlite::types::FromSql::column_result(value).map(Self)
             }
         }
     )*};
 }
+pub(crate) use wrapper;
 
-wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, SourceKey, FileKey, Trait, MessageId);
+wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, SourceKey, FileKey, MessageId);
 
 /// Enums that are kept under their serde names.
 macro_rules! named {
     ($($name:ident),*) => {$(
-        impl ToSql for $name {
-            fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
-                let name = serde_json::to_value(self).map_err(unstorable)?;
-                name.as_str().to_sql(to)
+        impl rusqlite::ToSql for $name {
+            fn to_sql(&self, to: rusqlite::types::Assign) -> rusqlite::Result<()> {
+                let name = serde_json::to_value(self).map_err($crate::store::columns::unstorable)?;
+                rusqlite::ToSql::to_sql(&name.as_str(), to)
             }
         }
 
-        impl FromSql for $name {
-            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-                serde::Deserialize::deserialize(value.as_str()?.into_deserializer())
-                    .map_err(|error: serde::de::value::Error| FromSqlError::Other(error.into()))
+        impl rusqlite::types::FromSql for $name {
+            fn column_result(value: rusqlite::types::ValueRef) -> rusqlite::types::FromSqlResult<Self> {
+                serde::Deserialize::deserialize(serde::de::IntoDeserializer::into_deserializer(value.as_str()?))
+                    .map_err(|error: serde::de::value::Error| rusqlite::types::FromSqlError::Other(error.into()))
             }
         }
     )*};
 }
+pub(crate) use named;
 
-named!(Channel, Kind, Guard, Job);
+named!(Channel, Kind, Job);
 
 impl ToSql for Time {
     fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
@@ -61,19 +61,6 @@ impl ToSql for Time {
 impl FromSql for Time {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         value.as_i64().map(Self::from_unix)
-    }
-}
-
-impl ToSql for Arrival {
-    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
-        to.assign_int(*self as i64)
-    }
-}
-
-impl FromSql for Arrival {
-    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        let code = value.as_i64()?;
-        Self::ALL.into_iter().find(|arrival| *arrival as i64 == code).ok_or(FromSqlError::OutOfRange(code))
     }
 }
 
@@ -92,6 +79,6 @@ impl<T: DeserializeOwned> FromSql for Packed<T> {
     }
 }
 
-fn unstorable(error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+pub fn unstorable(error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
     rusqlite::Error::ToSqlConversionFailure(error.into())
 }

@@ -1,27 +1,13 @@
-//! What side jobs remember, and how their last turns ended.
+//! How side jobs' last turns ended.
 
 use anyhow::Result;
 use rusqlite::params;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::Store;
-use super::columns::Packed;
 use crate::core::job::{Job, JobFailure};
 use crate::core::{SiteId, Time};
 
 impl Store {
-    /// The default before the job's first turn.
-    pub fn job_state<T: DeserializeOwned + Default>(&self, site: SiteId, job: Job) -> Result<T> {
-        let sql = "SELECT state FROM side_jobs WHERE site_id = ? AND job = ? AND state IS NOT NULL";
-        Ok(self.first(sql, params![site, job], |row| Ok(row.get::<_, Packed<T>>(0)?.0))?.unwrap_or_default())
-    }
-
-    pub fn save_job_state(&self, site: SiteId, job: Job, state: &impl Serialize) -> Result<()> {
-        let sql = "INSERT INTO side_jobs (site_id, job, state) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state";
-        self.run(sql, params![site, job, Packed(state)]).map(drop)
-    }
-
     pub fn job_failures(&self, site: SiteId) -> Result<Vec<JobFailure>> {
         let sql = "SELECT job, failing_since, failure FROM side_jobs WHERE site_id = ? AND failure IS NOT NULL";
         self.all(sql, [site], |row| Ok(JobFailure { job: row.get(0)?, since: row.get(1)?, detail: row.get(2)? }))

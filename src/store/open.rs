@@ -12,22 +12,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::Store;
+use super::migrations::MIGRATIONS;
 use crate::files;
-
-/// Append only: a released migration is never edited.
-const MIGRATIONS: [&str; 11] = [
-    include_str!("../../migrations/0001_history.sql"),
-    include_str!("../../migrations/0002_outbox.sql"),
-    include_str!("../../migrations/0003_crawls.sql"),
-    include_str!("../../migrations/0004_digests.sql"),
-    include_str!("../../migrations/0005_stories.sql"),
-    include_str!("../../migrations/0006_findings.sql"),
-    include_str!("../../migrations/0007_engines.sql"),
-    include_str!("../../migrations/0008_found_sources.sql"),
-    include_str!("../../migrations/0009_reports.sql"),
-    include_str!("../../migrations/0010_delivery.sql"),
-    include_str!("../../migrations/0011_side_jobs.sql"),
-];
 
 /// "NMON", so that another program's database is never taken for ours.
 const APPLICATION_ID: i32 = 0x4e4d_4f4e;
@@ -154,7 +140,10 @@ impl Store {
     fn migrate(&self) -> Result<()> {
         self.write(|| {
             for migration in &MIGRATIONS[self.version()?..] {
-                self.db.execute_batch(migration)?;
+                self.db.execute_batch(migration.sql)?;
+                if let Some(rewrite) = migration.then {
+                    rewrite(self)?;
+                }
             }
             self.db.pragma_update(None, "application_id", APPLICATION_ID)?;
             Ok(self.db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?)

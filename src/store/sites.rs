@@ -1,17 +1,17 @@
-//! Sites, their sources, and the summaries of both.
+//! Sites and their sources.
 
 use anyhow::Result;
-use rusqlite::types::FromSql;
-use rusqlite::{Params, params};
-use serde::de::DeserializeOwned;
+use rusqlite::{Row, params};
 
 use super::Store;
-use super::columns::Packed;
-use crate::core::{Channel, SiteId, SourceId};
-use crate::monitor::summary::{SiteSummary, SourceSummary};
-use crate::stories::rests::PageRests;
-use crate::stories::rows::CurrentLink;
-use crate::urls::FileKey;
+use crate::core::{Channel, SiteId, SourceId, Time};
+
+/// A site's first and latest rounds. Absent before any.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RoundTimes {
+    pub first: Option<Time>,
+    pub last: Option<Time>,
+}
 
 impl Store {
     /// Absent until the site is first polled.
@@ -64,26 +64,10 @@ impl Store {
         let active: Vec<SourceId> = self.all("SELECT id FROM sources WHERE active", [], |row| row.get(0))?;
         for id in active.into_iter().filter(|id| !is_configured(*id)) {
             self.run("UPDATE sources SET active = 0 WHERE id = ?", [id])?;
-            self.run("DELETE FROM source_summaries WHERE source_id = ?", [id])?;
+            self.run("DELETE FROM source_states WHERE source_id = ?", [id])?;
             self.run("DELETE FROM current_links WHERE source_id = ?", [id])?;
         }
         Ok(())
-    }
-
-    pub fn site_summary(&self, site: SiteId) -> Result<SiteSummary> {
-        self.summary("SELECT summary FROM sites WHERE id = ? AND summary IS NOT NULL", [site])
-    }
-
-    pub fn save_site_summary(&self, site: SiteId, summary: &SiteSummary, unreachable: bool) -> Result<()> {
-        let sql = "UPDATE sites SET first_round = coalesce(first_round, ?2), last_round = ?2, dark = ?3, summary = ?4 WHERE id = ?1";
-        self.run(sql, params![site, summary.last_round, unreachable, Packed(summary)]).map(drop)
-    }
-
-    /// For a side job, within its transaction.
-    pub fn update_page_rests(&self, site: SiteId, update: impl FnOnce(&mut PageRests)) -> Result<()> {
-        let mut summary = self.site_summary(site)?;
-        update(&mut summary.page_rests);
-        self.run("UPDATE sites SET summary = ? WHERE id = ?", params![Packed(&summary), site]).map(drop)
     }
 
     /// Whether every source of the site was unreachable at its last poll.
@@ -91,56 +75,14 @@ impl Store {
         Ok(self.first("SELECT dark FROM sites WHERE id = ?", [site], |row| row.get(0))?.unwrap_or_default())
     }
 
-    pub fn source_summary(&self, source: SourceId) -> Result<SourceSummary> {
-        self.summary("SELECT summary FROM source_summaries WHERE source_id = ?", [source])
+    pub fn round_times(&self, site: SiteId) -> Result<RoundTimes> {
+        let times = |row: &Row| Ok(RoundTimes { first: row.get(0)?, last: row.get(1)? });
+        Ok(self.first("SELECT first_round, last_round FROM sites WHERE id = ?", [site], times)?.unwrap_or_default())
     }
 
-    /// Also copies what reports show into the source's row.
-    pub fn save_source_summary(&self, source: SourceId, summary: &SourceSummary) -> Result<()> {
-        let sql = "INSERT INTO source_summaries VALUES (?1, ?2) ON CONFLICT DO UPDATE SET summary = ?2";
-        self.run(sql, params![source, Packed(summary)])?;
-        let SourceSummary { first_poll, last_poll, last_good, answer, freshness, reading, .. } = summary;
-        let status = answer.as_ref().map(|answer| answer.status);
-        let sql = "UPDATE sources SET first_poll = ?, last_poll = ?, last_good = ?, last_status = ?, last_fresh_link = ?, guard = ?, title = ? WHERE id = ?";
-        self.run(
-            sql,
-            params![
-                first_poll,
-                last_poll,
-                last_good,
-                status,
-                freshness.silence.last_broken,
-                freshness.guard,
-                reading.title,
-                source
-            ],
-        )
-        .map(drop)
-    }
-
-    /// `part` is an index's child, or absent for the source's own document.
-    pub fn current_links(&self, source: SourceId, part: Option<FileKey>) -> Result<Vec<CurrentLink>> {
-        self.summary(
-            "SELECT links FROM current_links WHERE source_id = ? AND part = coalesce(?, 0)",
-            params![source, part],
-        )
-    }
-
-    pub fn save_current_links(&self, source: SourceId, part: Option<FileKey>, links: &[CurrentLink]) -> Result<()> {
-        let sql = "INSERT INTO current_links VALUES (?1, coalesce(?2, 0), ?3) ON CONFLICT DO UPDATE SET links = ?3";
-        self.run(sql, params![source, part, Packed(links)]).map(drop)
-    }
-
-    pub fn forget_current_links(&self, source: SourceId, part: FileKey) -> Result<()> {
-        self.run("DELETE FROM current_links WHERE source_id = ? AND part = ?", params![source, part]).map(drop)
-    }
-
-    /// A summary can be learned again, so one that cannot be read does not stop the site.
-    fn summary<T: DeserializeOwned + Default>(&self, sql: &str, values: impl Params) -> Result<T> {
-        let read = self.first(sql, values, |row| Ok(Packed::<T>::column_result(row.get_ref(0)?)))?;
-        let read = read
-            .transpose()
-            .inspect_err(|error| tracing::warn!("a stored summary is unreadable and starts afresh: {error}"));
-        Ok(read.ok().flatten().map(|packed| packed.0).unwrap_or_default())
+    /// `unreachable` says that every source was, at its last poll.
+    pub fn note_round(&self, site: SiteId, now: Time, unreachable: bool) -> Result<()> {
+        let sql = "UPDATE sites SET first_round = coalesce(first_round, ?2), last_round = ?2, dark = ?3 WHERE id = ?1";
+        self.run(sql, params![site, now, unreachable]).map(drop)
     }
 }

@@ -11,9 +11,6 @@ use crate::core::{ArticleId, Span, Time};
 pub struct Claims {
     /// A poll up to which the sources that first showed it had lacked it. Absent if it was met in a baseline.
     pub lacking: Option<Time>,
-    /// It was found to be old before claims were kept.
-    #[serde(skip_serializing_if = "is_default")]
-    pub archived: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub crowd: Crowd,
     pub shown: Shown,

@@ -22,10 +22,6 @@ struct Rest {
 }
 
 impl PageRests {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Begins the rests that these checks were asked for, and forgets those that are over.
     pub fn note(&mut self, checks: &[PageCheck], interval: Span, now: Time) {
         self.0.retain(|_, rest| is_within(rest.from, rest.until + interval, now));

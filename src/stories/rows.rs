@@ -1,6 +1,6 @@
 //! What passes between the rules of history and the store.
 
-use serde::{Deserialize, Serialize};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use super::article::{Article, Sighting};
 use super::claims::{Claims, Trait};
@@ -17,7 +17,7 @@ pub enum Known {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ArticleRow {
     pub article: Article,
-    /// Absent for a baseline's stories, of which there are very many, and for rows of earlier releases.
+    /// Absent for a baseline's stories, of which there are very many.
     pub claims: Option<Box<Claims>>,
 }
 
@@ -46,7 +46,12 @@ pub struct Merge {
     pub into: ArticleId,
 }
 
-/// A link that a source listed when it was last read: its key, its article unless that was pruned,
-/// and whether it stood in the own list.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CurrentLink(pub Key, pub Option<ArticleId>, pub bool);
+/// A link that a source listed when it was last read. A sitemap has thousands, so it is stored as a tuple.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize_tuple, Deserialize_tuple)]
+pub struct CurrentLink {
+    pub key: Key,
+    /// Absent once that is pruned.
+    pub article: Option<ArticleId>,
+    /// It stood in the source's own list.
+    pub own: bool,
+}

@@ -17,9 +17,9 @@ mod links;
 #[cfg(test)]
 mod memory;
 mod moves;
+pub mod outcome;
 mod queue;
 mod review;
-mod round;
 mod sightings;
 mod stories;
 #[cfg(test)]
@@ -30,20 +30,29 @@ mod twins;
 
 use anyhow::Result;
 
-pub use self::changes::keys_and_own;
+use self::changes::keys_and_own;
 use self::ledger::Ledger;
 #[cfg(test)]
 pub use self::memory::Memory;
+use self::outcome::{Checks, Step, Stored};
 pub use self::queue::{CHECKS_PER_ROUND, recheck};
-pub use self::round::{Document, Round, Source, Step, Stored};
-use crate::freshness::rules::Watched;
-use crate::monitor::summary::SiteSummary;
+use super::state::{PageBlocks, StoriesState};
+use crate::read::listing::Listing;
+use crate::sources::round::Round;
+use crate::urls::Key;
 
-/// Takes in a round's documents and page checks. `sources` are in the order of the round's; their polls
-/// are told what they newly list. After `Step::Check`, the summaries must be loaded afresh.
-pub fn record(round: &Round, site: &mut SiteSummary, sources: &mut [Watched], stored: &dyn Stored) -> Result<Step> {
-    let mut ledger = Ledger::new(stored, round);
-    let mut changes = changes::find(round, site, sources, stored)?;
+/// Takes in a round's documents and page checks. `pages` are in the order of the round's sources.
+/// After `Step::Check`, the states must be loaded afresh.
+pub fn record(
+    round: &Round,
+    checks: Checks,
+    site: &mut StoriesState,
+    pages: &mut [PageBlocks],
+    stored: &dyn Stored,
+) -> Result<Step> {
+    site.page_rests.note(checks.done, round.site.interval, round.now);
+    let mut ledger = Ledger::new(stored, round, checks.done);
+    let mut changes = changes::find(round, site, pages, stored)?;
     links::enter(&mut ledger, site, &mut changes)?;
     let aliases = checks::take_in(&mut ledger, site)?;
     let reviewed = review::next(&mut ledger, site)?;
@@ -52,7 +61,7 @@ pub fn record(round: &Round, site: &mut SiteSummary, sources: &mut [Watched], st
     clocks::compare(&mut ledger, site)?;
     stories::learn(&mut ledger, &mut site.habits)?;
     arrival::decide(&mut ledger, site);
-    if round.may_check {
+    if checks.may_ask {
         let targets = queue::targets(&mut ledger, site, &changes)?;
         if !targets.is_empty() {
             return Ok(Step::Check(targets));
@@ -62,5 +71,20 @@ pub fn record(round: &Round, site: &mut SiteSummary, sources: &mut [Watched], st
     clocks::note_uncorrected(&ledger, site);
     stories::note_outliers(&ledger, &mut site.habits);
     queue::update(&ledger, site);
-    sightings::record(ledger, site, sources, changes).map(|outcome| Step::Done(Box::new(outcome)))
+    sightings::record(ledger, site, changes).map(|outcome| Step::Done(Box::new(outcome)))
+}
+
+/// What tells a source's own list from the boxes beside it.
+pub struct OwnLists<'a> {
+    pub site: &'a StoriesState,
+    /// In the order of the site's sources.
+    pub pages: &'a [PageBlocks],
+}
+
+impl OwnLists<'_> {
+    /// For each link of a document of the source at this position: the key under which it is stored, and
+    /// whether it stands in the own list.
+    pub fn keys_and_own(&self, position: usize, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
+        keys_and_own(self.site, &self.pages[position], listing)
+    }
 }

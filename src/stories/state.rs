@@ -1,5 +1,4 @@
-//! What is learned of how a site writes its addresses, marks up its stories and lays out its pages.
-//! These are stored: a field may be added with a default, but not renamed.
+//! What is remembered of a site's stories: the latest ones, and how it writes, marks up and lays them out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,8 +7,89 @@ use url::Url;
 
 use super::claims::is_default;
 use super::marks::Mark;
+use super::rests::PageRests;
+use super::rules::clocks::{Claimant, Clock, ClockOffset};
 use crate::core::{ArticleId, SourceId, Time};
+use crate::read::listing::Shapes;
+use crate::store::states::Remembered;
 use crate::urls::{Key, decoded, is_named, without_parameters};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoriesState {
+    /// The new articles of the last few hours, in the order of their ids.
+    pub(super) recent: Vec<Recent>,
+    /// By place in the page template: above zero once sibling pages have shared its links.
+    pub(super) boxes: BTreeMap<u64, i8>,
+    pub(super) shapes: Shapes,
+    /// Above zero while page checks succeed.
+    pub(super) pages_answer: u8,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) clocks: BTreeMap<Claimant, Clock>,
+    /// When a source last replaced most of its links with ones of another shape.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) addresses_changed: Option<Time>,
+    pub(super) habits: Habits,
+    pub(super) review: Review,
+    /// The queue of pages, in the order in which they are to be checked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) unchecked: Vec<Unchecked>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) page_rests: PageRests,
+    /// A story's page has said that the site runs WordPress.
+    pub(super) wordpress: bool,
+}
+
+impl Remembered for StoriesState {
+    const NAME: &str = "stories";
+}
+
+impl StoriesState {
+    pub fn recent(&self) -> &[Recent] {
+        &self.recent
+    }
+
+    pub fn shapes(&self) -> &Shapes {
+        &self.shapes
+    }
+
+    pub fn pages_answer(&self) -> bool {
+        self.pages_answer > 0
+    }
+
+    pub fn addresses_changed(&self) -> Option<Time> {
+        self.addresses_changed
+    }
+
+    pub fn page_rests(&self) -> &PageRests {
+        &self.page_rests
+    }
+
+    pub fn is_wordpress(&self) -> bool {
+        self.wordpress
+    }
+
+    /// The steady offsets, for which times of publication are being corrected.
+    pub fn clock_offsets(&self) -> impl Iterator<Item = &ClockOffset> {
+        self.clocks.values().filter(|clock| clock.is_steady()).map(|clock| &clock.offset)
+    }
+
+    pub(super) fn recent_mut(&mut self, id: ArticleId) -> Option<&mut Recent> {
+        let position = self.recent.binary_search_by_key(&id, |article| article.id).ok()?;
+        self.recent.get_mut(position)
+    }
+}
+
+/// What is remembered of a page with several blocks that could be its own list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageBlocks {
+    pub(super) blocks: Vec<Conduct>,
+}
+
+impl Remembered for PageBlocks {
+    const NAME: &str = "blocks";
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -138,6 +218,11 @@ pub struct Recent {
 }
 
 impl Recent {
+    /// Whether a healthy source could be expected to list it.
+    pub fn is_live(&self, at: Time) -> bool {
+        !self.withdrawn && self.scheduled.is_none_or(|time| time <= at)
+    }
+
     pub fn time(&self) -> Time {
         self.published.unwrap_or(self.first_seen)
     }

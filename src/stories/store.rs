@@ -5,21 +5,42 @@ mod tests;
 mod writes;
 
 use anyhow::Result;
-use rusqlite::{Row, params};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Row, ToSql, params};
 use url::Url;
 
-use super::article::{Article, Sighting};
+use super::article::{Arrival, Article, Sighting};
 use super::claims::Trait;
-use super::rows::{ArticleRow, Known};
-use crate::core::{ArticleId, SiteId, SourceId, Time};
+use super::rows::{ArticleRow, CurrentLink, Known};
+use super::rules::outcome::Stored;
+use super::state::StoriesState;
+use crate::core::{ArticleId, SiteId, SourceId, Span, Time};
+use crate::sources::index::Witness;
 use crate::store::Store;
-use crate::store::columns::Packed;
-use crate::urls::Key;
+use crate::store::columns::{self, Packed};
+use crate::urls::{FileKey, Key};
 
+/// This many of the latest stories show an index where the news is as well as all would.
+const WITNESSES: usize = 40;
 /// The columns that `article` reads.
 pub const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
 /// Leaves out what is no story, a twin or in doubt.
 pub const IS_STORY: &str = "arrival <= 2";
+
+columns::wrapper!(Trait);
+
+impl ToSql for Arrival {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        to.assign_int(*self as i64)
+    }
+}
+
+impl FromSql for Arrival {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        let code = value.as_i64()?;
+        Self::ALL.into_iter().find(|arrival| *arrival as i64 == code).ok_or(FromSqlError::OutOfRange(code))
+    }
+}
 
 /// From a row that starts with `ARTICLE`.
 pub fn article(row: &Row) -> rusqlite::Result<Article> {
@@ -41,7 +62,7 @@ impl Store {
 
     /// The article at an address as somebody pasted it: any of its spellings, or its shortlink.
     pub fn article_at(&self, site: SiteId, url: &Url) -> Result<Option<Article>> {
-        let keys = [Key::of(url), self.site_summary(site)?.habits.key(url)];
+        let keys = [Key::of(url), self.site_state::<StoriesState>(site)?.habits.key(url)];
         // A shortlink is often a feed's guid, which keeps the scheme that the site had then.
         let guids = ["https", "http"].map(|scheme| format!("{scheme}{}", &url[url::Position::AfterScheme..]));
         for key in keys.into_iter().chain(guids.iter().map(|guid| Key::of_guid(guid))) {
@@ -77,6 +98,41 @@ impl Store {
         self.all(sql, params![site, shared, limit], |row| row.get(0))
     }
 
+    /// `part` is an index's child, or absent for the source's own document.
+    pub fn current_links(&self, source: SourceId, part: Option<FileKey>) -> Result<Vec<CurrentLink>> {
+        self.forgiving(
+            "SELECT links FROM current_links WHERE source_id = ? AND part = coalesce(?, 0)",
+            params![source, part],
+        )
+    }
+
+    pub fn save_current_links(&self, source: SourceId, part: Option<FileKey>, links: &[CurrentLink]) -> Result<()> {
+        let sql = "INSERT INTO current_links VALUES (?1, coalesce(?2, 0), ?3) ON CONFLICT DO UPDATE SET links = ?3";
+        self.run(sql, params![source, part, Packed(links)]).map(drop)
+    }
+
+    pub fn forget_current_links(&self, source: SourceId, part: FileKey) -> Result<()> {
+        self.run("DELETE FROM current_links WHERE source_id = ? AND part = ?", params![source, part]).map(drop)
+    }
+
+    /// For a page that the audit, and no round, was refused.
+    pub fn begin_page_rest(&self, site: SiteId, page: &Url, rest: Span, interval: Span, now: Time) -> Result<()> {
+        let mut state: StoriesState = self.site_state(site)?;
+        state.page_rests.begin(page, rest, interval, now);
+        self.save_site_state(site, &state)
+    }
+
+    /// The latest stories, each with whether this source should have listed it by the time `due`.
+    pub fn witnesses(&self, state: &StoriesState, source: SourceId, due: Time) -> Result<Vec<Witness>> {
+        let mut witnesses = Vec::new();
+        for recent in state.recent.iter().rev().filter(|recent| !recent.withdrawn).take(WITNESSES) {
+            let url = self.article(recent.id)?.and_then(|article| Url::parse(&article.url).ok());
+            let is_missing = recent.first_seen <= due && !recent.listed.contains(&source);
+            witnesses.extend(url.map(|url| Witness { key: Key::of(&url), first_seen: recent.first_seen, is_missing }));
+        }
+        Ok(witnesses)
+    }
+
     pub fn sightings_of(&self, article: ArticleId) -> Result<Vec<(SourceId, Sighting)>> {
         self.all("SELECT source_id, at, after, gap, own FROM sightings WHERE article_id = ?", [article], |row| {
             let (source, at, after, gap, own) = row.try_into()?;
@@ -88,5 +144,41 @@ impl Store {
     pub fn last_article_id(&self) -> Result<ArticleId> {
         let last = self.first("SELECT seq FROM sqlite_sequence WHERE name = 'articles'", [], |row| row.get(0))?;
         Ok(last.unwrap_or_default())
+    }
+}
+
+/// One site's part of the database.
+pub struct SiteHistory<'a> {
+    pub store: &'a Store,
+    pub site: SiteId,
+}
+
+impl Stored for SiteHistory<'_> {
+    fn look_up(&self, key: Key) -> Result<Option<Known>> {
+        self.store.look_up(self.site, key)
+    }
+
+    fn row(&self, id: ArticleId) -> Result<Option<ArticleRow>> {
+        self.store.article_row(id)
+    }
+
+    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<ArticleId>> {
+        self.store.articles_with_trait(self.site, shared, limit)
+    }
+
+    fn rows_before(&self, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>> {
+        self.store.article_rows_before(self.site, before, limit)
+    }
+
+    fn sightings(&self, id: ArticleId) -> Result<Vec<(SourceId, Sighting)>> {
+        self.store.sightings_of(id)
+    }
+
+    fn current_links(&self, source: SourceId, child: Option<FileKey>) -> Result<Vec<CurrentLink>> {
+        self.store.current_links(source, child)
+    }
+
+    fn last_id(&self) -> Result<ArticleId> {
+        self.store.last_article_id()
     }
 }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::{concerns, same_trouble};
-use crate::alerts::evidence::Evidence;
+use crate::alerts::evidence::{Evidence, Incident};
 use crate::alerts::letter::Event;
-use crate::core::incident::{Incident, Ruling, Verdict};
+use crate::core::incident::{Ruling, Verdict};
 use crate::core::{SourceId, Span, Time};
+use crate::engines::evidence::EngineEvidence;
+use crate::sources::evidence::SourceEvidence;
 
 /// What decides whether a notice goes out now.
 pub struct Telling<'a> {
-    pub verdicts: &'a [Verdict],
+    pub verdicts: &'a [Verdict<Evidence>],
     pub mutes: &'a [Mute],
     pub interval: Span,
     pub remind_after: Option<Span>,
@@ -22,12 +24,12 @@ pub struct Telling<'a> {
 impl Incident {
     /// It opened while every other site was unreachable too.
     pub fn is_blackout(&self) -> bool {
-        matches!(&self.evidence, Evidence::Failing(failing) if !failing.also_unreachable.is_empty())
+        matches!(&self.evidence, Evidence::Sources(SourceEvidence::Failing(failing)) if !failing.also_unreachable.is_empty())
     }
 
     /// It follows from another incident, so it is told with that one or not at all.
     fn is_explained(&self) -> bool {
-        matches!(&self.evidence, Evidence::NotIndexed(evidence) if !evidence.explained_by.is_empty())
+        matches!(&self.evidence, Evidence::Engines(EngineEvidence::NotIndexed(evidence)) if !evidence.explained_by.is_empty())
     }
 }
 
@@ -41,12 +43,8 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
         (Span::ZERO..telling.interval * 2).contains(&(now - since + Span::millis(telling.interval.as_millis() / 2)))
     };
 
-    let confirmed = |incident: &Incident| {
-        telling
-            .verdicts
-            .iter()
-            .any(|verdict| concerns(verdict, incident) && matches!(verdict.ruling, Ruling::Wrong { .. }))
-    };
+    let confirmed =
+        |incident: &Incident| telling.verdicts.iter().any(|verdict| concerns(verdict, incident) && verdict.is_wrong());
 
     let mut due: BTreeMap<_, Vec<Incident>> = BTreeMap::new();
     for incident in incidents.iter().filter(|incident| !telling.mutes.iter().any(|mute| mute.covers(incident, now))) {
@@ -55,7 +53,7 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
             (Some(_), _) => (0, Event::Resolved),
             (None, None) if incident.is_blackout() && (telling.blackout_told || !confirmed(incident)) => continue,
             (None, None) => (1, Event::Opened),
-            (None, Some(_)) if matches!(incident.evidence, Evidence::Findings(_)) => continue,
+            (None, Some(_)) if incident.evidence.findings().is_some() => continue,
             (None, Some(told)) if telling.remind_after.is_some_and(|pause| now - told >= pause) => (2, Event::Reminder),
             (None, Some(_)) => continue,
         };
@@ -65,14 +63,14 @@ pub fn notices(incidents: &[Incident], telling: &Telling) -> Vec<Notice> {
     let is_held = |event: Event, group: &[Incident]| match event {
         Event::Opened if group.iter().all(Incident::is_explained) => true,
         Event::Opened => {
-            let about_to_join = |verdict: &Verdict| {
+            let about_to_join = |verdict: &Verdict<Evidence>| {
                 group.iter().any(|incident| same_trouble(incident.kind, verdict.kind))
                     && !incidents.iter().any(|open| concerns(verdict, open))
             };
             group.iter().all(|incident| may_wait(incident.opened)) && turning().any(about_to_join)
         }
         Event::Resolved => {
-            let about_to_join = |verdict: &Verdict| {
+            let about_to_join = |verdict: &Verdict<Evidence>| {
                 incidents.iter().any(|open| open.thread == group[0].thread && concerns(verdict, open))
             };
             group.iter().all(|incident| incident.resolved.is_some_and(may_wait)) && turning().any(about_to_join)

@@ -2,11 +2,14 @@ use super::notices::Mute;
 use super::*;
 use crate::alerts::evidence::Evidence;
 use crate::alerts::letter::Event;
-use crate::audit::evidence::Findings;
+use crate::audit::evidence::{AuditEvidence, Findings};
 use crate::core::incident::MessageId;
 use crate::core::{Channel, Span};
+use crate::engines::evidence::EngineEvidence;
 use crate::engines::types::NotIndexed;
-use crate::sources::failure::{Failing, Failure};
+use crate::freshness::evidence::FreshnessEvidence;
+use crate::sources::evidence::{Failing, SourceEvidence};
+use crate::sources::failure::Failure;
 
 const INTERVAL: Span = Span::minutes(5);
 
@@ -20,28 +23,28 @@ struct Desk {
     blackout_told: bool,
 }
 
-fn failing(source: i64, status: u16, also_unreachable: &[&str]) -> Verdict {
+fn failing(source: i64, status: u16, also_unreachable: &[&str]) -> Verdict<Evidence> {
     let failure = Failure::Status(status, None);
     let also_unreachable = also_unreachable.iter().map(ToString::to_string).collect();
     let (kind, evidence) = (failure.kind(), Failing { failure, answer: None, failed: 3, polls: 3, also_unreachable });
-    Verdict::wrong(Some(SourceId(source)), kind, Time::default(), Evidence::Failing(evidence))
+    Verdict::wrong(Some(SourceId(source)), kind, Time::default(), SourceEvidence::Failing(evidence).into())
 }
 
-fn down(source: i64) -> Verdict {
+fn down(source: i64) -> Verdict<Evidence> {
     failing(source, 503, &[])
 }
 
-fn up(source: i64) -> Verdict {
+fn up(source: i64) -> Verdict<Evidence> {
     Verdict::right(Some(SourceId(source)), Kind::ServerError)
 }
 
-fn turning(source: i64) -> Verdict {
+fn turning(source: i64) -> Verdict<Evidence> {
     Verdict { ruling: Ruling::Turning, ..up(source) }
 }
 
 impl Desk {
     /// The notices of one round, each with its sources.
-    fn round(&mut self, verdicts: &[Verdict]) -> Vec<(Event, Vec<i64>)> {
+    fn round(&mut self, verdicts: &[Verdict<Evidence>]) -> Vec<(Event, Vec<i64>)> {
         self.now = self.now + INTERVAL;
         let now = self.now;
         let subject = |id| Some(Subject { id, channel: Channel::Feed, url: String::new(), name: String::new() });
@@ -60,7 +63,7 @@ impl Desk {
         notices.iter().map(|notice| (notice.event, sources(&notice.incidents))).collect()
     }
 
-    fn rounds(&mut self, count: usize, verdicts: &[Verdict]) -> Vec<(Event, Vec<i64>)> {
+    fn rounds(&mut self, count: usize, verdicts: &[Verdict<Evidence>]) -> Vec<(Event, Vec<i64>)> {
         (0..count).flat_map(|_| self.round(verdicts)).collect()
     }
 }
@@ -106,7 +109,8 @@ fn what_came_and_went_under_a_mute_is_never_told_and_the_rest_is_told_after() {
 #[test]
 fn an_outage_opens_nothing_but_failures() {
     let mut desk = Desk { outage: true, ..Desk::default() };
-    let quiet = Verdict::wrong(None, Kind::Quiet, desk.now, Evidence::Quiet { expected: None, answer: None });
+    let quiet =
+        Verdict::wrong(None, Kind::Quiet, desk.now, FreshnessEvidence::Quiet { expected: None, answer: None }.into());
     desk.round(&[down(1), quiet]);
     assert_eq!(desk.incidents.len(), 1);
 }
@@ -133,7 +137,7 @@ fn reminders_go_on_after_a_round_under_a_clock_that_ran_ahead() {
 #[test]
 fn not_indexed_has_a_mail_of_its_own_only_when_nothing_explains_it() {
     let not_indexed = |explained_by| {
-        let evidence = Evidence::NotIndexed(NotIndexed { explained_by, ..NotIndexed::default() });
+        let evidence = EngineEvidence::NotIndexed(NotIndexed { explained_by, ..NotIndexed::default() }).into();
         Verdict::wrong(None, Kind::NotIndexed, Time::default(), evidence)
     };
     let mut desk = Desk::default();
@@ -146,7 +150,7 @@ fn not_indexed_has_a_mail_of_its_own_only_when_nothing_explains_it() {
 fn a_finding_that_gains_a_code_and_is_fixed_under_a_mute_gets_its_resolution() {
     let finding = |codes: &[&str]| {
         let findings = Findings { causes: Vec::new(), codes: codes.iter().map(ToString::to_string).collect() };
-        Verdict::wrong(None, Kind::Finding, Time::default(), Evidence::Findings(findings))
+        Verdict::wrong(None, Kind::Finding, Time::default(), AuditEvidence::Findings(findings).into())
     };
     let mut desk = Desk::default();
     assert_eq!(desk.round(&[finding(&["one"])]), [(Event::Opened, vec![])]);

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::alerts::evidence::{Evidence, affected, diagnose};
-use crate::core::incident::Incident;
+use crate::alerts::evidence::{Incident, affected, diagnose};
 use crate::core::{IncidentId, Kind, Language, Level, Time};
 use crate::document::diagnosis::Setting;
 use crate::freshness::evidence::Blame;
@@ -39,7 +38,7 @@ pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> In
         resolved: incident.resolved,
         retired: incident.retired,
         affected: affected(incident),
-        blame: if let Evidence::Stale(stale) = &incident.evidence { Some(stale.blame()) } else { None },
+        blame: incident.evidence.stale().map(|stale| stale.blame()),
         summary: diagnosis.summary,
         cause: diagnosis.cause,
     }

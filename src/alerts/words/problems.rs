@@ -1,8 +1,7 @@
 //! Incidents as problems: those with one diagnosis are told once.
 
-use crate::alerts::evidence::{affected, diagnose};
+use crate::alerts::evidence::{Incident, affected, diagnose};
 use crate::core::Kind;
-use crate::core::incident::Incident;
 use crate::document::address::readable_url;
 use crate::document::diagnosis::{Diagnosis, Setting};
 use crate::document::phrases::{kind_name, number, some_names, source_name, state_name, stories, tone};

@@ -42,7 +42,7 @@ pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -
         html: html::mail(language, &subject, &sites, &blocks),
         subject,
         text,
-        hooks: Some(NeutralNotice { chat: Some(chat), episodes, ..NeutralNotice::default() }),
+        hooks: Some(NeutralNotice { chat, episodes, ..NeutralNotice::default() }),
     }
 }
 

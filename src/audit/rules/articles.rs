@@ -1,15 +1,14 @@
 //! The site's own `blocked` incident: stories that are shut to crawlers, and robots.txt files that keep failing.
 
 use super::course::{self, Case, EXAMPLES};
+use super::inputs::{AccessInputs, Checked};
 use super::robots;
-use super::round::{AccessRound, Checked};
 use super::story::RUN;
-use crate::alerts::evidence::Evidence;
-use crate::audit::evidence::{Blocked, Headline};
+use crate::audit::evidence::{AuditEvidence, Blocked, Headline};
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::state::AccessSummary;
 use crate::core::fault::Fault;
-use crate::core::incident::{Incident, Ruling, Verdict};
+use crate::core::incident::{self, Incident, Ruling, Verdict};
 use crate::core::{ArticleId, Kind, Time};
 
 /// This many of the latest stories are held against robots.txt.
@@ -24,33 +23,34 @@ struct Trouble {
     hit: Vec<ArticleId>,
 }
 
-pub fn evidence_of(verdict: &mut Verdict) -> Option<&mut Blocked> {
+pub fn evidence_of(verdict: &mut Verdict<AuditEvidence>) -> Option<&mut Blocked> {
     let Ruling::Wrong { evidence, .. } = &mut verdict.ruling else { return None };
-    let Evidence::Blocked(blocked) = &mut **evidence else { return None };
+    let AuditEvidence::Blocked(blocked) = &mut **evidence else { return None };
     Some(blocked)
 }
 
 /// Stories that are shut for the same reason as a source are added to that source's verdict instead.
 pub fn rule_on_site(
     summary: &mut AccessSummary,
-    verdicts: &mut [Verdict],
-    round: &AccessRound,
+    verdicts: &mut [Verdict<AuditEvidence>],
+    inputs: &AccessInputs,
     stories: Checked,
     now: Time,
-) -> Ruling {
-    let open = round.open_incident(None, Kind::Blocked);
-    let source_recovers = |verdict: &Verdict| {
-        let was_open = verdict.kind == Kind::Blocked && round.open_incident(verdict.source, Kind::Blocked).is_some();
+) -> Ruling<AuditEvidence> {
+    let open = incident::find(inputs.open, None, Kind::Blocked);
+    let source_recovers = |verdict: &Verdict<AuditEvidence>| {
+        let was_open =
+            verdict.kind == Kind::Blocked && incident::find(inputs.open, verdict.source, Kind::Blocked).is_some();
         was_open && !matches!(verdict.ruling, Ruling::Wrong { .. })
     };
     // The pages were probably mended with it. If not, their rechecks will show that.
     let awaits_rechecks = open.is_none() && verdicts.iter().any(source_recovers);
-    let hidden = if awaits_rechecks { None } else { hidden(stories, open, round, now) };
+    let hidden = if awaits_rechecks { None } else { hidden(stories, open, inputs, now) };
     let last_open_page = stories.iter().find(|story| story.is_new && story.page.is_sound()).map(|it| it.first_seen);
 
     let (mut site, mut hit) = (Blocked::default(), Vec::new());
-    let mut since = robots::add_outages(&summary.robots, round, &mut site);
-    for trouble in [disallowed(summary, round), hidden].into_iter().flatten() {
+    let mut since = robots::add_outages(&summary.robots, inputs, &mut site);
+    for trouble in [disallowed(summary, inputs), hidden].into_iter().flatten() {
         let mut is_told = false;
         for verdict in verdicts.iter_mut().filter(|_| open.is_none()) {
             is_told |= tell_with_source(verdict, &trouble, last_open_page);
@@ -68,7 +68,7 @@ pub fn rule_on_site(
     let unmatched = summary.recent.iter().filter(|article| read.is_some_and(|at| article.seen > at)).count();
     summary.recent.drain(..summary.recent.len().saturating_sub(unmatched.clamp(RECENT, MOST_UNMATCHED)));
     match since {
-        Some(since) => Ruling::wrong(open.map_or(since, |it| it.since), Evidence::Blocked(site)).hitting(hit),
+        Some(since) => Ruling::wrong(open.map_or(since, |it| it.since), AuditEvidence::Blocked(site)).hitting(hit),
         None => Ruling::Right,
     }
 }
@@ -80,9 +80,9 @@ fn add_stories(to: &mut Blocked, from: &Blocked) {
 }
 
 /// Adds the stories to a source's verdict, if what shuts the source explains all of `trouble` too.
-fn tell_with_source(verdict: &mut Verdict, trouble: &Trouble, last_open_page: Option<Time>) -> bool {
+fn tell_with_source(verdict: &mut Verdict<AuditEvidence>, trouble: &Trouble, last_open_page: Option<Time>) -> bool {
     let Ruling::Wrong { since, evidence, stories } = &mut verdict.ruling else { return false };
-    let Evidence::Blocked(source) = &mut **evidence else { return false };
+    let AuditEvidence::Blocked(source) = &mut **evidence else { return false };
     // If articles were still open after the source was shut, the two are separate faults.
     let together = last_open_page.is_none_or(|at| at <= *since);
     let explains = |ours: &Finding, theirs: &Finding| {
@@ -98,17 +98,18 @@ fn tell_with_source(verdict: &mut Verdict, trouble: &Trouble, last_open_page: Op
     is_explained
 }
 
-fn told(incident: &Incident) -> Option<&Blocked> {
-    let Evidence::Blocked(told) = &incident.evidence else { return None };
+fn told(incident: &Incident<AuditEvidence>) -> Option<&Blocked> {
+    let AuditEvidence::Blocked(told) = &incident.evidence else { return None };
     Some(told)
 }
 
 /// Recent articles that robots.txt forbids. A few under a rule of long standing are the site's policy.
-fn disallowed(summary: &mut AccessSummary, round: &AccessRound) -> Option<Trouble> {
+fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<Trouble> {
     let mut evidence = Blocked::default();
-    let is_forbidden = |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, round.watched, &mut evidence);
+    let is_forbidden =
+        |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, inputs.round.crawlers, &mut evidence);
     let articles: Vec<_> = summary.recent.iter().rev().filter(is_forbidden).collect();
-    let open = round.open_incident(None, Kind::Blocked).and_then(told);
+    let open = incident::find(inputs.open, None, Kind::Blocked).and_then(told);
     let already_told = open.is_some_and(|told| told.findings.iter().any(|it| it.fault == Fault::Disallowed));
     let change = evidence.change.as_ref().filter(|change| {
         let is_added = |finding: &Finding| match &finding.proof {
@@ -129,10 +130,15 @@ fn disallowed(summary: &mut AccessSummary, round: &AccessRound) -> Option<Troubl
     (is_fault || already_told).then_some(Trouble { since, evidence, hit })
 }
 
-fn hidden(stories: Checked, open: Option<&Incident>, round: &AccessRound, now: Time) -> Option<Trouble> {
+fn hidden(
+    stories: Checked,
+    open: Option<&Incident<AuditEvidence>>,
+    inputs: &AccessInputs,
+    now: Time,
+) -> Option<Trouble> {
     let open = open.and_then(|incident| Some((incident.since, told(incident)?.pages.as_ref()?)));
     let course::Trouble { since, evidence: pages, hit } =
-        course::of_new_stories(Kind::Blocked, Case { stories, open, accepted: round.accepted, now })?;
+        course::of_new_stories(Kind::Blocked, Case { stories, open, accepted: &inputs.round.site.accept, now })?;
     let evidence = Blocked {
         // The newest page stands for all, since dates and login addresses differ from page to page.
         findings: pages.examples.first()?.1.clone(),

@@ -2,8 +2,7 @@
 
 use super::rechecks::has_passed;
 use super::story::RUN;
-use crate::alerts::evidence::Evidence;
-use crate::audit::evidence::{ConfirmedError, Findings};
+use crate::audit::evidence::{AuditEvidence, ConfirmedError, Findings};
 use crate::audit::finding::Finding;
 use crate::audit::state::AuditState;
 use crate::config::Site;
@@ -37,10 +36,12 @@ pub fn judge(
     state: &mut AuditState,
     findings: &[Finding],
     first_seen: impl Fn(Fault) -> Time,
-    (site, open): (&Site, &[Incident]),
+    site: &Site,
+    open: &[Incident],
+    own: &[Incident<AuditEvidence>],
     now: Time,
-) -> Verdict {
-    let (since, told) = open.iter().find_map(told).unzip();
+) -> Verdict<AuditEvidence> {
+    let (since, told) = own.iter().find_map(told).unzip();
     let was_told = |fault| told.is_some_and(|told| told.causes.iter().any(|cause| cause.fault == fault));
     let is_error = |it: &&Finding| it.fault.severity() == Severity::Error && !it.fault.is_among(&site.accept);
     let is_ours = |it: &&Finding| was_told(it.fault) || !open.iter().any(|incident| covers(incident, it, site));
@@ -74,26 +75,25 @@ pub fn judge(
     state.unconfirmed = unconfirmed && !state.unconfirmed;
     (state.audited, state.tried) = (Some(now), Some(now));
     match evidence.causes.iter().map(|cause| first_seen(cause.fault)).min() {
-        Some(began) => Verdict::wrong(None, Kind::Finding, since.unwrap_or(began), Evidence::Findings(evidence)),
+        Some(began) => Verdict::wrong(None, Kind::Finding, since.unwrap_or(began), AuditEvidence::Findings(evidence)),
         None => Verdict::right(None, Kind::Finding),
     }
 }
 
 /// Takes out of the open incident what has since been accepted, with no need for another audit.
-pub fn after_accepting(site: &Site, open: &[Incident]) -> Option<Verdict> {
+pub fn after_accepting(site: &Site, open: &[Incident<AuditEvidence>]) -> Option<Verdict<AuditEvidence>> {
     let (since, told) = open.iter().find_map(told)?;
     let mut evidence = told.clone();
     evidence.causes.retain(|cause| !cause.fault.is_among(&site.accept));
     match evidence.causes.len() {
         0 => Some(Verdict::right(None, Kind::Finding)),
-        left => {
-            (left < told.causes.len()).then(|| Verdict::wrong(None, Kind::Finding, since, Evidence::Findings(evidence)))
-        }
+        left => (left < told.causes.len())
+            .then(|| Verdict::wrong(None, Kind::Finding, since, AuditEvidence::Findings(evidence))),
     }
 }
 
-fn told(incident: &Incident) -> Option<(Time, &Findings)> {
-    let Evidence::Findings(findings) = &incident.evidence else { return None };
+fn told(incident: &Incident<AuditEvidence>) -> Option<(Time, &Findings)> {
+    let AuditEvidence::Findings(findings) = &incident.evidence else { return None };
     Some((incident.since, findings))
 }
 

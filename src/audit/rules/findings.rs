@@ -1,5 +1,6 @@
 //! The rules for any address: what robots.txt, its answer and its tags mean for crawlers.
 
+use anyhow::Result;
 use url::Url;
 
 use crate::audit::finding::{Finding, Proof};
@@ -13,6 +14,7 @@ use crate::read::listing::Listing;
 use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT};
 use crate::sources;
 use crate::sources::failure::Failure;
+use crate::urls::home::is_root;
 use crate::urls::{Key, bare_host, same_site, story_number};
 
 /// Naver advises no more redirects than this.
@@ -116,9 +118,8 @@ pub fn of_answer(asked: &Url, access: &PageAccess, redirects: &[Redirect]) -> Ve
         return vec![Fault::LoginWall.at(asked, Proof::Login(login.clone()))];
     }
     let mut found = Vec::new();
-    let is_home = |url: &Url| url.path() == "/" && url.query().is_none();
     let sent_home =
-        redirects.last().is_some_and(|hop| is_home(&hop.to) && !is_home(asked) && same_site(asked, &hop.to));
+        redirects.last().is_some_and(|hop| is_root(&hop.to) && !is_root(asked) && same_site(asked, &hop.to));
     match (access.status, &access.leaves_for) {
         (200..300, _) => found.extend(sent_home.then(|| Fault::SentHome.at(asked, Proof::None))),
         (300..400, Some(to)) => found.push(Fault::LeavesSite.at(asked, Proof::quote(to))),

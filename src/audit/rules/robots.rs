@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::findings;
-use super::round::{AccessRound, Reply};
+use super::inputs::{AccessInputs, has_good_status};
 use crate::audit::evidence::{Blocked, RobotsChange};
 use crate::audit::finding::Finding;
 use crate::audit::state::{AccessSummary, RobotsFile, RobotsRead};
@@ -21,14 +21,14 @@ fn governs(file: &Url, url: &Url) -> bool {
     file.scheme() == url.scheme() && file.host_str() == url.host_str() && file.port() == url.port()
 }
 
-pub fn remember(summary: &mut AccessSummary, round: &AccessRound, now: Time) {
+pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
     // When the whole site is down, its robots.txt failing too is no news.
-    let polled = round.sources.iter().filter(|poll| !matches!(poll.reply, Reply::NotPolled));
-    let (good, bad): (Vec<_>, Vec<_>) = polled.partition(|poll| poll.reply.is_good());
-    let site_answers = !good.is_empty() && good.len() >= bad.len();
+    let polled = inputs.round.sources.iter().filter(|source| source.poll.is_some());
+    let (good, bad): (Vec<_>, Vec<_>) = polled.partition(|source| has_good_status(source));
+    let site_answers = !good.is_empty() && !inputs.round.is_outage();
 
     let mut files = std::mem::take(&mut summary.robots);
-    for RobotsRead { url, answer } in round.robots.iter().cloned() {
+    for RobotsRead { url, answer } in inputs.robots.iter().cloned() {
         let at = files.iter().position(|file| file.url == url).unwrap_or(files.len());
         if at == files.len() {
             files.push(RobotsFile {
@@ -47,14 +47,14 @@ pub fn remember(summary: &mut AccessSummary, round: &AccessRound, now: Time) {
             RobotsAnswer::Rules(rules) => replace_rules(file, rules.for_known_crawlers(), now),
             RobotsAnswer::Missing(_) => replace_rules(file, Robots::default(), now),
             RobotsAnswer::Unavailable(outage) => {
-                let host_fails = !good.iter().any(|poll| governs(&file.url, &poll.source.url))
-                    && bad.iter().any(|poll| governs(&file.url, &poll.source.url));
+                let host_fails = !good.iter().any(|source| governs(&file.url, &source.config.url))
+                    && bad.iter().any(|source| governs(&file.url, &source.config.url));
                 file.failures += u32::from(site_answers && !host_fails);
                 file.outage = Some((outage, file.outage.as_ref().map_or(now, |(_, since)| *since)));
             }
         }
     }
-    let sources = || round.sources.iter().map(|poll| &poll.source.url);
+    let sources = || inputs.round.sources.iter().map(|source| &source.config.url);
     files.retain(|file| sources().chain(summary.other_pages()).any(|url| governs(&file.url, url)));
     for file in &mut files {
         if !std::mem::take(&mut file.blocking) {
@@ -101,15 +101,17 @@ pub fn add_rules(files: &mut [RobotsFile], url: &Url, watched: &[&'static Crawle
 }
 
 /// Adds the files that keep failing, and returns since when the first has.
-pub fn add_outages(files: &[RobotsFile], round: &AccessRound, blocked: &mut Blocked) -> Option<Time> {
+pub fn add_outages(files: &[RobotsFile], inputs: &AccessInputs, blocked: &mut Blocked) -> Option<Time> {
     let mut first = None;
-    for file in files.iter().filter(|file| file.failures >= round.alerts.failures) {
+    for file in files.iter().filter(|file| file.failures >= inputs.round.site.alerts.failures) {
         let Some((outage, since)) = &file.outage else { continue };
         // A host that is not polled may merely be out of newsmon's reach.
-        if !outage.is_server_error() && !round.sources.iter().any(|poll| governs(&file.url, &poll.source.url)) {
+        if !outage.is_server_error()
+            && !inputs.round.sources.iter().any(|source| governs(&file.url, &source.config.url))
+        {
             continue;
         }
-        let found = findings::of_outage(&file.url, outage, round.watched);
+        let found = findings::of_outage(&file.url, outage, inputs.round.crawlers);
         for finding in found.into_iter().filter(|finding| finding.fault == Fault::RobotsDown) {
             blocked.findings.push(finding);
             blocked.reads = blocked.reads.max(file.failures);

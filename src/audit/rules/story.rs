@@ -11,8 +11,8 @@ use crate::core::Time;
 use crate::core::crawler::Crawler;
 use crate::core::fault::Fault;
 use crate::read::story_page::PageKind;
-use crate::sources::is_home;
 use crate::stories::pages::PageCheck;
+use crate::urls::home::{is_home, is_root};
 use crate::urls::{Key, same_site, story_number};
 
 /// One story is an editor's choice, and two may be. This many are a template's doing.
@@ -75,8 +75,8 @@ fn is_elsewhere(asked: &Url, reached: &Url) -> bool {
 }
 
 fn is_listing(url: &Url, site: Option<&Site>) -> bool {
-    let is_source = |site: &Site| is_home(url, site) || site.urls().any(|own| Key::of(own) == Key::of(url));
-    (url.path() == "/" && url.query().is_none()) || site.is_some_and(is_source)
+    let is_source = |site: &Site| is_home(url, &site.url) || site.urls().any(|own| Key::of(own) == Key::of(url));
+    is_root(url) || site.is_some_and(is_source)
 }
 
 /// Puts right what only several stories side by side can show: that they name one page as canonical, or

@@ -125,7 +125,7 @@ impl Store {
     pub fn listed_articles(&self, site: SiteId) -> Result<FxHashSet<ArticleId>> {
         let sql = "SELECT links FROM sources s JOIN current_links ON source_id = s.id WHERE site_id = ? AND active";
         let documents = self.all(sql, [site], |row| row.get::<_, Packed<Vec<CurrentLink>>>(0))?;
-        Ok(documents.into_iter().flat_map(|links| links.0).filter_map(|link| link.1).collect())
+        Ok(documents.into_iter().flat_map(|links| links.0).filter_map(|link| link.article).collect())
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::core::{SourceId, Span, Time};
+use crate::store::states::Remembered;
 use crate::stories::state::Recent;
 use crate::urls::SourceKey;
 
@@ -56,6 +57,10 @@ pub struct Schedule {
     fruitless: u8,
     /// The menu's links that were no sections: when each was last tried, and how many times.
     rejected: BTreeMap<SourceKey, (Time, u8)>,
+}
+
+impl Remembered for Schedule {
+    const NAME: &str = "discovery";
 }
 
 /// A time in the future was noted under a wrong clock.

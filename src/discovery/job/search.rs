@@ -11,12 +11,15 @@ use crate::discovery::explorer::Explorer;
 use crate::discovery::home::Home;
 use crate::discovery::page::Candidate;
 use crate::discovery::{Found, Gap, Holds, abandoned, categories, feeds, sitemaps};
+use crate::freshness::state::Freshness;
 use crate::job::Turn;
-use crate::monitor::summary::SourceSummary;
 use crate::read::listing::Shapes;
+use crate::sources;
 use crate::sources::found::{FoundSource, Standing};
-use crate::sources::{self, is_home};
+use crate::sources::state::PollState;
 use crate::store::Store;
+use crate::stories::state::StoriesState;
+use crate::urls::home::is_home;
 use crate::urls::{FileKey, SourceKey};
 
 /// More are nobody's reading, and mostly topics.
@@ -29,7 +32,8 @@ const DOWN_FOR: Span = Span::days(1);
 pub struct Known {
     found: Vec<FoundSource>,
     /// In the order of the site's sources.
-    summaries: Vec<SourceSummary>,
+    polls: Vec<PollState>,
+    freshness: Vec<Freshness>,
     /// Addresses that are never news: the sources' own, where those lead, and what somebody has taken
     /// out of the config.
     covered: FxHashSet<SourceKey>,
@@ -50,7 +54,8 @@ pub struct Changes {
 impl Known {
     pub fn load(store: &Store, turn: &Turn) -> Result<Self> {
         let found = store.learned(&turn.site().name)?.found;
-        let summaries = turn.sources.iter().map(|source| store.source_summary(*source)).collect::<Result<Vec<_>>>()?;
+        let (polls, freshness): (Vec<PollState>, _) =
+            (store.source_states(&turn.sources)?, store.source_states(&turn.sources)?);
         let mut covered: FxHashSet<_> = store.former_sources(turn.id)?.iter().map(SourceKey::of).collect();
         for source in &found {
             if source.standing == Standing::Retired {
@@ -60,9 +65,16 @@ impl Known {
             }
         }
         covered.extend(turn.site().urls().map(SourceKey::of));
-        covered.extend(summaries.iter().filter_map(redirect_target));
-        let children = summaries.iter().flat_map(|summary| &summary.reading.named).copied().collect();
-        Ok(Self { found, summaries, covered, children, shapes: store.site_summary(turn.id)?.shapes })
+        covered.extend(polls.iter().filter_map(redirect_target));
+        let children = polls.iter().flat_map(PollState::children).copied().collect();
+        Ok(Self {
+            found,
+            polls,
+            freshness,
+            covered,
+            children,
+            shapes: store.site_state::<StoriesState>(turn.id)?.shapes().clone(),
+        })
     }
 
     fn covers(&self, url: &Url) -> bool {
@@ -71,23 +83,30 @@ impl Known {
 
     /// The sources that have asked to be left alone.
     fn resting(&self, site: &Site, now: Time) -> Vec<Url> {
-        let sources = site.sources.iter().zip(&self.summaries);
-        sources.filter(|(_, summary)| summary.is_resting(now)).map(|(source, _)| source.url.clone()).collect()
+        let sources = site.sources.iter().zip(&self.polls);
+        sources.filter(|(_, polls)| polls.is_resting(now)).map(|(source, _)| source.url.clone()).collect()
     }
 
     /// A search needs the home page, and must not burden a site of which most sources have asked for a rest.
     pub fn must_wait(&self, site: &Site, now: Time) -> bool {
         let resting = self.resting(site, now);
-        resting.len() * 2 > site.sources.len() || resting.iter().any(|url| is_home(url, site))
+        resting.len() * 2 > site.sources.len() || resting.iter().any(|url| is_home(url, &site.url))
     }
 
-    fn summary(&self, site: &Site, url: &Url) -> Option<&SourceSummary> {
-        self.summaries.get(site.sources.iter().position(|source| source.url == *url)?)
+    /// Absent unless it is polled.
+    fn activity(&self, site: &Site, url: &Url) -> Option<Activity> {
+        let position = site.sources.iter().position(|source| source.url == *url)?;
+        Some(Activity {
+            is_broken: self.polls[position].broken_since().is_some(),
+            redirect_target: redirect_target(&self.polls[position]),
+            last_good: self.polls[position].last_good(),
+            last_fresh_link: self.freshness[position].last_fresh_link(),
+        })
     }
 }
 
-fn redirect_target(summary: &SourceSummary) -> Option<SourceKey> {
-    Some(SourceKey::of(&summary.answer.as_ref()?.redirects.last()?.to))
+fn redirect_target(polls: &PollState) -> Option<SourceKey> {
+    Some(SourceKey::of(&polls.answer()?.redirects.last()?.to))
 }
 
 impl Changes {
@@ -112,9 +131,7 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
     // What the site links to, in the channels that this search can speak for.
     let mut offered: FxHashSet<_> = links.iter().map(|link| SourceKey::of(&link.url)).collect();
     offered.extend(home.menus.feeds.iter().chain(&home.menus.feed_links).map(SourceKey::of));
-    let is_broken = |found: &FoundSource| {
-        known.summary(site, &found.url).is_some_and(|summary| summary.health.broken_since().is_some())
-    };
+    let is_broken = |found: &FoundSource| known.activity(site, &found.url).is_some_and(|activity| activity.is_broken);
     let mut named = Vec::new();
     if scope == Scope::Everything
         || known.found.iter().any(|found| found.channel == Channel::Sitemap && is_broken(found))
@@ -129,7 +146,7 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
     }
 
     for found in &known.found {
-        let summary = known.summary(site, &found.url);
+        let activity = known.activity(site, &found.url);
         let is_told = if found.channel == Channel::Category {
             !links.is_empty()
         } else {
@@ -139,10 +156,10 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
             changes.adopted.push(found.url.clone());
         } else if found.standing != Standing::Retired && is_told {
             let is_offered = offered.contains(&SourceKey::of(&found.url))
-                || summary
-                    .and_then(redirect_target)
+                || activity
+                    .and_then(|activity| activity.redirect_target)
                     .is_some_and(|target| offered.contains(&target) && !is_broken(found));
-            changes.saved.push(reviewed(found, is_offered, summary, now));
+            changes.saved.push(reviewed(found, is_offered, activity, now));
         }
     }
     let room =
@@ -158,16 +175,25 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
     changes
 }
 
-/// A found source's standing now. `summary` is absent unless it is polled.
-pub fn reviewed(found: &FoundSource, is_offered: bool, summary: Option<&SourceSummary>, now: Time) -> FoundSource {
-    let is_alive = |summary: &SourceSummary| {
-        summary.health.broken_since().is_none()
-            && now - summary.last_good.unwrap_or(found.found) < DOWN_FOR
-            && now - summary.freshness.silence.last_broken.unwrap_or(found.found) < SILENT_FOR
+/// What a polled source has shown lately.
+#[derive(Clone, Copy)]
+pub struct Activity {
+    pub is_broken: bool,
+    pub redirect_target: Option<SourceKey>,
+    pub last_good: Option<Time>,
+    pub last_fresh_link: Option<Time>,
+}
+
+/// A found source's standing now.
+pub fn reviewed(found: &FoundSource, is_offered: bool, activity: Option<Activity>, now: Time) -> FoundSource {
+    let is_alive = |activity: Activity| {
+        !activity.is_broken
+            && now - activity.last_good.unwrap_or(found.found) < DOWN_FOR
+            && now - activity.last_fresh_link.unwrap_or(found.found) < SILENT_FOR
     };
-    let (standing, offered) = match summary {
+    let (standing, offered) = match activity {
         _ if is_offered => (Standing::Offered, now),
-        Some(summary) if is_alive(summary) => (Standing::Unlinked, found.offered),
+        Some(activity) if is_alive(activity) => (Standing::Unlinked, found.offered),
         _ => (Standing::Retired, found.offered),
     };
     FoundSource { standing, offered, ..found.clone() }
@@ -204,7 +230,7 @@ async fn new_sections(
     let tried = categories::read(explorer, home, &new, &known.shapes, &mut pages).await;
     // Only beside the known sections can a new page's list be told from a box, or from one of theirs.
     let watched = of(site, Channel::Category)
-        .filter(|source| !source.found && !is_home(&source.url, site))
+        .filter(|source| !source.found && !is_home(&source.url, &site.url))
         .map(|source| &source.url);
     let found =
         known.found.iter().filter(|found| found.channel == Channel::Category && found.standing != Standing::Retired);

@@ -1,9 +1,8 @@
 //! The schedule, and the standing of found sources.
 
 use super::schedule::{Schedule, Scope, Signs};
-use super::search::reviewed;
+use super::search::{Activity, reviewed};
 use crate::core::{Channel, Kind, Span, Time};
-use crate::monitor::summary::SourceSummary;
 use crate::sources::found::{FoundSource, Standing};
 
 fn start() -> Time {
@@ -47,9 +46,13 @@ fn a_found_source_is_retired_when_it_has_left_the_menu_and_died() {
     };
     let standing = |is_offered, outcome, days| {
         let now = start() + Span::days(days);
-        let mut summary = SourceSummary { last_good: Some(now), ..SourceSummary::default() };
-        summary.health.outcomes.push_back((now, outcome));
-        reviewed(&found, is_offered, Some(&summary), now).standing
+        let activity = Activity {
+            is_broken: outcome == Some(Kind::BrokenSource),
+            redirect_target: None,
+            last_good: Some(now),
+            last_fresh_link: None,
+        };
+        reviewed(&found, is_offered, Some(activity), now).standing
     };
     assert_eq!(standing(true, Some(Kind::BrokenSource), 30), Standing::Offered);
     assert_eq!(standing(false, Some(Kind::ServerError), 3), Standing::Unlinked);

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use crate::alerts::evidence::Evidence;
 use crate::core::incident::{Ruling, Verdict};
 use crate::core::{Kind, Span, Time};
+use crate::engines::evidence::EngineEvidence;
+use crate::engines::rules::evidence::OtherIncidents;
 use crate::engines::rules::{Assessment, Fall, assess, explaining, judged_from};
 use crate::engines::state::Usual;
 use crate::engines::types::{AGES, Inspected};
@@ -14,10 +15,15 @@ use crate::store::Store;
 /// How long a mended fault still accounts for missing stories, while Google catches up.
 const CATCHING_UP: Span = Span::hours(3);
 
-pub fn of_site(store: &Store, turn: &Turn, usual: &mut Usual, now: Time) -> Result<Option<Verdict>> {
+pub fn of_site(store: &Store, turn: &Turn, usual: &mut Usual, now: Time) -> Result<Option<Verdict<EngineEvidence>>> {
     let (site, zone) = (turn.id, turn.site().timezone);
-    let incidents = store.incidents_since(site, now - CATCHING_UP)?;
-    let open = incidents.iter().find(|incident| incident.kind == Kind::NotIndexed && incident.resolved.is_none());
+    let from = now - CATCHING_UP;
+    let incidents = OtherIncidents {
+        all: store.incidents_since(site, from)?,
+        of_audit: store.incidents_since(site, from)?,
+        of_logs: store.incidents_since(site, from)?,
+    };
+    let open = incidents.all.iter().find(|incident| incident.kind == Kind::NotIndexed && incident.resolved.is_none());
     let end = now + Span::seconds(1);
     let recent = store.inspected(site, judged_from(usual, now)..end)?;
     let (stories, expected) = match assess(usual, &recent, open.map(|incident| incident.since), zone, now) {
@@ -37,6 +43,7 @@ pub fn of_site(store: &Store, turn: &Turn, usual: &mut Usual, now: Time) -> Resu
     evidence.explained_by = explaining(&evidence, &incidents, turn.sources.len());
     // A story that has missed only its first check may just be slow.
     let is_hit = |story: &&Inspected| story.status.checked - story.came_out >= AGES[1];
-    let ruling = Ruling::wrong(since, Evidence::NotIndexed(evidence)).hitting(missing().filter(is_hit).map(|it| it.id));
+    let ruling =
+        Ruling::wrong(since, EngineEvidence::NotIndexed(evidence)).hitting(missing().filter(is_hit).map(|it| it.id));
     Ok(Some(Verdict { source: None, kind: Kind::NotIndexed, ruling }))
 }

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::alerts::evidence::Evidence;
+use crate::audit::evidence::AuditEvidence;
 use crate::audit::record::PageRecord;
 use crate::core::Kind;
 use crate::core::incident::Incident;
 use crate::engines::types::{GoogleReason, IndexStatus, NotIndexed, Obstacle, PageCounts, Unindexed};
+use crate::logs::evidence::LogEvidence;
 use crate::stories::article::Article;
 
 const EXAMPLES: usize = 10;
@@ -59,27 +60,45 @@ impl Fall {
     }
 }
 
+/// The site's recent incidents: all of them, and again those whose evidence tells whom they hinder.
+#[derive(Default)]
+pub struct OtherIncidents {
+    pub all: Vec<Incident>,
+    pub of_audit: Vec<Incident<AuditEvidence>>,
+    pub of_logs: Vec<Incident<LogEvidence>>,
+}
+
 /// The kinds among `incidents` that account for the missing stories. They stand for `not-indexed` in
 /// mail, so trouble with one section or another crawler must not pass. The site has `sources` sources.
-pub fn explaining(evidence: &NotIndexed, incidents: &[Incident], sources: usize) -> Vec<Kind> {
+pub fn explaining(evidence: &NotIndexed, incidents: &OtherIncidents, sources: usize) -> Vec<Kind> {
     let faulty: u32 = evidence.pages.faulty.iter().map(|(_, count)| count).sum();
     let mostly_faulty = faulty * 2 >= evidence.asked - evidence.indexed;
     let google_met = |obstacles: &[Obstacle]| {
         evidence.reasons.first().and_then(|reason| reason.obstacle).is_some_and(|met| obstacles.contains(&met))
     };
-    let stops_a_source = |incident: &Incident| incident.kind.is_failure() || incident.kind == Kind::Stale;
-    let stopped: BTreeSet<_> = incidents.iter().filter(|it| stops_a_source(it)).map(Incident::source_id).collect();
-    let explains = |incident: &&Incident| match (&incident.evidence, incident.kind) {
-        (Evidence::Blocked(blocked), _) => {
-            blocked.findings.iter().any(|finding| finding.agent.is_none_or(|name| name == "Googlebot"))
+    let stops_a_source = |incident: &&Incident| incident.kind.is_failure() || incident.kind == Kind::Stale;
+    let stopping: Vec<_> = incidents.all.iter().filter(stops_a_source).collect();
+    let mut kinds = BTreeSet::new();
+    if stopping.iter().map(|incident| incident.source_id()).collect::<BTreeSet<_>>().len() * 2 > sources {
+        kinds.extend(stopping.iter().map(|incident| incident.kind));
+    }
+    let explains = |incident: &&Incident<AuditEvidence>| match &incident.evidence {
+        AuditEvidence::Blocked(blocked) => {
+            blocked.findings.iter().any(|finding| finding.concerns("Googlebot"))
                 && incident.source.is_none()
                 && (blocked.count == 0 || mostly_faulty || google_met(&[Obstacle::Disallowed, Obstacle::Noindex]))
         }
-        (Evidence::CrawlerErrors(errors), _) => errors.crawlers.iter().any(|erring| erring.crawler == "Googlebot"),
-        (_, Kind::BrokenArticles) => mostly_faulty || google_met(&[Obstacle::FetchFailed, Obstacle::Refused]),
-        (_, Kind::WrongCanonical) => mostly_faulty || google_met(&[Obstacle::OtherCanonical]),
-        _ => stops_a_source(incident) && stopped.len() * 2 > sources,
+        AuditEvidence::BrokenArticles(_) => mostly_faulty || google_met(&[Obstacle::FetchFailed, Obstacle::Refused]),
+        AuditEvidence::WrongCanonical(_) => mostly_faulty || google_met(&[Obstacle::OtherCanonical]),
+        _ => false,
     };
-    let kinds: BTreeSet<_> = incidents.iter().filter(explains).map(|incident| incident.kind).collect();
+    kinds.extend(incidents.of_audit.iter().filter(explains).map(|incident| incident.kind));
+    for incident in &incidents.of_logs {
+        if let LogEvidence::CrawlerErrors(errors) = &incident.evidence
+            && errors.crawlers.iter().any(|erring| erring.crawler == "Googlebot")
+        {
+            kinds.insert(incident.kind);
+        }
+    }
     kinds.into_iter().collect()
 }

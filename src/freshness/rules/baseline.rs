@@ -4,14 +4,17 @@
 use rustc_hash::FxHashMap;
 use url::Url;
 
+use super::inputs::Inputs;
 use super::marks::{Records, Signposts};
-use super::round::{Profile, Round};
 use super::shares::BROAD;
 use crate::core::{Channel, SourceId, Time};
 use crate::freshness::rules;
 use crate::freshness::state::{Record, Witnesses};
 use crate::read::listing::{Format, Link, Listing};
+use crate::sources::poll::Part;
+use crate::sources::round::{Round, RoundSource};
 use crate::stories::marks::{self, Mark};
+use crate::stories::rules::OwnLists;
 use crate::stories::state::Recent;
 use crate::urls::Key;
 
@@ -19,15 +22,30 @@ use crate::urls::Key;
 const STORIES: usize = 200;
 
 /// One document of a source. For each link: its key, and whether it stands in the own list.
-pub struct OwnList<'a> {
-    pub source: SourceId,
-    pub listing: &'a Listing,
-    pub keys: Vec<Key>,
-    pub own: Vec<bool>,
+struct OwnList<'a> {
+    source: SourceId,
+    listing: &'a Listing,
+    keys: Vec<Key>,
+    own: Vec<bool>,
+}
+
+/// Empty unless the round holds a source's first poll.
+pub fn of_round(round: &Round, own_lists: &OwnLists) -> Vec<Recent> {
+    if !round.sources.iter().any(|source| source.good_poll().is_some() && source.timing.after.is_none()) {
+        return Vec::new();
+    }
+    let mut lists = Vec::new();
+    for (position, source) in round.sources.iter().enumerate() {
+        for Part { listing, .. } in source.parts() {
+            let (keys, own) = own_lists.keys_and_own(position, listing);
+            lists.push(OwnList { source: source.id, listing, keys, own });
+        }
+    }
+    baseline(&lists, round.now)
 }
 
 /// The newest dated stories in these lists, oldest first, with their marks and the sources that list them.
-pub fn baseline(lists: &[OwnList], now: Time) -> Vec<Recent> {
+fn baseline(lists: &[OwnList], now: Time) -> Vec<Recent> {
     // A sitemap without times of publication is no news sitemap, and may be rebuilt only at night.
     let is_prompt = |OwnList { listing, .. }: &&OwnList| {
         listing.format != Format::Sitemap || listing.links.iter().any(|link| link.published.is_some())
@@ -61,32 +79,32 @@ fn newest(mut links: Vec<(Time, Key, &Link)>) -> FxHashMap<Key, Recent> {
 impl Witnesses {
     /// Keeps only what speaks for the source. One pinned story makes a list seem to reach far back
     /// and to skip much, and such misses would take days to outweigh.
-    pub(super) fn learn_from_baseline(&mut self, source: SourceId, profile: &Profile, round: &Round) {
-        let own: Vec<_> = round.baseline.iter().filter(|story| story.listed.contains(&source)).collect();
+    pub(super) fn learn_from_baseline(&mut self, source: &RoundSource, inputs: &Inputs) {
+        let own: Vec<_> = inputs.baseline.iter().filter(|story| story.listed.contains(&source.id)).collect();
         let Some(newest) = own.last().filter(|_| self.records.is_empty()) else { return };
         // The oldest few may be pinned.
         let reach = own[own.len() / 5].time()..=newest.time();
         let mut records = Records::new();
-        for story in round.baseline {
-            let listed = story.listed.contains(&source);
+        for story in inputs.baseline {
+            let listed = story.listed.contains(&source.id);
             if listed || reach.contains(&story.time()) {
                 rules::marks::learn(
                     &mut records,
-                    &rules::marks::seen_by_others(story, source),
+                    &rules::marks::seen_by_others(story, source.id),
                     listed,
                     story.time(),
-                    round,
+                    inputs,
                 );
             }
         }
 
-        let is_page = profile.channel == Channel::Category;
-        let signposts = Signposts::of(profile);
+        let is_page = source.config.channel == Channel::Category;
+        let signposts = Signposts::of(source);
         if is_page {
             // While one desk alone is at work, a mark that is on every story looks like that desk's.
             records.retain(|mark, record| {
                 record.hits > 0
-                    && (rules::marks::names_a_desk(mark) || signposts.include(mark) || !is_common(mark, round))
+                    && (rules::marks::names_a_desk(mark) || signposts.include(mark) || !is_common(mark, inputs))
             });
         }
         let commonest = records.values().max_by_key(|record| (record.hits, std::cmp::Reverse(record.misses)));
@@ -98,10 +116,10 @@ impl Witnesses {
     }
 }
 
-fn is_common(mark: &Mark, round: &Round) -> bool {
+fn is_common(mark: &Mark, inputs: &Inputs) -> bool {
     let has_it = |story: &&Recent| match mark {
         Mark::ListedBy(source) => story.listed.contains(source),
         _ => story.marks.contains(mark),
     };
-    round.baseline.iter().filter(has_it).count() as f32 > round.baseline.len() as f32 * BROAD
+    inputs.baseline.iter().filter(has_it).count() as f32 > inputs.baseline.len() as f32 * BROAD
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use percent_encoding::percent_decode_str;
 
-use super::round::{Profile, Round};
+use super::inputs::Inputs;
+use crate::config::Source;
 use crate::core::{Channel, SourceId, Time};
 use crate::freshness::state::Record;
+use crate::sources::round::RoundSource;
 use crate::stories::marks::{Mark, hash, link_hash};
 use crate::stories::state::Recent;
 
@@ -34,8 +36,9 @@ pub type Records = BTreeMap<Mark, Record>;
 pub struct Signposts(Vec<u32>);
 
 impl Signposts {
-    pub fn of(Profile { channel, name, url, is_home }: &Profile) -> Self {
-        if *channel != Channel::Category || *is_home {
+    pub fn of(source: &RoundSource) -> Self {
+        let Source { channel, name, url, .. } = source.config;
+        if *channel != Channel::Category || source.is_home {
             return Self(Vec::new());
         }
         let mut hashes = vec![link_hash(url), hash(name)];
@@ -136,12 +139,12 @@ pub fn is_flawless(records: &Records, mark: &Mark) -> bool {
 }
 
 /// Counts one article, which came out `at` that time, for or against each of its marks.
-pub fn learn(records: &mut Records, marks: &[Mark], listed: bool, at: Time, round: &Round) {
+pub fn learn(records: &mut Records, marks: &[Mark], listed: bool, at: Time, inputs: &Inputs) {
     for mark in marks {
         let record = records.entry(*mark).or_default();
         if listed {
             record.hits += 1;
-            record.lasting |= at - *record.first_hit.get_or_insert(at) >= round.alerts.missing_after * LASTING;
+            record.lasting |= at - *record.first_hit.get_or_insert(at) >= inputs.alerts().missing_after * LASTING;
         } else {
             record.misses += 1;
         }

@@ -3,28 +3,17 @@
 
 use super::peers::Peers;
 use super::view::View;
-use crate::core::{ArticleId, Span};
+use crate::core::ArticleId;
 use crate::freshness::state::{Awaited, Freshness, Guard};
 use crate::stories::marks::Mark;
 use crate::stories::state::Recent;
 
-/// A request past the cache costs the site a whole page build.
-const ASK_EVERY: Span = Span::hours(1);
 /// With fewer samples of its delay, a long cache time may just not have shown yet. More than marks
 /// need, since the origin convicts on a single article.
 const LAGS_TO_KNOW: usize = 10;
 
-fn lacks_witnesses(state: &Freshness) -> bool {
+pub fn lacks_witnesses(state: &Freshness) -> bool {
     matches!(state.guard, Guard::Rhythm | Guard::Learning)
-}
-
-/// Whether a silent source without witnesses should be asked past the cache now.
-pub fn is_due(state: &Freshness, view: &View) -> bool {
-    let asked = state.witnesses.asked;
-    lacks_witnesses(state)
-        && state.silence.watched >= view.round.alerts.late_after
-        && !(asked..asked + ASK_EVERY).contains(&view.at)
-        && view.ahead().any(|article| article.first_seen > asked.min(view.at - ASK_EVERY))
 }
 
 /// Starts waiting for the articles that only the origin lists, and stops for those that it has dropped.
@@ -40,7 +29,7 @@ pub fn hear(state: &mut Freshness, hidden: &[ArticleId], peers: &Peers, view: &V
     if claimed.len() > unclaimed.len() {
         return;
     }
-    let patience = view.round.alerts.late_after * if state.lags.len() < LAGS_TO_KNOW { 2 } else { 1 };
+    let patience = view.inputs.alerts().late_after * if state.lags.len() < LAGS_TO_KNOW { 2 } else { 1 };
     for article in unclaimed {
         // An editor may have placed it only now, so the cache still gets its usual time.
         let start = (view.start(article) + patience).max(view.at);

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::calendar::Hour;
+use super::inputs::{Inputs, Watched};
 use super::quiet;
-use super::round::{Round, Watched};
 use super::shares::BROAD;
 use crate::core::{ArticleId, Channel, Kind, SourceId, Span};
 use crate::freshness::evidence::Staleness;
-use crate::monitor::summary::SiteSummary;
+use crate::freshness::state::Output;
 
 /// Editors change their habits with the seasons, so a clean quarter clears the record.
 const SKIP_REMEMBERED: Span = Span::days(90);
@@ -52,38 +51,37 @@ struct Peer {
 }
 
 impl Peers {
-    pub fn of(site: &SiteSummary, sources: &[Watched], round: &Round) -> Self {
-        let (hour, holiday) = (Hour::of(round.now, round.zone), quiet::is_holiday(&site.output));
-        let peer = |source: &Watched| {
-            let freshness = &source.summary.freshness;
-            let sound = source.summary.is_answering() && round.incident(Some(source.id), Kind::Stale).is_none();
+    pub fn of(output: &Output, sources: &[Watched], inputs: &Inputs) -> Self {
+        let (hour, holiday) = (inputs.hour(inputs.now()), quiet::is_holiday(output));
+        let peer = |Watched { source, state: freshness, .. }: &Watched| {
+            let sound = source.is_answering() && inputs.incident(Some(source.id), Kind::Stale).is_none();
             let total = freshness.rhythm.learned.total();
             let frozen = if sound { freshness.rhythm.chance_frozen() } else { 1.0 };
             let astray = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
-            let profile = &round.profiles[&source.id];
             let is_broad =
-                total.own > total.site * if profile.channel == Channel::Category { BROAD_PAGE } else { BROAD };
+                total.own > total.site * if source.config.channel == Channel::Category { BROAD_PAGE } else { BROAD };
             let is_umbrella = total.own > total.site * LARGE && freshness.rhythm.exposed < total.own / 2.0;
-            let is_section = !is_broad && !is_umbrella && !profile.is_home;
+            let is_section = !is_broad && !is_umbrella && !source.is_home;
             (source.id, Peer { sound, is_section, is_broad, astray, lag: freshness.usual_delay() })
         };
         let (watched, sources) = (sources, sources.iter().map(peer).collect::<BTreeMap<_, _>>());
         let polls =
-            watched.iter().filter(|source| sources[&source.id].is_section).filter_map(|source| source.poll.as_ref());
-        let claimed_now = polls.flat_map(|poll| &poll.listed).map(|article| article.id).collect();
+            watched.iter().filter(|it| sources[&it.source.id].is_section).filter_map(|source| source.poll.as_ref());
+        let claimed_now = polls.flat_map(|poll| poll.listed).map(|article| article.id).collect();
         let sections = || sources.values().filter(|peer| peer.is_section);
-        let unclaimed = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
+        let unclaimed =
+            inputs.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
         Self {
-            strays: if unclaimed { site.output.unclaimed.run.strays.clone() } else { Vec::new() },
+            strays: if unclaimed { output.unclaimed.run.strays.clone() } else { Vec::new() },
             astray: sections().map(|peer| peer.astray).sum(),
             lag: sections().map(|peer| peer.lag).max().unwrap_or_default().min(LONGEST_LAG),
             exposing: sources.values().any(|peer| peer.sound && peer.is_broad),
             sources,
             claimed_now,
             holiday,
-            due: site.output.due,
-            flawless: site.last_skip.is_none_or(|skip| round.now - skip > SKIP_REMEMBERED),
-            pages_answer: site.pages_answer > 0,
+            due: output.due,
+            flawless: output.last_skip.is_none_or(|skip| inputs.now() - skip > SKIP_REMEMBERED),
+            pages_answer: inputs.stories.pages_answer(),
         }
     }
 

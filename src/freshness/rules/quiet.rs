@@ -1,13 +1,11 @@
 //! The whole site's output: `quiet`, and whether today is a holiday.
 
 use super::calendar::Hour;
-use super::round::{Polled, Round, Watched};
-use crate::alerts::evidence::Evidence;
+use super::inputs::{GoodPoll, Inputs, Watched};
 use crate::core::incident::Verdict;
 use crate::core::{Kind, Span, cache};
-use crate::freshness::evidence::Staleness;
+use crate::freshness::evidence::{FreshnessEvidence, Staleness};
 use crate::freshness::state::Output;
-use crate::monitor::summary::SiteSummary;
 
 /// Articles that would usually have come. High, since a holiday may bring a fifth of them.
 const FAR_TOO_LONG: f32 = 60.0;
@@ -38,26 +36,25 @@ impl Output {
     }
 }
 
-pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Option<Verdict> {
-    let output = &mut site.output;
-    let open = round.incident(None, Kind::Quiet).is_some();
+pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Option<Verdict<FreshnessEvidence>> {
+    let open = inputs.incident(None, Kind::Quiet).is_some();
     // A cache that hides every story explains the silence, and has an incident of its own.
-    let hidden = round.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Hidden { .. }));
-    let hour = Hour::of(round.now, round.zone);
-    let good = || sources.iter().filter_map(|source| source.poll.as_ref()).filter(|poll| poll.failure.is_none());
-    let mostly_answering = sources.iter().filter(|source| source.summary.is_answering()).count() * 2 > sources.len();
+    let hidden = inputs.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Hidden { .. }));
+    let hour = inputs.hour(inputs.now());
+    let good = || sources.iter().filter_map(|source| source.poll.as_ref());
+    let mostly_answering = inputs.round.are_most(|source| source.is_answering());
     let steady = good().filter(|poll| !poll.timing.resumes);
     let watched = steady.filter_map(|poll| Some(poll.at - poll.timing.after?)).max().filter(|_| mostly_answering);
     let watching = watched.is_some();
     // A round of nothing but late failures is no look at the site.
     good().next()?;
     // The polls bound the time, since the clock may have stepped between them and now.
-    let elapsed = output.counted.replace(round.now).zip(watched);
-    let elapsed = elapsed.map_or(Span::ZERO, |(last, watched)| (round.now - last).min(watched).max(Span::ZERO));
+    let elapsed = output.counted.replace(inputs.now()).zip(watched);
+    let elapsed = elapsed.map_or(Span::ZERO, |(last, watched)| (inputs.now() - last).min(watched).max(Span::ZERO));
 
     let hours = elapsed.ratio(Span::hours(1)) as f32;
     let per_hour = output.usual_rate(hour).unwrap_or_default();
-    let arrivals = if watching { round.arrivals as f32 } else { 0.0 };
+    let arrivals = if watching { inputs.news.arrivals.len() as f32 } else { 0.0 };
     let fade = (-elapsed.ratio(LATELY) as f32).exp();
     output.lately = output.lately * fade + arrivals;
     output.usually = output.usually * fade + per_hour * hours;
@@ -65,26 +62,26 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Opti
     output.due += f64::from(per_hour * hours * pace);
     *output.pending.entry(hour.slot).or_default() += hours;
 
-    if round.arrivals > 0 {
+    if !inputs.news.arrivals.is_empty() {
         end_silence(output, hour, arrivals, !open && !hidden);
-        output.silence.end(round.now, !open && !hidden);
+        output.silence.end(inputs.now(), !open && !hidden);
         return open.then(|| Verdict::right(None, Kind::Quiet));
     }
     output.silence.lengthen(elapsed, hour);
     output.expected += per_hour.min(MOST_PER_HOUR) * hours;
-    let age = |poll: &Polled| cache::age(&poll.answer.as_ref()?.cache);
-    let blind = output.probe.still_cached && good().all(|poll| age(poll) >= Some(round.alerts.late_after));
+    let age = |poll: &GoodPoll| cache::age(&poll.answer?.cache);
+    let blind = output.probe.still_cached && good().all(|poll| age(poll) >= Some(inputs.alerts().late_after));
     let limit = if blind { TOO_LONG_BLIND } else { FAR_TOO_LONG };
     let improbable = output.expected > limit.max(output.most_expected * 2.0);
     let too_long = improbable || output.silence.past_lenient_limit().is_some();
     if !watching || !(open || (too_long && !hidden)) {
         return None;
     }
-    let evidence = Evidence::Quiet {
+    let evidence = FreshnessEvidence::Quiet {
         expected: improbable.then_some(output.expected as u32),
-        answer: good().filter_map(|poll| poll.answer.clone()).max_by_key(|answer| cache::age(&answer.cache)),
+        answer: good().filter_map(|poll| poll.answer.cloned()).max_by_key(|answer| cache::age(&answer.cache)),
     };
-    Some(Verdict::wrong(None, Kind::Quiet, output.silence.last_broken.or(site.first_round)?, evidence))
+    Some(Verdict::wrong(None, Kind::Quiet, output.silence.last_broken.or(inputs.round.earlier.first)?, evidence))
 }
 
 fn end_silence(output: &mut Output, hour: Hour, arrivals: f32, harmless: bool) {

@@ -4,7 +4,6 @@
 //! hour. The other is that a frozen section's articles still reach the feed and the sitemap, so the
 //! articles that no section lists ("unclaimed") become commoner. The constants were set by simulation.
 
-use super::calendar::Hour;
 use super::peers::Peers;
 use super::shares::{BROAD, Shares};
 use super::view::View;
@@ -50,14 +49,14 @@ impl Rhythm {
         self.form = self.form.map(|(came, expected)| (came * fade(FORM_SPAN), expected * fade(FORM_SPAN)));
         let form = self.form.map(|(came, expected)| (came + FORM_PRIOR) / (expected + FORM_PRIOR));
 
-        let share = self.learned.shares(Hour::of(view.at, view.round.zone), peers.holiday).own * form[0];
+        let share = self.learned.shares(view.inputs.hour(view.at), peers.holiday).own * form[0];
         let due = if silent { share * (peers.due - due).max(0.0) as f32 } else { 0.0 };
         self.signs.expected_lately = self.signs.expected_lately * fade(Span::hours(1)) + due;
         self.signs.by_clock += self.weight() * due;
 
         let counted = |id: &&ArticleId| view.newest.id < **id && **id <= self.counted_up_to;
         self.signs.claimed_late += peers.claimed_now.iter().filter(counted).count() as f32;
-        let wait = (view.allowance - view.round.alerts.missing_after).max(peers.lag);
+        let wait = (view.allowance - view.inputs.alerts().missing_after).max(peers.lag);
         for article in view.after(self.counted_up_to).iter().take_while(|article| article.first_seen + wait <= view.at)
         {
             self.counted_up_to = article.id;
@@ -68,9 +67,9 @@ impl Rhythm {
     }
 
     fn count_article(&mut self, article: &Recent, view: &View, peers: &Peers, [own_form, unclaimed_form]: [f32; 2]) {
-        let hour = Hour::of(article.first_seen, view.round.zone);
-        let own = article.listed.contains(&view.source);
-        let others = || article.listed.iter().filter(|other| **other != view.source);
+        let hour = view.inputs.hour(article.first_seen);
+        let own = article.listed.contains(&view.source.id);
+        let others = || article.listed.iter().filter(|other| **other != view.source.id);
         let unclaimed = others().next().is_some() && !others().any(|other| peers.is_section(*other));
         let counts = StoryCounts { site: 1.0, own: f32::from(own), unclaimed: f32::from(unclaimed && !own) };
         let usual = self.learned.shares(hour, peers.holiday);
@@ -86,7 +85,7 @@ impl Rhythm {
         let share = (usual.own * own_form).min(BROAD);
         self.signs.by_output -= self.weight() * (1.0 - share).ln();
         if unclaimed && self.is_exposed(peers) {
-            let anyway = (usual.unclaimed * unclaimed_form).max(LEAST_UNCLAIMED) + peers.astray_besides(view.source);
+            let anyway = (usual.unclaimed * unclaimed_form).max(LEAST_UNCLAIMED) + peers.astray_besides(view.source.id);
             self.signs.unclaimed += self.weight() * (share / anyway).ln_1p();
         }
     }

@@ -1,13 +1,13 @@
 //! A source's silence: how long it has lasted, and what its end teaches.
 
-use super::calendar::Hour;
-use super::round::{Polled, Round};
+use super::inputs::{GoodPoll, Inputs};
 use super::view::View;
 use crate::core::incident::Incident;
 use crate::core::stats::{percentile, remember};
 use crate::core::{ArticleId, Span, Time};
+use crate::freshness::evidence::FreshnessEvidence;
 use crate::freshness::state::{Freshness, Newest};
-use crate::sources::rules::warnings;
+use crate::sources::rules::warnings::{self, TimedSample};
 use crate::stories::article::Article;
 use crate::stories::state::Recent;
 
@@ -20,7 +20,7 @@ const SHORT_FREEZE: Span = Span::hours(2);
 const AGAIN_WITHIN: Span = Span::hours(4);
 
 /// Adds the time since the previous good poll to the silence, and returns that poll's time.
-pub fn keep_time(state: &mut Freshness, poll: &Polled, recent: &[Recent], round: &Round) -> Option<Time> {
+pub fn keep_time(state: &mut Freshness, poll: &GoodPoll, recent: &[Recent], inputs: &Inputs) -> Option<Time> {
     // These two can only be ahead after the clock was set back.
     state.newest.time = state.newest.time.min(poll.at);
     state.resumed = state.resumed.min(poll.at);
@@ -35,7 +35,7 @@ pub fn keep_time(state: &mut Freshness, poll: &Polled, recent: &[Recent], round:
     if poll.timing.resumes {
         state.resumed = poll.at;
     } else {
-        state.silence.lengthen(poll.at - previous, Hour::of(poll.at, round.zone));
+        state.silence.lengthen(poll.at - previous, inputs.hour(poll.at));
     }
     Some(previous)
 }
@@ -45,21 +45,21 @@ pub fn keep_time(state: &mut Freshness, poll: &Polled, recent: &[Recent], round:
 pub fn move_on(
     state: &mut Freshness,
     before: &View,
-    poll: &Polled,
+    poll: &GoodPoll,
     fresh: &[&Article],
-    open: Option<&Incident>,
+    open: Option<&Incident<FreshnessEvidence>>,
 ) -> Vec<ArticleId> {
-    let round = before.round;
+    let inputs = before.inputs;
     let was_overdue = state.overdue(before);
     let lags =
-        fresh.iter().map(|article| (before.at - round.start(article.published, article.first_seen)).max(Span::ZERO));
+        fresh.iter().map(|article| (before.at - inputs.start(article.published, article.first_seen)).max(Span::ZERO));
     let lag = lags.max().unwrap_or_default();
     let backlog = lag > before.allowance || poll.overflowed;
     let harmless = open.is_none() && !backlog;
     for article in fresh {
         state.newest = Newest { id: state.newest.id.max(article.id), time: state.newest.time.max(article.came_out()) };
     }
-    let view = state.view(before.source, poll.at, before.recent, round);
+    let view = state.view(before.source, poll.at, before.recent, inputs);
     let skipped = state.witnesses.end_silence(&view, poll, &was_overdue, harmless);
     let just_published =
         |article: &&Article| article.published.is_some_and(|time| time + before.allowance >= before.at);
@@ -82,14 +82,20 @@ pub fn move_on(
         let again = short && state.short_freeze.is_some_and(|last| poll.at - last <= AGAIN_WITHIN);
         state.short_freeze = short.then_some(poll.at);
         if again || state.witnesses.convict(&state.overdue(&view)) {
-            (0..SAMPLES_TO_SET).for_each(|_| remember(&mut state.lags, lag, LAG_SAMPLES));
+            for _ in 0..SAMPLES_TO_SET {
+                remember(&mut state.lags, lag, LAG_SAMPLES);
+            }
         }
     } else {
         remember(&mut state.lags, lag, LAG_SAMPLES);
         let mut times: Vec<_> = fresh.iter().map(|article| article.came_out()).collect();
         times.sort_unstable_by(|a, b| b.cmp(a));
         if let Some(time) = percentile(&times, 50) {
-            remember(&mut state.delays, (poll.at, poll.at - time, time < before.at), warnings::SAMPLES);
+            remember(
+                &mut state.delays,
+                TimedSample { at: poll.at, length: poll.at - time, is_sure: time < before.at },
+                warnings::SAMPLES,
+            );
         }
     }
     skipped

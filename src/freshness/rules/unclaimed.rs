@@ -3,14 +3,14 @@
 //!
 //! The run is weighed by a cumulative sum (CUSUM) of the odds that a section is frozen.
 
+use super::bypass;
+use super::inputs::{Inputs, Watched};
+use super::judgement::Judgement;
 use super::peers::Peers;
-use super::round::{Doubt, Judgement, Round, Watched};
-use crate::alerts::evidence::Evidence;
 use crate::core::incident::{Incident, Ruling, Verdict};
 use crate::core::{ArticleId, Kind, Span, Time};
-use crate::freshness::evidence::{Stale, Staleness, Suspect};
+use crate::freshness::evidence::{FreshnessEvidence, Stale, Staleness, Suspect};
 use crate::freshness::state::{Guard, Run, Unclaimed};
-use crate::monitor::summary::SiteSummary;
 use crate::stories::state::Recent;
 
 /// The odds that convict, as a natural logarithm: three strays close together on a spotless site, and
@@ -47,16 +47,19 @@ const MOST_STRAYS: usize = 200;
 const ASKED: usize = 3;
 const NAMED: usize = 5;
 
-pub fn judge(site: &mut SiteSummary, sources: &[Watched], peers: &Peers, round: &Round, judgement: &mut Judgement) {
-    let open = round.stale(None).filter(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
-    let (state, recent) = (&mut site.output.unclaimed, &site.recent[..]);
-    let sections: Vec<_> = sources.iter().filter(|source| peers.is_section(source.id)).collect();
+pub fn judge(state: &mut Unclaimed, sources: &[Watched], peers: &Peers, inputs: &Inputs, judgement: &mut Judgement) {
+    let open = inputs.stale(None).filter(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
+    let recent = inputs.stories.recent();
+    let sections: Vec<_> = sources.iter().filter(|watched| peers.is_section(watched.source.id)).collect();
     let last_story = recent.last().map_or(state.counted_up_to, |story| story.id);
-    state.run.strays.retain(|stray| !round.withdrawn.contains(stray));
+    state.run.strays.retain(|stray| !inputs.news.withdrawn.contains(stray));
 
     if let Some(backlog) = thawed(&state.run, &sections, open.is_some()) {
-        open.into_iter().for_each(|(incident, _)| judgement.resolve(incident, backlog.clone()));
-        (state.run, state.counted_up_to) = (Run::default(), last_story);
+        if let Some((incident, _)) = open {
+            judgement.resolve(incident, backlog);
+        }
+        state.run = Run::default();
+        state.counted_up_to = last_story;
         return;
     }
     if sections.is_empty() || !sections.iter().all(|section| shows_all(section, peers, judgement)) {
@@ -67,7 +70,7 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], peers: &Peers, round: 
             return;
         }
     }
-    let strays = state.count(recent, &sections, peers, round, open.is_some());
+    let strays = state.count(recent, &sections, peers, inputs, open.is_some());
     if state.run.strays.is_empty() && open.is_none() {
         return;
     }
@@ -79,12 +82,12 @@ pub fn judge(site: &mut SiteSummary, sources: &[Watched], peers: &Peers, round: 
             judgement.resolve(incident, []);
             *state = Unclaimed { counted_up_to: state.counted_up_to, ..Unclaimed::default() };
         } else {
-            judgement.verdicts.push(update(incident, stale, &state.run, &suspects, strays, round));
+            judgement.verdicts.push(update(incident, stale, &state.run, &suspects, strays));
         }
     } else if state.run.surprise <= 0.0 || (suspects.is_empty() && state.run.strays.len() >= FEWEST_STRAYS) {
-        state.end_harmless_run(round.now);
-    } else if state.convicts(round.now) && round.stale(None).is_none() {
-        accuse(&mut state.run, recent, &sections, round, judgement);
+        state.end_harmless_run(inputs.now());
+    } else if state.convicts(inputs.now()) && inputs.stale(None).is_none() {
+        accuse(&mut state.run, recent, &sections, inputs, judgement);
     }
 }
 
@@ -102,12 +105,12 @@ fn thawed(run: &Run, sections: &[&Watched], open: bool) -> Option<Vec<ArticleId>
 
 /// Whether every story that belongs on the section is sure to be seen there.
 fn shows_all(section: &Watched, peers: &Peers, judgement: &Judgement) -> bool {
-    let convicted = |verdict: &Verdict| {
-        (verdict.source, verdict.kind) == (Some(section.id), Kind::Stale)
+    let convicted = |verdict: &Verdict<FreshnessEvidence>| {
+        (verdict.source, verdict.kind) == (Some(section.source.id), Kind::Stale)
             && matches!(verdict.ruling, Ruling::Wrong { .. })
     };
     let skips = section.poll.as_ref().is_some_and(|poll| poll.overflowed || poll.timing.resumes);
-    peers.is_sound(section.id) && !skips && !judgement.verdicts.iter().any(convicted)
+    peers.is_sound(section.source.id) && !skips && !judgement.verdicts.iter().any(convicted)
 }
 
 impl Unclaimed {
@@ -121,27 +124,26 @@ impl Unclaimed {
         recent: &[Recent],
         sections: &[&Watched],
         peers: &Peers,
-        round: &Round,
+        inputs: &Inputs,
         open: bool,
     ) -> Vec<ArticleId> {
-        let seen_up_to = |section: &&Watched| {
-            Some(section.summary.last_good? - section.summary.freshness.usual_delay().min(LONGEST_LAG))
-        };
+        let seen_up_to =
+            |section: &&Watched| Some(section.source.last_good? - section.state.usual_delay().min(LONGEST_LAG));
         let waiting = &recent[recent.partition_point(|story| story.id <= self.counted_up_to)..];
         if waiting.is_empty() {
             return Vec::new();
         }
         let Some(until) = sections.iter().filter_map(seen_up_to).min() else { return Vec::new() };
         let (mut claimed, mut strays) = (0, Vec::new());
-        for story in waiting.iter().take_while(|story| story.first_seen + round.alerts.missing_after <= until) {
+        for story in waiting.iter().take_while(|story| story.first_seen + inputs.alerts().missing_after <= until) {
             self.counted_up_to = story.id;
             if story.listed.iter().any(|source| peers.is_section(*source)) {
                 claimed += 1;
-            } else if story.is_live(round.now) && !story.listed.is_empty() && !is_awaited(story.id, sections) {
+            } else if story.is_live(inputs.now()) && !story.listed.is_empty() && !is_awaited(story.id, sections) {
                 strays.push(story.id);
             }
         }
-        self.started = Some(self.started.map_or(round.now, |started| started.min(round.now)));
+        self.started = Some(self.started.map_or(inputs.now(), |started| started.min(inputs.now())));
         let (rate, found, claimed) = (self.rate(), strays.len() as f32, claimed as f32);
         if !open && (rate > HIGHEST_RATE || (strays.is_empty() && self.run.strays.is_empty())) {
             self.learn(found + claimed, found);
@@ -160,7 +162,8 @@ impl Unclaimed {
 
     fn learn(&mut self, stories: f32, strays: f32) {
         let weight = if self.stories > MEMORY { 0.5 } else { 1.0 };
-        (self.stories, self.strays) = (self.stories * weight + stories, self.strays * weight + strays);
+        self.stories = self.stories * weight + stories;
+        self.strays = self.strays * weight + strays;
     }
 
     fn worst_harmless(&self, now: Time) -> f32 {
@@ -187,18 +190,18 @@ impl Unclaimed {
 
 /// A section is known to lack it, which is for that section's witnesses to judge.
 fn is_awaited(story: ArticleId, sections: &[&Watched]) -> bool {
-    sections.iter().flat_map(|section| &section.summary.freshness.witnesses.awaited).any(|awaited| awaited.id == story)
+    sections.iter().flat_map(|section| &section.state.witnesses.awaited).any(|awaited| awaited.id == story)
 }
 
 /// The sections without a better guard whose freeze would explain the run, the likeliest first.
-fn suspects<'a>(run: &Run, sections: &[&'a Watched], times_usual: f32) -> Vec<&'a Watched> {
+fn suspects<'a>(run: &Run, sections: &[&'a Watched<'a>], times_usual: f32) -> Vec<&'a Watched<'a>> {
     let expected = |section: &'a Watched| {
-        let Watched { summary, .. } = section;
-        let (usual, since) = (summary.freshness.rhythm.learned.total(), summary.freshness.rhythm.pending.total());
+        let state = &section.state;
+        let (usual, since) = (state.rhythm.learned.total(), state.rhythm.pending.total());
         let expected = since.site * usual.own / usual.site.max(1.0);
-        let strays = run.strays.iter().filter(|stray| **stray > summary.freshness.newest.id).count();
+        let strays = run.strays.iter().filter(|stray| **stray > state.newest.id).count();
         let explains = strays >= FEWEST_STRAYS.max(run.strays.len() / 2) && strays as f32 <= expected * times_usual;
-        (explains && matches!(summary.freshness.guard, Guard::Rhythm | Guard::Learning)).then_some((expected, section))
+        (explains && matches!(state.guard, Guard::Rhythm | Guard::Learning)).then_some((expected, section))
     };
     let mut suspects: Vec<_> = sections.iter().copied().filter_map(expected).collect();
     suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -206,53 +209,53 @@ fn suspects<'a>(run: &Run, sections: &[&'a Watched], times_usual: f32) -> Vec<&'
 }
 
 /// First the suspects are asked past the cache, since the origin may name the section.
-fn accuse(run: &mut Run, recent: &[Recent], sections: &[&Watched], round: &Round, judgement: &mut Judgement) {
+fn accuse(run: &mut Run, recent: &[Recent], sections: &[&Watched], inputs: &Inputs, judgement: &mut Judgement) {
     let accused = suspects(run, sections, TO_ACCUSE);
     if run.strays.iter().any(|stray| is_awaited(*stray, sections)) {
         *run = Run::default();
         return;
     }
-    let lately = round.now - round.alerts.missing_after.max(round.interval * 2);
-    let unasked = accused.iter().take(ASKED).filter(|section| section.summary.freshness.witnesses.asked < lately);
-    let doubts: Vec<_> = unasked.map(|section| Doubt { source: section.id, overdue: run.strays.clone() }).collect();
-    if accused.is_empty() || !doubts.is_empty() {
-        judgement.doubts.extend(doubts);
+    let unasked: Vec<_> =
+        accused.iter().take(ASKED).filter(|section| bypass::is_suspect_due(section.state, inputs)).collect();
+    for section in &unasked {
+        judgement.ask_past_cache(section.source.id, run.strays.clone());
+    }
+    if accused.is_empty() || !unasked.is_empty() {
         return;
     }
     // Strays from before the likeliest suspect fell silent have nothing to do with it.
-    run.strays.retain(|stray| *stray > accused[0].summary.freshness.newest.id);
+    run.strays.retain(|stray| *stray > accused[0].state.newest.id);
     run.count = run.strays.len() as u32;
     let time = |stray: &ArticleId| match recent.iter().find(|story| story.id == *stray) {
         Some(story) => Some((*stray, story.time())),
-        None => round.awaited.get(stray).map(|story| (*stray, story.came_out())),
+        None => inputs.awaited.get(stray).map(|story| (*stray, story.came_out())),
     };
-    let missing = round.name(run.strays.iter().filter_map(time));
-    let since = missing.first().map_or(round.now, |story| story.since);
-    let suspects = name(&suspects(run, sections, TO_SUSPECT), round);
+    let missing = inputs.name(run.strays.iter().filter_map(time));
+    let since = missing.first().map_or(inputs.now(), |story| story.since);
+    let suspects = name(&suspects(run, sections, TO_SUSPECT));
     let stale = Stale::of(Staleness::Unclaimed { suspects, missing, count: run.count });
-    let ruling = Ruling::wrong(since, Evidence::Stale(stale)).hitting(run.strays.iter().copied());
+    let ruling = Ruling::wrong(since, FreshnessEvidence::Stale(stale)).hitting(run.strays.iter().copied());
     judgement.verdicts.push(Verdict { source: None, kind: Kind::Stale, ruling });
 }
 
 fn update(
-    incident: &Incident,
+    incident: &Incident<FreshnessEvidence>,
     earlier: &Stale,
     run: &Run,
     suspects: &[&Watched],
     strays: Vec<ArticleId>,
-    round: &Round,
-) -> Verdict {
-    let (suspects, missing) = (name(suspects, round), earlier.missing().to_vec());
+) -> Verdict<FreshnessEvidence> {
+    let (suspects, missing) = (name(suspects), earlier.missing().to_vec());
     let stale = Stale::of(Staleness::Unclaimed { suspects, missing, count: run.count });
-    let ruling = Ruling::wrong(incident.since, Evidence::Stale(stale)).hitting(strays);
+    let ruling = Ruling::wrong(incident.since, FreshnessEvidence::Stale(stale)).hitting(strays);
     Verdict { source: None, kind: Kind::Stale, ruling }
 }
 
-fn name(suspects: &[&Watched], round: &Round) -> Vec<Suspect> {
+fn name(suspects: &[&Watched]) -> Vec<Suspect> {
     let suspect = |section: &&Watched| {
-        let profile = &round.profiles[&section.id];
-        let last_fresh_link = section.summary.freshness.silence.last_broken;
-        Suspect { name: profile.name.into(), url: profile.url.to_string(), last_fresh_link }
+        let config = section.source.config;
+        let last_fresh_link = section.state.silence.last_broken;
+        Suspect { name: config.name.clone(), url: config.url.to_string(), last_fresh_link }
     };
     suspects.iter().take(NAMED).map(suspect).collect()
 }

@@ -1,9 +1,10 @@
 //! The site's new articles as one source stands to them.
 
-use super::round::Round;
+use super::inputs::Inputs;
 use crate::core::stats::percentile;
-use crate::core::{ArticleId, SourceId, Span, Time};
+use crate::core::{ArticleId, Span, Time};
 use crate::freshness::state::{Awaited, Freshness, Newest};
+use crate::sources::round::RoundSource;
 use crate::stories::marks::Mark;
 use crate::stories::state::Recent;
 
@@ -14,13 +15,13 @@ pub const SAMPLES_TO_KNOW: usize = 5;
 
 /// One source as of its present poll.
 pub struct View<'a> {
-    pub source: SourceId,
+    pub source: &'a RoundSource<'a>,
     pub at: Time,
     pub newest: Newest,
     /// An article is overdue this long after it could first have been listed.
     pub allowance: Span,
     pub recent: &'a [Recent],
-    pub round: &'a Round<'a>,
+    pub inputs: &'a Inputs<'a>,
 }
 
 impl View<'_> {
@@ -39,13 +40,7 @@ impl View<'_> {
     }
 
     pub fn start(&self, article: &Recent) -> Time {
-        article.scheduled.unwrap_or_else(|| self.round.start(article.published, article.first_seen))
-    }
-}
-
-impl Recent {
-    pub(super) fn is_live(&self, at: Time) -> bool {
-        !self.withdrawn && self.scheduled.is_none_or(|time| time <= at)
+        article.scheduled.unwrap_or_else(|| self.inputs.start(article.published, article.first_seen))
     }
 }
 
@@ -56,9 +51,15 @@ impl Freshness {
         percentile(&lags, 90).unwrap_or_default().min(LONGEST_USUAL)
     }
 
-    pub(super) fn view<'a>(&self, source: SourceId, at: Time, recent: &'a [Recent], round: &'a Round) -> View<'a> {
-        let allowance = self.usual_delay() + round.alerts.missing_after;
-        View { source, at, newest: self.newest, allowance, recent, round }
+    pub(super) fn view<'a>(
+        &self,
+        source: &'a RoundSource,
+        at: Time,
+        recent: &'a [Recent],
+        inputs: &'a Inputs,
+    ) -> View<'a> {
+        let allowance = self.usual_delay() + inputs.alerts().missing_after;
+        View { source, at, newest: self.newest, allowance, recent, inputs }
     }
 
     /// The clock starts again after a gap, since caches take a while to fill after an outage.
@@ -77,7 +78,7 @@ impl Freshness {
             self.witnesses.awaited.iter().filter(|article| self.is_overdue(article, view)).cloned().collect();
         // What the origin vouches for has had that time added to its start.
         let has_waited = |article: &Awaited| {
-            article.mark == Mark::Origin || article.start.max(self.resumed) + view.round.first_patience() <= view.at
+            article.mark == Mark::Origin || article.start.max(self.resumed) + view.inputs.first_patience() <= view.at
         };
         if self.lags.len() >= SAMPLES_TO_KNOW || overdue.iter().any(has_waited) { overdue } else { Vec::new() }
     }

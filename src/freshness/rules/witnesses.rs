@@ -1,8 +1,8 @@
 //! Witnesses: other sources show what was published, and marks tell what belongs on this one.
 
+use super::inputs::GoodPoll;
 use super::marks::{self, MOST_MARKS, Signposts};
 use super::peers::Peers;
-use super::round::Polled;
 use super::view::View;
 use crate::core::ArticleId;
 use crate::core::stats::remember;
@@ -24,7 +24,7 @@ impl Witnesses {
     pub fn end_silence(
         &mut self,
         view: &View,
-        poll: &Polled,
+        poll: &GoodPoll,
         was_overdue: &[Awaited],
         harmless: bool,
     ) -> Vec<ArticleId> {
@@ -65,13 +65,13 @@ impl Witnesses {
             if !view.is_live(article) {
                 continue;
             }
-            let marks = marks::seen_by_others(article, view.source);
-            if article.listed.contains(&view.source) {
-                marks::learn(&mut self.records, &marks, true, article.first_seen, view.round);
+            let marks = marks::seen_by_others(article, view.source.id);
+            if article.listed.contains(&view.source.id) {
+                marks::learn(&mut self.records, &marks, true, article.first_seen, view.inputs);
                 remember(&mut self.examples, marks, EXAMPLES);
             } else if article.id <= view.newest.id {
                 skipped.extend(marks::voucher(&self.records, &marks).map(|_| article.id));
-                marks::learn(&mut self.records, &marks, false, article.first_seen, view.round);
+                marks::learn(&mut self.records, &marks, false, article.first_seen, view.inputs);
             } else {
                 for mark in marks {
                     if self.pending.len() < MOST_MARKS
@@ -90,19 +90,19 @@ impl Witnesses {
 
     /// The mark by which the source should have listed the article, if it has not.
     fn lacks(&self, view: &View, article: &Recent) -> Option<Mark> {
-        if !view.is_live(article) || article.listed.contains(&view.source) {
+        if !view.is_live(article) || article.listed.contains(&view.source.id) {
             return None;
         }
-        marks::voucher(&self.records, &marks::seen_by_others(article, view.source))
+        marks::voucher(&self.records, &marks::seen_by_others(article, view.source.id))
     }
 
     /// Starts waiting for the articles that belong here and are newer than all that it lists.
     /// Returns them all, which in a long freeze is more than it keeps.
     pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
-        let signposts = std::cell::LazyCell::new(|| Signposts::of(&view.round.profiles[&view.source]));
+        let signposts = std::cell::LazyCell::new(|| Signposts::of(view.source));
         let expected = |article: &Recent| {
             let marks =
-                (!article.listed.contains(&view.source)).then(|| marks::seen_by_others(article, view.source))?;
+                (!article.listed.contains(&view.source.id)).then(|| marks::seen_by_others(article, view.source.id))?;
             let by_signpost = || signposts.voucher(&self.records, &marks).filter(|_| !self.selective);
             let mark = marks::voucher(&self.records, &marks).or_else(by_signpost)?;
             Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })

@@ -126,7 +126,7 @@ impl History {
             first - Span::seconds((first.local(self.zone).time() - NaiveTime::MIN).num_seconds()) + Span::minutes(3);
         let end = (start + LONGEST).min(self.stories[self.stories.len() - 1].at);
         let mut rig = Rig::new(self.watched_desks, INTERVAL);
-        (rig.now, rig.zone, rig.labelled) = (start, self.zone, labelled);
+        (rig.now, rig.site.timezone, rig.labelled) = (start, self.zone, labelled);
         for days in (3..=12).rev() {
             for desk in 0..self.watched_desks {
                 rig.publish(desk, start - Span::days(days));

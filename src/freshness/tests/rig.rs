@@ -4,22 +4,30 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
 
-use crate::config::Alerts;
+use crate::alerts::evidence::Evidence;
+use crate::config::{Alerts, Site};
 use crate::core::answer::Answer;
-use crate::core::incident::{Incident, Ruling, Subject};
+use crate::core::incident::{Incident, Ruling, Subject, Verdict};
 use crate::core::response::{self, FetchError};
 use crate::core::{ArticleId, Channel, Kind, SourceId, Span, Time};
-use crate::freshness::evidence::Bypass;
-use crate::freshness::rules::{self, OwnList, Polled, Profile, Round, Timing, Unmet, Watched, baseline};
-use crate::monitor::summary::SiteSummary;
+use crate::freshness::evidence::{Bypass, FreshnessEvidence};
+use crate::freshness::rules::bypass::{Bypassed, HiddenLinks, Unmet};
+use crate::freshness::rules::inputs::Inputs;
+use crate::freshness::rules::{self, baseline};
+use crate::freshness::state::{Freshness, Output};
 use crate::read::listing::{Format, Link, Listing};
 use crate::sources::failure::Failure;
-use crate::sources::state::Certificate;
+use crate::sources::poll::{Content, Poll};
+use crate::sources::round::Round;
+use crate::sources::state::{Certificate, CertificateState, PollState};
+use crate::store::sites::RoundTimes;
 use crate::stories::article::Article;
 use crate::stories::rows::Known;
-use crate::stories::rules::{Document, Memory, Step, Stored};
+use crate::stories::rules::outcome::{Checks, RoundNews, Step, Stored};
+use crate::stories::rules::{Memory, OwnLists};
+use crate::stories::state::{PageBlocks, StoriesState};
 use crate::urls::Key;
-use crate::{alerts, stories};
+use crate::{alerts, sources, stories};
 
 pub struct Story {
     pub published: Time,
@@ -46,8 +54,6 @@ pub struct Outlet {
     /// How many such requests it has had.
     pub bypasses: usize,
     channel: Channel,
-    name: String,
-    url: Url,
     length: usize,
     listing: Listing,
     /// The time up to which it has listed stories.
@@ -55,7 +61,7 @@ pub struct Outlet {
 }
 
 impl Outlet {
-    fn new(number: usize, (channel, format, length): (Channel, Format, usize)) -> Self {
+    fn new((channel, format, length): (Channel, Format, usize)) -> Self {
         Self {
             frozen: None,
             lag: Span::ZERO,
@@ -68,34 +74,35 @@ impl Outlet {
             stubborn_cache: false,
             bypasses: 0,
             channel,
-            name: number.to_string(),
-            url: address(&format!("/s?code={number}")),
             length,
             listing: Listing::new(format),
             reached: Time::default(),
         }
     }
 
-    fn poll(&self, at: Time, timing: Timing) -> Polled {
+    fn poll(&self, position: usize, at: Time, has_changed: bool) -> Poll {
         if self.is_unreachable {
-            let failure = Some(Failure::Fetch(FetchError::new(response::Step::Timeout, "no answer")));
-            return Polled { at, failure, timing, ..Polled::default() };
+            return Poll::new(position, at, Err(Failure::Fetch(FetchError::new(response::Step::Timeout, "no answer"))));
         }
-        let copied = self.frozen.filter(|_| self.stubborn_cache);
-        let cache = copied.iter().map(|made| ("Age".to_string(), (at - *made).as_seconds().to_string())).collect();
-        let answer =
-            Answer { status: self.status.unwrap_or(200), elapsed: self.response_time, cache, ..Answer::default() };
-        let bypass = if copied.is_some() { Bypass::StillCached } else { Bypass::Same };
-        Polled {
-            at,
-            failure: self.status.map(|status| Failure::Status(status, None)),
-            answer: Some(answer),
-            certificate: self.certificate_ends.map(|ends| Certificate { host: self.host.into(), starts: None, ends }),
-            timing,
-            // Answering unasked spares judging the round twice.
-            bypass: (!self.cache_to_blame).then_some(bypass),
-            ..Polled::default()
-        }
+        let outcome = match self.status {
+            Some(status) => Err(Failure::Status(status, None)),
+            None => Ok(Content::of(has_changed.then_some(&self.listing))),
+        };
+        let cache = Vec::from_iter(self.copied().map(|made| ("Age".to_string(), (at - made).as_seconds().to_string())));
+        let mut poll = Poll::new(position, at, outcome);
+        poll.answer = Some(Answer {
+            status: self.status.unwrap_or(200),
+            elapsed: self.response_time,
+            cache,
+            ..Answer::default()
+        });
+        poll.certificate = self.certificate_ends.map(|ends| Certificate { host: self.host.into(), starts: None, ends });
+        poll
+    }
+
+    /// When the copy was made that no request gets past.
+    fn copied(&self) -> Option<Time> {
+        self.frozen.filter(|_| self.stubborn_cache)
     }
 }
 
@@ -106,25 +113,25 @@ fn address(path: &str) -> Url {
 /// One category per desk, then a feed, then a sitemap.
 pub struct Rig {
     pub now: Time,
-    pub zone: chrono_tz::Tz,
-    pub interval: Span,
-    pub alerts: Alerts,
+    pub site: Site,
     /// The feed names each story's desk.
     pub labelled: bool,
-    /// Each category is named as its desk's label is.
-    pub named: bool,
     /// The clock steps by this between a round's polls and its judging.
     pub step_within_round: Span,
     pub outlets: Vec<Outlet>,
-    pub sources: Vec<Watched>,
-    pub open: Vec<Incident>,
+    pub states: Vec<Freshness>,
+    pub open: Vec<Incident<Evidence>>,
     /// The stories that freezes have hit.
     pub hit: BTreeSet<ArticleId>,
-    home: Url,
     stories: Vec<Story>,
     memory: Memory,
     articles: BTreeMap<ArticleId, Article>,
-    summary: SiteSummary,
+    rounds: RoundTimes,
+    polls: Vec<PollState>,
+    certificates: CertificateState,
+    learned: StoriesState,
+    blocks: Vec<PageBlocks>,
+    output: Output,
 }
 
 impl Rig {
@@ -132,24 +139,34 @@ impl Rig {
     pub fn new(categories: usize, interval: Span) -> Self {
         let pages = std::iter::repeat_n((Channel::Category, Format::Page, 20), categories);
         let kinds = pages.chain([(Channel::Feed, Format::Feed, 50), (Channel::Sitemap, Format::Sitemap, 100)]);
-        let source = |id| Watched { id: SourceId(id), stale_after: None, summary: Default::default(), poll: None };
+        let outlets: Vec<_> = kinds.map(Outlet::new).collect();
+        let paths: Vec<_> = (0..outlets.len()).map(|number| format!("/s?code={number}")).collect();
+        let sources = outlets.iter().zip(&paths).map(|(outlet, path)| (outlet.channel, path.as_str()));
         Self {
             now: "2026-06-01T00:00:00Z".parse().unwrap(),
-            zone: chrono_tz::UTC,
-            interval,
-            alerts: Alerts::default(),
+            site: Site { interval, alerts: Alerts::default(), ..Site::with_sources(sources) },
             labelled: true,
-            named: false,
             step_within_round: Span::ZERO,
-            outlets: kinds.enumerate().map(|(number, kind)| Outlet::new(number, kind)).collect(),
-            sources: (0..categories as i64 + 2).map(source).collect(),
+            states: vec![Freshness::default(); outlets.len()],
             open: Vec::new(),
             hit: BTreeSet::new(),
-            home: address("/"),
             stories: Vec::new(),
             memory: Memory::default(),
             articles: BTreeMap::new(),
-            summary: SiteSummary::default(),
+            rounds: RoundTimes::default(),
+            polls: vec![PollState::default(); outlets.len()],
+            certificates: CertificateState::default(),
+            learned: StoriesState::default(),
+            blocks: vec![PageBlocks::default(); outlets.len()],
+            output: Output::default(),
+            outlets,
+        }
+    }
+
+    /// Names each category as its desk's label is.
+    pub fn name_sections(&mut self) {
+        for (number, source) in self.site.sources.iter_mut().enumerate() {
+            source.name = number.to_string();
         }
     }
 
@@ -190,99 +207,79 @@ impl Rig {
         changed
     }
 
-    /// Returns how many articles are new, and those that were withdrawn.
-    fn record_history(&mut self, changed: &[bool]) -> (usize, Vec<ArticleId>) {
-        let source = |number: usize| {
-            let Outlet { channel, url, listing, .. } = &self.outlets[number];
-            stories::rules::Source {
-                id: SourceId(number as i64),
-                channel: *channel,
-                url,
-                is_selected: false,
-                documents: Vec::from_iter(changed[number].then_some(Document { child: None, archive: false, listing })),
-            }
-        };
-        let round = stories::rules::Round {
-            now: self.now,
-            zone: self.zone,
-            home: &self.home,
-            interval: self.interval,
-            may_visit: &|_| false,
-            sources: (0..self.outlets.len()).map(source).collect(),
-            checks: &[],
-            may_check: false,
-        };
-        let step = stories::rules::record(&round, &mut self.summary, &mut self.sources, &self.memory).unwrap();
-        let Step::Done(mut outcome) = step else { panic!("no page may be checked") };
-        self.memory.apply(std::mem::take(&mut outcome.writes));
-        self.articles.extend(outcome.arrivals.iter().map(|article| (article.id, article.clone())));
-        (outcome.arrivals.len(), outcome.withdrawn)
-    }
-
-    /// What a request past the cache shows: the known articles and the unknown ones that the list lacks.
-    fn ask_origin(&self, number: usize) -> (Vec<ArticleId>, Vec<Unmet>) {
-        let (mut hidden, mut unmet) = (Vec::new(), Vec::new());
+    /// What a request past the cache shows.
+    fn ask_origin(&self, number: usize) -> Bypassed {
+        let mut hidden = HiddenLinks::default();
         for Link { key, url, title, published, dated, .. } in self.links_by(number, self.now) {
             match self.memory.look_up(key).unwrap() {
-                Some(Known::Article(id)) => hidden.push(id),
-                _ => unmet.push(Unmet { key, url, title, published, dated }),
+                Some(Known::Article(id)) => hidden.known.push(id),
+                _ => hidden.unmet.push(Unmet { key, url, title, published, dated }),
             }
         }
-        (hidden, unmet)
+        let result = if hidden.known.is_empty() { Bypass::Same } else { Bypass::Newer(hidden.known.len() as u32) };
+        Bypassed { result, hidden: Some(hidden) }
     }
 
-    fn own_lists(&self) -> Vec<OwnList<'_>> {
-        let list = |number: usize| {
-            let (source, listing) = (&self.sources[number], &self.outlets[number].listing);
-            let (keys, own) = stories::rules::keys_and_own(&self.summary, &source.summary, listing);
-            OwnList { source: source.id, listing, keys, own }
+    fn open_of<E>(&self, own: impl Fn(&Evidence) -> Option<E>) -> Vec<Incident<E>> {
+        self.open.iter().filter_map(|incident| Some(incident.with_evidence(own(&incident.evidence)?))).collect()
+    }
+
+    fn judge_freshness(&mut self, round: &Round, news: &RoundNews) -> Vec<Verdict<FreshnessEvidence>> {
+        // Answering unasked spares judging the round twice.
+        let mut bypasses = BTreeMap::new();
+        for (source, outlet) in round.sources.iter().zip(&self.outlets).filter(|(_, outlet)| !outlet.cache_to_blame) {
+            let result = if outlet.copied().is_some() { Bypass::StillCached } else { Bypass::Same };
+            bypasses.insert(source.id, Bypassed { result, hidden: None });
+        }
+        let open =
+            self.open_of(|evidence| if let Evidence::Freshness(own) = evidence { Some(own.clone()) } else { None });
+        let baseline = baseline::of_round(round, &OwnLists { site: &self.learned, pages: &self.blocks });
+        let inputs = Inputs {
+            round,
+            stories: &self.learned,
+            news,
+            open: &open,
+            baseline: &baseline,
+            awaited: &self.articles,
+            bypasses: &BTreeMap::new(),
         };
-        (0..self.outlets.len()).map(list).collect()
+        if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
+            let trial = rules::judge(
+                &Inputs { bypasses: &bypasses, ..inputs },
+                &mut self.output.clone(),
+                &mut self.states.clone(),
+            );
+            for request in trial.requests {
+                let number = request.source.0 as usize;
+                bypasses.insert(request.source, self.ask_origin(number));
+                self.outlets[number].bypasses += 1;
+            }
+        }
+        rules::judge(&Inputs { bypasses: &bypasses, ..inputs }, &mut self.output, &mut self.states).verdicts
     }
 
     /// Polls every source and lets an interval pass. Returns the incidents that opened, with their source.
     pub fn round(&mut self) -> Vec<(Kind, Option<usize>)> {
-        let changed: Vec<_> = (0..self.outlets.len())
-            .map(|number| self.outlets[number].status.is_none() && self.refresh(number))
-            .collect();
-        for (source, outlet) in self.sources.iter_mut().zip(&self.outlets) {
-            source.poll = Some(outlet.poll(self.now, Timing::of(&source.summary, self.now, self.interval)));
+        let mut polls = Vec::new();
+        for number in 0..self.outlets.len() {
+            let has_changed = self.outlets[number].status.is_none() && self.refresh(number);
+            polls.push(self.outlets[number].poll(number, self.now, has_changed));
         }
-        let (arrivals, withdrawn) = self.record_history(&changed);
-        let lists = if self.summary.first_round.is_none() { self.own_lists() } else { Vec::new() };
-        let baseline = baseline(&lists, self.now);
-        let profiles = self.outlets.iter().map(|Outlet { channel, name, url, .. }| Profile {
-            channel: *channel,
-            name: if self.named { name } else { "" },
-            url,
-            is_home: false,
-        });
-        let round = Round {
-            now: self.now + self.step_within_round,
-            profiles: &(0..).map(SourceId).zip(profiles).collect(),
-            baseline: &baseline,
-            zone: self.zone,
-            interval: self.interval,
-            alerts: self.alerts,
-            open: &self.open,
-            awaited: &self.articles,
-            also_unreachable: &[],
-            arrivals,
-            withdrawn: &withdrawn,
-        };
-        let mut asked = Vec::new();
-        if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
-            for doubt in rules::judge(&mut self.summary.clone(), &mut self.sources.clone(), &round).doubts {
-                let number = doubt.source.0 as usize;
-                let (hidden, unmet) = self.ask_origin(number);
-                let poll = self.sources[number].poll.as_mut().unwrap();
-                poll.bypass = Some(if hidden.is_empty() { Bypass::Same } else { Bypass::Newer(hidden.len() as u32) });
-                (poll.hidden, poll.unmet) = (Some(hidden), Some(unmet));
-                asked.push(number);
-            }
+        let (site, ids) = (self.site.clone(), (0..polls.len() as i64).map(SourceId).collect::<Vec<_>>());
+        let round = Round::new(&site, &[], &ids, &self.polls, &polls, self.rounds, self.now + self.step_within_round);
+        let step = stories::rules::record(&round, Checks::default(), &mut self.learned, &mut self.blocks, &self.memory);
+        let Step::Done(outcome) = step.unwrap() else { panic!("no page may be checked") };
+        self.memory.apply(outcome.writes);
+        self.articles.extend(outcome.news.arrivals.iter().map(|article| (article.id, article.clone())));
+        for (position, poll) in polls.iter().enumerate() {
+            self.polls[position].note(poll, round.sources[position].timing, false, site.interval);
         }
-        let verdicts = rules::judge(&mut self.summary, &mut self.sources, &round).verdicts;
-        asked.into_iter().for_each(|number| self.outlets[number].bypasses += 1);
+        let open =
+            self.open_of(|evidence| if let Evidence::Sources(own) = evidence { Some(own.clone()) } else { None });
+        let of_sources = sources::rules::judge(&round, &mut self.polls, &mut self.certificates, &open, &[]);
+        let mut verdicts: Vec<Verdict<Evidence>> = of_sources.into_iter().map(Verdict::widen).collect();
+        verdicts.extend(self.judge_freshness(&round, &outcome.news).into_iter().map(Verdict::widen));
+        self.rounds = RoundTimes { first: Some(round.began()), last: Some(round.now) };
         for verdict in verdicts.iter().filter(|verdict| verdict.kind == Kind::Stale) {
             if let Ruling::Wrong { stories, .. } = &verdict.ruling {
                 self.hit.extend(stories);
@@ -293,11 +290,11 @@ impl Rig {
         alerts::rules::apply(&mut self.open, &verdicts, subject, false, self.now);
         let opened = self.open[before..].iter().map(Self::name).collect();
         self.open.retain(|incident| incident.resolved.is_none());
-        self.now = self.now + self.interval;
+        self.now = self.now + site.interval;
         opened
     }
 
-    pub fn name(incident: &Incident) -> (Kind, Option<usize>) {
+    pub fn name(incident: &Incident<Evidence>) -> (Kind, Option<usize>) {
         (incident.kind, incident.source_id().map(|id| id.0 as usize))
     }
 }

@@ -5,7 +5,7 @@ use super::timeline::{ALL, FEED, POLITICS, SITEMAP, UNWATCHED};
 use crate::core::answer::Answer;
 use crate::core::{Kind, Span};
 use crate::freshness::evidence::{Blame, Bypass, Stale, Staleness};
-use crate::freshness::state::Guard;
+use crate::freshness::state::{Freshness, Guard};
 use crate::sources::failure::Failure;
 
 #[test]
@@ -79,7 +79,7 @@ fn failed_polls_neither_open_nor_resolve_staleness() {
 fn time_without_polls_and_a_clock_that_jumps_count_for_nothing() {
     for jump in [Span::days(3), Span::ZERO - Span::hours(2)] {
         let mut rig = Rig::learned();
-        rig.sources[POLITICS].stale_after = Some(Span::hours(1));
+        rig.site.sources[POLITICS].stale_after = Some(Span::hours(1));
         rig.now = rig.now + jump;
         assert_eq!(rig.rounds(6), []);
     }
@@ -88,11 +88,11 @@ fn time_without_polls_and_a_clock_that_jumps_count_for_nothing() {
 #[test]
 fn a_fixed_limit_replaces_the_other_methods_and_a_change_of_it_resolves() {
     let mut rig = Rig::learned();
-    rig.sources[POLITICS].stale_after = Some(Span::hours(1));
+    rig.site.sources[POLITICS].stale_after = Some(Span::hours(1));
     rig.freeze(POLITICS);
     assert_eq!((rig.work(50, &ALL), rig.guard(POLITICS)), (vec![], Guard::Fixed));
     assert_eq!(rig.work(10, &ALL), [(Kind::Stale, Some(POLITICS))]);
-    rig.sources[POLITICS].stale_after = Some(Span::days(1));
+    rig.site.sources[POLITICS].stale_after = Some(Span::days(1));
     rig.round();
     assert_eq!(rig.open_now(), []);
 }
@@ -190,7 +190,7 @@ fn a_long_freeze_hits_every_story_that_waits() {
 #[test]
 fn a_section_that_was_frozen_from_the_start_is_known_by_its_name_on_the_stories() {
     let mut rig = Rig::new(3, Span::minutes(5));
-    rig.named = true;
+    rig.name_sections();
     rig.freeze(POLITICS);
     assert_eq!(rig.work(90, &ALL), [], "it may be a page that is changed only now and then");
     assert_eq!(rig.work(10, &ALL), [(Kind::Stale, Some(POLITICS))]);
@@ -199,7 +199,7 @@ fn a_section_that_was_frozen_from_the_start_is_known_by_its_name_on_the_stories(
 #[test]
 fn a_name_on_the_stories_is_no_witness_once_the_page_has_passed_one_over() {
     let mut rig = Rig::new(3, Span::minutes(5));
-    rig.named = true;
+    rig.name_sections();
     rig.round();
     for turn in 0..100 {
         rig.publish(POLITICS, rig.now - Span::minutes(4)).chosen = turn == 6;
@@ -213,7 +213,7 @@ fn only_sections_whose_stories_have_no_labels_ask_for_them() {
         let mut rig = Rig::new(3, Span::minutes(5));
         rig.labelled = labelled;
         rig.work(180, &ALL);
-        let asking: Vec<_> = rig.sources.iter().map(|source| source.summary.freshness.lacks_labels()).collect();
+        let asking: Vec<_> = rig.states.iter().map(Freshness::lacks_labels).collect();
         assert_eq!(asking, [!labelled, !labelled, !labelled, false, false]);
     }
 }

@@ -3,7 +3,7 @@
 use super::rig::Rig;
 use crate::alerts::evidence::Evidence;
 use crate::core::{Kind, Span};
-use crate::freshness::evidence::Stale;
+use crate::freshness::evidence::{FreshnessEvidence, Stale};
 use crate::freshness::state::Guard;
 
 pub const POLITICS: usize = 0;
@@ -41,7 +41,7 @@ impl Rig {
     }
 
     pub fn freeze(&mut self, source: usize) {
-        self.outlets[source].frozen = Some(self.now - self.interval);
+        self.outlets[source].frozen = Some(self.now - self.site.interval);
     }
 
     pub fn fail(&mut self, source: usize, status: u16, polls: usize) -> Opened {
@@ -56,14 +56,14 @@ impl Rig {
     }
 
     pub fn guard(&self, source: usize) -> Guard {
-        self.sources[source].summary.freshness.guard
+        self.states[source].guard
     }
 
     /// The evidence of the only open incident.
     #[track_caller]
     pub fn stale(&self) -> &Stale {
         let [incident] = &self.open[..] else { panic!("{:?}", self.open_now()) };
-        let Evidence::Stale(stale) = &incident.evidence else { panic!("{incident:?}") };
+        let Evidence::Freshness(FreshnessEvidence::Stale(stale)) = &incident.evidence else { panic!("{incident:?}") };
         stale
     }
 }

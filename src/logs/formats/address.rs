@@ -5,10 +5,12 @@ mod tests;
 
 use std::net::{IpAddr, SocketAddr};
 
+use anyhow::Result;
 use ipnet::IpNet;
 use serde::Deserialize;
 
 use super::Entry;
+use crate::urls::private::is_private;
 
 /// Who made a request, as far as the log can be believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,20 +49,10 @@ pub fn client(entry: &Entry, trusted: &[IpNet]) -> Client {
     {
         address = Some(earlier);
     }
-    let hidden = address.is_some_and(|address| is_trusted(&address) || is_local(address));
+    let hidden = address.is_some_and(|address| is_trusted(&address) || is_private(address));
     // A server that puts the forwarded address in the peer's place logs it in both.
     let hearsay = address == peer && !entry.forwarded.is_empty() && !chain.any(|hop| hop == peer);
     Client { address, hidden, hearsay }
-}
-
-fn is_local(address: IpAddr) -> bool {
-    match address {
-        IpAddr::V4(v4) => {
-            let shared = v4.octets()[0] == 100 && v4.octets()[1] & 0xc0 == 64;
-            v4.is_private() || v4.is_loopback() || v4.is_link_local() || v4.is_unspecified() || shared
-        }
-        IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local() || v6.is_unicast_link_local(),
-    }
 }
 
 /// Reads an operator's list, `{"prefixes": [{"ipv4Prefix": …}]}`, or one range or address a line.

@@ -1,9 +1,9 @@
 //! One verdict for all watched crawlers, on `crawler-errors` and on `crawl-drop`.
 
 use super::{Reckoning, Record};
-use crate::alerts::evidence::Evidence;
 use crate::core::incident::{Incident, Ruling, Verdict};
 use crate::core::{Kind, Span, Time};
+use crate::logs::evidence::LogEvidence;
 use crate::logs::types::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, Traffic};
 
 /// After this long, the lower rate is taken for the crawler's new habit.
@@ -23,8 +23,9 @@ pub fn on_errors(
     logs: &[CrawlerLog],
     traffic: &[(Time, Traffic)],
     until: Time,
-    incidents: &[Incident],
-) -> Option<Verdict> {
+    incidents: &[Incident<LogEvidence>],
+    others: &[Incident],
+) -> Option<Verdict<LogEvidence>> {
     let open = open_of(incidents, Kind::CrawlerErrors);
     let reckon = |log: &CrawlerLog| {
         // Where the real crawler can be told, visits that could not be checked may be impostors'.
@@ -32,7 +33,7 @@ pub fn on_errors(
         let verified = last(&log.verified).map(|at| at + STILL_VERIFIED) >= last(&log.unverified);
         let visits = if verified { &log.verified } else { &log.unverified };
         match super::errors(Record { crawler: log.crawler, visits, traffic, until }) {
-            Reckoning::Wrong { since, evidence } if open.is_none() && is_told(&evidence, since, incidents) => {
+            Reckoning::Wrong { since, evidence } if open.is_none() && is_told(&evidence, since, others) => {
                 Reckoning::Unknown
             }
             Reckoning::Wrong { since, evidence } => {
@@ -43,15 +44,15 @@ pub fn on_errors(
         }
     };
     let before = |crawler: &str| match &open?.evidence {
-        Evidence::CrawlerErrors(evidence) => evidence.crawlers.iter().find(|old| old.crawler == crawler).cloned(),
+        LogEvidence::CrawlerErrors(evidence) => evidence.crawlers.iter().find(|old| old.crawler == crawler).cloned(),
         _ => None,
     };
     let reckonings = logs.iter().map(|log| (reckon(log), before(log.crawler)));
-    verdict(Kind::CrawlerErrors, reckonings, |crawlers| Evidence::CrawlerErrors(CrawlerErrors { crawlers }))
+    verdict(Kind::CrawlerErrors, reckonings, |crawlers| LogEvidence::CrawlerErrors(CrawlerErrors { crawlers }))
 }
 
 /// Only the time before this teaches what is usual.
-pub fn usual_before(incidents: &[Incident], until: Time, now: Time) -> Time {
+pub fn usual_before(incidents: &[Incident<LogEvidence>], until: Time, now: Time) -> Time {
     let began = open_of(incidents, Kind::CrawlDrop).map(|open| open.since.min(until));
     began.filter(|since| now - *since < NEW_HABIT_AFTER).unwrap_or(until)
 }
@@ -60,14 +61,14 @@ pub fn on_rate<'a>(
     records: impl Iterator<Item = Record<'a>>,
     usual_before: Time,
     behind_proxy: bool,
-    incidents: &[Incident],
-) -> Option<Verdict> {
+    incidents: &[Incident<LogEvidence>],
+) -> Option<Verdict<LogEvidence>> {
     let before = |crawler: &str| match &open_of(incidents, Kind::CrawlDrop)?.evidence {
-        Evidence::CrawlDrop(evidence) => evidence.crawlers.iter().find(|old| old.crawler == crawler).cloned(),
+        LogEvidence::CrawlDrop(evidence) => evidence.crawlers.iter().find(|old| old.crawler == crawler).cloned(),
         _ => None,
     };
     let reckonings = records.map(|record| (super::rate(record, usual_before), before(record.crawler)));
-    let verdict = verdict(Kind::CrawlDrop, reckonings, |crawlers| Evidence::CrawlDrop(CrawlDrop { crawlers }));
+    let verdict = verdict(Kind::CrawlDrop, reckonings, |crawlers| LogEvidence::CrawlDrop(CrawlDrop { crawlers }));
     // Behind a proxy that is not trusted, real crawlers pass for impostors.
     verdict.filter(|verdict| !behind_proxy || verdict.ruling == Ruling::Right)
 }
@@ -77,8 +78,8 @@ pub fn on_rate<'a>(
 fn verdict<T>(
     kind: Kind,
     reckonings: impl Iterator<Item = (Reckoning<T>, Option<T>)>,
-    evidence: impl FnOnce(Vec<T>) -> Evidence,
-) -> Option<Verdict> {
+    evidence: impl FnOnce(Vec<T>) -> LogEvidence,
+) -> Option<Verdict<LogEvidence>> {
     let mut began = None;
     let mut crawlers = Vec::new();
     for (reckoning, before) in reckonings {
@@ -97,7 +98,7 @@ fn verdict<T>(
     }
 }
 
-fn open_of(incidents: &[Incident], kind: Kind) -> Option<&Incident> {
+fn open_of(incidents: &[Incident<LogEvidence>], kind: Kind) -> Option<&Incident<LogEvidence>> {
     incidents.iter().find(|incident| incident.kind == kind && incident.resolved.is_none())
 }
 

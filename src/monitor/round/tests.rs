@@ -7,12 +7,14 @@ use axum::routing::get;
 use tempfile::TempDir;
 
 use super::*;
-use crate::alerts::evidence::Evidence;
+use crate::alerts::evidence::{Evidence, Incident};
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::core::incident::Incident;
+use crate::core::response::{FetchError, Step};
 use crate::core::{Kind, Span};
-use crate::monitor::{Monitor, poll};
+use crate::monitor::Monitor;
+use crate::sources::evidence::SourceEvidence;
+use crate::sources::{poll, visit};
 
 const FEED: &str = "<rss><channel><item><title>Budget passes</title><link>/news/481001</link></item></channel></rss>";
 
@@ -67,18 +69,35 @@ async fn robots_alone_opens_an_incident_between_rounds() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn our_own_lack_of_files_opens_no_incident() {
+    for (step, expected) in [(Step::Resources, 0), (Step::Connect, 1)] {
+        let rig = Rig::new().await;
+        for _ in 0..3 {
+            let mut rounds = rig.rounds_after(Span::hours(6));
+            let poll =
+                Poll::new(0, rig.monitor.tools.clock.now(), Err(Failure::Fetch(FetchError::new(step, "detail"))));
+            rounds.requests.spawn(async { Arrived::Poll(Box::new(poll)) });
+            rounds.finish_all().await.unwrap();
+        }
+        assert_eq!(rig.incidents().len(), expected);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_panic_is_the_failure_of_its_source_alone() {
     let rig = Rig::new().await;
     let watch = &*rig.monitor.sites[0];
-    let plan = |source| Plan { source, reading: Default::default(), shapes: Arc::default() };
+    let (turn, plan) = (watch.turn(), Plan::new(1, PollState::default(), Arc::default()));
     for _ in 0..3 {
         let mut rounds = rig.rounds_after(Span::hours(6));
-        rounds.gathered.polls.push(contain(watch, plan(0), async { panic!("a bug in a reader") }).await);
-        rounds.gathered.polls.push(poll_safely(watch, plan(1), Mode::Whole).await);
+        rounds.gathered.polls.push(poll::contain(&turn, 0, async { panic!("a bug in a reader") }).await);
+        rounds.gathered.polls.push(poll::poll(&turn, plan.clone()).await);
         rounds.finish().await.unwrap();
     }
-    let [Incident { source: Some(source), evidence: Evidence::Failing(failing), .. }] = &rig.incidents()[..] else {
+    let [Incident { source: Some(source), evidence: Evidence::Sources(SourceEvidence::Failing(failing)), .. }] =
+        &rig.incidents()[..]
+    else {
         panic!("{:?}", rig.incidents())
     };
-    assert_eq!((source.id, &failing.failure), (watch.sources[0], &poll::crashed()));
+    assert_eq!((source.id, &failing.failure), (watch.sources[0], &Failure::Unreadable(visit::crashed())));
 }

@@ -3,7 +3,7 @@
 use chrono::Timelike;
 use serde::Serialize;
 
-use crate::core::incident::Incident;
+use crate::alerts::evidence::Incident;
 use crate::core::{Kind, Span, Time};
 use crate::document::Link;
 use crate::document::phrases::{kind_name, source_name};

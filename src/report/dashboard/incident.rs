@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
-use crate::alerts::evidence::affected;
+use crate::alerts::evidence::{Incident, affected};
 use crate::alerts::words::problems::{self, Placing, Room};
-use crate::core::incident::Incident;
 use crate::core::{IncidentId, Language, Time};
 use crate::document::diagnosis::Setting;
 use crate::document::phrases::{number, some_names};

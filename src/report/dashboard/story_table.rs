@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::page::{Panel, Viewer, article_link};
+use crate::alerts::evidence::Incident;
 use crate::audit::words::findings::title;
-use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Time};
 use crate::document::phrases::{NONE, channel_title, kind_name, length, number, source_name};
 use crate::document::terminal::{Tone, shorten};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
+use crate::alerts::evidence::Incident;
 use crate::alerts::words::problems;
-use crate::core::incident::Incident;
 use crate::core::{Kind, Span};
 use crate::document::phrases::{kind_name, number, some_names};
 use crate::document::state::State;
@@ -23,7 +23,7 @@ pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
         let earlier: Vec<_> = past.extract_if(.., came_back).collect();
         fixes.push(open(finder, &episode, &earlier));
     }
-    for kind in Kind::ALL {
+    for &kind in Kind::ALL {
         fixes.extend(ended(finder, kind, &past.iter().copied().filter(|one| one.kind == kind).collect::<Vec<_>>()));
     }
     fixes

@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::articles::{Chosen, story};
 use super::scope::Scope;
+use crate::alerts::evidence::Incident;
 use crate::config::Site;
-use crate::core::incident::Incident;
 use crate::core::{Span, Time};
 use crate::logs::types::SLOT;
 use crate::report::article::Story;

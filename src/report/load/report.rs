@@ -8,7 +8,7 @@ use crate::config::{Config, Site};
 use crate::core::{Channel, Span, Time};
 use crate::document::Pages;
 use crate::engines::words::Engines;
-use crate::freshness::state::Guard;
+use crate::freshness::state::{Freshness, Guard};
 use crate::logs::rules::health;
 use crate::report::dashboard::findings::SiteAudit;
 use crate::report::figures::Figures;
@@ -100,8 +100,8 @@ fn site_report(
         source.channel == Channel::Category && (guard == Guard::Rhythm || (guard == Guard::Learning && !all_named))
     };
     for source in scope.sources.iter_mut().filter(may_lack_labels) {
-        let summary = source.id.map(|id| store.source_summary(id)).transpose()?;
-        source.lacks_labels = summary.is_some_and(|summary| summary.freshness.lacks_labels());
+        let freshness = source.id.map(|id| store.source_state::<Freshness>(id)).transpose()?;
+        source.lacks_labels = freshness.is_some_and(|freshness| freshness.lacks_labels());
     }
     let compared = review.as_ref().is_some_and(|review| review.compared);
     let engines = |id| {

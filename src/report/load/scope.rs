@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use crate::alerts::evidence::Incident;
 use crate::config::Site;
-use crate::core::incident::Incident;
 use crate::core::{SiteId, Time};
 use crate::report::census::Census;
 use crate::report::figures::Figures;

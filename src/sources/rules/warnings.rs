@@ -1,15 +1,16 @@
-//! `slow`, `late` and `certificate`. Each resolves at a lower bar than it opens at, so none flaps.
+//! `slow` and `certificate`, and the rule of medians that `late` shares. Each resolves at a lower bar than it opens at, so none flaps.
 
 #[cfg(test)]
 mod tests;
 
-use crate::alerts::evidence::Evidence;
-use crate::core::incident::{Ruling, Verdict};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
+
+use crate::core::incident::{self, Incident, Ruling, Verdict};
 use crate::core::stats::{percentile, remember};
-use crate::core::{Kind, Span, Time};
-use crate::freshness::rules::{Round, Watched};
-use crate::monitor::summary::SiteSummary;
-use crate::sources::state::Certificate;
+use crate::core::{Kind, SourceId, Span, Time};
+use crate::sources::evidence::SourceEvidence;
+use crate::sources::round::{Round, RoundSource};
+use crate::sources::state::{Certificate, CertificateState, PollState, ResponseTime};
 
 /// The medians are over this many samples, and need most of them.
 pub const SAMPLES: usize = 11;
@@ -21,48 +22,48 @@ const LIFETIME_PER_NOTICE: i64 = 6;
 /// Servers behind one name are renewed one by one.
 const ROUNDS_TO_TRUST_RENEWAL: u8 = 2;
 
-pub fn slow(source: &mut Watched, round: &Round) -> Option<Verdict> {
-    let poll = source.poll.as_ref().filter(|poll| poll.failure.is_none())?;
-    let answer = poll.answer.clone()?;
-    let times = &mut source.summary.health.response_times;
-    remember(times, (poll.at, answer.elapsed), SAMPLES);
-    let limit = round.alerts.slow_after;
-    let samples = times.iter().map(|&(at, time)| (at, time, true)).collect();
-    by_median(source, round, Kind::Slow, samples, limit, |median| Evidence::Slow {
-        median,
-        limit,
-        answer: Some(answer),
-    })
+/// One of the lengths of time whose median is held to a limit.
+#[derive(Clone, Copy, Debug, Serialize_tuple, Deserialize_tuple)]
+pub struct TimedSample {
+    pub at: Time,
+    pub length: Span,
+    /// A sample that is not sure counts toward the median, but cannot open an incident.
+    pub is_sure: bool,
 }
 
-pub fn late(source: &Watched, round: &Round) -> Option<Verdict> {
-    let poll = source.poll.as_ref().filter(|poll| poll.failure.is_none())?;
-    let limit = round.alerts.late_after;
-    let samples = source.summary.freshness.delays.iter().copied().collect();
-    by_median(source, round, Kind::Late, samples, limit, |median| Evidence::Late {
-        median,
-        limit,
-        answer: poll.answer.clone(),
-    })
-}
-
-/// A sample that is not sure counts toward the median but cannot open an incident.
-fn by_median(
-    source: &Watched,
+pub fn slow(
+    source: &RoundSource,
+    state: &mut PollState,
+    open: &[Incident<SourceEvidence>],
     round: &Round,
+) -> Option<Verdict<SourceEvidence>> {
+    let poll = source.good_poll()?;
+    let answer = poll.answer.clone()?;
+    let times = &mut state.health.response_times;
+    remember(times, ResponseTime { at: poll.at, took: answer.elapsed }, SAMPLES);
+    let limit = round.site.alerts.slow_after;
+    let samples: Vec<_> =
+        times.iter().map(|time| TimedSample { at: time.at, length: time.took, is_sure: true }).collect();
+    let evidence = |median| SourceEvidence::Slow { median, limit, answer: Some(answer) };
+    by_median(source.id, Kind::Slow, open, &samples, limit, evidence)
+}
+
+pub fn by_median<E>(
+    source: SourceId,
     kind: Kind,
-    samples: Vec<(Time, Span, bool)>,
+    open: &[Incident<E>],
+    samples: &[TimedSample],
     limit: Span,
-    evidence: impl FnOnce(Span) -> Evidence,
-) -> Option<Verdict> {
-    let id = Some(source.id);
-    let mut sorted: Vec<_> = samples.iter().map(|&(_, value, _)| value).collect();
+    evidence: impl FnOnce(Span) -> E,
+) -> Option<Verdict<E>> {
+    let id = Some(source);
+    let mut sorted: Vec<_> = samples.iter().map(|sample| sample.length).collect();
     sorted.sort_unstable();
     let median = percentile(&sorted, 50)?;
-    let over: Vec<_> = samples.iter().filter(|&&(_, value, sure)| sure && value > limit).collect();
+    let over: Vec<_> = samples.iter().filter(|sample| sample.is_sure && sample.length > limit).collect();
     if over.len() >= ENOUGH {
-        Some(Verdict::wrong(id, kind, over[0].0, evidence(median)))
-    } else if round.incident(id, kind).is_some() {
+        Some(Verdict::wrong(id, kind, over[0].at, evidence(median)))
+    } else if incident::find(open, id, kind).is_some() {
         let clearly_better = median * 4 <= limit * 3 || sorted.last().is_some_and(|worst| *worst <= limit);
         clearly_better.then(|| Verdict::right(id, kind))
     } else {
@@ -71,29 +72,35 @@ fn by_median(
 }
 
 /// One incident for the site, about the certificate that ends first.
-pub fn certificate(site: &mut SiteSummary, sources: &[Watched], round: &Round) -> Option<Verdict> {
-    sources.iter().find(|source| source.poll.as_ref().is_some_and(|poll| poll.failure.is_none()))?;
+pub fn certificate(
+    site: &mut CertificateState,
+    states: &[PollState],
+    open: &[Incident<SourceEvidence>],
+    round: &Round,
+) -> Option<Verdict<SourceEvidence>> {
+    round.sources.iter().find_map(RoundSource::good_poll)?;
     // A source that gives no answer holds a certificate that may since have been renewed.
     let (mut seen, mut remembered) = (Vec::new(), Vec::new());
-    for summary in sources.iter().map(|source| &source.summary) {
-        let list = if summary.answer.is_some() { &mut seen } else { &mut remembered };
-        list.extend(&summary.certificate);
+    for state in states {
+        let list = if state.answer.is_some() { &mut seen } else { &mut remembered };
+        list.extend(&state.certificate);
     }
     let is_ending = |certificate: &Certificate| certificate.ends - round.now <= notice(certificate);
     if let Some(first) = seen.iter().filter(|seen| is_ending(seen)).min_by_key(|seen| seen.ends) {
-        site.certificates_sound = 0;
-        let evidence = Evidence::Certificate { host: first.host.clone(), ends: first.ends };
+        site.sound_rounds = 0;
+        let evidence = SourceEvidence::Certificate { host: first.host.clone(), ends: first.ends };
         return Some(Verdict::wrong(None, Kind::Certificate, round.now, evidence));
     }
-    if let Some(Evidence::Certificate { host, .. }) = round.incident(None, Kind::Certificate).map(|open| &open.evidence)
+    if let Some(SourceEvidence::Certificate { host, .. }) =
+        incident::find(open, None, Kind::Certificate).map(|open| &open.evidence)
         && remembered.iter().any(|old| old.host == *host && is_ending(old))
         && seen.iter().all(|seen| seen.host != *host)
     {
         return None;
     }
-    site.certificates_sound = site.certificates_sound.saturating_add(1);
-    round.incident(None, Kind::Certificate)?;
-    (site.certificates_sound >= ROUNDS_TO_TRUST_RENEWAL).then(|| Verdict::right(None, Kind::Certificate))
+    site.sound_rounds = site.sound_rounds.saturating_add(1);
+    incident::find(open, None, Kind::Certificate)?;
+    (site.sound_rounds >= ROUNDS_TO_TRUST_RENEWAL).then(|| Verdict::right(None, Kind::Certificate))
 }
 
 /// How long before its end a certificate is warned of.

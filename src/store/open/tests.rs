@@ -3,13 +3,21 @@
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::MIGRATIONS;
+use crate::alerts::evidence::Evidence;
+use crate::alerts::letter::Posted;
+use crate::audit::evidence::AuditEvidence;
+use crate::audit::state::AccessSummary;
+use crate::core::incident::Incident;
 use crate::core::{ArticleId, Kind, SiteId, Span, Time};
-use crate::freshness::state::Guard;
-use crate::monitor::summary::{SiteSummary, SourceSummary};
+use crate::freshness::state::{Freshness, Guard, Output};
+use crate::sources::state::{CertificateState, PollState};
 use crate::store::Store;
 use crate::store::columns::Packed;
+use crate::store::migrations::MIGRATIONS;
+use crate::store::states::Remembered;
+use crate::stories::claims::Claims;
 use crate::stories::rows::CurrentLink;
+use crate::stories::state::{PageBlocks, StoriesState};
 
 /// Written by the first release: a loopback newsroom with three open incidents, mail that waits, a
 /// mute and a crawler's visit.
@@ -31,6 +39,40 @@ fn unpack<T: serde::de::DeserializeOwned>(store: &Store, sql: &str) -> Vec<T> {
     store.all(sql, [], |row| Ok(row.get::<_, Packed<T>>(0)?.0)).unwrap()
 }
 
+fn states<T: Remembered>(store: &Store, of: &str) -> Vec<T> {
+    unpack(store, &format!("SELECT state FROM {of}_states WHERE name = '{}'", T::NAME))
+}
+
+#[test]
+fn every_state_of_a_released_database_is_read_without_loss() {
+    for release in [FIRST_RELEASE, include_bytes!("../../../tests/fixtures/schema-11.db")] {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("newsmon.db");
+        std::fs::write(&path, release).unwrap();
+        let store = Store::open_and_upgrade(&path).unwrap();
+        assert!(states::<StoriesState>(&store, "site")[0].pages_answer());
+        assert!(!states::<Output>(&store, "site")[0].learned.is_empty());
+        assert!(!states::<AccessSummary>(&store, "site")[0].robots.is_empty());
+        assert_eq!(states::<CertificateState>(&store, "site").len(), 1);
+        let polls = states::<PollState>(&store, "source");
+        assert!(!polls.is_empty() && polls.iter().all(|polls| polls.last_good().is_some()));
+        assert_eq!(states::<PageBlocks>(&store, "source").len(), polls.len());
+        assert!(states::<Freshness>(&store, "source").iter().all(|state| state.last_fresh_link().is_some()));
+        let letters = unpack::<Posted>(&store, "SELECT content FROM letters");
+        assert!(letters.iter().filter_map(|it| it.letter.hooks.as_ref()).all(|hooks| !hooks.chat.title.is_empty()));
+    }
+}
+
+#[test]
+fn one_unreadable_field_costs_only_itself() {
+    let (_folder, store) = first_release();
+    let damaged = serde_json::json!({"expected": "many", "due": 7.5, "probe": {"turn": 2, "asked": []}});
+    store.run("UPDATE site_states SET state = ? WHERE name = 'freshness'", [Packed(damaged)]).unwrap();
+    let output: Output = store.site_state(SiteId(1)).unwrap();
+    assert_eq!((output.expected, output.due, output.probe.turn), (0.0, 7.5, 2));
+    assert_eq!(store.site_state::<StoriesState>(SiteId(1)).unwrap().recent().len(), 60);
+}
+
 #[test]
 fn released_migrations_are_never_edited() {
     let released: [u64; 11] = [
@@ -47,7 +89,7 @@ fn released_migrations_are_never_edited() {
         0x0fd81621bb111cad,
     ];
     assert_eq!(
-        MIGRATIONS[..released.len()].iter().map(|sql| xxhash_rust::xxh3::xxh3_64(sql.as_bytes())).collect::<Vec<_>>(),
+        MIGRATIONS[..released.len()].iter().map(|it| xxhash_rust::xxh3::xxh3_64(it.sql.as_bytes())).collect::<Vec<_>>(),
         released
     );
 }
@@ -56,10 +98,10 @@ fn released_migrations_are_never_edited() {
 fn an_upgraded_schema_equals_a_fresh_one() {
     let fresh = schema(&Store::in_memory().unwrap());
     assert_eq!(schema(&first_release().1), fresh);
-    for version in 1..MIGRATIONS.len() {
+    for version in 1..=11 {
         let store = Store { db: Connection::open_in_memory().unwrap() };
         let header = format!("PRAGMA user_version = {version}; PRAGMA application_id = {}", super::APPLICATION_ID);
-        store.db.execute_batch(&(MIGRATIONS[..version].concat() + &header)).unwrap();
+        store.db.execute_batch(&(MIGRATIONS[..version].iter().map(|it| it.sql).collect::<String>() + &header)).unwrap();
         store.migrate().unwrap();
         assert_eq!(schema(&store), fresh, "from version {version}");
     }
@@ -75,15 +117,21 @@ fn the_first_releases_database_opens_whole() {
     let article = store.article(ArticleId(96)).unwrap().unwrap();
     assert_eq!((article.published, article.first_seen), (Some(now - Span::minutes(3)), now));
 
-    let kinds: Vec<_> = store.open_incidents(site).unwrap().iter().map(|incident| incident.kind).collect();
+    let kinds: Vec<_> = store.open_incidents::<Evidence>(site).unwrap().iter().map(|incident| incident.kind).collect();
     assert_eq!(kinds, [Kind::Blocked, Kind::ServerError, Kind::Stale]);
     assert_eq!(store.mutes(site, now).unwrap()[0].reason.as_deref(), Some("Rebuild"));
     let deliveries = store.deliveries().unwrap();
     assert!(!deliveries.is_empty() && deliveries.iter().all(|delivery| store.letter(delivery.letter).is_ok()));
 
-    assert_eq!(unpack::<SiteSummary>(&store, "SELECT summary FROM sites")[0].recent.len(), 60);
-    let sources = unpack::<SourceSummary>(&store, "SELECT summary FROM source_summaries");
-    assert!(sources.len() == 5 && sources.iter().all(|source| source.freshness.guard == Guard::Witnesses));
+    assert_eq!(states::<StoriesState>(&store, "site")[0].recent().len(), 60);
+    let sources = states::<Freshness>(&store, "source");
+    assert!(sources.len() == 5 && sources.iter().all(|source| source.guard == Guard::Witnesses));
+    let [Incident { evidence: AuditEvidence::Blocked(blocked), .. }] = &store.open_incidents(site).unwrap()[..] else {
+        panic!()
+    };
+    assert!(!blocked.findings.is_empty() && blocked.findings.iter().all(|finding| finding.agent.is_some()));
+    let claims = unpack::<Claims>(&store, "SELECT claims FROM articles WHERE arrival != 1");
+    assert!(claims.len() >= 60 && claims.iter().all(|claims| claims.lacking.is_some() && claims.shown.as_news()));
     assert!(
         unpack::<Vec<CurrentLink>>(&store, "SELECT links FROM current_links").iter().all(|links| !links.is_empty())
     );
@@ -95,7 +143,7 @@ fn a_reader_sees_an_earlier_releases_database_whole_and_leaves_it_as_it_is() {
     let path = folder.path().join("newsmon.db");
     std::fs::write(&path, FIRST_RELEASE).unwrap();
     let store = Store::open_read_only(&path).unwrap();
-    assert_eq!(store.open_incidents(SiteId(1)).unwrap().len(), 3);
+    assert_eq!(store.open_incidents::<Evidence>(SiteId(1)).unwrap().len(), 3);
     assert!(store.article(ArticleId(96)).unwrap().is_some());
     assert!(std::fs::read(&path).unwrap() == FIRST_RELEASE);
 }

@@ -7,17 +7,17 @@ use super::ledger::Ledger;
 use super::stories;
 use super::times::{self, Window};
 use crate::core::{Span, Time};
-use crate::monitor::summary::SiteSummary;
 use crate::read::listing::Likeness;
 use crate::stories::article::Arrival;
 use crate::stories::claims::{Crowd, OwnPage, Shown};
+use crate::stories::state::StoriesState;
 use crate::urls::day_in_path;
 
 /// A bare date may be a whole day and a time zone away from the moment.
 const DATE_SLACK: Span = Span::hours(36);
 
-pub fn decide(ledger: &mut Ledger, site: &SiteSummary) {
-    let (round, watching_since) = (ledger.round, site.first_round.unwrap_or(ledger.round.now));
+pub fn decide(ledger: &mut Ledger, site: &StoriesState) {
+    let (round, watching_since) = (ledger.round, ledger.round.began());
     for slot in ledger.slots() {
         let entry = &mut ledger[slot];
         if !entry.is_open || entry.twin_of.is_some() {
@@ -25,10 +25,9 @@ pub fn decide(ledger: &mut Ledger, site: &SiteSummary) {
         }
         entry.article.published = times::published(&entry.claims.times, window(entry));
         entry.article.arrival = match entry.claims.lacking {
-            _ if stories::weigh(entry, site, round.home) != Likeness::Story => Arrival::NotStory,
+            _ if stories::weigh(entry, site, &round.site.url) != Likeness::Story => Arrival::NotStory,
             None => Arrival::Baseline,
             Some(_) if entry.claims.suspect.is_some() => Arrival::InDoubt,
-            Some(_) if entry.claims.archived => Arrival::Old,
             Some(lacking) => age(entry, earliest_news(lacking, watching_since)),
         };
     }

@@ -15,10 +15,10 @@ pub use self::conduct::Standing;
 pub use self::page::Page;
 use self::page::{LIST, length};
 use self::siblings::Siblings;
-use super::round::{Round, Stored};
-use crate::freshness::rules::Watched;
+use super::outcome::Stored;
 use crate::read::listing::{Block, Listing, Role};
-use crate::stories::state::Conduct;
+use crate::sources::round::Round;
+use crate::stories::state::{Conduct, PageBlocks};
 use crate::urls::Key;
 
 /// Scores run from minus this to four times this, so one odd round changes nothing.
@@ -30,7 +30,7 @@ type Shared = BTreeMap<u64, i8>;
 
 pub fn learn(
     shared: &mut Shared,
-    sources: &mut [Watched],
+    sources: &mut [PageBlocks],
     pages: &[Page],
     round: &Round,
     stored: &dyn Stored,
@@ -39,7 +39,7 @@ pub fn learn(
     let mut siblings = Siblings::new(round, stored, pages);
     for page in pages {
         let blocks = candidates(shared, page.listing);
-        conduct::observe(&mut sources[page.position].summary.blocks, page, &blocks, &mut siblings)?;
+        conduct::observe(&mut sources[page.position].blocks, page, &blocks, &mut siblings)?;
     }
     Ok(())
 }

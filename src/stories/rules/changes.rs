@@ -6,23 +6,21 @@ use url::Url;
 
 use super::boxes::{self, Page, Standing};
 use super::entry::Slot;
-use super::round::{Document, Round, Source, Stored};
+use super::outcome::Stored;
 use super::tokens;
 use crate::core::{ArticleId, Time};
-use crate::freshness::rules::{Timing, Watched};
-use crate::monitor::summary::{SiteSummary, SourceSummary};
 use crate::read::listing::{Format, Link, Listing};
+use crate::sources::poll::Part;
+use crate::sources::round::{Round, RoundSource, Timing};
 use crate::stories::rows::CurrentLink;
-use crate::stories::state::Habits;
+use crate::stories::state::{Habits, PageBlocks, StoriesState};
 use crate::urls::Key;
 
 pub struct Change<'a> {
-    /// The source's position in its site.
-    pub position: usize,
-    pub source: &'a Source<'a>,
+    pub source: &'a RoundSource<'a>,
     pub at: Time,
     pub timing: Timing,
-    pub document: Document<'a>,
+    pub document: &'a Part,
     /// One per key. Those that have entered have no article yet.
     pub current: Vec<CurrentLink>,
     /// The links that are new here, or new in the own list.
@@ -48,8 +46,8 @@ pub struct Gone {
 impl Change<'_> {
     /// Nearly the whole list is new, so articles may have come and gone between two polls.
     pub fn overflowed(&self) -> bool {
-        let own = self.current.iter().filter(|link| link.2).count();
-        let entered = self.entered.iter().filter(|entered| self.current[entered.position].2).count();
+        let own = self.current.iter().filter(|link| link.own).count();
+        let entered = self.entered.iter().filter(|entered| self.current[entered.position].own).count();
         self.document.child.is_none() && !self.gone.is_empty() && own >= 3 && entered * 5 >= own * 4
     }
 }
@@ -67,7 +65,7 @@ fn keys(habits: &Habits, listing: &Listing) -> Vec<Key> {
 
 /// For each link of one of the source's documents: the key under which it is stored, and whether it
 /// stands in the own list.
-pub fn keys_and_own(site: &SiteSummary, source: &SourceSummary, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
+pub fn keys_and_own(site: &StoriesState, source: &PageBlocks, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
     let standings = boxes::standings(&site.boxes, &source.blocks, listing);
     (keys(&site.habits, listing), standings.into_iter().map(|standing| standing == Standing::Own).collect())
 }
@@ -76,46 +74,37 @@ pub fn keys_and_own(site: &SiteSummary, source: &SourceSummary, listing: &Listin
 /// takes its address from the first to list it.
 pub fn find<'a>(
     round: &'a Round,
-    site: &mut SiteSummary,
-    sources: &mut [Watched],
+    site: &mut StoriesState,
+    sources: &mut [PageBlocks],
     stored: &dyn Stored,
 ) -> Result<Vec<Change<'a>>> {
     let mut documents = Vec::new();
     for (position, source) in round.sources.iter().enumerate().rev() {
-        for document in &source.documents {
+        for document in source.parts() {
             let previous = stored.current_links(source.id, document.child)?;
-            let keys = keys(&site.habits, document.listing);
+            let keys = keys(&site.habits, &document.listing);
             tokens::learn(&mut site.habits, &document.listing.links, &keys, &previous, stored)?;
-            doubt_empty_parameters(&mut site.habits, document.listing);
-            documents.push((position, *document, previous));
+            doubt_empty_parameters(&mut site.habits, &document.listing);
+            documents.push((position, document, previous));
         }
     }
     let read: Vec<_> = (documents.iter())
-        .map(|(position, document, _)| (*position, *document, keys(&site.habits, document.listing)))
+        .map(|(position, document, _)| (*position, *document, keys(&site.habits, &document.listing)))
         .collect();
     let pages = read.iter().filter(|(_, document, _)| document.listing.format == Format::Page);
-    let pages = pages.map(|(position, document, keys)| Page { position: *position, listing: document.listing, keys });
+    let pages = pages.map(|(position, document, keys)| Page { position: *position, listing: &document.listing, keys });
     boxes::learn(&mut site.boxes, sources, &pages.collect::<Vec<_>>(), round, stored)?;
 
     let mut changes = Vec::new();
     for ((position, document, keys), (.., previous)) in read.into_iter().zip(documents) {
-        let (source, watched) = (&round.sources[position], &sources[position]);
-        let Some(poll) = &watched.poll else { continue };
-        let standings = boxes::standings(&site.boxes, &watched.summary.blocks, document.listing);
+        let source = &round.sources[position];
+        let Some(poll) = source.poll else { continue };
+        let standings = boxes::standings(&site.boxes, &sources[position].blocks, &document.listing);
         let (current, entered) = compare(&previous, &document.listing.links, &keys, &standings);
         let gone = gone(&previous, &current);
-        let own_count = |links: &[CurrentLink]| links.iter().filter(|link| link.2).count();
+        let own_count = |links: &[CurrentLink]| links.iter().filter(|link| link.own).count();
         if !entered.is_empty() || !gone.is_empty() || own_count(&previous) != own_count(&current) {
-            changes.push(Change {
-                position,
-                source,
-                at: poll.at,
-                timing: poll.timing,
-                document,
-                current,
-                entered,
-                gone,
-            });
+            changes.push(Change { source, at: poll.at, timing: source.timing, document, current, entered, gone });
         }
     }
     Ok(changes)
@@ -145,18 +134,22 @@ fn compare<'a>(
     keys: &[Key],
     standings: &[Standing],
 ) -> (Vec<CurrentLink>, Vec<Entered<'a>>) {
-    let previous: FxHashMap<_, _> = previous.iter().map(|link| (link.0, link)).collect();
+    let previous: FxHashMap<_, _> = previous.iter().map(|link| (link.key, link)).collect();
     let mut positions = FxHashMap::with_capacity_and_hasher(links.len(), Default::default());
     let (mut current, mut firsts) = (Vec::<CurrentLink>::with_capacity(links.len()), Vec::with_capacity(links.len()));
     for ((link, key), standing) in links.iter().zip(keys).zip(standings) {
         let position = *positions.entry(*key).or_insert_with(|| {
-            current.push(CurrentLink(*key, previous.get(key).and_then(|before| before.1), false));
+            current.push(CurrentLink {
+                key: *key,
+                article: previous.get(key).and_then(|before| before.article),
+                own: false,
+            });
             firsts.push((link, *standing));
             current.len() - 1
         });
-        current[position].2 |= *standing == Standing::Own;
+        current[position].own |= *standing == Standing::Own;
     }
-    let is_new = |link: &CurrentLink| previous.get(&link.0).is_none_or(|before| link.2 && !before.2);
+    let is_new = |link: &CurrentLink| previous.get(&link.key).is_none_or(|before| link.own && !before.own);
     let entered = firsts.into_iter().enumerate().filter(|(position, _)| is_new(&current[*position]));
     let entered =
         entered.map(|(position, (link, standing))| Entered { link, standing, position, slot: None }).collect();
@@ -167,15 +160,15 @@ fn gone(previous: &[CurrentLink], current: &[CurrentLink]) -> Vec<Gone> {
     if previous.is_empty() {
         return Vec::new();
     }
-    let listed: rustc_hash::FxHashSet<_> = current.iter().map(|link| link.0).collect();
-    let left: Vec<_> = previous.iter().filter(|link| !listed.contains(&link.0)).collect();
+    let listed: rustc_hash::FxHashSet<_> = current.iter().map(|link| link.key).collect();
+    let left: Vec<_> = previous.iter().filter(|link| !listed.contains(&link.key)).collect();
     // Ids grow with time. A few old articles may be pinned, so the lower quartile stands for the oldest.
     let mut stayed: Vec<_> =
-        current.iter().filter(|link| link.2 && !left.is_empty()).filter_map(|link| link.1).collect();
+        current.iter().filter(|link| link.own && !left.is_empty()).filter_map(|link| link.article).collect();
     stayed.sort_unstable();
     let old = stayed.get(stayed.len() / 4);
     let gone = |link: &CurrentLink| {
-        Some(Gone { article: link.1?, early: link.2 && old.is_some_and(|old| Some(*old) < link.1) })
+        Some(Gone { article: link.article?, early: link.own && old.is_some_and(|old| Some(*old) < link.article) })
     };
     left.into_iter().filter_map(gone).collect()
 }

@@ -9,16 +9,18 @@ use super::entry::{Checked, Entry, Slot};
 use super::headline::{self, Headlines};
 use super::identity::{Clue, Fate, numbers_agree, slugs_agree};
 use super::ledger::{Found, Ledger};
-use super::round::Round;
+use super::outcome::own_keys;
 use super::times;
-use crate::monitor::summary::SiteSummary;
 use crate::read;
 use crate::read::listing::Likeness;
 use crate::read::story_page::{ArticlePage, PageKind};
+use crate::sources::round::Round;
 use crate::stories::claims::{OwnPage, TimeClaim};
 use crate::stories::marks;
 use crate::stories::pages::PageCheck;
+use crate::stories::state::StoriesState;
 use crate::urls::Key;
+use crate::urls::home::is_root;
 
 /// This many failed checks in a row mean that story pages tell nothing.
 const PAGES_TRUST: u8 = 5;
@@ -39,11 +41,11 @@ pub enum AliasKind {
     Shortlink,
 }
 
-pub fn take_in(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Alias>> {
+pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias>> {
     let round = ledger.round;
-    let gone_is_telling = note_answers(site, round.checks);
+    let gone_is_telling = note_answers(site, ledger.checks);
     let mut checks = Vec::new();
-    for check in round.checks {
+    for check in ledger.checks {
         let slot = match (check.target.article, ledger.find(check.target.key)?) {
             (Some(id), _) => ledger.load(id)?,
             (None, Found::Article(slot)) => Some(slot),
@@ -52,9 +54,7 @@ pub fn take_in(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Alias>
         checks.extend(slot.map(|slot| (slot, check)));
     }
     let shared = shared_keys(ledger, &checks);
-    let is_usable = |url: &Url| {
-        (round.may_visit)(url) && (url.path() != "/" || url.query().is_some()) && !shared.contains(&Key::of(url))
-    };
+    let is_usable = |url: &Url| round.site.may_visit(url) && !is_root(url) && !shared.contains(&Key::of(url));
     let mut aliases = Vec::new();
     for (slot, check) in checks {
         let entry = &mut ledger[slot];
@@ -87,7 +87,7 @@ pub fn take_in(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Alias>
 }
 
 /// Keeps count of whether story pages answer. Returns whether a 404 says something about one story.
-fn note_answers(site: &mut SiteSummary, checks: &[PageCheck]) -> bool {
+fn note_answers(site: &mut StoriesState, checks: &[PageCheck]) -> bool {
     let first = || checks.iter().filter(|check| check.target.first);
     // One story is an editor's choice, but new stories that all fail are a fault.
     let all_fail = first().count() >= 2 && !first().any(PageCheck::is_success);
@@ -126,11 +126,11 @@ fn shared_keys(ledger: &Ledger, checks: &[(Slot, &PageCheck)]) -> Vec<Key> {
         })
     };
     let shared = pointing.iter().filter(is_shared).map(|(key, ..)| *key);
-    if checks.is_empty() { Vec::new() } else { shared.chain(ledger.round.own_keys()).collect() }
+    if checks.is_empty() { Vec::new() } else { shared.chain(own_keys(ledger.round)).collect() }
 }
 
 /// Whether a redirect ended at the same story, and not at a consent page, a section or another story.
-fn leads_to_its_story(entry: &Entry, url: &Url, page: &ArticlePage, site: &SiteSummary, round: &Round) -> bool {
+fn leads_to_its_story(entry: &Entry, url: &Url, page: &ArticlePage, site: &StoriesState, round: &Round) -> bool {
     let (Some(from), to) = (entry.address(), Address::of(url.clone())) else { return false };
     let on_page = page.title.as_deref().map(headline::of_page).unwrap_or_default();
     let same_headline = entry.headlines().agree(&Headlines { listed: Vec::new(), on_page }) == Some(true);
@@ -144,7 +144,7 @@ fn leads_to_its_story(entry: &Entry, url: &Url, page: &ArticlePage, site: &SiteS
             let is_story = describe(page) >= OwnPage::Article;
             same_headline
                 || slugs_agree(from, &to)
-                || (is_story && read::likeness(url, round.home, &site.shapes) != Likeness::NotStory)
+                || (is_story && read::likeness(url, &round.site.url, &site.shapes) != Likeness::NotStory)
         }
     }
 }
@@ -154,7 +154,7 @@ fn times_of(page: &ArticlePage, round: &Round) -> Vec<TimeClaim> {
     let stated = page.times.iter().filter_map(|time| Some((time.stated.moment()?, Some(time.stated))));
     for (at, stated) in stated.chain(page.published.map(|at| (at, None))) {
         if claims.len() < TIMES_PER_PAGE && claims.iter().all(|claim| claim.at != at) {
-            claims.push(times::claim(Claimant::Page, at, stated, round.zone));
+            claims.push(times::claim(Claimant::Page, at, stated, round.site.timezone));
         }
     }
     claims

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
-use super::round::Round;
 use super::times::{self, Window};
 use crate::core::{ArticleId, Channel, SourceId, Span, Time};
-use crate::monitor::summary::SiteSummary;
+use crate::sources::round::Round;
 use crate::stories::claims::Crowd;
+use crate::stories::state::StoriesState;
 
 /// A steady offset is over after this many stories in a row without it.
 const MENDED: u32 = 3;
@@ -24,7 +24,7 @@ enum Reading {
 
 /// Compares each time that was newly stated with the others and with the sightings, and corrects those
 /// of a claimant that is steadily out.
-pub fn compare(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<()> {
+pub fn compare(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
     let round = ledger.round;
     let is_configured = |by: &Claimant| match by {
         Claimant::Sitemap(id) | Claimant::Feed(id) => round.sources.iter().any(|source| source.id == *id),
@@ -58,7 +58,7 @@ pub fn compare(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<()> {
 }
 
 /// Remembers which stories to correct if an offset proves steady, once the drafts have their ids.
-pub fn note_uncorrected(ledger: &Ledger, site: &mut SiteSummary) {
+pub fn note_uncorrected(ledger: &Ledger, site: &mut StoriesState) {
     for (by, clock) in site.clocks.iter_mut().filter(|(_, clock)| !clock.is_steady()) {
         let out = Reading::Out(clock.offset.offset);
         let shows_it = |entry: &&Entry| entry.claimants.contains(by) && read(entry, *by, ledger.round) == out;
@@ -90,13 +90,13 @@ fn read(entry: &Entry, by: Claimant, round: &Round) -> Reading {
 /// A time that is too early may be true, and the sources late. But no lag is the same whole hours in
 /// every channel, nor by chance the site's distance from UTC.
 fn is_no_lag(shift: Span, entry: &Entry, round: &Round) -> bool {
-    let from_utc = times::utc_offset(round.zone, entry.article.first_seen);
-    let is_watched = |channel: &Channel| round.sources.iter().any(|source| source.channel == *channel);
+    let from_utc = times::utc_offset(round.site.timezone, entry.article.first_seen);
+    let is_watched = |channel: &Channel| round.sources.iter().any(|source| source.config.channel == *channel);
     let channels = Channel::ALL.into_iter().filter(is_watched).count();
     shift > Span::ZERO || shift == from_utc || shift == from_utc * -1 || (channels >= 2 && shift <= Span::hours(-1))
 }
 
-fn note(site: &mut SiteSummary, entry: &Entry, by: Claimant, reading: Reading, round: &Round) {
+fn note(site: &mut StoriesState, entry: &Entry, by: Claimant, reading: Reading, round: &Round) {
     let Some(claim) = entry.claims.times.iter().find(|claim| claim.by == by) else { return };
     let (url, stated) = (entry.article.url.clone(), claim.at);
     match (site.clocks.get_mut(&by), reading) {

@@ -7,16 +7,19 @@ use rustc_hash::FxHashMap;
 
 use super::clocks::Claimant;
 use super::entry::{Entry, Slot};
-use super::round::{Round, Stored};
+use super::outcome::Stored;
 use crate::core::{ArticleId, Channel, Span};
+use crate::sources::round::Round;
 use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{Claims, Shown, TimeClaim, Trait};
+use crate::stories::pages::PageCheck;
 use crate::stories::rows::{ArticleRow, Known, Merge, Writes};
 use crate::urls::Key;
 
 pub struct Ledger<'a> {
     pub stored: &'a dyn Stored,
     pub round: &'a Round<'a>,
+    pub checks: &'a [PageCheck],
     entries: Vec<Entry>,
     by_key: FxHashMap<Key, Found>,
     by_id: FxHashMap<ArticleId, Slot>,
@@ -32,9 +35,9 @@ pub enum Found {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(stored: &'a dyn Stored, round: &'a Round<'a>) -> Self {
+    pub fn new(stored: &'a dyn Stored, round: &'a Round<'a>, checks: &'a [PageCheck]) -> Self {
         let (by_key, by_id, traits) = Default::default();
-        Self { stored, round, entries: Vec::new(), by_key, by_id, keys: Vec::new(), traits }
+        Self { stored, round, checks, entries: Vec::new(), by_key, by_id, keys: Vec::new(), traits }
     }
 
     /// Makes room for this many links, so that a long sitemap's entries are not copied again and again.
@@ -99,24 +102,22 @@ impl<'a> Ledger<'a> {
         Ok(Some(Slot(self.entries.len() - 1)))
     }
 
-    /// What a row that was stored without its claims, and its sightings, tell of them.
+    /// A baseline's articles are stored without their claims, which their rows and sightings tell.
     fn claims_of(&self, article: &Article) -> Result<Claims> {
-        let mut claims = Claims { archived: article.arrival == Arrival::Old, ..Claims::default() };
+        let mut claims = Claims::default();
         let claim = |at| TimeClaim { by: Claimant::Unknown, at, midnight: false, offset: Span::ZERO };
         claims.times.extend(article.published.map(claim));
-        // Only a new article's page was checked, so any other has its headline from a source.
-        let is_news = article.published.is_some() || (article.title.is_some() && article.arrival != Arrival::New);
-        for (id, sighting) in self.stored.sightings(article.id)? {
+        let is_news = article.published.is_some() || article.title.is_some();
+        for (id, _) in self.stored.sightings(article.id)? {
             let source = self.round.sources.iter().find(|source| source.id == id);
-            claims.shown.add(match source.map(|source| source.channel) {
+            claims.shown.add(match source.map(|source| source.config.channel) {
                 Some(Channel::Feed) => Shown::FEED,
                 Some(Channel::Sitemap) if is_news => Shown::NEWS_SITEMAP,
                 Some(Channel::Sitemap) => Shown::PLAIN_SITEMAP,
                 Some(Channel::Category) | None => Shown::PAGE,
             });
-            claims.lacking = claims.lacking.into_iter().chain(sighting.after).min();
         }
-        claims.lacking = (article.arrival != Arrival::Baseline).then(|| claims.lacking.unwrap_or(article.first_seen));
+        claims.lacking = (article.arrival != Arrival::Baseline).then_some(article.first_seen);
         Ok(claims)
     }
 

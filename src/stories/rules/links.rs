@@ -9,14 +9,14 @@ use super::changes::Change;
 use super::clocks::Claimant;
 use super::entry::{Entry, Slot};
 use super::ledger::{Found, Ledger};
+use super::outcome::own_keys;
 use super::times;
 use crate::core::{Channel, Span, Time};
-use crate::monitor::summary::SiteSummary;
 use crate::read;
 use crate::read::listing::{Format, Link};
 use crate::stories::article::Article;
 use crate::stories::claims::{Crowd, Shown};
-use crate::stories::state::{Habits, Template};
+use crate::stories::state::{Habits, StoriesState, Template};
 use crate::urls::Key;
 
 /// More unknown links than this at once are a rebuilt sitemap or a new URL scheme, not news.
@@ -30,14 +30,14 @@ const SAMPLE: usize = 100;
 /// After this long, a link in an own list no longer shows that an article came as news.
 const STILL_ARRIVING: Span = Span::hours(6);
 
-pub fn enter(ledger: &mut Ledger, site: &mut SiteSummary, changes: &mut [Change]) -> Result<()> {
+pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change]) -> Result<()> {
     let Some(most) = changes.iter().map(|change| change.entered.len()).max() else { return Ok(()) };
     ledger.reserve(most);
-    let (round, own_keys) = (ledger.round, ledger.round.own_keys());
+    let (round, own_keys) = (ledger.round, own_keys(ledger.round));
     for (number, change) in changes.iter_mut().enumerate() {
         rekey_gone(ledger, &site.habits, change)?;
         for entered in &mut change.entered {
-            let key = change.current[entered.position].0;
+            let key = change.current[entered.position].key;
             entered.slot = article_of(ledger, entered.link, key, change.at)?;
         }
         let is_migration = is_migration(ledger, change)?;
@@ -50,21 +50,24 @@ pub fn enter(ledger: &mut Ledger, site: &mut SiteSummary, changes: &mut [Change]
             let (Some(slot), current) = (entered.slot, change.current[entered.position]) else { continue };
             let entry = &mut ledger[slot];
             add_arrival(entry, entered.link, change, crowd);
-            add_facts(entry, entered.link, change, round.zone);
+            add_facts(entry, entered.link, change, round.site.timezone);
             entry.respell(&entered.link.url, &site.habits);
             let is_usual = usual.is_some() && entry.address().map(|address| address.template) == usual;
-            let is_page = change.source.channel == Channel::Category;
+            let is_page = change.source.config.channel == Channel::Category;
             let signs = [
-                (is_page && current.2, Shown::OWN_LIST),
-                (is_page && change.source.is_selected, Shown::SELECTED),
+                (is_page && current.own, Shown::OWN_LIST),
+                (
+                    is_page && (change.source.config.selector.is_some() || round.site.article_pattern.is_some()),
+                    Shown::SELECTED,
+                ),
                 (is_usual, Shown::USUAL_SHAPE),
-                (own_keys.contains(&current.0), Shown::AS_SOURCE),
+                (own_keys.contains(&current.key), Shown::AS_SOURCE),
             ];
             signs.into_iter().filter(|(holds, _)| *holds).for_each(|(_, sign)| entry.claims.shown.add(sign));
             entry.entered.push(number);
             entry.is_open = true;
         }
-        if change.source.channel != Channel::Category {
+        if change.source.config.channel != Channel::Category {
             let sample: Vec<_> = change.entered.iter().map(|entered| entered.link).take(SAMPLE).collect();
             read::learn_shapes(&mut site.shapes, &sample);
         }
@@ -100,7 +103,7 @@ fn article_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Op
 /// An article that was stored before a parameter was learned seems to leave when its link's key changes.
 /// This gives it the new key, so that the link finds it.
 fn rekey_gone(ledger: &mut Ledger, habits: &Habits, change: &Change) -> Result<()> {
-    if change.entered.iter().all(|entered| change.current[entered.position].0 == entered.link.key) {
+    if change.entered.iter().all(|entered| change.current[entered.position].key == entered.link.key) {
         return Ok(());
     }
     for gone in &change.gone {
@@ -147,7 +150,7 @@ fn is_migration(ledger: &mut Ledger, change: &Change) -> Result<bool> {
 
 /// The commonest in a page's own list. A baseline's links are not judged by it.
 fn usual_template(change: &Change) -> Option<Template> {
-    let listing = change.document.listing;
+    let listing = &change.document.listing;
     if change.timing.after.is_none() || change.entered.is_empty() || listing.format != Format::Page {
         return None;
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::round::Stored;
+use super::outcome::Stored;
 use crate::core::{ArticleId, SourceId, Time};
 use crate::stories::article::{Article, Sighting};
 use crate::stories::claims::Trait;

@@ -7,13 +7,13 @@ use super::changes::Change;
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
 use super::{arrival, stories};
+use crate::config::Site;
 use crate::core::Span;
-use crate::monitor::summary::SiteSummary;
 use crate::read::listing::Likeness;
 use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{OwnPage, Shown};
 use crate::stories::pages::Target;
-use crate::stories::state::Unchecked;
+use crate::stories::state::{StoriesState, Unchecked};
 use crate::urls::Key;
 
 /// So that a burst of stories is no burst of requests.
@@ -26,14 +26,14 @@ const LONGEST_QUEUE: usize = 500;
 const LONGEST_WAIT: Span = Span::days(1);
 
 /// A check of a stored article that asks only whether it has moved or gone.
-pub fn recheck(article: &Article, may_visit: &dyn Fn(&Url) -> bool) -> Option<Target> {
-    let url = Url::parse(&article.url).ok().filter(|url| may_visit(url))?;
+pub fn recheck(article: &Article, site: &Site) -> Option<Target> {
+    let url = Url::parse(&article.url).ok().filter(|url| site.may_visit(url))?;
     Some(Target { key: Key::of(&url), url, article: Some(article.id), first: false })
 }
 
 fn target(ledger: &Ledger, slot: Slot, first: bool) -> Option<Target> {
     let entry = &ledger[slot];
-    let target = Target { first, ..recheck(&entry.article, ledger.round.may_visit)? };
+    let target = Target { first, ..recheck(&entry.article, ledger.round.site)? };
     Some(match entry.key {
         Some(key) => Target { key, article: None, ..target },
         None => target,
@@ -41,7 +41,7 @@ fn target(ledger: &Ledger, slot: Slot, first: bool) -> Option<Target> {
 }
 
 /// Brings in the articles at the head of the queue, and the earlier ones that they may be.
-pub fn load(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<()> {
+pub fn load(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
     let now = ledger.round.now;
     site.unchecked.retain(|waiting| (now - LONGEST_WAIT..=now).contains(&waiting.since));
     let mut pruned = Vec::new();
@@ -55,14 +55,14 @@ pub fn load(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<()> {
     Ok(())
 }
 
-fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &SiteSummary) -> bool {
+fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
     let (round, claims) = (ledger.round, &entry.claims);
     let is_telling = || match entry.article.arrival {
         Arrival::New | Arrival::InDoubt => true,
-        Arrival::Old => !claims.archived && arrival::may_be_news(entry, site.first_round.unwrap_or(round.now)),
+        Arrival::Old => arrival::may_be_news(entry, round.began()),
         Arrival::NotStory => {
-            stories::weigh(entry, site, round.home) == Likeness::Unsure
-                && arrival::may_be_news(entry, site.first_round.unwrap_or(round.now))
+            stories::weigh(entry, site, &round.site.url) == Likeness::Unsure
+                && arrival::may_be_news(entry, round.began())
         }
         Arrival::Baseline | Arrival::Twin => false,
     };
@@ -70,7 +70,7 @@ fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &SiteSummary) -> bool
 }
 
 /// The articles that this round has met, or that have just come to count, whose pages would tell more.
-fn newcomers(ledger: &Ledger, site: &SiteSummary) -> Vec<Slot> {
+fn newcomers(ledger: &Ledger, site: &StoriesState) -> Vec<Slot> {
     let is_newcomer = |entry: &Entry| entry.loaded.as_ref().is_none_or(|was| was.0.arrival != entry.article.arrival);
     let wanted = ledger
         .standing()
@@ -85,14 +85,14 @@ fn newcomers(ledger: &Ledger, site: &SiteSummary) -> Vec<Slot> {
     slots
 }
 
-fn is_waiting(entry: &Entry, ledger: &Ledger, site: &SiteSummary) -> bool {
+fn is_waiting(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
     let is_unasked = |suspect: Slot| ledger[ledger.settle(suspect)].check.is_none();
-    let may_visit = || entry.address().is_some_and(|address| (ledger.round.may_visit)(&address.url));
+    let may_visit = || entry.address().is_some_and(|address| ledger.round.site.may_visit(&address.url));
     (needs_first_check(entry, ledger, site) && may_visit()) || entry.suspect.is_some_and(is_unasked)
 }
 
 /// New articles; then those that may have moved; then those that earlier rounds had no room for.
-pub fn targets(ledger: &mut Ledger, site: &SiteSummary, changes: &[Change]) -> Result<Vec<Target>> {
+pub fn targets(ledger: &mut Ledger, site: &StoriesState, changes: &[Change]) -> Result<Vec<Target>> {
     let mut taken_out = Vec::new();
     let is_unknown = |ledger: &Ledger, slot: Slot| ledger[ledger.settle(slot)].is_draft();
     for change in changes.iter().filter(|change| change.timing.after.is_some()) {
@@ -112,9 +112,9 @@ pub fn targets(ledger: &mut Ledger, site: &SiteSummary, changes: &[Change]) -> R
     let wanted = (newcomers(ledger, site).into_iter().flat_map(own))
         .chain(taken_out.into_iter().filter_map(|slot| target(ledger, slot, false)))
         .chain(waiting.filter(|slot| ledger[*slot].twin_of.is_none()).flat_map(own))
-        .filter(|target| !site.page_rests.holds_round(&target.url, ledger.round.interval, ledger.round.now));
+        .filter(|target| !site.page_rests.holds_round(&target.url, ledger.round.site.interval, ledger.round.now));
 
-    let done = ledger.round.checks;
+    let done = ledger.checks;
     let mut targets: Vec<Target> = Vec::new();
     for target in wanted {
         if targets.len() + done.len() >= CHECKS_PER_ROUND {
@@ -127,7 +127,7 @@ pub fn targets(ledger: &mut Ledger, site: &SiteSummary, changes: &[Change]) -> R
 }
 
 /// Once the drafts have their ids.
-pub fn update(ledger: &Ledger, site: &mut SiteSummary) {
+pub fn update(ledger: &Ledger, site: &mut StoriesState) {
     let mut queue = std::mem::take(&mut site.unchecked);
     let newcomers = newcomers(ledger, site);
     for entry in newcomers.iter().take(LONGEST_QUEUE).map(|slot| &ledger[*slot]) {

@@ -6,8 +6,7 @@ use anyhow::Result;
 use super::entry::Slot;
 use super::ledger::Ledger;
 use crate::core::{ArticleId, Span};
-use crate::monitor::summary::SiteSummary;
-use crate::stories::state::Review;
+use crate::stories::state::{Review, StoriesState};
 
 /// A step costs about as much as a round that reads a long sitemap.
 const ARTICLES_PER_STEP: u32 = 500;
@@ -15,14 +14,14 @@ const ARTICLES_PER_STEP: u32 = 500;
 const PATIENCE: Span = Span::hours(1);
 
 /// The next articles, oldest first.
-pub fn next(ledger: &mut Ledger, site: &mut SiteSummary) -> Result<Vec<Slot>> {
+pub fn next(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Slot>> {
     let now = ledger.round.now;
-    let before = match (site.review, site.first_round) {
+    let before = match (site.review, ledger.round.earlier.first) {
         (Review::Before(time, id), _) => (time, id),
         (Review::NotBegun, Some(first_round))
             if now - first_round >= PATIENCE || ledger.standing().any(|(_, entry)| entry.is_draft()) =>
         {
-            (now.max(site.last_round.unwrap_or(now)) + Span::seconds(1), ArticleId(0))
+            (now.max(ledger.round.earlier.last.unwrap_or(now)) + Span::seconds(1), ArticleId(0))
         }
         (Review::NotBegun | Review::Done, _) => return Ok(Vec::new()),
     };

@@ -7,14 +7,13 @@ use super::boxes::Standing;
 use super::changes::Change;
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
-use super::round::Outcome;
+use super::outcome::{Outcome, RoundNews};
 use crate::core::{Channel, SourceId, Span};
-use crate::freshness::rules::Watched;
-use crate::monitor::summary::SiteSummary;
 use crate::read::listing::Link;
+use crate::sources::round::Round;
 use crate::stories::article::{Arrival, Sighting};
 use crate::stories::marks::{self, Mark};
-use crate::stories::state::Recent;
+use crate::stories::state::{Recent, StoriesState};
 
 /// An article that comes to count later than this after it was met is no sign of life.
 const STILL_FRESH: Span = Span::hours(6);
@@ -22,13 +21,12 @@ const STILL_FRESH: Span = Span::hours(6);
 const UNRANKED: Span = Span::minutes(15);
 /// More at once are a source that has been cut short, not an editor's doing.
 const MOST_WITHDRAWN: usize = 50;
+/// How long new articles stay among the recent ones: the longest usual delay, and time to judge after it.
+const RECENT_SPAN: Span = Span::hours(6);
+/// Every round reads and writes them. The largest dailies publish a tenth of this in that time.
+const RECENT_COUNT: usize = 2000;
 
-pub fn record(
-    ledger: Ledger,
-    site: &mut SiteSummary,
-    sources: &mut [Watched],
-    changes: Vec<Change>,
-) -> Result<Outcome> {
+pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     // The sources whose own list had shown each new article before this round.
     let mut listed_by = std::collections::BTreeMap::<Slot, Vec<SourceId>>::new();
@@ -41,21 +39,21 @@ pub fn record(
     }
     for slot in ledger.slots() {
         let listed_by = listed_by.get(&slot).map_or(&[][..], Vec::as_slice);
-        update_recent(&ledger, slot, listed_by, site, sources, &mut outcome);
+        update_recent(&ledger, slot, listed_by, site, &mut outcome);
     }
-    outcome.arrivals.sort_by_key(|article| article.id);
+    outcome.news.arrivals.sort_by_key(|article| article.id);
 
     for mut change in changes {
         let (source, mut listed) = (change.source.id, Vec::new());
         for entered in &change.entered {
             let Some(slot) = entered.slot.map(|slot| ledger.settle(slot)) else { continue };
             let (article, current) = (&ledger[slot].article, &mut change.current[entered.position]);
-            current.1 = Some(article.id);
+            current.article = Some(article.id);
             // An archive's old entries were listed at some time unknown, like a baseline's.
             let after = change.timing.after.filter(|_| !change.document.archive || article.arrival == Arrival::New);
             let gap = after.is_some() && (change.timing.gap || change.document.archive);
             let is_just_out = article.published.is_some_and(|published| change.at - published <= UNRANKED);
-            let own = current.2 || (entered.standing == Standing::Ranking && is_just_out);
+            let own = current.own || (entered.standing == Standing::Ranking && is_just_out);
             let sighting = Sighting { at: change.at, after, gap, own };
             outcome.writes.sightings.push((article.id, source, sighting));
             if article.arrival != Arrival::New {
@@ -70,34 +68,41 @@ pub fn record(
             }
         }
         note_withdrawn(&ledger, &change, site, &mut outcome);
-        if let Some(poll) = &mut sources[change.position].poll {
-            poll.listed.extend(listed);
-            poll.overflowed |= change.overflowed();
+        outcome.news.listed.entry(source).or_default().extend(listed);
+        if change.overflowed() {
+            outcome.news.overflowed.insert(source);
         }
         outcome.turned_over.extend((!change.gone.is_empty() && !change.entered.is_empty()).then_some(source));
         outcome.writes.current_links.push((source, change.document.child, change.current));
     }
     outcome.writes.sightings.sort_by_key(|(article, source, _)| (*article, *source));
+    note_listings(site, &outcome.news, ledger.round);
     ledger.write(&mut outcome.writes);
     Ok(outcome)
 }
 
+fn note_listings(site: &mut StoriesState, news: &RoundNews, round: &Round) {
+    // The range also drops what a clock that was set back has left in the future.
+    site.recent.retain(|article| (round.now - RECENT_SPAN..=round.now).contains(&article.first_seen));
+    site.recent.drain(..site.recent.len().saturating_sub(RECENT_COUNT));
+    for source in &round.sources {
+        for article in news.listed_by(source.id) {
+            if let Some(recent) = site.recent_mut(article.id).filter(|recent| !recent.listed.contains(&source.id)) {
+                recent.listed.push(source.id);
+            }
+        }
+    }
+}
+
 /// Keeps the site's recent articles in step with what has been decided of this one.
-fn update_recent(
-    ledger: &Ledger,
-    slot: Slot,
-    listed_by: &[SourceId],
-    site: &mut SiteSummary,
-    sources: &mut [Watched],
-    outcome: &mut Outcome,
-) {
+fn update_recent(ledger: &Ledger, slot: Slot, listed_by: &[SourceId], site: &mut StoriesState, outcome: &mut Outcome) {
     let entry = &ledger[slot];
     let article = &entry.article;
     let was_new = entry.loaded.as_ref().is_some_and(|was| was.0.arrival == Arrival::New);
     if article.arrival != Arrival::New {
         if was_new {
             site.recent.retain(|recent| recent.id != article.id);
-            outcome.withdrawn.push(article.id);
+            outcome.news.withdrawn.push(article.id);
         }
         return;
     }
@@ -106,13 +111,16 @@ fn update_recent(
         let position = site.recent.partition_point(|recent| recent.id < article.id);
         site.recent
             .insert(position, Recent { id: article.id, first_seen: article.first_seen, marks, ..Recent::default() });
-        outcome.arrivals.push(article.clone());
+        outcome.news.arrivals.push(article.clone());
         // Those that listed it while it did not count have moved on all the same.
-        let earlier = sources.iter_mut().filter(|source| listed_by.contains(&source.id));
-        earlier.filter_map(|source| source.poll.as_mut()).for_each(|poll| poll.listed.push(article.clone()));
+        for source in
+            ledger.round.sources.iter().filter(|source| source.poll.is_some() && listed_by.contains(&source.id))
+        {
+            outcome.news.listed.entry(source.id).or_default().push(article.clone());
+        }
     }
     let is_withdrawn = entry.check.as_ref().is_some_and(|check| check.withdrawn);
-    outcome.withdrawn.extend((is_withdrawn && was_new).then_some(article.id));
+    outcome.news.withdrawn.extend((is_withdrawn && was_new).then_some(article.id));
     if let Some(recent) = site.recent_mut(article.id).filter(|_| entry.is_open) {
         recent.withdrawn |= is_withdrawn;
         note_facts(recent, entry, listed_by);
@@ -140,21 +148,21 @@ fn add_marks(recent: &mut Recent, marks: impl Iterator<Item = Mark>) {
 fn note_link(recent: &mut Recent, link: &Link, change: &Change) {
     add_marks(recent, marks::of_labels(change.source.id, &link.labels));
     // It is back, as when two caches take turns to answer.
-    if change.source.channel != Channel::Category && recent.listed.contains(&change.source.id) {
+    if change.source.config.channel != Channel::Category && recent.listed.contains(&change.source.id) {
         recent.withdrawn = false;
     }
 }
 
 /// An article that a feed or sitemap drops ahead of older ones has been taken back. An index's
 /// children do not count, since articles move between them.
-fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut SiteSummary, outcome: &mut Outcome) {
-    if change.source.channel == Channel::Category || change.document.child.is_some() {
+fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut StoriesState, outcome: &mut Outcome) {
+    if change.source.config.channel == Channel::Category || change.document.child.is_some() {
         return;
     }
     for gone in change.gone.iter().filter(|gone| gone.early).take(MOST_WITHDRAWN) {
         let id = ledger.loaded(gone.article).map_or(gone.article, |slot| ledger.id(slot));
-        if change.current.iter().all(|link| link.1 != Some(id)) {
-            outcome.withdrawn.push(id);
+        if change.current.iter().all(|link| link.article != Some(id)) {
+            outcome.news.withdrawn.push(id);
             site.recent_mut(id).into_iter().for_each(|recent| recent.withdrawn = true);
         }
     }

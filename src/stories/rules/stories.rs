@@ -5,12 +5,11 @@ use url::Url;
 
 use super::entry::Entry;
 use super::ledger::Ledger;
-use crate::monitor::summary::SiteSummary;
 use crate::read;
 use crate::read::listing::Likeness;
 use crate::stories::article::Arrival;
 use crate::stories::claims::{OwnPage, Shown};
-use crate::stories::state::Habits;
+use crate::stories::state::{Habits, StoriesState};
 
 /// From this many pages, what the site's stories say of themselves is its habit. The count stops at
 /// twice as many, so that a new theme without the markup ends the habit within a few stories.
@@ -61,7 +60,7 @@ pub fn note_outliers(ledger: &Ledger, habits: &mut Habits) {
 }
 
 /// `Unsure` until its page, or another channel, tells.
-pub fn weigh(entry: &Entry, site: &SiteSummary, home: &Url) -> Likeness {
+pub fn weigh(entry: &Entry, site: &StoriesState, home: &Url) -> Likeness {
     let shown = entry.claims.shown;
     if shown.has(Shown::AS_SOURCE) {
         Likeness::NotStory
@@ -88,7 +87,7 @@ fn on_a_page(entry: &Entry, habits: &Habits) -> Likeness {
 }
 
 /// Being in a sitemap proves nothing.
-fn in_sitemap_alone(entry: &Entry, site: &SiteSummary, home: &Url) -> Likeness {
+fn in_sitemap_alone(entry: &Entry, site: &StoriesState, home: &Url) -> Likeness {
     let Some(address) = entry.address() else { return Likeness::NotStory };
     let by_address = read::likeness(&address.url, home, &site.shapes);
     let habits = &site.habits;

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::headline::{self, Headlines};
 use super::moves::{MOST_REMEMBERED, PROOF};
-use super::round::Stored;
+use super::outcome::Stored;
 use crate::read::listing::Link;
 use crate::stories::rows::{ArticleRow, CurrentLink};
 use crate::stories::state::{Habits, PathForm};
@@ -52,7 +52,7 @@ pub fn learn(
     if previous.len() < PROOF.into() || !links.iter().any(|link| link.url.contains('?')) {
         return Ok(());
     }
-    let before: FxHashSet<_> = previous.iter().map(|link| link.0).collect();
+    let before: FxHashSet<_> = previous.iter().map(|link| link.key).collect();
     if keys.iter().filter(|key| !before.contains(key)).count() < PROOF.into() {
         return Ok(());
     }
@@ -69,7 +69,7 @@ pub fn learn(
     }
     let staying: FxHashSet<_> = keys.iter().collect();
     let mut left = Vec::new();
-    for id in previous.iter().filter(|link| !staying.contains(&link.0)).filter_map(|link| link.1).take(SAMPLE) {
+    for id in previous.iter().filter(|link| !staying.contains(&link.key)).filter_map(|link| link.article).take(SAMPLE) {
         left.extend(stored.row(id)?.and_then(|row| Some(Left { url: row.article.url.parse().ok()?, row })));
     }
 

@@ -15,10 +15,9 @@ use super::identity::{Clue, Fate, Pair, Setting, Verdict, numbers_agree, slugs_a
 use super::ledger::{Found, Ledger};
 use super::{moves, times};
 use crate::core::{ArticleId, Span};
-use crate::monitor::summary::SiteSummary;
 use crate::stories::article::Arrival;
 use crate::stories::claims::{OwnPage, Suspect, Trait};
-use crate::stories::state::{Habits, Review};
+use crate::stories::state::{Habits, Review, StoriesState};
 use crate::urls::{Key, plain};
 
 /// A number or slug that this many articles share is a section's. A headline may be a daily column's,
@@ -37,12 +36,12 @@ struct Search<'a, 'b> {
 
 pub fn find(
     ledger: &mut Ledger,
-    site: &mut SiteSummary,
+    site: &mut StoriesState,
     changes: &[Change],
     aliases: &[Alias],
     reviewed: &[Slot],
 ) -> Result<()> {
-    let is_first = site.last_round.is_none();
+    let is_first = ledger.round.earlier.last.is_none();
     let is_sought = |entry: &Entry| {
         let has_news = entry.check.as_ref().is_some_and(|check| check.first);
         !is_first && (entry.is_draft() || has_news || (entry.is_open && entry.claims.suspect.is_some()))
@@ -257,7 +256,7 @@ impl Search<'_, '_> {
         for number in &new.entered {
             let change = &self.changes[*number];
             let [listed, gone] = self.ids[*number].get_or_init(|| {
-                let listed = change.current.iter().filter_map(|link| link.1).collect();
+                let listed = change.current.iter().filter_map(|link| link.article).collect();
                 [listed, change.gone.iter().map(|gone| gone.article).collect()]
             });
             setting.beside |= is_old(listed) || old.entered.contains(number);
@@ -274,7 +273,8 @@ impl Search<'_, '_> {
             }
             _ => {}
         }
-        let may_visit = |entry: &Entry| entry.address().is_some_and(|address| (ledger.round.may_visit)(&address.url));
+        let may_visit =
+            |entry: &Entry| entry.address().is_some_and(|address| ledger.round.site.may_visit(&address.url));
         // Clocks differ, and a story may be listed a moment before its stated time.
         let seen = old.article.first_seen + Span::minutes(2);
         let mut stated = new.claims.times.iter().map(|claim| claim.corrected());
@@ -301,7 +301,7 @@ impl Search<'_, '_> {
         let mut url = None;
         if let Some((from, to)) = ledger[old].address().zip(ledger[new].address()) {
             moves::learn(self.habits, from, to, shares_token);
-            let [was_on_site, is_on_site] = [from, to].map(|address| (ledger.round.may_visit)(&address.url));
+            let [was_on_site, is_on_site] = [from, to].map(|address| ledger.round.site.may_visit(&address.url));
             let has_moved = match from.plain_key() == to.plain_key() {
                 true => to.url.as_str().len() < from.url.as_str().len(),
                 false => setting.replaced || setting.fate == Fate::Gone,

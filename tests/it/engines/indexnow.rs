@@ -115,7 +115,7 @@ fn each_status_is_obeyed() {
 
 #[test]
 fn a_batch_whose_answer_cannot_be_recorded_is_not_sent_at_every_round() {
-    for (table, batches) in [("side_jobs", 0), ("indexnow_submissions", 1)] {
+    for (table, batches) in [("site_states", 0), ("indexnow_submissions", 1)] {
         let telling = Telling::new(key_file());
         telling.watch.refuse_writes(table);
         telling.publish();

@@ -20,7 +20,7 @@ fn office(format: HookFormat) -> Office {
 async fn sent(format: HookFormat, text: &str) -> (Value, Vec<String>) {
     let office = office(format);
     let link = Some(ChatLink { label: "More".into(), url: PAGE.into() });
-    let chat = Some(ChatMessage { title: "Down".into(), text: text.into(), level: Some(Level::Critical), link });
+    let chat = ChatMessage { title: "Down".into(), text: text.into(), level: Some(Level::Critical), link };
     office.post_letter(&Letter { hooks: Some(NeutralNotice { chat, ..NeutralNotice::default() }), ..letter("Down") });
     assert_eq!(office.deliver(Attempt::All).await.undelivered, 0);
     let head = office.hook.script().heard.clone();

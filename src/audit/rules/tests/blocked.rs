@@ -1,13 +1,13 @@
 use super::story;
-use crate::alerts::evidence::Evidence;
-use crate::audit::evidence::{Blocked, Headline};
+use crate::audit::evidence::{AuditEvidence, Blocked, Headline};
 use crate::audit::finding::Proof;
 use crate::audit::record::{CheckedStory, PageRecord, Told};
 use crate::audit::rules::blocked::{judge, remember};
 use crate::audit::rules::findings::{Role, of_directives};
-use crate::audit::rules::round::{AccessRound, Reply, SourcePoll};
+use crate::audit::rules::inputs::AccessInputs;
 use crate::audit::state::{AccessSummary, RobotsRead};
-use crate::config::{Alerts, Source};
+use crate::config::Site;
+use crate::core::answer::Answer;
 use crate::core::fault::Fault;
 use crate::core::incident::{Incident, Ruling, Subject, Verdict};
 use crate::core::{Channel, IncidentId, Kind, SourceId, Span, Time};
@@ -15,6 +15,11 @@ use crate::read::access::PageAccess;
 use crate::read::robots::RobotsAnswer;
 use crate::read::testing::{crawler, response, url};
 use crate::read::{Document, Parsed};
+use crate::sources::failure::Failure;
+use crate::sources::poll::{Content, Poll};
+use crate::sources::round::Round;
+use crate::sources::state::PollState;
+use crate::store::sites::RoundTimes;
 
 const NOINDEX: &str = "<meta name=robots content=noindex>";
 const POLITICS: Option<SourceId> = Some(SourceId(0));
@@ -23,7 +28,7 @@ const FEED: Option<SourceId> = Some(SourceId(1));
 /// A site with a category and a feed, whose incidents follow the verdicts.
 struct Desk {
     summary: AccessSummary,
-    open: Vec<Incident>,
+    open: Vec<Incident<AuditEvidence>>,
     now: Time,
     robots: (u16, &'static str),
     answers: [PageAccess; 2],
@@ -56,15 +61,10 @@ impl Desk {
     /// One round, with a new article for each of `pages`.
     fn round(&mut self, pages: &[&str]) {
         self.now = self.now + Span::minutes(5);
-        let sources = [(Channel::Category, "/politics"), (Channel::Feed, "/rss.xml")].map(|(channel, path)| Source {
-            channel,
-            url: url(path),
-            name: path.into(),
-            named: false,
-            found: false,
-            stale_after: None,
-            selector: None,
-        });
+        let mut site = Site::with_sources([(Channel::Category, "/politics"), (Channel::Feed, "/rss.xml")]);
+        for source in &mut site.sources {
+            source.url = url(source.url.path());
+        }
         let file = url("/robots.txt");
         let answer = RobotsAnswer::of(&Ok(response(self.robots.0, self.robots.1)));
         let due = self.summary.is_due(&file, Span::minutes(5), self.now);
@@ -76,19 +76,20 @@ impl Desk {
             articles.push(Headline::new(story.id, story.url.clone(), None, self.now));
             self.stories.insert(0, story);
         }
-        let polls = (0..).zip(&sources).zip(&self.answers).map(|((id, source), answer)| SourcePoll {
-            id: SourceId(id),
-            source,
-            reply: if answer.status == 304 { Reply::Unchanged } else { Reply::Answered(answer) },
-            listing: None,
-            rendered: (answer.is_success() && answer.login.is_none()).then_some(answer.scripted),
-        });
-        let round = AccessRound {
-            watched: &watched,
-            alerts: Alerts::default(),
-            accepted: &[],
+        let poll = |(position, page): (usize, &PageAccess)| {
+            let mut content = Content::of(None);
+            content.rendered = (page.is_success() && page.login.is_none()).then_some(page.scripted);
+            let outcome = if page.status < 400 { Ok(content) } else { Err(Failure::Status(page.status, None)) };
+            let mut poll = Poll::new(position, self.now, outcome);
+            poll.answer = Some(Answer { status: page.status, ..Answer::default() });
+            poll.access = (page.status != 304).then(|| page.clone());
+            poll
+        };
+        let polls: Vec<_> = self.answers.iter().enumerate().map(poll).collect();
+        let (ids, states) = ([SourceId(0), SourceId(1)], [PollState::default(), PollState::default()]);
+        let round = AccessInputs {
+            round: &Round::new(&site, &watched, &ids, &states, &polls, RoundTimes::default(), self.now),
             robots: &Vec::from_iter(due.then_some(RobotsRead { url: file, answer })),
-            sources: polls.collect(),
             articles,
             open: &self.open,
         };
@@ -98,7 +99,7 @@ impl Desk {
         self.follow(verdicts);
     }
 
-    fn follow(&mut self, verdicts: Vec<Verdict>) {
+    fn follow(&mut self, verdicts: Vec<Verdict<AuditEvidence>>) {
         let mut opened = false;
         for Verdict { source, kind, ruling } in verdicts.into_iter().filter(|it| it.ruling != Ruling::Turning) {
             let before = self.open.len();
@@ -149,7 +150,7 @@ impl Desk {
     }
 
     fn evidence(&self) -> &Blocked {
-        let Evidence::Blocked(blocked) = &self.open[0].evidence else { panic!("not blocked") };
+        let AuditEvidence::Blocked(blocked) = &self.open[0].evidence else { panic!("not blocked") };
         blocked
     }
 }

@@ -1,11 +1,10 @@
-use crate::alerts::evidence::Evidence;
-use crate::audit::evidence::Blocked;
+use crate::audit::evidence::{AuditEvidence, Blocked};
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::record::PageRecord;
 use crate::core::fault::Fault;
 use crate::core::incident::{Incident, Subject};
 use crate::core::{Channel, IncidentId, Kind, SourceId, Time};
-use crate::engines::rules::evidence::{Fall, explaining};
+use crate::engines::rules::evidence::{Fall, OtherIncidents, explaining};
 use crate::engines::types::{IndexStatus, NotIndexed, Obstacle};
 use crate::read::testing::url;
 use crate::stories::article::Article;
@@ -21,7 +20,7 @@ fn evidence(hidden: usize) -> NotIndexed {
     Fall { asked: 12, expected: 11, sample: false, missing: (0..10).map(story).collect() }.evidence()
 }
 
-fn incident(kind: Kind, source: Option<i64>, evidence: Evidence) -> Incident {
+fn incident<E>(kind: Kind, source: Option<i64>, evidence: E) -> Incident<E> {
     let subject = |id| Subject { id: SourceId(id), channel: Channel::Feed, url: String::new(), name: String::new() };
     Incident {
         id: IncidentId(1),
@@ -52,13 +51,17 @@ fn only_an_incident_that_reaches_google_and_these_stories_explains_them() {
     let blocked = |crawler: &'static str| {
         let findings =
             vec![Finding { fault: Fault::Noindex, url: String::new(), agent: Some(crawler), proof: Proof::None }];
-        [incident(Kind::Blocked, None, Evidence::Blocked(Blocked { findings, count: 3, ..Blocked::default() }))]
+        let evidence = AuditEvidence::Blocked(Blocked { findings, count: 3, ..Blocked::default() });
+        OtherIncidents { of_audit: vec![incident(Kind::Blocked, None, evidence)], ..OtherIncidents::default() }
     };
     assert_eq!(explaining(&evidence(8), &blocked("Googlebot"), 5), [Kind::Blocked]);
     assert_eq!(explaining(&evidence(8), &blocked("Yeti"), 5), []);
     assert_eq!(explaining(&evidence(2), &blocked("Googlebot"), 5), []);
 
-    let stale = |source| incident(Kind::Stale, Some(source), Evidence::NotIndexed(NotIndexed::default()));
-    assert_eq!(explaining(&evidence(0), &[1, 2].map(stale), 5), []);
-    assert_eq!(explaining(&evidence(0), &[1, 2, 3].map(stale), 5), [Kind::Stale]);
+    let stale = |sources| {
+        let all = (0..sources).map(|source| incident(Kind::Stale, Some(source), ())).collect();
+        OtherIncidents { all, ..OtherIncidents::default() }
+    };
+    assert_eq!(explaining(&evidence(0), &stale(2), 5), []);
+    assert_eq!(explaining(&evidence(0), &stale(3), 5), [Kind::Stale]);
 }

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::page::{Page, common, is_most, links_of, short};
 use crate::core::Channel;
 use crate::read::listing::Block;
-use crate::stories::rules::round::{Round, Stored};
-use crate::urls::SourceKey;
+use crate::sources::round::Round;
+use crate::stories::rules::outcome::Stored;
 
 pub struct Siblings<'a> {
     round: &'a Round<'a>,
@@ -51,9 +51,9 @@ impl<'a> Siblings<'a> {
             owners => {
                 let owners = owners.insert(FxHashMap::default());
                 let sources = self.round.sources.iter().enumerate();
-                for (position, source) in sources.filter(|(_, source)| source.channel == Channel::Category) {
-                    for link in self.stored.current_links(source.id, None)?.into_iter().filter(|link| link.2) {
-                        owners.entry(short(link.0)).or_default().push(position);
+                for (position, source) in sources.filter(|(_, source)| source.config.channel == Channel::Category) {
+                    for link in self.stored.current_links(source.id, None)?.into_iter().filter(|link| link.own) {
+                        owners.entry(short(link.key)).or_default().push(position);
                     }
                 }
                 owners
@@ -71,7 +71,7 @@ impl<'a> Siblings<'a> {
         };
         let borrowed: Vec<_> = links.iter().filter_map(sole_owner).collect();
         let is_mixed_page = rest.iter().filter(|link| sole_owner(link).is_some()).count() * 4 > rest.len();
-        let is_home = SourceKey::of(self.round.sources[page.position].url) == SourceKey::of(self.round.home);
+        let is_home = self.round.sources[page.position].is_home;
         Ok(!is_home && !is_mixed_page && borrowed.len() * 2 >= links.len() && BTreeSet::from_iter(borrowed).len() >= 2)
     }
 }

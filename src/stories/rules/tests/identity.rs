@@ -4,7 +4,7 @@ use crate::core::Span;
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
 use crate::stories::article::Arrival;
-use crate::stories::rules::round::Stored;
+use crate::stories::rules::outcome::Stored;
 
 /// Lists one link, then none, then the other. Returns how many stories are counted.
 fn one_after_the_other(paper: &mut Paper, source: usize, first: Link, second: Link) -> usize {
@@ -230,7 +230,7 @@ fn a_migration_that_keeps_the_slugs_takes_no_request() {
     paper.poll();
     assert_eq!((paper.memory.articles().count(), paper.requests), (60, 0));
     assert!(paper.stories().iter().all(|story| story.url.contains("/news/")));
-    assert_eq!(paper.site.addresses_changed, paper.site.last_round);
+    assert_eq!(paper.site.addresses_changed, paper.rounds.last);
 }
 
 #[test]

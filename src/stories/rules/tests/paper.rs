@@ -4,19 +4,23 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
+use crate::config::Site;
 use crate::core::response::Redirect;
 use crate::core::{Channel, SourceId, Span, Time};
-use crate::freshness::rules::{Polled, Timing, Watched};
-use crate::monitor::summary::SiteSummary;
 use crate::read::access::PageAccess;
 use crate::read::listing::{Block, Format, Link, Listing};
 use crate::read::story_page::{ArticlePage, PageKind};
+use crate::sources::poll::{Content, Poll};
+use crate::sources::round::Round;
+use crate::sources::state::PollState;
+use crate::store::sites::RoundTimes;
 use crate::stories::article::{Arrival, Article};
 use crate::stories::pages::{PageCheck, Target};
 use crate::stories::rows::Known;
 use crate::stories::rules;
 use crate::stories::rules::memory::Memory;
-use crate::stories::rules::round::{Document, Round, Source, Step, Stored};
+use crate::stories::rules::outcome::{Checks, RoundNews, Step, Stored};
+use crate::stories::state::{PageBlocks, StoriesState};
 use crate::urls::Key;
 
 pub const CITY: usize = 0;
@@ -36,8 +40,11 @@ pub enum Answer {
 pub struct Paper {
     pub now: Time,
     pub memory: Memory,
-    pub site: SiteSummary,
-    pub sources: Vec<Watched>,
+    pub site: StoriesState,
+    pub rounds: RoundTimes,
+    polls: Vec<PollState>,
+    blocks: Vec<PageBlocks>,
+    news: RoundNews,
     pub documents: Vec<Listing>,
     /// By path. Any other page is not found.
     pub pages: BTreeMap<String, Answer>,
@@ -69,13 +76,15 @@ pub fn story(number: usize) -> Link {
 
 impl Paper {
     pub fn new() -> Self {
-        let source = |id| Watched { id: SourceId(id), stale_after: None, summary: Default::default(), poll: None };
         let formats = [Format::Page, Format::Page, Format::Page, Format::Feed, Format::Sitemap];
         Self {
             now: "2026-03-03T01:00:00Z".parse().unwrap(),
             memory: Memory::default(),
-            site: SiteSummary::default(),
-            sources: (0..5).map(source).collect(),
+            site: StoriesState::default(),
+            rounds: RoundTimes::default(),
+            polls: vec![PollState::default(); 5],
+            blocks: vec![PageBlocks::default(); 5],
+            news: RoundNews::default(),
             documents: formats.map(Listing::new).into(),
             pages: BTreeMap::new(),
             requests: 0,
@@ -144,44 +153,30 @@ impl Paper {
 
     /// Reads every document, and lets five minutes pass.
     pub fn poll(&mut self) {
-        let (home, urls, mut checks) = (url("/"), PATHS.map(url), Vec::new());
-        for source in &mut self.sources {
-            let timing = Timing::of(&source.summary, self.now, Span::minutes(5));
-            source.poll = Some(Polled { at: self.now, timing, ..Polled::default() });
-        }
+        let mut config = Site::with_sources(CHANNELS.into_iter().zip(PATHS));
+        config.timezone = chrono_tz::Asia::Seoul;
+        config.interval = Span::minutes(5);
+        let poll = |(position, listing)| Poll::new(position, self.now, Ok(Content::of(Some(listing))));
+        let polls: Vec<_> = self.documents.iter().enumerate().map(poll).collect();
+        let round =
+            Round::new(&config, &[], &[0, 1, 2, 3, 4].map(SourceId), &self.polls, &polls, self.rounds, self.now);
+        let mut done = Vec::new();
         loop {
-            let source = |(position, listing): (usize, _)| Source {
-                id: SourceId(position as i64),
-                channel: CHANNELS[position],
-                url: &urls[position],
-                is_selected: false,
-                documents: vec![Document { child: None, archive: false, listing }],
-            };
-            let round = Round {
-                now: self.now,
-                zone: chrono_tz::Asia::Seoul,
-                interval: Span::minutes(5),
-                home: &home,
-                may_visit: &|url| url.host() == home.host(),
-                sources: self.documents.iter().enumerate().map(source).collect(),
-                checks: &checks,
-                may_check: checks.is_empty(),
-            };
-            let (mut site, mut sources) = (self.site.clone(), self.sources.clone());
-            match rules::record(&round, &mut site, &mut sources, &self.memory).unwrap() {
-                Step::Check(targets) => checks = targets.into_iter().map(|target| self.check(target)).collect(),
+            let (mut site, mut blocks) = (self.site.clone(), self.blocks.clone());
+            let checks = Checks { done: &done, may_ask: done.is_empty() };
+            match rules::record(&round, checks, &mut site, &mut blocks, &self.memory).unwrap() {
+                Step::Check(targets) => done = targets.into_iter().map(|target| self.check(target)).collect(),
                 Step::Done(outcome) => {
                     self.memory.apply(outcome.writes);
-                    (self.site, self.sources) = (site, sources);
+                    (self.site, self.blocks, self.news) = (site, blocks, outcome.news);
                     break;
                 }
             }
         }
-        self.requests += checks.len();
-        self.site.first_round.get_or_insert(self.now);
-        self.site.last_round = Some(self.now);
-        for source in &mut self.sources {
-            (source.summary.last_poll, source.summary.last_good) = (Some(self.now), Some(self.now));
+        self.requests += done.len();
+        self.rounds = RoundTimes { first: Some(round.began()), last: Some(self.now) };
+        for (position, poll) in polls.iter().enumerate() {
+            self.polls[position].note(poll, round.sources[position].timing, false, config.interval);
         }
         self.now = self.now + Span::minutes(5);
     }
@@ -203,6 +198,6 @@ impl Paper {
 
     /// How many new stories the last poll found in the source's own list.
     pub fn fresh(&self, source: usize) -> usize {
-        self.sources[source].poll.as_ref().map_or(0, |poll| poll.listed.len())
+        self.news.listed_by(SourceId(source as i64)).len()
     }
 }

@@ -78,7 +78,7 @@ fn a_history_of_an_earlier_release_loses_its_tag_pages_and_twins_but_no_row() {
         let article = Article { id, url, title, published, first_seen: paper.now, ..Article::default() };
         writes.added.push(ArticleRow { article, claims: None });
         writes.keys.push((key, id));
-        let sighting = Sighting { at: paper.now, after: paper.site.last_round, gap: false, own: true };
+        let sighting = Sighting { at: paper.now, after: paper.rounds.last, gap: false, own: true };
         writes.sightings.push((id, SourceId(source as i64), sighting));
     }
     paper.memory.apply(writes);

@@ -1,16 +1,17 @@
 //! Whether what a source lists is of use to crawlers: well-formed as ever, and on the site's hosts.
 
+use anyhow::Result;
 use url::Url;
 
 use super::{Mode, Poller};
 use crate::fetch::Request;
 use crate::read::listing::Listing;
-use crate::read::{Document, Parsed};
 use crate::sources::failure::Failure;
 use crate::sources::hosts::{self, AtHome, Ruling};
 use crate::sources::index::Ask;
 use crate::sources::state::Reading;
-use crate::sources::{self, is_home};
+use crate::sources::visit::Visit;
+use crate::urls::home::{is_home, is_same_host};
 
 impl Poller<'_> {
     /// For the source's own document, which its address led to at `reached`.
@@ -46,12 +47,12 @@ impl Poller<'_> {
         reading: &mut Reading,
         is_first: bool,
     ) -> Result<(), Failure> {
-        let site = self.watch.site();
+        let site = self.turn.site();
         if self.mode == Mode::PastTheCache || listing.links.is_empty() {
             return Ok(());
         } else if is_first || self.plan.reading.hosts.is_empty() {
             hosts::learn(&mut reading.hosts, listing);
-            return sources::internal_links(listing, site).map_or(Ok(()), Err);
+            return hosts::internal_links(listing, site).map_or(Ok(()), Err);
         }
         let Some(strange) = hosts::strange(listing, &reading.hosts, reached, site) else { return Ok(()) };
         let at_home = self.ask_at_home(&strange.at_home(&reading.hosts, site)).await;
@@ -64,16 +65,16 @@ impl Poller<'_> {
     }
 
     async fn ask_at_home(&self, url: &Url) -> AtHome {
-        let site = self.watch.site();
-        let Ok(response) = self.watch.tools.fetcher.get(Request::story(url, site)).await else {
+        let site = self.turn.site();
+        let Ok(response) = self.turn.fetcher.get(Request::story(url, site)).await else {
             return AtHome::NoAnswer;
         };
         let onward = response.header("location").and_then(|location| response.url.join(location).ok());
         match (response.status, onward) {
             (300..400, Some(onward)) => AtHome::SendsTo(onward),
-            _ if !hosts::is_same_host(&response.url, url) => AtHome::SendsTo(response.url),
-            (200..300, _) if !is_home(&response.url, site) => {
-                let page = Parsed::of(Document::of(&response, site.timezone)).article(&response);
+            _ if !is_same_host(&response.url, url) => AtHome::SendsTo(response.url),
+            (200..300, _) if !is_home(&response.url, &site.url) => {
+                let page = Visit::of(&response, Some(site)).parsed.article(&response);
                 if page.interstitial.is_some() { AtHome::Missing } else { AtHome::Page { title: page.title } }
             }
             (429 | 500.., _) => AtHome::NoAnswer,

@@ -3,31 +3,33 @@
 mod index;
 mod vet;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::site::Watch;
+use anyhow::Result;
+use futures_util::FutureExt;
+
+use super::failure::Failure;
+use super::index::Witness;
+use super::state::{Certificate, PollState, Reading};
+use super::visit::{self, Visit};
+use super::{names, redirects};
 use crate::config::Source;
 use crate::core::answer::Answer;
 use crate::core::response::{Response, Validators};
 use crate::core::{Channel, Span, Time};
 use crate::fetch::Request;
-use crate::fetch::browser::Rendered;
+use crate::job::Turn;
+use crate::read;
 use crate::read::access::PageAccess;
 use crate::read::listing::{Format, Listing, Shapes, Unreadable};
-use crate::read::{self, Document, Hints, Parsed};
-use crate::sources;
-use crate::sources::failure::Failure;
-use crate::sources::state::{Certificate, Reading};
 use crate::urls::FileKey;
 
 /// Some servers answer 304 whatever has changed, so validators are left out this often.
 const READ_WHOLE_EVERY: Span = Span::minutes(30);
-/// A larger body is read off the async threads.
-const LARGE: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
+enum Mode {
     Conditional,
     Whole,
     PastTheCache,
@@ -37,13 +39,29 @@ pub enum Mode {
 #[derive(Clone)]
 pub struct Plan {
     /// The source's position in its site.
-    pub source: usize,
-    pub reading: Reading,
-    pub shapes: Arc<Shapes>,
+    pub position: usize,
+    reading: Reading,
+    shapes: Arc<Shapes>,
+    /// The site's latest stories, which show an index where the news is.
+    pub witnesses: Vec<Witness>,
+}
+
+impl Plan {
+    pub fn new(position: usize, state: PollState, shapes: Arc<Shapes>) -> Self {
+        Self { position, reading: state.reading, shapes, witnesses: Vec::new() }
+    }
+
+    /// Whether the source is a sitemap index, or may turn out to be one.
+    pub fn may_be_index(&self, source: &Source) -> bool {
+        source.channel == Channel::Sitemap && (!self.reading.named.is_empty() || self.reading.rules == 0)
+    }
 }
 
 pub struct Poll {
-    pub plan: Plan,
+    /// The source's position in its site.
+    pub position: usize,
+    /// Kept for a second opinion.
+    plan: Option<Box<Plan>>,
     pub at: Time,
     pub answer: Option<Answer>,
     pub retry_after: Option<Span>,
@@ -59,11 +77,11 @@ pub struct Content {
     /// The documents that were read: none if the links are unchanged, and the changed children of an index.
     pub parts: Vec<Part>,
     /// To be stored with the links.
-    pub reading: Reading,
+    pub(super) reading: Reading,
     /// Its links came only from rendering. Absent for a 304, and for a login with only side boxes.
     pub rendered: Option<bool>,
     /// Some document was taken as unchanged without being read in full.
-    pub trusted_cache: bool,
+    trusted_cache: bool,
 }
 
 pub struct Part {
@@ -79,35 +97,36 @@ impl Poll {
         self.outcome.as_ref().map_or(&[], |content| &content.parts)
     }
 
-    /// A poll that ended with no answer to show.
-    pub fn failed(plan: Plan, at: Time, failure: Failure) -> Self {
-        Self {
-            plan,
-            at,
-            answer: None,
-            retry_after: None,
-            certificate: None,
-            access: None,
-            outcome: Err(failure),
-            bypass: None,
-        }
+    pub fn failure(&self) -> Option<&Failure> {
+        self.outcome.as_ref().err()
+    }
+
+    /// A poll with no answer to show.
+    pub fn new(position: usize, at: Time, outcome: Result<Content, Failure>) -> Self {
+        let (plan, answer, retry_after, certificate, access, bypass) = Default::default();
+        Self { position, plan, at, answer, retry_after, certificate, access, outcome, bypass }
+    }
+}
+
+#[cfg(test)]
+impl Content {
+    /// With no listing, the links are unchanged.
+    pub fn of(listing: Option<&Listing>) -> Self {
+        let parts =
+            Vec::from_iter(listing.map(|listing| Part { child: None, archive: false, listing: listing.clone() }));
+        Self { parts, reading: Reading::default(), rendered: Some(false), trusted_cache: false }
     }
 }
 
 /// A hash of the settings that decide which links are articles. Never 0, which means "not yet read".
-pub fn rules(watch: &Watch, source: &Source) -> u64 {
-    let pattern = watch.site().article_pattern.as_ref().map_or("", |pattern| pattern.as_str());
+fn rules(turn: &Turn, source: &Source) -> u64 {
+    let pattern = turn.site().article_pattern.as_ref().map_or("", |pattern| pattern.as_str());
     xxhash_rust::xxh3::xxh3_64(format!("{}\0{pattern}", source.selector.as_deref().unwrap_or_default()).as_bytes()) | 1
-}
-
-pub fn crashed() -> Failure {
-    Failure::Unreadable(Unreadable::Malformed("newsmon failed while reading it; please report this as a bug".into()))
 }
 
 /// The answer to a source's own address.
 struct Received<'a> {
-    response: &'a Response,
-    parsed: Parsed<'a>,
+    visit: Visit<'a>,
     /// Absent for a 304 and for an error.
     digest: Option<u64>,
     /// Absent for a 304, and for a repeat of the last answer.
@@ -115,25 +134,59 @@ struct Received<'a> {
 }
 
 /// A poll in progress.
-pub struct Poller<'a> {
-    pub watch: &'a Watch,
-    pub plan: &'a Plan,
-    pub mode: Mode,
+struct Poller<'a> {
+    turn: &'a Turn,
+    plan: &'a Plan,
+    mode: Mode,
     /// The longest rest that its answers have asked for, those of an index's children too.
     asked_rest: Mutex<Option<Span>>,
 }
 
-pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
-    let (site, clock) = (watch.site(), &watch.tools.clock);
-    let (source, reading, now) = (&site.sources[plan.source], &plan.reading, clock.now());
+pub async fn poll(turn: &Turn, plan: Plan) -> Poll {
+    let poll = poll_safely(turn, &plan, Mode::Conditional).await;
+    Poll { plan: Some(Box::new(plan)), ..poll }
+}
+
+/// Asks past the cache. If that brings other links, asks the ordinary way without validators too,
+/// since only they may have been in the way.
+pub async fn second_opinion(turn: &Turn, mut poll: Poll) -> Poll {
+    let Some(plan) = poll.plan.take() else { return poll };
+    let bypass = poll_safely(turn, &plan, Mode::PastTheCache).await;
+    if let Ok(ordinary) = &poll.outcome
+        && ordinary.trusted_cache
+        && !bypass.outcome.as_ref().is_ok_and(|origin| {
+            origin.reading.fingerprint.is_some() && origin.reading.fingerprint == ordinary.reading.fingerprint
+        })
+    {
+        let whole = poll_safely(turn, &plan, Mode::Whole).await;
+        if !whole.failure().is_some_and(Failure::is_local) {
+            poll = whole;
+        }
+    }
+    Poll { plan: Some(plan), bypass: Some(Box::new(bypass)), ..poll }
+}
+
+async fn poll_safely(turn: &Turn, plan: &Plan, mode: Mode) -> Poll {
+    contain(turn, plan.position, poll_once(turn, plan, mode)).await
+}
+
+/// A panic becomes that source's failure.
+pub async fn contain(turn: &Turn, position: usize, poll: impl Future<Output = Poll>) -> Poll {
+    let polled = AssertUnwindSafe(poll).catch_unwind().await;
+    polled.unwrap_or_else(|_| Poll::new(position, turn.clock.now(), Err(Failure::Unreadable(visit::crashed()))))
+}
+
+async fn poll_once(turn: &Turn, plan: &Plan, mode: Mode) -> Poll {
+    let (site, clock) = (turn.site(), &turn.clock);
+    let (source, reading, now) = (&site.sources[plan.position], &plan.reading, clock.now());
     let read_lately =
         reading.read_whole.is_some_and(|time| (now - READ_WHOLE_EVERY.max(site.interval * 6)..=now).contains(&time));
-    let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(watch, source);
+    let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(turn, source);
     let mode = if mode == Mode::Conditional && !may_trust { Mode::Whole } else { mode };
-    let poller = Poller { watch, plan: &plan, mode, asked_rest: Mutex::default() };
+    let poller = Poller { turn, plan, mode, asked_rest: Mutex::default() };
     let response = match poller.get(&source.url, &reading.validators).await {
         Ok(response) => response,
-        Err(failure) => return Poll::failed(plan, clock.now(), failure),
+        Err(failure) => return Poll::new(plan.position, clock.now(), Err(failure)),
     };
     let at = clock.now();
     let answer = Some(Answer::of(&response));
@@ -143,44 +196,45 @@ pub async fn poll(watch: &Watch, plan: Plan, mode: Mode) -> Poll {
         starts: Some(validity.starts),
         ends: validity.ends,
     });
-    let parsed = Parsed::of(Document::of(&response, site.timezone));
+    let visit = Visit::of(&response, Some(site));
     let digest = response.is_success().then(|| read::digest(&response));
     let is_repeat = mode == Mode::Conditional && digest.is_some() && digest == reading.digest;
-    let access = (response.status != 304 && !is_repeat).then(|| parsed.access(&response));
-    let outcome = poller.content(&Received { response: &response, parsed, digest, access: access.as_ref() }, at).await;
+    let access = (response.status != 304 && !is_repeat).then(|| visit.access());
+    let outcome = poller.content(&Received { visit, digest, access: access.as_ref() }, at).await;
     let asked_rest = poller.asked_rest.into_inner().unwrap_or_else(PoisonError::into_inner);
     let retry_after = if outcome.is_err() { asked_rest } else { None };
-    Poll { plan, at: clock.now(), answer, retry_after, certificate, access, outcome, bypass: None }
+    Poll { answer, retry_after, certificate, access, ..Poll::new(plan.position, clock.now(), outcome) }
 }
 
 impl Poller<'_> {
     fn source(&self) -> &Source {
-        &self.watch.site().sources[self.plan.source]
+        &self.turn.site().sources[self.plan.position]
     }
 
-    pub async fn get(&self, url: &url::Url, validators: &Validators) -> Result<Response, Failure> {
+    async fn get(&self, url: &url::Url, validators: &Validators) -> Result<Response, Failure> {
         let request = Request {
             validators: (self.mode == Mode::Conditional).then_some(validators),
             bypass_cache: self.mode == Mode::PastTheCache,
-            ..Request::new(url, Some(self.watch.site()))
+            ..Request::new(url, Some(self.turn.site()))
         };
-        let response = self.watch.tools.fetcher.get(request).await.map_err(Failure::Fetch)?;
+        let response = self.turn.fetcher.get(request).await.map_err(Failure::Fetch)?;
         let mut asked_rest = self.asked_rest.lock().unwrap_or_else(PoisonError::into_inner);
-        *asked_rest = asked_rest.max(response.asked_rest(self.watch.tools.clock.now()));
+        *asked_rest = asked_rest.max(response.asked_rest(self.turn.clock.now()));
         Ok(response)
     }
 
     async fn content(&self, received: &Received<'_>, now: Time) -> Result<Content, Failure> {
-        let &Received { response, ref parsed, digest, access } = received;
+        let &Received { ref visit, digest, access } = received;
+        let response = visit.response;
         let mut reading = self.plan.reading.clone();
-        let rules = rules(self.watch, self.source());
+        let rules = rules(self.turn, self.source());
         let is_page = self.source().channel == Channel::Category;
         let trusted_cache = self.mode == Mode::Conditional;
         // A CMS may answer the unknown parameter of a request past the cache with its front page.
         if is_page && response.status < 400 && self.mode != Mode::PastTheCache {
-            sources::redirected(&self.source().url, &response.redirects, self.watch.site()).map_or(Ok(()), Err)?;
+            redirects::redirected(&self.source().url, &response.redirects, self.turn.site()).map_or(Ok(()), Err)?;
         }
-        let fingerprint = digest.and(access).and_then(|_| parsed.fingerprint(is_page));
+        let fingerprint = digest.and(access).and_then(|_| visit.parsed.fingerprint(is_page));
         let same_links = trusted_cache && fingerprint.is_some() && fingerprint == reading.fingerprint;
         if same_links || (access.is_none() && reading.rules == rules) {
             if digest.is_some() {
@@ -192,13 +246,13 @@ impl Poller<'_> {
         if self.mode != Mode::Conditional {
             reading.read_whole = Some(now);
         }
-        let mut listing = self.read(response, parsed);
+        let mut listing = self.read(visit);
         let mut rendered = false;
         if is_page
             && access.is_some_and(|access| access.scripted && access.login.is_none())
             && lacks_own_links(&listing)
         {
-            let from_browser = self.render(response).await.filter(|from_browser| has_more(from_browser, &listing));
+            let from_browser = self.render(visit).await.filter(|from_browser| has_more(from_browser, &listing));
             rendered = from_browser.is_some();
             listing = from_browser.map_or(listing, Ok);
         }
@@ -210,7 +264,7 @@ impl Poller<'_> {
         let is_telling = stands_alone && !walled && is_page == (listing.format == Format::Page);
         (reading.digest, reading.fingerprint) = if is_telling { (digest, fingerprint) } else { (None, None) };
         self.vet(&listing, &response.url, &mut reading).await?;
-        if sources::needs_name(self.source()) && !walled {
+        if names::needs_name(self.source()) && !walled {
             reading.title = listing.title.clone();
         }
         let (parts, trusted_cache) = match listing.format {
@@ -223,39 +277,17 @@ impl Poller<'_> {
     }
 
     /// Reads an answer as this source's listing.
-    pub fn read(&self, response: &Response, parsed: &Parsed) -> Result<Listing, Failure> {
-        if !response.is_success() {
-            return Err(Failure::Status(response.status, parsed.error_page()));
-        }
-        self.listing(parsed, response.body.len())
+    fn read(&self, visit: &Visit) -> Result<Listing, Failure> {
+        visit.listing(Some(self.source()), Some(&self.plan.shapes))
     }
 
-    fn listing(&self, parsed: &Parsed, size: usize) -> Result<Listing, Failure> {
-        let hints = Hints {
-            channel: Some(self.source().channel),
-            selector: self.source().selector.as_deref(),
-            article_pattern: self.watch.site().article_pattern.as_ref(),
-            shapes: Some(&self.plan.shapes),
-        };
-        let read = || catch_unwind(AssertUnwindSafe(|| parsed.listing(hints)));
-        let many_threads =
-            tokio::runtime::Handle::current().runtime_flavor() == tokio::runtime::RuntimeFlavor::MultiThread;
-        let read = if size > LARGE && many_threads { tokio::task::block_in_place(read) } else { read() };
-        read.map_err(|_| crashed())?.map_err(Failure::Unreadable)
-    }
-
-    async fn render(&self, response: &Response) -> Option<Listing> {
-        let (site, renderer) = (self.watch.site(), &self.watch.tools.renderer);
-        if !renderer.available() {
+    async fn render(&self, visit: &Visit<'_>) -> Option<Listing> {
+        if !self.turn.renderer.available() {
             return None;
         }
-        let rendered = renderer.render(&response.url, Some(site)).await;
-        let rendered =
-            rendered.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
-        let content_type = Some(Rendered::CONTENT_TYPE);
-        let body = rendered.html.as_bytes();
-        let parsed = Parsed::of(Document { url: &rendered.url, content_type, body, zone: site.timezone });
-        self.listing(&parsed, body.len()).ok()
+        let shown = visit.render(&self.turn.renderer).await;
+        let shown = shown.inspect_err(|error| tracing::warn!("cannot render {}: {error}", self.source().url)).ok()?;
+        self.read(&Visit::of(&shown.page, visit.site)).ok()
     }
 }
 

@@ -11,8 +11,8 @@ use hickory_resolver::net::{DnsError, NetError};
 use hickory_resolver::proto::op::ResponseCode;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
 
+use super::types::Standing;
 use crate::core::crawler::Crawler;
-use crate::logs::types::Standing;
 
 /// For both steps together.
 const TIMEOUT: Duration = Duration::from_secs(4);

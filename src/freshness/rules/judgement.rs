@@ -1,0 +1,39 @@
+//! What the rules of freshness make of a round.
+
+use std::collections::BTreeMap;
+
+use super::bypass::BypassRequest;
+use crate::core::incident::{Incident, Ruling, Verdict};
+use crate::core::{ArticleId, SourceId};
+use crate::freshness::evidence::FreshnessEvidence;
+
+#[derive(Debug, Default)]
+pub struct Judgement {
+    pub verdicts: Vec<Verdict<FreshnessEvidence>>,
+    /// Sources that look stale, to be asked past the cache before anyone is told.
+    pub requests: Vec<BypassRequest>,
+    /// Witnessed articles that a source has passed over.
+    pub misses: Vec<Miss>,
+    /// Some of those were not just pushed off unseen.
+    pub(super) skipped_by_choice: bool,
+    pub fresh_links: BTreeMap<SourceId, u32>,
+}
+
+impl Judgement {
+    /// Ends an incident. Only now does its `backlog` show all that it had hit.
+    pub(super) fn resolve(
+        &mut self,
+        incident: &Incident<FreshnessEvidence>,
+        backlog: impl IntoIterator<Item = ArticleId>,
+    ) {
+        let (source, kind) = (incident.source_id(), incident.kind);
+        let ruling = Ruling::wrong(incident.since, incident.evidence.clone()).hitting(backlog);
+        self.verdicts.extend([Verdict { source, kind, ruling }, Verdict::right(source, kind)]);
+    }
+}
+
+#[derive(Debug)]
+pub struct Miss {
+    pub article: ArticleId,
+    pub source: SourceId,
+}
