@@ -135,6 +135,30 @@ fn faulty_site(language: &str) {
     }
 }
 
+/// The commands that need no history.
+fn first_look(language: &str) {
+    let mut watch = Watch::new();
+    watch.config["language"] = language.into();
+    let story = watch.paper.url(&watch.paper.publish(DESKS[0], 0).path);
+    watch.paper.set(SITEMAP, Reply::status(404));
+    let index = "<sitemapindex><sitemap><loc>/a.xml</loc><lastmod>2026-03-01T10:00:00Z</lastmod></sitemap>";
+    watch.paper.set("/index.xml", Reply::ok("application/xml", format!("{index}<sitemap><loc>/b.xml</loc></sitemap>")));
+    let [section, feed, index] = [DESKS[0], FEED, "/index.xml"].map(|path| watch.paper.url(path));
+    let commands = [
+        &["--config", "new.yaml", "init", &watch.paper.origin, "--language", language][..],
+        &["explain", &story],
+        &["explain", &story, "--json"],
+        &["links", &section],
+        &["links", &section, "--json"],
+        &["links", &feed],
+        &["links", &index],
+        &["robots", &section, "--agent", "Naverbot"],
+        &["robots", &section, "--agent", "Naverbot", "--json"],
+        &["audit"],
+    ];
+    pin(language, "first-look", &commands.map(|args| watch.run(args).stdout).join("========\n"));
+}
+
 /// What a released version stored is shown before and after the upgrade, and what it queued is delivered.
 fn released_database(name: &str, database: &[u8], port: u16, now: &str) {
     // It stands in for the site and for the webhooks, as their proxy.
@@ -197,4 +221,10 @@ fn the_tour() {
 fn a_faulty_site() {
     faulty_site("en");
     faulty_site("ko");
+}
+
+#[test]
+fn a_first_look() {
+    first_look("en");
+    first_look("ko");
 }
