@@ -5,16 +5,17 @@ mod blocks;
 pub mod change;
 pub mod diagnosis;
 pub mod html;
+pub mod json;
 mod link;
 pub mod phrases;
 mod plain;
-pub mod safe_json;
 pub mod state;
-pub mod terminal;
+mod terminal;
 #[cfg(test)]
 mod tests;
 pub mod words;
 
-pub use self::blocks::{Block, Cell, Column, Entry, Fix, Part, Problem, Section, Table, Tile};
+pub use self::blocks::{Banner, Block, Cell, Column, Entry, Fix, Part, Problem, Section, Table, Tile, Tone};
 pub use self::link::{Link, Pages};
 pub use self::plain::text;
+pub use self::terminal::Screen;

@@ -8,7 +8,7 @@ mod episode;
 pub mod explain;
 pub mod export;
 mod figures;
-mod findings;
+
 mod fixes;
 pub mod impact;
 pub mod json;

@@ -96,9 +96,6 @@ access-cause-nofollow-links = A template or a plugin that is meant for outside l
 
 audit-progress = Checking
 audit-heading = { $site } (sources checked: { $sources }, articles: { $articles })
-audit-error = ERROR
-audit-warning = WARNING
-audit-note = NOTE
 audit-fix = Fix:
 audit-addresses = { $count } addresses
 audit-more = and { $count } more (--json lists all)

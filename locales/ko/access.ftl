@@ -95,9 +95,6 @@ access-cause-nofollow-links = 외부 링크용 템플릿이나 플러그인이 �
 
 audit-progress = 점검 중
 audit-heading = { $site } (수집 대상 { $sources }개, 기사 { $articles }건 점검)
-audit-error = 오류
-audit-warning = 주의
-audit-note = 참고
 audit-fix = 조치:
 audit-addresses = 주소 { $count }개
 audit-more = 외 { $count }개(전체 목록은 --json)

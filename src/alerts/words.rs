@@ -4,12 +4,11 @@ pub mod json;
 pub mod problems;
 mod summary;
 
-use serde::Serialize;
 use url::Url;
 
-use self::json::IncidentRecord;
 use self::problems::{Group, Placing, Room};
 pub use self::summary::summary;
+use super::evidence::affected;
 use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
 use super::rules::notices::Notice;
 use crate::core::incident::Incident;
@@ -17,19 +16,18 @@ use crate::core::plain::clean;
 use crate::core::{Kind, Language, Level};
 use crate::document::address::readable_url;
 use crate::document::diagnosis::Setting;
-use crate::document::phrases::{self, kind_name};
+use crate::document::phrases::{self, kind_name, shorten};
 use crate::document::state::State;
-use crate::document::terminal::{Screen, Tone, shorten};
 use crate::document::words::{moment, t};
-use crate::document::{self, Block, Entry, Pages, html};
+use crate::document::{self, Block, Entry, Pages, Screen, Tone, html};
 
 /// A mail program wraps prose to its own window.
 pub const MAIL_TEXT: Screen = Screen { colour: false, columns: 10_000 };
 /// The problems that are told in full. Of the rest, only the sources are listed.
 const TOLD: usize = 8;
-const TEXT_ROOM: Room = Room { sources: 500, articles: 20, proofs: 4 };
-const HTML_ROOM: Room = Room { sources: 10, articles: 6, proofs: 2 };
-const CHAT_ROOM: Room = Room { sources: 5, articles: 3, proofs: 0 };
+const TEXT_ROOM: Room = Room { sources: 500, articles: Some(20), proofs: 4 };
+const HTML_ROOM: Room = Room { sources: 10, articles: Some(6), proofs: 2 };
+const CHAT_ROOM: Room = Room { sources: 5, articles: Some(3), proofs: 0 };
 
 /// A notice, and all that goes into wording it.
 #[derive(Clone, Copy)]
@@ -69,8 +67,9 @@ pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, setting
 pub fn plain_letter(event: Event, subject: &str, paragraphs: &[String], language: Language) -> Letter {
     let subject = clean(subject);
     let notes = paragraphs.iter().map(|paragraph| Block::note(Tone::Plain, paragraph.clone()));
-    let blocks: Vec<_> = std::iter::once(Block::Heading { text: subject.clone() }).chain(notes).collect();
-    let text = paragraphs.iter().map(|paragraph| clean(paragraph) + "\n").collect::<Vec<_>>().join("\n");
+    let blocks: Vec<_> = std::iter::once(Block::heading(subject.clone())).chain(notes).collect();
+    let lines: Vec<_> = paragraphs.iter().flat_map(|paragraph| [Block::Gap, Block::line(paragraph)]).collect();
+    let text = document::text(&lines, MAIL_TEXT);
     let level = matches!(event, Event::Opened | Event::Reminder).then_some(Level::Critical);
     let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level, link: None };
     let hooks = Some(NeutralNotice { chat: Some(chat), ..NeutralNotice::default() });
@@ -82,7 +81,7 @@ pub fn test_letter(sites: &[&str], language: Language) -> Letter {
     let named = phrases::some_names(language, sites.iter().copied(), 20);
     let paragraphs = [t!(language, "delivery-test-works"), t!(language, "delivery-test-sites", sites = named)];
     let letter = plain_letter(Event::Test, &t!(language, "delivery-test-subject"), &paragraphs, language);
-    let json = Hook { event: Event::Test, site: sites.first().unwrap_or(&""), incidents: Vec::new() }.body();
+    let json = json::notice(Event::Test, sites.first().unwrap_or(&""), Vec::<()>::new());
     Letter { hooks: letter.hooks.map(|notice| NeutralNotice { json: Some(json), ..notice }), ..letter }
 }
 
@@ -137,9 +136,10 @@ impl<'a> Alert<'a> {
     }
 
     fn problems(self, groups: &[Group], room: Room) -> Vec<Block> {
-        let placing = Placing { pages: self.pages, ..Placing::new(None, room) };
+        let placing = Placing { pages: self.pages, ..Placing::new(room) };
         let (told, rest) = groups.split_at(groups.len().min(TOLD));
-        told.iter().map(|group| group.block_in(placing, self.setting)).chain(self.others(rest, room)).collect()
+        let problems = told.iter().map(|group| Block::Problem(Box::new(group.problem(placing, self.setting))));
+        problems.chain(self.others(rest, room)).collect()
     }
 
     /// The problems that there is no room to tell in full.
@@ -155,14 +155,14 @@ impl<'a> Alert<'a> {
             Entry { text, note: None, link: self.pages.incident(incident.id) }
         };
         vec![
-            Block::Heading { text: t!(language, "report-also", count = incidents.len()) },
+            Block::heading(t!(language, "report-also", count = incidents.len())),
             Block::List { entries: incidents.iter().take(room.sources).map(entry).collect() },
             Block::note(Tone::Dim, t!(language, "report-see-status")),
         ]
     }
 
     fn neutral(self, groups: &[Group]) -> NeutralNotice {
-        let incidents = self.incidents.iter().map(|incident| json::incident(incident, false, self.setting)).collect();
+        let incidents = self.incidents.iter().map(|one| json::incident(one, false, affected(one), self.setting));
         // A lone problem's heading and page are the message's own title and link, and it has room for evidence.
         let is_lone = groups.len() == 1;
         let (pages, room) =
@@ -180,7 +180,7 @@ impl<'a> Alert<'a> {
             level: self.incidents.iter().filter(|one| one.resolved.is_none()).map(|one| one.kind.level()).max(),
             link: self.incidents.first().and_then(|worst| self.page(worst)).map(|url| ChatLink { label, url }),
         };
-        let json = Hook { event: self.event, site: self.site_name, incidents }.body();
+        let json = json::notice(self.event, self.site_name, incidents.collect());
         NeutralNotice { json: Some(json), chat: Some(chat), ..NeutralNotice::default() }
     }
 
@@ -194,18 +194,5 @@ impl<'a> Alert<'a> {
             resolved: incident.resolved,
             page: self.page(incident),
         }
-    }
-}
-
-#[derive(Serialize)]
-struct Hook<'a> {
-    event: Event,
-    site: &'a str,
-    incidents: Vec<IncidentRecord<'a>>,
-}
-
-impl Hook<'_> {
-    fn body(&self) -> String {
-        serde_json::to_string(self).expect("these types have only string keys")
     }
 }

@@ -1,7 +1,7 @@
 //! What hinders crawlers, in words.
 
 mod blocked;
-mod daily;
+pub mod daily;
 pub mod findings;
 pub mod permission;
 mod stories;

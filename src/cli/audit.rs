@@ -11,7 +11,7 @@ use crate::audit::words::findings;
 use crate::audit::{Tools, clocks};
 use crate::core::Language;
 use crate::core::fault::Severity;
-use crate::document::terminal::Page;
+use crate::document::json::object;
 use crate::document::words::t;
 use crate::sources;
 use crate::store::Store;
@@ -29,7 +29,7 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let tools = Tools::new(Some(&config), None, context.clock.now())?;
-    // It adds found sources and wrong zones, but an audit needs none.
+    // The database adds found sources and wrong zones, but an audit needs none.
     let store = config.database.exists().then(|| Store::open_read_only(&config.database));
     let store =
         store.and_then(|store| store.inspect_err(|error| tracing::warn!("history is left out: {error:#}")).ok());
@@ -51,14 +51,11 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
 
     let all = || audits.iter().flat_map(|(site, audit)| audit.findings.iter().map(|finding| (site.as_str(), finding)));
     if args.json {
-        let records: Vec<_> = all().map(|(site, finding)| findings::record(finding, Some(site))).collect();
-        output::print_json(&std::collections::BTreeMap::from([("findings", records)]))?;
+        let findings: Vec<_> = all().map(|(site, finding)| findings::json(finding, Some(site))).collect();
+        output::print_json(&object! { findings })?;
     } else {
-        let mut page = Page::new(output::screen());
-        for (site, audit) in &audits {
-            findings::write_site(&mut page, site, (audit.sources, audit.articles), &audit.findings, config.language);
-        }
-        output::print(&page.finish())?;
+        let blocks = audits.iter().flat_map(|(site, audit)| findings::site_blocks(site, audit, config.language));
+        output::show(&blocks.collect::<Vec<_>>())?;
     }
     Ok(u8::from(all().any(|(_, finding)| finding.fault.severity() == Severity::Error)).into())
 }

@@ -10,18 +10,19 @@ use crate::alerts::delivery;
 use crate::config::{Browser, Config, HookFormat, Location, Site, Smtp, Tls, Webhook};
 use crate::core::plain::clean;
 use crate::core::{Channel, Language, Level, Span, Time};
+use crate::document::Block;
 use crate::document::words::moment;
 
-/// Doubts do not fail the check: the service may have variables and permissions that this user lacks.
+/// Warnings do not fail the check: the service may have variables and permissions that this user lacks.
 pub fn run(context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
-    let mut lines = vec![format!("{} is valid.", context.config_path.display()), String::new()];
-    lines.extend(config.sites.iter().map(|site| describe_site(site, &config)));
-    lines.push(String::new());
-    lines.extend(describe_rest(&config, context.clock.now()));
-    output::print(&lines.iter().map(|line| clean(line)).collect::<Vec<_>>().join("\n"))?;
-    for doubt in doubts(&config) {
-        eprintln!("warning: {}", clean(&doubt));
+    let mut blocks = vec![Block::line(format!("{} is valid.", context.config_path.display())), Block::Gap];
+    blocks.extend(config.sites.iter().map(|site| Block::line(describe_site(site, &config))));
+    blocks.push(Block::Gap);
+    blocks.extend(describe_rest(&config, context.clock.now()).into_iter().map(Block::line));
+    output::show(&blocks)?;
+    for warning in warnings(&config) {
+        eprintln!("warning: {}", clean(&warning));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -60,7 +61,7 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
     let rows = [
         ("Database", Some(format!("{}, kept for {}", config.database.display(), config.retention))),
         ("Mail", Some(mail)),
-        ("Webhooks", Some(hooks.join(", ")).filter(|_| !hooks.is_empty())),
+        ("Webhooks", (!hooks.is_empty()).then(|| hooks.join(", "))),
         ("Heartbeat", config.heartbeat.as_ref().and_then(|url| url.host_str()).map(String::from)),
         ("Digest", digest),
         ("Dashboard", config.web.as_ref().map(|web| format!("http://{}/", web.listen))),
@@ -73,41 +74,44 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
                 )
             }),
         ),
-        ("IndexNow", Some(submitting.join(", ")).filter(|_| !submitting.is_empty())),
+        ("IndexNow", (!submitting.is_empty()).then(|| submitting.join(", "))),
     ];
     rows.into_iter().map(|(name, value)| format!("{name:<10} {}", value.as_deref().unwrap_or("off"))).collect()
 }
 
 /// What is valid as written, but will not work as things stand.
-fn doubts(config: &Config) -> Vec<String> {
-    let mut doubts = Vec::new();
+fn warnings(config: &Config) -> Vec<String> {
+    let mut warnings = Vec::new();
     let mut files: Vec<(&str, &Path)> = Vec::new();
     if let Some(smtp) = &config.email.smtp {
-        doubts.extend(smtp.login.as_ref().and_then(|login| delivery::secret(login).err()));
+        warnings.extend(smtp.login.as_ref().and_then(|login| delivery::secret(login).err()));
         if smtp.login.is_some() && smtp.tls == Tls::None {
-            doubts.push("with `tls: none`, the mail password or token travels unencrypted".into());
+            warnings.push("with `tls: none`, the mail password or token travels unencrypted".into());
         }
         let token_url = smtp.login.as_ref().and_then(|login| Some(&login.oauth.as_ref()?.token_url));
         if token_url.is_some_and(|url| url.scheme() != "https") {
-            doubts.push("`token_url` is not https, so the client secret travels unencrypted".into());
+            warnings.push("`token_url` is not https, so the client secret travels unencrypted".into());
         }
-        let unheard = config.sites.iter().filter(|site| site.to.is_empty());
-        doubts.extend(unheard.map(|site| format!("nobody gets the alerts of {}; add `email.to`", site.name)));
+        let without_recipients = config.sites.iter().filter(|site| site.to.is_empty());
+        warnings
+            .extend(without_recipients.map(|site| format!("nobody gets the alerts of {}; add `email.to`", site.name)));
         files.extend(smtp.ca_file.as_deref().map(|path| ("ca_file", path)));
     }
-    doubts.extend(
-        (1..).zip(&config.webhooks).filter_map(|(number, hook)| Some(format!("webhook {number} {}", misfit(hook)?))),
+    warnings.extend(
+        (1..)
+            .zip(&config.webhooks)
+            .filter_map(|(number, hook)| Some(format!("webhook {number} {}", webhook_warning(hook)?))),
     );
     match &config.search_console {
         Some(google) => files.push(("key_file", &google.key_file)),
         None if config.sites.iter().any(|site| site.property.is_some()) => {
-            doubts.push("a site's `property` has no effect without `search_console.key_file`".into());
+            warnings.push("a site's `property` has no effect without `search_console.key_file`".into());
         }
         None => {}
     }
     let token = config.web.as_ref().and_then(|web| web.token_env.as_ref());
     if token.is_some_and(|name| std::env::var_os(name).is_none_or(|value| value.is_empty())) {
-        doubts.push("the variable that `web.token_env` names is not set, so the dashboard would not start".into());
+        warnings.push("the variable that `web.token_env` names is not set, so the dashboard would not start".into());
     }
     if let Browser::At(path) = &config.browser {
         files.push(("browser", path));
@@ -122,13 +126,13 @@ fn doubts(config: &Config) -> Vec<String> {
     let exists =
         |path: &Path| path.exists() || glob::glob(&path.to_string_lossy()).is_ok_and(|mut all| all.next().is_some());
     let missing = files.into_iter().filter(|(_, path)| !exists(path));
-    doubts
+    warnings
         .extend(missing.map(|(key, path)| format!("`{key}`: {} is missing, or hidden from this user", path.display())));
-    doubts.extend(config.sites.iter().filter_map(|site| crowding(site, config.http.per_host_rate)));
-    doubts
+    warnings.extend(config.sites.iter().filter_map(|site| rate_warning(site, config.http.per_host_rate)));
+    warnings
 }
 
-fn misfit(hook: &Webhook) -> Option<&'static str> {
+fn webhook_warning(hook: &Webhook) -> Option<&'static str> {
     let host = hook.url.host_str().unwrap_or_default();
     let is_microsofts =
         [".logic.azure.com", ".powerplatform.com", ".webhook.office.com"].iter().any(|end| host.ends_with(end));
@@ -148,7 +152,7 @@ fn describe_webhook(hook: &Webhook) -> String {
     format!("{} ({}{level}{sites})", hook.url.host_str().unwrap_or_default(), hook.format.name())
 }
 
-fn crowding(site: &Site, rate: f64) -> Option<String> {
+fn rate_warning(site: &Site, rate: f64) -> Option<String> {
     let sources = site.sources.iter().filter(|source| source.url.origin() == site.url.origin()).count();
     let round = Span::seconds((sources as f64 / rate).ceil() as i64);
     (rate > 0.0 && round > site.interval).then(|| {

@@ -11,10 +11,11 @@ use super::{Context, output};
 use crate::config::{Config, Site};
 use crate::core::plain::clean;
 use crate::core::{Language, Span};
+use crate::document::Block;
 use crate::document::words::t;
 use crate::fetch::Fetcher;
 use crate::logs::types::LogTrouble;
-use crate::logs::words::{describe_trouble, json, number, text};
+use crate::logs::words::{blocks, describe_trouble, json, number};
 use crate::logs::{self, AccessLogs, Outcome};
 use crate::store::{SharedStore, Store};
 
@@ -64,7 +65,7 @@ fn show(config: &Config, args: &Args, context: &Context) -> Result<()> {
     if args.json {
         output::print_json(&json(&overviews))
     } else {
-        output::print(&text(&overviews, args.since, config.language, now, output::screen()))
+        output::show(&blocks(&overviews, args.since, config.language, now))
     }
 }
 
@@ -88,7 +89,7 @@ async fn import(config: Arc<Config>, name: Option<&str>, files: &[PathBuf], cont
             outcome.with_context(|| format!("cannot import {}; it is safe to run the import again", path.display()))?;
         let failure = failure(path, &outcome);
         if failure.is_none() || outcome.lines.own > 0 {
-            output::print(&summary(path, &outcome, site, config.language))?;
+            output::show(&summary(path, &outcome, site, config.language))?;
         }
         failures.extend(failure.map(|trouble| describe_trouble(&trouble, Language::En, site.timezone)));
     }
@@ -110,22 +111,24 @@ fn progress_bar(path: &Path) -> Result<ProgressBar> {
 
 fn failure(path: &Path, outcome: &Outcome) -> Option<LogTrouble> {
     let path = path.to_string_lossy().into_owned();
-    let foreign = outcome.other_host.clone().filter(|_| outcome.lines.own + outcome.known == 0);
+    let none_own = outcome.lines.own + outcome.known == 0;
     match outcome.trouble.clone() {
         // The usual words for a missing log point at the config.
         Some(LogTrouble::Missing { path }) => {
             Some(LogTrouble::CannotRead { path, reason: "there is no such file".into() })
         }
-        trouble => trouble.or(foreign.map(|host| LogTrouble::OtherHosts { path, host })),
+        None if none_own => outcome.other_host.clone().map(|host| LogTrouble::OtherHosts { path, host }),
+        trouble => trouble,
     }
 }
 
-fn summary(path: &Path, outcome: &Outcome, site: &Site, language: Language) -> String {
+fn summary(path: &Path, outcome: &Outcome, site: &Site, language: Language) -> Vec<Block> {
     let counts = [("new", outcome.lines.own), ("known", outcome.known), ("other-hosts", outcome.lines.other_hosts)];
     let parts = counts.into_iter().filter(|(what, count)| *what == "new" || *count > 0);
     let parts =
         parts.map(|(what, n)| t!(language, &format!("crawls-import-{what}"), n = n, count = number(n.cast_signed())));
-    let mut lines = vec![format!("{}: {}", path.display(), parts.collect::<Vec<_>>().join(", "))];
+    let counts = Block::line(format!("{}: {}", path.display(), parts.collect::<Vec<_>>().join(", ")));
+    let mut lines = Vec::new();
     if let Some(sample) = outcome.sample.clone() {
         let trouble = LogTrouble::UnreadableLines { count: outcome.lines.unreadable.cast_signed(), sample };
         lines.push(describe_trouble(&trouble, language, site.timezone));
@@ -135,5 +138,5 @@ fn summary(path: &Path, outcome: &Outcome, site: &Site, language: Language) -> S
     } else if outcome.lines.all() + outcome.known == 0 {
         lines.push(t!(language, "crawls-import-empty"));
     }
-    lines.iter().map(|line| clean(line)).collect::<Vec<_>>().join("\n  ")
+    vec![counts, Block::indented(lines.into_iter().map(Block::line))]
 }

@@ -8,8 +8,7 @@ use super::{Context, output};
 use crate::alerts::delivery;
 use crate::config::Config;
 use crate::core::{Language, Time};
-use crate::report::json::week;
-use crate::report::{digest, load};
+use crate::report::{digest, json, load};
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -41,11 +40,11 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     let mut report = load::weekly(&store, &config, &config.sites_named(None)?, now)?;
     match args.format {
-        Format::Text => output::print(&digest::text(&report, output::screen()))?,
+        Format::Text => output::show(&digest::blocks(&report))?,
         Format::Html => output::print(&digest::letter(&report).html)?,
         Format::Json => {
             report.language = Language::En;
-            output::print_json(&week::digest(&report))?
+            output::print_json(&json::digest(&report))?
         }
     }
     Ok(ExitCode::SUCCESS)

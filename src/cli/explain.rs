@@ -32,9 +32,11 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let mut config = context.config_path.exists().then(|| context.config()).transpose()?;
     let database = config.as_ref().map(|config| &config.database).filter(|database| database.exists());
     let store = database.map(|database| Store::open_read_only(database)).transpose()?;
-    for (site, store) in config.iter_mut().flat_map(|config| &mut config.sites).zip(store.iter().cycle()) {
-        let learned = store.learned(&site.name)?;
-        sources::merge(site, &learned);
+    if let (Some(config), Some(store)) = (&mut config, &store) {
+        for site in &mut config.sites {
+            let learned = store.learned(&site.name)?;
+            sources::merge(site, &learned);
+        }
     }
     let language = config.as_ref().map_or_else(init::system_language, |config| config.language);
     let explanation =
@@ -42,7 +44,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.json {
         output::print_json(&explanation.json())?;
     } else {
-        output::print(&explanation.text(language, output::screen()))?;
+        output::show(&explanation.blocks(language))?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -75,7 +77,9 @@ async fn explanation(
     };
 
     let (mut sources, mut entry) = (Vec::new(), None);
-    if let Some(site) = site.filter(|_| record.is_none()) {
+    if record.is_none()
+        && let Some(site) = site
+    {
         let canonical = page.canonical.as_ref().filter(|canonical| canonical.path() != "/");
         let addresses: Vec<_> = [&url].into_iter().chain(&proper_address).chain(canonical).collect();
         (sources, entry) = explain::search(&tools, site, &addresses, progress).await;

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Context, output};
 use crate::core::{Span, Time};
-use crate::document::safe_json::Escaping;
+use crate::document::json::Escaping;
 use crate::report::article::Story;
 use crate::report::export::Csv;
 use crate::report::{load, model};
@@ -50,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
             write!(out, "[")?;
             each(&mut |story| {
                 write!(out, "{}", std::mem::replace(&mut separator, ",\n"))?;
-                Ok(Escaping(&mut *out).write_all(&serde_json::to_vec(&story.record())?)?)
+                Ok(Escaping(&mut *out).write_all(&serde_json::to_vec(&story.json())?)?)
             })?;
             Ok(writeln!(out, "\n]")?)
         }

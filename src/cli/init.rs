@@ -15,8 +15,8 @@ use crate::config::{self, Config, Http, values};
 use crate::core::Language;
 use crate::core::plain::clean;
 use crate::discovery::{self, BUDGET, draft};
-use crate::document::terminal::{Page, Tone};
 use crate::document::words::t;
+use crate::document::{Block, Tone};
 use crate::fetch::Fetcher;
 
 #[derive(clap::Args)]
@@ -34,18 +34,21 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let language = args.language.unwrap_or_else(system_language);
-    let mut page = write_config(&args.address, args.timezone, language, context).await?;
-    page.paragraph(0, t!(language, "init-next"));
+    let mut blocks = write_config(&args.address, args.timezone, language, context).await?;
+    blocks.push(Block::note(Tone::Plain, t!(language, "init-next")));
     let path = context.config_path.to_string_lossy();
-    let option = (path != "newsmon.yaml").then(|| format!("--config {}", shlex::try_quote(&path).unwrap_or_default()));
-    page.line(2, [Tone::Strong.on("newsmon run"), Tone::Strong.on(option.unwrap_or_default())]);
-    output::print(&page.finish())?;
+    let mut command = "newsmon run".to_owned();
+    if path != "newsmon.yaml" {
+        command += &format!(" --config {}", shlex::try_quote(&path).unwrap_or_default());
+    }
+    blocks.push(Block::indented([Block::line(Tone::Strong.on(command))]));
+    output::show(&blocks)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Finds the sources of the site at `address`, as typed, and writes the config. `run URL` uses it too.
 pub async fn set_up(address: &str, context: &Context) -> Result<()> {
-    output::print(&write_config(address, None, system_language(), context).await?.finish())
+    output::show(&write_config(address, None, system_language(), context).await?)
 }
 
 /// For commands that have no config to take it from.
@@ -57,7 +60,7 @@ pub fn system_language() -> Language {
     if locale.is_some_and(|locale| locale.starts_with("ko")) { Language::Ko } else { Language::En }
 }
 
-async fn write_config(address: &str, zone: Option<Tz>, language: Language, context: &Context) -> Result<Page> {
+async fn write_config(address: &str, zone: Option<Tz>, language: Language, context: &Context) -> Result<Vec<Block>> {
     let path = &context.config_path;
     let shown = path.display();
     ensure!(
@@ -89,9 +92,6 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
         file.and_then(|mut file| file.write_all(text.as_bytes()).inspect_err(|_| _ = std::fs::remove_file(path)));
     written.with_context(|| format!("cannot write {shown}; name another place with --config"))?;
 
-    let mut page = Page::new(output::screen());
-    draft::account(&mut page, &discovery, language);
-    page.gap();
-    page.paragraph(0, Tone::Good.on(t!(language, "init-wrote", path = shown.to_string(), n = discovery.requests)));
-    Ok(page)
+    let wrote = t!(language, "init-wrote", path = shown.to_string(), n = discovery.requests);
+    Ok([draft::account(&discovery, language), vec![Block::Gap, Block::note(Tone::Good, wrote)]].concat())
 }

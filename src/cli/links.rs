@@ -1,7 +1,5 @@
 //! `newsmon links`
 
-mod text;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -13,11 +11,16 @@ use url::Url;
 
 use super::{Context, init, output};
 use crate::config::{self, Http, values};
-use crate::core::Time;
+use crate::core::{Language, Time};
 use crate::discovery;
+use crate::document::json::object;
+use crate::document::phrases::shorten;
+use crate::document::words::t;
+use crate::document::{Block, Tone};
 use crate::fetch::{Fetcher, Request};
-use crate::read::listing::{Format, Link, Listing, Unreadable};
+use crate::read::listing::{Format, Listing, Unreadable};
 use crate::read::{self, Decision, Document, Hints, limits};
+use crate::urls::decoded;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,10 +82,10 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let (listing, decisions) = read::Parsed::of(document).inspect(hints).map_err(|fault| anyhow!(advice(&fault)))?;
     let decisions = args.why.then_some(&decisions[..]);
     if args.json {
-        output::print_json(&Json::of(&listing, decisions))?;
+        output::print_json(&json(&listing, decisions))?;
     } else {
         let language = config.map_or_else(init::system_language, |config| config.language);
-        output::print(&text::describe(&listing, decisions, zone, language, output::screen()))?;
+        output::show(&blocks(&listing, decisions, zone, language))?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -109,43 +112,90 @@ fn advice(fault: &Unreadable) -> String {
     format!("{fault}; {step}")
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    format: Format,
-    links: Vec<JsonLink<'a>>,
-    sitemaps: Vec<&'a Url>,
-    warnings: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    decisions: Option<&'a [Decision]>,
-}
-
-#[derive(Serialize)]
-struct JsonLink<'a> {
-    url: &'a str,
-    title: Option<&'a str>,
-    published: Option<Time>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    dated: Option<Time>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    side_box: Option<bool>,
-}
-
-impl<'a> Json<'a> {
-    fn of(listing: &'a Listing, decisions: Option<&'a [Decision]>) -> Self {
-        let own = listing.in_own_blocks();
-        let link = |(link, own): (&'a Link, bool)| JsonLink {
+fn json(listing: &Listing, decisions: Option<&[Decision]>) -> impl Serialize {
+    let links = listing.links.iter().zip(listing.in_own_blocks()).map(|(link, own)| {
+        object! {
             url: &link.url,
-            title: link.title.as_deref(),
+            title: &link.title,
             published: link.published,
-            dated: link.dated,
-            side_box: (listing.format == Format::Page).then_some(!own),
-        };
-        Self {
-            format: listing.format,
-            links: listing.links.iter().zip(own).map(link).collect(),
-            sitemaps: listing.sitemaps.iter().map(|child| &child.url).collect(),
-            warnings: &listing.warnings,
-            decisions,
+            #[serde(flatten)]
+            dated: link.dated.map(|dated| object! { dated }),
+            #[serde(flatten)]
+            side_box: (listing.format == Format::Page).then_some(object! { side_box: !own }),
+        }
+    });
+    object! {
+        format: listing.format,
+        links: Vec::from_iter(links),
+        sitemaps: Vec::from_iter(listing.sitemaps.iter().map(|child| &child.url)),
+        warnings: &listing.warnings,
+        #[serde(flatten)]
+        decisions: decisions.map(|decisions| object! { decisions }),
+    }
+}
+
+fn blocks(listing: &Listing, decisions: Option<&[Decision]>, zone: Tz, language: Language) -> Vec<Block> {
+    let mut blocks = vec![Block::heading(match listing.format {
+        Format::Page => t!(language, "links-page", n = listing.links.len()),
+        Format::Feed => t!(language, "links-feed", n = listing.links.len()),
+        Format::Sitemap => t!(language, "links-sitemap", n = listing.links.len()),
+        Format::SitemapIndex => t!(language, "links-index", n = listing.sitemaps.len()),
+    })];
+    blocks.extend(match decisions {
+        Some(decisions) if listing.format == Format::Page => decision_blocks(decisions, language),
+        _ => link_blocks(listing, zone, language),
+    });
+    blocks.push(Block::indented(listing.sitemaps.iter().map(|child| {
+        let modified = child.modified.map(|at| local_time(at, zone)).unwrap_or_default();
+        Block::Line { pieces: vec![Tone::Dim.on(modified), child.url.as_str().into()] }
+    })));
+    blocks.push(Block::Gap);
+    for warning in &listing.warnings {
+        blocks.push(Block::labelled(Tone::Warning.on(t!(language, "links-warning")), warning));
+    }
+    if listing.format == Format::Page && decisions.is_none() {
+        blocks.push(Block::note(Tone::Dim, t!(language, "links-hint")));
+    }
+    blocks
+}
+
+/// The source's own links, then those in side boxes.
+fn link_blocks(listing: &Listing, zone: Tz, language: Language) -> Vec<Block> {
+    let (mut own, mut boxed) = (Vec::new(), Vec::new());
+    for (link, is_own) in listing.links.iter().zip(listing.in_own_blocks()) {
+        let day = link.dated.map(|at| at.local(zone).format("(%Y-%m-%d)").to_string());
+        let when = link.published.map(|at| local_time(at, zone)).or(day).unwrap_or_default();
+        let address = decoded(&link.url);
+        let mut lines =
+            vec![Block::Line { pieces: vec![Tone::Dim.on(when), link.title.as_deref().unwrap_or(&address).into()] }];
+        if link.title.is_some() {
+            lines.push(Block::indented([Block::line(Tone::Dim.on(address))]));
+        }
+        let list = if is_own { &mut own } else { &mut boxed };
+        list.push(Block::indented(lines));
+    }
+    if !boxed.is_empty() {
+        boxed.insert(0, Block::heading(t!(language, "links-in-boxes", n = boxed.len())));
+    }
+    [own, boxed].concat()
+}
+
+fn decision_blocks(decisions: &[Decision], language: Language) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for (kept, heading, tone) in [(true, "links-kept", Tone::Good), (false, "links-dropped", Tone::Warning)] {
+        let chosen: Vec<_> = decisions.iter().filter(|decision| decision.kept == kept).collect();
+        blocks.push(Block::heading(t!(language, heading, n = chosen.len())));
+        for Decision { url, text, reasons, .. } in chosen {
+            let reasons: Vec<_> = reasons.iter().map(|code| t!(language, &format!("links-why-{code}"))).collect();
+            blocks.push(Block::indented([
+                Block::Line { pieces: vec![decoded(url).into(), Tone::Dim.on(shorten(text, 60))] },
+                Block::indented([Block::note(tone, reasons.join("; "))]),
+            ]));
         }
     }
+    blocks
+}
+
+fn local_time(at: Time, zone: Tz) -> String {
+    at.local(zone).format("%Y-%m-%d %H:%M %Z").to_string()
 }

@@ -8,8 +8,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::core::plain::clean;
-use crate::document::safe_json;
-use crate::document::terminal::Screen;
+use crate::document::{self, Block, Screen, json};
 
 /// Writes a result. A reader that stops early, like `head`, is no error.
 pub fn write(emit: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<()> {
@@ -25,9 +24,13 @@ pub fn print(text: &str) -> Result<()> {
     write(|out| writeln!(out, "{}", text.trim_end_matches('\n')))
 }
 
+pub fn show(blocks: &[Block]) -> Result<()> {
+    print(&document::text(blocks, screen()))
+}
+
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     write(|out| {
-        safe_json::write(&mut *out, value)?;
+        json::write(&mut *out, value)?;
         writeln!(out)
     })
 }
@@ -35,7 +38,7 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 /// Standard output as a screen. Lines stay short enough to read even in a wide window.
 pub fn screen() -> Screen {
     let window = rustix::termios::tcgetwinsize(std::io::stdout()).ok().map(|size| usize::from(size.ws_col));
-    let columns = window.filter(|columns| *columns > 0).unwrap_or(usize::MAX).min(Screen::PLAIN.columns);
+    let columns = window.filter(|columns| *columns > 0).unwrap_or(Screen::PLAIN.columns).min(Screen::PLAIN.columns);
     Screen { colour: wants_colour(), columns }
 }
 

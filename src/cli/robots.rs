@@ -50,7 +50,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
         output::print_json(&permission)?;
     } else {
         let language = config.map_or_else(init::system_language, |config| config.language);
-        output::print(&permission.text(language, output::screen()))?;
+        output::show(&permission.blocks(language))?;
     }
     Ok(u8::from(!permission.allowed).into())
 }

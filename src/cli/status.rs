@@ -31,7 +31,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.json {
         output::print_json(&json::status(&report))?;
     } else {
-        output::print(&status::text(&report, output::screen()))?;
+        output::show(&status::blocks(&report))?;
     }
     Ok(ExitCode::from(match report.state() {
         State::Ok => 0,

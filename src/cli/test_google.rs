@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use super::{Context, output};
 use crate::core::Language;
 use crate::document::address::readable_url;
-use crate::document::terminal::{Page, Tone};
 use crate::document::words::t;
+use crate::document::{Block, Tone};
 use crate::engines::Inquiry;
 use crate::engines::trouble::EngineError;
 use crate::engines::words::{error_words, verdict};
@@ -53,17 +53,16 @@ impl Steps {
         result: Result<T, EngineError>,
         words: impl Fn(&T) -> String,
     ) -> Result<Option<T>> {
-        let mut page = Page::new(output::screen());
-        match &result {
+        let block = match &result {
             Ok(done) => {
-                page.item(0, Tone::Good.on(t!(self.language, "engines-test-ok")), format!("{step}: {}", words(done)))
+                Block::labelled(Tone::Good.on(t!(self.language, "engines-test-ok")), format!("{step}: {}", words(done)))
             }
             Err(error) => {
                 let said = format!("{step}: {}", error_words(error, self.language));
-                page.item(0, Tone::Bad.on(t!(self.language, "engines-test-fails")), said);
                 self.failed.push(step);
+                Block::labelled(Tone::Bad.on(t!(self.language, "engines-test-fails")), said)
             }
-        }
-        output::print(&page.finish()).map(|()| result.ok())
+        };
+        output::show(&[block]).map(|()| result.ok())
     }
 }

@@ -8,8 +8,8 @@ use mail_parser::MessageParser;
 use super::newsroom::FEED;
 use super::stage::{Fault, Stage};
 use crate::core::{Language, Span, Time};
-use crate::document::terminal::{Page, Screen, Tone};
 use crate::document::words::{span, t};
+use crate::document::{self, Block, Screen, Tone};
 use crate::logs;
 use crate::report::article::headline;
 use crate::report::model::Report;
@@ -42,7 +42,7 @@ pub async fn tour(
     let stage = Stage::new(language, zone, morning(now, zone), INTERVAL)?;
     let mut tour = Tour { stage, screen, show, mails_shown: 0 };
     let (origin, before) = (tour.stage.config.sites[0].url.to_string(), tour.stage.newsroom().stories.len());
-    tour.print(|page| page.paragraph(0, t!(language, "demo-intro", origin = origin)))?;
+    tour.print(&[Block::note(Tone::Plain, t!(language, "demo-intro", origin = origin))])?;
 
     let sources = tour.stage.config.sites[0].sources.len();
     tour.tell(t!(language, "demo-begin", sources = sources, interval = span(language, INTERVAL)))?;
@@ -59,10 +59,10 @@ pub async fn tour(
     tour.await_mail().await?;
 
     tour.tell(t!(language, "demo-status"))?;
-    show(&format!("\n{}", tour.status()?))?;
+    tour.print(&status::blocks(&tour.report()?))?;
 
     tour.tell(t!(language, "demo-crawls"))?;
-    show(&format!("\n{}", tour.crawls()?))?;
+    tour.print(&tour.crawls()?)?;
 
     tour.tell(t!(language, "demo-mend"))?;
     tour.stage.mend_source(FROZEN_PAGE);
@@ -78,7 +78,7 @@ pub async fn tour(
 
     tour.tell(t!(language, "demo-path"))?;
     tour.show_path()?;
-    tour.print(|page| page.paragraph(0, t!(language, "demo-next")))
+    tour.print(&[Block::note(Tone::Plain, t!(language, "demo-next"))])
 }
 
 fn morning(now: Time, zone: Tz) -> Time {
@@ -89,15 +89,13 @@ fn morning(now: Time, zone: Tz) -> Time {
 }
 
 impl Tour<'_> {
-    fn print(&self, fill: impl FnOnce(&mut Page)) -> Result<()> {
-        let mut page = Page::new(self.screen);
-        fill(&mut page);
-        (self.show)(&format!("\n{}", page.finish()))
+    fn print(&self, blocks: &[Block]) -> Result<()> {
+        (self.show)(&format!("\n{}", document::text(blocks, self.screen)))
     }
 
     fn tell(&self, event: String) -> Result<()> {
         let time = self.stage.clock.now().local(self.stage.config.timezone).format("── %H:%M ──").to_string();
-        self.print(|page| page.item(0, Tone::Strong.on(time), Tone::Strong.on(event)))
+        self.print(&[Block::labelled(Tone::Strong.on(time), Tone::Strong.on(event))])
     }
 
     fn report(&self) -> Result<Report> {
@@ -111,17 +109,16 @@ impl Tour<'_> {
         )
     }
 
-    fn status(&self) -> Result<String> {
-        Ok(status::text(&self.report()?, self.screen))
-    }
-
-    fn crawls(&self) -> Result<String> {
+    fn crawls(&self) -> Result<Vec<Block>> {
         let (config, now) = (&self.stage.config, self.stage.clock.now());
         let overview =
             logs::overview(&Store::open_read_only(&config.database)?, config, &config.sites[0], load::DAY, now)?;
-        let text = logs::words::text(&[overview], load::DAY, config.language, now, self.screen);
-        // The title and the first two tables; the rest would push the alerts off the screen.
-        Ok(text.split("\n\n").take(3).chain(["  …"]).collect::<Vec<_>>().join("\n\n"))
+        let blocks = logs::words::blocks(&[overview], load::DAY, config.language, now);
+        // Up to the second table; the rest would push the alerts off the screen.
+        let mut shown =
+            blocks.split_inclusive(|block| matches!(block, Block::Table(_))).take(2).collect::<Vec<_>>().concat();
+        shown.push(Block::indented([Block::line("…")]));
+        Ok(shown)
     }
 
     /// The timeline of the morning's story that has come furthest.
@@ -137,12 +134,12 @@ impl Tour<'_> {
             Ok(())
         })?;
         let (_, story) = furthest.context("newsmon saw no story in the demo's morning, which is a bug")?;
-        self.print(|page| {
-            page.paragraph(4, Tone::Strong.on(headline(&story.article)));
-            for step in story.timeline(config.language) {
-                page.item(4, Tone::Dim.on(step.at.local(story.zone).format("%H:%M").to_string()), step.text);
-            }
-        })
+        let mut blocks = vec![Block::note(Tone::Strong, headline(&story.article))];
+        for step in story.timeline(config.language) {
+            blocks
+                .push(Block::labelled(Tone::Dim.on(step.at.local(story.zone).format("%H:%M").to_string()), step.text));
+        }
+        self.print(&[Block::Indented { columns: 4, blocks }])
     }
 
     async fn await_recovery(&mut self) -> Result<()> {
@@ -165,7 +162,7 @@ impl Tour<'_> {
         for file in &self.mail_files()[self.mails_shown..] {
             let bytes = std::fs::read(file)?;
             let mail = MessageParser::default().parse(&bytes).context("the demo cannot read its own mail")?;
-            self.print(|page| quote(page, mail.subject().unwrap_or_default(), &mail.body_text(0).unwrap_or_default()))?;
+            self.print(&[quote(mail.subject().unwrap_or_default(), &mail.body_text(0).unwrap_or_default())])?;
             self.mails_shown += 1;
         }
         Ok(())
@@ -180,16 +177,16 @@ impl Tour<'_> {
 }
 
 /// A mail's text is not wrapped, since mail programs do that.
-fn quote(page: &mut Page, subject: &str, text: &str) {
-    page.item(4, Tone::Dim.on("Subject:"), Tone::Warning.on(subject));
-    page.gap();
+fn quote(subject: &str, text: &str) -> Block {
+    let mut blocks = vec![Block::labelled(Tone::Dim.on("Subject:"), Tone::Warning.on(subject)), Block::Gap];
     for line in text.trim_end().lines() {
         let words = line.trim_start();
-        let indent = 4 + line.len() - words.len();
-        match words {
-            "" => page.gap(),
-            _ if words.contains("curl ") => page.line(indent, [words.into()]),
-            _ => page.paragraph(indent, words),
-        }
+        let block = match words {
+            "" => Block::Gap,
+            _ if words.contains("curl ") => Block::line(words),
+            _ => Block::note(Tone::Plain, words.into()),
+        };
+        blocks.push(Block::Indented { columns: line.len() - words.len(), blocks: vec![block] });
     }
+    Block::Indented { columns: 4, blocks }
 }

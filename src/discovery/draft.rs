@@ -6,8 +6,9 @@ use super::words::{config_item, config_key, relative, scalar};
 use super::{ABANDONED_DAYS, BUDGET, Discovery, Found, Gap, Holds};
 use crate::core::{Channel, Language};
 use crate::document::address::readable_url;
-use crate::document::terminal::{Align, Page, Tone, shorten};
+use crate::document::phrases::shorten;
 use crate::document::words::t;
+use crate::document::{Block, Cell, Column, Tone};
 
 /// A short, commented config.
 pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
@@ -46,7 +47,8 @@ const EMAIL: &str = "\
 ";
 
 /// What was found and what is missing.
-pub fn account(page: &mut Page, discovery: &Discovery, language: Language) {
+pub fn account(discovery: &Discovery, language: Language) -> Vec<Block> {
+    let mut blocks = Vec::new();
     for (channel, key) in Channel::ALL.into_iter().zip(["init-categories", "init-feeds", "init-sitemaps"]) {
         let row = |source: &Found| {
             let holds = match source.holds {
@@ -57,20 +59,19 @@ pub fn account(page: &mut Page, discovery: &Discovery, language: Language) {
             let name =
                 (channel == Channel::Category).then(|| shorten(source.name.as_deref().unwrap_or_default(), 24).into());
             let address = readable_url(relative(&source.url, discovery.url.as_str()));
-            name.into_iter().chain([address.into(), Tone::Dim.on(holds)]).collect::<Vec<_>>()
+            name.into_iter().chain([address.into(), Cell::toned(Tone::Dim, holds)]).collect::<Vec<_>>()
         };
         let rows: Vec<_> = discovery.of(channel).map(row).collect();
-        if !rows.is_empty() {
-            page.heading(t!(language, key, n = rows.len()));
-            page.table(2, &vec![(String::new(), Align::Left); 3], rows);
+        if let Some(first) = rows.first() {
+            blocks.push(Block::heading(t!(language, key, n = rows.len())));
+            blocks.push(Block::table(vec![Column::text(String::new()); first.len()], rows));
         }
     }
     if !discovery.gaps.is_empty() {
-        page.heading(t!(language, "init-missing"));
+        let gaps = discovery.gaps.iter().map(|gap| Block::labelled(Tone::Warning.on("-"), gap_words(gap, language)));
+        blocks.extend([Block::heading(t!(language, "init-missing")), Block::indented(gaps)]);
     }
-    for gap in &discovery.gaps {
-        page.item(2, Tone::Warning.on("-"), gap_words(gap, language));
-    }
+    blocks
 }
 
 fn gap_words(gap: &Gap, language: Language) -> String {

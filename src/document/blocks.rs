@@ -3,19 +3,13 @@
 use serde::Serialize;
 
 use super::link::Link;
-use super::terminal::Tone;
+use crate::core::plain::clean;
 
 /// Text in a block is plain: each renderer cleans and escapes it.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Block {
-    /// The verdict at the top.
-    Banner {
-        tone: Tone,
-        label: String,
-        title: String,
-        lines: Vec<String>,
-    },
+    Banner(Banner),
     Heading {
         text: String,
     },
@@ -26,6 +20,22 @@ pub enum Block {
         tone: Tone,
         text: String,
     },
+    /// A paragraph that hangs from a label, such as a bullet, a time or "Fix:".
+    Labelled {
+        label: Piece,
+        text: Piece,
+    },
+    /// Never wrapped, since it holds an address or a headline. The pieces are a space apart.
+    Line {
+        pieces: Vec<Piece>,
+    },
+    /// Details of the block before.
+    Indented {
+        columns: usize,
+        blocks: Vec<Block>,
+    },
+    /// An empty line in plain text. HTML has margins instead.
+    Gap,
     Command {
         text: String,
     },
@@ -46,6 +56,34 @@ pub enum Block {
     List {
         entries: Vec<Entry>,
     },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    #[default]
+    Plain,
+    Strong,
+    Dim,
+    Good,
+    Warning,
+    Bad,
+}
+
+/// Cleaned text in one tone. Any string converts to a plain one.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Piece {
+    pub(super) text: String,
+    pub(super) tone: Tone,
+}
+
+/// The verdict at the top of a report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Banner {
+    pub tone: Tone,
+    pub label: String,
+    pub title: String,
+    pub lines: Vec<String>,
 }
 
 /// Blocks under a title.
@@ -78,7 +116,7 @@ pub struct Problem {
     pub tone: Tone,
     pub label: String,
     pub title: String,
-    /// To its own page.
+    /// To the problem's own page.
     pub link: Option<Link>,
     pub when: String,
     pub summary: String,
@@ -93,7 +131,7 @@ pub struct Part {
     pub text: Option<String>,
     pub entries: Vec<Entry>,
     pub commands: Vec<String>,
-    /// For whoever mends it; a page may fold it away.
+    /// The part is for technical staff, so a web page may fold it away.
     pub technical: bool,
 }
 
@@ -108,6 +146,8 @@ pub struct Entry {
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
+    /// Directly beneath the last row.
+    pub footnotes: Vec<Block>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -133,6 +173,45 @@ pub struct Cell {
 impl Block {
     pub fn note(tone: Tone, text: String) -> Self {
         Self::Note { tone, text }
+    }
+
+    pub fn heading(text: String) -> Self {
+        Self::Heading { text }
+    }
+
+    pub fn labelled(label: impl Into<Piece>, text: impl Into<Piece>) -> Self {
+        Self::Labelled { label: label.into(), text: text.into() }
+    }
+
+    pub fn line(text: impl Into<Piece>) -> Self {
+        Self::Line { pieces: vec![text.into()] }
+    }
+
+    pub fn indented(blocks: impl IntoIterator<Item = Block>) -> Self {
+        Self::Indented { columns: 2, blocks: blocks.into_iter().collect() }
+    }
+
+    pub fn table(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self::Table(Table::new(columns, rows))
+    }
+}
+
+impl Tone {
+    pub fn on(self, text: impl AsRef<str>) -> Piece {
+        Piece { text: clean(text.as_ref()), tone: self }
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Piece {
+    fn from(text: T) -> Self {
+        Tone::Plain.on(text)
+    }
+}
+
+impl Table {
+    /// If no column has a title, there is no title row.
+    pub fn new(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self { columns, rows: rows.into_iter().collect(), footnotes: Vec::new() }
     }
 }
 

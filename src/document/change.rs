@@ -3,9 +3,9 @@
 #[cfg(test)]
 mod tests;
 
+use super::Tone;
 use super::blocks::Cell;
 use super::phrases::{length, percent};
-use super::terminal::Tone;
 use super::words::t;
 use crate::core::{Language, Span};
 

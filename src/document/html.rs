@@ -8,6 +8,7 @@ use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
 use super::blocks::Block;
+use super::json::object;
 use super::words::t;
 use crate::core::Language;
 use crate::core::plain::clean;
@@ -58,12 +59,5 @@ pub fn render(template: &str, values: &impl Serialize) -> String {
 
 /// Tables and inline styles alone, since mail programs drop most else.
 pub fn mail(language: Language, title: &str, dateline: &str, blocks: &[Block]) -> String {
-    #[derive(Serialize)]
-    struct Mail<'a> {
-        language: Language,
-        title: &'a str,
-        dateline: &'a str,
-        blocks: &'a [Block],
-    }
-    render("mail.html", &Mail { language, title, dateline, blocks })
+    render("mail.html", &object! { language, title, dateline, blocks })
 }

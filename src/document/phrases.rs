@@ -6,8 +6,8 @@ mod tests;
 use chrono_tz::Tz;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::Tone;
 use super::state::State;
-use super::terminal::{Tone, shorten};
 use super::words::{moment, span, t};
 use crate::core::job::{Job, JobFailure};
 use crate::core::plain::clean;
@@ -112,4 +112,30 @@ pub fn some_names<'a>(language: Language, names: impl ExactSizeIterator<Item = &
     let more = names.len().saturating_sub(shown);
     let names = names.take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
     if more == 0 { names } else { t!(language, "report-names-more", names = names, count = more) }
+}
+
+/// Cleaned, and cut with an ellipsis to at most `columns`.
+pub fn shorten(text: &str, columns: usize) -> String {
+    // Characters of no width must not make the result long.
+    let text: String = clean(text).chars().take(columns * 4 + 1).collect();
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    };
+    text.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
+}
+
+/// Each item once, in the order of first appearance.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }

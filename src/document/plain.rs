@@ -4,119 +4,152 @@ use unicode_width::UnicodeWidthStr;
 
 use super::blocks::{Block, Column, Entry, Problem, Table};
 use super::link::Link;
-use super::terminal::{Align, Page, Screen, Tone};
+use super::terminal::{Align, Printer};
+use super::{Screen, Tone};
 
 /// The blocks as plain text. URLs, headlines and commands are never wrapped.
 pub fn text(blocks: &[Block], screen: Screen) -> String {
-    let mut page = Page::new(screen);
+    let mut out = Printer::new(screen);
+    write_blocks(&mut out, 0, blocks);
+    out.finish()
+}
+
+fn write_blocks(out: &mut Printer, indent: usize, blocks: &[Block]) {
     for block in blocks {
         match block {
-            Block::Banner { tone, label, title, lines } => {
-                page.item(0, tone.on(tag(label)), Tone::Strong.on(title));
-                lines.iter().for_each(|line| page.paragraph(0, line));
-                page.gap();
+            Block::Banner(banner) => {
+                out.item(indent, banner.tone.on(tag(&banner.label)), Tone::Strong.on(&banner.title));
+                for line in &banner.lines {
+                    out.paragraph(indent, line);
+                }
+                out.gap();
             }
-            Block::Heading { text } => page.heading(text),
+            Block::Heading { text } => {
+                out.gap();
+                out.paragraph(indent, Tone::Strong.on(text));
+            }
             Block::Subheading { text } => {
-                page.gap();
-                page.paragraph(2, Tone::Strong.on(text));
+                out.gap();
+                out.paragraph(indent + 2, Tone::Strong.on(text));
             }
-            Block::Note { tone, text } => page.paragraph(0, tone.on(text)),
-            Block::Command { text } => page.line(2, [text.into()]),
+            Block::Note { tone, text } => out.paragraph(indent, tone.on(text)),
+            Block::Labelled { label, text } => out.item(indent, label.clone(), text.clone()),
+            Block::Line { pieces } => out.line(indent, pieces.clone()),
+            Block::Indented { columns, blocks } => write_blocks(out, indent + columns, blocks),
+            Block::Gap => out.gap(),
+            Block::Command { text } => out.line(indent + 2, [text.into()]),
             Block::Lines { lines } => {
-                lines.iter().for_each(|line| page.line(2, [line.into()]));
-                page.gap();
+                write_lines(out, indent + 2, lines);
+                out.gap();
             }
             Block::More(entry) => {
-                page.paragraph(2, Tone::Dim.on(&entry.text));
-                write_link(&mut page, 2, entry.link.as_ref());
+                out.paragraph(indent + 2, Tone::Dim.on(&entry.text));
+                write_link(out, indent + 2, entry.link.as_ref());
             }
-            Block::Problem(problem) => write_problem(&mut page, problem),
-            Block::Table(table) => write_table(&mut page, &narrowed(table, screen)),
+            Block::Problem(problem) => write_problem(out, indent, problem),
+            Block::Table(table) => {
+                write_table(out, indent + 2, &narrowed(table, indent + 2, out.screen));
+                write_blocks(out, indent + 2, &table.footnotes);
+                out.gap();
+            }
             Block::Tiles { tiles } => {
                 let columns = vec![Column::text(String::new()), Column::number(String::new())];
-                let rows = tiles.iter().map(|tile| vec![tile.label.clone().into(), tile.figure.clone()]).collect();
-                page.gap();
-                write_table(&mut page, &Table { columns, rows });
+                let rows = tiles.iter().map(|tile| vec![tile.label.clone().into(), tile.figure.clone()]);
+                write_blocks(out, indent, &[Block::Gap, Block::table(columns, rows)]);
             }
             Block::Fixes { fixes } => {
                 for (index, fix) in fixes.iter().enumerate() {
-                    page.item(2, format!("{}.", index + 1), fix.tone.on(&fix.title));
-                    page.paragraph(5, &fix.text);
-                    fix.lines.iter().for_each(|line| page.line(7, [line.into()]));
-                    write_link(&mut page, 5, fix.link.as_ref());
+                    out.item(indent + 2, format!("{}.", index + 1), fix.tone.on(&fix.title));
+                    out.paragraph(indent + 5, &fix.text);
+                    write_lines(out, indent + 7, &fix.lines);
+                    write_link(out, indent + 5, fix.link.as_ref());
                 }
             }
-            Block::List { entries } => entries.iter().for_each(|entry| write_entry(&mut page, 2, entry)),
+            Block::List { entries } => write_list(out, indent + 2, entries),
         }
     }
-    page.finish()
 }
 
 fn tag(label: &str) -> String {
     format!("[{}]", label.to_uppercase())
 }
 
-fn write_problem(page: &mut Page, problem: &Problem) {
-    page.gap();
-    page.item(0, problem.tone.on(tag(&problem.label)), Tone::Strong.on(&problem.title));
+fn write_problem(out: &mut Printer, indent: usize, problem: &Problem) {
+    out.gap();
+    out.item(indent, problem.tone.on(tag(&problem.label)), Tone::Strong.on(&problem.title));
+    let indent = indent + 2;
     for source in &problem.sources {
         // The problem's own link follows, so "and 3 more" need not give it too.
         let own = source.link.as_ref().filter(|link| Some(*link) != problem.link.as_ref());
-        page.line(2, [own.map_or_else(|| source.text.clone(), Link::as_text).into()]);
+        out.line(indent, [own.map_or_else(|| source.text.clone(), Link::as_text).into()]);
     }
-    page.paragraph(2, &problem.summary);
-    page.paragraph(2, Tone::Dim.on(&problem.when));
-    write_link(page, 2, problem.link.as_ref());
+    out.paragraph(indent, &problem.summary);
+    out.paragraph(indent, Tone::Dim.on(&problem.when));
+    write_link(out, indent, problem.link.as_ref());
     for part in &problem.parts {
         let title = Tone::Strong.on(format!("{}:", part.title));
         match &part.text {
-            Some(text) => page.item(2, title, text),
-            None => page.line(2, [title]),
+            Some(text) => out.item(indent, title, text),
+            None => out.line(indent, [title]),
         }
-        part.entries.iter().for_each(|entry| write_entry(page, 4, entry));
-        part.commands.iter().for_each(|command| page.line(4, [command.into()]));
+        write_list(out, indent + 2, &part.entries);
+        write_lines(out, indent + 2, &part.commands);
     }
-    page.gap();
+    out.gap();
 }
 
-fn write_entry(page: &mut Page, indent: usize, entry: &Entry) {
-    let text = entry.note.as_ref().map_or(entry.text.clone(), |note| format!("{} ({note})", entry.text));
-    if entry.link.is_none() {
-        return page.item(indent, "-", text);
+fn write_list(out: &mut Printer, indent: usize, entries: &[Entry]) {
+    for entry in entries {
+        let text = entry.note.as_ref().map_or(entry.text.clone(), |note| format!("{} ({note})", entry.text));
+        if entry.link.is_some() {
+            out.line(indent, ["-".into(), text.into()]);
+            write_link(out, indent + 2, entry.link.as_ref());
+        } else {
+            out.item(indent, "-", text);
+        }
     }
-    page.line(indent, ["-".into(), text.into()]);
-    write_link(page, indent + 2, entry.link.as_ref());
 }
 
-fn write_link(page: &mut Page, indent: usize, link: Option<&Link>) {
-    link.into_iter().for_each(|link| page.line(indent, [Tone::Dim.on(link.as_text())]));
+fn write_lines(out: &mut Printer, indent: usize, lines: &[String]) {
+    for line in lines {
+        out.line(indent, [line.into()]);
+    }
+}
+
+fn write_link(out: &mut Printer, indent: usize, link: Option<&Link>) {
+    if let Some(link) = link {
+        out.line(indent, [Tone::Dim.on(link.as_text())]);
+    }
 }
 
 /// Drops optional columns, last first, until the table fits a narrow window. A pipe gets them all.
-fn narrowed(table: &Table, screen: Screen) -> Table {
+fn narrowed(table: &Table, indent: usize, screen: Screen) -> Table {
     let fits = |table: &Table| {
-        let mut page = Page::new(Screen::PLAIN);
-        write_table(&mut page, table);
-        page.finish().lines().all(|line| line.width() <= screen.columns)
+        let mut out = Printer::new(Screen::PLAIN);
+        write_table(&mut out, indent, table);
+        out.finish().lines().all(|line| line.width() <= screen.columns)
     };
     let mut table = table.clone();
     while screen.columns < Screen::PLAIN.columns && !fits(&table) {
         let Some(last) = table.columns.iter().rposition(|column| column.optional) else { break };
         table.columns.remove(last);
-        table.rows.iter_mut().for_each(|row| drop(row.remove(last)));
+        for row in &mut table.rows {
+            row.remove(last);
+        }
     }
     table
 }
 
-fn write_table(page: &mut Page, table: &Table) {
+fn write_table(out: &mut Printer, indent: usize, table: &Table) {
     // Notes get a column of their own, so that the figures still line up.
     let noted: Vec<bool> =
         (0..table.columns.len()).map(|at| table.rows.iter().any(|row| row[at].note.is_some())).collect();
     let mut columns = Vec::new();
     for (column, noted) in table.columns.iter().zip(&noted) {
         columns.push((column.title.clone(), if column.numeric { Align::Right } else { Align::Left }));
-        columns.extend(noted.then(|| (String::new(), Align::Left)));
+        if *noted {
+            columns.push((String::new(), Align::Left));
+        }
     }
     let rows = table.rows.iter().map(|row| {
         let pieces = row.iter().zip(&noted).flat_map(|(cell, noted)| {
@@ -125,6 +158,5 @@ fn write_table(page: &mut Page, table: &Table) {
         });
         pieces.collect()
     });
-    page.table(2, &columns, rows);
-    page.gap();
+    out.table(indent, &columns, rows);
 }

@@ -4,25 +4,9 @@
 mod tests;
 
 use anstyle::{AnsiColor, Style};
-use serde::Serialize;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
-use crate::core::plain::clean;
-
-/// Cleaned, and cut with an ellipsis to at most `columns`.
-pub fn shorten(text: &str, columns: usize) -> String {
-    // Characters of no width must not make the result long.
-    let text: String = clean(text).chars().take(columns * 4 + 1).collect();
-    if text.width() <= columns {
-        return text;
-    }
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used < columns
-    };
-    text.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
-}
+use super::blocks::{Piece, Tone};
 
 /// Where text is shown.
 #[derive(Clone, Copy, Debug)]
@@ -36,23 +20,7 @@ impl Screen {
     pub const PLAIN: Self = Self { colour: false, columns: 100 };
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tone {
-    #[default]
-    Plain,
-    Strong,
-    Dim,
-    Good,
-    Warning,
-    Bad,
-}
-
 impl Tone {
-    pub fn on(self, text: impl AsRef<str>) -> Piece {
-        Piece { text: clean(text.as_ref()), tone: self }
-    }
-
     fn style(self) -> Style {
         match self {
             Self::Plain => Style::new(),
@@ -65,46 +33,28 @@ impl Tone {
     }
 }
 
-/// Cleaned text in one tone. Any string converts to a plain one.
-#[derive(Clone, Debug, Default)]
-pub struct Piece {
-    text: String,
-    tone: Tone,
-}
-
-impl<T: AsRef<str>> From<T> for Piece {
-    fn from(text: T) -> Self {
-        Tone::Plain.on(text)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,
     Right,
 }
 
-/// Output under construction. Everything put on it is cleaned.
-pub struct Page {
-    screen: Screen,
+/// Output under construction. All text is cleaned on the way in.
+pub struct Printer {
+    pub screen: Screen,
     text: String,
 }
 
-impl Page {
+impl Printer {
     pub fn new(screen: Screen) -> Self {
         Self { screen, text: String::new() }
     }
 
-    /// An empty line, unless one is there already or the page has only begun.
+    /// An empty line, unless one is there already or nothing has been written.
     pub fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
-    }
-
-    pub fn heading(&mut self, text: impl AsRef<str>) {
-        self.gap();
-        self.paragraph(0, Tone::Strong.on(text));
     }
 
     /// One line that is never wrapped, such as a URL or a shell command. Pieces are a space apart.
@@ -124,7 +74,8 @@ impl Page {
 
     /// A paragraph that hangs from a label, such as a bullet or "Fix:".
     pub fn item(&mut self, indent: usize, label: impl Into<Piece>, text: impl Into<Piece>) {
-        let (label, text) = (label.into(), text.into());
+        let label: Piece = label.into();
+        let text: Piece = text.into();
         let hang = indent + if label.text.is_empty() { 0 } else { label.text.width() + 1 };
         let room = self.screen.columns.saturating_sub(hang).max(20);
         for (number, line) in wrap(&text.text, room).iter().enumerate() {

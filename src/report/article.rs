@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::recorded::{Sighted, SourceSighting, earliest};
 use crate::core::{Channel, Language, Span, Time};
 use crate::document::address::readable_url;
+use crate::document::json::object;
 use crate::document::phrases::channel_name;
 use crate::document::words::{span, t};
 use crate::engines;
@@ -26,25 +27,6 @@ pub struct Story {
     pub crawled: BTreeMap<String, Time>,
     pub first_search_visit: Option<Time>,
     pub engines: EngineRecord,
-}
-
-/// The object that `export` and `explain` print.
-#[derive(Serialize)]
-pub struct Record<'a> {
-    pub site: &'a str,
-    pub url: &'a str,
-    pub title: Option<&'a str>,
-    pub section: Option<&'a str>,
-    pub author: Option<&'a str>,
-    pub baseline: bool,
-    pub arrival: Arrival,
-    pub published: Option<Time>,
-    pub first_seen: Time,
-    pub seen: BTreeMap<Channel, Seen<'a>>,
-    pub crawled: &'a BTreeMap<String, Time>,
-    pub first_search_visit: Option<Time>,
-    #[serde(flatten)]
-    pub engines: &'a EngineRecord,
 }
 
 /// A channel's earliest sighting.
@@ -73,26 +55,29 @@ pub struct Step {
 }
 
 impl Story {
-    pub fn record(&self) -> Record<'_> {
+    /// The object that `export` and `explain` print.
+    pub fn json(&self) -> impl Serialize {
         let article = &self.article;
-        Record {
+        let seen = Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?)));
+        object! {
             site: &self.site,
             url: &article.url,
-            title: article.title.as_deref(),
-            section: article.section.as_deref(),
-            author: article.author.as_deref(),
+            title: &article.title,
+            section: &article.section,
+            author: &article.author,
             baseline: article.arrival == Arrival::Baseline,
             arrival: article.arrival,
             published: article.published,
             first_seen: article.first_seen,
-            seen: Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?))).collect(),
+            seen: BTreeMap::from_iter(seen),
             crawled: &self.crawled,
             first_search_visit: self.first_search_visit,
+            #[serde(flatten)]
             engines: &self.engines,
         }
     }
 
-    /// Its times, section and sightings.
+    /// What statistics need of the story.
     pub fn sighted(&self) -> Sighted {
         let Article { id, published, first_seen, ref section, .. } = self.article;
         let sightings =
@@ -152,9 +137,9 @@ impl Story {
             add(at, since_publication(at, t!(language, "report-step-search")));
         }
         let in_log = self.crawled.contains_key("Googlebot");
-        engines::words::steps(&self.engines, self.article.published, in_log, language)
-            .into_iter()
-            .for_each(|(at, text)| add(at, text));
+        for (at, text) in engines::words::steps(&self.engines, self.article.published, in_log, language) {
+            add(at, text);
+        }
         steps.sort_by_key(|step| step.at);
         steps
     }

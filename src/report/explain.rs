@@ -14,8 +14,8 @@ use crate::core::fault::{Fault, Severity};
 use crate::core::{Channel, Language, Time};
 use crate::document::address::readable_url;
 use crate::document::phrases::channel_name;
-use crate::document::terminal::{Align, Page, Piece, Screen, Tone};
 use crate::document::words::{moment, span, t};
+use crate::document::{Block, Cell, Column, Tone};
 use crate::engines;
 use crate::engines::trouble::EngineError;
 use crate::engines::types::IndexStatus;
@@ -56,7 +56,7 @@ impl Explanation {
     /// The object of `export`, with the findings.
     pub fn json(&self) -> impl Serialize {
         let mut object = match &self.record {
-            Some(record) => json!(record.story.record()),
+            Some(record) => json!(record.story.json()),
             None => json!({
                 "site": self.site, "url": self.url, "title": self.title, "baseline": false, "arrival": null,
                 "published": self.published, "first_seen": null, "seen": {}, "crawled": {}, "first_search_visit": null,
@@ -71,20 +71,26 @@ impl Explanation {
         object["index"] = json!(self.index);
         object["referrers"] = json!(self.referrers());
         object["reason"] = self.reason_in_words(Language::En).into();
-        object["findings"] = json!(self.findings.iter().map(|it| findings::record(it, None)).collect::<Vec<_>>());
+        object["findings"] = json!(self.findings.iter().map(|it| findings::json(it, None)).collect::<Vec<_>>());
         object
     }
 
-    pub fn text(&self, language: Language, screen: Screen) -> String {
-        let mut page = Page::new(screen);
-        self.title.iter().for_each(|title| page.heading(title));
-        page.line(0, [Tone::Dim.on(readable_url(self.url.as_str()))]);
-        page.gap();
-        page.item(0, Tone::Strong.on(t!(language, "explain-reason")), self.reason_in_words(language));
-        self.write_timeline(&mut page, language);
-        self.write_verdicts(&mut page, language);
-        findings::write_groups(&mut page, &self.findings, language);
-        page.finish()
+    pub fn blocks(&self, language: Language) -> Vec<Block> {
+        let mut blocks = Vec::from_iter(self.title.clone().map(Block::heading));
+        blocks.extend([
+            Block::line(Tone::Dim.on(readable_url(self.url.as_str()))),
+            Block::Gap,
+            Block::labelled(Tone::Strong.on(t!(language, "explain-reason")), self.reason_in_words(language)),
+            Block::heading(t!(language, "explain-timeline")),
+            Block::indented(self.timeline(language)),
+            Block::heading(t!(language, "explain-crawlers")),
+            Block::table(
+                vec![Column::text(String::new()); 3],
+                self.crawlers().map(|name| self.crawler_row(name, language)),
+            ),
+        ]);
+        blocks.extend(findings::blocks(&self.findings, language));
+        blocks
     }
 
     fn referrers(&self) -> &[Referrer] {
@@ -118,81 +124,76 @@ impl Explanation {
         }
     }
 
-    fn write_timeline(&self, page: &mut Page, language: Language) {
-        page.heading(t!(language, "explain-timeline"));
-        let when = |at| Tone::Dim.on(moment(language, at, self.zone));
+    fn timeline(&self, language: Language) -> Vec<Block> {
+        let step = |at, text| Block::labelled(Tone::Dim.on(moment(language, at, self.zone)), text);
+        let note = |text| Block::note(Tone::Plain, text);
+        let mut blocks = Vec::new();
         if self.record.as_ref().is_none_or(|record| record.story.article.published.is_none()) {
-            match self.published {
-                Some(at) => page.item(2, when(at), t!(language, "explain-published")),
-                None => page.paragraph(2, t!(language, "explain-undated")),
-            }
+            blocks.push(match self.published {
+                Some(at) => step(at, t!(language, "explain-published")),
+                None => note(t!(language, "explain-undated")),
+            });
         }
-        match &self.record {
-            Some(Recorded { story, progress, .. }) => {
-                story.timeline(language).iter().for_each(|step| page.item(2, when(step.at), &step.text));
-                progress
-                    .notes(language, self.zone)
-                    .into_iter()
-                    .for_each(|(tone, note)| page.paragraph(2, tone.on(note)));
-            }
-            None if self.site.is_some() => self.write_presence(page, language),
-            None => page.paragraph(2, t!(language, "explain-no-site")),
+        if let Some(Recorded { story, progress, .. }) = &self.record {
+            blocks.extend(story.timeline(language).into_iter().map(|one| step(one.at, one.text)));
+            blocks.extend(progress.notes(language, self.zone));
+        } else if self.site.is_some() {
+            blocks.push(note(t!(language, "explain-unseen")));
+            blocks.extend(self.channels.iter().map(|channel| self.presence(*channel, language)));
+        } else {
+            blocks.push(note(t!(language, "explain-no-site")));
         }
-        let senders: Vec<_> =
+        let hosts: Vec<_> =
             self.referrers().iter().take(5).map(|from| format!("{} ({})", from.host, from.visits)).collect();
-        if !senders.is_empty() {
-            page.paragraph(2, t!(language, "explain-referrers", hosts = senders.join(", ")));
+        if !hosts.is_empty() {
+            blocks.push(note(t!(language, "explain-referrers", hosts = hosts.join(", "))));
         }
-        let verdict = self.verdict(language).filter(|_| self.reason != Reason::Verdict);
-        let error = self.index_error.as_ref().map(|error| engines::words::error_words(error, language));
-        verdict.into_iter().chain(error).for_each(|line| page.paragraph(2, line));
+        if self.reason != Reason::Verdict
+            && let Some(verdict) = self.verdict(language)
+        {
+            blocks.push(note(verdict));
+        }
+        if let Some(error) = &self.index_error {
+            blocks.push(note(engines::words::error_words(error, language)));
+        }
+        blocks
     }
 
-    fn write_presence(&self, page: &mut Page, language: Language) {
-        page.paragraph(2, t!(language, "explain-unseen"));
-        for channel in &self.channels {
-            let named = |listed| {
-                let sources =
-                    self.sources.iter().filter(|source| source.channel == *channel && source.listed == listed);
-                sources.map(|source| source.name.as_str()).collect::<Vec<_>>().join(", ")
-            };
-            let (listing, unread, name) = (named(Some(true)), named(None), channel_name(language, *channel));
-            let line: Piece = if !listing.is_empty() {
-                t!(language, "explain-now-in", channel = name, sources = listing).into()
-            } else if !unread.is_empty() {
-                t!(language, "explain-unread", channel = name, sources = unread).into()
-            } else {
-                Tone::Warning.on(t!(language, "explain-not-in", channel = name))
-            };
-            page.paragraph(2, line);
+    /// Which of a channel's sources list the story now.
+    fn presence(&self, channel: Channel, language: Language) -> Block {
+        let named = |listed| {
+            let sources = self.sources.iter().filter(|source| source.channel == channel && source.listed == listed);
+            sources.map(|source| source.name.as_str()).collect::<Vec<_>>().join(", ")
+        };
+        let (listing, unread, name) = (named(Some(true)), named(None), channel_name(language, channel));
+        if !listing.is_empty() {
+            Block::note(Tone::Plain, t!(language, "explain-now-in", channel = name, sources = listing))
+        } else if !unread.is_empty() {
+            Block::note(Tone::Plain, t!(language, "explain-unread", channel = name, sources = unread))
+        } else {
+            Block::note(Tone::Warning, t!(language, "explain-not-in", channel = name))
         }
     }
 
-    /// The watched ones, and Google News if a rule is meant for it alone.
+    /// The watched crawlers, and Google News if a rule is meant for it alone.
     fn crawlers(&self) -> impl Iterator<Item = &'static str> {
         let other = self.findings.iter().filter_map(|finding| finding.agent).find(|name| !self.watched.contains(name));
         self.watched.iter().copied().chain(other)
     }
 
-    fn write_verdicts(&self, page: &mut Page, language: Language) {
-        page.heading(t!(language, "explain-crawlers"));
-        let row = |crawler: &str| {
-            let worst = self
-                .findings
-                .iter()
-                .find(|it| it.concerns(crawler) && !it.fault.is_about_markup())
-                .map(|finding| finding.fault);
-            let (verdict, cause) = match worst.map(|fault| (fault.severity(), title(fault, language))) {
-                Some((Severity::Error, cause)) => (Tone::Bad.on(t!(language, "explain-shut-out")), cause),
-                Some((Severity::Warning, cause)) => (Tone::Warning.on(t!(language, "explain-hampered")), cause),
-                _ => match self.findings.iter().find(|it| matches!(it.fault, Fault::LeavesSite | Fault::BeyondNewsmon))
-                {
-                    Some(unchecked) => (Tone::Dim.on("?"), title(unchecked.fault, language)),
-                    None => (Tone::Good.on(t!(language, "explain-open")), String::new()),
-                },
-            };
-            vec![crawler.into(), verdict, cause.into()]
+    /// A crawler's name, its verdict, and the finding behind that.
+    fn crawler_row(&self, crawler: &str, language: Language) -> Vec<Cell> {
+        let row = |tone, verdict, cause: Option<&Finding>| {
+            let cause = cause.map(|finding| title(finding.fault, language)).unwrap_or_default();
+            vec![crawler.to_owned().into(), Cell::toned(tone, verdict), cause.into()]
         };
-        page.table(2, &[const { (String::new(), Align::Left) }; 3], self.crawlers().map(row));
+        let worst = self.findings.iter().find(|it| it.concerns(crawler) && !it.fault.is_about_markup());
+        let unchecked = self.findings.iter().find(|it| matches!(it.fault, Fault::LeavesSite | Fault::BeyondNewsmon));
+        match worst.map(|finding| finding.fault.severity()) {
+            Some(Severity::Error) => row(Tone::Bad, t!(language, "explain-shut-out"), worst),
+            Some(Severity::Warning) => row(Tone::Warning, t!(language, "explain-hampered"), worst),
+            _ if unchecked.is_some() => row(Tone::Dim, "?".into(), unchecked),
+            _ => row(Tone::Good, t!(language, "explain-open"), None),
+        }
     }
 }

@@ -1,111 +1,175 @@
-//! The report as `status --json` and `/api/status` give it. Always in English.
-
-mod records;
-pub mod week;
+//! The report as `status --json`, `/api/status` and `digest --format json` give it.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use self::records::{ChannelRecord, Source, Suggestion, channels, source, suggestions};
-use super::model::{Report, SiteReport};
-use crate::alerts::words::json::{IncidentRecord, incident};
-use crate::audit::words::findings::{StandingRecord, standing_records};
-use crate::core::job::Job;
-use crate::core::{Channel, Span, Time};
-use crate::document::state::State;
-use crate::engines;
-use crate::logs::types::LogTrouble;
+use super::figures::{ChannelFigures, Figures};
+use super::fixes;
+use super::model::{Report, Review, SiteReport};
+use super::trend::watched_share;
+use crate::core::Span;
+use crate::core::stats::share;
+use crate::document::json::object;
+use crate::{alerts, engines};
 
-#[derive(Serialize)]
-pub struct Status<'a> {
-    state: State,
-    last_poll: Option<Time>,
-    period: Span,
-    undelivered: u64,
-    delivery_stalled_since: Option<Time>,
-    delivery_errors: Vec<DeliveryError<'a>>,
-    sites: Vec<Site<'a>>,
-}
-
-#[derive(Serialize)]
-struct DeliveryError<'a> {
-    destination: &'a str,
-    error: &'a str,
-}
-
-#[derive(Serialize)]
-struct Site<'a> {
-    name: &'a str,
-    url: &'a str,
-    state: State,
-    last_poll: Option<Time>,
-    sources: Vec<Source<'a>>,
-    channels: BTreeMap<Channel, ChannelRecord>,
-    incidents: Vec<IncidentRecord<'a>>,
-    mutes: Vec<MuteRecord<'a>>,
-    log_troubles: &'a [LogTrouble],
-    suggested: Vec<Suggestion<'a>>,
-    engines: serde_json::Value,
-    audited: Option<Time>,
-    findings: Vec<StandingRecord<'a>>,
-    job_failures: Vec<JobFailureRecord<'a>>,
-}
-
-#[derive(Serialize)]
-struct JobFailureRecord<'a> {
-    job: Job,
-    since: Time,
-    error: &'a str,
-}
-
-#[derive(Serialize)]
-struct MuteRecord<'a> {
-    url: Option<&'a str>,
-    until: Time,
-    reason: Option<&'a str>,
-}
-
-pub fn status(report: &Report) -> Status<'_> {
-    let errors = report.delivery_troubles.iter().map(|(destination, error)| DeliveryError { destination, error });
-    Status {
+/// Always in English.
+pub fn status(report: &Report) -> impl Serialize {
+    let errors = report.delivery_troubles.iter().map(|(destination, error)| object! { destination, error });
+    object! {
         state: report.state(),
         last_poll: report.last_poll(),
         period: report.length,
         undelivered: report.undelivered,
         delivery_stalled_since: report.delivery_stalled_since,
-        delivery_errors: errors.collect(),
-        sites: report.sites.iter().map(|one| site(report, one)).collect(),
+        delivery_errors: Vec::from_iter(errors),
+        sites: Vec::from_iter(report.sites.iter().map(|site| site_status(report, site))),
     }
 }
 
-fn site<'a>(report: &Report, site: &'a SiteReport) -> Site<'a> {
-    let incidents = site.incidents.iter().map(|one| {
-        let mut record = incident(one, site.is_muted(one, report.now), report.setting(site));
-        record.affected = site.hits.count(std::iter::once(one));
-        record
+fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
+    let incidents = site.incidents.iter().map(|incident| {
+        let (muted, affected) = (site.is_muted(incident, report.now), site.hits.count(std::iter::once(incident)));
+        alerts::words::json::incident(incident, muted, affected, report.setting(site))
     });
-    let mutes = site.mutes_in_force().map(|(mute, source)| MuteRecord {
-        url: source.map(|source| source.url.as_str()),
-        until: mute.until,
-        reason: mute.reason.as_deref(),
+    let mutes = site.mutes_in_force().map(|(mute, source)| {
+        object! { url: source.map(|source| &source.url), until: mute.until, reason: &mute.reason }
     });
-    Site {
+    let job_failures = site.job_failures.iter().map(|failure| {
+        object! { job: failure.job, since: failure.since, error: &failure.detail }
+    });
+    object! {
         name: &site.name,
         url: &site.url,
         state: site.state(),
         last_poll: site.last_poll(),
-        sources: site.sources.iter().map(|one| source(site, one)).collect(),
+        sources: sources(site),
         channels: channels(&site.figures),
-        incidents: incidents.collect(),
-        mutes: mutes.collect(),
+        incidents: Vec::from_iter(incidents),
+        mutes: Vec::from_iter(mutes),
         log_troubles: &site.log_troubles,
-        suggested: suggestions(site),
-        engines: serde_json::json!(engines::words::json(&site.engines)),
+        suggested: suggested(site),
+        engines: engines::words::json(&site.engines),
         audited: site.audit.last_run,
-        findings: standing_records(&site.audit.findings, &site.name),
-        job_failures: (site.job_failures.iter())
-            .map(|failure| JobFailureRecord { job: failure.job, since: failure.since, error: &failure.detail })
-            .collect(),
+        findings: site.audit.json(&site.name),
+        job_failures: Vec::from_iter(job_failures),
     }
+}
+
+/// The fixes are worded in the report's language.
+pub fn digest(report: &Report) -> impl Serialize {
+    let fixes = fixes::ranked(report).into_iter().map(|ranked| {
+        object! {
+            code: ranked.code,
+            site: ranked.site,
+            rank: ranked.rank,
+            stories: ranked.stories,
+            never_listed: ranked.never_listed,
+            incidents: ranked.incidents,
+            title: ranked.fix.title,
+            text: ranked.fix.text,
+            lines: ranked.fix.lines,
+        }
+    });
+    let sites = report.sites.iter().filter_map(|site| Some(site_digest(report, site, site.review.as_ref()?)));
+    object! {
+        state: report.state(),
+        from: report.now - report.length,
+        to: report.now,
+        fixes: Vec::from_iter(fixes),
+        sites: Vec::from_iter(sites),
+    }
+}
+
+fn site_digest(report: &Report, site: &SiteReport, review: &Review) -> impl Serialize {
+    let incidents = site.week_episodes().into_iter().map(|episode| {
+        object! {
+            id: episode.id(),
+            kind: episode.kind(),
+            urls: Vec::from_iter(episode.incidents().filter_map(|incident| Some(&incident.source.as_ref()?.url))),
+            since: episode.since(),
+            resolved: episode.resolved(),
+            affected: site.hits.count(episode.incidents()),
+        }
+    });
+    let crawlers = review.crawlers.iter().map(|crawler| {
+        object! {
+            name: crawler.name,
+            visits: crawler.counts.visits,
+            errors: crawler.counts.errors(),
+            fetched_share: share(crawler.first_crawl.map_or(0, |first| first.fetched) as u64, crawler.articles as u64),
+            median_first_crawl: crawler.first_crawl.map(|first| first.median),
+        }
+    });
+    object! {
+        name: &site.name,
+        url: &site.url,
+        state: site.state(),
+        #[serde(flatten)]
+        week: week(&site.figures, report.length),
+        last_week: review.compared.then(|| week(&review.before, report.length)),
+        sources: sources(site),
+        incidents: Vec::from_iter(incidents),
+        suggested: suggested(site),
+        engines: engines::words::json(&site.engines),
+        findings: site.audit.json(&site.name),
+        crawlers: Vec::from_iter(crawlers),
+    }
+}
+
+fn week(figures: &Figures, length: Span) -> impl Serialize {
+    let sections = figures.sections.iter().map(|(name, own)| (&**name, coverage(own.articles, &own.channel)));
+    object! {
+        stories: figures.articles,
+        watched_share: watched_share(figures.polls().watched, length),
+        channels: channels(figures),
+        sections: BTreeMap::from_iter(sections),
+        pages_checked: figures.markup.checked,
+        markup_faults: &figures.markup.faults,
+    }
+}
+
+fn channels(figures: &Figures) -> impl Serialize {
+    BTreeMap::from_iter(figures.channels.iter().map(|(channel, own)| (channel, coverage(figures.articles, own))))
+}
+
+fn coverage(articles: u64, figures: &ChannelFigures) -> impl Serialize {
+    object! {
+        articles,
+        listed: figures.listed,
+        side_box_only: figures.side_box_only,
+        never_listed: figures.never_listed,
+        never_listed_share: figures.never_listed_share(),
+        median_delay: figures.delays.median(),
+        p95_delay: figures.delays.p95(),
+    }
+}
+
+fn sources(site: &SiteReport) -> impl Serialize {
+    Vec::from_iter(site.sources.iter().map(|source| {
+        let figures = site.figures.source(source.id);
+        object! {
+            url: &source.url,
+            name: &source.name,
+            channel: source.channel,
+            state: site.source_state(source),
+            found: source.found,
+            guard: source.polling.guard,
+            lacks_labels: source.lacks_labels,
+            last_poll: source.polling.last_poll,
+            last_status: source.polling.last_status,
+            last_fresh_link: source.polling.last_fresh_link,
+            listed: figures.listed,
+            never_listed_share: site.never_listed_share(source),
+            median_delay: figures.delays.median(),
+            p95_delay: figures.delays.p95(),
+            polls: figures.polls.polls,
+            failed_polls: figures.polls.failed,
+            mean_response: figures.polls.mean_response(),
+        }
+    }))
+}
+
+fn suggested(site: &SiteReport) -> impl Serialize {
+    Vec::from_iter(site.suggested.iter().map(|it| object! { url: &it.url, channel: it.channel, name: &it.name }))
 }

@@ -10,9 +10,8 @@ use crate::core::Language;
 use crate::core::fault::Fault;
 use crate::document::change::Pair;
 use crate::document::phrases::{number, percent};
-use crate::document::terminal::Tone;
 use crate::document::words::t;
-use crate::document::{Block, Column, Fix, Section, Table};
+use crate::document::{Block, Column, Fix, Section, Table, Tone};
 use crate::engines::figures::MarkupCounts;
 
 /// A template that broke on the week's last day touches a seventh of its stories.
@@ -70,7 +69,7 @@ impl MarkupWeeks {
             Column::text(t!(language, "markup-column-cause")),
             Column::number(t!(language, "markup-column-share")),
         ];
-        let (table, checked) = (Table { columns, rows: rows.collect() }, number(self.now.checked));
+        let (table, checked) = (Table::new(columns, rows), number(self.now.checked));
         let spread = self.worsened(language).into_iter().map(|(_, fix)| format!("{}. {}", fix.title, fix.text));
         let mut blocks: Vec<_> = spread.map(|text| Block::note(Tone::Warning, text)).collect();
         match table.rows.is_empty() {

@@ -12,8 +12,7 @@ use super::impact::Hits;
 use super::markup::MarkupWeeks;
 use super::recorded::{Polling, Polls};
 use crate::alerts::rules::notices::Mute;
-use crate::audit::record::StandingFinding;
-use crate::core::fault::Severity;
+use crate::audit::words::daily::DailyFindings;
 use crate::core::incident::Incident;
 use crate::core::job::JobFailure;
 use crate::core::stats::share;
@@ -63,7 +62,7 @@ pub struct SiteReport {
     /// Of the open incidents, and of those in the review.
     pub hits: Hits,
     pub mutes: Vec<Mute>,
-    pub audit: Audit,
+    pub audit: DailyFindings,
     pub engines: Engines,
     /// Found, and not watched.
     pub suggested: Vec<FoundSource>,
@@ -72,16 +71,6 @@ pub struct SiteReport {
     pub figures: Figures,
     /// For the digest and the dashboard; `status` does without.
     pub review: Option<Review>,
-}
-
-/// What the daily audit has found.
-#[derive(Default)]
-pub struct Audit {
-    pub last_run: Option<Time>,
-    /// Worst first. In a review, those that were fixed in the period are among them.
-    pub findings: Vec<StandingFinding>,
-    /// The config's `alerts.accept`.
-    pub accept: Vec<String>,
 }
 
 pub struct SourceReport {
@@ -150,18 +139,6 @@ pub struct History {
 pub fn period(length: Span, now: Time) -> Range<Time> {
     let end = now + Span::seconds(1);
     end - length..end
-}
-
-impl Audit {
-    /// The errors and warnings that stand, and that nobody has chosen to live with.
-    pub fn unaccepted(&self) -> impl Iterator<Item = &StandingFinding> {
-        let matters = |it: &&StandingFinding| it.fault.severity() != Severity::Note && !it.fault.is_among(&self.accept);
-        self.findings.iter().filter(|finding| finding.fixed.is_none()).filter(matters)
-    }
-
-    pub fn errors(&self) -> impl Iterator<Item = &StandingFinding> {
-        self.unaccepted().filter(|finding| finding.fault.severity() == Severity::Error)
-    }
 }
 
 impl Report {

@@ -9,8 +9,8 @@ use crate::audit::record::PageRecord;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Span, Time};
 use crate::document::phrases::{places, source_name};
-use crate::document::terminal::Tone;
 use crate::document::words::{moment, t};
+use crate::document::{Block, Tone};
 use crate::engines::types::IndexStatus;
 
 #[derive(Clone, Debug)]
@@ -53,40 +53,39 @@ impl Progress {
     }
 
     /// What has not happened, and what is not known.
-    pub fn notes(&self, language: Language, zone: Tz) -> Vec<(Tone, String)> {
-        let held = self.held_by.iter().map(|incident| {
+    pub fn notes(&self, language: Language, zone: Tz) -> Vec<Block> {
+        let mut notes = Vec::new();
+        let mut add = |tone, text| notes.push(Block::note(tone, text));
+        for incident in &self.held_by {
             let since = moment(language, incident.since, zone);
-            let note = match incident.source.as_ref().map(|source| source_name(&source.name, 60)) {
-                Some(name) if incident.kind == Kind::Stale => {
-                    t!(language, "report-held-frozen", name = name, since = since)
-                }
-                Some(name) if incident.kind == Kind::Late => {
-                    t!(language, "report-held-late", name = name, since = since)
-                }
-                Some(name) => t!(language, "report-held-failing", name = name, since = since),
-                None => t!(language, "report-held-site", since = since),
+            let name = incident.source.as_ref().map(|source| source_name(&source.name, 60));
+            let text = match (name, incident.kind) {
+                (Some(name), Kind::Stale) => t!(language, "report-held-frozen", name = name, since = since),
+                (Some(name), Kind::Late) => t!(language, "report-held-late", name = name, since = since),
+                (Some(name), _) => t!(language, "report-held-failing", name = name, since = since),
+                (None, _) => t!(language, "report-held-site", since = since),
             };
-            (Tone::Bad, note)
-        });
-        let channels = |wanted: Reach| {
-            let channels: Vec<_> =
-                self.reach.iter().filter(|(_, reach)| **reach == wanted).map(|(it, _)| *it).collect();
-            (!channels.is_empty()).then(|| places(language, &channels))
-        };
-        let reach = [
-            channels(Reach::Missing).map(|it| (Tone::Warning, t!(language, "report-article-absent", places = it))),
-            channels(Reach::SideBoxOnly).map(|_| (Tone::Warning, t!(language, "report-article-side-box"))),
-            channels(Reach::Waiting).map(|it| (Tone::Plain, t!(language, "report-article-waiting", places = it))),
-            channels(Reach::Unknown).map(|it| (Tone::Dim, t!(language, "report-article-unwatched", places = it))),
-        ];
-        let crawl = match self.crawl {
-            Crawl::Fetched => None,
-            Crawl::NotFetched { until } => {
-                Some(t!(language, "report-article-uncrawled", until = moment(language, until, zone)))
+            add(Tone::Bad, text);
+        }
+        for (wanted, tone, key) in [
+            (Reach::Missing, Tone::Warning, "report-article-absent"),
+            (Reach::SideBoxOnly, Tone::Warning, "report-article-side-box"),
+            (Reach::Waiting, Tone::Plain, "report-article-waiting"),
+            (Reach::Unknown, Tone::Dim, "report-article-unwatched"),
+        ] {
+            let channels: Vec<_> = self.reach.keys().copied().filter(|channel| self.reach[channel] == wanted).collect();
+            if !channels.is_empty() {
+                add(tone, t!(language, key, places = places(language, &channels)));
             }
-            Crawl::Unknown => Some(t!(language, "report-article-unlogged")),
-            Crawl::NoLog => Some(t!(language, "report-no-logs")),
-        };
-        held.chain(reach.into_iter().flatten()).chain(crawl.map(|note| (Tone::Dim, note))).collect()
+        }
+        match self.crawl {
+            Crawl::Fetched => {}
+            Crawl::NotFetched { until } => {
+                add(Tone::Dim, t!(language, "report-article-uncrawled", until = moment(language, until, zone)))
+            }
+            Crawl::Unknown => add(Tone::Dim, t!(language, "report-article-unlogged")),
+            Crawl::NoLog => add(Tone::Dim, t!(language, "report-no-logs")),
+        }
+        notes
     }
 }

@@ -5,16 +5,15 @@ use std::cmp::Reverse;
 use super::article::headline;
 use super::figures::Loss;
 use super::model::{Report, Review, SiteReport};
+use super::tables;
 use super::trend::Trend;
-use super::{findings, tables};
 use crate::alerts::words::problems;
 use crate::core::stats::share;
 use crate::core::{Channel, Language, Span};
 use crate::document::change::Pair;
-use crate::document::phrases::{NONE, channel_title, number, percent, places, source_name, state_name, tone};
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{NONE, channel_title, number, percent, places, shorten, source_name, state_name, tone};
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, Column, Entry, Link, Section, Table};
+use crate::document::{Block, Cell, Column, Entry, Link, Section, Tone};
 use crate::engines;
 use crate::stories::article::Article;
 
@@ -22,8 +21,8 @@ pub struct Week<'a> {
     pub report: &'a Report,
     pub site: &'a SiteReport,
     pub review: &'a Review,
-    /// The most rows in a table; lists of stories get half.
-    pub rows: usize,
+    /// The most rows in a table; absent for all of them.
+    pub rows: Option<usize>,
     /// Where a story's headline leads.
     pub link: fn(&str) -> Option<Link>,
 }
@@ -33,9 +32,10 @@ impl Week<'_> {
     pub fn all(&self) -> impl Iterator<Item = Section> + use<> {
         let listed = [Some(self.channels()), self.categories(), self.sections(), Some(self.crawlers())];
         let indexed = engines::words::sections(&self.site.engines, self.report.language, self.site.zone);
+        let findings_page = self.report.pages.link("findings", &[("site", &self.site.name)]);
         let rest = [
             Some(self.incidents()),
-            findings::week(self.report, self.site),
+            self.site.audit.section(findings_page, self.report.language, self.report.now),
             self.review.markup.section(self.report.language),
             self.unlisted(),
             self.slowest(),
@@ -65,8 +65,12 @@ impl Week<'_> {
         ];
         let mut blocks = self.table(columns, rows.collect());
         let boxed: u64 = channels.values().map(|figures| figures.side_box_only).sum();
-        let note = || t!(language, "report-side-box-note", count = boxed, number = number(boxed));
-        blocks.extend((boxed > 0).then(|| Block::note(Tone::Dim, note())));
+        if boxed > 0 {
+            blocks.push(Block::note(
+                Tone::Dim,
+                t!(language, "report-side-box-note", count = boxed, number = number(boxed)),
+            ));
+        }
         Section { title: t!(language, "report-section-channels"), blocks }
     }
 
@@ -101,7 +105,11 @@ impl Week<'_> {
         let (language, figures) = (self.report.language, &self.site.figures);
         let mut sections: Vec<_> = figures.sections.iter().collect();
         sections.sort_by_key(|(_, section)| Reverse(section.articles));
-        let longest = sections.iter().take(self.rows).filter_map(|(_, section)| section.channel.delays.median()).max();
+        let longest = sections
+            .iter()
+            .take(self.rows.unwrap_or(sections.len()))
+            .filter_map(|(_, section)| section.channel.delays.median())
+            .max();
         let unnamed = figures.articles - sections.iter().map(|(_, section)| section.articles).sum::<u64>();
         let rows = sections.iter().map(|(name, section)| {
             let (now, before) = (&section.channel, self.review.before.sections.get(*name).map(|it| &it.channel));
@@ -120,8 +128,12 @@ impl Week<'_> {
             Column::number(t!(language, "report-column-coverage")),
         ];
         let mut blocks = self.table(columns, rows.collect());
-        let note = || t!(language, "report-no-section", count = unnamed, number = number(unnamed));
-        blocks.extend((unnamed > 0).then(|| Block::note(Tone::Dim, note())));
+        if unnamed > 0 {
+            blocks.push(Block::note(
+                Tone::Dim,
+                t!(language, "report-no-section", count = unnamed, number = number(unnamed)),
+            ));
+        }
         let title = t!(language, "report-section-sections", place = places(language, &[figures.leading_channel()?]));
         (!sections.is_empty()).then_some(Section { title, blocks })
     }
@@ -202,8 +214,8 @@ impl Week<'_> {
             Column::text(t!(language, "report-polls", count = now.polls.polls, number = number(now.polls.polls))),
             Column::number(t!(language, "report-column-week")),
         ];
-        let rows = rows.into_iter().map(|(label, figure)| vec![label.into(), figure]).collect();
-        Section { title: t!(language, "report-section-health"), blocks: vec![Block::Table(Table { columns, rows })] }
+        let rows = rows.map(|(label, figure)| vec![label.into(), figure]);
+        Section { title: t!(language, "report-section-health"), blocks: vec![Block::table(columns, rows)] }
     }
 
     fn slowest(&self) -> Option<Section> {
@@ -246,8 +258,9 @@ impl Week<'_> {
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
+    /// The most stories in a list.
     fn stories(&self) -> usize {
-        (self.rows / 5).clamp(3, 10)
+        self.rows.map_or(10, |rows| (rows / 5).clamp(3, 10))
     }
 
     fn story(&self, article: &Article, note: String) -> Entry {
@@ -257,9 +270,10 @@ impl Week<'_> {
 
     fn table(&self, columns: Vec<Column>, mut rows: Vec<Vec<Cell>>) -> Vec<Block> {
         let link = self.report.pages.link("site", &[("name", &self.site.name), ("rows", "all")]);
-        let more = more(self.report.language, rows.len().saturating_sub(self.rows), link);
-        rows.truncate(self.rows);
-        std::iter::once(Block::Table(Table { columns, rows })).chain(more).collect()
+        let shown = self.rows.unwrap_or(rows.len());
+        let more = more(self.report.language, rows.len().saturating_sub(shown), link);
+        rows.truncate(shown);
+        std::iter::once(Block::table(columns, rows)).chain(more).collect()
     }
 }
 
@@ -286,7 +300,7 @@ pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
         Column::number(t!(language, "report-column-coverage")),
     ];
     let more = more(language, report.sites.len().saturating_sub(most), report.pages.link("./", &[]));
-    std::iter::once(Block::Table(Table { columns, rows: rows.collect() })).chain(more).collect()
+    std::iter::once(Block::table(columns, rows)).chain(more).collect()
 }
 
 fn more(language: Language, count: usize, link: Option<Link>) -> Option<Block> {

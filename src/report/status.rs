@@ -1,26 +1,25 @@
 //! `status`: problems first and in plain words, then one table per site.
 
 use super::model::{Report, SiteReport};
-use super::{findings, tables};
+use super::tables;
 use crate::alerts::words::problems::{self, Placing, Room};
 use crate::core::Span;
-use crate::document::phrases::{job_failure, number, some_names, state_name, tone};
+use crate::document::phrases::{job_failure, number, shorten, some_names, state_name, tone};
 use crate::document::state::State;
-use crate::document::terminal::{Screen, Tone, shorten};
 use crate::document::words::{moment, span, t};
-use crate::document::{self, Block};
+use crate::document::{Banner, Block, Tone};
 use crate::freshness::state::Guard;
 use crate::logs::words::describe_trouble;
 use crate::{discovery, engines};
 
-pub fn text(report: &Report, screen: Screen) -> String {
+pub fn blocks(report: &Report) -> Vec<Block> {
     let language = report.language;
-    let mut blocks = vec![banner(report)];
+    let mut blocks = vec![Block::Banner(banner(report))];
     blocks.extend(delivery(report));
     for site in report.worst_first() {
-        blocks.extend(open_problems(report, site, Room { sources: 5, articles: 5, proofs: 0 }));
+        blocks.extend(open_problems(report, site, Room { sources: 5, articles: Some(5), proofs: 0 }));
     }
-    report.sites.iter().for_each(|site| blocks.extend(site_notes(report, site)));
+    blocks.extend(report.sites.iter().flat_map(|site| site_notes(report, site)));
     let period = match report.length == Span::days(1) {
         true => t!(language, "unit-hours", n = 24),
         false => span(language, report.length),
@@ -28,17 +27,17 @@ pub fn text(report: &Report, screen: Screen) -> String {
     for site in &report.sites {
         let (count, period) = (site.figures.articles, period.as_str());
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
-        blocks.push(Block::Heading { text: format!("{} · {figures}", report.site_title(site, site.name.clone())) });
+        blocks.push(Block::heading(format!("{} · {figures}", report.site_title(site, site.name.clone()))));
         blocks.push(tables::sources(report, site));
         blocks.extend(engines::words::summary(&site.engines, language));
         blocks.extend(advice(report, site));
     }
     blocks.extend(legend(report));
-    document::text(&blocks, screen)
+    blocks
 }
 
 /// The state, and the one sentence that a reader must not miss.
-pub fn banner(report: &Report) -> Block {
+pub fn banner(report: &Report) -> Banner {
     let (language, state) = (report.language, report.state());
     let open: usize = report.sites.iter().map(|site| site.open_episodes().len()).sum();
     let unwatched: Vec<_> = report.sites.iter().filter(|site| !site.is_watched()).map(|site| &*site.name).collect();
@@ -76,7 +75,7 @@ pub fn banner(report: &Report) -> Block {
             title
         }
     };
-    Block::Banner { tone: tone(state), label: state_name(language, state), title, lines }
+    Banner { tone: tone(state), label: state_name(language, state), title, lines }
 }
 
 /// Whatever keeps alerts from reaching people.
@@ -103,23 +102,19 @@ pub fn delivery(report: &Report) -> Vec<Block> {
 
 pub fn open_problems(report: &Report, site: &SiteReport, room: Room) -> Vec<Block> {
     let setting = report.setting(site);
-    let placing = Placing {
-        pages: &report.pages,
-        hits: Some(&site.hits),
-        zone: report.zones_differ(),
-        ..Placing::new((report.sites.len() > 1).then_some(site.name.as_str()), room)
-    };
+    let name = (report.sites.len() > 1).then_some(site.name.as_str());
+    let placing = Placing { site: name, pages: &report.pages, zone: report.zones_differ(), ..Placing::new(room) };
     let (mut told, mut muted) = (Vec::new(), Vec::new());
     for episode in site.open_episodes() {
         let is_muted = episode.incidents().all(|incident| site.is_muted(incident, report.now));
         for group in problems::group(episode.incidents(), setting) {
-            let mut block = group.block_in(placing, setting);
-            match &mut block {
-                Block::Problem(problem) if is_muted => {
-                    problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
-                    muted.push(block);
-                }
-                _ => told.push(block),
+            let affected = Some(site.hits.count(group.incidents()));
+            let mut problem = Box::new(group.problem(Placing { affected, ..placing }, setting));
+            if is_muted {
+                problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
+                muted.push(Block::Problem(problem));
+            } else {
+                told.push(Block::Problem(problem));
             }
         }
     }
@@ -145,7 +140,7 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     }
     notes.extend(site.log_troubles.iter().map(|trouble| describe_trouble(trouble, language, site.zone)));
     notes.extend(engines::words::notes(&site.engines, language, site.zone));
-    notes.extend(findings::summary(language, &site.audit));
+    notes.extend(site.audit.summary(language));
     notes.extend(site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)));
     notes.into_iter().map(|note| Block::note(Tone::Plain, format!("{}: {note}", site.name))).collect()
 }

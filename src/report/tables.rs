@@ -5,9 +5,8 @@ use crate::core::{Channel, Kind, Language, Span};
 use crate::discovery;
 use crate::document::phrases::{NONE, channel_title, kind_name, length, number, percent, source_name, tone};
 use crate::document::state::{SourceState, State};
-use crate::document::terminal::Tone;
 use crate::document::words::{span, t};
-use crate::document::{Block, Cell, Column, Link, Table};
+use crate::document::{Block, Cell, Column, Link, Tone};
 use crate::freshness::words::guard_name;
 
 /// Each channel's figures, with the state and figures of its sources beneath it.
@@ -38,7 +37,7 @@ pub fn sources(report: &Report, site: &SiteReport) -> Block {
         Column::number(t!(language, "report-column-p95")).optional(),
         Column::text(t!(language, "report-column-guard")).optional(),
     ];
-    Block::Table(Table { columns, rows })
+    Block::table(columns, rows)
 }
 
 pub fn of_channel(site: &SiteReport, channel: Channel) -> impl Iterator<Item = &SourceReport> {

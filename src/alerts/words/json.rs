@@ -2,33 +2,23 @@
 
 use serde::Serialize;
 
-use crate::alerts::evidence::{Evidence, affected, diagnose};
+use crate::alerts::evidence::{Evidence, diagnose};
+use crate::alerts::letter::Event;
+use crate::core::Language;
 use crate::core::incident::Incident;
-use crate::core::{IncidentId, Kind, Language, Level, Time};
 use crate::document::diagnosis::Setting;
-use crate::freshness::evidence::Blame;
+use crate::document::json::object;
 
-#[derive(Serialize)]
-pub struct IncidentRecord<'a> {
-    id: IncidentId,
-    kind: Kind,
-    level: Level,
-    url: Option<&'a str>,
-    muted: bool,
-    since: Time,
-    opened: Time,
-    resolved: Option<Time>,
-    retired: bool,
-    pub affected: usize,
-    blame: Option<Blame>,
-    summary: String,
-    cause: String,
+/// A webhook's body.
+pub fn notice(event: Event, site: &str, incidents: Vec<impl Serialize>) -> String {
+    serde_json::to_string(&object! { event, site, incidents }).expect("these objects have only string keys")
 }
 
-pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> IncidentRecord<'a> {
+/// `affected` is the number of stories that the incident has hit.
+pub fn incident(incident: &Incident, muted: bool, affected: usize, setting: Setting) -> impl Serialize {
     let now = incident.resolved.unwrap_or(setting.now);
     let diagnosis = diagnose(incident, Setting { language: Language::En, now, ..setting });
-    IncidentRecord {
+    object! {
         id: incident.id,
         kind: incident.kind,
         level: incident.kind.level(),
@@ -38,7 +28,7 @@ pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> In
         opened: incident.opened,
         resolved: incident.resolved,
         retired: incident.retired,
-        affected: affected(incident),
+        affected,
         blame: if let Evidence::Stale(stale) = &incident.evidence { Some(stale.blame()) } else { None },
         summary: diagnosis.summary,
         cause: diagnosis.cause,

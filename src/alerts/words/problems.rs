@@ -5,18 +5,19 @@ use crate::core::Kind;
 use crate::core::incident::Incident;
 use crate::document::address::readable_url;
 use crate::document::diagnosis::{Diagnosis, Setting};
-use crate::document::phrases::{kind_name, number, some_names, source_name, state_name, stories, tone};
+use crate::document::phrases::{
+    distinct, kind_name, number, shorten, some_names, source_name, state_name, stories, tone,
+};
 use crate::document::state::State;
-use crate::document::terminal::{Tone, shorten};
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Entry, Link, Pages, Part, Problem};
-use crate::report::impact::Hits;
+use crate::document::{Entry, Link, Pages, Part, Problem, Tone};
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]
 pub struct Room {
     pub sources: usize,
-    pub articles: usize,
+    /// Absent for all of them.
+    pub articles: Option<usize>,
     /// The sources whose own evidence and checks are given.
     pub proofs: usize,
 }
@@ -28,20 +29,27 @@ pub struct Placing<'a> {
     pub site: Option<&'a str>,
     pub room: Room,
     pub pages: &'a Pages,
-    /// Without them, the stories that several incidents share are not known.
-    pub hits: Option<&'a Hits>,
+    /// How many distinct stories the problem has hit. Without it, those that its incidents share are not known.
+    pub affected: Option<usize>,
     /// Whether times need their zone.
     pub zone: bool,
 }
 
-impl<'a> Placing<'a> {
-    pub fn new(site: Option<&'a str>, room: Room) -> Self {
-        Self { site, room, pages: Pages::NONE, hits: None, zone: false }
+impl Placing<'_> {
+    pub fn new(room: Room) -> Self {
+        Self { site: None, room, pages: Pages::NONE, affected: None, zone: false }
     }
 }
 
-/// Never empty.
-pub struct Group<'a>(Vec<(&'a Incident, Diagnosis)>);
+/// Incidents with one diagnosis. Never empty.
+pub struct Group<'a> {
+    members: Vec<Diagnosed<'a>>,
+}
+
+struct Diagnosed<'a> {
+    incident: &'a Incident,
+    diagnosis: Diagnosis,
+}
 
 /// In the order of their first incidents. Resolved ones need no diagnosis, and go together by kind.
 pub fn group<'a>(incidents: impl IntoIterator<Item = &'a Incident>, setting: Setting) -> Vec<Group<'a>> {
@@ -61,13 +69,13 @@ fn group_by<'a>(
     for incident in incidents {
         let diagnosis = diagnose(incident);
         let alike = |group: &&mut Group| {
-            let (first, told) = &group.0[0];
+            let Diagnosed { incident: first, diagnosis: told } = &group.members[0];
             (first.kind, first.retired, &told.summary, &told.cause)
                 == (incident.kind, incident.retired, &diagnosis.summary, &diagnosis.cause)
         };
         match groups.iter_mut().find(alike) {
-            Some(group) => group.0.push((incident, diagnosis)),
-            None => groups.push(Group(vec![(incident, diagnosis)])),
+            Some(group) => group.members.push(Diagnosed { incident, diagnosis }),
+            None => groups.push(Group { members: vec![Diagnosed { incident, diagnosis }] }),
         }
     }
     groups
@@ -82,29 +90,25 @@ pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, sett
 
 impl Group<'_> {
     pub fn incidents(&self) -> impl ExactSizeIterator<Item = &Incident> + Clone {
-        self.0.iter().map(|(incident, _)| *incident)
+        self.members.iter().map(|member| member.incident)
     }
 
-    pub fn kind(&self) -> Kind {
-        self.0[0].0.kind
+    fn first(&self) -> &Incident {
+        self.members[0].incident
     }
 
     pub fn diagnosis(&self) -> &Diagnosis {
-        &self.0[0].1
+        &self.members[0].diagnosis
     }
 
-    pub fn title(&self, setting: Setting) -> String {
-        title(self.kind(), self.incidents(), setting)
-    }
-
-    pub fn block_in(&self, placing: Placing, setting: Setting) -> Block {
+    pub fn problem(&self, placing: Placing, setting: Setting) -> Problem {
         let Setting { language, zone, now, .. } = setting;
-        let first = self.0[0].0;
+        let first = self.first();
         let since = self.incidents().map(|incident| incident.since).min().unwrap_or(now);
         let until = self.incidents().try_fold(since, |last, incident| Some(last.max(incident.resolved?)));
         let (from, length) = (moment(language, since, zone), span(language, until.unwrap_or(now) - since));
         let from = if placing.zone { format!("{from} {zone}") } else { from };
-        let title = self.title(setting);
+        let title = title(first.kind, self.incidents(), setting);
         let mut problem = Problem {
             link: placing.pages.incident(first.id),
             title: placing.site.map_or(title.clone(), |site| format!("{} · {title}", shorten(site, 40))),
@@ -113,13 +117,19 @@ impl Group<'_> {
         };
         if let Some(until) = until {
             problem.when = t!(language, "report-from-to", from = from, to = moment(language, until, zone));
-            (problem.tone, problem.label, problem.summary) = match first.retired {
-                true => (Tone::Dim, t!(language, "report-closed"), t!(language, "report-retired", length = length)),
-                false => (Tone::Good, t!(language, "report-resolved"), t!(language, "report-lasted", length = length)),
-            };
+            if first.retired {
+                problem.tone = Tone::Dim;
+                problem.label = t!(language, "report-closed");
+                problem.summary = t!(language, "report-retired", length = length);
+            } else {
+                problem.tone = Tone::Good;
+                problem.label = t!(language, "report-resolved");
+                problem.summary = t!(language, "report-lasted", length = length);
+            }
         } else {
             let state = State::of(first.kind);
-            (problem.tone, problem.label) = (tone(state), state_name(language, state));
+            problem.tone = tone(state);
+            problem.label = state_name(language, state);
             problem.when = t!(language, "report-since", from = from, length = length);
         }
         if !self.diagnosis().summary.is_empty() {
@@ -129,7 +139,7 @@ impl Group<'_> {
             };
             problem.parts = self.parts(placing, setting);
         }
-        Block::Problem(Box::new(problem))
+        problem
     }
 
     fn sources(&self, placing: Placing, setting: Setting) -> Vec<Entry> {
@@ -139,21 +149,17 @@ impl Group<'_> {
             Entry::linked(shorten(&readable_url(url), 200), Link::web(url))
         };
         let mut entries: Vec<_> = self.incidents().take(room).map(entry).collect();
-        if self.0.len() > room {
-            let more = t!(setting.language, "report-more", count = self.0.len() - room);
-            entries.push(Entry::linked(more, placing.pages.incident(self.0[0].0.id)));
+        if self.members.len() > room {
+            let more = t!(setting.language, "report-more", count = self.members.len() - room);
+            entries.push(Entry::linked(more, placing.pages.incident(self.first().id)));
         }
         entries
     }
 
     fn parts(&self, placing: Placing, setting: Setting) -> Vec<Part> {
         let (language, room) = (setting.language, placing.room);
-        let mut commands: Vec<String> = Vec::new();
-        for check in self.0.iter().take(room.proofs).flat_map(|(_, diagnosis)| &diagnosis.checks) {
-            if !commands.contains(check) {
-                commands.push(check.clone());
-            }
-        }
+        let commands =
+            distinct(self.members.iter().take(room.proofs).flat_map(|member| member.diagnosis.checks.clone()));
         let cause = Some(self.diagnosis().cause.clone()).filter(|cause| !cause.is_empty());
         let titled = |title: String, technical: bool| Part { title, technical, ..Part::default() };
         let parts = [
@@ -169,16 +175,17 @@ impl Group<'_> {
     /// Each source's first headline, then each one's second, so that none crowds out the others.
     fn articles(&self, placing: Placing, setting: Setting) -> Vec<Entry> {
         let (language, room) = (setting.language, placing.room.articles);
-        if room == 0 {
+        if room == Some(0) {
             return Vec::new();
         }
-        let longest = self.0.iter().map(|(_, diagnosis)| diagnosis.articles.len()).max().unwrap_or(0);
+        let longest = self.members.iter().map(|member| member.diagnosis.articles.len()).max().unwrap_or(0);
         let mut urls = std::collections::HashSet::new();
         let mentions: Vec<_> = (0..longest)
-            .flat_map(|rank| self.0.iter().filter_map(move |(_, diagnosis)| diagnosis.articles.get(rank)))
+            .flat_map(|rank| self.members.iter().filter_map(move |member| member.diagnosis.articles.get(rank)))
             .filter(|mention| urls.insert(&mention.url))
             .collect();
-        let entries = mentions.iter().take(room).map(|mention| Entry {
+        let shown = room.map_or(mentions.len(), |room| room.min(mentions.len()));
+        let entries = mentions.iter().take(shown).map(|mention| Entry {
             text: shorten(
                 &if mention.title == mention.url { readable_url(&mention.url) } else { mention.title.clone() },
                 300,
@@ -186,29 +193,29 @@ impl Group<'_> {
             note: Some(mention.note.clone()).filter(|note| !note.is_empty()),
             link: Link::web(&mention.url),
         });
-        let (count, exact) = match placing.hits {
-            Some(hits) => (hits.count(self.incidents()), true),
+        let (count, exact) = match placing.affected {
+            Some(count) => (count, true),
             None => {
                 let counts = || self.incidents().map(affected).filter(|count| *count > 0);
                 (counts().max().unwrap_or(0), counts().count() <= 1)
             }
         };
-        let shown = mentions.len().min(room);
+
         let more = count.max(mentions.len()) - shown;
         let text = match (shown, exact) {
             (0, true) => stories(language, more),
             (_, true) => t!(language, "report-more", count = number(more as u64)),
             (_, false) => t!(language, "report-at-least-more", count = number(more as u64)),
         };
-        entries.chain((more > 0).then(|| Entry::linked(text, placing.pages.incident(self.0[0].0.id)))).collect()
+        entries.chain((more > 0).then(|| Entry::linked(text, placing.pages.incident(self.first().id)))).collect()
     }
 
     /// What holds for all is said once; the rest carries its source's name.
     fn evidence(&self, proofs: usize) -> Vec<Entry> {
         let mut entries = Vec::new();
-        for (index, (incident, diagnosis)) in self.0.iter().take(proofs).enumerate() {
+        for (index, Diagnosed { incident, diagnosis }) in self.members.iter().take(proofs).enumerate() {
             for line in &diagnosis.evidence {
-                let shared = self.0.iter().all(|(_, other)| other.evidence.contains(line));
+                let shared = self.members.iter().all(|other| other.diagnosis.evidence.contains(line));
                 match &incident.source {
                     Some(source) if !shared => entries.push(format!("{}: {line}", source_name(&source.name, 40))),
                     _ if index == 0 => entries.push(line.clone()),

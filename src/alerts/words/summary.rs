@@ -7,10 +7,9 @@ use chrono_tz::Tz;
 use super::MAIL_TEXT;
 use crate::alerts::letter::{ChatMessage, Episode, Event, Letter, NeutralNotice};
 use crate::core::{Kind, Language, Span, Time};
-use crate::document::phrases::{kind_name, some_names};
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{kind_name, shorten, some_names};
 use crate::document::words::{moment, span, t};
-use crate::document::{self, Block, Entry, Link, html};
+use crate::document::{self, Block, Entry, Link, Tone, html};
 
 /// A line for each site and kind. Only a large group has more, and its dashboard has them all.
 const MOST_LINES: usize = 100;

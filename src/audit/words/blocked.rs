@@ -9,6 +9,7 @@ use crate::audit::finding::{Finding, Proof};
 use crate::core::fault::Fault;
 use crate::core::incident::Incident;
 use crate::document::diagnosis::{Diagnosis, Setting, curl};
+use crate::document::phrases::distinct;
 use crate::document::words::{moment, t};
 use crate::read::robots::robots_url;
 
@@ -25,33 +26,33 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, setting: Settin
     let stopped = crawlers(evidence, |finding| topic(finding) == topic(first));
     let summary = t!(language, &format!("access-summary-{}", topic(first)), crawlers = stopped, what = what);
 
-    let mut diagnosis = Diagnosis { summary, ..Diagnosis::default() };
-    let mut causes = Vec::new();
-    let add = |lines: &mut Vec<String>, line: String| lines.extend((!lines.contains(&line)).then_some(line));
-    // Its setting writes one tag with both rules.
+    // WordPress's setting writes one tag with both rules, so its nofollow needs no words of its own.
     let by_wordpress = |finding: &Finding| matches!(finding.proof, Proof::WordPressRule(_));
-    let has_own_cause =
-        |finding: &&Finding| !(finding.fault == Fault::Nofollow && evidence.findings.iter().any(by_wordpress));
-    for finding in evidence.findings.iter().filter(has_own_cause) {
-        add(&mut diagnosis.evidence, fact(finding, evidence, setting));
-        let key = if by_wordpress(finding) {
-            "audit-wordpress-noindex".into()
-        } else {
-            format!("access-cause-{}", topic(finding))
-        };
-        add(&mut causes, t!(language, &key));
-        add(&mut diagnosis.checks, check(finding));
+    let any_by_wordpress = evidence.findings.iter().any(by_wordpress);
+    let findings =
+        || evidence.findings.iter().filter(|finding| !(any_by_wordpress && finding.fault == Fault::Nofollow));
+
+    let mut facts = distinct(findings().map(|finding| fact(finding, evidence, setting)));
+    if let Some(change) = &evidence.change {
+        facts.extend(changes(change, setting));
     }
-    diagnosis.evidence.extend(evidence.change.iter().flat_map(|change| changes(change, setting)));
     if evidence.url.is_some() && count > 0 {
-        diagnosis.evidence.push(t!(language, "access-articles-too", count = count));
+        facts.push(t!(language, "access-articles-too", count = count));
     }
+    let mut causes = distinct(findings().map(|finding| match by_wordpress(finding) {
+        true => t!(language, "audit-wordpress-noindex"),
+        false => t!(language, &format!("access-cause-{}", topic(finding))),
+    }));
     if section.is_some() {
         causes.push(t!(language, "stories-accept", names = first.fault.name()));
     }
-    diagnosis.cause = causes.join(" ");
-    diagnosis.articles.extend(evidence.articles.iter().map(|article| mention(article, setting)));
-    diagnosis
+    Diagnosis {
+        summary,
+        evidence: facts,
+        articles: evidence.articles.iter().map(|article| mention(article, setting)).collect(),
+        cause: causes.join(" "),
+        checks: distinct(findings().map(check)),
+    }
 }
 
 /// The last part of the keys of a finding's messages.
@@ -72,12 +73,12 @@ fn topic(finding: &Finding) -> &'static str {
 fn crawlers(evidence: &Blocked, is_meant: impl Fn(&Finding) -> bool) -> String {
     let mut names: Vec<&str> = Vec::new();
     for finding in evidence.findings.iter().filter(|finding| is_meant(finding)) {
-        let all = evidence.watched.iter().map(String::as_str).filter(|_| finding.agent.is_none());
-        for name in all.chain(finding.agent) {
-            names.extend((!names.contains(&name)).then_some(name));
+        match finding.agent {
+            Some(name) => names.push(name),
+            None => names.extend(evidence.watched.iter().map(String::as_str)),
         }
     }
-    names.join(", ")
+    distinct(names).join(", ")
 }
 
 fn robots_file(finding: &Finding) -> String {
@@ -112,7 +113,9 @@ fn changes(change: &RobotsChange, Setting { language, zone, .. }: Setting) -> Ve
     let mut lines = vec![t!(language, "access-changed", after = after, by = by)];
     lines.extend(change.difference.added.iter().map(|line| t!(language, "access-added", line = line)));
     lines.extend(change.difference.removed.iter().map(|line| t!(language, "access-removed", line = line)));
-    lines.extend((change.more > 0).then(|| t!(language, "access-more-changes", count = change.more)));
+    if change.more > 0 {
+        lines.push(t!(language, "access-more-changes", count = change.more));
+    }
     lines
 }
 

@@ -1,14 +1,168 @@
-//! The `finding` incident, in words.
+//! What the daily audit has found, in words: for `status`, the digest, the dashboard and the `finding` incident.
 
-use super::findings::{fix, proof_lines, title};
+use chrono_tz::Tz;
+use serde::Serialize;
+
+use super::findings::{by_url, fix, json, proof_lines, severity_name, severity_tone, title, title_and_fix};
 use crate::audit::evidence::Findings;
+use crate::audit::finding::Finding;
+use crate::audit::record::StandingFinding;
+use crate::core::fault::Severity;
+use crate::core::{Language, Span, Time};
 use crate::document::address::readable_url;
 use crate::document::diagnosis::{Diagnosis, Setting};
-use crate::document::terminal::shorten;
-use crate::document::words::t;
+use crate::document::json::object;
+use crate::document::phrases::shorten;
+use crate::document::words::{moment, t};
+use crate::document::{Block, Entry, Link, Part, Problem, Section, Tone};
 
 /// A proof may be a whole line of a minified file.
 const PROOF_COLUMNS: usize = 300;
+/// As long as from one digest to the next.
+const NEW_FOR: Span = Span::days(7);
+/// One template's fault shows at many addresses, and a few make the point.
+const CASES_SHOWN: usize = 5;
+
+/// One site's findings, as reports read them.
+#[derive(Default)]
+pub struct DailyFindings {
+    pub last_run: Option<Time>,
+    /// Worst first. A weekly report also has those that were fixed in its period.
+    pub findings: Vec<StandingFinding>,
+    /// The config's `alerts.accept`.
+    pub accept: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FindingStatus {
+    New,
+    Standing,
+    Fixed,
+}
+
+impl FindingStatus {
+    pub const ALL: [Self; 3] = [Self::New, Self::Standing, Self::Fixed];
+
+    pub fn of(finding: &StandingFinding, now: Time) -> Self {
+        match finding.fixed {
+            Some(_) => Self::Fixed,
+            None if now - finding.first_seen < NEW_FOR => Self::New,
+            None => Self::Standing,
+        }
+    }
+
+    pub fn name(self, language: Language) -> String {
+        match self {
+            Self::New => t!(language, "report-finding-new"),
+            Self::Standing => t!(language, "report-finding-standing"),
+            Self::Fixed => t!(language, "report-finding-fixed"),
+        }
+    }
+}
+
+impl DailyFindings {
+    /// The errors and warnings that are not fixed.
+    fn standing(&self) -> impl Iterator<Item = &StandingFinding> {
+        self.findings.iter().filter(|finding| finding.fixed.is_none() && finding.fault.severity() != Severity::Note)
+    }
+
+    /// The standing errors and warnings that nobody has chosen to live with.
+    pub fn unaccepted(&self) -> impl Iterator<Item = &StandingFinding> {
+        self.standing().filter(|finding| !finding.fault.is_among(&self.accept))
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &StandingFinding> {
+        self.unaccepted().filter(|finding| finding.fault.severity() == Severity::Error)
+    }
+
+    /// The standing errors and warnings, as `audit --json` lists them.
+    pub fn json(&self, site: &str) -> impl Serialize {
+        let mut objects = Vec::new();
+        for StandingFinding { cases, first_seen, last_seen, .. } in self.standing() {
+            for case in cases {
+                objects.push(object! { #[serde(flatten)] finding: json(case, Some(site)), first_seen, last_seen });
+            }
+        }
+        objects
+    }
+
+    /// One sentence for `status`.
+    pub fn summary(&self, language: Language) -> Option<String> {
+        const NAMED: usize = 3;
+        let (all, errors) = (self.unaccepted().count(), self.errors().count());
+        let titles: Vec<_> = self.unaccepted().take(NAMED).map(|finding| title(finding.fault, language)).collect();
+        let titles = titles.join("; ") + if all > NAMED { "; …" } else { "" };
+        (all > 0)
+            .then(|| t!(language, "report-findings-summary", errors = errors, warnings = all - errors, titles = titles))
+    }
+
+    /// The week's errors and warnings, one line each. Absent before the first audit.
+    pub fn section(&self, findings_page: Option<Link>, language: Language, now: Time) -> Option<Section> {
+        self.last_run?;
+        let mut found: Vec<_> = self.findings.iter().filter(|it| it.fault.severity() != Severity::Note).collect();
+        found.sort_by_key(|finding| FindingStatus::of(finding, now));
+        let entries = found.iter().map(|finding| {
+            let note =
+                format!("{} · {}", FindingStatus::of(finding, now).name(language), self.label(finding, language));
+            Entry { note: Some(note), ..Entry::plain(title(finding.fault, language)) }
+        });
+        let mut blocks = Vec::new();
+        if found.is_empty() {
+            blocks.push(Block::note(Tone::Dim, t!(language, "report-findings-none")));
+        } else {
+            blocks.push(Block::List { entries: entries.collect() });
+            if findings_page.is_some() {
+                blocks.push(Block::More(Entry::linked(t!(language, "report-findings-open"), findings_page)));
+            }
+        }
+        Some(Section { title: t!(language, "report-section-audit"), blocks })
+    }
+
+    /// One finding in full: where it is, its proof and its fix.
+    pub fn problem(&self, finding: &StandingFinding, language: Language, zone: Tz) -> Problem {
+        let (fault, first) = (finding.fault, moment(language, finding.first_seen, zone));
+        let mut problem =
+            Problem { title: title(fault, language), parts: parts(finding, language), ..Problem::default() };
+        let when = if let Some(fixed) = finding.fixed {
+            problem.tone = Tone::Good;
+            problem.label = FindingStatus::Fixed.name(language);
+            t!(language, "report-from-to", from = first, to = moment(language, fixed, zone))
+        } else {
+            problem.tone = if fault.is_among(&self.accept) { Tone::Dim } else { severity_tone(fault.severity()) };
+            problem.label = self.label(finding, language);
+            t!(language, "report-finding-seen", first = first, last = moment(language, finding.last_seen, zone))
+        };
+        Problem { when: format!("{when} · {}", fault.code()), ..problem }
+    }
+
+    fn label(&self, finding: &StandingFinding, language: Language) -> String {
+        match finding.fault.is_among(&self.accept) {
+            true => t!(language, "report-finding-accepted"),
+            false => severity_name(finding.fault.severity(), language),
+        }
+    }
+}
+
+fn parts(finding: &StandingFinding, language: Language) -> Vec<Part> {
+    let entry = |cases: &[Finding]| {
+        let crawlers = cases.iter().filter_map(|case| case.agent.map(String::from));
+        let about: Vec<_> = crawlers.chain(proof_lines(&cases[0].proof, language)).collect();
+        let note = (!about.is_empty()).then(|| shorten(&about.join(" · "), 600));
+        Entry { text: shorten(&readable_url(&cases[0].url), 200), note, link: Link::web(&cases[0].url) }
+    };
+    let mut entries: Vec<_> = by_url(&finding.cases).into_iter().map(entry).collect();
+    let rest = entries.split_off(entries.len().min(CASES_SHOWN));
+    let mut parts = vec![Part { title: t!(language, "report-finding-where"), entries, ..Part::default() }];
+    if finding.fixed.is_none() {
+        let text = Some(fix(finding.fault, language));
+        parts.push(Part { title: t!(language, "report-finding-fix"), text, ..Part::default() });
+    }
+    if !rest.is_empty() {
+        let title = t!(language, "report-more", count = rest.len());
+        parts.push(Part { title, entries: rest, technical: true, ..Part::default() });
+    }
+    parts
+}
 
 pub fn diagnose_findings(evidence: &Findings, Setting { language, .. }: Setting) -> Diagnosis {
     let Some(first) = evidence.causes.first() else { return Diagnosis::default() };
@@ -26,7 +180,7 @@ pub fn diagnose_findings(evidence: &Findings, Setting { language, .. }: Setting)
         let proof = proof_lines(&example.proof, language).join(" ");
         let proof = shorten(&proof.split(' ').map(readable_url).collect::<Vec<_>>().join(" "), PROOF_COLUMNS);
         diagnosis.evidence.push(if proof.is_empty() { place } else { format!("{place} ({proof})") });
-        advice.push(format!("{title}. {}", fix(cause.fault, language)));
+        advice.push(title_and_fix(cause.fault, language));
     }
     let names: Vec<_> = evidence.causes.iter().map(|cause| cause.fault.name()).collect();
     advice.push(t!(language, "stories-accept", names = names.join(", ")));

@@ -1,17 +1,21 @@
-//! An audit's findings, as JSON and grouped by cause for the terminal.
+//! The words for a finding, which every report uses: its title, proof, severity and fix.
 
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::audit::finding::{Finding, Proof};
-use crate::audit::record::StandingFinding;
+use crate::audit::site::Audit;
 use crate::core::fault::{Fault, Severity};
-use crate::core::{Language, Span, Time};
+use crate::core::{Language, Span};
 use crate::document::address::pasteable_url;
-use crate::document::terminal::{Page, Piece, Tone, shorten};
+use crate::document::json::object;
+use crate::document::phrases::{distinct, shorten};
 use crate::document::words::{span, t};
+use crate::document::{Block, Tone};
 use crate::read::access::Login;
 use crate::read::listing::Unreadable;
 use crate::read::robots::Outage;
@@ -19,43 +23,20 @@ use crate::read::robots::Outage;
 const EXAMPLES: usize = 3;
 
 /// A finding in JSON, which is always English.
-#[derive(Serialize)]
-pub struct Record<'a> {
-    code: &'static str,
-    cause: Fault,
-    severity: Severity,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    site: Option<&'a str>,
-    url: &'a str,
-    agent: Option<&'static str>,
-    detail: String,
-    fix: String,
-}
-
-pub fn record<'a>(finding: &'a Finding, site: Option<&'a str>) -> Record<'a> {
-    let Finding { fault, url, agent, proof } = finding;
-    let proof = proof_lines(proof, Language::En).join(". ");
-    let detail = format!("{}{}{proof}", title(*fault, Language::En), if proof.is_empty() { "" } else { ": " });
-    let (code, severity, fix) = (fault.code(), fault.severity(), fix(*fault, Language::En));
-    Record { code, cause: *fault, severity, site, url, agent: *agent, detail, fix }
-}
-
-/// A finding of the daily audit in JSON.
-#[derive(Serialize)]
-pub struct StandingRecord<'a> {
-    #[serde(flatten)]
-    record: Record<'a>,
-    first_seen: Time,
-    last_seen: Time,
-}
-
-/// The errors and warnings that stand, as `audit --json` lists them.
-pub fn standing_records<'a>(findings: &'a [StandingFinding], site: &'a str) -> Vec<StandingRecord<'a>> {
-    let standing = findings.iter().filter(|it| it.fixed.is_none() && it.fault.severity() != Severity::Note);
-    let records = standing.flat_map(|&StandingFinding { ref cases, first_seen, last_seen, .. }| {
-        cases.iter().map(move |case| StandingRecord { record: record(case, Some(site)), first_seen, last_seen })
-    });
-    records.collect()
+pub fn json(finding: &Finding, site: Option<&str>) -> impl Serialize {
+    let fault = finding.fault;
+    let (title, proof) = (title(fault, Language::En), proof_lines(&finding.proof, Language::En).join(". "));
+    object! {
+        code: fault.code(),
+        cause: fault,
+        severity: fault.severity(),
+        #[serde(flatten)]
+        site: site.map(|site| object! { site }),
+        url: &finding.url,
+        agent: finding.agent,
+        detail: if proof.is_empty() { title } else { format!("{title}: {proof}") },
+        fix: fix(fault, Language::En),
+    }
 }
 
 pub fn title(fault: Fault, language: Language) -> String {
@@ -64,6 +45,11 @@ pub fn title(fault: Fault, language: Language) -> String {
 
 pub fn fix(fault: Fault, language: Language) -> String {
     t!(language, &format!("finding-{}-fix", fault.name()))
+}
+
+/// For running text.
+pub fn title_and_fix(fault: Fault, language: Language) -> String {
+    format!("{}. {}", title(fault, language), fix(fault, language))
 }
 
 pub fn proof_lines(proof: &Proof, language: Language) -> Vec<String> {
@@ -124,68 +110,94 @@ fn instead_words(page: &Unreadable, language: Language) -> String {
     }
 }
 
-pub fn severity_label(severity: Severity, language: Language) -> Piece {
+pub(super) fn severity_name(severity: Severity, language: Language) -> String {
     match severity {
-        Severity::Error => Tone::Bad.on(t!(language, "audit-error")),
-        Severity::Warning => Tone::Warning.on(t!(language, "audit-warning")),
-        Severity::Note => Tone::Dim.on(t!(language, "audit-note")),
+        Severity::Error => t!(language, "report-finding-error"),
+        Severity::Warning => t!(language, "report-finding-warning"),
+        Severity::Note => t!(language, "report-finding-note"),
     }
 }
 
-/// One site's part of `audit`. `findings` are worst first.
-pub fn write_site(page: &mut Page, name: &str, looked_at: (usize, usize), findings: &[Finding], language: Language) {
-    page.heading(t!(language, "audit-heading", site = name, sources = looked_at.0, articles = looked_at.1));
-    write_groups(page, findings, language);
-    let causes = |severity| groups(findings).filter(|group| group[0].fault.severity() == severity).count();
-    let (errors, warnings, notes) = (causes(Severity::Error), causes(Severity::Warning), causes(Severity::Note));
-    page.gap();
-    match errors + warnings {
-        0 => page.paragraph(0, Tone::Good.on(t!(language, "audit-sound"))),
-        _ => page.paragraph(0, t!(language, "audit-totals", errors = errors, warnings = warnings, notes = notes)),
+pub(super) fn severity_tone(severity: Severity) -> Tone {
+    match severity {
+        Severity::Error => Tone::Bad,
+        Severity::Warning => Tone::Warning,
+        Severity::Note => Tone::Dim,
     }
 }
 
-fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
+/// One site's part of `audit`.
+pub fn site_blocks(name: &str, audit: &Audit, language: Language) -> Vec<Block> {
+    let heading = t!(language, "audit-heading", site = name, sources = audit.sources, articles = audit.articles);
+    let count = |severity| by_cause(&audit.findings).filter(|same| same[0].fault.severity() == severity).count();
+    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(count);
+    let totals = match errors + warnings {
+        0 => Block::note(Tone::Good, t!(language, "audit-sound")),
+        _ => {
+            Block::note(Tone::Plain, t!(language, "audit-totals", errors = errors, warnings = warnings, notes = notes))
+        }
+    };
+    [vec![Block::heading(heading)], blocks(&audit.findings, language), vec![Block::Gap, totals]].concat()
+}
+
+/// Each cause once, with a count, a few examples and its fix. `findings` are worst first.
+pub fn blocks(findings: &[Finding], language: Language) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for cases in by_cause(findings) {
+        let (fault, severity) = (cases[0].fault, cases[0].fault.severity());
+        let label = severity_tone(severity).on(severity_name(severity, language).to_uppercase());
+        let mut details = vec![Block::note(Tone::Dim, extent(cases, language))];
+        details.extend(examples(cases, language));
+        details.push(Block::labelled(Tone::Strong.on(t!(language, "audit-fix")), fix(fault, language)));
+        blocks.extend([
+            Block::Gap,
+            Block::labelled(label, Tone::Strong.on(title(fault, language))),
+            Block::indented(details),
+        ]);
+    }
+    blocks
+}
+
+fn by_cause(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
     findings.chunk_by(|a, b| a.fault == b.fault)
 }
 
-/// Each cause once, with a count, a few examples and its fix.
-pub fn write_groups(page: &mut Page, findings: &[Finding], language: Language) {
-    for group in groups(findings) {
-        let fault = group[0].fault;
-        let by_url: Vec<_> = group.chunk_by(|a, b| a.url == b.url).collect();
-        let mut crawlers: Vec<_> = group.iter().map(|finding| finding.agent).collect::<Option<_>>().unwrap_or_default();
-        crawlers.sort_unstable();
-        crawlers.dedup();
-        let count = (by_url.len() > 1).then(|| t!(language, "audit-addresses", count = by_url.len()));
-        let about: Vec<_> = [fault.code().into(), crawlers.join(", ")].into_iter().chain(count).collect();
-        let about: Vec<_> = about.into_iter().filter(|part: &String| !part.is_empty()).collect();
+pub(super) fn by_url(cases: &[Finding]) -> Vec<&[Finding]> {
+    cases.chunk_by(|a, b| a.url == b.url).collect()
+}
 
-        page.gap();
-        page.item(0, severity_label(fault.severity(), language), Tone::Strong.on(title(fault, language)));
-        page.paragraph(2, Tone::Dim.on(about.join(" · ")));
-        // Sources have the shortest addresses, and matter most.
-        let mut examples = by_url.clone();
-        examples.sort_by_key(|findings| findings[0].url.len());
-        examples.truncate(EXAMPLES);
-        let proofs = |findings: &[Finding]| {
-            let mut lines: Vec<String> = Vec::new();
-            for line in findings.iter().flat_map(|finding| proof_lines(&finding.proof, language)) {
-                lines.extend((!lines.contains(&line)).then_some(line));
-            }
-            lines
-        };
-        for (place, findings) in examples.iter().enumerate() {
-            page.line(2, [pasteable_url(&findings[0].url).into()]);
-            let lines = proofs(findings);
-            // A proof that the next example shares is given once, below both.
-            if examples.get(place + 1).is_none_or(|next| proofs(next) != lines) {
-                lines.iter().take(EXAMPLES + 2).for_each(|line| page.line(4, [shorten(line, 2000).into()]));
-            }
-        }
-        if by_url.len() > EXAMPLES {
-            page.paragraph(2, Tone::Dim.on(t!(language, "audit-more", count = by_url.len() - EXAMPLES)));
-        }
-        page.item(2, Tone::Strong.on(t!(language, "audit-fix")), fix(fault, language));
+/// "noindex · Googlebot, Yeti · 9 addresses"
+fn extent(cases: &[Finding], language: Language) -> String {
+    let mut parts = vec![cases[0].fault.code().to_owned()];
+    if let Some(crawlers) = cases.iter().map(|case| case.agent).collect::<Option<BTreeSet<_>>>() {
+        parts.push(Vec::from_iter(crawlers).join(", "));
     }
+    let addresses = by_url(cases).len();
+    if addresses > 1 {
+        parts.push(t!(language, "audit-addresses", count = addresses));
+    }
+    parts.join(" · ")
+}
+
+/// A few addresses, each with its proof.
+fn examples(cases: &[Finding], language: Language) -> Vec<Block> {
+    let mut examples = by_url(cases);
+    // Sources have the shortest addresses, and matter most.
+    examples.sort_by_key(|cases| cases[0].url.len());
+    let left_out = examples.len().saturating_sub(EXAMPLES);
+    examples.truncate(EXAMPLES);
+    let proofs = |cases: &[Finding]| distinct(cases.iter().flat_map(|case| proof_lines(&case.proof, language)));
+    let mut blocks = Vec::new();
+    for (index, cases) in examples.iter().enumerate() {
+        blocks.push(Block::line(pasteable_url(&cases[0].url)));
+        let lines = proofs(cases);
+        // A proof that the next example shares is given once, below both.
+        if examples.get(index + 1).is_none_or(|next| proofs(next) != lines) {
+            blocks.push(Block::indented(lines.iter().take(EXAMPLES + 2).map(|line| Block::line(shorten(line, 2000)))));
+        }
+    }
+    if left_out > 0 {
+        blocks.push(Block::note(Tone::Dim, t!(language, "audit-more", count = left_out)));
+    }
+    blocks
 }

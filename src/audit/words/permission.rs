@@ -9,8 +9,8 @@ use super::findings::outage_words;
 use crate::core::Language;
 use crate::core::crawler::Crawler;
 use crate::document::address::pasteable_url;
-use crate::document::terminal::{Page, Screen, Tone};
 use crate::document::words::t;
+use crate::document::{Block, Tone};
 use crate::read::robots::RobotsAnswer;
 
 /// A crawler as the user named it.
@@ -46,13 +46,16 @@ pub struct Permission<'a> {
     /// False when the verdict rests on something that the crawler's owner has not confirmed.
     confirmed: bool,
     #[serde(skip)]
-    asked: (&'a RobotsAnswer, &'a Agent, &'a Url),
+    answer: &'a RobotsAnswer,
+    #[serde(skip)]
+    agent: &'a Agent,
+    #[serde(skip)]
+    url: &'a Url,
 }
 
 impl<'a> Permission<'a> {
     pub fn of(answer: &'a RobotsAnswer, agent: &'a Agent, url: &'a Url) -> Self {
-        let open =
-            Self { allowed: true, line: None, rule: None, group: None, confirmed: true, asked: (answer, agent, url) };
+        let open = Self { allowed: true, line: None, rule: None, group: None, confirmed: true, answer, agent, url };
         let (decision, confirmed) = match (answer, agent) {
             (RobotsAnswer::Missing(_), _) => return open,
             (RobotsAnswer::Unavailable(outage), Agent::Known(crawler)) => {
@@ -71,30 +74,29 @@ impl<'a> Permission<'a> {
         Self { allowed: decision.allowed, line, rule, group: decision.group, confirmed, ..open }
     }
 
-    pub fn text(&self, language: Language, screen: Screen) -> String {
-        let (_, agent, url) = self.asked;
-        let name = match agent {
+    pub fn blocks(&self, language: Language) -> Vec<Block> {
+        let name = match self.agent {
             Agent::Known(crawler) => crawler.name,
             Agent::Token(token) => token,
         };
         let (tone, key) = if self.allowed { (Tone::Good, "robots-allowed") } else { (Tone::Bad, "robots-disallowed") };
-        let mut page = Page::new(screen);
-        page.line(0, [tone.on(t!(language, key, agent = name, url = pasteable_url(url.as_str())))]);
-        page.paragraph(0, self.ground(language));
+        let verdict = Block::line(tone.on(t!(language, key, agent = name, url = pasteable_url(self.url.as_str()))));
+        let mut notes = vec![self.reason(language)];
         if !self.confirmed {
-            page.paragraph(0, t!(language, "robots-unconfirmed"));
+            notes.push(t!(language, "robots-unconfirmed"));
         }
-        match (agent, Crawler::named(name)) {
-            (Agent::Known(_), _) => {}
-            (_, Some(today)) => page.paragraph(0, t!(language, "robots-old-name", agent = name, name = today.name)),
-            (_, None) => page.paragraph(0, t!(language, "robots-unknown-name")),
+        if let Agent::Token(_) = self.agent {
+            notes.push(match Crawler::named(name) {
+                Some(today) => t!(language, "robots-old-name", agent = name, name = today.name),
+                None => t!(language, "robots-unknown-name"),
+            });
         }
-        page.finish()
+        std::iter::once(verdict).chain(notes.into_iter().map(|note| Block::note(Tone::Plain, note))).collect()
     }
 
-    fn ground(&self, language: Language) -> String {
+    fn reason(&self, language: Language) -> String {
         let missing = |answer: String| t!(language, "robots-missing", answer = answer);
-        match (self.asked.0, self.group, self.line.zip(self.rule)) {
+        match (self.answer, self.group, self.line.zip(self.rule)) {
             (RobotsAnswer::Missing(Some(status)), ..) => missing(t!(language, "access-status", status = status)),
             (RobotsAnswer::Missing(None), ..) => missing(t!(language, "robots-redirects")),
             (RobotsAnswer::Unavailable(outage), ..) if self.allowed => missing(outage_words(outage, language)),

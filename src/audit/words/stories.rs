@@ -39,7 +39,11 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, setting: 
     }
 
     let mut causes = vec![t!(language, &format!("stories-cause-{topic}"))];
-    causes.extend(wordpress_setting(first, is_lost).filter(|_| evidence.wordpress).map(|key| t!(language, key)));
+    if evidence.wordpress
+        && let Some(key) = wordpress_setting(first, is_lost)
+    {
+        causes.push(t!(language, key));
+    }
     // A broken page is nobody's choice.
     if evidence.symptoms.iter().all(|symptom| !matches!(symptom, Symptom::Broken | Symptom::SharedCanonical)) {
         causes.push(t!(language, "stories-accept", names = first.fault.name()));

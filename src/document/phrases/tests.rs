@@ -23,3 +23,9 @@ fn a_long_address_keeps_the_end_that_tells_it_apart() {
     assert_eq!(source_name("/news/articleList.html?sc_section_code=S1N2", 22), "…?sc_section_code=S1N2");
     assert_eq!(source_name("Arts / Culture and more", 10), "Arts / Cu…");
 }
+
+#[test]
+fn shortening_counts_columns() {
+    assert_eq!(shorten("국회 본회의 통과", 8), "국회 본…");
+    assert_eq!(shorten("short", 5), "short");
+}

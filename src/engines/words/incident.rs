@@ -1,8 +1,8 @@
 //! `not-indexed`, in words that tell "Google has a problem" from "we have".
 
 use super::story::obstacle_words;
+use crate::audit::words::findings::title;
 use crate::core::Language;
-use crate::core::fault::Fault;
 use crate::core::incident::Incident;
 use crate::document::diagnosis::{Diagnosis, Mention, Setting};
 use crate::document::phrases::kind_name;
@@ -29,10 +29,6 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Settin
         cause: cause(evidence, language),
         ..Diagnosis::default()
     }
-}
-
-fn title(fault: Fault, language: Language) -> String {
-    t!(language, &format!("finding-{}", fault.name()))
 }
 
 fn reason_line(reason: &GoogleReason, language: Language) -> String {

@@ -8,10 +8,9 @@ use super::Engines;
 use super::troubles::error_words;
 use crate::core::{Language, Span};
 use crate::document::change::Pair;
-use crate::document::phrases::{NONE, number, percent};
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{NONE, number, percent, shorten};
 use crate::document::words::{date, moment, span, t};
-use crate::document::{Block, Cell, Column, Link, Section, Table, Tile};
+use crate::document::{Block, Cell, Column, Link, Section, Tile, Tone};
 use crate::engines::figures::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic};
 use crate::engines::trouble::Trouble;
 
@@ -110,7 +109,7 @@ fn traffic(traffic: &Traffic, language: Language) -> Section {
     ];
     let [from, to] = [traffic.last_day - Span::days(6), traffic.last_day].map(|day| date(language, day, Tz::UTC));
     let days = Block::note(Tone::Dim, t!(language, "engines-traffic-days", from = from, to = to));
-    let blocks = vec![Block::Table(Table { columns, rows: rows.collect() }), days];
+    let blocks = vec![Block::table(columns, rows), days];
     Section { title: t!(language, "engines-section-traffic"), blocks }
 }
 
@@ -150,7 +149,7 @@ fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Sec
         Column::number(t!(language, "engines-column-errors")),
         Column::number(t!(language, "engines-column-warnings")),
     ];
-    let mut blocks = vec![Block::Table(Table { columns, rows: rows.collect() })];
+    let mut blocks = vec![Block::table(columns, rows)];
     let more = sorted.len().saturating_sub(SITEMAPS_SHOWN);
     blocks.extend((more > 0).then(|| Block::note(Tone::Dim, t!(language, "engines-more-sitemaps", count = more))));
     Section { title, blocks }

@@ -5,109 +5,16 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::core::crawler::Crawler;
-use crate::core::{Channel, Span, Time};
+use crate::document::json::object;
 use crate::logs::overview::Overview;
-use crate::logs::types::{CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Trapped};
+use crate::logs::types::{CrawlDelays, CrawlerTotals, LogTrouble, Referrer};
 use crate::stories::article::Article;
 
-#[derive(Serialize)]
-struct Report<'a> {
-    #[serde(flatten)]
-    all: Figures<'a>,
-    sites: Vec<SiteRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct Figures<'a> {
-    crawlers: Vec<CrawlerRow>,
-    trap: Vec<&'a Trapped>,
-    referrers: Vec<Referrer>,
-    unreadable_lines: i64,
-}
-
-#[derive(Serialize)]
-struct CrawlerRow {
-    name: String,
-    /// False for a self-declared bot that is not in the table of crawlers.
-    known: bool,
-    verified: i64,
-    unverified: i64,
-    impostors: i64,
-    errors: i64,
-    last_visit: Option<Time>,
-    address: Option<String>,
-    user_agent: Option<String>,
-    mean_response: Option<Span>,
-    median_first_crawl: Option<Span>,
-    articles_fetched: Option<usize>,
-}
-
-#[derive(Serialize)]
-struct SiteRow<'a> {
-    name: &'a str,
-    #[serde(flatten)]
-    figures: Figures<'a>,
-    articles: usize,
-    not_fetched: BTreeMap<&'a str, NotFetched<'a>>,
-    sources: Vec<SourceRow<'a>>,
-    days: Vec<DayRow<'a>>,
-    most_referred: Vec<Referred<'a>>,
-    log_troubles: &'a [LogTrouble],
-}
-
-#[derive(Serialize)]
-struct NotFetched<'a> {
-    count: usize,
-    newest: Vec<ArticleRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct ArticleRow<'a> {
-    url: &'a str,
-    title: Option<&'a str>,
-    published: Option<Time>,
-}
-
-#[derive(Serialize)]
-struct Referred<'a> {
-    #[serde(flatten)]
-    article: ArticleRow<'a>,
-    referrers: &'a [Referrer],
-}
-
-#[derive(Serialize)]
-struct SourceRow<'a> {
-    url: &'a str,
-    channel: Channel,
-    crawlers: BTreeMap<&'a str, Revisit>,
-}
-
-#[derive(Serialize)]
-struct Revisit {
-    visits: i64,
-    mean_interval: Option<Span>,
-    last_visit: Time,
-}
-
-#[derive(Serialize)]
-struct DayRow<'a> {
-    date: String,
-    requests: i64,
-    server_errors: i64,
-    crawlers: BTreeMap<&'a str, DayVisits>,
-}
-
-#[derive(Serialize)]
-struct DayVisits {
-    visits: i64,
-    errors: i64,
-}
-
 pub fn json(sites: &[Overview]) -> impl Serialize {
-    Report { all: figures(sites), sites: sites.iter().map(site).collect() }
+    object! { #[serde(flatten)] all: figures(sites), sites: Vec::from_iter(sites.iter().map(site)) }
 }
 
-fn figures(sites: &[Overview]) -> Figures<'_> {
+fn figures(sites: &[Overview]) -> impl Serialize {
     let mut delays = CrawlDelays::default();
     let mut totals = BTreeMap::<&str, CrawlerTotals>::new();
     let mut hosts = BTreeMap::<&str, i64>::new();
@@ -121,13 +28,16 @@ fn figures(sites: &[Overview]) -> Figures<'_> {
             sum.counts += crawler.counts;
             sum.last = sum.last.take().into_iter().chain(crawler.last.clone()).max_by_key(|last| last.at);
         }
-        site.referrers.iter().for_each(|referrer| *hosts.entry(&referrer.host).or_default() += referrer.visits);
+        for referrer in &site.referrers {
+            *hosts.entry(&referrer.host).or_default() += referrer.visits;
+        }
     }
     let firsts = delays.medians().crawlers;
     let crawlers = totals.into_iter().map(|(name, sum)| {
+        // A self-declared bot is not in the table of crawlers.
         let known = Crawler::named(name).is_some();
-        CrawlerRow {
-            name: name.into(),
+        object! {
+            name,
             known,
             verified: sum.verified,
             unverified: sum.unverified,
@@ -150,50 +60,50 @@ fn figures(sites: &[Overview]) -> Figures<'_> {
         LogTrouble::UnreadableLines { count, .. } => *count,
         _ => 0,
     });
-    Figures {
+    object! {
         crawlers,
-        trap: sites.iter().flat_map(|site| &site.trap).collect(),
+        trap: Vec::from_iter(sites.iter().flat_map(|site| &site.trap)),
         referrers,
-        unreadable_lines: unreadable.sum(),
+        unreadable_lines: unreadable.sum::<i64>(),
     }
 }
 
-fn site(site: &Overview) -> SiteRow<'_> {
+fn site(site: &Overview) -> impl Serialize {
     let not_fetched = site.watched.iter().map(|crawler| {
-        let newest = crawler.not_fetched.iter().map(article).collect();
-        (crawler.name, NotFetched { count: site.not_fetched(crawler.name), newest })
+        let newest: Vec<_> = crawler.not_fetched.iter().map(article).collect();
+        (crawler.name, object! { count: site.not_fetched(crawler.name), newest })
     });
     let sources = site.sources.iter().map(|source| {
         let crawlers = source.crawlers.iter().map(|(name, seen)| {
-            (&**name, Revisit { visits: seen.visits, mean_interval: seen.interval(), last_visit: seen.last })
+            (name, object! { visits: seen.visits, mean_interval: seen.interval(), last_visit: seen.last })
         });
-        SourceRow { url: &source.url, channel: source.channel, crawlers: crawlers.collect() }
+        object! { url: &source.url, channel: source.channel, crawlers: BTreeMap::from_iter(crawlers) }
     });
     let days = site.days.iter().map(|day| {
-        let visits = day.watched.iter().map(|counts| DayVisits { visits: counts.visits, errors: counts.errors() });
-        DayRow {
+        let visits = day.watched.iter().map(|counts| object! { visits: counts.visits, errors: counts.errors() });
+        object! {
             date: day.date.to_string(),
             requests: day.traffic.requests,
             server_errors: day.traffic.server_errors,
-            crawlers: site.watched.iter().map(|crawler| crawler.name).zip(visits).collect(),
+            crawlers: BTreeMap::from_iter(site.watched.iter().map(|crawler| crawler.name).zip(visits)),
         }
     });
-    SiteRow {
+    let most_referred = site.most_referred.iter().map(|(one, referrers)| {
+        object! { #[serde(flatten)] article: article(one), referrers }
+    });
+    object! {
         name: &site.name,
+        #[serde(flatten)]
         figures: figures(std::slice::from_ref(site)),
         articles: site.delays.articles,
-        not_fetched: not_fetched.collect(),
-        sources: sources.collect(),
-        days: days.collect(),
-        most_referred: site
-            .most_referred
-            .iter()
-            .map(|(one, referrers)| Referred { article: article(one), referrers })
-            .collect(),
+        not_fetched: BTreeMap::from_iter(not_fetched),
+        sources: Vec::from_iter(sources),
+        days: Vec::from_iter(days),
+        most_referred: Vec::from_iter(most_referred),
         log_troubles: &site.troubles,
     }
 }
 
-fn article(article: &Article) -> ArticleRow<'_> {
-    ArticleRow { url: &article.url, title: article.title.as_deref(), published: article.published }
+fn article(article: &Article) -> impl Serialize {
+    object! { url: &article.url, title: &article.title, published: article.published }
 }

@@ -2,13 +2,12 @@
 
 use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
-use crate::audit::words::findings::{fix, title};
+use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
 use crate::document::address::readable_url;
-use crate::document::phrases::{kind_name, source_name, stories};
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{kind_name, shorten, source_name, stories};
 use crate::document::words::{moment, t};
-use crate::document::{Block, Entry, Link, Pages};
+use crate::document::{Block, Entry, Link, Pages, Tone};
 use crate::engines;
 use crate::logs::types::Referrer;
 use crate::report::article::headline;
@@ -28,10 +27,9 @@ pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
         Some(Entry::linked(shorten(&readable_url(&article.url), 300), Link::web(&article.url))),
     ];
 
-    let mut notes: Vec<_> =
-        progress.notes(language, story.zone).into_iter().map(|(tone, it)| Block::note(tone, it)).collect();
+    let mut notes = progress.notes(language, story.zone);
     if let Some(fault) = progress.page.as_ref().and_then(|page| page.fault()) {
-        notes.insert(0, Block::note(Tone::Bad, format!("{}. {}", title(fault, language), fix(fault, language))));
+        notes.insert(0, Block::note(Tone::Bad, title_and_fix(fault, language)));
     }
     let verdict =
         story.engines.index.as_ref().map(|index| engines::words::verdict(index, &article.url, language, story.zone));

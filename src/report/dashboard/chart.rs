@@ -80,7 +80,7 @@ impl Chart {
             lines: lines.collect(),
             levels: (0..=levels as u32).map(|count| tick(f64::from(count) * level)).collect(),
             times: times(history.start, history.step * steps as i64, language, zone),
-            table: Table { columns, rows: rows.collect() },
+            table: Table::new(columns, rows),
         })
     }
 }

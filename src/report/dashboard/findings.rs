@@ -3,12 +3,11 @@
 use chrono_tz::Tz;
 
 use super::page::{Field, Page, Panel, Viewer};
-use crate::document::Block;
-use crate::document::phrases::some_names;
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{shorten, some_names};
 use crate::document::words::t;
-use crate::report::findings::{self, Stage};
-use crate::report::model::Audit;
+use crate::document::{Block, Tone};
+
+use crate::audit::words::daily::{DailyFindings, FindingStatus};
 
 /// In each of the three lists. One site never has as many, so choosing it shows the rest.
 const MOST_SHOWN: usize = 100;
@@ -16,7 +15,7 @@ const MOST_SHOWN: usize = 100;
 pub struct SiteAudit<'a> {
     pub name: &'a str,
     pub zone: Tz,
-    pub audit: Audit,
+    pub audit: DailyFindings,
 }
 
 /// `names` are all the config's sites, of which `chosen` may name one.
@@ -26,7 +25,7 @@ pub fn page(viewer: Viewer, sites: &[SiteAudit], names: &[&str], chosen: Option<
     let last_run = sites.iter().filter_map(|site| Some((site.audit.last_run?, site.zone))).max_by_key(|(at, _)| *at);
     if let Some((at, zone)) = last_run {
         page.top.push(Block::note(Tone::Plain, t!(language, "report-findings-audited", at = viewer.moment(at, zone))));
-        page.panels = Stage::ALL.map(|stage| panel(viewer, sites, stage)).into();
+        page.panels = FindingStatus::ALL.map(|status| panel(viewer, sites, status)).into();
     }
     let waiting: Vec<_> = sites.iter().filter(|site| site.audit.last_run.is_none()).map(|site| site.name).collect();
     if !waiting.is_empty() {
@@ -43,22 +42,26 @@ pub fn page(viewer: Viewer, sites: &[SiteAudit], names: &[&str], chosen: Option<
     page.render(viewer)
 }
 
-fn panel(viewer: Viewer, sites: &[SiteAudit], stage: Stage) -> Panel {
+fn panel(viewer: Viewer, sites: &[SiteAudit], status: FindingStatus) -> Panel {
     let language = viewer.language;
     let mut found: Vec<_> =
         sites.iter().flat_map(|site| site.audit.findings.iter().map(move |it| (site, it))).collect();
-    found.retain(|(_, finding)| Stage::of(finding, viewer.now) == stage);
+    found.retain(|(_, finding)| FindingStatus::of(finding, viewer.now) == status);
     found.sort_by_key(|(_, finding)| (std::cmp::Reverse(finding.fixed), finding.fault));
     let blocks = found.iter().take(MOST_SHOWN).map(|(site, finding)| {
         let name = shorten(site.name, 40);
         let name = if site.zone == viewer.zone { name } else { format!("{name} ({})", site.zone) };
-        findings::block(finding, &site.audit, viewer.several_sites.then_some(&name), language, site.zone)
+        let mut problem = site.audit.problem(finding, language, site.zone);
+        if viewer.several_sites {
+            problem.title = format!("{name} · {}", problem.title);
+        }
+        Block::Problem(Box::new(problem))
     });
     let note = match found.len() {
         0 => Some(t!(language, "report-findings-empty")),
         1..=MOST_SHOWN => None,
         count => Some(t!(language, "report-findings-more", count = count - MOST_SHOWN)),
     };
-    let title = format!("{} · {}", stage.name(language), found.len());
+    let title = format!("{} · {}", status.name(language), found.len());
     Panel::wide(title, blocks.chain(note.map(|note| Block::note(Tone::Dim, note))).collect())
 }

@@ -10,9 +10,8 @@ use crate::core::incident::Incident;
 use crate::core::{IncidentId, Language, Time};
 use crate::document::diagnosis::Setting;
 use crate::document::phrases::{number, some_names};
-use crate::document::terminal::Tone;
 use crate::document::words::{moment, t};
-use crate::document::{Block, Entry, Link};
+use crate::document::{Block, Entry, Link, Tone};
 
 pub struct IncidentReport<'a> {
     pub id: IncidentId,
@@ -29,14 +28,14 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
     let viewer = Viewer { zone: setting.zone, several_sites: false, ..viewer };
     // The evidence names stories of its own, which may be in no channel and so not in the table.
     let unstored = incidents.iter().map(affected).max().unwrap_or(0).saturating_sub(report.paging.total);
-    let articles = if unstored > 0 || report.paging.total == 0 { usize::MAX } else { 0 };
-    let placing = Placing::new(None, Room { sources: usize::MAX, articles, proofs: 20 });
+    let articles = if unstored > 0 || report.paging.total == 0 { None } else { Some(0) };
+    let placing = Placing::new(Room { sources: incidents.len(), articles, proofs: 20 });
     let diagnoses = problems::group_in_full(incidents, setting).into_iter().map(|group| {
-        let mut block = group.block_in(placing, setting);
-        if let Block::Problem(problem) = &mut block {
-            problem.parts.iter_mut().for_each(|part| part.technical = false);
+        let mut problem = group.problem(placing, setting);
+        for part in &mut problem.parts {
+            part.technical = false;
         }
-        block
+        Block::Problem(Box::new(problem))
     });
     let mut panels = vec![
         Panel::wide(t!(language, "report-diagnosis"), diagnoses.collect()),
@@ -46,7 +45,9 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
     let title = t!(language, "report-affected");
     if report.rows.is_empty() {
         let none = Block::note(Tone::Dim, t!(language, "report-affected-none"));
-        panels.extend((unstored == 0).then(|| Panel::wide(title, vec![none])));
+        if unstored == 0 {
+            panels.push(Panel::wide(title, vec![none]));
+        }
     } else {
         let id = report.id.0.to_string();
         let links = report.paging.numbered(|page| Link::page("incident", &[("id", &id), ("page", page)]));

@@ -4,16 +4,16 @@ use super::chart;
 use super::heatmap::{self, Heatmap};
 use super::page::{Page, Panel, Viewer, article_link, site_link};
 use crate::alerts::words::problems::Room;
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Entry, Link, Section};
+use crate::document::{Block, Entry, Link, Section, Tone};
 use crate::report::fixes::{self, Rank};
 use crate::report::model::{Activity, History, Report, SiteReport};
 use crate::report::review::{self, Week};
 use crate::report::trend::Trend;
 use crate::report::{status, tables};
 
-const ROOM: Room = Room { sources: 8, articles: 4, proofs: 2 };
+const ROOM: Room = Room { sources: 8, articles: Some(4), proofs: 2 };
 /// More would push the sites off the page. Their own pages have the rest.
 const MOST_PROBLEMS: usize = 20;
 const USUAL_ROWS: usize = 30;
@@ -32,7 +32,7 @@ pub fn all_sites(report: &Report, activities: &[Activity]) -> String {
         [site] => sources_panel(report, site),
         _ => Panel {
             id: Some("sites"),
-            ..Panel::wide(t!(language, "report-section-sites"), review::sites(report, usize::MAX, true))
+            ..Panel::wide(t!(language, "report-section-sites"), review::sites(report, report.sites.len(), true))
         },
     });
     page.render(viewer(report))
@@ -49,7 +49,7 @@ pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &H
     }
     page.panels.push(sources_panel(report, site));
     if let Some(review) = &site.review {
-        let rows = if all_rows { usize::MAX } else { USUAL_ROWS };
+        let rows = if all_rows { None } else { Some(USUAL_ROWS) };
         let week = Week { report, site, review, rows, link: |url| Some(article_link(url)) };
         page.panels.extend(week.all().map(|section| Panel::of(2, section)));
     }
@@ -60,14 +60,11 @@ pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &H
 fn opening(report: &Report, title: String) -> Page {
     let (language, trend) = (report.language, Trend::of(report, &report.sites));
     let mut banner = status::banner(report);
-    let mut title = title;
-    if let Block::Banner { label, lines, .. } = &mut banner {
-        title = format!("{label} · {title}");
-        if !report.is_stopped() {
-            lines.insert(lines.len() - 1, trend.sentence(language));
-        }
+    let title = format!("{} · {title}", banner.label);
+    if !report.is_stopped() {
+        banner.lines.insert(banner.lines.len() - 1, trend.sentence(language));
     }
-    let mut top = vec![banner];
+    let mut top = vec![Block::Banner(banner)];
     top.extend(status::delivery(report));
     top.extend(first_few(report, report.sites.iter().flat_map(|site| status::site_notes(report, site)).collect()));
     top.push(trend.tiles(language));
@@ -76,7 +73,9 @@ fn opening(report: &Report, title: String) -> Page {
     let sites = report.worst_first();
     let problems = first_few(report, sites.iter().flat_map(|site| status::open_problems(report, site, ROOM)).collect());
     let any_open = !problems.is_empty();
-    panels.extend(any_open.then(|| Panel::wide(t!(language, "report-section-open"), problems)));
+    if any_open {
+        panels.push(Panel::wide(t!(language, "report-section-open"), problems));
+    }
 
     let fixes = fixes::ranked(report).into_iter().filter(|ranked| ranked.rank >= Rank::Loss);
     let fixes: Vec<_> = fixes.take(3).map(|ranked| ranked.fix).collect();

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::chart::Chart;
 use super::heatmap::Heatmap;
 use crate::core::{Language, Time};
-use crate::document::terminal::Tone;
+use crate::document::json::object;
 use crate::document::words::{moment, t};
-use crate::document::{Block, Entry, Link, Section, Table, html};
+use crate::document::{Banner, Block, Entry, Link, Section, Table, Tone, html};
 
 /// Who reads a page, and when.
 #[derive(Clone, Copy)]
@@ -92,18 +92,12 @@ impl Page {
 
     /// Without `updated`, it has no menu and does not refresh itself.
     fn framed(self, language: Language, updated: Option<String>) -> String {
-        #[derive(Serialize)]
-        struct Frame {
-            language: Language,
-            updated: Option<String>,
-            page: Page,
-        }
-        html::render("page.html", &Frame { language, updated, page: self })
+        html::render("page.html", &object! { language, updated, page: self })
     }
 
     fn saying(language: Language, title: String, detail: String) -> Self {
         let label = t!(language, "report-cannot-show");
-        let top = vec![Block::Banner { tone: Tone::Warning, label, title: title.clone(), lines: vec![detail] }];
+        let top = vec![Block::Banner(Banner { tone: Tone::Warning, label, title: title.clone(), lines: vec![detail] })];
         Self { title, top, ..Self::default() }
     }
 }

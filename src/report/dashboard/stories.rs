@@ -6,10 +6,9 @@ use serde::Deserialize;
 use super::page::{Field, Page, Panel, Viewer};
 use super::story_table::{self, Paging, Row};
 use crate::core::{ArticleId, Time};
-use crate::document::phrases::stories;
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{shorten, stories};
 use crate::document::words::t;
-use crate::document::{Block, Entry, Link};
+use crate::document::{Block, Entry, Link, Tone};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {

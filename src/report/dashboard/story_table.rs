@@ -6,10 +6,9 @@ use super::page::{Panel, Viewer, article_link};
 use crate::audit::words::findings::title;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Time};
-use crate::document::phrases::{NONE, channel_title, kind_name, length, number, source_name};
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{NONE, channel_title, kind_name, length, number, shorten, source_name};
 use crate::document::words::t;
-use crate::document::{Block, Cell, Column, Entry, Link, Pages, Table};
+use crate::document::{Block, Cell, Column, Entry, Link, Pages, Table, Tone};
 use crate::report::article::{Story, headline};
 use crate::report::impact::hides_stories;
 use crate::report::progress::{Crawl, Progress, is_left_out};
@@ -71,7 +70,7 @@ pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links:
             .chain([page(language, row), crawled(language, row), indexed(language, &row.story)])
             .collect()
     };
-    let table = Table { columns: titles.map(Column::text).collect(), rows: rows.iter().map(cells).collect() };
+    let table = Table::new(titles.map(Column::text).collect(), rows.iter().map(cells));
 
     let [from, to, total] = [paging.skipped + 1, paging.skipped + rows.len(), paging.total].map(|it| number(it as u64));
     let [before, after] = links.map(|link| link.map(|link| link.at(ID)));

@@ -1,10 +1,9 @@
 //! A fix, and what it is made from.
 
 use crate::core::IncidentId;
-use crate::document::phrases::tone;
+use crate::document::phrases::{shorten, tone};
 use crate::document::state::State;
-use crate::document::terminal::{Tone, shorten};
-use crate::document::{Fix, Link};
+use crate::document::{Fix, Link, Tone};
 use crate::report::model::{Report, Review, SiteReport};
 
 /// A late story is still found, so it weighs less than a lost one.

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 
 use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
 use crate::core::{Channel, Language, Span};
-use crate::document::phrases::{channel_name, number, percent, some_names, source_name};
-use crate::document::terminal::shorten;
+use crate::document::phrases::{channel_name, number, percent, shorten, some_names, source_name};
 use crate::document::words::{span, t};
 use crate::report::figures::{ChannelFigures, Loss};
 use crate::report::model::SourceReport;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::review::review;
 use super::scope::Scope;
+use crate::audit::words::daily::DailyFindings;
 use crate::config::{Config, Site};
 use crate::core::{Channel, Span, Time};
 use crate::document::Pages;
@@ -12,7 +13,7 @@ use crate::freshness::state::Guard;
 use crate::logs::rules::health;
 use crate::report::dashboard::findings::SiteAudit;
 use crate::report::figures::Figures;
-use crate::report::model::{Audit, Report, Review, SiteReport, SourceReport, period};
+use crate::report::model::{Report, Review, SiteReport, SourceReport, period};
 use crate::store::Store;
 
 /// The period of `status`, the metrics and `/api/status`.
@@ -130,8 +131,8 @@ fn site_report(
     })
 }
 
-fn audit(scope: &Scope, fixed_since: Option<Time>) -> Result<Audit> {
-    Ok(Audit {
+fn audit(scope: &Scope, fixed_since: Option<Time>) -> Result<DailyFindings> {
+    Ok(DailyFindings {
         last_run: scope.stored(|id| scope.store.audited(id))?,
         findings: scope.stored(|id| scope.store.findings(id, fixed_since))?,
         accept: scope.site.accept.clone(),

@@ -1,6 +1,5 @@
 use super::*;
-use crate::document;
-use crate::document::terminal::Screen;
+use crate::document::{self, Screen};
 
 fn weeks(now: (u64, u64), before: (u64, u64)) -> MarkupWeeks {
     let week = |(count, checked)| MarkupCounts { checked, faults: [(Fault::ArticleDateNoZone, count)].into() };

@@ -12,7 +12,7 @@ use super::answer::{Refused, answer};
 use super::queries::{Asked, IncidentQuery, StoriesQuery, asked};
 use crate::config::Config;
 use crate::core::Time;
-use crate::document::safe_json::Escaping;
+use crate::document::json::Escaping;
 use crate::report::export::Csv;
 use crate::report::load::{self, Chosen};
 use crate::report::model::Report;

@@ -1,4 +1,4 @@
-//! JSON that is safe to print. The standard lets C1 and direction controls stand raw in a string.
+//! JSON output: objects that keep their order, and escaping that makes them safe to print.
 
 #[cfg(test)]
 mod tests;
@@ -9,12 +9,28 @@ use serde::Serialize;
 
 use crate::core::plain::is_obeyed;
 
-/// Indented.
+/// `object! { name: value, other, … }`: a serialisable object whose fields keep this order, where `json!` would
+/// sort them. The syntax is a struct literal's, and `#[serde(flatten)]` puts in the fields of another object.
+macro_rules! object {
+    ($($(#[$attribute:meta])* $name:ident $(: $value:expr)?),* $(,)?) => {{
+        #[allow(non_camel_case_types)]
+        let object = {
+            #[derive(::serde::Serialize)]
+            struct Object<$($name),*> { $($(#[$attribute])* $name: $name),* }
+            Object { $($name $(: $value)?),* }
+        };
+        object
+    }};
+}
+pub(crate) use object;
+
+/// Indented, and escaped by [`Escaping`].
 pub fn write(out: impl Write, value: &impl Serialize) -> io::Result<()> {
     Ok(serde_json::to_writer_pretty(Escaping(out), value)?)
 }
 
-/// For JSON alone, which is written in whole characters and has these only within its strings.
+/// Escapes the C1 and direction controls, which the standard lets stand raw in a string. For JSON alone, which is
+/// written in whole characters and has them only within its strings.
 pub struct Escaping<W>(pub W);
 
 impl<W: Write> Write for Escaping<W> {
