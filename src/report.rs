@@ -1,7 +1,6 @@
 //! Facts to text, HTML, JSON and CSV. No I/O and no clock.
 
 pub mod article;
-mod census;
 pub mod dashboard;
 pub mod digest;
 mod episode;
@@ -17,12 +16,10 @@ mod markup;
 pub mod metrics;
 pub mod model;
 pub mod progress;
-mod reach;
 mod recorded;
 mod review;
 #[cfg(test)]
 mod samples;
 pub mod status;
 mod store;
-mod tables;
 mod trend;

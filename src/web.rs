@@ -4,15 +4,18 @@ mod connections;
 mod guard;
 mod pages;
 mod reader;
-mod routes;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+use axum::{Router, middleware};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 use self::guard::Guard;
+use self::pages::data;
 use self::reader::Reader;
 use crate::clock::Clock;
 use crate::config::{Config, Web};
@@ -43,7 +46,29 @@ impl Server {
 
     /// Serves until it is dropped. `config` changes when the daemon reloads.
     pub async fn serve(self, config: watch::Receiver<Arc<Config>>, clock: Clock) -> Result<()> {
-        let routes = routes::all(self.guard, Arc::new(Reader::new(config, clock)));
+        let routes = routes(self.guard, Arc::new(Reader::new(config, clock)));
         connections::serve(self.listener, routes).await
     }
+}
+
+fn routes(guard: Guard, reader: Arc<Reader>) -> Router {
+    let asset = |kind: &'static str, text: &'static str| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
+    Router::new()
+        .route("/", get(pages::overview))
+        .route("/site", get(pages::site))
+        .route("/stories", get(pages::stories))
+        .route("/stories.csv", get(data::stories))
+        .route("/incident", get(pages::incident))
+        .route("/incident.csv", get(data::incident))
+        .route("/findings", get(pages::findings))
+        .route("/article", get(pages::article))
+        .route("/api/status", get(data::status))
+        .route("/metrics", get(data::metrics))
+        .route(guard::HEALTH, get(data::health))
+        .route("/style.css", asset("text/css; charset=utf-8", include_str!("web/assets/style.css")))
+        .route("/refresh.js", asset("text/javascript; charset=utf-8", include_str!("web/assets/refresh.js")))
+        .route("/icon.svg", asset("image/svg+xml", include_str!("web/assets/icon.svg")))
+        .fallback(pages::unknown)
+        .layer(middleware::from_fn_with_state((Arc::new(guard), reader.clone()), guard::check))
+        .with_state(reader)
 }

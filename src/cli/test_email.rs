@@ -11,7 +11,7 @@ use crate::alerts::words::test_letter;
 use crate::config::{Config, HookFormat};
 use crate::core::plain::clean;
 
-/// What went well, and what did not.
+/// A line for each destination.
 #[derive(Default)]
 struct Lines {
     taken: Vec<String>,

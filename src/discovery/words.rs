@@ -22,7 +22,9 @@ pub fn config_lines(found: &[&FoundSource], site_url: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for channel in Channel::ALL {
         let mut sources = found.iter().filter(|source| source.channel == channel).peekable();
-        lines.extend(sources.peek().map(|_| format!("{}:", config_key(channel))));
+        if sources.peek().is_some() {
+            lines.push(format!("{}:", config_key(channel)));
+        }
         lines.extend(sources.map(|source| format!("  {}", config_item(&source.url, source.name.as_deref(), site_url))));
     }
     lines

@@ -11,7 +11,10 @@ use crate::core::{Language, Span};
 
 /// A figure, and what it was the week before.
 #[derive(Clone, Copy)]
-pub struct Pair<T>(pub Option<T>, pub Option<T>);
+pub struct Pair<T> {
+    pub now: Option<T>,
+    pub before: Option<T>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
@@ -20,17 +23,23 @@ pub enum Change {
     Down,
 }
 
+impl<T> Pair<T> {
+    pub fn new(now: Option<T>, before: Option<T>) -> Self {
+        Self { now, before }
+    }
+}
+
 impl Pair<Span> {
-    /// Shorter is better. It must differ by a quarter, and by `least`, to count as a change.
+    /// Shorter is better. The figures must differ by a quarter, and by `least`, to count as a change.
     pub fn change(self, least: Span) -> Option<Change> {
-        let (now, before) = (self.0?, self.1?);
+        let (now, before) = (self.now?, self.before?);
         let (short, long) = (now.min(before), now.max(before));
         Some(change(long - short >= least && long * 4 >= short * 5, now > before))
     }
 
     pub fn cell(self, language: Language, least: Span) -> Cell {
-        let before = self.1.map(|_| length(language, self.1));
-        compared(language, length(language, self.0), before, self.change(least), Change::Down)
+        let before = self.before.map(|before| length(language, Some(before)));
+        compared(language, length(language, self.now), before, self.change(least), Change::Down)
     }
 
     pub fn delay(self, language: Language) -> Cell {
@@ -39,18 +48,30 @@ impl Pair<Span> {
 }
 
 impl Pair<f64> {
-    /// It must differ by a point to count as a change.
+    /// The shares must differ by a point to count as a change.
     pub fn change(self) -> Option<Change> {
-        let (now, before) = (self.0?, self.1?);
+        let (now, before) = (self.now?, self.before?);
         Some(change((now - before).abs() >= 0.01, now > before))
     }
 
     pub fn coverage(self, language: Language) -> Cell {
-        compared(language, percent(self.0), self.1.map(|_| percent(self.1)), self.change(), Change::Up)
+        compared(
+            language,
+            percent(self.now),
+            self.before.map(|before| percent(Some(before))),
+            self.change(),
+            Change::Up,
+        )
     }
 
     pub fn errors(self, language: Language) -> Cell {
-        compared(language, percent(self.0), self.1.map(|_| percent(self.1)), self.change(), Change::Down)
+        compared(
+            language,
+            percent(self.now),
+            self.before.map(|before| percent(Some(before))),
+            self.change(),
+            Change::Down,
+        )
     }
 }
 
@@ -62,7 +83,7 @@ pub fn change(differs: bool, rose: bool) -> Change {
     }
 }
 
-/// The arrow says which way it went, so that colour only adds whether that is good.
+/// The arrow says which way the figure went, so that colour only adds whether that is good.
 pub fn compared(
     language: Language,
     text: String,

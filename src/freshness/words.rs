@@ -9,7 +9,7 @@ use crate::document::diagnosis::{Diagnosis, Mention, Setting, curl_headers, desc
 use crate::document::words::{moment, span, t};
 use crate::sources;
 
-/// A cached copy this old is part of the story; a younger one is just a cache at work.
+/// A cached copy this old is worth mentioning; a younger one is just a cache at work.
 const OLD_COPY: Span = Span::minutes(10);
 
 fn old_copy(answer: Option<&Answer>) -> Option<Span> {
@@ -33,14 +33,19 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) ->
     let (summary, mut evidence) = reason(stale, incident, setting);
     evidence.extend(describe_with_age(stale.answer.as_ref(), language));
     // A whole site's reason has already said what its requests past the cache showed.
-    let bypass = stale.bypass.as_ref().filter(|_| !matches!(stale.reason, Staleness::Hidden { .. }));
-    evidence.extend(bypass.map(|bypass| match bypass {
-        Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
-        Bypass::FromOrigin => t!(language, "bypass-origin"),
-        Bypass::Same => t!(language, "bypass-same"),
-        Bypass::StillCached => t!(language, "bypass-cached"),
-        Bypass::Failed(failure) => t!(language, "bypass-failed", failure = sources::words::failure(failure, language)),
-    }));
+    if !matches!(stale.reason, Staleness::Hidden { .. })
+        && let Some(bypass) = &stale.bypass
+    {
+        evidence.push(match bypass {
+            Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
+            Bypass::FromOrigin => t!(language, "bypass-origin"),
+            Bypass::Same => t!(language, "bypass-same"),
+            Bypass::StillCached => t!(language, "bypass-cached"),
+            Bypass::Failed(failure) => {
+                t!(language, "bypass-failed", failure = sources::words::failure(failure, language))
+            }
+        });
+    }
     let until = incident.resolved.unwrap_or(now);
     let articles = stale.missing().iter().map(|article| Mention {
         title: article.title.clone().unwrap_or_else(|| article.url.clone()),
@@ -79,7 +84,9 @@ fn reason(stale: &Stale, incident: &Incident, Setting { language, zone, .. }: Se
         }
         Staleness::Rhythm { expected, unclaimed } => {
             let mut evidence = vec![t!(language, "stale-expected", count = expected)];
-            evidence.extend((*unclaimed > 0).then(|| t!(language, "stale-unclaimed-count", count = unclaimed)));
+            if *unclaimed > 0 {
+                evidence.push(t!(language, "stale-unclaimed-count", count = unclaimed));
+            }
             (t!(language, "stale-rhythm"), evidence)
         }
         Staleness::Limit { limit, configured } => (

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use super::recorded::{Sighted, SourceSighting, earliest};
+use super::recorded::{ChannelSighting, Sighted, SourceSighting, earliest};
 use crate::core::{Channel, Language, Span, Time};
 use crate::document::address::readable_url;
 use crate::document::json::object;
@@ -80,8 +80,11 @@ impl Story {
     /// What statistics need of the story.
     pub fn sighted(&self) -> Sighted {
         let Article { id, published, first_seen, ref section, .. } = self.article;
-        let sightings =
-            self.sightings.iter().map(|listing| (listing.source, listing.channel, listing.sighting)).collect();
+        let sightings = self
+            .sightings
+            .iter()
+            .map(|&SourceSighting { source, channel, sighting, .. }| ChannelSighting { source, channel, sighting })
+            .collect();
         Sighted {
             id,
             published,

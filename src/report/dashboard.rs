@@ -1,4 +1,15 @@
-//! The dashboard's pages.
+//! The dashboard's pages, and the frame that they share.
+
+use chrono_tz::Tz;
+use serde::Serialize;
+
+use self::chart::Chart;
+use self::heatmap::Heatmap;
+use crate::core::{Language, Time};
+use crate::document::json::object;
+use crate::document::phrases::shorten;
+use crate::document::words::{moment, t};
+use crate::document::{Banner, Block, Entry, Link, Section, Table, Tone, html};
 
 pub mod article;
 mod chart;
@@ -6,9 +17,137 @@ pub mod findings;
 mod heatmap;
 pub mod incident;
 pub mod overview;
-mod page;
 pub mod stories;
 mod story_table;
 
-pub use self::page::{Viewer, refusal, trouble};
 pub use self::story_table::{Paging, Row};
+
+/// Who reads a page, and when.
+#[derive(Clone, Copy)]
+pub struct Viewer {
+    pub language: Language,
+    pub zone: Tz,
+    pub now: Time,
+    /// Whether the config has other sites, so that a story needs its site's name.
+    pub several_sites: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Page {
+    pub title: String,
+    /// Shown above the page; the overview's banner needs none.
+    pub heading: Option<String>,
+    /// The menu's entry that it belongs to.
+    pub menu: &'static str,
+    pub query: String,
+    pub top: Vec<Block>,
+    pub form: Vec<Field>,
+    pub panels: Vec<Panel>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Panel {
+    /// For links that lead to it.
+    pub id: Option<&'static str>,
+    pub section: Section,
+    /// How many stand side by side in a wide window.
+    pub across: u8,
+    pub link: Option<Entry>,
+    pub heatmap: Option<Heatmap>,
+    pub chart: Option<Chart>,
+    pub timeline: Vec<Entry>,
+    /// Its rows become cards on a phone.
+    pub stories: Option<Table>,
+    /// Links to the pages before and after.
+    pub paging: Vec<Entry>,
+}
+
+/// A filter. Without choices, it takes a date.
+#[derive(Serialize)]
+pub struct Field {
+    pub name: &'static str,
+    pub label: String,
+    pub value: String,
+    pub choices: Vec<MenuOption>,
+}
+
+#[derive(Serialize)]
+pub struct MenuOption {
+    pub value: String,
+    pub text: String,
+}
+
+impl Field {
+    /// A menu of `names`, after an option for any of them.
+    pub fn one_of<'a>(
+        name: &'static str,
+        label: String,
+        chosen: Option<&str>,
+        names: impl Iterator<Item = &'a str>,
+        language: Language,
+    ) -> Self {
+        let mut choices = vec![MenuOption { value: String::new(), text: t!(language, "report-filter-any") }];
+        choices.extend(names.map(|name| MenuOption { value: name.into(), text: shorten(name, 40) }));
+        Self { name, label, value: chosen.unwrap_or_default().into(), choices }
+    }
+}
+
+impl Viewer {
+    /// A time, with its zone where that is not the one that the page names.
+    pub fn moment(self, at: Time, zone: Tz) -> String {
+        let time = moment(self.language, at, zone);
+        if zone == self.zone { time } else { format!("{time} ({zone})") }
+    }
+}
+
+impl Panel {
+    pub fn of(across: u8, section: Section) -> Self {
+        Self { section, across, ..Self::default() }
+    }
+
+    pub fn wide(title: String, blocks: Vec<Block>) -> Self {
+        Self::of(1, Section { title, blocks })
+    }
+}
+
+impl Page {
+    pub fn headed(menu: &'static str, title: String) -> Self {
+        Self { heading: Some(title.clone()), title, menu, ..Self::default() }
+    }
+
+    pub fn render(self, Viewer { language, zone, now, .. }: Viewer) -> String {
+        self.framed(
+            language,
+            Some(t!(language, "report-updated", at = moment(language, now, zone), zone = zone.name())),
+        )
+    }
+
+    /// Without `updated`, the page has no menu and does not refresh itself.
+    fn framed(self, language: Language, updated: Option<String>) -> String {
+        html::render("page.html", &object! { language, updated, page: self })
+    }
+
+    fn saying(language: Language, title: String, detail: String) -> Self {
+        let label = t!(language, "report-cannot-show");
+        let top = vec![Block::Banner(Banner { tone: Tone::Warning, label, title: title.clone(), lines: vec![detail] })];
+        Self { title, top, ..Self::default() }
+    }
+}
+
+/// A page that only says what went wrong.
+pub fn trouble(viewer: Viewer, title: String, detail: String) -> String {
+    Page::saying(viewer.language, title, detail).render(viewer)
+}
+
+/// The page for someone who is not let in. It tells nothing of the config but its language.
+pub fn refusal(language: Language, title: String, detail: String) -> String {
+    Page::saying(language, title, detail).framed(language, None)
+}
+
+pub fn site_link(name: &str) -> Link {
+    Link::page("site", &[("name", name)])
+}
+
+pub fn article_link(url: &str) -> Link {
+    Link::page("article", &[("q", url)])
+}

@@ -10,7 +10,9 @@ use crate::core::{IncidentId, Kind, Span, Time};
 const TOGETHER: Span = Span::minutes(30);
 
 /// Incidents of one kind that began together and overlap. Never empty; oldest first.
-pub struct Episode<'a>(Vec<&'a Incident>);
+pub struct Episode<'a> {
+    incidents: Vec<&'a Incident>,
+}
 
 /// Oldest first.
 pub fn episodes<'a>(incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<Episode<'a>> {
@@ -18,9 +20,9 @@ pub fn episodes<'a>(incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<Ep
     incidents.sort_by_key(|incident| (incident.opened, incident.id));
     let mut episodes: Vec<Episode> = Vec::new();
     for incident in incidents {
-        match episodes.iter_mut().rev().find(|episode| episode.takes(incident)) {
-            Some(episode) => episode.0.push(incident),
-            None => episodes.push(Episode(vec![incident])),
+        match episodes.iter_mut().rev().find(|episode| episode.includes(incident)) {
+            Some(episode) => episode.incidents.push(incident),
+            None => episodes.push(Episode { incidents: vec![incident] }),
         }
     }
     episodes
@@ -28,35 +30,35 @@ pub fn episodes<'a>(incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<Ep
 
 impl<'a> Episode<'a> {
     pub fn incidents(&self) -> impl ExactSizeIterator<Item = &'a Incident> + Clone {
-        self.0.iter().copied()
+        self.incidents.iter().copied()
     }
 
-    /// That of its first incident.
+    /// The id of the episode's first incident.
     pub fn id(&self) -> IncidentId {
-        self.0[0].id
+        self.incidents[0].id
     }
 
     pub fn has(&self, id: IncidentId) -> bool {
-        self.0.iter().any(|incident| incident.id == id)
+        self.incidents.iter().any(|incident| incident.id == id)
     }
 
-    /// The worst, since polls fail in several ways.
+    /// The worst kind among the incidents, since polls fail in several ways.
     pub fn kind(&self) -> Kind {
-        self.0.iter().map(|incident| incident.kind).fold(self.0[0].kind, Kind::min)
+        self.incidents.iter().map(|incident| incident.kind).fold(self.incidents[0].kind, Kind::min)
     }
 
     pub fn since(&self) -> Time {
-        self.0.iter().map(|incident| incident.since).fold(self.0[0].since, Time::min)
+        self.incidents.iter().map(|incident| incident.since).fold(self.incidents[0].since, Time::min)
     }
 
     /// Absent while any of its incidents is open.
     pub fn resolved(&self) -> Option<Time> {
-        self.0.iter().try_fold(self.0[0].opened, |last, incident| Some(last.max(incident.resolved?)))
+        self.incidents.iter().try_fold(self.incidents[0].opened, |last, incident| Some(last.max(incident.resolved?)))
     }
 
-    /// `incident` opened no earlier than any of its own.
-    fn takes(&self, incident: &Incident) -> bool {
-        let first = self.0[0];
+    /// Whether `incident`, which opened no earlier than the episode's own, belongs to the episode.
+    fn includes(&self, incident: &Incident) -> bool {
+        let first = self.incidents[0];
         let near = |a: Time, b: Time| (a - b).max(b - a) <= TOGETHER;
         let same_trouble = first.kind == incident.kind || (first.kind.is_failure() && incident.kind.is_failure());
         same_trouble

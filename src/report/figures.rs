@@ -1,9 +1,12 @@
 //! A period's statistics: delay and coverage by channel, source and section.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::recorded::Polls;
+use super::recorded::{ChannelSighting, Polls, Reach, Sighted, Watching};
 use crate::core::stats::{percentile, share};
 use crate::core::{ArticleId, Channel, SourceId, Span};
 use crate::engines::figures::MarkupCounts;
@@ -12,7 +15,7 @@ use crate::engines::figures::MarkupCounts;
 pub struct Figures {
     /// New articles, first seen in the period.
     pub articles: u64,
-    /// Those among them with no publication time, whose delay runs from the first sighting.
+    /// The new articles with no publication time, whose delay runs from the first sighting.
     pub undated: u64,
     pub channels: BTreeMap<Channel, ChannelFigures>,
     pub sources: BTreeMap<SourceId, SourceFigures>,
@@ -23,14 +26,14 @@ pub struct Figures {
     /// Oldest first. A story that two channels lack is here twice.
     pub losses: Vec<Loss>,
     /// The stories that took longest to reach a channel, slowest first.
-    pub slowest: Vec<(ArticleId, Channel, Span)>,
+    pub slowest: Vec<SlowStory>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct ChannelFigures {
     /// Side boxes included.
     pub listed: u64,
-    /// Those among them that no own list took, although there was time for it.
+    /// The listed stories that no own list took, although there was time for it.
     pub side_box_only: u64,
     /// Not listed, although there was time for it and newsmon was watching.
     pub never_listed: u64,
@@ -64,6 +67,13 @@ pub struct Loss {
     pub in_side_box: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SlowStory {
+    pub story: ArticleId,
+    pub channel: Channel,
+    pub delay: Span,
+}
+
 /// The upper ends of delays, sorted.
 #[derive(Clone, Debug, Default)]
 pub struct Delays(Vec<Span>);
@@ -74,7 +84,7 @@ impl Figures {
         id.and_then(|id| self.sources.get(&id)).unwrap_or(&NOTHING)
     }
 
-    /// The one that stands for the site: category pages, if any are watched.
+    /// The channel that stands for the site: category pages, if any are watched.
     pub fn leading_channel(&self) -> Option<Channel> {
         self.channels.keys().next().copied()
     }
@@ -101,7 +111,7 @@ impl ChannelFigures {
         self.share_of(self.listed - self.side_box_only)
     }
 
-    /// Of the stories whose fate is known.
+    /// As a share of the stories that are known to be listed or missing.
     pub fn share_of(&self, count: u64) -> Option<f64> {
         share(count, self.listed + self.never_listed)
     }
@@ -121,11 +131,11 @@ impl Delays {
     }
 
     /// [`Self::sort`] must follow before any is read.
-    pub(super) fn push(&mut self, delay: Option<Span>) {
+    fn push(&mut self, delay: Option<Span>) {
         self.0.extend(delay);
     }
 
-    pub(super) fn sort(&mut self) {
+    fn sort(&mut self) {
         self.0.sort_unstable();
     }
 }
@@ -135,5 +145,113 @@ impl FromIterator<Span> for Delays {
         let mut delays = Self(delays.into_iter().collect());
         delays.sort();
         delays
+    }
+}
+
+/// As many as the longest list in a report shows.
+const SLOWEST_KEPT: usize = 10;
+
+/// Counts a period's stories into its figures, without keeping them.
+pub struct Census<'a> {
+    watching: &'a Watching,
+    figures: Figures,
+}
+
+/// How one story fared in one channel.
+#[derive(Clone, Copy)]
+struct Fate {
+    reach: Reach,
+    /// Side boxes included.
+    shown: bool,
+    delay: Option<Span>,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(watching: &'a Watching) -> Self {
+        let channels = watching.channels.keys().map(|channel| (*channel, ChannelFigures::default())).collect();
+        Self { watching, figures: Figures { channels, ..Figures::default() } }
+    }
+
+    /// Stories must come oldest first.
+    pub fn add(&mut self, story: &Sighted) {
+        self.figures.articles += 1;
+        self.figures.undated += u64::from(story.published.is_none());
+        self.add_to_sources(story);
+        self.add_markup(story);
+        let (mut leading, mut slowest) = (None, None);
+        for (&channel, figures) in &mut self.figures.channels {
+            let sighting = story.in_channel(channel);
+            let delay = sighting.and_then(|sighting| story.measured(sighting));
+            let outcome = Fate { reach: self.watching.reach(story, channel), shown: sighting.is_some(), delay };
+            outcome.add_to(figures);
+            if outcome.reach.is_loss() {
+                let loss =
+                    Loss { story: story.id, channel, section: story.section.clone(), in_side_box: outcome.shown };
+                self.figures.losses.push(loss);
+            }
+            leading.get_or_insert(outcome);
+            slowest = slowest.max(delay.map(|delay| (delay, channel)));
+        }
+        if let Some((name, outcome)) = story.section.as_ref().zip(leading) {
+            let section = self.figures.sections.entry(name.clone()).or_default();
+            section.articles += 1;
+            outcome.add_to(&mut section.channel);
+        }
+        if let Some((delay, channel)) = slowest {
+            self.keep_if_slow(story, channel, delay);
+        }
+    }
+
+    pub fn finish(self) -> Figures {
+        let mut figures = self.figures;
+        for channel in figures.channels.values_mut() {
+            channel.delays.sort();
+        }
+        for source in figures.sources.values_mut() {
+            source.delays.sort();
+        }
+        for section in figures.sections.values_mut() {
+            section.channel.delays.sort();
+        }
+        figures
+    }
+
+    fn add_to_sources(&mut self, story: &Sighted) {
+        for ChannelSighting { source, sighting, .. } in story.in_own_lists() {
+            let figures = self.figures.sources.entry(*source).or_default();
+            figures.listed += 1;
+            figures.delays.push(story.measured(*sighting));
+        }
+        for source in story.missed_by.iter().filter(|source| story.in_own_lists().all(|own| own.source != **source)) {
+            self.figures.sources.entry(*source).or_default().missed += 1;
+        }
+    }
+
+    fn add_markup(&mut self, story: &Sighted) {
+        let Some(faults) = story.page_faults.as_ref().filter(|_| !story.is_kept_out()) else { return };
+        self.figures.markup.checked += 1;
+        for fault in faults.iter().filter(|fault| fault.code().starts_with("article-")) {
+            *self.figures.markup.faults.entry(*fault).or_default() += 1;
+        }
+    }
+
+    fn keep_if_slow(&mut self, story: &Sighted, channel: Channel, delay: Span) {
+        let slowest = &mut self.figures.slowest;
+        if slowest.get(SLOWEST_KEPT - 1).is_none_or(|last| last.delay <= delay) {
+            slowest.insert(
+                slowest.partition_point(|other| other.delay > delay),
+                SlowStory { story: story.id, channel, delay },
+            );
+            slowest.truncate(SLOWEST_KEPT);
+        }
+    }
+}
+
+impl Fate {
+    fn add_to(self, figures: &mut ChannelFigures) {
+        figures.listed += u64::from(self.shown);
+        figures.side_box_only += u64::from(self.reach == Reach::SideBoxOnly);
+        figures.never_listed += u64::from(self.reach == Reach::Missing);
+        figures.delays.push(self.delay);
     }
 }

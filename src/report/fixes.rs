@@ -1,15 +1,20 @@
 //! What to fix first. Open incidents come before what the week's figures show.
 
-mod audit;
-mod crawlers;
-mod finder;
 mod incidents;
 mod listings;
-mod setup;
 
-use self::finder::Finder;
-pub use self::finder::{Rank, Ranked};
-use super::model::Report;
+use super::model::{CrawlerReport, Report, Review, SiteReport};
+use super::trend::{WELL_WATCHED, watched_share};
+use crate::audit::words::findings::{fix, title};
+use crate::core::fault::Severity;
+use crate::core::stats::share;
+use crate::core::{Channel, IncidentId, Kind};
+use crate::discovery;
+use crate::document::phrases::{job_failure, percent, shorten, tone};
+use crate::document::state::State;
+use crate::document::words::t;
+use crate::document::{Fix, Link, Tone};
+use crate::logs::words::describe_trouble;
 
 /// Most pressing first.
 pub fn ranked(report: &Report) -> Vec<Ranked<'_>> {
@@ -17,10 +22,173 @@ pub fn ranked(report: &Report) -> Vec<Ranked<'_>> {
     for site in &report.sites {
         let Some(review) = &site.review else { continue };
         let finder = Finder { report, site, review };
-        let fixes =
-            [incidents::fixes, audit::fixes, listings::fixes, crawlers::fixes, setup::fixes].map(|find| find(finder));
+        let fixes = [incidents::fixes, from_audit, listings::fixes, from_crawlers, from_setup].map(|find| find(finder));
         found.extend(fixes.into_iter().flatten());
     }
     found.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
     found
+}
+
+/// A late story is still found, so it weighs less than a lost one.
+const LATE_WEIGHT: f64 = 0.25;
+
+/// Most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rank {
+    Unwatched,
+    OpenCritical,
+    OpenWarning,
+    /// Stories did not get through, or came late.
+    Loss,
+    Risk,
+    Advice,
+}
+
+pub struct Ranked<'a> {
+    pub site: &'a str,
+    /// The incident's kind, where one caused it.
+    pub code: &'static str,
+    pub rank: Rank,
+    /// Within a rank, the share of stories, visits or time that it costs.
+    pub weight: f64,
+    /// How many stories the trouble held up or lost.
+    pub stories: usize,
+    /// Those among them that the channel never listed.
+    pub never_listed: usize,
+    pub incidents: Vec<IncidentId>,
+    pub fix: Fix,
+}
+
+/// What one site's fixes are made from.
+#[derive(Clone, Copy)]
+struct Finder<'a> {
+    report: &'a Report,
+    site: &'a SiteReport,
+    review: &'a Review,
+}
+
+impl<'a> Finder<'a> {
+    /// A fix that has cost no story so far.
+    fn fix(self, code: &'static str, rank: Rank, weight: f64, title: String, text: String) -> Ranked<'a> {
+        let tone = match rank {
+            Rank::OpenCritical => tone(State::Critical),
+            Rank::Advice => Tone::Strong,
+            _ => tone(State::Warning),
+        };
+        let several = self.report.sites.len() > 1;
+        let title = if several { format!("{} · {title}", shorten(&self.site.name, 40)) } else { title };
+        let fix = Fix { tone, title, text: shorten(&text, 900), lines: Vec::new(), link: None };
+        Ranked { site: &self.site.name, code, rank, weight, stories: 0, never_listed: 0, incidents: Vec::new(), fix }
+    }
+
+    /// `stories` as a share of the week's.
+    fn share(self, stories: usize) -> f64 {
+        stories as f64 / self.site.figures.articles.max(1) as f64
+    }
+}
+
+impl Ranked<'_> {
+    fn linked(mut self, link: Option<Link>) -> Self {
+        self.fix.link = link;
+        self
+    }
+}
+
+/// What the daily audit found and no incident has told, and faults that have spread in the stories' markup.
+fn from_audit(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+    let (site, language) = (finder.site, finder.report.language);
+    let told = site.incidents.iter().any(|incident| incident.kind == Kind::Finding);
+    let fixes = site.audit.unaccepted().filter_map(|finding| {
+        let fault = finding.fault;
+        let rank = match fault.severity() {
+            Severity::Error if told => return None,
+            Severity::Error => Rank::Risk,
+            _ => Rank::Advice,
+        };
+        // An error leads the risks. A warning comes after the advice that newsmon needs in order to see.
+        let weight = if rank == Rank::Risk { 1.0 } else { 0.3 };
+        let fix = finder.fix(fault.code(), rank, weight, title(fault, language), fix(fault, language));
+        Some(fix.linked(finder.report.pages.link("findings", &[("site", &site.name)])))
+    });
+    let markup = &finder.review.markup;
+    let spread = markup.worsened().into_iter().filter(|fault| !fault.is_among(&site.audit.accept)).map(|fault| {
+        let share = site.figures.markup.share(fault).unwrap_or(0.0);
+        finder.fix(fault.code(), Rank::Risk, share, title(fault, language), markup.advice(fault, language))
+    });
+    fixes.chain(spread).collect()
+}
+
+/// Shares above what any network loses now and then. Crawlers also ask for what is not there, so theirs is higher.
+const FAILED_POLLS: f64 = 0.01;
+const FAILED_VISITS: f64 = 0.02;
+/// Fewer may be one bad second.
+const MIN_ERRORS: i64 = 5;
+/// After this many stories, even a slow crawler should have come for one.
+const STORIES_UNVISITED: usize = 50;
+
+/// Errors that crawlers met or would meet, and crawlers that never came.
+fn from_crawlers(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+    let crawlers = finder.review.crawlers.iter().filter_map(|crawler| visits(finder, crawler));
+    failed_polls(finder).into_iter().chain(crawlers).collect()
+}
+
+fn failed_polls(finder: Finder<'_>) -> Option<Ranked<'_>> {
+    let language = finder.report.language;
+    let told = finder.review.incidents.iter().any(|incident| incident.kind.is_failure());
+    let rate = finder.site.figures.polls().error_rate().filter(|rate| *rate >= FAILED_POLLS && !told)?;
+    let title = t!(language, "report-fix-errors", share = percent(Some(rate)));
+    Some(finder.fix("failed-polls", Rank::Risk, rate, title, t!(language, "report-fix-errors-how")))
+}
+
+fn visits<'a>(finder: Finder<'a>, crawler: &CrawlerReport) -> Option<Ranked<'a>> {
+    let language = finder.report.language;
+    let told = finder.review.incidents.iter().any(|incident| incident.kind == Kind::CrawlerErrors);
+    match share(crawler.counts.errors().unsigned_abs(), crawler.counts.visits.unsigned_abs()) {
+        Some(rate) if rate >= FAILED_VISITS && crawler.counts.errors() >= MIN_ERRORS && !told => {
+            let title = t!(language, "report-fix-crawler-errors", crawler = crawler.name, share = percent(Some(rate)));
+            Some(finder.fix("failed-crawls", Rank::Risk, rate, title, t!(language, "report-fix-crawler-errors-how")))
+        }
+        None if crawler.articles >= STORIES_UNVISITED => {
+            let title = t!(language, "report-fix-no-visits", crawler = crawler.name);
+            Some(finder.fix("no-crawls", Rank::Advice, 0.5, title, t!(language, "report-fix-no-visits-how")))
+        }
+        _ => None,
+    }
+}
+
+/// What keeps newsmon itself from seeing all that it could. The weights of advice only give its order.
+fn from_setup(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+    let (report, site, language) = (finder.report, finder.site, finder.report.language);
+    let mut fixes = Vec::new();
+    if !site.is_watched() && !report.is_stopped() {
+        let text = t!(language, "report-unwatched", sites = site.name.as_str());
+        fixes.push(finder.fix("not-polled", Rank::Unwatched, 0.0, t!(language, "report-fix-unwatched"), text));
+    }
+    let watched = watched_share(site.figures.polls().watched, report.length);
+    if watched < WELL_WATCHED && site.first_poll().is_some_and(|at| at < report.period().start) {
+        let title = t!(language, "report-fix-gaps", share = percent(Some(watched)));
+        fixes.push(finder.fix("polling-gaps", Rank::Risk, 1.0 - watched, title, t!(language, "report-fix-gaps-how")));
+    }
+    let mut advise = |code, weight, title, text| fixes.push(finder.fix(code, Rank::Advice, weight, title, text));
+    if let Some(trouble) = site.log_troubles.first() {
+        advise("log-trouble", 0.6, t!(language, "report-fix-logs"), describe_trouble(trouble, language, site.zone));
+    }
+    for failure in &site.job_failures {
+        advise("job-failing", 0.7, t!(language, "report-fix-job"), job_failure(language, failure, site.zone));
+    }
+    if !site.figures.channels.contains_key(&Channel::Sitemap) {
+        advise("sitemap-unwatched", 0.1, t!(language, "report-fix-sitemap"), t!(language, "report-fix-sitemap-how"));
+    }
+    if let Some(text) = site.rhythm_only(language) {
+        advise("rhythm-only", 0.55, t!(language, "report-fix-rhythm"), text);
+    }
+    if !site.suggested.is_empty() {
+        let (title, text) =
+            (t!(language, "report-fix-suggested"), discovery::words::advice(site.suggested.len(), language));
+        let mut suggestion = finder.fix("suggested", Rank::Advice, 0.8, title, text);
+        suggestion.fix.lines = site.suggested_lines();
+        fixes.push(suggestion);
+    }
+    fixes
 }

@@ -8,14 +8,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::figures::Loss;
-use super::reach::Watching;
-use super::recorded::Sighted;
+use super::recorded::{Sighted, Watching};
 use crate::alerts::evidence::affected;
 use crate::core::incident::Incident;
 use crate::core::{ArticleId, IncidentId, Kind, SourceId, Span, Time};
 
 /// Long enough for a section that publishes once a day to show where it is listed.
-const HABITS_FROM: Span = Span::days(2);
+const LOOK_BACK: Span = Span::days(2);
 /// What came out during an outage of the whole site is first seen in the polls after it.
 const CATCHING_UP: Span = Span::hours(1);
 
@@ -31,14 +30,15 @@ pub struct Impact<'a> {
     watching: &'a Watching,
     /// A story that was listed within this time came through, as some do while a source fails on and off.
     usual_wait: Span,
-    /// Each with the time that it covers.
+    /// Each incident, with the time that it covers.
     incidents: Vec<(&'a Incident, Range<Time>)>,
     /// By section, of the stories that came out while all was well.
-    habits: HashMap<Option<Arc<str>>, Habit>,
-    /// The others.
+    by_section: HashMap<Option<Arc<str>>, Habit>,
+    /// The stories that came out during an incident.
     meanwhile: Vec<Sighted>,
 }
 
+/// How many stories a section had, and how many of them each source listed.
 #[derive(Default)]
 struct Habit {
     stories: u64,
@@ -62,7 +62,7 @@ impl Hits {
         self.0.get(&incident.id).is_some_and(|stories| stories.binary_search(&story).is_ok())
     }
 
-    /// Each once, in order of id.
+    /// The incidents' stories, each once, in order of id.
     pub fn stories<'a>(&self, incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<ArticleId> {
         let mut all: Vec<_> = incidents.into_iter().filter_map(|one| self.0.get(&one.id)).flatten().copied().collect();
         all.sort_unstable();
@@ -92,12 +92,12 @@ impl<'a> Impact<'a> {
         let usual_wait = interval * 2;
         let timed = |incident: &'a Incident| (incident, incident.since - usual_wait..incident.resolved.unwrap_or(now));
         let incidents = incidents.filter(|incident| hides_stories(incident.kind)).map(timed).collect();
-        Self { watching, usual_wait, incidents, habits: HashMap::new(), meanwhile: Vec::new() }
+        Self { watching, usual_wait, incidents, by_section: HashMap::new(), meanwhile: Vec::new() }
     }
 
-    /// The periods whose stories it needs, apart from each other and in order.
+    /// The periods whose stories the estimate needs, apart from each other and in order.
     pub fn periods(&self) -> Vec<Range<Time>> {
-        let wanted = self.incidents.iter().map(|(_, time)| time.start - HABITS_FROM..time.end + CATCHING_UP);
+        let wanted = self.incidents.iter().map(|(_, time)| time.start - LOOK_BACK..time.end + CATCHING_UP);
         joined(wanted.collect())
     }
 
@@ -105,9 +105,11 @@ impl<'a> Impact<'a> {
         if self.incidents.iter().any(|(_, time)| time.contains(&story.came_out())) {
             return self.meanwhile.push(story.clone());
         }
-        let habit = self.habits.entry(story.section.clone()).or_default();
-        habit.stories += 1;
-        story.in_own_lists().for_each(|(source, ..)| *habit.listed.entry(*source).or_default() += 1);
+        let listings = self.by_section.entry(story.section.clone()).or_default();
+        listings.stories += 1;
+        for own in story.in_own_lists() {
+            *listings.listed.entry(own.source).or_default() += 1;
+        }
     }
 
     pub fn finish(self, hits: &mut Hits) {
@@ -121,23 +123,23 @@ impl<'a> Impact<'a> {
     fn hit(&self, incident: &Incident, story: &Sighted) -> bool {
         let lost_to = |channel| self.watching.reach(story, channel).is_loss();
         let Some(source) = &incident.source else { return self.watching.channels.keys().copied().any(lost_to) };
-        let listed = story.in_own_lists().find(|(id, ..)| *id == source.id);
+        let listed = story.in_own_lists().find(|own| own.source == source.id);
         match (listed, self.belongs(story, source.id)) {
-            (Some((.., sighting)), _) => sighting.at - story.came_out() > self.usual_wait,
+            (Some(own), _) => own.sighting.at - story.came_out() > self.usual_wait,
             (None, Some(belongs)) => belongs,
             (None, None) => lost_to(source.channel),
         }
     }
 
-    /// Without a section, it is known only where the source lists most of all such stories.
+    /// Whether a story belongs on a source. Without a section, that is known only where the source lists most of all such stories.
     fn belongs(&self, story: &Sighted, source: SourceId) -> Option<bool> {
-        let habit = self.habits.get(&story.section)?;
-        let usual = habit.listed.get(&source).is_some_and(|listed| listed * 2 > habit.stories);
+        let listings = self.by_section.get(&story.section)?;
+        let usual = listings.listed.get(&source).is_some_and(|listed| listed * 2 > listings.stories);
         (usual || story.section.is_some()).then_some(usual)
     }
 }
 
-/// Those that overlap become one. In order.
+/// Joins the periods that overlap, and sorts them.
 pub fn joined(mut periods: Vec<Range<Time>>) -> Vec<Range<Time>> {
     periods.sort_by_key(|period| period.start);
     periods.dedup_by(|next, last| {

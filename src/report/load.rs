@@ -7,7 +7,6 @@ mod incident;
 mod pasted;
 mod progress;
 mod report;
-mod review;
 mod scope;
 mod search;
 mod stories;

@@ -11,13 +11,13 @@ use crate::core::fault::Fault;
 use crate::document::change::Pair;
 use crate::document::phrases::{number, percent};
 use crate::document::words::t;
-use crate::document::{Block, Column, Fix, Section, Table, Tone};
+use crate::document::{Block, Column, Section, Table, Tone};
 use crate::engines::figures::MarkupCounts;
 
 /// A template that broke on the week's last day touches a seventh of its stories.
-const LEAST_CHANGE: f64 = 0.1;
+const MIN_CHANGE: f64 = 0.1;
 /// Standard errors that a change must reach, so that a small paper's chance is not called one.
-const SURE: f64 = 3.0;
+const MIN_STANDARD_ERRORS: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct MarkupWeeks {
@@ -36,19 +36,18 @@ impl MarkupWeeks {
         let [now, before] = [&self.now, &self.before].map(|week| week.checked as f64);
         let pooled = (self.now.count(fault) + self.before.count(fault)) as f64 / (now + before);
         let error = (pooled * (1.0 - pooled) * (1.0 / now + 1.0 / before)).sqrt();
-        (change.abs() >= LEAST_CHANGE.max(SURE * error)).then_some(change)
+        (change.abs() >= MIN_CHANGE.max(MIN_STANDARD_ERRORS * error)).then_some(change)
     }
 
-    /// The causes that have spread since last week, worst first, as things to fix.
-    pub fn worsened(&self, language: Language) -> Vec<(Fault, Fix)> {
-        let spread = self.faults().into_iter().filter(|fault| self.change(*fault).is_some_and(|change| change > 0.0));
-        let as_fix = |fault| {
-            let (now, before) = (percent(self.now.share(fault)), percent(self.before.share(fault)));
-            let text =
-                format!("{} {}", t!(language, "markup-spread", now = now, before = before), fix(fault, language));
-            (fault, Fix { tone: Tone::Warning, title: title(fault, language), text, ..Fix::default() })
-        };
-        spread.map(as_fix).collect()
+    /// The faults that have spread since last week, worst first.
+    pub fn worsened(&self) -> Vec<Fault> {
+        self.faults().into_iter().filter(|fault| self.change(*fault).is_some_and(|change| change > 0.0)).collect()
+    }
+
+    /// How far a fault has spread, and its fix.
+    pub fn advice(&self, fault: Fault, language: Language) -> String {
+        let (now, before) = (percent(self.now.share(fault)), percent(self.before.share(fault)));
+        format!("{} {}", t!(language, "markup-spread", now = now, before = before), fix(fault, language))
     }
 
     /// Absent when no page was checked this week.
@@ -57,10 +56,10 @@ impl MarkupWeeks {
             return None;
         }
         let rows = self.faults().into_iter().map(|fault| {
-            let share = Pair(self.now.share(fault), self.before.share(fault));
+            let share = Pair::new(self.now.share(fault), self.before.share(fault));
             let mut cell = share.errors(language);
             if self.change(fault).is_none() {
-                cell.note = share.1.map(|_| t!(language, "report-was", figure = percent(share.1)));
+                cell.note = share.before.map(|before| t!(language, "report-was", figure = percent(Some(before))));
                 cell.note_tone = Tone::Dim;
             }
             vec![title(fault, language).into(), cell]
@@ -70,8 +69,9 @@ impl MarkupWeeks {
             Column::number(t!(language, "markup-column-share")),
         ];
         let (table, checked) = (Table::new(columns, rows), number(self.now.checked));
-        let spread = self.worsened(language).into_iter().map(|(_, fix)| format!("{}. {}", fix.title, fix.text));
-        let mut blocks: Vec<_> = spread.map(|text| Block::note(Tone::Warning, text)).collect();
+        let warning =
+            |fault| Block::note(Tone::Warning, format!("{}. {}", title(fault, language), self.advice(fault, language)));
+        let mut blocks: Vec<_> = self.worsened().into_iter().map(warning).collect();
         match table.rows.is_empty() {
             true => blocks.push(Block::note(Tone::Plain, t!(language, "markup-sound", checked = checked))),
             false => blocks.extend([

@@ -13,16 +13,20 @@ struct Gauges<'a> {
     text: String,
 }
 
-type Labels<'a> = Vec<(&'static str, &'a str)>;
-type Samples<'a> = Vec<(Labels<'a>, Option<f64>)>;
+struct GaugeSample<'a> {
+    labels: Vec<(&'static str, &'a str)>,
+    value: Option<f64>,
+}
+
+type Samples<'a> = Vec<GaugeSample<'a>>;
 
 /// What is not known has no sample.
 pub fn text(report: &Report) -> String {
     let mut gauges = Gauges { report, text: String::new() };
-    let version = vec![(vec![("version", env!("CARGO_PKG_VERSION"))], Some(1.0))];
+    let version = vec![sample("version", env!("CARGO_PKG_VERSION"), Some(1.0))];
     gauges.add("build_info", "The version of newsmon.", version);
-    gauges.add("undelivered_notices", "Notices that wait for delivery.", vec![(vec![], count(report.undelivered))]);
-    let stalled = vec![(vec![], flag(report.delivery_stalled_since.is_some()))];
+    gauges.add("undelivered_notices", "Notices that wait for delivery.", single(count(report.undelivered)));
+    let stalled = single(flag(report.delivery_stalled_since.is_some()));
     gauges.add("delivery_stalled", "1 while an alert has waited an hour and no destination takes it.", stalled);
     gauges.sites();
     gauges.channels();
@@ -35,10 +39,10 @@ impl<'a> Gauges<'a> {
         let now = self.report.now;
         self.per_site("site_state", "1 for the site's present state.", |site| {
             let (states, present) = ([State::Ok, State::Warning, State::Critical, State::Unknown], site.state());
-            states.map(|state| (vec![("state", state.name())], flag(state == present))).into()
+            states.map(|state| sample("state", state.name(), flag(state == present))).into()
         });
         self.per_site("last_poll_timestamp_seconds", "When the site was last polled.", |site| {
-            vec![(vec![], unix(site.last_poll()))]
+            single(unix(site.last_poll()))
         });
         self.per_site("open_incidents", "Open incidents, by kind, level and whether they are muted.", |site| {
             let (episodes, mut samples) = (site.open_episodes(), Vec::new());
@@ -47,32 +51,35 @@ impl<'a> Gauges<'a> {
                 for (muted, label) in [(false, "false"), (true, "true")] {
                     let open = episodes.iter().filter(|one| one.kind() == kind && is_muted(one) == muted);
                     let labels = vec![("kind", kind.name()), ("level", State::of(kind).name()), ("muted", label)];
-                    samples.push((labels, count(open.count() as u64).filter(|open| *open > 0.0 || !muted)));
+                    let open = open.count() as u64;
+                    if open > 0 || !muted {
+                        samples.push(GaugeSample { labels, value: count(open) });
+                    }
                 }
             }
             samples
         });
         self.per_site("affected_articles", "Articles that the open incidents have hit.", |site| {
-            vec![(vec![], count(site.hits.count(site.incidents.iter()) as u64))]
+            single(count(site.hits.count(site.incidents.iter()) as u64))
         });
         self.per_site("findings", "Causes that the daily audit found and that are not accepted.", |site| {
             let errors = site.audit.errors().count();
             let counts = [("error", errors), ("warning", site.audit.unaccepted().count() - errors)];
             counts
-                .map(|(severity, found)| (vec![("severity", severity)], site.audit.last_run.and(count(found as u64))))
+                .map(|(severity, found)| sample("severity", severity, site.audit.last_run.and(count(found as u64))))
                 .into()
         });
         self.per_site("failing_jobs", "Side jobs whose last turn failed.", |site| {
-            vec![(vec![], count(site.job_failures.len() as u64))]
+            single(count(site.job_failures.len() as u64))
         });
         self.per_site("log_troubles", "Reasons why the access logs tell less than they should.", |site| {
-            vec![(vec![], count(site.log_troubles.len() as u64))]
+            single(count(site.log_troubles.len() as u64))
         });
-        for (name, help, value) in engines::words::GAUGES {
-            self.per_site(name, help, |site| vec![(vec![], value(&site.engines))]);
+        for gauge in engines::words::GAUGES {
+            self.per_site(gauge.name, gauge.help, |site| single((gauge.value)(&site.engines)));
         }
         self.per_site("new_articles", "New articles in the last 24 hours.", |site| {
-            vec![(vec![], count(site.figures.articles))]
+            single(count(site.figures.articles))
         });
     }
 
@@ -80,7 +87,7 @@ impl<'a> Gauges<'a> {
         let mut add = |name, help, value: fn(&figures::ChannelFigures) -> Option<f64>| {
             self.per_site(name, help, |site| {
                 let channels = site.figures.channels.iter();
-                channels.map(|(channel, figures)| (vec![("channel", channel.name())], value(figures))).collect()
+                channels.map(|(channel, figures)| sample("channel", channel.name(), value(figures))).collect()
             });
         };
         add("channel_listed_articles", "New articles of the last 24 hours that the channel listed.", |figures| {
@@ -102,10 +109,10 @@ impl<'a> Gauges<'a> {
         self.per_source("source_state", "1 for the source's present state.", |site, source| {
             let states = [SourceState::Ok, SourceState::Stale, SourceState::Failing, SourceState::Unknown];
             let present = site.source_state(source);
-            states.map(|state| (vec![("state", state.name())], flag(state == present))).into()
+            states.map(|state| sample("state", state.name(), flag(state == present))).into()
         });
         let mut add = |name, help, value: fn(&SiteReport, &SourceReport) -> Option<f64>| {
-            self.per_source(name, help, |site, source| vec![(vec![], value(site, source))]);
+            self.per_source(name, help, |site, source| single(value(site, source)));
         };
         add("source_last_fresh_link_timestamp_seconds", "When it last showed a fresh link.", |_, source| {
             unix(source.polling.last_fresh_link)
@@ -137,7 +144,7 @@ impl<'a> Gauges<'a> {
 
     fn add(&mut self, name: &str, help: &str, samples: Samples) {
         self.text += &format!("# HELP newsmon_{name} {help}\n# TYPE newsmon_{name} gauge\n");
-        for (labels, value) in samples {
+        for GaugeSample { labels, value } in samples {
             let Some(value) = value else { continue };
             let quoted = |(label, text): &(&str, &str)| {
                 format!("{label}=\"{}\"", clean(text).replace('\\', r"\\").replace('"', "\\\""))
@@ -150,7 +157,15 @@ impl<'a> Gauges<'a> {
 }
 
 fn labelled<'a>(first: &[(&'static str, &'a str)], samples: Samples<'a>) -> Samples<'a> {
-    samples.into_iter().map(|(labels, value)| ([first, &labels].concat(), value)).collect()
+    samples.into_iter().map(|one| GaugeSample { labels: [first, &one.labels].concat(), ..one }).collect()
+}
+
+fn single<'a>(value: Option<f64>) -> Samples<'a> {
+    vec![GaugeSample { labels: Vec::new(), value }]
+}
+
+fn sample<'a>(label: &'static str, text: &'a str, value: Option<f64>) -> GaugeSample<'a> {
+    GaugeSample { labels: vec![(label, text)], value }
 }
 
 fn count(count: u64) -> Option<f64> {

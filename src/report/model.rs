@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use chrono_tz::Tz;
 
 use super::episode::{Episode, episodes};
-use super::figures::{Delays, Figures, Loss};
+use super::figures::{Delays, Figures, Loss, SlowStory};
 use super::impact::Hits;
 use super::markup::MarkupWeeks;
 use super::recorded::{Polling, Polls};
@@ -57,14 +57,14 @@ pub struct SiteReport {
     pub interval: Span,
     /// In the config's order.
     pub sources: Vec<SourceReport>,
-    /// The open ones, worst first.
+    /// The open incidents, worst first.
     pub incidents: Vec<Incident>,
     /// Of the open incidents, and of those in the review.
     pub hits: Hits,
     pub mutes: Vec<Mute>,
     pub audit: DailyFindings,
     pub engines: Engines,
-    /// Found, and not watched.
+    /// Sources that were found, and are not watched.
     pub suggested: Vec<FoundSource>,
     pub job_failures: Vec<JobFailure>,
     pub log_troubles: Vec<LogTrouble>,
@@ -74,7 +74,7 @@ pub struct SiteReport {
 }
 
 pub struct SourceReport {
-    /// Absent until it is first polled.
+    /// Absent until the source is first polled.
     pub id: Option<SourceId>,
     pub channel: Channel,
     pub url: String,
@@ -93,13 +93,13 @@ pub struct SourceReport {
 pub struct Review {
     /// Whether enough of this period and of the one before was watched to compare them.
     pub compared: bool,
-    /// Empty unless they are.
+    /// The period before. Empty unless `compared`.
     pub before: Figures,
     /// All that were open during the period, oldest first.
     pub incidents: Vec<Incident>,
     pub markup: MarkupWeeks,
     pub episodes_before: usize,
-    pub slowest: Vec<(Article, Channel, Span)>,
+    pub slowest: Vec<(Article, SlowStory)>,
     /// The first few of the `unlisted_count` stories that some channels never listed.
     pub unlisted: Vec<(Article, Vec<Loss>)>,
     pub unlisted_count: usize,
@@ -193,6 +193,10 @@ impl SiteReport {
         if self.is_watched() { worst.unwrap_or(State::Ok) } else { State::Unknown }
     }
 
+    pub fn sources_in(&self, channel: Channel) -> impl Iterator<Item = &SourceReport> {
+        self.sources.iter().filter(move |source| source.channel == channel)
+    }
+
     pub fn is_watched(&self) -> bool {
         self.sources.iter().any(|source| source.current)
     }
@@ -212,7 +216,7 @@ impl SiteReport {
         open
     }
 
-    /// Those of the review, open or past, oldest first.
+    /// The episodes of the review, open or past, oldest first.
     pub fn week_episodes(&self) -> Vec<Episode<'_>> {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
@@ -267,7 +271,7 @@ impl SiteReport {
     /// The share of the articles that belong on a source and that it passed over. Unknown unless it is its
     /// channel's only source, or witnesses tell which belong there.
     pub fn never_listed_share(&self, source: &SourceReport) -> Option<f64> {
-        if self.sources.iter().filter(|other| other.channel == source.channel).nth(1).is_none() {
+        if self.sources_in(source.channel).nth(1).is_none() {
             return self.figures.channels.get(&source.channel)?.never_listed_share();
         }
         // What a frozen source lacks is not yet passed over, and its share would look perfect.

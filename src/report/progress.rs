@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono_tz::Tz;
 
-use super::reach::Reach;
+use super::recorded::Reach;
 use crate::audit::record::PageRecord;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Span, Time};
@@ -19,7 +19,7 @@ pub struct Progress {
     pub reach: BTreeMap<Channel, Reach>,
     pub page: Option<PageRecord>,
     pub crawl: Crawl,
-    /// Those that have hit it, open or past.
+    /// The incidents that have hit the story, open or past.
     pub incidents: Vec<Incident>,
     /// The open ones among them that still keep it off their source.
     pub held_by: Vec<Incident>,
@@ -29,11 +29,11 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crawl {
     Fetched,
-    /// They cover the time from its publication to `until`.
+    /// The logs cover the time from its publication to `until`.
     NotFetched {
         until: Time,
     },
-    /// They began after it came out, or had stopped by then.
+    /// The logs began after the story came out, or had stopped by then.
     Unknown,
     NoLog,
 }
@@ -46,7 +46,7 @@ pub fn is_left_out(index: &IndexStatus, came_out: Time) -> bool {
 }
 
 impl Progress {
-    /// The names of the stale sources that it is waiting for.
+    /// The names of the stale sources that the story is waiting for.
     pub fn frozen_sources(&self) -> Vec<String> {
         let frozen = self.held_by.iter().filter(|incident| incident.kind == Kind::Stale);
         frozen.filter_map(|incident| Some(incident.source.as_ref()?.name.clone())).collect()

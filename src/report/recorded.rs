@@ -1,5 +1,6 @@
 //! What the rounds have recorded, as reports read it back.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
@@ -42,12 +43,20 @@ pub struct Sighted {
     pub section: Option<Arc<str>>,
     /// What the last check of its page found, if one was made.
     pub page_faults: Option<Arc<[Fault]>>,
-    pub sightings: Vec<(SourceId, Channel, Sighting)>,
+    pub sightings: Vec<ChannelSighting>,
     /// The sources on which witnesses expected it, and that passed it over.
     pub missed_by: Vec<SourceId>,
 }
 
-/// A source, and when it first listed a story.
+/// When a source first listed a story.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChannelSighting {
+    pub source: SourceId,
+    pub channel: Channel,
+    pub sighting: Sighting,
+}
+
+/// As [`ChannelSighting`], with the source's address and name.
 #[derive(Clone, Debug)]
 pub struct SourceSighting {
     pub source: SourceId,
@@ -99,15 +108,15 @@ impl Sighted {
     }
 
     pub fn in_channel(&self, channel: Channel) -> Option<Sighting> {
-        earliest(self.sightings.iter().filter(|(_, own, _)| *own == channel).map(|(_, _, sighting)| *sighting))
+        earliest(self.sightings.iter().filter(|one| one.channel == channel).map(|one| one.sighting))
     }
 
-    /// The sources that have had it in their own list, not only in a side box.
-    pub fn in_own_lists(&self) -> impl Iterator<Item = &(SourceId, Channel, Sighting)> {
-        self.sightings.iter().filter(|(_, _, sighting)| sighting.own)
+    /// The sources that have had the story in their own list, not only in a side box.
+    pub fn in_own_lists(&self) -> impl Iterator<Item = &ChannelSighting> {
+        self.sightings.iter().filter(|one| one.sighting.own)
     }
 
-    /// Whether its own page keeps it out of search.
+    /// Whether the story's own page keeps it out of search.
     pub fn is_kept_out(&self) -> bool {
         self.page_faults.as_ref().is_some_and(|faults| faults.iter().any(|fault| fault.keeps_out()))
     }
@@ -118,9 +127,57 @@ impl Sighted {
         (!sighting.gap).then_some(delay.max)
     }
 
-    /// It came out while nobody was polling, so it may have come and gone on a page unseen.
+    /// Whether the story came out while nobody was polling, so it may have come and gone on a page unseen.
     pub fn came_unwatched(&self) -> bool {
-        let mut first = self.sightings.iter().filter(|(_, _, sighting)| sighting.at <= self.first_seen).peekable();
-        first.peek().is_some() && first.all(|(_, _, sighting)| sighting.gap)
+        let mut first = self.sightings.iter().filter(|one| one.sighting.at <= self.first_seen).peekable();
+        first.peek().is_some() && first.all(|one| one.sighting.gap)
+    }
+}
+
+/// Whether a story reached a channel, as far as newsmon was there to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// In a source's own list.
+    Listed,
+    /// Only in a side box, although there was time for more.
+    SideBoxOnly,
+    /// Not in an own list, but too young to be missed.
+    Waiting,
+    Missing,
+    /// Not seen there, but it may have come and gone while newsmon was not polling the channel.
+    Unknown,
+}
+
+/// What newsmon was in a position to see of a site.
+#[derive(Clone, Debug, Default)]
+pub struct Watching {
+    /// The site's channels, and when each was first polled.
+    pub channels: BTreeMap<Channel, Option<Time>>,
+    /// A story first seen later than this may yet be listed.
+    pub settled: Option<Time>,
+}
+
+impl Reach {
+    pub fn is_loss(self) -> bool {
+        matches!(self, Self::SideBoxOnly | Self::Missing)
+    }
+}
+
+impl Watching {
+    /// For a story that came as new.
+    pub fn reach(&self, story: &Sighted, channel: Channel) -> Reach {
+        if story.in_own_lists().any(|own| own.channel == channel) {
+            return Reach::Listed;
+        }
+        let first_poll = self.channels.get(&channel).copied().flatten();
+        if first_poll.is_none_or(|at| at > story.first_seen) || story.came_unwatched() {
+            Reach::Unknown
+        } else if Some(story.first_seen) > self.settled {
+            Reach::Waiting
+        } else if story.in_channel(channel).is_some() {
+            Reach::SideBoxOnly
+        } else {
+            Reach::Missing
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::article::headline;
 use super::figures::Loss;
 use super::model::{Report, Review, SiteReport};
-use super::tables;
+
 use super::trend::Trend;
 use crate::alerts::words::problems;
 use crate::core::stats::share;
@@ -52,9 +52,9 @@ impl Week<'_> {
             let before = self.review.before.channels.get(channel).cloned().unwrap_or_default();
             vec![
                 channel_title(language, *channel).into(),
-                delay_bar(language, Pair(now.delays.median(), before.delays.median()), longest),
-                Pair(now.delays.p95(), before.delays.p95()).delay(language),
-                Pair(now.coverage(), before.coverage()).coverage(language),
+                delay_bar(language, Pair::new(now.delays.median(), before.delays.median()), longest),
+                Pair::new(now.delays.p95(), before.delays.p95()).delay(language),
+                Pair::new(now.coverage(), before.coverage()).coverage(language),
             ]
         });
         let columns = vec![
@@ -77,7 +77,7 @@ impl Week<'_> {
     /// Slowest first.
     fn categories(&self) -> Option<Section> {
         let (language, site) = (self.report.language, self.site);
-        let mut sources: Vec<_> = tables::of_channel(site, Channel::Category).collect();
+        let mut sources: Vec<_> = site.sources_in(Channel::Category).collect();
         sources.sort_by_key(|source| Reverse(site.figures.source(source.id).delays.median()));
         let longest = site.figures.source(sources.first()?.id).delays.median();
         let rows = sources.iter().map(|source| {
@@ -86,9 +86,9 @@ impl Week<'_> {
             let covered_before = coverage.and(share(before.listed, before.listed + before.missed));
             vec![
                 Cell { link: Link::web(&source.url), ..source_name(&source.name, 40).into() },
-                delay_bar(language, Pair(now.delays.median(), before.delays.median()), longest),
+                delay_bar(language, Pair::new(now.delays.median(), before.delays.median()), longest),
                 number(now.listed).into(),
-                Pair(coverage, covered_before).coverage(language),
+                Pair::new(coverage, covered_before).coverage(language),
             ]
         });
         let columns = vec![
@@ -116,9 +116,9 @@ impl Week<'_> {
             let link = self.report.pages.link("stories", &[("site", &self.site.name), ("section", name)]);
             vec![
                 Cell { link, ..shorten(name, 40).into() },
-                delay_bar(language, Pair(now.delays.median(), before.and_then(|it| it.delays.median())), longest),
+                delay_bar(language, Pair::new(now.delays.median(), before.and_then(|it| it.delays.median())), longest),
                 number(section.articles).into(),
-                Pair(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
+                Pair::new(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
             ]
         });
         let columns = vec![
@@ -152,7 +152,7 @@ impl Week<'_> {
             let errors = (errors > 0).then(|| t!(language, "report-errors", count = errors, number = number(errors)));
             vec![
                 crawler.name.to_owned().into(),
-                delay_bar(language, Pair(now, before), longest),
+                delay_bar(language, Pair::new(now, before), longest),
                 percent(share(fetched as u64, crawler.articles as u64)).into(),
                 Cell { note: errors, ..number(crawler.counts.visits.unsigned_abs()).into() },
             ]
@@ -200,12 +200,12 @@ impl Week<'_> {
     fn health(&self) -> Section {
         let language = self.report.language;
         let Trend { now, before, .. } = Trend::of(self.report, [self.site]);
-        let response = Pair(now.polls.mean_response(), before.polls.mean_response());
-        let watched = Pair(Some(now.watched), Some(before.watched).filter(|share| *share > 0.0));
+        let response = Pair::new(now.polls.mean_response(), before.polls.mean_response());
+        let watched = Pair::new(Some(now.watched), Some(before.watched).filter(|share| *share > 0.0));
         let rows = [
             (
                 t!(language, "report-error-rate"),
-                Pair(now.polls.error_rate(), before.polls.error_rate()).errors(language),
+                Pair::new(now.polls.error_rate(), before.polls.error_rate()).errors(language),
             ),
             (t!(language, "report-response-time"), response.cell(language, Span::millis(100))),
             (t!(language, "report-watched"), watched.coverage(language)),
@@ -220,11 +220,10 @@ impl Week<'_> {
 
     fn slowest(&self) -> Option<Section> {
         let language = self.report.language;
-        let entries =
-            self.review.slowest.iter().filter(|(.., delay)| *delay > Span::ZERO).map(|(article, channel, delay)| {
-                let (place, delay) = (places(language, &[*channel]), span(language, *delay));
-                self.story(article, t!(language, "report-story-slow", place = place, delay = delay))
-            });
+        let entries = self.review.slowest.iter().filter(|(_, slow)| slow.delay > Span::ZERO).map(|(article, slow)| {
+            let (place, delay) = (places(language, &[slow.channel]), span(language, slow.delay));
+            self.story(article, t!(language, "report-story-slow", place = place, delay = delay))
+        });
         let entries: Vec<_> = entries.take(self.stories()).collect();
         let title = t!(language, "report-section-slowest");
         (!entries.is_empty()).then(|| Section { title, blocks: vec![Block::List { entries }] })
@@ -312,6 +311,6 @@ fn nothing(title: String, why: String) -> Section {
 }
 
 fn delay_bar(language: Language, delay: Pair<Span>, longest: Option<Span>) -> Cell {
-    let bar = delay.0.zip(longest).map(|(delay, longest)| (delay.ratio(longest) * 100.0).ceil() as u8);
+    let bar = delay.now.zip(longest).map(|(delay, longest)| (delay.ratio(longest) * 100.0).ceil() as u8);
     Cell { bar, ..delay.delay(language) }
 }

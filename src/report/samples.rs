@@ -1,7 +1,6 @@
 //! Stories and incidents for the reports' unit tests.
 
-use super::reach::Watching;
-use super::recorded::Sighted;
+use super::recorded::{ChannelSighting, Sighted, Watching};
 use crate::alerts::evidence::Evidence;
 use crate::core::incident::{Incident, Subject};
 use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
@@ -16,16 +15,17 @@ fn channel(source: i64) -> Channel {
     if source < 3 { Channel::Category } else { Channel::Feed }
 }
 
-pub fn seen(source: i64, at: i64) -> (SourceId, Channel, Sighting) {
-    (SourceId(source), channel(source), Sighting { at: minute(at), after: Some(minute(at - 2)), gap: false, own: true })
+pub fn seen(source: i64, at: i64) -> ChannelSighting {
+    let sighting = Sighting { at: minute(at), after: Some(minute(at - 2)), gap: false, own: true };
+    ChannelSighting { source: SourceId(source), channel: channel(source), sighting }
 }
 
 /// Its id is the minute of its publication.
-pub fn story(published: i64, section: Option<&str>, sightings: Vec<(SourceId, Channel, Sighting)>) -> Sighted {
+pub fn story(published: i64, section: Option<&str>, sightings: Vec<ChannelSighting>) -> Sighted {
     Sighted {
         id: ArticleId(published),
         published: Some(minute(published)),
-        first_seen: sightings.iter().map(|(_, _, sighting)| sighting.at).min().unwrap(),
+        first_seen: sightings.iter().map(|one| one.sighting.at).min().unwrap(),
         section: section.map(Into::into),
         sightings,
         ..Sighted::default()

@@ -1,14 +1,19 @@
 //! `status`: problems first and in plain words, then one table per site.
 
 use super::model::{Report, SiteReport};
-use super::tables;
+
+use super::model::SourceReport;
 use crate::alerts::words::problems::{self, Placing, Room};
-use crate::core::Span;
-use crate::document::phrases::{job_failure, number, shorten, some_names, state_name, tone};
-use crate::document::state::State;
+use crate::core::{Kind, Language, Span};
+use crate::document::phrases::{
+    NONE, channel_title, job_failure, kind_name, length, number, percent, shorten, some_names, source_name, state_name,
+    tone,
+};
+use crate::document::state::{SourceState, State};
 use crate::document::words::{moment, span, t};
-use crate::document::{Banner, Block, Tone};
+use crate::document::{Banner, Block, Cell, Column, Link, Tone};
 use crate::freshness::state::Guard;
+use crate::freshness::words::guard_name;
 use crate::logs::words::describe_trouble;
 use crate::{discovery, engines};
 
@@ -28,7 +33,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         let (count, period) = (site.figures.articles, period.as_str());
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
         blocks.push(Block::heading(format!("{} · {figures}", report.site_title(site, site.name.clone()))));
-        blocks.push(tables::sources(report, site));
+        blocks.push(sources_table(report, site));
         blocks.extend(engines::words::summary(&site.engines, language));
         blocks.extend(advice(report, site));
     }
@@ -179,4 +184,94 @@ fn has_side_box_only(site: &SiteReport) -> bool {
 pub fn undated_note(report: &Report) -> Option<Block> {
     let count: u64 = report.sites.iter().map(|site| site.figures.undated).sum();
     (count > 0).then(|| Block::note(Tone::Dim, t!(report.language, "report-legend-undated", count = count)))
+}
+
+/// Each channel's figures, with the state and figures of its sources beneath it.
+pub fn sources_table(report: &Report, site: &SiteReport) -> Block {
+    let language = report.language;
+    let mut rows = Vec::new();
+    for (channel, figures) in &site.figures.channels {
+        let listed = format!("{}/{}", number(figures.listed), number(site.figures.articles));
+        let delays = [figures.delays.median(), figures.delays.p95()].map(|delay| length(language, delay));
+        let texts = [channel_title(language, *channel), String::new(), String::new(), listed].into_iter();
+        let texts = texts.chain([percent(figures.never_listed_share())]).chain(delays).chain([String::new()]);
+        rows.push(texts.map(|text| Cell::toned(Tone::Strong, text)).collect());
+        rows.extend(site.sources_in(*channel).map(|source| source_row(report, site, source)));
+        if figures.side_box_only > 0 {
+            let mut row = vec![Cell::default(); 8];
+            row[0] = format!("  {}", t!(language, "report-side-box-only")).into();
+            row[3] = number(figures.side_box_only).into();
+            rows.push(row);
+        }
+    }
+    let columns = vec![
+        Column::text(t!(language, "report-column-source")),
+        Column::text(t!(language, "report-column-state")),
+        Column::number(t!(language, "report-column-fresh")),
+        Column::number(t!(language, "report-column-listed")).optional(),
+        Column::number(t!(language, "report-column-never")),
+        Column::number(t!(language, "report-column-median")),
+        Column::number(t!(language, "report-column-p95")).optional(),
+        Column::text(t!(language, "report-column-guard")).optional(),
+    ];
+    Block::table(columns, rows)
+}
+
+fn source_row(report: &Report, site: &SiteReport, source: &SourceReport) -> Vec<Cell> {
+    let (language, figures) = (report.language, site.figures.source(source.id));
+    let fresh = source.polling.last_fresh_link.map(|at| ago(language, report.now - at));
+    let found = source.found.then(|| format!(" ({})", discovery::words::label(language)));
+    vec![
+        Cell {
+            link: Link::web(&source.url),
+            ..format!("  {}{}", source_name(&source.name, 26), found.unwrap_or_default()).into()
+        },
+        Cell {
+            link: site.incidents_of(source).next().and_then(|incident| report.pages.incident(incident.id)),
+            ..source_state(language, site, source)
+        },
+        fresh.unwrap_or_else(|| NONE.into()).into(),
+        number(figures.listed).into(),
+        percent(site.never_listed_share(source)).into(),
+        length(language, figures.delays.median()).into(),
+        length(language, figures.delays.p95()).into(),
+        Cell::toned(Tone::Dim, guard_name(language, source.polling.guard)),
+    ]
+}
+
+/// A source that answers and is fresh may still be blocked or late, and must not read as "ok".
+fn source_state(language: Language, site: &SiteReport, source: &SourceReport) -> Cell {
+    let worst = site.incidents_of(source).next().map(|incident| incident.kind);
+    let level = worst.map_or(Tone::Warning, |kind| tone(State::of(kind)));
+    match (site.source_state(source), worst) {
+        (SourceState::Failing, _) => {
+            let status = source.polling.last_status.filter(|status| *status >= 400);
+            let failing = t!(language, "report-source-failing");
+            Cell::toned(level, status.map_or(failing.clone(), |status| format!("{failing} {status}")))
+        }
+        (SourceState::Unknown, _) => Cell::toned(Tone::Warning, t!(language, "report-source-unknown")),
+        (_, Some(kind)) => Cell::toned(level, brief_kind(language, kind)),
+        (_, None) => Cell::toned(Tone::Good, t!(language, "report-source-ok")),
+    }
+}
+
+fn brief_kind(language: Language, kind: Kind) -> String {
+    match kind {
+        Kind::Stale => t!(language, "report-source-stale"),
+        Kind::Blocked => t!(language, "report-source-blocked"),
+        Kind::Late => t!(language, "report-source-late"),
+        Kind::Slow => t!(language, "report-source-slow"),
+        Kind::NeedsJavascript => t!(language, "report-source-needs-javascript"),
+        Kind::Certificate => t!(language, "report-source-certificate"),
+        other => kind_name(language, other),
+    }
+}
+
+/// In one unit, as a glance needs it.
+fn ago(language: Language, length: Span) -> String {
+    let units = [Span::days(1), Span::hours(1), Span::minutes(1)];
+    match units.into_iter().find(|unit| length >= *unit) {
+        Some(unit) => t!(language, "report-ago", length = span(language, unit * length.ratio(unit) as i64)),
+        None => t!(language, "report-just-now"),
+    }
 }

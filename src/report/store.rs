@@ -2,20 +2,18 @@
 
 mod hours;
 mod pack;
-mod rows;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{Row, params};
 
-use self::rows::sighting;
 use super::recorded::{Polling, SourceSighting};
 use crate::core::{ArticleId, Channel, SiteId, SourceId, Time};
 use crate::store::Store;
-use crate::stories::article::Article;
+use crate::stories::article::{Article, Sighting};
 use crate::stories::store::{ARTICLE, IS_STORY, article};
 
 impl Store {
@@ -84,4 +82,9 @@ impl Store {
         sightings.sort_by_key(|one| one.sighting.at);
         Ok(sightings)
     }
+}
+
+/// From `at, after, gap, own`, which start at column `from`.
+fn sighting(row: &Row, from: usize) -> rusqlite::Result<Sighting> {
+    Ok(Sighting { at: row.get(from)?, after: row.get(from + 1)?, gap: row.get(from + 2)?, own: row.get(from + 3)? })
 }

@@ -24,6 +24,12 @@ pub struct Totals {
     pub incidents: usize,
 }
 
+/// One site's part of the [`Totals`].
+struct SiteWeek<'a> {
+    figures: &'a Figures,
+    incidents: usize,
+}
+
 /// Some sites' week, and the one before.
 pub struct Trend {
     /// The channel that stands for the sites: category pages, if any are watched.
@@ -33,12 +39,14 @@ pub struct Trend {
 }
 
 impl Totals {
-    fn of(weeks: &[(&Figures, usize)], channel: Channel, week: Span) -> Self {
-        let channels = || weeks.iter().filter_map(|(figures, _)| figures.channels.get(&channel));
+    fn of(weeks: &[SiteWeek], channel: Channel, week: Span) -> Self {
+        let channels = || weeks.iter().filter_map(|site| site.figures.channels.get(&channel));
         let mut polls = Polls::default();
-        weeks.iter().for_each(|(figures, _)| polls += figures.polls());
+        for site in weeks {
+            polls += site.figures.polls();
+        }
         Self {
-            articles: weeks.iter().map(|(figures, _)| figures.articles).sum(),
+            articles: weeks.iter().map(|site| site.figures.articles).sum(),
             channel: ChannelFigures {
                 listed: channels().map(|figures| figures.listed).sum(),
                 side_box_only: channels().map(|figures| figures.side_box_only).sum(),
@@ -47,7 +55,7 @@ impl Totals {
             },
             polls,
             watched: watched_share(polls.watched, week * weeks.len().max(1) as i64),
-            incidents: weeks.iter().map(|(_, incidents)| incidents).sum(),
+            incidents: weeks.iter().map(|site| site.incidents).sum(),
         }
     }
 }
@@ -63,11 +71,15 @@ impl Trend {
         let (mut now, mut before, mut channels) = (Vec::new(), Vec::new(), BTreeSet::new());
         for site in sites {
             channels.extend(site.figures.channels.keys().copied());
-            now.push((&site.figures, site.week_episodes().len()));
-            before.extend(site.review.as_ref().map(|review| (&review.before, review.episodes_before)));
+            now.push(SiteWeek { figures: &site.figures, incidents: site.week_episodes().len() });
+            before.extend(
+                site.review
+                    .as_ref()
+                    .map(|review| SiteWeek { figures: &review.before, incidents: review.episodes_before }),
+            );
         }
         let channel = channels.first().copied().unwrap_or(Channel::Category);
-        let totals = |weeks: &[(&Figures, usize)]| Totals::of(weeks, channel, report.length);
+        let totals = |weeks: &[SiteWeek]| Totals::of(weeks, channel, report.length);
         let (now, last_week) = (totals(&now), totals(&before));
         // Each site's own weeks were weighed already, but a few sites must not stand for all.
         let before = if last_week.watched >= ENOUGH_TO_COMPARE { last_week } else { totals(&[]) };
@@ -75,11 +87,11 @@ impl Trend {
     }
 
     pub fn delay(&self) -> Pair<Span> {
-        Pair(self.now.channel.delays.median(), self.before.channel.delays.median())
+        Pair::new(self.now.channel.delays.median(), self.before.channel.delays.median())
     }
 
     pub fn coverage(&self) -> Pair<f64> {
-        Pair(self.now.channel.coverage(), self.before.channel.coverage())
+        Pair::new(self.now.channel.coverage(), self.before.channel.coverage())
     }
 
     /// Counts can be compared only between weeks that were watched alike.

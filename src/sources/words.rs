@@ -104,13 +104,15 @@ pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) 
     };
     evidence.extend(detail(cause, language));
     let is_wordpress = failing.answer.as_ref().is_some_and(|answer| answer.wordpress);
-    let setting = wordpress_setting(cause).filter(|_| is_wordpress).map(|key| t!(language, key));
-    let advice = [Some(t!(language, &format!("failure-{}-cause", stem(cause)))), setting];
+    let mut advice = vec![t!(language, &format!("failure-{}-cause", stem(cause)))];
+    if is_wordpress && let Some(key) = wordpress_setting(cause) {
+        advice.push(t!(language, key));
+    }
     let mut diagnosis = Diagnosis {
         summary: failure(cause, language),
         evidence,
         articles: Vec::new(),
-        cause: advice.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        cause: advice.join(" "),
         checks: vec![check(cause, url)],
     };
     if !failing.also_unreachable.is_empty() {

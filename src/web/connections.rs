@@ -32,7 +32,9 @@ pub async fn serve<Never>(listener: TcpListener, routes: Router) -> Never {
         while tasks.try_join_next().is_some() {}
         open.retain(|connection| !connection.is_finished());
         // The oldest makes room, or idle connections could lock the health check out.
-        if let Some(oldest) = (open.len() as u64 >= most).then(|| open.pop_front()).flatten() {
+        if open.len() as u64 >= most
+            && let Some(oldest) = open.pop_front()
+        {
             oldest.abort();
             tasks.join_next().await;
         }

@@ -21,10 +21,10 @@ use crate::core::Language;
 use crate::document::words::t;
 use crate::report::dashboard;
 
-/// It tells nothing about any site, and load balancers cannot log in.
+/// Needs no token: the health check tells nothing about any site, and load balancers cannot log in.
 pub const HEALTH: &str = "/healthz";
 
-/// The page that refuses needs them, and they are the same in every newsmon.
+/// Served to anyone: the refusal page needs these files, and they are the same in every newsmon.
 const REFUSALS_ASSETS: [&str; 2] = ["/style.css", "/icon.svg"];
 /// The header that `refresh.js` sends.
 const REFRESHING: &str = "x-newsmon-refresh";

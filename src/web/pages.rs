@@ -1,6 +1,5 @@
 //! The pages. They only read the database: none fetches anything.
 
-mod answer;
 pub mod data;
 mod queries;
 
@@ -8,14 +7,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use axum::extract::State;
-use axum::response::{Html, Response};
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
 
-use self::answer::{Refused, answer};
 use self::queries::{Asked, FindingsQuery, IncidentQuery, SearchQuery, SiteQuery, StoriesQuery, asked, site_named};
 use super::reader::Reader;
 use crate::config::{Config, Site};
 use crate::core::Time;
 use crate::document::Pages;
+use crate::document::phrases::number;
+use crate::document::words::t;
 use crate::report::dashboard::{self, Viewer};
 use crate::report::load;
 use crate::report::model::Report;
@@ -24,19 +25,17 @@ use crate::store::Store;
 /// With no more sites than this, the overview has each one's heat map.
 const FEW_SITES: usize = 3;
 
-type Shared = State<Arc<Reader>>;
-
-pub async fn overview(State(reader): Shared) -> Response {
+pub async fn overview(State(reader): State<Arc<Reader>>) -> Response {
     let page = reader.shared(&reader.overview, |store: &Store, config: &Config, now| {
         let report = weekly(store, config, &config.sites_named(None)?, now)?;
-        let shown = report.sites.iter().filter(|_| report.sites.len() <= FEW_SITES);
-        let activities: Vec<_> = shown.map(|site| load::activity(store, site, now)).collect::<Result<_>>()?;
+        let shown = if report.sites.len() <= FEW_SITES { &report.sites[..] } else { &[] };
+        let activities: Vec<_> = shown.iter().map(|site| load::activity(store, site, now)).collect::<Result<_>>()?;
         Ok(dashboard::overview::all_sites(&report, &activities))
     });
     answer(reader.viewer(), page.await.map(Html))
 }
 
-pub async fn site(State(reader): Shared, query: Asked<SiteQuery>) -> Response {
+pub async fn site(State(reader): State<Arc<Reader>>, query: Asked<SiteQuery>) -> Response {
     page(&reader, move |store, config, Viewer { now, .. }| {
         let query = asked(query)?;
         let report = weekly(store, config, &[site_named(config, &query.name)?], now)?;
@@ -48,7 +47,7 @@ pub async fn site(State(reader): Shared, query: Asked<SiteQuery>) -> Response {
     .await
 }
 
-pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Response {
+pub async fn stories(State(reader): State<Arc<Reader>>, query: Asked<StoriesQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let (filter, from) = asked(query)?.filter(config)?;
         Ok(dashboard::stories::page(viewer, &filter, &load::stories(store, config, &filter, from, viewer.now)?))
@@ -56,7 +55,7 @@ pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Respo
     .await
 }
 
-pub async fn article(State(reader): Shared, query: Asked<SearchQuery>) -> Response {
+pub async fn article(State(reader): State<Arc<Reader>>, query: Asked<SearchQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let SearchQuery { q, page } = asked(query)?;
         if let Some(row) = load::pasted_story(store, config, &q, viewer.now)? {
@@ -68,7 +67,7 @@ pub async fn article(State(reader): Shared, query: Asked<SearchQuery>) -> Respon
     .await
 }
 
-pub async fn incident(State(reader): Shared, query: Asked<IncidentQuery>) -> Response {
+pub async fn incident(State(reader): State<Arc<Reader>>, query: Asked<IncidentQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let IncidentQuery { id, page } = asked(query)?;
         let report = load::incident(store, config, id, page, viewer.now)?.ok_or(Refused::NoSuchIncident)?;
@@ -77,7 +76,7 @@ pub async fn incident(State(reader): Shared, query: Asked<IncidentQuery>) -> Res
     .await
 }
 
-pub async fn findings(State(reader): Shared, query: Asked<FindingsQuery>) -> Response {
+pub async fn findings(State(reader): State<Arc<Reader>>, query: Asked<FindingsQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let query = asked(query)?;
         let chosen = Some(query.site.as_str()).filter(|name| !name.is_empty());
@@ -88,7 +87,7 @@ pub async fn findings(State(reader): Shared, query: Asked<FindingsQuery>) -> Res
     .await
 }
 
-pub async fn unknown(State(reader): Shared) -> Response {
+pub async fn unknown(State(reader): State<Arc<Reader>>) -> Response {
     answer(reader.viewer(), Result::<()>::Err(Refused::NoSuchPage.into()))
 }
 
@@ -102,4 +101,37 @@ async fn page(
 
 fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {
     Ok(Report { pages: Pages::relative(), ..load::weekly(store, config, sites, now)? })
+}
+
+/// What is wrong with a request. Any other error is the database's.
+#[derive(Debug, thiserror::Error)]
+#[error("{self:?}")]
+pub enum Refused {
+    BadQuery,
+    NoSuchPage,
+    NoSuchIncident,
+    TooMany { limit: usize },
+}
+
+/// The page, or one that says why there is none.
+fn answer(viewer: Viewer, page: Result<impl IntoResponse>) -> Response {
+    let language = viewer.language;
+    let (status, title, detail) = match page.map_err(anyhow::Error::downcast) {
+        Ok(page) => return page.into_response(),
+        Err(Ok(Refused::BadQuery)) => {
+            (StatusCode::BAD_REQUEST, t!(language, "report-bad-query"), t!(language, "report-bad-query-how"))
+        }
+        Err(Ok(Refused::NoSuchPage)) => {
+            (StatusCode::NOT_FOUND, t!(language, "report-no-page"), t!(language, "report-no-page-how"))
+        }
+        Err(Ok(Refused::NoSuchIncident)) => {
+            (StatusCode::NOT_FOUND, t!(language, "report-no-incident"), t!(language, "report-no-incident-how"))
+        }
+        Err(Ok(Refused::TooMany { limit })) => {
+            let title = t!(language, "report-too-many", limit = number(limit as u64));
+            (StatusCode::UNPROCESSABLE_ENTITY, title, t!(language, "report-too-many-how"))
+        }
+        Err(Err(error)) => (StatusCode::INTERNAL_SERVER_ERROR, t!(language, "report-no-data"), format!("{error:#}")),
+    };
+    (status, Html(dashboard::trouble(viewer, title, detail))).into_response()
 }

@@ -1,6 +1,7 @@
 //! One letter in place of many: the incidents that came and went while nothing could be delivered.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use chrono_tz::Tz;
 
@@ -45,17 +46,18 @@ pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -
     }
 }
 
-/// For one site's episodes of one kind. It links to the last.
+/// The line for one site's episodes of one kind, with a link to the last.
 fn line(alike: &[&Episode], language: Language, zone: Tz) -> Entry {
     let periods = periods(alike);
-    let (first, last) = (periods[0], periods[periods.len() - 1]);
-    let length = periods.iter().fold(Span::ZERO, |sum, (from, to)| sum + (*to - *from));
+    let (first, last) = (&periods[0], &periods[periods.len() - 1]);
+    let length = periods.iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start));
     let mut text = format!("{} · {}", shorten(&alike[0].site, 40), kind_name(language, alike[0].kind));
     let sources: BTreeSet<_> = alike.iter().filter_map(|episode| episode.source.as_deref()).collect();
     if !sources.is_empty() {
         text = format!("{text}: {}", some_names(language, sources.into_iter(), 3));
     }
-    let (from, to, length) = (moment(language, first.0, zone), moment(language, last.1, zone), span(language, length));
+    let (from, to, length) =
+        (moment(language, first.start, zone), moment(language, last.end, zone), span(language, length));
     Entry {
         text,
         note: Some(t!(language, "delivery-summary-when", times = periods.len(), from = from, to = to, length = length)),
@@ -63,14 +65,14 @@ fn line(alike: &[&Episode], language: Language, zone: Tz) -> Entry {
     }
 }
 
-/// In order. Sources that failed together make one period.
-fn periods(episodes: &[&Episode]) -> Vec<(Time, Time)> {
-    let mut all: Vec<_> = episodes.iter().map(|one| (one.since, one.resolved.unwrap_or(one.since))).collect();
-    all.sort();
+/// When the episodes lasted, in order. Sources that failed together make one period.
+fn periods(episodes: &[&Episode]) -> Vec<Range<Time>> {
+    let mut all: Vec<_> = episodes.iter().map(|one| one.since..one.resolved.unwrap_or(one.since)).collect();
+    all.sort_by_key(|period| (period.start, period.end));
     all.dedup_by(|next, before| {
-        let overlaps = next.0 < before.1;
+        let overlaps = next.start < before.end;
         if overlaps {
-            before.1 = before.1.max(next.1);
+            before.end = before.end.max(next.end);
         }
         overlaps
     });

@@ -35,7 +35,9 @@ fn collect(pattern: &Pattern<&str>, variables: &mut (Names, Names)) {
                 if let InlineExpression::VariableReference { id } = selector {
                     variables.1.insert(id.name.into());
                 }
-                variants.iter().for_each(|variant| collect(&variant.value, variables));
+                for variant in variants {
+                    collect(&variant.value, variables);
+                }
             }
             _ => {}
         }

@@ -8,35 +8,59 @@ use crate::core::{Language, Span};
 use crate::engines::figures::{GoogleReport, IndexFigures, Traffic};
 use crate::engines::trouble::Trouble;
 
-/// A metric's name, its help, and its value for one site.
-type Gauge = (&'static str, &'static str, fn(&Engines) -> Option<f64>);
+/// A metric that each site has.
+pub struct Gauge {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub value: fn(&Engines) -> Option<f64>,
+}
 
 pub const GAUGES: [Gauge; 9] = [
-    ("google_asked_articles", "New articles of the last 24 hours that Google was asked about.", |engines| {
-        Some(figures(engines)?.asked as f64)
-    }),
-    ("google_indexed_ratio", "The share of those that are indexed.", |engines| figures(engines)?.share()),
-    ("google_sampled", "1 if the budget covered only a sample of the new articles.", |engines| {
-        Some(figures(engines)?.is_sample().into())
-    }),
-    ("google_median_index_seconds", "Median time from publication to being found indexed.", |engines| {
-        figures(engines)?.time_to_index.map(seconds)
-    }),
-    ("google_median_crawl_seconds", "Median time from publication to the crawl that Google reports.", |engines| {
-        figures(engines)?.time_to_crawl.map(seconds)
-    }),
-    ("search_console_up", "0 while Search Console cannot be asked.", |engines| {
-        Some(engines.google.as_ref()?.trouble.is_none().into())
-    }),
-    ("indexnow_sent_articles", "Articles that IndexNow took in the last 24 hours.", |engines| {
-        Some(engines.indexnow.as_ref()?.sent as f64)
-    }),
-    ("indexnow_waiting_articles", "Articles that wait to be sent.", |engines| {
-        Some(engines.indexnow.as_ref()?.waiting as f64)
-    }),
-    ("indexnow_up", "0 while articles cannot be sent to IndexNow.", |engines| {
-        Some(engines.indexnow.as_ref()?.troubles.is_empty().into())
-    }),
+    Gauge {
+        name: "google_asked_articles",
+        help: "New articles of the last 24 hours that Google was asked about.",
+        value: |engines| Some(figures(engines)?.asked as f64),
+    },
+    Gauge {
+        name: "google_indexed_ratio",
+        help: "The share of those that are indexed.",
+        value: |engines| figures(engines)?.share(),
+    },
+    Gauge {
+        name: "google_sampled",
+        help: "1 if the budget covered only a sample of the new articles.",
+        value: |engines| Some(figures(engines)?.is_sample().into()),
+    },
+    Gauge {
+        name: "google_median_index_seconds",
+        help: "Median time from publication to being found indexed.",
+        value: |engines| figures(engines)?.time_to_index.map(seconds),
+    },
+    Gauge {
+        name: "google_median_crawl_seconds",
+        help: "Median time from publication to the crawl that Google reports.",
+        value: |engines| figures(engines)?.time_to_crawl.map(seconds),
+    },
+    Gauge {
+        name: "search_console_up",
+        help: "0 while Search Console cannot be asked.",
+        value: |engines| Some(engines.google.as_ref()?.trouble.is_none().into()),
+    },
+    Gauge {
+        name: "indexnow_sent_articles",
+        help: "Articles that IndexNow took in the last 24 hours.",
+        value: |engines| Some(engines.indexnow.as_ref()?.sent as f64),
+    },
+    Gauge {
+        name: "indexnow_waiting_articles",
+        help: "Articles that wait to be sent.",
+        value: |engines| Some(engines.indexnow.as_ref()?.waiting as f64),
+    },
+    Gauge {
+        name: "indexnow_up",
+        help: "0 while articles cannot be sent to IndexNow.",
+        value: |engines| Some(engines.indexnow.as_ref()?.troubles.is_empty().into()),
+    },
 ];
 
 fn figures(engines: &Engines) -> Option<&IndexFigures> {

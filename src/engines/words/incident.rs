@@ -13,15 +13,21 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Settin
     let language = setting.language;
     let NotIndexed { asked, indexed, expected, pages, .. } = evidence;
     let mut lines: Vec<_> = evidence.reasons.iter().map(|reason| reason_line(reason, language)).collect();
-    lines.extend((pages.sound > 0).then(|| t!(language, "engines-pages-sound", count = pages.sound)));
+    if pages.sound > 0 {
+        lines.push(t!(language, "engines-pages-sound", count = pages.sound));
+    }
     lines.extend(
         pages
             .faulty
             .iter()
             .map(|(fault, count)| t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language))),
     );
-    lines.extend((pages.unchecked > 0).then(|| t!(language, "engines-pages-unchecked", count = pages.unchecked)));
-    lines.extend(evidence.sample.then(|| t!(language, "engines-incident-sample")));
+    if pages.unchecked > 0 {
+        lines.push(t!(language, "engines-pages-unchecked", count = pages.unchecked));
+    }
+    if evidence.sample {
+        lines.push(t!(language, "engines-incident-sample"));
+    }
     Diagnosis {
         summary: t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
         evidence: lines,

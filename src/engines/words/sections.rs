@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use super::Engines;
 use super::troubles::error_words;
 use crate::core::{Language, Span};
-use crate::document::change::Pair;
+use crate::document::change::{Change, Pair, change, compared};
 use crate::document::phrases::{NONE, number, percent, shorten};
 use crate::document::words::{date, moment, span, t};
 use crate::document::{Block, Cell, Column, Link, Section, Tile, Tone};
@@ -72,8 +72,12 @@ fn sample_note(figures: &IndexFigures, language: Language) -> Option<String> {
 
 fn indexnow_sentences(report: &IndexNowReport, language: Language) -> String {
     let mut sentences = vec![t!(language, "engines-sent", count = report.sent, number = number(report.sent))];
-    sentences.extend((report.waiting > 0).then(|| t!(language, "engines-waiting", number = number(report.waiting))));
-    sentences.extend((report.refused > 0).then(|| t!(language, "engines-refused", number = number(report.refused))));
+    if report.waiting > 0 {
+        sentences.push(t!(language, "engines-waiting", number = number(report.waiting)));
+    }
+    if report.refused > 0 {
+        sentences.push(t!(language, "engines-refused", number = number(report.refused)));
+    }
     sentences.join(" ")
 }
 
@@ -82,10 +86,10 @@ fn indexing(google: &GoogleReport, language: Language) -> Vec<Block> {
     if now.asked == 0 {
         return vec![Block::note(Tone::Dim, t!(language, "engines-none-asked"))];
     }
-    let times = |now, before| Pair(now, before).cell(language, Span::minutes(10));
+    let times = |now, before| Pair::new(now, before).cell(language, Span::minutes(10));
     let tiles = [
         (t!(language, "engines-tile-asked"), number(now.asked).into()),
-        (t!(language, "engines-tile-indexed"), Pair(now.share(), before.share()).coverage(language)),
+        (t!(language, "engines-tile-indexed"), Pair::new(now.share(), before.share()).coverage(language)),
         (t!(language, "engines-tile-crawl"), times(now.time_to_crawl, before.time_to_crawl)),
         (t!(language, "engines-tile-index"), times(now.time_to_index, before.time_to_index)),
     ];
@@ -116,16 +120,11 @@ fn traffic(traffic: &Traffic, language: Language) -> Section {
 /// News traffic swings with the news, so less than a tenth gets no arrow.
 fn against(now: u64, before: Option<u64>, language: Language) -> Cell {
     let Some(before) = before else { return number(now).into() };
-    let (arrow, note_tone) = match now.abs_diff(before) > before / 10 {
-        true if now > before => ("▲ ", Tone::Good),
-        true => ("▼ ", Tone::Bad),
-        false => ("", Tone::Dim),
-    };
-    let note = format!("{arrow}{}", t!(language, "report-was", figure = number(before)));
-    Cell { note: Some(note), note_tone, ..number(now).into() }
+    let moved = change(now.abs_diff(before) > before / 10, now > before);
+    compared(language, number(now), Some(number(before)), Some(moved), Change::Up)
 }
 
-/// Those with errors first.
+/// The sitemaps with errors come first.
 fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Section {
     let title = t!(language, "engines-section-sitemaps");
     if submitted.is_empty() {
@@ -151,6 +150,8 @@ fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Sec
     ];
     let mut blocks = vec![Block::table(columns, rows)];
     let more = sorted.len().saturating_sub(SITEMAPS_SHOWN);
-    blocks.extend((more > 0).then(|| Block::note(Tone::Dim, t!(language, "engines-more-sitemaps", count = more))));
+    if more > 0 {
+        blocks.push(Block::note(Tone::Dim, t!(language, "engines-more-sitemaps", count = more)));
+    }
     Section { title, blocks }
 }

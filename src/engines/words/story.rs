@@ -15,10 +15,12 @@ pub fn steps(record: &EngineRecord, published: Option<Time>, logged: bool, langu
         false => (sent.at, t!(language, "engines-step-refused", status = sent.status)),
     }));
     let Some(index) = &record.index else { return steps };
-    steps.extend(index.first_crawl.filter(|_| !logged).map(|at| match age(at) {
-        Some(age) => (at, t!(language, "engines-step-crawled-after", age = age)),
-        None => (at, t!(language, "engines-step-crawled")),
-    }));
+    if !logged && let Some(at) = index.first_crawl {
+        steps.push(match age(at) {
+            Some(age) => (at, t!(language, "engines-step-crawled-after", age = age)),
+            None => (at, t!(language, "engines-step-crawled")),
+        });
+    }
     steps.extend(index.indexed_by.map(|at| match (index.indexed_after.and_then(age), age(at)) {
         (Some(min), Some(max)) => (at, t!(language, "engines-step-indexed-between", min = min, max = max)),
         (None, Some(max)) => (at, t!(language, "engines-step-indexed-within", max = max)),
@@ -35,8 +37,11 @@ pub fn verdict(status: &IndexStatus, url: &str, language: Language, zone: Tz) ->
         IndexState::NotIndexed => t!(language, "engines-verdict-not-indexed", at = at),
         IndexState::UnknownToGoogle => t!(language, "engines-verdict-unknown", at = at),
     }];
-    let obstacle = status.obstacle.filter(|_| status.state == IndexState::NotIndexed);
-    sentences.extend(obstacle.map(|obstacle| format!("{}.", obstacle_words(obstacle, language))));
+    if status.state == IndexState::NotIndexed
+        && let Some(obstacle) = status.obstacle
+    {
+        sentences.push(format!("{}.", obstacle_words(obstacle, language)));
+    }
     sentences.extend(status.coverage.as_ref().map(|words| t!(language, "engines-verdict-wording", words = words)));
     sentences
         .extend(status.last_crawl.map(|at| t!(language, "engines-verdict-crawl", at = moment(language, at, zone))));

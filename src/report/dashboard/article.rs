@@ -1,7 +1,7 @@
 //! One story's page, and the results of a search.
 
-use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
+use super::{Page, Panel, Viewer, site_link};
 use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
 use crate::document::address::readable_url;
@@ -50,27 +50,31 @@ pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
         .render(Viewer { zone: story.zone, ..viewer })
 }
 
-/// With the checks of its page, and the incidents that hit it.
+/// The story's own steps, the check of its page, and the incidents that hit it.
 fn timeline(Viewer { language, .. }: Viewer, Row { story, progress }: &Row) -> Vec<Entry> {
-    let mut steps: Vec<_> = story.timeline(language).into_iter().map(|step| (step.at, step.text, None)).collect();
-    steps.extend(progress.page.iter().map(|page| match page.fault() {
-        None => (page.checked, t!(language, "report-step-sound"), None),
-        Some(fault) => (page.checked, t!(language, "report-step-faulty", fault = title(fault, language)), None),
-    }));
-    steps.extend(progress.incidents.iter().map(|incident| {
+    let mut steps = Vec::new();
+    let mut add = |at, text, link| steps.push((at, Entry { text, link, note: Some(moment(language, at, story.zone)) }));
+    for step in story.timeline(language) {
+        add(step.at, step.text, None);
+    }
+    if let Some(page) = &progress.page {
+        let text = match page.fault() {
+            None => t!(language, "report-step-sound"),
+            Some(fault) => t!(language, "report-step-faulty", fault = title(fault, language)),
+        };
+        add(page.checked, text, None);
+    }
+    for incident in &progress.incidents {
         let names = incident.source.iter().map(|source| source_name(&source.name, 40));
         let what = std::iter::once(kind_name(language, incident.kind)).chain(names).collect::<Vec<_>>().join(": ");
         let text = t!(language, "report-step-incident", what = what);
-        (incident.since.max(story.article.came_out()), text, Pages::relative().incident(incident.id))
-    }));
-    steps.sort_by_key(|(at, ..)| *at);
-    steps
-        .into_iter()
-        .map(|(at, text, link)| Entry { text, link, note: Some(moment(language, at, story.zone)) })
-        .collect()
+        add(incident.since.max(story.article.came_out()), text, Pages::relative().incident(incident.id));
+    }
+    steps.sort_by_key(|(at, _)| *at);
+    steps.into_iter().map(|(_, entry)| entry).collect()
 }
 
-/// Without a `query`, it lists every story.
+/// Without a `query`, the page lists every story.
 pub fn search(viewer: Viewer, query: &str, rows: &[Row], paging: Paging) -> String {
     let language = viewer.language;
     let about = match query {

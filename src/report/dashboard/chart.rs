@@ -7,20 +7,26 @@ use chrono::Timelike;
 use chrono_tz::Tz;
 use serde::Serialize;
 
+use super::Panel;
 use crate::core::{Language, Span, Time};
 use crate::document::phrases::{NONE, channel_title};
 use crate::document::words::{date, moment, span, t};
-use crate::document::{Cell, Column, Table};
+use crate::document::{Block, Cell, Column, Section, Table, Tone};
 use crate::report::model::History;
 
 #[derive(Serialize)]
 pub struct Chart {
-    /// Each line's name and SVG path.
-    lines: Vec<(String, String)>,
+    lines: Vec<ChartLine>,
     levels: Vec<Tick>,
     times: Vec<Tick>,
     /// The same figures, for those who cannot see the lines.
     table: Table,
+}
+
+#[derive(Serialize)]
+struct ChartLine {
+    name: String,
+    svg_path: String,
 }
 
 #[derive(Serialize)]
@@ -35,44 +41,55 @@ enum Unit {
     Count,
 }
 
-type Series = Vec<(String, Vec<Option<f64>>)>;
+struct ChartSeries {
+    name: String,
+    values: Vec<Option<f64>>,
+}
 
-/// Each chart's title, the chart unless it has no data, and what to say then.
-pub fn all(history: &History, language: Language, zone: Tz) -> [(String, Option<Chart>, String); 3] {
+/// A panel for each chart. One that has no data says why.
+pub fn panels(history: &History, language: Language, zone: Tz) -> [Panel; 3] {
     let seconds = |length: Option<Span>| length.map(|length| length.ratio(Span::seconds(1)));
-    let delays = history.delays.iter().map(|(channel, steps)| {
-        (channel_title(language, *channel), steps.iter().map(|delays| seconds(delays.median())).collect())
+    let delays = history.delays.iter().map(|(channel, steps)| ChartSeries {
+        name: channel_title(language, *channel),
+        values: steps.iter().map(|delays| seconds(delays.median())).collect(),
     });
-    let responses = history.polls.iter().map(|(channel, steps)| {
-        (channel_title(language, *channel), steps.iter().map(|polls| seconds(polls.mean_response())).collect())
+    let responses = history.polls.iter().map(|(channel, steps)| ChartSeries {
+        name: channel_title(language, *channel),
+        values: steps.iter().map(|polls| seconds(polls.mean_response())).collect(),
     });
-    let visits = history.visits.iter().map(|(crawler, rates)| (crawler.to_string(), rates.clone()));
-    let chart = |series: Series, unit| Chart::of(&series, unit, history, language, zone);
+    let visits =
+        history.visits.iter().map(|(crawler, rates)| ChartSeries { name: crawler.to_string(), values: rates.clone() });
+    let panel = |title, series: Vec<ChartSeries>, unit, no_data| {
+        let chart = Chart::of(&series, unit, history, language, zone);
+        let blocks = if chart.is_some() { Vec::new() } else { vec![Block::note(Tone::Dim, no_data)] };
+        Panel { chart, ..Panel::of(3, Section { title, blocks }) }
+    };
     [
-        (t!(language, "report-chart-delay"), chart(delays.collect(), Unit::Seconds), t!(language, "report-no-delays")),
-        (
+        panel(t!(language, "report-chart-delay"), delays.collect(), Unit::Seconds, t!(language, "report-no-delays")),
+        panel(
             t!(language, "report-chart-response"),
-            chart(responses.collect(), Unit::Seconds),
+            responses.collect(),
+            Unit::Seconds,
             t!(language, "report-heat-empty"),
         ),
-        (t!(language, "report-chart-visits"), chart(visits.collect(), Unit::Count), t!(language, "report-no-logs")),
+        panel(t!(language, "report-chart-visits"), visits.collect(), Unit::Count, t!(language, "report-no-logs")),
     ]
 }
 
 impl Chart {
-    fn of(series: &Series, unit: Unit, history: &History, language: Language, zone: Tz) -> Option<Self> {
-        let highest = series.iter().flat_map(|(_, values)| values.iter().flatten().copied()).reduce(f64::max)?;
-        let steps = series[0].1.len();
+    fn of(series: &[ChartSeries], unit: Unit, history: &History, language: Language, zone: Tz) -> Option<Self> {
+        let highest = series.iter().flat_map(|one| one.values.iter().flatten().copied()).reduce(f64::max)?;
+        let steps = series[0].values.len();
         let level = unit.level(highest);
         let levels = (highest / level).ceil().max(1.0);
         let height = |value: f64| round(100.0 - 100.0 * value / (level * levels));
-        let lines = series.iter().map(|(name, values)| (name.clone(), path(values, height)));
+        let lines = series.iter().map(|one| ChartLine { name: one.name.clone(), svg_path: path(&one.values, height) });
         let tick = |value: f64| Tick { at: height(value), label: unit.words(language, value) };
 
-        let columns = series.iter().map(|(name, _)| Column::number(name.clone()));
+        let columns = series.iter().map(|one| Column::number(one.name.clone()));
         let rows = (0..steps).rev().map(|step| {
             let from = moment(language, history.start + history.step * step as i64, zone);
-            let values = series.iter().map(|(_, values)| values[step].map_or(NONE.into(), |v| unit.words(language, v)));
+            let values = series.iter().map(|one| one.values[step].map_or(NONE.into(), |v| unit.words(language, v)));
             std::iter::once(from).chain(values).map(Cell::from).collect()
         });
         let columns = std::iter::once(Column::text(t!(language, "report-column-from"))).chain(columns).collect();

@@ -2,7 +2,7 @@
 
 use chrono_tz::Tz;
 
-use super::page::{Field, Page, Panel, Viewer};
+use super::{Field, Page, Panel, Viewer};
 use crate::document::phrases::{shorten, some_names};
 use crate::document::words::t;
 use crate::document::{Block, Tone};
@@ -33,11 +33,8 @@ pub fn page(viewer: Viewer, sites: &[SiteAudit], names: &[&str], chosen: Option<
         page.top.push(Block::note(Tone::Plain, t!(language, "report-findings-waiting", sites = sites)));
     }
     if names.len() > 1 {
-        let any = (String::new(), t!(language, "report-filter-any"));
-        let choices =
-            std::iter::once(any).chain(names.iter().map(|name| (name.to_string(), shorten(name, 40)))).collect();
-        let (label, value) = (t!(language, "report-column-site"), chosen.unwrap_or_default().into());
-        page.form.push(Field { name: "site", label, value, choices });
+        let label = t!(language, "report-column-site");
+        page.form.push(Field::one_of("site", label, chosen, names.iter().copied(), language));
     }
     page.render(viewer)
 }

@@ -12,7 +12,7 @@ use crate::document::words::{day, t};
 use crate::report::impact::hides_stories;
 use crate::report::model::{Activity, Report, SiteReport, SourceReport};
 
-/// The id of its panel, at which the pages before and after open.
+/// The id of the heat map's panel, at which the pages before and after open.
 pub const ID: &str = "hours";
 const HOUR: Span = Span::hours(1);
 const SHADES: u64 = 4;
@@ -20,17 +20,28 @@ const MOST_ROWS: usize = 200;
 
 #[derive(Serialize)]
 pub struct Heatmap {
-    /// Each day's name, and how many hours it has here.
-    days: Vec<(String, usize)>,
-    /// Each column starts on the hour in UTC, which is half past in some zones.
-    hours: Vec<(u32, Option<u32>)>,
-    rows: Vec<Row>,
+    days: Vec<DayHeading>,
+    hours: Vec<HourHeading>,
+    rows: Vec<HeatmapRow>,
     earlier: Option<Link>,
     later: Option<Link>,
 }
 
 #[derive(Serialize)]
-struct Row {
+struct DayHeading {
+    name: String,
+    hours: usize,
+}
+
+/// Each column starts on the hour in UTC, which is half past in some zones.
+#[derive(Serialize)]
+struct HourHeading {
+    hour: u32,
+    minute: u32,
+}
+
+#[derive(Serialize)]
+struct HeatmapRow {
     name: String,
     /// The first of its channel, after the categories.
     apart: bool,
@@ -71,7 +82,7 @@ impl Heatmap {
                     }
                 });
                 let apart = index == 0 && !rows.is_empty();
-                rows.push(Row { name: source_name(&source.name, 20), apart, cells: cells.collect() });
+                rows.push(HeatmapRow { name: source_name(&source.name, 20), apart, cells: cells.collect() });
             }
         }
         let (first, last) = (activity.hours[0], activity.hours[activity.hours.len() - 1]);
@@ -81,8 +92,11 @@ impl Heatmap {
         };
         let starts = activity.hours.iter().map(|hour| hour.local(site.zone));
         Self {
-            days: names.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len())).collect(),
-            hours: starts.map(|start| (start.hour(), Some(start.minute()).filter(|minute| *minute > 0))).collect(),
+            days: names
+                .chunk_by(|a, b| a == b)
+                .map(|same| DayHeading { name: same[0].clone(), hours: same.len() })
+                .collect(),
+            hours: starts.map(|start| HourHeading { hour: start.hour(), minute: start.minute() }).collect(),
             rows,
             earlier: (paged && site.first_poll() < Some(first)).then(|| page(first - HOUR)),
             later: (paged && last < report.now.hour()).then(|| page(last + (last + HOUR - first))),

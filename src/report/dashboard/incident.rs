@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::page::{Page, Panel, Viewer, site_link};
 use super::story_table::{self, Paging, Row};
+use super::{Page, Panel, Viewer, site_link};
 use crate::alerts::evidence::affected;
 use crate::alerts::words::problems::{self, Placing, Room};
 use crate::core::incident::Incident;
@@ -17,7 +17,7 @@ pub struct IncidentReport<'a> {
     pub id: IncidentId,
     pub site: &'a str,
     pub setting: Setting<'a>,
-    /// Those of its episode. Never empty.
+    /// The incidents of the episode. Never empty.
     pub incidents: Vec<Incident>,
     pub rows: Vec<Row>,
     pub paging: Paging,
@@ -85,8 +85,12 @@ fn timeline(incidents: &[Incident], Setting { language, zone, .. }: Setting) -> 
             (incident.last_notice, Event::LastNotice),
         ];
         for step in events.into_iter().filter_map(|(at, event)| Some((at?, event))) {
-            let name = incident.source.as_ref().filter(|_| incidents.len() > 1);
-            steps.entry(step).or_default().extend(name.map(|source| source.name.as_str()));
+            let names = steps.entry(step).or_default();
+            if incidents.len() > 1
+                && let Some(source) = &incident.source
+            {
+                names.push(&source.name);
+            }
         }
     }
     let entries = steps.into_iter().map(|((at, event), names)| {

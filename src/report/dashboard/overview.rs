@@ -1,17 +1,16 @@
 //! The overview, and a site's own page.
 
-use super::chart;
 use super::heatmap::{self, Heatmap};
-use super::page::{Page, Panel, Viewer, article_link, site_link};
+use super::{Page, Panel, Viewer, article_link, chart, site_link};
 use crate::alerts::words::problems::Room;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Entry, Link, Section, Tone};
+use crate::document::{Block, Entry, Link, Tone};
 use crate::report::fixes::{self, Rank};
 use crate::report::model::{Activity, History, Report, SiteReport};
 use crate::report::review::{self, Week};
+use crate::report::status;
 use crate::report::trend::Trend;
-use crate::report::{status, tables};
 
 const ROOM: Room = Room { sources: 8, articles: Some(4), proofs: 2 };
 /// More would push the sites off the page. Their own pages have the rest.
@@ -43,10 +42,7 @@ pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &H
     let language = report.language;
     let mut page = Page { heading: Some(site.name.clone()), ..opening(report, site.name.clone()) };
     page.panels.push(Panel { id: Some(heatmap::ID), ..heatmap_panel(report, site, activity, true) });
-    for (title, chart, otherwise) in chart::all(history, language, site.zone) {
-        let blocks = if chart.is_some() { Vec::new() } else { vec![Block::note(Tone::Dim, otherwise)] };
-        page.panels.push(Panel { chart, ..Panel::of(3, Section { title, blocks }) });
-    }
+    page.panels.extend(chart::panels(history, language, site.zone));
     page.panels.push(sources_panel(report, site));
     if let Some(review) = &site.review {
         let rows = if all_rows { None } else { Some(USUAL_ROWS) };
@@ -96,7 +92,7 @@ fn first_few(report: &Report, mut blocks: Vec<Block>) -> Vec<Block> {
 }
 
 fn sources_panel(report: &Report, site: &SiteReport) -> Panel {
-    let blocks = std::iter::once(tables::sources(report, site))
+    let blocks = std::iter::once(status::sources_table(report, site))
         .chain(status::advice(report, site))
         .chain(status::legend(report));
     Panel::wide(t!(report.language, "report-section-sources"), blocks.collect())

@@ -3,10 +3,10 @@
 use chrono::NaiveDate;
 use serde::Deserialize;
 
-use super::page::{Field, Page, Panel, Viewer};
-use super::story_table::{self, Paging, Row};
+use super::story_table::{self, PageLinks, Paging, Row};
+use super::{Field, MenuOption, Page, Panel, Viewer};
 use crate::core::{ArticleId, Time};
-use crate::document::phrases::{shorten, stories};
+use crate::document::phrases::stories;
 use crate::document::words::t;
 use crate::document::{Block, Entry, Link, Tone};
 
@@ -99,7 +99,7 @@ pub fn page(viewer: Viewer, filter: &Filter, list: &StoryList) -> String {
         Panel::wide(title, vec![Block::note(Tone::Plain, t!(language, "report-stories-none")), Block::More(earlier)])
     } else {
         let newer = (list.paging.skipped > 0).then(|| filter.link("stories", list.newer));
-        let links = [newer, list.older.map(|place| filter.link("stories", Some(place)))];
+        let links = PageLinks { previous: newer, next: list.older.map(|place| filter.link("stories", Some(place))) };
         let download = Entry::linked(t!(language, "report-download"), Some(filter.link("stories.csv", None)));
         Panel { link: Some(download), ..story_table::panel(viewer, title, &list.rows, list.paging, links) }
     };
@@ -110,9 +110,7 @@ pub fn page(viewer: Viewer, filter: &Filter, list: &StoryList) -> String {
 fn form(Viewer { language, .. }: Viewer, filter: &Filter, list: &StoryList) -> Vec<Field> {
     let one_of = |name, label, chosen: &Option<String>, names: &[String]| {
         let names = names.iter().chain(chosen.iter().filter(|chosen| !names.contains(chosen)));
-        let any = (String::new(), t!(language, "report-filter-any"));
-        let choices = std::iter::once(any).chain(names.map(|name| (name.clone(), shorten(name, 40)))).collect();
-        Field { name, label, value: chosen.clone().unwrap_or_default(), choices }
+        Field::one_of(name, label, chosen.as_deref(), names.map(String::as_str), language)
     };
     let shows = [
         (Show::All, t!(language, "report-show-all")),
@@ -128,7 +126,7 @@ fn form(Viewer { language, .. }: Viewer, filter: &Filter, list: &StoryList) -> V
             name: "show",
             label: t!(language, "report-filter-show"),
             value: filter.show.name().into(),
-            choices: shows.map(|(show, text)| (show.name().into(), text)).into(),
+            choices: shows.map(|(show, text)| MenuOption { value: show.name().into(), text }).into(),
         }),
     ];
     fields.into_iter().flatten().collect()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::page::{Panel, Viewer, article_link};
+use super::{Panel, Viewer, article_link};
 use crate::audit::words::findings::title;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Time};
@@ -12,7 +12,7 @@ use crate::document::{Block, Cell, Column, Entry, Link, Pages, Table, Tone};
 use crate::report::article::{Story, headline};
 use crate::report::impact::hides_stories;
 use crate::report::progress::{Crawl, Progress, is_left_out};
-use crate::report::reach::Reach;
+use crate::report::recorded::Reach;
 
 pub struct Row {
     pub story: Story,
@@ -24,6 +24,11 @@ pub struct Row {
 pub struct Paging {
     pub skipped: usize,
     pub total: usize,
+}
+
+pub struct PageLinks {
+    pub previous: Option<Link>,
+    pub next: Option<Link>,
 }
 
 impl Paging {
@@ -44,15 +49,14 @@ impl Paging {
     }
 
     /// The links to the pages on either side, given each one's by its number.
-    pub(super) fn numbered(self, link: impl Fn(&str) -> Link) -> [Option<Link>; 2] {
+    pub(super) fn numbered(self, link: impl Fn(&str) -> Link) -> PageLinks {
         let number = self.skipped / Self::ROWS + 1;
         let to = |number: usize| link(&number.to_string());
-        [(number > 1).then(|| to(number - 1)), self.has_more().then(|| to(number + 1))]
+        PageLinks { previous: (number > 1).then(|| to(number - 1)), next: self.has_more().then(|| to(number + 1)) }
     }
 }
 
-/// `links` lead to the page before and the page after.
-pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links: [Option<Link>; 2]) -> Panel {
+pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links: PageLinks) -> Panel {
     const ID: &str = "list";
     let language = viewer.language;
     let channels: BTreeSet<_> = rows.iter().flat_map(|row| row.progress.reach.keys().copied()).collect();
@@ -73,11 +77,11 @@ pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links:
     let table = Table::new(titles.map(Column::text).collect(), rows.iter().map(cells));
 
     let [from, to, total] = [paging.skipped + 1, paging.skipped + rows.len(), paging.total].map(|it| number(it as u64));
-    let [before, after] = links.map(|link| link.map(|link| link.at(ID)));
+
     let paging = [
-        before.map(|link| Entry::linked(t!(language, "report-previous"), Some(link))),
+        links.previous.map(|link| Entry::linked(t!(language, "report-previous"), Some(link.at(ID)))),
         Some(Entry::plain(t!(language, "report-rows", from = from, to = to, total = total))),
-        after.map(|link| Entry::linked(t!(language, "report-next"), Some(link))),
+        links.next.map(|link| Entry::linked(t!(language, "report-next"), Some(link.at(ID)))),
     ];
     Panel {
         id: Some(ID),
@@ -141,7 +145,7 @@ fn crawled(language: Language, Row { story, progress }: &Row) -> Cell {
     let in_log = story.crawled.iter().map(|(crawler, at)| (*at, crawler.as_str())).min();
     let by_google = story.engines.index.as_ref().and_then(|index| Some((index.first_crawl?, "Search Console")));
     match (in_log.or(by_google), progress.crawl) {
-        (Some((at, witness)), _) => Cell { note: Some(witness.into()), ..done_at(language, story, at) },
+        (Some((at, seen_by)), _) => Cell { note: Some(seen_by.into()), ..done_at(language, story, at) },
         (None, Crawl::NotFetched { .. }) => t!(language, "report-path-not-yet").into(),
         _ => unknown(),
     }
@@ -149,13 +153,13 @@ fn crawled(language: Language, Row { story, progress }: &Row) -> Cell {
 
 fn indexed(language: Language, story: &Story) -> Cell {
     let Some(index) = &story.engines.index else { return unknown() };
-    match index.indexed_by.filter(|_| index.is_indexed()) {
-        Some(at) => done_at(language, story, at),
-        None if is_left_out(index, story.article.came_out()) => {
+    match index.indexed_by {
+        Some(at) if index.is_indexed() => done_at(language, story, at),
+        _ if is_left_out(index, story.article.came_out()) => {
             let note = index.coverage.as_deref().map(|coverage| shorten(coverage, 60));
             Cell { note, ..Cell::toned(Tone::Bad, t!(language, "report-path-not-indexed")) }
         }
-        None => t!(language, "report-path-not-yet").into(),
+        _ => t!(language, "report-path-not-yet").into(),
     }
 }
 

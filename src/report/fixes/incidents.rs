@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
+use super::{Finder, LATE_WEIGHT, Rank, Ranked};
 use crate::alerts::words::problems;
 use crate::core::incident::Incident;
 use crate::core::{Kind, Span};
@@ -15,7 +15,7 @@ use crate::report::impact::joined;
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);
 
-pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+pub(super) fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
     let mut past: Vec<_> = finder.review.incidents.iter().filter(|incident| incident.resolved.is_some()).collect();
     let mut fixes = Vec::new();
     for episode in finder.site.open_episodes() {
@@ -33,7 +33,7 @@ fn is_relapse(open: &Incident, past: &Incident) -> bool {
     (open.kind, open.source_id()) == (past.kind, past.source_id())
 }
 
-/// `earlier` are this week's bouts of the same trouble, whose cost goes with it.
+/// `earlier` are this week's earlier incidents of the same trouble, whose cost goes with it.
 fn open<'a>(finder: Finder<'a>, episode: &Episode, earlier: &[&Incident]) -> Ranked<'a> {
     let (kind, setting) = (episode.kind(), finder.report.setting(finder.site));
     let rank = if State::of(kind) == State::Critical { Rank::OpenCritical } else { Rank::OpenWarning };
@@ -52,15 +52,15 @@ fn ended<'a>(finder: Finder<'a>, kind: Kind, incidents: &[&Incident]) -> Option<
     // The fix links to the costliest.
     incidents.sort_by_cached_key(|one| std::cmp::Reverse(finder.site.hits.count(std::iter::once(*one))));
     // Sources that were down together count once.
-    let spells = joined(incidents.iter().filter_map(|one| Some(one.since.max(start)..one.resolved?)).collect());
-    let total = spells.iter().map(|spell| spell.end - spell.start).reduce(|a, b| a + b)?;
+    let periods = joined(incidents.iter().filter_map(|one| Some(one.since.max(start)..one.resolved?)).collect());
+    let total = periods.iter().map(|period| period.end - period.start).reduce(|a, b| a + b)?;
 
     let names: BTreeSet<_> = incidents.iter().filter_map(|one| Some(one.source.as_ref()?.name.as_str())).collect();
     let what = match names.len() {
         0 => kind_name(language, kind),
         _ => format!("{}: {}", kind_name(language, kind), some_names(language, names.into_iter(), 3)),
     };
-    let title = t!(language, "report-fix-past", what = what, count = spells.len(), length = span(language, total));
+    let title = t!(language, "report-fix-past", what = what, count = periods.len(), length = span(language, total));
     let text = t!(language, "report-fix-past-how", kind = kind.name());
     let fix = finder.fix(kind.name(), Rank::Risk, total.ratio(finder.report.length), title, text);
     let mut fix = with_cost(finder, fix, &incidents);

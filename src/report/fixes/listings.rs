@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
+use super::{Finder, LATE_WEIGHT, Rank, Ranked};
 use crate::core::{Channel, Language, Span};
 use crate::document::phrases::{channel_name, number, percent, shorten, some_names, source_name};
 use crate::document::words::{span, t};
@@ -19,7 +19,7 @@ const MANY_FOR_A_FEED: f64 = 0.1;
 /// Breaking news has moved on by then, whatever `late_after` allows before an alert.
 const SLOW: Span = Span::minutes(10);
 
-pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
+pub(super) fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
     let site = finder.site;
     let mut unexplained = BTreeMap::<_, Vec<&Loss>>::new();
     for loss in site.figures.losses.iter().filter(|loss| site.cause_of(loss).is_none()) {
@@ -37,12 +37,16 @@ fn unlisted<'a>(finder: Finder<'a>, figures: &ChannelFigures, losses: &[&Loss]) 
     if *channel == Channel::Feed && share < MANY_FOR_A_FEED {
         return None;
     }
-    let (name, count, part) = (channel.name(), number(losses.len() as u64), percent(Some(share)));
-    let (code, title) = match channel {
-        _ if *in_side_box => ("side-box-only", t!(language, "report-fix-side-box", number = count, share = part)),
-        Channel::Category => ("no-category", unlisted_title(language, name, count, part)),
-        Channel::Feed => ("no-feed", unlisted_title(language, name, count, part)),
-        Channel::Sitemap => ("no-sitemap", unlisted_title(language, name, count, part)),
+    let (count, part) = (number(losses.len() as u64), percent(Some(share)));
+    let code = match channel {
+        _ if *in_side_box => "side-box-only",
+        Channel::Category => "no-category",
+        Channel::Feed => "no-feed",
+        Channel::Sitemap => "no-sitemap",
+    };
+    let title = match in_side_box {
+        true => t!(language, "report-fix-side-box", number = count, share = part),
+        false => t!(language, "report-fix-unlisted", channel = channel.name(), number = count, share = part),
     };
     let rank = if share >= MANY && *channel != Channel::Feed && !in_side_box { Rank::Loss } else { Rank::Risk };
     let fix = finder.fix(code, rank, share, title, advice(language, *channel, losses));
@@ -50,14 +54,12 @@ fn unlisted<'a>(finder: Finder<'a>, figures: &ChannelFigures, losses: &[&Loss]) 
     Some(Ranked { stories: losses.len(), never_listed: losses.len(), ..fix.linked(link) })
 }
 
-fn unlisted_title(language: Language, channel: &str, number: String, share: String) -> String {
-    t!(language, "report-fix-unlisted", channel = channel, number = number, share = share)
-}
-
-/// It names the sections. Only stories that have none call for a change in how the CMS is used.
+/// The advice names the sections. Only stories that have none call for a change in how the CMS is used.
 fn advice(language: Language, channel: Channel, losses: &[&Loss]) -> String {
     let mut counts = BTreeMap::<&str, u64>::new();
-    losses.iter().filter_map(|loss| loss.section.as_deref()).for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in losses.iter().filter_map(|loss| loss.section.as_deref()) {
+        *counts.entry(name).or_default() += 1;
+    }
     let unnamed = losses.len() as u64 - counts.values().sum::<u64>();
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| Reverse(*count));
@@ -84,7 +86,7 @@ fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
         // However many of the slowest an incident held up, the median of the rest is no lower than this.
         let rest = delays.iter().len().saturating_sub(site.hits.count(own));
         let slow_anyway = rest >= ENOUGH && delays.iter().nth((rest - 1) / 2).is_some_and(|delay| delay > slow);
-        delays.median().filter(|_| slow_anyway && site.incidents_of(source).next().is_none())
+        if slow_anyway && site.incidents_of(source).next().is_none() { delays.median() } else { None }
     };
     let timed = site.sources.iter().filter_map(|source| Some((median(source)?, source)));
     let (delay, source) = timed.min_by_key(|(delay, _)| Reverse(*delay))?;

@@ -5,7 +5,9 @@ use crate::report::samples::{incident, minute, seen, story, watching};
 fn hit(stories: &[Sighted]) -> Vec<i64> {
     let (watching, down) = (watching(), incident(1, Kind::ServerError, 1, 40, Some(80)));
     let mut impact = Impact::new(&watching, Span::minutes(2), [&down].into_iter(), minute(200));
-    stories.iter().for_each(|story| impact.add(story));
+    for story in stories {
+        impact.add(story);
+    }
     let mut hits = Hits::default();
     impact.finish(&mut hits);
     hits.stories([&down]).iter().map(|story| story.0).collect()

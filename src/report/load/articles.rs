@@ -13,7 +13,10 @@ use crate::stories::article::Article;
 const BATCH: usize = 1000;
 
 /// A story that a list has picked, with its site.
-pub type Chosen<'a> = (&'a Site, ArticleId);
+pub struct Chosen<'a> {
+    pub site: &'a Site,
+    pub id: ArticleId,
+}
 
 /// The article that has this URL in any spelling. Sites that share a story each keep their own, and
 /// the one whose host it is comes first.
@@ -23,7 +26,7 @@ pub fn article(store: &Store, config: &Config, url: &Url, now: Time) -> Result<O
     article_in(store, &sites, url, now)
 }
 
-/// From the first of the sites that has it.
+/// The article with this URL, from the first of the sites that has it.
 pub fn article_in(store: &Store, sites: &[&Site], url: &Url, now: Time) -> Result<Option<Story>> {
     for site in sites {
         let Some(id) = store.site_id(&site.name)? else { continue };
@@ -56,14 +59,15 @@ pub fn each_article(
     }
 }
 
-/// Hands them over in the same order. No read is open while `take` runs.
+/// Hands over the `chosen` stories in order. No read is open while `take` runs.
 pub fn each_chosen(
     store: &Store,
     chosen: &[Chosen],
     now: Time,
     mut take: impl FnMut(&Story) -> Result<()>,
 ) -> Result<()> {
-    let read = |(site, id): &Chosen| store.article(*id)?.map(|article| story(store, site, article, now)).transpose();
+    let read =
+        |Chosen { site, id }: &Chosen| store.article(*id)?.map(|article| story(store, site, article, now)).transpose();
     for batch in chosen.chunks(BATCH) {
         let stories: Vec<_> = store.snapshot(|| batch.iter().map(read).collect())?;
         stories.iter().flatten().try_for_each(&mut take)?;

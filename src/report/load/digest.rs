@@ -57,7 +57,9 @@ pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<D
     for (index, site) in config.sites.iter().enumerate() {
         for address in site.to.iter().map(Some).chain(site.to.is_empty().then_some(None)) {
             let (_, sites) = sites_of.entry(address.map(|address| address.to_lowercase())).or_insert((address, vec![]));
-            sites.extend((sites.last() != Some(&index)).then_some(index));
+            if sites.last() != Some(&index) {
+                sites.push(index);
+            }
         }
     }
     let mut audiences = BTreeMap::<Vec<usize>, Vec<String>>::new();

@@ -1,6 +1,7 @@
 //! Figures over time, for the dashboard's heat map and charts.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -58,18 +59,19 @@ pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> 
 
     // A rate runs over the time from a step's first logged request to its last, so that the step
     // in progress does not look like a drop.
-    let mut logged: Vec<Option<(Time, Time)>> = vec![None; steps];
+    let mut logged: Vec<Option<Range<Time>>> = vec![None; steps];
     for (at, _) in store.traffic(id, start..end)? {
-        logged[index(at)].get_or_insert((at, at)).1 = at + SLOT;
+        logged[index(at)].get_or_insert(at..at).end = at + SLOT;
     }
     let mut visits = Vec::new();
-    for crawler in config.crawlers.watch.iter().filter(|_| logged.iter().any(Option::is_some)) {
+    let crawlers = if logged.iter().any(Option::is_some) { &config.crawlers.watch[..] } else { &[] };
+    for crawler in crawlers {
         let mut counts = vec![0; steps];
         for (hour, more) in store.crawl_hours(id, crawler.name, start..end)? {
             counts[index(hour)] += more.visits;
         }
-        let rate = |(count, logged): (&i64, &Option<(Time, Time)>)| {
-            logged.map(|(first, last)| *count as f64 / (last - first).max(HOUR).ratio(HOUR))
+        let rate = |(count, logged): (&i64, &Option<Range<Time>>)| {
+            logged.as_ref().map(|logged| *count as f64 / (logged.end - logged.start).max(HOUR).ratio(HOUR))
         };
         visits.push((crawler.name, counts.iter().zip(&logged).map(rate).collect()));
     }

@@ -24,7 +24,7 @@ struct Loaded<'a> {
     stories: Vec<Chosen<'a>>,
 }
 
-/// Absent once it is pruned, or its site has left the config.
+/// Absent once the incident is pruned, or its site has left the config.
 pub fn incident<'a>(
     store: &Store,
     config: &'a Config,
@@ -55,6 +55,6 @@ fn load<'a>(store: &Store, config: &'a Config, id: IncidentId, now: Time) -> Res
     let around = scope.stored(|site| store.incidents_since(site, since - EARLIER))?;
     let Some(episode) = episodes(&around).into_iter().find(|episode| episode.has(id)) else { return Ok(None) };
     let incidents: Vec<_> = episode.incidents().cloned().collect();
-    let stories = scope.hits(&incidents)?.stories(&incidents).into_iter().map(|story| (site, story)).collect();
+    let stories = scope.hits(&incidents)?.stories(&incidents).into_iter().map(|id| Chosen { site, id }).collect();
     Ok(Some(Loaded { site, incidents, stories }))
 }

@@ -15,14 +15,14 @@ use crate::urls::identifying;
 const MOST_CHARACTERS: usize = 8000;
 const MOST_URLS: usize = 24;
 const MOST_WORDS: usize = 24;
-/// Every choice of so many is tried.
+/// Every subset of this many of an address's parameters is tried.
 const MOST_PARAMETERS: usize = 8;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Pasted {
-    /// Each is followed, sooner or later, by those that it wraps.
+    /// Each address is followed, sooner or later, by those that it wraps.
     pub urls: Vec<Url>,
-    /// The rest, folded.
+    /// The rest of the text, folded.
     pub words: Vec<String>,
 }
 
@@ -37,7 +37,9 @@ impl Pasted {
             fold_into(&mut folded, word);
             // A dash or a bracket between a headline and its address is no part of either.
             let word = folded.trim_matches(|c: char| !c.is_alphanumeric());
-            pasted.words.extend((!word.is_empty()).then(|| word.to_owned()));
+            if !word.is_empty() {
+                pasted.words.push(word.to_owned());
+            }
         }
         let mut next = 0;
         while next < pasted.urls.len().min(MOST_URLS) {
@@ -67,7 +69,7 @@ fn scheme_start(text: &str) -> Option<usize> {
     ["https://", "http://"].iter().filter_map(|scheme| lower.find(scheme)).min()
 }
 
-/// As it stands, and without the punctuation of the sentence around it.
+/// The address as it stands, and without the punctuation of the sentence around it.
 fn spellings(address: &str) -> Vec<Url> {
     let bare = address.trim_end_matches(|c: char| !c.is_alphanumeric() && !"/=-_".contains(c));
     let mut urls: Vec<_> = [address, bare].into_iter().filter_map(web_url).collect();

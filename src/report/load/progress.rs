@@ -16,7 +16,7 @@ use crate::report::article::Story;
 use crate::report::dashboard::Row;
 use crate::report::impact::{Hits, hides_stories};
 use crate::report::progress::{Crawl, Progress};
-use crate::report::reach::Reach;
+use crate::report::recorded::Reach;
 use crate::store::Store;
 use crate::stories::article::Arrival;
 
@@ -32,17 +32,17 @@ pub fn progress(store: &Store, site: &Site, story: &Story, now: Time) -> Result<
     Tracer::new(Scope::of(store, site, now)?, came_out..came_out + Span::seconds(1))?.progress(story)
 }
 
-/// In the same order.
+/// The rows of the `chosen` stories, in the same order.
 pub fn rows(store: &Store, chosen: &[Chosen], now: Time) -> Result<Vec<Row>> {
     let mut stories = Vec::new();
-    for (site, id) in chosen {
+    for Chosen { site, id } in chosen {
         if let Some(article) = store.article(*id)? {
             stories.push((*site, story(store, site, article, now)?));
         }
     }
-    let mut tracers = BTreeMap::new();
+    let mut loaders = BTreeMap::new();
     for (site, _) in &stories {
-        if let Entry::Vacant(place) = tracers.entry(&site.name) {
+        if let Entry::Vacant(place) = loaders.entry(&site.name) {
             let times = || stories.iter().filter(|(its, _)| its.name == site.name).map(|(_, it)| it.article.came_out());
             let period = times().min().unwrap_or(now)..times().max().unwrap_or(now) + Span::seconds(1);
             place.insert(Tracer::new(Scope::of(store, site, now)?, period)?);
@@ -50,7 +50,7 @@ pub fn rows(store: &Store, chosen: &[Chosen], now: Time) -> Result<Vec<Row>> {
     }
     stories
         .into_iter()
-        .map(|(site, story)| Ok(Row { progress: tracers[&site.name].progress(&story)?, story }))
+        .map(|(site, story)| Ok(Row { progress: loaders[&site.name].progress(&story)?, story }))
         .collect()
 }
 
@@ -61,18 +61,22 @@ impl<'a> Tracer<'a> {
         incidents.retain(|incident| incident.affected > 0 || incident.since < period.end);
         let mut hits = scope.hits(&incidents)?;
         // Witnesses name a story once it is overdue. It is waiting for a frozen page before that.
-        scope.work_out(incidents.iter().filter(|one| one.resolved.is_none() && one.affected > 0), &mut hits)?;
+        scope
+            .estimate_affected(incidents.iter().filter(|one| one.resolved.is_none() && one.affected > 0), &mut hits)?;
         Ok(Self { scope, incidents, hits })
     }
 
     fn progress(&self, story: &Story) -> Result<Progress> {
         let (watching, sighted) = (&self.scope.watching, story.sighted());
         // What was there before watching began may have been anywhere before.
-        let known = |reach: &Reach| *reach == Reach::Listed || story.article.arrival == Arrival::New;
-        let reach = |channel| Some(watching.reach(&sighted, channel)).filter(known).unwrap_or(Reach::Unknown);
+        let is_new = story.article.arrival == Arrival::New;
+        let reach = |channel| match watching.reach(&sighted, channel) {
+            reach if is_new || reach == Reach::Listed => reach,
+            _ => Reach::Unknown,
+        };
         let incidents: Vec<_> = self.incidents.iter().filter(|one| self.hits.has(one, sighted.id)).cloned().collect();
         let holds = |incident: &&Incident| {
-            let listed = sighted.in_own_lists().any(|(source, ..)| incident.source_id() == Some(*source));
+            let listed = sighted.in_own_lists().any(|own| incident.source_id() == Some(own.source));
             incident.resolved.is_none() && hides_stories(incident.kind) && !listed
         };
         Ok(Progress {

@@ -8,12 +8,10 @@ use anyhow::Result;
 use crate::config::Site;
 use crate::core::incident::Incident;
 use crate::core::{SiteId, Time};
-use crate::report::census::Census;
-use crate::report::figures::Figures;
+use crate::report::figures::{Census, Figures};
 use crate::report::impact::{Hits, Impact};
 use crate::report::model::SourceReport;
-use crate::report::reach::Watching;
-use crate::report::recorded::Sighted;
+use crate::report::recorded::{Sighted, Watching};
 use crate::sources;
 use crate::sources::found::FoundSource;
 use crate::store::Store;
@@ -45,7 +43,7 @@ impl<'a> Scope<'a> {
             SourceReport {
                 id,
                 channel: source.channel,
-                url: key.1,
+                url: source.url.to_string(),
                 name: source.name,
                 found: source.found,
                 lacks_labels: false,
@@ -77,17 +75,21 @@ impl<'a> Scope<'a> {
         Ok(figures)
     }
 
-    /// The stories that were named at the time, or else those that the sources' habits point to.
+    /// The stories that were named at the time, or else those that the sources usually list.
     pub fn hits(&self, incidents: &[Incident]) -> Result<Hits> {
         let mut hits = Hits::default();
         for incident in incidents.iter().filter(|incident| incident.affected > 0) {
             hits.add(incident.id, self.store.affected_stories(incident.id)?);
         }
-        self.work_out(incidents.iter().filter(|incident| incident.affected == 0), &mut hits)?;
+        self.estimate_affected(incidents.iter().filter(|incident| incident.affected == 0), &mut hits)?;
         Ok(hits)
     }
 
-    pub fn work_out<'b>(&'b self, incidents: impl Iterator<Item = &'b Incident>, hits: &mut Hits) -> Result<()> {
+    pub fn estimate_affected<'b>(
+        &'b self,
+        incidents: impl Iterator<Item = &'b Incident>,
+        hits: &mut Hits,
+    ) -> Result<()> {
         let mut impact = Impact::new(&self.watching, self.site.interval, incidents, self.now);
         for period in impact.periods() {
             self.each_new_story(period, |story| impact.add(story))?;

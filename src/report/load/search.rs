@@ -28,7 +28,10 @@ pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Re
     // Variants are many, so they are tried only in the sites that the address may belong to.
     for url in &pasted.urls {
         let sites: Vec<_> = config.sites.iter().filter(|site| site.may_visit(url)).collect();
-        for variant in variants(url).take_while(|_| !sites.is_empty()) {
+        if sites.is_empty() {
+            continue;
+        }
+        for variant in variants(url) {
             if let Some(story) = article_in(store, &sites, &variant, now)? {
                 return row(story);
             }
@@ -51,7 +54,7 @@ pub fn search(store: &Store, config: &Config, text: &str, page: usize, now: Time
                 fold_into(&mut folded, headline);
             }
             if words.iter().all(|word| folded.contains(word)) {
-                found.extend(sites.get(&site).map(|site| (*site, story)));
+                found.extend(sites.get(&site).map(|site| Chosen { site, id: story }));
             }
         })?;
     }

@@ -57,7 +57,7 @@ pub fn all_stories<'a>(store: &Store, config: &'a Config, filter: &Filter, now: 
 }
 
 fn chosen<'a>(stories: &[(Place, &'a Site)]) -> Vec<Chosen<'a>> {
-    stories.iter().map(|(place, site)| (*site, place.story)).collect()
+    stories.iter().map(|(place, site)| Chosen { site, id: place.story }).collect()
 }
 
 fn matches<'a>(store: &Store, config: &'a Config, filter: &Filter, now: Time) -> Result<Matches<'a>> {
@@ -101,7 +101,7 @@ fn add_site<'a>(matches: &mut Matches<'a>, scope: Scope, site: &'a Site, filter:
     })
 }
 
-/// `hit` is in order.
+/// `hit` holds the stories with a known problem, in order of id.
 fn is_shown(story: &Sighted, show: Show, scope: &Scope, hit: &[ArticleId]) -> bool {
     let unlisted = || scope.watching.channels.keys().any(|channel| scope.watching.reach(story, *channel).is_loss());
     match show {

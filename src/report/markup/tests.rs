@@ -8,7 +8,7 @@ fn weeks(now: (u64, u64), before: (u64, u64)) -> MarkupWeeks {
 
 #[test]
 fn a_template_that_broke_yesterday_is_told_and_chance_is_not() {
-    let told = |now, before| weeks(now, before).worsened(Language::En).len();
+    let told = |now, before| weeks(now, before).worsened().len();
     assert_eq!([told((100, 700), (0, 700)), told((10, 10), (0, 10))], [1, 1]);
     assert_eq!([told((3, 10), (1, 10)), told((700, 700), (0, 0)), told((0, 700), (700, 700))], [0, 0, 0]);
 }

@@ -8,10 +8,10 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::pack::{PackedStories, pack_polls, unpack_polls};
-use super::rows::sighting;
+use super::sighting;
 use crate::core::fault::Fault;
 use crate::core::{ArticleId, Channel, SiteId, SourceId, Span, Time};
-use crate::report::recorded::{Polls, Sighted};
+use crate::report::recorded::{ChannelSighting, Polls, Sighted};
 use crate::store::Store;
 
 const HOUR: Span = Span::hours(1);
@@ -41,8 +41,11 @@ impl Store {
         self.each_stretch("stories", site, period.clone(), |stretch| match stretch {
             Stretch::Loose(part) => self.each_loose_story(site, &channels, part, Some(now), &mut take),
             Stretch::Packed(hour, bytes) => {
-                let mut within = |story: &Sighted| period.contains(&story.first_seen).then(|| take(story));
-                PackedStories::read(bytes)?.each(hour, &channels, now, |story| _ = within(story));
+                PackedStories::read(bytes)?.each(hour, &channels, now, |story| {
+                    if period.contains(&story.first_seen) {
+                        take(story);
+                    }
+                });
                 Ok(())
             }
         })
@@ -57,13 +60,16 @@ impl Store {
     ) -> Result<()> {
         self.each_stretch("polls", site, period.clone(), |stretch| {
             match stretch {
-                Stretch::Loose(part) => self
-                    .loose_polls(site, part)?
-                    .into_iter()
-                    .for_each(|(hour, source, polls)| take(hour, source, polls)),
+                Stretch::Loose(part) => {
+                    for (hour, source, polls) in self.loose_polls(site, part)? {
+                        take(hour, source, polls);
+                    }
+                }
                 Stretch::Packed(hour, _) if hour < period.start => {}
                 Stretch::Packed(hour, bytes) => {
-                    unpack_polls(bytes)?.for_each(|(source, polls)| take(hour, source, polls))
+                    for (source, polls) in unpack_polls(bytes)? {
+                        take(hour, source, polls);
+                    }
                 }
             }
             Ok(())
@@ -181,10 +187,16 @@ impl Store {
             };
             let source: Option<SourceId> = row.get(6)?;
             if let Some((source, channel)) = source.and_then(|id| channels.get_key_value(&id)) {
-                story.sightings.push((*source, *channel, sighting(row, 7)?));
+                story.sightings.push(ChannelSighting {
+                    source: *source,
+                    channel: *channel,
+                    sighting: sighting(row, 7)?,
+                });
             }
         }
-        open.iter().for_each(take);
+        if let Some(last) = &open {
+            take(last);
+        }
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::fault::Fault;
 use crate::core::{ArticleId, Channel, SourceId, Span, Time};
-use crate::report::recorded::{Polls, Sighted};
+use crate::report::recorded::{ChannelSighting, Polls, Sighted};
 use crate::stories::article::Sighting;
 
 /// Flat lists, so that reading allocates nothing for each story.
@@ -77,9 +77,16 @@ impl PackedStories {
             sightings: story.sightings.len(),
             misses: story.missed_by.len(),
         });
-        self.sightings.extend(story.sightings.iter().map(|&(source, _, Sighting { at, after, gap, own })| {
-            PackedSighting { source, at: offset(at), after: after.map(offset), gap, own }
-        }));
+        for one in &story.sightings {
+            let Sighting { at, after, gap, own } = one.sighting;
+            self.sightings.push(PackedSighting {
+                source: one.source,
+                at: offset(at),
+                after: after.map(offset),
+                gap,
+                own,
+            });
+        }
         self.misses.extend(&story.missed_by);
     }
 
@@ -91,15 +98,19 @@ impl PackedStories {
         let (mut sightings, mut misses) = (self.sightings.into_iter(), self.misses.into_iter());
         let mut story = Sighted::default();
         for packed in self.stories {
-            (story.id, story.published) = (packed.id, packed.published.map(time));
+            story.id = packed.id;
+            story.published = packed.published.map(time);
             story.first_seen = time(packed.first_seen);
             story.section = packed.section.and_then(|position| sections.get(position)).cloned();
             story.page_faults = packed.page_faults.and_then(|position| page_faults.get(position)).cloned();
             story.sightings.clear();
             for PackedSighting { source, at, after, gap, own } in sightings.by_ref().take(packed.sightings) {
                 let sighting = Sighting { at: time(at), after: after.map(time), gap, own };
-                let channel = channels.get(&source).filter(|_| sighting.at <= now);
-                story.sightings.extend(channel.map(|channel| (source, *channel, sighting)));
+                if sighting.at <= now
+                    && let Some(&channel) = channels.get(&source)
+                {
+                    story.sightings.push(ChannelSighting { source, channel, sighting });
+                }
             }
             story.missed_by.clear();
             story.missed_by.extend(misses.by_ref().take(packed.misses));
@@ -108,7 +119,7 @@ impl PackedStories {
     }
 }
 
-/// It is added if it is new.
+/// Adds `value` to the list if it is new.
 fn position<T: PartialEq + ToOwned + ?Sized>(list: &mut Vec<T::Owned>, value: &T) -> usize {
     list.iter().position(|known| known.borrow() == value).unwrap_or_else(|| {
         list.push(value.to_owned());

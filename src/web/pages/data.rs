@@ -8,8 +8,8 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 
-use super::answer::{Refused, answer};
 use super::queries::{Asked, IncidentQuery, StoriesQuery, asked};
+use super::{Refused, answer};
 use crate::config::Config;
 use crate::core::Time;
 use crate::document::json::Escaping;
@@ -23,9 +23,7 @@ use crate::web::reader::Reader;
 /// A download is made in memory, and `newsmon export` has no such limit. This many take about 20 MB.
 const MOST_DOWNLOADED: usize = 50_000;
 
-type Shared = State<Arc<Reader>>;
-
-pub async fn status(State(reader): Shared) -> Response {
+pub async fn status(State(reader): State<Arc<Reader>>) -> Response {
     let text = reader.shared(&reader.status, |store: &Store, config: &Config, now| {
         let mut text = Escaping(Vec::new());
         serde_json::to_writer(&mut text, &json::status(&daily(store, config, now)?))?;
@@ -34,7 +32,7 @@ pub async fn status(State(reader): Shared) -> Response {
     data("application/json", text.await)
 }
 
-pub async fn metrics(State(reader): Shared) -> Response {
+pub async fn metrics(State(reader): State<Arc<Reader>>) -> Response {
     let text = reader.shared(&reader.metrics, |store: &Store, config: &Config, now| {
         Ok(report::metrics::text(&daily(store, config, now)?))
     });
@@ -42,7 +40,7 @@ pub async fn metrics(State(reader): Shared) -> Response {
 }
 
 /// Needs no token, so it names neither a site nor a file.
-pub async fn health(State(reader): Shared) -> (StatusCode, &'static str) {
+pub async fn health(State(reader): State<Arc<Reader>>) -> (StatusCode, &'static str) {
     match reader.check(load::polls_are_current).await {
         Ok(true) => (StatusCode::OK, "ok\n"),
         Ok(false) => (StatusCode::SERVICE_UNAVAILABLE, "polls are not current\n"),
@@ -50,7 +48,7 @@ pub async fn health(State(reader): Shared) -> (StatusCode, &'static str) {
     }
 }
 
-pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Response {
+pub async fn stories(State(reader): State<Arc<Reader>>, query: Asked<StoriesQuery>) -> Response {
     let file = reader.read(move |store: &Store, config: &Config, now| {
         let (filter, _) = asked(query)?.filter(config)?;
         download("stories.csv", store, config, &load::all_stories(store, config, &filter, now)?, now)
@@ -58,7 +56,7 @@ pub async fn stories(State(reader): Shared, query: Asked<StoriesQuery>) -> Respo
     answer(reader.viewer(), file.await)
 }
 
-pub async fn incident(State(reader): Shared, query: Asked<IncidentQuery>) -> Response {
+pub async fn incident(State(reader): State<Arc<Reader>>, query: Asked<IncidentQuery>) -> Response {
     let file = reader.read(move |store: &Store, config: &Config, now| {
         let id = asked(query)?.id;
         let stories = load::incident_stories(store, config, id, now)?.ok_or(Refused::NoSuchIncident)?;

@@ -6,7 +6,7 @@ use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use serde::Deserialize;
 
-use super::answer::Refused;
+use super::Refused;
 use crate::config::{Config, Site};
 use crate::core::{IncidentId, Time};
 use crate::report::dashboard::stories::{Filter, Place, Show};

@@ -6,14 +6,16 @@ use crate::report::samples::{seen, story, watching};
 fn count(stories: &[Sighted]) -> Figures {
     let watching = watching();
     let mut census = Census::new(&watching);
-    stories.iter().for_each(|story| census.add(story));
+    for story in stories {
+        census.add(story);
+    }
     census.finish()
 }
 
 #[test]
 fn a_box_counts_for_the_channels_delay_but_not_for_its_source() {
     let mut boxed = seen(1, 12);
-    boxed.2.own = false;
+    boxed.sighting.own = false;
     let figures = count(&[story(10, None, vec![boxed, seen(2, 20)])]);
     assert_eq!(figures.channels[&Category].delays.median(), Some(Span::minutes(2)));
     assert_eq!(figures.source(Some(SourceId(1))).listed, 0);
@@ -23,7 +25,7 @@ fn a_box_counts_for_the_channels_delay_but_not_for_its_source() {
 #[test]
 fn a_story_that_only_a_box_showed_did_not_reach_its_section() {
     let mut boxed = seen(1, 12);
-    boxed.2.own = false;
+    boxed.sighting.own = false;
     let figures = count(&[story(10, Some("Photos"), vec![boxed]), story(11, Some("Politics"), vec![seen(1, 12)])]);
     let pages = &figures.channels[&Category];
     assert_eq!((pages.listed, pages.side_box_only, pages.never_listed, pages.coverage()), (2, 1, 0, Some(0.5)));
@@ -34,8 +36,8 @@ fn a_story_that_only_a_box_showed_did_not_reach_its_section() {
 #[test]
 fn gaps_and_baselines_are_listed_but_not_timed() {
     let (mut gap, mut baseline) = (seen(3, 90), seen(3, 95));
-    gap.2.gap = true;
-    baseline.2.after = None;
+    gap.sighting.gap = true;
+    baseline.sighting.after = None;
     let stories = [story(1, None, vec![seen(3, 4)]), story(2, None, vec![gap]), story(3, None, vec![baseline])];
     let feed = &count(&stories).channels[&Feed];
     assert_eq!((feed.listed, feed.delays.p95()), (3, Some(Span::minutes(3))));
@@ -44,7 +46,7 @@ fn gaps_and_baselines_are_listed_but_not_timed() {
 #[test]
 fn never_listed_needs_time_and_a_watcher() {
     let mut unwatched = seen(3, 60);
-    unwatched.2.gap = true;
+    unwatched.sighting.gap = true;
     let figures = count(&[
         story(10, None, vec![seen(3, 12)]),
         story(20, None, vec![unwatched]),
@@ -65,5 +67,5 @@ fn a_late_listing_takes_back_a_miss() {
 fn without_a_publication_time_delay_runs_from_the_first_sighting() {
     let figures = count(&[Sighted { published: None, ..story(0, None, vec![seen(3, 10), seen(1, 16)]) }]);
     assert_eq!((figures.undated, figures.channels[&Feed].delays.median()), (1, Some(Span::ZERO)));
-    assert_eq!(figures.slowest, [(ArticleId(0), Category, Span::minutes(6))]);
+    assert_eq!(figures.slowest, [SlowStory { story: ArticleId(0), channel: Category, delay: Span::minutes(6) }]);
 }
