@@ -48,25 +48,25 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Watch a built-in newsroom break, and see the alerts
-    Demo(demo::Args),
+    Demo(demo::DemoArgs),
     /// Find a site's categories, feeds and sitemaps, and write a config
-    Init(init::Args),
+    Init(init::InitArgs),
     /// Keep watching: the daemon
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Poll every source once, and send what is due
     Poll,
     /// Show what is wrong, and how soon each channel lists new articles
-    Status(status::Args),
+    Status(status::StatusArgs),
     /// List what hinders crawlers on the site right now
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Tell one article's story: why is it not in search yet?
-    Explain(explain::Args),
+    Explain(explain::ExplainArgs),
     /// Show which crawlers came, and what they got
-    Crawls(crawls::Args),
+    Crawls(crawls::CrawlsArgs),
     /// Show or send the report on the last seven days
-    Digest(digest::Args),
+    Digest(digest::DigestArgs),
     /// Write articles and their delays as CSV or JSON
-    Export(export::Args),
+    Export(export::ExportArgs),
     /// Serve the dashboard alone, read-only
     Serve,
     /// Hold back the notices about a site or a source for a while
@@ -74,9 +74,9 @@ enum Command {
     /// End a mute
     Unmute(mute::UnmuteArgs),
     /// Show what newsmon reads from one page, feed or sitemap
-    Links(links::Args),
+    Links(links::LinksArgs),
     /// Tell whether robots.txt lets a crawler fetch a URL
-    Robots(robots::Args),
+    Robots(robots::RobotsArgs),
     /// Check the configuration file
     CheckConfig,
     /// Send a test mail, and name the step that fails
@@ -84,9 +84,9 @@ enum Command {
     /// Sign in to Search Console, and name the step that fails
     TestGoogle,
     /// Copy the database, safely even while the daemon runs
-    Backup(backup::Args),
+    Backup(backup::BackupArgs),
     /// Print a completion script for a shell
-    Completions(completions::Args),
+    Completions(completions::CompletionsArgs),
     /// Print the manual page
     #[command(hide = true)]
     Man,

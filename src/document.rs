@@ -1,4 +1,7 @@
 //! What a report says, before it becomes terminal text, mail or a web page.
+//!
+//! Every report is a list of [`Block`]s. [`text`] renders them for a terminal or a mail's text part, and [`html`]
+//! for mail and the dashboard. Output for programs is written with `json::object!`.
 
 pub mod address;
 mod blocks;
@@ -15,7 +18,9 @@ mod terminal;
 mod tests;
 pub mod words;
 
-pub use self::blocks::{Banner, Block, Cell, Column, Entry, Fix, Part, Problem, Section, Table, Tile, Tone};
-pub use self::link::{Link, Pages};
+pub use self::blocks::{
+    Banner, Block, Cell, Chapter, DataTable, Fix, ListItem, Problem, ProblemPart, TableColumn, Tile, Tone,
+};
+pub use self::link::{DashboardLinks, Href};
 pub use self::plain::text;
 pub use self::terminal::Screen;

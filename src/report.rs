@@ -1,4 +1,5 @@
-//! Facts to text, HTML, JSON and CSV. No I/O and no clock.
+//! `status`, the digest, the dashboard, `explain` and `export`. Only `load` and `store` do I/O, and nothing reads
+//! the clock.
 
 pub mod article;
 pub mod dashboard;

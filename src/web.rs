@@ -14,30 +14,30 @@ use axum::{Router, middleware};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
-use self::guard::Guard;
+use self::guard::AccessPolicy;
 use self::pages::data;
-use self::reader::Reader;
+use self::reader::DatabaseReader;
 use crate::clock::Clock;
 use crate::config::{Config, Web};
 
-pub struct Server {
+pub struct WebServer {
     listener: TcpListener,
-    guard: Guard,
+    policy: AccessPolicy,
 }
 
-impl Server {
+impl WebServer {
     /// Takes the address and reads the token, so that a mistake in either shows at start-up.
     pub async fn bind(web: &Web) -> Result<Self> {
-        let guard = Guard::new(web)?;
+        let policy = AccessPolicy::new(web)?;
         let listener = TcpListener::bind(web.listen).await.with_context(|| {
             format!("cannot listen on {}; stop what is using it, or set `web.listen` to another address", web.listen)
         })?;
-        Ok(Self { listener, guard })
+        Ok(Self { listener, policy })
     }
 
     /// What can be known to be wrong without taking the address.
     pub fn check(web: &Web) -> Result<()> {
-        Guard::new(web).map(drop)
+        AccessPolicy::new(web).map(drop)
     }
 
     pub fn address(&self) -> Result<std::net::SocketAddr> {
@@ -46,12 +46,12 @@ impl Server {
 
     /// Serves until it is dropped. `config` changes when the daemon reloads.
     pub async fn serve(self, config: watch::Receiver<Arc<Config>>, clock: Clock) -> Result<()> {
-        let routes = routes(self.guard, Arc::new(Reader::new(config, clock)));
+        let routes = routes(self.policy, Arc::new(DatabaseReader::new(config, clock)));
         connections::serve(self.listener, routes).await
     }
 }
 
-fn routes(guard: Guard, reader: Arc<Reader>) -> Router {
+fn routes(policy: AccessPolicy, reader: Arc<DatabaseReader>) -> Router {
     let asset = |kind: &'static str, text: &'static str| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
     Router::new()
         .route("/", get(pages::overview))
@@ -69,6 +69,6 @@ fn routes(guard: Guard, reader: Arc<Reader>) -> Router {
         .route("/refresh.js", asset("text/javascript; charset=utf-8", include_str!("web/assets/refresh.js")))
         .route("/icon.svg", asset("image/svg+xml", include_str!("web/assets/icon.svg")))
         .fallback(pages::unknown)
-        .layer(middleware::from_fn_with_state((Arc::new(guard), reader.clone()), guard::check))
+        .layer(middleware::from_fn_with_state((Arc::new(policy), reader.clone()), guard::check))
         .with_state(reader)
 }

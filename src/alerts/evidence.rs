@@ -6,7 +6,7 @@ use crate::audit::evidence::{Blocked, FaultyStories, Findings, NeedsJavascript};
 use crate::core::answer::Answer;
 use crate::core::incident::Incident;
 use crate::core::{Span, Time};
-use crate::document::diagnosis::{Diagnosis, Setting};
+use crate::document::diagnosis::{Audience, Diagnosis};
 use crate::engines::types::NotIndexed;
 use crate::freshness::evidence::Stale;
 use crate::logs::types::{CrawlDrop, CrawlerErrors};
@@ -35,7 +35,7 @@ pub enum Evidence {
     NotIndexed(NotIndexed),
 }
 
-pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
+pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
     let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
     match &incident.evidence {
         Evidence::Failing(failing) => sources::words::failing(failing, url, setting),

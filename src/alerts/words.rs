@@ -6,7 +6,7 @@ mod summary;
 
 use url::Url;
 
-use self::problems::{Group, Placing, Room};
+use self::problems::{ProblemGroup, ProblemLimits, ProblemOptions};
 pub use self::summary::summary;
 use super::evidence::affected;
 use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
@@ -15,19 +15,19 @@ use crate::core::incident::Incident;
 use crate::core::plain::clean;
 use crate::core::{Kind, Language, Level};
 use crate::document::address::readable_url;
-use crate::document::diagnosis::Setting;
+use crate::document::diagnosis::Audience;
 use crate::document::phrases::{self, kind_name, shorten};
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::document::words::{moment, t};
-use crate::document::{self, Block, Entry, Pages, Screen, Tone, html};
+use crate::document::{self, Block, DashboardLinks, ListItem, Screen, Tone, html};
 
 /// A mail program wraps prose to its own window.
 pub const MAIL_TEXT: Screen = Screen { colour: false, columns: 10_000 };
 /// The problems that are told in full. Of the rest, only the sources are listed.
 const TOLD: usize = 8;
-const TEXT_ROOM: Room = Room { sources: 500, articles: Some(20), proofs: 4 };
-const HTML_ROOM: Room = Room { sources: 10, articles: Some(6), proofs: 2 };
-const CHAT_ROOM: Room = Room { sources: 5, articles: Some(3), proofs: 0 };
+const TEXT_LIMITS: ProblemLimits = ProblemLimits { sources: 500, articles: Some(20), proofs: 4 };
+const HTML_LIMITS: ProblemLimits = ProblemLimits { sources: 10, articles: Some(6), proofs: 2 };
+const CHAT_LIMITS: ProblemLimits = ProblemLimits { sources: 5, articles: Some(3), proofs: 0 };
 
 /// A notice, and all that goes into wording it.
 #[derive(Clone, Copy)]
@@ -36,24 +36,25 @@ struct Alert<'a> {
     /// Never empty; worst first.
     incidents: &'a [Incident],
     site_name: &'a str,
-    pages: &'a Pages,
-    setting: Setting<'a>,
+    pages: &'a DashboardLinks,
+    audience: Audience<'a>,
 }
 
 /// `dashboard` is where readers reach the incidents' pages.
-pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, setting: Setting) -> Letter {
-    let pages = &Pages::public(dashboard);
-    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, pages, setting };
+pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, audience: Audience) -> Letter {
+    let pages = &DashboardLinks::public(dashboard);
+    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, pages, audience };
     let (groups, subject) = (alert.groups(), alert.subject());
     let critical: Vec<_> = notice.incidents.iter().filter(|one| one.kind.level() == Level::Critical).cloned().collect();
     let critical =
         (1..notice.incidents.len()).contains(&critical.len()).then_some(Alert { incidents: &critical, ..alert });
-    let dateline = format!("{site_name} · {} ({})", moment(setting.language, setting.now, setting.zone), setting.zone);
+    let dateline =
+        format!("{site_name} · {} ({})", moment(audience.language, audience.now, audience.zone), audience.zone);
     Letter {
         event: notice.event,
         kinds: alert.kinds(),
-        text: document::text(&alert.mail(&groups, TEXT_ROOM), MAIL_TEXT),
-        html: html::mail(setting.language, &subject, &dateline, &alert.mail(&groups, HTML_ROOM)),
+        text: document::text(&alert.mail(&groups, TEXT_LIMITS), MAIL_TEXT),
+        html: html::mail(audience.language, &subject, &dateline, &alert.mail(&groups, HTML_LIMITS)),
         subject,
         hooks: Some(NeutralNotice {
             episodes: notice.incidents.iter().map(|incident| alert.episode(incident)).collect(),
@@ -86,8 +87,8 @@ pub fn test_letter(sites: &[&str], language: Language) -> Letter {
 }
 
 impl<'a> Alert<'a> {
-    fn groups(self) -> Vec<Group<'a>> {
-        problems::group(self.incidents, self.setting)
+    fn groups(self) -> Vec<ProblemGroup<'a>> {
+        problems::group(self.incidents, self.audience)
     }
 
     fn kinds(self) -> Vec<Kind> {
@@ -102,9 +103,9 @@ impl<'a> Alert<'a> {
     }
 
     fn subject(self) -> String {
-        let (language, kinds) = (self.setting.language, self.kinds());
+        let (language, kinds) = (self.audience.language, self.kinds());
         let worst = kinds.first().copied().unwrap_or(Kind::Stale);
-        let mut what = problems::title(worst, self.incidents.iter().filter(|one| one.kind == worst), self.setting);
+        let mut what = problems::title(worst, self.incidents.iter().filter(|one| one.kind == worst), self.audience);
         if let Some(others) = kinds.get(1..).filter(|others| !others.is_empty()) {
             let others: Vec<_> = others.iter().map(|kind| kind_name(language, *kind)).collect();
             what = format!("{what} (+ {})", phrases::some_names(language, others.iter().map(String::as_str), 2));
@@ -113,18 +114,18 @@ impl<'a> Alert<'a> {
             Event::Reminder => t!(language, "report-still-open"),
             Event::Resolved if self.incidents.iter().all(|incident| incident.retired) => t!(language, "report-closed"),
             Event::Resolved => t!(language, "report-resolved"),
-            _ => phrases::state_name(language, State::of(worst)),
+            _ => phrases::state_name(language, Condition::of(worst)),
         };
         shorten(&format!("[{}] {label} · {what}", shorten(self.site_name, 40)), 200)
     }
 
-    fn mail(self, groups: &[Group], room: Room) -> Vec<Block> {
-        let language = self.setting.language;
+    fn mail(self, groups: &[ProblemGroup], limits: ProblemLimits) -> Vec<Block> {
+        let language = self.audience.language;
         let mut blocks = Vec::new();
         if self.event == Event::Reminder {
             blocks.push(Block::note(Tone::Plain, t!(language, "report-reminder")));
         }
-        blocks.extend(self.problems(groups, room));
+        blocks.extend(self.problems(groups, limits));
         if self.event != Event::Resolved {
             let source = if let [only] = self.incidents { only.source.as_ref() } else { None };
             let target = clean(source.map_or(self.site_name, |source| &source.url));
@@ -135,45 +136,48 @@ impl<'a> Alert<'a> {
         blocks
     }
 
-    fn problems(self, groups: &[Group], room: Room) -> Vec<Block> {
-        let placing = Placing { pages: self.pages, ..Placing::new(room) };
+    fn problems(self, groups: &[ProblemGroup], limits: ProblemLimits) -> Vec<Block> {
+        let options = ProblemOptions { pages: self.pages, ..ProblemOptions::new(limits) };
         let (told, rest) = groups.split_at(groups.len().min(TOLD));
-        let problems = told.iter().map(|group| Block::Problem(Box::new(group.problem(placing, self.setting))));
-        problems.chain(self.others(rest, room)).collect()
+        let problems = told.iter().map(|group| Block::Problem(Box::new(group.problem(options, self.audience))));
+        problems.chain(self.others(rest, limits)).collect()
     }
 
     /// The problems that there is no room to tell in full.
-    fn others(self, groups: &[Group], room: Room) -> Vec<Block> {
-        let language = self.setting.language;
-        let incidents: Vec<_> = groups.iter().flat_map(Group::incidents).collect();
+    fn others(self, groups: &[ProblemGroup], limits: ProblemLimits) -> Vec<Block> {
+        let language = self.audience.language;
+        let incidents: Vec<_> = groups.iter().flat_map(ProblemGroup::incidents).collect();
         if incidents.is_empty() {
             return Vec::new();
         }
         let entry = |incident: &&Incident| {
-            let url = incident.source.as_ref().map_or(self.setting.site_url, |source| &source.url);
+            let url = incident.source.as_ref().map_or(self.audience.site_url, |source| &source.url);
             let text = format!("{}: {}", kind_name(language, incident.kind), readable_url(url));
-            Entry { text, note: None, link: self.pages.incident(incident.id) }
+            ListItem { text, note: None, link: self.pages.incident(incident.id) }
         };
         vec![
             Block::heading(t!(language, "report-also", count = incidents.len())),
-            Block::List { entries: incidents.iter().take(room.sources).map(entry).collect() },
+            Block::List { entries: incidents.iter().take(limits.sources).map(entry).collect() },
             Block::note(Tone::Dim, t!(language, "report-see-status")),
         ]
     }
 
-    fn neutral(self, groups: &[Group]) -> NeutralNotice {
-        let incidents = self.incidents.iter().map(|one| json::incident(one, false, affected(one), self.setting));
+    fn neutral(self, groups: &[ProblemGroup]) -> NeutralNotice {
+        let incidents = self.incidents.iter().map(|one| json::incident(one, false, affected(one), self.audience));
         // A lone problem's heading and page are the message's own title and link, and it has room for evidence.
         let is_lone = groups.len() == 1;
-        let (pages, room) =
-            if is_lone { (Pages::NONE, Room { proofs: 1, ..CHAT_ROOM }) } else { (self.pages, CHAT_ROOM) };
-        let mut blocks = Self { pages, ..self }.problems(groups, room);
+        let (pages, limits) = if is_lone {
+            (DashboardLinks::NONE, ProblemLimits { proofs: 1, ..CHAT_LIMITS })
+        } else {
+            (self.pages, CHAT_LIMITS)
+        };
+        let mut blocks = Self { pages, ..self }.problems(groups, limits);
         if let Some(Block::Problem(problem)) = blocks.first_mut() {
             // A service's escapes would spoil a command.
             problem.parts.retain(|part| part.commands.is_empty());
         }
         let text = document::text(&blocks, MAIL_TEXT);
-        let label = t!(self.setting.language, "delivery-dashboard");
+        let label = t!(self.audience.language, "delivery-dashboard");
         let chat = ChatMessage {
             title: self.subject(),
             text: text.trim_end().lines().skip(is_lone.into()).map(str::trim_start).collect::<Vec<_>>().join("\n"),

@@ -17,7 +17,7 @@ use crate::sources;
 use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AuditArgs {
     /// Print JSON, with every finding
     #[arg(long)]
     json: bool,
@@ -26,7 +26,7 @@ pub struct Args {
     site: Option<String>,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: AuditArgs, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let tools = Tools::new(Some(&config), None, context.clock.now())?;
     // The database adds found sources and wrong zones, but an audit needs none.

@@ -10,12 +10,12 @@ use crate::files;
 use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct BackupArgs {
     /// Where the copy goes. An existing file is never overwritten
     file: PathBuf,
 }
 
-pub fn run(Args { file }: Args, context: &Context) -> Result<ExitCode> {
+pub fn run(BackupArgs { file }: BackupArgs, context: &Context) -> Result<ExitCode> {
     let database = context.config()?.database;
     ensure!(
         database.exists(),

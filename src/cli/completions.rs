@@ -12,7 +12,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::{Cli, output};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CompletionsArgs {
     /// The shell to complete in
     shell: Shell,
 }
@@ -51,7 +51,7 @@ const CLOSING: [(&str, &[(&str, &str)]); 4] = [
     ),
 ];
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: CompletionsArgs) -> Result<ExitCode> {
     // clap_complete panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "newsmon", &mut script);

@@ -21,7 +21,7 @@ use crate::store::{SharedStore, Store};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
-pub struct Args {
+pub struct CrawlsArgs {
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -47,7 +47,7 @@ enum Action {
     },
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: CrawlsArgs, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     match args.action {
         Some(Action::Import { site, files }) => import(Arc::new(config), site.as_deref(), &files, context).await?,
@@ -56,7 +56,7 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn show(config: &Config, args: &Args, context: &Context) -> Result<()> {
+fn show(config: &Config, args: &CrawlsArgs, context: &Context) -> Result<()> {
     let now = context.clock.now();
     let sites = config.sites_named(args.site.as_deref())?;
     let store = Store::open_read_only(&config.database)?;

@@ -13,7 +13,7 @@ use crate::demo;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("history").args(["serve", "save"]))]
-pub struct Args {
+pub struct DemoArgs {
     /// Stay up, with the dashboard on two weeks of simulated history
     #[arg(long)]
     serve: bool,
@@ -31,7 +31,7 @@ pub struct Args {
     language: Language,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: DemoArgs, context: &Context) -> Result<ExitCode> {
     let zone = if args.language == Language::Ko { chrono_tz::Asia::Seoul } else { system_zone() };
     let show = async {
         let (language, clock, history) = (args.language, &context.clock, Span::days(args.days));

@@ -12,9 +12,9 @@ use crate::report::{digest, json, load};
 use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DigestArgs {
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: DigestFormat,
     /// Only this site
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
@@ -24,14 +24,14 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum DigestFormat {
     Text,
     Html,
     /// The figures and every fix, in English
     Json,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: DigestArgs, context: &Context) -> Result<ExitCode> {
     let mut config = context.config()?;
     config.sites = config.sites_named(args.site.as_deref())?.into_iter().cloned().collect();
     let (store, now) = (Store::open_read_only(&config.database)?, context.clock.now());
@@ -40,9 +40,9 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     let mut report = load::weekly(&store, &config, &config.sites_named(None)?, now)?;
     match args.format {
-        Format::Text => output::show(&digest::blocks(&report))?,
-        Format::Html => output::print(&digest::letter(&report).html)?,
-        Format::Json => {
+        DigestFormat::Text => output::show(&digest::blocks(&report))?,
+        DigestFormat::Html => output::print(&digest::letter(&report).html)?,
+        DigestFormat::Json => {
             report.language = Language::En;
             output::print_json(&json::digest(&report))?
         }

@@ -18,7 +18,7 @@ use crate::store::Store;
 use crate::{discovery, engines, sources};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// The article's address, in any spelling
     #[arg(value_parser = discovery::typed_url)]
     url: Url,
@@ -27,7 +27,7 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: ExplainArgs, context: &Context) -> Result<ExitCode> {
     let now = context.clock.now();
     let mut config = context.config_path.exists().then(|| context.config()).transpose()?;
     let database = config.as_ref().map(|config| &config.database).filter(|database| database.exists());

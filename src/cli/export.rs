@@ -8,15 +8,15 @@ use anyhow::Result;
 use super::{Context, output};
 use crate::core::{Span, Time};
 use crate::document::json::Escaping;
-use crate::report::article::Story;
+use crate::report::article::StoryDetails;
 use crate::report::export::Csv;
 use crate::report::{load, model};
 use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExportArgs {
     #[arg(long, value_enum, default_value = "json")]
-    format: Format,
+    format: ExportFormat,
     /// Only this site's articles
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
@@ -26,14 +26,14 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// A list of articles, with times in UTC
     Json,
     /// For a spreadsheet: one row per article, with local times
     Csv,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub fn run(args: ExportArgs, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let sites = config.sites_named(args.site.as_deref())?;
     let store = Store::open_read_only(&config.database)?;
@@ -41,11 +41,11 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let from = args.since.map_or(Time::from_unix(i64::MIN), |since| model::period(since, now).start);
     let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
 
-    let each = |take: &mut dyn FnMut(&Story) -> Result<()>| {
+    let each = |take: &mut dyn FnMut(&StoryDetails) -> Result<()>| {
         sites.iter().try_for_each(|site| load::each_article(&store, site, from, now, &mut *take))
     };
     let emit = |out: &mut dyn Write| match args.format {
-        Format::Json => {
+        ExportFormat::Json => {
             let mut separator = "\n";
             write!(out, "[")?;
             each(&mut |story| {
@@ -54,7 +54,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
             })?;
             Ok(writeln!(out, "\n]")?)
         }
-        Format::Csv => {
+        ExportFormat::Csv => {
             let mut rows = Csv::start(out, &crawlers)?;
             each(&mut |story| Ok(rows.add(story)?))?;
             anyhow::Ok(rows.finish()?)

@@ -20,7 +20,7 @@ use crate::document::{Block, Tone};
 use crate::fetch::Fetcher;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct InitArgs {
     /// The site's address, such as herald.example
     #[arg(value_name = "URL")]
     address: String,
@@ -32,7 +32,7 @@ pub struct Args {
     language: Option<Language>,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: InitArgs, context: &Context) -> Result<ExitCode> {
     let language = args.language.unwrap_or_else(system_language);
     let mut blocks = write_config(&args.address, args.timezone, language, context).await?;
     blocks.push(Block::note(Tone::Plain, t!(language, "init-next")));

@@ -23,7 +23,7 @@ use crate::read::{self, Decision, Document, Hints, limits};
 use crate::urls::decoded;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LinksArgs {
     /// A category page, feed or sitemap
     #[arg(value_parser = discovery::typed_url)]
     url: Url,
@@ -50,7 +50,7 @@ pub struct Args {
     article_pattern: Option<Regex>,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: LinksArgs, context: &Context) -> Result<ExitCode> {
     // A watched site is read with its own settings, so that this shows what a poll would.
     let config = context.optional_config();
     let site = config.iter().flat_map(|config| &config.sites).filter(|site| site.watches_host(&args.url));

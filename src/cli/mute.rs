@@ -61,7 +61,7 @@ pub fn unmute(args: UnmuteArgs, context: &Context) -> Result<ExitCode> {
     })
 }
 
-struct Target<'a> {
+struct MuteTarget<'a> {
     site: &'a Site,
     site_id: SiteId,
     source_id: Option<SourceId>,
@@ -69,7 +69,7 @@ struct Target<'a> {
 }
 
 /// Applies `act` to all that `what` names, and prints what it says. This works beside the daemon.
-fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<String>) -> Result<ExitCode> {
+fn change(config: &Config, what: &str, act: impl Fn(&Store, MuteTarget) -> Result<String>) -> Result<ExitCode> {
     let store = Store::open(&config.database)?;
     // Alerts are about found sources too.
     let mut sites = config.sites.clone();
@@ -84,7 +84,7 @@ fn change(config: &Config, what: &str, act: impl Fn(&Store, Target) -> Result<St
         let source_id =
             source.map(|source| store.enrol_source(site_id, source.channel, source.url.as_str(), &source.name));
         let name = source.map_or(site.name.as_str(), |source| source.url.as_str());
-        act(&store, Target { site, site_id, source_id: source_id.transpose()?, name }).map(|said| clean(&said))
+        act(&store, MuteTarget { site, site_id, source_id: source_id.transpose()?, name }).map(|said| clean(&said))
     };
     let said: Result<Vec<_>> = store.write(|| named.into_iter().map(apply).collect());
     output::print(&said.map_err(|error| store::explain(error, &config.database))?.join("\n"))?;

@@ -8,20 +8,20 @@ use anyhow::{Context as _, Result, bail};
 use url::Url;
 
 use super::{Context, init, output};
-use crate::audit::words::permission::{Agent, Permission};
+use crate::audit::words::permission::{Permission, RobotsAgent};
 use crate::config::Http;
 use crate::discovery;
 use crate::fetch::{Fetcher, Request};
 use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT, robots_url};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RobotsArgs {
     /// The address that the crawler would fetch
     #[arg(value_parser = discovery::typed_url)]
     url: Url,
     /// The crawler, such as Googlebot, Yeti, bingbot or Daum
     #[arg(long, value_name = "NAME")]
-    agent: Agent,
+    agent: RobotsAgent,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,7 +30,7 @@ pub struct Args {
     file: Option<PathBuf>,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: RobotsArgs, context: &Context) -> Result<ExitCode> {
     let config = context.optional_config();
     let file = robots_url(&args.url);
     let answer = match &args.file {

@@ -9,12 +9,12 @@ use super::{Context, init};
 use crate::monitor::Monitor;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RunArgs {
     /// A site's address. With no config yet, its sources are found and a config is written first
     url: Option<String>,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: RunArgs, context: &Context) -> Result<ExitCode> {
     match args.url {
         Some(address) if !context.config_path.exists() => init::set_up(&address, context).await?,
         Some(_) => tracing::warn!(

@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use super::Context;
 use crate::config::Web;
 use crate::store::Store;
-use crate::web::Server;
+use crate::web::WebServer;
 
 const DEFAULT_PORT: u16 = 8490;
 
@@ -22,7 +22,7 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
     let loopback =
         Web { listen: SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)), token_env: None, public_url: None };
     let (mut terminate, mut reload) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
-    let server = Server::bind(config.web.as_ref().unwrap_or(&loopback)).await?;
+    let server = WebServer::bind(config.web.as_ref().unwrap_or(&loopback)).await?;
     tracing::info!("the dashboard is at http://{}/", server.address()?);
 
     let (configs, current) = watch::channel(Arc::new(config));

@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use super::{Context, output};
 use crate::core::Span;
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::report::{json, load, status};
 use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct StatusArgs {
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -23,7 +23,7 @@ pub struct Args {
     since: Span,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub fn run(args: StatusArgs, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let sites = config.sites_named(args.site.as_deref())?;
     let store = Store::open_read_only(&config.database)?;
@@ -34,9 +34,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         output::show(&status::blocks(&report))?;
     }
     Ok(ExitCode::from(match report.state() {
-        State::Ok => 0,
-        State::Warning => 1,
-        State::Critical => 2,
-        State::Unknown => 3,
+        Condition::Ok => 0,
+        Condition::Warning => 1,
+        Condition::Critical => 2,
+        Condition::Unknown => 3,
     }))
 }

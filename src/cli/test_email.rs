@@ -13,7 +13,7 @@ use crate::core::plain::clean;
 
 /// A line for each destination.
 #[derive(Default)]
-struct Lines {
+struct TestResults {
     taken: Vec<String>,
     refused: Vec<String>,
 }
@@ -24,7 +24,7 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
     let (letter, id) = (test_letter(&sites, config.language), delivery::message_id(&config, now));
     let outcomes = delivery::send_once(&config, &letter, &id, &delivery::everyone(&config), now).await;
     let (hooked, mailed) = outcomes.into_iter().partition(|(destination, _)| destination.is_webhook());
-    let mut lines = Lines::default();
+    let mut lines = TestResults::default();
     lines.about_mail(mailed, &config);
     lines.about_webhooks(hooked, &config);
     lines.taken.iter().try_for_each(|line| output::print(&clean(line)))?;
@@ -32,7 +32,7 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-impl Lines {
+impl TestResults {
     fn about_mail(&mut self, outcomes: Outcomes, config: &Config) {
         let mut taken = Vec::new();
         for (destination, outcome) in outcomes {
@@ -57,14 +57,14 @@ impl Lines {
         }
     }
 
-    /// Their addresses are secret and may share a host, so they go by their place in the config.
+    /// Webhooks' addresses are secret and may share a host, so they go by their place in the config.
     fn about_webhooks(&mut self, outcomes: Outcomes, config: &Config) {
         for (number, hook) in (1..).zip(&config.webhooks) {
             let name = format!("{number} ({}, {})", hook.format.name(), hook.url.host_str().unwrap_or_default());
             let own = delivery::webhook_destination(hook);
             match outcomes.iter().find(|(destination, _)| *destination == own).map(|(_, outcome)| outcome) {
                 Some(Err(refusal)) => self.refused.push(format!("webhook {name}: {refusal}")),
-                // It answers before the workflow has run.
+                // Teams answers before the workflow has run.
                 Some(Ok(())) if hook.format == HookFormat::Teams => self.taken.push(format!(
                     "Webhook {name} took the test message. If no card appears, look at the workflow's run history."
                 )),

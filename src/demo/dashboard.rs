@@ -55,8 +55,12 @@ pub async fn serve(
     show: &dyn Fn(&str) -> Result<()>,
 ) -> Result<()> {
     let bind = async |port| {
-        web::Server::bind(&Web { listen: SocketAddr::from(([127, 0, 0, 1], port)), token_env: None, public_url: None })
-            .await
+        web::WebServer::bind(&Web {
+            listen: SocketAddr::from(([127, 0, 0, 1], port)),
+            token_env: None,
+            public_url: None,
+        })
+        .await
     };
     let server = match bind(port.unwrap_or(USUAL_PORT)).await {
         Err(_) if port.is_none() => bind(0).await?,

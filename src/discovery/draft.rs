@@ -8,7 +8,7 @@ use crate::core::{Channel, Language};
 use crate::document::address::readable_url;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Cell, Column, Tone};
+use crate::document::{Block, Cell, TableColumn, Tone};
 
 /// A short, commented config.
 pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
@@ -64,7 +64,7 @@ pub fn account(discovery: &Discovery, language: Language) -> Vec<Block> {
         let rows: Vec<_> = discovery.of(channel).map(row).collect();
         if let Some(first) = rows.first() {
             blocks.push(Block::heading(t!(language, key, n = rows.len())));
-            blocks.push(Block::table(vec![Column::text(String::new()); first.len()], rows));
+            blocks.push(Block::table(vec![TableColumn::text(String::new()); first.len()], rows));
         }
     }
     if !discovery.gaps.is_empty() {

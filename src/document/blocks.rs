@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::link::Link;
+use super::link::Href;
 use crate::core::plain::clean;
 
 /// Text in a block is plain: each renderer cleans and escapes it.
@@ -44,9 +44,9 @@ pub enum Block {
         lines: Vec<String>,
     },
     /// What a list or a table left out, and where it is.
-    More(Entry),
+    More(ListItem),
     Problem(Box<Problem>),
-    Table(Table),
+    Table(DataTable),
     Tiles {
         tiles: Vec<Tile>,
     },
@@ -54,7 +54,7 @@ pub enum Block {
         fixes: Vec<Fix>,
     },
     List {
-        entries: Vec<Entry>,
+        entries: Vec<ListItem>,
     },
 }
 
@@ -88,7 +88,7 @@ pub struct Banner {
 
 /// Blocks under a title.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Section {
+pub struct Chapter {
     pub title: String,
     pub blocks: Vec<Block>,
 }
@@ -107,7 +107,7 @@ pub struct Fix {
     pub text: String,
     /// To copy as they are.
     pub lines: Vec<String>,
-    pub link: Option<Link>,
+    pub link: Option<Href>,
 }
 
 /// Incidents that have one diagnosis.
@@ -117,41 +117,41 @@ pub struct Problem {
     pub label: String,
     pub title: String,
     /// To the problem's own page.
-    pub link: Option<Link>,
+    pub link: Option<Href>,
     pub when: String,
     pub summary: String,
-    pub sources: Vec<Entry>,
-    pub parts: Vec<Part>,
+    pub sources: Vec<ListItem>,
+    pub parts: Vec<ProblemPart>,
 }
 
 /// A titled part of a problem.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Part {
+pub struct ProblemPart {
     pub title: String,
     pub text: Option<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListItem>,
     pub commands: Vec<String>,
     /// The part is for technical staff, so a web page may fold it away.
     pub technical: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Entry {
+pub struct ListItem {
     pub text: String,
     pub note: Option<String>,
-    pub link: Option<Link>,
+    pub link: Option<Href>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Table {
-    pub columns: Vec<Column>,
+pub struct DataTable {
+    pub columns: Vec<TableColumn>,
     pub rows: Vec<Vec<Cell>>,
     /// Directly beneath the last row.
     pub footnotes: Vec<Block>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Column {
+pub struct TableColumn {
     pub title: String,
     pub numeric: bool,
     /// Left out where there is no room.
@@ -162,7 +162,7 @@ pub struct Column {
 pub struct Cell {
     pub text: String,
     pub tone: Tone,
-    pub link: Option<Link>,
+    pub link: Option<Href>,
     /// In small print, such as last week's figure.
     pub note: Option<String>,
     pub note_tone: Tone,
@@ -191,8 +191,8 @@ impl Block {
         Self::Indented { columns: 2, blocks: blocks.into_iter().collect() }
     }
 
-    pub fn table(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
-        Self::Table(Table::new(columns, rows))
+    pub fn table(columns: Vec<TableColumn>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self::Table(DataTable::new(columns, rows))
     }
 }
 
@@ -208,24 +208,24 @@ impl<T: AsRef<str>> From<T> for Piece {
     }
 }
 
-impl Table {
+impl DataTable {
     /// If no column has a title, there is no title row.
-    pub fn new(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+    pub fn new(columns: Vec<TableColumn>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self { columns, rows: rows.into_iter().collect(), footnotes: Vec::new() }
     }
 }
 
-impl Entry {
+impl ListItem {
     pub fn plain(text: String) -> Self {
         Self { text, ..Self::default() }
     }
 
-    pub fn linked(text: String, link: Option<Link>) -> Self {
+    pub fn linked(text: String, link: Option<Href>) -> Self {
         Self { text, link, note: None }
     }
 }
 
-impl Column {
+impl TableColumn {
     pub fn text(title: String) -> Self {
         Self { title, numeric: false, optional: false }
     }

@@ -11,27 +11,27 @@ use crate::core::{Language, Span};
 
 /// A figure, and what it was the week before.
 #[derive(Clone, Copy)]
-pub struct Pair<T> {
+pub struct Comparison<T> {
     pub now: Option<T>,
     pub before: Option<T>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
+pub enum WeeklyChange {
     Same,
     Up,
     Down,
 }
 
-impl<T> Pair<T> {
+impl<T> Comparison<T> {
     pub fn new(now: Option<T>, before: Option<T>) -> Self {
         Self { now, before }
     }
 }
 
-impl Pair<Span> {
+impl Comparison<Span> {
     /// Shorter is better. The figures must differ by a quarter, and by `least`, to count as a change.
-    pub fn change(self, least: Span) -> Option<Change> {
+    pub fn change(self, least: Span) -> Option<WeeklyChange> {
         let (now, before) = (self.now?, self.before?);
         let (short, long) = (now.min(before), now.max(before));
         Some(change(long - short >= least && long * 4 >= short * 5, now > before))
@@ -39,7 +39,7 @@ impl Pair<Span> {
 
     pub fn cell(self, language: Language, least: Span) -> Cell {
         let before = self.before.map(|before| length(language, Some(before)));
-        compared(language, length(language, self.now), before, self.change(least), Change::Down)
+        compared(language, length(language, self.now), before, self.change(least), WeeklyChange::Down)
     }
 
     pub fn delay(self, language: Language) -> Cell {
@@ -47,9 +47,9 @@ impl Pair<Span> {
     }
 }
 
-impl Pair<f64> {
+impl Comparison<f64> {
     /// The shares must differ by a point to count as a change.
-    pub fn change(self) -> Option<Change> {
+    pub fn change(self) -> Option<WeeklyChange> {
         let (now, before) = (self.now?, self.before?);
         Some(change((now - before).abs() >= 0.01, now > before))
     }
@@ -60,7 +60,7 @@ impl Pair<f64> {
             percent(self.now),
             self.before.map(|before| percent(Some(before))),
             self.change(),
-            Change::Up,
+            WeeklyChange::Up,
         )
     }
 
@@ -70,16 +70,16 @@ impl Pair<f64> {
             percent(self.now),
             self.before.map(|before| percent(Some(before))),
             self.change(),
-            Change::Down,
+            WeeklyChange::Down,
         )
     }
 }
 
-pub fn change(differs: bool, rose: bool) -> Change {
+pub fn change(differs: bool, rose: bool) -> WeeklyChange {
     match (differs, rose) {
-        (false, _) => Change::Same,
-        (true, true) => Change::Up,
-        (true, false) => Change::Down,
+        (false, _) => WeeklyChange::Same,
+        (true, true) => WeeklyChange::Up,
+        (true, false) => WeeklyChange::Down,
     }
 }
 
@@ -88,12 +88,14 @@ pub fn compared(
     language: Language,
     text: String,
     before: Option<String>,
-    change: Option<Change>,
-    good: Change,
+    change: Option<WeeklyChange>,
+    good: WeeklyChange,
 ) -> Cell {
     let (arrow, note_tone) = match change {
-        None | Some(Change::Same) => ("", Tone::Dim),
-        Some(way) => (if way == Change::Up { "▲ " } else { "▼ " }, if way == good { Tone::Good } else { Tone::Bad }),
+        None | Some(WeeklyChange::Same) => ("", Tone::Dim),
+        Some(way) => {
+            (if way == WeeklyChange::Up { "▲ " } else { "▼ " }, if way == good { Tone::Good } else { Tone::Bad })
+        }
     };
     let note = before.map(|before| format!("{arrow}{}", t!(language, "report-was", figure = before)));
     Cell { text, note, note_tone, ..Cell::default() }

@@ -31,9 +31,9 @@ pub struct Mention {
     pub note: String,
 }
 
-/// Who is told, and when.
+/// Who reads a diagnosis, and when.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct Audience<'a> {
     pub language: Language,
     pub zone: Tz,
     pub site_url: &'a str,

@@ -9,13 +9,13 @@ use crate::core::IncidentId;
 /// An address that is safe to put in `href`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
-pub struct Link(String);
+pub struct Href(String);
 
 /// Where the reader finds the dashboard's pages, if anywhere.
 #[derive(Clone, Debug, Default)]
-pub struct Pages(Option<String>);
+pub struct DashboardLinks(Option<String>);
 
-impl Link {
+impl Href {
     /// Only http and https, and never with a login in it.
     pub fn web(address: &str) -> Option<Self> {
         let url = Url::parse(address).ok()?;
@@ -39,7 +39,7 @@ impl Link {
     }
 }
 
-impl Pages {
+impl DashboardLinks {
     pub const NONE: &'static Self = &Self(None);
 
     /// For the dashboard itself.
@@ -52,17 +52,17 @@ impl Pages {
         Self(url.map(Url::to_string))
     }
 
-    pub fn link(&self, page: &'static str, query: &[(&str, &str)]) -> Option<Link> {
-        self.0.as_ref().map(|base| Link(format!("{base}{}", Link::page(page, query).0)))
+    pub fn link(&self, page: &'static str, query: &[(&str, &str)]) -> Option<Href> {
+        self.0.as_ref().map(|base| Href(format!("{base}{}", Href::page(page, query).0)))
     }
 
-    pub fn incident(&self, id: IncidentId) -> Option<Link> {
+    pub fn incident(&self, id: IncidentId) -> Option<Href> {
         self.link("incident", &[("id", &id.0.to_string())])
     }
 }
 
-impl From<Link> for String {
-    fn from(link: Link) -> Self {
+impl From<Href> for String {
+    fn from(link: Href) -> Self {
         link.0
     }
 }

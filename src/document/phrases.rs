@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Tone;
-use super::state::State;
+use super::state::Condition;
 use super::words::{moment, span, t};
 use crate::core::job::{Job, JobFailure};
 use crate::core::plain::clean;
@@ -36,7 +36,7 @@ pub fn kind_name(language: Language, kind: Kind) -> String {
     t!(language, &format!("report-kind-{}", kind.name()))
 }
 
-pub fn state_name(language: Language, state: State) -> String {
+pub fn state_name(language: Language, state: Condition) -> String {
     t!(language, &format!("report-state-{}", state.name()))
 }
 
@@ -53,11 +53,11 @@ pub fn job_failure(language: Language, failure: &JobFailure, zone: Tz) -> String
     t!(language, "report-job-failing", job = job, since = since, detail = detail)
 }
 
-pub fn tone(state: State) -> Tone {
+pub fn tone(state: Condition) -> Tone {
     match state {
-        State::Ok => Tone::Good,
-        State::Unknown | State::Warning => Tone::Warning,
-        State::Critical => Tone::Bad,
+        Condition::Ok => Tone::Good,
+        Condition::Unknown | Condition::Warning => Tone::Warning,
+        Condition::Critical => Tone::Bad,
     }
 }
 

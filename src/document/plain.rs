@@ -2,8 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::blocks::{Block, Column, Entry, Problem, Table};
-use super::link::Link;
+use super::blocks::{Block, DataTable, ListItem, Problem, TableColumn};
+use super::link::Href;
 use super::terminal::{Align, Printer};
 use super::{Screen, Tone};
 
@@ -53,7 +53,7 @@ fn write_blocks(out: &mut Printer, indent: usize, blocks: &[Block]) {
                 out.gap();
             }
             Block::Tiles { tiles } => {
-                let columns = vec![Column::text(String::new()), Column::number(String::new())];
+                let columns = vec![TableColumn::text(String::new()), TableColumn::number(String::new())];
                 let rows = tiles.iter().map(|tile| vec![tile.label.clone().into(), tile.figure.clone()]);
                 write_blocks(out, indent, &[Block::Gap, Block::table(columns, rows)]);
             }
@@ -81,7 +81,7 @@ fn write_problem(out: &mut Printer, indent: usize, problem: &Problem) {
     for source in &problem.sources {
         // The problem's own link follows, so "and 3 more" need not give it too.
         let own = source.link.as_ref().filter(|link| Some(*link) != problem.link.as_ref());
-        out.line(indent, [own.map_or_else(|| source.text.clone(), Link::as_text).into()]);
+        out.line(indent, [own.map_or_else(|| source.text.clone(), Href::as_text).into()]);
     }
     out.paragraph(indent, &problem.summary);
     out.paragraph(indent, Tone::Dim.on(&problem.when));
@@ -98,7 +98,7 @@ fn write_problem(out: &mut Printer, indent: usize, problem: &Problem) {
     out.gap();
 }
 
-fn write_list(out: &mut Printer, indent: usize, entries: &[Entry]) {
+fn write_list(out: &mut Printer, indent: usize, entries: &[ListItem]) {
     for entry in entries {
         let text = entry.note.as_ref().map_or(entry.text.clone(), |note| format!("{} ({note})", entry.text));
         if entry.link.is_some() {
@@ -116,15 +116,15 @@ fn write_lines(out: &mut Printer, indent: usize, lines: &[String]) {
     }
 }
 
-fn write_link(out: &mut Printer, indent: usize, link: Option<&Link>) {
+fn write_link(out: &mut Printer, indent: usize, link: Option<&Href>) {
     if let Some(link) = link {
         out.line(indent, [Tone::Dim.on(link.as_text())]);
     }
 }
 
 /// Drops optional columns, last first, until the table fits a narrow window. A pipe gets them all.
-fn narrowed(table: &Table, indent: usize, screen: Screen) -> Table {
-    let fits = |table: &Table| {
+fn narrowed(table: &DataTable, indent: usize, screen: Screen) -> DataTable {
+    let fits = |table: &DataTable| {
         let mut out = Printer::new(Screen::PLAIN);
         write_table(&mut out, indent, table);
         out.finish().lines().all(|line| line.width() <= screen.columns)
@@ -140,7 +140,7 @@ fn narrowed(table: &Table, indent: usize, screen: Screen) -> Table {
     table
 }
 
-fn write_table(out: &mut Printer, indent: usize, table: &Table) {
+fn write_table(out: &mut Printer, indent: usize, table: &DataTable) {
     // Notes get a column of their own, so that the figures still line up.
     let noted: Vec<bool> =
         (0..table.columns.len()).map(|at| table.rows.iter().any(|row| row[at].note.is_some())).collect();

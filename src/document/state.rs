@@ -7,7 +7,7 @@ use crate::core::{Kind, Level};
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum State {
+pub enum Condition {
     Ok,
     Unknown,
     Warning,
@@ -23,7 +23,7 @@ pub enum SourceState {
     Unknown,
 }
 
-impl State {
+impl Condition {
     pub fn name(self) -> &'static str {
         match self {
             Self::Ok => "ok",

@@ -2,7 +2,8 @@ use super::*;
 
 #[test]
 fn a_narrow_window_loses_optional_columns_rather_than_wrap() {
-    let columns = vec![Column::text("A".into()), Column::text("B".into()).optional(), Column::text("C".into())];
+    let columns =
+        vec![TableColumn::text("A".into()), TableColumn::text("B".into()).optional(), TableColumn::text("C".into())];
     let row = ["politics", "witnesses", "ok"].map(|text| Cell::from(text.to_owned()));
     let blocks = [Block::table(columns, [row.into()])];
     assert!(text(&blocks, Screen { colour: false, columns: 25 }).contains("politics  witnesses  ok"));
@@ -13,16 +14,16 @@ fn a_narrow_window_loses_optional_columns_rather_than_wrap() {
 fn only_web_addresses_become_links() {
     for address in ["javascript:alert(1)", " JavaScript:1", "data:text/html,x", "//x.example", "https://u:p@x.example/"]
     {
-        assert!(Link::web(address).is_none(), "{address}");
+        assert!(Href::web(address).is_none(), "{address}");
     }
-    assert!(Link::web("https://herald.example/뉴스?id=1").is_some());
+    assert!(Href::web("https://herald.example/뉴스?id=1").is_some());
 }
 
 #[test]
 fn text_and_html_both_show_indented_blocks_and_footnotes() {
-    let table = Table::new(vec![Column::text("Host".into())], [vec!["a.example".to_owned().into()]]);
+    let table = DataTable::new(vec![TableColumn::text("Host".into())], [vec!["a.example".to_owned().into()]]);
     let blocks = [
-        Block::Table(Table { footnotes: vec![Block::line("<legend>")], ..table }),
+        Block::Table(DataTable { footnotes: vec![Block::line("<legend>")], ..table }),
         Block::indented([Block::labelled("Fix:", "purge it"), Block::Gap, Block::indented([Block::line("deeper")])]),
     ];
     assert_eq!(text(&blocks, Screen::PLAIN), "  Host\n  a.example\n  <legend>\n\n  Fix: purge it\n\n    deeper\n");

@@ -5,7 +5,7 @@ use super::state::Guard;
 use crate::core::answer::Answer;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Span, cache};
-use crate::document::diagnosis::{Diagnosis, Mention, Setting, curl_headers, describe};
+use crate::document::diagnosis::{Audience, Diagnosis, Mention, curl_headers, describe};
 use crate::document::words::{moment, span, t};
 use crate::sources;
 
@@ -28,9 +28,9 @@ pub fn rhythm_only(names: &str, language: Language) -> String {
     t!(language, "rhythm-only", names = names)
 }
 
-pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) -> Diagnosis {
-    let Setting { language, now, .. } = setting;
-    let (summary, mut evidence) = reason(stale, incident, setting);
+pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) -> Diagnosis {
+    let Audience { language, now, .. } = audience;
+    let (summary, mut evidence) = reason(stale, incident, audience);
     evidence.extend(describe_with_age(stale.answer.as_ref(), language));
     // A whole site's reason has already said what its requests past the cache showed.
     if !matches!(stale.reason, Staleness::Hidden { .. })
@@ -72,7 +72,7 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) ->
 }
 
 /// The summary, and the evidence that led to it.
-fn reason(stale: &Stale, incident: &Incident, Setting { language, zone, .. }: Setting) -> (String, Vec<String>) {
+fn reason(stale: &Stale, incident: &Incident, Audience { language, zone, .. }: Audience) -> (String, Vec<String>) {
     let count = stale.affected(incident.affected);
     let last_link = |time| match time {
         Some(time) => t!(language, "stale-last-link", time = moment(language, time, zone)),
@@ -146,7 +146,7 @@ pub fn late(
     limit: Span,
     answer: Option<&Answer>,
     url: &str,
-    Setting { language, .. }: Setting,
+    Audience { language, .. }: Audience,
 ) -> Diagnosis {
     Diagnosis {
         summary: t!(language, "late", limit = span(language, limit)),
@@ -162,7 +162,7 @@ pub fn quiet(
     expected: Option<u32>,
     answer: Option<&Answer>,
     url: &str,
-    Setting { language, .. }: Setting,
+    Audience { language, .. }: Audience,
 ) -> Diagnosis {
     let mut evidence = vec![match expected {
         Some(count) => t!(language, "quiet-expected", count = count),

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use super::schedule::log;
 use crate::clock::Clock;
 use crate::config::{Config, Web};
-use crate::web::Server;
+use crate::web::WebServer;
 
 pub struct Dashboard {
     /// The settings that it is being served under.
@@ -36,7 +36,7 @@ impl Dashboard {
             return Ok(());
         }
         if let Some(web) = web {
-            Server::check(web)?;
+            WebServer::check(web)?;
         }
         // The new address may overlap with the old one, so only trying it shows whether it is free.
         let before = self.web.take();
@@ -50,7 +50,7 @@ impl Dashboard {
 
     async fn listen(&mut self, web: Option<&Web>) -> Result<()> {
         let Some(web) = web else { return Ok(()) };
-        let server = Server::bind(web).await?;
+        let server = WebServer::bind(web).await?;
         tracing::info!("the dashboard is at http://{}/", server.address()?);
         let serving = server.serve(self.config.subscribe(), self.clock.clone());
         self.task.spawn(async move { serving.await.unwrap_or_else(|error| log(&error)) });

@@ -15,7 +15,7 @@ use crate::config::Site;
 use crate::core::incident::{Incident, MessageId, Ruling, Verdict};
 use crate::core::plain::clean;
 use crate::core::{Kind, Time};
-use crate::document::diagnosis::Setting;
+use crate::document::diagnosis::Audience;
 use crate::sources;
 use crate::store::Store;
 
@@ -125,7 +125,7 @@ impl IncidentStep<'_> {
     fn post(&self, notice: &Notice) -> Result<MessageId> {
         let (site, config) = (self.watch.site(), &self.watch.tools.config);
         let setting =
-            Setting { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now: self.now };
+            Audience { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now: self.now };
         let letter = alerts::words::letter(notice, &site.name, config.public_url(), setting);
         tracing::info!("{}", clean(&letter.subject));
         // The one notice about a blackout speaks for every site.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use super::recorded::{ChannelSighting, Sighted, SourceSighting, earliest};
+use super::recorded::{ChannelSighting, SourceSighting, StorySightings, earliest};
 use crate::core::{Channel, Language, Span, Time};
 use crate::document::address::readable_url;
 use crate::document::json::object;
@@ -17,7 +17,7 @@ use crate::stories::article::{Arrival, Article};
 
 /// An article, and all that is known of it.
 #[derive(Clone, Debug)]
-pub struct Story {
+pub struct StoryDetails {
     pub site: String,
     pub zone: Tz,
     pub article: Article,
@@ -49,12 +49,12 @@ pub enum DelayFrom {
 
 /// One line of a timeline. The text is not yet cleaned or escaped.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct TimelineStep {
     pub at: Time,
     pub text: String,
 }
 
-impl Story {
+impl StoryDetails {
     /// The object that `export` and `explain` print.
     pub fn json(&self) -> impl Serialize {
         let article = &self.article;
@@ -78,20 +78,20 @@ impl Story {
     }
 
     /// What statistics need of the story.
-    pub fn sighted(&self) -> Sighted {
+    pub fn sighted(&self) -> StorySightings {
         let Article { id, published, first_seen, ref section, .. } = self.article;
         let sightings = self
             .sightings
             .iter()
             .map(|&SourceSighting { source, channel, sighting, .. }| ChannelSighting { source, channel, sighting })
             .collect();
-        Sighted {
+        StorySightings {
             id,
             published,
             first_seen,
             section: section.as_deref().map(Into::into),
             sightings,
-            ..Sighted::default()
+            ..StorySightings::default()
         }
     }
 
@@ -114,9 +114,9 @@ impl Story {
     }
 
     /// From publication to the first reader from a search engine, in order.
-    pub fn timeline(&self, language: Language) -> Vec<Step> {
+    pub fn timeline(&self, language: Language) -> Vec<TimelineStep> {
         let mut steps = Vec::new();
-        let mut add = |at: Time, text: String| steps.push(Step { at, text });
+        let mut add = |at: Time, text: String| steps.push(TimelineStep { at, text });
         let since_publication = |at: Time, text: String| match self.article.published {
             Some(published) if at >= published => {
                 t!(language, "report-step-after", step = text, delay = span(language, at - published))

@@ -9,7 +9,7 @@ use crate::core::{Language, Time};
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, t};
-use crate::document::{Banner, Block, Entry, Link, Section, Table, Tone, html};
+use crate::document::{Banner, Block, Chapter, DataTable, Href, ListItem, Tone, html};
 
 pub mod article;
 mod chart;
@@ -20,7 +20,7 @@ pub mod overview;
 pub mod stories;
 mod story_table;
 
-pub use self::story_table::{Paging, Row};
+pub use self::story_table::{Paging, TracedStory};
 
 /// Who reads a page, and when.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub struct Viewer {
 }
 
 #[derive(Default, Serialize)]
-pub struct Page {
+pub struct DashboardPage {
     pub title: String,
     /// Shown above the page; the overview's banner needs none.
     pub heading: Option<String>,
@@ -41,7 +41,7 @@ pub struct Page {
     pub menu: &'static str,
     pub query: String,
     pub top: Vec<Block>,
-    pub form: Vec<Field>,
+    pub form: Vec<FormField>,
     pub panels: Vec<Panel>,
 }
 
@@ -49,22 +49,22 @@ pub struct Page {
 pub struct Panel {
     /// For links that lead to it.
     pub id: Option<&'static str>,
-    pub section: Section,
+    pub section: Chapter,
     /// How many stand side by side in a wide window.
     pub across: u8,
-    pub link: Option<Entry>,
+    pub link: Option<ListItem>,
     pub heatmap: Option<Heatmap>,
     pub chart: Option<Chart>,
-    pub timeline: Vec<Entry>,
-    /// Its rows become cards on a phone.
-    pub stories: Option<Table>,
+    pub timeline: Vec<ListItem>,
+    /// A table whose rows become cards on a phone.
+    pub stories: Option<DataTable>,
     /// Links to the pages before and after.
-    pub paging: Vec<Entry>,
+    pub paging: Vec<ListItem>,
 }
 
 /// A filter. Without choices, it takes a date.
 #[derive(Serialize)]
-pub struct Field {
+pub struct FormField {
     pub name: &'static str,
     pub label: String,
     pub value: String,
@@ -77,7 +77,7 @@ pub struct MenuOption {
     pub text: String,
 }
 
-impl Field {
+impl FormField {
     /// A menu of `names`, after an option for any of them.
     pub fn one_of<'a>(
         name: &'static str,
@@ -101,16 +101,16 @@ impl Viewer {
 }
 
 impl Panel {
-    pub fn of(across: u8, section: Section) -> Self {
+    pub fn of(across: u8, section: Chapter) -> Self {
         Self { section, across, ..Self::default() }
     }
 
     pub fn wide(title: String, blocks: Vec<Block>) -> Self {
-        Self::of(1, Section { title, blocks })
+        Self::of(1, Chapter { title, blocks })
     }
 }
 
-impl Page {
+impl DashboardPage {
     pub fn headed(menu: &'static str, title: String) -> Self {
         Self { heading: Some(title.clone()), title, menu, ..Self::default() }
     }
@@ -136,18 +136,18 @@ impl Page {
 
 /// A page that only says what went wrong.
 pub fn trouble(viewer: Viewer, title: String, detail: String) -> String {
-    Page::saying(viewer.language, title, detail).render(viewer)
+    DashboardPage::saying(viewer.language, title, detail).render(viewer)
 }
 
 /// The page for someone who is not let in. It tells nothing of the config but its language.
 pub fn refusal(language: Language, title: String, detail: String) -> String {
-    Page::saying(language, title, detail).framed(language, None)
+    DashboardPage::saying(language, title, detail).framed(language, None)
 }
 
-pub fn site_link(name: &str) -> Link {
-    Link::page("site", &[("name", name)])
+pub fn site_link(name: &str) -> Href {
+    Href::page("site", &[("name", name)])
 }
 
-pub fn article_link(url: &str) -> Link {
-    Link::page("article", &[("q", url)])
+pub fn article_link(url: &str) -> Href {
+    Href::page("article", &[("q", url)])
 }

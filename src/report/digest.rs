@@ -1,16 +1,16 @@
 //! The weekly digest: the verdict and three fixes first, the figures below.
 
-use super::fixes::{self, Rank, Ranked};
+use super::fixes::{self, Rank, RankedFix};
 use super::model::{Report, SiteReport};
-use super::review::{self, Week};
+use super::review::{self, WeekChapters};
 use super::status;
 use super::trend::{Trend, WELL_WATCHED};
 use crate::alerts::letter::{Event, Letter};
 use crate::alerts::words::MAIL_TEXT;
 use crate::document::phrases::{job_failure, percent, shorten, some_names};
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::document::words::{date, t};
-use crate::document::{self, Banner, Block, Link, Section, Tone, html};
+use crate::document::{self, Banner, Block, Chapter, Href, Tone, html};
 
 /// Gmail clips a mail at about 100 KB, and encoding adds to this.
 const HTML_LIMIT: usize = 70_000;
@@ -80,7 +80,7 @@ fn opening(report: &Report) -> (Banner, Vec<Block>) {
     if !fixes.is_empty() {
         blocks.push(Block::Subheading { text: t!(language, "report-fix-first") });
         blocks.push(Block::Fixes { fixes: fixes.into_iter().take(3).map(|ranked| ranked.fix).collect() });
-    } else if trend.now.articles > 0 && report.state() == State::Ok {
+    } else if trend.now.articles > 0 && report.state() == Condition::Ok {
         blocks.push(Block::note(Tone::Plain, t!(language, "report-nothing-to-fix")));
     }
     blocks.push(trend.tiles(language));
@@ -96,7 +96,7 @@ fn details(report: &Report, extent: Extent) -> Vec<Block> {
     }
     for site in report.worst_first().into_iter().take(extent.detailed_sites) {
         let Some(review) = &site.review else { continue };
-        let week = Week { report, site, review, rows: Some(extent.rows), link: Link::web };
+        let week = WeekChapters { report, site, review, rows: Some(extent.rows), link: Href::web };
         blocks.push(Block::heading(report.site_title(site, shorten(&site.name, 80))));
         for section in week.all().chain(setup(report, site)) {
             blocks.push(Block::Subheading { text: section.title });
@@ -113,7 +113,7 @@ fn details(report: &Report, extent: Extent) -> Vec<Block> {
 }
 
 /// What is wrong now comes first. With nothing open, a bad week still does not read as a good one.
-fn verdict(report: &Report, trend: &Trend, fixes: &[Ranked]) -> Banner {
+fn verdict(report: &Report, trend: &Trend, fixes: &[RankedFix]) -> Banner {
     let language = report.language;
     let mut banner = status::banner(report);
     let caveat = if trend.now.articles == 0 {
@@ -121,7 +121,7 @@ fn verdict(report: &Report, trend: &Trend, fixes: &[Ranked]) -> Banner {
     } else {
         fixes.iter().any(|fix| fix.rank == Rank::Loss).then(|| t!(language, "report-week-losses"))
     };
-    if report.state() == State::Ok
+    if report.state() == Condition::Ok
         && let Some(title) = caveat
     {
         banner = Banner { tone: Tone::Warning, label: t!(language, "report-state-warning"), title, ..banner };
@@ -136,12 +136,12 @@ fn verdict(report: &Report, trend: &Trend, fixes: &[Ranked]) -> Banner {
 }
 
 /// How well newsmon sees the site. Such advice seldom makes the first three fixes.
-fn setup(report: &Report, site: &SiteReport) -> Option<Section> {
+fn setup(report: &Report, site: &SiteReport) -> Option<Chapter> {
     let language = report.language;
     let found: Vec<_> = site.sources.iter().filter(|source| source.found).map(|source| source.name.as_str()).collect();
     let found =
         (!found.is_empty()).then(|| t!(language, "report-found", names = some_names(language, found.into_iter(), 10)));
     let notes = site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)).chain(found);
     let blocks: Vec<_> = notes.map(|note| Block::note(Tone::Plain, note)).chain(status::advice(report, site)).collect();
-    (!blocks.is_empty()).then(|| Section { title: t!(language, "report-section-setup"), blocks })
+    (!blocks.is_empty()).then(|| Chapter { title: t!(language, "report-section-setup"), blocks })
 }

@@ -10,25 +10,25 @@ use crate::core::{IncidentId, Kind, Span, Time};
 const TOGETHER: Span = Span::minutes(30);
 
 /// Incidents of one kind that began together and overlap. Never empty; oldest first.
-pub struct Episode<'a> {
+pub struct IncidentEpisode<'a> {
     incidents: Vec<&'a Incident>,
 }
 
 /// Oldest first.
-pub fn episodes<'a>(incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<Episode<'a>> {
+pub fn episodes<'a>(incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<IncidentEpisode<'a>> {
     let mut incidents: Vec<_> = incidents.into_iter().collect();
     incidents.sort_by_key(|incident| (incident.opened, incident.id));
-    let mut episodes: Vec<Episode> = Vec::new();
+    let mut episodes: Vec<IncidentEpisode> = Vec::new();
     for incident in incidents {
         match episodes.iter_mut().rev().find(|episode| episode.includes(incident)) {
             Some(episode) => episode.incidents.push(incident),
-            None => episodes.push(Episode { incidents: vec![incident] }),
+            None => episodes.push(IncidentEpisode { incidents: vec![incident] }),
         }
     }
     episodes
 }
 
-impl<'a> Episode<'a> {
+impl<'a> IncidentEpisode<'a> {
     pub fn incidents(&self) -> impl ExactSizeIterator<Item = &'a Incident> + Clone {
         self.incidents.iter().copied()
     }

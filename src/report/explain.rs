@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::json;
 use url::Url;
 
-use super::article::Story;
-use super::progress::Progress;
+use super::article::StoryDetails;
+use super::progress::StoryProgress;
 use crate::audit::finding::Finding;
 use crate::audit::rules::reason::{Presence, Reason};
 use crate::audit::words::findings::{self, title};
@@ -15,7 +15,7 @@ use crate::core::{Channel, Language, Time};
 use crate::document::address::readable_url;
 use crate::document::phrases::channel_name;
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, Column, Tone};
+use crate::document::{Block, Cell, TableColumn, Tone};
 use crate::engines;
 use crate::engines::trouble::EngineError;
 use crate::engines::types::IndexStatus;
@@ -28,7 +28,7 @@ pub struct Explanation {
     /// Absent when the address is on no configured site.
     pub site: Option<String>,
     pub zone: Tz,
-    /// Those that the site has sources in.
+    /// The channels that the site has sources in.
     pub channels: Vec<Channel>,
     pub watched: Vec<&'static str>,
     pub section: Option<String>,
@@ -46,8 +46,8 @@ pub struct Explanation {
 
 /// What the database knows of a story.
 pub struct Recorded {
-    pub story: Story,
-    pub progress: Progress,
+    pub story: StoryDetails,
+    pub progress: StoryProgress,
     /// The sites that sent it readers, most first.
     pub referrers: Vec<Referrer>,
 }
@@ -85,7 +85,7 @@ impl Explanation {
             Block::indented(self.timeline(language)),
             Block::heading(t!(language, "explain-crawlers")),
             Block::table(
-                vec![Column::text(String::new()); 3],
+                vec![TableColumn::text(String::new()); 3],
                 self.crawlers().map(|name| self.crawler_row(name, language)),
             ),
         ]);

@@ -5,7 +5,7 @@ mod tests;
 
 use std::io::{self, Write};
 
-use super::article::{DelayFrom, Story};
+use super::article::{DelayFrom, StoryDetails};
 use crate::core::{Channel, Span, Time, plain};
 use crate::stories::article::Arrival;
 
@@ -26,7 +26,7 @@ impl<'a, W: Write> Csv<'a, W> {
         Ok(Self { rows, crawlers })
     }
 
-    pub fn add(&mut self, story: &Story) -> io::Result<()> {
+    pub fn add(&mut self, story: &StoryDetails) -> io::Result<()> {
         self.rows.write_record(csv_row(story, self.crawlers)).map_err(cause)
     }
 
@@ -58,7 +58,7 @@ fn csv_titles(crawlers: &[&str]) -> Vec<String> {
 }
 
 /// Times are in the site's zone, in the form that spreadsheets take for a date.
-fn csv_row(story: &Story, crawlers: &[&str]) -> Vec<String> {
+fn csv_row(story: &StoryDetails, crawlers: &[&str]) -> Vec<String> {
     let time = |at: Option<Time>| at.map(|at| at.local(story.zone).naive_local().to_string()).unwrap_or_default();
     let seconds = |length: Option<Span>| length.map(|length| length.as_seconds().to_string()).unwrap_or_default();
     let article = &story.article;

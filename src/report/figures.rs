@@ -6,7 +6,7 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::recorded::{ChannelSighting, Polls, Reach, Sighted, Watching};
+use super::recorded::{ChannelSighting, ListingStatus, Polls, StorySightings, WatchedChannels};
 use crate::core::stats::{percentile, share};
 use crate::core::{ArticleId, Channel, SourceId, Span};
 use crate::engines::figures::MarkupCounts;
@@ -152,28 +152,28 @@ impl FromIterator<Span> for Delays {
 const SLOWEST_KEPT: usize = 10;
 
 /// Counts a period's stories into its figures, without keeping them.
-pub struct Census<'a> {
-    watching: &'a Watching,
+pub struct FigureCounter<'a> {
+    watching: &'a WatchedChannels,
     figures: Figures,
 }
 
 /// How one story fared in one channel.
 #[derive(Clone, Copy)]
-struct Fate {
-    reach: Reach,
+struct ChannelOutcome {
+    reach: ListingStatus,
     /// Side boxes included.
     shown: bool,
     delay: Option<Span>,
 }
 
-impl<'a> Census<'a> {
-    pub fn new(watching: &'a Watching) -> Self {
+impl<'a> FigureCounter<'a> {
+    pub fn new(watching: &'a WatchedChannels) -> Self {
         let channels = watching.channels.keys().map(|channel| (*channel, ChannelFigures::default())).collect();
         Self { watching, figures: Figures { channels, ..Figures::default() } }
     }
 
     /// Stories must come oldest first.
-    pub fn add(&mut self, story: &Sighted) {
+    pub fn add(&mut self, story: &StorySightings) {
         self.figures.articles += 1;
         self.figures.undated += u64::from(story.published.is_none());
         self.add_to_sources(story);
@@ -182,7 +182,8 @@ impl<'a> Census<'a> {
         for (&channel, figures) in &mut self.figures.channels {
             let sighting = story.in_channel(channel);
             let delay = sighting.and_then(|sighting| story.measured(sighting));
-            let outcome = Fate { reach: self.watching.reach(story, channel), shown: sighting.is_some(), delay };
+            let outcome =
+                ChannelOutcome { reach: self.watching.reach(story, channel), shown: sighting.is_some(), delay };
             outcome.add_to(figures);
             if outcome.reach.is_loss() {
                 let loss =
@@ -216,7 +217,7 @@ impl<'a> Census<'a> {
         figures
     }
 
-    fn add_to_sources(&mut self, story: &Sighted) {
+    fn add_to_sources(&mut self, story: &StorySightings) {
         for ChannelSighting { source, sighting, .. } in story.in_own_lists() {
             let figures = self.figures.sources.entry(*source).or_default();
             figures.listed += 1;
@@ -227,15 +228,18 @@ impl<'a> Census<'a> {
         }
     }
 
-    fn add_markup(&mut self, story: &Sighted) {
-        let Some(faults) = story.page_faults.as_ref().filter(|_| !story.is_kept_out()) else { return };
+    fn add_markup(&mut self, story: &StorySightings) {
+        let Some(faults) = &story.page_faults else { return };
+        if story.is_kept_out() {
+            return;
+        }
         self.figures.markup.checked += 1;
         for fault in faults.iter().filter(|fault| fault.code().starts_with("article-")) {
             *self.figures.markup.faults.entry(*fault).or_default() += 1;
         }
     }
 
-    fn keep_if_slow(&mut self, story: &Sighted, channel: Channel, delay: Span) {
+    fn keep_if_slow(&mut self, story: &StorySightings, channel: Channel, delay: Span) {
         let slowest = &mut self.figures.slowest;
         if slowest.get(SLOWEST_KEPT - 1).is_none_or(|last| last.delay <= delay) {
             slowest.insert(
@@ -247,11 +251,11 @@ impl<'a> Census<'a> {
     }
 }
 
-impl Fate {
+impl ChannelOutcome {
     fn add_to(self, figures: &mut ChannelFigures) {
         figures.listed += u64::from(self.shown);
-        figures.side_box_only += u64::from(self.reach == Reach::SideBoxOnly);
-        figures.never_listed += u64::from(self.reach == Reach::Missing);
+        figures.side_box_only += u64::from(self.reach == ListingStatus::SideBoxOnly);
+        figures.never_listed += u64::from(self.reach == ListingStatus::Missing);
         figures.delays.push(self.delay);
     }
 }

@@ -3,7 +3,7 @@
 mod incidents;
 mod listings;
 
-use super::model::{CrawlerReport, Report, Review, SiteReport};
+use super::model::{CrawlerReport, Report, SiteReport, WeekReview};
 use super::trend::{WELL_WATCHED, watched_share};
 use crate::audit::words::findings::{fix, title};
 use crate::core::fault::Severity;
@@ -11,18 +11,19 @@ use crate::core::stats::share;
 use crate::core::{Channel, IncidentId, Kind};
 use crate::discovery;
 use crate::document::phrases::{job_failure, percent, shorten, tone};
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::document::words::t;
-use crate::document::{Fix, Link, Tone};
+use crate::document::{Fix, Href, Tone};
 use crate::logs::words::describe_trouble;
 
 /// Most pressing first.
-pub fn ranked(report: &Report) -> Vec<Ranked<'_>> {
+pub fn ranked(report: &Report) -> Vec<RankedFix<'_>> {
     let mut found = Vec::new();
     for site in &report.sites {
         let Some(review) = &site.review else { continue };
-        let finder = Finder { report, site, review };
-        let fixes = [incidents::fixes, from_audit, listings::fixes, from_crawlers, from_setup].map(|find| find(finder));
+        let context = FixContext { report, site, review };
+        let fixes =
+            [incidents::fixes, from_audit, listings::fixes, from_crawlers, from_setup].map(|find| find(context));
         found.extend(fixes.into_iter().flatten());
     }
     found.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
@@ -45,7 +46,7 @@ pub enum Rank {
     Advice,
 }
 
-pub struct Ranked<'a> {
+pub struct RankedFix<'a> {
     pub site: &'a str,
     /// The incident's kind, where one caused it.
     pub code: &'static str,
@@ -54,7 +55,7 @@ pub struct Ranked<'a> {
     pub weight: f64,
     /// How many stories the trouble held up or lost.
     pub stories: usize,
-    /// Those among them that the channel never listed.
+    /// How many of those stories the channel never listed.
     pub never_listed: usize,
     pub incidents: Vec<IncidentId>,
     pub fix: Fix,
@@ -62,24 +63,24 @@ pub struct Ranked<'a> {
 
 /// What one site's fixes are made from.
 #[derive(Clone, Copy)]
-struct Finder<'a> {
+struct FixContext<'a> {
     report: &'a Report,
     site: &'a SiteReport,
-    review: &'a Review,
+    review: &'a WeekReview,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FixContext<'a> {
     /// A fix that has cost no story so far.
-    fn fix(self, code: &'static str, rank: Rank, weight: f64, title: String, text: String) -> Ranked<'a> {
+    fn fix(self, code: &'static str, rank: Rank, weight: f64, title: String, text: String) -> RankedFix<'a> {
         let tone = match rank {
-            Rank::OpenCritical => tone(State::Critical),
+            Rank::OpenCritical => tone(Condition::Critical),
             Rank::Advice => Tone::Strong,
-            _ => tone(State::Warning),
+            _ => tone(Condition::Warning),
         };
         let several = self.report.sites.len() > 1;
         let title = if several { format!("{} · {title}", shorten(&self.site.name, 40)) } else { title };
         let fix = Fix { tone, title, text: shorten(&text, 900), lines: Vec::new(), link: None };
-        Ranked { site: &self.site.name, code, rank, weight, stories: 0, never_listed: 0, incidents: Vec::new(), fix }
+        RankedFix { site: &self.site.name, code, rank, weight, stories: 0, never_listed: 0, incidents: Vec::new(), fix }
     }
 
     /// `stories` as a share of the week's.
@@ -88,16 +89,16 @@ impl<'a> Finder<'a> {
     }
 }
 
-impl Ranked<'_> {
-    fn linked(mut self, link: Option<Link>) -> Self {
+impl RankedFix<'_> {
+    fn linked(mut self, link: Option<Href>) -> Self {
         self.fix.link = link;
         self
     }
 }
 
 /// What the daily audit found and no incident has told, and faults that have spread in the stories' markup.
-fn from_audit(finder: Finder<'_>) -> Vec<Ranked<'_>> {
-    let (site, language) = (finder.site, finder.report.language);
+fn from_audit(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let (site, language) = (context.site, context.report.language);
     let told = site.incidents.iter().any(|incident| incident.kind == Kind::Finding);
     let fixes = site.audit.unaccepted().filter_map(|finding| {
         let fault = finding.fault;
@@ -108,13 +109,13 @@ fn from_audit(finder: Finder<'_>) -> Vec<Ranked<'_>> {
         };
         // An error leads the risks. A warning comes after the advice that newsmon needs in order to see.
         let weight = if rank == Rank::Risk { 1.0 } else { 0.3 };
-        let fix = finder.fix(fault.code(), rank, weight, title(fault, language), fix(fault, language));
-        Some(fix.linked(finder.report.pages.link("findings", &[("site", &site.name)])))
+        let fix = context.fix(fault.code(), rank, weight, title(fault, language), fix(fault, language));
+        Some(fix.linked(context.report.pages.link("findings", &[("site", &site.name)])))
     });
-    let markup = &finder.review.markup;
+    let markup = &context.review.markup;
     let spread = markup.worsened().into_iter().filter(|fault| !fault.is_among(&site.audit.accept)).map(|fault| {
         let share = site.figures.markup.share(fault).unwrap_or(0.0);
-        finder.fix(fault.code(), Rank::Risk, share, title(fault, language), markup.advice(fault, language))
+        context.fix(fault.code(), Rank::Risk, share, title(fault, language), markup.advice(fault, language))
     });
     fixes.chain(spread).collect()
 }
@@ -128,49 +129,49 @@ const MIN_ERRORS: i64 = 5;
 const STORIES_UNVISITED: usize = 50;
 
 /// Errors that crawlers met or would meet, and crawlers that never came.
-fn from_crawlers(finder: Finder<'_>) -> Vec<Ranked<'_>> {
-    let crawlers = finder.review.crawlers.iter().filter_map(|crawler| visits(finder, crawler));
-    failed_polls(finder).into_iter().chain(crawlers).collect()
+fn from_crawlers(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let crawlers = context.review.crawlers.iter().filter_map(|crawler| visits(context, crawler));
+    failed_polls(context).into_iter().chain(crawlers).collect()
 }
 
-fn failed_polls(finder: Finder<'_>) -> Option<Ranked<'_>> {
-    let language = finder.report.language;
-    let told = finder.review.incidents.iter().any(|incident| incident.kind.is_failure());
-    let rate = finder.site.figures.polls().error_rate().filter(|rate| *rate >= FAILED_POLLS && !told)?;
+fn failed_polls(context: FixContext<'_>) -> Option<RankedFix<'_>> {
+    let language = context.report.language;
+    let told = context.review.incidents.iter().any(|incident| incident.kind.is_failure());
+    let rate = context.site.figures.polls().error_rate().filter(|rate| *rate >= FAILED_POLLS && !told)?;
     let title = t!(language, "report-fix-errors", share = percent(Some(rate)));
-    Some(finder.fix("failed-polls", Rank::Risk, rate, title, t!(language, "report-fix-errors-how")))
+    Some(context.fix("failed-polls", Rank::Risk, rate, title, t!(language, "report-fix-errors-how")))
 }
 
-fn visits<'a>(finder: Finder<'a>, crawler: &CrawlerReport) -> Option<Ranked<'a>> {
-    let language = finder.report.language;
-    let told = finder.review.incidents.iter().any(|incident| incident.kind == Kind::CrawlerErrors);
+fn visits<'a>(context: FixContext<'a>, crawler: &CrawlerReport) -> Option<RankedFix<'a>> {
+    let language = context.report.language;
+    let told = context.review.incidents.iter().any(|incident| incident.kind == Kind::CrawlerErrors);
     match share(crawler.counts.errors().unsigned_abs(), crawler.counts.visits.unsigned_abs()) {
         Some(rate) if rate >= FAILED_VISITS && crawler.counts.errors() >= MIN_ERRORS && !told => {
             let title = t!(language, "report-fix-crawler-errors", crawler = crawler.name, share = percent(Some(rate)));
-            Some(finder.fix("failed-crawls", Rank::Risk, rate, title, t!(language, "report-fix-crawler-errors-how")))
+            Some(context.fix("failed-crawls", Rank::Risk, rate, title, t!(language, "report-fix-crawler-errors-how")))
         }
         None if crawler.articles >= STORIES_UNVISITED => {
             let title = t!(language, "report-fix-no-visits", crawler = crawler.name);
-            Some(finder.fix("no-crawls", Rank::Advice, 0.5, title, t!(language, "report-fix-no-visits-how")))
+            Some(context.fix("no-crawls", Rank::Advice, 0.5, title, t!(language, "report-fix-no-visits-how")))
         }
         _ => None,
     }
 }
 
 /// What keeps newsmon itself from seeing all that it could. The weights of advice only give its order.
-fn from_setup(finder: Finder<'_>) -> Vec<Ranked<'_>> {
-    let (report, site, language) = (finder.report, finder.site, finder.report.language);
+fn from_setup(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let (report, site, language) = (context.report, context.site, context.report.language);
     let mut fixes = Vec::new();
     if !site.is_watched() && !report.is_stopped() {
         let text = t!(language, "report-unwatched", sites = site.name.as_str());
-        fixes.push(finder.fix("not-polled", Rank::Unwatched, 0.0, t!(language, "report-fix-unwatched"), text));
+        fixes.push(context.fix("not-polled", Rank::Unwatched, 0.0, t!(language, "report-fix-unwatched"), text));
     }
     let watched = watched_share(site.figures.polls().watched, report.length);
     if watched < WELL_WATCHED && site.first_poll().is_some_and(|at| at < report.period().start) {
         let title = t!(language, "report-fix-gaps", share = percent(Some(watched)));
-        fixes.push(finder.fix("polling-gaps", Rank::Risk, 1.0 - watched, title, t!(language, "report-fix-gaps-how")));
+        fixes.push(context.fix("polling-gaps", Rank::Risk, 1.0 - watched, title, t!(language, "report-fix-gaps-how")));
     }
-    let mut advise = |code, weight, title, text| fixes.push(finder.fix(code, Rank::Advice, weight, title, text));
+    let mut advise = |code, weight, title, text| fixes.push(context.fix(code, Rank::Advice, weight, title, text));
     if let Some(trouble) = site.log_troubles.first() {
         advise("log-trouble", 0.6, t!(language, "report-fix-logs"), describe_trouble(trouble, language, site.zone));
     }
@@ -186,7 +187,7 @@ fn from_setup(finder: Finder<'_>) -> Vec<Ranked<'_>> {
     if !site.suggested.is_empty() {
         let (title, text) =
             (t!(language, "report-fix-suggested"), discovery::words::advice(site.suggested.len(), language));
-        let mut suggestion = finder.fix("suggested", Rank::Advice, 0.8, title, text);
+        let mut suggestion = context.fix("suggested", Rank::Advice, 0.8, title, text);
         suggestion.fix.lines = site.suggested_lines();
         fixes.push(suggestion);
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::figures::Loss;
-use super::recorded::{Sighted, Watching};
+use super::recorded::{StorySightings, WatchedChannels};
 use crate::alerts::evidence::affected;
 use crate::core::incident::Incident;
 use crate::core::{ArticleId, IncidentId, Kind, SourceId, Span, Time};
@@ -20,27 +20,27 @@ const CATCHING_UP: Span = Span::hours(1);
 
 /// Each incident's stories, in order of id.
 #[derive(Debug, Default)]
-pub struct Hits(BTreeMap<IncidentId, Vec<ArticleId>>);
+pub struct AffectedStories(BTreeMap<IncidentId, Vec<ArticleId>>);
 
 /// Works out what an incident kept off a source, where no witness named it at the time.
 ///
 /// A page that is down, or whose freeze only its rhythm showed, names no stories. What it lists of each
 /// section at other times tells which of those that came out meanwhile belonged on it.
-pub struct Impact<'a> {
-    watching: &'a Watching,
+pub struct ImpactEstimate<'a> {
+    watching: &'a WatchedChannels,
     /// A story that was listed within this time came through, as some do while a source fails on and off.
     usual_wait: Span,
     /// Each incident, with the time that it covers.
     incidents: Vec<(&'a Incident, Range<Time>)>,
     /// By section, of the stories that came out while all was well.
-    by_section: HashMap<Option<Arc<str>>, Habit>,
+    by_section: HashMap<Option<Arc<str>>, SectionCounts>,
     /// The stories that came out during an incident.
-    meanwhile: Vec<Sighted>,
+    meanwhile: Vec<StorySightings>,
 }
 
 /// How many stories a section had, and how many of them each source listed.
 #[derive(Default)]
-struct Habit {
+struct SectionCounts {
     stories: u64,
     listed: BTreeMap<SourceId, u64>,
 }
@@ -50,7 +50,7 @@ pub fn hides_stories(kind: Kind) -> bool {
     kind.is_failure() || matches!(kind, Kind::Stale | Kind::Late | Kind::Malformed)
 }
 
-impl Hits {
+impl AffectedStories {
     pub fn add(&mut self, incident: IncidentId, stories: Vec<ArticleId>) {
         let known = self.0.entry(incident).or_default();
         known.extend(stories);
@@ -81,9 +81,9 @@ impl Hits {
     }
 }
 
-impl<'a> Impact<'a> {
+impl<'a> ImpactEstimate<'a> {
     pub fn new(
-        watching: &'a Watching,
+        watching: &'a WatchedChannels,
         interval: Span,
         incidents: impl Iterator<Item = &'a Incident>,
         now: Time,
@@ -101,7 +101,7 @@ impl<'a> Impact<'a> {
         joined(wanted.collect())
     }
 
-    pub fn add(&mut self, story: &Sighted) {
+    pub fn add(&mut self, story: &StorySightings) {
         if self.incidents.iter().any(|(_, time)| time.contains(&story.came_out())) {
             return self.meanwhile.push(story.clone());
         }
@@ -112,7 +112,7 @@ impl<'a> Impact<'a> {
         }
     }
 
-    pub fn finish(self, hits: &mut Hits) {
+    pub fn finish(self, hits: &mut AffectedStories) {
         for (incident, time) in &self.incidents {
             let hit =
                 self.meanwhile.iter().filter(|story| time.contains(&story.came_out()) && self.hit(incident, story));
@@ -120,7 +120,7 @@ impl<'a> Impact<'a> {
         }
     }
 
-    fn hit(&self, incident: &Incident, story: &Sighted) -> bool {
+    fn hit(&self, incident: &Incident, story: &StorySightings) -> bool {
         let lost_to = |channel| self.watching.reach(story, channel).is_loss();
         let Some(source) = &incident.source else { return self.watching.channels.keys().copied().any(lost_to) };
         let listed = story.in_own_lists().find(|own| own.source == source.id);
@@ -132,7 +132,7 @@ impl<'a> Impact<'a> {
     }
 
     /// Whether a story belongs on a source. Without a section, that is known only where the source lists most of all such stories.
-    fn belongs(&self, story: &Sighted, source: SourceId) -> Option<bool> {
+    fn belongs(&self, story: &StorySightings, source: SourceId) -> Option<bool> {
         let listings = self.by_section.get(&story.section)?;
         let usual = listings.listed.get(&source).is_some_and(|listed| listed * 2 > listings.stories);
         (usual || story.section.is_some()).then_some(usual)

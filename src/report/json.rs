@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::figures::{ChannelFigures, Figures};
 use super::fixes;
-use super::model::{Report, Review, SiteReport};
+use super::model::{Report, SiteReport, WeekReview};
 use super::trend::watched_share;
 use crate::core::Span;
 use crate::core::stats::share;
@@ -30,7 +30,7 @@ pub fn status(report: &Report) -> impl Serialize {
 fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
     let incidents = site.incidents.iter().map(|incident| {
         let (muted, affected) = (site.is_muted(incident, report.now), site.hits.count(std::iter::once(incident)));
-        alerts::words::json::incident(incident, muted, affected, report.setting(site))
+        alerts::words::json::incident(incident, muted, affected, report.audience(site))
     });
     let mutes = site.mutes_in_force().map(|(mute, source)| {
         object! { url: source.map(|source| &source.url), until: mute.until, reason: &mute.reason }
@@ -81,7 +81,7 @@ pub fn digest(report: &Report) -> impl Serialize {
     }
 }
 
-fn site_digest(report: &Report, site: &SiteReport, review: &Review) -> impl Serialize {
+fn site_digest(report: &Report, site: &SiteReport, review: &WeekReview) -> impl Serialize {
     let incidents = site.week_episodes().into_iter().map(|episode| {
         object! {
             id: episode.id(),

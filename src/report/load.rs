@@ -4,14 +4,14 @@ mod articles;
 mod digest;
 mod history;
 mod incident;
+mod loader;
 mod pasted;
 mod progress;
 mod report;
-mod scope;
 mod search;
 mod stories;
 
-pub use self::articles::{Chosen, article, each_article, each_chosen};
+pub use self::articles::{StoryRef, article, each_article, each_chosen};
 pub use self::digest::{digest_is_due, digests, post_digest_if_due};
 pub use self::history::{activity, history};
 pub use self::incident::{incident, incident_stories};

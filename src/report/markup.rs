@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use crate::audit::words::findings::{fix, title};
 use crate::core::Language;
 use crate::core::fault::Fault;
-use crate::document::change::Pair;
+use crate::document::change::Comparison;
 use crate::document::phrases::{number, percent};
 use crate::document::words::t;
-use crate::document::{Block, Column, Section, Table, Tone};
+use crate::document::{Block, Chapter, DataTable, TableColumn, Tone};
 use crate::engines::figures::MarkupCounts;
 
 /// A template that broke on the week's last day touches a seventh of its stories.
@@ -51,12 +51,12 @@ impl MarkupWeeks {
     }
 
     /// Absent when no page was checked this week.
-    pub fn section(&self, language: Language) -> Option<Section> {
+    pub fn section(&self, language: Language) -> Option<Chapter> {
         if self.now.checked == 0 {
             return None;
         }
         let rows = self.faults().into_iter().map(|fault| {
-            let share = Pair::new(self.now.share(fault), self.before.share(fault));
+            let share = Comparison::new(self.now.share(fault), self.before.share(fault));
             let mut cell = share.errors(language);
             if self.change(fault).is_none() {
                 cell.note = share.before.map(|before| t!(language, "report-was", figure = percent(Some(before))));
@@ -65,10 +65,10 @@ impl MarkupWeeks {
             vec![title(fault, language).into(), cell]
         });
         let columns = vec![
-            Column::text(t!(language, "markup-column-cause")),
-            Column::number(t!(language, "markup-column-share")),
+            TableColumn::text(t!(language, "markup-column-cause")),
+            TableColumn::number(t!(language, "markup-column-share")),
         ];
-        let (table, checked) = (Table::new(columns, rows), number(self.now.checked));
+        let (table, checked) = (DataTable::new(columns, rows), number(self.now.checked));
         let warning =
             |fault| Block::note(Tone::Warning, format!("{}. {}", title(fault, language), self.advice(fault, language)));
         let mut blocks: Vec<_> = self.worsened().into_iter().map(warning).collect();
@@ -79,6 +79,6 @@ impl MarkupWeeks {
                 Block::note(Tone::Dim, t!(language, "markup-legend", checked = checked)),
             ]),
         }
-        Some(Section { title: t!(language, "markup-section"), blocks })
+        Some(Chapter { title: t!(language, "markup-section"), blocks })
     }
 }

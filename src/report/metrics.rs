@@ -1,11 +1,11 @@
 //! The report in Prometheus's text format.
 
-use super::episode::Episode;
+use super::episode::IncidentEpisode;
 use super::figures;
 use super::model::{Report, SiteReport, SourceReport};
 use crate::core::plain::clean;
 use crate::core::{Kind, Span, Time};
-use crate::document::state::{SourceState, State};
+use crate::document::state::{Condition, SourceState};
 use crate::engines;
 
 struct Gauges<'a> {
@@ -38,7 +38,8 @@ impl<'a> Gauges<'a> {
     fn sites(&mut self) {
         let now = self.report.now;
         self.per_site("site_state", "1 for the site's present state.", |site| {
-            let (states, present) = ([State::Ok, State::Warning, State::Critical, State::Unknown], site.state());
+            let (states, present) =
+                ([Condition::Ok, Condition::Warning, Condition::Critical, Condition::Unknown], site.state());
             states.map(|state| sample("state", state.name(), flag(state == present))).into()
         });
         self.per_site("last_poll_timestamp_seconds", "When the site was last polled.", |site| {
@@ -46,11 +47,11 @@ impl<'a> Gauges<'a> {
         });
         self.per_site("open_incidents", "Open incidents, by kind, level and whether they are muted.", |site| {
             let (episodes, mut samples) = (site.open_episodes(), Vec::new());
-            let is_muted = |episode: &Episode| episode.incidents().all(|incident| site.is_muted(incident, now));
+            let is_muted = |episode: &IncidentEpisode| episode.incidents().all(|incident| site.is_muted(incident, now));
             for kind in Kind::ALL {
                 for (muted, label) in [(false, "false"), (true, "true")] {
                     let open = episodes.iter().filter(|one| one.kind() == kind && is_muted(one) == muted);
-                    let labels = vec![("kind", kind.name()), ("level", State::of(kind).name()), ("muted", label)];
+                    let labels = vec![("kind", kind.name()), ("level", Condition::of(kind).name()), ("muted", label)];
                     let open = open.count() as u64;
                     if open > 0 || !muted {
                         samples.push(GaugeSample { labels, value: count(open) });

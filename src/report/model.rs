@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use chrono_tz::Tz;
 
-use super::episode::{Episode, episodes};
+use super::episode::{IncidentEpisode, episodes};
 use super::figures::{Delays, Figures, Loss, SlowStory};
-use super::impact::Hits;
+use super::impact::AffectedStories;
 use super::markup::MarkupWeeks;
 use super::recorded::{Polling, Polls};
 use crate::alerts::rules::notices::Mute;
@@ -18,10 +18,10 @@ use crate::core::job::JobFailure;
 use crate::core::stats::share;
 use crate::core::{Channel, Kind, Language, SourceId, Span, Time};
 use crate::discovery;
-use crate::document::Pages;
-use crate::document::diagnosis::Setting;
+use crate::document::DashboardLinks;
+use crate::document::diagnosis::Audience;
 use crate::document::phrases::some_names;
-use crate::document::state::{SourceState, State};
+use crate::document::state::{Condition, SourceState};
 use crate::engines::words::Engines;
 use crate::freshness::state::Guard;
 use crate::freshness::words::rhythm_only;
@@ -38,7 +38,7 @@ pub struct Report {
     pub length: Span,
     pub language: Language,
     pub zone: Tz,
-    pub pages: Pages,
+    pub pages: DashboardLinks,
     pub undelivered: u64,
     /// An alert has waited since then, and no destination takes it.
     pub delivery_stalled_since: Option<Time>,
@@ -60,7 +60,7 @@ pub struct SiteReport {
     /// The open incidents, worst first.
     pub incidents: Vec<Incident>,
     /// Of the open incidents, and of those in the review.
-    pub hits: Hits,
+    pub hits: AffectedStories,
     pub mutes: Vec<Mute>,
     pub audit: DailyFindings,
     pub engines: Engines,
@@ -70,7 +70,7 @@ pub struct SiteReport {
     pub log_troubles: Vec<LogTrouble>,
     pub figures: Figures,
     /// For the digest and the dashboard; `status` does without.
-    pub review: Option<Review>,
+    pub review: Option<WeekReview>,
 }
 
 pub struct SourceReport {
@@ -81,7 +81,7 @@ pub struct SourceReport {
     pub name: String,
     /// newsmon found it, and the config does not list it.
     pub found: bool,
-    /// Its stories name no section, so only its rhythm would show a freeze.
+    /// The source's stories name no section, so only its rhythm would show a freeze.
     pub lacks_labels: bool,
     pub polling: Polling,
     /// Whether its last poll is recent enough to go by.
@@ -90,7 +90,7 @@ pub struct SourceReport {
 
 /// A look back over the period.
 #[derive(Default)]
-pub struct Review {
+pub struct WeekReview {
     /// Whether enough of this period and of the one before was watched to compare them.
     pub compared: bool,
     /// The period before. Empty unless `compared`.
@@ -126,7 +126,7 @@ pub struct Activity {
 
 /// A site's figures in steps of equal length, oldest first.
 #[derive(Default)]
-pub struct History {
+pub struct ChartData {
     pub start: Time,
     pub step: Span,
     pub delays: BTreeMap<Channel, Vec<Delays>>,
@@ -143,13 +143,13 @@ pub fn period(length: Span, now: Time) -> Range<Time> {
 
 impl Report {
     /// A site that is not being polled keeps the whole from being ok, and so do alerts that reach nobody.
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> Condition {
         if self.is_stopped() {
-            return State::Unknown;
+            return Condition::Unknown;
         }
-        let incidents = self.sites.iter().flat_map(|site| &site.incidents).map(|incident| State::of(incident.kind));
-        let stalled = self.delivery_stalled_since.map(|_| State::Warning);
-        incidents.chain(self.sites.iter().map(SiteReport::state)).chain(stalled).max().unwrap_or(State::Unknown)
+        let incidents = self.sites.iter().flat_map(|site| &site.incidents).map(|incident| Condition::of(incident.kind));
+        let stalled = self.delivery_stalled_since.map(|_| Condition::Warning);
+        incidents.chain(self.sites.iter().map(SiteReport::state)).chain(stalled).max().unwrap_or(Condition::Unknown)
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -164,8 +164,8 @@ impl Report {
         period(self.length, self.now)
     }
 
-    pub fn setting<'a>(&self, site: &'a SiteReport) -> Setting<'a> {
-        Setting { language: self.language, zone: site.zone, site_url: &site.url, now: self.now }
+    pub fn audience<'a>(&self, site: &'a SiteReport) -> Audience<'a> {
+        Audience { language: self.language, zone: site.zone, site_url: &site.url, now: self.now }
     }
 
     /// Whether a time needs its zone beside it.
@@ -187,10 +187,10 @@ impl Report {
 }
 
 impl SiteReport {
-    pub fn state(&self) -> State {
-        let worst = self.incidents.iter().map(|incident| State::of(incident.kind)).max();
-        let worst = worst.max(self.audit.errors().next().map(|_| State::Warning));
-        if self.is_watched() { worst.unwrap_or(State::Ok) } else { State::Unknown }
+    pub fn state(&self) -> Condition {
+        let worst = self.incidents.iter().map(|incident| Condition::of(incident.kind)).max();
+        let worst = worst.max(self.audit.errors().next().map(|_| Condition::Warning));
+        if self.is_watched() { worst.unwrap_or(Condition::Ok) } else { Condition::Unknown }
     }
 
     pub fn sources_in(&self, channel: Channel) -> impl Iterator<Item = &SourceReport> {
@@ -210,14 +210,14 @@ impl SiteReport {
     }
 
     /// Worst first.
-    pub fn open_episodes(&self) -> Vec<Episode<'_>> {
+    pub fn open_episodes(&self) -> Vec<IncidentEpisode<'_>> {
         let mut open = episodes(&self.incidents);
-        open.sort_by_key(Episode::kind);
+        open.sort_by_key(IncidentEpisode::kind);
         open
     }
 
     /// The episodes of the review, open or past, oldest first.
-    pub fn week_episodes(&self) -> Vec<Episode<'_>> {
+    pub fn week_episodes(&self) -> Vec<IncidentEpisode<'_>> {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
 
@@ -277,7 +277,9 @@ impl SiteReport {
         // What a frozen source lacks is not yet passed over, and its share would look perfect.
         let figures = self.figures.source(source.id);
         let witnessed = source.polling.guard == Guard::Witnesses || figures.missed > 0;
+        if !witnessed || self.source_state(source) == SourceState::Stale {
+            return None;
+        }
         share(figures.missed, figures.missed + figures.listed)
-            .filter(|_| witnessed && self.source_state(source) != SourceState::Stale)
     }
 }

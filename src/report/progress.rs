@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono_tz::Tz;
 
-use super::recorded::Reach;
+use super::recorded::ListingStatus;
 use crate::audit::record::PageRecord;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Span, Time};
@@ -14,9 +14,9 @@ use crate::document::{Block, Tone};
 use crate::engines::types::IndexStatus;
 
 #[derive(Clone, Debug)]
-pub struct Progress {
+pub struct StoryProgress {
     /// In each channel that the site has.
-    pub reach: BTreeMap<Channel, Reach>,
+    pub reach: BTreeMap<Channel, ListingStatus>,
     pub page: Option<PageRecord>,
     pub crawl: Crawl,
     /// The incidents that have hit the story, open or past.
@@ -45,7 +45,7 @@ pub fn is_left_out(index: &IndexStatus, came_out: Time) -> bool {
     !index.is_indexed() && index.checked - came_out >= INDEXED_WITHIN
 }
 
-impl Progress {
+impl StoryProgress {
     /// The names of the stale sources that the story is waiting for.
     pub fn frozen_sources(&self) -> Vec<String> {
         let frozen = self.held_by.iter().filter(|incident| incident.kind == Kind::Stale);
@@ -68,10 +68,10 @@ impl Progress {
             add(Tone::Bad, text);
         }
         for (wanted, tone, key) in [
-            (Reach::Missing, Tone::Warning, "report-article-absent"),
-            (Reach::SideBoxOnly, Tone::Warning, "report-article-side-box"),
-            (Reach::Waiting, Tone::Plain, "report-article-waiting"),
-            (Reach::Unknown, Tone::Dim, "report-article-unwatched"),
+            (ListingStatus::Missing, Tone::Warning, "report-article-absent"),
+            (ListingStatus::SideBoxOnly, Tone::Warning, "report-article-side-box"),
+            (ListingStatus::Waiting, Tone::Plain, "report-article-waiting"),
+            (ListingStatus::Unknown, Tone::Dim, "report-article-unwatched"),
         ] {
             let channels: Vec<_> = self.reach.keys().copied().filter(|channel| self.reach[channel] == wanted).collect();
             if !channels.is_empty() {

@@ -36,7 +36,7 @@ pub struct Polls {
 
 /// What statistics need of a story.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sighted {
+pub struct StorySightings {
     pub id: ArticleId,
     pub published: Option<Time>,
     pub first_seen: Time,
@@ -102,7 +102,7 @@ impl AddAssign for Polls {
     }
 }
 
-impl Sighted {
+impl StorySightings {
     pub fn came_out(&self) -> Time {
         self.published.unwrap_or(self.first_seen)
     }
@@ -136,7 +136,7 @@ impl Sighted {
 
 /// Whether a story reached a channel, as far as newsmon was there to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum ListingStatus {
     /// In a source's own list.
     Listed,
     /// Only in a side box, although there was time for more.
@@ -150,34 +150,34 @@ pub enum Reach {
 
 /// What newsmon was in a position to see of a site.
 #[derive(Clone, Debug, Default)]
-pub struct Watching {
+pub struct WatchedChannels {
     /// The site's channels, and when each was first polled.
     pub channels: BTreeMap<Channel, Option<Time>>,
     /// A story first seen later than this may yet be listed.
     pub settled: Option<Time>,
 }
 
-impl Reach {
+impl ListingStatus {
     pub fn is_loss(self) -> bool {
         matches!(self, Self::SideBoxOnly | Self::Missing)
     }
 }
 
-impl Watching {
+impl WatchedChannels {
     /// For a story that came as new.
-    pub fn reach(&self, story: &Sighted, channel: Channel) -> Reach {
+    pub fn reach(&self, story: &StorySightings, channel: Channel) -> ListingStatus {
         if story.in_own_lists().any(|own| own.channel == channel) {
-            return Reach::Listed;
+            return ListingStatus::Listed;
         }
         let first_poll = self.channels.get(&channel).copied().flatten();
         if first_poll.is_none_or(|at| at > story.first_seen) || story.came_unwatched() {
-            Reach::Unknown
+            ListingStatus::Unknown
         } else if Some(story.first_seen) > self.settled {
-            Reach::Waiting
+            ListingStatus::Waiting
         } else if story.in_channel(channel).is_some() {
-            Reach::SideBoxOnly
+            ListingStatus::SideBoxOnly
         } else {
-            Reach::Missing
+            ListingStatus::Missing
         }
     }
 }

@@ -4,32 +4,32 @@ use std::cmp::Reverse;
 
 use super::article::headline;
 use super::figures::Loss;
-use super::model::{Report, Review, SiteReport};
+use super::model::{Report, SiteReport, WeekReview};
 
 use super::trend::Trend;
 use crate::alerts::words::problems;
 use crate::core::stats::share;
 use crate::core::{Channel, Language, Span};
-use crate::document::change::Pair;
+use crate::document::change::Comparison;
 use crate::document::phrases::{NONE, channel_title, number, percent, places, shorten, source_name, state_name, tone};
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, Column, Entry, Link, Section, Tone};
+use crate::document::{Block, Cell, Chapter, Href, ListItem, TableColumn, Tone};
 use crate::engines;
 use crate::stories::article::Article;
 
-pub struct Week<'a> {
+pub struct WeekChapters<'a> {
     pub report: &'a Report,
     pub site: &'a SiteReport,
-    pub review: &'a Review,
+    pub review: &'a WeekReview,
     /// The most rows in a table; absent for all of them.
     pub rows: Option<usize>,
     /// Where a story's headline leads.
-    pub link: fn(&str) -> Option<Link>,
+    pub link: fn(&str) -> Option<Href>,
 }
 
-impl Week<'_> {
+impl WeekChapters<'_> {
     /// All that the site has something to show in.
-    pub fn all(&self) -> impl Iterator<Item = Section> + use<> {
+    pub fn all(&self) -> impl Iterator<Item = Chapter> + use<> {
         let listed = [Some(self.channels()), self.categories(), self.sections(), Some(self.crawlers())];
         let indexed = engines::words::sections(&self.site.engines, self.report.language, self.site.zone);
         let findings_page = self.report.pages.link("findings", &[("site", &self.site.name)]);
@@ -44,7 +44,7 @@ impl Week<'_> {
         listed.into_iter().flatten().chain(indexed).chain(rest.into_iter().flatten())
     }
 
-    fn channels(&self) -> Section {
+    fn channels(&self) -> Chapter {
         let language = self.report.language;
         let channels = &self.site.figures.channels;
         let longest = channels.values().filter_map(|figures| figures.delays.median()).max();
@@ -52,16 +52,16 @@ impl Week<'_> {
             let before = self.review.before.channels.get(channel).cloned().unwrap_or_default();
             vec![
                 channel_title(language, *channel).into(),
-                delay_bar(language, Pair::new(now.delays.median(), before.delays.median()), longest),
-                Pair::new(now.delays.p95(), before.delays.p95()).delay(language),
-                Pair::new(now.coverage(), before.coverage()).coverage(language),
+                delay_bar(language, Comparison::new(now.delays.median(), before.delays.median()), longest),
+                Comparison::new(now.delays.p95(), before.delays.p95()).delay(language),
+                Comparison::new(now.coverage(), before.coverage()).coverage(language),
             ]
         });
         let columns = vec![
-            Column::text(t!(language, "report-column-channel")),
-            Column::text(t!(language, "report-column-half")),
-            Column::number(t!(language, "report-column-most")),
-            Column::number(t!(language, "report-column-coverage")),
+            TableColumn::text(t!(language, "report-column-channel")),
+            TableColumn::text(t!(language, "report-column-half")),
+            TableColumn::number(t!(language, "report-column-most")),
+            TableColumn::number(t!(language, "report-column-coverage")),
         ];
         let mut blocks = self.table(columns, rows.collect());
         let boxed: u64 = channels.values().map(|figures| figures.side_box_only).sum();
@@ -71,11 +71,11 @@ impl Week<'_> {
                 t!(language, "report-side-box-note", count = boxed, number = number(boxed)),
             ));
         }
-        Section { title: t!(language, "report-section-channels"), blocks }
+        Chapter { title: t!(language, "report-section-channels"), blocks }
     }
 
     /// Slowest first.
-    fn categories(&self) -> Option<Section> {
+    fn categories(&self) -> Option<Chapter> {
         let (language, site) = (self.report.language, self.site);
         let mut sources: Vec<_> = site.sources_in(Channel::Category).collect();
         sources.sort_by_key(|source| Reverse(site.figures.source(source.id).delays.median()));
@@ -85,23 +85,23 @@ impl Week<'_> {
             let coverage = site.never_listed_share(source).map(|lost| 1.0 - lost);
             let covered_before = coverage.and(share(before.listed, before.listed + before.missed));
             vec![
-                Cell { link: Link::web(&source.url), ..source_name(&source.name, 40).into() },
-                delay_bar(language, Pair::new(now.delays.median(), before.delays.median()), longest),
+                Cell { link: Href::web(&source.url), ..source_name(&source.name, 40).into() },
+                delay_bar(language, Comparison::new(now.delays.median(), before.delays.median()), longest),
                 number(now.listed).into(),
-                Pair::new(coverage, covered_before).coverage(language),
+                Comparison::new(coverage, covered_before).coverage(language),
             ]
         });
         let columns = vec![
-            Column::text(channel_title(language, Channel::Category)),
-            Column::text(t!(language, "report-column-half")),
-            Column::number(t!(language, "report-column-stories")),
-            Column::number(t!(language, "report-column-coverage")),
+            TableColumn::text(channel_title(language, Channel::Category)),
+            TableColumn::text(t!(language, "report-column-half")),
+            TableColumn::number(t!(language, "report-column-stories")),
+            TableColumn::number(t!(language, "report-column-coverage")),
         ];
-        Some(Section { title: t!(language, "report-section-categories"), blocks: self.table(columns, rows.collect()) })
+        Some(Chapter { title: t!(language, "report-section-categories"), blocks: self.table(columns, rows.collect()) })
     }
 
     /// By the section that the site names for each story, busiest first.
-    fn sections(&self) -> Option<Section> {
+    fn sections(&self) -> Option<Chapter> {
         let (language, figures) = (self.report.language, &self.site.figures);
         let mut sections: Vec<_> = figures.sections.iter().collect();
         sections.sort_by_key(|(_, section)| Reverse(section.articles));
@@ -116,16 +116,20 @@ impl Week<'_> {
             let link = self.report.pages.link("stories", &[("site", &self.site.name), ("section", name)]);
             vec![
                 Cell { link, ..shorten(name, 40).into() },
-                delay_bar(language, Pair::new(now.delays.median(), before.and_then(|it| it.delays.median())), longest),
+                delay_bar(
+                    language,
+                    Comparison::new(now.delays.median(), before.and_then(|it| it.delays.median())),
+                    longest,
+                ),
                 number(section.articles).into(),
-                Pair::new(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
+                Comparison::new(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
             ]
         });
         let columns = vec![
-            Column::text(t!(language, "report-column-section")),
-            Column::text(t!(language, "report-column-half")),
-            Column::number(t!(language, "report-column-stories")),
-            Column::number(t!(language, "report-column-coverage")),
+            TableColumn::text(t!(language, "report-column-section")),
+            TableColumn::text(t!(language, "report-column-half")),
+            TableColumn::number(t!(language, "report-column-stories")),
+            TableColumn::number(t!(language, "report-column-coverage")),
         ];
         let mut blocks = self.table(columns, rows.collect());
         if unnamed > 0 {
@@ -135,10 +139,10 @@ impl Week<'_> {
             ));
         }
         let title = t!(language, "report-section-sections", place = places(language, &[figures.leading_channel()?]));
-        (!sections.is_empty()).then_some(Section { title, blocks })
+        (!sections.is_empty()).then_some(Chapter { title, blocks })
     }
 
-    fn crawlers(&self) -> Section {
+    fn crawlers(&self) -> Chapter {
         let (language, crawlers) = (self.report.language, &self.review.crawlers);
         let title = t!(language, "report-section-crawlers");
         if crawlers.is_empty() {
@@ -152,23 +156,23 @@ impl Week<'_> {
             let errors = (errors > 0).then(|| t!(language, "report-errors", count = errors, number = number(errors)));
             vec![
                 crawler.name.to_owned().into(),
-                delay_bar(language, Pair::new(now, before), longest),
+                delay_bar(language, Comparison::new(now, before), longest),
                 percent(share(fetched as u64, crawler.articles as u64)).into(),
                 Cell { note: errors, ..number(crawler.counts.visits.unsigned_abs()).into() },
             ]
         });
         let columns = vec![
-            Column::text(t!(language, "report-column-crawler")),
-            Column::text(t!(language, "report-column-half")),
-            Column::number(t!(language, "report-column-fetched")),
-            Column::number(t!(language, "report-column-visits")),
+            TableColumn::text(t!(language, "report-column-crawler")),
+            TableColumn::text(t!(language, "report-column-half")),
+            TableColumn::number(t!(language, "report-column-fetched")),
+            TableColumn::number(t!(language, "report-column-visits")),
         ];
-        Section { title, blocks: self.table(columns, rows.collect()) }
+        Chapter { title, blocks: self.table(columns, rows.collect()) }
     }
 
     /// Open ones first, then the newest.
-    fn incidents(&self) -> Section {
-        let (language, setting) = (self.report.language, self.report.setting(self.site));
+    fn incidents(&self) -> Chapter {
+        let (language, audience) = (self.report.language, self.report.audience(self.site));
         let title = t!(language, "report-section-incidents");
         let mut episodes = self.site.week_episodes();
         if episodes.is_empty() {
@@ -177,48 +181,48 @@ impl Week<'_> {
         episodes.sort_by_key(|episode| (episode.resolved().is_some(), Reverse(episode.since())));
         let rows = episodes.iter().map(|episode| {
             let (since, until) = (episode.since(), episode.resolved());
-            let what = problems::title(episode.kind(), episode.incidents(), setting);
+            let what = problems::title(episode.kind(), episode.incidents(), audience);
             let (link, hit) = (self.report.pages.incident(episode.id()), self.site.hits.count(episode.incidents()));
             vec![
-                Cell { note: Some(moment(language, since, setting.zone)), link, ..what.into() },
+                Cell { note: Some(moment(language, since, audience.zone)), link, ..what.into() },
                 if hit == 0 { NONE.into() } else { number(hit as u64) }.into(),
                 Cell {
                     note: until.is_none().then(|| t!(language, "report-still-open")),
                     note_tone: Tone::Bad,
-                    ..span(language, until.unwrap_or(setting.now) - since).into()
+                    ..span(language, until.unwrap_or(audience.now) - since).into()
                 },
             ]
         });
         let columns = vec![
-            Column::text(t!(language, "report-column-incident")),
-            Column::number(t!(language, "report-column-stories")),
-            Column::number(t!(language, "report-column-lasted")),
+            TableColumn::text(t!(language, "report-column-incident")),
+            TableColumn::number(t!(language, "report-column-stories")),
+            TableColumn::number(t!(language, "report-column-lasted")),
         ];
-        Section { title, blocks: self.table(columns, rows.collect()) }
+        Chapter { title, blocks: self.table(columns, rows.collect()) }
     }
 
-    fn health(&self) -> Section {
+    fn health(&self) -> Chapter {
         let language = self.report.language;
         let Trend { now, before, .. } = Trend::of(self.report, [self.site]);
-        let response = Pair::new(now.polls.mean_response(), before.polls.mean_response());
-        let watched = Pair::new(Some(now.watched), Some(before.watched).filter(|share| *share > 0.0));
+        let response = Comparison::new(now.polls.mean_response(), before.polls.mean_response());
+        let watched = Comparison::new(Some(now.watched), Some(before.watched).filter(|share| *share > 0.0));
         let rows = [
             (
                 t!(language, "report-error-rate"),
-                Pair::new(now.polls.error_rate(), before.polls.error_rate()).errors(language),
+                Comparison::new(now.polls.error_rate(), before.polls.error_rate()).errors(language),
             ),
             (t!(language, "report-response-time"), response.cell(language, Span::millis(100))),
             (t!(language, "report-watched"), watched.coverage(language)),
         ];
         let columns = vec![
-            Column::text(t!(language, "report-polls", count = now.polls.polls, number = number(now.polls.polls))),
-            Column::number(t!(language, "report-column-week")),
+            TableColumn::text(t!(language, "report-polls", count = now.polls.polls, number = number(now.polls.polls))),
+            TableColumn::number(t!(language, "report-column-week")),
         ];
         let rows = rows.map(|(label, figure)| vec![label.into(), figure]);
-        Section { title: t!(language, "report-section-health"), blocks: vec![Block::table(columns, rows)] }
+        Chapter { title: t!(language, "report-section-health"), blocks: vec![Block::table(columns, rows)] }
     }
 
-    fn slowest(&self) -> Option<Section> {
+    fn slowest(&self) -> Option<Chapter> {
         let language = self.report.language;
         let entries = self.review.slowest.iter().filter(|(_, slow)| slow.delay > Span::ZERO).map(|(article, slow)| {
             let (place, delay) = (places(language, &[slow.channel]), span(language, slow.delay));
@@ -226,10 +230,10 @@ impl Week<'_> {
         });
         let entries: Vec<_> = entries.take(self.stories()).collect();
         let title = t!(language, "report-section-slowest");
-        (!entries.is_empty()).then(|| Section { title, blocks: vec![Block::List { entries }] })
+        (!entries.is_empty()).then(|| Chapter { title, blocks: vec![Block::List { entries }] })
     }
 
-    fn unlisted(&self) -> Option<Section> {
+    fn unlisted(&self) -> Option<Chapter> {
         let language = self.report.language;
         let unlisted = self.review.unlisted.iter().take(self.stories());
         let entries: Vec<_> = unlisted.map(|(article, losses)| self.story(article, self.losses(losses))).collect();
@@ -239,20 +243,20 @@ impl Week<'_> {
             Some(_) => t!(language, "report-more", count = number(more)),
             None => t!(language, "report-unlisted-more", number = number(more)),
         };
-        let more = (more > 0).then(|| Block::More(Entry::linked(text, link)));
+        let more = (more > 0).then(|| Block::More(ListItem::linked(text, link)));
         let blocks = std::iter::once(Block::List { entries }).chain(more).collect();
-        (!self.review.unlisted.is_empty()).then(|| Section { title: t!(language, "report-section-unlisted"), blocks })
+        (!self.review.unlisted.is_empty()).then(|| Chapter { title: t!(language, "report-section-unlisted"), blocks })
     }
 
     /// Where one story is missing, and the incident behind that.
     fn losses(&self, losses: &[Loss]) -> String {
-        let (language, setting) = (self.report.language, self.report.setting(self.site));
+        let (language, audience) = (self.report.language, self.report.audience(self.site));
         let absent: Vec<_> = losses.iter().filter(|loss| !loss.in_side_box).map(|loss| loss.channel).collect();
         let cause = losses.iter().find_map(|loss| self.site.cause_of(loss));
         let parts = [
             losses.iter().any(|loss| loss.in_side_box).then(|| t!(language, "report-side-box-only")),
             (!absent.is_empty()).then(|| t!(language, "report-story-unlisted", places = places(language, &absent))),
-            cause.map(|incident| problems::title(incident.kind, std::iter::once(incident), setting)),
+            cause.map(|incident| problems::title(incident.kind, std::iter::once(incident), audience)),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
@@ -262,12 +266,12 @@ impl Week<'_> {
         self.rows.map_or(10, |rows| (rows / 5).clamp(3, 10))
     }
 
-    fn story(&self, article: &Article, note: String) -> Entry {
+    fn story(&self, article: &Article, note: String) -> ListItem {
         let note = format!("{} · {note}", moment(self.report.language, article.came_out(), self.site.zone));
-        Entry { text: shorten(&headline(article), 160), note: Some(note), link: (self.link)(&article.url) }
+        ListItem { text: shorten(&headline(article), 160), note: Some(note), link: (self.link)(&article.url) }
     }
 
-    fn table(&self, columns: Vec<Column>, mut rows: Vec<Vec<Cell>>) -> Vec<Block> {
+    fn table(&self, columns: Vec<TableColumn>, mut rows: Vec<Vec<Cell>>) -> Vec<Block> {
         let link = self.report.pages.link("site", &[("name", &self.site.name), ("rows", "all")]);
         let shown = self.rows.unwrap_or(rows.len());
         let more = more(self.report.language, rows.len().saturating_sub(shown), link);
@@ -292,25 +296,25 @@ pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
         ]
     });
     let columns = vec![
-        Column::text(t!(language, "report-column-site")),
-        Column::text(t!(language, "report-column-state")),
-        Column::number(t!(language, "report-column-stories")),
-        Column::number(t!(language, "report-column-half")),
-        Column::number(t!(language, "report-column-coverage")),
+        TableColumn::text(t!(language, "report-column-site")),
+        TableColumn::text(t!(language, "report-column-state")),
+        TableColumn::number(t!(language, "report-column-stories")),
+        TableColumn::number(t!(language, "report-column-half")),
+        TableColumn::number(t!(language, "report-column-coverage")),
     ];
     let more = more(language, report.sites.len().saturating_sub(most), report.pages.link("./", &[]));
     std::iter::once(Block::table(columns, rows)).chain(more).collect()
 }
 
-fn more(language: Language, count: usize, link: Option<Link>) -> Option<Block> {
-    (count > 0).then(|| Block::More(Entry::linked(t!(language, "report-more", count = count), link)))
+fn more(language: Language, count: usize, link: Option<Href>) -> Option<Block> {
+    (count > 0).then(|| Block::More(ListItem::linked(t!(language, "report-more", count = count), link)))
 }
 
-fn nothing(title: String, why: String) -> Section {
-    Section { title, blocks: vec![Block::note(Tone::Dim, why)] }
+fn nothing(title: String, why: String) -> Chapter {
+    Chapter { title, blocks: vec![Block::note(Tone::Dim, why)] }
 }
 
-fn delay_bar(language: Language, delay: Pair<Span>, longest: Option<Span>) -> Cell {
+fn delay_bar(language: Language, delay: Comparison<Span>, longest: Option<Span>) -> Cell {
     let bar = delay.now.zip(longest).map(|(delay, longest)| (delay.ratio(longest) * 100.0).ceil() as u8);
     Cell { bar, ..delay.delay(language) }
 }

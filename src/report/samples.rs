@@ -1,6 +1,6 @@
 //! Stories and incidents for the reports' unit tests.
 
-use super::recorded::{ChannelSighting, Sighted, Watching};
+use super::recorded::{ChannelSighting, StorySightings, WatchedChannels};
 use crate::alerts::evidence::Evidence;
 use crate::core::incident::{Incident, Subject};
 use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
@@ -20,25 +20,25 @@ pub fn seen(source: i64, at: i64) -> ChannelSighting {
     ChannelSighting { source: SourceId(source), channel: channel(source), sighting }
 }
 
-/// Its id is the minute of its publication.
-pub fn story(published: i64, section: Option<&str>, sightings: Vec<ChannelSighting>) -> Sighted {
-    Sighted {
+/// The story's id is the minute of its publication.
+pub fn story(published: i64, section: Option<&str>, sightings: Vec<ChannelSighting>) -> StorySightings {
+    StorySightings {
         id: ArticleId(published),
         published: Some(minute(published)),
         first_seen: sightings.iter().map(|one| one.sighting.at).min().unwrap(),
         section: section.map(Into::into),
         sightings,
-        ..Sighted::default()
+        ..StorySightings::default()
     }
 }
 
 /// From minute 0. Stories up to minute 100 have had their time.
-pub fn watching() -> Watching {
+pub fn watching() -> WatchedChannels {
     let channels = [Channel::Category, Channel::Feed].map(|channel| (channel, Some(minute(0))));
-    Watching { channels: channels.into(), settled: Some(minute(100)) }
+    WatchedChannels { channels: channels.into(), settled: Some(minute(100)) }
 }
 
-/// It opens ten minutes after it began.
+/// The incident opens ten minutes after it began.
 pub fn incident(id: i64, kind: Kind, source: i64, since: i64, resolved: Option<i64>) -> Incident {
     let (url, name) = (format!("https://herald.example/{source}"), source.to_string());
     Incident {

@@ -3,15 +3,15 @@
 use super::model::{Report, SiteReport};
 
 use super::model::SourceReport;
-use crate::alerts::words::problems::{self, Placing, Room};
+use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
 use crate::core::{Kind, Language, Span};
 use crate::document::phrases::{
     NONE, channel_title, job_failure, kind_name, length, number, percent, shorten, some_names, source_name, state_name,
     tone,
 };
-use crate::document::state::{SourceState, State};
+use crate::document::state::{Condition, SourceState};
 use crate::document::words::{moment, span, t};
-use crate::document::{Banner, Block, Cell, Column, Link, Tone};
+use crate::document::{Banner, Block, Cell, Href, TableColumn, Tone};
 use crate::freshness::state::Guard;
 use crate::freshness::words::guard_name;
 use crate::logs::words::describe_trouble;
@@ -22,7 +22,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
     let mut blocks = vec![Block::Banner(banner(report))];
     blocks.extend(delivery(report));
     for site in report.worst_first() {
-        blocks.extend(open_problems(report, site, Room { sources: 5, articles: Some(5), proofs: 0 }));
+        blocks.extend(open_problems(report, site, ProblemLimits { sources: 5, articles: Some(5), proofs: 0 }));
     }
     blocks.extend(report.sites.iter().flat_map(|site| site_notes(report, site)));
     let period = match report.length == Span::days(1) {
@@ -66,13 +66,15 @@ pub fn banner(report: &Report) -> Banner {
         }
         Some(at) => {
             let title = match state {
-                State::Warning if report.delivery_stalled_since.is_some() => t!(language, "report-title-undelivered"),
-                State::Warning if open == 0 => t!(language, "report-title-audit"),
-                State::Unknown => t!(language, "report-title-unknown"),
-                State::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
-                State::Ok => t!(language, "report-title-ok"),
-                State::Warning => t!(language, "report-title-warning", count = open),
-                State::Critical => t!(language, "report-title-critical", count = open),
+                Condition::Warning if report.delivery_stalled_since.is_some() => {
+                    t!(language, "report-title-undelivered")
+                }
+                Condition::Warning if open == 0 => t!(language, "report-title-audit"),
+                Condition::Unknown => t!(language, "report-title-unknown"),
+                Condition::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
+                Condition::Ok => t!(language, "report-title-ok"),
+                Condition::Warning => t!(language, "report-title-warning", count = open),
+                Condition::Critical => t!(language, "report-title-critical", count = open),
             };
             lines.extend(unwatched);
             let (count, at) = (sources().filter(|source| source.current).count(), moment(language, at, report.zone));
@@ -105,16 +107,17 @@ pub fn delivery(report: &Report) -> Vec<Block> {
     notes
 }
 
-pub fn open_problems(report: &Report, site: &SiteReport, room: Room) -> Vec<Block> {
-    let setting = report.setting(site);
+pub fn open_problems(report: &Report, site: &SiteReport, limits: ProblemLimits) -> Vec<Block> {
+    let audience = report.audience(site);
     let name = (report.sites.len() > 1).then_some(site.name.as_str());
-    let placing = Placing { site: name, pages: &report.pages, zone: report.zones_differ(), ..Placing::new(room) };
+    let options =
+        ProblemOptions { site: name, pages: &report.pages, zone: report.zones_differ(), ..ProblemOptions::new(limits) };
     let (mut told, mut muted) = (Vec::new(), Vec::new());
     for episode in site.open_episodes() {
         let is_muted = episode.incidents().all(|incident| site.is_muted(incident, report.now));
-        for group in problems::group(episode.incidents(), setting) {
+        for group in problems::group(episode.incidents(), audience) {
             let affected = Some(site.hits.count(group.incidents()));
-            let mut problem = Box::new(group.problem(Placing { affected, ..placing }, setting));
+            let mut problem = Box::new(group.problem(ProblemOptions { affected, ..options }, audience));
             if is_muted {
                 problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
                 muted.push(Block::Problem(problem));
@@ -205,14 +208,14 @@ pub fn sources_table(report: &Report, site: &SiteReport) -> Block {
         }
     }
     let columns = vec![
-        Column::text(t!(language, "report-column-source")),
-        Column::text(t!(language, "report-column-state")),
-        Column::number(t!(language, "report-column-fresh")),
-        Column::number(t!(language, "report-column-listed")).optional(),
-        Column::number(t!(language, "report-column-never")),
-        Column::number(t!(language, "report-column-median")),
-        Column::number(t!(language, "report-column-p95")).optional(),
-        Column::text(t!(language, "report-column-guard")).optional(),
+        TableColumn::text(t!(language, "report-column-source")),
+        TableColumn::text(t!(language, "report-column-state")),
+        TableColumn::number(t!(language, "report-column-fresh")),
+        TableColumn::number(t!(language, "report-column-listed")).optional(),
+        TableColumn::number(t!(language, "report-column-never")),
+        TableColumn::number(t!(language, "report-column-median")),
+        TableColumn::number(t!(language, "report-column-p95")).optional(),
+        TableColumn::text(t!(language, "report-column-guard")).optional(),
     ];
     Block::table(columns, rows)
 }
@@ -223,7 +226,7 @@ fn source_row(report: &Report, site: &SiteReport, source: &SourceReport) -> Vec<
     let found = source.found.then(|| format!(" ({})", discovery::words::label(language)));
     vec![
         Cell {
-            link: Link::web(&source.url),
+            link: Href::web(&source.url),
             ..format!("  {}{}", source_name(&source.name, 26), found.unwrap_or_default()).into()
         },
         Cell {
@@ -242,7 +245,7 @@ fn source_row(report: &Report, site: &SiteReport, source: &SourceReport) -> Vec<
 /// A source that answers and is fresh may still be blocked or late, and must not read as "ok".
 fn source_state(language: Language, site: &SiteReport, source: &SourceReport) -> Cell {
     let worst = site.incidents_of(source).next().map(|incident| incident.kind);
-    let level = worst.map_or(Tone::Warning, |kind| tone(State::of(kind)));
+    let level = worst.map_or(Tone::Warning, |kind| tone(Condition::of(kind)));
     match (site.source_state(source), worst) {
         (SourceState::Failing, _) => {
             let status = source.polling.last_status.filter(|status| *status >= 400);

@@ -6,7 +6,7 @@ use super::figures::{ChannelFigures, Figures};
 use super::model::{ENOUGH_TO_COMPARE, Report, SiteReport};
 use super::recorded::Polls;
 use crate::core::{Channel, Language, Span};
-use crate::document::change::{Change, Pair, change, compared};
+use crate::document::change::{Comparison, WeeklyChange, change, compared};
 use crate::document::phrases::number;
 use crate::document::words::t;
 use crate::document::{Block, Tile};
@@ -86,12 +86,12 @@ impl Trend {
         Self { channel, now, before }
     }
 
-    pub fn delay(&self) -> Pair<Span> {
-        Pair::new(self.now.channel.delays.median(), self.before.channel.delays.median())
+    pub fn delay(&self) -> Comparison<Span> {
+        Comparison::new(self.now.channel.delays.median(), self.before.channel.delays.median())
     }
 
-    pub fn coverage(&self) -> Pair<f64> {
-        Pair::new(self.now.channel.coverage(), self.before.channel.coverage())
+    pub fn coverage(&self) -> Comparison<f64> {
+        Comparison::new(self.now.channel.coverage(), self.before.channel.coverage())
     }
 
     /// Counts can be compared only between weeks that were watched alike.
@@ -99,14 +99,14 @@ impl Trend {
         self.before.watched > 0.0 && (self.now.watched - self.before.watched).abs() < 0.15
     }
 
-    fn incidents_change(&self) -> Option<Change> {
+    fn incidents_change(&self) -> Option<WeeklyChange> {
         let (now, before) = (self.now.incidents, self.before.incidents);
         self.counts_compare().then(|| change(now.abs_diff(before) * 4 > now.max(before), now > before))
     }
 
     pub fn tiles(&self, language: Language) -> Block {
         let count = |now: u64, before: u64, change| {
-            compared(language, number(now), self.counts_compare().then(|| number(before)), change, Change::Down)
+            compared(language, number(now), self.counts_compare().then(|| number(before)), change, WeeklyChange::Down)
         };
         let channel = self.channel.name();
         let incidents = count(self.now.incidents as u64, self.before.incidents as u64, self.incidents_change());
@@ -123,9 +123,9 @@ impl Trend {
     pub fn sentence(&self, language: Language) -> String {
         // Each measure's change, which way is good, and the words for better and for worse.
         let measures = [
-            (self.delay().change(Span::minutes(1)), Change::Down, "report-trend-sooner", "report-trend-later"),
-            (self.coverage().change(), Change::Up, "report-trend-fuller", "report-trend-thinner"),
-            (self.incidents_change(), Change::Down, "report-trend-calmer", "report-trend-rougher"),
+            (self.delay().change(Span::minutes(1)), WeeklyChange::Down, "report-trend-sooner", "report-trend-later"),
+            (self.coverage().change(), WeeklyChange::Up, "report-trend-fuller", "report-trend-thinner"),
+            (self.incidents_change(), WeeklyChange::Down, "report-trend-calmer", "report-trend-rougher"),
         ];
         if measures.iter().all(|(change, ..)| change.is_none()) {
             return t!(language, "report-trend-none");
@@ -133,7 +133,7 @@ impl Trend {
         let (mut better, mut worse) = (Vec::new(), Vec::new());
         for (change, good, better_key, worse_key) in measures {
             match change {
-                None | Some(Change::Same) => {}
+                None | Some(WeeklyChange::Same) => {}
                 Some(way) if way == good => better.push(t!(language, better_key)),
                 Some(_) => worse.push(t!(language, worse_key)),
             }

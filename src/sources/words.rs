@@ -10,7 +10,7 @@ use crate::core::answer::Answer;
 use crate::core::response::{CertificateFault, FetchError, Step};
 use crate::core::{Kind, Language, Span, Time};
 use crate::document::address::readable_url;
-use crate::document::diagnosis::{Diagnosis, Setting, curl, curl_headers, describe};
+use crate::document::diagnosis::{Audience, Diagnosis, curl, curl_headers, describe};
 use crate::document::words::{moment, span, t};
 use crate::read::listing::{SyntaxFault, Unreadable};
 
@@ -84,7 +84,7 @@ pub fn failure(failure: &Failure, language: Language) -> String {
     }
 }
 
-pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) -> Diagnosis {
+pub fn failing(failing: &Failing, url: &str, Audience { language, .. }: Audience) -> Diagnosis {
     let (failed, polls) = (failing.failed, failing.polls);
     let count = match failing.failure.kind() {
         Kind::Malformed => "failing-ill-formed",
@@ -170,7 +170,7 @@ pub fn slow(
     limit: Span,
     answer: Option<&Answer>,
     url: &str,
-    Setting { language, .. }: Setting,
+    Audience { language, .. }: Audience,
 ) -> Diagnosis {
     let timings = "connect %{time_connect}s, first byte %{time_starttransfer}s, total %{time_total}s\\n";
     Diagnosis {
@@ -183,7 +183,7 @@ pub fn slow(
     }
 }
 
-pub fn certificate(host: &str, ends: Time, Setting { language, zone, now, .. }: Setting) -> Diagnosis {
+pub fn certificate(host: &str, ends: Time, Audience { language, zone, now, .. }: Audience) -> Diagnosis {
     let key = if ends > now { "certificate" } else { "certificate-ended" };
     Diagnosis {
         summary: t!(language, key, host = host, ends = moment(language, ends, zone), left = span(language, ends - now)),

@@ -15,7 +15,7 @@ use axum::response::{Html, IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use subtle::ConstantTimeEq;
 
-use super::reader::Reader;
+use super::reader::DatabaseReader;
 use crate::config::Web;
 use crate::core::Language;
 use crate::document::words::t;
@@ -38,13 +38,13 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub enum Guard {
+pub enum AccessPolicy {
     Token(String),
     /// Only this machine can connect, but a web page that it visits could point its own name here.
     Loopback,
 }
 
-impl Guard {
+impl AccessPolicy {
     pub fn new(web: &Web) -> Result<Self> {
         let Some(variable) = &web.token_env else {
             ensure!(is_loopback(web.listen.ip()), "{} is open to other machines, so set `web.token_env`", web.listen);
@@ -96,10 +96,14 @@ impl Guard {
     }
 }
 
-pub async fn check(State((guard, reader)): State<(Arc<Guard>, Arc<Reader>)>, request: Request, next: Next) -> Response {
-    let mut response = match guard.admits(request.uri().path(), request.headers()) {
+pub async fn check(
+    State((policy, reader)): State<(Arc<AccessPolicy>, Arc<DatabaseReader>)>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match policy.admits(request.uri().path(), request.headers()) {
         true => next.run(request).await,
-        false => guard.refusal(request.headers(), reader.viewer().language),
+        false => policy.refusal(request.headers(), reader.viewer().language),
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response

@@ -10,11 +10,13 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use self::queries::{Asked, FindingsQuery, IncidentQuery, SearchQuery, SiteQuery, StoriesQuery, asked, site_named};
-use super::reader::Reader;
+use self::queries::{
+    FindingsQuery, IncidentQuery, MaybeQuery, SearchQuery, SiteQuery, StoriesQuery, parsed, site_named,
+};
+use super::reader::DatabaseReader;
 use crate::config::{Config, Site};
 use crate::core::Time;
-use crate::document::Pages;
+use crate::document::DashboardLinks;
 use crate::document::phrases::number;
 use crate::document::words::t;
 use crate::report::dashboard::{self, Viewer};
@@ -25,7 +27,7 @@ use crate::store::Store;
 /// With no more sites than this, the overview has each one's heat map.
 const FEW_SITES: usize = 3;
 
-pub async fn overview(State(reader): State<Arc<Reader>>) -> Response {
+pub async fn overview(State(reader): State<Arc<DatabaseReader>>) -> Response {
     let page = reader.shared(&reader.overview, |store: &Store, config: &Config, now| {
         let report = weekly(store, config, &config.sites_named(None)?, now)?;
         let shown = if report.sites.len() <= FEW_SITES { &report.sites[..] } else { &[] };
@@ -35,9 +37,9 @@ pub async fn overview(State(reader): State<Arc<Reader>>) -> Response {
     answer(reader.viewer(), page.await.map(Html))
 }
 
-pub async fn site(State(reader): State<Arc<Reader>>, query: Asked<SiteQuery>) -> Response {
+pub async fn site(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<SiteQuery>) -> Response {
     page(&reader, move |store, config, Viewer { now, .. }| {
-        let query = asked(query)?;
+        let query = parsed(query)?;
         let report = weekly(store, config, &[site_named(config, &query.name)?], now)?;
         let site = &report.sites[0];
         let activity = load::activity(store, site, query.until.unwrap_or(now).min(now))?;
@@ -47,17 +49,17 @@ pub async fn site(State(reader): State<Arc<Reader>>, query: Asked<SiteQuery>) ->
     .await
 }
 
-pub async fn stories(State(reader): State<Arc<Reader>>, query: Asked<StoriesQuery>) -> Response {
+pub async fn stories(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<StoriesQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
-        let (filter, from) = asked(query)?.filter(config)?;
+        let (filter, from) = parsed(query)?.filter(config)?;
         Ok(dashboard::stories::page(viewer, &filter, &load::stories(store, config, &filter, from, viewer.now)?))
     })
     .await
 }
 
-pub async fn article(State(reader): State<Arc<Reader>>, query: Asked<SearchQuery>) -> Response {
+pub async fn article(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<SearchQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
-        let SearchQuery { q, page } = asked(query)?;
+        let SearchQuery { q, page } = parsed(query)?;
         if let Some(row) = load::pasted_story(store, config, &q, viewer.now)? {
             return Ok(dashboard::article::story(viewer, &row, &store.article_referrers(row.story.article.id)?));
         }
@@ -67,18 +69,18 @@ pub async fn article(State(reader): State<Arc<Reader>>, query: Asked<SearchQuery
     .await
 }
 
-pub async fn incident(State(reader): State<Arc<Reader>>, query: Asked<IncidentQuery>) -> Response {
+pub async fn incident(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<IncidentQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
-        let IncidentQuery { id, page } = asked(query)?;
+        let IncidentQuery { id, page } = parsed(query)?;
         let report = load::incident(store, config, id, page, viewer.now)?.ok_or(Refused::NoSuchIncident)?;
         Ok(dashboard::incident::page(viewer, &report))
     })
     .await
 }
 
-pub async fn findings(State(reader): State<Arc<Reader>>, query: Asked<FindingsQuery>) -> Response {
+pub async fn findings(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<FindingsQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
-        let query = asked(query)?;
+        let query = parsed(query)?;
         let chosen = Some(query.site.as_str()).filter(|name| !name.is_empty());
         let sites = config.sites_named(chosen).map_err(|_| Refused::NoSuchPage)?;
         let names: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
@@ -87,12 +89,12 @@ pub async fn findings(State(reader): State<Arc<Reader>>, query: Asked<FindingsQu
     .await
 }
 
-pub async fn unknown(State(reader): State<Arc<Reader>>) -> Response {
+pub async fn unknown(State(reader): State<Arc<DatabaseReader>>) -> Response {
     answer(reader.viewer(), Result::<()>::Err(Refused::NoSuchPage.into()))
 }
 
 async fn page(
-    reader: &Reader,
+    reader: &DatabaseReader,
     make: impl FnOnce(&Store, &Config, Viewer) -> Result<String> + Send + 'static,
 ) -> Response {
     let viewer = reader.viewer();
@@ -100,7 +102,7 @@ async fn page(
 }
 
 fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {
-    Ok(Report { pages: Pages::relative(), ..load::weekly(store, config, sites, now)? })
+    Ok(Report { pages: DashboardLinks::relative(), ..load::weekly(store, config, sites, now)? })
 }
 
 /// What is wrong with a request. Any other error is the database's.

@@ -16,7 +16,7 @@ use crate::store::Store;
 const COSTLY: Duration = Duration::from_millis(300);
 const LONGEST_KEPT: Duration = Duration::from_secs(30);
 
-pub struct Reader {
+pub struct DatabaseReader {
     config: watch::Receiver<Arc<Config>>,
     clock: Clock,
     pages: Arc<Semaphore>,
@@ -34,7 +34,7 @@ pub struct KeptAnswer(Arc<Mutex<Option<(Instant, String)>>>);
 pub trait Query<T>: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static {}
 impl<T, F: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static> Query<T> for F {}
 
-impl Reader {
+impl DatabaseReader {
     pub fn new(config: watch::Receiver<Arc<Config>>, clock: Clock) -> Self {
         let (overview, status, metrics) = Default::default();
         Self {

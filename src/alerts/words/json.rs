@@ -6,7 +6,7 @@ use crate::alerts::evidence::{Evidence, diagnose};
 use crate::alerts::letter::Event;
 use crate::core::Language;
 use crate::core::incident::Incident;
-use crate::document::diagnosis::Setting;
+use crate::document::diagnosis::Audience;
 use crate::document::json::object;
 
 /// A webhook's body.
@@ -15,9 +15,9 @@ pub fn notice(event: Event, site: &str, incidents: Vec<impl Serialize>) -> Strin
 }
 
 /// `affected` is the number of stories that the incident has hit.
-pub fn incident(incident: &Incident, muted: bool, affected: usize, setting: Setting) -> impl Serialize {
-    let now = incident.resolved.unwrap_or(setting.now);
-    let diagnosis = diagnose(incident, Setting { language: Language::En, now, ..setting });
+pub fn incident(incident: &Incident, muted: bool, affected: usize, audience: Audience) -> impl Serialize {
+    let now = incident.resolved.unwrap_or(audience.now);
+    let diagnosis = diagnose(incident, Audience { language: Language::En, now, ..audience });
     object! {
         id: incident.id,
         kind: incident.kind,

@@ -4,17 +4,17 @@ use crate::alerts::evidence::{affected, diagnose};
 use crate::core::Kind;
 use crate::core::incident::Incident;
 use crate::document::address::readable_url;
-use crate::document::diagnosis::{Diagnosis, Setting};
+use crate::document::diagnosis::{Audience, Diagnosis};
 use crate::document::phrases::{
     distinct, kind_name, number, shorten, some_names, source_name, state_name, stories, tone,
 };
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::document::words::{moment, span, t};
-use crate::document::{Entry, Link, Pages, Part, Problem, Tone};
+use crate::document::{DashboardLinks, Href, ListItem, Problem, ProblemPart, Tone};
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct ProblemLimits {
     pub sources: usize,
     /// Absent for all of them.
     pub articles: Option<usize>,
@@ -24,25 +24,25 @@ pub struct Room {
 
 /// Where a problem is told.
 #[derive(Clone, Copy)]
-pub struct Placing<'a> {
+pub struct ProblemOptions<'a> {
     /// Goes before the title where the reader cannot tell which site is meant.
     pub site: Option<&'a str>,
-    pub room: Room,
-    pub pages: &'a Pages,
+    pub limits: ProblemLimits,
+    pub pages: &'a DashboardLinks,
     /// How many distinct stories the problem has hit. Without it, those that its incidents share are not known.
     pub affected: Option<usize>,
     /// Whether times need their zone.
     pub zone: bool,
 }
 
-impl Placing<'_> {
-    pub fn new(room: Room) -> Self {
-        Self { site: None, room, pages: Pages::NONE, affected: None, zone: false }
+impl ProblemOptions<'_> {
+    pub fn new(limits: ProblemLimits) -> Self {
+        Self { site: None, limits, pages: DashboardLinks::NONE, affected: None, zone: false }
     }
 }
 
 /// Incidents with one diagnosis. Never empty.
-pub struct Group<'a> {
+pub struct ProblemGroup<'a> {
     members: Vec<Diagnosed<'a>>,
 }
 
@@ -52,43 +52,46 @@ struct Diagnosed<'a> {
 }
 
 /// In the order of their first incidents. Resolved ones need no diagnosis, and go together by kind.
-pub fn group<'a>(incidents: impl IntoIterator<Item = &'a Incident>, setting: Setting) -> Vec<Group<'a>> {
-    group_by(incidents, |one| if one.resolved.is_some() { Diagnosis::default() } else { diagnose(one, setting) })
+pub fn group<'a>(incidents: impl IntoIterator<Item = &'a Incident>, audience: Audience) -> Vec<ProblemGroup<'a>> {
+    group_by(incidents, |one| if one.resolved.is_some() { Diagnosis::default() } else { diagnose(one, audience) })
 }
 
 /// As [`group`], but a resolved incident is diagnosed as it last stood.
-pub fn group_in_full<'a>(incidents: impl IntoIterator<Item = &'a Incident>, setting: Setting) -> Vec<Group<'a>> {
-    group_by(incidents, |one| diagnose(one, Setting { now: one.resolved.unwrap_or(setting.now), ..setting }))
+pub fn group_in_full<'a>(
+    incidents: impl IntoIterator<Item = &'a Incident>,
+    audience: Audience,
+) -> Vec<ProblemGroup<'a>> {
+    group_by(incidents, |one| diagnose(one, Audience { now: one.resolved.unwrap_or(audience.now), ..audience }))
 }
 
 fn group_by<'a>(
     incidents: impl IntoIterator<Item = &'a Incident>,
     diagnose: impl Fn(&Incident) -> Diagnosis,
-) -> Vec<Group<'a>> {
-    let mut groups: Vec<Group> = Vec::new();
+) -> Vec<ProblemGroup<'a>> {
+    let mut groups: Vec<ProblemGroup> = Vec::new();
     for incident in incidents {
         let diagnosis = diagnose(incident);
-        let alike = |group: &&mut Group| {
+        let alike = |group: &&mut ProblemGroup| {
             let Diagnosed { incident: first, diagnosis: told } = &group.members[0];
             (first.kind, first.retired, &told.summary, &told.cause)
                 == (incident.kind, incident.retired, &diagnosis.summary, &diagnosis.cause)
         };
         match groups.iter_mut().find(alike) {
             Some(group) => group.members.push(Diagnosed { incident, diagnosis }),
-            None => groups.push(Group { members: vec![Diagnosed { incident, diagnosis }] }),
+            None => groups.push(ProblemGroup { members: vec![Diagnosed { incident, diagnosis }] }),
         }
     }
     groups
 }
 
 /// "Server errors: politics, economy and 3 more"
-pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, setting: Setting) -> String {
+pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, audience: Audience) -> String {
     let names: Vec<_> = incidents.filter_map(|incident| Some(incident.source.as_ref()?.name.as_str())).collect();
-    let kind = kind_name(setting.language, kind);
-    if names.is_empty() { kind } else { format!("{kind}: {}", some_names(setting.language, names.into_iter(), 3)) }
+    let kind = kind_name(audience.language, kind);
+    if names.is_empty() { kind } else { format!("{kind}: {}", some_names(audience.language, names.into_iter(), 3)) }
 }
 
-impl Group<'_> {
+impl ProblemGroup<'_> {
     pub fn incidents(&self) -> impl ExactSizeIterator<Item = &Incident> + Clone {
         self.members.iter().map(|member| member.incident)
     }
@@ -101,18 +104,18 @@ impl Group<'_> {
         &self.members[0].diagnosis
     }
 
-    pub fn problem(&self, placing: Placing, setting: Setting) -> Problem {
-        let Setting { language, zone, now, .. } = setting;
+    pub fn problem(&self, options: ProblemOptions, audience: Audience) -> Problem {
+        let Audience { language, zone, now, .. } = audience;
         let first = self.first();
         let since = self.incidents().map(|incident| incident.since).min().unwrap_or(now);
         let until = self.incidents().try_fold(since, |last, incident| Some(last.max(incident.resolved?)));
         let (from, length) = (moment(language, since, zone), span(language, until.unwrap_or(now) - since));
-        let from = if placing.zone { format!("{from} {zone}") } else { from };
-        let title = title(first.kind, self.incidents(), setting);
+        let from = if options.zone { format!("{from} {zone}") } else { from };
+        let title = title(first.kind, self.incidents(), audience);
         let mut problem = Problem {
-            link: placing.pages.incident(first.id),
-            title: placing.site.map_or(title.clone(), |site| format!("{} · {title}", shorten(site, 40))),
-            sources: self.sources(placing, setting),
+            link: options.pages.incident(first.id),
+            title: options.site.map_or(title.clone(), |site| format!("{} · {title}", shorten(site, 40))),
+            sources: self.sources(options, audience),
             ..Problem::default()
         };
         if let Some(until) = until {
@@ -127,7 +130,7 @@ impl Group<'_> {
                 problem.summary = t!(language, "report-lasted", length = length);
             }
         } else {
-            let state = State::of(first.kind);
+            let state = Condition::of(first.kind);
             problem.tone = tone(state);
             problem.label = state_name(language, state);
             problem.when = t!(language, "report-since", from = from, length = length);
@@ -137,45 +140,45 @@ impl Group<'_> {
                 Some(_) => t!(language, "report-then", now = problem.summary, then = self.diagnosis().summary.as_str()),
                 None => self.diagnosis().summary.clone(),
             };
-            problem.parts = self.parts(placing, setting);
+            problem.parts = self.parts(options, audience);
         }
         problem
     }
 
-    fn sources(&self, placing: Placing, setting: Setting) -> Vec<Entry> {
-        let room = placing.room.sources;
+    fn sources(&self, options: ProblemOptions, audience: Audience) -> Vec<ListItem> {
+        let limits = options.limits.sources;
         let entry = |incident: &Incident| {
-            let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
-            Entry::linked(shorten(&readable_url(url), 200), Link::web(url))
+            let url = incident.source.as_ref().map_or(audience.site_url, |source| &source.url);
+            ListItem::linked(shorten(&readable_url(url), 200), Href::web(url))
         };
-        let mut entries: Vec<_> = self.incidents().take(room).map(entry).collect();
-        if self.members.len() > room {
-            let more = t!(setting.language, "report-more", count = self.members.len() - room);
-            entries.push(Entry::linked(more, placing.pages.incident(self.first().id)));
+        let mut entries: Vec<_> = self.incidents().take(limits).map(entry).collect();
+        if self.members.len() > limits {
+            let more = t!(audience.language, "report-more", count = self.members.len() - limits);
+            entries.push(ListItem::linked(more, options.pages.incident(self.first().id)));
         }
         entries
     }
 
-    fn parts(&self, placing: Placing, setting: Setting) -> Vec<Part> {
-        let (language, room) = (setting.language, placing.room);
+    fn parts(&self, options: ProblemOptions, audience: Audience) -> Vec<ProblemPart> {
+        let (language, limits) = (audience.language, options.limits);
         let commands =
-            distinct(self.members.iter().take(room.proofs).flat_map(|member| member.diagnosis.checks.clone()));
+            distinct(self.members.iter().take(limits.proofs).flat_map(|member| member.diagnosis.checks.clone()));
         let cause = Some(self.diagnosis().cause.clone()).filter(|cause| !cause.is_empty());
-        let titled = |title: String, technical: bool| Part { title, technical, ..Part::default() };
+        let titled = |title: String, technical: bool| ProblemPart { title, technical, ..ProblemPart::default() };
         let parts = [
-            Part { text: cause, ..titled(t!(language, "report-cause"), false) },
-            Part { entries: self.articles(placing, setting), ..titled(t!(language, "report-affected"), false) },
-            Part { entries: self.evidence(room.proofs), ..titled(t!(language, "report-evidence"), true) },
-            Part { commands, ..titled(t!(language, "report-check"), true) },
+            ProblemPart { text: cause, ..titled(t!(language, "report-cause"), false) },
+            ProblemPart { entries: self.articles(options, audience), ..titled(t!(language, "report-affected"), false) },
+            ProblemPart { entries: self.evidence(limits.proofs), ..titled(t!(language, "report-evidence"), true) },
+            ProblemPart { commands, ..titled(t!(language, "report-check"), true) },
         ];
-        let filled = |part: &Part| part.text.is_some() || !part.entries.is_empty() || !part.commands.is_empty();
+        let filled = |part: &ProblemPart| part.text.is_some() || !part.entries.is_empty() || !part.commands.is_empty();
         parts.into_iter().filter(filled).collect()
     }
 
     /// Each source's first headline, then each one's second, so that none crowds out the others.
-    fn articles(&self, placing: Placing, setting: Setting) -> Vec<Entry> {
-        let (language, room) = (setting.language, placing.room.articles);
-        if room == Some(0) {
+    fn articles(&self, options: ProblemOptions, audience: Audience) -> Vec<ListItem> {
+        let (language, limits) = (audience.language, options.limits.articles);
+        if limits == Some(0) {
             return Vec::new();
         }
         let longest = self.members.iter().map(|member| member.diagnosis.articles.len()).max().unwrap_or(0);
@@ -184,16 +187,16 @@ impl Group<'_> {
             .flat_map(|rank| self.members.iter().filter_map(move |member| member.diagnosis.articles.get(rank)))
             .filter(|mention| urls.insert(&mention.url))
             .collect();
-        let shown = room.map_or(mentions.len(), |room| room.min(mentions.len()));
-        let entries = mentions.iter().take(shown).map(|mention| Entry {
+        let shown = limits.map_or(mentions.len(), |limits| limits.min(mentions.len()));
+        let entries = mentions.iter().take(shown).map(|mention| ListItem {
             text: shorten(
                 &if mention.title == mention.url { readable_url(&mention.url) } else { mention.title.clone() },
                 300,
             ),
             note: Some(mention.note.clone()).filter(|note| !note.is_empty()),
-            link: Link::web(&mention.url),
+            link: Href::web(&mention.url),
         });
-        let (count, exact) = match placing.affected {
+        let (count, exact) = match options.affected {
             Some(count) => (count, true),
             None => {
                 let counts = || self.incidents().map(affected).filter(|count| *count > 0);
@@ -207,11 +210,11 @@ impl Group<'_> {
             (_, true) => t!(language, "report-more", count = number(more as u64)),
             (_, false) => t!(language, "report-at-least-more", count = number(more as u64)),
         };
-        entries.chain((more > 0).then(|| Entry::linked(text, placing.pages.incident(self.first().id)))).collect()
+        entries.chain((more > 0).then(|| ListItem::linked(text, options.pages.incident(self.first().id)))).collect()
     }
 
     /// What holds for all is said once; the rest carries its source's name.
-    fn evidence(&self, proofs: usize) -> Vec<Entry> {
+    fn evidence(&self, proofs: usize) -> Vec<ListItem> {
         let mut entries = Vec::new();
         for (index, Diagnosed { incident, diagnosis }) in self.members.iter().take(proofs).enumerate() {
             for line in &diagnosis.evidence {
@@ -223,6 +226,6 @@ impl Group<'_> {
                 }
             }
         }
-        entries.iter().map(|line| Entry::plain(shorten(line, 600))).collect()
+        entries.iter().map(|line| ListItem::plain(shorten(line, 600))).collect()
     }
 }

@@ -10,10 +10,10 @@ use crate::alerts::letter::{ChatMessage, Episode, Event, Letter, NeutralNotice};
 use crate::core::{Kind, Language, Span, Time};
 use crate::document::phrases::{kind_name, shorten, some_names};
 use crate::document::words::{moment, span, t};
-use crate::document::{self, Block, Entry, Link, Tone, html};
+use crate::document::{self, Block, Href, ListItem, Tone, html};
 
 /// A line for each site and kind. Only a large group has more, and its dashboard has them all.
-const MOST_LINES: usize = 100;
+const MAX_LINES: usize = 100;
 
 /// `zone` gives a site's time zone by its name.
 pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -> Tz) -> Letter {
@@ -23,9 +23,9 @@ pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -
     }
     let sites: BTreeSet<_> = alike.keys().map(|(_, site)| *site).collect();
     let kinds: BTreeSet<_> = alike.keys().map(|(kind, _)| *kind).collect();
-    let lines = alike.iter().take(MOST_LINES).map(|((_, site), alike)| line(alike, language, zone(site)));
-    let more = alike.len().checked_sub(MOST_LINES).filter(|more| *more > 0);
-    let more = more.map(|count| Entry::plain(t!(language, "report-more", count = count)));
+    let lines = alike.iter().take(MAX_LINES).map(|((_, site), alike)| line(alike, language, zone(site)));
+    let more = alike.len().checked_sub(MAX_LINES).filter(|more| *more > 0);
+    let more = more.map(|count| ListItem::plain(t!(language, "report-more", count = count)));
     let blocks = [
         Block::note(Tone::Plain, t!(language, "delivery-summary-why")),
         Block::List { entries: lines.chain(more).collect() },
@@ -47,7 +47,7 @@ pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -
 }
 
 /// The line for one site's episodes of one kind, with a link to the last.
-fn line(alike: &[&Episode], language: Language, zone: Tz) -> Entry {
+fn line(alike: &[&Episode], language: Language, zone: Tz) -> ListItem {
     let periods = periods(alike);
     let (first, last) = (&periods[0], &periods[periods.len() - 1]);
     let length = periods.iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start));
@@ -58,10 +58,10 @@ fn line(alike: &[&Episode], language: Language, zone: Tz) -> Entry {
     }
     let (from, to, length) =
         (moment(language, first.start, zone), moment(language, last.end, zone), span(language, length));
-    Entry {
+    ListItem {
         text,
         note: Some(t!(language, "delivery-summary-when", times = periods.len(), from = from, to = to, length = length)),
-        link: alike.iter().max_by_key(|episode| episode.since).and_then(|last| Link::web(last.page.as_deref()?)),
+        link: alike.iter().max_by_key(|episode| episode.since).and_then(|last| Href::web(last.page.as_deref()?)),
     }
 }
 

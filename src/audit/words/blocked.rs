@@ -8,13 +8,13 @@ use crate::audit::evidence::{Blocked, NeedsJavascript, RobotsChange};
 use crate::audit::finding::{Finding, Proof};
 use crate::core::fault::Fault;
 use crate::core::incident::Incident;
-use crate::document::diagnosis::{Diagnosis, Setting, curl};
+use crate::document::diagnosis::{Audience, Diagnosis, curl};
 use crate::document::phrases::distinct;
 use crate::document::words::{moment, t};
 use crate::read::robots::robots_url;
 
-pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, setting: Setting) -> Diagnosis {
-    let language = setting.language;
+pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audience) -> Diagnosis {
+    let language = audience.language;
     let Some(first) = evidence.findings.first() else { return Diagnosis::default() };
     let count = evidence.count.max(incident.affected as usize);
     let section = evidence.pages.as_ref().and_then(|pages| pages.section.as_ref());
@@ -32,9 +32,9 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, setting: Settin
     let findings =
         || evidence.findings.iter().filter(|finding| !(any_by_wordpress && finding.fault == Fault::Nofollow));
 
-    let mut facts = distinct(findings().map(|finding| fact(finding, evidence, setting)));
+    let mut facts = distinct(findings().map(|finding| fact(finding, evidence, audience)));
     if let Some(change) = &evidence.change {
-        facts.extend(changes(change, setting));
+        facts.extend(changes(change, audience));
     }
     if evidence.url.is_some() && count > 0 {
         facts.push(t!(language, "access-articles-too", count = count));
@@ -49,7 +49,7 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, setting: Settin
     Diagnosis {
         summary,
         evidence: facts,
-        articles: evidence.articles.iter().map(|article| mention(article, setting)).collect(),
+        articles: evidence.articles.iter().map(|article| mention(article, audience)).collect(),
         cause: causes.join(" "),
         checks: distinct(findings().map(check)),
     }
@@ -89,7 +89,7 @@ fn is_header(written: &str) -> bool {
     !written.starts_with('<')
 }
 
-fn fact(finding: &Finding, evidence: &Blocked, Setting { language, .. }: Setting) -> String {
+fn fact(finding: &Finding, evidence: &Blocked, Audience { language, .. }: Audience) -> String {
     let proof = proof_lines(&finding.proof, language).join(" ");
     match &finding.proof {
         Proof::Rule { .. } => {
@@ -108,7 +108,7 @@ fn fact(finding: &Finding, evidence: &Blocked, Setting { language, .. }: Setting
     }
 }
 
-fn changes(change: &RobotsChange, Setting { language, zone, .. }: Setting) -> Vec<String> {
+fn changes(change: &RobotsChange, Audience { language, zone, .. }: Audience) -> Vec<String> {
     let (after, by) = (moment(language, change.after, zone), moment(language, change.by, zone));
     let mut lines = vec![t!(language, "access-changed", after = after, by = by)];
     lines.extend(change.difference.added.iter().map(|line| t!(language, "access-added", line = line)));
@@ -130,9 +130,9 @@ fn check(finding: &Finding) -> String {
     }
 }
 
-pub fn diagnose_javascript(evidence: &NeedsJavascript, setting: Setting) -> Diagnosis {
-    let language = setting.language;
-    let page = evidence.url.as_ref().map_or(setting.site_url, Url::as_str);
+pub fn diagnose_javascript(evidence: &NeedsJavascript, audience: Audience) -> Diagnosis {
+    let language = audience.language;
+    let page = evidence.url.as_ref().map_or(audience.site_url, Url::as_str);
     Diagnosis {
         summary: t!(language, "access-summary-javascript"),
         evidence: vec![t!(language, "access-fact-javascript"), t!(language, "access-fact-rendering")],

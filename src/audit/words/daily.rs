@@ -10,11 +10,11 @@ use crate::audit::record::StandingFinding;
 use crate::core::fault::Severity;
 use crate::core::{Language, Span, Time};
 use crate::document::address::readable_url;
-use crate::document::diagnosis::{Diagnosis, Setting};
+use crate::document::diagnosis::{Audience, Diagnosis};
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, t};
-use crate::document::{Block, Entry, Link, Part, Problem, Section, Tone};
+use crate::document::{Block, Chapter, Href, ListItem, Problem, ProblemPart, Tone};
 
 /// A proof may be a whole line of a minified file.
 const PROOF_COLUMNS: usize = 300;
@@ -97,14 +97,14 @@ impl DailyFindings {
     }
 
     /// The week's errors and warnings, one line each. Absent before the first audit.
-    pub fn section(&self, findings_page: Option<Link>, language: Language, now: Time) -> Option<Section> {
+    pub fn section(&self, findings_page: Option<Href>, language: Language, now: Time) -> Option<Chapter> {
         self.last_run?;
         let mut found: Vec<_> = self.findings.iter().filter(|it| it.fault.severity() != Severity::Note).collect();
         found.sort_by_key(|finding| FindingStatus::of(finding, now));
         let entries = found.iter().map(|finding| {
             let note =
                 format!("{} · {}", FindingStatus::of(finding, now).name(language), self.label(finding, language));
-            Entry { note: Some(note), ..Entry::plain(title(finding.fault, language)) }
+            ListItem { note: Some(note), ..ListItem::plain(title(finding.fault, language)) }
         });
         let mut blocks = Vec::new();
         if found.is_empty() {
@@ -112,10 +112,10 @@ impl DailyFindings {
         } else {
             blocks.push(Block::List { entries: entries.collect() });
             if findings_page.is_some() {
-                blocks.push(Block::More(Entry::linked(t!(language, "report-findings-open"), findings_page)));
+                blocks.push(Block::More(ListItem::linked(t!(language, "report-findings-open"), findings_page)));
             }
         }
-        Some(Section { title: t!(language, "report-section-audit"), blocks })
+        Some(Chapter { title: t!(language, "report-section-audit"), blocks })
     }
 
     /// One finding in full: where it is, its proof and its fix.
@@ -143,28 +143,29 @@ impl DailyFindings {
     }
 }
 
-fn parts(finding: &StandingFinding, language: Language) -> Vec<Part> {
+fn parts(finding: &StandingFinding, language: Language) -> Vec<ProblemPart> {
     let entry = |cases: &[Finding]| {
         let crawlers = cases.iter().filter_map(|case| case.agent.map(String::from));
         let about: Vec<_> = crawlers.chain(proof_lines(&cases[0].proof, language)).collect();
         let note = (!about.is_empty()).then(|| shorten(&about.join(" · "), 600));
-        Entry { text: shorten(&readable_url(&cases[0].url), 200), note, link: Link::web(&cases[0].url) }
+        ListItem { text: shorten(&readable_url(&cases[0].url), 200), note, link: Href::web(&cases[0].url) }
     };
     let mut entries: Vec<_> = by_url(&finding.cases).into_iter().map(entry).collect();
     let rest = entries.split_off(entries.len().min(CASES_SHOWN));
-    let mut parts = vec![Part { title: t!(language, "report-finding-where"), entries, ..Part::default() }];
+    let mut parts =
+        vec![ProblemPart { title: t!(language, "report-finding-where"), entries, ..ProblemPart::default() }];
     if finding.fixed.is_none() {
         let text = Some(fix(finding.fault, language));
-        parts.push(Part { title: t!(language, "report-finding-fix"), text, ..Part::default() });
+        parts.push(ProblemPart { title: t!(language, "report-finding-fix"), text, ..ProblemPart::default() });
     }
     if !rest.is_empty() {
         let title = t!(language, "report-more", count = rest.len());
-        parts.push(Part { title, entries: rest, technical: true, ..Part::default() });
+        parts.push(ProblemPart { title, entries: rest, technical: true, ..ProblemPart::default() });
     }
     parts
 }
 
-pub fn diagnose_findings(evidence: &Findings, Setting { language, .. }: Setting) -> Diagnosis {
+pub fn diagnose_findings(evidence: &Findings, Audience { language, .. }: Audience) -> Diagnosis {
     let Some(first) = evidence.causes.first() else { return Diagnosis::default() };
     let (worst, others) = (title(first.fault, language), evidence.causes.len() - 1);
     let mut diagnosis = Diagnosis {

@@ -15,13 +15,13 @@ use crate::read::robots::RobotsAnswer;
 
 /// A crawler as the user named it.
 #[derive(Clone)]
-pub enum Agent {
+pub enum RobotsAgent {
     Known(&'static Crawler),
     /// An older or unknown name, which is matched as it is written.
     Token(String),
 }
 
-impl FromStr for Agent {
+impl FromStr for RobotsAgent {
     type Err = &'static str;
 
     /// Takes a name, or a whole User-Agent.
@@ -48,27 +48,27 @@ pub struct Permission<'a> {
     #[serde(skip)]
     answer: &'a RobotsAnswer,
     #[serde(skip)]
-    agent: &'a Agent,
+    agent: &'a RobotsAgent,
     #[serde(skip)]
     url: &'a Url,
 }
 
 impl<'a> Permission<'a> {
-    pub fn of(answer: &'a RobotsAnswer, agent: &'a Agent, url: &'a Url) -> Self {
+    pub fn of(answer: &'a RobotsAnswer, agent: &'a RobotsAgent, url: &'a Url) -> Self {
         let open = Self { allowed: true, line: None, rule: None, group: None, confirmed: true, answer, agent, url };
         let (decision, confirmed) = match (answer, agent) {
             (RobotsAnswer::Missing(_), _) => return open,
-            (RobotsAnswer::Unavailable(outage), Agent::Known(crawler)) => {
+            (RobotsAnswer::Unavailable(outage), RobotsAgent::Known(crawler)) => {
                 return Self { allowed: !outage.stops(crawler), confirmed: outage.stops(crawler), ..open };
             }
             (RobotsAnswer::Unavailable(outage), _) => {
                 return Self { allowed: !outage.is_server_error(), confirmed: false, ..open };
             }
-            (RobotsAnswer::Rules(rules), Agent::Known(crawler)) => {
+            (RobotsAnswer::Rules(rules), RobotsAgent::Known(crawler)) => {
                 let decision = rules.decide(crawler, url);
                 (decision, !decision.group.is_some_and(|group| crawler.unconfirmed_tokens.contains(&group)))
             }
-            (RobotsAnswer::Rules(rules), Agent::Token(token)) => (rules.decide_for(&[token], true, url), true),
+            (RobotsAnswer::Rules(rules), RobotsAgent::Token(token)) => (rules.decide_for(&[token], true, url), true),
         };
         let (line, rule) = decision.line.map(|line| (line.number, line.text.as_str())).unzip();
         Self { allowed: decision.allowed, line, rule, group: decision.group, confirmed, ..open }
@@ -76,8 +76,8 @@ impl<'a> Permission<'a> {
 
     pub fn blocks(&self, language: Language) -> Vec<Block> {
         let name = match self.agent {
-            Agent::Known(crawler) => crawler.name,
-            Agent::Token(token) => token,
+            RobotsAgent::Known(crawler) => crawler.name,
+            RobotsAgent::Token(token) => token,
         };
         let (tone, key) = if self.allowed { (Tone::Good, "robots-allowed") } else { (Tone::Bad, "robots-disallowed") };
         let verdict = Block::line(tone.on(t!(language, key, agent = name, url = pasteable_url(self.url.as_str()))));
@@ -85,7 +85,7 @@ impl<'a> Permission<'a> {
         if !self.confirmed {
             notes.push(t!(language, "robots-unconfirmed"));
         }
-        if let Agent::Token(_) = self.agent {
+        if let RobotsAgent::Token(_) = self.agent {
             notes.push(match Crawler::named(name) {
                 Some(today) => t!(language, "robots-old-name", agent = name, name = today.name),
                 None => t!(language, "robots-unknown-name"),

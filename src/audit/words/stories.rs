@@ -7,12 +7,12 @@ use crate::core::fault::Fault;
 use crate::core::incident::Incident;
 use crate::core::{Kind, Language};
 use crate::document::address::readable_url;
-use crate::document::diagnosis::{Diagnosis, Mention, Setting, curl};
+use crate::document::diagnosis::{Audience, Diagnosis, Mention, curl};
 use crate::document::words::{moment, t};
 use crate::read::listing::Unreadable;
 
-pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, setting: Setting) -> Diagnosis {
-    let language = setting.language;
+pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience: Audience) -> Diagnosis {
+    let language = audience.language;
     let findings = || evidence.examples.iter().flat_map(|(_, findings)| findings);
     let Some(first) = findings().next() else { return Diagnosis::default() };
     let count = incident.affected.max(evidence.hit);
@@ -57,13 +57,13 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, setting: 
     Diagnosis {
         summary,
         evidence: facts,
-        articles: evidence.examples.iter().map(|(article, _)| mention(article, setting)).collect(),
+        articles: evidence.examples.iter().map(|(article, _)| mention(article, audience)).collect(),
         cause: causes.join(" "),
         checks: vec![check],
     }
 }
 
-pub(super) fn mention(article: &Headline, Setting { language, zone, .. }: Setting) -> Mention {
+pub(super) fn mention(article: &Headline, Audience { language, zone, .. }: Audience) -> Mention {
     Mention {
         title: article.title.clone().unwrap_or_else(|| article.url.to_string()),
         url: article.url.to_string(),

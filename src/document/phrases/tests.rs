@@ -10,7 +10,7 @@ fn rounding_hides_neither_a_few_nor_a_shortfall() {
 #[test]
 fn every_kind_state_and_channel_has_a_name() {
     for language in [Language::En, Language::Ko] {
-        let states = [State::Ok, State::Unknown, State::Warning, State::Critical];
+        let states = [Condition::Ok, Condition::Unknown, Condition::Warning, Condition::Critical];
         let names = (Kind::ALL.map(|kind| kind_name(language, kind)).into_iter())
             .chain(states.map(|state| state_name(language, state)))
             .chain(Channel::ALL.map(|channel| channel_title(language, channel)));

@@ -4,13 +4,13 @@ use super::story::obstacle_words;
 use crate::audit::words::findings::title;
 use crate::core::Language;
 use crate::core::incident::Incident;
-use crate::document::diagnosis::{Diagnosis, Mention, Setting};
+use crate::document::diagnosis::{Audience, Diagnosis, Mention};
 use crate::document::phrases::kind_name;
 use crate::document::words::{moment, span, t};
 use crate::engines::types::{GoogleReason, NotIndexed, Obstacle, Unindexed};
 
-pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Setting) -> Diagnosis {
-    let language = setting.language;
+pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, audience: Audience) -> Diagnosis {
+    let language = audience.language;
     let NotIndexed { asked, indexed, expected, pages, .. } = evidence;
     let mut lines: Vec<_> = evidence.reasons.iter().map(|reason| reason_line(reason, language)).collect();
     if pages.sound > 0 {
@@ -31,7 +31,7 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Settin
     Diagnosis {
         summary: t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
         evidence: lines,
-        articles: evidence.examples.iter().map(|story| mention(story, setting)).collect(),
+        articles: evidence.examples.iter().map(|story| mention(story, audience)).collect(),
         cause: cause(evidence, language),
         ..Diagnosis::default()
     }
@@ -45,7 +45,7 @@ fn reason_line(reason: &GoogleReason, language: Language) -> String {
     }
 }
 
-fn mention(story: &Unindexed, Setting { language, zone, .. }: Setting) -> Mention {
+fn mention(story: &Unindexed, Audience { language, zone, .. }: Audience) -> Mention {
     let (out, listed) = (moment(language, story.came_out, zone), span(language, story.first_seen - story.came_out));
     let note = match story.last_crawl.map(|at| moment(language, at, zone)) {
         Some(crawled) => t!(language, "engines-example-crawled", out = out, listed = listed, crawled = crawled),

@@ -7,10 +7,10 @@ use chrono_tz::Tz;
 use super::Engines;
 use super::troubles::error_words;
 use crate::core::{Language, Span};
-use crate::document::change::{Change, Pair, change, compared};
+use crate::document::change::{Comparison, WeeklyChange, change, compared};
 use crate::document::phrases::{NONE, number, percent, shorten};
 use crate::document::words::{date, moment, span, t};
-use crate::document::{Block, Cell, Column, Link, Section, Tile, Tone};
+use crate::document::{Block, Cell, Chapter, Href, TableColumn, Tile, Tone};
 use crate::engines::figures::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic};
 use crate::engines::trouble::Trouble;
 
@@ -34,20 +34,20 @@ pub fn summary(engines: &Engines, language: Language) -> Vec<Block> {
 }
 
 /// The week against the one before.
-pub fn sections(engines: &Engines, language: Language, zone: Tz) -> Vec<Section> {
+pub fn sections(engines: &Engines, language: Language, zone: Tz) -> Vec<Chapter> {
     let mut sections = Vec::new();
     let troubles = |engines| notes(&engines, language, zone).into_iter().map(|note| Block::note(Tone::Warning, note));
     if let Some(google) = &engines.google {
         let troubles = troubles(Engines { indexnow: None, ..engines.clone() });
         let blocks = troubles.chain(indexing(google, language)).collect();
-        sections.push(Section { title: t!(language, "engines-section-index"), blocks });
+        sections.push(Chapter { title: t!(language, "engines-section-index"), blocks });
         sections.extend(google.traffic.as_ref().map(|week| traffic(week, language)));
         sections.extend(google.sitemaps.as_ref().map(|submitted| sitemaps(submitted, language, zone)));
     }
     if let Some(indexnow) = &engines.indexnow {
         let sent = Block::note(Tone::Plain, indexnow_sentences(indexnow, language));
         let blocks = troubles(Engines { google: None, ..engines.clone() }).chain([sent]).collect();
-        sections.push(Section { title: t!(language, "engines-section-indexnow"), blocks });
+        sections.push(Chapter { title: t!(language, "engines-section-indexnow"), blocks });
     }
     sections
 }
@@ -86,10 +86,10 @@ fn indexing(google: &GoogleReport, language: Language) -> Vec<Block> {
     if now.asked == 0 {
         return vec![Block::note(Tone::Dim, t!(language, "engines-none-asked"))];
     }
-    let times = |now, before| Pair::new(now, before).cell(language, Span::minutes(10));
+    let times = |now, before| Comparison::new(now, before).cell(language, Span::minutes(10));
     let tiles = [
         (t!(language, "engines-tile-asked"), number(now.asked).into()),
-        (t!(language, "engines-tile-indexed"), Pair::new(now.share(), before.share()).coverage(language)),
+        (t!(language, "engines-tile-indexed"), Comparison::new(now.share(), before.share()).coverage(language)),
         (t!(language, "engines-tile-crawl"), times(now.time_to_crawl, before.time_to_crawl)),
         (t!(language, "engines-tile-index"), times(now.time_to_index, before.time_to_index)),
     ];
@@ -98,7 +98,7 @@ fn indexing(google: &GoogleReport, language: Language) -> Vec<Block> {
     std::iter::once(tiles).chain(notes.map(|note| Block::note(Tone::Dim, note))).collect()
 }
 
-fn traffic(traffic: &Traffic, language: Language) -> Section {
+fn traffic(traffic: &Traffic, language: Language) -> Chapter {
     let rows = traffic.surfaces.iter().map(|(surface, week, before)| {
         vec![
             t!(language, &format!("engines-surface-{}", surface.name())).into(),
@@ -107,28 +107,28 @@ fn traffic(traffic: &Traffic, language: Language) -> Section {
         ]
     });
     let columns = vec![
-        Column::text(t!(language, "engines-column-surface")),
-        Column::number(t!(language, "engines-column-clicks")),
-        Column::number(t!(language, "engines-column-impressions")),
+        TableColumn::text(t!(language, "engines-column-surface")),
+        TableColumn::number(t!(language, "engines-column-clicks")),
+        TableColumn::number(t!(language, "engines-column-impressions")),
     ];
     let [from, to] = [traffic.last_day - Span::days(6), traffic.last_day].map(|day| date(language, day, Tz::UTC));
     let days = Block::note(Tone::Dim, t!(language, "engines-traffic-days", from = from, to = to));
     let blocks = vec![Block::table(columns, rows), days];
-    Section { title: t!(language, "engines-section-traffic"), blocks }
+    Chapter { title: t!(language, "engines-section-traffic"), blocks }
 }
 
 /// News traffic swings with the news, so less than a tenth gets no arrow.
 fn against(now: u64, before: Option<u64>, language: Language) -> Cell {
     let Some(before) = before else { return number(now).into() };
     let moved = change(now.abs_diff(before) > before / 10, now > before);
-    compared(language, number(now), Some(number(before)), Some(moved), Change::Up)
+    compared(language, number(now), Some(number(before)), Some(moved), WeeklyChange::Up)
 }
 
 /// The sitemaps with errors come first.
-fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Section {
+fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Chapter {
     let title = t!(language, "engines-section-sitemaps");
     if submitted.is_empty() {
-        return Section { title, blocks: vec![Block::note(Tone::Plain, t!(language, "engines-no-sitemaps"))] };
+        return Chapter { title, blocks: vec![Block::note(Tone::Plain, t!(language, "engines-no-sitemaps"))] };
     }
     let mut sorted: Vec<_> = submitted.iter().collect();
     sorted.sort_by_key(|sitemap| Reverse((sitemap.errors, sitemap.warnings, sitemap.last_downloaded)));
@@ -136,22 +136,22 @@ fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Sec
     let rows = sorted.iter().take(SITEMAPS_SHOWN).map(|sitemap| {
         let never = if sitemap.pending { t!(language, "engines-sitemap-pending") } else { NONE.into() };
         vec![
-            Cell { link: Link::web(&sitemap.url), ..shorten(&sitemap.url, 60).into() },
+            Cell { link: Href::web(&sitemap.url), ..shorten(&sitemap.url, 60).into() },
             sitemap.last_downloaded.map_or(never, |at| moment(language, at, zone)).into(),
             count(sitemap.errors, Tone::Bad),
             count(sitemap.warnings, Tone::Warning),
         ]
     });
     let columns = vec![
-        Column::text(t!(language, "engines-column-sitemap")),
-        Column::text(t!(language, "engines-column-downloaded")),
-        Column::number(t!(language, "engines-column-errors")),
-        Column::number(t!(language, "engines-column-warnings")),
+        TableColumn::text(t!(language, "engines-column-sitemap")),
+        TableColumn::text(t!(language, "engines-column-downloaded")),
+        TableColumn::number(t!(language, "engines-column-errors")),
+        TableColumn::number(t!(language, "engines-column-warnings")),
     ];
     let mut blocks = vec![Block::table(columns, rows)];
     let more = sorted.len().saturating_sub(SITEMAPS_SHOWN);
     if more > 0 {
         blocks.push(Block::note(Tone::Dim, t!(language, "engines-more-sitemaps", count = more)));
     }
-    Section { title, blocks }
+    Chapter { title, blocks }
 }

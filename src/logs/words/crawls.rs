@@ -6,7 +6,7 @@ use crate::core::{Language, Span, Time};
 use crate::document::address::readable_url;
 use crate::document::phrases::{NONE, shorten};
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, Column, Table, Tone};
+use crate::document::{Block, Cell, DataTable, TableColumn, Tone};
 use crate::logs::overview::{Overview, VisitedSource};
 use crate::logs::types::CrawlerTotals;
 use crate::stories::article::Article;
@@ -32,7 +32,7 @@ struct SiteCrawls<'a> {
 }
 
 /// A crawler, or a client that fell into the trap, with its last visit.
-struct Visitor<'a> {
+struct ListedVisitor<'a> {
     name: &'a str,
     visits: i64,
     at: Time,
@@ -54,7 +54,7 @@ impl SiteCrawls<'_> {
             return vec![troubles, Block::indented([Block::note(Tone::Plain, note)])];
         }
         let (known, bots): (Vec<_>, Vec<_>) = site.crawlers.iter().partition(|one| Crawler::named(&one.name).is_some());
-        let trapped = site.trap.iter().map(|one| Visitor {
+        let trapped = site.trap.iter().map(|one| ListedVisitor {
             name: "",
             visits: one.visits,
             at: one.last_visit,
@@ -99,7 +99,7 @@ impl SiteCrawls<'_> {
             ]
         });
         let columns = self.columns("crawler", &["verified", "unverified", "impostors", "errors", "response"]);
-        Block::Table(Table { footnotes, ..Table::new(columns, rows) })
+        Block::Table(DataTable { footnotes, ..DataTable::new(columns, rows) })
     }
 
     fn articles(self, known: &[&CrawlerTotals]) -> Vec<Block> {
@@ -163,11 +163,11 @@ impl SiteCrawls<'_> {
             cells.map(Cell::from).collect()
         });
         let mut columns = self.watched_columns("day");
-        columns.push(Column::number(t!(self.language, "crawls-column-server-errors")));
+        columns.push(TableColumn::number(t!(self.language, "crawls-column-server-errors")));
         vec![Block::heading(t!(self.language, "crawls-heading-days")), Block::table(columns, rows)]
     }
 
-    fn visitors(self, heading: &str, visitors: Vec<Visitor>, limit: usize) -> Vec<Block> {
+    fn visitors(self, heading: &str, visitors: Vec<ListedVisitor>, limit: usize) -> Vec<Block> {
         let Self { site, language, .. } = self;
         if visitors.is_empty() {
             return Vec::new();
@@ -190,7 +190,7 @@ impl SiteCrawls<'_> {
         }
         let rows =
             site.referrers.iter().take(LIST).map(|one| vec![shorten(&one.host, 60).into(), number(one.visits).into()]);
-        let mut table = Table::new(self.columns("host", &["readers"]), rows);
+        let mut table = DataTable::new(self.columns("host", &["readers"]), rows);
         table.footnotes.extend(self.more(site.referrers.len(), LIST));
         let mut list = Vec::new();
         if !site.most_referred.is_empty() {
@@ -209,17 +209,17 @@ impl SiteCrawls<'_> {
     }
 
     /// A column of names, then columns of figures, each by the end of its message's key.
-    fn columns(self, names: &str, figures: &[&str]) -> Vec<Column> {
+    fn columns(self, names: &str, figures: &[&str]) -> Vec<TableColumn> {
         let title = |key: &str| t!(self.language, &format!("crawls-column-{key}"));
-        std::iter::once(Column::text(title(names)))
-            .chain(figures.iter().map(|key| Column::number(title(key))))
+        std::iter::once(TableColumn::text(title(names)))
+            .chain(figures.iter().map(|key| TableColumn::number(title(key))))
             .collect()
     }
 
     /// A column of names, then one for each watched crawler.
-    fn watched_columns(self, names: &str) -> Vec<Column> {
+    fn watched_columns(self, names: &str) -> Vec<TableColumn> {
         let mut columns = self.columns(names, &[]);
-        columns.extend(self.site.watched.iter().map(|crawler| Column::number(crawler.name.into())));
+        columns.extend(self.site.watched.iter().map(|crawler| TableColumn::number(crawler.name.into())));
         columns
     }
 
@@ -228,11 +228,17 @@ impl SiteCrawls<'_> {
     }
 }
 
-fn last_visits<'a>(crawlers: &[&'a CrawlerTotals]) -> Vec<Visitor<'a>> {
+fn last_visits<'a>(crawlers: &[&'a CrawlerTotals]) -> Vec<ListedVisitor<'a>> {
     let visitors = crawlers.iter().filter(|one| one.counts.visits > 0).filter_map(|one| {
         let last = one.last.as_ref()?;
         let address = last.address.as_deref();
-        Some(Visitor { name: &one.name, visits: one.counts.visits, at: last.at, address, user_agent: &last.agent })
+        Some(ListedVisitor {
+            name: &one.name,
+            visits: one.counts.visits,
+            at: last.at,
+            address,
+            user_agent: &last.agent,
+        })
     });
     visitors.collect()
 }

@@ -2,12 +2,12 @@
 
 use super::number;
 use crate::core::Span;
-use crate::document::diagnosis::{Diagnosis, Setting, curl};
+use crate::document::diagnosis::{Audience, Diagnosis, curl};
 use crate::document::words::{moment, span, t};
 use crate::logs::types::{CrawlDrop, CrawlerErrors, Erring};
 
-pub fn diagnose_errors(evidence: &CrawlerErrors, setting: Setting) -> Diagnosis {
-    let Setting { language, zone, site_url, .. } = setting;
+pub fn diagnose_errors(evidence: &CrawlerErrors, audience: Audience) -> Diagnosis {
+    let Audience { language, zone, site_url, .. } = audience;
     let Some(worst) = evidence.crawlers.iter().max_by_key(|erring| erring.counts.errors()) else {
         return Diagnosis::default();
     };
@@ -65,8 +65,8 @@ fn cause(erring: &Erring) -> (&'static str, &'static str) {
     }
 }
 
-pub fn diagnose_drop(evidence: &CrawlDrop, setting: Setting) -> Diagnosis {
-    let language = setting.language;
+pub fn diagnose_drop(evidence: &CrawlDrop, audience: Audience) -> Diagnosis {
+    let language = audience.language;
     let mut lines = Vec::new();
     let mut after_errors = false;
     for dropped in &evidence.crawlers {
@@ -87,7 +87,7 @@ pub fn diagnose_drop(evidence: &CrawlDrop, setting: Setting) -> Diagnosis {
             lines.push(t!(language, "crawls-drop-errors", crawler = crawler, errors = number(dropped.errors)));
         }
     }
-    let robots = url::Url::parse(setting.site_url).and_then(|site| site.join("/robots.txt"));
+    let robots = url::Url::parse(audience.site_url).and_then(|site| site.join("/robots.txt"));
     Diagnosis {
         summary: t!(
             language,

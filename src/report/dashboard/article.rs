@@ -1,30 +1,30 @@
 //! One story's page, and the results of a search.
 
-use super::story_table::{self, Paging, Row};
-use super::{Page, Panel, Viewer, site_link};
+use super::story_table::{self, Paging, TracedStory};
+use super::{DashboardPage, Panel, Viewer, site_link};
 use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
 use crate::document::address::readable_url;
 use crate::document::phrases::{kind_name, shorten, source_name, stories};
 use crate::document::words::{moment, t};
-use crate::document::{Block, Entry, Link, Pages, Tone};
+use crate::document::{Block, DashboardLinks, Href, ListItem, Tone};
 use crate::engines;
 use crate::logs::types::Referrer;
 use crate::report::article::headline;
 
-const MOST_REFERRERS: usize = 10;
+const MAX_REFERRERS: usize = 10;
 
-pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
-    let Row { story, progress } = row;
+pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> String {
+    let TracedStory { story, progress } = row;
     let (language, article) = (viewer.language, &story.article);
     let in_section = |name: &String| {
-        Entry::linked(shorten(name, 60), Some(Link::page("stories", &[("site", &story.site), ("section", name)])))
+        ListItem::linked(shorten(name, 60), Some(Href::page("stories", &[("site", &story.site), ("section", name)])))
     };
     let about = [
-        Some(Entry::linked(story.site.clone(), Some(site_link(&story.site)))),
+        Some(ListItem::linked(story.site.clone(), Some(site_link(&story.site)))),
         article.section.as_ref().map(in_section),
-        article.author.as_ref().map(|author| Entry::plain(shorten(author, 80))),
-        Some(Entry::linked(shorten(&readable_url(&article.url), 300), Link::web(&article.url))),
+        article.author.as_ref().map(|author| ListItem::plain(shorten(author, 80))),
+        Some(ListItem::linked(shorten(&readable_url(&article.url), 300), Href::web(&article.url))),
     ];
 
     let mut notes = progress.notes(language, story.zone);
@@ -42,18 +42,19 @@ pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
         vec![Panel { timeline: timeline(viewer, row), ..Panel::wide(t!(language, "report-timeline"), notes) }];
     if !referrers.is_empty() {
         let entries =
-            referrers.iter().take(MOST_REFERRERS).map(|one| Entry::plain(format!("{} ({})", one.host, one.visits)));
+            referrers.iter().take(MAX_REFERRERS).map(|one| ListItem::plain(format!("{} ({})", one.host, one.visits)));
         panels.push(Panel::wide(t!(language, "report-referrers"), vec![Block::List { entries: entries.collect() }]));
     }
     let top = vec![Block::List { entries: about.into_iter().flatten().collect() }];
-    Page { top, panels, ..Page::headed("stories", shorten(&headline(article), 300)) }
+    DashboardPage { top, panels, ..DashboardPage::headed("stories", shorten(&headline(article), 300)) }
         .render(Viewer { zone: story.zone, ..viewer })
 }
 
 /// The story's own steps, the check of its page, and the incidents that hit it.
-fn timeline(Viewer { language, .. }: Viewer, Row { story, progress }: &Row) -> Vec<Entry> {
+fn timeline(Viewer { language, .. }: Viewer, TracedStory { story, progress }: &TracedStory) -> Vec<ListItem> {
     let mut steps = Vec::new();
-    let mut add = |at, text, link| steps.push((at, Entry { text, link, note: Some(moment(language, at, story.zone)) }));
+    let mut add =
+        |at, text, link| steps.push((at, ListItem { text, link, note: Some(moment(language, at, story.zone)) }));
     for step in story.timeline(language) {
         add(step.at, step.text, None);
     }
@@ -68,14 +69,14 @@ fn timeline(Viewer { language, .. }: Viewer, Row { story, progress }: &Row) -> V
         let names = incident.source.iter().map(|source| source_name(&source.name, 40));
         let what = std::iter::once(kind_name(language, incident.kind)).chain(names).collect::<Vec<_>>().join(": ");
         let text = t!(language, "report-step-incident", what = what);
-        add(incident.since.max(story.article.came_out()), text, Pages::relative().incident(incident.id));
+        add(incident.since.max(story.article.came_out()), text, DashboardLinks::relative().incident(incident.id));
     }
     steps.sort_by_key(|(at, _)| *at);
     steps.into_iter().map(|(_, entry)| entry).collect()
 }
 
 /// Without a `query`, the page lists every story.
-pub fn search(viewer: Viewer, query: &str, rows: &[Row], paging: Paging) -> String {
+pub fn search(viewer: Viewer, query: &str, rows: &[TracedStory], paging: Paging) -> String {
     let language = viewer.language;
     let about = match query {
         "" => t!(language, "report-newest"),
@@ -85,10 +86,10 @@ pub fn search(viewer: Viewer, query: &str, rows: &[Row], paging: Paging) -> Stri
         ([], "") => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))]),
         ([], _) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
         _ => {
-            let links = paging.numbered(|page| Link::page("article", &[("q", query), ("page", page)]));
+            let links = paging.numbered(|page| Href::page("article", &[("q", query), ("page", page)]));
             story_table::panel(viewer, format!("{about} · {}", stories(language, paging.total)), rows, paging, links)
         }
     };
-    let page = Page::headed("stories", t!(language, "report-page-articles"));
-    Page { query: query.into(), panels: vec![panel], ..page }.render(viewer)
+    let page = DashboardPage::headed("stories", t!(language, "report-page-articles"));
+    DashboardPage { query: query.into(), panels: vec![panel], ..page }.render(viewer)
 }

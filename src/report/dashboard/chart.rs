@@ -11,8 +11,8 @@ use super::Panel;
 use crate::core::{Language, Span, Time};
 use crate::document::phrases::{NONE, channel_title};
 use crate::document::words::{date, moment, span, t};
-use crate::document::{Block, Cell, Column, Section, Table, Tone};
-use crate::report::model::History;
+use crate::document::{Block, Cell, Chapter, DataTable, TableColumn, Tone};
+use crate::report::model::ChartData;
 
 #[derive(Serialize)]
 pub struct Chart {
@@ -20,7 +20,7 @@ pub struct Chart {
     levels: Vec<Tick>,
     times: Vec<Tick>,
     /// The same figures, for those who cannot see the lines.
-    table: Table,
+    table: DataTable,
 }
 
 #[derive(Serialize)]
@@ -47,7 +47,7 @@ struct ChartSeries {
 }
 
 /// A panel for each chart. One that has no data says why.
-pub fn panels(history: &History, language: Language, zone: Tz) -> [Panel; 3] {
+pub fn panels(history: &ChartData, language: Language, zone: Tz) -> [Panel; 3] {
     let seconds = |length: Option<Span>| length.map(|length| length.ratio(Span::seconds(1)));
     let delays = history.delays.iter().map(|(channel, steps)| ChartSeries {
         name: channel_title(language, *channel),
@@ -62,7 +62,7 @@ pub fn panels(history: &History, language: Language, zone: Tz) -> [Panel; 3] {
     let panel = |title, series: Vec<ChartSeries>, unit, no_data| {
         let chart = Chart::of(&series, unit, history, language, zone);
         let blocks = if chart.is_some() { Vec::new() } else { vec![Block::note(Tone::Dim, no_data)] };
-        Panel { chart, ..Panel::of(3, Section { title, blocks }) }
+        Panel { chart, ..Panel::of(3, Chapter { title, blocks }) }
     };
     [
         panel(t!(language, "report-chart-delay"), delays.collect(), Unit::Seconds, t!(language, "report-no-delays")),
@@ -77,7 +77,7 @@ pub fn panels(history: &History, language: Language, zone: Tz) -> [Panel; 3] {
 }
 
 impl Chart {
-    fn of(series: &[ChartSeries], unit: Unit, history: &History, language: Language, zone: Tz) -> Option<Self> {
+    fn of(series: &[ChartSeries], unit: Unit, history: &ChartData, language: Language, zone: Tz) -> Option<Self> {
         let highest = series.iter().flat_map(|one| one.values.iter().flatten().copied()).reduce(f64::max)?;
         let steps = series[0].values.len();
         let level = unit.level(highest);
@@ -86,18 +86,18 @@ impl Chart {
         let lines = series.iter().map(|one| ChartLine { name: one.name.clone(), svg_path: path(&one.values, height) });
         let tick = |value: f64| Tick { at: height(value), label: unit.words(language, value) };
 
-        let columns = series.iter().map(|one| Column::number(one.name.clone()));
+        let columns = series.iter().map(|one| TableColumn::number(one.name.clone()));
         let rows = (0..steps).rev().map(|step| {
             let from = moment(language, history.start + history.step * step as i64, zone);
             let values = series.iter().map(|one| one.values[step].map_or(NONE.into(), |v| unit.words(language, v)));
             std::iter::once(from).chain(values).map(Cell::from).collect()
         });
-        let columns = std::iter::once(Column::text(t!(language, "report-column-from"))).chain(columns).collect();
+        let columns = std::iter::once(TableColumn::text(t!(language, "report-column-from"))).chain(columns).collect();
         Some(Self {
             lines: lines.collect(),
             levels: (0..=levels as u32).map(|count| tick(f64::from(count) * level)).collect(),
             times: times(history.start, history.step * steps as i64, language, zone),
-            table: Table::new(columns, rows),
+            table: DataTable::new(columns, rows),
         })
     }
 }

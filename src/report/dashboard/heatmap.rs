@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::core::incident::Incident;
 use crate::core::{Kind, Span, Time};
-use crate::document::Link;
+use crate::document::Href;
 use crate::document::phrases::{kind_name, source_name};
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::document::words::{day, t};
 use crate::report::impact::hides_stories;
 use crate::report::model::{Activity, Report, SiteReport, SourceReport};
@@ -16,15 +16,15 @@ use crate::report::model::{Activity, Report, SiteReport, SourceReport};
 pub const ID: &str = "hours";
 const HOUR: Span = Span::hours(1);
 const SHADES: u64 = 4;
-const MOST_ROWS: usize = 200;
+const MAX_ROWS: usize = 200;
 
 #[derive(Serialize)]
 pub struct Heatmap {
     days: Vec<DayHeading>,
     hours: Vec<HourHeading>,
     rows: Vec<HeatmapRow>,
-    earlier: Option<Link>,
-    later: Option<Link>,
+    earlier: Option<Href>,
+    later: Option<Href>,
 }
 
 #[derive(Serialize)]
@@ -45,17 +45,17 @@ struct HeatmapRow {
     name: String,
     /// The first of its channel, after the categories.
     apart: bool,
-    cells: Vec<Hour>,
+    cells: Vec<HeatmapCell>,
 }
 
 #[derive(Serialize)]
-struct Hour {
+struct HeatmapCell {
     /// Absent if no poll succeeded.
     links: Option<u64>,
     shade: u64,
-    incident: Option<State>,
+    incident: Option<Condition>,
     title: Option<String>,
-    link: Option<Link>,
+    link: Option<Href>,
 }
 
 impl Heatmap {
@@ -66,17 +66,17 @@ impl Heatmap {
             let polls = |source: &SourceReport, hour: Time| source.id.and_then(|id| activity.polls.get(&(id, hour)));
             let all = sources.iter().flat_map(|source| activity.hours.iter().filter_map(|hour| polls(source, *hour)));
             let most = all.map(|polls| polls.fresh_links).max().unwrap_or(0).max(SHADES);
-            for (index, source) in sources.iter().take(MOST_ROWS).enumerate() {
+            for (index, source) in sources.iter().take(MAX_ROWS).enumerate() {
                 let incidents: Vec<_> = activity.incidents.iter().filter(|one| concerns(one, source)).collect();
                 let cells = activity.hours.iter().map(|&hour| {
                     let links = polls(source, hour).filter(|p| p.failed < p.polls).map(|polls| polls.fresh_links);
                     let during = |one: &&&Incident| one.since < hour + HOUR && one.resolved.is_none_or(|at| at > hour);
                     let worst = incidents.iter().filter(during).min_by_key(|one| one.kind);
                     let unpolled = || links.is_none().then(|| t!(report.language, "report-heat-unpolled"));
-                    Hour {
+                    HeatmapCell {
                         links,
                         shade: (links.unwrap_or(0) * SHADES).div_ceil(most),
-                        incident: worst.map(|one| State::of(one.kind)),
+                        incident: worst.map(|one| Condition::of(one.kind)),
                         title: worst.map(|one| kind_name(report.language, one.kind)).or_else(unpolled),
                         link: worst.and_then(|one| report.pages.incident(one.id)),
                     }
@@ -87,8 +87,8 @@ impl Heatmap {
         }
         let (first, last) = (activity.hours[0], activity.hours[activity.hours.len() - 1]);
         let page = |until: Time| match until >= report.now.hour() {
-            true => Link::page("site", &[("name", &site.name)]).at(ID),
-            false => Link::page("site", &[("name", &site.name), ("until", &until.to_string())]).at(ID),
+            true => Href::page("site", &[("name", &site.name)]).at(ID),
+            false => Href::page("site", &[("name", &site.name), ("until", &until.to_string())]).at(ID),
         };
         let starts = activity.hours.iter().map(|hour| hour.local(site.zone));
         Self {

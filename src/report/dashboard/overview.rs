@@ -1,20 +1,20 @@
 //! The overview, and a site's own page.
 
 use super::heatmap::{self, Heatmap};
-use super::{Page, Panel, Viewer, article_link, chart, site_link};
-use crate::alerts::words::problems::Room;
+use super::{DashboardPage, Panel, Viewer, article_link, chart, site_link};
+use crate::alerts::words::problems::ProblemLimits;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Entry, Link, Tone};
+use crate::document::{Block, Href, ListItem, Tone};
 use crate::report::fixes::{self, Rank};
-use crate::report::model::{Activity, History, Report, SiteReport};
-use crate::report::review::{self, Week};
+use crate::report::model::{Activity, ChartData, Report, SiteReport};
+use crate::report::review::{self, WeekChapters};
 use crate::report::status;
 use crate::report::trend::Trend;
 
-const ROOM: Room = Room { sources: 8, articles: Some(4), proofs: 2 };
+const LIMITS: ProblemLimits = ProblemLimits { sources: 8, articles: Some(4), proofs: 2 };
 /// More would push the sites off the page. Their own pages have the rest.
-const MOST_PROBLEMS: usize = 20;
+const MAX_PROBLEMS: usize = 20;
 const USUAL_ROWS: usize = 30;
 
 /// `activities` are for the report's first sites, if they are few enough to show.
@@ -24,7 +24,7 @@ pub fn all_sites(report: &Report, activities: &[Activity]) -> String {
     for (site, activity) in report.sites.iter().zip(activities) {
         let mut panel = heatmap_panel(report, site, activity, false);
         panel.section.title = format!("{} · {}", report.site_title(site, shorten(&site.name, 40)), panel.section.title);
-        panel.link = Some(Entry::linked(t!(language, "report-open-site"), Some(site_link(&site.name))));
+        panel.link = Some(ListItem::linked(t!(language, "report-open-site"), Some(site_link(&site.name))));
         page.panels.push(panel);
     }
     page.panels.push(match &report.sites[..] {
@@ -38,22 +38,22 @@ pub fn all_sites(report: &Report, activities: &[Activity]) -> String {
 }
 
 /// The page of the report's one site.
-pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &History, all_rows: bool) -> String {
+pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &ChartData, all_rows: bool) -> String {
     let language = report.language;
-    let mut page = Page { heading: Some(site.name.clone()), ..opening(report, site.name.clone()) };
+    let mut page = DashboardPage { heading: Some(site.name.clone()), ..opening(report, site.name.clone()) };
     page.panels.push(Panel { id: Some(heatmap::ID), ..heatmap_panel(report, site, activity, true) });
     page.panels.extend(chart::panels(history, language, site.zone));
     page.panels.push(sources_panel(report, site));
     if let Some(review) = &site.review {
         let rows = if all_rows { None } else { Some(USUAL_ROWS) };
-        let week = Week { report, site, review, rows, link: |url| Some(article_link(url)) };
+        let week = WeekChapters { report, site, review, rows, link: |url| Some(article_link(url)) };
         page.panels.extend(week.all().map(|section| Panel::of(2, section)));
     }
     page.render(viewer(report))
 }
 
 /// The verdict, the headline figures, and what to fix.
-fn opening(report: &Report, title: String) -> Page {
+fn opening(report: &Report, title: String) -> DashboardPage {
     let (language, trend) = (report.language, Trend::of(report, &report.sites));
     let mut banner = status::banner(report);
     let title = format!("{} · {title}", banner.label);
@@ -67,7 +67,8 @@ fn opening(report: &Report, title: String) -> Page {
 
     let mut panels = Vec::new();
     let sites = report.worst_first();
-    let problems = first_few(report, sites.iter().flat_map(|site| status::open_problems(report, site, ROOM)).collect());
+    let problems =
+        first_few(report, sites.iter().flat_map(|site| status::open_problems(report, site, LIMITS)).collect());
     let any_open = !problems.is_empty();
     if any_open {
         panels.push(Panel::wide(t!(language, "report-section-open"), problems));
@@ -79,14 +80,14 @@ fn opening(report: &Report, title: String) -> Page {
         let title = if any_open { t!(language, "report-fix-next") } else { t!(language, "report-fix-first") };
         panels.push(Panel::wide(title, vec![Block::Fixes { fixes }]));
     }
-    Page { title, top, panels, menu: "overview", ..Page::default() }
+    DashboardPage { title, top, panels, menu: "overview", ..DashboardPage::default() }
 }
 
 /// One site's page has them all.
 fn first_few(report: &Report, mut blocks: Vec<Block>) -> Vec<Block> {
-    if report.sites.len() > 1 && blocks.len() > MOST_PROBLEMS {
-        let more = t!(report.language, "report-more", count = blocks.split_off(MOST_PROBLEMS).len());
-        blocks.push(Block::More(Entry::linked(more, Some(Link::page("./", &[]).at("sites")))));
+    if report.sites.len() > 1 && blocks.len() > MAX_PROBLEMS {
+        let more = t!(report.language, "report-more", count = blocks.split_off(MAX_PROBLEMS).len());
+        blocks.push(Block::More(ListItem::linked(more, Some(Href::page("./", &[]).at("sites")))));
     }
     blocks
 }

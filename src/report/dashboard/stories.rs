@@ -3,12 +3,12 @@
 use chrono::NaiveDate;
 use serde::Deserialize;
 
-use super::story_table::{self, PageLinks, Paging, Row};
-use super::{Field, MenuOption, Page, Panel, Viewer};
+use super::story_table::{self, PageLinks, Paging, TracedStory};
+use super::{DashboardPage, FormField, MenuOption, Panel, Viewer};
 use crate::core::{ArticleId, Time};
 use crate::document::phrases::stories;
 use crate::document::words::t;
-use crate::document::{Block, Entry, Link, Tone};
+use crate::document::{Block, Href, ListItem, Tone};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -30,17 +30,17 @@ pub enum Show {
 
 /// A story's place in the list. A page starts at one, so that newer stories do not move it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct ListCursor {
     pub came_out: Time,
     pub story: ArticleId,
 }
 
 pub struct StoryList {
-    pub rows: Vec<Row>,
+    pub rows: Vec<TracedStory>,
     pub paging: Paging,
     /// Where the pages on either side start. The first page has no such place.
-    pub newer: Option<Place>,
-    pub older: Option<Place>,
+    pub newer: Option<ListCursor>,
+    pub older: Option<ListCursor>,
     /// The choices of the filters.
     pub sites: Vec<String>,
     pub sections: Vec<String>,
@@ -56,13 +56,13 @@ impl Show {
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for ListCursor {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}_{}", self.came_out.unix(), self.story.0)
     }
 }
 
-impl std::str::FromStr for Place {
+impl std::str::FromStr for ListCursor {
     type Err = std::num::ParseIntError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -72,7 +72,7 @@ impl std::str::FromStr for Place {
 }
 
 impl Filter {
-    fn link(&self, page: &'static str, from: Option<Place>) -> Link {
+    fn link(&self, page: &'static str, from: Option<ListCursor>) -> Href {
         let values = [
             ("site", self.site.clone()),
             ("section", self.section.clone()),
@@ -80,7 +80,7 @@ impl Filter {
             ("show", (self.show != Show::All).then(|| self.show.name().into())),
             ("from", from.map(|place| place.to_string())),
         ];
-        Link::page(
+        Href::page(
             page,
             &values.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))).collect::<Vec<_>>(),
         )
@@ -95,22 +95,22 @@ pub fn page(viewer: Viewer, filter: &Filter, list: &StoryList) -> String {
         None => t!(language, "report-stories-of-week", stories = count),
     };
     let panel = if list.rows.is_empty() {
-        let earlier = Entry::linked(t!(language, "report-stories-earlier"), Some(Link::page("article", &[])));
+        let earlier = ListItem::linked(t!(language, "report-stories-earlier"), Some(Href::page("article", &[])));
         Panel::wide(title, vec![Block::note(Tone::Plain, t!(language, "report-stories-none")), Block::More(earlier)])
     } else {
         let newer = (list.paging.skipped > 0).then(|| filter.link("stories", list.newer));
         let links = PageLinks { previous: newer, next: list.older.map(|place| filter.link("stories", Some(place))) };
-        let download = Entry::linked(t!(language, "report-download"), Some(filter.link("stories.csv", None)));
+        let download = ListItem::linked(t!(language, "report-download"), Some(filter.link("stories.csv", None)));
         Panel { link: Some(download), ..story_table::panel(viewer, title, &list.rows, list.paging, links) }
     };
-    let page = Page::headed("stories", t!(language, "report-page-stories"));
-    Page { form: form(viewer, filter, list), panels: vec![panel], ..page }.render(viewer)
+    let page = DashboardPage::headed("stories", t!(language, "report-page-stories"));
+    DashboardPage { form: form(viewer, filter, list), panels: vec![panel], ..page }.render(viewer)
 }
 
-fn form(Viewer { language, .. }: Viewer, filter: &Filter, list: &StoryList) -> Vec<Field> {
+fn form(Viewer { language, .. }: Viewer, filter: &Filter, list: &StoryList) -> Vec<FormField> {
     let one_of = |name, label, chosen: &Option<String>, names: &[String]| {
         let names = names.iter().chain(chosen.iter().filter(|chosen| !names.contains(chosen)));
-        Field::one_of(name, label, chosen.as_deref(), names.map(String::as_str), language)
+        FormField::one_of(name, label, chosen.as_deref(), names.map(String::as_str), language)
     };
     let shows = [
         (Show::All, t!(language, "report-show-all")),
@@ -121,8 +121,8 @@ fn form(Viewer { language, .. }: Viewer, filter: &Filter, list: &StoryList) -> V
     let fields = [
         (list.sites.len() > 1).then(|| one_of("site", t!(language, "report-column-site"), &filter.site, &list.sites)),
         Some(one_of("section", t!(language, "report-column-section"), &filter.section, &list.sections)),
-        Some(Field { name: "day", label: t!(language, "report-filter-day"), value: day, choices: Vec::new() }),
-        Some(Field {
+        Some(FormField { name: "day", label: t!(language, "report-filter-day"), value: day, choices: Vec::new() }),
+        Some(FormField {
             name: "show",
             label: t!(language, "report-filter-show"),
             value: filter.show.name().into(),

@@ -8,15 +8,15 @@ use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Time};
 use crate::document::phrases::{NONE, channel_title, kind_name, length, number, shorten, source_name};
 use crate::document::words::t;
-use crate::document::{Block, Cell, Column, Entry, Link, Pages, Table, Tone};
-use crate::report::article::{Story, headline};
+use crate::document::{Block, Cell, DashboardLinks, DataTable, Href, ListItem, TableColumn, Tone};
+use crate::report::article::{StoryDetails, headline};
 use crate::report::impact::hides_stories;
-use crate::report::progress::{Crawl, Progress, is_left_out};
-use crate::report::recorded::Reach;
+use crate::report::progress::{Crawl, StoryProgress, is_left_out};
+use crate::report::recorded::ListingStatus;
 
-pub struct Row {
-    pub story: Story,
-    pub progress: Progress,
+pub struct TracedStory {
+    pub story: StoryDetails,
+    pub progress: StoryProgress,
 }
 
 /// Which part of a longer list a page shows.
@@ -27,8 +27,8 @@ pub struct Paging {
 }
 
 pub struct PageLinks {
-    pub previous: Option<Link>,
-    pub next: Option<Link>,
+    pub previous: Option<Href>,
+    pub next: Option<Href>,
 }
 
 impl Paging {
@@ -49,14 +49,14 @@ impl Paging {
     }
 
     /// The links to the pages on either side, given each one's by its number.
-    pub(super) fn numbered(self, link: impl Fn(&str) -> Link) -> PageLinks {
+    pub(super) fn numbered(self, link: impl Fn(&str) -> Href) -> PageLinks {
         let number = self.skipped / Self::ROWS + 1;
         let to = |number: usize| link(&number.to_string());
         PageLinks { previous: (number > 1).then(|| to(number - 1)), next: self.has_more().then(|| to(number + 1)) }
     }
 }
 
-pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links: PageLinks) -> Panel {
+pub fn panel(viewer: Viewer, title: String, rows: &[TracedStory], paging: Paging, links: PageLinks) -> Panel {
     const ID: &str = "list";
     let language = viewer.language;
     let channels: BTreeSet<_> = rows.iter().flat_map(|row| row.progress.reach.keys().copied()).collect();
@@ -67,21 +67,21 @@ pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links:
             t!(language, "report-column-crawled"),
             t!(language, "report-column-indexed"),
         ]);
-    let cells = |row: &Row| {
+    let cells = |row: &TracedStory| {
         let listed = channels.iter().map(|channel| listed(language, row, *channel));
         std::iter::once(story(viewer, row))
             .chain(listed)
             .chain([page(language, row), crawled(language, row), indexed(language, &row.story)])
             .collect()
     };
-    let table = Table::new(titles.map(Column::text).collect(), rows.iter().map(cells));
+    let table = DataTable::new(titles.map(TableColumn::text).collect(), rows.iter().map(cells));
 
     let [from, to, total] = [paging.skipped + 1, paging.skipped + rows.len(), paging.total].map(|it| number(it as u64));
 
     let paging = [
-        links.previous.map(|link| Entry::linked(t!(language, "report-previous"), Some(link.at(ID)))),
-        Some(Entry::plain(t!(language, "report-rows", from = from, to = to, total = total))),
-        links.next.map(|link| Entry::linked(t!(language, "report-next"), Some(link.at(ID)))),
+        links.previous.map(|link| ListItem::linked(t!(language, "report-previous"), Some(link.at(ID)))),
+        Some(ListItem::plain(t!(language, "report-rows", from = from, to = to, total = total))),
+        links.next.map(|link| ListItem::linked(t!(language, "report-next"), Some(link.at(ID)))),
     ];
     Panel {
         id: Some(ID),
@@ -91,7 +91,7 @@ pub fn panel(viewer: Viewer, title: String, rows: &[Row], paging: Paging, links:
     }
 }
 
-fn story(viewer: Viewer, Row { story, .. }: &Row) -> Cell {
+fn story(viewer: Viewer, TracedStory { story, .. }: &TracedStory) -> Cell {
     let about = [
         Some(viewer.moment(story.article.came_out(), story.zone)),
         viewer.several_sites.then(|| shorten(&story.site, 40)),
@@ -104,7 +104,7 @@ fn story(viewer: Viewer, Row { story, .. }: &Row) -> Cell {
     }
 }
 
-fn listed(language: Language, Row { story, progress }: &Row, channel: Channel) -> Cell {
+fn listed(language: Language, TracedStory { story, progress }: &TracedStory, channel: Channel) -> Cell {
     let own = story.sightings.iter().find(|one| one.channel == channel && one.sighting.own);
     let cell = match (own, progress.reach.get(&channel)) {
         (Some(one), _) => {
@@ -113,9 +113,9 @@ fn listed(language: Language, Row { story, progress }: &Row, channel: Channel) -
             let note = (channel == Channel::Category).then(|| source_name(&one.name, 24));
             Cell { note, ..Cell::toned(Tone::Good, text) }
         }
-        (_, Some(Reach::Missing)) => Cell::toned(Tone::Bad, t!(language, "report-path-missing")),
-        (_, Some(Reach::SideBoxOnly)) => Cell::toned(Tone::Warning, t!(language, "report-side-box-only")),
-        (_, Some(Reach::Waiting)) => t!(language, "report-path-waiting").into(),
+        (_, Some(ListingStatus::Missing)) => Cell::toned(Tone::Bad, t!(language, "report-path-missing")),
+        (_, Some(ListingStatus::SideBoxOnly)) => Cell::toned(Tone::Warning, t!(language, "report-side-box-only")),
+        (_, Some(ListingStatus::Waiting)) => t!(language, "report-path-waiting").into(),
         _ => unknown(),
     };
     let of_channel = |incident: &&Incident| {
@@ -123,12 +123,17 @@ fn listed(language: Language, Row { story, progress }: &Row, channel: Channel) -
     };
     let Some(incident) = progress.held_by.iter().chain(&progress.incidents).find(of_channel) else { return cell };
     let tone = if cell.tone == Tone::Bad { Tone::Bad } else { Tone::Warning };
-    Cell { tone, note: Some(kind_name(language, incident.kind)), link: Pages::relative().incident(incident.id), ..cell }
+    Cell {
+        tone,
+        note: Some(kind_name(language, incident.kind)),
+        link: DashboardLinks::relative().incident(incident.id),
+        ..cell
+    }
 }
 
-fn page(language: Language, Row { progress, .. }: &Row) -> Cell {
+fn page(language: Language, TracedStory { progress, .. }: &TracedStory) -> Cell {
     let incident = progress.incidents.iter().rfind(|it| !hides_stories(it.kind) && it.kind != Kind::NotIndexed);
-    let link = incident.and_then(|incident| Pages::relative().incident(incident.id));
+    let link = incident.and_then(|incident| DashboardLinks::relative().incident(incident.id));
     let noted = |tone, text, note| Cell { note: Some(note), link: link.clone(), ..Cell::toned(tone, text) };
     match (progress.page.as_ref().map(|page| page.fault()), incident) {
         (Some(Some(fault)), _) => noted(Tone::Bad, t!(language, "report-path-faulty"), title(fault, language)),
@@ -141,7 +146,7 @@ fn page(language: Language, Row { progress, .. }: &Row) -> Cell {
     }
 }
 
-fn crawled(language: Language, Row { story, progress }: &Row) -> Cell {
+fn crawled(language: Language, TracedStory { story, progress }: &TracedStory) -> Cell {
     let in_log = story.crawled.iter().map(|(crawler, at)| (*at, crawler.as_str())).min();
     let by_google = story.engines.index.as_ref().and_then(|index| Some((index.first_crawl?, "Search Console")));
     match (in_log.or(by_google), progress.crawl) {
@@ -151,7 +156,7 @@ fn crawled(language: Language, Row { story, progress }: &Row) -> Cell {
     }
 }
 
-fn indexed(language: Language, story: &Story) -> Cell {
+fn indexed(language: Language, story: &StoryDetails) -> Cell {
     let Some(index) = &story.engines.index else { return unknown() };
     match index.indexed_by {
         Some(at) if index.is_indexed() => done_at(language, story, at),
@@ -163,7 +168,7 @@ fn indexed(language: Language, story: &Story) -> Cell {
     }
 }
 
-fn done_at(language: Language, story: &Story, at: Time) -> Cell {
+fn done_at(language: Language, story: &StoryDetails, at: Time) -> Cell {
     Cell::toned(Tone::Good, length(language, Some(at - story.article.came_out())))
 }
 

@@ -3,13 +3,13 @@ use crate::core::Channel::{Category, Feed};
 use crate::core::{ArticleId, SourceId};
 use crate::report::samples::{seen, story, watching};
 
-fn count(stories: &[Sighted]) -> Figures {
+fn count(stories: &[StorySightings]) -> Figures {
     let watching = watching();
-    let mut census = Census::new(&watching);
+    let mut counter = FigureCounter::new(&watching);
     for story in stories {
-        census.add(story);
+        counter.add(story);
     }
-    census.finish()
+    counter.finish()
 }
 
 #[test]
@@ -58,14 +58,14 @@ fn never_listed_needs_time_and_a_watcher() {
 
 #[test]
 fn a_late_listing_takes_back_a_miss() {
-    let missed = |sightings| Sighted { missed_by: vec![SourceId(1)], ..story(10, None, sightings) };
+    let missed = |sightings| StorySightings { missed_by: vec![SourceId(1)], ..story(10, None, sightings) };
     let figures = count(&[missed(vec![seen(3, 12)]), missed(vec![seen(3, 12), seen(1, 80)])]);
     assert_eq!(figures.source(Some(SourceId(1))).missed, 1);
 }
 
 #[test]
 fn without_a_publication_time_delay_runs_from_the_first_sighting() {
-    let figures = count(&[Sighted { published: None, ..story(0, None, vec![seen(3, 10), seen(1, 16)]) }]);
+    let figures = count(&[StorySightings { published: None, ..story(0, None, vec![seen(3, 10), seen(1, 16)]) }]);
     assert_eq!((figures.undated, figures.channels[&Feed].delays.median()), (1, Some(Span::ZERO)));
     assert_eq!(figures.slowest, [SlowStory { story: ArticleId(0), channel: Category, delay: Span::minutes(6) }]);
 }

@@ -2,29 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use super::{Finder, LATE_WEIGHT, Rank, Ranked};
+use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::alerts::words::problems;
 use crate::core::incident::Incident;
 use crate::core::{Kind, Span};
 use crate::document::phrases::{kind_name, number, some_names};
-use crate::document::state::State;
+use crate::document::state::Condition;
 use crate::document::words::{span, t};
-use crate::report::episode::Episode;
+use crate::report::episode::IncidentEpisode;
 use crate::report::impact::joined;
 
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);
 
-pub(super) fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
-    let mut past: Vec<_> = finder.review.incidents.iter().filter(|incident| incident.resolved.is_some()).collect();
+pub(super) fn fixes(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let mut past: Vec<_> = context.review.incidents.iter().filter(|incident| incident.resolved.is_some()).collect();
     let mut fixes = Vec::new();
-    for episode in finder.site.open_episodes() {
+    for episode in context.site.open_episodes() {
         let came_back = |one: &mut &Incident| episode.incidents().any(|open| is_relapse(open, one));
         let earlier: Vec<_> = past.extract_if(.., came_back).collect();
-        fixes.push(open(finder, &episode, &earlier));
+        fixes.push(open(context, &episode, &earlier));
     }
     for kind in Kind::ALL {
-        fixes.extend(ended(finder, kind, &past.iter().copied().filter(|one| one.kind == kind).collect::<Vec<_>>()));
+        fixes.extend(ended(context, kind, &past.iter().copied().filter(|one| one.kind == kind).collect::<Vec<_>>()));
     }
     fixes
 }
@@ -34,23 +34,23 @@ fn is_relapse(open: &Incident, past: &Incident) -> bool {
 }
 
 /// `earlier` are this week's earlier incidents of the same trouble, whose cost goes with it.
-fn open<'a>(finder: Finder<'a>, episode: &Episode, earlier: &[&Incident]) -> Ranked<'a> {
-    let (kind, setting) = (episode.kind(), finder.report.setting(finder.site));
-    let rank = if State::of(kind) == State::Critical { Rank::OpenCritical } else { Rank::OpenWarning };
-    let groups = problems::group(episode.incidents(), setting);
+fn open<'a>(context: FixContext<'a>, episode: &IncidentEpisode, earlier: &[&Incident]) -> RankedFix<'a> {
+    let (kind, audience) = (episode.kind(), context.report.audience(context.site));
+    let rank = if Condition::of(kind) == Condition::Critical { Rank::OpenCritical } else { Rank::OpenWarning };
+    let groups = problems::group(episode.incidents(), audience);
     let text = format!("{} {}", groups[0].diagnosis().summary, groups[0].diagnosis().cause);
     let all: Vec<_> = episode.incidents().chain(earlier.iter().copied()).collect();
-    let title = problems::title(kind, episode.incidents(), setting);
-    with_cost(finder, finder.fix(kind.name(), rank, 0.0, title, text), &all)
+    let title = problems::title(kind, episode.incidents(), audience);
+    with_cost(context, context.fix(kind.name(), rank, 0.0, title, text), &all)
 }
 
-fn ended<'a>(finder: Finder<'a>, kind: Kind, incidents: &[&Incident]) -> Option<Ranked<'a>> {
-    let (language, start) = (finder.report.language, finder.report.period().start);
-    let costly = finder.site.hits.count(incidents.iter().copied()) > 0;
-    let worth_naming = |one: &&Incident| costly || (State::of(kind) == State::Critical && !one.retired);
+fn ended<'a>(context: FixContext<'a>, kind: Kind, incidents: &[&Incident]) -> Option<RankedFix<'a>> {
+    let (language, start) = (context.report.language, context.report.period().start);
+    let costly = context.site.hits.count(incidents.iter().copied()) > 0;
+    let worth_naming = |one: &&Incident| costly || (Condition::of(kind) == Condition::Critical && !one.retired);
     let mut incidents: Vec<_> = incidents.iter().copied().filter(worth_naming).collect();
     // The fix links to the costliest.
-    incidents.sort_by_cached_key(|one| std::cmp::Reverse(finder.site.hits.count(std::iter::once(*one))));
+    incidents.sort_by_cached_key(|one| std::cmp::Reverse(context.site.hits.count(std::iter::once(*one))));
     // Sources that were down together count once.
     let periods = joined(incidents.iter().filter_map(|one| Some(one.since.max(start)..one.resolved?)).collect());
     let total = periods.iter().map(|period| period.end - period.start).reduce(|a, b| a + b)?;
@@ -62,23 +62,23 @@ fn ended<'a>(finder: Finder<'a>, kind: Kind, incidents: &[&Incident]) -> Option<
     };
     let title = t!(language, "report-fix-past", what = what, count = periods.len(), length = span(language, total));
     let text = t!(language, "report-fix-past-how", kind = kind.name());
-    let fix = finder.fix(kind.name(), Rank::Risk, total.ratio(finder.report.length), title, text);
-    let mut fix = with_cost(finder, fix, &incidents);
-    if State::of(kind) == State::Critical && (total >= LONG || fix.never_listed > 0) {
+    let fix = context.fix(kind.name(), Rank::Risk, total.ratio(context.report.length), title, text);
+    let mut fix = with_cost(context, fix, &incidents);
+    if Condition::of(kind) == Condition::Critical && (total >= LONG || fix.never_listed > 0) {
         fix.rank = Rank::Loss;
     }
     Some(fix)
 }
 
-fn with_cost<'a>(finder: Finder<'a>, mut fix: Ranked<'a>, incidents: &[&Incident]) -> Ranked<'a> {
-    let (site, language) = (finder.site, finder.report.language);
+fn with_cost<'a>(context: FixContext<'a>, mut fix: RankedFix<'a>, incidents: &[&Incident]) -> RankedFix<'a> {
+    let (site, language) = (context.site, context.report.language);
     let losses = site.figures.losses.iter().filter(|loss| incidents.iter().any(|one| site.hits.explains(one, loss)));
     fix.never_listed = losses.map(|loss| loss.story).collect::<BTreeSet<_>>().len();
     fix.stories = site.hits.count(incidents.iter().copied());
     fix.incidents = incidents.iter().map(|incident| incident.id).collect();
     if fix.stories > 0 {
         let held_up = fix.stories.saturating_sub(fix.never_listed);
-        fix.weight = finder.share(fix.never_listed) + finder.share(held_up) * LATE_WEIGHT;
+        fix.weight = context.share(fix.never_listed) + context.share(held_up) * LATE_WEIGHT;
         let (count, all, lost) = (fix.stories, number(fix.stories as u64), number(fix.never_listed as u64));
         // What an open incident lacks may yet be listed.
         let cost = match (incidents[0].resolved, fix.never_listed) {
@@ -88,5 +88,5 @@ fn with_cost<'a>(finder: Finder<'a>, mut fix: Ranked<'a>, incidents: &[&Incident
         };
         fix.fix.text = format!("{cost} {}", fix.fix.text);
     }
-    fix.linked(finder.report.pages.incident(incidents[0].id))
+    fix.linked(context.report.pages.incident(incidents[0].id))
 }

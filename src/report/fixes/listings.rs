@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Finder, LATE_WEIGHT, Rank, Ranked};
+use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::core::{Channel, Language, Span};
 use crate::document::phrases::{channel_name, number, percent, shorten, some_names, source_name};
 use crate::document::words::{span, t};
@@ -19,20 +19,20 @@ const MANY_FOR_A_FEED: f64 = 0.1;
 /// Breaking news has moved on by then, whatever `late_after` allows before an alert.
 const SLOW: Span = Span::minutes(10);
 
-pub(super) fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
-    let site = finder.site;
+pub(super) fn fixes(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let site = context.site;
     let mut unexplained = BTreeMap::<_, Vec<&Loss>>::new();
     for loss in site.figures.losses.iter().filter(|loss| site.cause_of(loss).is_none()) {
         unexplained.entry((loss.channel, loss.in_side_box)).or_default().push(loss);
     }
     let unlisted =
-        unexplained.values().filter_map(|all| unlisted(finder, &site.figures.channels[&all[0].channel], all));
-    unlisted.chain(late(finder)).collect()
+        unexplained.values().filter_map(|all| unlisted(context, &site.figures.channels[&all[0].channel], all));
+    unlisted.chain(late(context)).collect()
 }
 
 /// The `losses` are of one kind.
-fn unlisted<'a>(finder: Finder<'a>, figures: &ChannelFigures, losses: &[&Loss]) -> Option<Ranked<'a>> {
-    let (language, Loss { channel, in_side_box, .. }) = (finder.report.language, losses[0]);
+fn unlisted<'a>(context: FixContext<'a>, figures: &ChannelFigures, losses: &[&Loss]) -> Option<RankedFix<'a>> {
+    let (language, Loss { channel, in_side_box, .. }) = (context.report.language, losses[0]);
     let share = figures.share_of(losses.len() as u64)?;
     if *channel == Channel::Feed && share < MANY_FOR_A_FEED {
         return None;
@@ -49,9 +49,9 @@ fn unlisted<'a>(finder: Finder<'a>, figures: &ChannelFigures, losses: &[&Loss]) 
         false => t!(language, "report-fix-unlisted", channel = channel.name(), number = count, share = part),
     };
     let rank = if share >= MANY && *channel != Channel::Feed && !in_side_box { Rank::Loss } else { Rank::Risk };
-    let fix = finder.fix(code, rank, share, title, advice(language, *channel, losses));
-    let link = finder.report.pages.link("stories", &[("site", &finder.site.name), ("show", "unlisted")]);
-    Some(Ranked { stories: losses.len(), never_listed: losses.len(), ..fix.linked(link) })
+    let fix = context.fix(code, rank, share, title, advice(language, *channel, losses));
+    let link = context.report.pages.link("stories", &[("site", &context.site.name), ("show", "unlisted")]);
+    Some(RankedFix { stories: losses.len(), never_listed: losses.len(), ..fix.linked(link) })
 }
 
 /// The advice names the sections. Only stories that have none call for a change in how the CMS is used.
@@ -77,12 +77,12 @@ fn advice(language: Language, channel: Channel, losses: &[&Loss]) -> String {
 }
 
 /// The slowest source, unless its median is an incident's doing.
-fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
-    let (site, language) = (finder.site, finder.report.language);
+fn late(context: FixContext<'_>) -> Option<RankedFix<'_>> {
+    let (site, language) = (context.site, context.report.language);
     let slow = site.late_after.min(SLOW).max(site.interval * 2);
     let median = |source: &SourceReport| {
         let delays = &site.figures.source(source.id).delays;
-        let own = finder.review.incidents.iter().filter(|one| one.source_id().is_none_or(|id| Some(id) == source.id));
+        let own = context.review.incidents.iter().filter(|one| one.source_id().is_none_or(|id| Some(id) == source.id));
         // However many of the slowest an incident held up, the median of the rest is no lower than this.
         let rest = delays.iter().len().saturating_sub(site.hits.count(own));
         let slow_anyway = rest >= ENOUGH && delays.iter().nth((rest - 1) / 2).is_some_and(|delay| delay > slow);
@@ -94,12 +94,12 @@ fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
     let rank = if delay > site.late_after { Rank::Loss } else { Rank::Risk };
     let (channel, name) = (channel_name(language, source.channel), source_name(&source.name, 40));
     let title = t!(language, "report-fix-late", channel = channel, name = name, delay = span(language, delay));
-    let fix = finder.fix(
+    let fix = context.fix(
         "listed-late",
         rank,
-        finder.share(stories) * LATE_WEIGHT,
+        context.share(stories) * LATE_WEIGHT,
         title,
         t!(language, "report-fix-late-how"),
     );
-    Some(Ranked { stories, ..fix })
+    Some(RankedFix { stories, ..fix })
 }

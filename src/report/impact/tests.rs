@@ -2,13 +2,13 @@ use super::*;
 use crate::report::samples::{incident, minute, seen, story, watching};
 
 /// Source 1 is down from minute 40 to 80.
-fn hit(stories: &[Sighted]) -> Vec<i64> {
+fn hit(stories: &[StorySightings]) -> Vec<i64> {
     let (watching, down) = (watching(), incident(1, Kind::ServerError, 1, 40, Some(80)));
-    let mut impact = Impact::new(&watching, Span::minutes(2), [&down].into_iter(), minute(200));
+    let mut impact = ImpactEstimate::new(&watching, Span::minutes(2), [&down].into_iter(), minute(200));
     for story in stories {
         impact.add(story);
     }
-    let mut hits = Hits::default();
+    let mut hits = AffectedStories::default();
     impact.finish(&mut hits);
     hits.stories([&down]).iter().map(|story| story.0).collect()
 }
@@ -44,7 +44,7 @@ fn without_sections_it_hits_what_no_page_listed() {
 #[test]
 fn two_pages_stories_are_added_up_and_a_shared_one_counts_once() {
     let frozen = [1, 2].map(|id| incident(id, Kind::Stale, id, 0, None));
-    let mut hits = Hits::default();
+    let mut hits = AffectedStories::default();
     hits.add(frozen[0].id, [1, 2, 3].map(ArticleId).into());
     hits.add(frozen[1].id, [3, 4].map(ArticleId).into());
     assert_eq!(hits.count(frozen.iter()), 4);

@@ -17,7 +17,7 @@ use crate::store::Store;
 const CLOCK_SLACK: Span = Span::days(8);
 
 /// One digest, for the recipients who share these sites.
-pub struct Digest<'a> {
+pub struct DigestMail<'a> {
     pub sites: Vec<&'a str>,
     /// Empty while mail only goes to the folder.
     pub to: Vec<String>,
@@ -44,7 +44,7 @@ pub fn post_digest_if_due(store: &Store, config: &Config, now: Time) -> Result<(
         if !digest_is_due(store, config, now)? {
             return Ok(());
         }
-        for Digest { sites, to, letter } in &digests {
+        for DigestMail { sites, to, letter } in &digests {
             delivery::post(store, config, letter, Addressing { sites, to, in_reply_to: None }, now)?;
         }
         store.record_digest(now)
@@ -52,7 +52,7 @@ pub fn post_digest_if_due(store: &Store, config: &Config, now: Time) -> Result<(
 }
 
 /// Each recipient is in exactly one, which has all their sites and no others.
-pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<Digest<'a>>> {
+pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<DigestMail<'a>>> {
     let mut sites_of = BTreeMap::<Option<String>, (Option<&String>, Vec<usize>)>::new();
     for (index, site) in config.sites.iter().enumerate() {
         for address in site.to.iter().map(Some).chain(site.to.is_empty().then_some(None)) {
@@ -69,7 +69,7 @@ pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<D
     let digests = audiences.into_iter().map(|(indices, to)| {
         let sites: Vec<_> = indices.iter().map(|index| &config.sites[*index]).collect();
         let letter = digest::letter(&weekly(store, config, &sites, now)?);
-        Ok(Digest { sites: sites.iter().map(|site| site.name.as_str()).collect(), to, letter })
+        Ok(DigestMail { sites: sites.iter().map(|site| site.name.as_str()).collect(), to, letter })
     });
     digests.collect()
 }

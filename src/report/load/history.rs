@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::config::Config;
 use crate::core::{Span, Time};
 use crate::logs::types::SLOT;
-use crate::report::model::{Activity, History, SiteReport};
+use crate::report::model::{Activity, ChartData, SiteReport};
 use crate::report::recorded::Polls;
 use crate::store::Store;
 
@@ -26,9 +26,9 @@ pub fn activity(store: &Store, site: &SiteReport, until: Time) -> Result<Activit
 }
 
 /// The last two weeks, or as much of them as there is.
-pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> Result<History> {
+pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> Result<ChartData> {
     let (Some(id), Some(first_poll)) = (store.site_id(&site.name)?, site.first_poll()) else {
-        return Ok(History::default());
+        return Ok(ChartData::default());
     };
     let end = now.hour() + HOUR;
     let length = (end - first_poll.hour()).clamp(Span::hours(12), Span::days(14));
@@ -75,5 +75,5 @@ pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> 
         };
         visits.push((crawler.name, counts.iter().zip(&logged).map(rate).collect()));
     }
-    Ok(History { start, step, delays: delays.collect(), polls, visits })
+    Ok(ChartData { start, step, delays: delays.collect(), polls, visits })
 }

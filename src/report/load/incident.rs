@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use super::articles::Chosen;
+use super::articles::StoryRef;
+use super::loader::SiteLoader;
 use super::progress::rows;
-use super::scope::Scope;
 use crate::config::{Config, Site};
 use crate::core::incident::Incident;
 use crate::core::{IncidentId, Span, Time};
-use crate::document::diagnosis::Setting;
+use crate::document::diagnosis::Audience;
 use crate::report::dashboard::Paging;
 use crate::report::dashboard::incident::IncidentReport;
 use crate::report::episode::episodes;
@@ -21,7 +21,7 @@ struct Loaded<'a> {
     site: &'a Site,
     incidents: Vec<Incident>,
     /// Oldest first, so that a page keeps its rows while the list grows.
-    stories: Vec<Chosen<'a>>,
+    stories: Vec<StoryRef<'a>>,
 }
 
 /// Absent once the incident is pruned, or its site has left the config.
@@ -35,8 +35,8 @@ pub fn incident<'a>(
     let Some(Loaded { site, incidents, stories }) = load(store, config, id, now)? else { return Ok(None) };
     let paging = Paging::page(page, stories.len());
     let rows = rows(store, paging.part_of(&stories), now)?;
-    let setting = Setting { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now };
-    Ok(Some(IncidentReport { id, site: &site.name, setting, incidents, rows, paging }))
+    let audience = Audience { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now };
+    Ok(Some(IncidentReport { id, site: &site.name, audience, incidents, rows, paging }))
 }
 
 pub fn incident_stories<'a>(
@@ -44,17 +44,17 @@ pub fn incident_stories<'a>(
     config: &'a Config,
     id: IncidentId,
     now: Time,
-) -> Result<Option<Vec<Chosen<'a>>>> {
+) -> Result<Option<Vec<StoryRef<'a>>>> {
     Ok(load(store, config, id, now)?.map(|loaded| loaded.stories))
 }
 
 fn load<'a>(store: &Store, config: &'a Config, id: IncidentId, now: Time) -> Result<Option<Loaded<'a>>> {
     let Some((name, since)) = store.incident_place(id)? else { return Ok(None) };
     let Some(site) = config.sites.iter().find(|site| site.name == name) else { return Ok(None) };
-    let scope = Scope::of(store, site, now)?;
-    let around = scope.stored(|site| store.incidents_since(site, since - EARLIER))?;
+    let loader = SiteLoader::of(store, site, now)?;
+    let around = loader.stored(|site| store.incidents_since(site, since - EARLIER))?;
     let Some(episode) = episodes(&around).into_iter().find(|episode| episode.has(id)) else { return Ok(None) };
     let incidents: Vec<_> = episode.incidents().cloned().collect();
-    let stories = scope.hits(&incidents)?.stories(&incidents).into_iter().map(|id| Chosen { site, id }).collect();
+    let stories = loader.hits(&incidents)?.stories(&incidents).into_iter().map(|id| StoryRef { site, id }).collect();
     Ok(Some(Loaded { site, incidents, stories }))
 }

@@ -12,11 +12,11 @@ use url::Url;
 use crate::urls::identifying;
 
 /// Limits that no real paste reaches, so that none can hold a reader up.
-const MOST_CHARACTERS: usize = 8000;
-const MOST_URLS: usize = 24;
-const MOST_WORDS: usize = 24;
+const MAX_CHARACTERS: usize = 8000;
+const MAX_URLS: usize = 24;
+const MAX_WORDS: usize = 24;
 /// Every subset of this many of an address's parameters is tried.
-const MOST_PARAMETERS: usize = 8;
+const MAX_PARAMETERS: usize = 8;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Pasted {
@@ -28,7 +28,7 @@ pub struct Pasted {
 
 impl Pasted {
     pub fn read(text: &str) -> Self {
-        let text: String = text.nfc().take(MOST_CHARACTERS).collect();
+        let text: String = text.nfc().take(MAX_CHARACTERS).collect();
         let mut pasted = Self::default();
         for token in text.replace("&amp;", "&").split_whitespace() {
             let (word, address) = token.split_at(address_start(token).unwrap_or(token.len()));
@@ -42,12 +42,12 @@ impl Pasted {
             }
         }
         let mut next = 0;
-        while next < pasted.urls.len().min(MOST_URLS) {
+        while next < pasted.urls.len().min(MAX_URLS) {
             pasted.urls.extend(wrapped(&pasted.urls[next]));
             next += 1;
         }
-        pasted.urls.truncate(MOST_URLS);
-        pasted.words.truncate(MOST_WORDS);
+        pasted.urls.truncate(MAX_URLS);
+        pasted.words.truncate(MAX_WORDS);
         pasted
     }
 }
@@ -102,7 +102,7 @@ fn wrapped(url: &Url) -> Vec<Url> {
 
 /// The address with fewer parameters, those that keep the most first, and then each in lower case.
 pub fn variants(url: &Url) -> impl Iterator<Item = Url> {
-    let pairs: Vec<_> = identifying(url.path(), url.query().unwrap_or_default()).take(MOST_PARAMETERS).collect();
+    let pairs: Vec<_> = identifying(url.path(), url.query().unwrap_or_default()).take(MAX_PARAMETERS).collect();
     let mut choices: Vec<u32> = (0..1 << pairs.len()).collect();
     choices.sort_by_key(|choice| choice.count_zeros());
     let with = |choice: u32| {

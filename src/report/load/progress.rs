@@ -6,36 +6,36 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::articles::{Chosen, story};
-use super::scope::Scope;
+use super::articles::{StoryRef, story};
+use super::loader::SiteLoader;
 use crate::config::Site;
 use crate::core::incident::Incident;
 use crate::core::{Span, Time};
 use crate::logs::types::SLOT;
-use crate::report::article::Story;
-use crate::report::dashboard::Row;
-use crate::report::impact::{Hits, hides_stories};
-use crate::report::progress::{Crawl, Progress};
-use crate::report::recorded::Reach;
+use crate::report::article::StoryDetails;
+use crate::report::dashboard::TracedStory;
+use crate::report::impact::{AffectedStories, hides_stories};
+use crate::report::progress::{Crawl, StoryProgress};
+use crate::report::recorded::ListingStatus;
 use crate::store::Store;
 use crate::stories::article::Arrival;
 
 /// Knows the incidents that may have hit the stories of one period.
-pub struct Tracer<'a> {
-    pub scope: Scope<'a>,
+pub struct ProgressLoader<'a> {
+    pub loader: SiteLoader<'a>,
     pub incidents: Vec<Incident>,
-    pub hits: Hits,
+    pub hits: AffectedStories,
 }
 
-pub fn progress(store: &Store, site: &Site, story: &Story, now: Time) -> Result<Progress> {
+pub fn progress(store: &Store, site: &Site, story: &StoryDetails, now: Time) -> Result<StoryProgress> {
     let came_out = story.article.came_out();
-    Tracer::new(Scope::of(store, site, now)?, came_out..came_out + Span::seconds(1))?.progress(story)
+    ProgressLoader::new(SiteLoader::of(store, site, now)?, came_out..came_out + Span::seconds(1))?.progress(story)
 }
 
 /// The rows of the `chosen` stories, in the same order.
-pub fn rows(store: &Store, chosen: &[Chosen], now: Time) -> Result<Vec<Row>> {
+pub fn rows(store: &Store, chosen: &[StoryRef], now: Time) -> Result<Vec<TracedStory>> {
     let mut stories = Vec::new();
-    for Chosen { site, id } in chosen {
+    for StoryRef { site, id } in chosen {
         if let Some(article) = store.article(*id)? {
             stories.push((*site, story(store, site, article, now)?));
         }
@@ -45,59 +45,59 @@ pub fn rows(store: &Store, chosen: &[Chosen], now: Time) -> Result<Vec<Row>> {
         if let Entry::Vacant(place) = loaders.entry(&site.name) {
             let times = || stories.iter().filter(|(its, _)| its.name == site.name).map(|(_, it)| it.article.came_out());
             let period = times().min().unwrap_or(now)..times().max().unwrap_or(now) + Span::seconds(1);
-            place.insert(Tracer::new(Scope::of(store, site, now)?, period)?);
+            place.insert(ProgressLoader::new(SiteLoader::of(store, site, now)?, period)?);
         }
     }
     stories
         .into_iter()
-        .map(|(site, story)| Ok(Row { progress: loaders[&site.name].progress(&story)?, story }))
+        .map(|(site, story)| Ok(TracedStory { progress: loaders[&site.name].progress(&story)?, story }))
         .collect()
 }
 
-impl<'a> Tracer<'a> {
+impl<'a> ProgressLoader<'a> {
     /// For stories that came out in `period`.
-    pub fn new(scope: Scope<'a>, period: Range<Time>) -> Result<Self> {
-        let mut incidents = scope.stored(|id| scope.store.incidents_since(id, period.start))?;
+    pub fn new(loader: SiteLoader<'a>, period: Range<Time>) -> Result<Self> {
+        let mut incidents = loader.stored(|id| loader.store.incidents_since(id, period.start))?;
         incidents.retain(|incident| incident.affected > 0 || incident.since < period.end);
-        let mut hits = scope.hits(&incidents)?;
+        let mut hits = loader.hits(&incidents)?;
         // Witnesses name a story once it is overdue. It is waiting for a frozen page before that.
-        scope
+        loader
             .estimate_affected(incidents.iter().filter(|one| one.resolved.is_none() && one.affected > 0), &mut hits)?;
-        Ok(Self { scope, incidents, hits })
+        Ok(Self { loader, incidents, hits })
     }
 
-    fn progress(&self, story: &Story) -> Result<Progress> {
-        let (watching, sighted) = (&self.scope.watching, story.sighted());
+    fn progress(&self, story: &StoryDetails) -> Result<StoryProgress> {
+        let (watching, sighted) = (&self.loader.watching, story.sighted());
         // What was there before watching began may have been anywhere before.
         let is_new = story.article.arrival == Arrival::New;
         let reach = |channel| match watching.reach(&sighted, channel) {
-            reach if is_new || reach == Reach::Listed => reach,
-            _ => Reach::Unknown,
+            reach if is_new || reach == ListingStatus::Listed => reach,
+            _ => ListingStatus::Unknown,
         };
         let incidents: Vec<_> = self.incidents.iter().filter(|one| self.hits.has(one, sighted.id)).cloned().collect();
         let holds = |incident: &&Incident| {
             let listed = sighted.in_own_lists().any(|own| incident.source_id() == Some(own.source));
             incident.resolved.is_none() && hides_stories(incident.kind) && !listed
         };
-        Ok(Progress {
+        Ok(StoryProgress {
             reach: watching.channels.keys().map(|channel| (*channel, reach(*channel))).collect(),
-            page: self.scope.store.page_record(sighted.id)?,
+            page: self.loader.store.page_record(sighted.id)?,
             crawl: self.crawl(story)?,
             held_by: incidents.iter().filter(holds).cloned().collect(),
             incidents,
         })
     }
 
-    fn crawl(&self, story: &Story) -> Result<Crawl> {
+    fn crawl(&self, story: &StoryDetails) -> Result<Crawl> {
         /// Even a small site has a request in this time, so a log without one had stopped.
         const LONGEST_LULL: Span = Span::hours(2);
-        let (scope, article) = (&self.scope, &story.article);
-        let logged_until = |at| scope.stored(|id| scope.store.logged_until(id, at));
+        let (loader, article) = (&self.loader, &story.article);
+        let logged_until = |at| loader.stored(|id| loader.store.logged_until(id, at));
         if !story.crawled.is_empty() || story.engines.index.as_ref().is_some_and(|index| index.last_crawl.is_some()) {
             return Ok(Crawl::Fetched);
         }
-        let Some(last) = logged_until(scope.now)? else { return Ok(Crawl::NoLog) };
-        let (came_out, until) = (article.came_out(), (last + SLOT).min(scope.now));
+        let Some(last) = logged_until(loader.now)? else { return Ok(Crawl::NoLog) };
+        let (came_out, until) = (article.came_out(), (last + SLOT).min(loader.now));
         let is_timed = article.published.is_some() || article.arrival == Arrival::New;
         let was_running = logged_until(came_out)?.is_some_and(|at| came_out - at < LONGEST_LULL);
         Ok(if is_timed && was_running && until >= came_out { Crawl::NotFetched { until } } else { Crawl::Unknown })

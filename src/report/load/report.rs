@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::scope::Scope;
+use super::loader::SiteLoader;
 use crate::audit::words::daily::DailyFindings;
 use crate::config::{Config, Site};
 use crate::core::{Channel, Span, Time};
-use crate::document::Pages;
+use crate::document::DashboardLinks;
 use crate::engines::words::Engines;
 use crate::freshness::state::Guard;
 use crate::logs::rules::health;
@@ -16,7 +16,7 @@ use crate::report::dashboard::findings::SiteAudit;
 use crate::report::episode::episodes;
 use crate::report::figures::Figures;
 use crate::report::markup::MarkupWeeks;
-use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, Review, SiteReport, SourceReport, period};
+use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, SiteReport, SourceReport, WeekReview, period};
 use crate::store::Store;
 
 /// The period of `status`, the metrics and `/api/status`.
@@ -29,7 +29,7 @@ const FIXED_SHOWN: Span = Span::days(35);
 /// Whether every site is being polled. It computes no figures.
 pub fn polls_are_current(store: &Store, config: &Config, now: Time) -> Result<bool> {
     for site in &config.sites {
-        if !Scope::of(store, site, now)?.sources.iter().any(|source| source.current) {
+        if !SiteLoader::of(store, site, now)?.sources.iter().any(|source| source.current) {
             return Ok(false);
         }
     }
@@ -38,25 +38,25 @@ pub fn polls_are_current(store: &Store, config: &Config, now: Time) -> Result<bo
 
 /// The sites' present state, and their figures over the last `length` of time.
 pub fn report(store: &Store, config: &Config, sites: &[&Site], length: Span, now: Time) -> Result<Report> {
-    assemble(store, config, sites, length, now, |scope| {
-        let figures = scope.figures(period(length, now))?;
-        site_report(scope, config, length, figures, None)
+    assemble(store, config, sites, length, now, |loader| {
+        let figures = loader.figures(period(length, now))?;
+        site_report(loader, config, length, figures, None)
     })
 }
 
 /// A report on the last seven days that also looks back over them, and at the seven before.
 pub fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {
-    assemble(store, config, sites, WEEK, now, |scope| {
-        let figures = scope.figures(period(WEEK, now))?;
-        let review = review(&scope, config, &figures, WEEK)?;
-        site_report(scope, config, WEEK, figures, Some(review))
+    assemble(store, config, sites, WEEK, now, |loader| {
+        let figures = loader.figures(period(WEEK, now))?;
+        let review = review(&loader, config, &figures, WEEK)?;
+        site_report(loader, config, WEEK, figures, Some(review))
     })
 }
 
 /// For the Findings page.
 pub fn audits<'a>(store: &Store, sites: &[&'a Site], now: Time) -> Result<Vec<SiteAudit<'a>>> {
     let of_site = |site: &&'a Site| {
-        let audit = audit(&Scope::of(store, site, now)?, Some(now - FIXED_SHOWN))?;
+        let audit = audit(&SiteLoader::of(store, site, now)?, Some(now - FIXED_SHOWN))?;
         Ok(SiteAudit { name: &site.name, zone: site.timezone, audit })
     };
     sites.iter().map(of_site).collect()
@@ -68,7 +68,7 @@ fn assemble(
     sites: &[&Site],
     length: Span,
     now: Time,
-    of_site: impl Fn(Scope) -> Result<SiteReport> + Sync,
+    of_site: impl Fn(SiteLoader) -> Result<SiteReport> + Sync,
 ) -> Result<Report> {
     let backlog = store.backlog(now)?;
     Ok(Report {
@@ -76,26 +76,26 @@ fn assemble(
         length,
         language: config.language,
         zone: if let [site] = sites { site.timezone } else { config.timezone },
-        pages: Pages::public(config.web.as_ref().and_then(|web| web.public_url.as_ref())),
+        pages: DashboardLinks::public(config.web.as_ref().and_then(|web| web.public_url.as_ref())),
         undelivered: backlog.undelivered,
         delivery_stalled_since: backlog.stalled_since,
         delivery_troubles: backlog.troubles,
         mail_folder: config.email.smtp.is_none().then(|| config.email.folder.clone()),
         // A snapshot for each site, since one long read would keep the write-ahead log growing.
-        sites: store.read_each(sites, |store, site| store.snapshot(|| of_site(Scope::of(store, site, now)?)))?,
+        sites: store.read_each(sites, |store, site| store.snapshot(|| of_site(SiteLoader::of(store, site, now)?)))?,
     })
 }
 
 fn site_report(
-    mut scope: Scope,
+    mut loader: SiteLoader,
     config: &Config,
     length: Span,
     figures: Figures,
-    review: Option<Review>,
+    review: Option<WeekReview>,
 ) -> Result<SiteReport> {
-    let Scope { store, site, now, .. } = scope;
+    let SiteLoader { store, site, now, .. } = loader;
     let period = period(length, now);
-    let mut incidents = scope.stored(|id| store.open_incidents(id))?;
+    let mut incidents = loader.stored(|id| store.open_incidents(id))?;
     incidents.sort_by_key(|incident| incident.kind);
     // A summary is dear to read, so a source that is still learning is asked only if some story has no section.
     let all_named = figures.sections.values().map(|section| section.articles).sum::<u64>() == figures.articles;
@@ -103,7 +103,7 @@ fn site_report(
         let guard = source.polling.guard;
         source.channel == Channel::Category && (guard == Guard::Rhythm || (guard == Guard::Learning && !all_named))
     };
-    for source in scope.sources.iter_mut().filter(may_lack_labels) {
+    for source in loader.sources.iter_mut().filter(may_lack_labels) {
         let summary = source.id.map(|id| store.source_summary(id)).transpose()?;
         source.lacks_labels = summary.is_some_and(|summary| summary.freshness.lacks_labels());
     }
@@ -120,25 +120,25 @@ fn site_report(
         zone: site.timezone,
         late_after: site.alerts.late_after,
         interval: site.interval,
-        hits: scope.hits(review.as_ref().map_or(&incidents, |review| &review.incidents))?,
+        hits: loader.hits(review.as_ref().map_or(&incidents, |review| &review.incidents))?,
         incidents,
-        mutes: scope.stored(|id| store.mutes(id, now))?,
-        audit: audit(&scope, review.as_ref().map(|_| period.start))?,
-        engines: scope.stored(engines)?,
-        job_failures: scope.stored(|id| store.job_failures(id))?,
-        log_troubles: scope.stored(log_troubles)?,
-        sources: scope.sources,
-        suggested: scope.suggested,
+        mutes: loader.stored(|id| store.mutes(id, now))?,
+        audit: audit(&loader, review.as_ref().map(|_| period.start))?,
+        engines: loader.stored(engines)?,
+        job_failures: loader.stored(|id| store.job_failures(id))?,
+        log_troubles: loader.stored(log_troubles)?,
+        sources: loader.sources,
+        suggested: loader.suggested,
         figures,
         review,
     })
 }
 
-fn audit(scope: &Scope, fixed_since: Option<Time>) -> Result<DailyFindings> {
+fn audit(loader: &SiteLoader, fixed_since: Option<Time>) -> Result<DailyFindings> {
     Ok(DailyFindings {
-        last_run: scope.stored(|id| scope.store.audited(id))?,
-        findings: scope.stored(|id| scope.store.findings(id, fixed_since))?,
-        accept: scope.site.accept.clone(),
+        last_run: loader.stored(|id| loader.store.audited(id))?,
+        findings: loader.stored(|id| loader.store.findings(id, fixed_since))?,
+        accept: loader.site.accept.clone(),
     })
 }
 
@@ -146,24 +146,24 @@ fn audit(scope: &Scope, fixed_since: Option<Time>) -> Result<DailyFindings> {
 const NAMED: usize = 10;
 
 /// `figures` are those of the last `length` of time.
-fn review(scope: &Scope, config: &Config, figures: &Figures, length: Span) -> Result<Review> {
-    let Scope { store, now, .. } = *scope;
+fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span) -> Result<WeekReview> {
+    let SiteLoader { store, now, .. } = *loader;
     let (week, before) = (period(length, now), period(length, now - length));
     let is_enough = |figures: &Figures| figures.polls().watched.ratio(length) >= ENOUGH_TO_COMPARE;
-    let earlier = scope.figures(before.clone())?;
+    let earlier = loader.figures(before.clone())?;
     let compared = is_enough(figures) && is_enough(&earlier);
     // A template is the same at any hour, so a fault that has surely spread is told however little was watched.
     let mut markup = MarkupWeeks { now: figures.markup.clone(), before: earlier.markup.clone() };
     if !compared && markup.worsened().is_empty() {
         markup.before = Default::default();
     }
-    let mut review = Review {
+    let mut review = WeekReview {
         compared,
-        crawlers: crawlers(scope, config, week.clone(), compared.then(|| before.clone()))?,
+        crawlers: crawlers(loader, config, week.clone(), compared.then(|| before.clone()))?,
         markup,
         before: if compared { earlier } else { Figures::default() },
-        incidents: scope.stored(|id| store.incidents_since(id, before.start))?,
-        ..Review::default()
+        incidents: loader.stored(|id| store.incidents_since(id, before.start))?,
+        ..WeekReview::default()
     };
     review.episodes_before = episodes(review.incidents.iter().filter(|incident| incident.opened < before.end)).len();
     review.incidents.retain(|one| one.resolved.is_none_or(|at| at >= week.start && one.opened <= now));
@@ -182,13 +182,13 @@ fn review(scope: &Scope, config: &Config, figures: &Figures, length: Span) -> Re
 }
 
 fn crawlers(
-    scope: &Scope,
+    loader: &SiteLoader,
     config: &Config,
     week: Range<Time>,
     before: Option<Range<Time>>,
 ) -> Result<Vec<CrawlerReport>> {
-    let Scope { store, now, .. } = *scope;
-    scope.stored(|id| {
+    let SiteLoader { store, now, .. } = *loader;
+    loader.stored(|id| {
         if store.logged_until(id, now)?.is_none_or(|at| at < week.start) {
             return Ok(Vec::new());
         }

@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::articles::{Chosen, article, article_in};
+use super::articles::{StoryRef, article, article_in};
 use super::pasted::{Pasted, fold_into, variants};
 use super::progress::{progress, rows};
 use crate::config::Config;
 use crate::core::Time;
-use crate::report::article::Story;
-use crate::report::dashboard::{Paging, Row};
+use crate::report::article::StoryDetails;
+use crate::report::dashboard::{Paging, TracedStory};
 use crate::store::Store;
 
 /// The story whose address is in the text, or behind one that is.
-pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Result<Option<Row>> {
+pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Result<Option<TracedStory>> {
     let pasted = Pasted::read(text);
-    let row = |story: Story| {
+    let row = |story: StoryDetails| {
         let site = config.sites_named(Some(&story.site))?[0];
-        Ok(Some(Row { progress: progress(store, site, &story, now)?, story }))
+        Ok(Some(TracedStory { progress: progress(store, site, &story, now)?, story }))
     };
     for url in &pasted.urls {
         if let Some(story) = article(store, config, url, now)? {
@@ -41,20 +41,26 @@ pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Re
 }
 
 /// A page of the stories whose headline has all the text's words, the last one met first. No text finds all.
-pub fn search(store: &Store, config: &Config, text: &str, page: usize, now: Time) -> Result<(Vec<Row>, Paging)> {
+pub fn search(
+    store: &Store,
+    config: &Config,
+    text: &str,
+    page: usize,
+    now: Time,
+) -> Result<(Vec<TracedStory>, Paging)> {
     let words = Pasted::read(text).words;
     let mut sites = HashMap::new();
     for site in &config.sites {
         sites.extend(store.site_id(&site.name)?.map(|id| (id, site)));
     }
-    let (mut found, mut folded) = (Vec::<Chosen>::new(), String::new());
+    let (mut found, mut folded) = (Vec::<StoryRef>::new(), String::new());
     if !words.is_empty() || text.is_empty() {
         store.each_headline(now, |site, story, headline| {
             if !words.is_empty() {
                 fold_into(&mut folded, headline);
             }
             if words.iter().all(|word| folded.contains(word)) {
-                found.extend(sites.get(&site).map(|site| Chosen { site, id: story }));
+                found.extend(sites.get(&site).map(|site| StoryRef { site, id: story }));
             }
         })?;
     }

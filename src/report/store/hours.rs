@@ -11,7 +11,7 @@ use super::pack::{PackedStories, pack_polls, unpack_polls};
 use super::sighting;
 use crate::core::fault::Fault;
 use crate::core::{ArticleId, Channel, SiteId, SourceId, Span, Time};
-use crate::report::recorded::{ChannelSighting, Polls, Sighted};
+use crate::report::recorded::{ChannelSighting, Polls, StorySightings};
 use crate::store::Store;
 
 const HOUR: Span = Span::hours(1);
@@ -35,7 +35,7 @@ impl Store {
         site: SiteId,
         period: Range<Time>,
         now: Time,
-        mut take: impl FnMut(&Sighted),
+        mut take: impl FnMut(&StorySightings),
     ) -> Result<()> {
         let channels = self.channels(site)?;
         self.each_stretch("stories", site, period.clone(), |stretch| match stretch {
@@ -147,7 +147,7 @@ impl Store {
         channels: &BTreeMap<SourceId, Channel>,
         period: Range<Time>,
         until: Option<Time>,
-        mut take: impl FnMut(&Sighted),
+        mut take: impl FnMut(&StorySightings),
     ) -> Result<()> {
         const NEW: &str = "articles.site_id = ?1 AND first_seen >= ?2 AND first_seen < ?3 AND arrival = 0";
         let mut misses = BTreeMap::<ArticleId, Vec<SourceId>>::new();
@@ -167,7 +167,7 @@ impl Store {
         let mut faults = |names: String| {
             known.entry(names).or_insert_with_key(|names| names.split(' ').filter_map(Fault::named).collect()).clone()
         };
-        let mut open: Option<Sighted> = None;
+        let mut open: Option<StorySightings> = None;
         while let Some(row) = rows.next()? {
             let id = row.get(0)?;
             if let Some(done) = open.take_if(|story| story.id != id) {
@@ -175,7 +175,7 @@ impl Store {
             }
             let story = match &mut open {
                 Some(story) => story,
-                None => open.insert(Sighted {
+                None => open.insert(StorySightings {
                     id,
                     published: row.get(1)?,
                     first_seen: row.get(2)?,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::core::fault::Fault;
 use crate::core::{ArticleId, Channel, SourceId, Span, Time};
-use crate::report::recorded::{ChannelSighting, Polls, Sighted};
+use crate::report::recorded::{ChannelSighting, Polls, StorySightings};
 use crate::stories::article::Sighting;
 
 /// Flat lists, so that reading allocates nothing for each story.
@@ -66,7 +66,7 @@ impl PackedStories {
         Ok(rmp_serde::to_vec(self)?)
     }
 
-    pub fn push(&mut self, hour: Time, story: &Sighted) {
+    pub fn push(&mut self, hour: Time, story: &StorySightings) {
         let offset = |at: Time| (at - hour).as_seconds();
         self.stories.push(PackedStory {
             id: story.id,
@@ -91,12 +91,18 @@ impl PackedStories {
     }
 
     /// Sightings after `now` are left out.
-    pub fn each(self, hour: Time, channels: &BTreeMap<SourceId, Channel>, now: Time, mut take: impl FnMut(&Sighted)) {
+    pub fn each(
+        self,
+        hour: Time,
+        channels: &BTreeMap<SourceId, Channel>,
+        now: Time,
+        mut take: impl FnMut(&StorySightings),
+    ) {
         let time = |offset: i64| Time::from_unix(hour.unix() + offset);
         let sections: Vec<Arc<str>> = self.sections.into_iter().map(Arc::from).collect();
         let page_faults: Vec<Arc<[Fault]>> = self.page_faults.into_iter().map(Arc::from).collect();
         let (mut sightings, mut misses) = (self.sightings.into_iter(), self.misses.into_iter());
-        let mut story = Sighted::default();
+        let mut story = StorySightings::default();
         for packed in self.stories {
             story.id = packed.id;
             story.published = packed.published.map(time);

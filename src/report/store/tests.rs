@@ -1,5 +1,5 @@
 use crate::core::{ArticleId, SiteId, SourceId, Span, Time};
-use crate::report::recorded::{Polls, Sighted};
+use crate::report::recorded::{Polls, StorySightings};
 use crate::sources::store::PollRecord;
 use crate::store::Store;
 use crate::stories::article::{Arrival, Article, Sighting};
@@ -44,7 +44,7 @@ fn six_hours() -> (Store, SiteId) {
 }
 
 /// Over a period that starts and ends within an hour.
-fn read(store: &Store, site: SiteId) -> (Vec<Sighted>, Vec<(Time, SourceId, Polls)>) {
+fn read(store: &Store, site: SiteId) -> (Vec<StorySightings>, Vec<(Time, SourceId, Polls)>) {
     let (mut stories, mut polls) = (Vec::new(), Vec::new());
     store.each_new_story(site, minute(10)..minute(330), minute(400), |story| stories.push(story.clone())).unwrap();
     store

@@ -8,22 +8,22 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 
-use super::queries::{Asked, IncidentQuery, StoriesQuery, asked};
+use super::queries::{IncidentQuery, MaybeQuery, StoriesQuery, parsed};
 use super::{Refused, answer};
 use crate::config::Config;
 use crate::core::Time;
 use crate::document::json::Escaping;
 use crate::report::export::Csv;
-use crate::report::load::{self, Chosen};
+use crate::report::load::{self, StoryRef};
 use crate::report::model::Report;
 use crate::report::{self, json};
 use crate::store::Store;
-use crate::web::reader::Reader;
+use crate::web::reader::DatabaseReader;
 
 /// A download is made in memory, and `newsmon export` has no such limit. This many take about 20 MB.
-const MOST_DOWNLOADED: usize = 50_000;
+const MAX_DOWNLOADED: usize = 50_000;
 
-pub async fn status(State(reader): State<Arc<Reader>>) -> Response {
+pub async fn status(State(reader): State<Arc<DatabaseReader>>) -> Response {
     let text = reader.shared(&reader.status, |store: &Store, config: &Config, now| {
         let mut text = Escaping(Vec::new());
         serde_json::to_writer(&mut text, &json::status(&daily(store, config, now)?))?;
@@ -32,7 +32,7 @@ pub async fn status(State(reader): State<Arc<Reader>>) -> Response {
     data("application/json", text.await)
 }
 
-pub async fn metrics(State(reader): State<Arc<Reader>>) -> Response {
+pub async fn metrics(State(reader): State<Arc<DatabaseReader>>) -> Response {
     let text = reader.shared(&reader.metrics, |store: &Store, config: &Config, now| {
         Ok(report::metrics::text(&daily(store, config, now)?))
     });
@@ -40,7 +40,7 @@ pub async fn metrics(State(reader): State<Arc<Reader>>) -> Response {
 }
 
 /// Needs no token, so it names neither a site nor a file.
-pub async fn health(State(reader): State<Arc<Reader>>) -> (StatusCode, &'static str) {
+pub async fn health(State(reader): State<Arc<DatabaseReader>>) -> (StatusCode, &'static str) {
     match reader.check(load::polls_are_current).await {
         Ok(true) => (StatusCode::OK, "ok\n"),
         Ok(false) => (StatusCode::SERVICE_UNAVAILABLE, "polls are not current\n"),
@@ -48,25 +48,25 @@ pub async fn health(State(reader): State<Arc<Reader>>) -> (StatusCode, &'static 
     }
 }
 
-pub async fn stories(State(reader): State<Arc<Reader>>, query: Asked<StoriesQuery>) -> Response {
+pub async fn stories(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<StoriesQuery>) -> Response {
     let file = reader.read(move |store: &Store, config: &Config, now| {
-        let (filter, _) = asked(query)?.filter(config)?;
+        let (filter, _) = parsed(query)?.filter(config)?;
         download("stories.csv", store, config, &load::all_stories(store, config, &filter, now)?, now)
     });
     answer(reader.viewer(), file.await)
 }
 
-pub async fn incident(State(reader): State<Arc<Reader>>, query: Asked<IncidentQuery>) -> Response {
+pub async fn incident(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<IncidentQuery>) -> Response {
     let file = reader.read(move |store: &Store, config: &Config, now| {
-        let id = asked(query)?.id;
+        let id = parsed(query)?.id;
         let stories = load::incident_stories(store, config, id, now)?.ok_or(Refused::NoSuchIncident)?;
         download(&format!("incident-{}.csv", id.0), store, config, &stories, now)
     });
     answer(reader.viewer(), file.await)
 }
 
-fn download(name: &str, store: &Store, config: &Config, stories: &[Chosen], now: Time) -> Result<Response> {
-    anyhow::ensure!(stories.len() <= MOST_DOWNLOADED, Refused::TooMany { limit: MOST_DOWNLOADED });
+fn download(name: &str, store: &Store, config: &Config, stories: &[StoryRef], now: Time) -> Result<Response> {
+    anyhow::ensure!(stories.len() <= MAX_DOWNLOADED, Refused::TooMany { limit: MAX_DOWNLOADED });
     let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
     let mut bytes = Vec::new();
     let mut rows = Csv::start(&mut bytes, &crawlers)?;

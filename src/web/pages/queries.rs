@@ -9,10 +9,10 @@ use serde::Deserialize;
 use super::Refused;
 use crate::config::{Config, Site};
 use crate::core::{IncidentId, Time};
-use crate::report::dashboard::stories::{Filter, Place, Show};
+use crate::report::dashboard::stories::{Filter, ListCursor, Show};
 
 /// A query that may be malformed, so that the route can say so in a page of its own.
-pub type Asked<T> = Result<Query<T>, QueryRejection>;
+pub type MaybeQuery<T> = Result<Query<T>, QueryRejection>;
 
 #[derive(Deserialize)]
 pub struct SiteQuery {
@@ -59,7 +59,7 @@ pub struct FindingsQuery {
     pub site: String,
 }
 
-pub fn asked<T>(query: Asked<T>) -> Result<T, Refused> {
+pub fn parsed<T>(query: MaybeQuery<T>) -> Result<T, Refused> {
     query.map(|Query(query)| query).map_err(|_| Refused::BadQuery)
 }
 
@@ -69,7 +69,7 @@ pub fn site_named<'a>(config: &'a Config, name: &str) -> Result<&'a Site, Refuse
 
 impl StoriesQuery {
     /// With the place at which the page starts.
-    pub fn filter(self, config: &Config) -> Result<(Filter, Option<Place>), Refused> {
+    pub fn filter(self, config: &Config) -> Result<(Filter, Option<ListCursor>), Refused> {
         let site: Option<String> = optional(&self.site)?;
         site.as_deref().map(|name| site_named(config, name)).transpose()?;
         let filter = Filter { site, section: optional(&self.section)?, day: optional(&self.day)?, show: self.show };

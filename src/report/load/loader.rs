@@ -8,15 +8,15 @@ use anyhow::Result;
 use crate::config::Site;
 use crate::core::incident::Incident;
 use crate::core::{SiteId, Time};
-use crate::report::figures::{Census, Figures};
-use crate::report::impact::{Hits, Impact};
+use crate::report::figures::{FigureCounter, Figures};
+use crate::report::impact::{AffectedStories, ImpactEstimate};
 use crate::report::model::SourceReport;
-use crate::report::recorded::{Sighted, Watching};
+use crate::report::recorded::{StorySightings, WatchedChannels};
 use crate::sources;
 use crate::sources::found::FoundSource;
 use crate::store::Store;
 
-pub struct Scope<'a> {
+pub struct SiteLoader<'a> {
     pub store: &'a Store,
     pub site: &'a Site,
     /// Absent until the site is first polled.
@@ -24,11 +24,11 @@ pub struct Scope<'a> {
     /// Polled or not: the config's, and those that were found and are watched.
     pub sources: Vec<SourceReport>,
     pub suggested: Vec<FoundSource>,
-    pub watching: Watching,
+    pub watching: WatchedChannels,
     pub now: Time,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> SiteLoader<'a> {
     pub fn of(store: &'a Store, site: &'a Site, now: Time) -> Result<Self> {
         let id = store.site_id(&site.name)?;
         let known = id.map(|id| store.pollings(id)).transpose()?.unwrap_or_default();
@@ -60,14 +60,14 @@ impl<'a> Scope<'a> {
         self.id.map_or_else(|| Ok(T::default()), query)
     }
 
-    pub fn each_new_story(&self, period: Range<Time>, take: impl FnMut(&Sighted)) -> Result<()> {
+    pub fn each_new_story(&self, period: Range<Time>, take: impl FnMut(&StorySightings)) -> Result<()> {
         self.stored(|id| self.store.each_new_story(id, period, self.now, take))
     }
 
     pub fn figures(&self, period: Range<Time>) -> Result<Figures> {
-        let mut census = Census::new(&self.watching);
-        self.each_new_story(period.clone(), |story| census.add(story))?;
-        let mut figures = census.finish();
+        let mut counter = FigureCounter::new(&self.watching);
+        self.each_new_story(period.clone(), |story| counter.add(story))?;
+        let mut figures = counter.finish();
         // Polls are kept by the hour. A period shorter than that takes the hour that it lies in.
         let hours = period.start.min(self.now.hour())..period.end;
         let add = |_, source, polls| figures.sources.entry(source).or_default().polls += polls;
@@ -76,8 +76,8 @@ impl<'a> Scope<'a> {
     }
 
     /// The stories that were named at the time, or else those that the sources usually list.
-    pub fn hits(&self, incidents: &[Incident]) -> Result<Hits> {
-        let mut hits = Hits::default();
+    pub fn hits(&self, incidents: &[Incident]) -> Result<AffectedStories> {
+        let mut hits = AffectedStories::default();
         for incident in incidents.iter().filter(|incident| incident.affected > 0) {
             hits.add(incident.id, self.store.affected_stories(incident.id)?);
         }
@@ -88,9 +88,9 @@ impl<'a> Scope<'a> {
     pub fn estimate_affected<'b>(
         &'b self,
         incidents: impl Iterator<Item = &'b Incident>,
-        hits: &mut Hits,
+        hits: &mut AffectedStories,
     ) -> Result<()> {
-        let mut impact = Impact::new(&self.watching, self.site.interval, incidents, self.now);
+        let mut impact = ImpactEstimate::new(&self.watching, self.site.interval, incidents, self.now);
         for period in impact.periods() {
             self.each_new_story(period, |story| impact.add(story))?;
         }
@@ -99,7 +99,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn watching(site: &Site, sources: &[SourceReport], now: Time) -> Watching {
+fn watching(site: &Site, sources: &[SourceReport], now: Time) -> WatchedChannels {
     let mut channels = BTreeMap::new();
     for source in sources {
         let first_poll: &mut Option<Time> = channels.entry(source.channel).or_default();
@@ -108,5 +108,5 @@ fn watching(site: &Site, sources: &[SourceReport], now: Time) -> Watching {
     // Counted from the last poll and not from now: nothing is known of the time since.
     let last_poll = sources.iter().filter_map(|source| source.polling.last_poll).max();
     let patience = site.alerts.late_after.max(site.interval * 3);
-    Watching { channels, settled: last_poll.map(|at| at.min(now) - patience) }
+    WatchedChannels { channels, settled: last_poll.map(|at| at.min(now) - patience) }
 }
