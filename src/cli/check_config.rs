@@ -58,6 +58,9 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
     let hooks: Vec<_> = config.webhooks.iter().map(describe_webhook).collect();
     let submitting: Vec<_> =
         config.sites.iter().filter(|site| site.indexnow.is_some()).map(|site| site.name.as_str()).collect();
+    let google = config.search_console.as_ref().map(|google| {
+        format!("up to {} inspections a day for each property; try `newsmon test-google`", google.inspections_per_day)
+    });
     let rows = [
         ("Database", Some(format!("{}, kept for {}", config.database.display(), config.retention))),
         ("Mail", Some(mail)),
@@ -65,15 +68,7 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
         ("Heartbeat", config.heartbeat.as_ref().and_then(|url| url.host_str()).map(String::from)),
         ("Digest", digest),
         ("Dashboard", config.web.as_ref().map(|web| format!("http://{}/", web.listen))),
-        (
-            "Google",
-            config.search_console.as_ref().map(|google| {
-                format!(
-                    "up to {} inspections a day for each property; try `newsmon test-google`",
-                    google.inspections_per_day
-                )
-            }),
-        ),
+        ("Google", google),
         ("IndexNow", (!submitting.is_empty()).then(|| submitting.join(", "))),
     ];
     rows.into_iter().map(|(name, value)| format!("{name:<10} {}", value.as_deref().unwrap_or("off"))).collect()

@@ -40,12 +40,8 @@ pub fn mute(args: MuteArgs, context: &Context) -> Result<ExitCode> {
     let (config, until) = (context.config()?, context.clock.now() + args.length);
     change(&config, &args.what, |store, target| {
         store.mute(target.site_id, &Mute { source: target.source_id, until, reason: args.reason.clone() })?;
-        Ok(t!(
-            config.language,
-            "mute-done",
-            what = target.name,
-            until = moment(config.language, until, target.site.timezone)
-        ))
+        let until = moment(config.language, until, target.site.timezone);
+        Ok(t!(config.language, "mute-done", what = target.name, until = until))
     })
 }
 

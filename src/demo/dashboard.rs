@@ -55,12 +55,8 @@ pub async fn serve(
     show: &dyn Fn(&str) -> Result<()>,
 ) -> Result<()> {
     let bind = async |port| {
-        web::WebServer::bind(&Web {
-            listen: SocketAddr::from(([127, 0, 0, 1], port)),
-            token_env: None,
-            public_url: None,
-        })
-        .await
+        let listen = SocketAddr::from(([127, 0, 0, 1], port));
+        web::WebServer::bind(&Web { listen, token_env: None, public_url: None }).await
     };
     let server = match bind(port.unwrap_or(USUAL_PORT)).await {
         Err(_) if port.is_none() => bind(0).await?,

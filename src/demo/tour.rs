@@ -100,13 +100,8 @@ impl Tour<'_> {
 
     fn report(&self) -> Result<Report> {
         let Stage { config, clock, .. } = &self.stage;
-        load::report(
-            &Store::open_read_only(&config.database)?,
-            config,
-            &config.sites_named(None)?,
-            load::DAY,
-            clock.now(),
-        )
+        let store = Store::open_read_only(&config.database)?;
+        load::report(&store, config, &config.sites_named(None)?, load::DAY, clock.now())
     }
 
     fn crawls(&self) -> Result<Vec<Block>> {

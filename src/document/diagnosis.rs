@@ -48,12 +48,9 @@ pub fn describe(answer: Option<&Answer>, language: Language) -> Vec<String> {
         Some(address) => t!(language, "answer-from", status = status, time = time, address = address.to_string()),
         None => t!(language, "answer", status = status, time = time),
     }];
-    lines.extend(
-        answer
-            .redirects
-            .last()
-            .map(|hop| t!(language, "answer-redirected", status = hop.status, url = hop.to.as_str())),
-    );
+    if let Some(hop) = answer.redirects.last() {
+        lines.push(t!(language, "answer-redirected", status = hop.status, url = hop.to.as_str()));
+    }
     let headers: Vec<_> = answer.cache.iter().map(|(name, value)| format!("{name}: {value}")).collect();
     if !headers.is_empty() {
         lines.push(t!(language, "answer-cache", headers = headers.join("; ")));

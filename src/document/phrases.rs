@@ -36,6 +36,12 @@ pub fn kind_name(language: Language, kind: Kind) -> String {
     t!(language, &format!("report-kind-{}", kind.name()))
 }
 
+/// "Server errors: politics, economy and 3 more"
+pub fn kind_with_sources<'a>(language: Language, kind: Kind, names: impl IntoIterator<Item = &'a str>) -> String {
+    let (kind, names) = (kind_name(language, kind), Vec::from_iter(names));
+    if names.is_empty() { kind } else { format!("{kind}: {}", some_names(language, names, 3)) }
+}
+
 pub fn state_name(language: Language, state: Condition) -> String {
     t!(language, &format!("report-state-{}", state.name()))
 }
@@ -108,10 +114,13 @@ pub fn length(language: Language, length: Option<Span>) -> String {
 }
 
 /// The first few names, and how many more there are.
-pub fn some_names<'a>(language: Language, names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
-    let more = names.len().saturating_sub(shown);
-    let names = names.take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
-    if more == 0 { names } else { t!(language, "report-names-more", names = names, count = more) }
+pub fn some_names<'a>(language: Language, names: impl IntoIterator<Item = &'a str>, shown: usize) -> String {
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => first,
+        more => t!(language, "report-names-more", names = first, count = more),
+    }
 }
 
 /// Cleaned, and cut with an ellipsis to at most `columns`.

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::blocks::{Block, DataTable, ListItem, Problem, TableColumn};
 use super::link::Href;
-use super::terminal::{Align, Printer};
+use super::terminal::Printer;
 use super::{Screen, Tone};
 
 /// The blocks as plain text. URLs, headlines and commands are never wrapped.
@@ -142,21 +142,20 @@ fn narrowed(table: &DataTable, indent: usize, screen: Screen) -> DataTable {
 
 fn write_table(out: &mut Printer, indent: usize, table: &DataTable) {
     // Notes get a column of their own, so that the figures still line up.
-    let noted: Vec<bool> =
-        (0..table.columns.len()).map(|at| table.rows.iter().any(|row| row[at].note.is_some())).collect();
-    let mut columns = Vec::new();
-    for (column, noted) in table.columns.iter().zip(&noted) {
-        columns.push((column.title.clone(), if column.numeric { Align::Right } else { Align::Left }));
-        if *noted {
-            columns.push((String::new(), Align::Left));
+    let (mut columns, mut rows) = (Vec::new(), vec![Vec::new(); table.rows.len()]);
+    for (index, column) in table.columns.iter().enumerate() {
+        let has_notes = table.rows.iter().any(|row| row[index].note.is_some());
+        columns.push(column.clone());
+        if has_notes {
+            columns.push(TableColumn::text(String::new()));
+        }
+        for (pieces, row) in rows.iter_mut().zip(&table.rows) {
+            let cell = &row[index];
+            pieces.push(cell.tone.on(&cell.text));
+            if has_notes {
+                pieces.push(cell.note.as_ref().map(|note| cell.note_tone.on(format!("({note})"))).unwrap_or_default());
+            }
         }
     }
-    let rows = table.rows.iter().map(|row| {
-        let pieces = row.iter().zip(&noted).flat_map(|(cell, noted)| {
-            let note = cell.note.as_ref().map(|note| cell.note_tone.on(format!("({note})"))).unwrap_or_default();
-            std::iter::once(cell.tone.on(&cell.text)).chain(noted.then_some(note))
-        });
-        pieces.collect()
-    });
     out.table(indent, &columns, rows);
 }

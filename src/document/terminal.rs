@@ -6,7 +6,7 @@ mod tests;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::blocks::{Piece, Tone};
+use super::blocks::{Piece, TableColumn, Tone};
 
 /// Where text is shown.
 #[derive(Clone, Copy, Debug)]
@@ -31,12 +31,6 @@ impl Tone {
             Self::Bad => AnsiColor::Red.on_default().bold(),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    Left,
-    Right,
 }
 
 /// Output under construction. All text is cleaned on the way in.
@@ -88,17 +82,17 @@ impl Printer {
     }
 
     /// Columns as wide as their contents. With only empty titles, there is no title row.
-    pub fn table(&mut self, indent: usize, columns: &[(String, Align)], rows: impl IntoIterator<Item = Vec<Piece>>) {
-        let titles = columns.iter().map(|(title, _)| Tone::Dim.on(title)).collect();
-        let titled = columns.iter().any(|(title, _)| !title.is_empty());
+    pub fn table(&mut self, indent: usize, columns: &[TableColumn], rows: Vec<Vec<Piece>>) {
+        let titles = columns.iter().map(|column| Tone::Dim.on(&column.title)).collect();
+        let titled = columns.iter().any(|column| !column.title.is_empty());
         let rows: Vec<Vec<Piece>> = titled.then_some(titles).into_iter().chain(rows).collect();
         let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &Piece| cell.text.width()).max();
         let widths: Vec<usize> = (0..columns.len()).map(|column| widest(column).unwrap_or(0)).collect();
         for row in &rows {
             self.pad(indent);
-            for ((cell, (_, align)), width) in row.iter().zip(columns).zip(&widths) {
+            for ((cell, column), width) in row.iter().zip(columns).zip(&widths) {
                 let spare = width - cell.text.width();
-                let before = if *align == Align::Right { spare } else { 0 };
+                let before = if column.numeric { spare } else { 0 };
                 self.pad(before);
                 self.paint(&cell.text, cell.tone);
                 self.pad(spare - before + 2);

@@ -116,10 +116,8 @@ impl DashboardPage {
     }
 
     pub fn render(self, Viewer { language, zone, now, .. }: Viewer) -> String {
-        self.framed(
-            language,
-            Some(t!(language, "report-updated", at = moment(language, now, zone), zone = zone.name())),
-        )
+        let updated = t!(language, "report-updated", at = moment(language, now, zone), zone = zone.name());
+        self.framed(language, Some(updated))
     }
 
     /// Without `updated`, the page has no menu and does not refresh itself.

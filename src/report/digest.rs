@@ -139,8 +139,7 @@ fn verdict(report: &Report, trend: &Trend, fixes: &[RankedFix]) -> Banner {
 fn setup(report: &Report, site: &SiteReport) -> Option<Chapter> {
     let language = report.language;
     let found: Vec<_> = site.sources.iter().filter(|source| source.found).map(|source| source.name.as_str()).collect();
-    let found =
-        (!found.is_empty()).then(|| t!(language, "report-found", names = some_names(language, found.into_iter(), 10)));
+    let found = (!found.is_empty()).then(|| t!(language, "report-found", names = some_names(language, found, 10)));
     let notes = site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)).chain(found);
     let blocks: Vec<_> = notes.map(|note| Block::note(Tone::Plain, note)).chain(status::advice(report, site)).collect();
     (!blocks.is_empty()).then(|| Chapter { title: t!(language, "report-section-setup"), blocks })

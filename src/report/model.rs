@@ -229,7 +229,7 @@ impl SiteReport {
     /// The warning about the sections that only their rhythm guards, if there are any.
     pub fn rhythm_only(&self, language: Language) -> Option<String> {
         let names: Vec<_> = self.sources.iter().filter(|it| it.lacks_labels).map(|it| it.name.as_str()).collect();
-        (!names.is_empty()).then(|| rhythm_only(&some_names(language, names.into_iter(), 5), language))
+        (!names.is_empty()).then(|| rhythm_only(&some_names(language, names, 5), language))
     }
 
     /// What to add to the config in order to watch the suggested sources.

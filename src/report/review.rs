@@ -52,17 +52,12 @@ impl WeekChapters<'_> {
             let before = self.review.before.channels.get(channel).cloned().unwrap_or_default();
             vec![
                 channel_title(language, *channel).into(),
-                delay_bar(language, Comparison::new(now.delays.median(), before.delays.median()), longest),
+                delay_bar(language, now.delays.median(), before.delays.median(), longest),
                 Comparison::new(now.delays.p95(), before.delays.p95()).delay(language),
                 Comparison::new(now.coverage(), before.coverage()).coverage(language),
             ]
         });
-        let columns = vec![
-            TableColumn::text(t!(language, "report-column-channel")),
-            TableColumn::text(t!(language, "report-column-half")),
-            TableColumn::number(t!(language, "report-column-most")),
-            TableColumn::number(t!(language, "report-column-coverage")),
-        ];
+        let columns = delay_columns(language, t!(language, "report-column-channel"), ["most", "coverage"]);
         let mut blocks = self.table(columns, rows.collect());
         let boxed: u64 = channels.values().map(|figures| figures.side_box_only).sum();
         if boxed > 0 {
@@ -86,17 +81,12 @@ impl WeekChapters<'_> {
             let covered_before = coverage.and(share(before.listed, before.listed + before.missed));
             vec![
                 Cell { link: Href::web(&source.url), ..source_name(&source.name, 40).into() },
-                delay_bar(language, Comparison::new(now.delays.median(), before.delays.median()), longest),
+                delay_bar(language, now.delays.median(), before.delays.median(), longest),
                 number(now.listed).into(),
                 Comparison::new(coverage, covered_before).coverage(language),
             ]
         });
-        let columns = vec![
-            TableColumn::text(channel_title(language, Channel::Category)),
-            TableColumn::text(t!(language, "report-column-half")),
-            TableColumn::number(t!(language, "report-column-stories")),
-            TableColumn::number(t!(language, "report-column-coverage")),
-        ];
+        let columns = delay_columns(language, channel_title(language, Channel::Category), ["stories", "coverage"]);
         Some(Chapter { title: t!(language, "report-section-categories"), blocks: self.table(columns, rows.collect()) })
     }
 
@@ -116,21 +106,12 @@ impl WeekChapters<'_> {
             let link = self.report.pages.link("stories", &[("site", &self.site.name), ("section", name)]);
             vec![
                 Cell { link, ..shorten(name, 40).into() },
-                delay_bar(
-                    language,
-                    Comparison::new(now.delays.median(), before.and_then(|it| it.delays.median())),
-                    longest,
-                ),
+                delay_bar(language, now.delays.median(), before.and_then(|it| it.delays.median()), longest),
                 number(section.articles).into(),
                 Comparison::new(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
             ]
         });
-        let columns = vec![
-            TableColumn::text(t!(language, "report-column-section")),
-            TableColumn::text(t!(language, "report-column-half")),
-            TableColumn::number(t!(language, "report-column-stories")),
-            TableColumn::number(t!(language, "report-column-coverage")),
-        ];
+        let columns = delay_columns(language, t!(language, "report-column-section"), ["stories", "coverage"]);
         let mut blocks = self.table(columns, rows.collect());
         if unnamed > 0 {
             blocks.push(Block::note(
@@ -156,17 +137,12 @@ impl WeekChapters<'_> {
             let errors = (errors > 0).then(|| t!(language, "report-errors", count = errors, number = number(errors)));
             vec![
                 crawler.name.to_owned().into(),
-                delay_bar(language, Comparison::new(now, before), longest),
+                delay_bar(language, now, before, longest),
                 percent(share(fetched as u64, crawler.articles as u64)).into(),
                 Cell { note: errors, ..number(crawler.counts.visits.unsigned_abs()).into() },
             ]
         });
-        let columns = vec![
-            TableColumn::text(t!(language, "report-column-crawler")),
-            TableColumn::text(t!(language, "report-column-half")),
-            TableColumn::number(t!(language, "report-column-fetched")),
-            TableColumn::number(t!(language, "report-column-visits")),
-        ];
+        let columns = delay_columns(language, t!(language, "report-column-crawler"), ["fetched", "visits"]);
         Chapter { title, blocks: self.table(columns, rows.collect()) }
     }
 
@@ -206,11 +182,9 @@ impl WeekChapters<'_> {
         let Trend { now, before, .. } = Trend::of(self.report, [self.site]);
         let response = Comparison::new(now.polls.mean_response(), before.polls.mean_response());
         let watched = Comparison::new(Some(now.watched), Some(before.watched).filter(|share| *share > 0.0));
+        let errors = Comparison::new(now.polls.error_rate(), before.polls.error_rate());
         let rows = [
-            (
-                t!(language, "report-error-rate"),
-                Comparison::new(now.polls.error_rate(), before.polls.error_rate()).errors(language),
-            ),
+            (t!(language, "report-error-rate"), errors.errors(language)),
             (t!(language, "report-response-time"), response.cell(language, Span::millis(100))),
             (t!(language, "report-watched"), watched.coverage(language)),
         ];
@@ -314,7 +288,13 @@ fn nothing(title: String, why: String) -> Chapter {
     Chapter { title, blocks: vec![Block::note(Tone::Dim, why)] }
 }
 
-fn delay_bar(language: Language, delay: Comparison<Span>, longest: Option<Span>) -> Cell {
-    let bar = delay.now.zip(longest).map(|(delay, longest)| (delay.ratio(longest) * 100.0).ceil() as u8);
-    Cell { bar, ..delay.delay(language) }
+/// A column of names, the median delay, and two columns of figures, each by the end of its message's key.
+fn delay_columns(language: Language, names: String, figures: [&str; 2]) -> Vec<TableColumn> {
+    let [third, fourth] = figures.map(|key| TableColumn::number(t!(language, &format!("report-column-{key}"))));
+    vec![TableColumn::text(names), TableColumn::text(t!(language, "report-column-half")), third, fourth]
+}
+
+fn delay_bar(language: Language, now: Option<Span>, before: Option<Span>, longest: Option<Span>) -> Cell {
+    let bar = now.zip(longest).map(|(delay, longest)| (delay.ratio(longest) * 100.0).ceil() as u8);
+    Cell { bar, ..Comparison::new(now, before).delay(language) }
 }

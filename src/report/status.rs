@@ -46,8 +46,8 @@ pub fn banner(report: &Report) -> Banner {
     let (language, state) = (report.language, report.state());
     let open: usize = report.sites.iter().map(|site| site.open_episodes().len()).sum();
     let unwatched: Vec<_> = report.sites.iter().filter(|site| !site.is_watched()).map(|site| &*site.name).collect();
-    let unwatched = (!unwatched.is_empty())
-        .then(|| t!(language, "report-unwatched", sites = some_names(language, unwatched.into_iter(), 5)));
+    let unwatched =
+        (!unwatched.is_empty()).then(|| t!(language, "report-unwatched", sites = some_names(language, unwatched, 5)));
     let sources = || report.sites.iter().flat_map(|site| &site.sources);
     let failing = sources().filter(|source| source.polling.last_good != source.polling.last_poll).count();
     let mut lines = Vec::new();
@@ -99,10 +99,8 @@ pub fn delivery(report: &Report) -> Vec<Block> {
         notes.push(Block::note(Tone::Plain, format!("{destination}: {}", shorten(error, 400))));
     }
     if let Some(folder) = &report.mail_folder {
-        notes.push(Block::note(
-            Tone::Warning,
-            t!(language, "report-mail-folder", folder = folder.display().to_string()),
-        ));
+        let folder = folder.display().to_string();
+        notes.push(Block::note(Tone::Warning, t!(language, "report-mail-folder", folder = folder)));
     }
     notes
 }
@@ -144,7 +142,7 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     }
     let idle: Vec<_> = site.sources.iter().filter(|source| !source.current).map(|source| &*source.name).collect();
     if site.is_watched() && !idle.is_empty() {
-        notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle.into_iter(), 5)));
+        notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle, 5)));
     }
     notes.extend(site.log_troubles.iter().map(|trouble| describe_trouble(trouble, language, site.zone)));
     notes.extend(engines::words::notes(&site.engines, language, site.zone));

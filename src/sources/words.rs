@@ -131,13 +131,8 @@ fn detail(failure: &Failure, language: Language) -> Option<String> {
             t!(language, "failing-detail", detail = detail.as_str())
         }
         Failure::ForeignLinks(links) => {
-            t!(
-                language,
-                "failing-foreign",
-                count = links.count,
-                total = links.total,
-                url = readable_url(links.example.as_str())
-            )
+            let url = readable_url(links.example.as_str());
+            t!(language, "failing-foreign", count = links.count, total = links.total, url = url)
         }
         Failure::IllFormed(error) => t!(language, "failing-line", line = error.line, text = error.excerpt.as_str()),
         _ => return None,

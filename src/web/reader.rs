@@ -36,15 +36,14 @@ impl<T, F: FnOnce(&Store, &Config, Time) -> Result<T> + Send + 'static> Query<T>
 
 impl DatabaseReader {
     pub fn new(config: watch::Receiver<Arc<Config>>, clock: Clock) -> Self {
-        let (overview, status, metrics) = Default::default();
         Self {
             config,
             clock,
             pages: Semaphore::new(2).into(),
             checks: Semaphore::new(1).into(),
-            overview,
-            status,
-            metrics,
+            overview: KeptAnswer::default(),
+            status: KeptAnswer::default(),
+            metrics: KeptAnswer::default(),
         }
     }
 

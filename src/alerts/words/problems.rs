@@ -5,9 +5,7 @@ use crate::core::Kind;
 use crate::core::incident::Incident;
 use crate::document::address::readable_url;
 use crate::document::diagnosis::{Audience, Diagnosis};
-use crate::document::phrases::{
-    distinct, kind_name, number, shorten, some_names, source_name, state_name, stories, tone,
-};
+use crate::document::phrases::{distinct, kind_with_sources, number, shorten, source_name, state_name, stories, tone};
 use crate::document::state::Condition;
 use crate::document::words::{moment, span, t};
 use crate::document::{DashboardLinks, Href, ListItem, Problem, ProblemPart, Tone};
@@ -86,9 +84,7 @@ fn group_by<'a>(
 
 /// "Server errors: politics, economy and 3 more"
 pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, audience: Audience) -> String {
-    let names: Vec<_> = incidents.filter_map(|incident| Some(incident.source.as_ref()?.name.as_str())).collect();
-    let kind = kind_name(audience.language, kind);
-    if names.is_empty() { kind } else { format!("{kind}: {}", some_names(audience.language, names.into_iter(), 3)) }
+    kind_with_sources(audience.language, kind, incidents.filter_map(|one| Some(one.source.as_ref()?.name.as_str())))
 }
 
 impl ProblemGroup<'_> {
@@ -188,13 +184,10 @@ impl ProblemGroup<'_> {
             .filter(|mention| urls.insert(&mention.url))
             .collect();
         let shown = limits.map_or(mentions.len(), |limits| limits.min(mentions.len()));
-        let entries = mentions.iter().take(shown).map(|mention| ListItem {
-            text: shorten(
-                &if mention.title == mention.url { readable_url(&mention.url) } else { mention.title.clone() },
-                300,
-            ),
-            note: Some(mention.note.clone()).filter(|note| !note.is_empty()),
-            link: Href::web(&mention.url),
+        let entries = mentions.iter().take(shown).map(|mention| {
+            let text = if mention.title == mention.url { readable_url(&mention.url) } else { mention.title.clone() };
+            let note = Some(mention.note.clone()).filter(|note| !note.is_empty());
+            ListItem { text: shorten(&text, 300), note, link: Href::web(&mention.url) }
         });
         let (count, exact) = match options.affected {
             Some(count) => (count, true),

@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 use super::MAIL_TEXT;
 use crate::alerts::letter::{ChatMessage, Episode, Event, Letter, NeutralNotice};
 use crate::core::{Kind, Language, Span, Time};
-use crate::document::phrases::{kind_name, shorten, some_names};
+use crate::document::phrases::{kind_with_sources, shorten, some_names};
 use crate::document::words::{moment, span, t};
 use crate::document::{self, Block, Href, ListItem, Tone, html};
 
@@ -32,7 +32,7 @@ pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -
         Block::note(Tone::Dim, t!(language, "delivery-summary-rest")),
     ];
     let count: usize = alike.values().map(|alike| periods(alike).len()).sum();
-    let sites = shorten(&some_names(language, sites.into_iter(), 2), 60);
+    let sites = shorten(&some_names(language, sites, 2), 60);
     let subject = format!("[{sites}] {}", t!(language, "delivery-summary-subject", count = count));
     let text = document::text(&blocks, MAIL_TEXT);
     let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level: None, link: None };
@@ -51,11 +51,8 @@ fn line(alike: &[&Episode], language: Language, zone: Tz) -> ListItem {
     let periods = periods(alike);
     let (first, last) = (&periods[0], &periods[periods.len() - 1]);
     let length = periods.iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start));
-    let mut text = format!("{} · {}", shorten(&alike[0].site, 40), kind_name(language, alike[0].kind));
     let sources: BTreeSet<_> = alike.iter().filter_map(|episode| episode.source.as_deref()).collect();
-    if !sources.is_empty() {
-        text = format!("{text}: {}", some_names(language, sources.into_iter(), 3));
-    }
+    let text = format!("{} · {}", shorten(&alike[0].site, 40), kind_with_sources(language, alike[0].kind, sources));
     let (from, to, length) =
         (moment(language, first.start, zone), moment(language, last.end, zone), span(language, length));
     ListItem {

@@ -104,11 +104,8 @@ impl<'a> Permission<'a> {
                 t!(language, "robots-down", answer = outage_words(outage, language))
             }
             (_, Some(group), Some((number, rule))) => {
-                t!(
-                    language,
-                    "robots-decided",
-                    rule = t!(language, "access-rule", number = number, rule = rule, group = group)
-                )
+                let rule = t!(language, "access-rule", number = number, rule = rule, group = group);
+                t!(language, "robots-decided", rule = rule)
             }
             (_, Some(group), None) => t!(language, "robots-no-rule", group = group),
             (_, None, _) => t!(language, "robots-no-group"),

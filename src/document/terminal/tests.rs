@@ -3,8 +3,8 @@ use super::*;
 #[test]
 fn columns_line_up_with_hangul() {
     let mut out = Printer::new(Screen::PLAIN);
-    let columns = [("Source".into(), Align::Left), ("Links".into(), Align::Right)];
-    out.table(2, &columns, [vec!["정치 일반".into(), "7".into()], vec!["books".into(), Tone::Bad.on("120")]]);
+    let columns = [TableColumn::text("Source".into()), TableColumn::number("Links".into())];
+    out.table(2, &columns, vec![vec!["정치 일반".into(), "7".into()], vec!["books".into(), Tone::Bad.on("120")]]);
     assert_eq!(out.finish(), "  Source     Links\n  정치 일반      7\n  books        120\n");
 }
 

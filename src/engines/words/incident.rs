@@ -16,12 +16,9 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, audience: Audie
     if pages.sound > 0 {
         lines.push(t!(language, "engines-pages-sound", count = pages.sound));
     }
-    lines.extend(
-        pages
-            .faulty
-            .iter()
-            .map(|(fault, count)| t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language))),
-    );
+    for (fault, count) in &pages.faulty {
+        lines.push(t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language)));
+    }
     if pages.unchecked > 0 {
         lines.push(t!(language, "engines-pages-unchecked", count = pages.unchecked));
     }

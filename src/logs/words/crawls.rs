@@ -32,7 +32,7 @@ struct SiteCrawls<'a> {
 }
 
 /// A crawler, or a client that fell into the trap, with its last visit.
-struct ListedVisitor<'a> {
+struct BotVisits<'a> {
     name: &'a str,
     visits: i64,
     at: Time,
@@ -54,7 +54,7 @@ impl SiteCrawls<'_> {
             return vec![troubles, Block::indented([Block::note(Tone::Plain, note)])];
         }
         let (known, bots): (Vec<_>, Vec<_>) = site.crawlers.iter().partition(|one| Crawler::named(&one.name).is_some());
-        let trapped = site.trap.iter().map(|one| ListedVisitor {
+        let trapped = site.trap.iter().map(|one| BotVisits {
             name: "",
             visits: one.visits,
             at: one.last_visit,
@@ -167,7 +167,7 @@ impl SiteCrawls<'_> {
         vec![Block::heading(t!(self.language, "crawls-heading-days")), Block::table(columns, rows)]
     }
 
-    fn visitors(self, heading: &str, visitors: Vec<ListedVisitor>, limit: usize) -> Vec<Block> {
+    fn visitors(self, heading: &str, visitors: Vec<BotVisits>, limit: usize) -> Vec<Block> {
         let Self { site, language, .. } = self;
         if visitors.is_empty() {
             return Vec::new();
@@ -228,17 +228,11 @@ impl SiteCrawls<'_> {
     }
 }
 
-fn last_visits<'a>(crawlers: &[&'a CrawlerTotals]) -> Vec<ListedVisitor<'a>> {
+fn last_visits<'a>(crawlers: &[&'a CrawlerTotals]) -> Vec<BotVisits<'a>> {
     let visitors = crawlers.iter().filter(|one| one.counts.visits > 0).filter_map(|one| {
         let last = one.last.as_ref()?;
         let address = last.address.as_deref();
-        Some(ListedVisitor {
-            name: &one.name,
-            visits: one.counts.visits,
-            at: last.at,
-            address,
-            user_agent: &last.agent,
-        })
+        Some(BotVisits { name: &one.name, visits: one.counts.visits, at: last.at, address, user_agent: &last.agent })
     });
     visitors.collect()
 }

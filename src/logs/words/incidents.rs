@@ -31,12 +31,8 @@ pub fn diagnose_errors(evidence: &CrawlerErrors, audience: Audience) -> Diagnosi
         });
     }
     if worst.readers > 0 {
-        lines.push(t!(
-            language,
-            "crawls-errors-readers",
-            errors = number(worst.reader_errors),
-            requests = number(worst.readers)
-        ));
+        let (errors, requests) = (number(worst.reader_errors), number(worst.readers));
+        lines.push(t!(language, "crawls-errors-readers", errors = errors, requests = requests));
     }
     let (cause, status) = cause(worst);
     let crawlers = names(evidence.crawlers.iter().map(|erring| &erring.crawler));
@@ -72,14 +68,9 @@ pub fn diagnose_drop(evidence: &CrawlDrop, audience: Audience) -> Diagnosis {
     for dropped in &evidence.crawlers {
         let (crawler, window) = (&*dropped.crawler, span(language, dropped.window));
         let (visits, usual) = (number(dropped.visits), number(dropped.usual));
-        lines.push(t!(
-            language,
-            "crawls-drop-count",
-            crawler = crawler,
-            visits = visits,
-            window = window,
-            usual = usual
-        ));
+        let count =
+            t!(language, "crawls-drop-count", crawler = crawler, visits = visits, window = window, usual = usual);
+        lines.push(count);
         // A few errors are part of any day: it takes about a twentieth of a day's visits.
         let usual_day = dropped.usual as f64 * Span::days(1).ratio(dropped.window);
         if dropped.errors as f64 * 20.0 >= usual_day {
@@ -88,12 +79,9 @@ pub fn diagnose_drop(evidence: &CrawlDrop, audience: Audience) -> Diagnosis {
         }
     }
     let robots = url::Url::parse(audience.site_url).and_then(|site| site.join("/robots.txt"));
+    let crawlers = names(evidence.crawlers.iter().map(|dropped| &dropped.crawler));
     Diagnosis {
-        summary: t!(
-            language,
-            "crawls-drop-summary",
-            crawlers = names(evidence.crawlers.iter().map(|dropped| &dropped.crawler))
-        ),
+        summary: t!(language, "crawls-drop-summary", crawlers = crawlers),
         evidence: lines,
         cause: t!(language, if after_errors { "crawls-drop-cause-errors" } else { "crawls-drop-cause" }),
         checks: robots.iter().map(|url| curl(&["-si", url.as_str()])).collect(),

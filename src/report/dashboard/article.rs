@@ -5,7 +5,7 @@ use super::{DashboardPage, Panel, Viewer, site_link};
 use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
 use crate::document::address::readable_url;
-use crate::document::phrases::{kind_name, shorten, source_name, stories};
+use crate::document::phrases::{kind_with_sources, shorten, stories};
 use crate::document::words::{moment, t};
 use crate::document::{Block, DashboardLinks, Href, ListItem, Tone};
 use crate::engines;
@@ -66,8 +66,7 @@ fn timeline(Viewer { language, .. }: Viewer, TracedStory { story, progress }: &T
         add(page.checked, text, None);
     }
     for incident in &progress.incidents {
-        let names = incident.source.iter().map(|source| source_name(&source.name, 40));
-        let what = std::iter::once(kind_name(language, incident.kind)).chain(names).collect::<Vec<_>>().join(": ");
+        let what = kind_with_sources(language, incident.kind, incident.source.iter().map(|source| &*source.name));
         let text = t!(language, "report-step-incident", what = what);
         add(incident.since.max(story.article.came_out()), text, DashboardLinks::relative().incident(incident.id));
     }

@@ -29,7 +29,7 @@ pub fn page(viewer: Viewer, sites: &[SiteAudit], names: &[&str], chosen: Option<
     }
     let waiting: Vec<_> = sites.iter().filter(|site| site.audit.last_run.is_none()).map(|site| site.name).collect();
     if !waiting.is_empty() {
-        let sites = some_names(language, waiting.into_iter(), 5);
+        let sites = some_names(language, waiting, 5);
         page.top.push(Block::note(Tone::Plain, t!(language, "report-findings-waiting", sites = sites)));
     }
     if names.len() > 1 {

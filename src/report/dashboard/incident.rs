@@ -61,12 +61,8 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
     }
     let kind = incidents.iter().map(|incident| incident.kind).fold(incidents[0].kind, Ord::min);
     let top = vec![Block::List { entries: vec![ListItem::linked(report.site.into(), Some(site_link(report.site)))] }];
-    DashboardPage {
-        top,
-        panels,
-        ..DashboardPage::headed("overview", problems::title(kind, incidents.iter(), audience))
-    }
-    .render(viewer)
+    let title = problems::title(kind, incidents.iter(), audience);
+    DashboardPage { top, panels, ..DashboardPage::headed("overview", title) }.render(viewer)
 }
 
 /// In the order in which they happen.
@@ -102,7 +98,7 @@ fn timeline(incidents: &[Incident], Audience { language, zone, .. }: Audience) -
     let entries = steps.into_iter().map(|((at, event), names)| {
         let text = match names.len() {
             0 => event.words(language),
-            _ => format!("{}: {}", event.words(language), some_names(language, names.into_iter(), 5)),
+            _ => format!("{}: {}", event.words(language), some_names(language, names, 5)),
         };
         ListItem { note: Some(moment(language, at, zone)), ..ListItem::plain(text) }
     });

@@ -80,10 +80,8 @@ impl Filter {
             ("show", (self.show != Show::All).then(|| self.show.name().into())),
             ("from", from.map(|place| place.to_string())),
         ];
-        Href::page(
-            page,
-            &values.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))).collect::<Vec<_>>(),
-        )
+        let given: Vec<_> = values.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))).collect();
+        Href::page(page, &given)
     }
 }
 

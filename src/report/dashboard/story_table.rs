@@ -123,12 +123,8 @@ fn listed(language: Language, TracedStory { story, progress }: &TracedStory, cha
     };
     let Some(incident) = progress.held_by.iter().chain(&progress.incidents).find(of_channel) else { return cell };
     let tone = if cell.tone == Tone::Bad { Tone::Bad } else { Tone::Warning };
-    Cell {
-        tone,
-        note: Some(kind_name(language, incident.kind)),
-        link: DashboardLinks::relative().incident(incident.id),
-        ..cell
-    }
+    let link = DashboardLinks::relative().incident(incident.id);
+    Cell { tone, note: Some(kind_name(language, incident.kind)), link, ..cell }
 }
 
 fn page(language: Language, TracedStory { progress, .. }: &TracedStory) -> Cell {

@@ -6,7 +6,7 @@ use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::alerts::words::problems;
 use crate::core::incident::Incident;
 use crate::core::{Kind, Span};
-use crate::document::phrases::{kind_name, number, some_names};
+use crate::document::phrases::{kind_with_sources, number};
 use crate::document::state::Condition;
 use crate::document::words::{span, t};
 use crate::report::episode::IncidentEpisode;
@@ -56,10 +56,7 @@ fn ended<'a>(context: FixContext<'a>, kind: Kind, incidents: &[&Incident]) -> Op
     let total = periods.iter().map(|period| period.end - period.start).reduce(|a, b| a + b)?;
 
     let names: BTreeSet<_> = incidents.iter().filter_map(|one| Some(one.source.as_ref()?.name.as_str())).collect();
-    let what = match names.len() {
-        0 => kind_name(language, kind),
-        _ => format!("{}: {}", kind_name(language, kind), some_names(language, names.into_iter(), 3)),
-    };
+    let what = kind_with_sources(language, kind, names);
     let title = t!(language, "report-fix-past", what = what, count = periods.len(), length = span(language, total));
     let text = t!(language, "report-fix-past-how", kind = kind.name());
     let fix = context.fix(kind.name(), Rank::Risk, total.ratio(context.report.length), title, text);

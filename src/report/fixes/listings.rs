@@ -94,12 +94,7 @@ fn late(context: FixContext<'_>) -> Option<RankedFix<'_>> {
     let rank = if delay > site.late_after { Rank::Loss } else { Rank::Risk };
     let (channel, name) = (channel_name(language, source.channel), source_name(&source.name, 40));
     let title = t!(language, "report-fix-late", channel = channel, name = name, delay = span(language, delay));
-    let fix = context.fix(
-        "listed-late",
-        rank,
-        context.share(stories) * LATE_WEIGHT,
-        title,
-        t!(language, "report-fix-late-how"),
-    );
+    let weight = context.share(stories) * LATE_WEIGHT;
+    let fix = context.fix("listed-late", rank, weight, title, t!(language, "report-fix-late-how"));
     Some(RankedFix { stories, ..fix })
 }
