@@ -1,20 +1,26 @@
 //! What a report says, before it becomes terminal text, mail or a web page.
+//!
+//! Every report is a list of [`Block`]s. [`text`] renders them for a terminal or a mail's text part, and [`html`]
+//! for mail and the dashboard. Output for programs is written with `json::object!`.
 
 pub mod address;
 mod blocks;
 pub mod change;
 pub mod diagnosis;
 pub mod html;
+pub mod json;
 mod link;
 pub mod phrases;
 mod plain;
-pub mod safe_json;
 pub mod state;
-pub mod terminal;
+mod terminal;
 #[cfg(test)]
 mod tests;
 pub mod words;
 
-pub use self::blocks::{Block, Cell, Column, Entry, Fix, Part, Problem, Section, Table, Tile};
-pub use self::link::{Link, Pages};
+pub use self::blocks::{
+    Banner, Block, Cell, Chapter, DataTable, Fix, ListItem, Problem, ProblemPart, TableColumn, Tile, Tone,
+};
+pub use self::link::{DashboardLinks, Href};
 pub use self::plain::text;
+pub use self::terminal::Screen;

@@ -1,14 +1,14 @@
-//! Facts to text, HTML, JSON and CSV. No I/O and no clock.
+//! `status`, the digest, the dashboard, `explain` and `export`. Only `load` and `store` do I/O, and nothing reads
+//! the clock.
 
 pub mod article;
-mod census;
 pub mod dashboard;
 pub mod digest;
 mod episode;
 pub mod explain;
 pub mod export;
 mod figures;
-mod findings;
+
 mod fixes;
 pub mod impact;
 pub mod json;
@@ -17,12 +17,10 @@ mod markup;
 pub mod metrics;
 pub mod model;
 pub mod progress;
-mod reach;
 mod recorded;
 mod review;
 #[cfg(test)]
 mod samples;
 pub mod status;
 mod store;
-mod tables;
 mod trend;

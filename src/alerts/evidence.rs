@@ -6,12 +6,21 @@ use serde::Serialize;
 use crate::audit::evidence::{AuditEvidence, Findings};
 use crate::core::kind::Owner;
 use crate::core::{Kind, incident};
-use crate::document::diagnosis::{Diagnosis, Setting};
+use crate::document::diagnosis::{Diagnosis, Audience};
 use crate::engines::evidence::EngineEvidence;
 use crate::freshness::evidence::{FreshnessEvidence, Stale};
 use crate::logs::evidence::LogEvidence;
 use crate::sources::evidence::SourceEvidence;
 use crate::store::incidents::ReadEvidence;
+use crate::audit::evidence::{Blocked, FaultyStories, Findings, NeedsJavascript};
+use crate::core::answer::Answer;
+use crate::core::incident::Incident;
+use crate::core::{Span, Time};
+use crate::document::diagnosis::{Audience, Diagnosis};
+use crate::engines::types::NotIndexed;
+use crate::freshness::evidence::Stale;
+use crate::logs::types::{CrawlDrop, CrawlerErrors};
+use crate::sources::failure::{Failing, Malformed};
 use crate::{audit, engines, freshness, logs, sources};
 
 pub type Incident = incident::Incident<Evidence>;
@@ -49,7 +58,7 @@ impl Evidence {
     }
 }
 
-pub fn diagnose(incident: &Incident, setting: Setting) -> Diagnosis {
+pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
     let url = incident.source.as_ref().map_or(setting.site_url, |source| &source.url);
     let bare = &incident.without_evidence();
     match &incident.evidence {

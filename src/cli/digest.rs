@@ -8,14 +8,13 @@ use super::{Context, output};
 use crate::alerts::delivery;
 use crate::config::Config;
 use crate::core::{Language, Time};
-use crate::report::json::week;
-use crate::report::{digest, load};
+use crate::report::{digest, json, load};
 use crate::store::Store;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DigestArgs {
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: DigestFormat,
     /// Only this site
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
@@ -25,14 +24,14 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum DigestFormat {
     Text,
     Html,
     /// The figures and every fix, in English
     Json,
 }
 
-pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
+pub async fn run(args: DigestArgs, context: &Context) -> Result<ExitCode> {
     let mut config = context.config()?;
     config.sites = config.sites_named(args.site.as_deref())?.into_iter().cloned().collect();
     let (store, now) = (Store::open_read_only(&config.database)?, context.clock.now());
@@ -41,11 +40,11 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     let mut report = load::weekly(&store, &config, &config.sites_named(None)?, now)?;
     match args.format {
-        Format::Text => output::print(&digest::text(&report, output::screen()))?,
-        Format::Html => output::print(&digest::letter(&report).html)?,
-        Format::Json => {
+        DigestFormat::Text => output::show(&digest::blocks(&report))?,
+        DigestFormat::Html => output::print(&digest::letter(&report).html)?,
+        DigestFormat::Json => {
             report.language = Language::En;
-            output::print_json(&week::digest(&report))?
+            output::print_json(&json::digest(&report))?
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -2,20 +2,14 @@
 
 use serde::Serialize;
 
-use super::link::Link;
-use super::terminal::Tone;
+use super::link::Href;
+use crate::core::plain::clean;
 
 /// Text in a block is plain: each renderer cleans and escapes it.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Block {
-    /// The verdict at the top.
-    Banner {
-        tone: Tone,
-        label: String,
-        title: String,
-        lines: Vec<String>,
-    },
+    Banner(Banner),
     Heading {
         text: String,
     },
@@ -26,6 +20,22 @@ pub enum Block {
         tone: Tone,
         text: String,
     },
+    /// A paragraph that hangs from a label, such as a bullet, a time or "Fix:".
+    Labelled {
+        label: Piece,
+        text: Piece,
+    },
+    /// Never wrapped, since it holds an address or a headline. The pieces are a space apart.
+    Line {
+        pieces: Vec<Piece>,
+    },
+    /// Details of the block before.
+    Indented {
+        columns: usize,
+        blocks: Vec<Block>,
+    },
+    /// An empty line in plain text. HTML has margins instead.
+    Gap,
     Command {
         text: String,
     },
@@ -34,9 +44,9 @@ pub enum Block {
         lines: Vec<String>,
     },
     /// What a list or a table left out, and where it is.
-    More(Entry),
+    More(ListItem),
     Problem(Box<Problem>),
-    Table(Table),
+    Table(DataTable),
     Tiles {
         tiles: Vec<Tile>,
     },
@@ -44,13 +54,41 @@ pub enum Block {
         fixes: Vec<Fix>,
     },
     List {
-        entries: Vec<Entry>,
+        entries: Vec<ListItem>,
     },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    #[default]
+    Plain,
+    Strong,
+    Dim,
+    Good,
+    Warning,
+    Bad,
+}
+
+/// Cleaned text in one tone. Any string converts to a plain one.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Piece {
+    pub(super) text: String,
+    pub(super) tone: Tone,
+}
+
+/// The verdict at the top of a report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Banner {
+    pub tone: Tone,
+    pub label: String,
+    pub title: String,
+    pub lines: Vec<String>,
 }
 
 /// Blocks under a title.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Section {
+pub struct Chapter {
     pub title: String,
     pub blocks: Vec<Block>,
 }
@@ -69,7 +107,7 @@ pub struct Fix {
     pub text: String,
     /// To copy as they are.
     pub lines: Vec<String>,
-    pub link: Option<Link>,
+    pub link: Option<Href>,
 }
 
 /// Incidents that have one diagnosis.
@@ -78,40 +116,42 @@ pub struct Problem {
     pub tone: Tone,
     pub label: String,
     pub title: String,
-    /// To its own page.
-    pub link: Option<Link>,
+    /// To the problem's own page.
+    pub link: Option<Href>,
     pub when: String,
     pub summary: String,
-    pub sources: Vec<Entry>,
-    pub parts: Vec<Part>,
+    pub sources: Vec<ListItem>,
+    pub parts: Vec<ProblemPart>,
 }
 
 /// A titled part of a problem.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Part {
+pub struct ProblemPart {
     pub title: String,
     pub text: Option<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListItem>,
     pub commands: Vec<String>,
-    /// For whoever mends it; a page may fold it away.
+    /// The part is for technical staff, so a web page may fold it away.
     pub technical: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Entry {
+pub struct ListItem {
     pub text: String,
     pub note: Option<String>,
-    pub link: Option<Link>,
+    pub link: Option<Href>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Table {
-    pub columns: Vec<Column>,
+pub struct DataTable {
+    pub columns: Vec<TableColumn>,
     pub rows: Vec<Vec<Cell>>,
+    /// Directly beneath the last row.
+    pub footnotes: Vec<Block>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Column {
+pub struct TableColumn {
     pub title: String,
     pub numeric: bool,
     /// Left out where there is no room.
@@ -122,7 +162,7 @@ pub struct Column {
 pub struct Cell {
     pub text: String,
     pub tone: Tone,
-    pub link: Option<Link>,
+    pub link: Option<Href>,
     /// In small print, such as last week's figure.
     pub note: Option<String>,
     pub note_tone: Tone,
@@ -134,19 +174,58 @@ impl Block {
     pub fn note(tone: Tone, text: String) -> Self {
         Self::Note { tone, text }
     }
+
+    pub fn heading(text: String) -> Self {
+        Self::Heading { text }
+    }
+
+    pub fn labelled(label: impl Into<Piece>, text: impl Into<Piece>) -> Self {
+        Self::Labelled { label: label.into(), text: text.into() }
+    }
+
+    pub fn line(text: impl Into<Piece>) -> Self {
+        Self::Line { pieces: vec![text.into()] }
+    }
+
+    pub fn indented(blocks: impl IntoIterator<Item = Block>) -> Self {
+        Self::Indented { columns: 2, blocks: blocks.into_iter().collect() }
+    }
+
+    pub fn table(columns: Vec<TableColumn>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self::Table(DataTable::new(columns, rows))
+    }
 }
 
-impl Entry {
+impl Tone {
+    pub fn on(self, text: impl AsRef<str>) -> Piece {
+        Piece { text: clean(text.as_ref()), tone: self }
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Piece {
+    fn from(text: T) -> Self {
+        Tone::Plain.on(text)
+    }
+}
+
+impl DataTable {
+    /// If no column has a title, there is no title row.
+    pub fn new(columns: Vec<TableColumn>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self { columns, rows: rows.into_iter().collect(), footnotes: Vec::new() }
+    }
+}
+
+impl ListItem {
     pub fn plain(text: String) -> Self {
         Self { text, ..Self::default() }
     }
 
-    pub fn linked(text: String, link: Option<Link>) -> Self {
+    pub fn linked(text: String, link: Option<Href>) -> Self {
         Self { text, link, note: None }
     }
 }
 
-impl Column {
+impl TableColumn {
     pub fn text(title: String) -> Self {
         Self { title, numeric: false, optional: false }
     }

@@ -6,8 +6,8 @@ mod tests;
 use chrono_tz::Tz;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::state::State;
-use super::terminal::{Tone, shorten};
+use super::Tone;
+use super::state::Condition;
 use super::words::{moment, span, t};
 use crate::core::job::{Job, JobFailure};
 use crate::core::plain::clean;
@@ -36,7 +36,13 @@ pub fn kind_name(language: Language, kind: Kind) -> String {
     t!(language, &format!("report-kind-{}", kind.name()))
 }
 
-pub fn state_name(language: Language, state: State) -> String {
+/// "Server errors: politics, economy and 3 more"
+pub fn kind_with_sources<'a>(language: Language, kind: Kind, names: impl IntoIterator<Item = &'a str>) -> String {
+    let (kind, names) = (kind_name(language, kind), Vec::from_iter(names));
+    if names.is_empty() { kind } else { format!("{kind}: {}", some_names(language, names, 3)) }
+}
+
+pub fn state_name(language: Language, state: Condition) -> String {
     t!(language, &format!("report-state-{}", state.name()))
 }
 
@@ -53,11 +59,11 @@ pub fn job_failure(language: Language, failure: &JobFailure, zone: Tz) -> String
     t!(language, "report-job-failing", job = job, since = since, detail = detail)
 }
 
-pub fn tone(state: State) -> Tone {
+pub fn tone(state: Condition) -> Tone {
     match state {
-        State::Ok => Tone::Good,
-        State::Unknown | State::Warning => Tone::Warning,
-        State::Critical => Tone::Bad,
+        Condition::Ok => Tone::Good,
+        Condition::Unknown | Condition::Warning => Tone::Warning,
+        Condition::Critical => Tone::Bad,
     }
 }
 
@@ -108,8 +114,37 @@ pub fn length(language: Language, length: Option<Span>) -> String {
 }
 
 /// The first few names, and how many more there are.
-pub fn some_names<'a>(language: Language, names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
-    let more = names.len().saturating_sub(shown);
-    let names = names.take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
-    if more == 0 { names } else { t!(language, "report-names-more", names = names, count = more) }
+pub fn some_names<'a>(language: Language, names: impl IntoIterator<Item = &'a str>, shown: usize) -> String {
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(shown).map(|name| source_name(name, 40)).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => first,
+        more => t!(language, "report-names-more", names = first, count = more),
+    }
+}
+
+/// Cleaned, and cut with an ellipsis to at most `columns`.
+pub fn shorten(text: &str, columns: usize) -> String {
+    // Characters of no width must not make the result long.
+    let text: String = clean(text).chars().take(columns * 4 + 1).collect();
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    };
+    text.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
+}
+
+/// Each item once, in the order of first appearance.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }

@@ -5,11 +5,11 @@ use super::state::Guard;
 use crate::core::answer::Answer;
 use crate::core::incident::Incident;
 use crate::core::{Channel, Kind, Language, Span, cache};
-use crate::document::diagnosis::{Diagnosis, Mention, Setting, curl_headers, describe};
+use crate::document::diagnosis::{Audience, Diagnosis, Mention, curl_headers, describe};
 use crate::document::words::{moment, span, t};
 use crate::sources;
 
-/// A cached copy this old is part of the story; a younger one is just a cache at work.
+/// A cached copy this old is worth mentioning; a younger one is just a cache at work.
 const OLD_COPY: Span = Span::minutes(10);
 
 fn old_copy(answer: Option<&Answer>) -> Option<Span> {
@@ -28,19 +28,24 @@ pub fn rhythm_only(names: &str, language: Language) -> String {
     t!(language, "rhythm-only", names = names)
 }
 
-pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) -> Diagnosis {
-    let Setting { language, now, .. } = setting;
-    let (summary, mut evidence) = reason(stale, incident, setting);
+pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) -> Diagnosis {
+    let Audience { language, now, .. } = audience;
+    let (summary, mut evidence) = reason(stale, incident, audience);
     evidence.extend(describe_with_age(stale.answer.as_ref(), language));
     // A whole site's reason has already said what its requests past the cache showed.
-    let bypass = stale.bypass.as_ref().filter(|_| !matches!(stale.reason, Staleness::Hidden { .. }));
-    evidence.extend(bypass.map(|bypass| match bypass {
-        Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
-        Bypass::FromOrigin => t!(language, "bypass-origin"),
-        Bypass::Same => t!(language, "bypass-same"),
-        Bypass::StillCached => t!(language, "bypass-cached"),
-        Bypass::Failed(failure) => t!(language, "bypass-failed", failure = sources::words::failure(failure, language)),
-    }));
+    if !matches!(stale.reason, Staleness::Hidden { .. })
+        && let Some(bypass) = &stale.bypass
+    {
+        evidence.push(match bypass {
+            Bypass::Newer(count) => t!(language, "bypass-newer", count = count),
+            Bypass::FromOrigin => t!(language, "bypass-origin"),
+            Bypass::Same => t!(language, "bypass-same"),
+            Bypass::StillCached => t!(language, "bypass-cached"),
+            Bypass::Failed(failure) => {
+                t!(language, "bypass-failed", failure = sources::words::failure(failure, language))
+            }
+        });
+    }
     let until = incident.resolved.unwrap_or(now);
     let articles = stale.missing().iter().map(|article| Mention {
         title: article.title.clone().unwrap_or_else(|| article.url.clone()),
@@ -67,7 +72,7 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, setting: Setting) ->
 }
 
 /// The summary, and the evidence that led to it.
-fn reason(stale: &Stale, incident: &Incident, Setting { language, zone, .. }: Setting) -> (String, Vec<String>) {
+fn reason(stale: &Stale, incident: &Incident, Audience { language, zone, .. }: Audience) -> (String, Vec<String>) {
     let count = stale.affected(incident.affected);
     let last_link = |time| match time {
         Some(time) => t!(language, "stale-last-link", time = moment(language, time, zone)),
@@ -79,7 +84,9 @@ fn reason(stale: &Stale, incident: &Incident, Setting { language, zone, .. }: Se
         }
         Staleness::Rhythm { expected, unclaimed } => {
             let mut evidence = vec![t!(language, "stale-expected", count = expected)];
-            evidence.extend((*unclaimed > 0).then(|| t!(language, "stale-unclaimed-count", count = unclaimed)));
+            if *unclaimed > 0 {
+                evidence.push(t!(language, "stale-unclaimed-count", count = unclaimed));
+            }
             (t!(language, "stale-rhythm"), evidence)
         }
         Staleness::Limit { limit, configured } => (
@@ -139,7 +146,7 @@ pub fn late(
     limit: Span,
     answer: Option<&Answer>,
     url: &str,
-    Setting { language, .. }: Setting,
+    Audience { language, .. }: Audience,
 ) -> Diagnosis {
     Diagnosis {
         summary: t!(language, "late", limit = span(language, limit)),
@@ -155,7 +162,7 @@ pub fn quiet(
     expected: Option<u32>,
     answer: Option<&Answer>,
     url: &str,
-    Setting { language, .. }: Setting,
+    Audience { language, .. }: Audience,
 ) -> Diagnosis {
     let mut evidence = vec![match expected {
         Some(count) => t!(language, "quiet-expected", count = count),

@@ -16,6 +16,8 @@ use crate::core::Time;
 use crate::core::incident::{MessageId, Ruling, Verdict};
 use crate::core::plain::clean;
 use crate::document::diagnosis::Setting;
+use crate::core::{Kind, Time};
+use crate::document::diagnosis::Audience;
 use crate::sources;
 use crate::sources::round::Round;
 use crate::store::Store;
@@ -119,7 +121,7 @@ impl IncidentStep<'_> {
     fn post(&self, notice: &Notice) -> Result<MessageId> {
         let (site, config) = (self.watch.site(), &self.watch.tools.config);
         let setting =
-            Setting { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now: self.now };
+            Audience { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now: self.now };
         let letter = alerts::words::letter(notice, &site.name, config.public_url(), setting);
         tracing::info!("{}", clean(&letter.subject));
         // The one notice about a blackout speaks for every site.

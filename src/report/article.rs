@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use chrono_tz::Tz;
 use serde::Serialize;
 
-use super::recorded::{Sighted, SourceSighting, earliest};
+use super::recorded::{ChannelSighting, SourceSighting, StorySightings, earliest};
 use crate::core::{Channel, Language, Span, Time};
 use crate::document::address::readable_url;
+use crate::document::json::object;
 use crate::document::phrases::channel_name;
 use crate::document::words::{span, t};
 use crate::engines;
@@ -16,7 +17,7 @@ use crate::stories::article::{Arrival, Article};
 
 /// An article, and all that is known of it.
 #[derive(Clone, Debug)]
-pub struct Story {
+pub struct StoryDetails {
     pub site: String,
     pub zone: Tz,
     pub article: Article,
@@ -26,25 +27,6 @@ pub struct Story {
     pub crawled: BTreeMap<String, Time>,
     pub first_search_visit: Option<Time>,
     pub engines: EngineRecord,
-}
-
-/// The object that `export` and `explain` print.
-#[derive(Serialize)]
-pub struct Record<'a> {
-    pub site: &'a str,
-    pub url: &'a str,
-    pub title: Option<&'a str>,
-    pub section: Option<&'a str>,
-    pub author: Option<&'a str>,
-    pub baseline: bool,
-    pub arrival: Arrival,
-    pub published: Option<Time>,
-    pub first_seen: Time,
-    pub seen: BTreeMap<Channel, Seen<'a>>,
-    pub crawled: &'a BTreeMap<String, Time>,
-    pub first_search_visit: Option<Time>,
-    #[serde(flatten)]
-    pub engines: &'a EngineRecord,
 }
 
 /// A channel's earliest sighting.
@@ -67,43 +49,49 @@ pub enum DelayFrom {
 
 /// One line of a timeline. The text is not yet cleaned or escaped.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct TimelineStep {
     pub at: Time,
     pub text: String,
 }
 
-impl Story {
-    pub fn record(&self) -> Record<'_> {
+impl StoryDetails {
+    /// The object that `export` and `explain` print.
+    pub fn json(&self) -> impl Serialize {
         let article = &self.article;
-        Record {
+        let seen = Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?)));
+        object! {
             site: &self.site,
             url: &article.url,
-            title: article.title.as_deref(),
-            section: article.section.as_deref(),
-            author: article.author.as_deref(),
+            title: &article.title,
+            section: &article.section,
+            author: &article.author,
             baseline: article.arrival == Arrival::Baseline,
             arrival: article.arrival,
             published: article.published,
             first_seen: article.first_seen,
-            seen: Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?))).collect(),
+            seen: BTreeMap::from_iter(seen),
             crawled: &self.crawled,
             first_search_visit: self.first_search_visit,
+            #[serde(flatten)]
             engines: &self.engines,
         }
     }
 
-    /// Its times, section and sightings.
-    pub fn sighted(&self) -> Sighted {
+    /// What statistics need of the story.
+    pub fn sighted(&self) -> StorySightings {
         let Article { id, published, first_seen, ref section, .. } = self.article;
-        let sightings =
-            self.sightings.iter().map(|listing| (listing.source, listing.channel, listing.sighting)).collect();
-        Sighted {
+        let sightings = self
+            .sightings
+            .iter()
+            .map(|&SourceSighting { source, channel, sighting, .. }| ChannelSighting { source, channel, sighting })
+            .collect();
+        StorySightings {
             id,
             published,
             first_seen,
             section: section.as_deref().map(Into::into),
             sightings,
-            ..Sighted::default()
+            ..StorySightings::default()
         }
     }
 
@@ -126,9 +114,9 @@ impl Story {
     }
 
     /// From publication to the first reader from a search engine, in order.
-    pub fn timeline(&self, language: Language) -> Vec<Step> {
+    pub fn timeline(&self, language: Language) -> Vec<TimelineStep> {
         let mut steps = Vec::new();
-        let mut add = |at: Time, text: String| steps.push(Step { at, text });
+        let mut add = |at: Time, text: String| steps.push(TimelineStep { at, text });
         let since_publication = |at: Time, text: String| match self.article.published {
             Some(published) if at >= published => {
                 t!(language, "report-step-after", step = text, delay = span(language, at - published))
@@ -152,9 +140,9 @@ impl Story {
             add(at, since_publication(at, t!(language, "report-step-search")));
         }
         let in_log = self.crawled.contains_key("Googlebot");
-        engines::words::steps(&self.engines, self.article.published, in_log, language)
-            .into_iter()
-            .for_each(|(at, text)| add(at, text));
+        for (at, text) in engines::words::steps(&self.engines, self.article.published, in_log, language) {
+            add(at, text);
+        }
         steps.sort_by_key(|step| step.at);
         steps
     }

@@ -6,23 +6,25 @@ use std::path::PathBuf;
 
 use chrono_tz::Tz;
 
-use super::episode::{Episode, episodes};
-use super::figures::{Delays, Figures, Loss};
-use super::impact::Hits;
+use super::episode::{IncidentEpisode, episodes};
+use super::figures::{Delays, Figures, Loss, SlowStory};
+use super::impact::AffectedStories;
 use super::markup::MarkupWeeks;
 use super::recorded::{Polling, Polls};
 use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::audit::record::StandingFinding;
 use crate::core::fault::Severity;
+use crate::audit::words::daily::DailyFindings;
+use crate::core::incident::Incident;
 use crate::core::job::JobFailure;
 use crate::core::stats::share;
 use crate::core::{Channel, Kind, Language, SourceId, Span, Time};
 use crate::discovery;
-use crate::document::Pages;
-use crate::document::diagnosis::Setting;
+use crate::document::DashboardLinks;
+use crate::document::diagnosis::Audience;
 use crate::document::phrases::some_names;
-use crate::document::state::{SourceState, State};
+use crate::document::state::{Condition, SourceState};
 use crate::engines::words::Engines;
 use crate::freshness::state::Guard;
 use crate::freshness::words::rhythm_only;
@@ -39,7 +41,7 @@ pub struct Report {
     pub length: Span,
     pub language: Language,
     pub zone: Tz,
-    pub pages: Pages,
+    pub pages: DashboardLinks,
     pub undelivered: u64,
     /// An alert has waited since then, and no destination takes it.
     pub delivery_stalled_since: Option<Time>,
@@ -58,41 +60,31 @@ pub struct SiteReport {
     pub interval: Span,
     /// In the config's order.
     pub sources: Vec<SourceReport>,
-    /// The open ones, worst first.
+    /// The open incidents, worst first.
     pub incidents: Vec<Incident>,
     /// Of the open incidents, and of those in the review.
-    pub hits: Hits,
+    pub hits: AffectedStories,
     pub mutes: Vec<Mute>,
-    pub audit: Audit,
+    pub audit: DailyFindings,
     pub engines: Engines,
-    /// Found, and not watched.
+    /// Sources that were found, and are not watched.
     pub suggested: Vec<FoundSource>,
     pub job_failures: Vec<JobFailure>,
     pub log_troubles: Vec<LogTrouble>,
     pub figures: Figures,
     /// For the digest and the dashboard; `status` does without.
-    pub review: Option<Review>,
-}
-
-/// What the daily audit has found.
-#[derive(Default)]
-pub struct Audit {
-    pub last_run: Option<Time>,
-    /// Worst first. In a review, those that were fixed in the period are among them.
-    pub findings: Vec<StandingFinding>,
-    /// The config's `alerts.accept`.
-    pub accept: Vec<String>,
+    pub review: Option<WeekReview>,
 }
 
 pub struct SourceReport {
-    /// Absent until it is first polled.
+    /// Absent until the source is first polled.
     pub id: Option<SourceId>,
     pub channel: Channel,
     pub url: String,
     pub name: String,
     /// newsmon found it, and the config does not list it.
     pub found: bool,
-    /// Its stories name no section, so only its rhythm would show a freeze.
+    /// The source's stories name no section, so only its rhythm would show a freeze.
     pub lacks_labels: bool,
     pub polling: Polling,
     /// Whether its last poll is recent enough to go by.
@@ -101,16 +93,16 @@ pub struct SourceReport {
 
 /// A look back over the period.
 #[derive(Default)]
-pub struct Review {
+pub struct WeekReview {
     /// Whether enough of this period and of the one before was watched to compare them.
     pub compared: bool,
-    /// Empty unless they are.
+    /// The period before. Empty unless `compared`.
     pub before: Figures,
     /// All that were open during the period, oldest first.
     pub incidents: Vec<Incident>,
     pub markup: MarkupWeeks,
     pub episodes_before: usize,
-    pub slowest: Vec<(Article, Channel, Span)>,
+    pub slowest: Vec<(Article, SlowStory)>,
     /// The first few of the `unlisted_count` stories that some channels never listed.
     pub unlisted: Vec<(Article, Vec<Loss>)>,
     pub unlisted_count: usize,
@@ -137,7 +129,7 @@ pub struct Activity {
 
 /// A site's figures in steps of equal length, oldest first.
 #[derive(Default)]
-pub struct History {
+pub struct ChartData {
     pub start: Time,
     pub step: Span,
     pub delays: BTreeMap<Channel, Vec<Delays>>,
@@ -152,27 +144,15 @@ pub fn period(length: Span, now: Time) -> Range<Time> {
     end - length..end
 }
 
-impl Audit {
-    /// The errors and warnings that stand, and that nobody has chosen to live with.
-    pub fn unaccepted(&self) -> impl Iterator<Item = &StandingFinding> {
-        let matters = |it: &&StandingFinding| it.fault.severity() != Severity::Note && !it.fault.is_among(&self.accept);
-        self.findings.iter().filter(|finding| finding.fixed.is_none()).filter(matters)
-    }
-
-    pub fn errors(&self) -> impl Iterator<Item = &StandingFinding> {
-        self.unaccepted().filter(|finding| finding.fault.severity() == Severity::Error)
-    }
-}
-
 impl Report {
     /// A site that is not being polled keeps the whole from being ok, and so do alerts that reach nobody.
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> Condition {
         if self.is_stopped() {
-            return State::Unknown;
+            return Condition::Unknown;
         }
-        let incidents = self.sites.iter().flat_map(|site| &site.incidents).map(|incident| State::of(incident.kind));
-        let stalled = self.delivery_stalled_since.map(|_| State::Warning);
-        incidents.chain(self.sites.iter().map(SiteReport::state)).chain(stalled).max().unwrap_or(State::Unknown)
+        let incidents = self.sites.iter().flat_map(|site| &site.incidents).map(|incident| Condition::of(incident.kind));
+        let stalled = self.delivery_stalled_since.map(|_| Condition::Warning);
+        incidents.chain(self.sites.iter().map(SiteReport::state)).chain(stalled).max().unwrap_or(Condition::Unknown)
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -187,8 +167,8 @@ impl Report {
         period(self.length, self.now)
     }
 
-    pub fn setting<'a>(&self, site: &'a SiteReport) -> Setting<'a> {
-        Setting { language: self.language, zone: site.zone, site_url: &site.url, now: self.now }
+    pub fn audience<'a>(&self, site: &'a SiteReport) -> Audience<'a> {
+        Audience { language: self.language, zone: site.zone, site_url: &site.url, now: self.now }
     }
 
     /// Whether a time needs its zone beside it.
@@ -210,10 +190,14 @@ impl Report {
 }
 
 impl SiteReport {
-    pub fn state(&self) -> State {
-        let worst = self.incidents.iter().map(|incident| State::of(incident.kind)).max();
-        let worst = worst.max(self.audit.errors().next().map(|_| State::Warning));
-        if self.is_watched() { worst.unwrap_or(State::Ok) } else { State::Unknown }
+    pub fn state(&self) -> Condition {
+        let worst = self.incidents.iter().map(|incident| Condition::of(incident.kind)).max();
+        let worst = worst.max(self.audit.errors().next().map(|_| Condition::Warning));
+        if self.is_watched() { worst.unwrap_or(Condition::Ok) } else { Condition::Unknown }
+    }
+
+    pub fn sources_in(&self, channel: Channel) -> impl Iterator<Item = &SourceReport> {
+        self.sources.iter().filter(move |source| source.channel == channel)
     }
 
     pub fn is_watched(&self) -> bool {
@@ -229,14 +213,14 @@ impl SiteReport {
     }
 
     /// Worst first.
-    pub fn open_episodes(&self) -> Vec<Episode<'_>> {
+    pub fn open_episodes(&self) -> Vec<IncidentEpisode<'_>> {
         let mut open = episodes(&self.incidents);
-        open.sort_by_key(Episode::kind);
+        open.sort_by_key(IncidentEpisode::kind);
         open
     }
 
-    /// Those of the review, open or past, oldest first.
-    pub fn week_episodes(&self) -> Vec<Episode<'_>> {
+    /// The episodes of the review, open or past, oldest first.
+    pub fn week_episodes(&self) -> Vec<IncidentEpisode<'_>> {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
 
@@ -248,7 +232,7 @@ impl SiteReport {
     /// The warning about the sections that only their rhythm guards, if there are any.
     pub fn rhythm_only(&self, language: Language) -> Option<String> {
         let names: Vec<_> = self.sources.iter().filter(|it| it.lacks_labels).map(|it| it.name.as_str()).collect();
-        (!names.is_empty()).then(|| rhythm_only(&some_names(language, names.into_iter(), 5), language))
+        (!names.is_empty()).then(|| rhythm_only(&some_names(language, names, 5), language))
     }
 
     /// What to add to the config in order to watch the suggested sources.
@@ -290,13 +274,15 @@ impl SiteReport {
     /// The share of the articles that belong on a source and that it passed over. Unknown unless it is its
     /// channel's only source, or witnesses tell which belong there.
     pub fn never_listed_share(&self, source: &SourceReport) -> Option<f64> {
-        if self.sources.iter().filter(|other| other.channel == source.channel).nth(1).is_none() {
+        if self.sources_in(source.channel).nth(1).is_none() {
             return self.figures.channels.get(&source.channel)?.never_listed_share();
         }
         // What a frozen source lacks is not yet passed over, and its share would look perfect.
         let figures = self.figures.source(source.id);
         let witnessed = source.polling.guard == Guard::Witnesses || figures.missed > 0;
+        if !witnessed || self.source_state(source) == SourceState::Stale {
+            return None;
+        }
         share(figures.missed, figures.missed + figures.listed)
-            .filter(|_| witnessed && self.source_state(source) != SourceState::Stale)
     }
 }

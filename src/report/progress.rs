@@ -6,20 +6,21 @@ use chrono_tz::Tz;
 
 use super::reach::Reach;
 use crate::alerts::evidence::Incident;
+use super::recorded::ListingStatus;
 use crate::audit::record::PageRecord;
 use crate::core::{Channel, Kind, Language, Span, Time};
 use crate::document::phrases::{places, source_name};
-use crate::document::terminal::Tone;
 use crate::document::words::{moment, t};
+use crate::document::{Block, Tone};
 use crate::engines::types::IndexStatus;
 
 #[derive(Clone, Debug)]
-pub struct Progress {
+pub struct StoryProgress {
     /// In each channel that the site has.
-    pub reach: BTreeMap<Channel, Reach>,
+    pub reach: BTreeMap<Channel, ListingStatus>,
     pub page: Option<PageRecord>,
     pub crawl: Crawl,
-    /// Those that have hit it, open or past.
+    /// The incidents that have hit the story, open or past.
     pub incidents: Vec<Incident>,
     /// The open ones among them that still keep it off their source.
     pub held_by: Vec<Incident>,
@@ -29,11 +30,11 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crawl {
     Fetched,
-    /// They cover the time from its publication to `until`.
+    /// The logs cover the time from its publication to `until`.
     NotFetched {
         until: Time,
     },
-    /// They began after it came out, or had stopped by then.
+    /// The logs began after the story came out, or had stopped by then.
     Unknown,
     NoLog,
 }
@@ -45,48 +46,47 @@ pub fn is_left_out(index: &IndexStatus, came_out: Time) -> bool {
     !index.is_indexed() && index.checked - came_out >= INDEXED_WITHIN
 }
 
-impl Progress {
-    /// The names of the stale sources that it is waiting for.
+impl StoryProgress {
+    /// The names of the stale sources that the story is waiting for.
     pub fn frozen_sources(&self) -> Vec<String> {
         let frozen = self.held_by.iter().filter(|incident| incident.kind == Kind::Stale);
         frozen.filter_map(|incident| Some(incident.source.as_ref()?.name.clone())).collect()
     }
 
     /// What has not happened, and what is not known.
-    pub fn notes(&self, language: Language, zone: Tz) -> Vec<(Tone, String)> {
-        let held = self.held_by.iter().map(|incident| {
+    pub fn notes(&self, language: Language, zone: Tz) -> Vec<Block> {
+        let mut notes = Vec::new();
+        let mut add = |tone, text| notes.push(Block::note(tone, text));
+        for incident in &self.held_by {
             let since = moment(language, incident.since, zone);
-            let note = match incident.source.as_ref().map(|source| source_name(&source.name, 60)) {
-                Some(name) if incident.kind == Kind::Stale => {
-                    t!(language, "report-held-frozen", name = name, since = since)
-                }
-                Some(name) if incident.kind == Kind::Late => {
-                    t!(language, "report-held-late", name = name, since = since)
-                }
-                Some(name) => t!(language, "report-held-failing", name = name, since = since),
-                None => t!(language, "report-held-site", since = since),
+            let name = incident.source.as_ref().map(|source| source_name(&source.name, 60));
+            let text = match (name, incident.kind) {
+                (Some(name), Kind::Stale) => t!(language, "report-held-frozen", name = name, since = since),
+                (Some(name), Kind::Late) => t!(language, "report-held-late", name = name, since = since),
+                (Some(name), _) => t!(language, "report-held-failing", name = name, since = since),
+                (None, _) => t!(language, "report-held-site", since = since),
             };
-            (Tone::Bad, note)
-        });
-        let channels = |wanted: Reach| {
-            let channels: Vec<_> =
-                self.reach.iter().filter(|(_, reach)| **reach == wanted).map(|(it, _)| *it).collect();
-            (!channels.is_empty()).then(|| places(language, &channels))
-        };
-        let reach = [
-            channels(Reach::Missing).map(|it| (Tone::Warning, t!(language, "report-article-absent", places = it))),
-            channels(Reach::SideBoxOnly).map(|_| (Tone::Warning, t!(language, "report-article-side-box"))),
-            channels(Reach::Waiting).map(|it| (Tone::Plain, t!(language, "report-article-waiting", places = it))),
-            channels(Reach::Unknown).map(|it| (Tone::Dim, t!(language, "report-article-unwatched", places = it))),
-        ];
-        let crawl = match self.crawl {
-            Crawl::Fetched => None,
-            Crawl::NotFetched { until } => {
-                Some(t!(language, "report-article-uncrawled", until = moment(language, until, zone)))
+            add(Tone::Bad, text);
+        }
+        for (wanted, tone, key) in [
+            (ListingStatus::Missing, Tone::Warning, "report-article-absent"),
+            (ListingStatus::SideBoxOnly, Tone::Warning, "report-article-side-box"),
+            (ListingStatus::Waiting, Tone::Plain, "report-article-waiting"),
+            (ListingStatus::Unknown, Tone::Dim, "report-article-unwatched"),
+        ] {
+            let channels: Vec<_> = self.reach.keys().copied().filter(|channel| self.reach[channel] == wanted).collect();
+            if !channels.is_empty() {
+                add(tone, t!(language, key, places = places(language, &channels)));
             }
-            Crawl::Unknown => Some(t!(language, "report-article-unlogged")),
-            Crawl::NoLog => Some(t!(language, "report-no-logs")),
-        };
-        held.chain(reach.into_iter().flatten()).chain(crawl.map(|note| (Tone::Dim, note))).collect()
+        }
+        match self.crawl {
+            Crawl::Fetched => {}
+            Crawl::NotFetched { until } => {
+                add(Tone::Dim, t!(language, "report-article-uncrawled", until = moment(language, until, zone)))
+            }
+            Crawl::Unknown => add(Tone::Dim, t!(language, "report-article-unlogged")),
+            Crawl::NoLog => add(Tone::Dim, t!(language, "report-no-logs")),
+        }
+        notes
     }
 }

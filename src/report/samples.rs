@@ -4,6 +4,9 @@ use super::reach::Watching;
 use super::recorded::Sighted;
 use crate::alerts::evidence::Incident;
 use crate::core::incident::Subject;
+use super::recorded::{ChannelSighting, StorySightings, WatchedChannels};
+use crate::alerts::evidence::Evidence;
+use crate::core::incident::{Incident, Subject};
 use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
 use crate::sources::evidence::SourceEvidence;
 use crate::stories::article::Sighting;
@@ -17,29 +20,30 @@ fn channel(source: i64) -> Channel {
     if source < 3 { Channel::Category } else { Channel::Feed }
 }
 
-pub fn seen(source: i64, at: i64) -> (SourceId, Channel, Sighting) {
-    (SourceId(source), channel(source), Sighting { at: minute(at), after: Some(minute(at - 2)), gap: false, own: true })
+pub fn seen(source: i64, at: i64) -> ChannelSighting {
+    let sighting = Sighting { at: minute(at), after: Some(minute(at - 2)), gap: false, own: true };
+    ChannelSighting { source: SourceId(source), channel: channel(source), sighting }
 }
 
-/// Its id is the minute of its publication.
-pub fn story(published: i64, section: Option<&str>, sightings: Vec<(SourceId, Channel, Sighting)>) -> Sighted {
-    Sighted {
+/// The story's id is the minute of its publication.
+pub fn story(published: i64, section: Option<&str>, sightings: Vec<ChannelSighting>) -> StorySightings {
+    StorySightings {
         id: ArticleId(published),
         published: Some(minute(published)),
-        first_seen: sightings.iter().map(|(_, _, sighting)| sighting.at).min().unwrap(),
+        first_seen: sightings.iter().map(|one| one.sighting.at).min().unwrap(),
         section: section.map(Into::into),
         sightings,
-        ..Sighted::default()
+        ..StorySightings::default()
     }
 }
 
 /// From minute 0. Stories up to minute 100 have had their time.
-pub fn watching() -> Watching {
+pub fn watching() -> WatchedChannels {
     let channels = [Channel::Category, Channel::Feed].map(|channel| (channel, Some(minute(0))));
-    Watching { channels: channels.into(), settled: Some(minute(100)) }
+    WatchedChannels { channels: channels.into(), settled: Some(minute(100)) }
 }
 
-/// It opens ten minutes after it began.
+/// The incident opens ten minutes after it began.
 pub fn incident(id: i64, kind: Kind, source: i64, since: i64, resolved: Option<i64>) -> Incident {
     let (url, name) = (format!("https://herald.example/{source}"), source.to_string());
     Incident {

@@ -1,26 +1,30 @@
 //! `status`: problems first and in plain words, then one table per site.
 
 use super::model::{Report, SiteReport};
-use super::{findings, tables};
-use crate::alerts::words::problems::{self, Placing, Room};
-use crate::core::Span;
-use crate::document::phrases::{job_failure, number, some_names, state_name, tone};
-use crate::document::state::State;
-use crate::document::terminal::{Screen, Tone, shorten};
+
+use super::model::SourceReport;
+use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
+use crate::core::{Kind, Language, Span};
+use crate::document::phrases::{
+    NONE, channel_title, job_failure, kind_name, length, number, percent, shorten, some_names, source_name, state_name,
+    tone,
+};
+use crate::document::state::{Condition, SourceState};
 use crate::document::words::{moment, span, t};
-use crate::document::{self, Block};
+use crate::document::{Banner, Block, Cell, Href, TableColumn, Tone};
 use crate::freshness::state::Guard;
+use crate::freshness::words::guard_name;
 use crate::logs::words::describe_trouble;
 use crate::{discovery, engines};
 
-pub fn text(report: &Report, screen: Screen) -> String {
+pub fn blocks(report: &Report) -> Vec<Block> {
     let language = report.language;
-    let mut blocks = vec![banner(report)];
+    let mut blocks = vec![Block::Banner(banner(report))];
     blocks.extend(delivery(report));
     for site in report.worst_first() {
-        blocks.extend(open_problems(report, site, Room { sources: 5, articles: 5, proofs: 0 }));
+        blocks.extend(open_problems(report, site, ProblemLimits { sources: 5, articles: Some(5), proofs: 0 }));
     }
-    report.sites.iter().for_each(|site| blocks.extend(site_notes(report, site)));
+    blocks.extend(report.sites.iter().flat_map(|site| site_notes(report, site)));
     let period = match report.length == Span::days(1) {
         true => t!(language, "unit-hours", n = 24),
         false => span(language, report.length),
@@ -28,22 +32,22 @@ pub fn text(report: &Report, screen: Screen) -> String {
     for site in &report.sites {
         let (count, period) = (site.figures.articles, period.as_str());
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
-        blocks.push(Block::Heading { text: format!("{} · {figures}", report.site_title(site, site.name.clone())) });
-        blocks.push(tables::sources(report, site));
+        blocks.push(Block::heading(format!("{} · {figures}", report.site_title(site, site.name.clone()))));
+        blocks.push(sources_table(report, site));
         blocks.extend(engines::words::summary(&site.engines, language));
         blocks.extend(advice(report, site));
     }
     blocks.extend(legend(report));
-    document::text(&blocks, screen)
+    blocks
 }
 
 /// The state, and the one sentence that a reader must not miss.
-pub fn banner(report: &Report) -> Block {
+pub fn banner(report: &Report) -> Banner {
     let (language, state) = (report.language, report.state());
     let open: usize = report.sites.iter().map(|site| site.open_episodes().len()).sum();
     let unwatched: Vec<_> = report.sites.iter().filter(|site| !site.is_watched()).map(|site| &*site.name).collect();
-    let unwatched = (!unwatched.is_empty())
-        .then(|| t!(language, "report-unwatched", sites = some_names(language, unwatched.into_iter(), 5)));
+    let unwatched =
+        (!unwatched.is_empty()).then(|| t!(language, "report-unwatched", sites = some_names(language, unwatched, 5)));
     let sources = || report.sites.iter().flat_map(|site| &site.sources);
     let failing = sources().filter(|source| source.polling.last_good != source.polling.last_poll).count();
     let mut lines = Vec::new();
@@ -62,13 +66,15 @@ pub fn banner(report: &Report) -> Block {
         }
         Some(at) => {
             let title = match state {
-                State::Warning if report.delivery_stalled_since.is_some() => t!(language, "report-title-undelivered"),
-                State::Warning if open == 0 => t!(language, "report-title-audit"),
-                State::Unknown => t!(language, "report-title-unknown"),
-                State::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
-                State::Ok => t!(language, "report-title-ok"),
-                State::Warning => t!(language, "report-title-warning", count = open),
-                State::Critical => t!(language, "report-title-critical", count = open),
+                Condition::Warning if report.delivery_stalled_since.is_some() => {
+                    t!(language, "report-title-undelivered")
+                }
+                Condition::Warning if open == 0 => t!(language, "report-title-audit"),
+                Condition::Unknown => t!(language, "report-title-unknown"),
+                Condition::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
+                Condition::Ok => t!(language, "report-title-ok"),
+                Condition::Warning => t!(language, "report-title-warning", count = open),
+                Condition::Critical => t!(language, "report-title-critical", count = open),
             };
             lines.extend(unwatched);
             let (count, at) = (sources().filter(|source| source.current).count(), moment(language, at, report.zone));
@@ -76,7 +82,7 @@ pub fn banner(report: &Report) -> Block {
             title
         }
     };
-    Block::Banner { tone: tone(state), label: state_name(language, state), title, lines }
+    Banner { tone: tone(state), label: state_name(language, state), title, lines }
 }
 
 /// Whatever keeps alerts from reaching people.
@@ -93,33 +99,28 @@ pub fn delivery(report: &Report) -> Vec<Block> {
         notes.push(Block::note(Tone::Plain, format!("{destination}: {}", shorten(error, 400))));
     }
     if let Some(folder) = &report.mail_folder {
-        notes.push(Block::note(
-            Tone::Warning,
-            t!(language, "report-mail-folder", folder = folder.display().to_string()),
-        ));
+        let folder = folder.display().to_string();
+        notes.push(Block::note(Tone::Warning, t!(language, "report-mail-folder", folder = folder)));
     }
     notes
 }
 
-pub fn open_problems(report: &Report, site: &SiteReport, room: Room) -> Vec<Block> {
-    let setting = report.setting(site);
-    let placing = Placing {
-        pages: &report.pages,
-        hits: Some(&site.hits),
-        zone: report.zones_differ(),
-        ..Placing::new((report.sites.len() > 1).then_some(site.name.as_str()), room)
-    };
+pub fn open_problems(report: &Report, site: &SiteReport, limits: ProblemLimits) -> Vec<Block> {
+    let audience = report.audience(site);
+    let name = (report.sites.len() > 1).then_some(site.name.as_str());
+    let options =
+        ProblemOptions { site: name, pages: &report.pages, zone: report.zones_differ(), ..ProblemOptions::new(limits) };
     let (mut told, mut muted) = (Vec::new(), Vec::new());
     for episode in site.open_episodes() {
         let is_muted = episode.incidents().all(|incident| site.is_muted(incident, report.now));
-        for group in problems::group(episode.incidents(), setting) {
-            let mut block = group.block_in(placing, setting);
-            match &mut block {
-                Block::Problem(problem) if is_muted => {
-                    problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
-                    muted.push(block);
-                }
-                _ => told.push(block),
+        for group in problems::group(episode.incidents(), audience) {
+            let affected = Some(site.hits.count(group.incidents()));
+            let mut problem = Box::new(group.problem(ProblemOptions { affected, ..options }, audience));
+            if is_muted {
+                problem.label = t!(report.language, "report-muted-label", level = problem.label.as_str());
+                muted.push(Block::Problem(problem));
+            } else {
+                told.push(Block::Problem(problem));
             }
         }
     }
@@ -141,11 +142,11 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     }
     let idle: Vec<_> = site.sources.iter().filter(|source| !source.current).map(|source| &*source.name).collect();
     if site.is_watched() && !idle.is_empty() {
-        notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle.into_iter(), 5)));
+        notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle, 5)));
     }
     notes.extend(site.log_troubles.iter().map(|trouble| describe_trouble(trouble, language, site.zone)));
     notes.extend(engines::words::notes(&site.engines, language, site.zone));
-    notes.extend(findings::summary(language, &site.audit));
+    notes.extend(site.audit.summary(language));
     notes.extend(site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)));
     notes.into_iter().map(|note| Block::note(Tone::Plain, format!("{}: {note}", site.name))).collect()
 }
@@ -184,4 +185,94 @@ fn has_side_box_only(site: &SiteReport) -> bool {
 pub fn undated_note(report: &Report) -> Option<Block> {
     let count: u64 = report.sites.iter().map(|site| site.figures.undated).sum();
     (count > 0).then(|| Block::note(Tone::Dim, t!(report.language, "report-legend-undated", count = count)))
+}
+
+/// Each channel's figures, with the state and figures of its sources beneath it.
+pub fn sources_table(report: &Report, site: &SiteReport) -> Block {
+    let language = report.language;
+    let mut rows = Vec::new();
+    for (channel, figures) in &site.figures.channels {
+        let listed = format!("{}/{}", number(figures.listed), number(site.figures.articles));
+        let delays = [figures.delays.median(), figures.delays.p95()].map(|delay| length(language, delay));
+        let texts = [channel_title(language, *channel), String::new(), String::new(), listed].into_iter();
+        let texts = texts.chain([percent(figures.never_listed_share())]).chain(delays).chain([String::new()]);
+        rows.push(texts.map(|text| Cell::toned(Tone::Strong, text)).collect());
+        rows.extend(site.sources_in(*channel).map(|source| source_row(report, site, source)));
+        if figures.side_box_only > 0 {
+            let mut row = vec![Cell::default(); 8];
+            row[0] = format!("  {}", t!(language, "report-side-box-only")).into();
+            row[3] = number(figures.side_box_only).into();
+            rows.push(row);
+        }
+    }
+    let columns = vec![
+        TableColumn::text(t!(language, "report-column-source")),
+        TableColumn::text(t!(language, "report-column-state")),
+        TableColumn::number(t!(language, "report-column-fresh")),
+        TableColumn::number(t!(language, "report-column-listed")).optional(),
+        TableColumn::number(t!(language, "report-column-never")),
+        TableColumn::number(t!(language, "report-column-median")),
+        TableColumn::number(t!(language, "report-column-p95")).optional(),
+        TableColumn::text(t!(language, "report-column-guard")).optional(),
+    ];
+    Block::table(columns, rows)
+}
+
+fn source_row(report: &Report, site: &SiteReport, source: &SourceReport) -> Vec<Cell> {
+    let (language, figures) = (report.language, site.figures.source(source.id));
+    let fresh = source.polling.last_fresh_link.map(|at| ago(language, report.now - at));
+    let found = source.found.then(|| format!(" ({})", discovery::words::label(language)));
+    vec![
+        Cell {
+            link: Href::web(&source.url),
+            ..format!("  {}{}", source_name(&source.name, 26), found.unwrap_or_default()).into()
+        },
+        Cell {
+            link: site.incidents_of(source).next().and_then(|incident| report.pages.incident(incident.id)),
+            ..source_state(language, site, source)
+        },
+        fresh.unwrap_or_else(|| NONE.into()).into(),
+        number(figures.listed).into(),
+        percent(site.never_listed_share(source)).into(),
+        length(language, figures.delays.median()).into(),
+        length(language, figures.delays.p95()).into(),
+        Cell::toned(Tone::Dim, guard_name(language, source.polling.guard)),
+    ]
+}
+
+/// A source that answers and is fresh may still be blocked or late, and must not read as "ok".
+fn source_state(language: Language, site: &SiteReport, source: &SourceReport) -> Cell {
+    let worst = site.incidents_of(source).next().map(|incident| incident.kind);
+    let level = worst.map_or(Tone::Warning, |kind| tone(Condition::of(kind)));
+    match (site.source_state(source), worst) {
+        (SourceState::Failing, _) => {
+            let status = source.polling.last_status.filter(|status| *status >= 400);
+            let failing = t!(language, "report-source-failing");
+            Cell::toned(level, status.map_or(failing.clone(), |status| format!("{failing} {status}")))
+        }
+        (SourceState::Unknown, _) => Cell::toned(Tone::Warning, t!(language, "report-source-unknown")),
+        (_, Some(kind)) => Cell::toned(level, brief_kind(language, kind)),
+        (_, None) => Cell::toned(Tone::Good, t!(language, "report-source-ok")),
+    }
+}
+
+fn brief_kind(language: Language, kind: Kind) -> String {
+    match kind {
+        Kind::Stale => t!(language, "report-source-stale"),
+        Kind::Blocked => t!(language, "report-source-blocked"),
+        Kind::Late => t!(language, "report-source-late"),
+        Kind::Slow => t!(language, "report-source-slow"),
+        Kind::NeedsJavascript => t!(language, "report-source-needs-javascript"),
+        Kind::Certificate => t!(language, "report-source-certificate"),
+        other => kind_name(language, other),
+    }
+}
+
+/// In one unit, as a glance needs it.
+fn ago(language: Language, length: Span) -> String {
+    let units = [Span::days(1), Span::hours(1), Span::minutes(1)];
+    match units.into_iter().find(|unit| length >= *unit) {
+        Some(unit) => t!(language, "report-ago", length = span(language, unit * length.ratio(unit) as i64)),
+        None => t!(language, "report-just-now"),
+    }
 }

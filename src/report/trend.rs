@@ -6,7 +6,7 @@ use super::figures::{ChannelFigures, Figures};
 use super::model::{ENOUGH_TO_COMPARE, Report, SiteReport};
 use super::recorded::Polls;
 use crate::core::{Channel, Language, Span};
-use crate::document::change::{Change, Pair, change, compared};
+use crate::document::change::{Comparison, WeeklyChange, change, compared};
 use crate::document::phrases::number;
 use crate::document::words::t;
 use crate::document::{Block, Tile};
@@ -24,6 +24,12 @@ pub struct Totals {
     pub incidents: usize,
 }
 
+/// One site's part of the [`Totals`].
+struct SiteWeek<'a> {
+    figures: &'a Figures,
+    incidents: usize,
+}
+
 /// Some sites' week, and the one before.
 pub struct Trend {
     /// The channel that stands for the sites: category pages, if any are watched.
@@ -33,12 +39,14 @@ pub struct Trend {
 }
 
 impl Totals {
-    fn of(weeks: &[(&Figures, usize)], channel: Channel, week: Span) -> Self {
-        let channels = || weeks.iter().filter_map(|(figures, _)| figures.channels.get(&channel));
+    fn of(weeks: &[SiteWeek], channel: Channel, week: Span) -> Self {
+        let channels = || weeks.iter().filter_map(|site| site.figures.channels.get(&channel));
         let mut polls = Polls::default();
-        weeks.iter().for_each(|(figures, _)| polls += figures.polls());
+        for site in weeks {
+            polls += site.figures.polls();
+        }
         Self {
-            articles: weeks.iter().map(|(figures, _)| figures.articles).sum(),
+            articles: weeks.iter().map(|site| site.figures.articles).sum(),
             channel: ChannelFigures {
                 listed: channels().map(|figures| figures.listed).sum(),
                 side_box_only: channels().map(|figures| figures.side_box_only).sum(),
@@ -47,7 +55,7 @@ impl Totals {
             },
             polls,
             watched: watched_share(polls.watched, week * weeks.len().max(1) as i64),
-            incidents: weeks.iter().map(|(_, incidents)| incidents).sum(),
+            incidents: weeks.iter().map(|site| site.incidents).sum(),
         }
     }
 }
@@ -63,23 +71,27 @@ impl Trend {
         let (mut now, mut before, mut channels) = (Vec::new(), Vec::new(), BTreeSet::new());
         for site in sites {
             channels.extend(site.figures.channels.keys().copied());
-            now.push((&site.figures, site.week_episodes().len()));
-            before.extend(site.review.as_ref().map(|review| (&review.before, review.episodes_before)));
+            now.push(SiteWeek { figures: &site.figures, incidents: site.week_episodes().len() });
+            before.extend(
+                site.review
+                    .as_ref()
+                    .map(|review| SiteWeek { figures: &review.before, incidents: review.episodes_before }),
+            );
         }
         let channel = channels.first().copied().unwrap_or(Channel::Category);
-        let totals = |weeks: &[(&Figures, usize)]| Totals::of(weeks, channel, report.length);
+        let totals = |weeks: &[SiteWeek]| Totals::of(weeks, channel, report.length);
         let (now, last_week) = (totals(&now), totals(&before));
         // Each site's own weeks were weighed already, but a few sites must not stand for all.
         let before = if last_week.watched >= ENOUGH_TO_COMPARE { last_week } else { totals(&[]) };
         Self { channel, now, before }
     }
 
-    pub fn delay(&self) -> Pair<Span> {
-        Pair(self.now.channel.delays.median(), self.before.channel.delays.median())
+    pub fn delay(&self) -> Comparison<Span> {
+        Comparison::new(self.now.channel.delays.median(), self.before.channel.delays.median())
     }
 
-    pub fn coverage(&self) -> Pair<f64> {
-        Pair(self.now.channel.coverage(), self.before.channel.coverage())
+    pub fn coverage(&self) -> Comparison<f64> {
+        Comparison::new(self.now.channel.coverage(), self.before.channel.coverage())
     }
 
     /// Counts can be compared only between weeks that were watched alike.
@@ -87,14 +99,14 @@ impl Trend {
         self.before.watched > 0.0 && (self.now.watched - self.before.watched).abs() < 0.15
     }
 
-    fn incidents_change(&self) -> Option<Change> {
+    fn incidents_change(&self) -> Option<WeeklyChange> {
         let (now, before) = (self.now.incidents, self.before.incidents);
         self.counts_compare().then(|| change(now.abs_diff(before) * 4 > now.max(before), now > before))
     }
 
     pub fn tiles(&self, language: Language) -> Block {
         let count = |now: u64, before: u64, change| {
-            compared(language, number(now), self.counts_compare().then(|| number(before)), change, Change::Down)
+            compared(language, number(now), self.counts_compare().then(|| number(before)), change, WeeklyChange::Down)
         };
         let channel = self.channel.name();
         let incidents = count(self.now.incidents as u64, self.before.incidents as u64, self.incidents_change());
@@ -111,9 +123,9 @@ impl Trend {
     pub fn sentence(&self, language: Language) -> String {
         // Each measure's change, which way is good, and the words for better and for worse.
         let measures = [
-            (self.delay().change(Span::minutes(1)), Change::Down, "report-trend-sooner", "report-trend-later"),
-            (self.coverage().change(), Change::Up, "report-trend-fuller", "report-trend-thinner"),
-            (self.incidents_change(), Change::Down, "report-trend-calmer", "report-trend-rougher"),
+            (self.delay().change(Span::minutes(1)), WeeklyChange::Down, "report-trend-sooner", "report-trend-later"),
+            (self.coverage().change(), WeeklyChange::Up, "report-trend-fuller", "report-trend-thinner"),
+            (self.incidents_change(), WeeklyChange::Down, "report-trend-calmer", "report-trend-rougher"),
         ];
         if measures.iter().all(|(change, ..)| change.is_none()) {
             return t!(language, "report-trend-none");
@@ -121,7 +133,7 @@ impl Trend {
         let (mut better, mut worse) = (Vec::new(), Vec::new());
         for (change, good, better_key, worse_key) in measures {
             match change {
-                None | Some(Change::Same) => {}
+                None | Some(WeeklyChange::Same) => {}
                 Some(way) if way == good => better.push(t!(language, better_key)),
                 Some(_) => worse.push(t!(language, worse_key)),
             }

@@ -11,7 +11,7 @@ use crate::core::answer::Answer;
 use crate::core::response::{CertificateFault, FetchError, Step};
 use crate::core::{Kind, Language, Span, Time};
 use crate::document::address::readable_url;
-use crate::document::diagnosis::{Diagnosis, Setting, curl, curl_headers, describe};
+use crate::document::diagnosis::{Audience, Diagnosis, curl, curl_headers, describe};
 use crate::document::words::{moment, span, t};
 use crate::read::listing::{SyntaxFault, Unreadable};
 
@@ -85,7 +85,7 @@ pub fn failure(failure: &Failure, language: Language) -> String {
     }
 }
 
-pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) -> Diagnosis {
+pub fn failing(failing: &Failing, url: &str, Audience { language, .. }: Audience) -> Diagnosis {
     let (failed, polls) = (failing.failed, failing.polls);
     let count = match failing.failure.kind() {
         Kind::Malformed => "failing-ill-formed",
@@ -105,13 +105,15 @@ pub fn failing(failing: &Failing, url: &str, Setting { language, .. }: Setting) 
     };
     evidence.extend(detail(cause, language));
     let is_wordpress = failing.answer.as_ref().is_some_and(|answer| answer.wordpress);
-    let setting = wordpress_setting(cause).filter(|_| is_wordpress).map(|key| t!(language, key));
-    let advice = [Some(t!(language, &format!("failure-{}-cause", stem(cause)))), setting];
+    let mut advice = vec![t!(language, &format!("failure-{}-cause", stem(cause)))];
+    if is_wordpress && let Some(key) = wordpress_setting(cause) {
+        advice.push(t!(language, key));
+    }
     let mut diagnosis = Diagnosis {
         summary: failure(cause, language),
         evidence,
         articles: Vec::new(),
-        cause: advice.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        cause: advice.join(" "),
         checks: vec![check(cause, url)],
     };
     if !failing.also_unreachable.is_empty() {
@@ -130,13 +132,8 @@ fn detail(failure: &Failure, language: Language) -> Option<String> {
             t!(language, "failing-detail", detail = detail.as_str())
         }
         Failure::ForeignLinks(links) => {
-            t!(
-                language,
-                "failing-foreign",
-                count = links.count,
-                total = links.total,
-                url = readable_url(links.example.as_str())
-            )
+            let url = readable_url(links.example.as_str());
+            t!(language, "failing-foreign", count = links.count, total = links.total, url = url)
         }
         Failure::IllFormed(error) => t!(language, "failing-line", line = error.line, text = error.excerpt.as_str()),
         _ => return None,
@@ -169,7 +166,7 @@ pub fn slow(
     limit: Span,
     answer: Option<&Answer>,
     url: &str,
-    Setting { language, .. }: Setting,
+    Audience { language, .. }: Audience,
 ) -> Diagnosis {
     let timings = "connect %{time_connect}s, first byte %{time_starttransfer}s, total %{time_total}s\\n";
     Diagnosis {
@@ -182,7 +179,7 @@ pub fn slow(
     }
 }
 
-pub fn certificate(host: &str, ends: Time, Setting { language, zone, now, .. }: Setting) -> Diagnosis {
+pub fn certificate(host: &str, ends: Time, Audience { language, zone, now, .. }: Audience) -> Diagnosis {
     let key = if ends > now { "certificate" } else { "certificate-ended" };
     Diagnosis {
         summary: t!(language, key, host = host, ends = moment(language, ends, zone), left = span(language, ends - now)),

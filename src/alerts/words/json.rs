@@ -6,28 +6,23 @@ use crate::alerts::evidence::{Incident, affected, diagnose};
 use crate::core::{IncidentId, Kind, Language, Level, Time};
 use crate::document::diagnosis::Setting;
 use crate::freshness::evidence::Blame;
+use crate::alerts::evidence::{Evidence, diagnose};
+use crate::alerts::letter::Event;
+use crate::core::Language;
+use crate::core::incident::Incident;
+use crate::document::diagnosis::Audience;
+use crate::document::json::object;
 
-#[derive(Serialize)]
-pub struct IncidentRecord<'a> {
-    id: IncidentId,
-    kind: Kind,
-    level: Level,
-    url: Option<&'a str>,
-    muted: bool,
-    since: Time,
-    opened: Time,
-    resolved: Option<Time>,
-    retired: bool,
-    pub affected: usize,
-    blame: Option<Blame>,
-    summary: String,
-    cause: String,
+/// A webhook's body.
+pub fn notice(event: Event, site: &str, incidents: Vec<impl Serialize>) -> String {
+    serde_json::to_string(&object! { event, site, incidents }).expect("these objects have only string keys")
 }
 
-pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> IncidentRecord<'a> {
-    let now = incident.resolved.unwrap_or(setting.now);
-    let diagnosis = diagnose(incident, Setting { language: Language::En, now, ..setting });
-    IncidentRecord {
+/// `affected` is the number of stories that the incident has hit.
+pub fn incident(incident: &Incident, muted: bool, affected: usize, audience: Audience) -> impl Serialize {
+    let now = incident.resolved.unwrap_or(audience.now);
+    let diagnosis = diagnose(incident, Audience { language: Language::En, now, ..audience });
+    object! {
         id: incident.id,
         kind: incident.kind,
         level: incident.kind.level(),
@@ -37,7 +32,7 @@ pub fn incident<'a>(incident: &'a Incident, muted: bool, setting: Setting) -> In
         opened: incident.opened,
         resolved: incident.resolved,
         retired: incident.retired,
-        affected: affected(incident),
+        affected,
         blame: incident.evidence.stale().map(|stale| stale.blame()),
         summary: diagnosis.summary,
         cause: diagnosis.cause,

@@ -14,7 +14,7 @@ use crate::sources::poll::Part;
 use crate::sources::round::RoundSource;
 
 /// A source's incident resolves after this many good polls, so that it does not flap between servers.
-const CLEAR_pollS: u32 = 2;
+const CLEAR_POLLS: u32 = 2;
 
 /// Comes first, since the round's page checks are held against the robots.txt that it has just read.
 pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
@@ -130,7 +130,7 @@ fn rule_on_source(
     if !has_good_status(source) {
         return None;
     }
-    if open.is_some() && memory.clear + 1 < CLEAR_pollS {
+    if open.is_some() && memory.clear + 1 < CLEAR_POLLS {
         memory.clear += 1;
         return Some(Ruling::Turning);
     }

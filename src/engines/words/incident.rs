@@ -1,38 +1,37 @@
 //! `not-indexed`, in words that tell "Google has a problem" from "we have".
 
 use super::story::obstacle_words;
+use crate::audit::words::findings::title;
 use crate::core::Language;
-use crate::core::fault::Fault;
 use crate::core::incident::Incident;
-use crate::document::diagnosis::{Diagnosis, Mention, Setting};
+use crate::document::diagnosis::{Audience, Diagnosis, Mention};
 use crate::document::phrases::kind_name;
 use crate::document::words::{moment, span, t};
 use crate::engines::types::{GoogleReason, NotIndexed, Obstacle, Unindexed};
 
-pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, setting: Setting) -> Diagnosis {
-    let language = setting.language;
+pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, audience: Audience) -> Diagnosis {
+    let language = audience.language;
     let NotIndexed { asked, indexed, expected, pages, .. } = evidence;
     let mut lines: Vec<_> = evidence.reasons.iter().map(|reason| reason_line(reason, language)).collect();
-    lines.extend((pages.sound > 0).then(|| t!(language, "engines-pages-sound", count = pages.sound)));
-    lines.extend(
-        pages
-            .faulty
-            .iter()
-            .map(|(fault, count)| t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language))),
-    );
-    lines.extend((pages.unchecked > 0).then(|| t!(language, "engines-pages-unchecked", count = pages.unchecked)));
-    lines.extend(evidence.sample.then(|| t!(language, "engines-incident-sample")));
+    if pages.sound > 0 {
+        lines.push(t!(language, "engines-pages-sound", count = pages.sound));
+    }
+    for (fault, count) in &pages.faulty {
+        lines.push(t!(language, "engines-pages-faulty", count = count, fault = title(*fault, language)));
+    }
+    if pages.unchecked > 0 {
+        lines.push(t!(language, "engines-pages-unchecked", count = pages.unchecked));
+    }
+    if evidence.sample {
+        lines.push(t!(language, "engines-incident-sample"));
+    }
     Diagnosis {
         summary: t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
         evidence: lines,
-        articles: evidence.examples.iter().map(|story| mention(story, setting)).collect(),
+        articles: evidence.examples.iter().map(|story| mention(story, audience)).collect(),
         cause: cause(evidence, language),
         ..Diagnosis::default()
     }
-}
-
-fn title(fault: Fault, language: Language) -> String {
-    t!(language, &format!("finding-{}", fault.name()))
 }
 
 fn reason_line(reason: &GoogleReason, language: Language) -> String {
@@ -43,7 +42,7 @@ fn reason_line(reason: &GoogleReason, language: Language) -> String {
     }
 }
 
-fn mention(story: &Unindexed, Setting { language, zone, .. }: Setting) -> Mention {
+fn mention(story: &Unindexed, Audience { language, zone, .. }: Audience) -> Mention {
     let (out, listed) = (moment(language, story.came_out, zone), span(language, story.first_seen - story.came_out));
     let note = match story.last_crawl.map(|at| moment(language, at, zone)) {
         Some(crawled) => t!(language, "engines-example-crawled", out = out, listed = listed, crawled = crawled),

@@ -32,14 +32,14 @@ pub struct Inputs<'a> {
 }
 
 /// A source, with what has been learned of it.
-pub(super) struct Watched<'a> {
+pub struct Watched<'a> {
     pub source: &'a RoundSource<'a>,
     pub poll: Option<GoodPoll<'a>>,
     pub state: &'a mut Freshness,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct GoodPoll<'a> {
+pub struct GoodPoll<'a> {
     pub at: Time,
     pub answer: Option<&'a Answer>,
     pub timing: Timing,

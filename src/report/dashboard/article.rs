@@ -1,37 +1,35 @@
 //! One story's page, and the results of a search.
 
-use super::page::{Page, Panel, Viewer, site_link};
-use super::story_table::{self, Paging, Row};
-use crate::audit::words::findings::{fix, title};
+use super::story_table::{self, Paging, TracedStory};
+use super::{DashboardPage, Panel, Viewer, site_link};
+use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
 use crate::document::address::readable_url;
-use crate::document::phrases::{kind_name, source_name, stories};
-use crate::document::terminal::{Tone, shorten};
+use crate::document::phrases::{kind_with_sources, shorten, stories};
 use crate::document::words::{moment, t};
-use crate::document::{Block, Entry, Link, Pages};
+use crate::document::{Block, DashboardLinks, Href, ListItem, Tone};
 use crate::engines;
 use crate::logs::types::Referrer;
 use crate::report::article::headline;
 
-const MOST_REFERRERS: usize = 10;
+const MAX_REFERRERS: usize = 10;
 
-pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
-    let Row { story, progress } = row;
+pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> String {
+    let TracedStory { story, progress } = row;
     let (language, article) = (viewer.language, &story.article);
     let in_section = |name: &String| {
-        Entry::linked(shorten(name, 60), Some(Link::page("stories", &[("site", &story.site), ("section", name)])))
+        ListItem::linked(shorten(name, 60), Some(Href::page("stories", &[("site", &story.site), ("section", name)])))
     };
     let about = [
-        Some(Entry::linked(story.site.clone(), Some(site_link(&story.site)))),
+        Some(ListItem::linked(story.site.clone(), Some(site_link(&story.site)))),
         article.section.as_ref().map(in_section),
-        article.author.as_ref().map(|author| Entry::plain(shorten(author, 80))),
-        Some(Entry::linked(shorten(&readable_url(&article.url), 300), Link::web(&article.url))),
+        article.author.as_ref().map(|author| ListItem::plain(shorten(author, 80))),
+        Some(ListItem::linked(shorten(&readable_url(&article.url), 300), Href::web(&article.url))),
     ];
 
-    let mut notes: Vec<_> =
-        progress.notes(language, story.zone).into_iter().map(|(tone, it)| Block::note(tone, it)).collect();
+    let mut notes = progress.notes(language, story.zone);
     if let Some(fault) = progress.page.as_ref().and_then(|page| page.fault()) {
-        notes.insert(0, Block::note(Tone::Bad, format!("{}. {}", title(fault, language), fix(fault, language))));
+        notes.insert(0, Block::note(Tone::Bad, title_and_fix(fault, language)));
     }
     let verdict =
         story.engines.index.as_ref().map(|index| engines::words::verdict(index, &article.url, language, story.zone));
@@ -44,36 +42,40 @@ pub fn story(viewer: Viewer, row: &Row, referrers: &[Referrer]) -> String {
         vec![Panel { timeline: timeline(viewer, row), ..Panel::wide(t!(language, "report-timeline"), notes) }];
     if !referrers.is_empty() {
         let entries =
-            referrers.iter().take(MOST_REFERRERS).map(|one| Entry::plain(format!("{} ({})", one.host, one.visits)));
+            referrers.iter().take(MAX_REFERRERS).map(|one| ListItem::plain(format!("{} ({})", one.host, one.visits)));
         panels.push(Panel::wide(t!(language, "report-referrers"), vec![Block::List { entries: entries.collect() }]));
     }
     let top = vec![Block::List { entries: about.into_iter().flatten().collect() }];
-    Page { top, panels, ..Page::headed("stories", shorten(&headline(article), 300)) }
+    DashboardPage { top, panels, ..DashboardPage::headed("stories", shorten(&headline(article), 300)) }
         .render(Viewer { zone: story.zone, ..viewer })
 }
 
-/// With the checks of its page, and the incidents that hit it.
-fn timeline(Viewer { language, .. }: Viewer, Row { story, progress }: &Row) -> Vec<Entry> {
-    let mut steps: Vec<_> = story.timeline(language).into_iter().map(|step| (step.at, step.text, None)).collect();
-    steps.extend(progress.page.iter().map(|page| match page.fault() {
-        None => (page.checked, t!(language, "report-step-sound"), None),
-        Some(fault) => (page.checked, t!(language, "report-step-faulty", fault = title(fault, language)), None),
-    }));
-    steps.extend(progress.incidents.iter().map(|incident| {
-        let names = incident.source.iter().map(|source| source_name(&source.name, 40));
-        let what = std::iter::once(kind_name(language, incident.kind)).chain(names).collect::<Vec<_>>().join(": ");
+/// The story's own steps, the check of its page, and the incidents that hit it.
+fn timeline(Viewer { language, .. }: Viewer, TracedStory { story, progress }: &TracedStory) -> Vec<ListItem> {
+    let mut steps = Vec::new();
+    let mut add =
+        |at, text, link| steps.push((at, ListItem { text, link, note: Some(moment(language, at, story.zone)) }));
+    for step in story.timeline(language) {
+        add(step.at, step.text, None);
+    }
+    if let Some(page) = &progress.page {
+        let text = match page.fault() {
+            None => t!(language, "report-step-sound"),
+            Some(fault) => t!(language, "report-step-faulty", fault = title(fault, language)),
+        };
+        add(page.checked, text, None);
+    }
+    for incident in &progress.incidents {
+        let what = kind_with_sources(language, incident.kind, incident.source.iter().map(|source| &*source.name));
         let text = t!(language, "report-step-incident", what = what);
-        (incident.since.max(story.article.came_out()), text, Pages::relative().incident(incident.id))
-    }));
-    steps.sort_by_key(|(at, ..)| *at);
-    steps
-        .into_iter()
-        .map(|(at, text, link)| Entry { text, link, note: Some(moment(language, at, story.zone)) })
-        .collect()
+        add(incident.since.max(story.article.came_out()), text, DashboardLinks::relative().incident(incident.id));
+    }
+    steps.sort_by_key(|(at, _)| *at);
+    steps.into_iter().map(|(_, entry)| entry).collect()
 }
 
-/// Without a `query`, it lists every story.
-pub fn search(viewer: Viewer, query: &str, rows: &[Row], paging: Paging) -> String {
+/// Without a `query`, the page lists every story.
+pub fn search(viewer: Viewer, query: &str, rows: &[TracedStory], paging: Paging) -> String {
     let language = viewer.language;
     let about = match query {
         "" => t!(language, "report-newest"),
@@ -83,10 +85,10 @@ pub fn search(viewer: Viewer, query: &str, rows: &[Row], paging: Paging) -> Stri
         ([], "") => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))]),
         ([], _) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
         _ => {
-            let links = paging.numbered(|page| Link::page("article", &[("q", query), ("page", page)]));
+            let links = paging.numbered(|page| Href::page("article", &[("q", query), ("page", page)]));
             story_table::panel(viewer, format!("{about} · {}", stories(language, paging.total)), rows, paging, links)
         }
     };
-    let page = Page::headed("stories", t!(language, "report-page-articles"));
-    Page { query: query.into(), panels: vec![panel], ..page }.render(viewer)
+    let page = DashboardPage::headed("stories", t!(language, "report-page-articles"));
+    DashboardPage { query: query.into(), panels: vec![panel], ..page }.render(viewer)
 }

@@ -1,21 +1,20 @@
 //! The overview, and a site's own page.
 
-use super::chart;
 use super::heatmap::{self, Heatmap};
-use super::page::{Page, Panel, Viewer, article_link, site_link};
-use crate::alerts::words::problems::Room;
-use crate::document::terminal::{Tone, shorten};
+use super::{DashboardPage, Panel, Viewer, article_link, chart, site_link};
+use crate::alerts::words::problems::ProblemLimits;
+use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Entry, Link, Section};
+use crate::document::{Block, Href, ListItem, Tone};
 use crate::report::fixes::{self, Rank};
-use crate::report::model::{Activity, History, Report, SiteReport};
-use crate::report::review::{self, Week};
+use crate::report::model::{Activity, ChartData, Report, SiteReport};
+use crate::report::review::{self, WeekChapters};
+use crate::report::status;
 use crate::report::trend::Trend;
-use crate::report::{status, tables};
 
-const ROOM: Room = Room { sources: 8, articles: 4, proofs: 2 };
+const LIMITS: ProblemLimits = ProblemLimits { sources: 8, articles: Some(4), proofs: 2 };
 /// More would push the sites off the page. Their own pages have the rest.
-const MOST_PROBLEMS: usize = 20;
+const MAX_PROBLEMS: usize = 20;
 const USUAL_ROWS: usize = 30;
 
 /// `activities` are for the report's first sites, if they are few enough to show.
@@ -25,58 +24,55 @@ pub fn all_sites(report: &Report, activities: &[Activity]) -> String {
     for (site, activity) in report.sites.iter().zip(activities) {
         let mut panel = heatmap_panel(report, site, activity, false);
         panel.section.title = format!("{} · {}", report.site_title(site, shorten(&site.name, 40)), panel.section.title);
-        panel.link = Some(Entry::linked(t!(language, "report-open-site"), Some(site_link(&site.name))));
+        panel.link = Some(ListItem::linked(t!(language, "report-open-site"), Some(site_link(&site.name))));
         page.panels.push(panel);
     }
     page.panels.push(match &report.sites[..] {
         [site] => sources_panel(report, site),
         _ => Panel {
             id: Some("sites"),
-            ..Panel::wide(t!(language, "report-section-sites"), review::sites(report, usize::MAX, true))
+            ..Panel::wide(t!(language, "report-section-sites"), review::sites(report, report.sites.len(), true))
         },
     });
     page.render(viewer(report))
 }
 
 /// The page of the report's one site.
-pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &History, all_rows: bool) -> String {
+pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &ChartData, all_rows: bool) -> String {
     let language = report.language;
-    let mut page = Page { heading: Some(site.name.clone()), ..opening(report, site.name.clone()) };
+    let mut page = DashboardPage { heading: Some(site.name.clone()), ..opening(report, site.name.clone()) };
     page.panels.push(Panel { id: Some(heatmap::ID), ..heatmap_panel(report, site, activity, true) });
-    for (title, chart, otherwise) in chart::all(history, language, site.zone) {
-        let blocks = if chart.is_some() { Vec::new() } else { vec![Block::note(Tone::Dim, otherwise)] };
-        page.panels.push(Panel { chart, ..Panel::of(3, Section { title, blocks }) });
-    }
+    page.panels.extend(chart::panels(history, language, site.zone));
     page.panels.push(sources_panel(report, site));
     if let Some(review) = &site.review {
-        let rows = if all_rows { usize::MAX } else { USUAL_ROWS };
-        let week = Week { report, site, review, rows, link: |url| Some(article_link(url)) };
+        let rows = if all_rows { None } else { Some(USUAL_ROWS) };
+        let week = WeekChapters { report, site, review, rows, link: |url| Some(article_link(url)) };
         page.panels.extend(week.all().map(|section| Panel::of(2, section)));
     }
     page.render(viewer(report))
 }
 
 /// The verdict, the headline figures, and what to fix.
-fn opening(report: &Report, title: String) -> Page {
+fn opening(report: &Report, title: String) -> DashboardPage {
     let (language, trend) = (report.language, Trend::of(report, &report.sites));
     let mut banner = status::banner(report);
-    let mut title = title;
-    if let Block::Banner { label, lines, .. } = &mut banner {
-        title = format!("{label} · {title}");
-        if !report.is_stopped() {
-            lines.insert(lines.len() - 1, trend.sentence(language));
-        }
+    let title = format!("{} · {title}", banner.label);
+    if !report.is_stopped() {
+        banner.lines.insert(banner.lines.len() - 1, trend.sentence(language));
     }
-    let mut top = vec![banner];
+    let mut top = vec![Block::Banner(banner)];
     top.extend(status::delivery(report));
     top.extend(first_few(report, report.sites.iter().flat_map(|site| status::site_notes(report, site)).collect()));
     top.push(trend.tiles(language));
 
     let mut panels = Vec::new();
     let sites = report.worst_first();
-    let problems = first_few(report, sites.iter().flat_map(|site| status::open_problems(report, site, ROOM)).collect());
+    let problems =
+        first_few(report, sites.iter().flat_map(|site| status::open_problems(report, site, LIMITS)).collect());
     let any_open = !problems.is_empty();
-    panels.extend(any_open.then(|| Panel::wide(t!(language, "report-section-open"), problems)));
+    if any_open {
+        panels.push(Panel::wide(t!(language, "report-section-open"), problems));
+    }
 
     let fixes = fixes::ranked(report).into_iter().filter(|ranked| ranked.rank >= Rank::Loss);
     let fixes: Vec<_> = fixes.take(3).map(|ranked| ranked.fix).collect();
@@ -84,20 +80,20 @@ fn opening(report: &Report, title: String) -> Page {
         let title = if any_open { t!(language, "report-fix-next") } else { t!(language, "report-fix-first") };
         panels.push(Panel::wide(title, vec![Block::Fixes { fixes }]));
     }
-    Page { title, top, panels, menu: "overview", ..Page::default() }
+    DashboardPage { title, top, panels, menu: "overview", ..DashboardPage::default() }
 }
 
 /// One site's page has them all.
 fn first_few(report: &Report, mut blocks: Vec<Block>) -> Vec<Block> {
-    if report.sites.len() > 1 && blocks.len() > MOST_PROBLEMS {
-        let more = t!(report.language, "report-more", count = blocks.split_off(MOST_PROBLEMS).len());
-        blocks.push(Block::More(Entry::linked(more, Some(Link::page("./", &[]).at("sites")))));
+    if report.sites.len() > 1 && blocks.len() > MAX_PROBLEMS {
+        let more = t!(report.language, "report-more", count = blocks.split_off(MAX_PROBLEMS).len());
+        blocks.push(Block::More(ListItem::linked(more, Some(Href::page("./", &[]).at("sites")))));
     }
     blocks
 }
 
 fn sources_panel(report: &Report, site: &SiteReport) -> Panel {
-    let blocks = std::iter::once(tables::sources(report, site))
+    let blocks = std::iter::once(status::sources_table(report, site))
         .chain(status::advice(report, site))
         .chain(status::legend(report));
     Panel::wide(t!(report.language, "report-section-sources"), blocks.collect())

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
+use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::core::{Channel, Language, Span};
-use crate::document::phrases::{channel_name, number, percent, some_names, source_name};
-use crate::document::terminal::shorten;
+use crate::document::phrases::{channel_name, number, percent, shorten, some_names, source_name};
 use crate::document::words::{span, t};
 use crate::report::figures::{ChannelFigures, Loss};
 use crate::report::model::SourceReport;
@@ -20,45 +19,47 @@ const MANY_FOR_A_FEED: f64 = 0.1;
 /// Breaking news has moved on by then, whatever `late_after` allows before an alert.
 const SLOW: Span = Span::minutes(10);
 
-pub fn fixes(finder: Finder<'_>) -> Vec<Ranked<'_>> {
-    let site = finder.site;
+pub(super) fn fixes(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let site = context.site;
     let mut unexplained = BTreeMap::<_, Vec<&Loss>>::new();
     for loss in site.figures.losses.iter().filter(|loss| site.cause_of(loss).is_none()) {
         unexplained.entry((loss.channel, loss.in_side_box)).or_default().push(loss);
     }
     let unlisted =
-        unexplained.values().filter_map(|all| unlisted(finder, &site.figures.channels[&all[0].channel], all));
-    unlisted.chain(late(finder)).collect()
+        unexplained.values().filter_map(|all| unlisted(context, &site.figures.channels[&all[0].channel], all));
+    unlisted.chain(late(context)).collect()
 }
 
 /// The `losses` are of one kind.
-fn unlisted<'a>(finder: Finder<'a>, figures: &ChannelFigures, losses: &[&Loss]) -> Option<Ranked<'a>> {
-    let (language, Loss { channel, in_side_box, .. }) = (finder.report.language, losses[0]);
+fn unlisted<'a>(context: FixContext<'a>, figures: &ChannelFigures, losses: &[&Loss]) -> Option<RankedFix<'a>> {
+    let (language, Loss { channel, in_side_box, .. }) = (context.report.language, losses[0]);
     let share = figures.share_of(losses.len() as u64)?;
     if *channel == Channel::Feed && share < MANY_FOR_A_FEED {
         return None;
     }
-    let (name, count, part) = (channel.name(), number(losses.len() as u64), percent(Some(share)));
-    let (code, title) = match channel {
-        _ if *in_side_box => ("side-box-only", t!(language, "report-fix-side-box", number = count, share = part)),
-        Channel::Category => ("no-category", unlisted_title(language, name, count, part)),
-        Channel::Feed => ("no-feed", unlisted_title(language, name, count, part)),
-        Channel::Sitemap => ("no-sitemap", unlisted_title(language, name, count, part)),
+    let (count, part) = (number(losses.len() as u64), percent(Some(share)));
+    let code = match channel {
+        _ if *in_side_box => "side-box-only",
+        Channel::Category => "no-category",
+        Channel::Feed => "no-feed",
+        Channel::Sitemap => "no-sitemap",
+    };
+    let title = match in_side_box {
+        true => t!(language, "report-fix-side-box", number = count, share = part),
+        false => t!(language, "report-fix-unlisted", channel = channel.name(), number = count, share = part),
     };
     let rank = if share >= MANY && *channel != Channel::Feed && !in_side_box { Rank::Loss } else { Rank::Risk };
-    let fix = finder.fix(code, rank, share, title, advice(language, *channel, losses));
-    let link = finder.report.pages.link("stories", &[("site", &finder.site.name), ("show", "unlisted")]);
-    Some(Ranked { stories: losses.len(), never_listed: losses.len(), ..fix.linked(link) })
+    let fix = context.fix(code, rank, share, title, advice(language, *channel, losses));
+    let link = context.report.pages.link("stories", &[("site", &context.site.name), ("show", "unlisted")]);
+    Some(RankedFix { stories: losses.len(), never_listed: losses.len(), ..fix.linked(link) })
 }
 
-fn unlisted_title(language: Language, channel: &str, number: String, share: String) -> String {
-    t!(language, "report-fix-unlisted", channel = channel, number = number, share = share)
-}
-
-/// It names the sections. Only stories that have none call for a change in how the CMS is used.
+/// The advice names the sections. Only stories that have none call for a change in how the CMS is used.
 fn advice(language: Language, channel: Channel, losses: &[&Loss]) -> String {
     let mut counts = BTreeMap::<&str, u64>::new();
-    losses.iter().filter_map(|loss| loss.section.as_deref()).for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in losses.iter().filter_map(|loss| loss.section.as_deref()) {
+        *counts.entry(name).or_default() += 1;
+    }
     let unnamed = losses.len() as u64 - counts.values().sum::<u64>();
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| Reverse(*count));
@@ -76,16 +77,16 @@ fn advice(language: Language, channel: Channel, losses: &[&Loss]) -> String {
 }
 
 /// The slowest source, unless its median is an incident's doing.
-fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
-    let (site, language) = (finder.site, finder.report.language);
+fn late(context: FixContext<'_>) -> Option<RankedFix<'_>> {
+    let (site, language) = (context.site, context.report.language);
     let slow = site.late_after.min(SLOW).max(site.interval * 2);
     let median = |source: &SourceReport| {
         let delays = &site.figures.source(source.id).delays;
-        let own = finder.review.incidents.iter().filter(|one| one.source_id().is_none_or(|id| Some(id) == source.id));
+        let own = context.review.incidents.iter().filter(|one| one.source_id().is_none_or(|id| Some(id) == source.id));
         // However many of the slowest an incident held up, the median of the rest is no lower than this.
         let rest = delays.iter().len().saturating_sub(site.hits.count(own));
         let slow_anyway = rest >= ENOUGH && delays.iter().nth((rest - 1) / 2).is_some_and(|delay| delay > slow);
-        delays.median().filter(|_| slow_anyway && site.incidents_of(source).next().is_none())
+        if slow_anyway && site.incidents_of(source).next().is_none() { delays.median() } else { None }
     };
     let timed = site.sources.iter().filter_map(|source| Some((median(source)?, source)));
     let (delay, source) = timed.min_by_key(|(delay, _)| Reverse(*delay))?;
@@ -93,12 +94,7 @@ fn late(finder: Finder<'_>) -> Option<Ranked<'_>> {
     let rank = if delay > site.late_after { Rank::Loss } else { Rank::Risk };
     let (channel, name) = (channel_name(language, source.channel), source_name(&source.name, 40));
     let title = t!(language, "report-fix-late", channel = channel, name = name, delay = span(language, delay));
-    let fix = finder.fix(
-        "listed-late",
-        rank,
-        finder.share(stories) * LATE_WEIGHT,
-        title,
-        t!(language, "report-fix-late-how"),
-    );
-    Some(Ranked { stories, ..fix })
+    let weight = context.share(stories) * LATE_WEIGHT;
+    let fix = context.fix("listed-late", rank, weight, title, t!(language, "report-fix-late-how"));
+    Some(RankedFix { stories, ..fix })
 }
