@@ -6,7 +6,6 @@ mod file;
 pub mod log_format;
 mod schedule;
 mod sections;
-pub mod selector;
 mod settings;
 mod site;
 mod table;

@@ -63,11 +63,13 @@ pub fn listing(document: Document, hints: Hints) -> Result<Listing, Unreadable> 
     Parsed::of(document).listing(hints)
 }
 
-/// Equal for two answers that differ at most in a cache's stamp, so that the second need not even be tokenised.
+/// Equal for two answers that differ at most in a cache's stamp, so that the second need not even be decoded.
 pub fn digest(response: &Response) -> u64 {
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
     hash.update(format!("{} {} {}", response.status, response.redirects.len(), response.url).as_bytes());
     let headers = ["content-type", "x-robots-tag"].into_iter().flat_map(|name| response.headers_named(name));
-    headers.map(str::as_bytes).chain(xml::without_stamps(&response.body)).for_each(|part| hash.update(part));
+    for part in headers.map(str::as_bytes).chain(xml::without_stamps(&response.body)) {
+        hash.update(part);
+    }
     hash.digest()
 }

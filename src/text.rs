@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// The detector is slow, and has long made up its mind by then.
+/// The detector is slow, so it reads only this many bytes.
 const SAMPLE: usize = 64 << 10;
 /// Legacy text forms a sound UTF-8 character by chance less often than it fails to, so this many for each
 /// damaged one tell the intended encoding.
@@ -21,7 +21,7 @@ pub struct Decoded<'a> {
     pub damaged: bool,
 }
 
-/// Reads UTF-16, then UTF-8, then the first `declared` encoding that the bytes bear out, then a guess.
+/// Reads UTF-16, then UTF-8, then the first `declared` encoding that fits the bytes, then a guess.
 /// `country` is a top-level domain in lower case, such as `kr`, and tips a guess that is close.
 pub fn decode<'a>(
     bytes: &'a [u8],
@@ -29,7 +29,7 @@ pub fn decode<'a>(
     country: Option<&str>,
 ) -> Decoded<'a> {
     let bytes = match (Encoding::for_bom(bytes), bytes) {
-        // Editors put a UTF-8 mark before legacy text too, so the bytes still have their say.
+        // Editors put a UTF-8 mark before legacy text too, so the bytes are still checked.
         (Some((encoding, mark)), _) if encoding == UTF_8 => &bytes[mark..],
         (Some((encoding, mark)), _) => return Decoded::of(&bytes[mark..], encoding),
         (None, [1..=127, 0, 1..=127, 0, ..]) => return Decoded::of(bytes, UTF_16LE),

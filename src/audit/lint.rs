@@ -27,7 +27,9 @@ const CLOCK_SLACK: Span = Span::minutes(30);
 
 /// Counts each fault of one file, and keeps its first example.
 #[derive(Default)]
-struct FaultCounts(BTreeMap<Fault, Proof>);
+struct FaultCounts {
+    proofs: BTreeMap<Fault, Proof>,
+}
 
 impl FaultCounts {
     fn add(&mut self, fault: Fault, example: impl FnOnce() -> String) {
@@ -40,33 +42,41 @@ impl FaultCounts {
                 *count += 1;
             }
         };
-        self.0.entry(fault).and_modify(count_one_more).or_insert_with(first);
+        self.proofs.entry(fault).and_modify(count_one_more).or_insert_with(first);
     }
 
     fn add_syntax(&mut self, fault: Fault, error: Option<SyntaxError>) {
-        self.0.extend(error.map(|error| (fault, Proof::Line(Line { number: error.line, text: error.excerpt }))));
+        if let Some(error) = error {
+            self.proofs.insert(fault, Proof::Line(Line { number: error.line, text: error.excerpt }));
+        }
     }
 
     fn findings(self, file: &Url) -> Vec<Finding> {
         let for_naver = |fault| matches!(fault, Fault::SitemapOverNaverLimit | Fault::FeedOverNaverLimit);
         let finding =
             |(fault, proof)| Finding { agent: for_naver(fault).then_some("Yeti"), ..Fault::at(fault, file, proof) };
-        self.0.into_iter().map(finding).collect()
+        self.proofs.into_iter().map(finding).collect()
     }
 }
 
-/// A W3C date, as the first and the last moment that it can mean: a bare day has no zone.
-fn w3c_date(text: &str) -> Option<(Time, Time)> {
-    static FORM: LazyLock<Regex> = LazyLock::new(|| {
+/// The moments that a W3C date can mean: a bare day has no zone.
+#[derive(Clone, Copy)]
+struct W3cDate {
+    earliest: Time,
+    latest: Time,
+}
+
+fn w3c_date(text: &str) -> Option<W3cDate> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)^(\d{4}-\d\d-\d\d)(?:(T\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d))?$")
             .expect("a valid expression")
     });
-    let parts = FORM.captures(text)?;
+    let parts = PATTERN.captures(text)?;
     let Some(zone) = parts.get(4) else {
         let midnight = Time::from(parts[1].parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0)?.and_utc());
-        return Some((midnight - Span::hours(14), midnight + Span::hours(36)));
+        return Some(W3cDate { earliest: midnight - Span::hours(14), latest: midnight + Span::hours(36) });
     };
     let seconds = parts.get(3).map_or(":00", |seconds| seconds.as_str());
     let at = DateTime::parse_from_rfc3339(&format!("{}{}{seconds}{}", &parts[1], &parts[2], zone.as_str())).ok()?;
-    Some((at.into(), at.into()))
+    Some(W3cDate { earliest: at.into(), latest: at.into() })
 }

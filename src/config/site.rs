@@ -14,7 +14,6 @@ use super::table::{Field, Parsed, Result, Table};
 use super::trust::{BasicLogin, Header, Trust};
 use super::values::{self, unless_off};
 use super::{email, engines, sections};
-use crate::config;
 use crate::core::{Channel, Span};
 use crate::urls::{credentials, without_login};
 
@@ -196,7 +195,7 @@ fn pattern(text: &str) -> Parsed<Regex> {
 }
 
 fn selector(text: &str) -> Parsed<String> {
-    match config::selector::parse(text) {
+    match scraper::Selector::parse(text).ok() {
         Some(_) => Ok(text.into()),
         None if text.starts_with('/') => Err(format!("{text:?} looks like XPath; write CSS, like \"main a\"")),
         None => Err(format!("{text:?} is not a CSS selector, like \"main a\" or \"#list .title a\"")),

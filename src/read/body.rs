@@ -18,9 +18,9 @@ pub struct Body<'a> {
     pub text: Cow<'a, str>,
     pub encoding: &'static Encoding,
     pub content: Content,
-    /// Its size when unpacked.
+    /// The size when unpacked.
     pub bytes: usize,
-    /// False when its gzip data was damaged.
+    /// False when the gzip data was damaged.
     pub whole: bool,
 }
 

@@ -29,7 +29,10 @@ fn moment(at: Time, zoned: bool, is_midnight: bool) -> Stated {
 }
 
 fn unix(text: &str) -> Option<Stated> {
-    let count: i64 = text.parse().ok().filter(|_| text.starts_with('1') && matches!(text.len(), 10 | 13))?;
+    if !text.starts_with('1') || !matches!(text.len(), 10 | 13) {
+        return None;
+    }
+    let count: i64 = text.parse().ok()?;
     Some(moment(Time::from_unix(if text.len() == 13 { count / 1000 } else { count }), true, false))
 }
 
@@ -54,11 +57,19 @@ struct Parts<'a> {
     numbers: Vec<&'a str>,
     month: Option<u32>,
     dotted: bool,
-    clock: Option<[u32; 3]>,
+    clock: Option<TimeOfDay>,
     afternoon: Option<bool>,
     /// Minutes east of UTC.
     offset: Option<i64>,
     zone_name: Option<&'a str>,
+}
+
+/// As written: the hour may be 24, or on a twelve-hour clock.
+#[derive(Clone, Copy)]
+struct TimeOfDay {
+    hour: u32,
+    minute: u32,
+    second: u32,
 }
 
 /// Splits off the leading characters that pass `test`.
@@ -114,9 +125,14 @@ impl<'a> Parts<'a> {
                     .strip_prefix(['.', ',', ':'])
                     .map_or(*rest, |tail| tail.trim_start_matches(|c: char| c.is_ascii_digit()));
             }
-            self.clock = Some([number.parse().ok()?, minute.unwrap_or(0), second.unwrap_or(0)]);
+            self.clock = Some(TimeOfDay {
+                hour: number.parse().ok()?,
+                minute: minute.unwrap_or(0),
+                second: second.unwrap_or(0),
+            });
         } else if let Some(tail) = rest.strip_prefix(['월', '月']) {
-            (self.month, *rest) = (Some(number.parse().ok()?), tail);
+            self.month = Some(number.parse().ok()?);
+            *rest = tail;
         } else {
             self.dotted |= self.numbers.is_empty() && rest.starts_with('.');
             self.numbers.push(number);
@@ -170,7 +186,7 @@ impl<'a> Parts<'a> {
         let midnight = self.date()?.and_time(NaiveTime::MIN);
         let day =
             || in_zone(midnight, zone).map(|at| Stated { at: at.into(), zoned: false, precision: Precision::Day });
-        let Some([hour, minute, second]) = self.clock else { return day() };
+        let Some(TimeOfDay { hour, minute, second }) = self.clock else { return day() };
         let hour = match self.afternoon {
             Some(true) if hour < 12 => hour + 12,
             Some(false) if hour == 12 => 0,

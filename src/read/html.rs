@@ -1,19 +1,19 @@
-//! Web pages. One tokenizer feeds one outline, and everything else here is a query on that outline.
+//! Web pages. scraper's tree becomes one outline, and the questions about a page are queries on that outline.
 
 pub mod access;
 pub mod article;
 pub mod content;
 mod directives;
+pub mod fingerprint;
 pub mod interstitial;
 mod layout;
 pub mod links;
 mod login;
 pub mod navigation;
 pub mod outline;
-mod select;
+mod parse;
+mod scan;
 pub mod tag;
-mod tokens;
-mod tree;
 
 use chrono_tz::Tz;
 use encoding_rs::Encoding;

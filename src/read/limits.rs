@@ -10,13 +10,15 @@ pub const UNPACKED_BYTES: usize = 64 << 20;
 pub const LINKS: usize = 100_000;
 /// Longer URLs are left out. The sitemap protocol allows 2,048 characters, which escaping can multiply.
 pub const URL_BYTES: usize = 8192;
-/// The largest front pages have about 10,000.
-pub const ELEMENTS: usize = 500_000;
+/// Elements, texts and comments. The largest front pages have about 10,000 elements.
+pub const NODES: usize = 250_000;
 /// Eight times what browsers nest.
 pub const DEPTH: usize = 4096;
-pub const ATTRIBUTES: usize = 4 * ELEMENTS;
-/// Moves between elements while a `selector` is matched. An ordinary one makes a few for each link.
-pub const SELECTOR_STEPS: usize = 10 * ELEMENTS;
+/// A page's tags times its depth: the parser may look through all open elements at each tag.
+pub const NESTING_STEPS: usize = 100_000_000;
+pub const TAG_ATTRIBUTES: usize = 2000;
+/// The ancestors, and for `~` the earlier siblings, of all elements: a `selector` may look through them all.
+pub const SELECTOR_STEPS: usize = 5_000_000;
 /// Each relative link is a copy of its base, so a small document could otherwise take gigabytes.
 const BASES_BYTES: usize = 16 << 20;
 /// Longer titles and labels are cut.

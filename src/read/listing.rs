@@ -74,11 +74,9 @@ impl Listing {
     /// For each link, whether it stands anywhere but in side boxes, going by this document alone.
     pub fn in_own_blocks(&self) -> Vec<bool> {
         let mut own = vec![self.blocks.is_empty(); self.links.len()];
-        self.blocks
-            .iter()
-            .filter(|block| !block.aside)
-            .flat_map(|block| &block.links)
-            .for_each(|link| own[*link] = true);
+        for link in self.blocks.iter().filter(|block| !block.aside).flat_map(|block| &block.links) {
+            own[*link] = true;
+        }
         own
     }
 

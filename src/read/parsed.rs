@@ -11,7 +11,7 @@ use super::body::{Body, Content};
 use super::html::links::{self, Decision};
 use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
-use super::html::{Page, access, article, content, interstitial};
+use super::html::{Page, access, article, content, fingerprint, interstitial};
 use super::listing::{Format, Listing, Unreadable};
 use super::story_page::ArticlePage;
 use super::xml::{self, feed, sitemap};
@@ -20,17 +20,22 @@ use crate::core::Channel;
 use crate::core::response::Response;
 use crate::gzip::is_gzip;
 
-/// An answer is unpacked, decoded and tokenised when that is first needed, and never again.
+/// An answer is unpacked, decoded and parsed when that is first needed, and never again.
 pub struct Parsed<'a> {
     document: Document<'a>,
     body: OnceLock<Result<Body<'a>, Unreadable>>,
-    /// With what its links are relative to.
-    outline: OnceLock<Result<(Outline, Url), Unreadable>>,
+    html: OnceLock<Result<ParsedHtml, Unreadable>>,
+}
+
+struct ParsedHtml {
+    outline: Outline,
+    /// What the page's links are relative to.
+    base: Url,
 }
 
 impl<'a> Parsed<'a> {
     pub fn of(document: Document<'a>) -> Self {
-        Self { document, body: OnceLock::new(), outline: OnceLock::new() }
+        Self { document, body: OnceLock::new(), html: OnceLock::new() }
     }
 
     fn body(&self) -> Result<&Body<'a>, Unreadable> {
@@ -38,13 +43,11 @@ impl<'a> Parsed<'a> {
     }
 
     fn as_page(&self) -> Result<Page<'_>, Unreadable> {
-        let (Document { url, zone, .. }, body) = (self.document, self.body()?);
-        let with_base = |outline: Outline| {
-            let base = outline.base(url);
-            (outline, base)
-        };
-        let read = self.outline.get_or_init(|| Outline::of(&body.text).map(with_base));
-        let (outline, base) = read.as_ref().map_err(Clone::clone)?;
+        let Document { url, zone, .. } = self.document;
+        let body = self.body()?;
+        let with_base = |outline: Outline| ParsedHtml { base: outline.base(url), outline };
+        let html = self.html.get_or_init(|| Outline::of(&body.text).map(with_base));
+        let ParsedHtml { outline, base } = html.as_ref().map_err(Clone::clone)?;
         Ok(Page { outline, source: &body.text, url, base, encoding: body.encoding, zone })
     }
 
@@ -71,7 +74,8 @@ impl<'a> Parsed<'a> {
     }
 
     fn read(&self, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> Result<Listing, Unreadable> {
-        let (document, body) = (self.document, self.body()?);
+        let document = self.document;
+        let body = self.body()?;
         let malformed = |why: &str| Unreadable::Malformed(why.into());
         let mut listing = match body.content {
             Content::XmlFeed => feed::read_xml(&body.text, document)?,
@@ -94,15 +98,22 @@ impl<'a> Parsed<'a> {
         Ok(listing)
     }
 
-    /// Most answers differ from the last only in a clock, a counter or a script, and need not be weighed again.
-    /// The hash leaves out only what is known to have no say in the listing. Absent for a page with no links.
+    /// Equal for two answers only if their bodies give the same `listing` and the same `access`. Most differ from the
+    /// last only in a clock, a counter or a script, and need not be parsed. Absent for a page with no links.
     pub fn fingerprint(&self, is_page: bool) -> Option<u64> {
         let mut hash = Xxh3::new();
         hash.update(self.document.url.as_str().as_bytes());
         hash.update(self.document.content_type.unwrap_or_default().as_bytes());
-        match is_page.then(|| self.page()).flatten() {
-            Some(page) => hash.update(&page.outline.fingerprint()?.to_le_bytes()),
-            None => xml::without_stamps(self.document.body).into_iter().for_each(|part| hash.update(part)),
+        if is_page
+            && !is_gzip(self.document.body)
+            && let Ok(Body { text, encoding, content: Content::Page, .. }) = self.body()
+        {
+            hash.update(encoding.name().as_bytes());
+            hash.update(&fingerprint::of(text)?.to_le_bytes());
+        } else {
+            for part in xml::without_stamps(self.document.body) {
+                hash.update(part);
+            }
         }
         Some(hash.digest())
     }

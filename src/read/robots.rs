@@ -46,7 +46,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Decision<'a> {
+pub struct RobotsDecision<'a> {
     pub allowed: bool,
     /// The token whose groups were obeyed, or `*`. Absent when no group applies.
     pub group: Option<&'a str>,
@@ -83,8 +83,9 @@ impl Rule {
             return Some(self.pattern.len());
         }
         // Google reads `Allow: /d/index.html` as `Allow: /d/$` too.
-        let (folder, file) = self.pattern.rsplit_once('/').filter(|_| self.allow)?;
-        (file.starts_with("index.htm") && matches(&format!("{folder}/$"), path)).then_some(folder.len() + 2)
+        let (folder, file) = self.pattern.rsplit_once('/')?;
+        let allows_index = self.allow && file.starts_with("index.htm");
+        (allows_index && matches(&format!("{folder}/$"), path)).then_some(folder.len() + 2)
     }
 }
 
@@ -102,15 +103,15 @@ fn matches(pattern: &str, path: &str) -> bool {
 }
 
 impl Robots {
-    pub fn decide(&self, crawler: &Crawler, url: &Url) -> Decision<'_> {
+    pub fn decide(&self, crawler: &Crawler, url: &Url) -> RobotsDecision<'_> {
         self.decide_for(crawler.tokens, !crawler.ignores_star, url)
     }
 
     /// For a crawler that obeys the first of `tokens` to have a group, and else perhaps `*`.
-    pub fn decide_for<'a>(&'a self, tokens: &[&'a str], obeys_star: bool, url: &Url) -> Decision<'a> {
+    pub fn decide_for<'a>(&'a self, tokens: &[&'a str], obeys_star: bool, url: &Url) -> RobotsDecision<'a> {
         let mut chain = tokens.iter().copied().chain(obeys_star.then_some("*"));
         let Some(token) = chain.find(|token| self.groups.iter().any(|group| group.names(token))) else {
-            return Decision { allowed: true, group: None, line: None };
+            return RobotsDecision { allowed: true, group: None, line: None };
         };
         // Rules are kept with their escapes in upper case, and WordPress writes its URLs with lower.
         let path = &parse::encode(url[Position::BeforePath..Position::AfterQuery].as_bytes());
@@ -118,7 +119,7 @@ impl Robots {
         let best = rules
             .filter_map(|rule| Some((rule.weight(path)?, rule)))
             .max_by_key(|(weight, rule)| (*weight, rule.allow, std::cmp::Reverse(rule.line.number)));
-        Decision {
+        RobotsDecision {
             allowed: best.is_none_or(|(_, rule)| rule.allow),
             group: Some(token),
             line: best.map(|(_, rule)| &rule.line),

@@ -8,12 +8,12 @@ mod feeds;
 mod fingerprints;
 mod interstitials;
 mod likeness;
+mod lookalikes;
 mod navigation;
 mod outlines;
 mod pages;
 mod robustness;
 mod sitemaps;
-mod strays;
 mod syntax;
 
 use std::io::Read;

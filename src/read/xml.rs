@@ -19,20 +19,20 @@ use super::line::{self, unescape};
 use super::listing::{Listing, Stated, SyntaxError, SyntaxFault, Unreadable};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TagKind {
     Start,
     Empty,
     End,
 }
 
-pub struct Tag<'a> {
-    pub kind: Kind,
+pub struct XmlTag<'a> {
+    pub kind: TagKind,
     /// With its prefix.
     pub name: &'a str,
     attributes: &'a str,
 }
 
-impl<'a> Tag<'a> {
+impl<'a> XmlTag<'a> {
     pub fn prefix(&self) -> &'a str {
         &self.name[..self.name.bytes().position(|byte| byte == b':').unwrap_or(0)]
     }
@@ -61,7 +61,7 @@ pub struct Tags<'a> {
     at: usize,
     reader: Reader<&'a [u8]>,
     /// How many more bytes may be searched twice, which keeps the walk linear.
-    patience: usize,
+    rescan_budget: usize,
     syntax: Syntax<'a>,
 }
 
@@ -77,26 +77,33 @@ const HEADER_BYTES: usize = 4 << 10;
 const CDATA: &str = "<![CDATA[";
 
 /// The length of the comment or CDATA section that `text` starts with. An unfinished one runs to the end.
-fn opaque_length(text: &str) -> Option<usize> {
+fn comment_or_cdata_length(text: &str) -> Option<usize> {
     let end = if text.starts_with(CDATA) { "]]>" } else { text.starts_with("<!--").then_some("-->")? };
     let mut closers = memchr::memchr_iter(b'>', text.as_bytes());
     Some(closers.find(|at| text[..=*at].ends_with(end)).map_or(text.len(), |at| at + 1))
 }
 
 /// A tag that is a name and nothing more, as most are, and its length.
-fn bare_tag(text: &str) -> Option<(Tag<'_>, usize)> {
-    let (kind, inside) = text.strip_prefix("</").map_or((Kind::Start, &text[1..]), |inside| (Kind::End, inside));
+fn bare_tag(text: &str) -> Option<(XmlTag<'_>, usize)> {
+    let (kind, inside) = text.strip_prefix("</").map_or((TagKind::Start, &text[1..]), |inside| (TagKind::End, inside));
     let length = inside.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b':' | b'_'))?;
     let (name, rest) = inside.split_at(length);
-    Some((Tag { kind, name, attributes: "" }, text.len() - rest.strip_prefix('>')?.len()))
+    Some((XmlTag { kind, name, attributes: "" }, text.len() - rest.strip_prefix('>')?.len()))
 }
 
 impl<'a> Tags<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, opening: 0, at: 0, reader: lenient_reader(), patience: text.len() * 4, syntax: Syntax::default() }
+        Self {
+            text,
+            opening: 0,
+            at: 0,
+            reader: lenient_reader(),
+            rescan_budget: text.len() * 4,
+            syntax: Syntax::default(),
+        }
     }
 
-    pub fn next(&mut self) -> Option<Tag<'a>> {
+    pub fn next(&mut self) -> Option<XmlTag<'a>> {
         loop {
             let rest = &self.text[self.at..];
             let found = if rest.starts_with('<') { Some(0) } else { memchr3(b'<', b'&', b'>', rest.as_bytes()) };
@@ -119,22 +126,22 @@ impl<'a> Tags<'a> {
         }
     }
 
-    /// Passes over what is no tag.
-    fn other_markup(&mut self, text: &'a str) -> Option<(Tag<'a>, usize)> {
+    /// Reads a tag with attributes, or skips a comment, a declaration or a broken tag.
+    fn other_markup(&mut self, text: &'a str) -> Option<(XmlTag<'a>, usize)> {
         // No tag holds a `<`, so a stray quote cannot swallow what follows.
         let next = || memchr(b'<', &text.as_bytes()[1..]).map_or(text.len(), |at| at + 1);
-        let piece = &text[..opaque_length(text).unwrap_or_else(next)];
+        let piece = &text[..comment_or_cdata_length(text).unwrap_or_else(next)];
         if piece[1..].starts_with(['!', '?']) {
             self.syntax.declaration(self.opening, piece);
-            self.at =
-                self.opening + piece.find("?>").filter(|_| piece.starts_with("<?")).map_or(piece.len(), |at| at + 2);
+            let instruction_end = if piece.starts_with("<?") { piece.find("?>") } else { None };
+            self.at = self.opening + instruction_end.map_or(piece.len(), |at| at + 2);
             return None;
         }
         *self.reader.get_mut() = piece.as_bytes();
         let (kind, start, inside) = match self.reader.read_event() {
-            Ok(Event::Start(tag)) => (Kind::Start, 1, tag.len()),
-            Ok(Event::Empty(tag)) => (Kind::Empty, 1, tag.len()),
-            Ok(Event::End(tag)) => (Kind::End, 2, tag.len()),
+            Ok(Event::Start(tag)) => (TagKind::Start, 1, tag.len()),
+            Ok(Event::Empty(tag)) => (TagKind::Empty, 1, tag.len()),
+            Ok(Event::End(tag)) => (TagKind::End, 2, tag.len()),
             _ => {
                 let fault = if piece.len() == text.len() { SyntaxFault::CutOff } else { SyntaxFault::BrokenTag };
                 self.syntax.fault(self.opening, fault);
@@ -145,23 +152,23 @@ impl<'a> Tags<'a> {
         let inside = piece.get(start..start + inside).unwrap_or_default();
         let name = inside.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(inside.len());
         let (name, attributes) = inside.split_at(name);
-        Some((Tag { kind, name, attributes }, piece.len() - self.reader.get_ref().len()))
+        Some((XmlTag { kind, name, attributes }, piece.len() - self.reader.get_ref().len()))
     }
 
     /// All that stands between `tag`, which was just read, and its end tag. One that is left open
     /// inside `entry` holds the text up to the next tag. One that is cut off holds nothing.
-    pub fn content(&mut self, tag: &Tag, entry: &str) -> &'a str {
+    pub fn content(&mut self, tag: &XmlTag, entry: &str) -> &'a str {
         let (start, mut first_tag) = (self.at, None);
-        while tag.kind == Kind::Start
+        while tag.kind == TagKind::Start
             && let Some(inner) = self.next()
         {
-            if inner.kind == Kind::End && inner.name.eq_ignore_ascii_case(tag.name) {
+            if inner.kind == TagKind::End && inner.name.eq_ignore_ascii_case(tag.name) {
                 return &self.text[start..self.opening];
             }
             let end = *first_tag.get_or_insert(self.opening);
             if inner.name.eq_ignore_ascii_case(entry) {
-                self.patience = self.patience.saturating_sub(self.opening - end);
-                self.at = if self.patience > 0 { end } else { self.opening };
+                self.rescan_budget = self.rescan_budget.saturating_sub(self.opening - end);
+                self.at = if self.rescan_budget > 0 { end } else { self.opening };
                 return &self.text[start..end];
             }
         }
@@ -199,7 +206,7 @@ pub fn text(content: &str) -> Cow<'_, str> {
     }
     let (mut plain, mut rest) = (String::new(), content);
     while let Some(at) = memmem::find(rest.as_bytes(), b"<!") {
-        let length = opaque_length(&rest[at..]).unwrap_or(2);
+        let length = comment_or_cdata_length(&rest[at..]).unwrap_or(2);
         let piece = &rest[at..at + length];
         plain.push_str(&rest[..at]);
         match piece.strip_prefix(CDATA) {

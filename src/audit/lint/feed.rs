@@ -8,7 +8,7 @@ use crate::audit::finding::{Finding, Proof};
 use crate::core::Time;
 use crate::core::fault::Fault;
 use crate::read::body::Body;
-use crate::read::xml::{self, Kind, Tag, Tags};
+use crate::read::xml::{self, TagKind, Tags, XmlTag};
 use crate::read::{Document, address};
 
 /// `file` is the address that was asked for.
@@ -26,7 +26,7 @@ pub fn feed(file: &Url, document: Document, now: Time) -> Vec<Finding> {
     }
     let mut tags = Tags::new(&text);
     while let Some(tag) = tags.next() {
-        if tag.kind == Kind::Start && (tag.is("item") || tag.is("entry")) {
+        if tag.kind == TagKind::Start && (tag.is("item") || tag.is("entry")) {
             entry(&mut tags, &tag, now, &mut faults);
         }
     }
@@ -34,12 +34,15 @@ pub fn feed(file: &Url, document: Document, now: Time) -> Vec<Finding> {
     faults.findings(file)
 }
 
-fn entry(tags: &mut Tags, start: &Tag, now: Time, faults: &mut FaultCounts) {
-    let (mut linked, mut dated, mut title, mut link) = (false, false, None, None);
+fn entry(tags: &mut Tags, start: &XmlTag, now: Time, faults: &mut FaultCounts) {
+    let mut linked = false;
+    let mut dated = false;
+    let mut title = None;
+    let mut link = None;
     while let Some(tag) = tags.next().filter(|tag| tag.name != start.name) {
         // Atom allows relative links.
         linked |= tag.is("link") && tag.attribute("href").is_some_and(|href| !href.is_empty());
-        if tag.kind != Kind::Start {
+        if tag.kind != TagKind::Start {
             continue;
         }
         let value = xml::text(tags.content(&tag, start.name));
@@ -50,7 +53,7 @@ fn entry(tags: &mut Tags, start: &Tag, now: Time, faults: &mut FaultCounts) {
             "pubdate" | "published" | "updated" | "date" | "issued" | "modified" if !value.is_empty() => {
                 dated = true;
                 let written = || format!("<{0}>{value}</{0}>", tag.name);
-                match rfc822_date(&value).or(w3c_date(&value).map(|(earliest, _)| earliest)) {
+                match rfc822_date(&value).or(w3c_date(&value).map(|date| date.earliest)) {
                     None => faults.add(Fault::FeedBadDate, written),
                     Some(at) if at > now + CLOCK_SLACK => faults.add(Fault::FeedFutureDate, written),
                     Some(_) => {}

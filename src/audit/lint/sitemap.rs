@@ -10,7 +10,7 @@ use crate::audit::finding::{Finding, Proof};
 use crate::core::fault::Fault;
 use crate::core::{Span, Time};
 use crate::read::body::Body;
-use crate::read::xml::{self, Kind, Tag, Tags};
+use crate::read::xml::{self, TagKind, Tags, XmlTag};
 use crate::read::{Document, address};
 
 const NAMESPACE: &str = "http://www.sitemaps.org/schemas/sitemap/0.9";
@@ -74,7 +74,7 @@ impl Lint {
         };
         self.namespace(&root, root.prefix(), &root, &[NAMESPACE, "http://www.google.com/schemas/sitemap/0.84"]);
         while let Some(tag) = tags.next() {
-            if tag.kind == Kind::Start && (tag.is("url") || tag.is("sitemap")) {
+            if tag.kind == TagKind::Start && (tag.is("url") || tag.is("sitemap")) {
                 self.entries += 1;
                 self.entry(tags, &tag, &root);
             }
@@ -82,7 +82,7 @@ impl Lint {
     }
 
     /// One that is not declared at all makes the XML itself wrong, except for the root's.
-    fn namespace(&mut self, tag: &Tag, prefix: &str, root: &Tag, proper: &[&str]) {
+    fn namespace(&mut self, tag: &XmlTag, prefix: &str, root: &XmlTag, proper: &[&str]) {
         let attribute = if prefix.is_empty() { "xmlns".into() } else { format!("xmlns:{prefix}") };
         let declared = tag.attribute(&attribute).or_else(|| root.attribute(&attribute));
         let is_proper = |declared: &str| proper.contains(&&*declared.replacen("https:", "http:", 1));
@@ -93,18 +93,18 @@ impl Lint {
         }
     }
 
-    fn entry(&mut self, tags: &mut Tags, start: &Tag, root: &Tag) {
+    fn entry(&mut self, tags: &mut Tags, start: &XmlTag, root: &XmlTag) {
         let mut location = Cow::Borrowed("");
         // Which of `NEWS_FIELDS` it has, if it is news.
         let mut news: Option<[bool; 4]> = None;
         let mut published = None;
         while let Some(tag) = tags.next().filter(|tag| tag.name != start.name) {
             let name = tag.local_name();
-            if name == "news" && tag.kind != Kind::End {
+            if name == "news" && tag.kind != TagKind::End {
                 self.namespace(&tag, tag.prefix(), root, &[NEWS_NAMESPACE]);
                 news = Some([false; 4]);
             }
-            if tag.kind != Kind::Start || matches!(name, "news" | "publication") {
+            if tag.kind != TagKind::Start || matches!(name, "news" | "publication") {
                 continue;
             }
             let value = xml::text(tags.content(&tag, start.name));
@@ -150,16 +150,18 @@ impl Lint {
 
     /// Returns the latest moment that a sound date can mean. A `lastmod` may be just a year or a month.
     fn date(&mut self, value: &str, may_be_vague: bool, written: impl FnOnce() -> String) -> Option<Time> {
-        let padding = if may_be_vague { "0000-01-01".get(value.len()..).filter(|_| value.len() >= 4) } else { None };
-        let date = w3c_date(&format!("{value}{}", padding.filter(|rest| rest.starts_with('-')).unwrap_or_default()));
+        let padding = match value.len() {
+            4 if may_be_vague => "-01-01",
+            7 if may_be_vague => "-01",
+            _ => "",
+        };
+        let date = w3c_date(&format!("{value}{padding}"));
         match date {
             None => self.faults.add(Fault::SitemapBadDate, written),
-            Some((earliest, _)) if earliest > self.now + CLOCK_SLACK => {
-                self.faults.add(Fault::SitemapFutureDate, written)
-            }
+            Some(date) if date.earliest > self.now + CLOCK_SLACK => self.faults.add(Fault::SitemapFutureDate, written),
             Some(_) => {}
         }
-        date.map(|(_, latest)| latest)
+        date.map(|date| date.latest)
     }
 }
 

@@ -10,22 +10,25 @@ use crate::read::listing::Unreadable;
 
 /// `page` is absent for an error, a feed or a sitemap.
 pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
-    let location = response.header("location").filter(|_| (300..400).contains(&response.status));
     let mut access = PageAccess {
         status: response.status,
         moved_to: (!response.redirects.is_empty()).then(|| response.url.clone()),
         login: login::wall(response, page),
         wordpress: page.is_some_and(|page| article::is_wordpress(page.outline)),
-        leaves_for: location.and_then(|location| response.url.join(location).ok()),
+        leaves_for: login::unfollowed_redirect(response),
         ..PageAccess::default()
     };
     if let Some(Page { outline, .. }) = page {
-        outline.all(Tag::Meta).for_each(|at| directives::read_meta(outline, at, zone, &mut access));
+        for at in outline.all(Tag::Meta) {
+            directives::read_meta(outline, at, zone, &mut access);
+        }
         let is_data = |at: usize| outline.attribute(at, "type").is_some_and(|kind| kind.ends_with("json"));
         access.scripted = !outline.all(Tag::Script).all(is_data);
     }
-    for value in response.headers_named("x-robots-tag").filter(|_| response.is_success()) {
-        directives::read_header(value, zone, &mut access);
+    if response.is_success() {
+        for value in response.headers_named("x-robots-tag") {
+            directives::read_header(value, zone, &mut access);
+        }
     }
     let asks_consent = |page: Page| article::read(page, response).interstitial == Some(Unreadable::ConsentWall);
     let restricts = access.directives.iter().any(|directive| directive.effect != Effect::Display);
@@ -33,6 +36,8 @@ pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
     if access.login.is_some() || (restricts && page.is_some_and(asks_consent)) {
         access.directives.clear();
     }
-    access.moved_to.take_if(|_| access.login.is_some());
+    if access.login.is_some() {
+        access.moved_to = None;
+    }
     access
 }

@@ -35,11 +35,13 @@ struct Article<'a> {
 
 pub fn read(page: Page, response: &Response) -> ArticlePage {
     let article = Article::of(page);
-    let (outline, markup, times) = (page.outline, article.markup(response), article.times());
+    let outline = page.outline;
+    let markup = article.markup(response);
+    let times = article.times();
     let is_described = times.iter().any(times::is_of_story) || markup.article.is_some();
     let was_moved = !response.redirects.is_empty();
-    // Such a page must not lend the story its title or its canonical.
-    if let Some(interstitial) = (!is_described).then(|| interstitial::in_place_of_article(page, was_moved)).flatten() {
+    // An interstitial must not lend the story its title or its canonical.
+    if !is_described && let Some(interstitial) = interstitial::in_place_of_article(page, was_moved) {
         return ArticlePage { interstitial: Some(interstitial), ..ArticlePage::default() };
     }
     let (labels, section_links) = article.sections();
@@ -80,7 +82,7 @@ impl<'a> Article<'a> {
             outline.text(*at).is_empty()
                 || outline.descendants(*at).take(4).chain(outline.lineage(*at).take(3)).any(leads_home)
         };
-        let headline = outline.all(Tag::Heading(1)).take(8).find(|at| !is_logo(at));
+        let headline = outline.headings(1).take(8).find(|at| !is_logo(at));
         Self { page, outline, metas: metas.collect(), linked: LinkedData::of(page), headline }
     }
 

@@ -56,12 +56,15 @@ pub fn prose_length(outline: &Outline) -> usize {
 /// Whether a page shows nothing between its header and its footer, and has no empty place for a script to fill.
 pub fn is_blank(outline: &Outline) -> bool {
     let is_frame = |at: usize| matches!(outline.tag(at), Tag::Header | Tag::Nav | Tag::Footer | Tag::Aside);
-    let (mut passed, has_script) = (0, outline.all(Tag::Script).next().is_some());
+    let has_script = outline.all(Tag::Script).next().is_some();
+    let mut passed = 0;
     let shows = |at: usize| {
-        passed = if is_frame(at) { passed.max(outline.elements[at].after) } else { passed };
+        if is_frame(at) {
+            passed = passed.max(outline.elements[at].after);
+        }
         let is_named = outline.attribute(at, "id").is_some() || outline.name(at).contains('-');
         match outline.tag(at) {
-            Tag::Heading(1) => {
+            Tag::Heading if outline.heading_rank(at) == Some(1) => {
                 !outline.text(at).is_empty() && outline.descendants(at).all(|at| outline.tag(at) != Tag::A)
             }
             Tag::Meta => outline.has_word(at, "http-equiv", &["refresh"]),
@@ -91,8 +94,10 @@ pub fn declares_paywall(source: &str) -> bool {
 /// The headlines that a reader can click but a crawler cannot follow, each with what it has for a link.
 pub fn uncrawlable_links(outline: &Outline) -> Vec<String> {
     use Tag::{A, Footer, Header, Nav};
-    // Whether each element is a real link, or has one inside or around it; and whether it is in a menu.
-    let (mut linked, mut covered) = (vec![false; outline.elements.len()], vec![false; outline.elements.len()]);
+    // Whether each element is a real link, or holds one.
+    let mut linked = vec![false; outline.elements.len()];
+    // Whether each element stands in a real link, a menu or a headline that was already found.
+    let mut covered = vec![false; outline.elements.len()];
     let mut headlines = FxHashSet::default();
     for at in outline.all(A).filter(|at| outline.attribute(*at, "href").is_some_and(|href| !is_dead_end(href))) {
         covered[at] = true;

@@ -12,7 +12,7 @@ const VALUED: [&str; 4] = ["unavailable_after", "max-snippet", "max-image-previe
 const DISPLAY: [&str; 6] = ["noarchive", "nocache", "nosnippet", "noimageindex", "notranslate", "nosourceinfo"];
 const HARMLESS: [&str; 8] = ["all", "index", "follow", "archive", "snippet", "indexifembedded", "noodp", "noydir"];
 /// More tags than this on one page add nothing.
-const MOST: usize = 32;
+const MOST_TAGS: usize = 32;
 
 pub fn read_meta(outline: &Outline, at: usize, zone: Tz, access: &mut PageAccess) {
     let (name, proper) = match outline.attribute(at, "name") {
@@ -45,7 +45,7 @@ fn excerpt(text: &str) -> String {
 }
 
 fn note_dead_tag(written: &str, access: &mut PageAccess) {
-    if access.dead_tags.len() < MOST && !access.dead_tags.iter().any(|noted| noted == written) {
+    if access.dead_tags.len() < MOST_TAGS && !access.dead_tags.iter().any(|noted| noted == written) {
         access.dead_tags.push(written.into());
     }
 }
@@ -63,7 +63,8 @@ impl Rules {
         let content = content.to_ascii_lowercase();
         let mut parts = content.split([',', ';']).map(str::trim).peekable();
         while let Some(mut part) = parts.next() {
-            if let Some((name, rest)) = part.split_once(':').filter(|_| self.in_header)
+            if self.in_header
+                && let Some((name, rest)) = part.split_once(':')
                 && !name.trim().contains(' ')
                 && !VALUED.contains(&name.trim())
             {
@@ -75,7 +76,10 @@ impl Rules {
                 match (word, value) {
                     ("noindex", _) => self.add(Effect::Noindex, access),
                     ("nofollow", _) => self.add(Effect::Nofollow, access),
-                    ("none", _) => [Effect::Noindex, Effect::Nofollow].into_iter().for_each(|it| self.add(it, access)),
+                    ("none", _) => {
+                        self.add(Effect::Noindex, access);
+                        self.add(Effect::Nofollow, access);
+                    }
                     ("unavailable_after", written) => {
                         // A comma follows the day of the week.
                         let is_weekday = written.chars().all(|c| c.is_ascii_alphabetic());
@@ -98,7 +102,7 @@ impl Rules {
 
     fn add(&self, effect: Effect, access: &mut PageAccess) {
         let directive = Directive { name: self.name.clone(), effect, written: self.written.clone() };
-        if access.directives.len() < MOST && !access.directives.contains(&directive) {
+        if access.directives.len() < MOST_TAGS && !access.directives.contains(&directive) {
             access.directives.push(directive);
         }
     }

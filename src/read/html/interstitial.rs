@@ -8,7 +8,7 @@ use super::{Page, content};
 use crate::read::listing::Unreadable;
 use crate::urls::slug_words;
 
-/// Such a page says little. A page with more text than this is judged by its headings alone.
+/// An interstitial says little. A page with more text than this is judged by its headings alone.
 const SHORT_PAGE: usize = 1200;
 /// Bytes of running text. An apology and some advice are shorter, and next to any story is longer.
 const NO_STORY: usize = 400;
@@ -61,6 +61,10 @@ const CHALLENGE_MARKUP: &[&str] = &[
     "/cupid.js",
 ];
 
+pub fn has_challenge_markup(source: &str) -> bool {
+    CHALLENGE_MARKUP.iter().any(|sign| source.contains(sign))
+}
+
 fn plain(text: &str) -> String {
     text.to_lowercase().replace('’', "'")
 }
@@ -91,7 +95,7 @@ fn headings(outline: &Outline, rank: u8) -> impl Iterator<Item = String> {
     let unlinked =
         move |at: &usize| !outline.descendants(*at).any(is_link) && !outline.lineage(*at).take(4).any(is_link);
     outline
-        .all(Tag::Heading(rank))
+        .headings(rank)
         .take(8)
         .filter(unlinked)
         .map(|at| outline.text(at))
@@ -108,7 +112,7 @@ fn is_consent_address(url: &Url) -> bool {
 /// For a page on which no article links were found.
 pub fn in_place_of_list(page: Page) -> Option<Unreadable> {
     let Page { outline, url, .. } = page;
-    if CHALLENGE_MARKUP.iter().any(|sign| page.source.contains(sign)) {
+    if has_challenge_markup(page.source) {
         return Some(Unreadable::Challenge);
     }
     if is_consent_address(url) {
@@ -167,8 +171,8 @@ pub fn in_place_of_article(page: Page, was_moved: bool) -> Option<Unreadable> {
     }
     // A short story's headline may mention maintenance or a blockade, but hardly a missing page.
     let is_missing = |kind: &Unreadable| *kind == Unreadable::SoftNotFound;
-    let has_headline = outline.all(Tag::Heading(1)).next().is_some() && !prose.is_empty();
-    let challenge = CHALLENGE_MARKUP.iter().any(|sign| page.source.contains(sign)).then_some(Unreadable::Challenge);
+    let has_headline = outline.headings(1).next().is_some() && !prose.is_empty();
+    let challenge = has_challenge_markup(page.source).then_some(Unreadable::Challenge);
     let said = || in_place_of_list(page).or_else(|| mentioned(&prose).filter(is_missing));
     challenge.or_else(|| said().filter(|kind| is_missing(kind) || !has_headline))
 }

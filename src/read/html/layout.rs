@@ -12,9 +12,9 @@ use crate::read::listing::Role;
 #[derive(Clone, Copy, Default)]
 pub struct Region {
     pub role: Role,
-    /// Its tag and the layout words in its classes: nothing that differs between stories or sections.
+    /// A hash of the element's tag and the layout words in its classes: nothing that differs between stories or sections.
     pub label: u64,
-    /// Its tag and first class, without digits.
+    /// A hash of the element's tag and first class, without digits.
     pub style: u64,
     pub in_main: bool,
     in_menu: bool,
@@ -23,7 +23,7 @@ pub struct Region {
     pub holds_empty_list: bool,
     /// How many `<article>`s and headings with a link it holds.
     cards: usize,
-    /// It holds the page's `<main>`, so whatever it is called, it is no side box.
+    /// An element that holds the page's `<main>` is no side box, whatever it is called.
     holds_main: bool,
 }
 
@@ -43,8 +43,8 @@ impl Layout {
             regions[at].holds_main |= element.tag == Tag::Main;
             regions[at].holds_empty_list |= element.tag == Tag::List && element.after == at + 1;
             regions[element.parent].holds_empty_list |= regions[at].holds_empty_list;
-            regions[at].cards +=
-                usize::from(matches!(element.tag, Tag::Article | Tag::Heading(2..=4)) && regions[at].links > 0);
+            let is_card = element.tag == Tag::Article || matches!(outline.heading_rank(at), Some(2..=4));
+            regions[at].cards += usize::from(is_card && regions[at].links > 0);
             regions[element.parent].cards += regions[at].cards;
             regions[element.parent].links += regions[at].links;
             regions[element.parent].holds_main |= regions[at].holds_main;
@@ -54,7 +54,8 @@ impl Layout {
             if regions[at].links == 0 && !regions[at].holds_main && !regions[at].holds_empty_list {
                 continue;
             }
-            let (outer, all_links, all_cards) = (regions[element.parent], regions[0].links, regions[0].cards);
+            let outer = regions[element.parent];
+            let Region { links: all_links, cards: all_cards, .. } = regions[0];
             let region = &mut regions[at];
             // Menus are most of a page's links, and nothing inside one matters.
             if outer.in_menu {
@@ -104,24 +105,28 @@ impl Region {
             Tag::Aside => Role::Side,
             _ => Role::Plain,
         };
-        let (mut label, mut style) = (FxHasher::default(), FxHasher::default());
-        let kind = if matches!(tag, Tag::Heading(_)) { Tag::Heading(0) } else { tag };
-        std::hash::Hash::hash(&kind, &mut label);
-        std::hash::Hash::hash(&kind, &mut style);
+        let mut label = tag_hasher(tag);
+        let mut style = tag_hasher(tag);
         // The classes of <body> describe the page, not a part of it.
-        for (name, value) in outline.attributes(at).filter(|_| tag != Tag::Body) {
+        let attributes = (tag != Tag::Body).then(|| outline.attributes(at));
+        for (name, value) in attributes.into_iter().flatten() {
             let is_class = name == "class";
             if name == "role" {
                 match value {
                     "navigation" | "menubar" | "contentinfo" | "banner" => self.role = Role::Menu,
                     "complementary" => self.role = self.role.max(Role::Side),
-                    "main" => (self.in_main, self.holds_main) = (true, true),
+                    "main" => {
+                        self.in_main = true;
+                        self.holds_main = true;
+                    }
                     _ => {}
                 }
             } else if is_class || name == "id" {
                 for (count, class) in value.split_ascii_whitespace().take(8).enumerate() {
                     if is_class && count == 0 {
-                        class.bytes().take_while(|byte| !byte.is_ascii_digit()).for_each(|byte| style.write_u8(byte));
+                        for byte in class.bytes().take_while(|byte| !byte.is_ascii_digit()) {
+                            style.write_u8(byte);
+                        }
                     }
                     let role = read_class(class, (count == 0).then_some(&mut label));
                     if role != Role::Menu || frames_page {
@@ -130,8 +135,19 @@ impl Region {
                 }
             }
         }
-        (self.label, self.style) = (label.finish(), style.finish());
+        self.label = label.finish();
+        self.style = style.finish();
     }
+}
+
+/// Labels go into `Block::place`, which is stored, so what is written here must not change.
+fn tag_hasher(tag: Tag) -> FxHasher {
+    let mut hasher = FxHasher::default();
+    hasher.write_usize(tag as usize);
+    if tag == Tag::Heading {
+        hasher.write_u8(0);
+    }
+    hasher
 }
 
 /// The words of `most-read`, `side_bar` or `mostRead`.
@@ -147,7 +163,8 @@ fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
     let mut buffer = [0; 16];
     for word in words(class) {
         let Some(lower) = buffer.get_mut(..word.len()) else { continue };
-        lower.iter_mut().zip(word).for_each(|(to, byte)| *to = byte.to_ascii_lowercase());
+        lower.copy_from_slice(word);
+        lower.make_ascii_lowercase();
         let role = match &*lower {
             // `has-sidebar` and `category-popular` say what it has or is about, not what it is.
             b"has" | b"with" | b"no" | b"without" | b"tag" | b"category" | b"layout" | b"template" => return found,
@@ -165,7 +182,9 @@ fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
             _ => continue,
         };
         found = found.max(role);
-        label.iter_mut().for_each(|label| label.write(lower));
+        if let Some(label) = &mut label {
+            label.write(lower);
+        }
     }
     found
 }

@@ -2,19 +2,19 @@
 
 mod blocks;
 mod caption;
-mod company;
+mod decide;
 mod weigh;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use selectors::SelectorList;
+use scraper::Selector;
 use url::Url;
 
 pub(super) use self::caption::is_policy;
 use self::weigh::{Candidate, Reason};
 use super::layout::Layout;
+use super::outline::Outline;
 use super::tag::Tag;
-use super::{Page, interstitial, select};
-use crate::config::selector::{self, Css};
+use super::{Page, interstitial, parse};
 use crate::core::Channel;
 use crate::read::listing::{Block, Format, Link, Listing, Unreadable};
 use crate::read::shape::{self, Form};
@@ -31,8 +31,8 @@ pub struct Decision {
     pub reasons: Vec<&'static str>,
 }
 
-pub fn check_selector(text: &str) -> Result<SelectorList<Css>, String> {
-    selector::parse(text).ok_or_else(|| format!("{text:?} is not a CSS selector; write one like \"main .list a\""))
+pub fn check_selector(text: &str) -> Result<Selector, String> {
+    Selector::parse(text).map_err(|_| format!("{text:?} is not a CSS selector; write one like \"main .list a\""))
 }
 
 pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> Result<Listing, Unreadable> {
@@ -44,7 +44,7 @@ pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> 
     let selected = hints.selector.map(|selector| selected(page, selector)).transpose()?;
     let read = |follows_all: bool, mut decisions: Option<&mut Vec<Decision>>| {
         let mut candidates = candidates(page, &layout, hints, selected.as_ref(), follows_all, decisions.as_deref_mut());
-        company::decide(&mut candidates, page.url, hints);
+        decide::decide(&mut candidates, page.url, hints);
         if let Some(decisions) = decisions {
             decisions.splice(0..0, candidates.iter().map(Candidate::decision));
         }
@@ -58,13 +58,14 @@ pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> 
         Listing { blocks, links: candidates.into_iter().map(link).collect(), ..Listing::new(Format::Page) }
     };
     let mut listing = Listing { title: outline.title(), ..read(false, decisions) };
-    // Most pages have some such links, to share a story or to sign in. Only several to stories are worth a second reading.
+    // Most pages have some nofollow links, to share or to sign in. Only several to stories are worth a second reading.
     let hides_story = |at: usize| {
         let is_story = |url: Url| same_site(&url, page.url) && !Form::of(&url).never;
         outline.has_word(at, "rel", &["nofollow"]) && !layout.in_menu(at) && page.target(at).is_some_and(is_story)
     };
     if outline.all(Tag::A).filter(|at| hides_story(*at)).nth(2).is_some() {
-        let (all, followed) = (read(true, None), listing.links.iter().map(|link| link.key).collect::<FxHashSet<_>>());
+        let all = read(true, None);
+        let followed: FxHashSet<_> = listing.links.iter().map(|link| link.key).collect();
         let own =
             all.in_own_blocks().into_iter().zip(all.links).filter(|(own, link)| *own && !followed.contains(&link.key));
         listing.nofollow = own.map(|(_, link)| link.url).collect();
@@ -87,9 +88,36 @@ pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> 
 
 /// The links that the selector matches, or that stand in or around what it matches.
 fn selected(page: Page, selector: &str) -> Result<FxHashSet<Key>, Unreadable> {
-    let near = select::around(page.outline, &check_selector(selector).map_err(Unreadable::Malformed)?)?;
-    let anchors = page.outline.all(Tag::A).filter(|at| near[*at]);
+    let outline = page.outline;
+    let parsed = check_selector(selector).map_err(Unreadable::Malformed)?;
+    if selector_steps(outline, selector) > limits::SELECTOR_STEPS {
+        return Err(Unreadable::OverLimit("the selector takes too long on this page; write a simpler one".into()));
+    }
+    // scraper's tree cannot pass between threads, so it was not kept with the outline.
+    let tree = parse::parse(page.source)?;
+    let matches: FxHashSet<_> = tree.html.select(&parsed).map(|element| element.id()).collect();
+    let mut near = vec![false; outline.elements.len()];
+    for (at, element) in outline.elements.iter().enumerate() {
+        near[at] = near[element.parent] || matches.contains(&element.node);
+    }
+    for (at, element) in outline.elements.iter().enumerate().rev() {
+        near[element.parent] |= near[at];
+    }
+    let anchors = outline.all(Tag::A).filter(|at| near[*at]);
     Ok(anchors.filter_map(|at| page.target(at)).map(|url| Key::of(&url)).collect())
+}
+
+/// How many elements one combinator may look through on this page.
+fn selector_steps(outline: &Outline, selector: &str) -> usize {
+    let mut steps = (0..outline.elements.len()).map(|at| outline.descendants(at).len()).sum();
+    if selector.replace("~=", "").contains('~') {
+        let mut children = vec![0; outline.elements.len()];
+        for element in &outline.elements {
+            steps += children[element.parent];
+            children[element.parent] += 1;
+        }
+    }
+    steps
 }
 
 /// The distinct links that could be articles, in the page's order. Those that are dropped unweighed are noted.
@@ -136,12 +164,12 @@ fn candidates(
                 });
                 candidates[position].add_anchor(outline, layout, at);
             }
-            Err(reason) if dropped.is_some() => {
-                let url = page.resolve(href).map_or_else(|| line::head(href, 200).into(), String::from);
-                let decision = Decision { url, text: outline.text(at), kept: false, reasons: vec![reason.code()] };
-                dropped.iter_mut().for_each(|dropped| dropped.push(decision.clone()));
+            Err(reason) => {
+                if let Some(dropped) = &mut dropped {
+                    let url = page.resolve(href).map_or_else(|| line::head(href, 200).into(), String::from);
+                    dropped.push(Decision { url, text: outline.text(at), kept: false, reasons: vec![reason.code()] });
+                }
             }
-            Err(_) => {}
         }
     }
     candidates

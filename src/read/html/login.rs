@@ -37,16 +37,23 @@ pub fn wall(response: &Response, page: Option<Page>) -> Option<Login> {
     if response.status == 401 {
         return Some(Login::Demanded);
     }
-    let unfollowed = response.header("location").filter(|_| (300..400).contains(&response.status));
-    let target = match unfollowed {
-        Some(location) => response.url.join(location).ok(),
-        None => page.and_then(scripted_redirect).or_else(|| response.redirects.last().map(|_| response.url.clone())),
+    let target = if (300..400).contains(&response.status) && response.header("location").is_some() {
+        unfollowed_redirect(response)
+    } else {
+        page.and_then(scripted_redirect).or_else(|| (!response.redirects.is_empty()).then(|| response.url.clone()))
     };
     if let Some(mut login) = target.filter(is_login_page) {
         login.set_query(None);
         return Some(Login::Redirect(urls::without_login(&login)));
     }
     page.filter(|page| form_stands_alone(page.outline) && !declares_paywall(page.source)).map(|_| Login::Form)
+}
+
+pub fn unfollowed_redirect(response: &Response) -> Option<Url> {
+    match response.status {
+        300..400 => response.url.join(response.header("location")?).ok(),
+        _ => None,
+    }
 }
 
 fn is_login_page(url: &Url) -> bool {

@@ -49,7 +49,8 @@ pub struct Edition {
 }
 
 pub fn read(page: Page) -> Navigation {
-    let (outline, layout) = (page.outline, Layout::of(page.outline));
+    let outline = page.outline;
+    let layout = Layout::of(outline);
     let resolve = |link: &str| {
         let mut url = page.resolve(link)?;
         url.set_fragment(None);
@@ -169,7 +170,8 @@ fn forward(outline: &Outline) -> Option<String> {
     let refresh =
         outline.all(Tag::Meta).filter(|at| outline.has_word(*at, "http-equiv", &["refresh"])).find_map(|at| {
             let content = outline.attribute(at, "content")?;
-            Some(content.split_once('=')?.1.trim_matches([' ', '\'', '"']).to_owned())
+            let (_, target) = content.split_once('=')?;
+            Some(target.trim_matches([' ', '\'', '"']).to_owned())
         });
     let framed = || {
         let frames = outline.all(Tag::Frame).filter_map(|at| outline.attribute(at, "src"));
@@ -177,9 +179,9 @@ fn forward(outline: &Outline) -> Option<String> {
     };
     let scripted = || {
         let script = outline.all(Tag::Script).map(|at| outline.raw(at)).find(|script| script.len() < 500)?;
-        let jump =
+        let (_, after) =
             ["location.href", "location.replace", "location ="].iter().find_map(|call| script.rsplit_once(call))?;
-        jump.1.split(['"', '\'']).nth(1).map(String::from)
+        after.split(['"', '\'']).nth(1).map(String::from)
     };
     refresh.or_else(framed).or_else(scripted)
 }

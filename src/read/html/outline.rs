@@ -1,44 +1,29 @@
-//! A page's elements, attributes and text, from one pass of the tokenizer.
+//! A page's elements, attributes and text in flat lists, taken from scraper's tree.
 
 use std::ops::Range;
 
+use ego_tree::NodeId;
+use ego_tree::iter::Edge;
+use html5ever::{LocalName, ns};
+use scraper::Node;
 use url::Url;
-use xxhash_rust::xxh3::Xxh3;
 
+use super::parse::{self, CopyKind, Tree};
 use super::tag::Tag;
 use crate::read::line;
+use crate::read::listing::Unreadable;
 
 /// The text of one element is read from this many bytes at most, which keeps nested ones linear.
 const TEXT_WITHIN: usize = 4 << 10;
 /// A pop-up can be most of a page that has less text than this.
 const BULK_BYTES: usize = 1000;
 
-/// Positions in one of the outline's buffers. A document is too small to overflow them.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Span {
-    pub start: u32,
-    pub end: u32,
+struct Attribute {
+    name: LocalName,
+    /// In `Outline::strings`.
+    value: Range<usize>,
 }
 
-impl Span {
-    pub fn at(position: usize) -> Self {
-        Self { start: position as u32, end: position as u32 }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
-/// Where its name starts, where its value starts, and where that ends.
-#[derive(Clone, Copy)]
-pub(super) struct Attribute {
-    pub name: u32,
-    pub value: u32,
-    pub end: u32,
-}
-
-#[derive(Clone, Copy)]
 pub struct Element {
     pub tag: Tag,
     /// The first element, `<html>`, is its own parent.
@@ -47,51 +32,147 @@ pub struct Element {
     pub after: usize,
     /// It stands in a `<template>`, and so is no part of the page.
     pub inert: bool,
-    pub(super) name: Span,
-    pub(super) attributes: Span,
-    pub(super) seen: Span,
-    pub(super) raw: Span,
+    /// The same each time that the page is parsed.
+    pub node: NodeId,
+    name: LocalName,
+    attributes: Range<usize>,
+    /// In `Outline::visible`.
+    visible: Range<usize>,
+    /// In `Outline::strings`.
+    raw: Range<usize>,
 }
 
-/// Elements are in document order, so a parent comes before its children.
+/// Elements are in document order, so a parent comes before its children. The parser's copies of formatting elements
+/// are left out, so that one unclosed `<a>` or `<b>` adds no link and moves no later list.
+#[derive(Default)]
 pub struct Outline {
     pub elements: Vec<Element>,
     attributes: Vec<Attribute>,
-    /// The names of elements and attributes, and the attributes' values.
+    /// Attributes' values, scripts, titles and meta tags.
     strings: String,
-    /// What a reader sees.
-    seen: Vec<u8>,
-    /// Scripts, titles and meta tags.
-    raw: Vec<u8>,
+    /// The text that a reader sees.
+    visible: String,
+}
+
+/// An element whose end the walk over the tree has not reached.
+#[derive(Clone, Copy, Default)]
+struct OpenElement {
+    at: usize,
+    hides_text: bool,
+    /// It is a `<template>`, or stands in one.
+    in_template: bool,
 }
 
 impl Outline {
-    pub(super) fn new(
-        mut elements: Vec<Element>,
-        attributes: Vec<Attribute>,
-        strings: Vec<u8>,
-        seen: Vec<u8>,
-        raw: Vec<u8>,
-        fostered: &[(usize, usize)],
-    ) -> Self {
-        if !fostered.is_empty() {
-            elements = in_document_order(&elements, fostered);
+    pub fn of(page: &str) -> Result<Self, Unreadable> {
+        let tree = parse::parse(page)?;
+        let mut outline = Self::default();
+        let mut open: Vec<OpenElement> = Vec::new();
+        let mut last_link = 0;
+        for edge in tree.html.tree.root().traverse() {
+            let outer = open.last().copied().unwrap_or_default();
+            let (Edge::Open(node) | Edge::Close(node)) = edge;
+            match (edge, node.value(), tree.copies.get(&node.id())) {
+                (Edge::Open(_), Node::Text(text), _) => outline.add_text(outer, text),
+                (Edge::Open(_), Node::Element(element), None) => {
+                    if element.name() == "a" {
+                        last_link = outline.elements.len();
+                    }
+                    open.push(outline.open(&tree, node.id(), element, outer));
+                }
+                (Edge::Close(_), Node::Element(_), None) => {
+                    outline.close(outer.at);
+                    open.pop();
+                }
+                // In `<a><div>Headline</a></div>`, the parser moves the link's text into a copy.
+                (Edge::Close(_), Node::Element(element), Some(CopyKind::Split)) if element.name() == "a" => {
+                    outline.elements[last_link].visible.end = outline.visible.len();
+                }
+                _ => {}
+            }
         }
-        for at in (1..elements.len()).rev() {
-            let Element { parent, after, .. } = elements[at];
-            elements[parent].after = elements[parent].after.max(after);
+        Ok(outline)
+    }
+
+    fn open(&mut self, tree: &Tree, node: NodeId, element: &scraper::node::Element, outer: OpenElement) -> OpenElement {
+        // Inside SVG and MathML, `<title>`, `<style>` and `<script>` are elements like any other.
+        let is_html = element.name.ns == ns!(html);
+        let tag = if is_html || element.name() == "a" { Tag::of(element.name()) } else { Tag::Other };
+        let first_attribute = self.attributes.len();
+        for (name, value) in element.attrs.iter().filter(|(name, _)| name.ns == ns!()) {
+            let value = self.add_string(value);
+            self.attributes.push(Attribute { name: name.local.clone(), value });
         }
-        // The tokenizer was given text, and parts it only between characters.
-        Self { elements, attributes, strings: String::from_utf8(strings).unwrap_or_default(), seen, raw }
+        let raw = match tree.written.get(&node) {
+            Some(written) if tag == Tag::Meta => self.add_string(written),
+            None if tag == Tag::Meta => self.add_string(&tree.serialized(node)),
+            _ => self.add_string(""),
+        };
+        self.separate_words(element.name());
+        let at = self.elements.len();
+        self.elements.push(Element {
+            tag,
+            parent: outer.at,
+            after: at + 1,
+            inert: outer.in_template,
+            node,
+            name: element.name.local.clone(),
+            attributes: first_attribute..self.attributes.len(),
+            visible: self.visible.len()..self.visible.len(),
+            raw,
+        });
+        let is_unseen = matches!(
+            element.name(),
+            "head" | "template" | "style" | "textarea" | "iframe" | "xmp" | "noembed" | "noframes" | "plaintext"
+        );
+        OpenElement {
+            at,
+            hides_text: outer.hides_text || is_unseen || !is_html,
+            in_template: outer.in_template || tag == Tag::Template,
+        }
+    }
+
+    fn close(&mut self, at: usize) {
+        self.separate_words(&self.elements[at].name.clone());
+        self.elements[at].after = self.elements.len();
+        self.elements[at].visible.end = self.visible.len();
+    }
+
+    fn add_text(&mut self, parent: OpenElement, text: &str) {
+        if matches!(self.tag(parent.at), Tag::Script | Tag::Title) {
+            self.elements[parent.at].raw = self.add_string(text);
+        } else if !parent.hides_text {
+            self.visible.push_str(text);
+        }
+    }
+
+    fn add_string(&mut self, text: &str) -> Range<usize> {
+        self.strings.push_str(text);
+        self.strings.len() - text.len()..self.strings.len()
+    }
+
+    /// Every tag ends a word, except those that style a part of one.
+    fn separate_words(&mut self, name: &str) {
+        if !matches!(name, "b" | "em" | "font" | "i" | "mark" | "sub" | "sup" | "u" | "wbr") {
+            self.visible.push(' ');
+        }
     }
 
     pub fn tag(&self, at: usize) -> Tag {
         self.elements[at].tag
     }
 
-    /// In lower case.
     pub fn name(&self, at: usize) -> &str {
-        self.strings.get(self.elements[at].name.range()).unwrap_or_default()
+        &self.elements[at].name
+    }
+
+    /// 1 for `<h1>`, and so on.
+    pub fn heading_rank(&self, at: usize) -> Option<u8> {
+        (self.tag(at) == Tag::Heading).then(|| self.name(at).as_bytes()[1] - b'0')
+    }
+
+    pub fn headings(&self, rank: u8) -> impl Iterator<Item = usize> {
+        self.live().filter(move |at| self.heading_rank(*at) == Some(rank))
     }
 
     /// The elements outside any `<template>`.
@@ -112,11 +193,10 @@ impl Outline {
         at + 1..self.elements[at].after
     }
 
-    /// Names in lower case, and values.
+    /// Names and values, in the order in which they were written.
     pub fn attributes(&self, at: usize) -> impl Iterator<Item = (&str, &str)> {
-        let part = |start, end| self.strings.get(Span { start, end }.range()).unwrap_or_default();
-        let attributes = self.attributes[self.elements[at].attributes.range()].iter();
-        attributes.map(move |it| (part(it.name, it.value), part(it.value, it.end)))
+        let attributes = self.attributes[self.elements[at].attributes.clone()].iter();
+        attributes.map(|attribute| (&*attribute.name, &self.strings[attribute.value.clone()]))
     }
 
     pub fn attribute(&self, at: usize, wanted: &str) -> Option<&str> {
@@ -131,33 +211,30 @@ impl Outline {
 
     /// The content of a script or a title, or a meta tag as it was written.
     pub fn raw(&self, at: usize) -> &str {
-        str::from_utf8(&self.raw[self.elements[at].raw.range()]).unwrap_or_default()
+        &self.strings[self.elements[at].raw.clone()]
     }
 
     /// What a reader sees of an element, on one line.
     pub fn text(&self, at: usize) -> String {
-        line::joined(&String::from_utf8_lossy(self.seen_in(at).trim_ascii()))
-    }
-
-    fn seen_in(&self, at: usize) -> &[u8] {
-        let seen = &self.seen[self.elements[at].seen.range()];
-        &seen[..seen.len().min(TEXT_WITHIN)]
+        line::joined(line::head(&self.visible[self.elements[at].visible.clone()], TEXT_WITHIN).trim_ascii())
     }
 
     /// The whole page's text on one line, without that of the elements that are `left_out`.
     pub fn text_without(&self, mut left_out: impl FnMut(usize) -> bool) -> String {
-        let (mut text, mut from, mut at) = (Vec::new(), 0, 0);
+        let mut text = String::new();
+        let mut from = 0;
+        let mut at = 0;
         while let Some(element) = self.elements.get(at) {
             if !left_out(at) {
                 at += 1;
                 continue;
             }
-            let seen = element.seen.range();
-            text.extend_from_slice(self.seen.get(from..seen.start).unwrap_or_default());
-            (from, at) = (from.max(seen.end), element.after);
+            text.push_str(self.visible.get(from..element.visible.start).unwrap_or_default());
+            from = from.max(element.visible.end);
+            at = element.after;
         }
-        text.extend_from_slice(&self.seen[from..]);
-        line::joined(&String::from_utf8_lossy(&text))
+        text.push_str(&self.visible[from..]);
+        line::joined(&text)
     }
 
     pub fn title(&self) -> Option<String> {
@@ -172,45 +249,7 @@ impl Outline {
 
     /// Whether an element has the bulk of a page's text, as a wrapper has and no box.
     pub fn holds_bulk(&self, at: usize) -> bool {
-        let length = self.elements[at].seen.range().len();
-        length > BULK_BYTES && length * 3 > self.seen.len() * 2
+        let length = self.elements[at].visible.len();
+        length > BULK_BYTES && length * 3 > self.visible.len() * 2
     }
-
-    /// A hash of all that links are weighed by: it leaves out scripts, styles, meta tags and form fields, and the
-    /// digits of clocks and counters. Absent with no link.
-    pub fn fingerprint(&self) -> Option<u64> {
-        self.all(Tag::A).next()?;
-        let mut hash = Xxh3::new();
-        for at in self.live() {
-            let Element { tag, parent, .. } = self.elements[at];
-            hash.update(&parent.to_le_bytes());
-            hash.update(self.name(at).as_bytes());
-            if !matches!(tag, Tag::Script | Tag::Style | Tag::Link | Tag::Meta | Tag::Input | Tag::Media) {
-                let attributes = &self.attributes[self.elements[at].attributes.range()];
-                let span = attributes.first().zip(attributes.last()).map(|(a, z)| Span { start: a.name, end: z.end });
-                hash.update(self.strings.get(span.unwrap_or_default().range()).unwrap_or_default().as_bytes());
-            }
-            match tag {
-                Tag::A | Tag::Heading(_) => hash.update(self.seen_in(at)),
-                Tag::Title => hash.update(self.raw(at).as_bytes()),
-                _ => {}
-            }
-        }
-        self.seen.split(u8::is_ascii_digit).for_each(|words| hash.update(words));
-        Some(hash.digest())
-    }
-}
-
-/// Moves each `fostered` element before its table.
-fn in_document_order(elements: &[Element], fostered: &[(usize, usize)]) -> Vec<Element> {
-    let mut order: Vec<_> = elements.iter().enumerate().map(|(at, element)| (element.parent, at, true, at)).collect();
-    fostered.iter().for_each(|(at, table)| order[*at] = (elements[*at].parent, *table, false, *at));
-    order[1..].sort_unstable();
-    let (children, mut sorted, mut waiting) = (&order[1..], Vec::with_capacity(elements.len()), vec![(0, 0)]);
-    while let Some((at, parent)) = waiting.pop() {
-        let own = children.partition_point(|child| child.0 < at)..children.partition_point(|child| child.0 <= at);
-        waiting.extend(children[own].iter().rev().map(|child| (child.3, sorted.len())));
-        sorted.push(Element { parent, after: sorted.len() + 1, ..elements[at] });
-    }
-    sorted
 }

@@ -83,7 +83,10 @@ fn key_and_value(line: &[u8]) -> Option<(&[u8], &[u8])> {
     }
     // A missing colon is forgiven when there are exactly two words.
     let mut words = line.split(|byte| matches!(byte, b' ' | b'\t')).filter(|word| !word.is_empty());
-    words.next().zip(words.next()).filter(|_| words.next().is_none())
+    match (words.next(), words.next(), words.next()) {
+        (Some(key), Some(value), None) => Some((key, value)),
+        _ => None,
+    }
 }
 
 fn field(key: &[u8]) -> Option<Field> {

@@ -85,3 +85,16 @@ fn places_are_the_same_on_sibling_pages_and_later_polls() {
     let beside = |own| places(format!("<div>{}</div><div>{}</div>", list(own), list(90..95))).pop();
     assert_eq!(beside(0..0), beside(0..5));
 }
+
+/// Databases hold these hashes, so neither an edit here nor a new version of a hasher may change them.
+#[test]
+fn places_are_those_that_earlier_releases_stored() {
+    let page = format!(
+        r#"<main class="content"><section id="top-box" class="main-list"><h2><span>{}</span></h2>
+           <p><b>Open bold<p><table><tr><td class="left" id="primary">{}</table></section></main>"#,
+        story(1),
+        list(2..4)
+    );
+    let places: Vec<_> = read_as(Channel::Category, page).unwrap().blocks.iter().map(|block| block.place).collect();
+    assert_eq!(places, [15465151359312044083, 907210909520196007]);
+}

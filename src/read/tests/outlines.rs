@@ -1,4 +1,4 @@
-//! The outline against html5ever, which follows the standard to the letter.
+//! The outline against the tree that html5ever builds from a whole page at once.
 
 use html5ever::tendril::TendrilSink;
 use scraper::{Html, HtmlTreeSink, Selector};
@@ -38,7 +38,7 @@ fn standard(html: &str) -> Links {
 }
 
 /// Tags in any order, so that nearly every page has some unclosed, misnested or astray.
-fn sloppy_page(random: &mut fastrand::Rng) -> Vec<String> {
+pub(super) fn sloppy_page(random: &mut fastrand::Rng) -> Vec<String> {
     const NAMES: &str = "div div div ul ol li li dl dd dt p p span section aside nav h2 h3 table table tbody tr td td \
         th caption form button center x-card object";
     const PIECES: &str = "text|<br>|<img src=a>|<hr/>|<input>|<div/>|<!-- <a href=no> -->|<!-- a --!>|<!-->|< p|</>|\
@@ -101,6 +101,19 @@ fn a_selector_keeps_what_a_browser_matches() {
             tree.select(&Selector::parse(selector).unwrap()).filter_map(|a| a.attr("href")).collect();
         assert!(!expected.is_empty() && paths(&read) == expected, "{selector}");
     }
+}
+
+#[test]
+fn a_link_that_ends_inside_a_block_keeps_its_text() {
+    let outline = Outline::of("<a href=/1><div>Head<b>line</a> and more</div>").unwrap();
+    let texts: Vec<_> = outline.all(Tag::A).map(|at| outline.text(at)).collect();
+    assert_eq!(texts, ["Headline"]);
+}
+
+#[test]
+fn what_is_left_open_in_noscript_ends_with_it() {
+    let page = "<p>Text</p><noscript><div><img></noscript><a href=/1>Story</a>";
+    assert_eq!(ours(page), [("/1".into(), "body".into())]);
 }
 
 #[test]

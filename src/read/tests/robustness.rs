@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::read::html::outline;
+use crate::read::html::outline::Outline;
 use crate::read::{date, limits, testing};
 
 fn is_over_limit(read: Result<Listing, Unreadable>) -> bool {
@@ -75,11 +75,24 @@ proptest! {
 }
 
 #[test]
-fn a_long_base_is_refused_and_unclosed_fonts_are_not_copied() {
+fn a_long_base_and_thousands_of_unclosed_fonts_are_refused() {
     let long = "a".repeat(4000);
     let page = format!("<base href='/{long}/'>{}", "<a href=1>x</a>".repeat(5000));
     let feed = format!("<feed xml:base='/{long}/'>{}</feed>", "<entry><link href='1'/></entry>".repeat(5000));
     assert!(is_over_limit(read_as(Channel::Category, page)) && is_over_limit(read_as(Channel::Feed, feed)));
     let fonts = each(0..3000, |number| format!("<p><font size={number}>text</p>"));
-    assert!(outline::Outline::of(&fonts).unwrap().elements.len() < 6010);
+    assert!(is_over_limit(read_as(Channel::Category, fonts)));
+}
+
+#[test]
+fn markup_that_is_slow_to_parse_is_refused() {
+    let attributes = each(0..limits::TAG_ATTRIBUTES as u32 + 1, |number| format!(" a{number}"));
+    assert!(is_over_limit(read_as(Channel::Category, format!("<div{attributes}>{}", list(0..3)))));
+    assert!(is_over_limit(read_as(Channel::Category, "<span>".repeat(2000) + &"</body>".repeat(60_000))));
+}
+
+#[test]
+fn the_parsers_copies_of_unclosed_fonts_are_left_out() {
+    let fonts = each(0..100, |number| format!("<p><font size={number}>text</p>"));
+    assert_eq!(Outline::of(&fonts).unwrap().elements.len(), 203);
 }

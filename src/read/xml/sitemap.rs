@@ -3,14 +3,14 @@
 use encoding_rs::UTF_8;
 use url::Url;
 
-use super::{Faults, Kind, Tag, Tags};
+use super::{Faults, TagKind, Tags, XmlTag};
 use crate::read::listing::{Child, Format, Link, Listing, Stated, Unreadable};
 use crate::read::{Document, address, limits, line, xml};
 use crate::urls::Key;
 
 /// The contents of one `<url>` or `<sitemap>`, still escaped.
 #[derive(Default)]
-struct Entry<'a> {
+struct SitemapEntry<'a> {
     location: &'a str,
     /// Some generators put all their addresses into one entry.
     more_locations: Vec<&'a str>,
@@ -25,22 +25,22 @@ pub fn read_xml(text: &str, document: Document) -> Result<Listing, Unreadable> {
     let root = std::iter::from_fn(|| tags.next()).find(|tag| tag.is("urlset") || tag.is("sitemapindex"));
     let root = root.ok_or_else(|| Unreadable::Malformed("it has no <urlset>".into()))?;
     let mut listing = Listing::new(if root.is("urlset") { Format::Sitemap } else { Format::SitemapIndex });
-    let mut faults = Faults { cut_off: root.kind == Kind::Start, ..Faults::default() };
-    let is_entry = |tag: &Tag| tag.kind == Kind::Start && (tag.is("url") || tag.is("sitemap"));
+    let mut faults = Faults { cut_off: root.kind == TagKind::Start, ..Faults::default() };
+    let is_entry = |tag: &XmlTag| tag.kind == TagKind::Start && (tag.is("url") || tag.is("sitemap"));
     let mut next = tags.next();
     while let Some(tag) = next {
-        faults.cut_off &= !(tag.kind == Kind::End && tag.name == root.name);
+        faults.cut_off &= !(tag.kind == TagKind::End && tag.name == root.name);
         if is_entry(&tag) {
-            let entry;
-            (entry, next) = read_entry(&mut tags, &tag, root.name);
+            let mut entry = SitemapEntry::default();
+            next = read_entry(&mut tags, &tag, root.name, &mut entry);
             add(&mut listing, &entry, document, &mut faults);
             limits::check_links(listing.links.len() + listing.sitemaps.len() + entry.more_locations.len())?;
             listing.several_locations += usize::from(!entry.more_locations.is_empty());
             for location in entry.more_locations {
-                add(&mut listing, &Entry { location, ..Entry::default() }, document, &mut faults);
+                add(&mut listing, &SitemapEntry { location, ..SitemapEntry::default() }, document, &mut faults);
             }
         } else {
-            faults.without_link += usize::from(tag.kind == Kind::Start && tag.is("loc"));
+            faults.without_link += usize::from(tag.kind == TagKind::Start && tag.is("loc"));
             next = tags.next();
         }
     }
@@ -51,20 +51,20 @@ pub fn read_xml(text: &str, document: Document) -> Result<Listing, Unreadable> {
     faults.finish(listing)
 }
 
-/// Returns the tag that ended the entry too.
-fn read_entry<'a>(tags: &mut Tags<'a>, start: &Tag, root: &str) -> (Entry<'a>, Option<Tag<'a>>) {
-    let mut entry = Entry::default();
+/// Returns the tag that ended the entry.
+fn read_entry<'a>(tags: &mut Tags<'a>, start: &XmlTag, root: &str, entry: &mut SitemapEntry<'a>) -> Option<XmlTag<'a>> {
     let mut in_news = false;
     while let Some(tag) = tags.next() {
         if tag.name == start.name || tag.name == root {
-            return (entry, Some(tag));
+            return Some(tag);
         }
         let field = match tag.local_name() {
             "news" => {
-                (in_news, entry.is_news) = (tag.kind == Kind::Start, true);
+                in_news = tag.kind == TagKind::Start;
+                entry.is_news = true;
                 continue;
             }
-            _ if tag.kind != Kind::Start => continue,
+            _ if tag.kind != TagKind::Start => continue,
             "loc" if tag.prefix() == start.prefix() && entry.location.is_empty() => &mut entry.location,
             "loc" if tag.prefix() == start.prefix() => {
                 entry.more_locations.push(tags.content(&tag, start.name));
@@ -82,10 +82,10 @@ fn read_entry<'a>(tags: &mut Tags<'a>, start: &Tag, root: &str) -> (Entry<'a>, O
         };
         *field = tags.content(&tag, start.name);
     }
-    (entry, None)
+    None
 }
 
-fn add(listing: &mut Listing, entry: &Entry, document: Document, faults: &mut Faults) {
+fn add(listing: &mut Listing, entry: &SitemapEntry, document: Document, faults: &mut Faults) {
     let location = xml::text(entry.location);
     let Some(link) = link_to(&location, document.url) else {
         faults.without_link += 1;

@@ -3,7 +3,7 @@
 use quick_xml::events::attributes::Attributes;
 use rustc_hash::FxHashSet;
 
-use super::{Kind, Tag};
+use super::{TagKind, XmlTag};
 use crate::read::limits::DEPTH;
 use crate::read::listing::{SyntaxError, SyntaxFault};
 
@@ -76,16 +76,16 @@ impl<'a> Syntax<'a> {
         });
     }
 
-    pub fn tag(&mut self, at: usize, tag: &Tag<'a>) {
+    pub fn tag(&mut self, at: usize, tag: &XmlTag<'a>) {
         self.check(at, |this| match tag.kind {
-            Kind::End if this.open.is_empty() => Some(this.outside()),
-            Kind::End => (this.open.pop() != Some(tag.name) || !tag.attributes.trim().is_empty())
+            TagKind::End if this.open.is_empty() => Some(this.outside()),
+            TagKind::End => (this.open.pop() != Some(tag.name) || !tag.attributes.trim().is_empty())
                 .then_some(SyntaxFault::Mismatch),
-            Kind::Start | Kind::Empty => this.start(tag),
+            TagKind::Start | TagKind::Empty => this.start(tag),
         });
     }
 
-    fn start(&mut self, tag: &Tag<'a>) -> Option<SyntaxFault> {
+    fn start(&mut self, tag: &XmlTag<'a>) -> Option<SyntaxFault> {
         if self.open.is_empty() {
             if self.has_root || !["rss", "feed", "rdf", "urlset", "sitemapindex"].iter().any(|name| tag.is(name)) {
                 return Some(self.outside());
@@ -104,7 +104,7 @@ impl<'a> Syntax<'a> {
             }
             self.prefixes.extend(attribute.key.0.strip_prefix("xmlns:"));
         }
-        self.open.extend((tag.kind == Kind::Start).then_some(tag.name));
+        self.open.extend((tag.kind == TagKind::Start).then_some(tag.name));
         let prefix = tag.prefix();
         (!prefix.is_empty() && !self.prefixes.contains(prefix)).then_some(SyntaxFault::UndeclaredPrefix)
     }

@@ -31,9 +31,12 @@ impl Article<'_> {
         let outline = self.outline;
         // The CMS knows best: plugins describe its static pages as articles too.
         let by_class = || {
-            let body =
-                outline.all(Tag::Body).next().filter(|_| is_wordpress(outline) || generator(outline, "Ghost"))?;
-            BODY_CLASSES.iter().find(|(classes, _)| outline.has_word(body, "class", classes))?.1
+            if !is_wordpress(outline) && !generator(outline, "Ghost") {
+                return None;
+            }
+            let body = outline.all(Tag::Body).next()?;
+            let (_, kind) = BODY_CLASSES.iter().find(|(classes, _)| outline.has_word(body, "class", classes))?;
+            *kind
         };
         let by_type = |name: &str| match name {
             "CollectionPage" | "SearchResultsPage" => Some(PageKind::Listing),

@@ -86,7 +86,11 @@ impl Article<'_> {
             kind: self.meta("og:type"),
             title: self.meta("og:title"),
             description: self.meta("og:description"),
-            url: self.metas.iter().find(|(name, url)| name == "og:url" && !url.is_empty()).map(|it| it.1.trim().into()),
+            url: self
+                .metas
+                .iter()
+                .find(|(name, url)| name == "og:url" && !url.is_empty())
+                .map(|(_, url)| url.trim().into()),
             published: self.time(self.meta("article:published_time")),
             images,
         }
@@ -94,16 +98,20 @@ impl Article<'_> {
 
     fn image_preview(&self, response: &Response) -> Option<ImagePreview> {
         let is_for_google = |value: &String| {
-            let name = value.split(',').next().and_then(|first| first.split_once(':')).map_or("", |it| it.0.trim());
+            let name =
+                value.split(',').next().and_then(|first| first.split_once(':')).map_or("", |(name, _)| name.trim());
             matches!(name, "" | "googlebot" | "unavailable_after") || name.starts_with("max-")
         };
         let headers = response.headers_named("x-robots-tag");
         let headers = headers.map(str::to_ascii_lowercase).filter(is_for_google);
         let strictest = |rules: String| {
             let values = rules.split("max-image-preview").skip(1).map(|rest| rest.trim_start_matches([' ', ':']));
-            let known =
-                [("none", ImagePreview::None), ("standard", ImagePreview::Standard), ("large", ImagePreview::Large)];
-            values.filter_map(|value| Some(known.iter().find(|(name, _)| value.starts_with(name))?.1)).min()
+            let preview = |value: &str| match value {
+                _ if value.starts_with("none") => Some(ImagePreview::None),
+                _ if value.starts_with("standard") => Some(ImagePreview::Standard),
+                _ => value.starts_with("large").then_some(ImagePreview::Large),
+            };
+            values.filter_map(preview).min()
         };
         let tags = self.metas(&["robots", "googlebot"]).map(|rules| rules.to_ascii_lowercase());
         tags.chain(headers).filter_map(strictest).min()

@@ -25,13 +25,16 @@ const MOST: usize = 12;
 /// Elements in a trail of breadcrumbs. A larger one is a menu.
 const TRAIL_SIZE: usize = 60;
 
-/// A section's name and address.
-type Crumb = (Option<String>, Url);
+/// A link to a section.
+struct Crumb {
+    name: Option<String>,
+    url: Url,
+}
 
 impl Article<'_> {
     pub(super) fn sections(&self) -> (Vec<String>, Vec<Url>) {
         let (page, outline) = (self.page, self.outline);
-        let is_section = |(_, url): &Crumb| {
+        let is_section = |Crumb { url, .. }: &Crumb| {
             let is_home = url.path().trim_end_matches('/').is_empty() && url.query().is_none();
             same_site(url, page.url) && !is_home && SourceKey::of(url) != SourceKey::of(page.url)
         };
@@ -48,11 +51,11 @@ impl Article<'_> {
             .chain(stated.filter_map(structured::text))
             .chain(marked.filter_map(|at| self.property_text(at)))
             .chain(other_metas.filter_map(|(_, content)| line::title(content)))
-            .chain(crumbs.iter().filter_map(|(name, _)| name.clone()))
+            .chain(crumbs.iter().filter_map(|crumb| crumb.name.clone()))
             .chain(outline.all(Tag::Script).flat_map(|at| in_data_layer(outline.raw(at))))
             .chain(self.in_post_classes());
         let is_label = |name: &String| name.chars().count() <= LABEL_CHARS && !address::is_absolute(name);
-        let links = crumbs.iter().map(|(_, url)| url.clone());
+        let links = crumbs.iter().map(|crumb| crumb.url.clone());
         (distinct(names.filter(is_label), |name| name.to_lowercase()), distinct(links, SourceKey::of))
     }
 
@@ -63,7 +66,7 @@ impl Article<'_> {
             let item = &step["item"];
             let url = [item, &item["@id"], &item["url"]].into_iter().find_map(|it| self.page.resolve(it.as_str()?));
             // The last step, the story itself, is the one that may go without an address.
-            Some((structured::text(&step["name"]).or_else(|| structured::text(&item["name"])), url?))
+            Some(Crumb { name: structured::text(&step["name"]).or_else(|| structured::text(&item["name"])), url: url? })
         };
         lists.flat_map(|list| each(&list["itemListElement"]).iter().take(MOST)).filter_map(crumb).collect()
     }
@@ -84,7 +87,9 @@ impl Article<'_> {
         };
         let categories = outline.all(Tag::A).filter(is_category).take(TRAIL_SIZE).filter(|at| !self.is_in_teaser(*at));
         let links = in_trails.filter(|at| outline.tag(*at) == Tag::A).chain(categories);
-        links.filter_map(|at| Some((line::title(&outline.text(at)), self.page.target(at)?))).collect()
+        links
+            .filter_map(|at| Some(Crumb { name: line::title(&outline.text(at)), url: self.page.target(at)? }))
+            .collect()
     }
 
     /// WordPress gives the element around a post a class for each of its categories.

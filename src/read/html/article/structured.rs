@@ -48,7 +48,8 @@ pub fn types(node: &Value) -> impl Iterator<Item = &str> {
 
 impl LinkedData {
     pub fn of(page: Page) -> Self {
-        let (outline, mut data) = (page.outline, Self::default());
+        let outline = page.outline;
+        let mut data = Self::default();
         for at in outline.all(Tag::Script).filter(|at| outline.has_word(*at, "type", &["application/ld+json"])) {
             let json = outline.raw(at);
             // Templates leave raw line breaks in strings, and comments or CDATA signs around the whole.
@@ -73,18 +74,25 @@ impl LinkedData {
         };
         let headline = |at: &usize| text(&data.nodes[*at]["headline"]);
         let is_list = stories.iter().map(headline).collect::<std::collections::BTreeSet<_>>().len() >= LISTED;
-        data.story = stories.iter().find(is_own).or(stories.first().filter(|_| !is_list)).copied();
+        let first = if is_list { None } else { stories.first() };
+        data.story = stories.iter().find(is_own).or(first).copied();
         data.lists_stories = is_list && data.story.is_none();
         data
     }
 
     fn collect(&mut self, value: Value) {
         match value {
-            Value::Array(values) => values.into_iter().for_each(|value| self.collect(value)),
+            Value::Array(values) => {
+                for value in values {
+                    self.collect(value);
+                }
+            }
             Value::Object(mut fields) if self.nodes.len() < MOST_NODES => {
                 let inner = ["@graph", "mainEntity", "breadcrumb"].map(|name| fields.remove(name));
                 self.nodes.push(fields.into());
-                inner.into_iter().flatten().for_each(|value| self.collect(value));
+                for value in inner.into_iter().flatten() {
+                    self.collect(value);
+                }
             }
             _ => {}
         }
@@ -97,9 +105,10 @@ impl LinkedData {
     /// A property's values, with each `{"@id": …}` replaced by the node that it names.
     pub fn values<'a>(&'a self, property: &'a Value) -> impl Iterator<Item = &'a Value> {
         each(property).iter().take(MOST_PROPERTIES).map(|value| {
-            let id = value["@id"].as_str().filter(|_| value["name"].is_null() && value["url"].is_null());
-            let is_named = |node: &&Value| node["@id"].as_str() == id && !node["@type"].is_null();
-            id.and_then(|_| self.nodes.iter().find(is_named)).unwrap_or(value)
+            let id = &value["@id"];
+            let is_reference = id.is_string() && value["name"].is_null() && value["url"].is_null();
+            let is_named = |node: &&Value| node["@id"] == *id && !node["@type"].is_null();
+            if is_reference { self.nodes.iter().find(is_named).unwrap_or(value) } else { value }
         })
     }
 }

@@ -75,7 +75,7 @@ impl Article<'_> {
     pub(super) fn is_in_teaser(&self, at: usize) -> bool {
         let outline = self.outline;
         let is_other_story = |link: usize| {
-            let is_heading = |at: usize| matches!(outline.tag(at), Tag::Heading(_));
+            let is_heading = |at: usize| outline.tag(at) == Tag::Heading;
             self.page.target(link).filter(|url| Key::of(url) != Key::of(self.page.url)).is_some_and(|url| {
                 let form = Form::of(&url);
                 let has_signs = form.dated || form.id == Id::Long || form.words >= 4;

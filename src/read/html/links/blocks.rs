@@ -24,6 +24,14 @@ enum Holds {
     Several,
 }
 
+/// An `<a>` that leads to an article.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Anchor {
+    at: usize,
+    /// The article's position in the listing.
+    link: usize,
+}
+
 struct Finder<'a> {
     outline: &'a Outline,
     layout: &'a Layout,
@@ -33,39 +41,48 @@ struct Finder<'a> {
 }
 
 pub fn find(outline: &Outline, layout: &Layout, articles: &[Candidate]) -> Vec<Block> {
-    let mut anchors: Vec<(usize, usize)> =
-        articles.iter().enumerate().flat_map(|(link, found)| found.anchors.iter().map(move |at| (*at, link))).collect();
+    let mut anchors = Vec::new();
+    for (link, article) in articles.iter().enumerate() {
+        anchors.extend(article.anchors.iter().map(|&at| Anchor { at, link }));
+    }
     anchors.sort_unstable();
     let finder = Finder::new(outline, layout, &anchors);
-    let (items, places) = (finder.item_counts(), finder.places());
+    let item_counts = finder.item_counts();
+    let places = finder.places();
 
-    // Each with the items of its first links.
-    let mut blocks: Vec<(Block, Vec<usize>)> = Vec::new();
+    let mut blocks: Vec<Block> = Vec::new();
+    // For each block, the item of each of its links.
+    let mut items: Vec<Vec<usize>> = Vec::new();
     let mut by_root: FxHashMap<usize, usize> = FxHashMap::default();
     let mut listed = FxHashSet::default();
-    for (at, link) in anchors {
-        let (root, item) = finder.root(at, &items);
+    for Anchor { at, link } in anchors {
+        let item = finder.item(at, &item_counts);
+        let root = finder.parent(item);
         // A heading in the middle of a flat run of links starts another block.
         let current = by_root.get(&root).copied();
-        let heading = current.map_or(Role::Plain, |_| finder.heading_before(item, root));
-        let position = current.filter(|_| heading == Role::Plain).unwrap_or_else(|| {
-            let role = finder.role(root, item, at).max(heading);
-            let place = current.map_or(places[root], |earlier| mix(blocks[earlier].0.place, 1));
-            blocks.push((Block { place, role, in_main: layout.regions[root].in_main, ..Block::default() }, Vec::new()));
-            blocks.len() - 1
-        });
+        let heading = if current.is_some() { finder.heading_before(item, root) } else { Role::Plain };
+        let position = match current {
+            Some(position) if heading == Role::Plain => position,
+            _ => {
+                let role = finder.role(root, item, at).max(heading);
+                let place = current.map_or(places[root], |earlier| mix(blocks[earlier].place, 1));
+                blocks.push(Block { place, role, in_main: layout.regions[root].in_main, ..Block::default() });
+                items.push(Vec::new());
+                blocks.len() - 1
+            }
+        };
         by_root.insert(root, position);
         if listed.insert((position, link)) {
-            let (block, first_items) = &mut blocks[position];
-            block.links.push(link);
-            first_items.extend((first_items.len() < NUMBERED).then_some(item));
+            blocks[position].links.push(link);
+            items[position].push(item);
         }
     }
 
-    for (block, first_items) in &mut blocks {
-        block.role = if finder.are_numbered(first_items) { block.role.max(Role::Ranking) } else { block.role };
+    for (block, items) in blocks.iter_mut().zip(&items) {
+        if finder.are_numbered(items) {
+            block.role = block.role.max(Role::Ranking);
+        }
     }
-    let mut blocks: Vec<_> = blocks.into_iter().map(|(block, _)| block).collect();
     let longest = |most: Role| blocks.iter().filter(|block| block.role <= most).map(|block| block.links.len()).max();
     let (longest_plain, longest_own) = (longest(Role::Plain), longest(Role::Latest));
     // Some themes build a whole section of "related" widgets, with no more than a lead story above them.
@@ -90,11 +107,12 @@ fn mix(place: u64, step: u64) -> u64 {
 }
 
 impl<'a> Finder<'a> {
-    fn new(outline: &'a Outline, layout: &'a Layout, anchors: &[(usize, usize)]) -> Self {
+    fn new(outline: &'a Outline, layout: &'a Layout, anchors: &[Anchor]) -> Self {
         let mut holds = vec![Holds::Nothing; outline.elements.len()];
         let mut before = vec![0; holds.len() + 1];
-        for (at, link) in anchors {
-            (holds[*at], before[*at + 1]) = (Holds::One(*link), 1);
+        for anchor in anchors {
+            holds[anchor.at] = Holds::One(anchor.link);
+            before[anchor.at + 1] = 1;
         }
         for (at, element) in outline.elements.iter().enumerate().skip(1).rev() {
             holds[element.parent] = match (holds[element.parent], holds[at]) {
@@ -143,8 +161,8 @@ impl<'a> Finder<'a> {
         places
     }
 
-    /// The element whose children are the items of the link's list, and the link's item.
-    fn root(&self, anchor: usize, items: &FxHashMap<(usize, u64), usize>) -> (usize, usize) {
+    /// The list item that a link stands in. Its parent is the root of the link's block.
+    fn item(&self, anchor: usize, items: &FxHashMap<(usize, u64), usize>) -> usize {
         let own: Vec<_> =
             self.outline.lineage(anchor).take_while(|at| self.holds[*at] != Holds::Several).take(32).collect();
         let top = own.last().copied().unwrap_or(anchor);
@@ -152,14 +170,13 @@ impl<'a> Finder<'a> {
         let alike = items.get(&(self.parent(top), self.layout.regions[top].style)).copied().unwrap_or(0);
         // Two that look alike may yet be a list of one and a box of one.
         let is_box = || own.iter().any(|at| self.outline.tag(*at) == Tag::List) && own.iter().any(is_item);
-        let item = if is_item(&top) || alike > 2 || (alike == 2 && !is_box()) {
+        if is_item(&top) || alike > 2 || (alike == 2 && !is_box()) {
             top
         } else {
             // With no item marked, the outermost wrapper stands for the list.
             let unmarked = own.iter().rev().nth(1).copied().unwrap_or(top);
             own.iter().copied().rfind(is_item).unwrap_or(unmarked)
-        };
-        (self.parent(item), item)
+        }
     }
 
     /// The strongest of what the list's ancestors are called and what their headings say.
@@ -191,7 +208,7 @@ impl<'a> Finder<'a> {
 
     fn are_numbered(&self, items: &[usize]) -> bool {
         let number = |item: usize| self.outline.text(item).split([' ', '.', ')']).next()?.parse().ok();
-        items.len() == NUMBERED && (1..).zip(items).all(|(rank, item)| number(*item) == Some(rank))
+        items.len() >= NUMBERED && (1..=NUMBERED).zip(items).all(|(rank, item)| number(*item) == Some(rank))
     }
 
     /// What the head of a table says of the list in its cells.
@@ -233,11 +250,14 @@ impl<'a> Finder<'a> {
             let tag = outline.tag(at);
             let top = outline.lineage(at).take(8).find(|at| self.parent(*at) == outer).unwrap_or(at);
             let is_empty_list = tag == Tag::List && outline.descendants(at).is_empty();
-            if self.holds[top] != Holds::Nothing || is_empty_list || self.layout.in_menu(top) || tag == Tag::Heading(1)
+            if self.holds[top] != Holds::Nothing
+                || is_empty_list
+                || self.layout.in_menu(top)
+                || outline.heading_rank(at) == Some(1)
             {
                 break;
             }
-            let is_heading = matches!(tag, Tag::Heading(_) | Tag::Strong | Tag::Definition);
+            let is_heading = matches!(tag, Tag::Heading | Tag::Strong | Tag::Definition);
             let is_titled =
                 || outline.attribute(at, "class").is_some_and(|class| class.contains("tit") || class.contains("head"));
             if (is_heading || at == top && outline.descendants(at).len() < 2 || is_titled())
@@ -248,7 +268,7 @@ impl<'a> Finder<'a> {
                 let is_other_box =
                     at != top && (self.layout.regions[top].role > Role::Plain || self.holds_more(top, at));
                 match if text.chars().count() <= 40 && !is_other_box { role_headed(&text) } else { Role::Plain } {
-                    Role::Plain if !matches!(tag, Tag::Heading(_)) => {}
+                    Role::Plain if tag != Tag::Heading => {}
                     role => return role,
                 }
             }

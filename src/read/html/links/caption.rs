@@ -51,7 +51,7 @@ pub struct Caption {
 
 impl Caption {
     pub fn of(outline: &Outline, layout: &Layout, at: usize) -> Self {
-        let is_heading = |at: &usize| matches!(outline.tag(*at), Tag::Heading(_));
+        let is_heading = |at: &usize| outline.tag(*at) == Tag::Heading;
         let inside = || outline.descendants(at).take(40);
         // A card that is one link holds its summary and byline too.
         let heading = inside().find(is_heading);
@@ -66,9 +66,11 @@ impl Caption {
             let mut names = [(at, "title"), (at, "aria-label")].into_iter().chain(alt);
             text = names.find_map(|(at, name)| line::title(outline.attribute(at, name)?)).unwrap_or_default();
         }
-        let beside =
-            (!is_written && Text::of(&text) < Text::Phrase).then(|| heading_beside(outline, layout, at)).flatten();
-        text = beside.map_or(text, |at| outline.text(at));
+        let is_unnamed = !is_written && Text::of(&text) < Text::Phrase;
+        let beside = if is_unnamed { heading_beside(outline, layout, at) } else { None };
+        if let Some(heading) = beside {
+            text = outline.text(heading);
+        }
         let quality = Text::of(&text);
         let in_heading = heading.or(beside).is_some_and(|at| is_heading(&at))
             || outline.lineage(at).take(3).any(|at| is_heading(&at));
@@ -82,7 +84,7 @@ pub fn has_score(text: &str) -> bool {
     words.filter(|word| word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit())).count() >= 2
 }
 
-/// Such pages are often published as stories. A headline that mentions them is longer.
+/// Policy pages are often published as stories. A headline that mentions a policy is longer.
 pub fn is_policy(text: &str) -> bool {
     if text.len() > 40 {
         return false;
@@ -101,7 +103,7 @@ const POLICIES: &[&str] = &[
 /// What names an empty link that is laid over a card: the element that `aria-labelledby` points to, or the card's
 /// heading, unless that is a link of its own.
 fn heading_beside(outline: &Outline, layout: &Layout, link: usize) -> Option<usize> {
-    let is_heading = |at: &usize| matches!(outline.tag(*at), Tag::Heading(_));
+    let is_heading = |at: &usize| outline.tag(*at) == Tag::Heading;
     let is_titled = |at: &usize| outline.attribute(*at, "class").is_some_and(is_title_class);
     let labels = outline.attribute(link, "aria-labelledby").unwrap_or_default().split_ascii_whitespace();
     let label = labels.take(4).filter_map(|id| layout.with_id(outline, id)).max_by_key(|at| outline.text(*at).len());
@@ -123,7 +125,11 @@ fn heading_beside(outline: &Outline, layout: &Layout, link: usize) -> Option<usi
             outline.descendants(card).filter(is_alike).all(|at| href(at) == href(link) || !outline.text(at).is_empty());
         heading_in(card).filter(|heading| is_alone && !is_linked(*heading))
     };
-    label.map(|label| heading_in(label).filter(|_| !is_heading(&label)).unwrap_or(label)).or_else(beside)
+    match label {
+        Some(label) if is_heading(&label) => Some(label),
+        Some(label) => heading_in(label).or(Some(label)),
+        None => beside(),
+    }
 }
 
 fn is_title_class(class: &str) -> bool {

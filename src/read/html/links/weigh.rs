@@ -65,6 +65,14 @@ reasons! {
     Inert -999 "inert",
 }
 
+/// Of several links to one address, the one with the greatest rank gives the headline.
+#[derive(Default, PartialEq, PartialOrd)]
+struct CaptionRank {
+    is_heading: bool,
+    quality: Text,
+    is_written: bool,
+}
+
 /// One address, with all the links to it.
 pub struct Candidate {
     pub url: Url,
@@ -76,7 +84,7 @@ pub struct Candidate {
     pub anchors: Vec<usize>,
     /// The text most likely to be its headline.
     pub text: String,
-    rank: (bool, Text, bool),
+    rank: CaptionRank,
     pub quality: Text,
     pub in_heading: bool,
     pub only_in_menus: bool,
@@ -108,11 +116,12 @@ impl Candidate {
 
     pub fn add_anchor(&mut self, outline: &Outline, layout: &Layout, at: usize) {
         let Caption { text, quality, in_heading, is_written } = Caption::of(outline, layout, at);
-        let rank = (in_heading && quality > Text::Label, quality, is_written);
+        let rank = CaptionRank { is_heading: in_heading && quality > Text::Label, quality, is_written };
         if rank > self.rank || self.anchors.is_empty() {
             let styles = outline.lineage(at).take(4).map(|at| layout.regions[at].style);
             self.slot = styles.fold(0, |slot: u64, style| slot.rotate_left(9) ^ style);
-            (self.text, self.rank) = (text, rank);
+            self.text = text;
+            self.rank = rank;
         }
         self.quality = self.quality.max(quality);
         self.in_heading |= in_heading;

@@ -1,4 +1,4 @@
-//! Decides on each link by the company that it keeps: the links of its shape, those beside it, and the whole page's.
+//! Decides on each link by comparing it with others: those of its shape, those beside it, and the whole page's.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
@@ -80,15 +80,19 @@ pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
         let alike = shapes.get(&link.form.shape).filter(|share| share.all >= 3);
         let is_run_of_headlines = alike.is_some_and(|share| share.good >= 4 && share.good * 10 >= share.all * 8);
         let is_numbered_headline = link.in_heading && link.form.id == Id::Long && link.form.words >= 3;
-        let is_vouched_for =
+        let is_clear_headline =
             link.quality == Text::Headline && (link.form.words >= 6 || is_run_of_headlines || is_numbered_headline);
-        if (link.form.doubtful && !is_vouched_for) || folders.contains(&link.key) {
+        if (link.form.doubtful && !is_clear_headline) || folders.contains(&link.key) {
             link.reasons.push(Reason::Listing);
         }
         let row = rows.get(&link.slot).filter(|row| row.all >= 3 && link.quality < Text::Headline);
-        link.reasons.extend(row.filter(|row| row.scores * 10 >= row.all * 6).map(|_| Reason::Scores));
-        match alike.filter(|_| !link.only_in_menus || link.quality == Text::Headline) {
+        if row.is_some_and(|row| row.scores * 10 >= row.all * 6) {
+            link.reasons.push(Reason::Scores);
+        }
+        let is_menu_item = link.only_in_menus && link.quality != Text::Headline;
+        match alike {
             _ if row.is_some_and(|row| row.labels.len() == row.all) => link.reasons.push(Reason::InRowOfLabels),
+            _ if is_menu_item => {}
             Some(share) if share.good * 10 >= share.all * 6 => link.reasons.push(Reason::AmongHeadlines),
             Some(share) if share.good * 10 < share.all * 2 && link.quality < Text::Headline => {
                 link.reasons.push(Reason::AmongLabels)
@@ -113,19 +117,19 @@ pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
         }
     }
     if hints.selector.is_none() && hints.article_pattern.is_none() {
-        drop_odd_ones(candidates, page);
+        drop_outliers(candidates, page);
     }
 }
 
 /// Where a page's stories are alike, the few links that are not are promotions, services and sister businesses.
-fn drop_odd_ones(candidates: &mut [Candidate], page: &Url) {
+fn drop_outliers(candidates: &mut [Candidate], page: &Url) {
     let is_numbered = |link: &Candidate| link.form.dated || link.form.id == Id::Long;
     let kept = || candidates.iter().filter(|link| link.kept);
     let is_usual = |count: usize| count >= USUAL && count * 10 >= kept().count() * 6;
-    let at_home = || kept().filter(|link| is_same_host(&link.url, page));
+    let on_same_host = || kept().filter(|link| is_same_host(&link.url, page));
     let are_numbered = is_usual(kept().filter(|link| is_numbered(link)).count());
-    let are_bare = is_usual(at_home().filter(|link| link.url.query().is_none()).count());
-    let shapes: FxHashSet<_> = at_home().map(|link| link.form.shape).collect();
+    let are_bare = is_usual(on_same_host().filter(|link| link.url.query().is_none()).count());
+    let shapes: FxHashSet<_> = on_same_host().map(|link| link.form.shape).collect();
     for link in candidates.iter_mut().filter(|link| link.kept && !link.reasons.contains(&Reason::Learned)) {
         let is_odd = if is_same_host(&link.url, page) {
             let is_headline = link.in_heading && link.quality == Text::Headline;
