@@ -11,7 +11,7 @@ pub mod links;
 mod login;
 pub mod navigation;
 pub mod outline;
-mod parse;
+pub mod parse;
 mod scan;
 pub mod tag;
 

@@ -62,7 +62,7 @@ const CHALLENGE_MARKUP: &[&str] = &[
 ];
 
 pub fn has_challenge_markup(source: &str) -> bool {
-    CHALLENGE_MARKUP.iter().any(|sign| source.contains(sign))
+    CHALLENGE_MARKUP.iter().any(|sign| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_some())
 }
 
 fn plain(text: &str) -> String {

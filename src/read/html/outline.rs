@@ -44,7 +44,6 @@ pub struct Element {
 
 /// Elements are in document order, so a parent comes before its children. The parser's copies of formatting elements
 /// are left out, so that one unclosed `<a>` or `<b>` adds no link and moves no later list.
-#[derive(Default)]
 pub struct Outline {
     pub elements: Vec<Element>,
     attributes: Vec<Attribute>,
@@ -66,7 +65,13 @@ struct OpenElement {
 impl Outline {
     pub fn of(page: &str) -> Result<Self, Unreadable> {
         let tree = parse::parse(page)?;
-        let mut outline = Self::default();
+        let nodes = tree.html.tree.nodes().len();
+        let mut outline = Self {
+            elements: Vec::with_capacity(nodes),
+            attributes: Vec::with_capacity(nodes),
+            strings: String::with_capacity(page.len()),
+            visible: String::with_capacity(page.len() / 2),
+        };
         let mut open: Vec<OpenElement> = Vec::new();
         let mut last_link = 0;
         for edge in tree.html.tree.root().traverse() {

@@ -4,19 +4,23 @@
 use std::cell::{Cell, RefCell};
 
 use ego_tree::NodeId;
-use html5ever::tokenizer::{BufferQueue, Tag as TagToken, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer};
+use html5ever::tokenizer::{
+    BufferQueue, Tag as TagToken, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
+};
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
-use html5ever::{LocalName, TokenizerResult, local_name};
+use html5ever::{Attribute, LocalName, QualName, TokenizerResult, local_name, ns};
+use memchr::{memchr3, memmem};
 use rustc_hash::FxHashMap;
-use scraper::{ElementRef, Html, HtmlTreeSink};
+use scraper::{ElementRef, Html, HtmlTreeSink, Node};
 
-use super::scan::{self, Scanner};
+use super::scan::{self, RawTag, Scanner};
 use crate::read::limits::{DEPTH, NESTING_STEPS, NODES, TAG_ATTRIBUTES};
 use crate::read::listing::Unreadable;
 
-const PIECE_BYTES: usize = 16 << 10;
 /// The depth is measured once in this many tags.
 const TAGS_PER_MEASURE: usize = 32;
+/// Few pages are denser, so the tree seldom has to grow.
+const BYTES_PER_NODE: usize = 40;
 const FORMATTING: [&str; 14] =
     ["a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"];
 
@@ -61,41 +65,101 @@ impl From<Limit> for Unreadable {
     }
 }
 
+/// Most tags and texts need no decoding, and go from the scanner straight to the tree builder. html5ever's tokenizer,
+/// which is the slower half of the parser, reads all the rest.
 pub fn parse(page: &str) -> Result<Tree<'_>, Unreadable> {
-    let tokenizer = Tokenizer::new(LimitedBuilder::new(), Default::default());
+    let options = TokenizerOpts { discard_bom: false, ..Default::default() };
+    let tokenizer = Tokenizer::new(LimitedBuilder::new(page.len()), options);
     let builder = &tokenizer.sink;
     let input = BufferQueue::default();
-    let feed = |piece: &str| {
-        builder.in_raw_text.set(false);
+    let tokenize = |piece: &str| {
+        builder.state.set(TokenizerState::Unknown);
         input.push_back(piece.into());
         while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
-        builder.exceeded.get().map_or(Ok(()), Err)
     };
     let mut written = FxHashMap::default();
-    let mut fed = 0;
+    // How much of the page the builder has had.
+    let mut done = 0;
+    // The tokenizer holds nothing back, and the scanner's next token starts at `done`.
+    let mut in_step = false;
     for token in Scanner::new(page) {
-        let (scan::Token::Start(tag) | scan::Token::End(tag)) = token else { continue };
+        let (tag, kind) = match token {
+            scan::Token::Start(tag) => (tag, TagKind::StartTag),
+            scan::Token::End(tag) => (tag, TagKind::EndTag),
+            scan::Token::Text(text) if in_step && !text.starts_with('<') && needs_no_decoding(text) => {
+                let _ = builder.process_token(Token::CharacterTokens(text.into()), 0);
+                done += text.len();
+                continue;
+            }
+            scan::Token::Text(_) | scan::Token::Comment => {
+                in_step = false;
+                continue;
+            }
+        };
         if tag.attribute_count > TAG_ATTRIBUTES {
             return Err(Limit::Attributes.into());
         }
-        let is_code = !tag.content.is_empty() && tag.is_any(&["script", "style"]);
-        if !is_code && !tag.is("meta") && tag.end - fed < PIECE_BYTES {
-            continue;
+        // The last tag may be cut off.
+        if in_step
+            && tag.end < page.len()
+            && let Some(token) = plain_tag(&tag, kind)
+        {
+            let _ = builder.process_token(Token::TagToken(token), 0);
+        } else {
+            // The `>` goes alone, to see whether it ends a tag for the tokenizer too.
+            let closer = page.floor_char_boundary(tag.end - 1);
+            tokenize(&page[done..closer]);
+            tokenize(&page[closer..tag.end]);
+            in_step = builder.state.get() == TokenizerState::AfterTag && tag.content.is_empty();
         }
-        feed(&page[fed..tag.end])?;
-        fed = tag.end;
+        builder.check_limits()?;
+        done = tag.end;
         if tag.is("meta") {
             written.entry(builder.newest_node()).or_insert(tag.source);
-        } else if is_code && builder.in_raw_text.get() && !tag.content.contains("<!--") {
-            // Code is half of a page, and the tokenizer would only look for its end again.
+        } else if builder.state.get() == TokenizerState::InRawText
+            && tag.is_any(&["script", "style"])
+            && memmem::find(tag.content.as_bytes(), b"<!--").is_none()
+            && !tag.content.is_empty()
+        {
             let _ = builder.process_token(Token::CharacterTokens(tag.content.into()), 0);
-            fed += tag.content.len();
+            done += tag.content.len();
         }
     }
-    feed(&page[fed..])?;
+    tokenize(&page[done..]);
     tokenizer.end();
+    builder.check_limits()?;
     let LimitedBuilder { builder, copies, .. } = tokenizer.sink;
     Ok(Tree { html: builder.sink.0.into_inner(), written, copies: copies.into_inner() })
+}
+
+fn needs_no_decoding(source: &str) -> bool {
+    memchr3(b'&', b'\r', 0, source.as_bytes()).is_none()
+}
+
+/// The token for a tag that the tokenizer would pass on as it is written.
+fn plain_tag(tag: &RawTag, kind: TagKind) -> Option<TagToken> {
+    if tag.may_start_raw_text || !needs_no_decoding(tag.source) {
+        return None;
+    }
+    let lower_case = |name: &str| (!name.bytes().any(|byte| byte.is_ascii_uppercase())).then(|| LocalName::from(name));
+    let mut attrs: Vec<Attribute> = Vec::with_capacity(tag.attribute_count);
+    for attribute in tag.attributes() {
+        let name = QualName::new(None, ns!(), lower_case(attribute.name)?);
+        if attrs.iter().any(|earlier| earlier.name == name) {
+            return None;
+        }
+        attrs.push(Attribute { name, value: attribute.value.into() });
+    }
+    let name = lower_case(tag.name)?;
+    Some(TagToken { kind, name, self_closing: tag.self_closing, attrs, had_duplicate_attributes: false })
+}
+
+/// What the last token shows of the tokenizer.
+#[derive(Clone, Copy, PartialEq)]
+enum TokenizerState {
+    Unknown,
+    AfterTag,
+    InRawText,
 }
 
 /// Passes tokens to html5ever's tree builder until a limit is exceeded. One piece of a page can make millions of
@@ -107,22 +171,27 @@ struct LimitedBuilder {
     deepest: Cell<usize>,
     exceeded: Cell<Option<Limit>>,
     in_noscript: Cell<bool>,
-    /// The last token opened a raw text element.
-    in_raw_text: Cell<bool>,
+    state: Cell<TokenizerState>,
 }
 
 impl LimitedBuilder {
-    fn new() -> Self {
+    fn new(page_bytes: usize) -> Self {
+        let mut html = Html::new_document();
+        html.tree = ego_tree::Tree::with_capacity(Node::Document, NODES.min(page_bytes / BYTES_PER_NODE));
         let options = TreeBuilderOpts { scripting_enabled: false, ..Default::default() };
         Self {
-            builder: TreeBuilder::new(HtmlTreeSink::new(Html::new_document()), options),
+            builder: TreeBuilder::new(HtmlTreeSink::new(html), options),
             copies: RefCell::default(),
             tags: Cell::new(0),
             deepest: Cell::new(0),
             exceeded: Cell::new(None),
             in_noscript: Cell::new(false),
-            in_raw_text: Cell::new(false),
+            state: Cell::new(TokenizerState::Unknown),
         }
+    }
+
+    fn check_limits(&self) -> Result<(), Limit> {
+        self.exceeded.get().map_or(Ok(()), Err)
     }
 
     fn node_count(&self) -> usize {
@@ -204,6 +273,7 @@ impl TokenSink for LimitedBuilder {
             return TokenSinkResult::Continue;
         }
         let nodes_before = self.node_count();
+        let is_tag = matches!(token, Token::TagToken(_));
         let mut is_start_tag = false;
         let mut kind = CopyKind::Reopened;
         let result = if let Token::TagToken(tag) = token {
@@ -215,7 +285,12 @@ impl TokenSink for LimitedBuilder {
         } else {
             self.builder.process_token(token, line)
         };
-        self.in_raw_text.set(matches!(result, TokenSinkResult::RawData(_)));
+        self.state.set(match result {
+            TokenSinkResult::RawData(_) => TokenizerState::InRawText,
+            TokenSinkResult::Plaintext => TokenizerState::Unknown,
+            _ if is_tag => TokenizerState::AfterTag,
+            _ => TokenizerState::Unknown,
+        });
         let nodes = self.node_count();
         self.note_copies(nodes - nodes_before, is_start_tag, kind);
         if nodes > NODES {

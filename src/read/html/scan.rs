@@ -27,6 +27,9 @@ pub struct RawTag<'a> {
     /// The content of a script, a style or another raw text element.
     pub content: &'a str,
     pub self_closing: bool,
+    /// The tag's name can put the tokenizer into another state.
+    pub may_start_raw_text: bool,
+    attributes: &'a str,
 }
 
 impl<'a> RawTag<'a> {
@@ -38,9 +41,8 @@ impl<'a> RawTag<'a> {
         names.iter().any(|name| self.is(name))
     }
 
-    /// Of a start tag.
     pub fn attributes(&self) -> impl Iterator<Item = RawAttribute<'a>> {
-        let mut rest = &self.source[1 + self.name.len()..];
+        let mut rest = self.attributes;
         std::iter::from_fn(move || next_attribute(&mut rest))
     }
 }
@@ -97,7 +99,9 @@ impl<'a> Scanner<'a> {
         // Whether `<iframe />` is empty depends on a `<noscript>` around it.
         self.is_unsure |= tag.is_any(&NEED_A_TREE) || (tag.is("iframe") && tag.self_closing);
         let in_svg = self.open_svgs > 0;
-        if tag.is_any(&RAW_TEXT) && !(tag.self_closing && (in_svg || tag.is("iframe"))) {
+        let is_raw_text = tag.is_any(&RAW_TEXT);
+        tag.may_start_raw_text = is_raw_text || tag.is("plaintext");
+        if is_raw_text && !(tag.self_closing && (in_svg || tag.is("iframe"))) {
             tag.content = raw_text(&self.page[self.at..], tag.name);
             self.at += tag.content.len();
             // In SVG these elements hold markup. In a script, `<!-- <script>` hides the next end tag.
@@ -121,11 +125,21 @@ impl<'a> Scanner<'a> {
         let start = self.at;
         let mut rest = &self.page[start + opener.len()..];
         let name = take_until(&mut rest, ends_name);
+        let attributes = rest;
         let attribute_count = std::iter::from_fn(|| next_attribute(&mut rest)).count();
         let closer = take_until(&mut rest, |byte| byte == b'>');
         self.at = self.page.len() - rest.len().saturating_sub(1);
         let source = &self.page[start..self.at];
-        RawTag { source, end: self.at, name, attribute_count, content: "", self_closing: closer.ends_with('/') }
+        RawTag {
+            source,
+            end: self.at,
+            name,
+            attribute_count,
+            attributes,
+            content: "",
+            may_start_raw_text: false,
+            self_closing: closer.ends_with('/'),
+        }
     }
 }
 
@@ -147,8 +161,8 @@ fn next_attribute<'a>(tag: &mut &'a str) -> Option<RawAttribute<'a>> {
         return None;
     }
     // An `=` that comes first is part of the name.
-    rest = rest.strip_prefix('=').unwrap_or(rest);
-    let name = take_until(&mut rest, |byte| ends_name(byte) || byte == b'=');
+    let name_length = rest.bytes().skip(1).position(|byte| ends_name(byte) || byte == b'=');
+    let (name, mut rest) = rest.split_at(name_length.map_or(rest.len(), |length| length + 1));
     let mut value = "";
     if let Some(after) = rest.trim_ascii_start().strip_prefix('=') {
         rest = after.trim_ascii_start();

@@ -5,6 +5,7 @@ use scraper::{Html, HtmlTreeSink, Selector};
 
 use super::*;
 use crate::read::html::outline::Outline;
+use crate::read::html::parse::parse;
 use crate::read::html::tag::Tag;
 
 /// Each link's address and ancestors, in the page's order.
@@ -25,10 +26,14 @@ fn ours(html: &str) -> Links {
     links(outline.all(Tag::A).map(|at| (outline.attribute(at, "href").unwrap(), names(at))))
 }
 
-fn standard(html: &str) -> Links {
+fn standard_tree(html: &str) -> Html {
     let mut options = html5ever::ParseOpts::default();
     options.tree_builder.scripting_enabled = false;
-    let tree = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), options).one(html);
+    html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), options).one(html)
+}
+
+fn standard(html: &str) -> Links {
+    let tree = standard_tree(html);
     let found = tree.tree.root().descendants().filter_map(|node| {
         let href = node.value().as_element().filter(|element| element.name() == "a")?.attr("href")?;
         let names: Vec<_> = node.ancestors().filter_map(|outer| Some(outer.value().as_element()?.name())).collect();
@@ -77,6 +82,23 @@ fn links_and_their_ancestors_are_html5evers_on_sloppy_pages() {
     let wrong: Vec<_> =
         (0..2000).map(|_| sloppy_page(&mut random)).filter(|page| differs(page)).map(shortest).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_page_fed_in_pieces_gives_the_same_tree() {
+    const ODD: &str = "\r\n|\0|&amp|&|한|<|>|\"|'|=| |/|<i a=1 a=2>|<i =a b = 'c'd/>|<i 한=\"|<pre>\n|<meta charset=utf-8>|\
+        <![CDATA[|]]>|<math>|<title>|<plaintext>|</p a=b>|<?x|<!--";
+    let odd: Vec<_> = ODD.split('|').collect();
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..2000 {
+        let mut page = sloppy_page(&mut random).concat().replace("noscript", "span");
+        for _ in 0..random.usize(..6) {
+            page.insert_str(page.floor_char_boundary(random.usize(..=page.len())), random.choice(&odd).unwrap());
+        }
+        // Scripts and styles are kept as they are written.
+        let plain = |tree: Html| tree.html().replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}");
+        assert_eq!(plain(parse(&page).unwrap().html), plain(standard_tree(&page)), "{page:?}");
+    }
 }
 
 #[test]
