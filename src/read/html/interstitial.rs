@@ -1,5 +1,8 @@
 //! Pages that are not the page: bot challenges, soft 404s, maintenance notices and consent walls.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 use url::Url;
 
 use super::outline::Outline;
@@ -62,7 +65,14 @@ const CHALLENGE_MARKUP: &[&str] = &[
 ];
 
 pub fn has_challenge_markup(source: &str) -> bool {
-    CHALLENGE_MARKUP.iter().any(|sign| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_some())
+    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        // Only this kind of match has the vectorised search.
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(CHALLENGE_MARKUP)
+            .expect("a few short patterns")
+    });
+    SIGNS.is_match(source)
 }
 
 fn plain(text: &str) -> String {
