@@ -8,9 +8,8 @@ mod episode;
 pub mod explain;
 pub mod export;
 mod figures;
-
 mod fixes;
-pub mod impact;
+mod impact;
 pub mod json;
 pub mod load;
 mod markup;

@@ -4,21 +4,28 @@
 
 #[path = "../../src"]
 mod product {
+    pub mod config {
+        pub mod log_format;
+    }
     pub mod core;
     pub mod gzip;
+    pub mod logs {
+        pub mod formats;
+    }
     pub mod read;
     pub mod text;
     pub mod urls;
 }
 
-use product::*;
+use product::{config, core, gzip, logs, read, text, urls};
 
 use chrono_tz::America::New_York;
 use url::Url;
 
-use model::Key;
-use model::response::Response;
-use model::robots::Robots;
+use product::core::Span;
+use product::core::response::Response;
+use read::robots::Robots;
+use urls::Key;
 
 fn address(rest: &[u8]) -> Option<Url> {
     Url::parse(&format!("https://herald.example/{}", String::from_utf8_lossy(rest))).ok()
@@ -47,7 +54,7 @@ pub fn dates(bytes: &[u8]) {
 
 pub fn keys(bytes: &[u8]) {
     let Some(url) = address(bytes) else { return };
-    let _ = (model::key::story_number(&url), model::key::day_in_path(&url));
+    let _ = (urls::story_number(&url), urls::day_in_path(&url));
     let mut twin = url.clone();
     twin.set_host(Some("m.herald.example")).unwrap();
     twin.set_query(Some(&format!("utm_source=rss&{}", url.query().unwrap_or_default())));
@@ -61,7 +68,7 @@ pub fn listing(bytes: &[u8]) {
         status: 200,
         headers: Vec::new(),
         body: bytes.into(),
-        elapsed: model::Span::ZERO,
+        elapsed: Span::ZERO,
         redirects: Vec::new(),
         address: None,
         certificate: None,
@@ -81,21 +88,21 @@ pub fn listing(bytes: &[u8]) {
 }
 
 pub fn log_lines(bytes: &[u8]) {
-    read_log(read::log::Parser::new(None), bytes);
+    read_log(logs::formats::Parser::new(None), bytes);
 }
 
 /// The first line is a site's `log_format`, and the rest its log.
 pub fn log_format(bytes: &[u8]) {
     let first = lines(bytes).next().unwrap_or_default();
     if let Ok(format) = String::from_utf8_lossy(first).parse() {
-        read_log(read::log::Parser::new(Some(format)), &bytes[first.len()..]);
+        read_log(logs::formats::Parser::new(Some(format)), &bytes[first.len()..]);
     }
 }
 
-fn read_log(mut parser: read::log::Parser, bytes: &[u8]) {
+fn read_log(mut parser: logs::formats::Parser, bytes: &[u8]) {
     for line in lines(bytes) {
-        if read::log::is_request(line) {
-            let _ = (parser.parse(line), read::log::blank_out(line));
+        if logs::formats::is_request(line) {
+            let _ = (parser.parse(line), logs::formats::blank_out(line));
         } else {
             parser.direct(line);
         }

@@ -8,8 +8,7 @@ use url::Url;
 
 use self::problems::{ProblemGroup, ProblemLimits, ProblemOptions};
 pub use self::summary::summary;
-use super::evidence::Incident;
-use super::evidence::affected;
+use super::evidence::{Incident, affected};
 use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
 use super::rules::notices::Notice;
 use crate::core::plain::clean;

@@ -3,8 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::Tone;
-use super::blocks::Cell;
+use super::blocks::{Cell, Tone};
 use super::phrases::{length, percent};
 use super::words::t;
 use crate::core::{Language, Span};

@@ -6,7 +6,7 @@ mod tests;
 use chrono_tz::Tz;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::Tone;
+use super::blocks::Tone;
 use super::state::Condition;
 use super::words::{moment, span, t};
 use crate::core::job::{Job, JobFailure};

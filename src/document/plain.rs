@@ -2,10 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::blocks::{Block, DataTable, ListItem, Problem, TableColumn};
+use super::blocks::{Block, DataTable, ListItem, Problem, TableColumn, Tone};
 use super::link::Href;
-use super::terminal::Printer;
-use super::{Screen, Tone};
+use super::terminal::{Printer, Screen};
 
 /// The blocks as plain text. URLs, headlines and commands are never wrapped.
 pub fn text(blocks: &[Block], screen: Screen) -> String {

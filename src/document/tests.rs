@@ -1,4 +1,6 @@
 use super::*;
+use super::{html, json};
+use crate::core::Language;
 
 #[test]
 fn a_narrow_window_loses_optional_columns_rather_than_wrap() {
@@ -27,7 +29,7 @@ fn text_and_html_both_show_indented_blocks_and_footnotes() {
         Block::indented([Block::labelled("Fix:", "purge it"), Block::Gap, Block::indented([Block::line("deeper")])]),
     ];
     assert_eq!(text(&blocks, Screen::PLAIN), "  Host\n  a.example\n  <legend>\n\n  Fix: purge it\n\n    deeper\n");
-    let language = crate::core::Language::En;
+    let language = Language::En;
     let page = json::object! { title: "", top: &blocks, form: (), panels: [(); 0], heading: () };
     let page = html::render("page.html", &json::object! { language, updated: (), page });
     for html in [html::mail(language, "", "", &blocks), page] {

@@ -9,8 +9,6 @@ use super::types::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
 use crate::core::Time;
 use crate::urls::{Key, SourceKey};
 
-/// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
-pub const OTHER_BOTS: &str = "(other bots)";
 pub const MAX_BOT_NAMES: usize = 500;
 
 #[derive(Debug, Default)]

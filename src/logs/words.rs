@@ -4,12 +4,11 @@ mod crawls;
 mod incidents;
 mod json;
 
+use chrono_tz::Tz;
+
 pub use self::crawls::blocks;
 pub use self::incidents::{diagnose_drop, diagnose_errors};
 pub use self::json::json;
-
-use chrono_tz::Tz;
-
 use super::types::LogTrouble;
 use crate::core::Language;
 use crate::document::phrases;

@@ -15,8 +15,6 @@ use crate::config::Site;
 use crate::core::Time;
 use crate::core::incident::{MessageId, Ruling, Verdict};
 use crate::core::plain::clean;
-use crate::document::diagnosis::Setting;
-use crate::core::{Kind, Time};
 use crate::document::diagnosis::Audience;
 use crate::sources;
 use crate::sources::round::Round;

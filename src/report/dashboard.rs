@@ -1,16 +1,5 @@
 //! The dashboard's pages, and the frame that they share.
 
-use chrono_tz::Tz;
-use serde::Serialize;
-
-use self::chart::Chart;
-use self::heatmap::Heatmap;
-use crate::core::{Language, Time};
-use crate::document::json::object;
-use crate::document::phrases::shorten;
-use crate::document::words::{moment, t};
-use crate::document::{Banner, Block, Chapter, DataTable, Href, ListItem, Tone, html};
-
 pub mod article;
 mod chart;
 pub mod findings;
@@ -20,7 +9,17 @@ pub mod overview;
 pub mod stories;
 mod story_table;
 
+use chrono_tz::Tz;
+use serde::Serialize;
+
+use self::chart::Chart;
+use self::heatmap::Heatmap;
 pub use self::story_table::{Paging, TracedStory};
+use crate::core::{Language, Time};
+use crate::document::json::object;
+use crate::document::phrases::shorten;
+use crate::document::words::{moment, t};
+use crate::document::{Banner, Block, Chapter, DataTable, Href, ListItem, Tone, html};
 
 /// Who reads a page, and when.
 #[derive(Clone, Copy)]

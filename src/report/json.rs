@@ -8,10 +8,11 @@ use super::figures::{ChannelFigures, Figures};
 use super::fixes;
 use super::model::{Report, SiteReport, WeekReview};
 use super::trend::watched_share;
+use crate::alerts::words::json;
 use crate::core::Span;
 use crate::core::stats::share;
 use crate::document::json::object;
-use crate::{alerts, engines};
+use crate::engines;
 
 /// Always in English.
 pub fn status(report: &Report) -> impl Serialize {
@@ -30,7 +31,7 @@ pub fn status(report: &Report) -> impl Serialize {
 fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
     let incidents = site.incidents.iter().map(|incident| {
         let (muted, affected) = (site.is_muted(incident, report.now), site.hits.count(std::iter::once(incident)));
-        alerts::words::json::incident(incident, muted, affected, report.audience(site))
+        json::incident(incident, muted, affected, report.audience(site))
     });
     let mutes = site.mutes_in_force().map(|(mute, source)| {
         object! { url: source.map(|source| &source.url), until: mute.until, reason: &mute.reason }

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use super::article::headline;
 use super::figures::Loss;
 use super::model::{Report, SiteReport, WeekReview};
-
 use super::trend::Trend;
 use crate::alerts::words::problems;
 use crate::core::stats::share;

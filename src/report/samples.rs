@@ -1,12 +1,8 @@
 //! Stories and incidents for the reports' unit tests.
 
-use super::reach::Watching;
-use super::recorded::Sighted;
+use super::recorded::{ChannelSighting, StorySightings, WatchedChannels};
 use crate::alerts::evidence::Incident;
 use crate::core::incident::Subject;
-use super::recorded::{ChannelSighting, StorySightings, WatchedChannels};
-use crate::alerts::evidence::Evidence;
-use crate::core::incident::{Incident, Subject};
 use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
 use crate::sources::evidence::SourceEvidence;
 use crate::stories::article::Sighting;

@@ -1,8 +1,6 @@
 //! `status`: problems first and in plain words, then one table per site.
 
-use super::model::{Report, SiteReport};
-
-use super::model::SourceReport;
+use super::model::{Report, SiteReport, SourceReport};
 use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
 use crate::core::{Kind, Language, Span};
 use crate::document::phrases::{

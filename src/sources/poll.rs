@@ -66,7 +66,7 @@ pub struct Poll {
     pub answer: Option<Answer>,
     pub retry_after: Option<Span>,
     pub certificate: Option<Certificate>,
-    /// Absent for a 304 or a repeat of the last answer, and when no answer came.
+    /// Absent for a 304 or an answer with the last one's links, and when no answer came.
     pub access: Option<PageAccess>,
     pub outcome: Result<Content, Failure>,
     /// The one request past the cache, made when the source looks stale.
@@ -124,12 +124,20 @@ fn rules(turn: &Turn, source: &Source) -> u64 {
     xxhash_rust::xxh3::xxh3_64(format!("{}\0{pattern}", source.selector.as_deref().unwrap_or_default()).as_bytes()) | 1
 }
 
+/// Equal for two answers with the same listing and the same access.
+fn fingerprint(Visit { response, parsed, .. }: &Visit, is_page: bool) -> Option<u64> {
+    let robots: Vec<_> = response.headers_named("x-robots-tag").collect();
+    let head = format!("{} {} {}", response.status, response.redirects.len(), robots.join("\n"));
+    Some(xxhash_rust::xxh3::xxh3_64_with_seed(head.as_bytes(), parsed.fingerprint(is_page)?))
+}
+
 /// The answer to a source's own address.
 struct Received<'a> {
     visit: Visit<'a>,
     /// Absent for a 304 and for an error.
     digest: Option<u64>,
-    /// Absent for a 304, and for a repeat of the last answer.
+    fingerprint: Option<u64>,
+    /// Absent for a 304, and for an answer with the last one's links.
     access: Option<&'a PageAccess>,
 }
 
@@ -199,8 +207,11 @@ async fn poll_once(turn: &Turn, plan: &Plan, mode: Mode) -> Poll {
     let visit = Visit::of(&response, Some(site));
     let digest = response.is_success().then(|| read::digest(&response));
     let is_repeat = mode == Mode::Conditional && digest.is_some() && digest == reading.digest;
-    let access = (response.status != 304 && !is_repeat).then(|| visit.access());
-    let outcome = poller.content(&Received { visit, digest, access: access.as_ref() }, at).await;
+    let is_page = source.channel == Channel::Category;
+    let fingerprint = if digest.is_some() && !is_repeat { fingerprint(&visit, is_page) } else { None };
+    let same_links = mode == Mode::Conditional && fingerprint.is_some() && fingerprint == reading.fingerprint;
+    let access = (response.status != 304 && !is_repeat && !same_links).then(|| visit.access());
+    let outcome = poller.content(&Received { visit, digest, fingerprint, access: access.as_ref() }, at).await;
     let asked_rest = poller.asked_rest.into_inner().unwrap_or_else(PoisonError::into_inner);
     let retry_after = if outcome.is_err() { asked_rest } else { None };
     Poll { answer, retry_after, certificate, access, ..Poll::new(plan.position, clock.now(), outcome) }
@@ -224,7 +235,7 @@ impl Poller<'_> {
     }
 
     async fn content(&self, received: &Received<'_>, now: Time) -> Result<Content, Failure> {
-        let &Received { ref visit, digest, access } = received;
+        let &Received { ref visit, digest, fingerprint, access } = received;
         let response = visit.response;
         let mut reading = self.plan.reading.clone();
         let rules = rules(self.turn, self.source());
@@ -234,9 +245,7 @@ impl Poller<'_> {
         if is_page && response.status < 400 && self.mode != Mode::PastTheCache {
             redirects::redirected(&self.source().url, &response.redirects, self.turn.site()).map_or(Ok(()), Err)?;
         }
-        let fingerprint = digest.and(access).and_then(|_| visit.parsed.fingerprint(is_page));
-        let same_links = trusted_cache && fingerprint.is_some() && fingerprint == reading.fingerprint;
-        if same_links || (access.is_none() && reading.rules == rules) {
+        if access.is_none() && reading.rules == rules {
             if digest.is_some() {
                 (reading.validators, reading.digest) = (response.validators(), digest);
             }

@@ -98,7 +98,7 @@ impl PollState {
                 now.validators_lie |= same_validators && before.rules == now.rules && turned_over;
             }
             // A repeat of the last good answer is news after a failure, so it must not be skipped unread.
-            Err(_) => self.reading.digest = None,
+            Err(_) => (self.reading.digest, self.reading.fingerprint) = (None, None),
         }
         failing::note(&mut self.health, PollOutcome { at: poll.at, failure: poll.failure().map(Failure::kind) });
     }

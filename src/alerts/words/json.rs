@@ -2,14 +2,9 @@
 
 use serde::Serialize;
 
-use crate::alerts::evidence::{Incident, affected, diagnose};
-use crate::core::{IncidentId, Kind, Language, Level, Time};
-use crate::document::diagnosis::Setting;
-use crate::freshness::evidence::Blame;
-use crate::alerts::evidence::{Evidence, diagnose};
+use crate::alerts::evidence::{Incident, diagnose};
 use crate::alerts::letter::Event;
 use crate::core::Language;
-use crate::core::incident::Incident;
 use crate::document::diagnosis::Audience;
 use crate::document::json::object;
 

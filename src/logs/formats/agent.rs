@@ -4,7 +4,9 @@
 mod tests;
 
 use crate::core::crawler::Crawler;
-use crate::logs::rollup::OTHER_BOTS;
+
+/// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
+pub const OTHER_BOTS: &str = "(other bots)";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Agent {

@@ -1,7 +1,8 @@
 //! The database follows the site, not the log.
 
 use super::*;
-use crate::logs::rollup::{MAX_BOT_NAMES, OTHER_BOTS};
+use crate::logs::formats::agent::OTHER_BOTS;
+use crate::logs::rollup::MAX_BOT_NAMES;
 
 #[tokio::test]
 async fn names_that_visitors_make_up_are_kept_within_limits() {

@@ -1,5 +1,8 @@
 //! Pages that are not the page: bot challenges, soft 404s, maintenance notices and consent walls.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 use url::Url;
 
 use super::outline::Outline;
@@ -8,7 +11,7 @@ use super::{Page, content};
 use crate::read::listing::Unreadable;
 use crate::urls::slug_words;
 
-/// Such a page says little. A page with more text than this is judged by its headings alone.
+/// An interstitial says little. A page with more text than this is judged by its headings alone.
 const SHORT_PAGE: usize = 1200;
 /// Bytes of running text. An apology and some advice are shorter, and next to any story is longer.
 const NO_STORY: usize = 400;
@@ -61,6 +64,17 @@ const CHALLENGE_MARKUP: &[&str] = &[
     "/cupid.js",
 ];
 
+pub fn has_challenge_markup(source: &str) -> bool {
+    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        // Only this kind of match has the vectorised search.
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(CHALLENGE_MARKUP)
+            .expect("a few short patterns")
+    });
+    SIGNS.is_match(source)
+}
+
 fn plain(text: &str) -> String {
     text.to_lowercase().replace('’', "'")
 }
@@ -91,7 +105,7 @@ fn headings(outline: &Outline, rank: u8) -> impl Iterator<Item = String> {
     let unlinked =
         move |at: &usize| !outline.descendants(*at).any(is_link) && !outline.lineage(*at).take(4).any(is_link);
     outline
-        .all(Tag::Heading(rank))
+        .headings(rank)
         .take(8)
         .filter(unlinked)
         .map(|at| outline.text(at))
@@ -108,7 +122,7 @@ fn is_consent_address(url: &Url) -> bool {
 /// For a page on which no article links were found.
 pub fn in_place_of_list(page: Page) -> Option<Unreadable> {
     let Page { outline, url, .. } = page;
-    if CHALLENGE_MARKUP.iter().any(|sign| page.source.contains(sign)) {
+    if has_challenge_markup(page.source) {
         return Some(Unreadable::Challenge);
     }
     if is_consent_address(url) {
@@ -167,8 +181,8 @@ pub fn in_place_of_article(page: Page, was_moved: bool) -> Option<Unreadable> {
     }
     // A short story's headline may mention maintenance or a blockade, but hardly a missing page.
     let is_missing = |kind: &Unreadable| *kind == Unreadable::SoftNotFound;
-    let has_headline = outline.all(Tag::Heading(1)).next().is_some() && !prose.is_empty();
-    let challenge = CHALLENGE_MARKUP.iter().any(|sign| page.source.contains(sign)).then_some(Unreadable::Challenge);
+    let has_headline = outline.headings(1).next().is_some() && !prose.is_empty();
+    let challenge = has_challenge_markup(page.source).then_some(Unreadable::Challenge);
     let said = || in_place_of_list(page).or_else(|| mentioned(&prose).filter(is_missing));
     challenge.or_else(|| said().filter(|kind| is_missing(kind) || !has_headline))
 }

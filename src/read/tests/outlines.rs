@@ -1,10 +1,11 @@
-//! The outline against html5ever, which follows the standard to the letter.
+//! The outline against the tree that html5ever builds from a whole page at once.
 
 use html5ever::tendril::TendrilSink;
 use scraper::{Html, HtmlTreeSink, Selector};
 
 use super::*;
 use crate::read::html::outline::Outline;
+use crate::read::html::parse::parse;
 use crate::read::html::tag::Tag;
 
 /// Each link's address and ancestors, in the page's order.
@@ -25,10 +26,14 @@ fn ours(html: &str) -> Links {
     links(outline.all(Tag::A).map(|at| (outline.attribute(at, "href").unwrap(), names(at))))
 }
 
-fn standard(html: &str) -> Links {
+fn standard_tree(html: &str) -> Html {
     let mut options = html5ever::ParseOpts::default();
     options.tree_builder.scripting_enabled = false;
-    let tree = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), options).one(html);
+    html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), options).one(html)
+}
+
+fn standard(html: &str) -> Links {
+    let tree = standard_tree(html);
     let found = tree.tree.root().descendants().filter_map(|node| {
         let href = node.value().as_element().filter(|element| element.name() == "a")?.attr("href")?;
         let names: Vec<_> = node.ancestors().filter_map(|outer| Some(outer.value().as_element()?.name())).collect();
@@ -38,7 +43,7 @@ fn standard(html: &str) -> Links {
 }
 
 /// Tags in any order, so that nearly every page has some unclosed, misnested or astray.
-fn sloppy_page(random: &mut fastrand::Rng) -> Vec<String> {
+pub(super) fn sloppy_page(random: &mut fastrand::Rng) -> Vec<String> {
     const NAMES: &str = "div div div ul ol li li dl dd dt p p span section aside nav h2 h3 table table tbody tr td td \
         th caption form button center x-card object";
     const PIECES: &str = "text|<br>|<img src=a>|<hr/>|<input>|<div/>|<!-- <a href=no> -->|<!-- a --!>|<!-->|< p|</>|\
@@ -80,6 +85,23 @@ fn links_and_their_ancestors_are_html5evers_on_sloppy_pages() {
 }
 
 #[test]
+fn a_page_fed_in_pieces_gives_the_same_tree() {
+    const ODD: &str = "\r\n|\0|&amp|&|한|<|>|\"|'|=| |/|<i a=1 a=2>|<i =a b = 'c'd/>|<i 한=\"|<pre>\n|<meta charset=utf-8>|\
+        <![CDATA[|]]>|<math>|<title>|<plaintext>|</p a=b>|<?x|<!--";
+    let odd: Vec<_> = ODD.split('|').collect();
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..2000 {
+        let mut page = sloppy_page(&mut random).concat().replace("noscript", "span");
+        for _ in 0..random.usize(..6) {
+            page.insert_str(page.floor_char_boundary(random.usize(..=page.len())), random.choice(&odd).unwrap());
+        }
+        // Scripts and styles are kept as they are written.
+        let plain = |tree: Html| tree.html().replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}");
+        assert_eq!(plain(parse(&page).unwrap().html), plain(standard_tree(&page)), "{page:?}");
+    }
+}
+
+#[test]
 fn a_selector_keeps_what_a_browser_matches() {
     let body = format!(
         "<main id=m><table><tr><td class='x y'>{}<td data-k=Ab>{}</table></main>{}",
@@ -101,6 +123,19 @@ fn a_selector_keeps_what_a_browser_matches() {
             tree.select(&Selector::parse(selector).unwrap()).filter_map(|a| a.attr("href")).collect();
         assert!(!expected.is_empty() && paths(&read) == expected, "{selector}");
     }
+}
+
+#[test]
+fn a_link_that_ends_inside_a_block_keeps_its_text() {
+    let outline = Outline::of("<a href=/1><div>Head<b>line</a> and more</div>").unwrap();
+    let texts: Vec<_> = outline.all(Tag::A).map(|at| outline.text(at)).collect();
+    assert_eq!(texts, ["Headline"]);
+}
+
+#[test]
+fn what_is_left_open_in_noscript_ends_with_it() {
+    let page = "<p>Text</p><noscript><div><img></noscript><a href=/1>Story</a>";
+    assert_eq!(ours(page), [("/1".into(), "body".into())]);
 }
 
 #[test]

@@ -3,11 +3,10 @@
 use chrono_tz::Tz;
 
 use super::{DashboardPage, FormField, Panel, Viewer};
+use crate::audit::words::daily::{DailyFindings, FindingStatus};
 use crate::document::phrases::{shorten, some_names};
 use crate::document::words::t;
 use crate::document::{Block, Tone};
-
-use crate::audit::words::daily::{DailyFindings, FindingStatus};
 
 /// In each of the three lists. One site never has as many, so choosing it shows the rest.
 const MAX_SHOWN: usize = 100;

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::page::{Panel, Viewer, article_link};
-use crate::alerts::evidence::Incident;
 use super::{Panel, Viewer, article_link};
+use crate::alerts::evidence::Incident;
 use crate::audit::words::findings::title;
 use crate::core::{Channel, Kind, Language, Time};
 use crate::document::phrases::{NONE, channel_title, kind_name, length, number, shorten, source_name};

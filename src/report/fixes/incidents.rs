@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::finder::{Finder, LATE_WEIGHT, Rank, Ranked};
-use crate::alerts::evidence::Incident;
 use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
+use crate::alerts::evidence::Incident;
 use crate::alerts::words::problems;
 use crate::core::{Kind, Span};
 use crate::document::phrases::{kind_with_sources, number};

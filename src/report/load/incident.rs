@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::articles::StoryRef;
 use super::loader::SiteLoader;
 use super::progress::rows;
-use super::scope::Scope;
 use crate::alerts::evidence::Incident;
 use crate::config::{Config, Site};
 use crate::core::{IncidentId, Span, Time};

@@ -6,11 +6,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::articles::{Chosen, story};
-use super::scope::Scope;
-use crate::alerts::evidence::Incident;
 use super::articles::{StoryRef, story};
 use super::loader::SiteLoader;
+use crate::alerts::evidence::Incident;
 use crate::config::Site;
 use crate::core::{Span, Time};
 use crate::logs::types::SLOT;

@@ -104,13 +104,6 @@ impl Store {
         Ok(true)
     }
 
-    /// Must follow a sighting that is added to a story of an earlier round. Triggers see to other changes.
-    pub fn unpack_hour_of(&self, story: ArticleId) -> Result<()> {
-        let sql = "DELETE FROM packed_hours
-                   WHERE (site_id, hour) = (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = ?)";
-        self.run(sql, [story]).map(drop)
-    }
-
     /// In order of time. The first and the last packed hour may reach beyond the period.
     fn each_stretch(
         &self,

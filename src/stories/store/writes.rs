@@ -90,4 +90,11 @@ impl Store {
         }
         self.run("DELETE FROM articles WHERE id = ?", [id]).map(drop)
     }
+
+    /// Must follow a sighting that is added to a story of an earlier round. Triggers see to other changes.
+    fn unpack_hour_of(&self, story: ArticleId) -> Result<()> {
+        let sql = "DELETE FROM packed_hours
+                   WHERE (site_id, hour) = (SELECT site_id, first_seen / 3600 * 3600 FROM articles WHERE id = ?)";
+        self.run(sql, [story]).map(drop)
+    }
 }
