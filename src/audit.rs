@@ -2,6 +2,7 @@
 
 pub mod access;
 mod article;
+mod auditor;
 mod category;
 pub mod clocks;
 mod daily;
@@ -17,10 +18,9 @@ pub mod rules;
 pub mod site;
 pub mod state;
 mod store;
-mod visit;
 pub mod watch;
 pub mod words;
 
+pub use self::auditor::AuditTools;
 pub use self::daily::DailyAudit;
 pub use self::rechecks::Rechecks;
-pub use self::visit::Tools;

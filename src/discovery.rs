@@ -12,19 +12,18 @@ mod sitemaps;
 pub mod words;
 
 use anyhow::{Result, bail};
-use chrono_tz::Tz;
 use url::Url;
 
 pub use self::address::typed_url;
 use self::explorer::Explorer;
 use self::home::Home;
 pub use self::job::SourceSearch;
-use crate::core::response::Response;
 use crate::core::{Channel, Span, Time};
 use crate::fetch::Fetcher;
+use crate::read::Hints;
 use crate::read::html::navigation::Edition;
 use crate::read::listing::{Format, Listing, Shapes};
-use crate::read::{Document, Hints, Parsed};
+use crate::sources::visit::Visit;
 use crate::urls::{Key, SourceKey};
 
 /// The most requests that one search makes, redirects apart.
@@ -39,13 +38,13 @@ pub struct Discovery {
     pub url: Url,
     pub is_korean: bool,
     /// Categories, then feeds, then sitemaps.
-    pub sources: Vec<Found>,
+    pub sources: Vec<Discovered>,
     pub gaps: Vec<Gap>,
     pub requests: usize,
 }
 
 #[derive(Debug)]
-pub struct Found {
+pub struct Discovered {
     pub channel: Channel,
     pub url: Url,
     pub name: Option<String>,
@@ -86,7 +85,7 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     let (typed, first, tries) = address::reach(fetcher, address, progress).await?;
     let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, progress);
     // The address may be a feed's or a sitemap's, and then the site is at its root.
-    let typed_format = parsed(&first).listing(Hints::default()).map_or(Format::Page, |listing| listing.format);
+    let typed_format = Visit::of(&first, None).read(Hints::default()).map_or(Format::Page, |listing| listing.format);
     let mut url = first.url.clone();
     if typed.path() == "/" && typed.query().is_none() || typed_format != Format::Page {
         url = url.join("/")?;
@@ -126,7 +125,7 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
 }
 
 /// The home page, then the sections: the menu's, or else those of a sitemap of categories, and then other likely links.
-async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shapes) -> Vec<Found> {
+async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shapes) -> Vec<Discovered> {
     let (in_menu, mut further): (Vec<_>, Vec<_>) = home.candidates().into_iter().partition(|link| link.is_listed);
     let mut pages = Vec::new();
     let untried = in_menu.len() - categories::read(explorer, home, &in_menu, shapes, &mut pages).await;
@@ -155,11 +154,6 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
     found
 }
 
-/// Times matter here only to the day, so the site's zone need not be known yet.
-fn parsed(response: &Response) -> Parsed<'_> {
-    Parsed::of(Document::of(response, Tz::UTC))
-}
-
 /// One list in two formats, which may differ in length.
 fn is_same_list(a: &[Key], b: &[Key]) -> bool {
     a == b || (a.len().min(b.len()) >= TELLING_RUN && a.iter().zip(b).all(|(a, b)| a == b))
@@ -170,8 +164,9 @@ fn newest(listing: &Listing) -> Option<Time> {
 }
 
 /// Takes out the sources that the rest of the site has long left behind.
-fn abandoned(sources: &mut Vec<Found>, now: Time) -> Vec<Gap> {
+fn abandoned(sources: &mut Vec<Discovered>, now: Time) -> Vec<Gap> {
     let latest = sources.iter().filter_map(|source| source.newest).max().map_or(now, |latest| latest.min(now));
-    let is_behind = move |source: &mut Found| source.newest.is_some_and(|at| latest - at > Span::days(ABANDONED_DAYS));
+    let is_behind =
+        move |source: &mut Discovered| source.newest.is_some_and(|at| latest - at > Span::days(ABANDONED_DAYS));
     sources.extract_if(.., is_behind).map(|source| Gap::Abandoned(source.url)).collect()
 }

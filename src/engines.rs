@@ -13,6 +13,6 @@ pub mod trouble;
 pub mod types;
 pub mod words;
 
-pub use self::console::SearchConsole;
-pub use self::indexnow::IndexNow;
+pub use self::console::SearchConsoleJob;
+pub use self::indexnow::IndexNowJob;
 pub use self::on_demand::{Inquiry, ask_at_once};

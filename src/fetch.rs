@@ -19,8 +19,8 @@ use tokio::time::Instant;
 use url::Url;
 
 use self::client::{Clients, Reach};
-use self::exchange::Cache;
-use self::limits::Limits;
+use self::exchange::CacheUse;
+use self::limits::HostLimits;
 use crate::config::{Http, Site};
 use crate::core::response::{FetchError, Redirect, Response, Step, Validators};
 use crate::urls::{same_site, without_login};
@@ -36,7 +36,7 @@ const MAX_BODY: usize = 64 << 20;
 #[derive(Clone)]
 pub struct Fetcher {
     clients: Arc<Clients>,
-    limits: Arc<Limits>,
+    limits: Arc<HostLimits>,
     timeout: Duration,
     home: Option<Arc<Url>>,
 }
@@ -108,7 +108,7 @@ pub struct Relayed<'a> {
 struct Hop<'a> {
     url: Url,
     relayed: Option<Relayed<'a>>,
-    cache: Cache,
+    cache: CacheUse,
     /// An earlier hop was https, so this one carries no secret unless it is too.
     was_secure: bool,
 }
@@ -117,7 +117,7 @@ impl Fetcher {
     pub fn new(http: &Http) -> anyhow::Result<Self> {
         Ok(Self {
             clients: Arc::new(Clients::new(http)?),
-            limits: Arc::new(Limits::new(http.per_host_rate)),
+            limits: Arc::new(HostLimits::new(http.per_host_rate)),
             timeout: http.timeout.std(),
             home: None,
         })
@@ -131,7 +131,7 @@ impl Fetcher {
 
     /// Any status is a response.
     pub async fn get(&self, request: Request<'_>) -> Result<Response, FetchError> {
-        let cache = if request.bypass_cache { Cache::Bypass } else { Cache::Usual };
+        let cache = if request.bypass_cache { CacheUse::Bypass } else { CacheUse::Usual };
         let mut hop = Hop { url: request.url.clone(), relayed: None, cache, was_secure: false };
         let mut spent = Duration::ZERO;
         let mut redirects = Vec::new();
@@ -146,9 +146,9 @@ impl Fetcher {
                 response.certificate = first_certificate.or(response.certificate);
                 return Ok(Response { elapsed: spent.into(), redirects, ..response });
             };
-            if hop.cache == Cache::Bypass && next == hop.url {
+            if hop.cache == CacheUse::Bypass && next == hop.url {
                 // The server redirects unknown parameters away.
-                hop.cache = Cache::BypassByHeaders;
+                hop.cache = CacheUse::BypassByHeaders;
                 continue;
             }
             let to = without_login(&next);
@@ -162,7 +162,7 @@ impl Fetcher {
 
     /// Makes a browser's request for it, under the same guard and limits. A redirect is the response.
     pub async fn relay(&self, request: Request<'_>, relayed: Relayed<'_>) -> Result<Response, FetchError> {
-        let hop = Hop { url: request.url.clone(), relayed: Some(relayed), cache: Cache::Usual, was_secure: false };
+        let hop = Hop { url: request.url.clone(), relayed: Some(relayed), cache: CacheUse::Usual, was_secure: false };
         let mut spent = Duration::ZERO;
         let (response, _) = self.step(request, &hop, &mut spent).await?;
         Ok(Response { elapsed: spent.into(), ..response })

@@ -38,7 +38,7 @@ use self::evidence::LogEvidence;
 use self::follow::Pass;
 use self::identity::Identities;
 pub use self::overview::overview;
-pub use self::reading::Outcome;
+pub use self::reading::ReadOutcome;
 use self::reading::{Options, Reader};
 use crate::config::{Config, Site};
 use crate::core::job::Job;
@@ -120,7 +120,7 @@ impl AccessLogs {
         path: PathBuf,
         now: Time,
         progress: impl Fn(u64) + Send + 'static,
-    ) -> Result<Outcome> {
+    ) -> Result<ReadOutcome> {
         let read = move |reader: &mut Reader| {
             reader.read(
                 &path,

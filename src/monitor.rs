@@ -24,7 +24,7 @@ use tokio::sync::Notify;
 use self::lock::Lock;
 use self::site::Watch;
 use self::tools::Tools;
-use self::trouble::Trouble;
+use self::trouble::OwnTrouble;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::fetch::Fetcher;
@@ -53,7 +53,7 @@ impl Monitor {
         let held = lock.as_ref().ok().cloned();
         let opened = lock.and_then(|lock| Self::open_locked(lock, config.clone(), clock.clone()));
         if let Some(error) = opened.as_ref().err().filter(|error| !error.is::<lock::Taken>()) {
-            Trouble::new(held.as_deref(), &config.database).tell(&config, error, clock.now()).await;
+            OwnTrouble::new(held.as_deref(), &config.database).tell(&config, error, clock.now()).await;
         }
         opened
     }

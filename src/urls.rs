@@ -22,7 +22,9 @@ pub use self::exact::{FileKey, SourceKey};
 pub use self::login::{credentials, without_login};
 pub use self::number::story_number;
 pub use self::parameters::{identifying, is_id_name, is_named, plain, without_parameters};
-pub use self::parts::{day_in_path, is_date, path_day, slug_words, stem};
+pub use self::parts::{
+    UrlParts, all_digits, day_in_path, digit_runs, has_long_number, hash_in, is_date, path_day, slug_words, stem,
+};
 
 /// A stable hash of the parts of a URL that identify an article. It is stored, so its value must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

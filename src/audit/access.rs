@@ -18,7 +18,7 @@ use crate::stories::pages::PageCheck;
 use crate::stories::rows::Known;
 
 /// What a round has fetched and found besides its polls.
-pub struct Fetched<'a> {
+pub struct RoundFetches<'a> {
     pub robots: &'a [RobotsRead],
     pub checks: &'a [PageCheck],
     pub arrivals: &'a [Article],
@@ -29,7 +29,7 @@ pub fn record<E: From<AuditEvidence>>(
     store: &Store,
     id: SiteId,
     round: &Round,
-    fetched: Fetched,
+    fetched: RoundFetches,
     verdicts: &mut Vec<Verdict<E>>,
 ) -> Result<()> {
     let (site, now, open) = (round.site, round.now, store.open_incidents(id)?);

@@ -2,12 +2,12 @@
 
 use url::Url;
 
+use super::auditor::{Auditor, STORY_BYTES};
 use super::finding::{Finding, Proof};
 use super::page;
 use super::rules::findings::{Role, of_rules};
 use super::rules::markup::{self, FetchedImage};
 use super::rules::story::{self, Viewpoint};
-use super::visit::{Auditor, STORY_BYTES};
 use crate::core::crawler::Crawler;
 use crate::core::fault::Fault;
 use crate::core::response::Response;
@@ -26,7 +26,7 @@ const STORY_CHARACTERS: usize = 150;
 const WHOLE_STORY: usize = 800;
 
 #[derive(Default)]
-pub struct Inspected {
+pub struct AuditedStory {
     pub findings: Vec<Finding>,
     /// Empty when something else came in its place.
     pub page: ArticlePage,
@@ -38,7 +38,7 @@ pub struct Inspected {
 
 impl Auditor<'_> {
     /// `listed` is the time that a feed or sitemap gives. `in_depth` also renders it and fetches its images.
-    pub async fn article(&self, url: &Url, listed: Option<Time>, in_depth: bool) -> Inspected {
+    pub async fn article(&self, url: &Url, listed: Option<Time>, in_depth: bool) -> AuditedStory {
         let target = Target { url: url.clone(), key: Key::of(url), article: None, first: true };
         let (response, check) = match self.get(url, Role::Article).await {
             Ok(response) => {
@@ -53,26 +53,26 @@ impl Auditor<'_> {
             !found.iter().any(|it| matches!(it.fault, Fault::LoginWall | Fault::WrongPage | Fault::SentHome));
         found.extend(self.forbidding(url, url).await);
         if check.is_throttled() {
-            return Inspected { findings: found, throttled_for: check.retry_after, ..Inspected::default() };
+            return AuditedStory { findings: found, throttled_for: check.retry_after, ..AuditedStory::default() };
         }
         let PageCheck { access, page, .. } = check;
         let Some((response, access)) = response.zip(access) else {
-            return Inspected { findings: found, ..Inspected::default() };
+            return AuditedStory { findings: found, ..AuditedStory::default() };
         };
         found.extend(self.slowness(url, &response));
         if !is_the_story || !access.is_success() {
-            return Inspected { findings: found, ..Inspected::default() };
+            return AuditedStory { findings: found, ..AuditedStory::default() };
         }
         found.extend(self.forbidding_hops(url, &response).await);
         found.extend(self.past_the_limit(url, self.document(&response), page.prose));
         if in_depth && access.scripted && !page.blank {
-            self.story_after_scripts(url, (&response, &access), page.prose, &mut found).await;
+            self.story_after_scripts(url, &response, &access, page.prose, &mut found).await;
         }
         if in_depth {
             found.extend(markup::image_findings(url, &page.markup, &self.images(&page).await));
         }
         let reached = found.iter().all(|finding| finding.fault != Fault::Diverted).then_some(response.url);
-        Inspected { findings: found, page, reached, throttled_for: None }
+        AuditedStory { findings: found, page, reached, throttled_for: None }
     }
 
     async fn images(&self, page: &ArticlePage) -> Vec<FetchedImage> {
@@ -103,12 +103,13 @@ impl Auditor<'_> {
     async fn story_after_scripts(
         &self,
         url: &Url,
-        answer: (&Response, &PageAccess),
+        response: &Response,
+        access: &PageAccess,
         raw: usize,
         found: &mut Vec<Finding>,
     ) {
-        let Some(shown) = self.render(url, answer, Role::Article, found).await else { return };
-        let rendered = Parsed::of(self.document(&shown.page)).prose_length();
+        let Some(shown) = self.render(url, &self.visit(response), access, Role::Article, found).await else { return };
+        let rendered = self.visit(&shown.page).parsed.prose_length();
         if raw < WHOLE_STORY && rendered >= (raw * 2).max(raw + STORY_CHARACTERS) {
             found.push(Fault::TextNeedsScript.at(url, Proof::Characters { raw, rendered }));
             found.extend(self.forbidden_resources(&shown).await);

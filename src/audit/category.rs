@@ -2,40 +2,35 @@
 
 use url::Url;
 
+use super::auditor::Auditor;
 use super::finding::{Finding, Proof};
 use super::rules::findings::{self, Role, SEVERAL_LINKS};
-use super::visit::Auditor;
 use crate::config::Source;
 use crate::core::fault::Fault;
-use crate::core::response::Response;
 use crate::fetch::GOOGLE_BYTES;
 use crate::read::access::PageAccess;
 use crate::read::listing::{Format, Link, Listing, Shapes, Unreadable};
-use crate::read::{Document, Hints, Parsed};
+use crate::read::{Document, Hints};
+use crate::sources::visit::{Visit, hints};
 use crate::urls::Key;
 
 /// A page with fewer links of its own may be waiting for a script to fill it.
 const FEW_LINKS: usize = 5;
 
 impl Auditor<'_> {
-    pub fn hints<'h>(&'h self, source: &'h Source, shapes: Option<&'h Shapes>) -> Hints<'h> {
-        let article_pattern = self.site.and_then(|site| site.article_pattern.as_ref());
-        Hints { channel: Some(source.channel), selector: source.selector.as_deref(), article_pattern, shapes }
-    }
-
     /// Returns the links of the page's own list.
     pub async fn category(&self, source: &Source, shapes: &Shapes) -> Vec<Link> {
         let url = &source.url;
         let (mut found, mut links) = (Vec::new(), Vec::new());
         if let Some(response) = self.fetch_source(url, Role::Category, &mut found).await {
-            let parsed = Parsed::of(self.document(&response));
-            let answer = (&response, &parsed.access(&response));
+            let visit = self.visit(&response);
+            let access = visit.access();
             if let Some(misdirected) =
                 self.site.and_then(|site| findings::of_misdirection(url, &response.redirects, site))
             {
                 found.push(misdirected);
-            } else if self.weigh(url, Role::Category, answer, &mut found).await {
-                match self.links(url, answer, &parsed, self.hints(source, Some(shapes)), &mut found).await {
+            } else if self.weigh(url, Role::Category, &response, &access, &mut found).await {
+                match self.links(url, &visit, &access, hints(self.site, Some(source), Some(shapes)), &mut found).await {
                     Ok(own) => links = own,
                     Err(instead) => found.push(Fault::WrongPage.at(url, Proof::Instead(instead))),
                 }
@@ -54,12 +49,13 @@ impl Auditor<'_> {
     async fn links(
         &self,
         url: &Url,
-        (response, access): (&Response, &PageAccess),
-        parsed: &Parsed<'_>,
+        visit: &Visit<'_>,
+        access: &PageAccess,
         hints: Hints<'_>,
         found: &mut Vec<Finding>,
     ) -> Result<Vec<Link>, Unreadable> {
-        let (mut listing, mut dead) = (listing_of(parsed, hints)?, parsed.uncrawlable_links());
+        let Visit { response, parsed, .. } = visit;
+        let (mut listing, mut dead) = (listing_of(visit, hints)?, parsed.uncrawlable_links());
         let mut links = own_links(&listing);
         let is_watched = |url: &Url| self.site.is_some_and(|site| site.watches_host(url));
         let canonical = parsed.article(response).canonical;
@@ -70,10 +66,11 @@ impl Auditor<'_> {
 
         if access.scripted
             && links.len() < FEW_LINKS
-            && let Some(shown) = self.render(url, (response, access), Role::Category, found).await
+            && let Some(shown) = self.render(url, visit, access, Role::Category, found).await
         {
-            let parsed = Parsed::of(self.document(&shown.page));
-            (listing, dead) = (listing_of(&parsed, hints).unwrap_or(listing), parsed.uncrawlable_links());
+            let visit = self.visit(&shown.page);
+            listing = listing_of(&visit, hints).unwrap_or(listing);
+            dead = visit.parsed.uncrawlable_links();
             let (raw, rendered) = (links.len(), own_links(&listing));
             if rendered.len() >= if raw == 0 { 1 } else { raw + FEW_LINKS } {
                 found.push(Fault::LinksNeedScript.at(url, Proof::Links { raw, rendered: rendered.len() }));
@@ -92,8 +89,8 @@ impl Auditor<'_> {
 }
 
 /// A page without links is an empty list, since a script or an `onclick` may explain that.
-fn listing_of(parsed: &Parsed, hints: Hints) -> Result<Listing, Unreadable> {
-    match parsed.listing(hints) {
+fn listing_of(visit: &Visit, hints: Hints) -> Result<Listing, Unreadable> {
+    match visit.read(hints) {
         Err(Unreadable::NoLinks) => Ok(Listing::new(Format::Page)),
         listing => listing,
     }

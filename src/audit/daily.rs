@@ -4,13 +4,13 @@ use anyhow::Result;
 use futures_util::future::BoxFuture;
 use indicatif::ProgressBar;
 
+use super::auditor::AuditTools;
 use super::clocks;
 use super::evidence::AuditEvidence;
 use super::finding::Proof;
 use super::rules::daily;
 use super::site::{self, Audit, History, Throttled};
 use super::state::AuditState;
-use super::visit::Tools;
 use crate::core::Time;
 use crate::core::fault::Fault;
 use crate::core::incident::Verdict;
@@ -35,7 +35,7 @@ impl<E: From<AuditEvidence>> SideJob<E> for DailyAudit {
             let Some(history) = turn.stored(move |store, turn| begin(store, turn, now)).await? else {
                 return Ok(None);
             };
-            let tools = Tools {
+            let tools = AuditTools {
                 fetcher: turn.fetcher.clone(),
                 renderer: turn.renderer.clone(),
                 watched: turn.config.crawlers.watch.clone(),

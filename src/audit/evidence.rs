@@ -13,6 +13,7 @@ use crate::store::incidents::RoomEvidence;
 /// Stored with the incident.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::large_enum_variant, reason = "a site has only a few incidents open")]
 pub enum AuditEvidence {
     Blocked(Blocked),
     NeedsJavascript(NeedsJavascript),

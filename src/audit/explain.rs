@@ -3,10 +3,10 @@
 use indicatif::ProgressBar;
 use url::Url;
 
-use super::article::Inspected;
+use super::article::AuditedStory;
+use super::auditor::{AuditTools, Auditor, each};
 use super::finding::Finding;
 use super::rules::reason::Presence;
-use super::visit::{Auditor, Tools, each};
 use crate::config::Site;
 use crate::core::{Channel, Time};
 use crate::read;
@@ -18,7 +18,7 @@ use crate::urls::Key;
 const MOST_CATEGORIES: usize = 40;
 
 /// What a story's page shows just now.
-pub struct Fetched {
+pub struct LivePage {
     /// Worst first.
     pub findings: Vec<Finding>,
     pub page: ArticlePage,
@@ -27,20 +27,20 @@ pub struct Fetched {
 }
 
 /// `listed` is the story's time of publication, if that is known.
-pub async fn fetch(tools: &Tools, site: Option<&Site>, url: &Url, listed: Option<Time>) -> Fetched {
+pub async fn fetch(tools: &AuditTools, site: Option<&Site>, url: &Url, listed: Option<Time>) -> LivePage {
     // A site's feed may list another publisher's story, which gets none of the site's trust.
     let auditor = Auditor::new(tools, site.filter(|site| site.may_visit(url)));
-    let Inspected { findings, page, reached, .. } = auditor.article(url, listed, true).await;
+    let AuditedStory { findings, page, reached, .. } = auditor.article(url, listed, true).await;
     auditor.add(findings);
     let is_shortlink = url.path() == "/" || page.shortlink.as_ref().is_some_and(|short| Key::of(short) == Key::of(url));
     let proper = page.canonical.clone().filter(|canonical| is_shortlink && canonical.path() != "/").or(reached);
     let proper_address = proper.filter(|proper| Key::of(proper) != Key::of(url));
-    Fetched { findings: auditor.finish(), page, proper_address }
+    LivePage { findings: auditor.finish(), page, proper_address }
 }
 
 /// Which of the site's sources list the story just now, and the first entry for it.
 pub async fn search(
-    tools: &Tools,
+    tools: &AuditTools,
     site: &Site,
     addresses: &[&Url],
     progress: &ProgressBar,

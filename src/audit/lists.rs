@@ -5,17 +5,17 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 use url::Url;
 
+use super::auditor::Auditor;
 use super::finding::{Finding, Proof};
 use super::lint;
 use super::rules::findings::{self, Role};
-use super::visit::Auditor;
 use crate::config::Source;
 use crate::core::fault::{Fault, Severity};
 use crate::core::{Channel, Span};
 use crate::read::listing::{Format, Link, Listing, Unreadable};
 use crate::read::robots::RobotsAnswer;
-use crate::read::{Hints, Parsed};
 use crate::sources::index::Walk;
+use crate::sources::visit::hints;
 use crate::urls::FileKey;
 
 /// Of an index's children: the news, and one of each other family.
@@ -26,7 +26,7 @@ const OVERDUE: Span = Span::hours(1);
 const ENOUGH: usize = 5;
 
 /// What one feed or sitemap lists, with its index's children.
-pub struct List<'a> {
+pub struct ListedLinks<'a> {
     pub source: &'a Source,
     /// Newest first.
     pub links: Vec<Link>,
@@ -37,8 +37,8 @@ pub struct List<'a> {
 }
 
 impl Auditor<'_> {
-    pub async fn list<'s>(&self, source: &'s Source) -> List<'s> {
-        let mut list = List { source, links: Vec::new(), read: false, whole: false };
+    pub async fn list<'s>(&self, source: &'s Source) -> ListedLinks<'s> {
+        let mut list = ListedLinks { source, links: Vec::new(), read: false, whole: false };
         let mut found = Vec::new();
         match self.file(&source.url, source, &mut found).await {
             Some(index) if index.format == Format::SitemapIndex => self.children(&mut list, &index, &mut found).await,
@@ -53,7 +53,7 @@ impl Auditor<'_> {
         list
     }
 
-    async fn children(&self, list: &mut List<'_>, index: &Listing, found: &mut Vec<Finding>) {
+    async fn children(&self, list: &mut ListedLinks<'_>, index: &Listing, found: &mut Vec<Finding>) {
         let mut walk = Walk::sample(&list.source.url, index, MOST_CHILDREN, self.tools.now);
         let mut failures = Vec::new();
         while let Some(url) = walk.next_file() {
@@ -85,12 +85,12 @@ impl Auditor<'_> {
         let role = if source.channel == Channel::Feed { Role::Feed } else { Role::Sitemap };
         let response = self.fetch_source(url, role, found).await?;
         let document = self.document(&response);
-        let parsed = Parsed::of(document);
-        let access = parsed.access(&response);
-        if !self.weigh(url, role, (&response, &access), found).await || access.login.is_some() {
+        let visit = self.visit(&response);
+        let access = visit.access();
+        if !self.weigh(url, role, &response, &access, found).await || access.login.is_some() {
             return None;
         }
-        let listing = parsed.listing(Hints { article_pattern: None, ..self.hints(source, None) });
+        let listing = visit.read(hints(None, Some(source), None));
         let is_feed =
             listing.as_ref().map_or(source.channel == Channel::Feed, |listing| listing.format == Format::Feed);
         let (lint, broken): (fn(_, _, _) -> Vec<Finding>, _) =
@@ -154,7 +154,7 @@ impl Auditor<'_> {
     }
 
     /// Notes the signs of a sitemap that is kept by hand, going by what the feeds show.
-    pub fn compare_lists(&self, lists: &[List]) {
+    pub fn compare_lists(&self, lists: &[ListedLinks]) {
         let (feeds, sitemaps): (Vec<_>, Vec<_>) = lists.iter().partition(|list| list.source.channel == Channel::Feed);
         let is_due = |link: &&Link| link.published.is_some_and(|at| self.tools.now - at >= OVERDUE);
         let mut stories: Vec<_> = feeds.iter().flat_map(|feed| &feed.links).filter(is_due).collect();
@@ -164,7 +164,7 @@ impl Auditor<'_> {
         let lacks_news = stories.len() >= ENOUGH
             && sitemaps.iter().all(|sitemap| sitemap.whole)
             && !stories.iter().any(|story| listed.contains(&story.key));
-        for List { source, links, .. } in sitemaps {
+        for ListedLinks { source, links, .. } in sitemaps {
             let missing = Proof::several(stories.iter().map(|story| &story.url)).filter(|_| lacks_news);
             self.add(missing.map(|proof| Fault::SitemapLacksNews.at(&source.url, proof)));
 

@@ -16,7 +16,7 @@ use crate::config::Site;
 use crate::core::response::Response;
 use crate::core::{SiteId, Time};
 use crate::fetch::{Fetcher, Request};
-use crate::read::{Document, Parsed};
+use crate::sources::visit::Visit;
 use crate::store::Store;
 use crate::stories::article::Article;
 use crate::stories::pages::{PageCheck, Target};
@@ -50,10 +50,10 @@ pub async fn until_throttled<F: Future>(
 }
 
 pub fn read(target: Target, response: &Response, zone: Tz, now: Time) -> PageCheck {
-    let parsed = Parsed::of(Document::of(response, zone));
-    let access = parsed.access(response);
+    let visit = Visit::in_zone(response, None, zone);
+    let access = visit.access();
     let page =
-        if access.is_success() && access.login.is_none() { parsed.article(response) } else { Default::default() };
+        if access.is_success() && access.login.is_none() { visit.parsed.article(response) } else { Default::default() };
     let (redirects, retry_after) = (response.redirects.clone(), response.asked_rest(now));
     PageCheck { target, access: Some(access), error: None, redirects, retry_after, page }
 }

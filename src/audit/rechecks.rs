@@ -4,15 +4,15 @@ use anyhow::Result;
 use futures_util::future::BoxFuture;
 use url::Url;
 
+use super::auditor::AT_ONCE;
 use super::evidence::{AuditEvidence, FaultyStories};
 use super::page;
 use super::record::CheckedStory;
-use super::rules::course::{self, Case, Trouble};
+use super::rules::course::{self, CourseInputs, StoriesTrouble};
 use super::rules::rechecks::{self, BUDGET, INQUIRY};
 use super::rules::story::Viewpoint;
 use super::rules::symptoms::SECOND_CHECK;
 use super::state::{AccessSummary, RecheckState};
-use super::visit::AT_ONCE;
 use crate::core::incident::{Incident, Ruling, Verdict};
 use crate::core::job::Job;
 use crate::core::{ArticleId, Kind, Span, Time};
@@ -37,7 +37,7 @@ impl<E: From<AuditEvidence>> SideJob<E> for Rechecks {
     fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
             let now = turn.clock.now();
-            let Some(work) = turn.stored(move |store, turn| Work::due(store, turn, now)).await? else {
+            let Some(work) = turn.stored(move |store, turn| RecheckTurn::due(store, turn, now)).await? else {
                 return Ok(None);
             };
             Ok(Some(Outcome::of(work.run(turn).await?)))
@@ -46,7 +46,7 @@ impl<E: From<AuditEvidence>> SideJob<E> for Rechecks {
 }
 
 /// One turn.
-struct Work {
+struct RecheckTurn {
     now: Time,
     state: RecheckState,
     learned: StoriesState,
@@ -58,7 +58,7 @@ struct Work {
     is_throttled: bool,
 }
 
-impl Work {
+impl RecheckTurn {
     fn due(store: &Store, turn: &Turn, now: Time) -> Result<Option<Self>> {
         let Some(began) = store.round_times(turn.id)?.first.filter(|began| *began != now) else { return Ok(None) };
         let (site, state) = (turn.site(), store.site_state::<RecheckState>(turn.id)?);
@@ -161,7 +161,7 @@ impl Work {
         let (open, accepted) = (store.open_incidents(turn.id)?, &turn.site().accept);
         let case = |kind| {
             let open = open.iter().filter(|incident| incident.kind == kind).find_map(evidence_of);
-            Case { stories: &self.stories, open, accepted, now: self.now }
+            CourseInputs { stories: &self.stories, open, accepted, now: self.now }
         };
         let of_new = |kind, wrap| verdict(kind, course::of_new_stories(kind, case(kind)), wrap);
         let lost = course::of_earlier_stories(&self.state.inquiry, case(Kind::LostArticles));
@@ -187,7 +187,11 @@ fn evidence_of(incident: &Incident<AuditEvidence>) -> Option<(Time, &FaultyStori
     }
 }
 
-fn verdict(kind: Kind, trouble: Option<Trouble>, wrap: fn(FaultyStories) -> AuditEvidence) -> Verdict<AuditEvidence> {
+fn verdict(
+    kind: Kind,
+    trouble: Option<StoriesTrouble>,
+    wrap: fn(FaultyStories) -> AuditEvidence,
+) -> Verdict<AuditEvidence> {
     let ruling = trouble.map_or(Ruling::Right, |it| Ruling::wrong(it.since, wrap(it.evidence)).hitting(it.hit));
     Verdict { source: None, kind, ruling }
 }

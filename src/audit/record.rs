@@ -77,13 +77,13 @@ pub struct CheckedStory {
     pub sections: Vec<String>,
     pub page: PageRecord,
     /// The incidents that have counted it, latest first. Filled in for faulty pages only.
-    pub told: Vec<Told>,
+    pub told: Vec<CountedIn>,
     /// No source lists it any more.
     pub unlisted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Told {
+pub struct CountedIn {
     pub kind: Kind,
     /// The incident is a source's, and so ends without a look at the stories.
     pub by_source: bool,

@@ -4,11 +4,11 @@ use indicatif::ProgressBar;
 use rustc_hash::FxHashSet;
 use url::Url;
 
+use super::auditor::{AT_ONCE, AuditTools, Auditor, each};
 use super::finding::Finding;
-use super::lists::List;
+use super::lists::ListedLinks;
 use super::page::until_throttled;
 use super::rules::{markup, story};
-use super::visit::{AT_ONCE, Auditor, Tools, each};
 use crate::config::Site;
 use crate::core::{Channel, Span, Time};
 use crate::read;
@@ -44,7 +44,7 @@ pub struct History {
     pub resting: Vec<Url>,
 }
 
-pub async fn audit(tools: &Tools, site: &Site, history: History, progress: &ProgressBar) -> Audit {
+pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: &ProgressBar) -> Audit {
     let auditor = Auditor::new(tools, Some(site)).sparing(history.resting);
     auditor.add(history.findings);
     progress.inc_length((site.sources.len() + NEWEST) as u64);
@@ -86,7 +86,7 @@ pub async fn audit(tools: &Tools, site: &Site, history: History, progress: &Prog
 }
 
 /// The stories to fetch, each with the time that a list gives it.
-fn sample(site: &Site, lists: &[List], categories: &[Vec<Link>], shapes: &Shapes) -> Vec<(Url, Option<Time>)> {
+fn sample(site: &Site, lists: &[ListedLinks], categories: &[Vec<Link>], shapes: &Shapes) -> Vec<(Url, Option<Time>)> {
     let mut seen = FxHashSet::default();
     let mut new_here = |link: &Link| {
         let url = Url::parse(&link.url).ok().filter(|url| site.may_visit(url))?;

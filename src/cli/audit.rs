@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{Context, output};
 use crate::audit::site::{self, History};
 use crate::audit::words::findings;
-use crate::audit::{Tools, clocks};
+use crate::audit::{AuditTools, clocks};
 use crate::core::Language;
 use crate::core::fault::Severity;
 use crate::document::json::object;
@@ -28,7 +28,7 @@ pub struct AuditArgs {
 
 pub async fn run(args: AuditArgs, context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
-    let tools = Tools::new(Some(&config), None, context.clock.now())?;
+    let tools = AuditTools::new(Some(&config), None, context.clock.now())?;
     // The database adds found sources and wrong zones, but an audit needs none.
     let store = config.database.exists().then(|| Store::open_read_only(&config.database));
     let store =

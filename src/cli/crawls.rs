@@ -16,7 +16,7 @@ use crate::document::words::t;
 use crate::fetch::Fetcher;
 use crate::logs::types::LogTrouble;
 use crate::logs::words::{blocks, describe_trouble, json, number};
-use crate::logs::{self, AccessLogs, Outcome};
+use crate::logs::{self, AccessLogs, ReadOutcome};
 use crate::store::{SharedStore, Store};
 
 #[derive(clap::Args)]
@@ -109,7 +109,7 @@ fn progress_bar(path: &Path) -> Result<ProgressBar> {
     Ok(bar.with_message(clean(&path.to_string_lossy())))
 }
 
-fn failure(path: &Path, outcome: &Outcome) -> Option<LogTrouble> {
+fn failure(path: &Path, outcome: &ReadOutcome) -> Option<LogTrouble> {
     let path = path.to_string_lossy().into_owned();
     let none_own = outcome.lines.own + outcome.known == 0;
     match outcome.trouble.clone() {
@@ -122,7 +122,7 @@ fn failure(path: &Path, outcome: &Outcome) -> Option<LogTrouble> {
     }
 }
 
-fn summary(path: &Path, outcome: &Outcome, site: &Site, language: Language) -> Vec<Block> {
+fn summary(path: &Path, outcome: &ReadOutcome, site: &Site, language: Language) -> Vec<Block> {
     let counts = [("new", outcome.lines.own), ("known", outcome.known), ("other-hosts", outcome.lines.other_hosts)];
     let parts = counts.into_iter().filter(|(what, count)| *what == "new" || *count > 0);
     let parts =

@@ -7,8 +7,8 @@ use indicatif::ProgressBar;
 use url::Url;
 
 use super::{Context, audit, init, output};
-use crate::audit::rules::reason::{Case, Reason, likeliest};
-use crate::audit::{Tools, explain};
+use crate::audit::rules::reason::{Reason, ReasonInputs, likeliest};
+use crate::audit::{AuditTools, explain};
 use crate::config::{Config, Site};
 use crate::core::{Channel, Time};
 use crate::report::explain::{Explanation, Recorded};
@@ -56,7 +56,7 @@ async fn explanation(
     progress: &ProgressBar,
     now: Time,
 ) -> Result<Explanation> {
-    let tools = Tools::new(config, Some(pasted), now)?;
+    let tools = AuditTools::new(config, Some(pasted), now)?;
     let look_up = |url: &Url| config.zip(store).map_or(Ok(None), |(config, store)| recorded(store, config, url, now));
     let (mut url, mut record) = (pasted.clone(), look_up(pasted)?);
     let mut fetched = None;
@@ -71,7 +71,7 @@ async fn explanation(
     let article = record.as_ref().map(|record| &record.story.article);
     let url = article.and_then(|article| article.url.parse().ok()).unwrap_or(url);
     let site = site_of(config, record.as_ref(), &url);
-    let explain::Fetched { findings, page, proper_address } = match fetched {
+    let explain::LivePage { findings, page, proper_address } = match fetched {
         Some(fetched) => fetched,
         None => explain::fetch(&tools, site, &url, article.and_then(|article| article.published)).await,
     };
@@ -140,7 +140,7 @@ fn reason(Explanation { record, sources, findings, watched, published, index, ..
         let came = story.crawled.contains_key(crawler);
         (came || matches!(progress.crawl, Crawl::NotFetched { .. })).then_some(came)
     };
-    let case = Case {
+    let case = ReasonInputs {
         findings,
         crawler,
         frozen: &record.as_ref().map(|record| record.progress.frozen_sources()).unwrap_or_default(),

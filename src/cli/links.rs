@@ -20,6 +20,7 @@ use crate::document::{Block, Tone};
 use crate::fetch::{Fetcher, Request};
 use crate::read::listing::{Format, Listing, Unreadable};
 use crate::read::{self, Decision, Document, Hints, limits};
+use crate::sources::visit::Visit;
 use crate::urls::decoded;
 
 #[derive(clap::Args)]
@@ -64,7 +65,7 @@ pub async fn run(args: LinksArgs, context: &Context) -> Result<ExitCode> {
             let response = fetcher.get(Request::new(&args.url, site)).await;
             let response = response.map_err(|error| anyhow!("cannot fetch it: {error}; check the address"))?;
             if !response.is_success() {
-                let notice = read::Parsed::of(Document::of(&response, chrono_tz::UTC)).error_page();
+                let notice = Visit::of(&response, site).parsed.error_page();
                 let cause = notice.map_or_else(|| "check the address in a browser".into(), |notice| advice(&notice));
                 bail!("{} answered with status {}; {cause}", response.url, response.status);
             }

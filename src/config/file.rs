@@ -8,7 +8,7 @@ use encoding_rs::{EUC_KR, WINDOWS_1252};
 
 use super::settings::Config;
 use super::top;
-use super::yaml::{self, Fault};
+use super::yaml::{self, YamlFault};
 use crate::text::{self, Decoded};
 
 /// Room for some hundred thousand sources.
@@ -47,7 +47,7 @@ impl Config {
     }
 }
 
-fn in_file(path: &Path, fault: Fault) -> anyhow::Error {
+fn in_file(path: &Path, fault: YamlFault) -> anyhow::Error {
     let line = fault.line.map(|line| format!(", line {line}")).unwrap_or_default();
     anyhow!("{}{line}: {}", path.display(), fault.message)
 }

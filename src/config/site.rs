@@ -22,18 +22,18 @@ pub struct Shared<'a> {
     pub folder: &'a Path,
     pub timezone: Tz,
     pub to: Vec<String>,
-    pub limits: Limits,
+    pub limits: AlertsSection,
 }
 
 /// An `alerts` section.
 #[derive(Default)]
-pub struct Limits {
+pub struct AlertsSection {
     alerts: Alerts,
     stale_after: Option<Span>,
     accept: Vec<String>,
 }
 
-impl Limits {
+impl AlertsSection {
     pub fn overridden(&self, parent: &Table) -> Result<Self> {
         let (table, usual) = (parent.section("alerts", &sections::ALERTS)?, self.alerts);
         let reminder = |text: &str| unless_off(text, values::span);

@@ -27,7 +27,7 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
         folder,
         timezone,
         to: mail.words("to", email::address)?,
-        limits: site::Limits::default().overridden(&top)?,
+        limits: site::AlertsSection::default().overridden(&top)?,
     };
     let sites = sites(&top, &shared)?;
     let Some(first) = sites.first() else { return Err(root.mistake(NO_SITES)) };

@@ -11,7 +11,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 /// What is wrong with the file, and where.
 #[derive(Debug)]
-pub struct Fault {
+pub struct YamlFault {
     pub line: Option<usize>,
     pub message: String,
 }
@@ -45,27 +45,27 @@ impl Node {
 }
 
 impl Mistake {
-    pub fn locate(self, text: &str) -> Fault {
-        let stopped = Walk { stop_at: Some(self.node), ..Walk::default() }.over(text).err();
+    pub fn locate(self, text: &str) -> YamlFault {
+        let stopped = YamlWalk { stop_at: Some(self.node), ..YamlWalk::default() }.over(text).err();
         let line = stopped.and_then(|error| error.location()).map(|place| place.line());
         let hint = line.and_then(|line| lookalike(text.lines().nth(line - 1)?));
         let message = hint.map_or_else(|| self.message.clone(), |hint| format!("{} ({hint})", self.message));
-        Fault { line, message }
+        YamlFault { line, message }
     }
 }
 
-pub fn parse(text: &str) -> Result<Node, Fault> {
+pub fn parse(text: &str) -> Result<Node, YamlFault> {
     if let Some(index) = too_deep(text) {
-        return Err(Fault { line: Some(index + 1), message: "too many brackets are left open".into() });
+        return Err(YamlFault { line: Some(index + 1), message: "too many brackets are left open".into() });
     }
-    let first = Walk::default();
+    let first = YamlWalk::default();
     let root = first.over(text).map_err(|error| explain(&error, text))?;
     let verbatim = first.converted.into_inner();
     if verbatim.is_empty() {
         return Ok(root);
     }
     // A header of `0x1F` or a name of `1.10` must not be respelt as a number.
-    Walk { verbatim, ..Walk::default() }.over(text).map_err(|error| explain(&error, text))
+    YamlWalk { verbatim, ..YamlWalk::default() }.over(text).map_err(|error| explain(&error, text))
 }
 
 /// The scanner's time grows with the square of the nesting, before any limit of its own applies.
@@ -80,12 +80,12 @@ fn too_deep(text: &str) -> Option<usize> {
 }
 
 /// Puts the parser's complaint in plain words. Its own text is left out, since it can quote a value.
-fn explain(error: &serde_yaml::Error, text: &str) -> Fault {
+fn explain(error: &serde_yaml::Error, text: &str) -> YamlFault {
     let said = error.to_string();
     let lines: Vec<_> = text.lines().collect();
     if said.contains("more than one document") {
         let line = lines.iter().rposition(|line| line.starts_with("---")).map(|index| index + 1);
-        return Fault { line, message: "`---` starts a second document; remove it".into() };
+        return YamlFault { line, message: "`---` starts a second document; remove it".into() };
     }
     let stopped = error.location().map(|place| place.line().min(lines.len()));
     // "… at line 9 column 1, while parsing a flow sequence at line 4 column 8"
@@ -93,10 +93,10 @@ fn explain(error: &serde_yaml::Error, text: &str) -> Fault {
     for line in [stopped, begun, stopped.map(|line| line.saturating_sub(1))].into_iter().flatten() {
         let content = line.checked_sub(1).and_then(|index| lines.get(index)).copied().unwrap_or_default();
         if content[..content.len() - content.trim_start().len()].contains('\t') {
-            return Fault { line: Some(line), message: "this line is indented with a tab; use spaces".into() };
+            return YamlFault { line: Some(line), message: "this line is indented with a tab; use spaces".into() };
         }
         if let Some(hint) = lookalike(content) {
-            return Fault { line: Some(line), message: hint.into() };
+            return YamlFault { line: Some(line), message: hint.into() };
         }
     }
     let has = |words: &str| said.contains(words);
@@ -124,7 +124,7 @@ fn explain(error: &serde_yaml::Error, text: &str) -> Fault {
     } else {
         (stopped, "this is not valid YAML; check that the line is indented like its neighbours, and its quotes")
     };
-    Fault { line, message: message.into() }
+    YamlFault { line, message: message.into() }
 }
 
 /// What a word processor, an input method or a paste puts in place of YAML's own characters.
@@ -150,7 +150,7 @@ fn lookalike(line: &str) -> Option<&'static str> {
 }
 
 #[derive(Default)]
-struct Walk {
+struct YamlWalk {
     met: Cell<usize>,
     /// Scalars that the parser turned into numbers or booleans.
     converted: RefCell<Vec<usize>>,
@@ -159,13 +159,13 @@ struct Walk {
     stop_at: Option<usize>,
 }
 
-impl Walk {
+impl YamlWalk {
     fn over(&self, text: &str) -> serde_yaml::Result<Node> {
         self.deserialize(serde_yaml::Deserializer::from_str(text))
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &Walk {
+impl<'de> DeserializeSeed<'de> for &YamlWalk {
     type Value = Node;
 
     fn deserialize<D: de::Deserializer<'de>>(self, from: D) -> Result<Node, D::Error> {
@@ -201,7 +201,7 @@ macro_rules! converted {
     )*};
 }
 
-impl<'de> Visitor<'de> for &Walk {
+impl<'de> Visitor<'de> for &YamlWalk {
     type Value = Value;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {

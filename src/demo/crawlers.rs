@@ -74,7 +74,7 @@ struct Hit {
     path: String,
 }
 
-pub struct Crawlers {
+pub struct DemoCrawlers {
     random: Rng,
     /// By crawler, the stories that it has found.
     found: [HashSet<String>; HABITS.len()],
@@ -83,7 +83,7 @@ pub struct Crawlers {
     by_google: Arc<Mutex<HashMap<String, Time>>>,
 }
 
-impl Crawlers {
+impl DemoCrawlers {
     pub fn new() -> Self {
         Self { random: Rng::with_seed(11), found: Default::default(), planned: Vec::new(), by_google: Arc::default() }
     }

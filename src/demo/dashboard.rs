@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::watch;
 
 use super::newsroom::{FEED, SITEMAP};
-use super::stage::{FINE, Fault, Stage};
+use super::stage::{FINE, Stage, StagedFault};
 use crate::clock::Clock;
 use crate::config::Web;
 use crate::core::{Language, Span, Time};
@@ -29,19 +29,19 @@ const LIVE_PASSES: Duration = Duration::from_secs(20);
 const USUAL_PORT: u16 = 8490;
 
 /// What goes wrong: so many days ago, at this hour, for this many minutes.
-const MISHAPS: [(i64, i64, i64, &str, Fault); 6] = [
-    (11, 14, 150, "/economy", Fault::Freeze),
-    (9, 9, 35, FEED, Fault::Fail),
-    (5, 10, 240, "/sports", Fault::Freeze),
-    (4, 11, 60, "/", Fault::LoseStories),
-    (3, 8, 240, SITEMAP, Fault::Lag(TimeDelta::minutes(50))),
-    (2, 16, 45, FEED, Fault::Fail),
+const MISHAPS: [(i64, i64, i64, &str, StagedFault); 6] = [
+    (11, 14, 150, "/economy", StagedFault::Freeze),
+    (9, 9, 35, FEED, StagedFault::Fail),
+    (5, 10, 240, "/sports", StagedFault::Freeze),
+    (4, 11, 60, "/", StagedFault::LoseStories),
+    (3, 8, 240, SITEMAP, StagedFault::Lag(TimeDelta::minutes(50))),
+    (2, 16, 45, FEED, StagedFault::Fail),
 ];
 
 struct Mishap {
     during: Range<Time>,
     path: &'static str,
-    fault: Fault,
+    fault: StagedFault,
     begun: bool,
 }
 
@@ -123,7 +123,7 @@ fn mishaps(opening: Time, zone: Tz) -> Vec<Mishap> {
         (start..start + Span::minutes(minutes), path, fault)
     });
     // The dashboard opens on a freeze, which ends while the visitor watches.
-    let present = (opening - Span::minutes(75)..opening + Span::minutes(15), "/politics", Fault::Freeze);
+    let present = (opening - Span::minutes(75)..opening + Span::minutes(15), "/politics", StagedFault::Freeze);
     past.into_iter()
         .chain([present])
         .map(|(during, path, fault)| Mishap { during, path, fault, begun: false })

@@ -13,7 +13,7 @@ use chrono_tz::Tz;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::crawlers::Crawlers;
+use super::crawlers::DemoCrawlers;
 use super::editors::Editors;
 use super::google;
 use super::newsroom::{Freeze, Newsroom, Server};
@@ -35,7 +35,7 @@ pub struct Stage {
     monitor: Monitor,
     newsroom: Arc<Mutex<Newsroom>>,
     editors: Editors,
-    crawlers: Crawlers,
+    crawlers: DemoCrawlers,
     log: File,
     _servers: [Server; 2],
     /// That part of the config.
@@ -44,7 +44,7 @@ pub struct Stage {
 }
 
 #[derive(Clone, Copy)]
-pub enum Fault {
+pub enum StagedFault {
     /// A cache keeps serving the present copy.
     Freeze,
     Fail,
@@ -68,7 +68,7 @@ impl Stage {
         editors.work(&mut newsroom, now - TimeDelta::days(1), now);
 
         let log = File::create(folder.path().join(LOG))?;
-        let (clock, crawlers) = (Clock::held(start), Crawlers::new());
+        let (clock, crawlers) = (Clock::held(start), DemoCrawlers::new());
         let (google, search_console) =
             google::start(folder.path(), &newsroom.origin, clock.clone(), crawlers.googles_record())?;
         let config = settings::write(folder.path(), &newsroom, zone, interval, if_fine(interval, &search_console))?;
@@ -157,14 +157,16 @@ impl Stage {
         self.monitor.pass().await
     }
 
-    pub fn break_source(&mut self, path: &str, fault: Fault) {
+    pub fn break_source(&mut self, path: &str, fault: StagedFault) {
         let mut newsroom = lock(&self.newsroom);
         let now = newsroom.now;
         match fault {
-            Fault::Fail => drop(newsroom.failing.insert(path.into(), axum::http::StatusCode::SERVICE_UNAVAILABLE)),
-            Fault::Lag(behind) => drop(newsroom.lag.insert(path.into(), behind)),
-            Fault::LoseStories => newsroom.stories_missing_since = Some(now),
-            Fault::Freeze => {
+            StagedFault::Fail => {
+                newsroom.failing.insert(path.into(), axum::http::StatusCode::SERVICE_UNAVAILABLE);
+            }
+            StagedFault::Lag(behind) => drop(newsroom.lag.insert(path.into(), behind)),
+            StagedFault::LoseStories => newsroom.stories_missing_since = Some(now),
+            StagedFault::Freeze => {
                 newsroom.frozen.insert(path.into(), Freeze { since: now, by_cache: true });
                 // News breaks just then, so that even at night there is something to miss.
                 if let Some(desk) = newsroom.desks.iter().position(|desk| desk.path == path) {

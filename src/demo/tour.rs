@@ -6,7 +6,7 @@ use chrono_tz::Tz;
 use mail_parser::MessageParser;
 
 use super::newsroom::FEED;
-use super::stage::{Fault, Stage};
+use super::stage::{Stage, StagedFault};
 use crate::core::{Language, Span, Time};
 use crate::document::words::{span, t};
 use crate::document::{self, Block, Screen, Tone};
@@ -51,11 +51,11 @@ pub async fn tour(
     }
     let stories = tour.stage.newsroom().stories.len() - before;
     tour.tell(t!(language, "demo-freeze", stories = stories))?;
-    tour.stage.break_source(FROZEN_PAGE, Fault::Freeze);
+    tour.stage.break_source(FROZEN_PAGE, StagedFault::Freeze);
     tour.await_mail().await?;
 
     tour.tell(t!(language, "demo-fail"))?;
-    tour.stage.break_source(FEED, Fault::Fail);
+    tour.stage.break_source(FEED, StagedFault::Fail);
     tour.await_mail().await?;
 
     tour.tell(t!(language, "demo-status"))?;
@@ -70,7 +70,7 @@ pub async fn tour(
     tour.await_recovery().await?;
 
     tour.tell(t!(language, "demo-lose-stories"))?;
-    tour.stage.break_source("/", Fault::LoseStories);
+    tour.stage.break_source("/", StagedFault::LoseStories);
     tour.await_mail().await?;
     tour.tell(t!(language, "demo-mend-stories"))?;
     tour.stage.mend_source("/");

@@ -7,11 +7,12 @@ use url::{Position, Url};
 
 use super::explorer::Explorer;
 use super::home::Home;
-use super::page::{Articles, Candidate, articles};
-use super::{Found, Gap, Holds, parsed};
+use super::page::{Articles, SectionCandidate, articles};
+use super::{Discovered, Gap, Holds};
 use crate::core::Channel;
 use crate::read::html::navigation::Edition;
 use crate::read::listing::Shapes;
+use crate::sources::visit::Visit;
 use crate::urls::home::is_home;
 use crate::urls::{Key, same_site};
 
@@ -22,8 +23,8 @@ const MOST: usize = 25;
 const SHARED_BY: usize = 4;
 
 /// A page that lists articles.
-pub struct Page {
-    pub candidate: Candidate,
+pub struct ListPage {
+    pub candidate: SectionCandidate,
     pub articles: Articles,
 }
 
@@ -31,9 +32,9 @@ pub struct Page {
 pub async fn read(
     explorer: &mut Explorer<'_>,
     home: &Home,
-    candidates: &[Candidate],
+    candidates: &[SectionCandidate],
     shapes: &Shapes,
-    pages: &mut Vec<Page>,
+    pages: &mut Vec<ListPage>,
 ) -> usize {
     for (tried, candidate) in candidates.iter().enumerate() {
         if tried == TRIES || explorer.left == 0 || (pages.len() >= MOST && sections(pages, home).len() >= MOST) {
@@ -47,9 +48,9 @@ pub async fn read(
 pub async fn read_one(
     explorer: &mut Explorer<'_>,
     home: &Home,
-    candidate: &Candidate,
+    candidate: &SectionCandidate,
     shapes: &Shapes,
-) -> Option<Page> {
+) -> Option<ListPage> {
     if !explorer.may_try(&candidate.url) {
         return None;
     }
@@ -57,7 +58,7 @@ pub async fn read_one(
     if !same_site(&response.url, &home.url) || is_home(&response.url, &home.url) {
         return None;
     }
-    let parsed = parsed(&response);
+    let parsed = Visit::of(&response, None).parsed;
     let articles = articles(&parsed, &response, explorer.hints(shapes));
     if articles.own.is_empty() {
         return None;
@@ -69,7 +70,7 @@ pub async fn read_one(
         explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
         return None;
     }
-    Some(Page { candidate: candidate.clone(), articles })
+    Some(ListPage { candidate: candidate.clone(), articles })
 }
 
 fn is_edition_root(url: &Url) -> bool {
@@ -77,7 +78,7 @@ fn is_edition_root(url: &Url) -> bool {
 }
 
 /// The pages that are sections: each has a list that is no box, no other's, and no further page of the home page's.
-pub fn sections(pages: &[Page], home: &Home) -> Vec<Found> {
+pub fn sections(pages: &[ListPage], home: &Home) -> Vec<Discovered> {
     // What nearly all pages show is a box, and a page that shows nothing else is no category.
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
     let shown = pages.iter().map(|page| &page.articles).chain([&home.articles]);
@@ -101,10 +102,10 @@ pub fn sections(pages: &[Page], home: &Home) -> Vec<Found> {
 
 /// "Older posts" or "Page 53" in any language: a numbered address, and neither it nor any that
 /// differs only in its number has a story of the home page.
-fn is_further_page(page: &Page, pages: &[Page], on_home: &BTreeSet<Key>) -> bool {
-    let address = |page: &Page| page.candidate.url[Position::BeforeHost..].to_owned();
-    let family = |page: &Page| address(page).replace(|c: char| c.is_ascii_digit(), "");
-    let Candidate { url, name, is_listed } = &page.candidate;
+fn is_further_page(page: &ListPage, pages: &[ListPage], on_home: &BTreeSet<Key>) -> bool {
+    let address = |page: &ListPage| page.candidate.url[Position::BeforeHost..].to_owned();
+    let family = |page: &ListPage| address(page).replace(|c: char| c.is_ascii_digit(), "");
+    let SectionCandidate { url, name, is_listed } = &page.candidate;
     let Some(number) =
         url[Position::BeforePath..].rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())
     else {
@@ -117,6 +118,6 @@ fn is_further_page(page: &Page, pages: &[Page], on_home: &BTreeSet<Key>) -> bool
         && relatives.all(|other| other.articles.own.is_disjoint(on_home))
 }
 
-pub fn category(url: &Url, name: Option<String>, articles: usize) -> Found {
-    Found { channel: Channel::Category, url: url.clone(), name, newest: None, holds: Holds::Articles(articles) }
+pub fn category(url: &Url, name: Option<String>, articles: usize) -> Discovered {
+    Discovered { channel: Channel::Category, url: url.clone(), name, newest: None, holds: Holds::Articles(articles) }
 }

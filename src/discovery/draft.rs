@@ -3,7 +3,7 @@
 use chrono_tz::Tz;
 
 use super::words::{config_item, config_key, relative, scalar};
-use super::{ABANDONED_DAYS, BUDGET, Discovery, Found, Gap, Holds};
+use super::{ABANDONED_DAYS, BUDGET, Discovered, Discovery, Gap, Holds};
 use crate::core::{Channel, Language};
 use crate::document::address::readable_url;
 use crate::document::phrases::shorten;
@@ -50,7 +50,7 @@ const EMAIL: &str = "\
 pub fn account(discovery: &Discovery, language: Language) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (channel, key) in Channel::ALL.into_iter().zip(["init-categories", "init-feeds", "init-sitemaps"]) {
-        let row = |source: &Found| {
+        let row = |source: &Discovered| {
             let holds = match source.holds {
                 Holds::Articles(count) => t!(language, "init-articles", n = count),
                 Holds::News(count) => t!(language, "init-news-sitemap", n = count),
@@ -94,7 +94,7 @@ fn gap_words(gap: &Gap, language: Language) -> String {
 }
 
 impl Discovery {
-    fn of(&self, channel: Channel) -> impl Iterator<Item = &Found> {
+    fn of(&self, channel: Channel) -> impl Iterator<Item = &Discovered> {
         self.sources.iter().filter(move |source| source.channel == channel)
     }
 }

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::{BUDGET, Gap, parsed};
+use super::{BUDGET, Gap};
 use crate::config::Site;
 use crate::core::Channel;
 use crate::core::response::Response;
 use crate::fetch::{Fetcher, Request};
 use crate::read::Hints;
 use crate::read::listing::{Listing, Shapes};
+use crate::sources::visit::{self, Visit};
 
 pub struct Explorer<'a> {
     fetcher: Fetcher,
@@ -39,7 +40,7 @@ pub fn successful(response: Response) -> Result<Response, String> {
     if response.is_success() {
         return Ok(response);
     }
-    let notice = parsed(&response).error_page().map(|notice| format!(": {notice}"));
+    let notice = Visit::of(&response, None).parsed.error_page().map(|notice| format!(": {notice}"));
     Err(format!("status {}{}", response.status, notice.unwrap_or_default()))
 }
 
@@ -55,8 +56,7 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn hints<'b>(&'b self, shapes: &'b Shapes) -> Hints<'b> {
-        let article_pattern = self.site.and_then(|site| site.article_pattern.as_ref());
-        Hints { article_pattern, shapes: Some(shapes), ..Hints::default() }
+        visit::hints(self.site, None, Some(shapes))
     }
 
     /// Whether a request for it would be a new one, and within the budget.
@@ -91,7 +91,7 @@ impl<'a> Explorer<'a> {
             return None;
         }
         let hints = Hints { channel: Some(channel), ..Hints::default() };
-        let read = |response: Response| parsed(&response).listing(hints).map_err(|fault| fault.to_string());
+        let read = |response: Response| Visit::of(&response, None).read(hints).map_err(|fault| fault.to_string());
         match self.get(url).await.and_then(read) {
             Ok(listing) => {
                 self.children.extend(listing.sitemaps.iter().map(|child| child.url.clone()));

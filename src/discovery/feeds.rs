@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use url::Url;
 
 use super::explorer::Explorer;
-use super::{Found, Gap, Holds, is_same_list, newest, parsed};
+use super::{Discovered, Gap, Holds, is_same_list, newest};
 use crate::core::Channel;
 use crate::read::html::navigation::Navigation;
 use crate::read::listing::{Format, Listing, Shapes};
 use crate::read::{self, Hints};
+use crate::sources::visit::Visit;
 use crate::urls::{Key, same_site};
 
 /// Together with the usual paths, these keep feeds to a third of the budget.
@@ -24,10 +25,10 @@ const USUAL_PATHS: [&str; 9] = [
     "arc/outboundfeeds/rss/?outputType=xml",
 ];
 
-struct Search<'a> {
+struct FeedSearch<'a> {
     site: &'a Url,
     shapes: &'a mut Shapes,
-    found: Vec<Found>,
+    found: Vec<Discovered>,
     /// What each feed that was found lists: sites offer one list in several formats.
     contents: Vec<Vec<Key>>,
     index_pages: usize,
@@ -40,8 +41,9 @@ pub async fn find(
     given: &[Url],
     menus: &Navigation,
     shapes: &mut Shapes,
-) -> Vec<Found> {
-    let mut search = Search { site, shapes, found: Vec::new(), contents: Vec::new(), index_pages: 0, linked_tries: 0 };
+) -> Vec<Discovered> {
+    let mut search =
+        FeedSearch { site, shapes, found: Vec::new(), contents: Vec::new(), index_pages: 0, linked_tries: 0 };
     for url in given.iter().chain(menus.feeds.iter().take(MOST.saturating_sub(given.len()))) {
         if let Some(listing) = explorer.list(url, Channel::Feed, true).await {
             search.add(url, &listing);
@@ -60,7 +62,7 @@ pub async fn find(
     search.found
 }
 
-impl Search<'_> {
+impl FeedSearch<'_> {
     async fn follow(&mut self, explorer: &mut Explorer<'_>, mut waiting: VecDeque<Url>) {
         while let Some(url) = waiting.pop_front() {
             if self.linked_tries < LINKED_TRIES && self.found.len() < MOST && explorer.may_try(&url) {
@@ -73,7 +75,7 @@ impl Search<'_> {
     /// If it is a page of the site instead, gives the feeds that it lists.
     async fn try_one(&mut self, explorer: &mut Explorer<'_>, url: &Url) -> Vec<Url> {
         let Ok(response) = explorer.get(url).await else { return Vec::new() };
-        let parsed = parsed(&response);
+        let parsed = Visit::of(&response, None).parsed;
         let Ok(listing) = parsed.listing(Hints::default()) else { return Vec::new() };
         if listing.format == Format::Page && self.index_pages < INDEX_PAGES && same_site(&response.url, self.site) {
             self.index_pages += 1;
@@ -95,7 +97,7 @@ impl Search<'_> {
             && !self.contents.iter().any(|other| is_same_list(other, &keys))
         {
             read::learn_shapes(self.shapes, &listing.links);
-            self.found.push(Found {
+            self.found.push(Discovered {
                 channel: Channel::Feed,
                 url: url.clone(),
                 name: None,

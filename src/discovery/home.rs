@@ -3,12 +3,12 @@
 use url::Url;
 
 use super::explorer::{self, Explorer};
-use super::page::{self, Articles, Candidate};
-use super::parsed;
+use super::page::{self, Articles, SectionCandidate};
 use crate::core::response::Response;
 use crate::read::Hints;
 use crate::read::html::navigation::{Edition, Navigation};
 use crate::read::listing::Shapes;
+use crate::sources::visit::Visit;
 use crate::urls::{SourceKey, bare_host, same_site};
 
 /// Old sites forward twice: to a frameset, and from there to its main frame.
@@ -25,13 +25,13 @@ impl Home {
     /// The page with the site's menus, past any page that only forwards the browser.
     pub async fn read(explorer: &mut Explorer<'_>, first: Result<Response, String>) -> Result<Self, String> {
         let mut response = explorer::successful(first?)?;
-        let mut menus = parsed(&response).navigation();
+        let mut menus = Visit::of(&response, None).parsed.navigation();
         for _ in 0..FORWARDS {
             let Some(next) = menus.forward.take().filter(|next| same_site(next, &response.url)) else { break };
             response = explorer.get(&next).await?;
-            menus = parsed(&response).navigation();
+            menus = Visit::of(&response, None).parsed.navigation();
         }
-        parsed(&response).listing(Hints::default()).map_err(|fault| fault.to_string())?;
+        Visit::of(&response, None).read(Hints::default()).map_err(|fault| fault.to_string())?;
         Ok(Self { url: response.url.clone(), menus, articles: Articles::default(), response: Some(response) })
     }
 
@@ -42,18 +42,18 @@ impl Home {
     /// Once the feeds and sitemaps have shown what the site's stories look like.
     pub fn read_articles(&mut self, explorer: &Explorer, shapes: &Shapes) {
         if let Some(response) = &self.response {
-            self.articles = page::articles(&parsed(response), response, explorer.hints(shapes));
+            self.articles = page::articles(&Visit::of(response, None).parsed, response, explorer.hints(shapes));
         }
     }
 
     /// The links that may be sections of this edition, in the menu's order.
-    pub fn candidates(&self) -> Vec<Candidate> {
+    pub fn candidates(&self) -> Vec<SectionCandidate> {
         let is_abroad = |url: &Url| {
             self.editions().any(|edition| is_under(url, &edition.url) && !is_under(&self.url, &edition.url))
         };
         let sections = self.menus.sections.iter().filter(|section| !is_abroad(&section.url));
         sections
-            .map(|section| Candidate {
+            .map(|section| SectionCandidate {
                 url: section.url.clone(),
                 name: Some(section.name.clone()),
                 is_listed: section.in_menu,

@@ -8,8 +8,8 @@ mod tests;
 use anyhow::Result;
 use futures_util::future::BoxFuture;
 
-use self::schedule::{Schedule, Signs};
-use self::search::Known;
+use self::schedule::{SearchSchedule, SearchSigns};
+use self::search::KnownSources;
 use crate::config::Discover;
 use crate::core::job::Job;
 use crate::core::{Channel, Time};
@@ -45,7 +45,7 @@ async fn take_turn(turn: &Turn) -> Result<Option<bool>> {
     let mut changes = search::Changes::default();
     if let Some(scope) = schedule.due(&signs, now).filter(|_| turn.site().discover != Discover::Off) {
         let own = turn.clone();
-        let known = turn.store.with(move |store| Known::load(store, &own)).await?;
+        let known = turn.store.with(move |store| KnownSources::load(store, &own)).await?;
         if !known.must_wait(turn.site(), now) {
             schedule.note_start(now);
             let (id, begun) = (turn.id, schedule.clone());
@@ -70,10 +70,10 @@ async fn take_turn(turn: &Turn) -> Result<Option<bool>> {
 }
 
 /// Absent in most turns, which cost one small read.
-fn consider(store: &Store, turn: &Turn, now: Time) -> Result<Option<(Schedule, Signs)>> {
+fn consider(store: &Store, turn: &Turn, now: Time) -> Result<Option<(SearchSchedule, SearchSigns)>> {
     let site = turn.site();
-    let mut schedule: Schedule = store.site_state(turn.id)?;
-    let mut signs = Signs::default();
+    let mut schedule: SearchSchedule = store.site_state(turn.id)?;
+    let mut signs = SearchSigns::default();
     for (_, id) in site.sources.iter().zip(&*turn.sources).filter(|(source, _)| source.found) {
         signs.watches_found = true;
         signs.broken_since = signs.broken_since.max(store.source_state::<PollState>(*id)?.broken_since());

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::core::Channel;
 use crate::core::response::Response;
-use crate::read::listing::{Format, Role};
+use crate::read::listing::{ElementRole, Format};
 use crate::read::story_page::PageKind;
 use crate::read::{Hints, Parsed};
 use crate::urls::Key;
@@ -16,7 +16,7 @@ const SHORT_LIST: usize = 8;
 
 /// A link that may lead to a section.
 #[derive(Clone, Debug)]
-pub struct Candidate {
+pub struct SectionCandidate {
     pub url: Url,
     pub name: Option<String>,
     /// It stands in a menu, or the site itself calls it a category.
@@ -40,7 +40,7 @@ pub fn articles(parsed: &Parsed, response: &Response, hints: Hints) -> Articles 
     let mut own = keys(&mut listing.in_own_blocks().into_iter().enumerate().filter_map(|(at, own)| own.then_some(at)));
     if own.is_empty() {
         // Some themes build a whole section of "related" widgets.
-        let widgets = listing.blocks.iter().filter(|block| block.in_main && block.role == Role::Related);
+        let widgets = listing.blocks.iter().filter(|block| block.in_main && block.role == ElementRole::Related);
         own = keys(&mut widgets.flat_map(|block| block.links.iter().copied()));
     }
     let is_no_list = || {

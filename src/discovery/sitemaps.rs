@@ -3,8 +3,8 @@
 use url::Url;
 
 use super::explorer::Explorer;
-use super::page::Candidate;
-use super::{Found, Gap, Holds, is_same_list, newest};
+use super::page::SectionCandidate;
+use super::{Discovered, Gap, Holds, is_same_list, newest};
 use crate::core::{Channel, Time};
 use crate::read;
 use crate::read::listing::{Format, Listing, Shapes};
@@ -19,8 +19,8 @@ const MOST: usize = 3;
 const NEWS_PATHS: [&str; 4] = ["news-sitemap.xml", "sitemap-news.xml", "sitemap_news.xml", "sitemap/news.xml"];
 const PLAIN_PATHS: [&str; 4] = ["sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml", "?sitemap=index"];
 
-struct Search<'a> {
-    found: Vec<Found>,
+struct SitemapSearch<'a> {
+    found: Vec<Discovered>,
     /// What each news sitemap that was found lists: sites serve one at several addresses.
     contents: Vec<Vec<Key>>,
     shapes: &'a mut Shapes,
@@ -35,12 +35,12 @@ pub async fn find(
     mut named: Vec<Url>,
     shapes: &mut Shapes,
     now: Time,
-) -> Vec<Found> {
+) -> Vec<Discovered> {
     let is_announced = !named.is_empty();
     named.sort_by_key(|url| (!is_named_news(url), is_named_other(url)));
     named.truncate(NAMED_TRIES);
 
-    let mut search = Search { found: Vec::new(), contents: Vec::new(), shapes, now };
+    let mut search = SitemapSearch { found: Vec::new(), contents: Vec::new(), shapes, now };
     for url in given.iter().chain(&named) {
         if !has_news(&search.found) || is_named_news(url) || given.contains(url) {
             search.try_one(explorer, url.clone(), true).await;
@@ -82,7 +82,7 @@ pub async fn in_robots(explorer: &mut Explorer<'_>, site: &Url) -> Vec<Url> {
 }
 
 /// The pages that a sitemap of categories names, in one of the indexes that were read.
-pub async fn categories(explorer: &mut Explorer<'_>) -> Vec<Candidate> {
+pub async fn categories(explorer: &mut Explorer<'_>) -> Vec<SectionCandidate> {
     let is_of_categories = |child: &&Url| {
         let name = child[url::Position::BeforePath..].to_ascii_lowercase();
         ["categor", "section"].iter().any(|word| name.contains(word))
@@ -93,10 +93,10 @@ pub async fn categories(explorer: &mut Explorer<'_>) -> Vec<Candidate> {
     let urls = links.iter().filter(|link| link.published.is_none()).filter_map(|link| Url::parse(&link.url).ok());
     let mut urls: Vec<_> = urls.filter(|url| same_site(url, &child)).collect();
     urls.sort_by_key(|url| url.path().trim_end_matches('/').matches('/').count());
-    urls.into_iter().map(|url| Candidate { url, name: None, is_listed: true }).collect()
+    urls.into_iter().map(|url| SectionCandidate { url, name: None, is_listed: true }).collect()
 }
 
-impl Search<'_> {
+impl SitemapSearch<'_> {
     async fn try_one(&mut self, explorer: &mut Explorer<'_>, url: Url, named: bool) {
         let Some(listing) = explorer.list(&url, Channel::Sitemap, named).await else { return };
         read::learn_shapes(self.shapes, &listing.links);
@@ -135,11 +135,11 @@ impl Search<'_> {
     }
 
     fn add(&mut self, url: Url, holds: Holds, newest: Option<Time>) {
-        self.found.push(Found { channel: Channel::Sitemap, url, name: None, newest, holds });
+        self.found.push(Discovered { channel: Channel::Sitemap, url, name: None, newest, holds });
     }
 }
 
-fn has_news(found: &[Found]) -> bool {
+fn has_news(found: &[Discovered]) -> bool {
     found.iter().any(|sitemap| matches!(sitemap.holds, Holds::News(_)))
 }
 

@@ -10,9 +10,9 @@ use futures_util::future::{BoxFuture, join_all};
 use url::Url;
 
 use super::evidence::EngineEvidence;
-use super::google::{Client, Refusal};
+use super::google::{GoogleClient, GoogleRefusal};
 use super::state::ConsoleState;
-use super::trouble::{EngineError, Trouble};
+use super::trouble::{EngineError, EngineTrouble};
 use crate::config::{Config, Site};
 use crate::core::job::Job;
 use crate::core::{Span, Time, plain};
@@ -26,11 +26,11 @@ const FIGURES_KEPT: Span = Span::hours(6);
 const AT_ONCE: usize = 4;
 
 #[derive(Default)]
-pub struct SearchConsole {
-    client: OnceLock<Client>,
+pub struct SearchConsoleJob {
+    client: OnceLock<GoogleClient>,
 }
 
-impl<E: From<EngineEvidence>> SideJob<E> for SearchConsole {
+impl<E: From<EngineEvidence>> SideJob<E> for SearchConsoleJob {
     fn job(&self) -> Job {
         Job::SearchConsole
     }
@@ -42,10 +42,11 @@ impl<E: From<EngineEvidence>> SideJob<E> for SearchConsole {
     fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
             let Some(settings) = &turn.config.search_console else { return Ok(None) };
-            let client = self.client.get_or_init(|| Client::new(settings, turn.fetcher.clone()));
+            let client = self.client.get_or_init(|| GoogleClient::new(settings, turn.fetcher.clone()));
             let (id, now) = (turn.id, turn.clock.now());
             let stored: ConsoleState = turn.store.with(move |store| store.site_state(id)).await?;
-            let mut work = Work { turn, client, budget: settings.inspections_per_day, state: stored.clone(), now };
+            let mut work =
+                ConsoleTurn { turn, client, budget: settings.inspections_per_day, state: stored.clone(), now };
             let answered = work.ask().await?;
             let (mut state, own) = (work.state, turn.clone());
             if !answered && state == stored {
@@ -64,9 +65,9 @@ impl<E: From<EngineEvidence>> SideJob<E> for SearchConsole {
 }
 
 /// One site's turn.
-struct Work<'a> {
+struct ConsoleTurn<'a> {
     turn: &'a Turn,
-    client: &'a Client,
+    client: &'a GoogleClient,
     budget: u32,
     state: ConsoleState,
     now: Time,
@@ -77,11 +78,11 @@ fn is_fresh(since: Time, kept: Span, now: Time) -> bool {
     (since..since + kept).contains(&now)
 }
 
-fn is_pausing(trouble: Option<&Trouble>, now: Time) -> bool {
+fn is_pausing(trouble: Option<&EngineTrouble>, now: Time) -> bool {
     trouble.is_some_and(|trouble| trouble.is_pausing(now))
 }
 
-impl Work<'_> {
+impl ConsoleTurn<'_> {
     /// Does what is due. Returns whether Google gave a verdict on any story.
     async fn ask(&mut self) -> Result<bool> {
         let now = self.now;
@@ -100,15 +101,15 @@ impl Work<'_> {
         Ok(answered)
     }
 
-    fn trouble(&self, earlier: Option<&Trouble>, refusal: Refusal) -> Trouble {
+    fn trouble(&self, earlier: Option<&EngineTrouble>, refusal: GoogleRefusal) -> EngineTrouble {
         if earlier.is_none() {
             let site = plain::clean(&self.turn.site().name);
             tracing::warn!("{site}: Search Console cannot be asked; see `newsmon status`");
         }
-        Trouble::after(earlier, refusal.error, refusal.wait, self.turn.clock.now())
+        EngineTrouble::after(earlier, refusal.error, refusal.wait, self.turn.clock.now())
     }
 
-    fn note_refusal(&mut self, refusal: Refusal) {
+    fn note_refusal(&mut self, refusal: GoogleRefusal) {
         if matches!(refusal.error, EngineError::Denied { .. }) {
             self.state.property_found = None;
         }
@@ -147,7 +148,7 @@ impl Work<'_> {
         let (own, now) = (sample.clone(), self.now);
         let mut due = store.with(move |store| own.due(store, began, now)).await?;
         let (mut answered, mut refusal, mut at_once) = (false, None, 1);
-        while !due.is_empty() && refusal.as_ref().is_none_or(Refusal::is_particular) {
+        while !due.is_empty() && refusal.as_ref().is_none_or(GoogleRefusal::is_particular) {
             let (own, wanted, now) = (sample.clone(), at_once.min(due.len()), clock.now());
             let allowed = store.with(move |store| own.spend(store, wanted, now)).await?;
             if allowed == 0 {
@@ -157,7 +158,7 @@ impl Work<'_> {
             let answers = join_all(stories.iter().map(|story| self.client.inspect(property, &story.url))).await;
             answered |= answers.iter().any(Result::is_ok);
             let refusals = answers.iter().filter_map(|answer| answer.clone().err());
-            refusal = refusals.chain(refusal).min_by_key(Refusal::is_particular);
+            refusal = refusals.chain(refusal).min_by_key(GoogleRefusal::is_particular);
             let now = clock.now();
             store.with(move |store| sample::record(store, stories.into_iter().zip(answers), now)).await?;
             at_once = AT_ONCE;
@@ -171,7 +172,7 @@ impl Work<'_> {
         Ok(answered)
     }
 
-    async fn read_figures(&mut self, property: &str) -> Result<(), Refusal> {
+    async fn read_figures(&mut self, property: &str) -> Result<(), GoogleRefusal> {
         self.state.sitemaps = Some(self.client.sitemaps(property).await?);
         self.state.traffic = self.client.traffic(property, self.now).await?;
         self.state.figures_read = Some(self.now);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::trouble::Trouble;
+use super::trouble::EngineTrouble;
 use super::types::{AGES, Inspected};
 use crate::core::fault::Fault;
 use crate::core::stats::percentile;
@@ -13,7 +13,7 @@ use crate::core::{Span, Time};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GoogleReport {
     pub property: Option<String>,
-    pub trouble: Option<Trouble>,
+    pub trouble: Option<EngineTrouble>,
     pub figures: IndexFigures,
     /// Of the period before, if that was asked for.
     pub before: IndexFigures,
@@ -124,7 +124,7 @@ pub struct IndexNowReport {
     pub sent: u64,
     pub refused: u64,
     pub waiting: u64,
-    pub troubles: Vec<Trouble>,
+    pub troubles: Vec<EngineTrouble>,
 }
 
 /// How many of a period's sound pages had each fault of the article checks.

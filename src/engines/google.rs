@@ -10,6 +10,6 @@ mod sitemaps;
 mod tests;
 mod traffic;
 
-pub use self::client::Client;
+pub use self::client::GoogleClient;
 pub use self::property::covers;
-pub use self::refusal::Refusal;
+pub use self::refusal::GoogleRefusal;

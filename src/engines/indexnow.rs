@@ -8,9 +8,9 @@ use serde_json::json;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::google::Refusal;
+use super::google::GoogleRefusal;
 use super::state::IndexNowState;
-use super::trouble::{EngineError, Trouble};
+use super::trouble::{EngineError, EngineTrouble};
 use super::types::Submission;
 use crate::config::{self, Config, Site};
 use crate::core::job::Job;
@@ -28,9 +28,9 @@ const AFTER_UNFINISHED: Span = Span::minutes(15);
 const MOST_URLS: usize = 10_000;
 
 #[derive(Default)]
-pub struct IndexNow {}
+pub struct IndexNowJob {}
 
-impl<E> SideJob<E> for IndexNow {
+impl<E> SideJob<E> for IndexNowJob {
     fn job(&self) -> Job {
         Job::IndexNow
     }
@@ -48,7 +48,8 @@ impl<E> SideJob<E> for IndexNow {
                 return Ok(None);
             }
             let _sending = turn.sending.begin().await;
-            let mut work = Work { turn, settings, state: IndexNowState { unfinished: None, ..stored.clone() }, now };
+            let mut work =
+                IndexNowTurn { turn, settings, state: IndexNowState { unfinished: None, ..stored.clone() }, now };
             work.send_all().await?;
             let mut state = work.state;
             if state.unfinished.take().is_none() && state == stored {
@@ -61,7 +62,7 @@ impl<E> SideJob<E> for IndexNow {
 }
 
 /// One site's turn.
-struct Work<'a> {
+struct IndexNowTurn<'a> {
     turn: &'a Turn,
     settings: &'a config::IndexNow,
     state: IndexNowState,
@@ -70,7 +71,7 @@ struct Work<'a> {
 
 type Stories = Vec<(ArticleId, Url)>;
 
-impl Work<'_> {
+impl IndexNowTurn<'_> {
     async fn send_all(&mut self) -> Result<()> {
         let settings = xxh3_64(format!("{} {}", self.settings.key, self.settings.url).as_bytes());
         let (began, is_new) = (self.state.began.unwrap_or(self.now), self.state.settings != settings);
@@ -128,11 +129,11 @@ impl Work<'_> {
             Ok(()) => self.post(root, &stories).await,
         };
         let earlier = self.state.troubles.remove(name);
-        if let Some(Refusal { error, wait }) = refusal {
+        if let Some(GoogleRefusal { error, wait }) = refusal {
             if earlier.is_none() {
                 tracing::warn!("{}: IndexNow has trouble; see `newsmon status`", clean(&self.turn.site().name));
             }
-            self.state.troubles.insert(name.into(), Trouble::after(earlier.as_ref(), error, wait, now));
+            self.state.troubles.insert(name.into(), EngineTrouble::after(earlier.as_ref(), error, wait, now));
         }
         let Some(status) = final_status else { return Ok(0) };
         let (count, submission) = (stories.len(), Submission { at: self.turn.clock.now(), status });
@@ -149,7 +150,7 @@ impl Work<'_> {
     }
 
     /// The engine answers 202 before it has checked the key, so a wrong one would lose stories unnoticed.
-    async fn check_key(&mut self, root: &Url) -> Result<(), Refusal> {
+    async fn check_key(&mut self, root: &Url) -> Result<(), GoogleRefusal> {
         if self.state.key_checked.get(root.as_str()).is_some_and(|at| (*at..*at + KEY_TRUSTED).contains(&self.now)) {
             return Ok(());
         }
@@ -164,7 +165,7 @@ impl Work<'_> {
     }
 
     /// The status, if sending these stories again would be wrong, and what went wrong, if anything.
-    async fn post(&mut self, root: &Url, stories: &Stories) -> (Option<u16>, Option<Refusal>) {
+    async fn post(&mut self, root: &Url, stories: &Stories) -> (Option<u16>, Option<GoogleRefusal>) {
         let config::IndexNow { key, url } = self.settings;
         let urls: Vec<_> = stories.iter().map(|(_, url)| url).collect();
         let body = json!({"host": host(root), "key": key, "keyLocation": self.key_file(root), "urlList": urls});
@@ -172,7 +173,7 @@ impl Work<'_> {
             self.turn.fetcher.post(url, &[("content-type", "application/json; charset=utf-8")], body.to_string());
         let response = match posted.await {
             Ok(response) => response,
-            Err(error) => return (None, Some(Refusal::no_answer(url, error))),
+            Err(error) => return (None, Some(GoogleRefusal::no_answer(url, error))),
         };
         let (status, host) = (response.status, host(root));
         let (is_final, error) = match status {
@@ -184,7 +185,7 @@ impl Work<'_> {
             }
             _ => (false, EngineError::Status { status, message: String::new() }),
         };
-        (is_final.then_some(status), Some(Refusal { error, wait: response.retry_after(self.now) }))
+        (is_final.then_some(status), Some(GoogleRefusal { error, wait: response.retry_after(self.now) }))
     }
 }
 

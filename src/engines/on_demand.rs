@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::google::{Client, covers};
+use super::google::{GoogleClient, covers};
 use super::trouble::EngineError;
 use super::types::IndexStatus;
 use crate::config::{Config, Site};
@@ -15,7 +15,7 @@ const STILL_GOOD: Span = Span::minutes(10);
 
 /// The steps of one question to Google.
 pub struct Inquiry {
-    client: Client,
+    client: GoogleClient,
     budget: u32,
     /// Absent before the first poll, and for a user who may only read the database. Google is asked all the same.
     store: Option<Store>,
@@ -27,7 +27,12 @@ impl Inquiry {
     pub fn new(config: &Config, fetcher: &Fetcher, now: Time) -> Option<Self> {
         let settings = config.search_console.as_ref()?;
         let store = config.database.exists().then(|| Store::open(&config.database).ok()).flatten();
-        Some(Self { client: Client::new(settings, fetcher.clone()), budget: settings.inspections_per_day, store, now })
+        Some(Self {
+            client: GoogleClient::new(settings, fetcher.clone()),
+            budget: settings.inspections_per_day,
+            store,
+            now,
+        })
     }
 
     /// Gives the service account's address.

@@ -81,7 +81,7 @@ pub enum KeyProblem {
 
 /// An error that lasts, and the pause that it has earned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trouble {
+pub struct EngineTrouble {
     pub error: EngineError,
     pub since: Time,
     pub failures: u32,
@@ -94,7 +94,7 @@ const LONGEST_PAUSE: Span = Span::hours(1);
 /// A server's own wish is followed this far.
 const LONGEST_WISH: Span = Span::days(1);
 
-impl Trouble {
+impl EngineTrouble {
     /// One more failure. The pause doubles each time, and is at least what the server `asked` for.
     pub fn after(earlier: Option<&Self>, error: EngineError, asked: Option<Span>, now: Time) -> Self {
         let (since, failures) = earlier.map_or((now, 0), |earlier| (earlier.since.min(now), earlier.failures));

@@ -56,7 +56,7 @@ impl Clients {
         let builder = Client::builder()
             .user_agent(self.user_agent.clone())
             .redirect(reqwest::redirect::Policy::none())
-            .dns_resolver(Resolver { reach, proxies: self.proxies.clone() })
+            .dns_resolver(GuardedResolver { reach, proxies: self.proxies.clone() })
             .tls_backend_preconfigured(tls::config()?)
             .tls_info(true)
             // Over HTTP/2, hanging requests would use up the streams of a host's one connection.
@@ -82,12 +82,12 @@ impl Clients {
     }
 }
 
-struct Resolver {
+struct GuardedResolver {
     reach: Reach,
     proxies: Vec<String>,
 }
 
-impl Resolve for Resolver {
+impl Resolve for GuardedResolver {
     fn resolve(&self, name: Name) -> Resolving {
         let host = name.as_str().to_owned();
         let reach = if self.proxies.contains(&host) { Reach::Anywhere } else { self.reach };

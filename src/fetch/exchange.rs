@@ -23,7 +23,7 @@ const BYPASS_PARAMETER: &str = "newsmon-bypass";
 pub type Outcome = Result<(Response, Option<Url>), FetchError>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Cache {
+pub enum CacheUse {
     Usual,
     /// By headers and a unique parameter, since most CDNs ignore the headers.
     Bypass,
@@ -75,7 +75,7 @@ impl Fetcher {
 
 fn address(hop: &Hop) -> Url {
     let mut url = hop.url.clone();
-    if hop.cache == Cache::Bypass {
+    if hop.cache == CacheUse::Bypass {
         url.query_pairs_mut().append_pair(BYPASS_PARAMETER, &format!("{:x}", fastrand::u64(..)));
     }
     url
@@ -102,7 +102,7 @@ fn headers(request: Request, hop: &Hop) -> HeaderMap {
             set(name, &secret.value);
         }
     }
-    if hop.cache != Cache::Usual {
+    if hop.cache != CacheUse::Usual {
         set(header::CACHE_CONTROL, "no-cache");
         set(header::PRAGMA, "no-cache");
     } else if let Some(validators) = request.validators {

@@ -20,12 +20,12 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(50);
 const MAX_HOSTS: usize = 20_000;
 const MAX_HANGING: usize = 20_000;
 
-pub struct Limits {
+pub struct HostLimits {
     spacing: Option<Duration>,
-    hosts: Mutex<FxHashMap<Origin, Arc<Host>>>,
+    hosts: Mutex<FxHashMap<Origin, Arc<HostQueue>>>,
 }
 
-struct Host {
+struct HostQueue {
     usual_lane: Arc<Semaphore>,
     hanging_lane: Arc<Semaphore>,
     next_start: Mutex<Instant>,
@@ -33,19 +33,19 @@ struct Host {
 }
 
 /// Leave to start a request now.
-pub struct Turn {
-    host: Arc<Host>,
+pub struct RequestPermit {
+    host: Arc<HostQueue>,
     url: u64,
     place: Option<OwnedSemaphorePermit>,
     patience: Duration,
 }
 
-impl Limits {
+impl HostLimits {
     pub fn new(rate: f64) -> Self {
         Self { spacing: Duration::try_from_secs_f64(1.0 / rate).ok(), hosts: Mutex::default() }
     }
 
-    pub async fn turn(&self, url: &Url) -> Turn {
+    pub async fn turn(&self, url: &Url) -> RequestPermit {
         let host = self.host(url);
         let url = xxh3_64(url.as_str().as_bytes());
         let lane = if lock(&host.hanging).contains(&url) { &host.hanging_lane } else { &host.usual_lane };
@@ -61,16 +61,16 @@ impl Limits {
         }
         // The longest hold at which a lane full of hanging requests still keeps up with the rate.
         let patience = (self.spacing.unwrap_or_default() * LANE_WIDTH as u32).max(LEAST_PATIENCE);
-        Turn { host, url, place, patience }
+        RequestPermit { host, url, place, patience }
     }
 
-    fn host(&self, url: &Url) -> Arc<Host> {
+    fn host(&self, url: &Url) -> Arc<HostQueue> {
         let mut hosts = lock(&self.hosts);
         if hosts.len() > MAX_HOSTS {
             hosts.retain(|_, host| Arc::strong_count(host) > 1);
         }
         let lane = || Arc::new(Semaphore::new(LANE_WIDTH));
-        let fresh = || Host {
+        let fresh = || HostQueue {
             usual_lane: lane(),
             hanging_lane: lane(),
             next_start: Mutex::new(Instant::now()),
@@ -80,7 +80,7 @@ impl Limits {
     }
 }
 
-impl Turn {
+impl RequestPermit {
     pub async fn run<T>(self, request: impl Future<Output = Result<T, FetchError>>) -> Result<T, FetchError> {
         let mut request = std::pin::pin!(request);
         let prompt = tokio::time::timeout(self.patience, &mut request).await;

@@ -246,7 +246,7 @@ async fn a_public_site_cannot_lead_to_a_private_address() {
 async fn the_public_client_refuses_a_name_that_resolves_to_a_private_address() {
     let inside = Server::start(|_| reply(200, "", b""));
     let url: Url = format!("http://localhost:{}/", inside.root.port().unwrap()).parse().unwrap();
-    let hop = Hop { url: url.clone(), relayed: None, cache: Cache::Usual, was_secure: false };
+    let hop = Hop { url: url.clone(), relayed: None, cache: CacheUse::Usual, was_secure: false };
     let (fetcher, deadline) = (fetcher(), Instant::now() + Duration::from_secs(60));
     let through = |reach| fetcher.exchange(reach, Request::new(&url, None), &hop, deadline);
     assert_eq!(through(Reach::Anywhere).await.unwrap().0.status, 200);

@@ -64,18 +64,18 @@ fn awaited(
     store: &Store,
     round: &Round,
     recent: &[Recent],
-    unclaimed: &Unclaimed,
+    counts: &Unclaimed,
     states: &[Freshness],
 ) -> Result<BTreeMap<ArticleId, Article>> {
     let is_page = |id: &SourceId| {
         round.sources.iter().any(|source| source.id == *id && source.config.channel == Channel::Category)
     };
-    let uncounted = recent.iter().filter(|story| story.id > unclaimed.counted_up_to);
+    let uncounted = recent.iter().filter(|story| story.id > counts.counted_up_to);
     let unlisted = uncounted.filter(|story| !story.listed.is_empty() && !story.listed.iter().any(is_page));
-    let strays = unclaimed.run.strays.iter().copied().chain(unlisted.map(|story| story.id));
+    let unclaimed = counts.run.unclaimed.iter().copied().chain(unlisted.map(|story| story.id));
     let awaited = states.iter().flat_map(|state| state.witnesses.awaited.iter().take(LOADED)).map(|awaited| awaited.id);
     let mut articles = BTreeMap::new();
-    for id in awaited.chain(strays.take(LOADED)) {
+    for id in awaited.chain(unclaimed.take(LOADED)) {
         articles.extend(store.article(id)?.map(|article| (id, article)));
     }
     Ok(articles)

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use super::evidence::Missing;
 use crate::core::{ArticleId, Span, Time};
@@ -16,9 +17,9 @@ use crate::urls::Key;
 #[serde(default)]
 pub struct Output {
     pub counted: Option<Time>,
-    pub learned: BTreeMap<Slot, Rate>,
+    pub learned: BTreeMap<HourSlot, HourlyRate>,
     /// Hours of the present silence, learned only if it ends without an incident.
-    pub pending: BTreeMap<Slot, f32>,
+    pub pending: BTreeMap<HourSlot, f32>,
     pub silence: Silence,
     /// Articles that would usually have come in the present silence, and in the worst harmless one.
     pub expected: f32,
@@ -67,34 +68,33 @@ pub struct Suspicion {
     pub oldest: Vec<Missing>,
 }
 
-/// How often the site's stories reach no section. Such a story is a stray.
+/// How often the site's stories reach no section. Such a story is unclaimed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Unclaimed {
     pub counted_up_to: ArticleId,
     pub started: Option<Time>,
     pub stories: f32,
-    pub strays: f32,
-    /// The surprise of the worst harmless run, as of that time.
-    pub worst: Option<(Time, f32)>,
+    pub unclaimed: f32,
+    pub worst: Option<WorstRun>,
     /// Learned only if it was no freeze.
-    pub run: Run,
+    pub run: UnclaimedRun,
 }
 
-/// The stories since strays became commoner than usual.
+/// The stories since unclaimed stories became commoner than usual.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Run {
+pub struct UnclaimedRun {
     pub surprise: f32,
     pub peak: f32,
     pub stories: f32,
-    /// The newest strays, and how many there have been in all.
-    pub strays: Vec<ArticleId>,
+    /// The newest unclaimed stories, and how many there have been in all.
+    pub unclaimed: Vec<ArticleId>,
     pub count: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Rate {
+pub struct HourlyRate {
     pub articles: f32,
     pub hours: f32,
 }
@@ -102,7 +102,7 @@ pub struct Rate {
 /// An hour of a working day (0 to 23) or of a weekend day (24 to 47), in the site's zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Slot(pub u8);
+pub struct HourSlot(pub u8);
 
 /// The time since something new was last shown. Only time under watch counts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -167,7 +167,7 @@ pub struct Newest {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Witnesses {
-    pub records: BTreeMap<Mark, Record>,
+    pub records: BTreeMap<Mark, MarkRecord>,
     /// Misses of the present silence, learned only if it was no freeze.
     pub pending: BTreeMap<Mark, u16>,
     pub learned_up_to: ArticleId,
@@ -185,7 +185,7 @@ pub struct Witnesses {
 
 /// How often articles with one mark ended up on one source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct MarkRecord {
     pub hits: u16,
     pub misses: u16,
     /// When the hits began, and whether they have gone on for long enough to be no accident.
@@ -213,20 +213,17 @@ pub struct Rhythm {
     #[serde(skip_serializing_if = "is_blank")]
     pub pending: HourlyCounts,
     pub counted_up_to: ArticleId,
-    /// The time of the last count, and the site's `due` then.
-    pub counted: (Time, f64),
+    pub counted: LastCount,
     pub started: Option<Time>,
     pub aged: Time,
     /// Of its own articles, those that would show as unclaimed if it froze.
     pub exposed: f32,
     #[serde(skip_serializing_if = "is_blank")]
     pub signs: Signs,
-    /// Its own links and the unclaimed articles of the last hours, each beside the number expected.
     #[serde(skip_serializing_if = "is_blank")]
-    pub form: [(f32, f32); 2],
-    /// Count, sum and sum of squares of the surprise at which harmless silences ended.
+    pub pace: Paces,
     #[serde(skip_serializing_if = "is_blank")]
-    pub peaks: [f32; 3],
+    pub peaks: Peaks,
 }
 
 /// The evidence in the present silence, as natural logarithms of odds.
@@ -249,7 +246,7 @@ pub struct Signs {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HourlyCounts {
-    pub by_slot: BTreeMap<Slot, StoryCounts>,
+    pub by_slot: BTreeMap<HourSlot, StoryCounts>,
     /// Monday first.
     pub by_day: [StoryCounts; 7],
 }
@@ -274,6 +271,41 @@ impl From<StoryCounts> for [f32; 3] {
     fn from(counts: StoryCounts) -> Self {
         [counts.site, counts.own, counts.unclaimed]
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize_tuple, Deserialize_tuple)]
+pub struct LastCount {
+    pub at: Time,
+    /// The site's `due` at that time.
+    pub due: f64,
+}
+
+/// How the last hours compare with the usual.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize_tuple, Deserialize_tuple)]
+pub struct Paces {
+    pub own: Pace,
+    pub unclaimed: Pace,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize_tuple, Deserialize_tuple)]
+pub struct Pace {
+    pub came: f32,
+    pub expected: f32,
+}
+
+/// Of the surprise at which harmless silences ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize_tuple, Deserialize_tuple)]
+pub struct Peaks {
+    pub count: f32,
+    pub sum: f32,
+    pub squares: f32,
+}
+
+/// The surprise of the worst harmless run, as of a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize_tuple, Deserialize_tuple)]
+pub struct WorstRun {
+    pub at: Time,
+    pub peak: f32,
 }
 
 /// The method that would notice if a source froze.

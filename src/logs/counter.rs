@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 use url::Url;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::formats::address::{self, Client};
+use super::formats::address::{self, Requester};
 use super::formats::agent::{self, Agent};
-use super::formats::{Entry, referrer};
+use super::formats::{LogEntry, referrer};
 use super::identity::Identities;
-use super::rollup::{Identity, Referrals, Rollup, Visitor};
-use super::scope::{Host, Page, Scope};
-use super::types::{Counts, LastVisit, SLOT, Sample, Standing, Traffic, period_start};
+use super::rollup::{CrawlerIdentity, Referrals, Rollup, Visitor};
+use super::scope::{RequestedHost, RequestedPage, Scope};
+use super::types::{Authenticity, Counts, LastVisit, RequestTotals, SLOT, UnreadLine, period_start};
 use crate::config::{Config, Site};
 use crate::core::crawler::Crawler;
 use crate::core::{Span, Time};
@@ -31,13 +31,13 @@ pub struct Counter {
     trusted: Vec<IpNet>,
     watched: Vec<&'static Crawler>,
     own_agent: String,
-    agents: Cache<Who>,
-    hosts: Cache<Host>,
-    pages: Cache<Page>,
-    referrers: Cache<Option<Outside>>,
+    agents: AgentCache<Who>,
+    hosts: AgentCache<RequestedHost>,
+    pages: AgentCache<RequestedPage>,
+    referrers: AgentCache<Option<Outside>>,
     /// Indexes into the rollup: by crawler and address, by crawler and identity, and by host.
     addresses: FxHashMap<(u64, Option<IpAddr>), usize>,
-    visitors: FxHashMap<(u64, Identity), usize>,
+    visitors: FxHashMap<(u64, CrawlerIdentity), usize>,
     referrals: FxHashMap<u64, usize>,
     rollup: Rollup,
 }
@@ -64,9 +64,9 @@ struct Outside {
     is_search: bool,
 }
 
-struct Cache<T>(FxHashMap<u64, T>);
+struct AgentCache<T>(FxHashMap<u64, T>);
 
-impl<T> Cache<T> {
+impl<T> AgentCache<T> {
     fn new() -> Self {
         Self(FxHashMap::default())
     }
@@ -87,10 +87,10 @@ impl Counter {
             trusted: site.trusted_proxies.clone(),
             watched: config.crawlers.watch.clone(),
             own_agent: config.http.user_agent.clone(),
-            agents: Cache::new(),
-            hosts: Cache::new(),
-            pages: Cache::new(),
-            referrers: Cache::new(),
+            agents: AgentCache::new(),
+            hosts: AgentCache::new(),
+            pages: AgentCache::new(),
+            referrers: AgentCache::new(),
             addresses: FxHashMap::default(),
             visitors: FxHashMap::default(),
             referrals: FxHashMap::default(),
@@ -110,7 +110,7 @@ impl Counter {
         std::mem::take(&mut self.rollup)
     }
 
-    pub fn count_unreadable(&mut self, sample: impl FnOnce() -> Sample) {
+    pub fn count_unreadable(&mut self, sample: impl FnOnce() -> UnreadLine) {
         self.rollup.unreadable += 1;
         self.rollup.sample.get_or_insert_with(sample);
     }
@@ -120,11 +120,11 @@ impl Counter {
     }
 
     /// False if the request is another site's.
-    pub fn count(&mut self, entry: &Entry) -> bool {
+    pub fn count(&mut self, entry: &LogEntry) -> bool {
         let (bases, own) = match self.hosts.get(xxh3_64(&entry.host), || self.scope.host(&entry.host)) {
-            Host::Own(bases) => (bases.clone(), !self.scope.is_next_door(&entry.target)),
-            Host::Sibling(bases) => (bases.clone(), false),
-            Host::Other => return false,
+            RequestedHost::Own(bases) => (bases.clone(), !self.scope.is_next_door(&entry.target)),
+            RequestedHost::Sibling(bases) => (bases.clone(), false),
+            RequestedHost::Other => return false,
         };
         let who = self.who(&entry.agent);
         let client = address::client(entry, &self.trusted);
@@ -154,15 +154,15 @@ impl Counter {
         self.agents.get(xxh3_64(agent), classify).clone()
     }
 
-    fn page(&mut self, entry: &Entry, bases: &[Url]) -> Page {
+    fn page(&mut self, entry: &LogEntry, bases: &[Url]) -> RequestedPage {
         let hash = xxh3_64_with_seed(&entry.target, if entry.host.is_empty() { 0 } else { xxh3_64(&entry.host) });
         self.pages.get(hash, || self.scope.page(bases, &entry.target)).clone()
     }
 
-    fn count_traffic(&mut self, entry: &Entry, who: &Who, client: Client) {
+    fn count_traffic(&mut self, entry: &LogEntry, who: &Who, client: Requester) {
         let counts = Counts::of(entry.status, None);
         let (is_reader, is_monitor) = (matches!(who, Who::Reader), matches!(who, Who::Monitor));
-        *self.rollup.traffic.entry(period_start(entry.at, SLOT)).or_default() += Traffic {
+        *self.rollup.traffic.entry(period_start(entry.at, SLOT)).or_default() += RequestTotals {
             requests: (!is_monitor).into(),
             masked: (!is_monitor && (client.hidden || client.hearsay)).into(),
             server_errors: counts.server_errors,
@@ -175,7 +175,7 @@ impl Counter {
         }
     }
 
-    fn count_visit(&mut self, entry: &Entry, bases: &[Url], own: bool, bot: &Bot, client: Client) {
+    fn count_visit(&mut self, entry: &LogEntry, bases: &[Url], own: bool, bot: &Bot, client: Requester) {
         let index = *self.addresses.entry((bot.hash, client.address)).or_insert_with(|| {
             let identity = self.identities.of(bot.known, client);
             *self.visitors.entry((bot.hash, identity)).or_insert_with(|| {
@@ -183,7 +183,7 @@ impl Counter {
                 self.rollup.visitors.len() - 1
             })
         });
-        let is_impostor = self.rollup.visitors[index].identity == Identity::Settled(Standing::Impostor);
+        let is_impostor = self.rollup.visitors[index].identity == CrawlerIdentity::Settled(Authenticity::Impostor);
         let page = (bot.known.is_some() && !is_impostor && entry.is_fetch()).then(|| self.page(entry, bases));
         let visitor = &mut self.rollup.visitors[index];
         for key in page.iter().flat_map(|page| &*page.keys) {
@@ -202,7 +202,7 @@ impl Counter {
         }
     }
 
-    fn count_referral(&mut self, entry: &Entry, bases: &[Url], own: bool) {
+    fn count_referral(&mut self, entry: &LogEntry, bases: &[Url], own: bool) {
         let authority = referrer::authority(&entry.referrer);
         let outside = self.referrers.get(xxh3_64(authority), || {
             let url = referrer::parse(authority).filter(|url| !self.scope.is_inside(url))?;

@@ -11,7 +11,7 @@ use hickory_resolver::net::{DnsError, NetError};
 use hickory_resolver::proto::op::ResponseCode;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
 
-use super::types::Standing;
+use super::types::Authenticity;
 use crate::core::crawler::Crawler;
 
 /// For both steps together.
@@ -43,12 +43,12 @@ impl Resolver {
     }
 
     /// Only an answer makes an impostor. A lookup that fails leaves the address unverified.
-    pub async fn verify(&self, crawler: &Crawler, address: IpAddr) -> Standing {
+    pub async fn verify(&self, crawler: &Crawler, address: IpAddr) -> Authenticity {
         let verdict = tokio::time::timeout(TIMEOUT, self.round_trip(crawler, address)).await;
-        verdict.ok().flatten().unwrap_or(Standing::Unverified)
+        verdict.ok().flatten().unwrap_or(Authenticity::Unverified)
     }
 
-    async fn round_trip(&self, crawler: &Crawler, address: IpAddr) -> Option<Standing> {
+    async fn round_trip(&self, crawler: &Crawler, address: IpAddr) -> Option<Authenticity> {
         let names =
             self.records(address.into(), RecordType::PTR).await?.into_iter().filter_map(|record| match record {
                 RData::PTR(name) if crawler.owns_host(&name.to_ascii()) => Some(name.0),
@@ -57,10 +57,10 @@ impl Resolver {
         let kind = if address.is_ipv4() { RecordType::A } else { RecordType::AAAA };
         for name in names.take(MAX_NAMES) {
             if self.records(name, kind).await?.iter().any(|record| record.ip_addr() == Some(address)) {
-                return Some(Standing::Verified);
+                return Some(Authenticity::Verified);
             }
         }
-        Some(Standing::Impostor)
+        Some(Authenticity::Impostor)
     }
 
     /// Empty when DNS says that there are none, and absent when it says nothing.

@@ -25,7 +25,7 @@ pub struct FileSet {
 
 pub struct FileState {
     pub path: PathBuf,
-    pub role: Role,
+    pub role: FileRole,
     pub inode: u64,
     pub size: u64,
     /// In nanoseconds.
@@ -33,7 +33,7 @@ pub struct FileState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     Matched,
     /// Named as a rotated log is, and written to since following began.
     Rotated,
@@ -78,7 +78,7 @@ pub fn find_files(pattern: &Path, before: &FxHashMap<String, LogFile>) -> FileSe
 impl FileSet {
     fn add(&mut self, path: &Path) {
         match path.metadata() {
-            Ok(metadata) => self.files.push(FileState::new(path.into(), Role::Matched, &metadata)),
+            Ok(metadata) => self.files.push(FileState::new(path.into(), FileRole::Matched, &metadata)),
             Err(error) => self.troubles.push(cannot_read(path.to_string_lossy().into(), &error)),
         }
     }
@@ -94,9 +94,9 @@ impl FileSet {
                 continue;
             }
             let Some(metadata) = entry.metadata().ok().filter(Metadata::is_file) else { continue };
-            let mut file = FileState::new(entry.path(), Role::Suspect, &metadata);
+            let mut file = FileState::new(entry.path(), FileRole::Suspect, &metadata);
             if kin().any(|(live, from)| is_rotation_of(live, &name) && file.modified > *from) {
-                file.role = Role::Rotated;
+                file.role = FileRole::Rotated;
             }
             self.files.push(file);
         }
@@ -104,7 +104,7 @@ impl FileSet {
 }
 
 impl FileState {
-    fn new(path: PathBuf, role: Role, metadata: &Metadata) -> Self {
+    fn new(path: PathBuf, role: FileRole, metadata: &Metadata) -> Self {
         let modified = metadata.mtime().saturating_mul(1_000_000_000).saturating_add(metadata.mtime_nsec());
         Self { path, role, inode: metadata.ino(), size: metadata.len(), modified }
     }

@@ -1,13 +1,12 @@
 //! One pass over a site's logs.
 
-use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::{FileSet, FileState, Role, find_files};
-use super::reading::{Options, Outcome, Reader};
+use super::files::{FileRole, FileSet, FileState, find_files};
+use super::reading::{Options, ReadOutcome, Reader};
 use super::trail::LogFile;
 use super::types::LogTrouble;
 use crate::config::Site;
@@ -37,11 +36,11 @@ impl Pass {
         let before = store.blocking(|store| store.log_files(id))?;
         let mut sets: Vec<_> = site.access_logs.iter().map(|pattern| find_files(pattern, &before)).collect();
         let all = sets.iter().flat_map(|set| &set.files);
-        let mut taken: FxHashSet<_> = all.filter(|seen| seen.role != Role::Suspect).map(name).collect();
+        let mut taken: FxHashSet<_> = all.filter(|seen| seen.role != FileRole::Suspect).map(name).collect();
         let mut files = FxHashMap::default();
         for set in &mut sets {
             // Logs with like names are each other's suspects.
-            set.files.retain(|seen| seen.role != Role::Suspect || taken.insert(name(seen)));
+            set.files.retain(|seen| seen.role != FileRole::Suspect || taken.insert(name(seen)));
             // A log is missing for a moment during rotation, and its past must outlast that.
             files.extend(before.get_key_value(&set.pattern).map(|(path, file)| (path.clone(), file.clone())));
             for seen in &set.files {
@@ -73,15 +72,15 @@ impl Pass {
             }
             let (stamp, finished) = (self.stamp(seen), self.is_abandoned(seen));
             let file = self.files.entry(name(seen)).or_default();
-            let only = (seen.role == Role::Suspect).then_some(&followed);
+            let only = (seen.role == FileRole::Suspect).then_some(&followed);
             let options =
                 Options { linked: file.trail, only, finished, deadline: Some(deadline), ..Options::default() };
             let outcome = reader.read(&seen.path, options)?;
             if outcome.lines.all() > 0 {
                 self.grown.insert(name(seen));
             }
-            let left_for_good = seen.role != Role::Matched && outcome.trouble.is_some();
-            if let (Role::Rotated, Some(LogTrouble::CannotRead { path, reason })) = (seen.role, &outcome.trouble) {
+            let left_for_good = seen.role != FileRole::Matched && outcome.trouble.is_some();
+            if let (FileRole::Rotated, Some(LogTrouble::CannotRead { path, reason })) = (seen.role, &outcome.trouble) {
                 tracing::warn!("cannot read the rotated log {path}: {reason}; its last lines may not be counted");
             }
             file.stamp = (!outcome.unfinished || left_for_good).then_some(stamp);
@@ -111,7 +110,7 @@ impl Pass {
     }
 
     fn troubles(&self, set: &FileSet) -> Vec<LogTrouble> {
-        let matched = set.files.iter().rev().filter(|seen| seen.role == Role::Matched);
+        let matched = set.files.iter().rev().filter(|seen| seen.role == FileRole::Matched);
         let files: Vec<_> = matched.filter_map(|seen| self.files.get(&name(seen))).collect();
         // A glob may well take in the logs of other sites too.
         let has_served = files.iter().any(|file| file.has_served);
@@ -131,11 +130,12 @@ impl Pass {
 
     /// Changes whenever reading the file could give something new.
     fn stamp(&self, seen: &FileState) -> u64 {
-        FxBuildHasher.hash_one((seen.inode, seen.size, seen.modified, seen.role as u8, &self.log_format))
+        let (role, format) = (seen.role as u8, self.log_format.as_deref().unwrap_or_default());
+        xxhash_rust::xxh3::xxh3_64(format!("{} {} {} {role} {format}", seen.inode, seen.size, seen.modified).as_bytes())
     }
 }
 
-fn note(file: &mut LogFile, seen: &FileState, outcome: Outcome) {
+fn note(file: &mut LogFile, seen: &FileState, outcome: ReadOutcome) {
     // A path keeps its old trail until it holds a new one, so that a moved log is still recognised.
     file.trail = outcome.trail.or(file.trail);
     file.inode = seen.inode;

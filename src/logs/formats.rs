@@ -30,7 +30,7 @@ pub type Field<'a> = Cow<'a, [u8]>;
 
 /// One request.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Entry<'a> {
+pub struct LogEntry<'a> {
     pub at: Time,
     /// The address that connected to the server.
     pub peer: Field<'a>,
@@ -49,7 +49,7 @@ pub struct Entry<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unreadable {
+pub enum UnreadableLine {
     Unknown,
     /// A request, in a format that leaves the User-Agent out.
     NoAgent,
@@ -64,7 +64,7 @@ pub struct Parser {
     stamps: values::LocalStamps,
 }
 
-impl Entry<'_> {
+impl LogEntry<'_> {
     /// Whether the visitor got the page, or learned that its copy is current.
     pub fn is_fetch(&self) -> bool {
         matches!(self.status, 200..300 | 304) && matches!(&*self.method, b"GET" | b"")
@@ -99,17 +99,17 @@ impl Parser {
         self.columns = directive.map(w3c::Columns::new);
     }
 
-    pub fn parse<'a>(&mut self, line: &'a [u8]) -> Result<Entry<'a>, Unreadable> {
+    pub fn parse<'a>(&mut self, line: &'a [u8]) -> Result<LogEntry<'a>, UnreadableLine> {
         if line.len() > MAX_LINE {
-            return Err(Unreadable::Unknown);
+            return Err(UnreadableLine::Unknown);
         }
         match syslog::message(line).map(|message| self.parse_bare(message)) {
-            None | Some(Err(Unreadable::Unknown)) => self.parse_bare(line),
+            None | Some(Err(UnreadableLine::Unknown)) => self.parse_bare(line),
             Some(parsed) => parsed,
         }
     }
 
-    fn parse_bare<'a>(&mut self, line: &'a [u8]) -> Result<Entry<'a>, Unreadable> {
+    fn parse_bare<'a>(&mut self, line: &'a [u8]) -> Result<LogEntry<'a>, UnreadableLine> {
         if let Some(entry) = self.custom.as_ref().and_then(|format| custom::parse(format, line, &mut self.stamps)) {
             return Ok(entry);
         }
@@ -121,6 +121,6 @@ impl Parser {
                 .or_else(|| spaced::load_balancer(line).map(Ok))
                 .or_else(|| w3c::cloudfront_without_header(line))
         };
-        parsed.unwrap_or(Err(Unreadable::Unknown))
+        parsed.unwrap_or(Err(UnreadableLine::Unknown))
     }
 }

@@ -8,9 +8,9 @@ use futures_util::future::join_all;
 use ipnet::IpNet;
 use url::Url;
 
-use super::formats::address::{self, Client};
-use super::rollup::Identity;
-use super::types::{AddressList, Standing};
+use super::formats::address::{self, Requester};
+use super::rollup::CrawlerIdentity;
+use super::types::{AddressList, Authenticity};
 use crate::config::{Crawlers, Location};
 use crate::core::crawler::{CRAWLERS, Crawler};
 use crate::core::plain::clean;
@@ -26,11 +26,11 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Identities {
-    lists: Vec<List>,
+    lists: Vec<RangeList>,
     dns: bool,
 }
 
-struct List {
+struct RangeList {
     crawlers: Vec<&'static Crawler>,
     ranges: Vec<IpNet>,
     is_current: bool,
@@ -63,28 +63,28 @@ impl Identities {
                     (ranges, list.fetched.is_some_and(|fetched| now - fetched < TRUSTED_FOR))
                 }
             };
-            Ok(List { crawlers, ranges, is_current })
+            Ok(RangeList { crawlers, ranges, is_current })
         });
         Ok(Arc::new(Self { lists: join_all(lists).await.into_iter().collect::<Result<_>>()?, dns: settings.dns }))
     }
 
     /// `crawler` is absent for a bot that is not in the table.
-    pub fn of(&self, crawler: Option<&'static Crawler>, client: Client) -> Identity {
+    pub fn of(&self, crawler: Option<&'static Crawler>, client: Requester) -> CrawlerIdentity {
         let Some((crawler, address)) = crawler.zip(client.address) else {
-            return Identity::Settled(Standing::Unverified);
+            return CrawlerIdentity::Settled(Authenticity::Unverified);
         };
         let mut lists = self.lists.iter().filter(|list| list.crawlers.contains(&crawler)).peekable();
-        Identity::Settled(if lists.clone().flat_map(|list| &list.ranges).any(|range| range.contains(&address)) {
-            Standing::Verified
+        CrawlerIdentity::Settled(if lists.clone().flat_map(|list| &list.ranges).any(|range| range.contains(&address)) {
+            Authenticity::Verified
         } else if client.hidden {
-            Standing::Unverified
+            Authenticity::Unverified
         } else if self.dns && !crawler.dns_suffixes.is_empty() {
             // A list can lag behind its operator, so DNS has the last word.
-            return Identity::Claimed(address);
+            return CrawlerIdentity::Claimed(address);
         } else if lists.peek().is_some() && lists.all(|list| list.is_current) {
-            Standing::Impostor
+            Authenticity::Impostor
         } else {
-            Standing::Unverified
+            Authenticity::Unverified
         })
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use memchr::memchr;
 
 use super::formats::{MAX_LINE, Parser, is_request};
-use super::trail::Place;
+use super::trail::FilePosition;
 use crate::gzip;
 
 const BUFFER: usize = 4 * MAX_LINE;
@@ -31,15 +31,15 @@ pub struct Lines {
     /// What is yet to be handed out is `buffer[start..end]`, and begins at `place`.
     start: usize,
     end: usize,
-    place: Place,
+    place: FilePosition,
     /// Before this offset, the buffer may lack the middle of an overlong line.
     whole_from: u64,
 }
 
-pub struct Line<'a> {
+pub struct LogLine<'a> {
     /// Trimmed. Of a line over [`MAX_LINE`], only enough to show that it is.
     pub text: &'a [u8],
-    pub place: Place,
+    pub place: FilePosition,
     /// A line without an end may still be being written.
     pub ended: bool,
 }
@@ -63,7 +63,7 @@ impl Lines {
             buffer: vec![0; BUFFER].into(),
             start: 0,
             end: 0,
-            place: Place::default(),
+            place: FilePosition::default(),
             whole_from: 0,
         })
     }
@@ -73,7 +73,7 @@ impl Lines {
     }
 
     /// Where the next line starts.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> FilePosition {
         self.place
     }
 
@@ -83,7 +83,7 @@ impl Lines {
     }
 
     /// Going back in a gzip file unpacks it again from its start.
-    pub fn go_to(&mut self, place: Place) -> io::Result<()> {
+    pub fn go_to(&mut self, place: FilePosition) -> io::Result<()> {
         let first = self.place.offset - self.start as u64;
         let unread = first + self.end as u64;
         if (first.max(self.whole_from)..=unread).contains(&place.offset) {
@@ -109,22 +109,22 @@ impl Lines {
     /// Goes to a point shortly before the end of a plain file, unless it is there already.
     pub fn go_near_end(&mut self) -> io::Result<()> {
         let offset = self.file.metadata()?.len().saturating_sub(BUFFER as u64).max(self.place.offset);
-        self.go_to(Place { offset, ..self.place })
+        self.go_to(FilePosition { offset, ..self.place })
     }
 
     /// The next line that should be a request. Directives on the way go to `parser`.
-    pub fn next(&mut self, parser: &mut Parser) -> io::Result<Option<Line<'_>>> {
+    pub fn next(&mut self, parser: &mut Parser) -> io::Result<Option<LogLine<'_>>> {
         while let Some((range, place, ended)) = self.next_raw()? {
             let text = trimmed(&self.buffer[range.clone()]);
             if is_request(text) {
-                return Ok(Some(Line { text: trimmed(&self.buffer[range]), place, ended }));
+                return Ok(Some(LogLine { text: trimmed(&self.buffer[range]), place, ended }));
             }
             parser.direct(text);
         }
         Ok(None)
     }
 
-    fn next_raw(&mut self) -> io::Result<Option<(std::ops::Range<usize>, Place, bool)>> {
+    fn next_raw(&mut self) -> io::Result<Option<(std::ops::Range<usize>, FilePosition, bool)>> {
         let mut searched = 0;
         let mut dropped = 0;
         let (length, ended) = loop {

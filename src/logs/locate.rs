@@ -4,11 +4,11 @@ use std::io;
 
 use super::formats::Parser;
 use super::lines::Lines;
-use super::trail::{Place, Trail, TrailId};
+use super::trail::{FilePosition, Trail, TrailId};
 
 /// Where a file's lines stand against the trails.
 #[derive(Debug)]
-pub enum Found {
+pub enum TrailPosition {
     /// It holds all of this trail. What follows extends it.
     Continues(TrailId, Trail),
     /// It ends within this trail, after so many lines.
@@ -18,14 +18,14 @@ pub enum Found {
 }
 
 /// Leaves `lines` and `parser` at the first new line. They start at the log's first line.
-pub fn locate(lines: &mut Lines, parser: &mut Parser, known: &[(TrailId, Trail)]) -> io::Result<Found> {
+pub fn locate(lines: &mut Lines, parser: &mut Parser, known: &[(TrailId, Trail)]) -> io::Result<TrailPosition> {
     let (start, fields) = (lines.place(), parser.fields());
     // The usual case takes one read: the likeliest trail's last line is where it was.
     if let Some((id, trail)) = known.first().filter(|(_, trail)| trail.place.offset >= start.offset) {
         lines.go_to(trail.place)?;
         if lines.next(parser)?.is_some_and(|line| trail.last.fits(line.text)) {
             parser.set_fields(trail.fields.as_deref());
-            return Ok(Found::Continues(*id, trail.clone()));
+            return Ok(TrailPosition::Continues(*id, trail.clone()));
         }
         lines.go_to(start)?;
         parser.set_fields(fields.as_deref());
@@ -41,9 +41,9 @@ fn compare(
     lines: &mut Lines,
     parser: &mut Parser,
     known: &[(TrailId, Trail)],
-) -> io::Result<(Found, Place, Option<String>)> {
+) -> io::Result<(TrailPosition, FilePosition, Option<String>)> {
     let mut walked = Trail::default();
-    let mut best = (Found::New(Trail::default()), lines.place(), parser.fields());
+    let mut best = (TrailPosition::New(Trail::default()), lines.place(), parser.fields());
     // Each trail that may yet end in this file, and whether all its checkpoints have fitted so far.
     let mut open: Vec<_> = known.iter().map(|(id, trail)| (*id, trail, true)).collect();
     let mut met_an_end = false;
@@ -61,7 +61,7 @@ fn compare(
                 counted |= *fitting;
             }
             if *fitting && walked.lines() == trail.lines() {
-                whole = Some(Found::Continues(*id, (*trail).clone()));
+                whole = Some(TrailPosition::Continues(*id, (*trail).clone()));
                 return false;
             }
             // Lines were cut out of the file, so the trail's last one stands elsewhere.
@@ -70,12 +70,12 @@ fn compare(
             }
             true
         });
-        if let Some(found) = whole.or_else(|| counted.then(|| Found::New(walked.clone()))) {
+        if let Some(found) = whole.or_else(|| counted.then(|| TrailPosition::New(walked.clone()))) {
             best = (found, lines.place(), parser.fields());
         }
     }
     Ok(match open.iter().find(|(_, _, fitting)| *fitting && !met_an_end) {
-        Some((id, ..)) => (Found::Within(*id, walked.lines()), lines.place(), None),
+        Some((id, ..)) => (TrailPosition::Within(*id, walked.lines()), lines.place(), None),
         None => best,
     })
 }

@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use chrono_tz::Tz;
 
 use super::rules::health;
-use super::types::{Counts, CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Revisits, Traffic, Trapped};
+use super::types::{Counts, CrawlDelays, CrawlerTotals, LogTrouble, Referrer, RequestTotals, Revisits, Trapped};
 use crate::config::{Config, Site};
 use crate::core::{Channel, SiteId, Span, Time};
 use crate::store::Store;
@@ -25,7 +25,7 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
     // A web server's clock may be ahead of ours.
     let period = now - since..now + Span::days(1);
     let watched = config.crawlers.watch.iter().filter(|crawler| !crawler.agents.is_empty()).map(|crawler| {
-        Ok(Watched {
+        Ok(WatchedCrawler {
             name: crawler.name,
             not_fetched: store.not_fetched(id, crawler.name, period.clone(), MAX_NOT_FETCHED)?,
         })
@@ -61,12 +61,15 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
     })
 }
 
-fn days(store: &Store, site: &Site, id: SiteId, watched: &[Watched], period: Range<Time>) -> Result<Vec<Day>> {
+fn days(store: &Store, site: &Site, id: SiteId, watched: &[WatchedCrawler], period: Range<Time>) -> Result<Vec<Day>> {
     let mut days = BTreeMap::new();
     let date = |at: Time| at.hour().local(site.timezone).date_naive();
     for (at, traffic) in store.traffic(id, period.start.hour()..period.end)? {
-        let day =
-            || Day { date: date(at), traffic: Traffic::default(), watched: vec![Counts::default(); watched.len()] };
+        let day = || Day {
+            date: date(at),
+            traffic: RequestTotals::default(),
+            watched: vec![Counts::default(); watched.len()],
+        };
         days.entry(date(at)).or_insert_with(day).traffic += traffic;
     }
     for (index, crawler) in watched.iter().enumerate() {
@@ -87,7 +90,7 @@ pub struct Overview {
     pub logged_until: Option<Time>,
     pub crawlers: Vec<CrawlerTotals>,
     pub delays: CrawlDelays,
-    pub watched: Vec<Watched>,
+    pub watched: Vec<WatchedCrawler>,
     pub sources: Vec<VisitedSource>,
     /// The days on which the logs have lines, in the site's zone.
     pub days: Vec<Day>,
@@ -98,7 +101,7 @@ pub struct Overview {
 }
 
 #[derive(Clone, Debug)]
-pub struct Watched {
+pub struct WatchedCrawler {
     pub name: &'static str,
     /// The newest of the period's articles that it has not fetched.
     pub not_fetched: Vec<Article>,
@@ -115,7 +118,7 @@ pub struct VisitedSource {
 #[derive(Clone, Debug)]
 pub struct Day {
     pub date: NaiveDate,
-    pub traffic: Traffic,
+    pub traffic: RequestTotals,
     /// In the order of [`Overview::watched`].
     pub watched: Vec<Counts>,
 }

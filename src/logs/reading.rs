@@ -10,11 +10,11 @@ use rustc_hash::FxHashSet;
 
 use super::counter::Counter;
 use super::extract::{Extract, TELLING_LINES};
-use super::formats::{Parser, Unreadable, blank_out};
+use super::formats::{Parser, UnreadableLine, blank_out};
 use super::lines::Lines;
-use super::locate::{Found, locate};
-use super::trail::{Place, Trail, TrailId, line_hash};
-use super::types::{LogTrouble, Sample};
+use super::locate::{TrailPosition, locate};
+use super::trail::{FilePosition, Trail, TrailId, line_hash};
+use super::types::{LogTrouble, UnreadLine};
 use crate::config::log_format::LogFormat;
 use crate::core::{SiteId, Time};
 use crate::store::SharedStore;
@@ -51,7 +51,7 @@ pub struct Options<'a> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct ReadOutcome {
     pub trail: Option<TrailId>,
     pub lines: LineCounts,
     /// Lines that had been counted before.
@@ -61,7 +61,7 @@ pub struct Outcome {
     /// Time ran out, or the file could not be opened, so it is worth another try as it is.
     pub unfinished: bool,
     pub trouble: Option<LogTrouble>,
-    pub sample: Option<Sample>,
+    pub sample: Option<UnreadLine>,
     /// One of the other hosts.
     pub other_host: Option<String>,
 }
@@ -90,7 +90,7 @@ struct Open<'a> {
     /// The first lines of the logs that may start in the middle of it.
     heads: FxHashSet<i64>,
     extract: Option<Extract>,
-    outcome: Outcome,
+    outcome: ReadOutcome,
 }
 
 /// A trail being extended.
@@ -103,7 +103,7 @@ struct Cursor {
     unsaved: LineCounts,
 }
 
-enum Stop {
+enum ReadStop {
     End,
     /// The next line is the first of a known log.
     Seam,
@@ -113,15 +113,15 @@ enum Stop {
 
 impl Reader<'_> {
     /// Trouble with the file is part of the outcome. An error is the database's.
-    pub fn read(&mut self, path: &Path, options: Options) -> Result<Outcome> {
+    pub fn read(&mut self, path: &Path, options: Options) -> Result<ReadOutcome> {
         let name = path.to_string_lossy().into_owned();
         let lines = match Lines::open(path) {
             Ok(lines) => lines,
             Err(error) => {
-                return Ok(Outcome {
+                return Ok(ReadOutcome {
                     trouble: Some(cannot_read(name, &error)),
                     unfinished: true,
-                    ..Outcome::default()
+                    ..ReadOutcome::default()
                 });
             }
         };
@@ -133,7 +133,7 @@ impl Reader<'_> {
             options,
             heads: FxHashSet::default(),
             extract: None,
-            outcome: Outcome::default(),
+            outcome: ReadOutcome::default(),
         };
         if let Err(error) = self.read_open(&mut open) {
             open.outcome.trouble = Some(cannot_read(open.path, &error.downcast::<io::Error>()?));
@@ -143,7 +143,7 @@ impl Reader<'_> {
 
     fn read_open(&mut self, open: &mut Open) -> Result<()> {
         'file: loop {
-            open.lines.go_to(Place::default())?;
+            open.lines.go_to(FilePosition::default())?;
             open.parser.set_fields(None);
             open.outcome.known = 0;
             if open.options.imported {
@@ -160,13 +160,13 @@ impl Reader<'_> {
             }
             loop {
                 match self.count(open, &mut cursor)? {
-                    Stop::End => return Ok(()),
-                    Stop::Overtaken => continue 'file,
-                    Stop::Seam => {}
+                    ReadStop::End => return Ok(()),
+                    ReadStop::Overtaken => continue 'file,
+                    ReadStop::Seam => {}
                 }
                 let (seam, fields) = (open.lines.place(), open.parser.fields());
                 match self.find(open)? {
-                    Some((Found::New(_) | Found::Within(_, ..TELLING_LINES), _)) | None => {
+                    Some((TrailPosition::New(_) | TrailPosition::Within(_, ..TELLING_LINES), _)) | None => {
                         open.lines.go_to(seam)?;
                         open.parser.set_fields(fields.as_deref());
                     }
@@ -180,7 +180,7 @@ impl Reader<'_> {
     }
 
     /// Holds the log that starts at the next line against the trails. Also gives their number.
-    fn find(&self, open: &mut Open) -> Result<Option<(Found, usize)>> {
+    fn find(&self, open: &mut Open) -> Result<Option<(TrailPosition, usize)>> {
         let Some(first) = open.lines.next(&mut open.parser)? else { return Ok(None) };
         let (head, place, ended) = (line_hash(first.text), first.place, first.ended);
         let began = open.parser.parse(first.text).ok().map(|entry| entry.at);
@@ -207,41 +207,41 @@ impl Reader<'_> {
     }
 
     /// Counts lines, and stores them batch by batch.
-    fn count(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<Stop> {
+    fn count(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<ReadStop> {
         loop {
             let stride = self.count_stride(open, cursor);
             open.options.progress.inspect(|tell| tell(open.lines.bytes_read()));
             let late = matches!(stride, Ok(None)) && open.options.deadline.is_some_and(|end| Instant::now() > end);
             let full = cursor.unsaved.all() >= BATCH_LINES || self.counter.rows() >= BATCH_ROWS;
             if (late || full || !matches!(stride, Ok(None))) && !self.save(open, cursor)? {
-                return Ok(Stop::Overtaken);
+                return Ok(ReadStop::Overtaken);
             }
             open.outcome.unfinished = late;
-            if let Some(stop) = stride?.or(late.then_some(Stop::End)) {
+            if let Some(stop) = stride?.or(late.then_some(ReadStop::End)) {
                 return Ok(stop);
             }
         }
     }
 
-    fn count_stride(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<Option<Stop>> {
+    fn count_stride(&mut self, open: &mut Open, cursor: &mut Cursor) -> Result<Option<ReadStop>> {
         let finished = open.options.finished || open.lines.is_packed();
         for _ in 0..STRIDE {
-            let Some(line) = open.lines.next(&mut open.parser)? else { return Ok(Some(Stop::End)) };
+            let Some(line) = open.lines.next(&mut open.parser)? else { return Ok(Some(ReadStop::End)) };
             if !open.heads.is_empty() && open.heads.remove(&line_hash(line.text)) {
                 let place = line.place;
                 open.lines.go_to(place)?;
-                return Ok(Some(Stop::Seam));
+                return Ok(Some(ReadStop::Seam));
             }
             let parsed = open.parser.parse(line.text);
             let is_whole = line.ended || (finished && parsed.is_ok());
             if !is_whole {
                 open.outcome.unended = true;
-                return Ok(Some(Stop::End));
+                return Ok(Some(ReadStop::End));
             }
             cursor.trail.advance(line.text, line.place);
             let entry = match &parsed {
                 Ok(entry) => entry,
-                Err(Unreadable::Internal) => {
+                Err(UnreadableLine::Internal) => {
                     cursor.unsaved.passed_over += 1;
                     continue;
                 }
@@ -304,15 +304,15 @@ impl Reader<'_> {
 
 impl Open<'_> {
     /// Absent when the file holds nothing beyond a trail.
-    fn take_up(&mut self, found: Found, rivals: usize) -> Option<Cursor> {
+    fn take_up(&mut self, found: TrailPosition, rivals: usize) -> Option<Cursor> {
         let (id, trail) = match found {
-            Found::Within(id, lines) => {
+            TrailPosition::Within(id, lines) => {
                 self.outcome.trail = Some(id);
                 self.outcome.known += lines;
                 return None;
             }
-            Found::Continues(id, trail) => (Some(id), trail),
-            Found::New(trail) => (None, trail),
+            TrailPosition::Continues(id, trail) => (Some(id), trail),
+            TrailPosition::New(trail) => (None, trail),
         };
         // Until an edited copy has a trail of its own, the old one tells where it ends.
         self.outcome.trail = id.or(self.options.linked.filter(|_| trail.lines() > 0));
@@ -331,10 +331,10 @@ impl Open<'_> {
             }
             let Some(line) = self.lines.next(&mut parser)? else { break };
             match parser.parse(line.text) {
-                Ok(_) | Err(Unreadable::Internal) => return self.lines.go_to(start).map(|()| true),
+                Ok(_) | Err(UnreadableLine::Internal) => return self.lines.go_to(start).map(|()| true),
                 Err(_) if !line.ended && !self.options.finished => {}
-                Err(Unreadable::NoAgent) => trouble = Some(LogTrouble::NoUserAgent { path: self.path.clone() }),
-                Err(Unreadable::Unknown) => {
+                Err(UnreadableLine::NoAgent) => trouble = Some(LogTrouble::NoUserAgent { path: self.path.clone() }),
+                Err(UnreadableLine::Unknown) => {
                     trouble.get_or_insert_with(|| LogTrouble::UnknownFormat {
                         sample: sample(&self.path, line.text, line.place),
                     });
@@ -346,8 +346,8 @@ impl Open<'_> {
     }
 }
 
-fn sample(path: &str, text: &[u8], place: Place) -> Sample {
-    Sample { path: path.into(), line: place.lines_before + 1, text: blank_out(text) }
+fn sample(path: &str, text: &[u8], place: FilePosition) -> UnreadLine {
+    UnreadLine { path: path.into(), line: place.lines_before + 1, text: blank_out(text) }
 }
 
 pub fn cannot_read(path: String, error: &io::Error) -> LogTrouble {

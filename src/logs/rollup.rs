@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use rustc_hash::FxHashMap;
 
 use super::extract::Sketch;
-use super::types::{Counts, LastVisit, Revisits, Sample, Standing, Traffic};
+use super::types::{Authenticity, Counts, LastVisit, RequestTotals, Revisits, UnreadLine};
 use crate::core::Time;
 use crate::urls::{Key, SourceKey};
 
@@ -13,7 +13,7 @@ pub const MAX_BOT_NAMES: usize = 500;
 
 #[derive(Debug, Default)]
 pub struct Rollup {
-    pub traffic: FxHashMap<Time, Traffic>,
+    pub traffic: FxHashMap<Time, RequestTotals>,
     pub sketches: FxHashMap<Time, Sketch>,
     pub visitors: Vec<Visitor>,
     pub search_visits: FxHashMap<Key, Time>,
@@ -22,13 +22,13 @@ pub struct Rollup {
     /// By address and User-Agent.
     pub trapped: FxHashMap<(String, String), Revisits>,
     pub unreadable: i64,
-    pub sample: Option<Sample>,
+    pub sample: Option<UnreadLine>,
 }
 
 /// What is known of a visitor while the log is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Identity {
-    Settled(Standing),
+pub enum CrawlerIdentity {
+    Settled(Authenticity),
     /// DNS will tell whether this address is the crawler's.
     Claimed(IpAddr),
 }
@@ -37,7 +37,7 @@ pub enum Identity {
 #[derive(Debug)]
 pub struct Visitor {
     pub crawler: String,
-    pub identity: Identity,
+    pub identity: CrawlerIdentity,
     pub slots: FxHashMap<Time, Counts>,
     pub first_fetches: FxHashMap<Key, Time>,
     /// By UTC day and source.
@@ -55,7 +55,7 @@ pub struct Referrals {
 }
 
 impl Visitor {
-    pub fn new(crawler: &str, identity: Identity) -> Self {
+    pub fn new(crawler: &str, identity: CrawlerIdentity) -> Self {
         let (slots, first_fetches, sources) = Default::default();
         Self { crawler: crawler.into(), identity, slots, first_fetches, sources, last: None }
     }

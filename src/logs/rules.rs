@@ -7,7 +7,7 @@ pub mod verdicts;
 
 use std::ops::Range;
 
-use super::types::{Counts, Dropped, Erring, SLOT, Traffic};
+use super::types::{Counts, Dropped, Erring, RequestTotals, SLOT};
 use crate::core::stats::percentile;
 use crate::core::{Span, Time};
 
@@ -37,17 +37,17 @@ pub enum Reckoning<T> {
 
 /// One crawler's visits, and all the site's requests. Both are by time, oldest first.
 #[derive(Clone, Copy)]
-pub struct Record<'a> {
+pub struct CrawlerRecord<'a> {
     pub crawler: &'a str,
     pub visits: &'a [(Time, Counts)],
-    pub traffic: &'a [(Time, Traffic)],
+    pub traffic: &'a [(Time, RequestTotals)],
     /// The start of the log's newest slot.
     pub until: Time,
 }
 
 /// Wrong from a quarter of the latest visits, and right again under a tenth. The evidence lacks
 /// what is known of the crawler's identity.
-pub fn errors(record: Record) -> Reckoning<Erring> {
+pub fn errors(record: CrawlerRecord) -> Reckoning<Erring> {
     let mut counts = Counts::default();
     let mut from = record.until;
     let mut since = None;
@@ -64,7 +64,7 @@ pub fn errors(record: Record) -> Reckoning<Erring> {
         record.visits.last().is_some_and(|(at, slot)| slot.errors() > 0 && record.until - *at <= Span::hours(3));
     match since {
         Some(since) if goes_on && counts.errors() >= MIN_ERRORS && counts.errors() * 4 >= counts.visits => {
-            let Traffic { readers, reader_errors, .. } = sum(record.traffic, from..record.until + SLOT);
+            let RequestTotals { readers, reader_errors, .. } = sum(record.traffic, from..record.until + SLOT);
             let crawler = record.crawler.into();
             let evidence =
                 Erring { crawler, from, counts, verified: false, readers, reader_errors, address: None, agent: None };
@@ -77,11 +77,11 @@ pub fn errors(record: Record) -> Reckoning<Erring> {
 
 /// Wrong under a quarter of the usual visits, and right again from half. Only time before
 /// `usual_before` teaches what is usual, so that a long drop does not become the rule.
-pub fn rate(record: Record, usual_before: Time) -> Reckoning<Dropped> {
+pub fn rate(record: CrawlerRecord, usual_before: Time) -> Reckoning<Dropped> {
     let end = record.until.hour();
     let mut is_rare = false;
     for window in RATE_WINDOWS {
-        let Some(usual) = Usual::of(record, end, window, usual_before) else { continue };
+        let Some(usual) = UsualCrawling::of(record, end, window, usual_before) else { continue };
         is_rare = usual.visits < MIN_USUAL;
         if is_rare {
             continue;
@@ -105,7 +105,7 @@ pub fn rate(record: Record, usual_before: Time) -> Reckoning<Dropped> {
 }
 
 /// What earlier windows held.
-struct Usual {
+struct UsualCrawling {
     /// Medians.
     visits: i64,
     readers: i64,
@@ -114,9 +114,9 @@ struct Usual {
     margin: i64,
 }
 
-impl Usual {
+impl UsualCrawling {
     /// From the same hours of earlier days. In the first days, from any hours, with a wider margin.
-    fn of(record: Record, end: Time, window: Span, before: Time) -> Option<Self> {
+    fn of(record: CrawlerRecord, end: Time, window: Span, before: Time) -> Option<Self> {
         [(Span::days(1), 2), (window, 10)].into_iter().find_map(|(step, margin)| {
             let ends = (1..).map(|back| end - step * back).skip_while(|end| *end > before);
             let periods = ends.take_while(|end| before - *end < Span::days(7)).map(|end| end - window..end);
@@ -149,7 +149,7 @@ fn sum<T: Copy + Default + std::ops::AddAssign>(rows: &[(Time, T)], period: Rang
 }
 
 /// Whether the log has a line in every hour.
-fn is_logged(traffic: &[(Time, Traffic)], period: Range<Time>) -> bool {
+fn is_logged(traffic: &[(Time, RequestTotals)], period: Range<Time>) -> bool {
     let hours = within(traffic, period.clone()).chunk_by(|(a, _), (b, _)| a.hour() == b.hour()).count();
     Span::hours(hours as i64) == period.end - period.start
 }

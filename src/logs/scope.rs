@@ -31,7 +31,7 @@ struct Trap {
 }
 
 #[derive(Clone)]
-pub enum Host {
+pub enum RequestedHost {
     /// The URLs that a path is then relative to.
     Own(Rc<[Url]>),
     /// Another subdomain: not the site's traffic, but some of its articles may live there.
@@ -41,7 +41,7 @@ pub enum Host {
 
 /// What a request asked for.
 #[derive(Clone, Default)]
-pub struct Page {
+pub struct RequestedPage {
     /// One for each host that it may be on. None for an image or a script.
     pub keys: Rc<[Key]>,
     pub source: Option<SourceKey>,
@@ -73,19 +73,23 @@ impl Scope {
     }
 
     /// `_` is what nginx calls a server with no name.
-    pub fn host(&self, logged: &[u8]) -> Host {
+    pub fn host(&self, logged: &[u8]) -> RequestedHost {
         let logged = String::from_utf8_lossy(logged);
         if matches!(logged.split(':').next(), Some("" | "_")) {
-            return Host::Own(self.usual.clone());
+            return RequestedHost::Own(self.usual.clone());
         }
-        let Ok(mut url) = Url::parse(&format!("http://{logged}/")) else { return Host::Other };
+        let Ok(mut url) = Url::parse(&format!("http://{logged}/")) else { return RequestedHost::Other };
         // Behind a proxy the server's port is not the public one, so it tells only if both are given.
         let port_fits = |own: &Url| own.port().zip(url.port()).is_none_or(|(own, logged)| own == logged);
         if let Some(own) = self.urls.iter().find(|own| bare(own) == bare(&url) && port_fits(own)) {
-            return Host::Own([own.clone()].into());
+            return RequestedHost::Own([own.clone()].into());
         }
         let is_sibling = url.domain().is_some() && same_site(&self.urls[0], &url);
-        if is_sibling && url.set_port(self.urls[0].port()).is_ok() { Host::Sibling([url].into()) } else { Host::Other }
+        if is_sibling && url.set_port(self.urls[0].port()).is_ok() {
+            RequestedHost::Sibling([url].into())
+        } else {
+            RequestedHost::Other
+        }
     }
 
     /// On a shared host, a request goes to the site with the deepest folder that holds it.
@@ -106,15 +110,15 @@ impl Scope {
         same_site(&self.urls[0], referrer) || self.urls.iter().any(|own| bare(own) == bare(referrer))
     }
 
-    pub fn page(&self, bases: &[Url], target: &[u8]) -> Page {
+    pub fn page(&self, bases: &[Url], target: &[u8]) -> RequestedPage {
         let path = target.split(|byte| *byte == b'?').next().unwrap_or_default();
         let ending = path.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
         if ending.len() <= 5 && ASSETS.split(' ').any(|asset| ending.eq_ignore_ascii_case(asset.as_bytes())) {
-            return Page::default();
+            return RequestedPage::default();
         }
         let urls: Vec<_> = bases.iter().filter_map(|base| resolve(base, target)).collect();
         let source = urls.iter().map(SourceKey::of).find(|key| self.sources.contains(key));
-        Page { keys: urls.iter().map(Key::of).collect(), source }
+        RequestedPage { keys: urls.iter().map(Key::of).collect(), source }
     }
 }
 

@@ -101,7 +101,7 @@ impl Logs {
         self.visits()
     }
 
-    async fn import(&self, content: impl AsRef<[u8]>) -> Outcome {
+    async fn import(&self, content: impl AsRef<[u8]>) -> ReadOutcome {
         self.write("old", content);
         self.follower().import(&self.config.sites[0], self.id, self.path("old"), self.now, |_| {}).await.unwrap()
     }

@@ -14,7 +14,7 @@ pub struct Trail {
     pub checkpoints: Vec<Checkpoint>,
     pub last: Checkpoint,
     /// Where the last line starts, in the file that it was read from.
-    pub place: Place,
+    pub place: FilePosition,
     pub last_time: Option<Time>,
     /// The `#Fields:` directive in force.
     pub fields: Option<String>,
@@ -33,7 +33,7 @@ pub struct Checkpoint {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
+pub struct FilePosition {
     /// After unpacking.
     pub offset: u64,
     /// Of any kind, so that a message can name the line as an editor shows it.
@@ -60,7 +60,7 @@ impl Trail {
         self.checkpoints.first().map(|checkpoint| checkpoint.hash)
     }
 
-    pub fn advance(&mut self, text: &[u8], place: Place) {
+    pub fn advance(&mut self, text: &[u8], place: FilePosition) {
         self.last = Checkpoint { line: self.lines() + 1, length: text.len(), hash: line_hash(text) };
         self.place = place;
         if self.lines().is_power_of_two() {

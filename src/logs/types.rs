@@ -19,7 +19,7 @@ pub fn period_start(at: Time, length: Span) -> Time {
 
 /// Whether a visit came from the crawler that it named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Standing {
+pub enum Authenticity {
     Verified,
     /// There is no way to tell.
     Unverified,
@@ -93,7 +93,7 @@ impl AddAssign for Counts {
 
 /// All of a site's requests in some period.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Traffic {
+pub struct RequestTotals {
     pub requests: i64,
     /// Those that seem to show a proxy's address instead of the visitor's.
     pub masked: i64,
@@ -103,7 +103,7 @@ pub struct Traffic {
     pub reader_errors: i64,
 }
 
-impl AddAssign for Traffic {
+impl AddAssign for RequestTotals {
     fn add_assign(&mut self, more: Self) {
         self.requests += more.requests;
         self.masked += more.masked;
@@ -225,7 +225,7 @@ pub struct Referrer {
 
 /// A line that could not be read, with whatever could tell of a reader blanked out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sample {
+pub struct UnreadLine {
     pub path: String,
     pub line: u64,
     pub text: String,
@@ -244,7 +244,7 @@ pub enum LogTrouble {
         reason: String,
     },
     UnknownFormat {
-        sample: Sample,
+        sample: UnreadLine,
     },
     /// The format is known, but cannot tell a crawler from a reader.
     NoUserAgent {
@@ -262,7 +262,7 @@ pub enum LogTrouble {
     ProxyAddresses,
     UnreadableLines {
         count: i64,
-        sample: Sample,
+        sample: UnreadLine,
     },
 }
 
@@ -274,8 +274,8 @@ pub struct LogHealth {
     pub last_round: Option<Time>,
     /// The last hours that the logs cover.
     pub crawlers: Vec<CrawlerTotals>,
-    pub traffic: Traffic,
-    pub unreadable: Option<(i64, Sample)>,
+    pub traffic: RequestTotals,
+    pub unreadable: Option<(i64, UnreadLine)>,
 }
 
 /// One entry of `access_logs`.

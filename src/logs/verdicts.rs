@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::LogEvidence;
 use super::rules::verdicts::CrawlerLog;
-use super::rules::{self, CURRENT_WITHIN, ERROR_HISTORY, RATE_HISTORY, Record, health};
-use super::types::{SLOT, Standing};
+use super::rules::{self, CURRENT_WITHIN, CrawlerRecord, ERROR_HISTORY, RATE_HISTORY, health};
+use super::types::{Authenticity, SLOT};
 use crate::config::Config;
 use crate::core::incident::Verdict;
 use crate::core::{SiteId, Span, Time};
@@ -18,12 +18,12 @@ const RATE_KEEPS: Span = Span::minutes(20);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct State {
+struct LogsState {
     /// When the crawl rate was last judged, and up to which hour of the logs.
     rate_judged: Option<(Time, Time)>,
 }
 
-impl Remembered for State {
+impl Remembered for LogsState {
     const NAME: &str = "logs";
 }
 
@@ -40,8 +40,8 @@ pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result
     let log = |&crawler| {
         Ok(CrawlerLog {
             crawler,
-            verified: store.crawl_slots(id, crawler, Standing::Verified, period.clone())?,
-            unverified: store.crawl_slots(id, crawler, Standing::Unverified, period.clone())?,
+            verified: store.crawl_slots(id, crawler, Authenticity::Verified, period.clone())?,
+            unverified: store.crawl_slots(id, crawler, Authenticity::Unverified, period.clone())?,
             last: store.last_visit(id, crawler)?,
         })
     };
@@ -49,16 +49,20 @@ pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result
     let mut verdicts =
         Vec::from_iter(rules::verdicts::on_errors(&logs, &store.traffic(id, period)?, until, &incidents, &others));
 
-    let State { rate_judged } = store.site_state(id)?;
+    let LogsState { rate_judged } = store.site_state(id)?;
     if !rate_judged.is_some_and(|(at, hour)| hour == until.hour() && (at..at + RATE_KEEPS).contains(&now)) {
-        store.save_site_state(id, &State { rate_judged: Some((now, until.hour())) })?;
+        store.save_site_state(id, &LogsState { rate_judged: Some((now, until.hour())) })?;
         let usual_before = rules::verdicts::usual_before(&incidents, until, now);
         let period = usual_before - RATE_HISTORY..until.hour();
         let traffic = store.traffic(id, period.clone())?;
         let hours = watched.iter().map(|crawler| store.crawl_hours(id, crawler, period.clone()));
         let hours: Vec<_> = hours.collect::<Result<_>>()?;
-        let records =
-            watched.iter().zip(&hours).map(|(crawler, visits)| Record { crawler, visits, traffic: &traffic, until });
+        let records = watched.iter().zip(&hours).map(|(crawler, visits)| CrawlerRecord {
+            crawler,
+            visits,
+            traffic: &traffic,
+            until,
+        });
         let behind_proxy = health::shows_a_proxy(&store.log_health(id, &[], period.start, now)?);
         verdicts.extend(rules::verdicts::on_rate(records, usual_before, behind_proxy, &incidents));
     }

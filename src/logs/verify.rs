@@ -6,7 +6,7 @@ use anyhow::Result;
 use futures_util::future::join_all;
 
 use super::dns::Resolver;
-use super::types::{Claim, Standing};
+use super::types::{Authenticity, Claim};
 use crate::config::Crawlers;
 use crate::core::crawler::Crawler;
 use crate::core::{Span, Time};
@@ -34,7 +34,7 @@ pub async fn settle_claims(settings: &Crawlers, store: &SharedStore, now: Time, 
         });
         let resolver = resolver.as_ref();
         let standings = join_all(claims.iter().map(|claim| look_up(resolver, claim))).await;
-        let is_away = settings.dns && standings.iter().all(|standing| *standing == Standing::Unverified);
+        let is_away = settings.dns && standings.iter().all(|standing| *standing == Authenticity::Unverified);
         let dns = settings.dns;
         let record_all = move |store: &Store| {
             claims.iter().zip(standings).try_for_each(|(claim, standing)| record(store, claim, standing, dns, now))
@@ -46,18 +46,18 @@ pub async fn settle_claims(settings: &Crawlers, store: &SharedStore, now: Time, 
     }
 }
 
-async fn look_up(resolver: Option<&Resolver>, claim: &Claim) -> Standing {
+async fn look_up(resolver: Option<&Resolver>, claim: &Claim) -> Authenticity {
     match (resolver, Crawler::named(&claim.crawler), claim.address.parse()) {
         (Some(resolver), Some(crawler), Ok(address)) => resolver.verify(crawler, address).await,
-        _ => Standing::Unverified,
+        _ => Authenticity::Unverified,
     }
 }
 
-fn record(store: &Store, claim: &Claim, standing: Standing, dns: bool, now: Time) -> Result<()> {
+fn record(store: &Store, claim: &Claim, standing: Authenticity, dns: bool, now: Time) -> Result<()> {
     match (standing, RETRIES.get(claim.failures as usize).filter(|_| dns)) {
-        (Standing::Unverified, Some(wait)) => store.put_off_claim(claim, now + *wait),
-        (Standing::Unverified, None) => store.settle_claim(claim, standing, now),
-        (Standing::Impostor, _) => store.settle_claim(claim, standing, now + Span::days(1)),
-        (Standing::Verified, _) => store.settle_claim(claim, standing, now + Span::days(7)),
+        (Authenticity::Unverified, Some(wait)) => store.put_off_claim(claim, now + *wait),
+        (Authenticity::Unverified, None) => store.settle_claim(claim, standing, now),
+        (Authenticity::Impostor, _) => store.settle_claim(claim, standing, now + Span::days(1)),
+        (Authenticity::Verified, _) => store.settle_claim(claim, standing, now + Span::days(7)),
     }
 }

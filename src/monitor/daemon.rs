@@ -15,7 +15,7 @@ use super::Monitor;
 use super::dashboard::Dashboard;
 use super::lock::Lock;
 use super::schedule::{self, log};
-use super::trouble::{self, Trouble};
+use super::trouble::{self, OwnTrouble};
 use crate::config::Config;
 use crate::store::displaced::{Displacement, OpenFiles};
 
@@ -48,7 +48,7 @@ impl Monitor {
         let mut stop =
             StopSignals { terminate: signal(SignalKind::terminate())?, interrupt: signal(SignalKind::interrupt())? };
         let mut dashboard = Dashboard::start(self.written.clone(), self.tools.clock.clone()).await?;
-        let trouble = Arc::new(Trouble::new(Some(&self.lock), &self.written.database));
+        let trouble = Arc::new(OwnTrouble::new(Some(&self.lock), &self.written.database));
         let mut files = OpenFiles::of(&self.written.database);
         let mut tasks = schedule::start(&self.tools, &self.sites, &trouble);
         let mut checks = tokio::time::interval(CHECK_EVERY);
@@ -138,7 +138,7 @@ impl Monitor {
         })
     }
 
-    async fn recovered(&self, files: &OpenFiles, displacement: &Displacement, trouble: &Trouble) -> Result<Self> {
+    async fn recovered(&self, files: &OpenFiles, displacement: &Displacement, trouble: &OwnTrouble) -> Result<Self> {
         let (config, now) = (&self.written, self.tools.clock.now());
         let recovered = block_in_place(|| files.recover(&self.tools.store, displacement))
             .and_then(|()| self.rebuilt(config.clone()))

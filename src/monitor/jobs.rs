@@ -20,8 +20,8 @@ pub fn all() -> Vec<Arc<dyn SideJob<Evidence>>> {
         Arc::new(audit::Rechecks::default()),
         Arc::new(audit::DailyAudit::default()),
         Arc::new(discovery::SourceSearch::default()),
-        Arc::new(engines::SearchConsole::default()),
-        Arc::new(engines::IndexNow::default()),
+        Arc::new(engines::SearchConsoleJob::default()),
+        Arc::new(engines::IndexNowJob::default()),
     ]
 }
 

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use super::Monitor;
 use super::round::Rounds;
-use super::trouble::Trouble;
+use super::trouble::OwnTrouble;
 use crate::alerts::delivery::{self, Attempt};
 
 /// A pass holds this many sites' pages in memory. A site that keeps it waiting gives up its turn,
@@ -30,7 +30,7 @@ impl Monitor {
             self.jobs_of_every_site().await
         };
         let recorded = recorded.await.map_err(|error| tools.explain(error));
-        let trouble = Trouble::new(Some(&self.lock), &config.database);
+        let trouble = OwnTrouble::new(Some(&self.lock), &config.database);
         if let Err(error) = &recorded {
             trouble.tell(config, error, tools.clock.now()).await;
         }

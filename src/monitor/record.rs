@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::incidents::IncidentStep;
 use super::site::Watch;
 use crate::alerts::evidence::Evidence;
-use crate::audit::access::{self, Fetched};
+use crate::audit::access::{self, RoundFetches};
 use crate::audit::state::RobotsRead;
 use crate::core::Time;
 use crate::core::incident::Verdict;
@@ -15,7 +15,7 @@ use crate::sources::round::Round;
 use crate::sources::state::PollState;
 use crate::store::Store;
 use crate::stories::pages::{PageCheck, Target};
-use crate::stories::rules::outcome::{Checks, Step};
+use crate::stories::rules::outcome::{Checks, RecordStep};
 use crate::stories::rules::{CHECKS_PER_ROUND, OwnLists};
 use crate::stories::state::{PageBlocks, StoriesState};
 use crate::stories::store::SiteHistory;
@@ -53,8 +53,8 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     let checks = Checks { done: &gathered.checks, may_ask: !gathered.checked };
     let outcome =
         match stories::rules::record(&round, checks, &mut learned, &mut pages, &SiteHistory { store, site: id })? {
-            Step::Check(targets) => return Ok(Some(Need::PageChecks(targets))),
-            Step::Done(outcome) => outcome,
+            RecordStep::Check(targets) => return Ok(Some(Need::PageChecks(targets))),
+            RecordStep::Done(outcome) => outcome,
         };
     store.apply(id, &outcome.writes)?;
 
@@ -85,7 +85,7 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
 
     let mut verdicts: Vec<Verdict<Evidence>> = of_sources.into_iter().map(Verdict::widen).collect();
     verdicts.extend(judgement.verdicts.into_iter().map(Verdict::widen));
-    let fetched = Fetched { robots: &gathered.robots, checks: &gathered.checks, arrivals: &outcome.news.arrivals };
+    let fetched = RoundFetches { robots: &gathered.robots, checks: &gathered.checks, arrivals: &outcome.news.arrivals };
     access::record(store, id, &round, fetched, &mut verdicts)?;
     let step = IncidentStep { store, watch, now };
     step.take(step.unfinished()?, &verdicts, round.is_outage())?;

@@ -11,7 +11,7 @@ use tokio::time::{Instant, MissedTickBehavior, sleep, sleep_until};
 use super::round::Rounds;
 use super::site::Watch;
 use super::tools::Tools;
-use super::trouble::Trouble;
+use super::trouble::OwnTrouble;
 use crate::alerts::delivery::{self, Attempt};
 use crate::alerts::evidence::Evidence;
 use crate::core::plain::clean;
@@ -37,7 +37,7 @@ struct Progress {
 type LastRound = watch::Receiver<Option<Time>>;
 type SharedProgress = Arc<Mutex<Progress>>;
 
-pub fn start(tools: &Arc<Tools>, sites: &[Arc<Watch>], trouble: &Arc<Trouble>) -> JoinSet<()> {
+pub fn start(tools: &Arc<Tools>, sites: &[Arc<Watch>], trouble: &Arc<OwnTrouble>) -> JoinSet<()> {
     let (mut tasks, progress, count) = (JoinSet::new(), SharedProgress::default(), sites.len() as u32);
     let sources: usize = sites.iter().map(|watch| watch.sources.len()).sum();
     tracing::info!("watching {sources} source(s) of {count} site(s); `newsmon status` shows what is found");
@@ -143,7 +143,7 @@ async fn keep_delivering(tools: Arc<Tools>, latest: Vec<(LastRound, Span)>) {
 }
 
 /// The heartbeat while rounds are being recorded, a mail while they are not, and upkeep.
-async fn keep_house(tools: Arc<Tools>, progress: SharedProgress, trouble: Arc<Trouble>) {
+async fn keep_house(tools: Arc<Tools>, progress: SharedProgress, trouble: Arc<OwnTrouble>) {
     let shortest = tools.shortest_interval();
     let period = shortest.min(Duration::from_secs(60));
     let mut ticks = tokio::time::interval_at(Instant::now() + period.min(PATIENCE * 2), period);

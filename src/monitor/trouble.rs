@@ -13,9 +13,9 @@ use crate::core::{Time, plain};
 use crate::document::words::t;
 use crate::store::displaced::Displacement;
 
-pub struct Trouble(Told);
+pub struct OwnTrouble(Told);
 
-impl Trouble {
+impl OwnTrouble {
     pub fn new(lock: Option<&Lock>, database: &Path) -> Self {
         Self(Told::load(lock, database))
     }

@@ -17,7 +17,7 @@ const DECLARED_WITHIN: usize = 16 << 10;
 pub struct Body<'a> {
     pub text: Cow<'a, str>,
     pub encoding: &'static Encoding,
-    pub content: Content,
+    pub content: BodyKind,
     /// The size when unpacked.
     pub bytes: usize,
     /// False when the gzip data was damaged.
@@ -34,7 +34,7 @@ impl<'a> Body<'a> {
                 (text.into_owned().into(), encoding)
             }
         };
-        Ok(Self { content: Content::of(&text), text, encoding, bytes: plain.len(), whole })
+        Ok(Self { content: BodyKind::of(&text), text, encoding, bytes: plain.len(), whole })
     }
 }
 
@@ -97,7 +97,7 @@ fn label_after(text: &[u8], name: &[u8]) -> Option<&'static Encoding> {
 
 /// What a text is, by its first tags: content types and file names are too often wrong.
 #[derive(Clone, Copy)]
-pub enum Content {
+pub enum BodyKind {
     Page,
     XmlFeed,
     JsonFeed,
@@ -107,7 +107,7 @@ pub enum Content {
     Other,
 }
 
-impl Content {
+impl BodyKind {
     fn of(text: &str) -> Self {
         let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0');
         if text.is_empty() {

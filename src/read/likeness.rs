@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use url::Url;
 
 use super::listing::{Likeness, Link, Shapes};
-use super::shape::{Form, Id};
+use super::shape::{Id, UrlShape};
 use crate::urls::{bare_host, decoded, stem};
 
 /// A large group has a dozen templates.
@@ -17,7 +17,7 @@ const SAMPLED_LINKS: usize = 12;
 pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
     for link in links.iter().step_by(links.len().div_ceil(SAMPLED_LINKS).max(1)).map(Borrow::borrow) {
         let Ok(url) = Url::parse(&link.url) else { continue };
-        let form = Form::of(&url);
+        let form = UrlShape::of(&url);
         // A plain sitemap lists sections and tags too, and `/word` is the shape of every menu entry.
         let is_story = link.title.is_some()
             || link.published.is_some()
@@ -37,9 +37,9 @@ pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
 
 /// `site` is the site's own address. Where the address does not settle it, the page's own markup may.
 pub fn likeness(url: &Url, site: &Url, shapes: &Shapes) -> Likeness {
-    let form = Form::of(url);
+    let form = UrlShape::of(url);
     let is_learned = shapes.known.contains(&form.on_host(url));
-    let is_elsewhere = !is_same_host(url, site);
+    let is_elsewhere = !has_same_name(url, site);
     let is_numbered = form.dated || form.id == Id::Long;
     // A short slug is as likely that of "About us", whatever the site's stories look like.
     let is_telling = is_numbered || form.id == Id::Short || form.words >= 5;
@@ -59,7 +59,7 @@ pub fn likeness(url: &Url, site: &Url, shapes: &Shapes) -> Likeness {
     }
 }
 
-pub fn is_same_host(a: &Url, b: &Url) -> bool {
+pub fn has_same_name(a: &Url, b: &Url) -> bool {
     a.host_str().map(bare_host) == b.host_str().map(bare_host)
 }
 

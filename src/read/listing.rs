@@ -21,7 +21,7 @@ pub struct Listing {
     /// One per article, in the document's order.
     pub links: Vec<Link>,
     /// A page's lists and boxes. Feeds and sitemaps have none.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<LinkBlock>,
     /// An index's children.
     pub sitemaps: Vec<Child>,
     pub warnings: Vec<String>,
@@ -128,13 +128,13 @@ impl Link {
 
 /// One list or box of article links on a page.
 #[derive(Clone, Debug, Default)]
-pub struct Block {
+pub struct LinkBlock {
     /// Its place in the page's template: the same from poll to poll, and on sibling pages.
     pub place: u64,
     /// Its markup or heading says that it is a side box ("most read", "latest", "related").
     pub aside: bool,
     /// What the markup calls it. Only a hint: themes put own lists in "related" widgets too.
-    pub role: Role,
+    pub role: ElementRole,
     /// It stands in the page's `<main>`.
     pub in_main: bool,
     /// Positions in `Listing::links`, in the page's order. A link can stand in several blocks.
@@ -143,7 +143,7 @@ pub struct Block {
 
 /// What an element's name, role, id, classes or heading call it, from the least like a box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum ElementRole {
     #[default]
     Plain,
     /// "Latest" or "ticker": as often the page's own list as a box beside it.

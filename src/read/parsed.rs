@@ -7,7 +7,7 @@ use url::Url;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::access::PageAccess;
-use super::body::{Body, Content};
+use super::body::{Body, BodyKind};
 use super::html::links::{self, Decision};
 use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
@@ -53,7 +53,7 @@ impl<'a> Parsed<'a> {
 
     /// Absent for a feed or a sitemap. Only those come gzipped, and may be large.
     fn page(&self) -> Option<Page<'_>> {
-        let is_page = |body: &Body| matches!(body.content, Content::Page | Content::Empty | Content::Other);
+        let is_page = |body: &Body| matches!(body.content, BodyKind::Page | BodyKind::Empty | BodyKind::Other);
         (!is_gzip(self.document.body) && self.body().is_ok_and(is_page)).then(|| self.as_page().ok())?
     }
 
@@ -78,16 +78,16 @@ impl<'a> Parsed<'a> {
         let body = self.body()?;
         let malformed = |why: &str| Unreadable::Malformed(why.into());
         let mut listing = match body.content {
-            Content::XmlFeed => feed::read_xml(&body.text, document)?,
-            Content::JsonFeed => feed::read_json(&body.text, document)?,
-            Content::XmlSitemap => sitemap::read_xml(&body.text, document)?,
-            Content::TextSitemap => sitemap::read_text(&body.text, document)?,
-            Content::Page if matches!(hints.channel, Some(Channel::Feed | Channel::Sitemap)) => {
+            BodyKind::XmlFeed => feed::read_xml(&body.text, document)?,
+            BodyKind::JsonFeed => feed::read_json(&body.text, document)?,
+            BodyKind::XmlSitemap => sitemap::read_xml(&body.text, document)?,
+            BodyKind::TextSitemap => sitemap::read_text(&body.text, document)?,
+            BodyKind::Page if matches!(hints.channel, Some(Channel::Feed | Channel::Sitemap)) => {
                 return Err(interstitial::in_place_of_list(self.as_page()?).unwrap_or(Unreadable::WebPage));
             }
-            Content::Page => links::read(self.as_page()?, hints, decisions)?,
-            Content::Empty => return Err(malformed("it is empty")),
-            Content::Other => {
+            BodyKind::Page => links::read(self.as_page()?, hints, decisions)?,
+            BodyKind::Empty => return Err(malformed("it is empty")),
+            BodyKind::Other => {
                 let said = interstitial::in_plain_text(&body.text);
                 return Err(said.unwrap_or_else(|| malformed("it is not a web page, a feed or a sitemap")));
             }
@@ -106,7 +106,7 @@ impl<'a> Parsed<'a> {
         hash.update(self.document.content_type.unwrap_or_default().as_bytes());
         if is_page
             && !is_gzip(self.document.body)
-            && let Ok(Body { text, encoding, content: Content::Page, .. }) = self.body()
+            && let Ok(Body { text, encoding, content: BodyKind::Page, .. }) = self.body()
         {
             hash.update(encoding.name().as_bytes());
             hash.update(&fingerprint::of(text)?.to_le_bytes());

@@ -3,19 +3,22 @@
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::urls::{bare_host, decoded, identifying, is_date, is_id_name, path_day, slug_words, stem};
+use crate::urls::{
+    UrlParts, all_digits, bare_host, has_long_number, hash_in, is_date, is_id_name, path_day, slug_words, stem,
+};
 
+/// The numbers are part of stored shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Id {
     #[default]
-    None,
+    None = 0,
     /// As a small site numbers its stories, and any site its sections.
-    Short,
-    Long,
+    Short = 1,
+    Long = 2,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Form {
+pub struct UrlShape {
     pub id: Id,
     /// A date, and something under it.
     pub dated: bool,
@@ -41,30 +44,18 @@ pub fn is_plain(href: &str) -> bool {
     })
 }
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 fn is_year(text: &str) -> bool {
-    text.len() == 4 && is_number(text) && ("1990".."2100").contains(&text)
+    text.len() == 4 && all_digits(text) && ("1990".."2100").contains(&text)
 }
 
 fn id_in(text: &str) -> Id {
     // `12-budget` and `budget-123`, but not `formula-1` or `budget-2026`.
-    let is_serial = |word: &str, digits: usize| word.len() >= digits && is_number(word) && !is_year(word);
+    let is_serial = |word: &str, digits: usize| word.len() >= digits && all_digits(word) && !is_year(word);
     let numbers_slug = text.split_once('-').is_some_and(|(first, _)| is_serial(first, 1))
         || text.rsplit_once(['-', '_']).is_some_and(|(_, last)| is_serial(last, 3));
-    let is_long = |run: &str| run.len() >= 5 && !is_date(run);
-    // Hashes and base-36 ids switch between letters and digits, as words do not.
-    let is_code = |word: &str| {
-        let switches = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
-        word.len() >= 8 && switches.count() >= 3
-    };
-    if text.split(|c: char| !c.is_ascii_digit()).any(is_long)
-        || text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_code)
-    {
+    if has_long_number(text) || hash_in(text).is_some() {
         Id::Long
-    } else if is_number(text) {
+    } else if all_digits(text) {
         if text.len() >= 5 { Id::Long } else { Id::Short }
     } else if numbers_slug {
         Id::Short
@@ -85,16 +76,18 @@ fn words_in(segment: &str) -> usize {
     slug_words(segment).max(dotted.count()).max(segment.chars().map(width).sum::<usize>() / 6)
 }
 
-impl Form {
+impl UrlShape {
     pub fn of(url: &Url) -> Self {
-        let path = decoded(url.path()).to_ascii_lowercase();
+        let UrlParts { segments, parameters } = UrlParts::of(url);
+        let mut path = segments.iter().fold(String::new(), |path, segment| path + "/" + segment);
+        path.push_str(if url.path().ends_with('/') { "/" } else { "" });
+        path.make_ascii_lowercase();
         let mut segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
         let extension = segments.last().map_or("", |last| &last[stem(last).len()..]);
         if let Some(last) = segments.last_mut() {
             *last = stem(last);
         }
         segments.pop_if(|last| matches!(*last, "index" | "default" | "amp"));
-        let parameters: Vec<_> = identifying(url.path(), url.query().unwrap_or_default()).collect();
         let (last, above) = segments.split_last().map_or(("", &[][..]), |(last, above)| (*last, above));
         let parent = above.last().copied().unwrap_or_default();
 
@@ -149,7 +142,7 @@ impl Form {
         let never = FILES.contains(&extension)
             || (id_in_query == Id::None
                 && (ends_in_date || (segments.is_empty() && !parameters.iter().any(|(_, value)| value.contains('-')))))
-            || (matches!(parent, "page" | "pagina" | "seite") && is_number(last) && last.len() < 5)
+            || (matches!(parent, "page" | "pagina" | "seite") && all_digits(last) && last.len() < 5)
             || matches!(last, "feed" | "rss" | "comments" | "print" | "share" | "login");
 
         let mut form = Self { id, dated: has_date, words, listing, doubtful, never, shape: 0 };
@@ -170,7 +163,7 @@ impl Form {
             names.sort_unstable();
             shape.extend(names.concat().bytes());
         } else {
-            shape.extend([self.id as u8, u8::from(is_number(last)), u8::from(self.words >= 3)]);
+            shape.extend([self.id as u8, u8::from(all_digits(last)), u8::from(self.words >= 3)]);
             if self.id == Id::Long && self.words < 2 {
                 // Sections have numbers too, but of another length.
                 shape.push(last.len() as u8);

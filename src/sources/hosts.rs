@@ -36,7 +36,7 @@ pub enum AtHome {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Ruling {
+pub enum HostRuling {
     Foreign(Failure),
     /// The site has moved there, or keeps other stories there.
     Accepted,
@@ -104,7 +104,7 @@ impl Strange<'_> {
     }
 
     /// The strange host is never asked, since it may be anybody's.
-    pub fn rule(&self, at_home: &AtHome, site: &Site) -> Ruling {
+    pub fn rule(&self, at_home: &AtHome, site: &Site) -> HostRuling {
         let is_most = self.count * 2 > self.total;
         let is_foreign = match at_home {
             _ if self.is_internal(site) => true,
@@ -116,9 +116,9 @@ impl Strange<'_> {
                 is_most && self.spells_a_story() && !same_site(&self.example, &site.url)
             }
             AtHome::NoAnswer if is_most => true,
-            AtHome::NoAnswer => return Ruling::Undecided,
+            AtHome::NoAnswer => return HostRuling::Undecided,
         };
-        if is_foreign { Ruling::Foreign(self.failure()) } else { Ruling::Accepted }
+        if is_foreign { HostRuling::Foreign(self.failure()) } else { HostRuling::Accepted }
     }
 
     pub fn accept(&self, known: &mut Vec<String>) {

@@ -148,14 +148,14 @@ pub struct Reading {
     pub title: Option<String>,
     /// Every child that the index names, those whose links are stored, and those that were read in vain.
     pub named: BTreeSet<FileKey>,
-    pub followed: BTreeMap<FileKey, Followed>,
+    pub followed: BTreeMap<FileKey, FollowedChild>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub searched: BTreeMap<FileKey, Searched>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Followed {
+pub struct FollowedChild {
     pub validators: Validators,
     /// Its `lastmod` in the index when it was last read.
     pub modified: Option<Time>,

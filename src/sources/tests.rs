@@ -4,7 +4,7 @@ use url::Url;
 
 use super::failure::Failure;
 use super::found::{FoundSource, Learned, PageNames, Standing};
-use super::hosts::{self, AtHome, Ruling};
+use super::hosts::{self, AtHome, HostRuling};
 use super::*;
 use crate::config::{Config, Site};
 use crate::core::response::Redirect;
@@ -69,7 +69,7 @@ fn a_new_host_is_foreign_unless_the_site_has_moved_or_keeps_other_stories_there(
     let is_foreign = |links: &[(&str, usize)], at_home: AtHome| {
         let listing = feed(links);
         let ruling = hosts::strange(&listing, &known, &site.url, &site).map(|strange| strange.rule(&at_home, &site));
-        matches!(ruling, Some(Ruling::Foreign(_)))
+        matches!(ruling, Some(HostRuling::Foreign(_)))
     };
     let titled = |title: &str| AtHome::Page { title: Some(title.into()) };
     let same = || titled("Harbour plan is passed - Herald");

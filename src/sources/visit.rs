@@ -46,21 +46,21 @@ impl<'a> Visit<'a> {
         self.parsed.access(self.response)
     }
 
-    /// Its links, by the site's settings and the `source`'s. An error status is a failure, and so is a
-    /// panic in a reader.
+    /// Its links, by the site's settings and the `source`'s. An error status is a failure.
     pub fn listing(&self, source: Option<&Source>, shapes: Option<&Shapes>) -> Result<Listing, Failure> {
-        self.listing_by(hints(self.site, source, shapes))
-    }
-
-    pub fn listing_by(&self, hints: Hints) -> Result<Listing, Failure> {
         if !self.response.is_success() {
             return Err(Failure::Status(self.response.status, self.parsed.error_page()));
         }
+        self.read(hints(self.site, source, shapes)).map_err(Failure::Unreadable)
+    }
+
+    /// The links of an answer that is a success. A panic in a reader makes it unreadable.
+    pub fn read(&self, hints: Hints) -> Result<Listing, Unreadable> {
         let read = || catch_unwind(AssertUnwindSafe(|| self.parsed.listing(hints)));
         let may_block = || Handle::try_current().is_ok_and(|it| it.runtime_flavor() == RuntimeFlavor::MultiThread);
         let read =
             if self.response.body.len() > LARGE && may_block() { tokio::task::block_in_place(read) } else { read() };
-        read.unwrap_or_else(|_| Err(crashed())).map_err(Failure::Unreadable)
+        read.unwrap_or_else(|_| Err(crashed()))
     }
 
     /// The page after its scripts have run.

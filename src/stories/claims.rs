@@ -12,7 +12,7 @@ pub struct Claims {
     /// A poll up to which the sources that first showed it had lacked it. Absent if it was met in a baseline.
     pub lacking: Option<Time>,
     #[serde(skip_serializing_if = "is_default")]
-    pub crowd: Crowd,
+    pub bulk: Bulk,
     pub shown: Shown,
     pub page: OwnPage,
     pub times: Vec<TimeClaim>,
@@ -23,14 +23,14 @@ pub struct Claims {
     pub lastmod: Option<Time>,
     /// The headlines that sources gave it besides its title.
     #[serde(skip_serializing_if = "is_default")]
-    pub headlines: Vec<Headline>,
+    pub headlines: Vec<HeadlineHash>,
     /// Its page's title: whole, and then without what may be the site's name.
     #[serde(skip_serializing_if = "is_default")]
-    pub page_headlines: Vec<Headline>,
+    pub page_headlines: Vec<HeadlineHash>,
     #[serde(skip_serializing_if = "is_default")]
     pub titled_by_page: bool,
     #[serde(skip_serializing_if = "is_default")]
-    pub suspect: Option<Suspect>,
+    pub suspect: Option<PossibleTwin>,
     /// The latest articles that were merged into it, whose ids sources' current links may still hold.
     #[serde(skip_serializing_if = "is_default")]
     pub twins: Vec<ArticleId>,
@@ -39,15 +39,15 @@ pub struct Claims {
 /// A hash of a headline's letters and digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Headline(pub u32);
+pub struct HeadlineHash(pub u32);
 
 /// A hash of something that a story keeps at a new address: its number, its slug or its headline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Trait(pub i64);
 
-/// In what company it turned up, from the most like news.
+/// How many came with it, from the most like news.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Crowd {
+pub enum Bulk {
     #[default]
     Few,
     /// More entries of a plain sitemap than a newsroom writes between two polls.
@@ -130,7 +130,7 @@ impl TimeClaim {
 
 /// An earlier article that this one may be.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Suspect {
+pub struct PossibleTwin {
     pub id: ArticleId,
     /// This one took its place in a source.
     pub replaced: bool,

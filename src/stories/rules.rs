@@ -34,7 +34,7 @@ use self::changes::keys_and_own;
 use self::ledger::Ledger;
 #[cfg(test)]
 pub use self::memory::Memory;
-use self::outcome::{Checks, Step, Stored};
+use self::outcome::{Checks, RecordStep, Stored};
 pub use self::queue::{CHECKS_PER_ROUND, recheck};
 use super::state::{PageBlocks, StoriesState};
 use crate::read::listing::Listing;
@@ -49,7 +49,7 @@ pub fn record(
     site: &mut StoriesState,
     pages: &mut [PageBlocks],
     stored: &dyn Stored,
-) -> Result<Step> {
+) -> Result<RecordStep> {
     site.page_rests.note(checks.done, round.site.interval, round.now);
     let mut ledger = Ledger::new(stored, round, checks.done);
     let mut changes = changes::find(round, site, pages, stored)?;
@@ -64,14 +64,14 @@ pub fn record(
     if checks.may_ask {
         let targets = queue::targets(&mut ledger, site, &changes)?;
         if !targets.is_empty() {
-            return Ok(Step::Check(targets));
+            return Ok(RecordStep::Check(targets));
         }
     }
     ledger.number_drafts()?;
     clocks::note_uncorrected(&ledger, site);
     stories::note_outliers(&ledger, &mut site.habits);
     queue::update(&ledger, site);
-    sightings::record(ledger, site, changes).map(|outcome| Step::Done(Box::new(outcome)))
+    sightings::record(ledger, site, changes).map(|outcome| RecordStep::Done(Box::new(outcome)))
 }
 
 /// What tells a source's own list from the boxes beside it.

@@ -8,7 +8,7 @@ use url::Url;
 use super::claims::is_default;
 use super::marks::Mark;
 use super::rests::PageRests;
-use super::rules::clocks::{Claimant, Clock, ClockOffset};
+use super::rules::clocks::{Claimant, ClockOffset, WatchedOffset};
 use crate::core::{ArticleId, SourceId, Time};
 use crate::read::listing::Shapes;
 use crate::store::states::Remembered;
@@ -25,7 +25,7 @@ pub struct StoriesState {
     /// Above zero while page checks succeed.
     pub(super) pages_answer: u8,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) clocks: BTreeMap<Claimant, Clock>,
+    pub(super) clocks: BTreeMap<Claimant, WatchedOffset>,
     /// When a source last replaced most of its links with ones of another shape.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) addresses_changed: Option<Time>,
@@ -84,7 +84,7 @@ impl StoriesState {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PageBlocks {
-    pub(super) blocks: Vec<Conduct>,
+    pub(super) blocks: Vec<BlockHistory>,
 }
 
 impl Remembered for PageBlocks {
@@ -184,7 +184,7 @@ pub enum Review {
 /// How one block of a page has behaved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Conduct {
+pub struct BlockHistory {
     pub place: u64,
     /// Its links when it was last read, in order, as the low halves of their keys.
     pub links: Vec<u32>,

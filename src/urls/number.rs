@@ -2,22 +2,18 @@
 
 use url::Url;
 
-use super::decoded;
-use super::parameters::{identifying, is_id_name};
-use super::parts::{all_digits, is_date, slug_words, stem};
+use super::parameters::is_id_name;
+use super::parts::{UrlParts, all_digits, is_date, slug_words, stem};
 
 /// The story's number, if the URL plainly carries one (never a date). It survives a slug edit.
 /// A number that stands under another, as in `/article/005/0001474024`, comes with it.
 pub fn story_number(url: &Url) -> Option<String> {
-    let mut parameters = identifying(url.path(), url.query().unwrap_or_default());
-    match (parameters.next(), parameters.next()) {
-        (None, _) => {}
-        (Some((name, value)), None) if is_id_name(name) && all_digits(value) && !is_date(value) => {
-            return Some(value.into());
-        }
+    let UrlParts { segments, parameters } = UrlParts::of(url);
+    match parameters[..] {
+        [] => {}
+        [(name, value)] if is_id_name(name) && all_digits(value) && !is_date(value) => return Some(value.into()),
         _ => return None,
     }
-    let segments: Vec<_> = url.path().split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
     let (at, number) =
         segments.iter().enumerate().rev().take(2).find_map(|(at, segment)| Some((at, number_in(segment)?)))?;
     // A number above another one, or above a plain word, is a section's or a series'.

@@ -5,7 +5,7 @@ use url::Url;
 use super::parts::names_a_story;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum ParameterRole {
     /// Never identifies.
     Tracking,
     /// The place that the link stood in: dropped when something else identifies the story.
@@ -19,13 +19,14 @@ enum Role {
 
 /// The parameters that may identify the page, as written. An unknown one always may.
 pub fn identifying<'a>(path: &str, query: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-    let id_length = pairs(query).filter(|(name, value)| role(name, value) == Role::Id).map(|(_, id)| id.len()).max();
+    let id_length =
+        pairs(query).filter(|(name, value)| role(name, value) == ParameterRole::Id).map(|(_, id)| id.len()).max();
     let by_path = names_a_story(path);
     pairs(query).filter(move |(name, value)| match role(name, value) {
-        Role::Tracking => false,
-        Role::Referral => !by_path && id_length.is_none(),
-        Role::Section => !by_path && id_length.is_none_or(|length| length < 5),
-        Role::Id | Role::Unknown => true,
+        ParameterRole::Tracking => false,
+        ParameterRole::Referral => !by_path && id_length.is_none(),
+        ParameterRole::Section => !by_path && id_length.is_none_or(|length| length < 5),
+        ParameterRole::Id | ParameterRole::Unknown => true,
     })
 }
 
@@ -39,7 +40,7 @@ pub(super) fn selecting(query: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Whether an id or the path plainly names a story.
 pub fn is_named(url: &Url) -> bool {
     let mut all = identifying(url.path(), url.query().unwrap_or_default());
-    names_a_story(url.path()) || all.any(|(name, value)| role(name, value) == Role::Id)
+    names_a_story(url.path()) || all.any(|(name, value)| role(name, value) == ParameterRole::Id)
 }
 
 /// The address without those of its identifying parameters that `is_empty` names. Absent if it has
@@ -88,27 +89,31 @@ fn is_among(words: &[&str], value: &str) -> bool {
     words.iter().any(|word| value.eq_ignore_ascii_case(word))
 }
 
-fn role(name: &str, value: &str) -> Role {
+fn role(name: &str, value: &str) -> ParameterRole {
     with_lower_case(name, |name| {
         let could_be_id = value.bytes().filter(u8::is_ascii_digit).count() >= 4;
         let asks_for_twin = matches!(name, "amp" | "_amp")
             || (name == "m" && matches!(value, "0" | "1"))
             || (matches!(name, "output" | "outputtype" | "format" | "view") && value.eq_ignore_ascii_case("amp"));
         if asks_for_twin || is_tracker(name) {
-            Role::Tracking
+            ParameterRole::Tracking
         } else if is_id_name(name) {
-            if value.bytes().any(|byte| byte.is_ascii_digit()) { Role::Id } else { Role::Unknown }
+            if value.bytes().any(|byte| byte.is_ascii_digit()) { ParameterRole::Id } else { ParameterRole::Unknown }
         } else if matches!(name, "ref" | "source" | "src")
             && could_be_id
             && value.bytes().all(|byte| byte.is_ascii_digit())
         {
-            Role::Unknown
+            ParameterRole::Unknown
         } else if REFERRAL.contains(&name) {
-            if is_among(CHANNELS, value) || is_among(PLACES, value) { Role::Tracking } else { Role::Referral }
+            if is_among(CHANNELS, value) || is_among(PLACES, value) {
+                ParameterRole::Tracking
+            } else {
+                ParameterRole::Referral
+            }
         } else if SECTION.contains(&name) && !could_be_id {
-            Role::Section
+            ParameterRole::Section
         } else {
-            Role::Unknown
+            ParameterRole::Unknown
         }
     })
 }

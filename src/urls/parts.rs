@@ -1,9 +1,45 @@
-//! The dates and slugs that a URL carries.
+//! The one parser of a URL's parts: its segments and parameters, and the numbers, dates and slugs in them.
+
+use std::borrow::Cow;
 
 use chrono::NaiveDate;
 use url::Url;
 
 use super::decoded;
+use super::parameters::identifying;
+
+pub struct UrlParts<'a> {
+    /// Decoded, and none empty.
+    pub segments: Vec<Cow<'a, str>>,
+    /// Those that may tell one page from another, as names and values.
+    pub parameters: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> UrlParts<'a> {
+    pub fn of(url: &'a Url) -> Self {
+        Self {
+            segments: url.path().split('/').filter(|segment| !segment.is_empty()).map(decoded).collect(),
+            parameters: identifying(url.path(), url.query().unwrap_or_default()).collect(),
+        }
+    }
+}
+
+pub fn digit_runs(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty())
+}
+
+/// Five digits or more in a row, which are no date.
+pub fn has_long_number(text: &str) -> bool {
+    digit_runs(text).any(|run| run.len() >= 5 && !is_date(run))
+}
+
+/// The last hash or base-36 id in it. Those switch between letters and digits, as words do not.
+pub fn hash_in(text: &str) -> Option<&str> {
+    text.rsplit(|c: char| !c.is_ascii_alphanumeric()).find(|word| {
+        let switches = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        word.len() >= 8 && switches.count() >= 3
+    })
+}
 
 /// Whether the path alone is plainly one story's.
 pub(super) fn names_a_story(path: &str) -> bool {
@@ -11,9 +47,8 @@ pub(super) fn names_a_story(path: &str) -> bool {
     let last = decoded(segments.next().unwrap_or_default());
     let name = stem(&last);
     let is_script = matches!(&last[name.len()..], ".php" | ".asp" | ".aspx" | ".jsp" | ".do");
-    let has_number = name.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() >= 5 && !is_date(run));
     let is_dated = || path_day(path).is_some() && slug_words(name) >= 2;
-    has_number || (!is_script && (slug_words(name) >= 3 || is_dated()))
+    has_long_number(name) || (!is_script && (slug_words(name) >= 3 || is_dated()))
 }
 
 /// A path segment without the extension of a web page.
@@ -29,7 +64,7 @@ pub fn slug_words(segment: &str) -> usize {
     stem(segment).split(['-', '_', '+', ' ', ',']).filter(|word| word.chars().any(char::is_alphabetic)).count()
 }
 
-pub(super) fn all_digits(text: &str) -> bool {
+pub fn all_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 

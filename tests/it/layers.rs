@@ -1,65 +1,60 @@
-//! The imports between the folders of `src/` are those that `docs/architecture.md` lists.
+//! Each room of `src/` uses only those that `docs/architecture.md` lists above it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use regex::Regex;
 
-type Uses = BTreeMap<String, BTreeSet<String>>;
-
-/// Every folder may use these.
-const COMMON: [&str; 5] = ["model", "text", "gzip", "files", "sending"];
-
 /// In the table's order.
-fn documented() -> Vec<(String, BTreeSet<String>)> {
+fn documented() -> Vec<String> {
     let page = include_str!("../../docs/architecture.md");
-    let table = page.split("\n## ").find(|section| section.starts_with("Folders")).unwrap();
-    let row = Regex::new(r"(?m)^\| `(\w+)` \|[^|]+\|([^|]*)\|$").unwrap();
-    let names = |cell: &str| cell.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
-    row.captures_iter(table).map(|row| (row[1].into(), names(&row[2]))).collect()
+    let table = page.split("\n## ").find(|section| section.starts_with("Rooms")).unwrap();
+    let first_cells = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next());
+    first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches(['`', ' ']).into()).collect()
 }
 
-/// Tests may reach further, to build what they need.
-fn imported() -> Uses {
+/// Each room's code. Tests may reach further, to build what they need.
+fn rooms() -> BTreeMap<String, String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let import = Regex::new(r"\bcrate::(?:(\w+)|\{([^;]+))").unwrap();
-    let first_name = Regex::new(r"(?:^|,)\s*(\w+)").unwrap();
-    let mut uses = Uses::new();
+    let mut rooms = BTreeMap::<String, String>::new();
     for path in glob::glob(&format!("{}/**/*.rs", glob::Pattern::escape(root.to_str().unwrap()))).unwrap().flatten() {
-        let parts: Vec<_> = path
-            .strip_prefix(&root)
-            .unwrap()
-            .with_extension("")
-            .iter()
-            .map(|part| part.display().to_string())
-            .collect();
-        if parts.iter().any(|part| part == "tests") || ["lib", "main"].contains(&parts[0].as_str()) {
-            continue;
+        let module = path.strip_prefix(&root).unwrap().with_extension("");
+        let room = module.iter().next().unwrap().display().to_string();
+        if module.iter().all(|part| part != "tests") && !["lib", "main"].contains(&room.as_str()) {
+            rooms.entry(room).or_default().push_str(&std::fs::read_to_string(&path).unwrap());
         }
-        let used = uses.entry(parts[0].clone()).or_default();
-        for found in import.captures_iter(&std::fs::read_to_string(&path).unwrap()) {
-            let list = found.get(1).or(found.get(2)).unwrap().as_str();
-            used.extend(first_name.captures_iter(list).map(|name| name[1].to_owned()));
-        }
-        used.remove(&parts[0]);
     }
-    uses
+    rooms
+}
+
+fn captured<'a>(pattern: &str, text: &'a str) -> Vec<&'a str> {
+    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found.get(1).unwrap().as_str()).collect()
 }
 
 #[test]
-fn each_folder_imports_what_the_table_says() {
-    let mut imported = imported();
-    for (_, used) in imported.iter_mut().filter(|(folder, _)| !COMMON.contains(&folder.as_str())) {
-        used.retain(|name| !COMMON.contains(&name.as_str()));
-    }
-    assert_eq!(imported, documented().into_iter().collect::<Uses>());
+fn the_table_lists_every_room() {
+    let mut listed = documented();
+    listed.sort();
+    assert_eq!(listed, rooms().into_keys().collect::<Vec<_>>());
 }
 
 #[test]
-fn a_folder_uses_only_those_above_it() {
-    let mut above = BTreeSet::new();
-    for (folder, used) in documented() {
-        assert!(used.is_subset(&above), "{folder} uses {:?}", used.difference(&above));
-        above.insert(folder);
+fn a_room_uses_only_those_above_it() {
+    let (order, rooms) = (documented(), rooms());
+    for (position, room) in order.iter().enumerate() {
+        let mut imported = captured(r"\bcrate::(\w+)", &rooms[room]);
+        for list in captured(r"\bcrate::\{([^;]+)", &rooms[room]) {
+            imported.extend(captured(r"(?:^|,)\s*(\w+)", list));
+        }
+        // A room's queries are methods of `Store`, which need no import.
+        let queries = captured(r"\bstore\s*\.(\w+)(?:::<\w+>)?\(", &rooms[room]);
+        for lower in &order[position + 1..] {
+            assert!(!imported.contains(&lower.as_str()), "{room} imports {lower}");
+            for block in captured(r"(?ms)^impl Store \{(.*?)^\}", &rooms[lower]) {
+                for query in captured(r"pub fn (\w+)", block) {
+                    assert!(!queries.contains(&query), "{room} calls {query} of {lower}");
+                }
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 
 use super::{mail, routes};
 use crate::alerts::letter::{Destination, Episode, Event, Letter, Posted};
-use crate::alerts::store::outbox::{Serial, State};
+use crate::alerts::store::outbox::{DeliveryState, Serial};
 use crate::config::{Config, HookFormat};
 use crate::core::{Language, Level, Time};
 use crate::store::{SharedStore, Store};
@@ -74,7 +74,7 @@ type Queues = BTreeMap<Destination, Vec<Serial>>;
 fn long_queues(store: &Store, spared: &BTreeSet<Destination>) -> Result<(Queues, BTreeMap<Serial, Waiting>)> {
     let mut queues = Queues::new();
     for delivery in store.deliveries()? {
-        if delivery.state == State::Waiting && !spared.contains(&delivery.destination) {
+        if delivery.state == DeliveryState::Waiting && !spared.contains(&delivery.destination) {
             queues.entry(delivery.destination).or_default().push(delivery.letter);
         }
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::refusal::{Outcomes, Refusal};
 use super::{mail, routes, webhook};
 use crate::alerts::letter::Destination;
-use crate::alerts::store::outbox::{Delivery, Serial, State, Trouble};
+use crate::alerts::store::outbox::{Delivery, DeliveryState, DeliveryTrouble, Serial};
 use crate::config::Config;
 use crate::core::{Span, Time};
 use crate::sending::Sending;
@@ -36,7 +36,7 @@ impl Lane {
     }
 }
 
-pub struct Run<'a> {
+pub struct LaneRun<'a> {
     store: &'a SharedStore,
     config: &'a Config,
     sending: &'a Sending,
@@ -52,14 +52,14 @@ pub struct Run<'a> {
 }
 
 /// What is written down about one destination after a try.
-enum Entry {
+enum LaneRecord {
     Taken(Serial),
     Skipped(Serial, String),
     TurnedDown(Serial, String),
     Failed { error: String, not_before: Option<Time> },
 }
 
-impl<'a> Run<'a> {
+impl<'a> LaneRun<'a> {
     pub fn new(
         store: &'a SharedStore,
         config: &'a Config,
@@ -92,7 +92,9 @@ impl<'a> Run<'a> {
         let ours: Vec<_> =
             letter.iter().filter(|one| Lane::of(&one.destination, self.config).as_ref() == Some(&self.lane)).collect();
         let mut to = Vec::new();
-        for one in ours.iter().filter(|one| one.state == State::Waiting && !self.resting.contains(&one.destination)) {
+        for one in
+            ours.iter().filter(|one| one.state == DeliveryState::Waiting && !self.resting.contains(&one.destination))
+        {
             match (&one.refusal, self.turned_down.get_mut(&one.destination)) {
                 (Some(error), Some(passed)) if passed.len() >= MOST_OFFERED_AGAIN => {
                     passed.push((serial, error.clone()))
@@ -109,7 +111,8 @@ impl<'a> Run<'a> {
             Some(refusal) => to.into_iter().map(|destination| (destination, Err(refusal.clone()))).collect(),
             None => self.send(serial, &to, &all).await?,
         };
-        let taken = ours.iter().any(|one| one.state == State::Taken) || outcomes.iter().any(|(_, sent)| sent.is_ok());
+        let taken =
+            ours.iter().any(|one| one.state == DeliveryState::Taken) || outcomes.iter().any(|(_, sent)| sent.is_ok());
         let mut entries = Vec::new();
         for (destination, outcome) in outcomes {
             entries
@@ -150,51 +153,57 @@ impl<'a> Run<'a> {
         destination: &Destination,
         outcome: Result<(), Refusal>,
         taken: bool,
-    ) -> Vec<Entry> {
+    ) -> Vec<LaneRecord> {
         match outcome {
             Ok(()) => {
                 let passed = self.turned_down.remove(destination).unwrap_or_default();
-                let skipped = passed.into_iter().map(|(serial, error)| Entry::Skipped(serial, error));
-                std::iter::once(Entry::Taken(serial)).chain(skipped).collect()
+                let skipped = passed.into_iter().map(|(serial, error)| LaneRecord::Skipped(serial, error));
+                std::iter::once(LaneRecord::Taken(serial)).chain(skipped).collect()
             }
-            Err(Refusal::Address(error)) if taken => vec![Entry::Skipped(serial, error)],
+            Err(Refusal::Address(error)) if taken => vec![LaneRecord::Skipped(serial, error)],
             Err(Refusal::Content(error)) => {
                 let passed = self.turned_down.entry(destination.clone()).or_default();
                 passed.push((serial, error.clone()));
-                let failed = (passed.len() == 1).then(|| Entry::Failed { error: error.clone(), not_before: None });
-                std::iter::once(Entry::TurnedDown(serial, error)).chain(failed).collect()
+                let failed = (passed.len() == 1).then(|| LaneRecord::Failed { error: error.clone(), not_before: None });
+                std::iter::once(LaneRecord::TurnedDown(serial, error)).chain(failed).collect()
             }
             Err(refusal) => {
                 self.resting.insert(destination.clone());
                 self.down = matches!(refusal, Refusal::Down(_)).then(|| refusal.clone());
                 let not_before = if let Refusal::Wait(_, wait) = refusal { Some(self.present() + wait) } else { None };
-                vec![Entry::Failed { error: refusal.to_string(), not_before }]
+                vec![LaneRecord::Failed { error: refusal.to_string(), not_before }]
             }
         }
     }
 }
 
-fn record(store: &Store, entries: Vec<(Destination, Entry)>, at: Time) -> Result<()> {
+fn record(store: &Store, entries: Vec<(Destination, LaneRecord)>, at: Time) -> Result<()> {
     let troubles = store.delivery_troubles()?;
     for (destination, entry) in entries {
         match entry {
-            Entry::Taken(serial) => {
+            LaneRecord::Taken(serial) => {
                 tracing::info!("delivered a message to {destination}");
-                store.settle_delivery(serial, &destination, State::Taken)?;
+                store.settle_delivery(serial, &destination, DeliveryState::Taken)?;
                 store.clear_delivery_trouble(&destination)?;
             }
-            Entry::Skipped(serial, error) => {
+            LaneRecord::Skipped(serial, error) => {
                 let error = format!("a message was skipped: {error}");
                 tracing::warn!("{destination}: {error}");
-                store.settle_delivery(serial, &destination, State::Skipped)?;
-                store.save_delivery_trouble(&Trouble { destination, at, failures: 0, error, not_before: None })?;
+                store.settle_delivery(serial, &destination, DeliveryState::Skipped)?;
+                store.save_delivery_trouble(&DeliveryTrouble {
+                    destination,
+                    at,
+                    failures: 0,
+                    error,
+                    not_before: None,
+                })?;
             }
-            Entry::TurnedDown(serial, error) => store.save_refusal(serial, &destination, &error)?,
-            Entry::Failed { error, not_before } => {
+            LaneRecord::TurnedDown(serial, error) => store.save_refusal(serial, &destination, &error)?,
+            LaneRecord::Failed { error, not_before } => {
                 tracing::warn!("a message for {destination} stays queued: {error}");
                 let before = troubles.iter().find(|trouble| trouble.destination == destination);
                 let failures = before.map_or(0, |trouble| trouble.failures).saturating_add(1);
-                store.save_delivery_trouble(&Trouble { destination, at, failures, error, not_before })?;
+                store.save_delivery_trouble(&DeliveryTrouble { destination, at, failures, error, not_before })?;
             }
         }
     }

@@ -8,9 +8,9 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 
 use super::backlog::{self, Summarise};
-use super::lane::{Lane, Run};
+use super::lane::{Lane, LaneRun};
 use super::routes;
-use crate::alerts::store::outbox::{Delivery, State, Trouble};
+use crate::alerts::store::outbox::{Delivery, DeliveryState, DeliveryTrouble};
 use crate::config::Config;
 use crate::core::{Span, Time};
 use crate::sending::Sending;
@@ -46,7 +46,7 @@ pub async fn deliver(
     let resting = move |store: &Store| {
         routes.apply(store)?;
         let (deliveries, troubles) = (store.deliveries()?, store.delivery_troubles()?.into_iter());
-        let rests = |trouble: &Trouble| {
+        let rests = |trouble: &DeliveryTrouble| {
             is_left_alone(trouble, now)
                 || (attempt == Attempt::Due && is_paused(trouble, now) && !has_other_content(trouble, &deliveries))
         };
@@ -65,11 +65,11 @@ pub async fn deliver(
             Vec::new()
         });
         for delivery in &deliveries {
-            let ready = delivery.state == State::Waiting && !resting.contains(&delivery.destination);
+            let ready = delivery.state == DeliveryState::Waiting && !resting.contains(&delivery.destination);
             if let Some(lane) =
                 Lane::of(&delivery.destination, config).filter(|lane| ready && busy.insert(lane.clone()))
             {
-                let run = Run::new(store, config, sending, lane, resting.clone(), now, began);
+                let run = LaneRun::new(store, config, sending, lane, resting.clone(), now, began);
                 running.push(run.through(deliveries.clone()));
             }
         }
@@ -86,19 +86,20 @@ pub async fn deliver(
 }
 
 /// A clock that was set back ends the pause, or it could last for days.
-fn is_paused(trouble: &Trouble, now: Time) -> bool {
+fn is_paused(trouble: &DeliveryTrouble, now: Time) -> bool {
     let Some(doublings) = trouble.failures.checked_sub(1) else { return false };
     let pause = (FIRST_PAUSE * (1 << doublings.min(16))).min(LONGEST_PAUSE);
     (trouble.at..trouble.at + pause).contains(&now)
 }
 
-fn is_left_alone(trouble: &Trouble, now: Time) -> bool {
+fn is_left_alone(trouble: &DeliveryTrouble, now: Time) -> bool {
     trouble.not_before.is_some_and(|end| (trouble.at..end).contains(&now))
 }
 
 /// The destination works but turned a letter down, which is no reason for a new one to wait.
-fn has_other_content(trouble: &Trouble, deliveries: &[Delivery]) -> bool {
-    let waiting = deliveries.iter().filter(|one| one.destination == trouble.destination && one.state == State::Waiting);
+fn has_other_content(trouble: &DeliveryTrouble, deliveries: &[Delivery]) -> bool {
+    let waiting =
+        deliveries.iter().filter(|one| one.destination == trouble.destination && one.state == DeliveryState::Waiting);
     let refusals: Vec<_> = waiting.map(|one| one.refusal.as_ref()).collect();
     refusals.contains(&Some(&trouble.error)) && refusals.contains(&None)
 }

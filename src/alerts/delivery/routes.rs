@@ -6,7 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::alerts::letter::{Destination, Posted};
-use crate::alerts::store::outbox::{Delivery, State};
+use crate::alerts::store::outbox::{Delivery, DeliveryState};
 use crate::config::{Config, HookFormat, Webhook};
 use crate::store::Store;
 
@@ -26,7 +26,18 @@ pub fn by_mail<'a>(addresses: impl IntoIterator<Item = &'a String>) -> Vec<Desti
 /// Queues are stored under the hash, so what goes into it must not change.
 pub fn webhook(hook: &Webhook) -> Destination {
     let chat = hook.chat_id.as_deref().map(|id| format!(" {id}")).unwrap_or_default();
-    let hash = xxh3_64(format!("{:?} {}{chat}", hook.format, hook.url).as_bytes());
+    // The hash is stored with waiting letters, so these spellings must never change.
+    let format = match hook.format {
+        HookFormat::Json => "Json",
+        HookFormat::Slack => "Slack",
+        HookFormat::Teams => "Teams",
+        HookFormat::GoogleChat => "GoogleChat",
+        HookFormat::Discord => "Discord",
+        HookFormat::Telegram => "Telegram",
+        HookFormat::Jandi => "Jandi",
+        HookFormat::Dooray => "Dooray",
+    };
+    let hash = xxh3_64(format!("{format} {}{chat}", hook.url).as_bytes());
     Destination::Webhook { host: hook.url.host_str().unwrap_or_default().into(), hash }
 }
 
@@ -64,7 +75,7 @@ impl Routes {
                 store.clear_delivery_trouble(&trouble.destination)?;
             }
         }
-        for delivery in store.deliveries()?.iter().filter(|delivery| delivery.state == State::Waiting) {
+        for delivery in store.deliveries()?.iter().filter(|delivery| delivery.state == DeliveryState::Waiting) {
             // Mail for the folder may have gained recipients.
             if delivery.destination == Destination::Folder || !self.configured.contains(&delivery.destination) {
                 let others = self.stand_ins(store, delivery)?;

@@ -9,7 +9,7 @@ use crate::core::Level;
 
 pub struct Service {
     shape: fn(&ChatMessage, &Webhook) -> Value,
-    limit: Limit,
+    limit: LengthLimit,
     pub accept: Option<&'static str>,
     /// Added to the address, unless it has that parameter.
     pub parameter: Option<(&'static str, &'static str)>,
@@ -19,7 +19,7 @@ pub struct Service {
     pub stops_at_404: bool,
 }
 
-enum Limit {
+enum LengthLimit {
     /// Of one field, in UTF-16 units: never fewer than the characters that a service counts.
     Characters(&'static str, usize),
     /// Of the whole body.
@@ -29,7 +29,7 @@ enum Limit {
 const USUAL: Service = Service {
     shape: slack,
     // Slack splits a message of over 4,000, and this is safe where no limit is published.
-    limit: Limit::Characters("text", 3500),
+    limit: LengthLimit::Characters("text", 3500),
     accept: None,
     parameter: None,
     success_flag: None,
@@ -43,23 +43,28 @@ impl Service {
             HookFormat::Json => return None,
             HookFormat::Slack => USUAL,
             // The stated limit is 28 kB, but it applies after Teams has wrapped the card; 24 kB has failed.
-            HookFormat::Teams => Self { shape: teams, limit: Limit::Bytes(15_000), ..USUAL },
+            HookFormat::Teams => Self { shape: teams, limit: LengthLimit::Bytes(15_000), ..USUAL },
             // The API allows 32,000 bytes, but nobody reads so much in a chat.
-            HookFormat::GoogleChat => Self { shape: google_chat, limit: Limit::Characters("text", 4000), ..USUAL },
+            HookFormat::GoogleChat => {
+                Self { shape: google_chat, limit: LengthLimit::Characters("text", 4000), ..USUAL }
+            }
             HookFormat::Discord => Self {
                 shape: discord,
-                limit: Limit::Characters("content", 2000),
+                limit: LengthLimit::Characters("content", 2000),
                 // Without it, a message that could not be saved is answered with success.
                 parameter: Some(("wait", "true")),
                 stops_at_404: true,
                 ..USUAL
             },
-            HookFormat::Telegram => {
-                Self { shape: telegram, limit: Limit::Characters("text", 4096), success_flag: Some("/ok"), ..USUAL }
-            }
+            HookFormat::Telegram => Self {
+                shape: telegram,
+                limit: LengthLimit::Characters("text", 4096),
+                success_flag: Some("/ok"),
+                ..USUAL
+            },
             HookFormat::Jandi => Self {
                 shape: jandi,
-                limit: Limit::Characters("body", 3500),
+                limit: LengthLimit::Characters("body", 3500),
                 accept: Some("application/vnd.tosslab.jandi-v2+json"),
                 ..USUAL
             },
@@ -82,7 +87,7 @@ impl Service {
     }
 }
 
-impl Limit {
+impl LengthLimit {
     fn allows(&self, body: &Value) -> bool {
         match *self {
             Self::Characters(field, most) => body[field].as_str().unwrap_or_default().encode_utf16().count() <= most,

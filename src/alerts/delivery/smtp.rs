@@ -25,7 +25,7 @@ const BY_PASSWORD: &[Mechanism] = &[Mechanism::Plain, Mechanism::Login];
 const BY_TOKEN: &[Mechanism] = &[Mechanism::Xoauth2];
 
 #[derive(Clone, Copy)]
-enum Step {
+enum SmtpStep {
     Token,
     Lookup,
     Connection,
@@ -36,7 +36,7 @@ enum Step {
     Message,
 }
 
-impl Step {
+impl SmtpStep {
     /// Its name, and what to do when it fails.
     fn words(self) -> (&'static str, &'static str) {
         match self {
@@ -65,7 +65,7 @@ impl Step {
 struct Conversation<'a> {
     server: &'a Smtp,
     http: &'a Http,
-    step: Step,
+    step: SmtpStep,
     /// The password or token, once it is known.
     proof: Option<String>,
 }
@@ -78,7 +78,7 @@ pub async fn send(
     to: &[Address],
     mail: &[u8],
 ) -> Result<Vec<Result<(), Refusal>>, Refusal> {
-    let mut talk = Conversation { server, http, step: Step::Lookup, proof: None };
+    let mut talk = Conversation { server, http, step: SmtpStep::Lookup, proof: None };
     let whole = async {
         let mut connection = talk.open().await?;
         let outcomes = talk.hand_over(&mut connection, from, to, mail).await;
@@ -99,13 +99,13 @@ impl Conversation<'_> {
         if let Some(login) = &server.login {
             self.proof = Some(self.proof_for(login).await?);
         }
-        self.step = Step::Lookup;
+        self.step = SmtpStep::Lookup;
         let tls = (server.tls != Tls::None).then(|| tls_parameters(server)).transpose().map_err(Refusal::Down)?;
         let found = tokio::net::lookup_host((server.host.as_str(), server.port)).await;
         let addresses: Vec<SocketAddr> =
             found.map_err(|error| self.down(&no_such_host(&server.host, &error).detail))?.collect();
 
-        self.step = Step::Connection;
+        self.step = SmtpStep::Connection;
         let name = hello_name(server, &addresses);
         let implicit = tls.clone().filter(|_| server.tls == Tls::Implicit);
         // An address that drops packets must leave time for the next.
@@ -114,7 +114,7 @@ impl Conversation<'_> {
         let mut connection = connected.map_err(|error| self.failed(&error))?;
 
         if let Some(tls) = tls.filter(|_| server.tls == Tls::Starttls) {
-            self.step = Step::Tls;
+            self.step = SmtpStep::Tls;
             if !connection.can_starttls() {
                 return Err(
                     self.with_advice("the server does not offer STARTTLS", "check the port, or set `tls: none`")
@@ -123,7 +123,7 @@ impl Conversation<'_> {
             connection.starttls(tls, &name).await.map_err(|error| self.failed(&error))?;
         }
         if let Some((login, proof)) = server.login.as_ref().zip(self.proof.clone()) {
-            self.step = Step::Login;
+            self.step = SmtpStep::Login;
             let mechanisms = if login.oauth.is_some() { BY_TOKEN } else { BY_PASSWORD };
             let offers = |mechanisms| connection.server_info().get_auth_mechanism(mechanisms).is_some();
             if !offers(mechanisms) {
@@ -144,7 +144,7 @@ impl Conversation<'_> {
     async fn proof_for(&mut self, login: &SmtpLogin) -> Result<String, Refusal> {
         let secret = login::secret(login).map_err(Refusal::Down)?;
         let Some(oauth) = &login.oauth else { return Ok(secret) };
-        self.step = Step::Token;
+        self.step = SmtpStep::Token;
         login::access_token(self.http, oauth, &secret).await.map_err(|cause| self.down(&cause))
     }
 
@@ -155,10 +155,10 @@ impl Conversation<'_> {
         to: &[Address],
         mail: &[u8],
     ) -> Result<Vec<Result<(), Refusal>>, Refusal> {
-        self.step = Step::Sender;
+        self.step = SmtpStep::Sender;
         connection.command(Mail::new(Some(from.clone()), Vec::new())).await.map_err(|error| self.failed(&error))?;
 
-        self.step = Step::Recipient;
+        self.step = SmtpStep::Recipient;
         let mut outcomes = Vec::new();
         for address in to {
             outcomes.push(match connection.command(Rcpt::new(address.clone(), Vec::new())).await {
@@ -170,7 +170,7 @@ impl Conversation<'_> {
             });
         }
         if outcomes.iter().any(Result::is_ok) {
-            self.step = Step::Message;
+            self.step = SmtpStep::Message;
             connection.command(Data).await.map_err(|error| self.failed(&error))?;
             match connection.message(mail).await {
                 Ok(_) => {}
@@ -192,7 +192,7 @@ impl Conversation<'_> {
 
     fn failed(&mut self, error: &Error) -> Refusal {
         if let Some(trouble) = tls_trouble(error) {
-            self.step = Step::Tls;
+            self.step = SmtpStep::Tls;
             return self.down(&trouble.detail);
         }
         let said = quote(&reply_text(error), self.secrets());
@@ -239,7 +239,7 @@ impl Conversation<'_> {
     }
 
     fn is_logging_in_by_token(&self) -> bool {
-        matches!(self.step, Step::Login) && self.has_oauth()
+        matches!(self.step, SmtpStep::Login) && self.has_oauth()
     }
 
     fn down(&self, cause: &str) -> Refusal {

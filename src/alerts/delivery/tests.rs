@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use self::servers::{Server, talk_http, talk_smtp};
 use super::*;
-use crate::alerts::letter::{Event, NeutralNotice};
+use crate::alerts::letter::{ChatMessage, Event, NeutralNotice};
 use crate::alerts::store::outbox::Backlog;
 use crate::alerts::words;
 use crate::config::HookFormat;
@@ -78,6 +78,10 @@ fn letter(subject: &str) -> Letter {
         subject: subject.into(),
         text: "정치\n.\nend".into(),
         html: "<p>정치</p>".into(),
-        hooks: Some(NeutralNotice { json: Some(subject.into()), ..NeutralNotice::default() }),
+        hooks: Some(NeutralNotice { json: Some(subject.into()), chat: chat(subject), ..NeutralNotice::default() }),
     }
+}
+
+fn chat(title: &str) -> ChatMessage {
+    ChatMessage { title: title.into(), text: "정치\n.\nend".into(), ..ChatMessage::default() }
 }

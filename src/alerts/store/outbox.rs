@@ -32,20 +32,20 @@ pub type Serial = i64;
 pub struct Delivery {
     pub letter: Serial,
     pub destination: Destination,
-    pub state: State,
+    pub state: DeliveryState,
     /// Why the destination last turned the letter down for its content.
     pub refusal: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum State {
+pub enum DeliveryState {
     Waiting,
     Taken,
     Skipped,
 }
 
 #[derive(Clone, Debug)]
-pub struct Trouble {
+pub struct DeliveryTrouble {
     pub destination: Destination,
     pub at: Time,
     /// In a row. Zero when a letter was skipped and the queue moved on.
@@ -59,7 +59,7 @@ impl Store {
     pub fn backlog(&self, now: Time) -> Result<Backlog> {
         let undelivered: u32 = self.first("SELECT count(*) FROM letters", [], |row| row.get(0))?.unwrap_or(0);
         let mut troubles: Vec<(String, String)> = Vec::new();
-        let current = |trouble: &Trouble| trouble.failures > 0 || now - trouble.at < SKIP_SHOWN;
+        let current = |trouble: &DeliveryTrouble| trouble.failures > 0 || now - trouble.at < SKIP_SHOWN;
         for trouble in self.delivery_troubles()?.into_iter().filter(current) {
             // A mail server that is down is one trouble, however many wait for it.
             match troubles.iter_mut().find(|(_, error)| *error == trouble.error) {
@@ -116,7 +116,9 @@ impl Store {
     pub fn replace_letter(&self, letter: Serial, destinations: &[Destination], heir: Serial) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO untaken_notices SELECT ?, notice, since FROM untaken_notices WHERE letter = ?";
         self.run(sql, (heir, letter))?;
-        destinations.iter().try_for_each(|destination| self.settle_delivery(letter, destination, State::Skipped))
+        destinations
+            .iter()
+            .try_for_each(|destination| self.settle_delivery(letter, destination, DeliveryState::Skipped))
     }
 
     pub fn save_refusal(&self, letter: Serial, to: &Destination, refusal: &str) -> Result<()> {
@@ -128,9 +130,9 @@ impl Store {
         self.run("UPDATE deliveries SET tries = tries + 1 WHERE letter = ? AND destination = ?", (letter, to)).map(drop)
     }
 
-    pub fn settle_delivery(&self, letter: Serial, to: &Destination, state: State) -> Result<()> {
+    pub fn settle_delivery(&self, letter: Serial, to: &Destination, state: DeliveryState) -> Result<()> {
         self.run("UPDATE deliveries SET state = ? WHERE letter = ? AND destination = ?", (state, letter, to))?;
-        if state == State::Taken {
+        if state == DeliveryState::Taken {
             let sql =
                 "DELETE FROM untaken_notices WHERE notice IN (SELECT notice FROM untaken_notices WHERE letter = ?)";
             self.run(sql, [letter])?;
@@ -150,9 +152,9 @@ impl Store {
         Ok(())
     }
 
-    pub fn delivery_troubles(&self) -> Result<Vec<Trouble>> {
+    pub fn delivery_troubles(&self) -> Result<Vec<DeliveryTrouble>> {
         self.all("SELECT destination, at, failures, error, not_before FROM delivery_troubles", [], |row| {
-            Ok(Trouble {
+            Ok(DeliveryTrouble {
                 destination: row.get(0)?,
                 at: row.get(1)?,
                 failures: row.get(2)?,
@@ -162,8 +164,8 @@ impl Store {
         })
     }
 
-    pub fn save_delivery_trouble(&self, trouble: &Trouble) -> Result<()> {
-        let Trouble { destination, at, failures, error, not_before } = trouble;
+    pub fn save_delivery_trouble(&self, trouble: &DeliveryTrouble) -> Result<()> {
+        let DeliveryTrouble { destination, at, failures, error, not_before } = trouble;
         let sql = "REPLACE INTO delivery_troubles VALUES (?, ?, ?, ?, ?)";
         self.run(sql, (destination, at, failures, error, not_before)).map(drop)
     }
@@ -198,15 +200,16 @@ impl FromSql for Destination {
     }
 }
 
-const STATES: [(State, &str); 3] = [(State::Waiting, "waiting"), (State::Taken, "taken"), (State::Skipped, "skipped")];
+const STATES: [(DeliveryState, &str); 3] =
+    [(DeliveryState::Waiting, "waiting"), (DeliveryState::Taken, "taken"), (DeliveryState::Skipped, "skipped")];
 
-impl ToSql for State {
+impl ToSql for DeliveryState {
     fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
         STATES.iter().find(|(state, _)| state == self).map(|(_, name)| *name).to_sql(to)
     }
 }
 
-impl FromSql for State {
+impl FromSql for DeliveryState {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         let text = value.as_str()?;
         STATES.iter().find(|(_, name)| *name == text).map(|(state, _)| *state).ok_or(FromSqlError::InvalidType)

@@ -1,6 +1,6 @@
 //! The site's own `blocked` incident: stories that are shut to crawlers, and robots.txt files that keep failing.
 
-use super::course::{self, Case, EXAMPLES};
+use super::course::{self, CourseInputs, EXAMPLES};
 use super::inputs::{AccessInputs, Checked};
 use super::robots;
 use super::story::RUN;
@@ -17,7 +17,7 @@ const RECENT: usize = 20;
 const MOST_UNMATCHED: usize = 200;
 
 /// Several stories are shut.
-struct Trouble {
+struct ShutStories {
     since: Time,
     evidence: Blocked,
     hit: Vec<ArticleId>,
@@ -80,7 +80,7 @@ fn add_stories(to: &mut Blocked, from: &Blocked) {
 }
 
 /// Adds the stories to a source's verdict, if what shuts the source explains all of `trouble` too.
-fn tell_with_source(verdict: &mut Verdict<AuditEvidence>, trouble: &Trouble, last_open_page: Option<Time>) -> bool {
+fn tell_with_source(verdict: &mut Verdict<AuditEvidence>, trouble: &ShutStories, last_open_page: Option<Time>) -> bool {
     let Ruling::Wrong { since, evidence, stories } = &mut verdict.ruling else { return false };
     let AuditEvidence::Blocked(source) = &mut **evidence else { return false };
     // If articles were still open after the source was shut, the two are separate faults.
@@ -104,7 +104,7 @@ fn told(incident: &Incident<AuditEvidence>) -> Option<&Blocked> {
 }
 
 /// Recent articles that robots.txt forbids. A few under a rule of long standing are the site's policy.
-fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<Trouble> {
+fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<ShutStories> {
     let mut evidence = Blocked::default();
     let is_forbidden =
         |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, inputs.round.crawlers, &mut evidence);
@@ -127,7 +127,7 @@ fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<Trou
     evidence.count = hit.len();
     evidence.articles = articles.into_iter().take(EXAMPLES).cloned().collect();
     evidence.findings.truncate(EXAMPLES);
-    (is_fault || already_told).then_some(Trouble { since, evidence, hit })
+    (is_fault || already_told).then_some(ShutStories { since, evidence, hit })
 }
 
 fn hidden(
@@ -135,10 +135,12 @@ fn hidden(
     open: Option<&Incident<AuditEvidence>>,
     inputs: &AccessInputs,
     now: Time,
-) -> Option<Trouble> {
+) -> Option<ShutStories> {
     let open = open.and_then(|incident| Some((incident.since, told(incident)?.pages.as_ref()?)));
-    let course::Trouble { since, evidence: pages, hit } =
-        course::of_new_stories(Kind::Blocked, Case { stories, open, accepted: &inputs.round.site.accept, now })?;
+    let course::StoriesTrouble { since, evidence: pages, hit } = course::of_new_stories(
+        Kind::Blocked,
+        CourseInputs { stories, open, accepted: &inputs.round.site.accept, now },
+    )?;
     let evidence = Blocked {
         // The newest page stands for all, since dates and login addresses differ from page to page.
         findings: pages.examples.first()?.1.clone(),
@@ -147,5 +149,5 @@ fn hidden(
         pages: Some(pages),
         ..Blocked::default()
     };
-    Some(Trouble { since, evidence, hit })
+    Some(ShutStories { since, evidence, hit })
 }

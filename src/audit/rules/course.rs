@@ -1,6 +1,6 @@
 //! The course of an incident about stories: whom it hits, and when they have been found sound again.
 
-use super::runs::{self, Run};
+use super::runs::{self, SymptomRun};
 use super::story::RUN;
 use super::symptoms;
 use crate::audit::evidence::{FaultyStories, Headline, Symptom};
@@ -18,7 +18,7 @@ const STEADY_FOR: Span = Span::minutes(10);
 
 /// What the rules go by.
 #[derive(Clone, Copy)]
-pub struct Case<'a> {
+pub struct CourseInputs<'a> {
     /// The latest new stories and all faulty ones, newest first.
     pub stories: &'a [CheckedStory],
     /// The site's open incident of the kind: since when, and its evidence.
@@ -27,7 +27,7 @@ pub struct Case<'a> {
     pub now: Time,
 }
 
-pub struct Trouble {
+pub struct StoriesTrouble {
     pub since: Time,
     pub evidence: FaultyStories,
     /// The stories that have joined it.
@@ -35,8 +35,9 @@ pub struct Trouble {
 }
 
 /// `blocked`, `broken-articles` or `wrong-canonical`, from new stories. Absent when all is well.
-pub fn of_new_stories(kind: Kind, case: Case) -> Option<Trouble> {
-    let runs: Vec<_> = runs::find(case.stories, kind, case.accepted).into_iter().filter(Run::is_confirmed).collect();
+pub fn of_new_stories(kind: Kind, case: CourseInputs) -> Option<StoriesTrouble> {
+    let runs: Vec<_> =
+        runs::find(case.stories, kind, case.accepted).into_iter().filter(SymptomRun::is_confirmed).collect();
     let (since, mut evidence) = match case.open {
         Some((since, evidence)) => (since, evidence.clone()),
         None => {
@@ -64,7 +65,7 @@ pub fn of_new_stories(kind: Kind, case: Case) -> Option<Trouble> {
 }
 
 /// `lost-articles`, from earlier stories. `inquiry` are those that were fetched after one had failed.
-pub fn of_earlier_stories(inquiry: &[ArticleId], case: Case) -> Option<Trouble> {
+pub fn of_earlier_stories(inquiry: &[ArticleId], case: CourseInputs) -> Option<StoriesTrouble> {
     let kind = Kind::LostArticles;
     let lost = case.stories.iter().filter(|story| is_lost(story) && story.is_confirmed() && !is_held(story, kind));
     let (since, evidence, hit): (_, _, Vec<_>) = match case.open {
@@ -100,7 +101,13 @@ pub fn is_held(story: &CheckedStory, kind: Kind) -> bool {
     story.told.iter().any(|told| told.kind == kind && told.resolved.is_none() && !told.by_source)
 }
 
-fn follow(kind: Kind, since: Time, mut evidence: FaultyStories, hit: &[&CheckedStory], case: Case) -> Trouble {
+fn follow(
+    kind: Kind,
+    since: Time,
+    mut evidence: FaultyStories,
+    hit: &[&CheckedStory],
+    case: CourseInputs,
+) -> StoriesTrouble {
     let still_fails = |story: &CheckedStory| {
         let age = story.page.faulty_since.map_or(Span::ZERO, |since| case.now - since);
         match kind {
@@ -130,7 +137,7 @@ fn follow(kind: Kind, since: Time, mut evidence: FaultyStories, hit: &[&CheckedS
     evidence.left = left.len() as u32;
     evidence.hit += hit.len() as u32;
     evidence.last_hit = hit.iter().map(|story| story.first_seen).fold(evidence.last_hit, Time::max);
-    Trouble { since, evidence, hit: hit.iter().map(|story| story.id).collect() }
+    StoriesTrouble { since, evidence, hit: hit.iter().map(|story| story.id).collect() }
 }
 
 /// The section that holds all the faulty stories, and none of those that were sound meanwhile.
@@ -145,7 +152,7 @@ fn section_of(faulty: &[&CheckedStory], stories: &[CheckedStory]) -> Option<Stri
     oldest.sections.iter().find(holds).filter(|_| !sound.is_empty()).cloned()
 }
 
-fn is_over(Trouble { since, evidence, .. }: &Trouble, case: Case) -> bool {
+fn is_over(StoriesTrouble { since, evidence, .. }: &StoriesTrouble, case: CourseInputs) -> bool {
     let (hit, left) = (evidence.hit as usize, evidence.left as usize);
     let has_it = |story: &CheckedStory| story.symptoms().any(|symptom| evidence.symptoms.contains(&symptom));
     let later: Vec<_> = case.stories.iter().filter(|story| story.is_new && story.first_seen >= *since).collect();

@@ -7,7 +7,7 @@ use crate::core::{Channel, Span, Time};
 /// Search engines often need this long, even when all is well.
 const USUAL_WAIT: Span = Span::hours(1);
 
-pub struct Case<'a> {
+pub struct ReasonInputs<'a> {
     /// Worst first.
     pub findings: &'a [Finding],
     /// The first watched crawler, whose search the question is about.
@@ -25,7 +25,7 @@ pub struct Case<'a> {
     pub indexed: Option<bool>,
 }
 
-pub fn likeliest(case: &Case, now: Time) -> Reason {
+pub fn likeliest(case: &ReasonInputs, now: Time) -> Reason {
     let first =
         |wanted: &dyn Fn(&Finding) -> bool| case.findings.iter().find(|it| wanted(it)).cloned().map(Reason::Hindered);
     let is_error = |finding: &Finding| finding.fault.severity() == Severity::Error;

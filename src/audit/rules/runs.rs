@@ -22,7 +22,7 @@ const HABIT: usize = 64;
 const SPREAD: Span = Span::hours(1);
 
 /// Enough stories with one symptom to be a fault, if second checks bear them out.
-pub struct Run<'a> {
+pub struct SymptomRun<'a> {
     pub symptom: Symptom,
     /// Newest first.
     pub stories: Vec<&'a CheckedStory>,
@@ -31,7 +31,7 @@ pub struct Run<'a> {
     pub habit: Option<f32>,
 }
 
-impl Run<'_> {
+impl SymptomRun<'_> {
     pub fn is_confirmed(&self) -> bool {
         // A robots rule is no accident of the moment.
         self.symptom == Symptom::Hidden || self.stories.iter().filter(|it| it.is_confirmed()).count() >= self.needed
@@ -42,7 +42,7 @@ impl Run<'_> {
 type Series<'a> = [(&'a CheckedStory, bool)];
 
 /// The runs that would open an incident of this kind. `stories` are newest first.
-pub fn find<'a>(stories: &'a [CheckedStory], kind: Kind, accepted: &[String]) -> Vec<Run<'a>> {
+pub fn find<'a>(stories: &'a [CheckedStory], kind: Kind, accepted: &[String]) -> Vec<SymptomRun<'a>> {
     let all = stories.iter().flat_map(CheckedStory::symptoms).filter(|symptom| symptom.kind() == kind);
     let mut runs = Vec::new();
     for symptom in all.collect::<BTreeSet<_>>() {
@@ -77,7 +77,7 @@ fn series<'a>(stories: &'a [CheckedStory], symptom: &Symptom) -> Vec<(&'a Checke
     stories.iter().filter(|story| story.is_new).filter_map(tells).collect()
 }
 
-fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<Run<'a>> {
+fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<SymptomRun<'a>> {
     let names: BTreeSet<_> = series.iter().filter(|(_, has)| *has).flat_map(|(story, _)| &story.sections).collect();
     let within = |name: &String| series.iter().copied().filter(|(story, _)| story.sections.contains(name)).collect();
     let sections: Vec<(&String, Vec<_>)> = names.into_iter().map(|name| (name, within(name))).collect();
@@ -100,7 +100,7 @@ fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<Run<'a>> {
         let needed = if earlier.len() >= WINDOW { run_needed(own) } else { run_needed(own).max(beyond_habit(&before)) };
         let was_sound = earlier.len() >= RUN || *symptom == Symptom::Broken;
         let run = in_a_row(own, symptom, needed).filter(|_| was_sound);
-        runs.extend(run.map(|run| Run { habit: run.habit.or(share(&before)), ..run }));
+        runs.extend(run.map(|run| SymptomRun { habit: run.habit.or(share(&before)), ..run }));
     }
     runs.retain(|run| !is_habit(run, series));
     runs
@@ -121,13 +121,13 @@ fn beyond_habit(earlier: &Series) -> usize {
     if runs().sum::<usize>() < 2 { RUN } else { (2 * runs().max().unwrap_or(0) + RUN).min(LONG_RUN) }
 }
 
-fn in_a_row<'a>(series: &Series<'a>, symptom: &Symptom, needed: usize) -> Option<Run<'a>> {
+fn in_a_row<'a>(series: &Series<'a>, symptom: &Symptom, needed: usize) -> Option<SymptomRun<'a>> {
     let needed = if matches!(symptom, Symptom::ForeignCanonical(_)) { needed.max(WIRE_RUN) } else { needed };
     let (run, earlier) = series.split_at(leading(series));
     (run.len() >= needed).then(|| new_run(symptom, run, needed, earlier))
 }
 
-fn scattered<'a>(series: &Series<'a>, symptom: &Symptom) -> Option<Run<'a>> {
+fn scattered<'a>(series: &Series<'a>, symptom: &Symptom) -> Option<SymptomRun<'a>> {
     let series = &series[..series.len().min(HABIT)];
     let (lately, earlier) = series.split_at(series.iter().rposition(|(_, has)| *has)? + 1);
     let is_new = lately.len() <= WINDOW + SCATTERED && earlier.len() >= WINDOW - SCATTERED;
@@ -135,8 +135,8 @@ fn scattered<'a>(series: &Series<'a>, symptom: &Symptom) -> Option<Run<'a>> {
     (is_new && run.stories.len() >= SCATTERED && !matches!(symptom, Symptom::ForeignCanonical(_))).then_some(run)
 }
 
-fn new_run<'a>(symptom: &Symptom, lately: &Series<'a>, needed: usize, earlier: &Series) -> Run<'a> {
-    Run {
+fn new_run<'a>(symptom: &Symptom, lately: &Series<'a>, needed: usize, earlier: &Series) -> SymptomRun<'a> {
+    SymptomRun {
         symptom: symptom.clone(),
         stories: lately.iter().filter(|(_, has)| *has).map(|(story, _)| *story).collect(),
         needed,
@@ -151,7 +151,7 @@ fn share(earlier: &Series) -> Option<f32> {
 }
 
 /// Some symptoms are a fault only on a site that is known to have done otherwise.
-fn is_habit(run: &Run, series: &Series) -> bool {
+fn is_habit(run: &SymptomRun, series: &Series) -> bool {
     let Some(oldest) = run.stories.last() else { return false };
     let earlier: Vec<_> = series.iter().filter(|(story, _)| story.id < oldest.id).collect();
     let never_otherwise = earlier.iter().filter(|(_, has)| !has).count() < RUN;

@@ -4,7 +4,7 @@ use url::Position;
 
 use crate::audit::evidence::Symptom;
 use crate::audit::finding::{Finding, Proof};
-use crate::audit::record::{CheckedStory, Told};
+use crate::audit::record::{CheckedStory, CountedIn};
 use crate::core::fault::Fault;
 use crate::core::{Kind, Span};
 use crate::read::listing::Unreadable;
@@ -87,7 +87,7 @@ impl CheckedStory {
     }
 
     /// The latest incident of this kind that has counted it.
-    pub fn told_in(&self, kind: Kind) -> Option<Told> {
+    pub fn told_in(&self, kind: Kind) -> Option<CountedIn> {
         self.told.iter().copied().find(|told| told.kind == kind)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::audit::record::{CheckedStory, EarlierStory, PageRecord, Told};
+use crate::audit::record::{CheckedStory, CountedIn, EarlierStory, PageRecord};
 use crate::core::fault::Fault;
 use crate::core::{ArticleId, Kind, SiteId, Time};
 use crate::store::Store;
@@ -133,7 +133,7 @@ fn checked_story(row: &Row) -> rusqlite::Result<CheckedStory> {
     let mut sections: Vec<String> = json(row, 14)?;
     sections.extend(row.get::<_, Option<String>>(13)?.filter(|label| !sections.contains(label)));
     let told: Vec<(Kind, u8, Option<i64>)> = json(row, 15)?;
-    let told = told.into_iter().map(|(kind, source, resolved)| Told {
+    let told = told.into_iter().map(|(kind, source, resolved)| CountedIn {
         kind,
         by_source: source > 0,
         resolved: resolved.map(Time::from_unix),

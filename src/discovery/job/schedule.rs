@@ -29,7 +29,7 @@ const MOST_REJECTIONS: u8 = 4;
 const AFTER_UNFINISHED: Span = Span::hours(1);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scope {
+pub enum SearchScope {
     /// The home page, and the links that are new in its menu.
     Menu,
     /// Feeds and sitemaps too.
@@ -37,7 +37,7 @@ pub enum Scope {
 }
 
 #[derive(Debug, Default)]
-pub struct Signs {
+pub struct SearchSigns {
     pub watches_found: bool,
     /// The latest time at which a found source began to be broken.
     pub broken_since: Option<Time>,
@@ -46,7 +46,7 @@ pub struct Signs {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Schedule {
+pub struct SearchSchedule {
     began: Option<Time>,
     woke: Option<Time>,
     searched: Option<Time>,
@@ -59,7 +59,7 @@ pub struct Schedule {
     rejected: BTreeMap<SourceKey, (Time, u8)>,
 }
 
-impl Remembered for Schedule {
+impl Remembered for SearchSchedule {
     const NAME: &str = "discovery";
 }
 
@@ -68,9 +68,9 @@ fn has_passed(pause: Span, since: Option<Time>, now: Time) -> bool {
     since.is_none_or(|since| now < since || now - since >= pause)
 }
 
-impl Schedule {
+impl SearchSchedule {
     /// Whether to weigh the signs in this turn, which is then noted.
-    pub fn wakes(&mut self, signs: &Signs, now: Time) -> bool {
+    pub fn wakes(&mut self, signs: &SearchSigns, now: Time) -> bool {
         let wakes = has_passed(WAKE_EVERY, self.woke, now) || signs.broken_since > self.menu_read;
         if wakes {
             (self.woke, self.began) = (Some(now), Some(self.began.map_or(now, |began| began.min(now))));
@@ -91,17 +91,17 @@ impl Schedule {
         recent.iter().filter(is_due).filter(|story| !story.withdrawn && !is_claimed(story)).count()
     }
 
-    pub fn due(&self, signs: &Signs, now: Time) -> Option<Scope> {
+    pub fn due(&self, signs: &SearchSigns, now: Time) -> Option<SearchScope> {
         let early_pause = (EARLY_PAUSE * (1 << self.fruitless)).min(EVERY);
         if !self.has_begun(now) || !has_passed(AFTER_UNFINISHED, self.unfinished, now) {
             None
         } else if has_passed(EVERY, self.searched, now) {
-            Some(Scope::Everything)
+            Some(SearchScope::Everything)
         } else {
             let is_due = (signs.unclaimed >= PILE && has_passed(early_pause, self.menu_read, now))
                 || (signs.watches_found && has_passed(MENU_EVERY, self.menu_read, now))
                 || signs.broken_since > self.menu_read;
-            is_due.then_some(Scope::Menu)
+            is_due.then_some(SearchScope::Menu)
         }
     }
 
@@ -109,12 +109,12 @@ impl Schedule {
         self.unfinished = Some(now);
     }
 
-    pub fn note_search(&mut self, scope: Scope, signs: &Signs, has_new_section: bool, now: Time) {
+    pub fn note_search(&mut self, scope: SearchScope, signs: &SearchSigns, has_new_section: bool, now: Time) {
         let was_in_vain = signs.unclaimed >= PILE && !has_new_section;
         self.fruitless = if was_in_vain { (self.fruitless + 1).min(5) } else { 0 };
         self.menu_read = Some(now);
         self.unfinished = None;
-        if scope == Scope::Everything {
+        if scope == SearchScope::Everything {
             self.searched = Some(now);
         }
     }

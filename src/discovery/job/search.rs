@@ -4,13 +4,13 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::schedule::{Schedule, Scope};
+use super::schedule::{SearchSchedule, SearchScope};
 use crate::config::{Site, Source};
 use crate::core::{Channel, SiteId, SourceId, Span, Time};
 use crate::discovery::explorer::Explorer;
 use crate::discovery::home::Home;
-use crate::discovery::page::Candidate;
-use crate::discovery::{Found, Gap, Holds, abandoned, categories, feeds, sitemaps};
+use crate::discovery::page::SectionCandidate;
+use crate::discovery::{Discovered, Gap, Holds, abandoned, categories, feeds, sitemaps};
 use crate::freshness::state::Freshness;
 use crate::job::Turn;
 use crate::read::listing::Shapes;
@@ -29,7 +29,7 @@ const SILENT_FOR: Span = Span::days(14);
 const DOWN_FOR: Span = Span::days(1);
 
 /// What the database knows of the site's sources.
-pub struct Known {
+pub struct KnownSources {
     found: Vec<FoundSource>,
     /// In the order of the site's sources.
     polls: Vec<PollState>,
@@ -51,7 +51,7 @@ pub struct Changes {
     pub has_new_section: bool,
 }
 
-impl Known {
+impl KnownSources {
     pub fn load(store: &Store, turn: &Turn) -> Result<Self> {
         let found = store.learned(&turn.site().name)?.found;
         let (polls, freshness): (Vec<PollState>, _) =
@@ -94,9 +94,9 @@ impl Known {
     }
 
     /// Absent unless it is polled.
-    fn activity(&self, site: &Site, url: &Url) -> Option<Activity> {
+    fn activity(&self, site: &Site, url: &Url) -> Option<SourceActivity> {
         let position = site.sources.iter().position(|source| source.url == *url)?;
-        Some(Activity {
+        Some(SourceActivity {
             is_broken: self.polls[position].broken_since().is_some(),
             redirect_target: redirect_target(&self.polls[position]),
             last_good: self.polls[position].last_good(),
@@ -118,7 +118,13 @@ impl Changes {
 }
 
 /// A site that cannot be read is the round's to report, and changes nothing here.
-pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedule, now: Time) -> Changes {
+pub async fn run(
+    turn: &Turn,
+    known: &KnownSources,
+    scope: SearchScope,
+    schedule: &mut SearchSchedule,
+    now: Time,
+) -> Changes {
     let site = turn.site();
     let mut explorer = Explorer::of_site(turn.fetcher.clone(), site, known.resting(site, now));
     let first = explorer.get(&site.url).await;
@@ -133,13 +139,13 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
     offered.extend(home.menus.feeds.iter().chain(&home.menus.feed_links).map(SourceKey::of));
     let is_broken = |found: &FoundSource| known.activity(site, &found.url).is_some_and(|activity| activity.is_broken);
     let mut named = Vec::new();
-    if scope == Scope::Everything
+    if scope == SearchScope::Everything
         || known.found.iter().any(|found| found.channel == Channel::Sitemap && is_broken(found))
     {
         named = sitemaps::in_robots(&mut explorer, &site.url).await;
         offered.extend(named.iter().map(SourceKey::of));
     }
-    if scope == Scope::Everything {
+    if scope == SearchScope::Everything {
         let lists = lists(&mut explorer, site, &home, named, known, now).await;
         offered.extend(lists.iter().map(|list| SourceKey::of(&list.url)));
         fresh.extend(lists.into_iter().filter(|list| !known.covers(&list.url)));
@@ -150,7 +156,7 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
         let is_told = if found.channel == Channel::Category {
             !links.is_empty()
         } else {
-            scope == Scope::Everything || is_broken(found)
+            scope == SearchScope::Everything || is_broken(found)
         };
         if site.sources.iter().any(|source| !source.found && SourceKey::of(&source.url) == SourceKey::of(&found.url)) {
             changes.adopted.push(found.url.clone());
@@ -165,7 +171,9 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
     let room =
         MOST_FOUND.saturating_sub(known.found.iter().filter(|found| found.standing != Standing::Retired).count());
     // A link on the site cannot make newsmon watch another's.
-    for Found { channel, url, name, .. } in fresh.into_iter().filter(|source| site.may_visit(&source.url)).take(room) {
+    for Discovered { channel, url, name, .. } in
+        fresh.into_iter().filter(|source| site.may_visit(&source.url)).take(room)
+    {
         changes.saved.push(FoundSource { channel, url, name, found: now, offered: now, standing: Standing::Offered });
     }
     for (source, id) in site.sources.iter().zip(&*turn.sources).filter(|(source, _)| sources::needs_name(source)) {
@@ -177,7 +185,7 @@ pub async fn run(turn: &Turn, known: &Known, scope: Scope, schedule: &mut Schedu
 
 /// What a polled source has shown lately.
 #[derive(Clone, Copy)]
-pub struct Activity {
+pub struct SourceActivity {
     pub is_broken: bool,
     pub redirect_target: Option<SourceKey>,
     pub last_good: Option<Time>,
@@ -185,8 +193,8 @@ pub struct Activity {
 }
 
 /// A found source's standing now.
-pub fn reviewed(found: &FoundSource, is_offered: bool, activity: Option<Activity>, now: Time) -> FoundSource {
-    let is_alive = |activity: Activity| {
+pub fn reviewed(found: &FoundSource, is_offered: bool, activity: Option<SourceActivity>, now: Time) -> FoundSource {
+    let is_alive = |activity: SourceActivity| {
         !activity.is_broken
             && now - activity.last_good.unwrap_or(found.found) < DOWN_FOR
             && now - activity.last_fresh_link.unwrap_or(found.found) < SILENT_FOR
@@ -200,7 +208,7 @@ pub fn reviewed(found: &FoundSource, is_offered: bool, activity: Option<Activity
 }
 
 /// The menu's links. Where there is no menu, what the site's sitemap of categories names, or else any likely link.
-async fn section_links(explorer: &mut Explorer<'_>, site: &Site, home: &Home) -> Vec<Candidate> {
+async fn section_links(explorer: &mut Explorer<'_>, site: &Site, home: &Home) -> Vec<SectionCandidate> {
     let mut links = home.candidates();
     if links.iter().all(|link| !link.is_listed) {
         for source in of(site, Channel::Sitemap) {
@@ -219,12 +227,12 @@ async fn new_sections(
     explorer: &mut Explorer<'_>,
     site: &Site,
     home: &Home,
-    links: &[Candidate],
-    known: &Known,
-    schedule: &mut Schedule,
+    links: &[SectionCandidate],
+    known: &KnownSources,
+    schedule: &mut SearchSchedule,
     now: Time,
-) -> Vec<Found> {
-    let is_new = |link: &&Candidate| !known.covers(&link.url) && schedule.may_try(SourceKey::of(&link.url), now);
+) -> Vec<Discovered> {
+    let is_new = |link: &&SectionCandidate| !known.covers(&link.url) && schedule.may_try(SourceKey::of(&link.url), now);
     let new: Vec<_> = links.iter().filter(is_new).cloned().collect();
     let mut pages = Vec::new();
     let tried = categories::read(explorer, home, &new, &known.shapes, &mut pages).await;
@@ -237,7 +245,8 @@ async fn new_sections(
     let others: Vec<_> = watched.chain(found.map(|found| &found.url)).filter(|_| !pages.is_empty()).cloned().collect();
     for url in others {
         let page =
-            categories::read_one(explorer, home, &Candidate { url, name: None, is_listed: true }, &known.shapes).await;
+            categories::read_one(explorer, home, &SectionCandidate { url, name: None, is_listed: true }, &known.shapes)
+                .await;
         pages.splice(..0, page);
     }
     let mut sections = categories::sections(&pages, home);
@@ -257,9 +266,9 @@ async fn lists(
     site: &Site,
     home: &Home,
     named: Vec<Url>,
-    known: &Known,
+    known: &KnownSources,
     now: Time,
-) -> Vec<Found> {
+) -> Vec<Discovered> {
     let given = |channel| {
         let found = known.found.iter().filter(|found| found.channel == channel && found.standing != Standing::Retired);
         of(site, channel)

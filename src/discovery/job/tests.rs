@@ -1,7 +1,7 @@
 //! The schedule, and the standing of found sources.
 
-use super::schedule::{Schedule, Scope, Signs};
-use super::search::{Activity, reviewed};
+use super::schedule::{SearchSchedule, SearchScope, SearchSigns};
+use super::search::{SourceActivity, reviewed};
 use crate::core::{Channel, Kind, Span, Time};
 use crate::sources::found::{FoundSource, Standing};
 
@@ -10,8 +10,8 @@ fn start() -> Time {
 }
 
 /// The hours at which a site is searched in vain, with a turn every five minutes.
-fn searches(signs: &Signs, hours: i64) -> Vec<(i64, Scope)> {
-    let mut schedule = Schedule::default();
+fn searches(signs: &SearchSigns, hours: i64) -> Vec<(i64, SearchScope)> {
+    let mut schedule = SearchSchedule::default();
     let search = |turn: i64| {
         let now = start() + Span::minutes(turn * 5);
         let scope = schedule.wakes(signs, now).then(|| schedule.due(signs, now)).flatten()?;
@@ -23,13 +23,13 @@ fn searches(signs: &Signs, hours: i64) -> Vec<(i64, Scope)> {
 
 #[test]
 fn a_site_is_searched_after_its_first_hour_and_then_daily() {
-    assert_eq!(searches(&Signs::default(), 48), [(1, Scope::Everything), (25, Scope::Everything)]);
+    assert_eq!(searches(&SearchSigns::default(), 48), [(1, SearchScope::Everything), (25, SearchScope::Everything)]);
 }
 
 #[test]
 fn stories_in_no_section_bring_the_search_forward_but_ever_less() {
     let hours: Vec<_> =
-        searches(&Signs { unclaimed: 9, ..Signs::default() }, 72).iter().map(|(hour, _)| *hour).collect();
+        searches(&SearchSigns { unclaimed: 9, ..SearchSigns::default() }, 72).iter().map(|(hour, _)| *hour).collect();
     assert_eq!(hours, [1, 3, 7, 15, 25, 49]);
 }
 
@@ -46,7 +46,7 @@ fn a_found_source_is_retired_when_it_has_left_the_menu_and_died() {
     };
     let standing = |is_offered, outcome, days| {
         let now = start() + Span::days(days);
-        let activity = Activity {
+        let activity = SourceActivity {
             is_broken: outcome == Some(Kind::BrokenSource),
             redirect_target: None,
             last_good: Some(now),

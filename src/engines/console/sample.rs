@@ -4,7 +4,7 @@ use anyhow::Result;
 use url::Url;
 
 use crate::core::{ArticleId, SiteId, Span, Time};
-use crate::engines::google::{Refusal, covers};
+use crate::engines::google::{GoogleRefusal, covers};
 use crate::engines::rules::plan::{self, Demand};
 use crate::engines::types::{AGES, Inspection};
 use crate::store::Store;
@@ -24,7 +24,7 @@ pub struct Sample {
     pub budget: u32,
 }
 
-pub struct Followed {
+pub struct FollowedStory {
     id: ArticleId,
     pub url: Url,
     came_out: Time,
@@ -32,7 +32,7 @@ pub struct Followed {
 
 impl Sample {
     /// Takes up the stories that are new since the job `began`, and gives those to ask about now, in order.
-    pub fn due(&self, store: &Store, began: Time, now: Time) -> Result<Vec<Followed>> {
+    pub fn due(&self, store: &Store, began: Time, now: Time) -> Result<Vec<FollowedStory>> {
         let mut new = store.not_yet_sampled(self.site, began.max(now - TAKEN_UP_WITHIN))?;
         new.retain(|article| self.followed(article).is_some());
         if !new.is_empty() {
@@ -43,14 +43,14 @@ impl Sample {
         Ok(due)
     }
 
-    fn waiting(&self, store: &Store, now: Time) -> Result<Vec<Followed>> {
+    fn waiting(&self, store: &Store, now: Time) -> Result<Vec<FollowedStory>> {
         Ok(store.due_for_inspection(self.site, now)?.iter().filter_map(|article| self.followed(article)).collect())
     }
 
     /// Google would refuse an address outside the property.
-    fn followed(&self, article: &Article) -> Option<Followed> {
+    fn followed(&self, article: &Article) -> Option<FollowedStory> {
         let url = article.url.parse().ok().filter(|url| covers(&self.property, url))?;
-        Some(Followed { id: article.id, url, came_out: came_out(article) })
+        Some(FollowedStory { id: article.id, url, came_out: came_out(article) })
     }
 
     fn take_up(&self, store: &Store, new: &[Article], watched: Span, now: Time) -> Result<()> {
@@ -88,7 +88,7 @@ fn came_out(article: &Article) -> Time {
 /// Stores the answers, and plans each story's next inspection.
 pub fn record(
     store: &Store,
-    mut answers: impl Iterator<Item = (Followed, Result<Inspection, Refusal>)>,
+    mut answers: impl Iterator<Item = (FollowedStory, Result<Inspection, GoogleRefusal>)>,
     now: Time,
 ) -> Result<()> {
     store.write(|| {

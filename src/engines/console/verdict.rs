@@ -7,7 +7,7 @@ use crate::core::{Kind, Span, Time};
 use crate::engines::evidence::EngineEvidence;
 use crate::engines::rules::evidence::OtherIncidents;
 use crate::engines::rules::{Assessment, Fall, assess, explaining, judged_from};
-use crate::engines::state::Usual;
+use crate::engines::state::UsualIndexing;
 use crate::engines::types::{AGES, Inspected};
 use crate::job::Turn;
 use crate::store::Store;
@@ -15,7 +15,12 @@ use crate::store::Store;
 /// How long a mended fault still accounts for missing stories, while Google catches up.
 const CATCHING_UP: Span = Span::hours(3);
 
-pub fn of_site(store: &Store, turn: &Turn, usual: &mut Usual, now: Time) -> Result<Option<Verdict<EngineEvidence>>> {
+pub fn of_site(
+    store: &Store,
+    turn: &Turn,
+    usual: &mut UsualIndexing,
+    now: Time,
+) -> Result<Option<Verdict<EngineEvidence>>> {
     let (site, zone) = (turn.id, turn.site().timezone);
     let from = now - CATCHING_UP;
     let incidents = OtherIncidents {

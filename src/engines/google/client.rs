@@ -12,7 +12,7 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use super::account::Account;
-use super::refusal::{Asker, Refusal};
+use super::refusal::{Asker, GoogleRefusal};
 use crate::clock::Clock;
 use crate::config;
 use crate::engines::trouble::{EngineError, KeyProblem};
@@ -24,7 +24,7 @@ const LONGEST_TOKEN: Duration = Duration::from_secs(3600);
 /// So that none ends during a slow call.
 const RENEW_EARLY: Duration = Duration::from_secs(120);
 
-pub struct Client {
+pub struct GoogleClient {
     key_file: PathBuf,
     api: Url,
     fetcher: Fetcher,
@@ -45,7 +45,7 @@ struct Granted {
     expires_in: Option<u64>,
 }
 
-impl Client {
+impl GoogleClient {
     pub fn new(settings: &config::SearchConsole, fetcher: Fetcher) -> Self {
         Self { key_file: settings.key_file.clone(), api: settings.api_url.clone(), fetcher, session: Mutex::default() }
     }
@@ -56,7 +56,7 @@ impl Client {
     }
 
     /// Gives the service account's address.
-    pub async fn sign_in(&self) -> Result<String, Refusal> {
+    pub async fn sign_in(&self) -> Result<String, GoogleRefusal> {
         Ok(self.session(None).await?.account.email.clone())
     }
 
@@ -70,7 +70,7 @@ impl Client {
     }
 
     /// The present session, unless it has ended or is the `rejected` one.
-    async fn session(&self, rejected: Option<&Arc<Session>>) -> Result<Arc<Session>, Refusal> {
+    async fn session(&self, rejected: Option<&Arc<Session>>) -> Result<Arc<Session>, GoogleRefusal> {
         let mut kept = self.session.lock().await;
         let is_good =
             |kept: &&Arc<Session>| Instant::now() < kept.ends && rejected.is_none_or(|it| !Arc::ptr_eq(it, kept));
@@ -83,7 +83,7 @@ impl Client {
         let form = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(form).finish();
         let posted =
             self.fetcher.post(&account.token_uri, &[("content-type", "application/x-www-form-urlencoded")], form);
-        let response = posted.await.map_err(|error| Refusal::no_answer(&account.token_uri, error))?;
+        let response = posted.await.map_err(|error| GoogleRefusal::no_answer(&account.token_uri, error))?;
         if !response.is_success() {
             return Err(asker(&account, &assertion).sign_in_refusal(&response));
         }
@@ -100,7 +100,7 @@ impl Client {
         property: &str,
         method: &str,
         body: Option<Value>,
-    ) -> Result<T, Refusal> {
+    ) -> Result<T, GoogleRefusal> {
         let path = format!("webmasters/v3/sites/{}/{method}", utf8_percent_encode(property, NON_ALPHANUMERIC));
         self.call(&path, Some(property), body).await
     }
@@ -111,7 +111,7 @@ impl Client {
         path: &str,
         property: Option<&str>,
         body: Option<Value>,
-    ) -> Result<T, Refusal> {
+    ) -> Result<T, GoogleRefusal> {
         let url = self.api.join(path).map_err(|_| EngineError::Unreadable)?;
         let mut rejected = None;
         loop {
@@ -121,7 +121,7 @@ impl Client {
             let (method, body) = body.as_ref().map_or(("GET", Vec::new()), |body| ("POST", body.to_string().into()));
             let answer =
                 self.fetcher.relay(Request::new(&url, None), Relayed { method, headers: &headers, body }).await;
-            let response = answer.map_err(|error| Refusal::no_answer(&url, error))?;
+            let response = answer.map_err(|error| GoogleRefusal::no_answer(&url, error))?;
             match response.status {
                 200..300 => return serde_json::from_slice(&response.body).map_err(|_| EngineError::Unreadable.into()),
                 // A token can be revoked, or end while the machine sleeps.

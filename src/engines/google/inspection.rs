@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
-use super::client::Client;
-use super::refusal::Refusal;
+use super::client::GoogleClient;
+use super::refusal::GoogleRefusal;
 use crate::core::Time;
 use crate::core::plain::clean;
 use crate::engines::trouble::EngineError;
@@ -86,8 +86,8 @@ impl IndexStatusResult {
     }
 }
 
-impl Client {
-    pub async fn inspect(&self, property: &str, url: &Url) -> Result<Inspection, Refusal> {
+impl GoogleClient {
+    pub async fn inspect(&self, property: &str, url: &Url) -> Result<Inspection, GoogleRefusal> {
         let asked = json!({"inspectionUrl": url, "siteUrl": property, "languageCode": "en-US"});
         let answer: InspectResponse = self.call("v1/urlInspection/index:inspect", Some(property), Some(asked)).await?;
         Ok(answer.about(url).ok_or(EngineError::Unreadable)?)

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use url::Url;
 
-use super::client::Client;
-use super::refusal::Refusal;
+use super::client::GoogleClient;
+use super::refusal::GoogleRefusal;
 use crate::config::Site;
 use crate::engines::trouble::EngineError;
 use crate::urls::same_site;
@@ -53,9 +53,9 @@ pub(super) fn best<'a>(entries: &'a [SiteEntry], home: &Url, stories: &[Url]) ->
     entries.iter().max_by_key(|entry| merit(entry)).filter(|entry| !matches!(merit(entry), (0, false, ..)))
 }
 
-impl Client {
+impl GoogleClient {
     /// `stories` are the addresses of some of the site's.
-    pub async fn property(&self, site: &Site, stories: &[Url]) -> Result<String, Refusal> {
+    pub async fn property(&self, site: &Site, stories: &[Url]) -> Result<String, GoogleRefusal> {
         let mut entries = self.call::<SitesList>("webmasters/v3/sites", None, None).await?.site_entry;
         entries.retain(|entry| !entry.is("unverified"));
         let others: Vec<_> = entries.iter().map(|entry| entry.site_url.clone()).collect();

@@ -13,19 +13,19 @@ const CLOCK_TOLERANCE: Span = Span::minutes(2);
 
 /// A request that brought no result.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Refusal {
+pub struct GoogleRefusal {
     pub error: EngineError,
     /// How long the server asked to be left alone.
     pub wait: Option<Span>,
 }
 
-impl From<EngineError> for Refusal {
+impl From<EngineError> for GoogleRefusal {
     fn from(error: EngineError) -> Self {
         Self { error, wait: None }
     }
 }
 
-impl Refusal {
+impl GoogleRefusal {
     pub fn no_answer(url: &Url, error: FetchError) -> Self {
         EngineError::NoAnswer { host: url.host_str().unwrap_or_default().into(), detail: error.detail }.into()
     }
@@ -46,7 +46,7 @@ pub struct Asker<'a> {
 
 impl Asker<'_> {
     /// The token endpoint answers `{"error": "invalid_grant", "error_description": "…"}`.
-    pub fn sign_in_refusal(&self, response: &Response) -> Refusal {
+    pub fn sign_in_refusal(&self, response: &Response) -> GoogleRefusal {
         let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
         let parts: Vec<_> = ["error", "error_description"].iter().filter_map(|name| body[name].as_str()).collect();
         let (status, message) = (response.status, self.safe(&parts.join(": ")));
@@ -57,12 +57,12 @@ impl Asker<'_> {
             _ if matches!(status, 400 | 401 | 403) && !message.is_empty() => self.signed_out(message),
             _ => EngineError::Status { status, message },
         };
-        Refusal { error, wait: response.retry_after(self.now) }
+        GoogleRefusal { error, wait: response.retry_after(self.now) }
     }
 
     /// The API answers `{"error": {"message", "status", "errors": [{"reason"}], "details": [{"reason"}]}}`,
     /// any part of which may be missing. `property` is the one that was asked about.
-    pub fn refusal(&self, response: &Response, property: Option<&str>) -> Refusal {
+    pub fn refusal(&self, response: &Response, property: Option<&str>) -> GoogleRefusal {
         let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
         let (status, said) = (response.status, &body["error"]);
         let message = self.safe(said["message"].as_str().unwrap_or_default());
@@ -83,7 +83,7 @@ impl Asker<'_> {
             }
             _ => EngineError::Status { status, message },
         };
-        Refusal { error, wait: response.retry_after(self.now) }
+        GoogleRefusal { error, wait: response.retry_after(self.now) }
     }
 
     fn signed_out(&self, message: String) -> EngineError {

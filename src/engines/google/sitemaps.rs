@@ -4,8 +4,8 @@ use chrono::{NaiveDate, NaiveTime};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::client::Client;
-use super::refusal::Refusal;
+use super::client::GoogleClient;
+use super::refusal::GoogleRefusal;
 use crate::core::plain::clean;
 use crate::engines::figures::SubmittedSitemap;
 
@@ -44,9 +44,9 @@ impl From<Sitemap> for SubmittedSitemap {
     }
 }
 
-impl Client {
+impl GoogleClient {
     /// Those with errors first, and then the most lately read.
-    pub async fn sitemaps(&self, property: &str) -> Result<Vec<SubmittedSitemap>, Refusal> {
+    pub async fn sitemaps(&self, property: &str) -> Result<Vec<SubmittedSitemap>, GoogleRefusal> {
         let listed: SitemapsList = self.call_on(property, "sitemaps", None).await?;
         let mut sitemaps: Vec<SubmittedSitemap> = listed.sitemap.into_iter().map(Into::into).collect();
         sitemaps.sort_by_key(|sitemap| std::cmp::Reverse((sitemap.errors, sitemap.last_downloaded)));

@@ -7,8 +7,8 @@ use chrono_tz::Tz;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::client::Client;
-use super::refusal::Refusal;
+use super::client::GoogleClient;
+use super::refusal::GoogleRefusal;
 use crate::core::Time;
 use crate::engines::figures::{Surface, Traffic, Visits};
 
@@ -22,12 +22,12 @@ pub(super) type Daily = BTreeMap<NaiveDate, Visits>;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct QueryResponse {
-    rows: Vec<Row>,
+    rows: Vec<TrafficRow>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Row {
+struct TrafficRow {
     keys: Vec<String>,
     clicks: f64,
     impressions: f64,
@@ -42,9 +42,9 @@ fn search_type(surface: Surface) -> &'static str {
     }
 }
 
-impl Client {
+impl GoogleClient {
     /// Absent while Google has no figures at all.
-    pub async fn traffic(&self, property: &str, now: Time) -> Result<Option<Traffic>, Refusal> {
+    pub async fn traffic(&self, property: &str, now: Time) -> Result<Option<Traffic>, GoogleRefusal> {
         let today = now.local(Tz::America__Los_Angeles).date_naive();
         let mut surfaces = Vec::new();
         for surface in Surface::ALL {
@@ -54,7 +54,7 @@ impl Client {
     }
 
     /// `FINAL` leaves out the days that are still being counted. Pages are read until one adds no day.
-    async fn daily(&self, property: &str, surface: Surface, today: NaiveDate) -> Result<Daily, Refusal> {
+    async fn daily(&self, property: &str, surface: Surface, today: NaiveDate) -> Result<Daily, GoogleRefusal> {
         let (first, mut days, mut read) = (today - DAYS_ASKED, Daily::new(), 0);
         loop {
             let asked = json!({

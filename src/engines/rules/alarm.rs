@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 
 use super::usual::{self, Rates};
 use crate::core::{Span, Time};
-use crate::engines::state::Usual;
+use crate::engines::state::UsualIndexing;
 use crate::engines::types::Inspected;
 
 /// "Far below": the share of the usual chance that is left to a story in the trouble looked for.
@@ -32,7 +32,7 @@ pub enum Assessment<'a> {
 }
 
 /// `assess` needs the stories first seen from then on.
-pub fn judged_from(usual: &Usual, now: Time) -> Time {
+pub fn judged_from(usual: &UsualIndexing, now: Time) -> Time {
     let unlearned = usual.learned_until.filter(|until| *until <= now).map(|until| until + Span::seconds(1));
     unlearned.unwrap_or_default().max(now - LOOK_BACK)
 }
@@ -40,7 +40,7 @@ pub fn judged_from(usual: &Usual, now: Time) -> Time {
 /// `open` says since when an open incident has lasted. Stories that are settled, and were no part of
 /// any trouble, pass into `usual`.
 pub fn assess<'a>(
-    usual: &mut Usual,
+    usual: &mut UsualIndexing,
     stories: &'a [Inspected],
     open: Option<Time>,
     zone: Tz,
@@ -52,7 +52,7 @@ pub fn assess<'a>(
     }
 }
 
-fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], zone: Tz, now: Time) -> Assessment<'a> {
+fn watch<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], zone: Tz, now: Time) -> Assessment<'a> {
     let mut all_day = usual::sum(&usual.hours);
     let (mut odds, mut run, mut settled) = (0.0, 0..0, 0);
     for (story, say) in stories.iter().zip(says(stories)) {
@@ -74,7 +74,7 @@ fn watch<'a>(usual: &mut Usual, stories: &'a [Inspected], zone: Tz, now: Time) -
 }
 
 /// It ends when the newest stories are indexed as usual, or when the missing ones have been.
-fn follow<'a>(usual: &mut Usual, stories: &'a [Inspected], since: Time, zone: Tz, now: Time) -> Assessment<'a> {
+fn follow<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], since: Time, zone: Tz, now: Time) -> Assessment<'a> {
     let (before, during) = stories.split_at(stories.partition_point(|story| story.first_seen < since));
     let Some(newest) = during.last() else { return Assessment::Unknown };
     // Learned at once, as they would otherwise slip out of sight during a long incident.
@@ -107,7 +107,7 @@ fn says(stories: &[Inspected]) -> impl Iterator<Item = f64> {
 }
 
 /// The log of how much likelier the story's fate is in trouble than when all is well.
-fn weight(usual: &Usual, all_day: &Rates, story: &Inspected, zone: Tz) -> f64 {
+fn weight(usual: &UsualIndexing, all_day: &Rates, story: &Inspected, zone: Tz) -> f64 {
     if story.status.indexed_by.is_some() {
         return LEFT.ln();
     }

@@ -6,7 +6,7 @@ use chrono::Timelike;
 use chrono_tz::Tz;
 
 use crate::core::{Span, Time};
-use crate::engines::state::{Rate, Usual};
+use crate::engines::state::{IndexingRate, UsualIndexing};
 use crate::engines::types::{AGES, Inspected};
 
 /// A site's standing with Google drifts over weeks.
@@ -19,7 +19,7 @@ const DAYTIME: Range<u32> = 8..21;
 const SUREST: f32 = 0.8;
 
 /// By `AGES`.
-pub type Rates = [Rate; AGES.len()];
+pub type Rates = [IndexingRate; AGES.len()];
 
 /// The last of `AGES` that the story had reached at `at`.
 fn stage(story: &Inspected, at: Time) -> Option<usize> {
@@ -37,7 +37,7 @@ pub fn count(rates: &mut Rates, story: &Inspected, now: Time) {
     for (age, rate) in rates.iter_mut().enumerate().filter(|(age, _)| AGES[*age] <= now - story.came_out) {
         match indexed_at {
             Some(indexed_at) if indexed_at <= age => {
-                *rate = Rate { indexed: rate.indexed + 1.0, asked: rate.asked + 1.0 }
+                *rate = IndexingRate { indexed: rate.indexed + 1.0, asked: rate.asked + 1.0 }
             }
             Some(_) if missing_at < Some(age) => {}
             _ => rate.asked += 1.0,
@@ -45,12 +45,12 @@ pub fn count(rates: &mut Rates, story: &Inspected, now: Time) {
     }
 }
 
-pub fn learn(usual: &mut Usual, stories: &[Inspected], now: Time) {
+pub fn learn(usual: &mut UsualIndexing, stories: &[Inspected], now: Time) {
     let Some(last) = stories.last() else { return };
     let passed = usual.learned_until.map_or(Span::ZERO, |until| last.first_seen - until);
     let kept = 0.5f32.powf(passed.ratio(HALF_LIFE).max(0.0) as f32);
     for rate in usual.hours.as_flattened_mut() {
-        *rate = Rate { indexed: rate.indexed * kept, asked: rate.asked * kept };
+        *rate = IndexingRate { indexed: rate.indexed * kept, asked: rate.asked * kept };
     }
     stories.iter().for_each(|story| count(&mut usual.hours[hour(story)], story, now));
     usual.learned_until = Some(last.first_seen);
@@ -59,18 +59,18 @@ pub fn learn(usual: &mut Usual, stories: &[Inspected], now: Time) {
 pub fn sum<'a>(hours: impl IntoIterator<Item = &'a Rates>) -> Rates {
     let mut all = Rates::default();
     for (sum, rate) in hours.into_iter().flat_map(|rates| rates.iter().enumerate()) {
-        all[sum] = Rate { indexed: all[sum].indexed + rate.indexed, asked: all[sum].asked + rate.asked };
+        all[sum] = IndexingRate { indexed: all[sum].indexed + rate.indexed, asked: all[sum].asked + rate.asked };
     }
     all
 }
 
-fn blended(rate: Rate, wider: f32) -> f32 {
+fn blended(rate: IndexingRate, wider: f32) -> f32 {
     (rate.indexed + PRIOR_STORIES * wider) / (rate.asked + PRIOR_STORIES)
 }
 
 /// A low estimate of the chance that the story would have been indexed by its last check. It goes
 /// by the same hour of earlier days, then by the hours around, then by `all_day`.
-pub fn chance(usual: &Usual, all_day: &Rates, story: &Inspected, zone: Tz) -> f64 {
+pub fn chance(usual: &UsualIndexing, all_day: &Rates, story: &Inspected, zone: Tz) -> f64 {
     let Some(stage) = stage(story, story.status.checked) else { return 0.0 };
     let hours = [23, 0, 1].map(|offset| &usual.hours[(hour(story) + offset) % 24]);
     let around = sum(hours);

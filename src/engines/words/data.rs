@@ -6,7 +6,7 @@ use super::Engines;
 use super::troubles::error_words;
 use crate::core::{Language, Span};
 use crate::engines::figures::{GoogleReport, IndexFigures, Traffic};
-use crate::engines::trouble::Trouble;
+use crate::engines::trouble::EngineTrouble;
 
 /// A metric that each site has.
 pub struct Gauge {
@@ -103,6 +103,6 @@ fn traffic(traffic: &Traffic) -> Value {
     json!({"last_day": traffic.last_day.utc().date_naive().to_string(), "surfaces": surfaces.collect::<Vec<_>>()})
 }
 
-fn trouble(trouble: &Trouble) -> Value {
+fn trouble(trouble: &EngineTrouble) -> Value {
     json!({"since": trouble.since, "retry": trouble.retry, "detail": error_words(&trouble.error, Language::En)})
 }

@@ -12,13 +12,13 @@ use crate::document::phrases::{NONE, number, percent, shorten};
 use crate::document::words::{date, moment, span, t};
 use crate::document::{Block, Cell, Chapter, Href, TableColumn, Tile, Tone};
 use crate::engines::figures::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic};
-use crate::engines::trouble::Trouble;
+use crate::engines::trouble::EngineTrouble;
 
 const SITEMAPS_SHOWN: usize = 10;
 
 /// What keeps either service from being used. None of it is a fault of the site's stories.
 pub fn notes(engines: &Engines, language: Language, zone: Tz) -> Vec<String> {
-    let note = |key, trouble: &Trouble| {
+    let note = |key, trouble: &EngineTrouble| {
         t!(language, key, since = moment(language, trouble.since, zone), why = error_words(&trouble.error, language))
     };
     let google = engines.google.iter().flat_map(|google| &google.trouble).map(|it| note("engines-google-trouble", it));

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::inputs::Inputs;
-use super::marks::{Records, Signposts};
+use super::marks::{Records, SectionHints};
 use super::shares::BROAD;
 use crate::core::{Channel, SourceId, Time};
 use crate::freshness::rules;
-use crate::freshness::state::{Record, Witnesses};
+use crate::freshness::state::{MarkRecord, Witnesses};
 use crate::read::listing::{Format, Link, Listing};
 use crate::sources::poll::Part;
 use crate::sources::round::{Round, RoundSource};
@@ -99,18 +99,17 @@ impl Witnesses {
         }
 
         let is_page = source.config.channel == Channel::Category;
-        let signposts = Signposts::of(source);
+        let hints = SectionHints::of(source);
         if is_page {
             // While one desk alone is at work, a mark that is on every story looks like that desk's.
             records.retain(|mark, record| {
-                record.hits > 0
-                    && (rules::marks::names_a_desk(mark) || signposts.include(mark) || !is_common(mark, inputs))
+                record.hits > 0 && (rules::marks::names_a_desk(mark) || hints.include(mark) || !is_common(mark, inputs))
             });
         }
         let commonest = records.values().max_by_key(|record| (record.hits, std::cmp::Reverse(record.misses)));
         self.selective = commonest.is_some_and(|record| rules::marks::is_often_skipped(*record));
         // What a feed never carries must go on speaking against the marks that are on every story.
-        records.retain(|_, record: &mut Record| record.hits == 0 || !rules::marks::is_often_skipped(*record));
+        records.retain(|_, record: &mut MarkRecord| record.hits == 0 || !rules::marks::is_often_skipped(*record));
         rules::marks::trim(&mut records);
         self.records = records;
     }

@@ -4,7 +4,7 @@ use chrono::{Datelike, Timelike};
 use chrono_tz::Tz;
 
 use crate::core::{Span, Time};
-use crate::freshness::state::{Silence, Slot};
+use crate::freshness::state::{HourSlot, Silence};
 
 /// The lenient limits: a day and a late start for a source that has shown this many fresh links, and a
 /// week and a day for one that may be a weekly.
@@ -19,14 +19,14 @@ const TIMES_MEAN: i64 = 15;
 pub struct Hour {
     /// Monday is 0.
     pub day: usize,
-    pub slot: Slot,
+    pub slot: HourSlot,
 }
 
 impl Hour {
     pub fn of(at: Time, zone: Tz) -> Self {
         let local = at.local(zone);
         let day = local.weekday().num_days_from_monday() as usize;
-        Self { day, slot: Slot(local.hour() as u8 + if day < 5 { 0 } else { 24 }) }
+        Self { day, slot: HourSlot(local.hour() as u8 + if day < 5 { 0 } else { 24 }) }
     }
 
     pub fn is_workday(self) -> bool {
@@ -34,7 +34,7 @@ impl Hour {
     }
 }
 
-impl Slot {
+impl HourSlot {
     /// Another hour of the same kind of day.
     pub fn shifted(self, hours: i8) -> Self {
         Self(self.0 / 24 * 24 + (self.0 as i8 + hours).rem_euclid(24) as u8)

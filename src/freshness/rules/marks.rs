@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::inputs::Inputs;
 use crate::config::Source;
 use crate::core::{Channel, SourceId, Time};
-use crate::freshness::state::Record;
+use crate::freshness::state::MarkRecord;
 use crate::sources::round::RoundSource;
 use crate::stories::marks::{Mark, hash, link_hash};
 use crate::stories::state::Recent;
@@ -20,8 +20,8 @@ const EXAMPLES_TO_STAND_ALONE: u16 = 140;
 const MOST_SKIPPED: f32 = 0.15;
 /// The chance of a skip that is assumed even for a perfect record. Two such witnesses convict.
 const LEAST_SKIPPED: f32 = 0.004;
-/// A signpost starts as if one story in this many had been skipped. Eight such witnesses convict.
-const SIGNPOST_ODDS: f32 = 4.0;
+/// A section hint starts as if one story in this many had been skipped. Eight such witnesses convict.
+const HINT_ODDS: f32 = 4.0;
 /// Hits must span this many times `missing_after` to be more than one desk's batch.
 const LASTING: i64 = 9;
 /// Records are halved at this many examples, so that old habits fade.
@@ -29,13 +29,13 @@ const MEMORY: u16 = 300;
 /// Feeds that label with keywords would otherwise add marks without end.
 pub const MOST_MARKS: usize = 200;
 
-pub type Records = BTreeMap<Mark, Record>;
+pub type Records = BTreeMap<Mark, MarkRecord>;
 
 /// The marks that point at a section's page by themselves, with no example needed: a link to it, its
 /// name as a label, and its address as a folder.
-pub struct Signposts(Vec<u32>);
+pub struct SectionHints(Vec<u32>);
 
-impl Signposts {
+impl SectionHints {
     pub fn of(source: &RoundSource) -> Self {
         let Source { channel, name, url, .. } = source.config;
         if *channel != Channel::Category || source.is_home {
@@ -61,8 +61,8 @@ impl Signposts {
         }
     }
 
-    /// The signpost among these marks, unless the source has passed over a story that had one.
-    pub fn voucher(&self, records: &Records, marks: &[Mark]) -> Option<Mark> {
+    /// The section hint among these marks, unless the source has passed over a story that had one.
+    pub fn predictor(&self, records: &Records, marks: &[Mark]) -> Option<Mark> {
         let record = |mark: &Mark| records.get(mark).copied().unwrap_or_default();
         let pointing = || marks.iter().filter(|mark| self.include(mark));
         let best = pointing().max_by_key(|mark| record(mark).hits)?;
@@ -84,12 +84,12 @@ pub fn seen_by_others(article: &Recent, source: SourceId) -> Vec<Mark> {
 }
 
 /// The mark that most surely puts this article on the source, unless another speaks against it.
-pub fn voucher(records: &Records, marks: &[Mark]) -> Option<Mark> {
+pub fn predictor(records: &Records, marks: &[Mark]) -> Option<Mark> {
     let record = |mark: &Mark| records.get(mark).copied().unwrap_or_default();
     let trusted = marks.iter().filter(|mark| is_trusted(records, mark));
     let best = *trusted.min_by(|a, b| skip_chance(records, a).total_cmp(&skip_chance(records, b)).then(a.cmp(b)))?;
     let against = |mark: &Mark| {
-        let Record { hits, misses, .. } = record(mark);
+        let MarkRecord { hits, misses, .. } = record(mark);
         // "Whatever the sitemap lists" says little about a desk that this source has never carried.
         let doubtful_from = match mark {
             _ if names_a_desk(&best) => EXAMPLES_TO_TRUST,
@@ -114,11 +114,11 @@ pub fn is_trusted(records: &Records, mark: &Mark) -> bool {
     })
 }
 
-pub fn is_often_skipped(record: Record) -> bool {
+pub fn is_often_skipped(record: MarkRecord) -> bool {
     skip_rate(record) > MOST_SKIPPED
 }
 
-fn skip_rate(record: Record) -> f32 {
+fn skip_rate(record: MarkRecord) -> f32 {
     f32::from(record.misses) / (f32::from(record.hits) + f32::from(record.misses)).max(1.0)
 }
 
@@ -128,7 +128,7 @@ pub fn skip_chance(records: &Records, mark: &Mark) -> f32 {
     match mark {
         // Only a second request past the cache convicts on the origin's word.
         Mark::Origin => 1.0,
-        _ if record.misses == 0 && !is_trusted(records, mark) => 1.0 / (f32::from(record.hits) + SIGNPOST_ODDS),
+        _ if record.misses == 0 && !is_trusted(records, mark) => 1.0 / (f32::from(record.hits) + HINT_ODDS),
         _ => skip_rate(record).max(LEAST_SKIPPED),
     }
 }
@@ -158,7 +158,7 @@ pub fn add_misses(records: &mut Records, mark: Mark, count: u16) {
     fade(record);
 }
 
-fn fade(record: &mut Record) {
+fn fade(record: &mut MarkRecord) {
     if record.hits + record.misses > MEMORY {
         // A rare hit must not vanish, or the mark would come to speak against the source.
         record.hits = record.hits.div_ceil(2);
@@ -168,7 +168,7 @@ fn fade(record: &mut Record) {
 
 /// An editor has begun to choose, so the mark must earn its trust again.
 pub fn drop_mark(records: &mut Records, mark: Mark) {
-    records.insert(mark, Record { hits: 1, misses: 4, ..Record::default() });
+    records.insert(mark, MarkRecord { hits: 1, misses: 4, ..MarkRecord::default() });
 }
 
 /// Keeps the marks with the most examples. A hit is worth many misses, since every other desk brings those.

@@ -24,7 +24,7 @@ const BROAD_PAGE: f32 = 0.85;
 /// As they stood when the round began.
 pub struct Peers {
     sources: BTreeMap<SourceId, Peer>,
-    astray: f32,
+    frozen_share: f32,
     /// How long the sections usually take to list an article.
     pub lag: Span,
     pub holiday: bool,
@@ -36,7 +36,7 @@ pub struct Peers {
     /// No source of the site has chosen to leave an article out for months.
     pub flawless: bool,
     /// The stories of the site's open incident about those that reach no section.
-    pub strays: Vec<ArticleId>,
+    pub unclaimed: Vec<ArticleId>,
     /// The articles that sections have listed in this round.
     pub claimed_now: BTreeSet<ArticleId>,
 }
@@ -46,7 +46,7 @@ struct Peer {
     is_section: bool,
     is_broad: bool,
     /// Its share of the site's output, times the chance that it is frozen.
-    astray: f32,
+    frozen_share: f32,
     lag: Span,
 }
 
@@ -57,23 +57,22 @@ impl Peers {
             let sound = source.is_answering() && inputs.incident(Some(source.id), Kind::Stale).is_none();
             let total = freshness.rhythm.learned.total();
             let frozen = if sound { freshness.rhythm.chance_frozen() } else { 1.0 };
-            let astray = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
+            let frozen_share = frozen * freshness.rhythm.learned.shares(hour, holiday).own;
             let is_broad =
                 total.own > total.site * if source.config.channel == Channel::Category { BROAD_PAGE } else { BROAD };
             let is_umbrella = total.own > total.site * LARGE && freshness.rhythm.exposed < total.own / 2.0;
             let is_section = !is_broad && !is_umbrella && !source.is_home;
-            (source.id, Peer { sound, is_section, is_broad, astray, lag: freshness.usual_delay() })
+            (source.id, Peer { sound, is_section, is_broad, frozen_share, lag: freshness.usual_delay() })
         };
         let (watched, sources) = (sources, sources.iter().map(peer).collect::<BTreeMap<_, _>>());
         let polls =
             watched.iter().filter(|it| sources[&it.source.id].is_section).filter_map(|source| source.poll.as_ref());
         let claimed_now = polls.flat_map(|poll| poll.listed).map(|article| article.id).collect();
         let sections = || sources.values().filter(|peer| peer.is_section);
-        let unclaimed =
-            inputs.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
+        let is_open = inputs.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
         Self {
-            strays: if unclaimed { output.unclaimed.run.strays.clone() } else { Vec::new() },
-            astray: sections().map(|peer| peer.astray).sum(),
+            unclaimed: if is_open { output.unclaimed.run.unclaimed.clone() } else { Vec::new() },
+            frozen_share: sections().map(|peer| peer.frozen_share).sum(),
             lag: sections().map(|peer| peer.lag).max().unwrap_or_default().min(LONGEST_LAG),
             exposing: sources.values().any(|peer| peer.sound && peer.is_broad),
             sources,
@@ -101,8 +100,9 @@ impl Peers {
     }
 
     /// The share of the site's output that is unclaimed only because other sections may be frozen.
-    pub fn astray_besides(&self, source: SourceId) -> f32 {
-        self.astray - self.sources.get(&source).filter(|peer| peer.is_section).map_or(0.0, |peer| peer.astray)
+    pub fn frozen_share_besides(&self, source: SourceId) -> f32 {
+        self.frozen_share
+            - self.sources.get(&source).filter(|peer| peer.is_section).map_or(0.0, |peer| peer.frozen_share)
     }
 
     pub fn count(&self) -> usize {

@@ -8,7 +8,7 @@ use super::peers::Peers;
 use super::shares::{BROAD, Shares};
 use super::view::View;
 use crate::core::{ArticleId, Span, Time};
-use crate::freshness::state::{Rhythm, StoryCounts};
+use crate::freshness::state::{LastCount, Pace, Paces, Peaks, Rhythm, StoryCounts};
 use crate::stories::state::Recent;
 
 /// The surprise at which a source with even habits is stale, and the weights of its two signs.
@@ -17,9 +17,9 @@ const SILENCE: f32 = 0.7;
 const UNCLAIMED: f32 = 0.35;
 /// A desk's whole hour can be slow, so at this many links missed within an hour, more count half.
 const SLOW_HOUR: f32 = 6.0;
-/// A desk's whole day can be slow too. Its form is drawn toward the usual by this many links.
-const FORM_PRIOR: f32 = 12.0;
-const FORM_SPAN: Span = Span::hours(8);
+/// A desk's whole day can be slow too. Its pace is drawn toward the usual by this many links.
+const PACE_PRIOR: f32 = 12.0;
+const PACE_SPAN: Span = Span::hours(8);
 /// One odd story in an hour that has had none must not weigh like a proof.
 const LEAST_UNCLAIMED: f32 = 0.04;
 /// Unclaimed articles say something of a section only if this share of its own reach no other.
@@ -44,13 +44,14 @@ impl Rhythm {
     /// list. `silent` says that it was watched meanwhile, and showed nothing.
     pub fn count(&mut self, view: &View, peers: &Peers, silent: bool) {
         self.age(view.at);
-        let (last, due) = std::mem::replace(&mut self.counted, (view.at, peers.due));
-        let fade = |span: Span| (-(view.at - last).max(Span::ZERO).ratio(span) as f32).exp();
-        self.form = self.form.map(|(came, expected)| (came * fade(FORM_SPAN), expected * fade(FORM_SPAN)));
-        let form = self.form.map(|(came, expected)| (came + FORM_PRIOR) / (expected + FORM_PRIOR));
+        let last = std::mem::replace(&mut self.counted, LastCount { at: view.at, due: peers.due });
+        let fade = |span: Span| (-(view.at - last.at).max(Span::ZERO).ratio(span) as f32).exp();
+        self.pace.own.scale(fade(PACE_SPAN));
+        self.pace.unclaimed.scale(fade(PACE_SPAN));
+        let pace = self.pace;
 
-        let share = self.learned.shares(view.inputs.hour(view.at), peers.holiday).own * form[0];
-        let due = if silent { share * (peers.due - due).max(0.0) as f32 } else { 0.0 };
+        let share = self.learned.shares(view.inputs.hour(view.at), peers.holiday).own * pace.own.ratio();
+        let due = if silent { share * (peers.due - last.due).max(0.0) as f32 } else { 0.0 };
         self.signs.expected_lately = self.signs.expected_lately * fade(Span::hours(1)) + due;
         self.signs.by_clock += self.weight() * due;
 
@@ -61,12 +62,12 @@ impl Rhythm {
         {
             self.counted_up_to = article.id;
             if !article.listed.is_empty() && view.is_live(article) {
-                self.count_article(article, view, peers, form);
+                self.count_article(article, view, peers, pace);
             }
         }
     }
 
-    fn count_article(&mut self, article: &Recent, view: &View, peers: &Peers, [own_form, unclaimed_form]: [f32; 2]) {
+    fn count_article(&mut self, article: &Recent, view: &View, peers: &Peers, pace: Paces) {
         let hour = view.inputs.hour(article.first_seen);
         let own = article.listed.contains(&view.source.id);
         let others = || article.listed.iter().filter(|other| **other != view.source.id);
@@ -76,16 +77,17 @@ impl Rhythm {
         if own || article.id <= view.newest.id {
             self.exposed += f32::from(own && unclaimed);
             self.learned.add(hour, counts);
-            self.add_form(counts, usual);
+            self.add_pace(counts, usual);
             return;
         }
         self.pending.add(hour, counts);
         self.signs.expected += usual.own;
         self.signs.expected_unclaimed += usual.unclaimed;
-        let share = (usual.own * own_form).min(BROAD);
+        let share = (usual.own * pace.own.ratio()).min(BROAD);
         self.signs.by_output -= self.weight() * (1.0 - share).ln();
         if unclaimed && self.is_exposed(peers) {
-            let anyway = (usual.unclaimed * unclaimed_form).max(LEAST_UNCLAIMED) + peers.astray_besides(view.source.id);
+            let anyway = (usual.unclaimed * pace.unclaimed.ratio()).max(LEAST_UNCLAIMED)
+                + peers.frozen_share_besides(view.source.id);
             self.signs.unclaimed += self.weight() * (share / anyway).ln_1p();
         }
     }
@@ -111,12 +113,9 @@ impl Rhythm {
         1.0 / (1.0 + self.signs.expected_lately / SLOW_HOUR)
     }
 
-    fn add_form(&mut self, came: StoryCounts, expected: Shares) {
-        let [own, unclaimed] = self.form;
-        self.form = [
-            (own.0 + came.own, own.1 + expected.own),
-            (unclaimed.0 + came.unclaimed, unclaimed.1 + expected.unclaimed),
-        ];
+    fn add_pace(&mut self, came: StoryCounts, expected: Shares) {
+        self.pace.own.add(came.own, expected.own);
+        self.pace.unclaimed.add(came.unclaimed, expected.unclaimed);
     }
 
     /// A freeze must not teach that silence is normal, so only a harmless one is learned from.
@@ -125,7 +124,7 @@ impl Rhythm {
         let (pending, signs) = (std::mem::take(&mut self.pending), std::mem::take(&mut self.signs));
         if harmless {
             self.learned.merge(&pending);
-            self.add_form(pending.total(), Shares { own: signs.expected, unclaimed: signs.expected_unclaimed });
+            self.add_pace(pending.total(), Shares { own: signs.expected, unclaimed: signs.expected_unclaimed });
             if self.learned.total().own >= LINKS_TO_LEARN / 2.0 {
                 self.add_peak(peak);
             }
@@ -139,7 +138,9 @@ impl Rhythm {
     }
 
     fn add_peak(&mut self, peak: f32) {
-        self.peaks = [self.peaks[0] + 1.0, self.peaks[1] + peak, self.peaks[2] + peak * peak];
+        self.peaks.count += 1.0;
+        self.peaks.sum += peak;
+        self.peaks.squares += peak * peak;
     }
 
     /// The clock is the steadier measure, but it is believed only as far as the site has published.
@@ -150,7 +151,7 @@ impl Rhythm {
     /// Raised for a source that publishes in bursts, whose harmless silences run long, and for one
     /// that has shown few silences yet. For independent arrivals the scale is 1.
     fn threshold(&self) -> f32 {
-        let [count, sum, squares] = self.peaks;
+        let Peaks { count, sum, squares } = self.peaks;
         let scale = (squares / (2.0 * sum).max(1.0)).max(1.0);
         THRESHOLD * scale * (1.0 + FIRST_EXCESS * FEW_SILENCES / (count + FEW_SILENCES))
     }
@@ -177,8 +178,26 @@ impl Rhythm {
             if self.learned.total().own > LINKS_TO_LEARN * 4.0 {
                 self.learned.scale(WEEKLY_FADE);
                 self.exposed *= WEEKLY_FADE;
-                self.peaks = self.peaks.map(|sum| sum * WEEKLY_FADE);
+                self.peaks.count *= WEEKLY_FADE;
+                self.peaks.sum *= WEEKLY_FADE;
+                self.peaks.squares *= WEEKLY_FADE;
             }
         }
+    }
+}
+
+impl Pace {
+    fn ratio(self) -> f32 {
+        (self.came + PACE_PRIOR) / (self.expected + PACE_PRIOR)
+    }
+
+    fn add(&mut self, came: f32, expected: f32) {
+        self.came += came;
+        self.expected += expected;
+    }
+
+    fn scale(&mut self, by: f32) {
+        self.came *= by;
+        self.expected *= by;
     }
 }

@@ -1,7 +1,7 @@
 //! A source's share of the site's output, hour by hour.
 
 use super::calendar::Hour;
-use crate::freshness::state::{HourlyCounts, Slot, StoryCounts};
+use crate::freshness::state::{HourSlot, HourlyCounts, StoryCounts};
 
 /// Above this share of the site's output, a source lists everything rather than a section.
 pub const BROAD: f32 = 0.7;
@@ -69,7 +69,7 @@ impl HourlyCounts {
     }
 
     /// Smoothed over the nearby hours, and drawn toward the overall shares where examples are few.
-    fn around(&self, slot: Slot) -> Shares {
+    fn around(&self, slot: HourSlot) -> Shares {
         let at = |hours: i8| self.by_slot.get(&slot.shifted(hours)).copied().unwrap_or_default();
         let weight = |hours: i8| 1.0 - f32::from(hours.abs()) / f32::from(REACH);
         let near = (1 - REACH..REACH).fold(StoryCounts::default(), |sum, hours| sum.plus(at(hours), weight(hours)));

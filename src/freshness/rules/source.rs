@@ -13,7 +13,7 @@ use crate::freshness::state::{Awaited, Freshness, Guard};
 use crate::sources::rules::warnings;
 use crate::stories::article::Article;
 
-/// On signposts alone, the silence must be this many times `late_after`: a curated page may be
+/// On section hints alone, the silence must be this many times `late_after`: a curated page may be
 /// changed only every hour or so, and is not yet known for one.
 const SILENCE_FOR_GUESSES: i64 = 3;
 /// With fewer new articles on the rest of the site, it is silent too, and that is one `quiet` incident.
@@ -36,9 +36,10 @@ pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &
         let before = state.view(source, previous, recent, inputs);
         let was_late = |article: &&&Article| inputs.start(article.published, article.first_seen) <= previous;
         backlog.extend(fresh.iter().filter(was_late).map(|article| article.id));
-        // The site's incident was this section's, if it now lists the strays.
-        let thaws = fresh.iter().any(|article| peers.strays.contains(&article.id));
-        skipped = move_on(state, &before, poll, &fresh, open.or(inputs.incident(None, Kind::Stale).filter(|_| thaws)));
+        // The site's incident was this section's, if it now lists the unclaimed stories.
+        let recovers = fresh.iter().any(|article| peers.unclaimed.contains(&article.id));
+        skipped =
+            move_on(state, &before, poll, &fresh, open.or(inputs.incident(None, Kind::Stale).filter(|_| recovers)));
     }
     let view = state.view(source, poll.at, recent, inputs);
     skipped.extend(state.witnesses.learn(&view));
@@ -148,7 +149,7 @@ fn staleness(
         return Some(Staleness::Witnessed { missing, count: lacked as u32 });
     }
     // The site's incident names this section among its suspects, and one freeze is one incident.
-    if peers.strays.last().is_some_and(|stray| *stray > state.newest.id)
+    if peers.unclaimed.last().is_some_and(|id| *id > state.newest.id)
         && view.inputs.stale(Some(view.source.id)).is_none()
     {
         return None;

@@ -76,7 +76,7 @@ impl Freshness {
     pub(super) fn overdue(&self, view: &View) -> Vec<Awaited> {
         let overdue: Vec<_> =
             self.witnesses.awaited.iter().filter(|article| self.is_overdue(article, view)).cloned().collect();
-        // What the origin vouches for has had that time added to its start.
+        // What the origin lists has had that time added to its start.
         let has_waited = |article: &Awaited| {
             article.mark == Mark::Origin || article.start.max(self.resumed) + view.inputs.first_patience() <= view.at
         };

@@ -1,7 +1,7 @@
 //! Witnesses: other sources show what was published, and marks tell what belongs on this one.
 
 use super::inputs::GoodPoll;
-use super::marks::{self, MOST_MARKS, Signposts};
+use super::marks::{self, MOST_MARKS, SectionHints};
 use super::peers::Peers;
 use super::view::View;
 use crate::core::ArticleId;
@@ -17,7 +17,7 @@ const BEYOND_DOUBT: f32 = 2e-5;
 const MOST_AWAITED: usize = 50;
 /// The last articles that show what guards a source, and how many of them must agree.
 const EXAMPLES: usize = 10;
-const MOST_EXAMPLES: usize = 6;
+const FEWEST_EXAMPLES: usize = 6;
 
 impl Witnesses {
     /// Settles what was awaited, now that the source has moved on. Returns what it passed over.
@@ -43,7 +43,7 @@ impl Witnesses {
         }
         self.awaited.retain(|awaited| !listed(awaited.id));
         let passed_over: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).collect();
-        // A signpost was a guess, and the source owed those articles nothing.
+        // A section hint was a guess, and the source owed those articles nothing.
         let mut skipped: Vec<_> =
             passed_over.iter().filter(|awaited| !guessed.contains(&awaited.id)).map(|awaited| awaited.id).collect();
         if unseen {
@@ -70,7 +70,7 @@ impl Witnesses {
                 marks::learn(&mut self.records, &marks, true, article.first_seen, view.inputs);
                 remember(&mut self.examples, marks, EXAMPLES);
             } else if article.id <= view.newest.id {
-                skipped.extend(marks::voucher(&self.records, &marks).map(|_| article.id));
+                skipped.extend(marks::predictor(&self.records, &marks).map(|_| article.id));
                 marks::learn(&mut self.records, &marks, false, article.first_seen, view.inputs);
             } else {
                 for mark in marks {
@@ -93,18 +93,18 @@ impl Witnesses {
         if !view.is_live(article) || article.listed.contains(&view.source.id) {
             return None;
         }
-        marks::voucher(&self.records, &marks::seen_by_others(article, view.source.id))
+        marks::predictor(&self.records, &marks::seen_by_others(article, view.source.id))
     }
 
     /// Starts waiting for the articles that belong here and are newer than all that it lists.
     /// Returns them all, which in a long freeze is more than it keeps.
     pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
-        let signposts = std::cell::LazyCell::new(|| Signposts::of(view.source));
+        let hints = std::cell::LazyCell::new(|| SectionHints::of(view.source));
         let expected = |article: &Recent| {
             let marks =
                 (!article.listed.contains(&view.source.id)).then(|| marks::seen_by_others(article, view.source.id))?;
-            let by_signpost = || signposts.voucher(&self.records, &marks).filter(|_| !self.selective);
-            let mark = marks::voucher(&self.records, &marks).or_else(by_signpost)?;
+            let by_hint = || hints.predictor(&self.records, &marks).filter(|_| !self.selective);
+            let mark = marks::predictor(&self.records, &marks).or_else(by_hint)?;
             Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
         };
         let expected: Vec<_> = view.ahead().filter_map(expected).collect();
@@ -119,7 +119,7 @@ impl Witnesses {
         expected
     }
 
-    /// Only a signpost says that the article belongs here.
+    /// Only a section hint says that the article belongs here.
     pub fn is_guess(&self, article: &Awaited) -> bool {
         article.mark != Mark::Origin && !marks::is_trusted(&self.records, &article.mark)
     }
@@ -141,9 +141,9 @@ impl Witnesses {
         peers.flawless && overdue.iter().any(|awaited| marks::is_flawless(&self.records, &awaited.mark))
     }
 
-    /// Whether the sources that answer now would vouch for most of what this one lists.
+    /// Whether the sources that answer now would predict most of what this one lists.
     pub fn are_working(&self, peers: &Peers) -> bool {
-        let vouched = |example: &&Vec<Mark>| {
+        let is_predicted = |example: &&Vec<Mark>| {
             let usable = |mark: &Mark| match mark {
                 Mark::Label(source, _) | Mark::ListedBy(source) => peers.is_sound(*source),
                 Mark::Section(_) | Mark::Topic(_) | Mark::Link(_) => peers.pages_answer,
@@ -151,15 +151,15 @@ impl Witnesses {
             };
             let marks: Vec<_> = example.iter().copied().filter(usable).collect();
             marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_)))
-                && marks::voucher(&self.records, &marks).is_some()
+                && marks::predictor(&self.records, &marks).is_some()
         };
-        self.examples.iter().filter(vouched).count() >= MOST_EXAMPLES
+        self.examples.iter().filter(is_predicted).count() >= FEWEST_EXAMPLES
     }
 
     /// Whether other sources show most of what this one lists, but with no name of a section.
     pub fn are_unlabelled(&self) -> bool {
         let is_label = |mark: &Mark| marks::names_a_desk(mark) || matches!(mark, Mark::Link(_));
         let unlabelled = |marks: &&Vec<Mark>| !marks.is_empty() && !marks.iter().any(is_label);
-        self.examples.iter().filter(unlabelled).count() >= MOST_EXAMPLES
+        self.examples.iter().filter(unlabelled).count() >= FEWEST_EXAMPLES
     }
 }

@@ -120,7 +120,7 @@ fn the_origin_names_the_section_where_it_can() {
 }
 
 #[test]
-fn strays_convict_nobody_while_every_section_moves_or_one_is_known_to_fail() {
+fn unclaimed_convict_nobody_while_every_section_moves_or_one_is_known_to_fail() {
     let mut rig = Rig::unlabelled();
     assert_eq!(rig.work(600, &[0, 1, 2, UNWATCHED]), [], "a new desk");
 

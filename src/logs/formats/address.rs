@@ -9,12 +9,12 @@ use anyhow::Result;
 use ipnet::IpNet;
 use serde::Deserialize;
 
-use super::Entry;
+use super::LogEntry;
 use crate::urls::private::is_private;
 
 /// Who made a request, as far as the log can be believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Client {
+pub struct Requester {
     pub address: Option<IpAddr>,
     /// The address is a proxy's or a private one, so it tells nothing of the visitor.
     pub hidden: bool,
@@ -39,7 +39,7 @@ pub(super) fn is_forwarded_list(text: &[u8]) -> bool {
 }
 
 /// Walks back through the forwarded addresses for as long as a trusted proxy vouches for them.
-pub fn client(entry: &Entry, trusted: &[IpNet]) -> Client {
+pub fn client(entry: &LogEntry, trusted: &[IpNet]) -> Requester {
     let is_trusted = |address: &IpAddr| trusted.iter().any(|range| range.contains(address));
     let mut chain = entry.forwarded.rsplit(|byte| *byte == b',').filter(|hop| !hop.trim_ascii().is_empty()).map(parse);
     let peer = parse(&entry.peer);
@@ -52,7 +52,7 @@ pub fn client(entry: &Entry, trusted: &[IpNet]) -> Client {
     let hidden = address.is_some_and(|address| is_trusted(&address) || is_private(address));
     // A server that puts the forwarded address in the peer's place logs it in both.
     let hearsay = address == peer && !entry.forwarded.is_empty() && !chain.any(|hop| hop == peer);
-    Client { address, hidden, hearsay }
+    Requester { address, hidden, hearsay }
 }
 
 /// Reads an operator's list, `{"prefixes": [{"ipv4Prefix": …}]}`, or one range or address a line.

@@ -2,13 +2,13 @@
 
 use memchr::memchr_iter;
 
-use super::Entry;
+use super::LogEntry;
 use super::values::{self, LOCAL_STAMP, LocalStamps, plain, unescaped};
 use crate::config::log_format::{LogFormat, Variable};
 
-pub fn parse<'a>(format: &LogFormat, line: &'a [u8], stamps: &mut LocalStamps) -> Option<Entry<'a>> {
+pub fn parse<'a>(format: &LogFormat, line: &'a [u8], stamps: &mut LocalStamps) -> Option<LogEntry<'a>> {
     let mut rest = line.strip_prefix(format.opening.as_bytes())?;
-    let mut entry = Entry::default();
+    let mut entry = LogEntry::default();
     let (mut path, mut query) = (None, None);
     for (index, (variable, after)) in format.parts.iter().enumerate() {
         let is_last = index + 1 == format.parts.len();

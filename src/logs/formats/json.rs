@@ -6,12 +6,12 @@ use chrono::NaiveDateTime;
 use serde::Deserialize;
 
 use super::values::{self, LocalStamps};
-use super::{Entry, Field, Unreadable, w3c};
+use super::{Field, LogEntry, UnreadableLine, w3c};
 use crate::core::Time;
 
 /// Borrowed from the line unless it holds an escape.
 #[derive(Default, Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+struct JsonText<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// Owners choose how times and durations are written, and log shippers may quote numbers.
 #[derive(Deserialize)]
@@ -19,15 +19,15 @@ struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 enum Amount<'a> {
     Number(f64),
     #[serde(borrow)]
-    Text(Text<'a>),
+    Text(JsonText<'a>),
 }
 
 /// The fields of Caddy and Cloudflare, so that a line is parsed once.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase", bound(deserialize = "'de: 'a"))]
-struct Line<'a> {
+struct JsonLine<'a> {
     #[serde(rename = "logger")]
-    caddy_logger: Option<Text<'a>>,
+    caddy_logger: Option<JsonText<'a>>,
     #[serde(rename = "ts")]
     caddy_time: Option<Amount<'a>>,
     #[serde(rename = "request")]
@@ -42,26 +42,26 @@ struct Line<'a> {
     edge_response_status: Option<Amount<'a>>,
     edge_time_to_first_byte_ms: Option<Amount<'a>>,
     #[serde(rename = "ClientIP")]
-    client_ip: Option<Text<'a>>,
-    client_request_host: Option<Text<'a>>,
-    client_request_method: Option<Text<'a>>,
+    client_ip: Option<JsonText<'a>>,
+    client_request_host: Option<JsonText<'a>>,
+    client_request_method: Option<JsonText<'a>>,
     #[serde(rename = "ClientRequestURI")]
-    client_request_uri: Option<Text<'a>>,
-    client_request_path: Option<Text<'a>>,
-    client_request_source: Option<Text<'a>>,
-    client_request_referer: Option<Text<'a>>,
-    client_request_user_agent: Option<Text<'a>>,
+    client_request_uri: Option<JsonText<'a>>,
+    client_request_path: Option<JsonText<'a>>,
+    client_request_source: Option<JsonText<'a>>,
+    client_request_referer: Option<JsonText<'a>>,
+    client_request_user_agent: Option<JsonText<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct CaddyRequest<'a> {
-    client_ip: Option<Text<'a>>,
-    remote_ip: Option<Text<'a>>,
-    remote_addr: Option<Text<'a>>,
-    method: Option<Text<'a>>,
-    host: Option<Text<'a>>,
-    uri: Option<Text<'a>>,
+    client_ip: Option<JsonText<'a>>,
+    remote_ip: Option<JsonText<'a>>,
+    remote_addr: Option<JsonText<'a>>,
+    method: Option<JsonText<'a>>,
+    host: Option<JsonText<'a>>,
+    uri: Option<JsonText<'a>>,
     headers: Option<CaddyHeaders<'a>>,
 }
 
@@ -69,49 +69,49 @@ struct CaddyRequest<'a> {
 #[serde(default, rename_all = "PascalCase", bound(deserialize = "'de: 'a"))]
 struct CaddyHeaders<'a> {
     #[serde(rename = "User-Agent")]
-    user_agent: Vec<Text<'a>>,
-    referer: Vec<Text<'a>>,
+    user_agent: Vec<JsonText<'a>>,
+    referer: Vec<JsonText<'a>>,
     #[serde(rename = "X-Forwarded-For")]
-    forwarded: Vec<Text<'a>>,
+    forwarded: Vec<JsonText<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", bound(deserialize = "'de: 'a"))]
 struct CloudFront<'a> {
-    date: Option<Text<'a>>,
-    time: Option<Text<'a>>,
+    date: Option<JsonText<'a>>,
+    time: Option<JsonText<'a>>,
     timestamp: Option<Amount<'a>>,
     #[serde(rename = "timestamp(ms)")]
     timestamp_ms: Option<Amount<'a>>,
-    c_ip: Option<Text<'a>>,
-    x_forwarded_for: Option<Text<'a>>,
-    x_host_header: Option<Text<'a>>,
-    cs_method: Option<Text<'a>>,
-    cs_uri_stem: Text<'a>,
-    cs_uri_query: Option<Text<'a>>,
+    c_ip: Option<JsonText<'a>>,
+    x_forwarded_for: Option<JsonText<'a>>,
+    x_host_header: Option<JsonText<'a>>,
+    cs_method: Option<JsonText<'a>>,
+    cs_uri_stem: JsonText<'a>,
+    cs_uri_query: Option<JsonText<'a>>,
     sc_status: Amount<'a>,
     time_taken: Option<Amount<'a>>,
     #[serde(rename = "cs(Referer)", alias = "cs-referer")]
-    referrer: Option<Text<'a>>,
+    referrer: Option<JsonText<'a>>,
     #[serde(rename = "cs(User-Agent)", alias = "cs-user-agent")]
-    agent: Option<Text<'a>>,
+    agent: Option<JsonText<'a>>,
 }
 
-pub fn parse(text: &[u8]) -> Option<Result<Entry<'_>, Unreadable>> {
-    let mut line: Line = serde_json::from_slice(text).ok()?;
+pub fn parse(text: &[u8]) -> Option<Result<LogEntry<'_>, UnreadableLine>> {
+    let mut line: JsonLine = serde_json::from_slice(text).ok()?;
     let is_internal = line.caddy_logger.as_ref().is_some_and(|logger| !logger.0.starts_with("http.log.access"))
         || line.client_request_source.as_ref().is_some_and(|source| source.0 != "eyeball");
     match line.caddy_request.take() {
-        _ if is_internal => Some(Err(Unreadable::Internal)),
+        _ if is_internal => Some(Err(UnreadableLine::Internal)),
         Some(request) => caddy(request, line),
         None => cloudflare(line).or_else(|| cloudfront(serde_json::from_slice(text).ok()?)),
     }
 }
 
-fn cloudfront(line: CloudFront<'_>) -> Option<Result<Entry<'_>, Unreadable>> {
-    let decoded = |text: Option<Text>| Field::Owned(w3c::decoded(&field(text)).into_owned());
+fn cloudfront(line: CloudFront<'_>) -> Option<Result<LogEntry<'_>, UnreadableLine>> {
+    let decoded = |text: Option<JsonText>| Field::Owned(w3c::decoded(&field(text)).into_owned());
     let by_date = line.date.zip(line.time).and_then(|(date, time)| w3c::utc(date.0.as_bytes(), time.0.as_bytes()));
-    let mut entry = Entry {
+    let mut entry = LogEntry {
         at: by_date.or_else(|| line.timestamp_ms.or(line.timestamp)?.time())?,
         peer: decoded(line.c_ip),
         forwarded: decoded(line.x_forwarded_for),
@@ -120,33 +120,33 @@ fn cloudfront(line: CloudFront<'_>) -> Option<Result<Entry<'_>, Unreadable>> {
         status: line.sc_status.status()?,
         referrer: decoded(line.referrer),
         millis: line.time_taken.and_then(|seconds| values::millis_of(seconds.number()?)),
-        ..Entry::default()
+        ..LogEntry::default()
     };
     entry.set_target(decoded(Some(line.cs_uri_stem)));
     entry.add_query(&decoded(line.cs_uri_query));
-    Some(line.agent.map(|agent| Entry { agent: decoded(Some(agent)), ..entry }).ok_or(Unreadable::NoAgent))
+    Some(line.agent.map(|agent| LogEntry { agent: decoded(Some(agent)), ..entry }).ok_or(UnreadableLine::NoAgent))
 }
 
-fn caddy<'a>(request: CaddyRequest<'a>, line: Line<'a>) -> Option<Result<Entry<'a>, Unreadable>> {
-    let mut entry = Entry {
+fn caddy<'a>(request: CaddyRequest<'a>, line: JsonLine<'a>) -> Option<Result<LogEntry<'a>, UnreadableLine>> {
+    let mut entry = LogEntry {
         at: line.caddy_time?.time()?,
         peer: field(request.client_ip.or(request.remote_ip).or(request.remote_addr)),
         host: field(request.host),
         method: field(request.method),
         status: line.caddy_status?.status()?,
         millis: line.caddy_duration.and_then(Amount::seconds).and_then(values::millis_of),
-        ..Entry::default()
+        ..LogEntry::default()
     };
     entry.set_target(field(Some(request.uri?)));
-    let Some(mut headers) = request.headers else { return Some(Err(Unreadable::NoAgent)) };
+    let Some(mut headers) = request.headers else { return Some(Err(UnreadableLine::NoAgent)) };
     entry.agent = field(headers.user_agent.into_iter().next());
     entry.referrer = field(headers.referer.into_iter().next());
     entry.forwarded = field(headers.forwarded.pop());
     Some(Ok(entry))
 }
 
-fn cloudflare(line: Line<'_>) -> Option<Result<Entry<'_>, Unreadable>> {
-    let mut entry = Entry {
+fn cloudflare(line: JsonLine<'_>) -> Option<Result<LogEntry<'_>, UnreadableLine>> {
+    let mut entry = LogEntry {
         at: line.edge_start_timestamp.or(line.edge_end_timestamp)?.time()?,
         peer: field(line.client_ip),
         host: field(line.client_request_host),
@@ -154,14 +154,14 @@ fn cloudflare(line: Line<'_>) -> Option<Result<Entry<'_>, Unreadable>> {
         status: line.edge_response_status?.status()?,
         referrer: field(line.client_request_referer),
         millis: line.edge_time_to_first_byte_ms.and_then(|millis| values::millis_of(millis.number()? / 1000.0)),
-        ..Entry::default()
+        ..LogEntry::default()
     };
     entry.set_target(field(Some(line.client_request_uri.or(line.client_request_path)?)));
-    let agent = line.client_request_user_agent.ok_or(Unreadable::NoAgent);
-    Some(agent.map(|agent| Entry { agent: field(Some(agent)), ..entry }))
+    let agent = line.client_request_user_agent.ok_or(UnreadableLine::NoAgent);
+    Some(agent.map(|agent| LogEntry { agent: field(Some(agent)), ..entry }))
 }
 
-fn field(text: Option<Text<'_>>) -> Field<'_> {
+fn field(text: Option<JsonText<'_>>) -> Field<'_> {
     match text.unwrap_or_default().0 {
         Cow::Borrowed(text) => text.as_bytes().into(),
         Cow::Owned(text) => text.into_bytes().into(),
@@ -172,7 +172,7 @@ impl Amount<'_> {
     fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
-            Self::Text(Text(text)) => text.parse().ok(),
+            Self::Text(JsonText(text)) => text.parse().ok(),
         }
     }
 
@@ -183,7 +183,7 @@ impl Amount<'_> {
     fn time(self) -> Option<Time> {
         match self {
             Self::Number(count) => values::unix_time(count),
-            Self::Text(Text(text)) => values::iso_time(text.as_bytes())
+            Self::Text(JsonText(text)) => values::iso_time(text.as_bytes())
                 .or_else(|| LocalStamps::default().parse(text.as_bytes()))
                 .or_else(|| values::unix_time(text.parse().ok()?))
                 // Caddy's `wall` forms, which are in UTC unless `time_local` is set.
@@ -199,7 +199,7 @@ impl Amount<'_> {
             Self::Number(nanos @ 200_000.0..) => Some(nanos / 1e9),
             // A slow answer in milliseconds, or a very quick one in nanoseconds.
             Self::Number(_) => None,
-            Self::Text(Text(text)) => text.parse().ok().or_else(|| go_duration(&text)),
+            Self::Text(JsonText(text)) => text.parse().ok().or_else(|| go_duration(&text)),
         }
     }
 }

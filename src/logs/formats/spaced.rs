@@ -3,7 +3,7 @@
 use memchr::memchr;
 
 use super::values::{self, LOCAL_STAMP, LocalStamps, plain};
-use super::{Entry, Field, Unreadable, address};
+use super::{Field, LogEntry, UnreadableLine, address};
 
 /// What is left of a line.
 struct Words<'a>(&'a [u8]);
@@ -28,19 +28,19 @@ impl<'a> Words<'a> {
 }
 
 /// `[host] address ident user [time] "request" status bytes "referrer" "agent" …`
-pub fn combined<'a>(line: &'a [u8], stamps: &mut LocalStamps) -> Option<Result<Entry<'a>, Unreadable>> {
+pub fn combined<'a>(line: &'a [u8], stamps: &mut LocalStamps) -> Option<Result<LogEntry<'a>, UnreadableLine>> {
     let (open, at) = memchr::memchr_iter(b'[', line).find_map(|open| {
         let stamp = line.get(open + 1..open + LOCAL_STAMP + 2)?.strip_suffix(b"]")?;
         Some((open, stamps.parse(stamp)?))
     })?;
-    let mut entry = Entry { at, ..Entry::default() };
+    let mut entry = LogEntry { at, ..LogEntry::default() };
     read_opening(&line[..open], &mut entry)?;
     let mut words = Words(line[open + LOCAL_STAMP + 2..].trim_ascii_start());
     entry.set_request(words.quoted()?);
     entry.status = values::status(words.word()?)?;
     words.word().filter(|size| *size == b"-" || size.iter().all(u8::is_ascii_digit))?;
     if words.0.is_empty() {
-        return Some(Err(Unreadable::NoAgent));
+        return Some(Err(UnreadableLine::NoAgent));
     }
     entry.referrer = words.quoted()?;
     entry.agent = words.quoted()?;
@@ -49,7 +49,7 @@ pub fn combined<'a>(line: &'a [u8], stamps: &mut LocalStamps) -> Option<Result<E
 }
 
 /// What stands before the time.
-fn read_opening<'a>(opening: &'a [u8], entry: &mut Entry<'a>) -> Option<()> {
+fn read_opening<'a>(opening: &'a [u8], entry: &mut LogEntry<'a>) -> Option<()> {
     let mut words = Words(opening);
     // Docker Compose puts `name |` first.
     if let Some(label) = memchr(b'|', opening) {
@@ -80,7 +80,7 @@ fn read_opening<'a>(opening: &'a [u8], entry: &mut Entry<'a>) -> Option<()> {
 
 /// Picks what is unmistakable from the fields that people append: a quoted list of addresses,
 /// seconds with three decimals, and a few `name=value` pairs.
-fn read_extras<'a>(mut words: Words<'a>, entry: &mut Entry<'a>) -> Option<()> {
+fn read_extras<'a>(mut words: Words<'a>, entry: &mut LogEntry<'a>) -> Option<()> {
     // Several lines run together would otherwise pass for the first of them.
     if !words.0.is_empty() && memchr::memchr_iter(b']', words.0).any(|at| words.0[at..].starts_with(b"] \"")) {
         return None;
@@ -113,10 +113,10 @@ fn read_extras<'a>(mut words: Words<'a>, entry: &mut Entry<'a>) -> Option<()> {
 }
 
 /// `type time balancer client target 3×seconds status status bytes bytes "request" "agent" …`
-pub fn load_balancer(line: &[u8]) -> Option<Entry<'_>> {
+pub fn load_balancer(line: &[u8]) -> Option<LogEntry<'_>> {
     let mut words = Words(line);
     words.word().filter(|kind| matches!(*kind, b"http" | b"https" | b"h2" | b"grpcs" | b"ws" | b"wss"))?;
-    let mut entry = Entry { at: values::iso_time(words.word()?)?, ..Entry::default() };
+    let mut entry = LogEntry { at: values::iso_time(words.word()?)?, ..LogEntry::default() };
     let [_, client, _, receiving, waiting, sending, status, _, _, _] = std::array::from_fn(|_| words.word());
     // The port follows even an IPv6 address without brackets.
     entry.peer = client?[..memchr::memrchr(b':', client?)?].into();

@@ -17,8 +17,8 @@ fn field(text: &str) -> Field<'_> {
     text.as_bytes().into()
 }
 
-fn request() -> Entry<'static> {
-    Entry {
+fn request() -> LogEntry<'static> {
+    LogEntry {
         at: "2026-03-03T01:00:09Z".parse().unwrap(),
         peer: field("192.0.2.1"),
         forwarded: field(""),
@@ -32,7 +32,7 @@ fn request() -> Entry<'static> {
     }
 }
 
-fn parse(line: &str) -> Result<Entry<'_>, Unreadable> {
+fn parse(line: &str) -> Result<LogEntry<'_>, UnreadableLine> {
     let mut parser = Parser::default();
     parser.direct(FIELDS.as_bytes());
     parser.parse(line.as_bytes())
@@ -40,7 +40,7 @@ fn parse(line: &str) -> Result<Entry<'_>, Unreadable> {
 
 #[test]
 fn every_format_gives_the_same_request() {
-    assert_eq!(parse(COMBINED), Ok(Entry { host: field(""), millis: None, ..request() }));
+    assert_eq!(parse(COMBINED), Ok(LogEntry { host: field(""), millis: None, ..request() }));
     assert_eq!(parse(&format!("h.example {COMBINED} 0.250 0.100")), Ok(request()));
     assert_eq!(parse(&format!(r#"{COMBINED} "-" uct="0.001" rt=0.250 host="h.example""#)), Ok(request()));
     assert_eq!(parse(CADDY), Ok(request()));
@@ -54,8 +54,8 @@ fn every_format_gives_the_same_request() {
     for status in ["200.0", r#""200""#] {
         assert_eq!(parse(&CLOUDFLARE.replace(":200,", &format!(":{status},"))), Ok(request()));
     }
-    assert_eq!(parse(BALANCER), Ok(Entry { referrer: field(""), ..request() }));
-    assert_eq!(parse(IIS), Ok(Entry { agent: field("Bot/1 ( x)"), ..request() }));
+    assert_eq!(parse(BALANCER), Ok(LogEntry { referrer: field(""), ..request() }));
+    assert_eq!(parse(IIS), Ok(LogEntry { agent: field("Bot/1 ( x)"), ..request() }));
     assert_eq!(parse(CLOUDFRONT), Ok(request()));
 }
 
@@ -78,9 +78,9 @@ fn caddys_every_form_of_time_and_duration_is_read() {
 fn a_servers_own_lines_are_no_visits() {
     let with = |line: &str, field: &str| parse(&line.replacen('{', &format!("{{{field},"), 1)).map(drop);
     assert_eq!(with(CADDY, r#""logger":"http.log.access.log0""#), Ok(()));
-    assert_eq!(with(CADDY, r#""logger":"http.log.error.log0""#), Err(Unreadable::Internal));
+    assert_eq!(with(CADDY, r#""logger":"http.log.error.log0""#), Err(UnreadableLine::Internal));
     assert_eq!(with(CLOUDFLARE, r#""ClientRequestSource":"eyeball""#), Ok(()));
-    assert_eq!(with(CLOUDFLARE, r#""ClientRequestSource":"earlyHintsCache""#), Err(Unreadable::Internal));
+    assert_eq!(with(CLOUDFLARE, r#""ClientRequestSource":"earlyHintsCache""#), Err(UnreadableLine::Internal));
 }
 
 #[test]
@@ -171,14 +171,14 @@ fn a_damaged_line_is_never_taken_for_a_request() {
         IIS.replace("Bot/1+", "Bot/1 "),
         r#"{"level":"info","ts":1772499609.9,"msg":"serving"}"#.into(),
     ] {
-        assert_eq!(parse(&line), Err(Unreadable::Unknown), "{line:.200}");
+        assert_eq!(parse(&line), Err(UnreadableLine::Unknown), "{line:.200}");
     }
 }
 
 #[test]
 fn a_format_without_the_user_agent_is_named() {
-    assert_eq!(parse(COMBINED.split(" \"https").next().unwrap()), Err(Unreadable::NoAgent));
-    assert_eq!(parse(&CLOUDFLARE.replace("UserAgent", "Scheme")), Err(Unreadable::NoAgent));
+    assert_eq!(parse(COMBINED.split(" \"https").next().unwrap()), Err(UnreadableLine::NoAgent));
+    assert_eq!(parse(&CLOUDFLARE.replace("UserAgent", "Scheme")), Err(UnreadableLine::NoAgent));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use chrono::{DateTime, NaiveDate};
 use memchr::{memchr, memchr2};
 
-use super::{Entry, Field};
+use super::{Field, LogEntry};
 use crate::core::Time;
 
 /// The length of `25/Dec/2026:13:05:09 +0900`.
@@ -110,7 +110,7 @@ pub fn closing_quote(text: &[u8]) -> Option<(usize, bool)> {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LogEntry<'a> {
     /// From `GET /path HTTP/1.1`. Servers also log what was no request, such as a TLS greeting.
     pub(super) fn set_request(&mut self, request: Field<'a>) {
         match request {

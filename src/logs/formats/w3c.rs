@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use memchr::memchr;
 
 use super::values::{self, number, plain};
-use super::{Entry, Field, Unreadable};
+use super::{Field, LogEntry, UnreadableLine};
 use crate::core::Time;
 
 #[derive(Clone)]
@@ -60,13 +60,13 @@ impl Columns {
         Self { directive: directive.into(), columns: columns.collect(), cloudfront }
     }
 
-    pub fn parse<'a>(&self, line: &'a [u8]) -> Option<Result<Entry<'a>, Unreadable>> {
+    pub fn parse<'a>(&self, line: &'a [u8]) -> Option<Result<LogEntry<'a>, UnreadableLine>> {
         let tabs = memchr(b'\t', line).is_some();
         let encoded = tabs || self.cloudfront;
         let text = |cell: &'a [u8]| if encoded { decoded(cell) } else { plain(cell) };
         let mut cells = cells(line, if tabs { b'\t' } else { b' ' });
         let mut unix_time = None;
-        let mut entry = Entry::default();
+        let mut entry = LogEntry::default();
         let (mut date, mut time, mut status, mut path, mut agent, mut query) = (None, None, None, None, None, None);
         for column in &self.columns {
             let cell = cells.next()?;
@@ -99,7 +99,7 @@ impl Columns {
         entry.status = status?;
         entry.set_target(path?);
         entry.add_query(&query.unwrap_or_default());
-        Some(agent.map(|agent| Entry { agent, ..entry }).ok_or(Unreadable::NoAgent))
+        Some(agent.map(|agent| LogEntry { agent, ..entry }).ok_or(UnreadableLine::NoAgent))
     }
 }
 
@@ -109,7 +109,7 @@ pub fn is_header(line: &[u8]) -> bool {
 }
 
 /// Its "raw" output names none, so only its default columns can be read.
-pub fn cloudfront_without_header(line: &[u8]) -> Option<Result<Entry<'_>, Unreadable>> {
+pub fn cloudfront_without_header(line: &[u8]) -> Option<Result<LogEntry<'_>, UnreadableLine>> {
     static DEFAULT: LazyLock<Columns> = LazyLock::new(|| {
         let used = "date time x-edge-location - c-ip cs-method - cs-uri-stem sc-status cs(Referer) cs(User-Agent) \
             cs-uri-query - - - x-host-header - - time-taken x-forwarded-for";

@@ -10,7 +10,7 @@ fn judge_errors(slots: &[(i64, i64)]) -> Reckoning<Erring> {
     let came = slots.iter().enumerate().filter(|(_, (visits, _))| *visits > 0);
     let visits: Vec<_> =
         came.map(|(index, &(visits, refused))| (at(index), Counts { visits, refused, ..Counts::default() })).collect();
-    errors(Record { crawler: "Googlebot", visits: &visits, traffic: &[], until: at(slots.len() - 1) })
+    errors(CrawlerRecord { crawler: "Googlebot", visits: &visits, traffic: &[], until: at(slots.len() - 1) })
 }
 
 /// From the visits and the readers of each hour. An hour with neither is missing from the log.
@@ -19,9 +19,13 @@ fn judge_rate(hours: &[(i64, i64)], usual_before: usize) -> Reckoning<Dropped> {
     let logged = || hours.iter().enumerate().filter(|(_, hour)| **hour != (0, 0));
     let visits: Vec<_> =
         logged().map(|(index, &(visits, _))| (at(index), Counts { visits, ..Counts::default() })).collect();
-    let traffic: Vec<_> =
-        logged().map(|(index, &(_, readers))| (at(index), Traffic { readers, ..Traffic::default() })).collect();
-    rate(Record { crawler: "Googlebot", visits: &visits, traffic: &traffic, until: at(hours.len()) }, at(usual_before))
+    let traffic: Vec<_> = logged()
+        .map(|(index, &(_, readers))| (at(index), RequestTotals { readers, ..RequestTotals::default() }))
+        .collect();
+    rate(
+        CrawlerRecord { crawler: "Googlebot", visits: &visits, traffic: &traffic, until: at(hours.len()) },
+        at(usual_before),
+    )
 }
 
 fn week_then(hours: &[(i64, i64)]) -> Vec<(i64, i64)> {

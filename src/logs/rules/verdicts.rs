@@ -1,10 +1,10 @@
 //! One verdict for all watched crawlers, on `crawler-errors` and on `crawl-drop`.
 
-use super::{Reckoning, Record};
+use super::{CrawlerRecord, Reckoning};
 use crate::core::incident::{Incident, Ruling, Verdict};
 use crate::core::{Kind, Span, Time};
 use crate::logs::evidence::LogEvidence;
-use crate::logs::types::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, Traffic};
+use crate::logs::types::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, RequestTotals};
 
 /// After this long, the lower rate is taken for the crawler's new habit.
 const NEW_HABIT_AFTER: Span = Span::days(14);
@@ -21,7 +21,7 @@ pub struct CrawlerLog<'a> {
 
 pub fn on_errors(
     logs: &[CrawlerLog],
-    traffic: &[(Time, Traffic)],
+    traffic: &[(Time, RequestTotals)],
     until: Time,
     incidents: &[Incident<LogEvidence>],
     others: &[Incident],
@@ -32,7 +32,7 @@ pub fn on_errors(
         let last = |slots: &[(Time, _)]| slots.last().map(|(at, _)| *at);
         let verified = last(&log.verified).map(|at| at + STILL_VERIFIED) >= last(&log.unverified);
         let visits = if verified { &log.verified } else { &log.unverified };
-        match super::errors(Record { crawler: log.crawler, visits, traffic, until }) {
+        match super::errors(CrawlerRecord { crawler: log.crawler, visits, traffic, until }) {
             Reckoning::Wrong { since, evidence } if open.is_none() && is_told(&evidence, since, others) => {
                 Reckoning::Unknown
             }
@@ -58,7 +58,7 @@ pub fn usual_before(incidents: &[Incident<LogEvidence>], until: Time, now: Time)
 }
 
 pub fn on_rate<'a>(
-    records: impl Iterator<Item = Record<'a>>,
+    records: impl Iterator<Item = CrawlerRecord<'a>>,
     usual_before: Time,
     behind_proxy: bool,
     incidents: &[Incident<LogEvidence>],

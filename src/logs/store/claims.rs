@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::rollup::{ADD_FIRST_VISIT, ADD_LAST_VISIT, ADD_SLOT, ADD_SOURCE_VISITS};
 use super::standing::Attribution;
 use crate::core::Time;
-use crate::logs::types::{AddressList, Claim, Standing};
+use crate::logs::types::{AddressList, Authenticity, Claim};
 use crate::store::Store;
 use crate::store::columns::Packed;
 
@@ -43,7 +43,7 @@ impl Store {
     }
 
     /// Caches the answer `until` then, and moves the visits that waited for it. In a transaction.
-    pub fn settle_claim(&self, claim: &Claim, standing: Standing, until: Time) -> Result<()> {
+    pub fn settle_claim(&self, claim: &Claim, standing: Authenticity, until: Time) -> Result<()> {
         self.run(
             "UPDATE claims SET standing = ?, due = ? WHERE id = ?",
             params![Attribution::Settled(standing), until, claim.id],
@@ -61,7 +61,7 @@ impl Store {
             ("first_visits", "key, crawler, ?2, at, review", ADD_FIRST_VISIT, genuine),
             ("source_visits", "day, key, crawler, ?2, visits, first, last", ADD_SOURCE_VISITS, genuine),
         ] {
-            if standing != Standing::Impostor || table == "crawl_slots" {
+            if standing != Authenticity::Impostor || table == "crawl_slots" {
                 let sql = format!("INSERT INTO {table} SELECT site_id, {columns} FROM {table} {waiting} {add}");
                 self.run(&sql, params![claim.id, settled])?;
             }

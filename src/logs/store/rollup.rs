@@ -10,8 +10,8 @@ use super::standing::Attribution;
 use crate::core::crawler::Crawler;
 use crate::core::{SiteId, Span, Time};
 use crate::logs::formats::agent::OTHER_BOTS;
-use crate::logs::rollup::{Identity, MAX_BOT_NAMES, Referrals, Rollup, Visitor};
-use crate::logs::types::Standing;
+use crate::logs::rollup::{CrawlerIdentity, MAX_BOT_NAMES, Referrals, Rollup, Visitor};
+use crate::logs::types::Authenticity;
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::urls::Key;
@@ -88,8 +88,8 @@ impl Adding<'_> {
         let Self { store, site, now, .. } = self;
         let crawler = self.enrol(&visitor.crawler)?;
         let standing = match visitor.identity {
-            Identity::Settled(standing) => Attribution::Settled(standing),
-            Identity::Claimed(address) => store.claim(crawler, address, now)?,
+            CrawlerIdentity::Settled(standing) => Attribution::Settled(standing),
+            CrawlerIdentity::Claimed(address) => store.claim(crawler, address, now)?,
         };
         let sql = format!("INSERT INTO crawl_slots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) {ADD_SLOT}");
         let mut add = store.db.prepare_cached(&sql)?;
@@ -107,7 +107,7 @@ impl Adding<'_> {
                 n.millis
             ])?;
         }
-        if standing.standing() == Standing::Impostor {
+        if standing.standing() == Authenticity::Impostor {
             return Ok(());
         }
         let standing = if let Attribution::Waiting(_) = standing { standing } else { Attribution::GENUINE };

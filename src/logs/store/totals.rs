@@ -8,7 +8,8 @@ use rusqlite::{Row, params};
 use super::standing::Attribution;
 use crate::core::{SiteId, Span, Time};
 use crate::logs::types::{
-    Counts, CrawlerTotals, LastVisit, Referrer, Revisits, SLOT, SourceVisits, Standing, Traffic, Trapped, period_start,
+    Authenticity, Counts, CrawlerTotals, LastVisit, Referrer, RequestTotals, Revisits, SLOT, SourceVisits, Trapped,
+    period_start,
 };
 use crate::store::Store;
 
@@ -31,11 +32,11 @@ impl Store {
             let mut totals = CrawlerTotals { last: self.last_visit(site, &name)?, name, ..CrawlerTotals::default() };
             for (whose, counts) in groups {
                 match whose.standing() {
-                    Standing::Impostor => totals.impostors = counts.visits,
-                    Standing::Verified => totals.verified = counts.visits,
-                    Standing::Unverified => totals.unverified = counts.visits,
+                    Authenticity::Impostor => totals.impostors = counts.visits,
+                    Authenticity::Verified => totals.verified = counts.visits,
+                    Authenticity::Unverified => totals.unverified = counts.visits,
                 }
-                if whose.standing() != Standing::Impostor {
+                if whose.standing() != Authenticity::Impostor {
                     totals.counts += counts;
                 }
             }
@@ -62,7 +63,8 @@ impl Store {
             "SELECT at - at % 3600, {COUNTS} FROM crawl_slots
              WHERE site_id = ? AND crawler = ? AND at >= ? AND at < ? AND standing != ? GROUP BY 1 ORDER BY 1"
         );
-        let values = params![site, crawler, period.start.hour(), period.end, Attribution::Settled(Standing::Impostor)];
+        let values =
+            params![site, crawler, period.start.hour(), period.end, Attribution::Settled(Authenticity::Impostor)];
         self.all(&sql, values, |row| Ok((row.get(0)?, counts(row)?)))
     }
 
@@ -72,7 +74,7 @@ impl Store {
         &self,
         site: SiteId,
         crawler: &str,
-        standing: Standing,
+        standing: Authenticity,
         period: Range<Time>,
     ) -> Result<Vec<(Time, Counts)>> {
         let sql = format!(
@@ -86,12 +88,12 @@ impl Store {
     }
 
     /// All requests in each slot that had any, oldest first.
-    pub fn traffic(&self, site: SiteId, period: Range<Time>) -> Result<Vec<(Time, Traffic)>> {
+    pub fn traffic(&self, site: SiteId, period: Range<Time>) -> Result<Vec<(Time, RequestTotals)>> {
         let sql = "SELECT at, requests, masked, server_errors, readers, reader_errors FROM log_slots
                    WHERE site_id = ? AND at >= ? AND at < ? ORDER BY at";
         self.all(sql, params![site, period_start(period.start, SLOT), period.end], |row| {
             let (at, requests, masked, server_errors, readers, reader_errors) = row.try_into()?;
-            Ok((at, Traffic { requests, masked, server_errors, readers, reader_errors }))
+            Ok((at, RequestTotals { requests, masked, server_errors, readers, reader_errors }))
         })
     }
 

@@ -23,7 +23,7 @@ const AUTHOR: &[&str] =
     &["author", "article:author", "og:article:author", "dable:author", "parsely-author", "dc.creator"];
 
 /// A page, with the parts of it that several questions need.
-struct Article<'a> {
+struct ArticleReader<'a> {
     page: Page<'a>,
     outline: &'a Outline,
     /// Names in lower case, and contents.
@@ -34,7 +34,7 @@ struct Article<'a> {
 }
 
 pub fn read(page: Page, response: &Response) -> ArticlePage {
-    let article = Article::of(page);
+    let article = ArticleReader::of(page);
     let outline = page.outline;
     let markup = article.markup(response);
     let times = article.times();
@@ -69,7 +69,7 @@ pub fn read(page: Page, response: &Response) -> ArticlePage {
     }
 }
 
-impl<'a> Article<'a> {
+impl<'a> ArticleReader<'a> {
     fn of(page: Page<'a>) -> Self {
         let outline = page.outline;
         let metas = outline.all(Tag::Meta).take(MOST_METAS).flat_map(|at| {

@@ -7,11 +7,11 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::read::listing::Role;
+use crate::read::listing::ElementRole;
 
 #[derive(Clone, Copy, Default)]
 pub struct Region {
-    pub role: Role,
+    pub role: ElementRole,
     /// A hash of the element's tag and the layout words in its classes: nothing that differs between stories or sections.
     pub label: u64,
     /// A hash of the element's tag and first class, without digits.
@@ -66,13 +66,13 @@ impl Layout {
             // A wrapper may be named after its menu (`menu-closed`), and a header may be left open.
             let holds_page = region.links == all_links || (region.cards >= 8 && region.cards * 10 >= all_cards * 9);
             if region.holds_main
-                || (region.role == Role::Menu
+                || (region.role == ElementRole::Menu
                     && holds_page
                     && !matches!(element.tag, Tag::Nav | Tag::Footer | Tag::List))
             {
-                region.role = Role::Plain;
+                region.role = ElementRole::Plain;
             }
-            region.in_menu = region.role == Role::Menu;
+            region.in_menu = region.role == ElementRole::Menu;
             region.in_story = outer.in_story || matches!(element.tag, Tag::Article | Tag::Item);
             region.in_main |= outer.in_main;
             has_main |= region.in_main;
@@ -100,10 +100,10 @@ impl Region {
         let frames_page = !outer.in_story && !outer.in_main && self.links >= 4;
         self.in_main = tag == Tag::Main;
         self.role = match tag {
-            Tag::Nav => Role::Menu,
-            Tag::Header | Tag::Footer if frames_page => Role::Menu,
-            Tag::Aside => Role::Side,
-            _ => Role::Plain,
+            Tag::Nav => ElementRole::Menu,
+            Tag::Header | Tag::Footer if frames_page => ElementRole::Menu,
+            Tag::Aside => ElementRole::Side,
+            _ => ElementRole::Plain,
         };
         let mut label = tag_hasher(tag);
         let mut style = tag_hasher(tag);
@@ -113,8 +113,8 @@ impl Region {
             let is_class = name == "class";
             if name == "role" {
                 match value {
-                    "navigation" | "menubar" | "contentinfo" | "banner" => self.role = Role::Menu,
-                    "complementary" => self.role = self.role.max(Role::Side),
+                    "navigation" | "menubar" | "contentinfo" | "banner" => self.role = ElementRole::Menu,
+                    "complementary" => self.role = self.role.max(ElementRole::Side),
                     "main" => {
                         self.in_main = true;
                         self.holds_main = true;
@@ -129,7 +129,7 @@ impl Region {
                         }
                     }
                     let role = read_class(class, (count == 0).then_some(&mut label));
-                    if role != Role::Menu || frames_page {
+                    if role != ElementRole::Menu || frames_page {
                         self.role = self.role.max(role);
                     }
                 }
@@ -158,8 +158,8 @@ fn words(class: &str) -> impl Iterator<Item = &[u8]> {
     class.as_bytes().chunk_by(same_word).filter(|word| word[0].is_ascii_alphabetic())
 }
 
-fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
-    let mut found = Role::Plain;
+fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> ElementRole {
+    let mut found = ElementRole::Plain;
     let mut buffer = [0; 16];
     for word in words(class) {
         let Some(lower) = buffer.get_mut(..word.len()) else { continue };
@@ -169,15 +169,15 @@ fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
             // `has-sidebar` and `category-popular` say what it has or is about, not what it is.
             b"has" | b"with" | b"no" | b"without" | b"tag" | b"category" | b"layout" | b"template" => return found,
             b"nav" | b"navi" | b"navbar" | b"navigation" | b"menu" | b"menus" | b"megamenu" | b"submenu" | b"gnb"
-            | b"lnb" | b"footer" | b"masthead" | b"breadcrumb" | b"breadcrumbs" | b"pagination" => Role::Menu,
+            | b"lnb" | b"footer" | b"masthead" | b"breadcrumb" | b"breadcrumbs" | b"pagination" => ElementRole::Menu,
             b"popular" | b"most" | b"mostread" | b"mostviewed" | b"mostpopular" | b"trending" | b"ranking"
-            | b"rank" => Role::Ranking,
-            b"related" | b"recommended" | b"recommend" => Role::Related,
-            b"sidebar" | b"aside" | b"side" | b"rail" | b"wing" => Role::Side,
-            b"latest" | b"recent" | b"breaking" | b"best" | b"hot" | b"ticker" | b"newsticker" => Role::Latest,
+            | b"rank" => ElementRole::Ranking,
+            b"related" | b"recommended" | b"recommend" => ElementRole::Related,
+            b"sidebar" | b"aside" | b"side" | b"rail" | b"wing" => ElementRole::Side,
+            b"latest" | b"recent" | b"breaking" | b"best" | b"hot" | b"ticker" | b"newsticker" => ElementRole::Latest,
             b"content" | b"main" | b"list" | b"box" | b"left" | b"right" | b"widget" | b"col" | b"column" | b"wrap"
             | b"wrapper" | b"container" | b"top" | b"bottom" | b"primary" | b"secondary" | b"featured" | b"grid" => {
-                Role::Plain
+                ElementRole::Plain
             }
             _ => continue,
         };
@@ -190,19 +190,19 @@ fn read_class(class: &str, mut label: Option<&mut FxHasher>) -> Role {
 }
 
 /// What a heading calls the box under it.
-pub fn role_headed(heading: &str) -> Role {
+pub fn role_headed(heading: &str) -> ElementRole {
     let heading: String = heading.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| heading.contains(phrase));
     // "Popular culture" and "인기가요" are desks.
     let names_box = |words: &[&str]| says(words) && (says(STORY_WORDS) || words.contains(&heading.as_str()));
     if says(RANKING_HEADINGS) || names_box(RANKED) {
-        Role::Ranking
+        ElementRole::Ranking
     } else if says(RELATED_HEADINGS) || names_box(RELATED) {
-        Role::Related
+        ElementRole::Related
     } else if says(LATEST_HEADINGS) {
-        Role::Latest
+        ElementRole::Latest
     } else {
-        Role::Plain
+        ElementRole::Plain
     }
 }
 

@@ -10,14 +10,14 @@ use scraper::Selector;
 use url::Url;
 
 pub(super) use self::caption::is_policy;
-use self::weigh::{Candidate, Reason};
+use self::weigh::{LinkCandidate, Reason};
 use super::layout::Layout;
 use super::outline::Outline;
 use super::tag::Tag;
 use super::{Page, interstitial, parse};
 use crate::core::Channel;
-use crate::read::listing::{Block, Format, Link, Listing, Unreadable};
-use crate::read::shape::{self, Form};
+use crate::read::listing::{Format, Link, LinkBlock, Listing, Unreadable};
+use crate::read::shape::{self, UrlShape};
 use crate::read::{Hints, address, limits, line};
 use crate::urls::{Key, same_site};
 
@@ -46,21 +46,22 @@ pub fn read(page: Page, hints: Hints, decisions: Option<&mut Vec<Decision>>) -> 
         let mut candidates = candidates(page, &layout, hints, selected.as_ref(), follows_all, decisions.as_deref_mut());
         decide::decide(&mut candidates, page.url, hints);
         if let Some(decisions) = decisions {
-            decisions.splice(0..0, candidates.iter().map(Candidate::decision));
+            decisions.splice(0..0, candidates.iter().map(LinkCandidate::decision));
         }
         candidates.retain(|candidate| candidate.kept);
         let blocks = match selected {
             Some(_) if candidates.is_empty() => Vec::new(),
-            Some(_) => vec![Block { links: (0..candidates.len()).collect(), ..Block::default() }],
+            Some(_) => vec![LinkBlock { links: (0..candidates.len()).collect(), ..LinkBlock::default() }],
             None => blocks::find(outline, &layout, &candidates),
         };
-        let link = |found: Candidate| Link { title: line::title(&found.text), ..Link::new(found.written, found.key) };
+        let link =
+            |found: LinkCandidate| Link { title: line::title(&found.text), ..Link::new(found.written, found.key) };
         Listing { blocks, links: candidates.into_iter().map(link).collect(), ..Listing::new(Format::Page) }
     };
     let mut listing = Listing { title: outline.title(), ..read(false, decisions) };
     // Most pages have some nofollow links, to share or to sign in. Only several to stories are worth a second reading.
     let hides_story = |at: usize| {
-        let is_story = |url: Url| same_site(&url, page.url) && !Form::of(&url).never;
+        let is_story = |url: Url| same_site(&url, page.url) && !UrlShape::of(&url).never;
         outline.has_word(at, "rel", &["nofollow"]) && !layout.in_menu(at) && page.target(at).is_some_and(is_story)
     };
     if outline.all(Tag::A).filter(|at| hides_story(*at)).nth(2).is_some() {
@@ -128,12 +129,12 @@ fn candidates(
     selected: Option<&FxHashSet<Key>>,
     follows_all: bool,
     mut dropped: Option<&mut Vec<Decision>>,
-) -> Vec<Candidate> {
+) -> Vec<LinkCandidate> {
     let outline = page.outline;
     let unfollowed: &[&str] = if follows_all { &["ugc", "sponsored"] } else { &["nofollow", "ugc", "sponsored"] };
     let own_key = Key::of(page.url);
     let guessing = selected.is_none() && hints.article_pattern.is_none();
-    let mut candidates: Vec<Candidate> = Vec::new();
+    let mut candidates: Vec<LinkCandidate> = Vec::new();
     let mut by_key: FxHashMap<Key, usize> = FxHashMap::default();
     for at in (0..outline.elements.len()).filter(|at| outline.tag(*at) == Tag::A) {
         let Some(href) = outline.attribute(at, "href") else { continue };
@@ -157,9 +158,9 @@ fn candidates(
         match screened() {
             Ok((url, key)) => {
                 let position = *by_key.entry(key).or_insert_with(|| {
-                    let (written, form) = (address::as_written(href, &url), Form::of(&url));
+                    let (written, form) = (address::as_written(href, &url), UrlShape::of(&url));
                     let on_site = same_site(&url, page.url);
-                    candidates.push(Candidate::new(url, written, key, form, on_site));
+                    candidates.push(LinkCandidate::new(url, written, key, form, on_site));
                     candidates.len() - 1
                 });
                 candidates[position].add_anchor(outline, layout, at);

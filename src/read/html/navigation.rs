@@ -9,7 +9,7 @@ use super::links::is_policy;
 use super::outline::Outline;
 use super::tag::Tag;
 use crate::read::likeness::names_service;
-use crate::read::shape::{Form, Id};
+use crate::read::shape::{Id, UrlShape};
 use crate::read::{address, line};
 use crate::urls::{SourceKey, same_site};
 
@@ -27,7 +27,7 @@ pub struct Navigation {
     /// Its other-language editions, from `hreflang`.
     pub editions: Vec<Edition>,
     /// Links that may be categories: the menu's top level in its own order, then its submenus, then the rest.
-    pub sections: Vec<Section>,
+    pub sections: Vec<MenuSection>,
     /// The feeds that `<link>` announces, without those of comments.
     pub feeds: Vec<Url>,
     /// Addresses that look like a feed, or like a page that lists feeds.
@@ -35,7 +35,7 @@ pub struct Navigation {
 }
 
 #[derive(Debug)]
-pub struct Section {
+pub struct MenuSection {
     pub url: Url,
     pub name: String,
     pub in_menu: bool,
@@ -93,7 +93,7 @@ pub fn read(page: Page) -> Navigation {
             let submenus = outline.lineage(at).filter(|at| outline.tag(*at) == Tag::Item).count().max(1);
             let in_footer = outline.lineage(at).any(|at| outline.tag(at) == Tag::Footer);
             let in_menu = layout.in_menu(at);
-            ranked.push(((!in_menu, in_footer, submenus), Section { url, name, in_menu }));
+            ranked.push(((!in_menu, in_footer, submenus), MenuSection { url, name, in_menu }));
         }
     }
     ranked.sort_by_key(|(rank, _)| *rank);
@@ -137,12 +137,12 @@ fn looks_like_feed(url: &Url) -> bool {
         .iter()
         .any(|word| address.contains(word));
     !is_other
-        && Form::of(url).words < 5
+        && UrlShape::of(url).words < 5
         && words.any(|word| word.starts_with("rss") || matches!(word, "feed" | "feeds" | "atom" | "outboundfeeds"))
 }
 
 fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
-    let form = Form::of(url);
+    let form = UrlShape::of(url);
     let is_story =
         !form.listing && !form.doubtful && (form.dated || form.words >= 5 || (form.id == Id::Long && form.words >= 3));
     let is_file = form.never && url.path() != "/";

@@ -48,7 +48,7 @@ pub enum CopyKind {
 }
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-enum Limit {
+enum ParseLimit {
     #[error("elements nested more than {DEPTH} deep")]
     Depth,
     #[error("more than {NODES} elements and texts")]
@@ -59,8 +59,8 @@ enum Limit {
     Attributes,
 }
 
-impl From<Limit> for Unreadable {
-    fn from(limit: Limit) -> Self {
+impl From<ParseLimit> for Unreadable {
+    fn from(limit: ParseLimit) -> Self {
         Self::OverLimit(limit.to_string())
     }
 }
@@ -97,7 +97,7 @@ pub fn parse(page: &str) -> Result<Tree<'_>, Unreadable> {
             }
         };
         if tag.attribute_count > TAG_ATTRIBUTES {
-            return Err(Limit::Attributes.into());
+            return Err(ParseLimit::Attributes.into());
         }
         // The last tag may be cut off.
         if in_step
@@ -169,7 +169,7 @@ struct LimitedBuilder {
     copies: RefCell<FxHashMap<NodeId, CopyKind>>,
     tags: Cell<usize>,
     deepest: Cell<usize>,
-    exceeded: Cell<Option<Limit>>,
+    exceeded: Cell<Option<ParseLimit>>,
     in_noscript: Cell<bool>,
     state: Cell<TokenizerState>,
 }
@@ -190,7 +190,7 @@ impl LimitedBuilder {
         }
     }
 
-    fn check_limits(&self) -> Result<(), Limit> {
+    fn check_limits(&self) -> Result<(), ParseLimit> {
         self.exceeded.get().map_or(Ok(()), Err)
     }
 
@@ -243,9 +243,9 @@ impl LimitedBuilder {
         let depth = tree.nodes().next_back().map_or(0, |newest| newest.ancestors().count());
         self.deepest.update(|deepest| deepest.max(depth));
         if depth > DEPTH {
-            self.exceeded.set(Some(Limit::Depth));
+            self.exceeded.set(Some(ParseLimit::Depth));
         } else if self.tags.get() * self.deepest.get() > NESTING_STEPS {
-            self.exceeded.set(Some(Limit::NestingSteps));
+            self.exceeded.set(Some(ParseLimit::NestingSteps));
         }
     }
 
@@ -294,7 +294,7 @@ impl TokenSink for LimitedBuilder {
         let nodes = self.node_count();
         self.note_copies(nodes - nodes_before, is_start_tag, kind);
         if nodes > NODES {
-            self.exceeded.set(Some(Limit::Nodes));
+            self.exceeded.set(Some(ParseLimit::Nodes));
         }
         result
     }

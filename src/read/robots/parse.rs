@@ -9,7 +9,7 @@ pub const SIZE_LIMIT: usize = 512_000;
 const LINE_LIMIT: usize = 16_663;
 
 #[derive(Clone, Copy)]
-enum Field {
+enum RobotsField {
     Agent,
     Allow,
     Disallow,
@@ -17,11 +17,11 @@ enum Field {
 }
 
 /// Keys match by prefix, typos included.
-const KEYS: [(Field, &[&str]); 4] = [
-    (Field::Agent, &["user-agent", "useragent", "user agent"]),
-    (Field::Allow, &["allow"]),
-    (Field::Disallow, &["disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"]),
-    (Field::Sitemap, &["sitemap", "site-map"]),
+const KEYS: [(RobotsField, &[&str]); 4] = [
+    (RobotsField::Agent, &["user-agent", "useragent", "user agent"]),
+    (RobotsField::Allow, &["allow"]),
+    (RobotsField::Disallow, &["disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"]),
+    (RobotsField::Sitemap, &["sitemap", "site-map"]),
 ];
 
 impl Robots {
@@ -32,20 +32,20 @@ impl Robots {
             let Some((key, value)) = key_and_value(text) else { continue };
             let line = || Line { number, text: String::from_utf8_lossy(text).chars().take(300).collect() };
             match field(key) {
-                Some(Field::Agent) => {
+                Some(RobotsField::Agent) => {
                     if !std::mem::replace(&mut listing_agents, true) {
                         robots.groups.push(Group::default());
                     }
                     let agent = String::from_utf8_lossy(&value[..value.len().min(100)]).into_owned();
                     robots.groups.last_mut().expect("a group was just opened").agents.push(agent);
                 }
-                Some(Field::Sitemap) => robots.sitemaps.push(String::from_utf8_lossy(value).into_owned()),
+                Some(RobotsField::Sitemap) => robots.sitemaps.push(String::from_utf8_lossy(value).into_owned()),
                 Some(rule) => {
                     listing_agents = false;
                     let can_match = matches!(value.first(), Some(b'/' | b'*'));
                     match robots.groups.last_mut() {
                         Some(group) if can_match => {
-                            let allow = matches!(rule, Field::Allow);
+                            let allow = matches!(rule, RobotsField::Allow);
                             group.rules.push(Rule { allow, pattern: encode(value), line: line() });
                         }
                         _ if value.is_empty() => {}
@@ -89,7 +89,7 @@ fn key_and_value(line: &[u8]) -> Option<(&[u8], &[u8])> {
     }
 }
 
-fn field(key: &[u8]) -> Option<Field> {
+fn field(key: &[u8]) -> Option<RobotsField> {
     let begins = |name: &&str| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()));
     KEYS.iter().find(|(_, names)| names.iter().any(begins)).map(|(field, _)| *field)
 }

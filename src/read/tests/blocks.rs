@@ -1,7 +1,7 @@
 use super::*;
-use crate::read::listing::Block;
+use crate::read::listing::LinkBlock;
 
-fn blocks(body: &str) -> Vec<Block> {
+fn blocks(body: &str) -> Vec<LinkBlock> {
     read_as(Channel::Category, format!("<html><body>{body}</body></html>")).unwrap().blocks
 }
 

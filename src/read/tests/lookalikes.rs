@@ -1,7 +1,7 @@
 //! Links that look like stories and are none, and stories that do not look it.
 
 use super::*;
-use crate::read::listing::Role;
+use crate::read::listing::ElementRole;
 
 const HEADLINE: &str = "Council passes the budget after a long night";
 
@@ -73,7 +73,7 @@ fn a_ranking_is_known_by_its_numbers_or_its_tables_head() {
     for ranking in [numbered, format!("<table><tr><th>Most read<th>Most shared{rows}</table>")] {
         let blocks = page(&(list(0..9) + &ranking)).blocks;
         assert!(
-            !blocks[0].aside && blocks[1..].iter().all(|block| block.aside && block.role == Role::Ranking),
+            !blocks[0].aside && blocks[1..].iter().all(|block| block.aside && block.role == ElementRole::Ranking),
             "{ranking}"
         );
     }

@@ -2,10 +2,10 @@
 
 use chrono::NaiveTime;
 
-use super::order::{Entry, Hint, RECENT};
+use super::order::{Hint, IndexEntry, RECENT};
 use crate::core::{Span, Time};
 use crate::read::listing::{Link, Listing};
-use crate::sources::state::{Followed, News, Searched};
+use crate::sources::state::{FollowedChild, News, Searched};
 use crate::urls::path_day;
 
 /// A child stays followed for this long after another's latest news: a desk's long weekend.
@@ -39,7 +39,7 @@ pub fn newest_entry(listing: &Listing) -> Option<Time> {
 
 /// When it last got news, as far as its own entries tell. `before` is its last digest.
 /// Tag pages change with every story, and have none.
-pub fn news_by_entries(entry: &Entry, listing: &Listing, before: Option<u64>, now: Time) -> Option<Time> {
+pub fn news_by_entries(entry: &IndexEntry, listing: &Listing, before: Option<u64>, now: Time) -> Option<Time> {
     if entry.hint == Hint::Other && listing.links.iter().all(|link| link.published.is_none()) {
         return None;
     }
@@ -58,7 +58,7 @@ pub fn oldest_entry(listing: &Listing) -> Option<Time> {
 }
 
 /// Whether a child can be expected to get news. `others` are the index's followed children.
-pub fn is_live(child: &Followed, others: &[&Followed], now: Time) -> bool {
+pub fn is_live(child: &FollowedChild, others: &[&FollowedChild], now: Time) -> bool {
     let Some(news) = child.news else {
         return child.added.is_some_and(|added| now - added <= AWAITED_FOR)
             || others.iter().all(|other| other.news.is_none());
@@ -70,9 +70,9 @@ pub fn is_live(child: &Followed, others: &[&Followed], now: Time) -> bool {
 }
 
 /// The news of one list has rolled over from `earlier` to `later`.
-pub fn succeeds(later: &Followed, earlier: &Followed) -> bool {
+pub fn succeeds(later: &FollowedChild, earlier: &FollowedChild) -> bool {
     let Some((new, old)) = later.news.zip(earlier.news) else { return false };
-    let began = |child: &Followed, news: News| child.added.map_or(news.first, |added| added.max(news.first));
+    let began = |child: &FollowedChild, news: News| child.added.map_or(news.first, |added| added.max(news.first));
     began(later, new) >= began(earlier, old).max(old.last - LISTING_DELAY)
         && new.last > old.last
         && later.family == earlier.family

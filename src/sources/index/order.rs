@@ -43,7 +43,7 @@ pub enum Stamp {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct IndexEntry {
     pub child: Child,
     pub key: FileKey,
     /// Shared by children whose names differ only in their numbers: the pages of one list.
@@ -56,7 +56,7 @@ pub struct Entry {
     pub place: usize,
 }
 
-pub fn likeliest_first(children: &[Child], now: Time) -> Vec<Entry> {
+pub fn likeliest_first(children: &[Child], now: Time) -> Vec<IndexEntry> {
     let newest = children.iter().filter_map(|child| child.modified).max();
     let is_newest =
         |child: &Child| child.modified.zip(newest).is_some_and(|(at, newest)| newest - at <= Span::minutes(1));
@@ -69,7 +69,7 @@ pub fn likeliest_first(children: &[Child], now: Time) -> Vec<Entry> {
             None => Stamp::Silent,
         };
         let (key, family, hint) = (FileKey::of(&child.url), family(&child.url), hint(&child.url));
-        Entry { child: child.clone(), key, family, hint, stamp, is_head: false, place }
+        IndexEntry { child: child.clone(), key, family, hint, stamp, is_head: false, place }
     };
     let mut entries: Vec<_> = children.iter().enumerate().map(entry).collect();
     if entries.iter().all(|entry| entry.hint == Hint::Other) {

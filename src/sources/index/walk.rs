@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::memory;
-use super::order::{self, Entry};
+use super::order::{self, IndexEntry};
 use crate::core::Time;
 use crate::core::response::Validators;
 use crate::read::listing::{Format, Listing};
-use crate::sources::state::{Followed, News, Reading, Searched};
+use crate::sources::state::{FollowedChild, News, Reading, Searched};
 use crate::urls::{FileKey, Key};
 
 /// The protocol allows no index under an index, but sites nest them by year and month.
@@ -54,16 +54,16 @@ pub enum Read<'a> {
     Failed,
 }
 
-struct Node {
-    entry: Entry,
+struct IndexNode {
+    entry: IndexEntry,
     parent: Option<usize>,
     depth: usize,
     is_added: bool,
-    state: State,
+    state: NodeState,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum NodeState {
     Unasked,
     Asked,
     Failed,
@@ -75,11 +75,11 @@ enum State {
 pub struct Walk {
     now: Time,
     /// Likeliest first within each index.
-    nodes: Vec<Node>,
+    nodes: Vec<IndexNode>,
     positions: FxHashMap<FileKey, usize>,
     root: FileKey,
     before: Reading,
-    followed: BTreeMap<FileKey, Followed>,
+    followed: BTreeMap<FileKey, FollowedChild>,
     searched: BTreeMap<FileKey, Searched>,
     witnesses: FxHashMap<Key, Witness>,
     requests_left: usize,
@@ -120,7 +120,7 @@ impl Walk {
     fn ask(&mut self, at: usize) -> Ask {
         self.requests_left -= 1;
         let node = &mut self.nodes[at];
-        node.state = State::Asked;
+        node.state = NodeState::Asked;
         let (key, followed) = (node.entry.key, self.followed.get(&node.entry.key));
         let is_old = self.before.named.contains(&key) || (node.parent.is_some() && !node.is_added);
         let validators = followed.map(|child| child.validators.clone()).unwrap_or_default();
@@ -151,7 +151,7 @@ impl Walk {
             self.followed.extend(self.before.followed.get(&key).map(|child| (key, child.clone())));
             self.searched.extend(self.before.searched.get(&key).map(|child| (key, child.clone())));
             let is_added = is_familiar && !self.before.named.contains(&key);
-            self.nodes.push(Node { entry, parent, depth, is_added, state: State::Unasked });
+            self.nodes.push(IndexNode { entry, parent, depth, is_added, state: NodeState::Unasked });
         }
     }
 
@@ -160,7 +160,7 @@ impl Walk {
         let Some(&at) = self.positions.get(&key) else { return false };
         let (listing, validators) = match read {
             Read::Listed(index, _) if index.format == Format::SitemapIndex => {
-                self.nodes[at].state = State::Index;
+                self.nodes[at].state = NodeState::Index;
                 if self.nodes[at].depth < DEEPEST {
                     self.add_children(index, Some(at));
                 }
@@ -168,20 +168,20 @@ impl Walk {
             }
             Read::Listed(listing, validators) => (listing, validators),
             Read::Unchanged => {
-                self.nodes[at].state = State::Unchanged;
+                self.nodes[at].state = NodeState::Unchanged;
                 let modified = self.nodes[at].entry.child.modified;
                 self.followed.entry(key).and_modify(|child| (child.read, child.modified) = (self.now, modified));
                 return true;
             }
             Read::Failed => {
-                self.nodes[at].state = State::Failed;
+                self.nodes[at].state = NodeState::Failed;
                 if !self.followed.contains_key(&key) {
                     self.pass_over(at, None);
                 }
                 return false;
             }
         };
-        self.nodes[at].state = State::Sitemap;
+        self.nodes[at].state = NodeState::Sitemap;
         let (mut witnessed, mut has_missing) = (None, false);
         for link in &listing.links {
             if let Some(witness) = self.witnesses.get_mut(&link.key) {
@@ -189,7 +189,7 @@ impl Walk {
                 has_missing |= std::mem::take(&mut witness.is_missing);
             }
         }
-        let Node { entry, is_added, .. } = &self.nodes[at];
+        let IndexNode { entry, is_added, .. } = &self.nodes[at];
         let known = self.followed.get(&key);
         let links = known.map(|child| child.links).or(self.searched.get(&key).map(|child| child.links)).flatten();
         let links = links.or(is_added.then_some(memory::NO_LINKS));
@@ -200,7 +200,7 @@ impl Walk {
             return false;
         }
         let (added, news) = (is_added.then_some(self.now), self.searched.get(&key).and_then(|child| child.news));
-        let mut child = known.cloned().unwrap_or(Followed { added, news, ..Followed::default() });
+        let mut child = known.cloned().unwrap_or(FollowedChild { added, news, ..FollowedChild::default() });
         if let Some(got) = got_news {
             let news = child.news.get_or_insert_with(|| News {
                 first: memory::oldest_entry(listing).map_or(got, |oldest| oldest.min(got)),
@@ -227,7 +227,7 @@ impl Walk {
     }
 
     fn let_go(&mut self, key: FileKey) {
-        if let Some(Followed { read, modified, links, news, .. }) = self.followed.remove(&key) {
+        if let Some(FollowedChild { read, modified, links, news, .. }) = self.followed.remove(&key) {
             let idle = memory::idler(self.searched.get(&key), None, self.now);
             self.searched.insert(key, Searched { read, modified, links, news, idle });
         }

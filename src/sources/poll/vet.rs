@@ -7,7 +7,7 @@ use super::{Mode, Poller};
 use crate::fetch::Request;
 use crate::read::listing::Listing;
 use crate::sources::failure::Failure;
-use crate::sources::hosts::{self, AtHome, Ruling};
+use crate::sources::hosts::{self, AtHome, HostRuling};
 use crate::sources::index::Ask;
 use crate::sources::state::Reading;
 use crate::sources::visit::Visit;
@@ -57,9 +57,9 @@ impl Poller<'_> {
         let Some(strange) = hosts::strange(listing, &reading.hosts, reached, site) else { return Ok(()) };
         let at_home = self.ask_at_home(&strange.at_home(&reading.hosts, site)).await;
         match strange.rule(&at_home, site) {
-            Ruling::Foreign(failure) => return Err(failure),
-            Ruling::Accepted => strange.accept(&mut reading.hosts),
-            Ruling::Undecided => {}
+            HostRuling::Foreign(failure) => return Err(failure),
+            HostRuling::Accepted => strange.accept(&mut reading.hosts),
+            HostRuling::Undecided => {}
         }
         Ok(())
     }

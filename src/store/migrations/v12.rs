@@ -26,6 +26,7 @@ pub fn rewrite(store: &Store) -> Result<()> {
 fn split_site_summaries(store: &Store) -> Result<()> {
     for (id, mut summary) in packed(store, "SELECT id, summary FROM sites WHERE summary IS NOT NULL")? {
         let mut output = take(&mut summary, "output").unwrap_or(Value::Map(Vec::new()));
+        rename(&mut output, "strays", "unclaimed");
         move_field(&mut summary, "last_skip", &mut output, "last_skip");
         let [mut certificates, mut pruning] = [const { Value::Map(Vec::new()) }; 2];
         move_field(&mut summary, "certificates_sound", &mut certificates, "sound_rounds");
@@ -48,6 +49,7 @@ fn split_site_summaries(store: &Store) -> Result<()> {
 fn split_source_summaries(store: &Store) -> Result<()> {
     for (id, mut summary) in packed(store, "SELECT source_id, summary FROM source_summaries")? {
         rename(&mut summary, "gist", "fingerprint");
+        rename(&mut summary, "form", "pace");
         let freshness = take(&mut summary, "freshness").unwrap_or(Value::Map(Vec::new()));
         let mut blocks = Value::Map(Vec::new());
         move_field(&mut summary, "blocks", &mut blocks, "blocks");
@@ -127,12 +129,14 @@ fn write_claims(store: &Store) -> Result<()> {
         }
         store.db.prepare_cached(update)?.execute(params![Packed(claims), id]).map(drop)
     })?;
-    let sql = "SELECT id, first_seen, claims FROM articles WHERE instr(claims, CAST('archived' AS BLOB))";
+    let sql = "SELECT id, first_seen, claims FROM articles
+               WHERE instr(claims, CAST('archived' AS BLOB)) OR instr(claims, CAST('crowd' AS BLOB))";
     for (id, first_seen, Packed(mut claims)) in store.all::<(i64, i64, Packed<Value>)>(sql, [], |row| row.try_into())? {
+        rename(&mut claims, "crowd", "bulk");
         if take(&mut claims, "archived").is_some() {
             edit_as_json(&mut claims, |claims| keep_old(claims, first_seen));
-            store.run(update, params![Packed(claims), id])?;
         }
+        store.run(update, params![Packed(claims), id])?;
     }
     Ok(())
 }
@@ -140,7 +144,7 @@ fn write_claims(store: &Store) -> Result<()> {
 /// What came in a flood is old unless it was published after sources last lacked it, which no time that
 /// is believed can be.
 fn keep_old(claims: &mut Json, first_seen: i64) {
-    claims["crowd"] = "Flood".into();
+    claims["bulk"] = "Flood".into();
     claims["lacking"] = (first_seen + 3 * 86_400).into();
 }
 

@@ -50,7 +50,7 @@ fn every_state_of_a_released_database_is_read_without_loss() {
         let path = folder.path().join("newsmon.db");
         std::fs::write(&path, release).unwrap();
         let store = Store::open_and_upgrade(&path).unwrap();
-        assert!(states::<StoriesState>(&store, "site")[0].pages_answer());
+        assert!(!states::<StoriesState>(&store, "site")[0].recent().is_empty());
         assert!(!states::<Output>(&store, "site")[0].learned.is_empty());
         assert!(!states::<AccessSummary>(&store, "site")[0].robots.is_empty());
         assert_eq!(states::<CertificateState>(&store, "site").len(), 1);
@@ -58,6 +58,8 @@ fn every_state_of_a_released_database_is_read_without_loss() {
         assert!(!polls.is_empty() && polls.iter().all(|polls| polls.last_good().is_some()));
         assert_eq!(states::<PageBlocks>(&store, "source").len(), polls.len());
         assert!(states::<Freshness>(&store, "source").iter().all(|state| state.last_fresh_link().is_some()));
+        let is_paced = |state: &Freshness| state.rhythm.pace.own.came > 0.0;
+        assert!(states::<Freshness>(&store, "source").iter().any(is_paced));
         let letters = unpack::<Posted>(&store, "SELECT content FROM letters");
         assert!(letters.iter().filter_map(|it| it.letter.hooks.as_ref()).all(|hooks| !hooks.chat.title.is_empty()));
     }

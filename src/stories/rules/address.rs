@@ -6,7 +6,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::stories::claims::Trait;
 use crate::stories::state::{Pattern, Template};
 use crate::urls::{
-    Key, bare_host, decoded, identifying, is_date, is_id_name, path_day, plain, slug_words, stem, story_number,
+    Key, UrlParts, all_digits, bare_host, digit_runs, hash_in, is_date, is_id_name, path_day, plain, slug_words, stem,
+    story_number,
 };
 
 pub struct Address {
@@ -28,27 +29,23 @@ pub struct Address {
 
 /// Seeds that keep the kinds of trait apart. They are stored, so they must never change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TraitKind {
     Number = 1,
     Serial = 2,
     Slug = 3,
     Headline = 4,
 }
 
-impl Kind {
+impl TraitKind {
     pub fn of(self, bytes: &[u8]) -> (Self, Trait) {
         (self, Trait(xxh3_64_with_seed(bytes, self as u64).cast_signed()))
     }
 }
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// A segment's words without the story's number. One word in Latin letters is a section's or a script's name.
 fn slug_of(segment: &str, least_words: usize) -> Option<String> {
     let is_unspaced = stem(segment).chars().filter(|letter| !letter.is_ascii()).count() >= 3 * least_words;
-    let words = stem(segment).split(['-', '_', '+', ' ', ',', '.']).filter(|word| word.len() < 5 || !is_number(word));
+    let words = stem(segment).split(['-', '_', '+', ' ', ',', '.']).filter(|word| word.len() < 5 || !all_digits(word));
     (slug_words(segment) >= least_words || is_unspaced).then(|| words.collect::<Vec<_>>().join("-").to_lowercase())
 }
 
@@ -58,16 +55,10 @@ fn code_in(segment: &str) -> Option<String> {
     let is_hex = |word: &&str| word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_uuid =
         |words: &&[&str]| words.iter().map(|word| word.len()).eq([8, 4, 4, 4, 12]) && words.iter().all(is_hex);
-    // Hashes switch between letters and digits, as words do not.
-    let is_hash = |word: &&&str| {
-        let switches = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
-        word.len() >= 8 && switches.count() >= 3
-    };
     // Fewer digits, or a round number, may be a headline's own figure.
     let is_long = |run: &&str| run.len() >= 7 && !is_date(run) && !run.ends_with("00000");
     let uuid = words.windows(5).find(is_uuid).map(|words| words.join("-"));
-    let hash = || words.iter().rfind(is_hash).copied();
-    uuid.or_else(|| hash().or_else(|| segment.rsplit(|c: char| !c.is_ascii_digit()).find(is_long)).map(Into::into))
+    uuid.or_else(|| hash_in(segment).or_else(|| digit_runs(segment).rfind(is_long)).map(Into::into))
 }
 
 fn hash(text: &str) -> u32 {
@@ -81,9 +72,8 @@ impl Address {
 
     pub fn of(url: Url) -> Self {
         let host = format!("{}:{}", bare_host(url.host_str().unwrap_or_default()), url.port().unwrap_or_default());
-        let segments: Vec<_> = url.path().split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
+        let UrlParts { segments, mut parameters } = UrlParts::of(&url);
         let (last, folders) = segments.split_last().map_or(("", &[][..]), |(last, folders)| (&**last, folders));
-        let mut parameters: Vec<_> = identifying(url.path(), url.query().unwrap_or_default()).collect();
         parameters.sort_unstable();
         let ids: Vec<_> = parameters.iter().filter(|(name, _)| is_id_name(name)).map(|(_, id)| *id).collect();
 
@@ -99,24 +89,27 @@ impl Address {
         };
         let slug = slug_of(last, 2).or_else(|| slug_of(folders.last()?, 3)).filter(|_| ids.is_empty());
         let runs = segments.iter().map(|segment| &**segment).chain(ids.iter().copied());
-        let runs = runs.flat_map(|text| text.split(|c: char| !c.is_ascii_digit())).filter(|run| !run.is_empty());
+        let runs = runs.flat_map(digit_runs);
         let own_part = number.as_deref().and_then(|number| number.rsplit('/').next());
 
-        let names: Vec<_> = parameters.iter().map(|(name, _)| *name).collect();
+        let names: Vec<_> = parameters.iter().map(|(name, _)| format!("\"{name}\"")).collect();
         // With so little in the name, the depth must agree too.
         let depth = if number.is_none() && !is_dated { segments.len() } else { 0 };
-        let class = (number.is_some(), is_number(stem(last)), slug.is_some(), is_dated, depth);
+        let class =
+            format!("{}, {}, {}, {is_dated}, {depth}", number.is_some(), all_digits(stem(last)), slug.is_some());
         let ending = if ids.is_empty() { &last[stem(last).len()..] } else { last };
-        let template = format!("{host} {class:?} {ending} {names:?}");
-        let is_name = |folder: &&str| !folder.contains(|c: char| c.is_ascii_digit()) && slug_words(folder) < 3;
-        let folders: Vec<_> = folders.iter().map(|folder| Some(&**folder).filter(is_name)).collect();
+        // The hashes of these two texts are stored, so their spelling must never change.
+        let template = format!("{host} ({class}) {ending} [{}]", names.join(", "));
+        let is_name = |folder: &str| !folder.contains(|c: char| c.is_ascii_digit()) && slug_words(folder) < 3;
+        let spelled = |folder: &str| if is_name(folder) { format!("Some(\"{folder}\")") } else { "None".into() };
+        let folders: Vec<_> = folders.iter().map(|folder| spelled(folder)).collect();
         Self {
             number_is_folder: ids.is_empty()
                 && own_part.is_some_and(|number| number.len() < 7 && !last.contains(number)),
-            serial: serial.filter(|serial| is_number(serial)).map(Into::into),
+            serial: serial.filter(|serial| all_digits(serial)).map(Into::into),
             digits: runs.collect::<Vec<_>>().join(" "),
             template: Template(hash(&template)),
-            pattern: Pattern(hash(&format!("{template} {folders:?}"))),
+            pattern: Pattern(hash(&format!("{template} [{}]", folders.join(", ")))),
             host,
             number,
             slug,
@@ -124,12 +117,12 @@ impl Address {
         }
     }
 
-    pub fn traits(&self) -> impl Iterator<Item = (Kind, Trait)> + use<> {
+    pub fn traits(&self) -> impl Iterator<Item = (TraitKind, Trait)> + use<> {
         // Sibling hosts count their stories apart.
-        let counted = |kind: Kind, number: &String| kind.of(format!("{} {number}", self.host).as_bytes());
-        let number = self.number.as_ref().map(|number| counted(Kind::Number, number));
-        let serial = self.serial.as_ref().map(|serial| counted(Kind::Serial, serial));
-        [number, serial, self.slug.as_ref().map(|slug| Kind::Slug.of(slug.as_bytes()))].into_iter().flatten()
+        let counted = |kind: TraitKind, number: &String| kind.of(format!("{} {number}", self.host).as_bytes());
+        let number = self.number.as_ref().map(|number| counted(TraitKind::Number, number));
+        let serial = self.serial.as_ref().map(|serial| counted(TraitKind::Serial, serial));
+        [number, serial, self.slug.as_ref().map(|slug| TraitKind::Slug.of(slug.as_bytes()))].into_iter().flatten()
     }
 
     /// Its key without any parameter but an id, where what remains names a story.

@@ -9,7 +9,7 @@ use super::times::{self, Window};
 use crate::core::{Span, Time};
 use crate::read::listing::Likeness;
 use crate::stories::article::Arrival;
-use crate::stories::claims::{Crowd, OwnPage, Shown};
+use crate::stories::claims::{Bulk, OwnPage, Shown};
 use crate::stories::state::StoriesState;
 use crate::urls::day_in_path;
 
@@ -59,7 +59,7 @@ fn day(entry: &Entry) -> Option<Time> {
 fn age(entry: &Entry, earliest: Time) -> Arrival {
     let claims = &entry.claims;
     let stated = entry.article.published.or_else(|| scheduled(entry));
-    if claims.crowd == Crowd::Migration {
+    if claims.bulk == Bulk::Migration {
         // What came out earlier was listed under its old address, whether or not that can be found.
         let is_news = stated.is_some_and(|time| time > entry.article.first_seen || window(entry).fits(time));
         return if is_news { Arrival::New } else { Arrival::InDoubt };
@@ -68,10 +68,10 @@ fn age(entry: &Entry, earliest: Time) -> Arrival {
     // A recent `lastmod` proves nothing, since a rebuild sets it. An old one is a scheduled story's too.
     let is_unchanged = claims.lastmod.is_some_and(|lastmod| lastmod + DATE_SLACK < earliest);
     let is_led_with = claims.shown.has(Shown::OWN_LIST) || claims.shown.has(Shown::FEED);
-    match (is_old, claims.crowd) {
-        (Some(true), _) | (None, Crowd::Flood) => Arrival::Old,
+    match (is_old, claims.bulk) {
+        (Some(true), _) | (None, Bulk::Flood) => Arrival::Old,
         (None, _) if is_unchanged && !is_led_with => Arrival::Old,
-        (None, Crowd::Batch) if claims.page <= OwnPage::Unread => Arrival::InDoubt,
+        (None, Bulk::Batch) if claims.page <= OwnPage::Unread => Arrival::InDoubt,
         _ => Arrival::New,
     }
 }
@@ -79,7 +79,7 @@ fn age(entry: &Entry, earliest: Time) -> Arrival {
 /// Whether its page could show that an article which seems old is news: its `lastmod` is the day it was
 /// written, or its time is in the wrong zone.
 pub fn may_be_news(entry: &Entry, watching_since: Time) -> bool {
-    let Some(lacking) = entry.claims.lacking.filter(|_| entry.claims.crowd == Crowd::Few) else { return false };
+    let Some(lacking) = entry.claims.lacking.filter(|_| entry.claims.bulk == Bulk::Few) else { return false };
     match entry.article.published {
         Some(published) => lacking - published <= times::WIDEST_OFFSET,
         None => day(entry).is_none_or(|day| day + DATE_SLACK >= earliest_news(lacking, watching_since)),

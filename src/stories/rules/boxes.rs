@@ -1,7 +1,7 @@
 //! Telling a page's own list from the boxes beside it. Class names and headings are hints in some
 //! languages only, so behaviour decides.
 
-mod conduct;
+mod history;
 mod movement;
 mod page;
 mod siblings;
@@ -11,14 +11,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-pub use self::conduct::Standing;
-pub use self::page::Page;
+pub use self::history::BlockStanding;
+pub use self::page::CategoryPage;
 use self::page::{LIST, length};
 use self::siblings::Siblings;
 use super::outcome::Stored;
-use crate::read::listing::{Block, Listing, Role};
+use crate::read::listing::{ElementRole, LinkBlock, Listing};
 use crate::sources::round::Round;
-use crate::stories::state::{Conduct, PageBlocks};
+use crate::stories::state::{BlockHistory, PageBlocks};
 use crate::urls::Key;
 
 /// Scores run from minus this to four times this, so one odd round changes nothing.
@@ -31,7 +31,7 @@ type Shared = BTreeMap<u64, i8>;
 pub fn learn(
     shared: &mut Shared,
     sources: &mut [PageBlocks],
-    pages: &[Page],
+    pages: &[CategoryPage],
     round: &Round,
     stored: &dyn Stored,
 ) -> Result<()> {
@@ -39,12 +39,12 @@ pub fn learn(
     let mut siblings = Siblings::new(round, stored, pages);
     for page in pages {
         let blocks = candidates(shared, page.listing);
-        conduct::observe(&mut sources[page.position].blocks, page, &blocks, &mut siblings)?;
+        history::observe(&mut sources[page.position].blocks, page, &blocks, &mut siblings)?;
     }
     Ok(())
 }
 
-fn compare_places(shared: &mut Shared, pages: &[Page]) {
+fn compare_places(shared: &mut Shared, pages: &[CategoryPage]) {
     let mut by_place: BTreeMap<u64, BTreeMap<usize, Vec<Key>>> = BTreeMap::new();
     for page in pages {
         for block in &page.listing.blocks {
@@ -69,20 +69,21 @@ fn compare_places(shared: &mut Shared, pages: &[Page]) {
 }
 
 /// The blocks that neither their markup nor sibling pages show to be boxes.
-fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a Block> {
-    let score = |block: &Block| shared.get(&block.place).copied().unwrap_or_default();
-    let largest = |keep: &dyn Fn(&Block) -> bool| {
+fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a LinkBlock> {
+    let score = |block: &LinkBlock| shared.get(&block.place).copied().unwrap_or_default();
+    let largest = |keep: &dyn Fn(&LinkBlock) -> bool| {
         page.blocks.iter().filter(|block| keep(block)).rev().max_by_key(|block| block.links.len())
     };
     let (hinted, mut own): (Vec<_>, Vec<_>) =
         page.blocks.iter().filter(|block| score(block) <= 0).partition(|block| block.aside);
     // Some sections are built of the widget that stands under a story as "related".
-    let related: Vec<_> = hinted.into_iter().filter(|block| block.role == Role::Related).collect();
+    let related: Vec<_> = hinted.into_iter().filter(|block| block.role == ElementRole::Related).collect();
     if related.len() >= 2 && length(&related) > 2 * length(&own) {
         own.extend(related);
     } else {
         // A main list can be headed "Latest", too.
-        let is_main_list = |block: &&Block| block.aside && block.role != Role::Ranking && block.links.len() > 10;
+        let is_main_list =
+            |block: &&LinkBlock| block.aside && block.role != ElementRole::Ranking && block.links.len() > 10;
         own.extend(largest(&|_| true).filter(is_main_list).filter(|block| score(block) < 0));
     }
     if length(&own) < LIST {
@@ -95,10 +96,11 @@ fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a Block> {
 }
 
 /// For each link, the best of the blocks that it stands in. All of a feed's or sitemap's links are its own.
-pub fn standings(shared: &Shared, conduct: &[Conduct], page: &Listing) -> Vec<Standing> {
-    let mut links = vec![if page.blocks.is_empty() { Standing::Own } else { Standing::Box }; page.links.len()];
+pub fn standings(shared: &Shared, history: &[BlockHistory], page: &Listing) -> Vec<BlockStanding> {
+    let mut links =
+        vec![if page.blocks.is_empty() { BlockStanding::Own } else { BlockStanding::Box }; page.links.len()];
     let blocks = candidates(shared, page);
-    for (block, standing) in blocks.iter().zip(conduct::standings(conduct, &blocks)) {
+    for (block, standing) in blocks.iter().zip(history::standings(history, &blocks)) {
         block.links.iter().for_each(|link| links[*link] = links[*link].max(standing));
     }
     links

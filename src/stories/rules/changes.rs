@@ -4,7 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::boxes::{self, Page, Standing};
+use super::boxes::{self, BlockStanding, CategoryPage};
 use super::entry::Slot;
 use super::outcome::Stored;
 use super::tokens;
@@ -30,7 +30,7 @@ pub struct Change<'a> {
 
 pub struct Entered<'a> {
     pub link: &'a Link,
-    pub standing: Standing,
+    pub standing: BlockStanding,
     /// Its position among the current links.
     pub position: usize,
     /// Absent for a pruned article.
@@ -67,7 +67,7 @@ fn keys(habits: &Habits, listing: &Listing) -> Vec<Key> {
 /// stands in the own list.
 pub fn keys_and_own(site: &StoriesState, source: &PageBlocks, listing: &Listing) -> (Vec<Key>, Vec<bool>) {
     let standings = boxes::standings(&site.boxes, &source.blocks, listing);
-    (keys(&site.habits, listing), standings.into_iter().map(|standing| standing == Standing::Own).collect())
+    (keys(&site.habits, listing), standings.into_iter().map(|standing| standing == BlockStanding::Own).collect())
 }
 
 /// The documents whose links differ from last time: sitemaps, then feeds, then pages, since an article
@@ -92,7 +92,8 @@ pub fn find<'a>(
         .map(|(position, document, _)| (*position, *document, keys(&site.habits, &document.listing)))
         .collect();
     let pages = read.iter().filter(|(_, document, _)| document.listing.format == Format::Page);
-    let pages = pages.map(|(position, document, keys)| Page { position: *position, listing: &document.listing, keys });
+    let pages =
+        pages.map(|(position, document, keys)| CategoryPage { position: *position, listing: &document.listing, keys });
     boxes::learn(&mut site.boxes, sources, &pages.collect::<Vec<_>>(), round, stored)?;
 
     let mut changes = Vec::new();
@@ -132,7 +133,7 @@ fn compare<'a>(
     previous: &[CurrentLink],
     links: &'a [Link],
     keys: &[Key],
-    standings: &[Standing],
+    standings: &[BlockStanding],
 ) -> (Vec<CurrentLink>, Vec<Entered<'a>>) {
     let previous: FxHashMap<_, _> = previous.iter().map(|link| (link.key, link)).collect();
     let mut positions = FxHashMap::with_capacity_and_hasher(links.len(), Default::default());
@@ -147,7 +148,7 @@ fn compare<'a>(
             firsts.push((link, *standing));
             current.len() - 1
         });
-        current[position].own |= *standing == Standing::Own;
+        current[position].own |= *standing == BlockStanding::Own;
     }
     let is_new = |link: &CurrentLink| previous.get(&link.key).is_none_or(|before| link.own && !before.own);
     let entered = firsts.into_iter().enumerate().filter(|(position, _)| is_new(&current[*position]));

@@ -7,8 +7,8 @@ use super::address::Address;
 use super::clocks::Claimant;
 use super::entry::{Checked, Entry, Slot};
 use super::headline::{self, Headlines};
-use super::identity::{Clue, Fate, numbers_agree, slugs_agree};
-use super::ledger::{Found, Ledger};
+use super::identity::{AddressStatus, Clue, numbers_agree, slugs_agree};
+use super::ledger::{KeyMatch, Ledger};
 use super::outcome::own_keys;
 use super::times;
 use crate::read;
@@ -48,7 +48,7 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
     for check in ledger.checks {
         let slot = match (check.target.article, ledger.find(check.target.key)?) {
             (Some(id), _) => ledger.load(id)?,
-            (None, Found::Article(slot)) => Some(slot),
+            (None, KeyMatch::Article(slot)) => Some(slot),
             (None, _) => None,
         };
         checks.extend(slot.map(|slot| (slot, check)));
@@ -62,7 +62,7 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
         let is_own_page = is_readable(check)
             && moved_to.is_none_or(|url| is_usable(url) && leads_to_its_story(entry, url, &check.page, site, round));
         let mut checked = entry.check.take().unwrap_or_default();
-        checked.fate = fate(check, is_own_page);
+        checked.address_status = address_status(check, is_own_page);
         checked.withdrawn |= is_withdrawn(check, is_own_page, gone_is_telling, round);
         if check.target.first && check.access.is_some() {
             checked.first = true;
@@ -196,12 +196,12 @@ fn add_page(entry: &mut Entry, checked: &mut Checked, page: &ArticlePage, round:
     checked.marks = marks::of_page(page);
 }
 
-fn fate(check: &PageCheck, is_own_page: bool) -> Fate {
+fn address_status(check: &PageCheck, is_own_page: bool) -> AddressStatus {
     let names_itself = check.page.canonical.as_ref().is_some_and(|url| check.target.is_at(url));
     match check.access.as_ref().map(|access| access.status) {
-        Some(404 | 410) => Fate::Gone,
-        _ if is_own_page && names_itself && moved_to(check).is_none() => Fate::Stands,
-        _ => Fate::Unclear,
+        Some(404 | 410) => AddressStatus::Gone,
+        _ if is_own_page && names_itself && moved_to(check).is_none() => AddressStatus::Stands,
+        _ => AddressStatus::Unclear,
     }
 }
 

@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 use super::times::{self, Window};
 use crate::core::{ArticleId, Channel, SourceId, Span, Time};
 use crate::sources::round::Round;
-use crate::stories::claims::Crowd;
+use crate::stories::claims::Bulk;
 use crate::stories::state::StoriesState;
 
 /// A steady offset is over after this many stories in a row without it.
@@ -16,7 +16,7 @@ const MENDED: u32 = 3;
 const MOST_UNCORRECTED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum ClockReading {
     Right,
     Out(Span),
     Unclear,
@@ -45,7 +45,7 @@ pub fn compare(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
         for id in std::mem::take(&mut clock.uncorrected) {
             slots.extend(ledger.load(id)?);
         }
-        let wrong = readings.iter().filter(|(_, other, reading)| other == by && *reading != Reading::Right);
+        let wrong = readings.iter().filter(|(_, other, reading)| other == by && *reading != ClockReading::Right);
         for slot in slots.into_iter().chain(wrong.map(|(slot, ..)| *slot)) {
             let entry = &mut ledger[slot];
             entry.claims.times.iter_mut().filter(|claim| claim.by == *by).take(1).for_each(|claim| {
@@ -60,7 +60,7 @@ pub fn compare(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
 /// Remembers which stories to correct if an offset proves steady, once the drafts have their ids.
 pub fn note_uncorrected(ledger: &Ledger, site: &mut StoriesState) {
     for (by, clock) in site.clocks.iter_mut().filter(|(_, clock)| !clock.is_steady()) {
-        let out = Reading::Out(clock.offset.offset);
+        let out = ClockReading::Out(clock.offset.offset);
         let shows_it = |entry: &&Entry| entry.claimants.contains(by) && read(entry, *by, ledger.round) == out;
         let stories = ledger.standing().map(|(_, entry)| entry).filter(shows_it);
         clock.uncorrected.extend(stories.map(|entry| entry.article.id));
@@ -68,21 +68,21 @@ pub fn note_uncorrected(ledger: &Ledger, site: &mut StoriesState) {
     }
 }
 
-fn read(entry: &Entry, by: Claimant, round: &Round) -> Reading {
+fn read(entry: &Entry, by: Claimant, round: &Round) -> ClockReading {
     let (claims, window) =
         (&entry.claims, Window { lacking: entry.claims.lacking, first_seen: entry.article.first_seen });
     let claim = claims.times.iter().find(|claim| claim.by == by);
-    let Some(claim) = claim.filter(|claim| !claim.midnight && claims.crowd == Crowd::Few) else {
-        return Reading::Unclear;
+    let Some(claim) = claim.filter(|claim| !claim.midnight && claims.bulk == Bulk::Few) else {
+        return ClockReading::Unclear;
     };
     let agreed = times::published(&claims.times, window).filter(|time| window.fits(*time));
     match agreed.and_then(|time| times::zone_shift(claim.at, time)) {
-        Some(shift) => Reading::Out(shift),
-        None if window.fits(claim.at) => Reading::Right,
-        None if agreed.is_some() => Reading::Unclear,
+        Some(shift) => ClockReading::Out(shift),
+        None if window.fits(claim.at) => ClockReading::Right,
+        None if agreed.is_some() => ClockReading::Unclear,
         None => {
             let shift = times::shift_into(window, claim.at).filter(|shift| is_no_lag(*shift, entry, round));
-            shift.map_or(Reading::Unclear, Reading::Out)
+            shift.map_or(ClockReading::Unclear, ClockReading::Out)
         }
     }
 }
@@ -96,24 +96,25 @@ fn is_no_lag(shift: Span, entry: &Entry, round: &Round) -> bool {
     shift > Span::ZERO || shift == from_utc || shift == from_utc * -1 || (channels >= 2 && shift <= Span::hours(-1))
 }
 
-fn note(site: &mut StoriesState, entry: &Entry, by: Claimant, reading: Reading, round: &Round) {
+fn note(site: &mut StoriesState, entry: &Entry, by: Claimant, reading: ClockReading, round: &Round) {
     let Some(claim) = entry.claims.times.iter().find(|claim| claim.by == by) else { return };
     let (url, stated) = (entry.article.url.clone(), claim.at);
     match (site.clocks.get_mut(&by), reading) {
-        (Some(clock), Reading::Out(offset)) if clock.offset.offset == offset => {
+        (Some(clock), ClockReading::Out(offset)) if clock.offset.offset == offset => {
             clock.offset = ClockOffset { claimant: by, offset, stories: clock.offset.stories + 1, url, stated };
             clock.rounds += u32::from(clock.last_seen != round.now);
             (clock.last_seen, clock.right) = (round.now, 0);
         }
-        (Some(clock), Reading::Right | Reading::Out(_)) if clock.is_steady() && clock.right + 1 < MENDED => {
+        (Some(clock), ClockReading::Right | ClockReading::Out(_)) if clock.is_steady() && clock.right + 1 < MENDED => {
             clock.right += 1;
         }
-        (_, Reading::Out(offset)) => {
+        (_, ClockReading::Out(offset)) => {
             let offset = ClockOffset { claimant: by, offset, stories: 1, url, stated };
-            site.clocks.insert(by, Clock { offset, rounds: 1, last_seen: round.now, uncorrected: vec![], right: 0 });
+            site.clocks
+                .insert(by, WatchedOffset { offset, rounds: 1, last_seen: round.now, uncorrected: vec![], right: 0 });
         }
-        (Some(_), Reading::Right) => _ = site.clocks.remove(&by),
-        (None, Reading::Right) | (_, Reading::Unclear) => {}
+        (Some(_), ClockReading::Right) => _ = site.clocks.remove(&by),
+        (None, ClockReading::Right) | (_, ClockReading::Unclear) => {}
     }
 }
 
@@ -143,7 +144,7 @@ pub struct ClockOffset {
 
 /// An offset that is being watched, or that has proved steady.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Clock {
+pub struct WatchedOffset {
     pub offset: ClockOffset,
     /// In how many rounds it showed, and when last.
     pub rounds: u32,
@@ -154,7 +155,7 @@ pub struct Clock {
     pub right: u32,
 }
 
-impl Clock {
+impl WatchedOffset {
     /// One batch of backdated stories is no fault, and neither is a chance hit or two.
     const STEADY_STORIES: u32 = 5;
     const STEADY_ROUNDS: u32 = 3;

@@ -7,7 +7,7 @@ use url::Url;
 use super::address::Address;
 use super::clocks::Claimant;
 use super::headline::{self, Headlines};
-use super::identity::Fate;
+use super::identity::AddressStatus;
 use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{Claims, TimeClaim};
 use crate::stories::marks::Mark;
@@ -48,7 +48,7 @@ pub struct Entry {
 pub struct Checked {
     /// It was its first check, and was answered.
     pub first: bool,
-    pub fate: Fate,
+    pub address_status: AddressStatus,
     pub withdrawn: bool,
     pub marks: Vec<Mark>,
 }
@@ -116,10 +116,10 @@ impl Entry {
         let (ours, theirs) = (&mut self.claims, &twin.claims);
         let met_together = self.loaded.is_none() || self.article.first_seen == twin.article.first_seen;
         if met_together {
-            ours.crowd = match (ours.lacking, theirs.lacking) {
-                (None, _) => theirs.crowd,
-                (_, None) => ours.crowd,
-                _ => ours.crowd.min(theirs.crowd),
+            ours.bulk = match (ours.lacking, theirs.lacking) {
+                (None, _) => theirs.bulk,
+                (_, None) => ours.bulk,
+                _ => ours.bulk.min(theirs.bulk),
             };
             ours.lacking = ours.lacking.into_iter().chain(theirs.lacking).min();
         }

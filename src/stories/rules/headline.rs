@@ -3,20 +3,20 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::stories::article::Article;
-use crate::stories::claims::{Claims, Headline};
+use crate::stories::claims::{Claims, HeadlineHash};
 
 /// What stands between a headline and the section's or site's name in a page's title.
 const SEPARATORS: [&str; 8] = [" | ", " - ", " – ", " — ", " :: ", " : ", " < ", " · "];
 /// A story's headline is seldom rewritten more often.
 const MOST_KEPT: usize = 6;
 
-pub fn of(text: &str) -> Option<Headline> {
+pub fn of(text: &str) -> Option<HeadlineHash> {
     let letters: String = text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    (!letters.is_empty()).then(|| Headline(xxh3_64(letters.as_bytes()) as u32))
+    (!letters.is_empty()).then(|| HeadlineHash(xxh3_64(letters.as_bytes()) as u32))
 }
 
 /// A page's title, and then its parts before the first and the last separator.
-pub fn of_page(title: &str) -> Vec<Headline> {
+pub fn of_page(title: &str) -> Vec<HeadlineHash> {
     let first = SEPARATORS.iter().filter_map(|separator| title.find(separator)).min();
     let last = SEPARATORS.iter().filter_map(|separator| title.rfind(separator)).max();
     let mut found = Vec::new();
@@ -24,7 +24,7 @@ pub fn of_page(title: &str) -> Vec<Headline> {
     found
 }
 
-pub fn keep(kept: &mut Vec<Headline>, more: impl IntoIterator<Item = Headline>) {
+pub fn keep(kept: &mut Vec<HeadlineHash>, more: impl IntoIterator<Item = HeadlineHash>) {
     for headline in more {
         if kept.len() < MOST_KEPT && !kept.contains(&headline) {
             kept.push(headline);
@@ -35,8 +35,8 @@ pub fn keep(kept: &mut Vec<Headline>, more: impl IntoIterator<Item = Headline>) 
 /// All that is known of one article's headline.
 #[derive(Default)]
 pub struct Headlines {
-    pub listed: Vec<Headline>,
-    pub on_page: Vec<Headline>,
+    pub listed: Vec<HeadlineHash>,
+    pub on_page: Vec<HeadlineHash>,
 }
 
 impl Headlines {
@@ -45,7 +45,7 @@ impl Headlines {
         Self { listed: claims.headlines.iter().copied().chain(title).collect(), on_page: claims.page_headlines.clone() }
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Headline> {
+    pub fn all(&self) -> impl Iterator<Item = &HeadlineHash> {
         self.listed.iter().chain(&self.on_page)
     }
 

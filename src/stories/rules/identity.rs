@@ -17,7 +17,7 @@ pub enum Clue {
 
 /// What became of the earlier address when it was checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Fate {
+pub enum AddressStatus {
     #[default]
     Unasked,
     Gone,
@@ -27,7 +27,7 @@ pub enum Fate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Identity {
     Same,
     /// Kept apart and out of the statistics, until the earlier address tells more.
     Doubt,
@@ -41,11 +41,11 @@ pub struct Pair<'a> {
     pub new: &'a Address,
     pub headline: Option<bool>,
     pub time: Option<bool>,
-    pub setting: Setting,
+    pub setting: Circumstances,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Setting {
+pub struct Circumstances {
     /// The later one took the other's place in a document.
     pub replaced: bool,
     /// One document lists both.
@@ -58,7 +58,7 @@ pub struct Setting {
     pub checked: bool,
     /// They were met within the hour, and one is on a host that is not the site's, as a click counter is.
     pub is_relayed: bool,
-    pub fate: Fate,
+    pub address_status: AddressStatus,
 }
 
 /// Another host counts its stories apart, so only on one host do numbers differ.
@@ -86,87 +86,140 @@ impl Pair<'_> {
     }
 
     /// When the site has not said that they are one.
-    pub fn verdict(mut self) -> Verdict {
+    pub fn verdict(mut self) -> Identity {
         self.time = self.time.or(self.setting.published_since.then_some(false));
-        if self.old.plain_key() == self.new.plain_key() {
-            self.by_parameters()
+        let shared = if self.old.plain_key() == self.new.plain_key() {
+            Shared::Address
         } else if numbers_agree(self.old, self.new) == Some(true) && self.old.host == self.new.host {
-            self.by_number()
+            Shared::Number
         } else {
-            self.by_likeness()
+            Shared::Words
+        };
+        let row = RULES.iter().find(|rule| rule.shared == shared && (rule.applies)(&self));
+        match (row.map_or(Then::Is(Identity::Different), |rule| rule.then), self.setting.address_status) {
+            (Then::Is(verdict), _) | (Then::AskOld(verdict), AddressStatus::Unclear) => verdict,
+            (Then::AskOld(_), AddressStatus::Unasked) => Identity::Doubt,
+            (Then::AskOld(_), AddressStatus::Gone) => Identity::Same,
+            (Then::AskOld(_), AddressStatus::Stands) => Identity::Different,
         }
     }
 
-    /// They differ only in parameters that are no ids.
-    fn by_parameters(&self) -> Verdict {
-        match (self.headline, self.time) {
-            (Some(true), Some(true) | None) | (None, Some(true)) => Verdict::Same,
-            (Some(false), Some(false)) => Verdict::Different,
-            (Some(false), _) | (_, Some(false)) if self.setting.beside => Verdict::Different,
-            (None, None) if self.setting.replaced => Verdict::Same,
-            _ => self.by_fate(Verdict::Doubt),
+    fn is_same_headline(&self) -> bool {
+        self.headline == Some(true)
+    }
+
+    fn is_same_time(&self) -> bool {
+        self.time == Some(true)
+    }
+
+    fn is_same_slug(&self) -> bool {
+        slugs_agree(self.old, self.new)
+    }
+
+    fn is_same_template(&self) -> bool {
+        self.old.template == self.new.template
+    }
+
+    /// How many of the headline and the time are known to differ.
+    fn differences(&self) -> usize {
+        [self.headline, self.time].iter().filter(|agrees| **agrees == Some(false)).count()
+    }
+
+    fn is_number_a_folder(&self) -> bool {
+        self.old.number_is_folder || self.new.number_is_folder
+    }
+
+    /// The later one stands where the other stood, and nothing known of it speaks against that.
+    fn is_edited_in_place(&self) -> bool {
+        let Circumstances { replaced, beside, checked, .. } = self.setting;
+        let is_same_folder =
+            self.old.folder() == self.new.folder() && self.is_same_template() && !self.is_number_a_folder();
+        (replaced || is_same_folder) && checked && !beside && self.time.is_none()
+    }
+
+    /// Photographs go out by the dozen under one headline, and a daily column keeps its slug.
+    fn is_numbered_apart(&self) -> bool {
+        (self.is_same_template() && self.old.digits != self.new.digits)
+            || (numbers_agree(self.old, self.new) == Some(false) && !(self.setting.replaced && self.is_same_time()))
+    }
+
+    /// Two editions may each have their own "Today's weather", so within one template a headline needs more.
+    fn is_headline_confirmed(&self) -> bool {
+        let Circumstances { replaced, checked, is_relayed, .. } = self.setting;
+        match self.is_same_template() {
+            true => replaced && self.is_same_time(),
+            false => replaced || self.is_same_time() || (checked && (self.is_same_slug() || is_relayed)),
         }
     }
 
-    fn by_number(&self) -> Verdict {
-        let Setting { replaced, beside, checked, .. } = self.setting;
-        let differs = |agreed| agreed == Some(false);
-        let in_folder = self.old.number_is_folder || self.new.number_is_folder;
-        let is_one_folder = self.old.folder() == self.new.folder() && self.old.template == self.new.template;
-        let in_place = replaced || (is_one_folder && !in_folder);
-        if self.headline == Some(true) {
-            Verdict::Same
-        } else if differs(self.headline) && differs(self.time) {
-            // A live report is rewritten and redated, but a headline's own figure looks like a number too.
-            if beside { Verdict::Different } else { self.by_fate(Verdict::Different) }
-        } else if slugs_agree(self.old, self.new) {
-            Verdict::Same
-        } else if beside && in_folder {
-            Verdict::Different
-        } else if self.time == Some(true) && differs(self.headline) {
-            self.by_fate(if beside { Verdict::Different } else { Verdict::Same })
-        } else if self.time == Some(true) || (in_place && checked && !beside && self.time.is_none()) {
-            Verdict::Same
-        } else {
-            self.by_fate(Verdict::Doubt)
-        }
-    }
-
-    /// They share no number, only a headline, a moment or a slug.
-    fn by_likeness(&self) -> Verdict {
-        let Setting { replaced, beside, follows_move, checked, is_relayed, .. } = self.setting;
-        let (old, new) = (self.old, self.new);
-        let one_template = old.template == new.template;
-        // Photographs go out by the dozen under one headline, and a daily column keeps its slug.
-        let counted_apart = one_template && old.digits != new.digits;
-        let renumbered = numbers_agree(old, new) == Some(false) && !(replaced && self.time == Some(true));
-        if beside || counted_apart || renumbered || self.time == Some(false) {
-            return Verdict::Different;
-        }
-        let (same_slug, same_headline) = (slugs_agree(old, new), self.headline == Some(true));
-        let same_time = self.time == Some(true);
-        if follows_move || (replaced && same_slug && old.pattern != new.pattern) {
-            Verdict::Same
-        } else if same_headline && (same_time || same_slug || replaced || is_relayed) {
-            // Two editions may each have their own "Today's weather", so one template needs more.
-            let is_plain = if one_template { replaced && same_time } else { same_time || replaced || checked };
-            let if_unclear = if same_time { Verdict::Same } else { Verdict::Doubt };
-            if is_plain { Verdict::Same } else { self.by_fate(if_unclear) }
-        } else if same_slug && same_time && !one_template {
-            Verdict::Same
-        } else if same_slug && new.slug.as_ref().is_some_and(|slug| slug.split('-').count() > COMMON_SLUG) {
-            self.by_fate(Verdict::Doubt)
-        } else {
-            Verdict::Different
-        }
-    }
-
-    fn by_fate(&self, if_unclear: Verdict) -> Verdict {
-        match self.setting.fate {
-            Fate::Unasked => Verdict::Doubt,
-            Fate::Gone => Verdict::Same,
-            Fate::Stands => Verdict::Different,
-            Fate::Unclear => if_unclear,
-        }
+    fn is_same_long_slug(&self) -> bool {
+        self.is_same_slug() && self.new.slug.as_ref().is_some_and(|slug| slug.split('-').count() > COMMON_SLUG)
     }
 }
+
+/// The most that two addresses have in common.
+#[derive(Clone, Copy, PartialEq)]
+enum Shared {
+    /// All but parameters that are no ids.
+    Address,
+    Number,
+    /// Only a headline, a moment or a slug.
+    Words,
+}
+
+#[derive(Clone, Copy)]
+enum Then {
+    Is(Identity),
+    /// What has become of the earlier address decides. If that is unclear, this holds.
+    AskOld(Identity),
+}
+
+struct IdentityRule {
+    shared: Shared,
+    applies: fn(&Pair) -> bool,
+    then: Then,
+}
+
+/// The first that applies decides. With none, they are different stories.
+const RULES: [IdentityRule; 20] = {
+    use Identity::{Different, Doubt, Same};
+    use Shared::{Address, Number, Words};
+    use Then::{AskOld, Is};
+    const fn rule(shared: Shared, applies: fn(&Pair) -> bool, then: Then) -> IdentityRule {
+        IdentityRule { shared, applies, then }
+    }
+    [
+        rule(Address, |it| it.differences() == 0 && (it.is_same_headline() || it.is_same_time()), Is(Same)),
+        rule(Address, |it| it.differences() == 2 || (it.differences() == 1 && it.setting.beside), Is(Different)),
+        rule(Address, |it| it.differences() == 0 && it.setting.replaced, Is(Same)),
+        rule(Address, |_| true, AskOld(Doubt)),
+        rule(Number, |it| it.is_same_headline(), Is(Same)),
+        // A live report is rewritten and redated, but a headline's own figure looks like a number too.
+        rule(Number, |it| it.differences() == 2 && it.setting.beside, Is(Different)),
+        rule(Number, |it| it.differences() == 2, AskOld(Different)),
+        rule(Number, |it| it.is_same_slug(), Is(Same)),
+        rule(Number, |it| it.setting.beside && it.is_number_a_folder(), Is(Different)),
+        rule(Number, |it| it.is_same_time() && it.differences() == 1 && it.setting.beside, AskOld(Different)),
+        rule(Number, |it| it.is_same_time() && it.differences() == 1, AskOld(Same)),
+        rule(Number, |it| it.is_same_time() || it.is_edited_in_place(), Is(Same)),
+        rule(Number, |_| true, AskOld(Doubt)),
+        rule(Words, |it| it.setting.beside || it.is_numbered_apart() || it.time == Some(false), Is(Different)),
+        rule(
+            Words,
+            |it| {
+                it.setting.follows_move
+                    || (it.setting.replaced && it.is_same_slug() && it.old.pattern != it.new.pattern)
+            },
+            Is(Same),
+        ),
+        rule(Words, |it| it.is_same_headline() && it.is_headline_confirmed(), Is(Same)),
+        rule(Words, |it| it.is_same_headline() && it.is_same_time(), AskOld(Same)),
+        rule(
+            Words,
+            |it| it.is_same_headline() && (it.is_same_slug() || it.setting.replaced || it.setting.is_relayed),
+            AskOld(Doubt),
+        ),
+        rule(Words, |it| it.is_same_slug() && it.is_same_time() && !it.is_same_template(), Is(Same)),
+        rule(Words, |it| it.is_same_long_slug(), AskOld(Doubt)),
+    ]
+};

@@ -21,14 +21,14 @@ pub struct Ledger<'a> {
     pub round: &'a Round<'a>,
     pub checks: &'a [PageCheck],
     entries: Vec<Entry>,
-    by_key: FxHashMap<Key, Found>,
+    by_key: FxHashMap<Key, KeyMatch>,
     by_id: FxHashMap<ArticleId, Slot>,
     keys: Vec<(Key, Slot)>,
     traits: FxHashMap<Trait, Vec<Slot>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Found {
+pub enum KeyMatch {
     Article(Slot),
     Pruned,
     Nothing,
@@ -63,17 +63,17 @@ impl<'a> Ledger<'a> {
         slot
     }
 
-    pub fn find(&mut self, key: Key) -> Result<Found> {
+    pub fn find(&mut self, key: Key) -> Result<KeyMatch> {
         let found = match self.by_key.get(&key) {
             Some(found) => *found,
             None => match self.stored.look_up(key)? {
-                Some(Known::Article(id)) => self.load(id)?.map_or(Found::Pruned, Found::Article),
-                Some(Known::Pruned) => Found::Pruned,
-                None => Found::Nothing,
+                Some(Known::Article(id)) => self.load(id)?.map_or(KeyMatch::Pruned, KeyMatch::Article),
+                Some(Known::Pruned) => KeyMatch::Pruned,
+                None => KeyMatch::Nothing,
             },
         };
         Ok(match found {
-            Found::Article(slot) => Found::Article(self.settle(slot)),
+            KeyMatch::Article(slot) => KeyMatch::Article(self.settle(slot)),
             other => other,
         })
     }
@@ -130,7 +130,7 @@ impl<'a> Ledger<'a> {
 
     /// For a key that leads nowhere yet.
     pub fn add_key(&mut self, key: Key, slot: Slot) {
-        self.by_key.insert(key, Found::Article(slot));
+        self.by_key.insert(key, KeyMatch::Article(slot));
         self.keys.push((key, slot));
     }
 

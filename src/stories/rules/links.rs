@@ -8,14 +8,14 @@ use super::address::Address;
 use super::changes::Change;
 use super::clocks::Claimant;
 use super::entry::{Entry, Slot};
-use super::ledger::{Found, Ledger};
+use super::ledger::{KeyMatch, Ledger};
 use super::outcome::own_keys;
 use super::times;
 use crate::core::{Channel, Span, Time};
 use crate::read;
 use crate::read::listing::{Format, Link};
 use crate::stories::article::Article;
-use crate::stories::claims::{Crowd, Shown};
+use crate::stories::claims::{Bulk, Shown};
 use crate::stories::state::{Habits, StoriesState, Template};
 use crate::urls::Key;
 
@@ -44,12 +44,12 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
         if is_migration {
             site.addresses_changed = Some(round.now);
         }
-        let crowd = if is_migration { Crowd::Migration } else { crowd(ledger, change) };
+        let bulk = if is_migration { Bulk::Migration } else { bulk(ledger, change) };
         let usual = usual_template(change);
         for entered in &change.entered {
             let (Some(slot), current) = (entered.slot, change.current[entered.position]) else { continue };
             let entry = &mut ledger[slot];
-            add_arrival(entry, entered.link, change, crowd);
+            add_arrival(entry, entered.link, change, bulk);
             add_facts(entry, entered.link, change, round.site.timezone);
             entry.respell(&entered.link.url, &site.habits);
             let is_usual = usual.is_some() && entry.address().map(|address| address.template) == usual;
@@ -78,18 +78,18 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
 /// The link's article, or a draft of one. Absent if it was pruned. `key` lacks the empty parameters.
 fn article_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Option<Slot>> {
     match ledger.find(key)? {
-        Found::Article(slot) => return Ok(Some(slot)),
-        Found::Pruned => return Ok(None),
-        Found::Nothing => {}
+        KeyMatch::Article(slot) => return Ok(Some(slot)),
+        KeyMatch::Pruned => return Ok(None),
+        KeyMatch::Nothing => {}
     }
-    let as_written = if link.key == key { Found::Nothing } else { ledger.find(link.key)? };
+    let as_written = if link.key == key { KeyMatch::Nothing } else { ledger.find(link.key)? };
     Ok(match as_written {
-        Found::Article(slot) => {
+        KeyMatch::Article(slot) => {
             ledger.add_key(key, slot);
             Some(slot)
         }
-        Found::Pruned => None,
-        Found::Nothing => {
+        KeyMatch::Pruned => None,
+        KeyMatch::Nothing => {
             let slot = ledger.add_draft(key, Article { url: link.url.clone(), first_seen: at, ..Article::default() });
             // Crawlers ask for the address as it is written.
             if link.key != key {
@@ -110,9 +110,9 @@ fn rekey_gone(ledger: &mut Ledger, habits: &Habits, change: &Change) -> Result<(
         let Some(slot) = ledger.load(gone.article)? else { continue };
         let Some(key) = ledger[slot].address().map(|address| habits.key(&address.url)) else { continue };
         match ledger.find(key)? {
-            Found::Nothing => ledger.add_key(key, slot),
-            Found::Article(other) if other != slot => _ = ledger.merge(other, slot),
-            Found::Article(_) | Found::Pruned => {}
+            KeyMatch::Nothing => ledger.add_key(key, slot),
+            KeyMatch::Article(other) if other != slot => _ = ledger.merge(other, slot),
+            KeyMatch::Article(_) | KeyMatch::Pruned => {}
         }
     }
     Ok(())
@@ -122,13 +122,13 @@ fn is_plain_entry(link: &Link, change: &Change) -> bool {
     change.document.listing.format == Format::Sitemap && !link.news && link.published.is_none() && link.title.is_none()
 }
 
-fn crowd(ledger: &Ledger, change: &Change) -> Crowd {
-    let Some(after) = change.timing.after else { return Crowd::Few };
+fn bulk(ledger: &Ledger, change: &Change) -> Bulk {
+    let Some(after) = change.timing.after else { return Bulk::Few };
     let unknown = change.entered.iter().filter_map(|entered| entered.slot).filter(|slot| ledger[*slot].is_draft());
     match unknown.count() {
-        count if count > FLOOD || change.document.archive => Crowd::Flood,
-        count if count > BURST + (change.at - after).ratio(Span::minutes(1)) as usize => Crowd::Batch,
-        _ => Crowd::Few,
+        count if count > FLOOD || change.document.archive => Bulk::Flood,
+        count if count > BURST + (change.at - after).ratio(Span::minutes(1)) as usize => Bulk::Batch,
+        _ => Bulk::Few,
     }
 }
 
@@ -164,21 +164,19 @@ fn usual_template(change: &Change) -> Option<Template> {
     counts.into_iter().max_by_key(|(_, count)| *count).map(|(template, _)| template)
 }
 
-fn add_arrival(entry: &mut Entry, link: &Link, change: &Change, crowd: Crowd) {
-    let crowd = if crowd == Crowd::Batch && !is_plain_entry(link, change) { Crowd::Few } else { crowd };
+fn add_arrival(entry: &mut Entry, link: &Link, change: &Change, bulk: Bulk) {
+    let bulk = if bulk == Bulk::Batch && !is_plain_entry(link, change) { Bulk::Few } else { bulk };
     let (is_draft, claims) = (entry.is_draft(), &mut entry.claims);
     if is_draft {
         entry.article.first_seen = entry.article.first_seen.min(change.at);
     }
     let Some(after) = change.timing.after else { return };
     match claims.lacking {
-        None if is_draft => (claims.lacking, claims.crowd) = (Some(after), crowd),
-        Some(lacking) if is_draft => {
-            (claims.lacking, claims.crowd) = (Some(lacking.min(after)), claims.crowd.min(crowd))
-        }
+        None if is_draft => (claims.lacking, claims.bulk) = (Some(after), bulk),
+        Some(lacking) if is_draft => (claims.lacking, claims.bulk) = (Some(lacking.min(after)), claims.bulk.min(bulk)),
         // A source that is slow to follow a migration shows old stories a few at a time.
-        Some(_) if claims.crowd != Crowd::Migration && change.at - entry.article.first_seen <= STILL_ARRIVING => {
-            claims.crowd = claims.crowd.min(crowd);
+        Some(_) if claims.bulk != Bulk::Migration && change.at - entry.article.first_seen <= STILL_ARRIVING => {
+            claims.bulk = claims.bulk.min(bulk);
         }
         _ => {}
     }

@@ -27,14 +27,14 @@ pub trait Stored {
     fn last_id(&self) -> Result<ArticleId>;
 }
 
-pub enum Step {
+pub enum RecordStep {
     /// These pages should be checked before the round is recorded.
     Check(Vec<Target>),
-    Done(Box<Outcome>),
+    Done(Box<StoriesOutcome>),
 }
 
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct StoriesOutcome {
     pub writes: Writes,
     pub news: RoundNews,
     /// The sources in which links both came and went.

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::arrival;
-use super::boxes::Standing;
+use super::boxes::BlockStanding;
 use super::changes::Change;
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
-use super::outcome::{Outcome, RoundNews};
+use super::outcome::{RoundNews, StoriesOutcome};
 use crate::core::{Channel, SourceId, Span};
 use crate::read::listing::Link;
 use crate::sources::round::Round;
@@ -26,8 +26,8 @@ const RECENT_SPAN: Span = Span::hours(6);
 /// Every round reads and writes them. The largest dailies publish a tenth of this in that time.
 const RECENT_COUNT: usize = 2000;
 
-pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> Result<Outcome> {
-    let mut outcome = Outcome::default();
+pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> Result<StoriesOutcome> {
+    let mut outcome = StoriesOutcome::default();
     // The sources whose own list had shown each new article before this round.
     let mut listed_by = std::collections::BTreeMap::<Slot, Vec<SourceId>>::new();
     for slot in ledger.slots() {
@@ -53,7 +53,7 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
             let after = change.timing.after.filter(|_| !change.document.archive || article.arrival == Arrival::New);
             let gap = after.is_some() && (change.timing.gap || change.document.archive);
             let is_just_out = article.published.is_some_and(|published| change.at - published <= UNRANKED);
-            let own = current.own || (entered.standing == Standing::Ranking && is_just_out);
+            let own = current.own || (entered.standing == BlockStanding::Ranking && is_just_out);
             let sighting = Sighting { at: change.at, after, gap, own };
             outcome.writes.sightings.push((article.id, source, sighting));
             if article.arrival != Arrival::New {
@@ -95,7 +95,13 @@ fn note_listings(site: &mut StoriesState, news: &RoundNews, round: &Round) {
 }
 
 /// Keeps the site's recent articles in step with what has been decided of this one.
-fn update_recent(ledger: &Ledger, slot: Slot, listed_by: &[SourceId], site: &mut StoriesState, outcome: &mut Outcome) {
+fn update_recent(
+    ledger: &Ledger,
+    slot: Slot,
+    listed_by: &[SourceId],
+    site: &mut StoriesState,
+    outcome: &mut StoriesOutcome,
+) {
     let entry = &ledger[slot];
     let article = &entry.article;
     let was_new = entry.loaded.as_ref().is_some_and(|was| was.0.arrival == Arrival::New);
@@ -155,7 +161,7 @@ fn note_link(recent: &mut Recent, link: &Link, change: &Change) {
 
 /// An article that a feed or sitemap drops ahead of older ones has been taken back. An index's
 /// children do not count, since articles move between them.
-fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut StoriesState, outcome: &mut Outcome) {
+fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut StoriesState, outcome: &mut StoriesOutcome) {
     if change.source.config.channel == Channel::Category || change.document.child.is_some() {
         return;
     }

@@ -7,16 +7,16 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
-use super::address::{Address, Kind};
+use super::address::{Address, TraitKind};
 use super::changes::Change;
 use super::checks::{Alias, AliasKind};
 use super::entry::{Entry, Slot};
-use super::identity::{Clue, Fate, Pair, Setting, Verdict, numbers_agree, slugs_agree};
-use super::ledger::{Found, Ledger};
+use super::identity::{AddressStatus, Circumstances, Clue, Identity, Pair, numbers_agree, slugs_agree};
+use super::ledger::{KeyMatch, Ledger};
 use super::{moves, times};
 use crate::core::{ArticleId, Span};
 use crate::stories::article::Arrival;
-use crate::stories::claims::{OwnPage, Suspect, Trait};
+use crate::stories::claims::{OwnPage, PossibleTwin, Trait};
 use crate::stories::state::{Habits, Review, StoriesState};
 use crate::urls::{Key, plain};
 
@@ -26,7 +26,7 @@ const COMMON: u32 = 5;
 /// While stored articles still lack their traits, this many that left a document are given theirs at once.
 const GONE_CONSIDERED: usize = 300;
 
-struct Search<'a, 'b> {
+struct TwinSearch<'a, 'b> {
     ledger: &'a mut Ledger<'b>,
     habits: &'a mut Habits,
     changes: &'a [Change<'a>],
@@ -47,7 +47,8 @@ pub fn find(
         !is_first && (entry.is_draft() || has_news || (entry.is_open && entry.claims.suspect.is_some()))
     };
     let sought: Vec<_> = ledger.slots().filter(|slot| is_sought(&ledger[*slot])).collect();
-    let mut search = Search { ledger, habits: &mut site.habits, changes, ids: vec![OnceCell::new(); changes.len()] };
+    let mut search =
+        TwinSearch { ledger, habits: &mut site.habits, changes, ids: vec![OnceCell::new(); changes.len()] };
     for slot in reviewed {
         search.by_traits(*slot, false)?;
     }
@@ -64,20 +65,20 @@ pub fn find(
     sought.into_iter().try_for_each(|slot| search.by_traits(slot, true))
 }
 
-fn traits(entry: &Entry) -> Vec<(Kind, Trait)> {
+fn traits(entry: &Entry) -> Vec<(TraitKind, Trait)> {
     let headlines = entry.headlines();
-    let headlines = headlines.all().map(|headline| Kind::Headline.of(&headline.0.to_le_bytes()));
+    let headlines = headlines.all().map(|headline| TraitKind::Headline.of(&headline.0.to_le_bytes()));
     entry.address().into_iter().flat_map(Address::traits).chain(headlines).collect()
 }
 
-impl Search<'_, '_> {
+impl TwinSearch<'_, '_> {
     fn add_traits(&mut self, slot: Slot) {
         traits(&self.ledger[slot]).into_iter().for_each(|(_, shared)| self.ledger.add_trait(shared, slot));
     }
 
     /// A guid or a shortlink often has the serial number that a later address will.
     fn add_serial(&mut self, url: Url, slot: Slot) {
-        let serial = Address::of(url).traits().filter(|(kind, _)| *kind == Kind::Serial);
+        let serial = Address::of(url).traits().filter(|(kind, _)| *kind == TraitKind::Serial);
         serial.for_each(|(_, shared)| self.ledger.add_trait(shared, slot));
     }
 
@@ -91,13 +92,13 @@ impl Search<'_, '_> {
             // A guid is often the story's first or real URL.
             let as_url = Url::parse(guid).ok().filter(|url| url.has_host());
             let found = self.ledger.find(Key::of_guid(guid))?;
-            if found == Found::Nothing {
+            if found == KeyMatch::Nothing {
                 self.ledger.add_key(Key::of_guid(guid), slot);
             }
             if self.ledger[slot].is_draft() {
                 let by_url = as_url.as_ref().map(|url| self.ledger.find(Key::of(url))).transpose()?;
                 for found in [Some(found), by_url] {
-                    let Some(Found::Article(other)) = found else { continue };
+                    let Some(KeyMatch::Article(other)) = found else { continue };
                     self.by_clue(slot, other, Clue::Guid)?;
                 }
             }
@@ -110,16 +111,16 @@ impl Search<'_, '_> {
         let clue = if let AliasKind::Redirect(clue) = kind { *clue } else { Clue::Canonical };
         let key = self.habits.key(url);
         match self.ledger.find(key)? {
-            Found::Article(other) => {
+            KeyMatch::Article(other) => {
                 let kept = self.by_clue(*slot, other, clue)?.filter(|_| *kind != AliasKind::Shortlink);
                 if let Some(kept) = kept {
                     self.ledger[kept].move_to(url.to_string());
-                    if self.ledger.find(Key::of(url))? == Found::Nothing {
+                    if self.ledger.find(Key::of(url))? == KeyMatch::Nothing {
                         self.ledger.add_key(Key::of(url), kept);
                     }
                 }
             }
-            Found::Nothing => {
+            KeyMatch::Nothing => {
                 let (Some(own), alias) = (self.ledger[*slot].address(), Address::of(url.clone())) else {
                     return Ok(());
                 };
@@ -136,7 +137,7 @@ impl Search<'_, '_> {
                 self.ledger.add_key(key, *slot);
                 self.add_serial(alias.url, *slot);
             }
-            Found::Pruned => {}
+            KeyMatch::Pruned => {}
         }
         Ok(())
     }
@@ -149,7 +150,7 @@ impl Search<'_, '_> {
             return Ok(None);
         }
         let mut shares_token = false;
-        for (_, shared) in traits(&self.ledger[new]).into_iter().filter(|(kind, _)| *kind != Kind::Headline) {
+        for (_, shared) in traits(&self.ledger[new]).into_iter().filter(|(kind, _)| *kind != TraitKind::Headline) {
             shares_token |= self.ledger.with_trait(shared, COMMON)?.contains(&old);
         }
         Ok(Some(self.merge(old, new, setting, shares_token)))
@@ -171,13 +172,14 @@ impl Search<'_, '_> {
         }
         let mut with_parameters = FxHashMap::default();
         for (key, slot) in plain_keys {
-            let plain = if let Found::Article(plain) = self.ledger.find(key)? { Some(plain) } else { None };
+            let plain = if let KeyMatch::Article(plain) = self.ledger.find(key)? { Some(plain) } else { None };
             pairs.extend(plain.or(with_parameters.insert(key, slot)).map(|other| (other, slot)));
         }
         for (a, b) in pairs {
             let (old, new) = self.ledger.by_age(self.ledger.settle(a), self.ledger.settle(b));
-            let setting = Setting { checked: false, fate: Fate::Unclear, ..self.setting(old, new)? };
-            if old != new && self.pair(old, new, setting).is_some_and(|pair| pair.verdict() == Verdict::Same) {
+            let setting =
+                Circumstances { checked: false, address_status: AddressStatus::Unclear, ..self.setting(old, new)? };
+            if old != new && self.pair(old, new, setting).is_some_and(|pair| pair.verdict() == Identity::Same) {
                 self.merge(old, new, setting, false);
             }
         }
@@ -196,18 +198,18 @@ impl Search<'_, '_> {
             let (old, new) = self.ledger.by_age(slot, other);
             let mut setting = self.setting(old, new)?;
             if !may_wait {
-                (setting.checked, setting.fate) = (false, Fate::Unclear);
+                (setting.checked, setting.address_status) = (false, AddressStatus::Unclear);
             }
             let Some(mut pair) = self.pair(old, new, setting) else { continue };
             pair.setting.follows_move = shares_token && moves::is_known(self.habits, pair.old, pair.new);
             let by_address =
                 numbers_agree(pair.old, pair.new) == Some(true) || pair.old.plain_key() == pair.new.plain_key();
             match pair.verdict() {
-                Verdict::Same => same.push((!by_address, other, setting, shares_token)),
-                Verdict::Doubt if new == slot && self.ledger[old].article.arrival != Arrival::NotStory => {
+                Identity::Same => same.push((!by_address, other, setting, shares_token)),
+                Identity::Doubt if new == slot && self.ledger[old].article.arrival != Arrival::NotStory => {
                     doubts.push((other, setting))
                 }
-                Verdict::Doubt | Verdict::Different => {}
+                Identity::Doubt | Identity::Different => {}
             }
         }
         self.add_traits(slot);
@@ -221,7 +223,8 @@ impl Search<'_, '_> {
         if may_wait {
             let (entry, doubt) = (&mut self.ledger[slot], doubts.first().filter(|_| same.is_empty()));
             entry.suspect = doubt.map(|(other, _)| *other);
-            entry.claims.suspect = doubt.map(|(_, setting)| Suspect { id: ArticleId(0), replaced: setting.replaced });
+            entry.claims.suspect =
+                doubt.map(|(_, setting)| PossibleTwin { id: ArticleId(0), replaced: setting.replaced });
         }
         for (_, other, setting, shares_token) in same {
             let (old, new) = self.ledger.by_age(self.ledger.settle(slot), self.ledger.settle(other));
@@ -239,16 +242,18 @@ impl Search<'_, '_> {
             let others = self.ledger.with_trait(shared, COMMON)?;
             // A live report takes a new slug every hour, and may leave many addresses in doubt.
             let distinct = others.iter().filter(|other| self.ledger[**other].claims.suspect.is_none());
-            if kind == Kind::Headline || distinct.count() < COMMON as usize {
-                others.into_iter().for_each(|other| *candidates.entry(other).or_default() |= kind != Kind::Headline);
+            if kind == TraitKind::Headline || distinct.count() < COMMON as usize {
+                others
+                    .into_iter()
+                    .for_each(|other| *candidates.entry(other).or_default() |= kind != TraitKind::Headline);
             }
         }
         candidates.remove(&slot);
         Ok(candidates)
     }
 
-    fn setting(&self, old: Slot, new: Slot) -> Result<Setting> {
-        let (ledger, mut setting) = (&*self.ledger, Setting::default());
+    fn setting(&self, old: Slot, new: Slot) -> Result<Circumstances> {
+        let (ledger, mut setting) = (&*self.ledger, Circumstances::default());
         let (old, new) = (&ledger[old], &ledger[new]);
         let is_old = |ids: &FxHashSet<ArticleId>| {
             !old.is_draft() && old.claims.twins.iter().chain([&old.article.id]).any(|id| ids.contains(id))
@@ -281,22 +286,22 @@ impl Search<'_, '_> {
         setting.published_since = !new.claims.times.is_empty() && stated.all(|time| time > seen);
         setting.checked = new.claims.page != OwnPage::Unchecked || !may_visit(new);
         setting.is_relayed = may_visit(old) != may_visit(new) && new.article.first_seen - seen < Span::hours(1);
-        setting.fate = match &old.check {
-            Some(check) if check.fate != Fate::Unasked => check.fate,
-            _ if may_visit(old) => Fate::Unasked,
-            _ => Fate::Unclear,
+        setting.address_status = match &old.check {
+            Some(check) if check.address_status != AddressStatus::Unasked => check.address_status,
+            _ if may_visit(old) => AddressStatus::Unasked,
+            _ => AddressStatus::Unclear,
         };
         Ok(setting)
     }
 
-    fn pair(&self, old: Slot, new: Slot, setting: Setting) -> Option<Pair<'_>> {
+    fn pair(&self, old: Slot, new: Slot, setting: Circumstances) -> Option<Pair<'_>> {
         let (old, new) = (&self.ledger[old], &self.ledger[new]);
         let headline = old.headlines().agree(&new.headlines());
         let time = times::agree(&old.claims.times, &new.claims.times);
         Some(Pair { old: old.address()?, new: new.address()?, headline, time, setting })
     }
 
-    fn merge(&mut self, old: Slot, new: Slot, setting: Setting, shares_token: bool) -> Slot {
+    fn merge(&mut self, old: Slot, new: Slot, setting: Circumstances, shares_token: bool) -> Slot {
         let ledger = &mut *self.ledger;
         let mut url = None;
         if let Some((from, to)) = ledger[old].address().zip(ledger[new].address()) {
@@ -304,7 +309,7 @@ impl Search<'_, '_> {
             let [was_on_site, is_on_site] = [from, to].map(|address| ledger.round.site.may_visit(&address.url));
             let has_moved = match from.plain_key() == to.plain_key() {
                 true => to.url.as_str().len() < from.url.as_str().len(),
-                false => setting.replaced || setting.fate == Fate::Gone,
+                false => setting.replaced || setting.address_status == AddressStatus::Gone,
             };
             url = (if was_on_site == is_on_site { has_moved } else { is_on_site })
                 .then(|| ledger[new].article.url.clone());

@@ -33,7 +33,12 @@ impl Office {
             };
             let episodes: Vec<_> = notice[1..].bytes().map(|digit| episode((digit - b'0').into())).collect();
             let kinds = episodes.iter().map(|episode| episode.kind).collect();
-            let hooks = Some(NeutralNotice { json: Some(notice.into()), episodes, ..NeutralNotice::default() });
+            let hooks = Some(NeutralNotice {
+                json: Some(notice.into()),
+                chat: super::chat(notice),
+                episodes,
+                ..NeutralNotice::default()
+            });
             self.post_letter(&Letter { event, kinds, hooks, ..letter(notice) });
             self.deliver(Attempt::All).await;
         }

@@ -112,7 +112,7 @@ fn a_headline_can_neither_ping_nor_format_nor_disguise_a_link() {
 async fn a_refusal_shows_the_services_own_reason_and_never_the_address() {
     for (format, answer, words) in [
         (HookFormat::Slack, "410 Gone\r\n\r\nchannel_is_archived", "410 \"channel_is_archived\""),
-        (HookFormat::Json, "404 No\r\n\r\nCannot POST /hunter2\u{1b}", "404 \"Cannot POST … \""),
+        (HookFormat::Json, "404 No\r\n\r\nCannot POST /hunter2\u{1b}", "404 \"Cannot POST …\""),
         (HookFormat::Json, "502 No\r\n\r\n<html>Bad gateway", "it answered 502"),
         (HookFormat::Teams, "401 No\r\n\r\n{\"error\": {\"message\": \"Bad signature\"}}", "\"Bad signature\""),
         (HookFormat::GoogleChat, "400 No\r\n\r\n{\"error\": {\"code\": 400, \"message\": \"Bad key\"}}", "\"Bad key\""),

@@ -1,7 +1,7 @@
 use super::story;
 use crate::audit::evidence::{AuditEvidence, Blocked, Headline};
 use crate::audit::finding::Proof;
-use crate::audit::record::{CheckedStory, PageRecord, Told};
+use crate::audit::record::{CheckedStory, CountedIn, PageRecord};
 use crate::audit::rules::blocked::{judge, remember};
 use crate::audit::rules::findings::{Role, of_directives};
 use crate::audit::rules::inputs::AccessInputs;
@@ -112,7 +112,7 @@ impl Desk {
                 continue;
             };
             for story in self.stories.iter_mut().filter(|story| stories.contains(&story.id)) {
-                story.told = vec![Told { kind, by_source: source.is_some(), resolved: None }];
+                story.told = vec![CountedIn { kind, by_source: source.is_some(), resolved: None }];
             }
             opened |= self.open.len() == before;
             self.open.push(Incident {

@@ -1,5 +1,5 @@
 use crate::audit::finding::{Finding, Proof};
-use crate::audit::rules::reason::{Case, Reason, likeliest};
+use crate::audit::rules::reason::{Reason, ReasonInputs, likeliest};
 use crate::core::fault::Fault;
 use crate::core::{Span, Time};
 
@@ -7,7 +7,7 @@ use crate::core::{Span, Time};
 fn the_earliest_broken_step_is_the_reason() {
     let now = Time::from_unix(1_000_000);
     let since = Some(now - Span::hours(5));
-    let sound = || Case {
+    let sound = || ReasonInputs {
         findings: &[],
         crawler: "Googlebot",
         listed: Some(true),
@@ -23,16 +23,16 @@ fn the_earliest_broken_step_is_the_reason() {
     ];
     let slow = [Fault::Slow.at("/1", Proof::None)];
     for (case, reason) in [
-        (Case { findings: &findings, listed: Some(false), ..sound() }, Reason::Hindered(findings[1].clone())),
-        (Case { visited_from_search: true, crawled: Some(true), ..sound() }, Reason::Indexed),
-        (Case { indexed: Some(true), listed: Some(false), ..sound() }, Reason::Verdict),
-        (Case { indexed: Some(false), listed: Some(false), ..sound() }, Reason::Unlisted),
-        (Case { indexed: Some(false), ..sound() }, Reason::Verdict),
-        (Case { crawled: Some(true), ..sound() }, Reason::Crawled("Googlebot")),
-        (Case { listed: Some(false), since: Some(now), ..sound() }, Reason::Unlisted),
-        (Case { since: Some(now), crawled: Some(false), ..sound() }, Reason::Young(Span::ZERO)),
-        (Case { crawled: Some(false), ..sound() }, Reason::NotCrawled("Googlebot")),
-        (Case { findings: &slow, listed: None, ..sound() }, Reason::NothingFound),
+        (ReasonInputs { findings: &findings, listed: Some(false), ..sound() }, Reason::Hindered(findings[1].clone())),
+        (ReasonInputs { visited_from_search: true, crawled: Some(true), ..sound() }, Reason::Indexed),
+        (ReasonInputs { indexed: Some(true), listed: Some(false), ..sound() }, Reason::Verdict),
+        (ReasonInputs { indexed: Some(false), listed: Some(false), ..sound() }, Reason::Unlisted),
+        (ReasonInputs { indexed: Some(false), ..sound() }, Reason::Verdict),
+        (ReasonInputs { crawled: Some(true), ..sound() }, Reason::Crawled("Googlebot")),
+        (ReasonInputs { listed: Some(false), since: Some(now), ..sound() }, Reason::Unlisted),
+        (ReasonInputs { since: Some(now), crawled: Some(false), ..sound() }, Reason::Young(Span::ZERO)),
+        (ReasonInputs { crawled: Some(false), ..sound() }, Reason::NotCrawled("Googlebot")),
+        (ReasonInputs { findings: &slow, listed: None, ..sound() }, Reason::NothingFound),
     ] {
         assert_eq!(likeliest(&case, now), reason);
     }

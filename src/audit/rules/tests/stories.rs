@@ -2,8 +2,8 @@
 
 use super::story;
 use crate::audit::finding::Proof;
-use crate::audit::record::{CheckedStory, PageRecord, Told};
-use crate::audit::rules::course::{Case, Trouble, of_new_stories};
+use crate::audit::record::{CheckedStory, CountedIn, PageRecord};
+use crate::audit::rules::course::{CourseInputs, StoriesTrouble, of_new_stories};
 use crate::audit::rules::story::compare;
 use crate::core::Kind::{BrokenArticles, WrongCanonical};
 use crate::core::fault::Fault;
@@ -44,9 +44,9 @@ fn stories(letters: &str, sections: usize) -> Vec<CheckedStory> {
     stories
 }
 
-fn trouble(kind: Kind, stories: &[CheckedStory], accepted: &[&str]) -> Option<Trouble> {
+fn trouble(kind: Kind, stories: &[CheckedStory], accepted: &[&str]) -> Option<StoriesTrouble> {
     let accepted: Vec<_> = accepted.iter().map(|name| name.to_string()).collect();
-    of_new_stories(kind, Case { stories, open: None, accepted: &accepted, now: at(stories.len()) })
+    of_new_stories(kind, CourseInputs { stories, open: None, accepted: &accepted, now: at(stories.len()) })
 }
 
 #[test]
@@ -104,12 +104,12 @@ fn it_ends_when_the_stories_are_found_sound_or_have_long_ceased_to_be_news() {
         let mut stories = stories(".... xxxxxxxxx ......", 0);
         let now = at(stories.len() + later);
         for (place, story) in stories.iter_mut().filter(|story| opened.hit.contains(&story.id)).enumerate() {
-            story.told.push(Told { kind: BrokenArticles, by_source: false, resolved: None });
+            story.told.push(CountedIn { kind: BrokenArticles, by_source: false, resolved: None });
             if place < mended {
                 story.page = PageRecord::after(Some(story.page.clone()), &story.url, Vec::new(), false, now);
             }
         }
-        let case = Case { stories: &stories, open: Some((opened.since, &opened.evidence)), accepted: &[], now };
+        let case = CourseInputs { stories: &stories, open: Some((opened.since, &opened.evidence)), accepted: &[], now };
         assert_eq!(of_new_stories(BrokenArticles, case).is_some(), is_open, "{mended} mended");
     }
 }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::core::{ArticleId, Span, Time};
 use crate::engines::rules::alarm::{Assessment, assess, judged_from};
 use crate::engines::rules::plan::{self, Demand};
-use crate::engines::state::Usual;
+use crate::engines::state::UsualIndexing;
 use crate::engines::types::{IndexState, IndexStatus, Inspected, Inspection};
 
 const STEP: Span = Span::minutes(10);
@@ -33,7 +33,7 @@ struct World {
     offered: Vec<Time>,
     stories: Vec<Story>,
     spent: Vec<Time>,
-    usual: Usual,
+    usual: UsualIndexing,
     open: Option<Time>,
     opened: u32,
 }
@@ -49,7 +49,7 @@ impl World {
             offered: Vec::new(),
             stories: Vec::new(),
             spent: Vec::new(),
-            usual: Usual::default(),
+            usual: UsualIndexing::default(),
             open: None,
             opened: 0,
         }

@@ -1,7 +1,8 @@
 use super::*;
 
 fn seen(peer: &str, forwarded: &str) -> (String, bool, bool) {
-    let entry = Entry { peer: peer.as_bytes().into(), forwarded: forwarded.as_bytes().into(), ..Entry::default() };
+    let entry =
+        LogEntry { peer: peer.as_bytes().into(), forwarded: forwarded.as_bytes().into(), ..LogEntry::default() };
     let client = client(&entry, &["10.0.0.0/8".parse().unwrap(), "198.51.100.0/24".parse().unwrap()]);
     (client.address.unwrap().to_string(), client.hidden, client.hearsay)
 }

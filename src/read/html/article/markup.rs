@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Article;
+use super::ArticleReader;
 use super::structured::{self, is_story_type, text};
 use crate::core::response::Response;
 use crate::read::date;
@@ -11,7 +11,7 @@ use crate::read::story_page::{Image, ImagePreview, Markup, OpenGraph, Place, Str
 /// More add nothing to a check of the largest.
 const MOST_IMAGES: usize = 10;
 
-impl Article<'_> {
+impl ArticleReader<'_> {
     pub(super) fn markup(&self, response: &Response) -> Markup {
         let is_amp = self.outline.attributes(0).any(|(name, _)| matches!(name, "amp" | "⚡"));
         Markup {

@@ -1,9 +1,9 @@
 //! Every time of publication that a page claims for itself. Choosing among them needs history, and is not done here.
 
-use super::{Article, structured};
+use super::{ArticleReader, structured};
 use crate::read::date;
 use crate::read::html::tag::Tag;
-use crate::read::shape::{Form, Id};
+use crate::read::shape::{Id, UrlShape};
 use crate::read::story_page::{ClaimedTime, Place};
 use crate::urls::{self, Key};
 
@@ -27,7 +27,7 @@ pub fn is_of_story(claim: &ClaimedTime) -> bool {
     !matches!(claim.place, Place::Meta("date" | "dc.date" | "dcterms.date"))
 }
 
-impl Article<'_> {
+impl ArticleReader<'_> {
     pub(super) fn times(&self) -> Vec<ClaimedTime> {
         let metas = |names: &'static [&'static str]| {
             names.iter().flat_map(|name| self.metas(std::slice::from_ref(name)).map(|text| (Place::Meta(name), text)))
@@ -77,7 +77,7 @@ impl Article<'_> {
         let is_other_story = |link: usize| {
             let is_heading = |at: usize| outline.tag(at) == Tag::Heading;
             self.page.target(link).filter(|url| Key::of(url) != Key::of(self.page.url)).is_some_and(|url| {
-                let form = Form::of(&url);
+                let form = UrlShape::of(&url);
                 let has_signs = form.dated || form.id == Id::Long || form.words >= 4;
                 let is_headline =
                     outline.lineage(link).take(2).chain(outline.descendants(link).take(8)).any(is_heading);

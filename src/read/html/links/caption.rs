@@ -9,7 +9,7 @@ use crate::read::line;
 const CARD_SIZE: usize = 80;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Text {
+pub enum CaptionText {
     #[default]
     None,
     Label,
@@ -17,7 +17,7 @@ pub enum Text {
     Headline,
 }
 
-impl Text {
+impl CaptionText {
     fn of(text: &str) -> Self {
         let (mut letters, mut dense, mut words) = (0, 0, 0);
         for word in text.split(' ').take(12) {
@@ -43,7 +43,7 @@ impl Text {
 
 pub struct Caption {
     pub text: String,
-    pub quality: Text,
+    pub quality: CaptionText,
     pub in_heading: bool,
     /// It is the link's own text, not a picture's description or a heading beside it.
     pub is_written: bool,
@@ -57,7 +57,7 @@ impl Caption {
         let heading = inside().find(is_heading);
         let titled = || inside().find(|at| outline.attribute(*at, "class").is_some_and(is_title_class));
         let mut text = heading.or_else(titled).map(|at| outline.text(at)).unwrap_or_default();
-        if Text::of(&text) < Text::Phrase {
+        if CaptionText::of(&text) < CaptionText::Phrase {
             text = outline.text(at);
         }
         let is_written = !text.is_empty();
@@ -66,12 +66,12 @@ impl Caption {
             let mut names = [(at, "title"), (at, "aria-label")].into_iter().chain(alt);
             text = names.find_map(|(at, name)| line::title(outline.attribute(at, name)?)).unwrap_or_default();
         }
-        let is_unnamed = !is_written && Text::of(&text) < Text::Phrase;
+        let is_unnamed = !is_written && CaptionText::of(&text) < CaptionText::Phrase;
         let beside = if is_unnamed { heading_beside(outline, layout, at) } else { None };
         if let Some(heading) = beside {
             text = outline.text(heading);
         }
-        let quality = Text::of(&text);
+        let quality = CaptionText::of(&text);
         let in_heading = heading.or(beside).is_some_and(|at| is_heading(&at))
             || outline.lineage(at).take(3).any(|at| is_heading(&at));
         Self { text, quality, in_heading, is_written }

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::caption::{Text, has_score};
-use super::weigh::{Candidate, ENOUGH, Reason};
+use super::caption::{CaptionText, has_score};
+use super::weigh::{ENOUGH, LinkCandidate, Reason};
 use crate::read::Hints;
-use crate::read::likeness::{is_marketplace, is_same_host};
+use crate::read::likeness::{has_same_name, is_marketplace};
 use crate::read::shape::Id;
 use crate::urls::{Key, identifying};
 
@@ -28,7 +28,7 @@ impl Share {
 }
 
 /// The links without a story's signs that other links on the page stand under: those are sections.
-fn folders(candidates: &[Candidate]) -> FxHashSet<Key> {
+fn folders(candidates: &[LinkCandidate]) -> FxHashSet<Key> {
     let plain = candidates.iter().filter(|link| {
         link.on_site
             && link.form.id == Id::None
@@ -46,31 +46,31 @@ fn folders(candidates: &[Candidate]) -> FxHashSet<Key> {
 
 /// The links that one template writes side by side.
 #[derive(Default)]
-struct Row {
+struct LinkRow {
     all: usize,
     scores: usize,
     /// Hashes of the short labels. "Read more" under each story is one.
     labels: FxHashSet<u64>,
 }
 
-fn rows(candidates: &[Candidate]) -> FxHashMap<u64, Row> {
-    let mut rows: FxHashMap<u64, Row> = FxHashMap::default();
+fn rows(candidates: &[LinkCandidate]) -> FxHashMap<u64, LinkRow> {
+    let mut rows: FxHashMap<u64, LinkRow> = FxHashMap::default();
     for link in candidates {
         let row = rows.entry(link.slot).or_default();
         row.all += 1;
-        row.scores += usize::from(link.quality < Text::Headline && has_score(&link.text));
-        let is_label = link.quality == Text::Label && !link.in_heading && link.text.split(' ').count() <= 2;
+        row.scores += usize::from(link.quality < CaptionText::Headline && has_score(&link.text));
+        let is_label = link.quality == CaptionText::Label && !link.in_heading && link.text.split(' ').count() <= 2;
         row.labels.extend(is_label.then(|| xxh3_64(link.text.as_bytes())));
     }
     rows
 }
 
-pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
+pub fn decide(candidates: &mut [LinkCandidate], page: &Url, hints: Hints) {
     let mut shapes: FxHashMap<u32, Share> = FxHashMap::default();
-    for link in candidates.iter().filter(|link| link.on_site && !link.form.never && link.quality != Text::None) {
+    for link in candidates.iter().filter(|link| link.on_site && !link.form.never && link.quality != CaptionText::None) {
         // A ticker in the header lists stories, but a footer's long links are not headlines.
         let could_be_story = !link.only_in_menus || link.form.id == Id::Long || link.form.dated;
-        shapes.entry(link.form.shape).or_default().add(link.quality == Text::Headline && could_be_story);
+        shapes.entry(link.form.shape).or_default().add(link.quality == CaptionText::Headline && could_be_story);
     }
     let folders = folders(candidates);
     let rows = rows(candidates);
@@ -80,21 +80,21 @@ pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
         let alike = shapes.get(&link.form.shape).filter(|share| share.all >= 3);
         let is_run_of_headlines = alike.is_some_and(|share| share.good >= 4 && share.good * 10 >= share.all * 8);
         let is_numbered_headline = link.in_heading && link.form.id == Id::Long && link.form.words >= 3;
-        let is_clear_headline =
-            link.quality == Text::Headline && (link.form.words >= 6 || is_run_of_headlines || is_numbered_headline);
+        let is_clear_headline = link.quality == CaptionText::Headline
+            && (link.form.words >= 6 || is_run_of_headlines || is_numbered_headline);
         if (link.form.doubtful && !is_clear_headline) || folders.contains(&link.key) {
             link.reasons.push(Reason::Listing);
         }
-        let row = rows.get(&link.slot).filter(|row| row.all >= 3 && link.quality < Text::Headline);
+        let row = rows.get(&link.slot).filter(|row| row.all >= 3 && link.quality < CaptionText::Headline);
         if row.is_some_and(|row| row.scores * 10 >= row.all * 6) {
             link.reasons.push(Reason::Scores);
         }
-        let is_menu_item = link.only_in_menus && link.quality != Text::Headline;
+        let is_menu_item = link.only_in_menus && link.quality != CaptionText::Headline;
         match alike {
             _ if row.is_some_and(|row| row.labels.len() == row.all) => link.reasons.push(Reason::InRowOfLabels),
             _ if is_menu_item => {}
             Some(share) if share.good * 10 >= share.all * 6 => link.reasons.push(Reason::AmongHeadlines),
-            Some(share) if share.good * 10 < share.all * 2 && link.quality < Text::Headline => {
+            Some(share) if share.good * 10 < share.all * 2 && link.quality < CaptionText::Headline => {
                 link.reasons.push(Reason::AmongLabels)
             }
             _ => {}
@@ -122,17 +122,17 @@ pub fn decide(candidates: &mut [Candidate], page: &Url, hints: Hints) {
 }
 
 /// Where a page's stories are alike, the few links that are not are promotions, services and sister businesses.
-fn drop_outliers(candidates: &mut [Candidate], page: &Url) {
-    let is_numbered = |link: &Candidate| link.form.dated || link.form.id == Id::Long;
+fn drop_outliers(candidates: &mut [LinkCandidate], page: &Url) {
+    let is_numbered = |link: &LinkCandidate| link.form.dated || link.form.id == Id::Long;
     let kept = || candidates.iter().filter(|link| link.kept);
     let is_usual = |count: usize| count >= USUAL && count * 10 >= kept().count() * 6;
-    let on_same_host = || kept().filter(|link| is_same_host(&link.url, page));
+    let on_same_host = || kept().filter(|link| has_same_name(&link.url, page));
     let are_numbered = is_usual(kept().filter(|link| is_numbered(link)).count());
     let are_bare = is_usual(on_same_host().filter(|link| link.url.query().is_none()).count());
     let shapes: FxHashSet<_> = on_same_host().map(|link| link.form.shape).collect();
     for link in candidates.iter_mut().filter(|link| link.kept && !link.reasons.contains(&Reason::Learned)) {
-        let is_odd = if is_same_host(&link.url, page) {
-            let is_headline = link.in_heading && link.quality == Text::Headline;
+        let is_odd = if has_same_name(&link.url, page) {
+            let is_headline = link.in_heading && link.quality == CaptionText::Headline;
             are_numbered && !is_numbered(link) && link.form.words < if is_headline { 3 } else { 5 }
         } else {
             // A sister paper has a template of its own. A promotion also counts its clicks in the query.

@@ -3,11 +3,11 @@
 use url::Url;
 
 use super::Decision;
-use super::caption::{Caption, Text, is_policy};
+use super::caption::{Caption, CaptionText, is_policy};
 use crate::read::Hints;
 use crate::read::html::layout::Layout;
 use crate::read::html::outline::Outline;
-use crate::read::shape::{Form, Id};
+use crate::read::shape::{Id, UrlShape};
 use crate::urls::{Key, decoded};
 
 /// No one sign is enough.
@@ -69,23 +69,23 @@ reasons! {
 #[derive(Default, PartialEq, PartialOrd)]
 struct CaptionRank {
     is_heading: bool,
-    quality: Text,
+    quality: CaptionText,
     is_written: bool,
 }
 
 /// One address, with all the links to it.
-pub struct Candidate {
+pub struct LinkCandidate {
     pub url: Url,
     pub written: String,
     pub key: Key,
-    pub form: Form,
+    pub form: UrlShape,
     pub on_site: bool,
     /// Its links' positions in the outline.
     pub anchors: Vec<usize>,
     /// The text most likely to be its headline.
     pub text: String,
     rank: CaptionRank,
-    pub quality: Text,
+    pub quality: CaptionText,
     pub in_heading: bool,
     pub only_in_menus: bool,
     /// Equal for links that one template puts in the same spot of each item.
@@ -94,8 +94,8 @@ pub struct Candidate {
     pub kept: bool,
 }
 
-impl Candidate {
-    pub fn new(url: Url, written: String, key: Key, form: Form, on_site: bool) -> Self {
+impl LinkCandidate {
+    pub fn new(url: Url, written: String, key: Key, form: UrlShape, on_site: bool) -> Self {
         Self {
             url,
             written,
@@ -105,7 +105,7 @@ impl Candidate {
             anchors: Vec::new(),
             text: String::new(),
             rank: Default::default(),
-            quality: Text::None,
+            quality: CaptionText::None,
             in_heading: false,
             only_in_menus: true,
             slot: 0,
@@ -116,7 +116,7 @@ impl Candidate {
 
     pub fn add_anchor(&mut self, outline: &Outline, layout: &Layout, at: usize) {
         let Caption { text, quality, in_heading, is_written } = Caption::of(outline, layout, at);
-        let rank = CaptionRank { is_heading: in_heading && quality > Text::Label, quality, is_written };
+        let rank = CaptionRank { is_heading: in_heading && quality > CaptionText::Label, quality, is_written };
         if rank > self.rank || self.anchors.is_empty() {
             let styles = outline.lineage(at).take(4).map(|at| layout.regions[at].style);
             self.slot = styles.fold(0, |slot: u64, style| slot.rotate_left(9) ^ style);
@@ -189,9 +189,9 @@ impl Candidate {
         let others = [
             (signs.next().is_some(), Reason::SecondSign),
             (learned, Reason::Learned),
-            (self.quality == Text::Headline, Reason::Headline),
-            (self.quality == Text::Phrase, Reason::Phrase),
-            (self.quality == Text::Label, Reason::Label),
+            (self.quality == CaptionText::Headline, Reason::Headline),
+            (self.quality == CaptionText::Phrase, Reason::Phrase),
+            (self.quality == CaptionText::Label, Reason::Label),
             (self.in_heading, Reason::InHeading),
             (self.only_in_menus, Reason::InMenu),
             (form.listing, Reason::Listing),

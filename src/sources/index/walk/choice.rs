@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Ask, MOST_LIKELY, MOST_REQUESTS, Node, State, Walk};
+use super::{Ask, IndexNode, MOST_LIKELY, MOST_REQUESTS, NodeState, Walk};
 use crate::core::Span;
 use crate::sources::index::memory;
 use crate::sources::index::order::{Hint, Stamp};
@@ -36,8 +36,8 @@ impl Walk {
         next.into_iter().take(self.requests_left).map(|at| self.ask(at)).collect()
     }
 
-    pub(super) fn unasked(&self) -> impl Iterator<Item = (usize, &Node)> {
-        self.nodes.iter().enumerate().filter(|(_, node)| node.state == State::Unasked)
+    pub(super) fn unasked(&self) -> impl Iterator<Item = (usize, &IndexNode)> {
+        self.nodes.iter().enumerate().filter(|(_, node)| node.state == NodeState::Unasked)
     }
 
     /// The followed children, but for those whose news has moved on. The latest news first.
@@ -46,12 +46,15 @@ impl Walk {
         let mut live: Vec<_> =
             self.followed.iter().filter(|(_, child)| memory::is_live(child, &all, self.now)).collect();
         live.sort_by_key(|(_, child)| Reverse(child.news.map(|news| news.last)));
-        live.iter().map(|(key, _)| self.positions[key]).filter(|at| self.nodes[*at].state == State::Unasked).collect()
+        live.iter()
+            .map(|(key, _)| self.positions[key])
+            .filter(|at| self.nodes[*at].state == NodeState::Unasked)
+            .collect()
     }
 
     /// Children that the index itself points to: new in it, newly stamped, or never read and likely.
     fn likely(&self) -> Vec<usize> {
-        let is_likely = |Node { entry, is_added, .. }: &Node| {
+        let is_likely = |IndexNode { entry, is_added, .. }: &IndexNode| {
             let read = self.searched.get(&entry.key);
             let stamped = self.followed.get(&entry.key).map(|child| child.modified).or(read.map(|read| read.modified));
             match (entry.stamp, stamped) {
@@ -69,7 +72,7 @@ impl Walk {
         };
         // Names that are all unlike each other are all heads, and tell nothing.
         let is_settled = self.before.followed.values().any(|child| child.news.is_some());
-        let is_telling = |node: &Node| {
+        let is_telling = |node: &IndexNode| {
             !is_settled || node.is_added || node.entry.stamp == Stamp::Recent || node.entry.hint == Hint::News
         };
         let likely = self.unasked().filter(|(_, node)| is_telling(node) && is_likely(node));
@@ -88,12 +91,12 @@ impl Walk {
         }
         let with_news = self.followed.iter().filter(|(_, child)| child.news.is_some());
         let with_news: Vec<_> = with_news.map(|(key, _)| &self.nodes[self.positions[key]]).collect();
-        let is_near = |node: &Node| {
+        let is_near = |node: &IndexNode| {
             with_news
                 .iter()
                 .any(|other| other.parent == node.parent && other.entry.place.abs_diff(node.entry.place) == 1)
         };
-        let rank = |(at, node): (usize, &Node)| {
+        let rank = |(at, node): (usize, &IndexNode)| {
             let read = self.searched.get(&node.entry.key);
             let is_other = node.entry.hint == Hint::Other;
             let had_news = read.and_then(|read| read.news).is_some_and(|news| self.now - news.last <= MAY_RETURN);

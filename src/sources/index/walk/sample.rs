@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::{Read, State, Walk};
+use super::{NodeState, Read, Walk};
 use crate::core::Time;
 use crate::core::response::Validators;
 use crate::read::listing::Listing;
@@ -21,7 +21,7 @@ impl Walk {
 
     /// The next child of a sample: the likeliest until news is found, then one of each other family.
     pub fn next_file(&mut self) -> Option<Url> {
-        let asked = self.nodes.iter().filter(|node| node.state != State::Unasked);
+        let asked = self.nodes.iter().filter(|node| node.state != NodeState::Unasked);
         let families: FxHashSet<_> = asked.map(|node| node.entry.family).collect();
         let has_news = self.followed.values().any(|child| child.news.is_some());
         let next = self.unasked().min_by_key(|(_, node)| {
@@ -42,6 +42,6 @@ impl Walk {
 
     /// Whether every child was read.
     pub fn is_whole(&self) -> bool {
-        self.nodes.iter().all(|node| matches!(node.state, State::Sitemap | State::Index))
+        self.nodes.iter().all(|node| matches!(node.state, NodeState::Sitemap | NodeState::Index))
     }
 }

@@ -1,7 +1,7 @@
 //! How a page's blocks have moved between two polls.
 
 /// One block's links.
-pub struct Step<'a> {
+pub struct BlockLinks<'a> {
     /// Empty for a block that was not there.
     pub before: &'a [u32],
     pub now: &'a [u32],
@@ -21,7 +21,7 @@ pub enum Movement {
 /// In a shorter block, a first link that stays is no sign of a pinned story.
 const PINNABLE: usize = 6;
 
-impl Step<'_> {
+impl BlockLinks<'_> {
     fn entered(&self) -> impl Iterator<Item = &u32> {
         self.now.iter().filter(|link| !self.before.contains(link))
     }
@@ -31,7 +31,7 @@ impl Step<'_> {
     }
 
     /// Whether a link has left this block for the other.
-    pub fn gave_to(&self, other: &Step) -> bool {
+    pub fn gave_to(&self, other: &BlockLinks) -> bool {
         other.entered().any(|link| self.before.contains(link) && !self.now.contains(link))
     }
 
@@ -53,8 +53,8 @@ impl Step<'_> {
 
 /// For blocks in the page's order. A ranking in a table is a block to a row, so links that rise from one
 /// block to another are a reshuffle too.
-pub fn of_blocks(steps: &[Step]) -> Vec<Movement> {
-    let mut moved: Vec<_> = steps.iter().map(Step::by_itself).collect();
+pub fn of_blocks(steps: &[BlockLinks]) -> Vec<Movement> {
+    let mut moved: Vec<_> = steps.iter().map(BlockLinks::by_itself).collect();
     for (position, step) in steps.iter().enumerate().filter(|(_, step)| !step.before.is_empty()) {
         let is_recycled = |link: &u32| {
             let mut others = steps.iter().enumerate().filter(|(_, other)| other.before.contains(link));
@@ -65,7 +65,7 @@ pub fn of_blocks(steps: &[Step]) -> Vec<Movement> {
         }
     }
     let is_drawn_in = |moved: &[Movement], at: &usize| {
-        let trades = |other: &Step| other.gave_to(&steps[*at]) || steps[*at].gave_to(other);
+        let trades = |other: &BlockLinks| other.gave_to(&steps[*at]) || steps[*at].gave_to(other);
         let mut reshuffled = steps.iter().zip(moved).filter(|(_, how)| **how == Movement::Reshuffle);
         moved[*at] == Movement::Turnover && reshuffled.any(|(other, _)| trades(other))
     };

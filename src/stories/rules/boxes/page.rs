@@ -1,6 +1,6 @@
 //! A category page's blocks as lists of links.
 
-use crate::read::listing::{Block, Listing};
+use crate::read::listing::{LinkBlock, Listing};
 use crate::urls::Key;
 
 /// A block with fewer links is a teaser, not a list.
@@ -9,7 +9,7 @@ pub const LIST: usize = 3;
 const MOST_LINKS: usize = 60;
 
 /// A category page that was read in this round.
-pub struct Page<'a> {
+pub struct CategoryPage<'a> {
     /// Its source's position in the site.
     pub position: usize,
     pub listing: &'a Listing,
@@ -21,7 +21,7 @@ pub fn short(key: Key) -> u32 {
     key.0 as u32
 }
 
-pub fn links_of(page: &Page, block: &Block) -> Vec<u32> {
+pub fn links_of(page: &CategoryPage, block: &LinkBlock) -> Vec<u32> {
     block.links.iter().take(MOST_LINKS).map(|link| short(page.keys[*link])).collect()
 }
 
@@ -34,6 +34,6 @@ pub fn is_most(part: usize, whole: usize) -> bool {
     part * 5 >= whole * 3
 }
 
-pub fn length(blocks: &[&Block]) -> usize {
+pub fn length(blocks: &[&LinkBlock]) -> usize {
     blocks.iter().map(|block| block.links.len()).sum()
 }

@@ -5,34 +5,34 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::page::{Page, common, is_most, links_of, short};
+use super::page::{CategoryPage, common, is_most, links_of, short};
 use crate::core::Channel;
-use crate::read::listing::Block;
+use crate::read::listing::LinkBlock;
 use crate::sources::round::Round;
 use crate::stories::rules::outcome::Stored;
 
 pub struct Siblings<'a> {
     round: &'a Round<'a>,
     stored: &'a dyn Stored,
-    pages: &'a [Page<'a>],
+    pages: &'a [CategoryPage<'a>],
     /// The positions of those whose own list had each link when it was last read.
     owners: Option<FxHashMap<u32, Vec<usize>>>,
 }
 
 impl<'a> Siblings<'a> {
-    pub fn new(round: &'a Round<'a>, stored: &'a dyn Stored, pages: &'a [Page<'a>]) -> Self {
+    pub fn new(round: &'a Round<'a>, stored: &'a dyn Stored, pages: &'a [CategoryPage<'a>]) -> Self {
         Self { round, stored, pages, owners: None }
     }
 
     /// Whether two other pages have the same block, wherever it stands. One could be the home page,
     /// quoting a section.
-    pub fn run_it_too(&self, page: &Page, links: &[u32]) -> bool {
+    pub fn run_it_too(&self, page: &CategoryPage, links: &[u32]) -> bool {
         // A site-wide box is on every page, so a few pages tell as well as all.
         let others = self.pages.iter().filter(|other| other.position != page.position).take(8);
-        let has_it = |other: &&Page| {
+        let has_it = |other: &&CategoryPage| {
             let mut alike = other.listing.blocks.iter().filter(|block| is_most(links.len(), block.links.len()));
             // A site-wide ticker that one busy section has filled is no copy of that section's list.
-            let is_apart = |block: &Block| {
+            let is_apart = |block: &LinkBlock| {
                 let theirs = links_of(other, block);
                 let elsewhere = page.listing.blocks.iter().map(|block| links_of(page, block));
                 elsewhere.filter(|ours| ours != links).all(|ours| common(&ours, &theirs) < common(links, &theirs))
@@ -45,7 +45,7 @@ impl<'a> Siblings<'a> {
     }
 
     /// Whether most of the links are the own stories of two or more other sections, unlike the `rest` of the page.
-    pub fn own<'b>(&mut self, page: &Page, links: &[u32], rest: impl Iterator<Item = &'b u32>) -> Result<bool> {
+    pub fn own<'b>(&mut self, page: &CategoryPage, links: &[u32], rest: impl Iterator<Item = &'b u32>) -> Result<bool> {
         let owners = match &mut self.owners {
             Some(owners) => owners,
             owners => {

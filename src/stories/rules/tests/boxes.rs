@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::paper::*;
 use crate::core::Span;
-use crate::read::listing::Role;
+use crate::read::listing::ElementRole;
 
 /// The newest first.
 fn list(numbers: Range<usize>) -> Vec<usize> {
@@ -94,7 +94,10 @@ fn a_section_of_related_widgets_is_fresh_while_one_of_them_moves() {
     let mut paper = Paper::new();
     for step in 0..3 {
         paper.lay_out(CITY, &[(1, list(0..6)), (2, list(6 + step..12 + step))]);
-        paper.documents[CITY].blocks.iter_mut().for_each(|block| (block.aside, block.role) = (true, Role::Related));
+        paper.documents[CITY]
+            .blocks
+            .iter_mut()
+            .for_each(|block| (block.aside, block.role) = (true, ElementRole::Related));
         paper.poll();
         assert_eq!(paper.fresh(CITY), step.min(1));
     }

@@ -4,6 +4,7 @@ use crate::core::Span;
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
 use crate::stories::article::Arrival;
+use crate::stories::rules::address::Address;
 use crate::stories::rules::outcome::Stored;
 
 /// Lists one link, then none, then the other. Returns how many stories are counted.
@@ -253,4 +254,15 @@ fn a_migration_to_bare_numbers_is_kept_out_of_the_figures_until_the_pages_tell()
         paper.poll();
         assert_eq!((paper.stories().len(), paper.count(Arrival::InDoubt), paper.fresh(SITEMAP)), (30, in_doubt, 0));
     }
+}
+
+#[test]
+fn stored_templates_and_patterns_keep_their_spelling() {
+    let address = Address::parse("https://m.herald.example/news/2026/view.php?idxno=481001").unwrap();
+    let hash = |text: &str| xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32;
+    let template = r#"herald.example:0 (true, false, false, false, 0) view.php ["idxno"]"#;
+    assert_eq!(
+        (address.template.0, address.pattern.0),
+        (hash(template), hash(&format!(r#"{template} [Some("news"), None]"#)))
+    );
 }

@@ -8,7 +8,7 @@ use crate::config::Site;
 use crate::core::response::Redirect;
 use crate::core::{Channel, SourceId, Span, Time};
 use crate::read::access::PageAccess;
-use crate::read::listing::{Block, Format, Link, Listing};
+use crate::read::listing::{Format, Link, LinkBlock, Listing};
 use crate::read::story_page::{ArticlePage, PageKind};
 use crate::sources::poll::{Content, Poll};
 use crate::sources::round::Round;
@@ -19,7 +19,7 @@ use crate::stories::pages::{PageCheck, Target};
 use crate::stories::rows::Known;
 use crate::stories::rules;
 use crate::stories::rules::memory::Memory;
-use crate::stories::rules::outcome::{Checks, RoundNews, Step, Stored};
+use crate::stories::rules::outcome::{Checks, RecordStep, RoundNews, Stored};
 use crate::stories::state::{PageBlocks, StoriesState};
 use crate::urls::Key;
 
@@ -120,10 +120,10 @@ impl Paper {
         self.list(source, numbers.iter().copied().map(story));
         let position = |number| numbers.binary_search(number).unwrap();
         self.documents[source].blocks = (blocks.iter())
-            .map(|(place, numbers)| Block {
+            .map(|(place, numbers)| LinkBlock {
                 place: *place,
                 links: numbers.iter().map(position).collect(),
-                ..Block::default()
+                ..LinkBlock::default()
             })
             .collect();
     }
@@ -165,8 +165,8 @@ impl Paper {
             let (mut site, mut blocks) = (self.site.clone(), self.blocks.clone());
             let checks = Checks { done: &done, may_ask: done.is_empty() };
             match rules::record(&round, checks, &mut site, &mut blocks, &self.memory).unwrap() {
-                Step::Check(targets) => done = targets.into_iter().map(|target| self.check(target)).collect(),
-                Step::Done(outcome) => {
+                RecordStep::Check(targets) => done = targets.into_iter().map(|target| self.check(target)).collect(),
+                RecordStep::Done(outcome) => {
                     self.memory.apply(outcome.writes);
                     (self.site, self.blocks, self.news) = (site, blocks, outcome.news);
                     break;

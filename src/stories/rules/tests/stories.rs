@@ -1,9 +1,11 @@
 use super::paper::*;
-use crate::core::{ArticleId, SourceId};
+use crate::core::{ArticleId, SourceId, Span};
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
 use crate::stories::article::{Arrival, Article, Sighting};
+use crate::stories::claims::{Claims, Shown, TimeClaim};
 use crate::stories::rows::{ArticleRow, Writes};
+use crate::stories::rules::clocks::Claimant;
 
 /// With a page of stories whose own pages are of this kind.
 fn habitual(kind: PageKind) -> Paper {
@@ -76,7 +78,16 @@ fn a_history_of_an_earlier_release_loses_its_tag_pages_and_twins_but_no_row() {
     let mut writes = Writes::default();
     for ((Link { url, key, title, published, .. }, source), id) in rows.into_iter().zip((1..).map(ArticleId)) {
         let article = Article { id, url, title, published, first_seen: paper.now, ..Article::default() };
-        writes.added.push(ArticleRow { article, claims: None });
+        // As the upgrade writes them.
+        let mut claims = Claims { lacking: paper.rounds.last, ..Claims::default() };
+        claims.shown.add([Shown::PAGE, Shown::FEED, Shown::PLAIN_SITEMAP][source.saturating_sub(2)]);
+        claims.times.extend(published.map(|at| TimeClaim {
+            by: Claimant::Unknown,
+            at,
+            midnight: false,
+            offset: Span::ZERO,
+        }));
+        writes.added.push(ArticleRow { article, claims: Some(Box::new(claims)) });
         writes.keys.push((key, id));
         let sighting = Sighting { at: paper.now, after: paper.rounds.last, gap: false, own: true };
         writes.sightings.push((id, SourceId(source as i64), sighting));

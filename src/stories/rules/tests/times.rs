@@ -56,7 +56,7 @@ fn a_later_channel_corrects_the_time() {
     paper.prepend(FEED, Link { published: Some(time), ..link.clone() });
     paper.poll();
     assert_eq!((paper.article(&link).published, paper.article(&link).arrival), (Some(time), Arrival::New));
-    assert_eq!(paper.site.recent[0].listed, [SourceId(SITEMAP as i64)]);
+    assert_eq!(paper.site.recent[0].listed, [SITEMAP, FEED].map(|source| SourceId(source as i64)));
 }
 
 #[test]

@@ -3,11 +3,11 @@
 
 use anyhow::Result;
 
-use super::movement::{self, Movement, Step};
-use super::page::{LIST, Page, common, is_most, length, links_of};
+use super::movement::{self, BlockLinks, Movement};
+use super::page::{CategoryPage, LIST, common, is_most, length, links_of};
 use super::siblings::Siblings;
-use crate::read::listing::Block;
-use crate::stories::state::Conduct;
+use crate::read::listing::LinkBlock;
+use crate::stories::state::BlockHistory;
 
 /// They are kept in the source's summary, which every round reads.
 const MOST_BLOCKS: usize = 60;
@@ -15,8 +15,13 @@ const MOST_BLOCKS: usize = 60;
 const MEMORY: u8 = 4;
 
 /// Notes what each of the blocks that could be the own list has done since the page was last read.
-pub fn observe(conduct: &mut Vec<Conduct>, page: &Page, blocks: &[&Block], siblings: &mut Siblings) -> Result<()> {
-    let before = std::mem::take(conduct);
+pub fn observe(
+    history: &mut Vec<BlockHistory>,
+    page: &CategoryPage,
+    blocks: &[&LinkBlock],
+    siblings: &mut Siblings,
+) -> Result<()> {
+    let before = std::mem::take(history);
     if blocks.len() < 2 {
         return Ok(());
     }
@@ -26,15 +31,20 @@ pub fn observe(conduct: &mut Vec<Conduct>, page: &Page, blocks: &[&Block], sibli
         let by_links = || before.iter().find(|it| is_most(common(links, &it.links), links.len().max(it.links.len())));
         before.iter().find(|it| it.place == *place).or_else(by_links)
     };
-    let steps: Vec<_> =
-        now.iter().map(|block| Step { before: earlier(block).map_or(&[], |it| &it.links), now: &block.1 }).collect();
+    let steps: Vec<_> = now
+        .iter()
+        .map(|block| BlockLinks { before: earlier(block).map_or(&[], |it| &it.links), now: &block.1 })
+        .collect();
     let moved = movement::of_blocks(&steps);
     // Editors rearrange a page when they publish. A ranking does so by itself.
     let has_published = moved.contains(&Movement::Intake);
     for (position, (place, links)) in now.iter().enumerate() {
         let (step, movement) = (&steps[position], moved[position]);
-        let mut block =
-            Conduct { place: *place, links: links.clone(), ..earlier(&now[position]).cloned().unwrap_or_default() };
+        let mut block = BlockHistory {
+            place: *place,
+            links: links.clone(),
+            ..earlier(&now[position]).cloned().unwrap_or_default()
+        };
         let others = || (0..now.len()).filter(|other| *other != position);
         let long = || others().filter(|other| now[*other].1.len() >= 2 * links.len());
         let takes_from_it = |other: &usize| step.gave_to(&steps[*other]);
@@ -63,14 +73,14 @@ pub fn observe(conduct: &mut Vec<Conduct>, page: &Page, blocks: &[&Block], sibli
                 block.borrows = siblings.run_it_too(page, links) || siblings.own(page, links, rest)?;
             }
         }
-        conduct.push(block);
+        history.push(block);
     }
     Ok(())
 }
 
-/// What a block's conduct makes of the links in it, from the least like an own list.
+/// What a block's history makes of the links in it, from the least like an own list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum BlockStanding {
     Box,
     /// It reshuffles, as editors' picks do too. A story that has only just come out is in no ranking yet.
     Ranking,
@@ -79,17 +89,17 @@ pub enum Standing {
 
 /// One for each of the blocks. A box is the smaller part of its page, and what is left must be enough
 /// to be the own list.
-pub fn standings(conduct: &[Conduct], blocks: &[&Block]) -> Vec<Standing> {
+pub fn standings(history: &[BlockHistory], blocks: &[&LinkBlock]) -> Vec<BlockStanding> {
     let all = length(blocks);
     let has_place = |(place, _)| blocks.iter().any(|other| other.place == place);
-    let standing = |block: &&Block| match conduct.iter().find(|it| it.place == block.place && it.sinks == 0) {
-        _ if block.links.len() * 2 > all => Standing::Own,
-        Some(it) if it.borrows || it.repeats.is_some_and(has_place) => Standing::Box,
-        Some(it) if it.reshuffles > 0 => Standing::Ranking,
-        _ => Standing::Own,
+    let standing = |block: &&LinkBlock| match history.iter().find(|it| it.place == block.place && it.sinks == 0) {
+        _ if block.links.len() * 2 > all => BlockStanding::Own,
+        Some(it) if it.borrows || it.repeats.is_some_and(has_place) => BlockStanding::Box,
+        Some(it) if it.reshuffles > 0 => BlockStanding::Ranking,
+        _ => BlockStanding::Own,
     };
     let standings: Vec<_> = blocks.iter().map(standing).collect();
-    let own = blocks.iter().zip(&standings).filter(|(_, standing)| **standing == Standing::Own);
+    let own = blocks.iter().zip(&standings).filter(|(_, standing)| **standing == BlockStanding::Own);
     let is_enough = own.map(|(block, _)| block.links.len()).sum::<usize>() * 3 >= all;
-    if is_enough { standings } else { vec![Standing::Own; blocks.len()] }
+    if is_enough { standings } else { vec![BlockStanding::Own; blocks.len()] }
 }

@@ -16,11 +16,12 @@ use crate::core::Time;
 use crate::core::crawler::Crawler;
 use crate::core::fault::Fault;
 use crate::core::response::{FetchError, Response};
-use crate::fetch::browser::{RenderError, Rendered, Renderer};
+use crate::fetch::browser::{RenderError, Renderer};
 use crate::fetch::{BodyLimit, Fetcher, Request};
+use crate::read::Document;
 use crate::read::access::{Login, PageAccess};
 use crate::read::robots::{RobotsAnswer, robots_url};
-use crate::read::{Document, Parsed};
+use crate::sources::visit::{RenderedPage, Visit};
 
 /// What Google's other crawlers keep. The audit reads past Googlebot's limit, to tell what that cuts off.
 pub const STORY_BYTES: usize = 15 << 20;
@@ -29,7 +30,7 @@ pub const AT_ONCE: usize = 4;
 /// A site's links cannot make an audit read more robots.txt files than this.
 const MOST_ORIGINS: usize = 50;
 
-pub struct Tools {
+pub struct AuditTools {
     pub fetcher: Fetcher,
     pub renderer: Arc<Renderer>,
     pub watched: Vec<&'static Crawler>,
@@ -38,7 +39,7 @@ pub struct Tools {
     pub now: Time,
 }
 
-impl Tools {
+impl AuditTools {
     /// Without a config, the defaults. `typed` is the address that the user asked about, if any.
     pub fn new(config: Option<&Config>, typed: Option<&Url>, now: Time) -> anyhow::Result<Self> {
         let http = config.map_or_else(Http::default, |config| config.http.clone());
@@ -57,7 +58,7 @@ impl Tools {
 }
 
 pub struct Auditor<'a> {
-    pub(super) tools: &'a Tools,
+    pub(super) tools: &'a AuditTools,
     pub(super) site: Option<&'a Site>,
     robots: Mutex<BTreeMap<Url, Arc<OnceCell<Arc<RobotsAnswer>>>>>,
     findings: Mutex<Vec<Finding>>,
@@ -65,7 +66,7 @@ pub struct Auditor<'a> {
 }
 
 impl<'a> Auditor<'a> {
-    pub fn new(tools: &'a Tools, site: Option<&'a Site>) -> Self {
+    pub fn new(tools: &'a AuditTools, site: Option<&'a Site>) -> Self {
         Self { tools, site, robots: Mutex::default(), findings: Mutex::default(), resting: Vec::new() }
     }
 
@@ -94,6 +95,10 @@ impl<'a> Auditor<'a> {
 
     pub fn document<'r>(&self, response: &'r Response) -> Document<'r> {
         Document::of(response, self.zone())
+    }
+
+    pub fn visit<'r>(&'r self, response: &'r Response) -> Visit<'r> {
+        Visit::in_zone(response, self.site, self.zone())
     }
 
     /// The robots.txt that governs `url`, fetched once. Another site's is left alone.
@@ -157,10 +162,10 @@ impl<'a> Auditor<'a> {
         &self,
         url: &Url,
         role: Role,
-        answer: (&Response, &PageAccess),
+        response: &Response,
+        access: &PageAccess,
         found: &mut Vec<Finding>,
     ) -> bool {
-        let (response, access) = answer;
         found.extend(findings::of_answer(url, access, &response.redirects));
         found.extend(findings::of_directives(url, access, role, &self.tools.watched, self.tools.now));
         if access.login.is_none() {
@@ -174,12 +179,12 @@ impl<'a> Auditor<'a> {
     pub async fn render(
         &self,
         url: &Url,
-        raw: (&Response, &PageAccess),
+        visit: &Visit<'_>,
+        raw_access: &PageAccess,
         role: Role,
         found: &mut Vec<Finding>,
-    ) -> Option<Shown> {
-        let (response, raw_access) = raw;
-        let rendered = match self.tools.renderer.render(&response.url, self.site).await {
+    ) -> Option<RenderedPage> {
+        let rendered = match visit.render(&self.tools.renderer).await {
             Ok(rendered) => rendered,
             Err(RenderError::Off | RenderError::NotFound) => {
                 found.push(Fault::NoBrowser.at(self.site.map_or(url, |site| &site.url), Proof::None));
@@ -190,25 +195,17 @@ impl<'a> Auditor<'a> {
                 return None;
             }
         };
-        let page = Response {
-            url: rendered.url,
-            status: 200,
-            headers: vec![("content-type".into(), Rendered::CONTENT_TYPE.into())],
-            body: rendered.html.into(),
-            redirects: Vec::new(),
-            ..*response
-        };
-        let mut access = Parsed::of(self.document(&page)).access(&page);
+        let mut access = self.visit(&rendered.page).access();
         let was_there = |effect| raw_access.directives.iter().any(|raw| raw.effect == effect);
         access.directives.retain(|directive| !was_there(directive.effect));
         let added = findings::of_directives(url, &access, role, &self.tools.watched, self.tools.now);
         let hiding = added.into_iter().filter(|finding| finding.fault == Fault::Noindex);
         found.extend(hiding.map(|finding| Finding { fault: Fault::ScriptNoindex, ..finding }));
-        Some(Shown { page, resources: rendered.resources })
+        Some(rendered)
     }
 
     /// Crawlers do not load what robots.txt forbids, even to render a page that it allows.
-    pub async fn forbidden_resources(&self, shown: &Shown) -> Vec<Finding> {
+    pub async fn forbidden_resources(&self, shown: &RenderedPage) -> Vec<Finding> {
         let mut found = Vec::new();
         for url in &shown.resources {
             let sure = self.forbidding(url, url).await.into_iter().filter(|finding| finding.fault == Fault::Disallowed);
@@ -216,12 +213,6 @@ impl<'a> Auditor<'a> {
         }
         found
     }
-}
-
-/// A page as the browser showed it.
-pub struct Shown {
-    pub page: Response,
-    resources: Vec<Url>,
 }
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
