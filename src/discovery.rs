@@ -138,7 +138,9 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
         // A link's text is a name, so a category that has one is tried under it.
         let in_sitemap: Vec<_> =
             further.iter().filter(|link| link.is_listed).map(|link| SourceKey::of(&link.url)).collect();
-        further.iter_mut().for_each(|link| link.is_listed = in_sitemap.contains(&SourceKey::of(&link.url)));
+        for link in &mut further {
+            link.is_listed = in_sitemap.contains(&SourceKey::of(&link.url));
+        }
         further.sort_by_key(|link| !link.is_listed);
         categories::read(explorer, home, &further, shapes, &mut pages).await;
     }

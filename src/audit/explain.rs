@@ -53,7 +53,9 @@ pub async fn search(
     progress.inc_length((lists.len() + searched.len()) as u64);
     let lists = each(lists.into_iter().map(|source| auditor.list(source)).collect(), progress).await;
     let mut shapes = Shapes::default();
-    lists.iter().for_each(|list| read::learn_shapes(&mut shapes, &list.links));
+    for list in &lists {
+        read::learn_shapes(&mut shapes, &list.links);
+    }
     let mut pages = each(searched.map(|source| auditor.category(source, &shapes)).collect(), progress).await;
     pages.resize(categories.len(), Vec::new());
 

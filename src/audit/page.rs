@@ -85,7 +85,9 @@ pub fn stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Result<Vec<
     story::compare(&mut stories.iter_mut().map(|story| &mut story.page.findings).collect::<Vec<_>>(), Some(site));
     if stories.iter().any(CheckedStory::is_missing) {
         let listed = store.listed_articles(id)?;
-        stories.iter_mut().for_each(|story| story.unlisted = !listed.contains(&story.id));
+        for story in &mut stories {
+            story.unlisted = !listed.contains(&story.id);
+        }
     }
     Ok(stories)
 }

@@ -52,7 +52,9 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
 
     let lists = each(lists.into_iter().map(|source| auditor.list(source)).collect(), progress).await;
     let mut shapes = Shapes::default();
-    lists.iter().for_each(|list| read::learn_shapes(&mut shapes, &list.links));
+    for list in &lists {
+        read::learn_shapes(&mut shapes, &list.links);
+    }
     let categories =
         each(categories.into_iter().map(|source| auditor.category(source, &shapes)).collect(), progress).await;
     auditor.compare_lists(&lists);

@@ -46,7 +46,9 @@ pub fn headers(response: &Response) -> Vec<(String, String)> {
             None => {}
         }
     }
-    kept.iter_mut().for_each(|(_, value)| value.truncate(value.floor_char_boundary(LONGEST_VALUE)));
+    for (_, value) in &mut kept {
+        value.truncate(value.floor_char_boundary(LONGEST_VALUE));
+    }
     kept
 }
 

@@ -31,7 +31,9 @@ impl Editors {
 
     /// Publishes the stories of the time from `from` to `to`.
     pub fn work(&mut self, newsroom: &mut Newsroom, from: Moment, to: Moment) {
-        self.due(from, to).into_iter().for_each(|(desk, at)| self.publish(newsroom, desk, at));
+        for (desk, at) in self.due(from, to) {
+            self.publish(newsroom, desk, at);
+        }
     }
 
     /// As many stories as `work` gives, but each comes out within `window` before its page could list it at `to`.

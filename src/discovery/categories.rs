@@ -82,7 +82,9 @@ pub fn sections(pages: &[ListPage], home: &Home) -> Vec<Discovered> {
     // What nearly all pages show is a box, and a page that shows nothing else is no category.
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
     let shown = pages.iter().map(|page| &page.articles).chain([&home.articles]);
-    shown.flat_map(|articles| &articles.all).for_each(|key| *pages_with.entry(*key).or_default() += 1);
+    for key in shown.flat_map(|articles| &articles.all) {
+        *pages_with.entry(*key).or_default() += 1;
+    }
     let least = SHARED_BY.min(pages.len() + 1).max(SHARED_BY - 1);
     let is_boxed = |key: &Key| pages_with[key] >= least && pages_with[key] * 4 > (pages.len() + 1) * 3;
     let on_home: BTreeSet<_> = home.articles.own.iter().copied().filter(|key| !is_boxed(key)).collect();

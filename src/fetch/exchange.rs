@@ -106,8 +106,12 @@ fn headers(request: Request, hop: &Hop) -> HeaderMap {
         set(header::CACHE_CONTROL, "no-cache");
         set(header::PRAGMA, "no-cache");
     } else if let Some(validators) = request.validators {
-        validators.etag.iter().for_each(|etag| set(header::IF_NONE_MATCH, etag));
-        validators.last_modified.iter().for_each(|date| set(header::IF_MODIFIED_SINCE, date));
+        if let Some(etag) = &validators.etag {
+            set(header::IF_NONE_MATCH, etag);
+        }
+        if let Some(date) = &validators.last_modified {
+            set(header::IF_MODIFIED_SINCE, date);
+        }
     }
     headers
 }

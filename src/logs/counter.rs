@@ -227,7 +227,9 @@ impl Counter {
             });
             let referrals = &mut self.rollup.referrals[index];
             referrals.days.entry(day(entry.at)).or_default().add(entry.at);
-            page.keys.iter().for_each(|key| referrals.pages.entry(*key).or_default().add(entry.at));
+            for key in page.keys.iter() {
+                referrals.pages.entry(*key).or_default().add(entry.at);
+            }
         }
     }
 }

@@ -26,7 +26,9 @@ impl Resolver {
     pub fn new(servers: &[SocketAddr]) -> Result<Self> {
         let server = |address: &SocketAddr| {
             let mut server = NameServerConfig::udp_and_tcp(address.ip());
-            server.connections.iter_mut().for_each(|connection| connection.port = address.port());
+            for connection in &mut server.connections {
+                connection.port = address.port();
+            }
             server
         };
         let mut builder = if servers.is_empty() {

@@ -84,7 +84,9 @@ impl Sketch {
 
     pub fn merge(&mut self, other: &Self) {
         self.newest = self.newest.max(other.newest);
-        other.lowest.iter().for_each(|hash| self.insert(*hash));
+        for hash in &other.lowest {
+            self.insert(*hash);
+        }
     }
 
     /// Whether the line was read before, if the sample can tell.

@@ -99,16 +99,22 @@ fn locations(settings: &Crawlers) -> Vec<(Location, Vec<&'static Crawler>)> {
     match &settings.ranges {
         None => {
             let published = CRAWLERS.iter().filter_map(|crawler| Some((crawler.ranges_url?.parse().ok()?, crawler)));
-            published.for_each(|(url, crawler)| add(Location::Url(url), crawler));
+            for (url, crawler) in published {
+                add(Location::Url(url), crawler);
+            }
         }
         Some(given) => {
-            given.iter().for_each(|(crawler, location)| add(location.clone(), *crawler));
+            for (crawler, location) in given {
+                add(location.clone(), *crawler);
+            }
             // Googlebot's list is Googlebot-Image's too, unless that is given its own.
             for kin in
                 CRAWLERS.iter().filter(|kin| kin.ranges_url.is_some() && given.iter().all(|(named, _)| named != kin))
             {
                 let shared = given.iter().filter(|(named, _)| named.ranges_url == kin.ranges_url);
-                shared.for_each(|(_, location)| add(location.clone(), kin));
+                for (_, location) in shared {
+                    add(location.clone(), kin);
+                }
             }
         }
     }

@@ -144,7 +144,9 @@ fn within<T>(rows: &[(Time, T)], period: Range<Time>) -> &[(Time, T)] {
 
 fn sum<T: Copy + Default + std::ops::AddAssign>(rows: &[(Time, T)], period: Range<Time>) -> T {
     let mut total = T::default();
-    within(rows, period).iter().for_each(|(_, row)| total += *row);
+    for (_, row) in within(rows, period) {
+        total += *row;
+    }
     total
 }
 

@@ -45,7 +45,9 @@ pub enum HostRuling {
 
 /// Adds the hosts of a listing that sets the source's habit.
 pub fn learn(known: &mut Vec<String>, listing: &Listing) {
-    listing.hosts().into_iter().take(MOST_HOSTS).for_each(|(host, _)| accept(known, host));
+    for (host, _) in listing.hosts().into_iter().take(MOST_HOSTS) {
+        accept(known, host);
+    }
 }
 
 fn accept(known: &mut Vec<String>, host: &str) {

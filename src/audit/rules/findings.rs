@@ -96,7 +96,9 @@ pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Craw
     let is_general = |finding: &Finding| matches!(&finding.proof, Proof::Rule { group, .. } if group == "*");
     if found.len() == watched.len() && found.iter().all(is_general) {
         found.truncate(1);
-        found.iter_mut().for_each(|finding| finding.agent = None);
+        for finding in &mut found {
+            finding.agent = None;
+        }
     }
     found
 }

@@ -125,6 +125,8 @@ pub fn excuse_few_hidden(articles: &mut [Vec<Finding>]) {
     let hidden = articles.iter().filter(|found| found.iter().any(|finding| finding.fault == Fault::Noindex)).count();
     if hidden < RUN && hidden < articles.len() {
         let findings = articles.iter_mut().flatten().filter(|finding| finding.fault == Fault::Noindex);
-        findings.for_each(|finding| finding.fault = Fault::FewNoindex);
+        for finding in findings {
+            finding.fault = Fault::FewNoindex;
+        }
     }
 }

@@ -59,7 +59,9 @@ fn watch<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], zone: Tz, now:
         odds += say * weight(usual, &all_day, story, zone);
         run.end += 1;
         if odds <= 0.0 {
-            stories[run.clone()].iter().for_each(|story| usual::count(&mut all_day, story, now));
+            for story in &stories[run.clone()] {
+                usual::count(&mut all_day, story, now);
+            }
             (odds, run.start) = (0.0, run.end);
             if story.first_seen <= now - SETTLED {
                 settled = run.end;

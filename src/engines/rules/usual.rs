@@ -52,7 +52,9 @@ pub fn learn(usual: &mut UsualIndexing, stories: &[Inspected], now: Time) {
     for rate in usual.hours.as_flattened_mut() {
         *rate = IndexingRate { indexed: rate.indexed * kept, asked: rate.asked * kept };
     }
-    stories.iter().for_each(|story| count(&mut usual.hours[hour(story)], story, now));
+    for story in stories {
+        count(&mut usual.hours[hour(story)], story, now);
+    }
     usual.learned_until = Some(last.first_seen);
 }
 

@@ -35,11 +35,15 @@ impl Witnesses {
             self.awaited.iter().filter(|awaited| self.is_guess(awaited)).map(|awaited| awaited.id).collect();
         let pending = std::mem::take(&mut self.pending);
         if harmless && !unseen {
-            pending.into_iter().for_each(|(mark, count)| marks::add_misses(&mut self.records, mark, count));
+            for (mark, count) in pending {
+                marks::add_misses(&mut self.records, mark, count);
+            }
         }
         let chosen_against = was_overdue.iter().all(|awaited| passed(awaited) && !listed(awaited.id));
         if !unseen && chosen_against && was_overdue.len() >= 2 {
-            was_overdue.iter().for_each(|awaited| marks::drop_mark(&mut self.records, awaited.mark));
+            for awaited in was_overdue {
+                marks::drop_mark(&mut self.records, awaited.mark);
+            }
         }
         self.awaited.retain(|awaited| !listed(awaited.id));
         let passed_over: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).collect();
@@ -115,7 +119,9 @@ impl Witnesses {
                 || oldest.is_none_or(|oldest| awaited.id < oldest)
                 || expected.iter().any(|expected| expected.id == awaited.id)
         });
-        expected.iter().for_each(|expected| self.wait_for(expected.clone()));
+        for expected in &expected {
+            self.wait_for(expected.clone());
+        }
         expected
     }
 

@@ -28,7 +28,9 @@ impl Store {
         if let Some(until) = self.logged_until(site, now)?.filter(|until| *until + SLOT > from) {
             let period = until - LATEST..until + SLOT;
             health.crawlers = self.crawler_totals(site, period.clone())?;
-            self.traffic(site, period)?.into_iter().for_each(|(_, slot)| health.traffic += slot);
+            for (_, slot) in self.traffic(site, period)? {
+                health.traffic += slot;
+            }
         }
         let sql = "SELECT sum(lines), sample, max(hour) FROM unreadable_lines WHERE site_id = ? AND hour >= ?";
         let (count, sample): (Option<i64>, Option<Packed<_>>) =

@@ -73,23 +73,31 @@ pub fn likeliest_first(children: &[Child], now: Time) -> Vec<IndexEntry> {
     };
     let mut entries: Vec<_> = children.iter().enumerate().map(entry).collect();
     if entries.iter().all(|entry| entry.hint == Hint::Other) {
-        entries.iter_mut().for_each(|entry| entry.hint = Hint::Nothing);
+        for entry in &mut entries {
+            entry.hint = Hint::Nothing;
+        }
     }
 
     // How far each stands from an end of its family: the highest number is 0, the lowest 1, and so inward.
     let mut families: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-    entries.iter().for_each(|entry| families.entry(entry.family).or_default().push(entry.place));
+    for entry in &entries {
+        families.entry(entry.family).or_default().push(entry.place);
+    }
     let inward = |at: usize, of: usize| ((of - 1 - at) * 2).min(at * 2 + 1);
     let mut depths = vec![0; entries.len()];
     for members in families.values_mut() {
         members.sort_by_cached_key(|place| numbers(&children[*place].url));
-        members.iter().enumerate().for_each(|(at, place)| depths[*place] = inward(at, members.len()));
+        for (at, place) in members.iter().enumerate() {
+            depths[*place] = inward(at, members.len());
+        }
         let dated = members.iter().filter(|place| entries[**place].stamp != Stamp::Silent);
         if let Some(latest) = dated.max_by_key(|place| children[**place].modified) {
             depths[*latest] = 0;
         }
     }
-    entries.iter_mut().for_each(|entry| entry.is_head = entry.stamp == Stamp::Recent || depths[entry.place] < 2);
+    for entry in &mut entries {
+        entry.is_head = entry.stamp == Stamp::Recent || depths[entry.place] < 2;
+    }
     entries.sort_by_key(|entry| {
         let changed = entry.child.modified.filter(|_| entry.stamp != Stamp::Silent);
         let class = (!entry.is_head, entry.hint == Hint::Other, entry.stamp);

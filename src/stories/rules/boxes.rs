@@ -57,7 +57,9 @@ fn compare_places(shared: &mut Shared, pages: &[CategoryPage]) {
     }
     for (place, blocks) in by_place.iter().filter(|(_, blocks)| blocks.len() >= 2).take(MOST_PLACES) {
         let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
-        blocks.values().flatten().for_each(|key| *pages_with.entry(*key).or_default() += 1);
+        for key in blocks.values().flatten() {
+            *pages_with.entry(*key).or_default() += 1;
+        }
         // A story stands on the home page and in its section, so two of three pages are not yet "most".
         let is_common = |key: &&Key| pages_with[*key] * 3 > blocks.len() * 2;
         let is_shared = |keys: &&Vec<Key>| keys.iter().filter(is_common).count() * 2 > keys.len();
@@ -101,7 +103,9 @@ pub fn standings(shared: &Shared, history: &[BlockHistory], page: &Listing) -> V
         vec![if page.blocks.is_empty() { BlockStanding::Own } else { BlockStanding::Box }; page.links.len()];
     let blocks = candidates(shared, page);
     for (block, standing) in blocks.iter().zip(history::standings(history, &blocks)) {
-        block.links.iter().for_each(|link| links[*link] = links[*link].max(standing));
+        for link in &block.links {
+            links[*link] = links[*link].max(standing);
+        }
     }
     links
 }

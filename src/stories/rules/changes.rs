@@ -123,7 +123,9 @@ fn doubt_empty_parameters(habits: &mut Habits, listing: &Listing) {
         let has_other_time = other.published.zip(link.published).is_some_and(|(one, other)| one != other);
         if has_other_title || has_other_time {
             for url in [other, link].iter().filter_map(|link| Url::parse(&link.url).ok()) {
-                url.query_pairs().for_each(|(name, _)| _ = habits.empty_parameters.remove(&*name));
+                for (name, _) in url.query_pairs() {
+                    habits.empty_parameters.remove(&*name);
+                }
             }
         }
     }

@@ -190,7 +190,9 @@ impl<'a> Ledger<'a> {
         }
         for slot in self.slots() {
             if let Some(id) = self[slot].suspect.map(|suspect| self.id(suspect)) {
-                self[slot].claims.suspect.iter_mut().for_each(|suspect| suspect.id = id);
+                if let Some(suspect) = &mut self[slot].claims.suspect {
+                    suspect.id = id;
+                }
             }
         }
         Ok(())

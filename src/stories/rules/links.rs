@@ -63,7 +63,9 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
                 (is_usual, Shown::USUAL_SHAPE),
                 (own_keys.contains(&current.key), Shown::AS_SOURCE),
             ];
-            signs.into_iter().filter(|(holds, _)| *holds).for_each(|(_, sign)| entry.claims.shown.add(sign));
+            for (_, sign) in signs.into_iter().filter(|(holds, _)| *holds) {
+                entry.claims.shown.add(sign);
+            }
             entry.entered.push(number);
             entry.is_open = true;
         }

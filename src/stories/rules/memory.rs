@@ -32,15 +32,25 @@ impl Memory {
     pub fn apply(&mut self, writes: Writes) {
         self.rows.extend(writes.added.into_iter().chain(writes.updated).map(|row| (row.article.id, row)));
         for Merge { twin, into } in writes.merges {
-            self.keys.values_mut().filter(|id| **id == twin).for_each(|id| *id = into);
-            self.traits.values_mut().for_each(|ids| ids.extend(ids.contains(&twin).then_some(into)));
+            for id in self.keys.values_mut().filter(|id| **id == twin) {
+                *id = into;
+            }
+            for ids in self.traits.values_mut() {
+                ids.extend(ids.contains(&twin).then_some(into));
+            }
             for (source, sighting) in self.sightings.remove(&twin).unwrap_or_default() {
                 self.sight(into, source, sighting);
             }
         }
-        writes.keys.into_iter().for_each(|(key, id)| _ = self.keys.entry(key).or_insert(id));
-        writes.traits.into_iter().for_each(|(shared, id)| _ = self.traits.entry(shared).or_default().insert(id));
-        writes.sightings.into_iter().for_each(|(id, source, sighting)| self.sight(id, source, sighting));
+        for (key, id) in writes.keys {
+            self.keys.entry(key).or_insert(id);
+        }
+        for (shared, id) in writes.traits {
+            self.traits.entry(shared).or_default().insert(id);
+        }
+        for (id, source, sighting) in writes.sightings {
+            self.sight(id, source, sighting);
+        }
         self.current_links
             .extend(writes.current_links.into_iter().map(|(source, child, links)| ((source, child), links)));
     }

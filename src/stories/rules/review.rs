@@ -34,6 +34,8 @@ pub fn next(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Slot>> {
     for row in rows.into_iter().rev() {
         slots.extend(ledger.take_row(row)?);
     }
-    slots.iter().for_each(|slot| ledger[*slot].is_open = true);
+    for slot in &slots {
+        ledger[*slot].is_open = true;
+    }
     Ok(slots)
 }

@@ -60,7 +60,9 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
                 continue;
             }
             outcome.writes.sighted_again.extend(ledger[slot].loaded.as_ref().map(|_| article.id));
-            site.recent_mut(article.id).into_iter().for_each(|recent| note_link(recent, entered.link, &change));
+            if let Some(recent) = site.recent_mut(article.id) {
+                note_link(recent, entered.link, &change);
+            }
             let earlier = listed_by.entry(slot).or_default();
             if sighting.own && !earlier.contains(&source) {
                 earlier.push(source);
@@ -169,7 +171,9 @@ fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut StoriesState, out
         let id = ledger.loaded(gone.article).map_or(gone.article, |slot| ledger.id(slot));
         if change.current.iter().all(|link| link.article != Some(id)) {
             outcome.news.withdrawn.push(id);
-            site.recent_mut(id).into_iter().for_each(|recent| recent.withdrawn = true);
+            if let Some(recent) = site.recent_mut(id) {
+                recent.withdrawn = true;
+            }
         }
     }
 }

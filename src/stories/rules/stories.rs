@@ -38,7 +38,9 @@ pub fn learn(ledger: &mut Ledger, habits: &mut Habits) -> Result<()> {
     }
     if habits.articles < HABIT {
         for id in std::mem::take(&mut habits.outliers) {
-            ledger.load(id)?.into_iter().for_each(|slot| ledger[slot].is_open = true);
+            if let Some(slot) = ledger.load(id)? {
+                ledger[slot].is_open = true;
+            }
         }
     }
     Ok(())

@@ -54,7 +54,9 @@ pub fn find(
     }
     if site.review != Review::Done && !sought.is_empty() {
         for gone in changes.iter().flat_map(|change| change.gone.iter().take(GONE_CONSIDERED)) {
-            search.ledger.load(gone.article)?.into_iter().for_each(|slot| search.add_traits(slot));
+            if let Some(slot) = search.ledger.load(gone.article)? {
+                search.add_traits(slot);
+            }
         }
     }
     changes.iter().try_for_each(|change| search.by_guids(change, !is_first))?;
@@ -73,19 +75,25 @@ fn traits(entry: &Entry) -> Vec<(TraitKind, Trait)> {
 
 impl TwinSearch<'_, '_> {
     fn add_traits(&mut self, slot: Slot) {
-        traits(&self.ledger[slot]).into_iter().for_each(|(_, shared)| self.ledger.add_trait(shared, slot));
+        for (_, shared) in traits(&self.ledger[slot]) {
+            self.ledger.add_trait(shared, slot);
+        }
     }
 
     /// A guid or a shortlink often has the serial number that a later address will.
     fn add_serial(&mut self, url: Url, slot: Slot) {
         let serial = Address::of(url).traits().filter(|(kind, _)| *kind == TraitKind::Serial);
-        serial.for_each(|(_, shared)| self.ledger.add_trait(shared, slot));
+        for (_, shared) in serial {
+            self.ledger.add_trait(shared, slot);
+        }
     }
 
     fn by_guids(&mut self, change: &Change, with_traits: bool) -> Result<()> {
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
         let links = change.document.listing.links.iter();
-        links.filter_map(|link| link.guid.as_deref()).for_each(|guid| *uses.entry(guid).or_default() += 1);
+        for guid in links.filter_map(|link| link.guid.as_deref()) {
+            *uses.entry(guid).or_default() += 1;
+        }
         for entered in &change.entered {
             let guid = entered.link.guid.as_deref().filter(|guid| uses[guid] == 1 && *guid != entered.link.url);
             let (Some(guid), Some(slot)) = (guid, entered.slot) else { continue };
@@ -102,7 +110,9 @@ impl TwinSearch<'_, '_> {
                     self.by_clue(slot, other, Clue::Guid)?;
                 }
             }
-            as_url.filter(|_| with_traits).into_iter().for_each(|url| self.add_serial(url, slot));
+            if let Some(url) = as_url.filter(|_| with_traits) {
+                self.add_serial(url, slot);
+            }
         }
         Ok(())
     }
@@ -315,7 +325,9 @@ impl TwinSearch<'_, '_> {
                 .then(|| ledger[new].article.url.clone());
         }
         let kept = ledger.merge(old, new);
-        url.into_iter().for_each(|url| ledger[kept].move_to(url));
+        if let Some(url) = url {
+            ledger[kept].move_to(url);
+        }
         kept
     }
 }

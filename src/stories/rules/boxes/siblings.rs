@@ -62,7 +62,9 @@ impl<'a> Siblings<'a> {
         let others = |link: &u32| owners.get(link).into_iter().flatten().copied().filter(|it| *it != page.position);
         let rest: FxHashSet<_> = rest.collect();
         let mut overlaps = BTreeMap::<usize, usize>::new();
-        rest.iter().flat_map(|link| others(link)).for_each(|other| *overlaps.entry(other).or_default() += 1);
+        for other in rest.iter().flat_map(|link| others(link)) {
+            *overlaps.entry(other).or_default() += 1;
+        }
         // The home page, a parent section and a subsection share this page's stories by right.
         let is_stranger = |other: &usize| overlaps.get(other).is_none_or(|overlap| overlap * 10 <= rest.len());
         let sole_owner = |link: &u32| {
