@@ -60,9 +60,42 @@ fn every_state_of_a_released_database_is_read_without_loss() {
         assert!(states::<Freshness>(&store, "source").iter().all(|state| state.last_fresh_link().is_some()));
         let is_paced = |state: &Freshness| state.rhythm.pace.own.came > 0.0;
         assert!(states::<Freshness>(&store, "source").iter().any(is_paced));
+        let trails = unpack::<crate::logs::trail::Trail>(&store, "SELECT place FROM log_trails");
+        assert!(!trails.is_empty() && trails.iter().all(|trail| !trail.checkpoints.is_empty()));
         let letters = unpack::<Posted>(&store, "SELECT content FROM letters");
         assert!(letters.iter().filter_map(|it| it.letter.hooks.as_ref()).all(|hooks| !hooks.chat.title.is_empty()));
     }
+}
+
+#[test]
+fn values_that_no_fixture_holds_are_rewritten_too() {
+    use serde_json::json;
+
+    use crate::core::fault::Fault;
+    use crate::stories::claims::Bulk;
+
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("newsmon.db");
+    std::fs::write(&path, include_bytes!("../../../tests/fixtures/schema-11.db")).unwrap();
+    let old = Store { db: Connection::open(&path).unwrap() };
+    let cause =
+        json!({"directive": {"name": null, "effect": "noindex", "written": "<meta name=robots content=noindex>"}});
+    let story = json!({"url": "https://herald.example/news/1", "title": null, "seen": 1_700_000_000});
+    let barriers = json!([{"cause": cause, "crawlers": ["Googlebot", "Yeti"]}]);
+    let evidence = json!({"blocked": {"url": null, "barriers": barriers, "articles": [story], "count": 4}});
+    old.run("UPDATE incidents SET kind = 'blocked', evidence = ?", [Packed(evidence)]).unwrap();
+    old.run("UPDATE articles SET claims = ? WHERE id = 1", [Packed(json!({"archived": true}))]).unwrap();
+    old.run("UPDATE articles SET claims = ? WHERE id = 2", [Packed(json!({"crowd": "Batch"}))]).unwrap();
+    drop(old);
+
+    let store = Store::open_and_upgrade(&path).unwrap();
+    let claims = unpack::<Claims>(&store, "SELECT claims FROM articles WHERE id <= 2 ORDER BY id");
+    assert_eq!((claims[0].bulk, claims[1].bulk), (Bulk::Flood, Bulk::Batch));
+    assert!(claims[0].lacking > Some(store.article(ArticleId(1)).unwrap().unwrap().first_seen + Span::days(2)));
+    let AuditEvidence::Blocked(blocked) = &unpack(&store, "SELECT evidence FROM incidents")[0] else { panic!() };
+    let found: Vec<_> = blocked.findings.iter().map(|finding| (finding.fault, finding.agent)).collect();
+    assert_eq!(found, [(Fault::Noindex, Some("Googlebot")), (Fault::Noindex, Some("Yeti"))]);
+    assert_eq!((blocked.count, blocked.pages.as_ref().map(|pages| pages.examples.len())), (4, Some(1)));
 }
 
 #[test]

@@ -189,10 +189,10 @@ impl<'a> Ledger<'a> {
             }
         }
         for slot in self.slots() {
-            if let Some(id) = self[slot].suspect.map(|suspect| self.id(suspect)) {
-                if let Some(suspect) = &mut self[slot].claims.suspect {
-                    suspect.id = id;
-                }
+            if let Some(id) = self[slot].suspect.map(|suspect| self.id(suspect))
+                && let Some(suspect) = &mut self[slot].claims.suspect
+            {
+                suspect.id = id;
             }
         }
         Ok(())
