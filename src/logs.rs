@@ -18,7 +18,7 @@ mod scope;
 mod store;
 #[cfg(test)]
 mod tests;
-mod trail;
+pub mod trail;
 pub mod types;
 mod verdicts;
 mod verify;
