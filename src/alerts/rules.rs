@@ -7,7 +7,6 @@ mod tests;
 pub use self::notices::{Telling, notices};
 use super::evidence::{Evidence, Incident};
 use crate::core::incident::{Ruling, Subject, Verdict};
-use crate::core::kind::InOutage;
 use crate::core::{IncidentId, Kind, SourceId, Time};
 
 /// The id of an incident that has not been stored yet.
@@ -26,7 +25,8 @@ pub fn is_about(verdict: &Verdict<Evidence>, incident: &Incident) -> bool {
     incident.source_id() == verdict.source && same_trouble(incident.kind, verdict.kind)
 }
 
-/// Opens, updates and resolves a site's incidents. During an `outage`, most kinds wait.
+/// Opens, updates and resolves a site's incidents. During an `outage`, only failures are opened,
+/// since everything else that looks wrong then has the same cause.
 pub fn apply(
     incidents: &mut Vec<Incident>,
     verdicts: &[Verdict<Evidence>],
@@ -49,7 +49,7 @@ pub fn apply(
                 }
                 (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
             }
-            (Ruling::Wrong { since, evidence, .. }, None) if !outage || verdict.kind.in_outage() != InOutage::Waits => {
+            (Ruling::Wrong { since, evidence, .. }, None) if verdict.kind.is_failure() || !outage => {
                 incidents.push(Incident {
                     id: UNSAVED,
                     kind: verdict.kind,

@@ -60,7 +60,7 @@ fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<History>> {
     state.tried = Some(now);
     store.save_site_state(turn.id, &state)?;
     // Without the stories, the audit would take their findings for fixed.
-    if Round::without_polls(store, turn, now)?.is_outage()
+    if Round::without_polls(store, turn, now)?.is_mostly_failing()
         || store.site_state::<StoriesState>(turn.id)?.page_rests().holds_any(now)
     {
         return Ok(None);
@@ -83,7 +83,7 @@ fn end(store: &Store, turn: &Turn, audit: &Audit, now: Time) -> Result<Option<Ve
         store.begin_page_rest(turn.id, page, *rest, turn.site().interval, now)?;
     }
     // If the site went down meanwhile, what the audit could not see has not been fixed.
-    if Round::without_polls(store, turn, now)?.is_outage() {
+    if Round::without_polls(store, turn, now)?.is_mostly_failing() {
         return Ok(None);
     }
     let findings = &audit.findings;

@@ -72,7 +72,7 @@ impl RecheckTurn {
             || is_sample_due
             || !unchecked.is_empty()
             || store.has_faulty_pages(turn.id, state.judged.filter(|at| *at <= now))?;
-        if !is_due || Round::without_polls(store, turn, now)?.is_outage() {
+        if !is_due || Round::without_polls(store, turn, now)?.is_mostly_failing() {
             return Ok(None);
         }
         let stories = page::stories(store, turn.id, site, now)?;

@@ -24,9 +24,9 @@ pub enum Owner {
 /// What becomes of a kind while most of a site's sources are down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InOutage {
-    /// Failed polls open it, so it is the outage. A source has one such incident at a time.
+    /// The source is down, so this is the outage.
     Is,
-    /// It opens all the same, since it may name the cause.
+    /// Failed polls open it all the same, though the server answers and so is not down.
     Opens,
     /// It does not open, since the outage explains it.
     Waits,
@@ -73,8 +73,8 @@ macro_rules! kinds {
 kinds! {
     ServerError     "server-error"     Critical Sources   Is,
     Unreachable     "unreachable"      Critical Sources   Is,
-    BrokenSource    "broken-source"    Critical Sources   Is,
-    Blocked         "blocked"          Critical Audit     Opens,
+    BrokenSource    "broken-source"    Critical Sources   Opens,
+    Blocked         "blocked"          Critical Audit     Waits,
     BrokenArticles  "broken-articles"  Critical Audit     Waits,
     WrongCanonical  "wrong-canonical"  Critical Audit     Waits,
     LostArticles    "lost-articles"    Critical Audit     Waits,
@@ -101,8 +101,8 @@ impl Kind {
         }
     }
 
-    /// Whether failed polls open it.
+    /// Whether failed polls open it. A source has one such incident at a time.
     pub fn is_failure(self) -> bool {
-        self.in_outage() == InOutage::Is
+        self.in_outage() != InOutage::Waits
     }
 }

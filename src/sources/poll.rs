@@ -53,7 +53,7 @@ impl Plan {
 
     /// Whether the source is a sitemap index, or may turn out to be one.
     pub fn may_be_index(&self, source: &Source) -> bool {
-        source.channel == Channel::Sitemap && (!self.reading.named.is_empty() || self.reading.rules == 0)
+        !self.reading.named.is_empty() || (source.channel == Channel::Sitemap && self.reading.rules == 0)
     }
 }
 

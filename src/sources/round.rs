@@ -7,6 +7,7 @@ use super::poll::{Part, Poll};
 use super::state::PollState;
 use crate::config::{Site, Source};
 use crate::core::crawler::Crawler;
+use crate::core::kind::InOutage;
 use crate::core::{Channel, Kind, SourceId, Span, Time};
 use crate::job::Turn;
 use crate::store::Store;
@@ -102,10 +103,14 @@ impl<'a> Round<'a> {
         self.earlier.first.unwrap_or(self.now)
     }
 
-    /// Most sources failed at their last poll. Whatever else looks wrong then has the same cause, and
-    /// more requests would show nothing new.
+    /// Most of the site is down. Whatever else looks wrong then has the same cause.
     pub fn is_outage(&self) -> bool {
-        self.are_most(|source| source.last_failure.is_some_and(Kind::is_failure))
+        self.are_most(|source| source.last_failure.is_some_and(|kind| kind.in_outage() == InOutage::Is))
+    }
+
+    /// Most sources are down or refuse us, so more requests would show nothing new.
+    pub fn is_mostly_failing(&self) -> bool {
+        self.are_most(|source| source.last_failure.is_some())
     }
 
     pub fn are_most(&self, is_such: impl Fn(&RoundSource) -> bool) -> bool {

@@ -111,8 +111,9 @@ fn an_outage_opens_nothing_but_failures() {
     let mut desk = Desk { outage: true, ..Desk::default() };
     let quiet =
         Verdict::wrong(None, Kind::Quiet, desk.now, FreshnessEvidence::Quiet { expected: None, answer: None }.into());
-    desk.round(&[down(1), quiet]);
-    assert_eq!(desk.incidents.len(), 1);
+    let blocked = Verdict { kind: Kind::Blocked, ..quiet.clone() };
+    desk.round(&[down(1), failing(2, 404, &[]), quiet, blocked]);
+    assert_eq!(desk.incidents.iter().map(|it| it.kind).collect::<Vec<_>>(), [Kind::ServerError, Kind::BrokenSource]);
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
     // When the whole site is down, its robots.txt failing too is no news.
     let polled = inputs.round.sources.iter().filter(|source| source.poll.is_some());
     let (good, bad): (Vec<_>, Vec<_>) = polled.partition(|source| has_good_status(source));
-    let site_answers = !good.is_empty() && !inputs.round.is_outage();
+    let site_answers = !good.is_empty() && good.len() >= bad.len();
 
     let mut files = std::mem::take(&mut summary.robots);
     for RobotsRead { url, answer } in inputs.robots.iter().cloned() {

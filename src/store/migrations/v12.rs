@@ -131,21 +131,24 @@ fn write_claims(store: &Store) -> Result<()> {
     })?;
     let sql = "SELECT id, first_seen, claims FROM articles
                WHERE instr(claims, CAST('archived' AS BLOB)) OR instr(claims, CAST('crowd' AS BLOB))";
-    for (id, first_seen, Packed(mut claims)) in store.all::<(i64, i64, Packed<Value>)>(sql, [], |row| row.try_into())? {
+    store.all(sql, [], |row| {
+        let Ok((id, first_seen, Packed(mut claims))) = <(i64, i64, Packed<Value>)>::try_from(row) else {
+            return Ok(());
+        };
         rename(&mut claims, "crowd", "bulk");
         if take(&mut claims, "archived").is_some() {
             edit_as_json(&mut claims, |claims| keep_old(claims, first_seen));
         }
-        store.run(update, params![Packed(claims), id])?;
-    }
+        store.db.prepare_cached(update)?.execute(params![Packed(claims), id]).map(drop)
+    })?;
     Ok(())
 }
 
-/// What came in a flood is old unless it was published after sources last lacked it, which no time that
-/// is believed can be.
+/// What came in a flood is old unless it was published after sources last lacked it. That is put ten
+/// years on, so that no stated time can make it new.
 fn keep_old(claims: &mut Json, first_seen: i64) {
     claims["bulk"] = "Flood".into();
-    claims["lacking"] = (first_seen + 3 * 86_400).into();
+    claims["lacking"] = (first_seen + 3653 * 86_400).into();
 }
 
 /// The rows of an id and a packed value. One that was unreadable before is left as it is.
