@@ -140,7 +140,7 @@ impl Store {
         })
     }
 
-    /// Summaries hold ids, so a pruned article's is not used again.
+    /// States hold ids, so a pruned article's is not used again.
     pub fn last_article_id(&self) -> Result<ArticleId> {
         let last = self.first("SELECT seq FROM sqlite_sequence WHERE name = 'articles'", [], |row| row.get(0))?;
         Ok(last.unwrap_or_default())

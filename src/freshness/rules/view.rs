@@ -8,7 +8,7 @@ use crate::sources::round::RoundSource;
 use crate::stories::marks::Mark;
 use crate::stories::state::Recent;
 
-/// The longest delay that counts as usual: articles leave the site's summary not long after.
+/// The longest delay that counts as usual: articles leave the recent ones not long after.
 pub const LONGEST_USUAL: Span = Span::hours(4);
 /// With fewer samples of a delay, a long cache time may just not have shown yet.
 pub const SAMPLES_TO_KNOW: usize = 5;

@@ -112,7 +112,7 @@ impl Witnesses {
             Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
         };
         let expected: Vec<_> = view.ahead().filter_map(expected).collect();
-        // Those that have left the site's summary can no longer be reconsidered.
+        // Those that have left the recent articles can no longer be reconsidered.
         let oldest = view.recent.first().map(|article| article.id);
         self.awaited.retain(|awaited| {
             awaited.mark == Mark::Origin

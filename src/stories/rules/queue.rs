@@ -21,7 +21,7 @@ pub const CHECKS_PER_ROUND: usize = 20;
 /// Of the articles that were taken out of a document, this many are asked where they have gone.
 const GONE_ASKED: usize = 10;
 const TRIES: u8 = 2;
-/// The queue is part of the summary, which every round reads. At its full length it takes 25 rounds.
+/// The queue is part of the state, which every round reads. At its full length it takes 25 rounds.
 const LONGEST_QUEUE: usize = 500;
 const LONGEST_WAIT: Span = Span::days(1);
 
