@@ -11,7 +11,6 @@ pub mod explain;
 pub mod finding;
 mod lint;
 mod lists;
-pub mod page;
 mod rechecks;
 pub mod record;
 pub mod rules;

@@ -3,7 +3,7 @@
 pub mod access;
 pub mod address;
 pub mod body;
-pub mod date;
+mod date;
 pub mod html;
 mod likeness;
 pub mod limits;

@@ -7,12 +7,13 @@ mod hosts;
 pub mod index;
 mod names;
 pub mod poll;
+pub mod record;
 mod redirects;
 pub mod rest;
 pub mod round;
 pub mod rules;
 pub mod state;
-pub mod store;
+mod store;
 #[cfg(test)]
 mod tests;
 pub mod visit;

@@ -4,6 +4,7 @@ pub mod article;
 pub mod claims;
 pub mod marks;
 pub mod pages;
+pub mod record;
 mod rests;
 pub mod rows;
 pub mod rules;

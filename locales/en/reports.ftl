@@ -58,6 +58,7 @@ report-stories =
     }
 report-side-box-only = side box only
 report-job-logs = Reading the access logs
+report-job-review = Looking for duplicates among earlier stories
 report-job-rechecks = Checking stories again
 report-job-audit = The daily audit
 report-job-discovery = The search for new sources

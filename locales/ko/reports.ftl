@@ -54,6 +54,7 @@ report-at-least-more = 외 최소 { $count }건
 report-stories = 기사 { $number }건
 report-side-box-only = 사이드 박스에만 노출
 report-job-logs = 접속 로그 읽기
+report-job-review = 이전 기사 중복 정리
 report-job-rechecks = 기사 재점검
 report-job-audit = 일일 진단
 report-job-discovery = 새 수집 대상 찾기

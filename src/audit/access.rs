@@ -1,21 +1,27 @@
-//! Puts a round's answers and page checks before the rules of access, and stores what they learn.
+//! Puts answers and page checks before the rules of access, and stores what they learn.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use url::Url;
 
 use super::evidence::{AuditEvidence, Headline};
-use super::page;
+use super::record::{CheckedStory, PageRecord};
+use super::rules::course::MISSED_FOR;
 use super::rules::inputs::AccessInputs;
-use super::rules::story::Viewpoint;
+use super::rules::robots::forbidding;
+use super::rules::story::{self, Viewpoint};
 use super::rules::{blocked, daily};
-use super::state::{AccessSummary, RobotsRead};
+use super::state::{AccessSummary, RobotsFile, RobotsRead};
+use crate::config::Site;
 use crate::core::incident::Verdict;
-use crate::core::{Kind, SiteId};
+use crate::core::{Kind, SiteId, Time};
+use crate::job::Turn;
 use crate::sources::round::Round;
 use crate::store::Store;
 use crate::stories::article::Article;
-use crate::stories::pages::PageCheck;
+use crate::stories::pages::{PageCheck, Purpose};
 use crate::stories::rows::Known;
+use crate::stories::rules::outcome::{RecordStep, Work};
+use crate::{freshness, stories};
 
 /// What a round has fetched and found besides its polls.
 pub struct RoundFetches<'a> {
@@ -33,22 +39,15 @@ pub fn record<E: From<AuditEvidence>>(
     verdicts: &mut Vec<Verdict<E>>,
 ) -> Result<()> {
     let (site, now, open) = (round.site, round.now, store.open_incidents(id)?);
-    let headline = |article: &Article| {
-        let url = Url::parse(&article.url).ok().filter(|url| site.may_visit(url))?;
-        Some(Headline::new(article.id, url, article.title.as_deref(), now))
-    };
-    let articles = fetched.arrivals.iter().filter_map(headline).collect();
-    let inputs = AccessInputs { round, robots: fetched.robots, articles, open: &open };
+    let inputs =
+        AccessInputs { round, robots: fetched.robots, articles: headlines(round, fetched.arrivals), open: &open };
     let mut summary: AccessSummary = store.site_state(id)?;
     blocked::remember(&mut summary, &inputs, now);
-    let view = Viewpoint { site: Some(site), watched: round.crawlers, now };
-    for (article, check) in first_checks(store, id, fetched.checks)? {
-        page::record(store, id, &article, check, &summary.robots, view)?;
-    }
+    record_checks(store, id, round, fetched.checks, &summary.robots)?;
     let mut stories = Vec::new();
     let is_blocked = open.iter().any(|incident| incident.kind == Kind::Blocked);
     if is_blocked || store.has_faulty_pages(id, summary.pages_judged.filter(|at| *at <= now))? {
-        stories = page::stories(store, id, site, now)?;
+        stories = checked_stories(store, id, site, now)?;
         summary.pages_judged = Some(now);
     }
     let own =
@@ -58,13 +57,59 @@ pub fn record<E: From<AuditEvidence>>(
     store.save_site_state(id, &summary)
 }
 
-/// The first checks of stories' pages, each with its story as now stored, in the order of their ids.
-fn first_checks<'a>(store: &Store, site: SiteId, checks: &'a [PageCheck]) -> Result<Vec<(Article, &'a PageCheck)>> {
-    let mut checked = Vec::new();
-    for check in checks.iter().filter(|check| check.target.first) {
-        let Some(Known::Article(id)) = store.look_up(site, check.target.key)? else { continue };
-        checked.extend(store.article(id)?.filter(|article| article.arrival.is_story()).zip(Some(check)));
+/// Has each room take in a side job's work as it does a round's. The verdicts wait for the next round.
+pub fn record_between_rounds(store: &Store, turn: &Turn, work: Work, now: Time) -> Result<()> {
+    let round = Round::without_polls(store, turn, now)?;
+    let RecordStep::Done(stories) = stories::record::record(store, turn.id, &round, work)? else {
+        bail!("pages were asked for between rounds");
+    };
+    freshness::record::withdraw(store, turn.id, &turn.sources, &stories.news.withdrawn)?;
+    let AccessSummary { robots, .. } = store.site_state(turn.id)?;
+    record_checks(store, turn.id, &round, work.checks, &robots)
+}
+
+fn headlines(round: &Round, arrivals: &[Article]) -> Vec<Headline> {
+    let headline = |article: &Article| {
+        let url = Url::parse(&article.url).ok().filter(|url| round.site.may_visit(url))?;
+        Some(Headline::new(article.id, url, article.title.as_deref(), round.now))
+    };
+    arrivals.iter().filter_map(headline).collect()
+}
+
+/// Stores what the checks have found. One without a result leaves its story's record as it was.
+fn record_checks(
+    store: &Store,
+    site: SiteId,
+    round: &Round,
+    checks: &[PageCheck],
+    robots: &[RobotsFile],
+) -> Result<()> {
+    let view = Viewpoint { site: Some(round.site), watched: round.crawlers, now: round.now };
+    for check in checks.iter().filter(|check| check.is_conclusive() && check.target.purpose != Purpose::Whereabouts) {
+        let url = &check.target.url;
+        let id = match (check.target.article, store.look_up(site, check.target.key)?) {
+            (_, Some(Known::Article(id))) | (Some(id), _) => id,
+            (None, _) => continue,
+        };
+        let Some(article) = store.article(id)?.filter(|article| article.arrival.is_story()) else { continue };
+        let mut found = story::findings(check, article.published, view);
+        found.extend(forbidding(robots, url, view.watched));
+        found.sort_by_key(|finding| finding.fault);
+        let record = PageRecord::after(store.page_record(id)?, url, found, check.page.wordpress, view.now);
+        store.save_page_record(site, id, &record)?;
     }
-    checked.sort_by_key(|(article, _)| article.id);
-    Ok(checked)
+    Ok(())
+}
+
+/// The latest new stories and those that incidents concern, newest first, as they look side by side.
+pub fn checked_stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Result<Vec<CheckedStory>> {
+    let mut stories = store.checked_stories(id, now - MISSED_FOR)?;
+    story::compare(&mut stories.iter_mut().map(|story| &mut story.page.findings).collect::<Vec<_>>(), Some(site));
+    if stories.iter().any(CheckedStory::is_missing) {
+        let listed = store.listed_articles(id)?;
+        for story in &mut stories {
+            story.unlisted = !listed.contains(&story.id);
+        }
+    }
+    Ok(stories)
 }

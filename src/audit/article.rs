@@ -4,7 +4,6 @@ use url::Url;
 
 use super::auditor::{Auditor, STORY_BYTES};
 use super::finding::{Finding, Proof};
-use super::page;
 use super::rules::findings::{Role, of_rules};
 use super::rules::markup::{self, FetchedImage};
 use super::rules::story::{self, Viewpoint};
@@ -17,7 +16,7 @@ use crate::read::access::PageAccess;
 use crate::read::robots::RobotsAnswer;
 use crate::read::story_page::ArticlePage;
 use crate::read::{Document, Parsed};
-use crate::stories::pages::{PageCheck, Target};
+use crate::stories::pages::{self, PageCheck, Purpose, Target};
 use crate::urls::Key;
 
 /// A script that adds fewer characters adds a widget, not the story.
@@ -39,10 +38,10 @@ pub struct AuditedStory {
 impl Auditor<'_> {
     /// `listed` is the time that a feed or sitemap gives. `in_depth` also renders it and fetches its images.
     pub async fn article(&self, url: &Url, listed: Option<Time>, in_depth: bool) -> AuditedStory {
-        let target = Target { url: url.clone(), key: Key::of(url), article: None, first: true };
+        let target = Target { url: url.clone(), key: Key::of(url), article: None, purpose: Purpose::First };
         let (response, check) = match self.get(url, Role::Article).await {
             Ok(response) => {
-                let check = page::read(target, &response, self.zone(), self.tools.now);
+                let check = pages::read(target, &response, self.zone(), self.tools.now);
                 (Some(response), check)
             }
             Err(error) => (None, PageCheck::unanswered(target, Some(error))),

@@ -1,30 +1,28 @@
 //! The side job that fetches stories' pages again, samples earlier ones, and rules on what they show.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use futures_util::future::BoxFuture;
-use url::Url;
 
+use super::access;
 use super::auditor::AT_ONCE;
 use super::evidence::{AuditEvidence, FaultyStories};
-use super::page;
 use super::record::CheckedStory;
 use super::rules::course::{self, CourseInputs, StoriesTrouble};
 use super::rules::rechecks::{self, BUDGET, INQUIRY};
-use super::rules::story::Viewpoint;
 use super::rules::symptoms::SECOND_CHECK;
-use super::state::{AccessSummary, RecheckState};
+use super::state::RecheckState;
 use crate::core::incident::{Incident, Ruling, Verdict};
 use crate::core::job::Job;
-use crate::core::{ArticleId, Kind, Span, Time};
+use crate::core::{Kind, Time};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::sources::round::Round;
 use crate::store::Store;
-use crate::stories::pages::{PageCheck, Target};
+use crate::stories;
+use crate::stories::pages::{PageCheck, Purpose, Target, check_pages};
+use crate::stories::rules::outcome::Work;
 use crate::stories::state::StoriesState;
-use crate::urls::Key;
-
-/// A new story whose page no round has checked by this age is left to the samples.
-const UNCHECKED_FOR: Span = Span::hours(1);
 
 #[derive(Default)]
 pub struct Rechecks {}
@@ -52,7 +50,7 @@ struct RecheckTurn {
     learned: StoriesState,
     stories: Vec<CheckedStory>,
     /// New stories that the round gave up waiting for, or had no budget for.
-    unchecked: Vec<(ArticleId, Url)>,
+    unchecked: Vec<Target>,
     is_sample_due: bool,
     /// A page has answered 429 with `Retry-After`, so this turn fetches no more.
     is_throttled: bool,
@@ -63,10 +61,10 @@ impl RecheckTurn {
         let Some(began) = store.round_times(turn.id)?.first.filter(|began| *began != now) else { return Ok(None) };
         let (site, state) = (turn.site(), store.site_state::<RecheckState>(turn.id)?);
         let learned: StoriesState = store.site_state(turn.id)?;
-        let swept = state.swept.filter(|at| *at <= now).unwrap_or(began).max(now - UNCHECKED_FOR);
-        let mut unchecked = store.unchecked_stories(turn.id, swept, now - SECOND_CHECK)?;
-        unchecked.retain(|(_, url)| site.may_visit(url));
-        unchecked.truncate(BUDGET);
+        let mut unchecked = Vec::new();
+        for id in stories::rules::left_over(&learned, now - SECOND_CHECK).take(BUDGET) {
+            unchecked.extend(store.article(id)?.and_then(|it| stories::rules::target_of(&it, site, Purpose::First)));
+        }
         let is_sample_due = rechecks::is_sample_due(&state, site, began, learned.addresses_changed(), now);
         let is_due = state.waiting
             || is_sample_due
@@ -75,16 +73,14 @@ impl RecheckTurn {
         if !is_due || Round::without_polls(store, turn, now)?.is_mostly_failing() {
             return Ok(None);
         }
-        let stories = page::stories(store, turn.id, site, now)?;
+        let stories = access::checked_stories(store, turn.id, site, now)?;
         Ok(Some(Self { now, state, learned, stories, unchecked, is_sample_due, is_throttled: false }))
     }
 
     async fn run(mut self, turn: &Turn) -> Result<Vec<Verdict<AuditEvidence>>> {
         let (now, accepted) = (self.now, &turn.site().accept);
         let unchecked = std::mem::take(&mut self.unchecked);
-        if !unchecked.is_empty() && self.check(turn, unchecked).await? {
-            self.state.swept = Some(now - SECOND_CHECK);
-        }
+        self.check(turn, unchecked).await?;
         let due = rechecks::plan(&mut self.state, &self.stories, accepted, now);
         self.check(turn, due).await?;
         if self.state.mended == Some(now) {
@@ -110,44 +106,33 @@ impl RecheckTurn {
         let mut candidates = candidates.await?;
         candidates.retain(|story| site.may_visit(&story.url));
         let Some(sample) = candidates.iter().min_by_key(|story| story.checked).cloned() else { return Ok(()) };
-        if !self.check(turn, vec![(sample.id, sample.url.clone())]).await? {
+        if !self.check(turn, vec![Target::again(sample.id, sample.url.clone())]).await? {
             return Ok(());
         }
         if self.stories.iter().any(|story| story.id == sample.id && course::is_lost(story)) {
             let others = rechecks::inquiry(&sample, candidates, INQUIRY);
             self.state.inquiry = others.iter().map(|story| story.id).chain([sample.id]).collect();
-            self.check(turn, others.into_iter().map(|story| (story.id, story.url)).collect()).await?;
+            self.check(turn, others.into_iter().map(|story| Target::again(story.id, story.url)).collect()).await?;
         }
         Ok(())
     }
 
     /// Fetches the pages whose host is not resting, stores what they show, and loads the stories anew.
     /// Returns whether all were fetched.
-    async fn check(&mut self, turn: &Turn, mut pages: Vec<(ArticleId, Url)>) -> Result<bool> {
+    async fn check(&mut self, turn: &Turn, mut pages: Vec<Target>) -> Result<bool> {
         let wanted = pages.len();
-        pages.retain(|(_, url)| !self.is_throttled && !self.learned.page_rests().holds(url, self.now));
+        pages.retain(|page| !self.is_throttled && !self.learned.page_rests().holds(&page.url, self.now));
         if pages.is_empty() {
             return Ok(wanted == 0);
         }
-        let target = |(id, url): (ArticleId, Url)| Target { key: Key::of(&url), url, article: Some(id), first: false };
-        let fetches = pages.into_iter().map(|page| page::check(&turn.fetcher, turn.site(), target(page), self.now));
-        let checks = page::until_throttled(fetches.collect(), AT_ONCE, PageCheck::is_throttled).await;
+        let checks = check_pages(turn, pages, AT_ONCE, Duration::MAX).await;
         self.is_throttled = checks.iter().any(PageCheck::is_throttled);
         let is_whole = checks.len() == wanted;
         let now = self.now;
         let stories = turn.stored(move |store, turn| {
-            let view = Viewpoint { site: Some(turn.site()), watched: &turn.config.crawlers.watch, now };
-            let AccessSummary { robots, .. } = store.site_state(turn.id)?;
             store.write(|| {
-                for check in &checks {
-                    if let Some(article) = check.target.article.map(|id| store.article(id)).transpose()?.flatten() {
-                        page::record(store, turn.id, &article, check, &robots, view)?;
-                    }
-                    if let Some(rest) = check.retry_after {
-                        store.begin_page_rest(turn.id, &check.target.url, rest, turn.site().interval, now)?;
-                    }
-                }
-                page::stories(store, turn.id, turn.site(), now)
+                access::record_between_rounds(store, turn, Work { checks: &checks, ..Work::default() }, now)?;
+                access::checked_stories(store, turn.id, turn.site(), now)
             })
         });
         let before = std::mem::replace(&mut self.stories, stories.await?);

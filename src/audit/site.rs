@@ -7,12 +7,12 @@ use url::Url;
 use super::auditor::{AT_ONCE, AuditTools, Auditor, each};
 use super::finding::Finding;
 use super::lists::ListedLinks;
-use super::page::until_throttled;
 use super::rules::{markup, story};
 use crate::config::Site;
 use crate::core::{Channel, Span, Time};
 use crate::read;
 use crate::read::listing::{Likeness, Link, Shapes};
+use crate::stories::pages::until_throttled;
 
 /// The articles looked at: the newest by date, and the first of each category.
 const NEWEST: usize = 10;

@@ -101,8 +101,6 @@ pub struct RecheckState {
     pub judged: Option<Time>,
     /// Some page waits for its second check, or for its turn.
     pub waiting: bool,
-    /// New stories first seen until then have had their chance of a check.
-    pub swept: Option<Time>,
     /// When an incident's stories were last tried, and when one was last found mended.
     pub probed: Option<Time>,
     pub mended: Option<Time>,

@@ -18,7 +18,7 @@ use crate::core::{Channel, Span};
 use crate::urls::{credentials, without_login};
 
 /// What the top level gives every site.
-pub struct Shared<'a> {
+pub struct SharedSettings<'a> {
     pub folder: &'a Path,
     pub timezone: Tz,
     pub to: Vec<String>,
@@ -53,7 +53,7 @@ impl AlertsSection {
     }
 }
 
-pub fn site(field: Field, shared: &Shared) -> Result<Site> {
+pub fn site(field: Field, shared: &SharedSettings) -> Result<Site> {
     let (address, table) = field.with_url(&sections::SITE)?;
     let mut logins = Vec::new();
     let url = take_login(address.read(values::url)?, &mut logins);

@@ -23,7 +23,7 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
     let path = |text: &str| values::path(text, folder);
     let timezone = top.read("timezone", values::zone)?.unwrap_or_else(values::system_zone);
     let mail = top.section("email", &sections::EMAIL)?;
-    let shared = site::Shared {
+    let shared = site::SharedSettings {
         folder,
         timezone,
         to: mail.words("to", email::address)?,
@@ -52,7 +52,7 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
     })
 }
 
-fn sites(top: &Table, shared: &site::Shared) -> Result<Vec<Site>> {
+fn sites(top: &Table, shared: &site::SharedSettings) -> Result<Vec<Site>> {
     let mut names = HashSet::new();
     let read = |field: Field| {
         let site = site::site(field, shared)?;

@@ -7,6 +7,7 @@ use super::time::Time;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Job {
+    Review,
     Logs,
     Rechecks,
     Audit,

@@ -48,6 +48,7 @@ pub fn state_name(language: Language, state: Condition) -> String {
 
 pub fn job_failure(language: Language, failure: &JobFailure, zone: Tz) -> String {
     let job = match failure.job {
+        Job::Review => t!(language, "report-job-review"),
         Job::Logs => t!(language, "report-job-logs"),
         Job::Rechecks => t!(language, "report-job-rechecks"),
         Job::Audit => t!(language, "report-job-audit"),

@@ -15,8 +15,7 @@ use crate::core::{ArticleId, Channel, SiteId, SourceId};
 use crate::sources::round::Round;
 use crate::store::{Store, columns};
 use crate::stories::article::Article;
-use crate::stories::rules::OwnLists;
-use crate::stories::rules::outcome::RoundNews;
+use crate::stories::record::RecordedStories;
 use crate::stories::state::Recent;
 use crate::stories::store::SiteHistory;
 
@@ -25,7 +24,8 @@ const LOADED: usize = HEADLINES + 2;
 
 columns::named!(Guard);
 
-pub fn record(store: &Store, site: SiteId, round: &Round, lists: &OwnLists, news: &RoundNews) -> Result<Judgement> {
+pub fn record(store: &Store, site: SiteId, round: &Round, stories: &RecordedStories) -> Result<Judgement> {
+    let (lists, news) = (&stories.own_lists(), &stories.news);
     let mut output: Output = store.site_state(site)?;
     let mut states: Vec<Freshness> = store.source_states(&round.source_ids())?;
     let mut bypasses = BTreeMap::new();
@@ -57,6 +57,21 @@ pub fn record(store: &Store, site: SiteId, round: &Round, lists: &OwnLists, news
         store.add_miss(miss.article, miss.source)?;
     }
     Ok(judgement)
+}
+
+/// Between rounds: no source is to wait for these any longer.
+pub fn withdraw(store: &Store, site: SiteId, sources: &[SourceId], withdrawn: &[ArticleId]) -> Result<()> {
+    if withdrawn.is_empty() {
+        return Ok(());
+    }
+    let mut output: Output = store.site_state(site)?;
+    output.unclaimed.run.unclaimed.retain(|id| !withdrawn.contains(id));
+    for source in sources {
+        let mut state: Freshness = store.source_state(*source)?;
+        state.witnesses.awaited.retain(|awaited| !withdrawn.contains(&awaited.id));
+        store.save_source_state(*source, &state)?;
+    }
+    store.save_site_state(site, &output)
 }
 
 /// The oldest articles that each source is waiting for, and those that no page has listed yet.

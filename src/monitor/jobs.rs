@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use futures_util::FutureExt;
 
-use super::incidents;
 use super::site::Watch;
+use super::{incidents, review};
 use crate::alerts::evidence::Evidence;
 use crate::core::plain::clean;
 use crate::job::{Outcome, SideJob};
@@ -16,6 +16,7 @@ use crate::{audit, discovery, engines, logs};
 /// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.
 pub fn all() -> Vec<Arc<dyn SideJob<Evidence>>> {
     vec![
+        Arc::new(review::ReviewJob),
         Arc::new(logs::Follower::default()),
         Arc::new(audit::Rechecks::default()),
         Arc::new(audit::DailyAudit::default()),

@@ -14,7 +14,6 @@ use futures_util::future::join_all;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-use super::page_check::check_pages;
 use super::record::{Gathered, Need, record};
 use super::site::Watch;
 use crate::audit::state::{AccessSummary, RobotsRead};
@@ -23,11 +22,14 @@ use crate::core::{Span, Time};
 use crate::sources::failure::Failure;
 use crate::sources::poll::{self, Plan, Poll};
 use crate::sources::state::PollState;
-use crate::stories::pages::Target;
+use crate::stories::pages::{self, PageCheck, Target};
+use crate::stories::rules::CHECKS_PER_ROUND;
 use crate::stories::state::StoriesState;
 
 /// How long a round waits for second opinions. A healthy origin answers well within it.
 const OPINION_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a round waits for all its pages.
+const PAGE_PATIENCE: Duration = Duration::from_secs(10);
 
 enum Arrived {
     Poll(Box<Poll>),
@@ -168,12 +170,16 @@ impl Rounds {
             gathered = unrecorded;
             match need {
                 Need::PageChecks(targets) => {
-                    gathered.checks.extend(check_pages(&self.watch, targets).await);
+                    gathered.checks.extend(self.check_pages(targets).await);
                     gathered.checked = true;
                 }
                 Need::SecondOpinion { sources, articles } => self.confirm(&mut gathered, &sources, articles).await,
             }
         }
+    }
+
+    async fn check_pages(&self, targets: Vec<Target>) -> Vec<PageCheck> {
+        pages::check_pages(&self.watch.turn(), targets, CHECKS_PER_ROUND, PAGE_PATIENCE).await
     }
 
     /// Before a source is called stale: asks it again, and checks that the articles it lacks are still
@@ -186,7 +192,7 @@ impl Rounds {
             let mut opinion = Box::pin(async move { poll::second_opinion(&turn, poll).await });
             async move { timeout_at(deadline, &mut opinion).await.map_err(|_| (source, opinion)) }
         };
-        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), check_pages(&self.watch, articles));
+        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), self.check_pages(articles));
         for opinion in opinions {
             match opinion {
                 Ok(poll) => gathered.polls.push(poll),

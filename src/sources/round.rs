@@ -12,6 +12,7 @@ use crate::core::{Channel, Kind, SourceId, Span, Time};
 use crate::job::Turn;
 use crate::store::Store;
 use crate::store::sites::RoundTimes;
+use crate::urls::FileKey;
 use crate::urls::home::is_home;
 
 pub struct Round<'a> {
@@ -36,6 +37,8 @@ pub struct RoundSource<'a> {
     pub first_poll: Option<Time>,
     pub last_good: Option<Time>,
     pub last_failure: Option<Kind>,
+    /// The children of an index whose links are stored, and that this poll has let go.
+    pub dropped_children: Vec<FileKey>,
 }
 
 /// How a poll stands to the source's earlier ones.
@@ -73,12 +76,14 @@ impl<'a> Round<'a> {
             first_poll: states[position].first_poll,
             last_good: states[position].last_good,
             last_failure: states[position].last_failure(),
+            dropped_children: Vec::new(),
         };
         let mut sources: Vec<_> = site.sources.iter().enumerate().map(source).collect();
         for poll in polls {
             let source = &mut sources[poll.position];
             source.poll = Some(poll);
             source.timing = Timing::of(&states[poll.position], poll, site.interval);
+            source.dropped_children = states[poll.position].dropped_children(poll);
             source.first_poll.get_or_insert(poll.at);
             source.last_failure = poll.failure().map(Failure::kind);
             if poll.outcome.is_ok() {

@@ -73,8 +73,7 @@ impl PollState {
         &self.reading.named
     }
 
-    /// The children whose links are stored, and that this poll has let go.
-    pub fn dropped_children(&self, poll: &Poll) -> Vec<FileKey> {
+    pub(super) fn dropped_children(&self, poll: &Poll) -> Vec<FileKey> {
         let Ok(content) = &poll.outcome else { return Vec::new() };
         self.reading.followed.keys().copied().filter(|child| !content.reading.followed.contains_key(child)).collect()
     }

@@ -6,10 +6,7 @@ use rusqlite::{Row, params};
 use url::Url;
 
 use super::found::{FoundSource, Learned, PageNames, Standing};
-use super::round::RoundSource;
-use super::state::PollState;
-use crate::core::answer::Answer;
-use crate::core::{Kind, SiteId, SourceId, Span, Time};
+use crate::core::{SiteId, SourceId};
 use crate::store::Store;
 
 impl Store {
@@ -62,61 +59,4 @@ impl Store {
 fn url(row: &Row) -> rusqlite::Result<Url> {
     Url::parse(row.get_ref(0)?.as_str()?)
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))
-}
-
-impl Store {
-    /// Stores the source's poll, if it had one, and the state that has taken it in.
-    pub fn save_poll(&self, site: SiteId, source: &RoundSource, state: &PollState, fresh_links: u32) -> Result<()> {
-        let Some(poll) = source.poll else { return Ok(()) };
-        self.save_source_state(source.id, state)?;
-        let PollState { first_poll, last_poll, last_good, answer, reading, .. } = state;
-        let status = answer.as_ref().map(|answer| answer.status);
-        self.run(
-            "UPDATE sources SET first_poll = ?, last_poll = ?, last_good = ?, last_status = ?, title = ? WHERE id = ?",
-            params![first_poll, last_poll, last_good, status, reading.title, source.id],
-        )?;
-        self.add_poll(
-            site,
-            &PollRecord {
-                source: source.id,
-                at: poll.at,
-                answer: poll.answer.as_ref(),
-                failure: source.last_failure,
-                fresh_links,
-                watched: source.timing.watched,
-            },
-        )
-    }
-}
-
-pub struct PollRecord<'a> {
-    pub source: SourceId,
-    pub at: Time,
-    pub answer: Option<&'a Answer>,
-    pub failure: Option<Kind>,
-    pub fresh_links: u32,
-    pub watched: Span,
-}
-
-impl Store {
-    pub fn add_poll(&self, site: SiteId, poll: &PollRecord) -> Result<()> {
-        let PollRecord { source, at, answer, failure, fresh_links, watched } = *poll;
-        let lines = |lines: Vec<String>| (!lines.is_empty()).then(|| lines.join("\n"));
-        let redirects = answer.and_then(|answer| {
-            lines(answer.redirects.iter().map(|hop| format!("{} {}", hop.status, hop.to)).collect())
-        });
-        let cache = answer
-            .and_then(|answer| lines(answer.cache.iter().map(|(name, value)| format!("{name}: {value}")).collect()));
-        let (status, millis) = answer.map(|answer| (answer.status, answer.elapsed.as_millis())).unzip();
-        self.run(
-            "INSERT OR REPLACE INTO polls VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            params![site, at, source, status, millis, failure, redirects, cache],
-        )?;
-        self.run(
-            "INSERT INTO poll_hours VALUES (?1, ?2, ?3, 1, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET polls = polls + 1,
-             failed = failed + ?4, answered = answered + ?5, millis = millis + ?6, fresh_links = fresh_links + ?7, watched = watched + ?8",
-            params![site, at.hour(), source, failure.is_some(), answer.is_some(), millis.unwrap_or(0), fresh_links, watched.as_seconds()],
-        )
-        .map(drop)
-    }
 }

@@ -1,11 +1,21 @@
-//! One fetch of a story's own page.
+//! Checks of stories' own pages, whoever asks for them.
 
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use chrono_tz::Tz;
+use futures_util::{StreamExt, stream};
+use tokio::time::timeout;
 use url::Url;
 
-use crate::core::response::{FetchError, Redirect};
-use crate::core::{ArticleId, Span};
+use crate::core::response::{FetchError, Redirect, Response};
+use crate::core::{ArticleId, Span, Time};
+use crate::fetch::Request;
+use crate::job::Turn;
 use crate::read::access::PageAccess;
 use crate::read::story_page::ArticlePage;
+use crate::sources::visit::Visit;
 use crate::urls::Key;
 
 /// A page that is to be checked.
@@ -16,8 +26,17 @@ pub struct Target {
     pub key: Key,
     /// Absent for an article that this round has only just met.
     pub article: Option<ArticleId>,
-    /// False when the question is only whether it has moved or gone.
-    pub first: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// What the page says of its story, and whether it is sound.
+    First,
+    /// Whether it is sound now.
+    Again,
+    /// Only whether it has moved or gone. A 404 is then expected, and no finding.
+    Whereabouts,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +54,15 @@ pub struct PageCheck {
 }
 
 impl Target {
+    /// A stored article, whose page has had its first check.
+    pub fn again(article: ArticleId, url: Url) -> Self {
+        Self { key: Key::of(&url), url, article: Some(article), purpose: Purpose::Again }
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.purpose == Purpose::First
+    }
+
     /// Whether `url` is only another spelling of its address.
     pub fn is_at(&self, url: &Url) -> bool {
         [self.key, Key::of(&self.url)].contains(&Key::of(url))
@@ -51,7 +79,57 @@ impl PageCheck {
         self.retry_after.is_some() && self.access.as_ref().is_some_and(|access| access.status == 429)
     }
 
+    /// Whether it says anything of the page. We may have stopped waiting, or been told to slow down.
+    pub fn is_conclusive(&self) -> bool {
+        match (&self.access, &self.error) {
+            (Some(access), _) => access.status != 429,
+            (None, error) => error.as_ref().is_some_and(|error| !error.step.is_own_limit()),
+        }
+    }
+
     pub fn is_success(&self) -> bool {
         self.access.as_ref().is_some_and(PageAccess::is_success)
     }
+}
+
+/// A page that takes longer than `patience`, or a panic while reading it, gives a check without a result.
+pub async fn check_pages(turn: &Turn, targets: Vec<Target>, at_once: usize, patience: Duration) -> Vec<PageCheck> {
+    let (site, now) = (turn.site(), turn.clock.now());
+    let check = |target: Target| async move {
+        match timeout(patience, turn.fetcher.get(Request::story(&target.url, site))).await {
+            Ok(Ok(response)) => catch_unwind(AssertUnwindSafe(|| read(target.clone(), &response, site.timezone, now)))
+                .unwrap_or_else(|_| PageCheck::unanswered(target, None)),
+            Ok(Err(error)) => PageCheck::unanswered(target, Some(error)),
+            Err(_) => PageCheck::unanswered(target, None),
+        }
+    };
+    until_throttled(targets.into_iter().map(check).collect(), at_once, PageCheck::is_throttled).await
+}
+
+/// Runs the checks, `at_once` at a time, and gives them in their order. Once one `is_throttled`, those that
+/// are unfinished are dropped.
+pub async fn until_throttled<F: Future>(
+    checks: Vec<F>,
+    at_once: usize,
+    is_throttled: impl Fn(&F::Output) -> bool,
+) -> Vec<F::Output> {
+    let numbered: Vec<_> = checks.into_iter().enumerate().map(async |(place, check)| (place, check.await)).collect();
+    let (mut running, mut done) = (stream::iter(numbered).buffer_unordered(at_once), BTreeMap::new());
+    while let Some((place, check)) = running.next().await {
+        let must_stop = is_throttled(&check);
+        done.insert(place, check);
+        if must_stop {
+            break;
+        }
+    }
+    done.into_values().collect()
+}
+
+pub fn read(target: Target, response: &Response, zone: Tz, now: Time) -> PageCheck {
+    let visit = Visit::in_zone(response, None, zone);
+    let access = visit.access();
+    let page =
+        if access.is_success() && access.login.is_none() { visit.parsed.article(response) } else { Default::default() };
+    let (redirects, retry_after) = (response.redirects.clone(), response.asked_rest(now));
+    PageCheck { target, access: Some(access), error: None, redirects, retry_after, page }
 }

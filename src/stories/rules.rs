@@ -34,34 +34,35 @@ use self::changes::keys_and_own;
 use self::ledger::Ledger;
 #[cfg(test)]
 pub use self::memory::Memory;
-use self::outcome::{Checks, RecordStep, Stored};
-pub use self::queue::{CHECKS_PER_ROUND, recheck};
+use self::outcome::{RecordStep, Stored, Work};
+pub use self::queue::{CHECKS_PER_ROUND, left_over, target_of};
 use super::state::{PageBlocks, StoriesState};
 use crate::read::listing::Listing;
 use crate::sources::round::Round;
 use crate::urls::Key;
 
 /// Takes in a round's documents and page checks. `pages` are in the order of the round's sources.
-/// After `Step::Check`, the states must be loaded afresh.
+/// After `RecordStep::Check`, the states must be loaded afresh.
 pub fn record(
     round: &Round,
-    checks: Checks,
+    work: Work,
     site: &mut StoriesState,
     pages: &mut [PageBlocks],
     stored: &dyn Stored,
 ) -> Result<RecordStep> {
-    site.page_rests.note(checks.done, round.site.interval, round.now);
-    let mut ledger = Ledger::new(stored, round, checks.done);
+    site.page_rests.note(work.checks, round.site.interval, round.now);
+    let mut ledger = Ledger::new(stored, round, work.checks);
     let mut changes = changes::find(round, site, pages, stored)?;
     links::enter(&mut ledger, site, &mut changes)?;
     let aliases = checks::take_in(&mut ledger, site)?;
-    let reviewed = review::next(&mut ledger, site)?;
+    review::begin_if_due(&ledger, site);
+    let reviewed = if work.review { review::next(&mut ledger, site)? } else { Vec::new() };
     queue::load(&mut ledger, site)?;
     twins::find(&mut ledger, site, &changes, &aliases, &reviewed)?;
     clocks::compare(&mut ledger, site)?;
     stories::learn(&mut ledger, &mut site.habits)?;
     arrival::decide(&mut ledger, site);
-    if checks.may_ask {
+    if work.may_ask {
         let targets = queue::targets(&mut ledger, site, &changes)?;
         if !targets.is_empty() {
             return Ok(RecordStep::Check(targets));

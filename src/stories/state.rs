@@ -65,6 +65,10 @@ impl StoriesState {
         &self.page_rests
     }
 
+    pub fn is_under_review(&self) -> bool {
+        matches!(self.review, Review::Before(..))
+    }
+
     pub fn is_wordpress(&self) -> bool {
         self.wordpress
     }

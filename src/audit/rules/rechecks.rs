@@ -1,7 +1,5 @@
 //! Which stories' pages are fetched again, and when. In steady work that is one earlier story now and then.
 
-use url::Url;
-
 use super::course::{self, is_held, is_lost};
 use super::runs;
 use super::symptoms::SECOND_CHECK;
@@ -9,7 +7,8 @@ use crate::audit::evidence::Symptom;
 use crate::audit::record::{CheckedStory, EarlierStory};
 use crate::audit::state::RecheckState;
 use crate::config::Site;
-use crate::core::{ArticleId, Kind, Span, Time};
+use crate::core::{Kind, Span, Time};
+use crate::stories::pages::Target;
 
 /// The kinds whose stories are fetched again.
 const KINDS: [Kind; 4] = [Kind::Blocked, Kind::BrokenArticles, Kind::WrongCanonical, Kind::LostArticles];
@@ -88,12 +87,7 @@ pub fn is_waiting(state: &RecheckState, stories: &[CheckedStory], accepted: &[St
 }
 
 /// The pages to fetch now.
-pub fn plan(
-    state: &mut RecheckState,
-    stories: &[CheckedStory],
-    accepted: &[String],
-    now: Time,
-) -> Vec<(ArticleId, Url)> {
+pub fn plan(state: &mut RecheckState, stories: &[CheckedStory], accepted: &[String], now: Time) -> Vec<Target> {
     let unconfirmed = suspects(state, stories, accepted);
     let is_ready = |story: &&CheckedStory| has_passed(story.page.checked, SECOND_CHECK, now);
     let lone = lone_failures(stories);
@@ -106,12 +100,12 @@ pub fn plan(
     due.extend(of_incidents(state, stories, now));
     due.extend(lone.iter().copied().filter(has_rested));
 
-    let mut pages: Vec<(ArticleId, Url)> = Vec::new();
+    let mut pages: Vec<Target> = Vec::new();
     for story in due.iter().filter(|story| story.page.checked != now) {
         // A story that never answered may since have been listed at an address that does.
         let url = if story.is_new && story.page.sound_at.is_none() { &story.url } else { &story.page.url };
-        if pages.len() < BUDGET && pages.iter().all(|(id, _)| *id != story.id) {
-            pages.push((story.id, url.clone()));
+        if pages.len() < BUDGET && pages.iter().all(|page| page.article != Some(story.id)) {
+            pages.push(Target::again(story.id, url.clone()));
         }
     }
     pages

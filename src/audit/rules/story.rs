@@ -60,14 +60,6 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
     found
 }
 
-/// Whether a check says anything of the page. We may have stopped waiting, or been told to slow down.
-pub fn is_conclusive(check: &PageCheck) -> bool {
-    match (&check.access, &check.error) {
-        (Some(access), _) => access.status != 429,
-        (None, error) => error.as_ref().is_some_and(|error| !error.step.is_own_limit()),
-    }
-}
-
 /// Whether a redirect ends at an address that shows no sign of being the same story's.
 fn is_elsewhere(asked: &Url, reached: &Url) -> bool {
     let name = |url: &Url| url.path().trim_end_matches('/').rsplit('/').next().map(str::to_ascii_lowercase);

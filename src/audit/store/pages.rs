@@ -97,13 +97,6 @@ impl Store {
         Ok(stories)
     }
 
-    /// New stories first seen after `after` and until `until` whose pages have no record.
-    pub fn unchecked_stories(&self, site: SiteId, after: Time, until: Time) -> Result<Vec<(ArticleId, Url)>> {
-        let sql = "SELECT id, url FROM articles a WHERE site_id = ? AND first_seen > ? AND first_seen <= ? AND arrival = 0
-                   AND NOT EXISTS (SELECT 1 FROM page_checks WHERE article_id = a.id) ORDER BY first_seen DESC LIMIT 200";
-        self.all(sql, params![site, after, until], |row| Ok((row.get(0)?, url(row, 1)?)))
-    }
-
     /// The last stories first seen by `before` that came out since `oldest`, and were not faulty when last checked.
     pub fn earlier_stories(&self, site: SiteId, oldest: Time, before: Time) -> Result<Vec<EarlierStory>> {
         let sql = format!(

@@ -23,7 +23,7 @@ use crate::sources::state::{Certificate, CertificateState, PollState};
 use crate::store::sites::RoundTimes;
 use crate::stories::article::Article;
 use crate::stories::rows::Known;
-use crate::stories::rules::outcome::{Checks, RecordStep, RoundNews, Stored};
+use crate::stories::rules::outcome::{RecordStep, RoundNews, Stored, Work};
 use crate::stories::rules::{Memory, OwnLists};
 use crate::stories::state::{PageBlocks, StoriesState};
 use crate::urls::Key;
@@ -267,7 +267,7 @@ impl Rig {
         }
         let (site, ids) = (self.site.clone(), (0..polls.len() as i64).map(SourceId).collect::<Vec<_>>());
         let round = Round::new(&site, &[], &ids, &self.polls, &polls, self.rounds, self.now + self.step_within_round);
-        let step = stories::rules::record(&round, Checks::default(), &mut self.learned, &mut self.blocks, &self.memory);
+        let step = stories::rules::record(&round, Work::default(), &mut self.learned, &mut self.blocks, &self.memory);
         let RecordStep::Done(outcome) = step.unwrap() else { panic!("no page may be checked") };
         self.memory.apply(outcome.writes);
         self.articles.extend(outcome.news.arrivals.iter().map(|article| (article.id, article.clone())));

@@ -1,6 +1,6 @@
 use crate::core::{ArticleId, SiteId, SourceId, Span, Time};
 use crate::report::recorded::{Polls, StorySightings};
-use crate::sources::store::PollRecord;
+use crate::sources::record::PollRecord;
 use crate::store::Store;
 use crate::stories::article::{Arrival, Article, Sighting};
 use crate::stories::rows::{ArticleRow, Merge, Writes};

@@ -7,15 +7,17 @@ use crate::alerts::evidence::Evidence;
 use crate::alerts::letter::Posted;
 use crate::audit::evidence::AuditEvidence;
 use crate::audit::state::AccessSummary;
+use crate::core::fault::Fault;
 use crate::core::incident::Incident;
 use crate::core::{ArticleId, Kind, SiteId, Span, Time};
 use crate::freshness::state::{Freshness, Guard, Output};
+use crate::logs::trail::Trail;
 use crate::sources::state::{CertificateState, PollState};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::store::migrations::MIGRATIONS;
 use crate::store::states::Remembered;
-use crate::stories::claims::Claims;
+use crate::stories::claims::{Bulk, Claims};
 use crate::stories::rows::CurrentLink;
 use crate::stories::state::{PageBlocks, StoriesState};
 
@@ -60,7 +62,7 @@ fn every_state_of_a_released_database_is_read_without_loss() {
         assert!(states::<Freshness>(&store, "source").iter().all(|state| state.last_fresh_link().is_some()));
         let is_paced = |state: &Freshness| state.rhythm.pace.own.came > 0.0;
         assert!(states::<Freshness>(&store, "source").iter().any(is_paced));
-        let trails = unpack::<crate::logs::trail::Trail>(&store, "SELECT place FROM log_trails");
+        let trails = unpack::<Trail>(&store, "SELECT place FROM log_trails");
         assert!(!trails.is_empty() && trails.iter().all(|trail| !trail.checkpoints.is_empty()));
         let letters = unpack::<Posted>(&store, "SELECT content FROM letters");
         assert!(letters.iter().filter_map(|it| it.letter.hooks.as_ref()).all(|hooks| !hooks.chat.title.is_empty()));
@@ -71,8 +73,8 @@ fn every_state_of_a_released_database_is_read_without_loss() {
 fn values_that_no_fixture_holds_are_rewritten_too() {
     use serde_json::json;
 
-    use crate::core::fault::Fault;
-    use crate::stories::claims::Bulk;
+    use Bulk;
+    use Fault;
 
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("newsmon.db");

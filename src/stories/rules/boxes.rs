@@ -26,10 +26,10 @@ const SURE: i8 = 3;
 const MOST_PLACES: usize = 300;
 
 /// By place in the page template: above zero once sibling pages have shared its links.
-type Shared = BTreeMap<u64, i8>;
+type SharedPlaces = BTreeMap<u64, i8>;
 
 pub fn learn(
-    shared: &mut Shared,
+    shared: &mut SharedPlaces,
     sources: &mut [PageBlocks],
     pages: &[CategoryPage],
     round: &Round,
@@ -44,7 +44,7 @@ pub fn learn(
     Ok(())
 }
 
-fn compare_places(shared: &mut Shared, pages: &[CategoryPage]) {
+fn compare_places(shared: &mut SharedPlaces, pages: &[CategoryPage]) {
     let mut by_place: BTreeMap<u64, BTreeMap<usize, Vec<Key>>> = BTreeMap::new();
     for page in pages {
         for block in &page.listing.blocks {
@@ -71,7 +71,7 @@ fn compare_places(shared: &mut Shared, pages: &[CategoryPage]) {
 }
 
 /// The blocks that neither their markup nor sibling pages show to be boxes.
-fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a LinkBlock> {
+fn candidates<'a>(shared: &SharedPlaces, page: &'a Listing) -> Vec<&'a LinkBlock> {
     let score = |block: &LinkBlock| shared.get(&block.place).copied().unwrap_or_default();
     let largest = |keep: &dyn Fn(&LinkBlock) -> bool| {
         page.blocks.iter().filter(|block| keep(block)).rev().max_by_key(|block| block.links.len())
@@ -98,7 +98,7 @@ fn candidates<'a>(shared: &Shared, page: &'a Listing) -> Vec<&'a LinkBlock> {
 }
 
 /// For each link, the best of the blocks that it stands in. All of a feed's or sitemap's links are its own.
-pub fn standings(shared: &Shared, history: &[BlockHistory], page: &Listing) -> Vec<BlockStanding> {
+pub fn standings(shared: &SharedPlaces, history: &[BlockHistory], page: &Listing) -> Vec<BlockStanding> {
     let mut links =
         vec![if page.blocks.is_empty() { BlockStanding::Own } else { BlockStanding::Box }; page.links.len()];
     let blocks = candidates(shared, page);

@@ -64,7 +64,8 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
         let mut checked = entry.check.take().unwrap_or_default();
         checked.address_status = address_status(check, is_own_page);
         checked.withdrawn |= is_withdrawn(check, is_own_page, gone_is_telling, round);
-        if check.target.first && check.access.is_some() {
+        checked.lacks_result |= check.target.is_first() && !check.is_conclusive();
+        if check.target.is_first() && check.access.is_some() {
             checked.first = true;
             entry.claims.page = entry.claims.page.max(own_page(check, is_own_page));
         }
@@ -88,7 +89,7 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
 
 /// Keeps count of whether story pages answer. Returns whether a 404 says something about one story.
 fn note_answers(site: &mut StoriesState, checks: &[PageCheck]) -> bool {
-    let first = || checks.iter().filter(|check| check.target.first);
+    let first = || checks.iter().filter(|check| check.target.is_first());
     // One story is an editor's choice, but new stories that all fail are a fault.
     let all_fail = first().count() >= 2 && !first().any(PageCheck::is_success);
     let pages_answer = site.pages_answer > 0 || checks.iter().any(PageCheck::is_success);

@@ -48,6 +48,8 @@ pub struct Entry {
 pub struct Checked {
     /// It was its first check, and was answered.
     pub first: bool,
+    /// It was its first check, and said nothing of the page.
+    pub lacks_result: bool,
     pub address_status: AddressStatus,
     pub withdrawn: bool,
     pub marks: Vec<Mark>,

@@ -27,10 +27,10 @@ pub trait Stored {
     fn last_id(&self) -> Result<ArticleId>;
 }
 
-pub enum RecordStep {
+pub enum RecordStep<T = StoriesOutcome> {
     /// These pages should be checked before the round is recorded.
     Check(Vec<Target>),
-    Done(Box<StoriesOutcome>),
+    Done(Box<T>),
 }
 
 #[derive(Debug, Default)]
@@ -60,12 +60,15 @@ impl RoundNews {
     }
 }
 
-/// The story pages that a round has checked so far.
+/// What there is to take in besides a round's documents.
 #[derive(Clone, Copy, Default)]
-pub struct Checks<'a> {
-    pub done: &'a [PageCheck],
-    /// Whether it can still ask for more.
+pub struct Work<'a> {
+    /// The pages that have been checked so far.
+    pub checks: &'a [PageCheck],
+    /// Whether more can still be asked for.
     pub may_ask: bool,
+    /// Whether to take the next step of the review.
+    pub review: bool,
 }
 
 /// The keys of the home page and of the sources, which are no stories whoever lists them.

@@ -1,4 +1,4 @@
-//! Which story pages a round checks, and which must wait.
+//! The one queue of story pages: which a round checks, which must wait, and which are left to the rechecks.
 
 use anyhow::Result;
 use url::Url;
@@ -8,32 +8,42 @@ use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
 use super::{arrival, stories};
 use crate::config::Site;
-use crate::core::Span;
+use crate::core::{ArticleId, Span, Time};
 use crate::read::listing::Likeness;
 use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{OwnPage, Shown};
-use crate::stories::pages::Target;
+use crate::stories::pages::{Purpose, Target};
 use crate::stories::state::{StoriesState, Unchecked};
-use crate::urls::Key;
 
 /// So that a burst of stories is no burst of requests.
 pub const CHECKS_PER_ROUND: usize = 20;
 /// Of the articles that were taken out of a document, this many are asked where they have gone.
 const GONE_ASKED: usize = 10;
-const TRIES: u8 = 2;
+/// A new story gets one try more, from the rechecks, which can wait for a slow page.
+const ROUND_TRIES: u8 = 2;
 /// The queue is part of the state, which every round reads. At its full length it takes 25 rounds.
 const LONGEST_QUEUE: usize = 500;
 const LONGEST_WAIT: Span = Span::days(1);
 
-/// A check of a stored article that asks only whether it has moved or gone.
-pub fn recheck(article: &Article, site: &Site) -> Option<Target> {
+/// Absent for an address that may not be visited.
+pub fn target_of(article: &Article, site: &Site, purpose: Purpose) -> Option<Target> {
     let url = Url::parse(&article.url).ok().filter(|url| site.may_visit(url))?;
-    Some(Target { key: Key::of(&url), url, article: Some(article.id), first: false })
+    Some(Target { purpose, ..Target::again(article.id, url) })
 }
 
-fn target(ledger: &Ledger, slot: Slot, first: bool) -> Option<Target> {
+/// The new stories that have waited since `due`, because rounds had no room or no result for them.
+pub fn left_over(site: &StoriesState, due: Time) -> impl Iterator<Item = ArticleId> {
+    site.unchecked.iter().filter(move |waiting| waiting.is_new && waiting.since <= due).map(|waiting| waiting.id)
+}
+
+/// The head of the queue, without those that rounds have given up on.
+fn next_for_round(site: &StoriesState) -> impl Iterator<Item = ArticleId> {
+    site.unchecked.iter().filter(|waiting| waiting.tries < ROUND_TRIES).take(CHECKS_PER_ROUND).map(|waiting| waiting.id)
+}
+
+fn target(ledger: &Ledger, slot: Slot, purpose: Purpose) -> Option<Target> {
     let entry = &ledger[slot];
-    let target = Target { first, ..recheck(&entry.article, ledger.round.site)? };
+    let target = target_of(&entry.article, ledger.round.site, purpose)?;
     Some(match entry.key {
         Some(key) => Target { key, article: None, ..target },
         None => target,
@@ -45,10 +55,10 @@ pub fn load(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
     let now = ledger.round.now;
     site.unchecked.retain(|waiting| (now - LONGEST_WAIT..=now).contains(&waiting.since));
     let mut pruned = Vec::new();
-    for waiting in site.unchecked.iter().take(CHECKS_PER_ROUND) {
-        match ledger.load(waiting.id)? {
+    for id in next_for_round(site) {
+        match ledger.load(id)? {
             Some(slot) => ledger[slot].is_open = true,
-            None => pruned.push(waiting.id),
+            None => pruned.push(id),
         }
     }
     site.unchecked.retain(|waiting| !pruned.contains(&waiting.id));
@@ -70,11 +80,10 @@ fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> boo
 }
 
 /// The articles that this round has met, or that have just come to count, whose pages would tell more.
-fn newcomers(ledger: &Ledger, site: &StoriesState) -> Vec<Slot> {
+fn newcomers(ledger: &Ledger, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Slot> {
     let is_newcomer = |entry: &Entry| entry.loaded.as_ref().is_none_or(|was| was.0.arrival != entry.article.arrival);
-    let wanted = ledger
-        .standing()
-        .filter(|(_, entry)| entry.claims.lacking.is_some() && is_newcomer(entry) && is_waiting(entry, ledger, site));
+    let wanted =
+        ledger.standing().filter(|(_, entry)| entry.claims.lacking.is_some() && is_newcomer(entry) && is_wanted(entry));
     let mut slots: Vec<_> = wanted.map(|(slot, _)| slot).collect();
     // Those of which least is known come first.
     slots.sort_by_key(|slot| {
@@ -83,6 +92,10 @@ fn newcomers(ledger: &Ledger, site: &StoriesState) -> Vec<Slot> {
         (article.arrival != Arrival::New, is_surely_story, article.published.is_some())
     });
     slots
+}
+
+fn lacks_result(entry: &Entry) -> bool {
+    entry.article.arrival == Arrival::New && entry.check.as_ref().is_some_and(|check| check.lacks_result)
 }
 
 fn is_waiting(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
@@ -103,14 +116,16 @@ pub fn targets(ledger: &mut Ledger, site: &StoriesState, changes: &[Change]) -> 
         }
     }
     let ledger = &*ledger;
-    let waiting = site.unchecked.iter().take(CHECKS_PER_ROUND).filter_map(|waiting| ledger.loaded(waiting.id));
+    let waiting = next_for_round(site).filter_map(|id| ledger.loaded(id));
     let own = |slot: Slot| {
         let entry = &ledger[slot];
-        let first = needs_first_check(entry, ledger, site).then(|| target(ledger, slot, true)).flatten();
-        first.into_iter().chain(entry.suspect.and_then(|suspect| target(ledger, ledger.settle(suspect), false)))
+        let first = needs_first_check(entry, ledger, site).then(|| target(ledger, slot, Purpose::First)).flatten();
+        first
+            .into_iter()
+            .chain(entry.suspect.and_then(|suspect| target(ledger, ledger.settle(suspect), Purpose::Whereabouts)))
     };
-    let wanted = (newcomers(ledger, site).into_iter().flat_map(own))
-        .chain(taken_out.into_iter().filter_map(|slot| target(ledger, slot, false)))
+    let wanted = (newcomers(ledger, |entry| is_waiting(entry, ledger, site)).into_iter().flat_map(own))
+        .chain(taken_out.into_iter().filter_map(|slot| target(ledger, slot, Purpose::Whereabouts)))
         .chain(waiting.filter(|slot| ledger[*slot].twin_of.is_none()).flat_map(own))
         .filter(|target| !site.page_rests.holds_round(&target.url, ledger.round.site.interval, ledger.round.now));
 
@@ -129,17 +144,23 @@ pub fn targets(ledger: &mut Ledger, site: &StoriesState, changes: &[Change]) -> 
 /// Once the drafts have their ids.
 pub fn update(ledger: &Ledger, site: &mut StoriesState) {
     let mut queue = std::mem::take(&mut site.unchecked);
-    let newcomers = newcomers(ledger, site);
+    let is_wanted = |entry: &Entry| is_waiting(entry, ledger, site) || lacks_result(entry);
+    let newcomers = newcomers(ledger, is_wanted);
     for entry in newcomers.iter().take(LONGEST_QUEUE).map(|slot| &ledger[*slot]) {
         let (id, is_new) = (entry.article.id, entry.article.arrival == Arrival::New);
         queue.retain(|waiting| waiting.id != id);
-        queue.push(Unchecked { id, since: ledger.round.now, tries: u8::from(entry.check.is_some()), is_new });
+        queue.push(Unchecked { id, since: ledger.round.now, tries: 0, is_new });
     }
     queue.retain_mut(|waiting| {
-        let Some(slot) = ledger.loaded(waiting.id).filter(|slot| !newcomers.contains(slot)) else { return true };
-        let entry = &ledger[slot];
+        let Some(entry) = ledger.loaded(waiting.id).map(|slot| &ledger[slot]) else { return true };
+        let is_left_over = waiting.tries >= ROUND_TRIES && entry.check.is_none();
         waiting.tries += u8::from(entry.check.is_some());
-        entry.twin_of.is_none() && waiting.tries < TRIES && (!entry.is_open || is_waiting(entry, ledger, site))
+        if lacks_result(entry) && !is_waiting(entry, ledger, site) {
+            // The page has answered that it is asked too often, so no round asks again.
+            waiting.tries = waiting.tries.max(ROUND_TRIES);
+        }
+        let has_tries = waiting.tries < ROUND_TRIES + u8::from(waiting.is_new);
+        entry.twin_of.is_none() && has_tries && (is_left_over || !entry.is_open || is_wanted(entry))
     });
     queue.sort_by_key(|waiting| (!waiting.is_new, std::cmp::Reverse(waiting.since)));
     queue.truncate(LONGEST_QUEUE);

@@ -13,19 +13,20 @@ const ARTICLES_PER_STEP: u32 = 500;
 /// While nothing new is met there is nothing to match, so the first step can wait this long.
 const PATIENCE: Span = Span::hours(1);
 
+pub fn begin_if_due(ledger: &Ledger, site: &mut StoriesState) {
+    let (now, earlier) = (ledger.round.now, ledger.round.earlier);
+    if site.review == Review::NotBegun
+        && let Some(first_round) = earlier.first
+        && (now - first_round >= PATIENCE || ledger.standing().any(|(_, entry)| entry.is_draft()))
+    {
+        site.review = Review::Before(now.max(earlier.last.unwrap_or(now)) + Span::seconds(1), ArticleId(0));
+    }
+}
+
 /// The next articles, oldest first.
 pub fn next(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Slot>> {
-    let now = ledger.round.now;
-    let before = match (site.review, ledger.round.earlier.first) {
-        (Review::Before(time, id), _) => (time, id),
-        (Review::NotBegun, Some(first_round))
-            if now - first_round >= PATIENCE || ledger.standing().any(|(_, entry)| entry.is_draft()) =>
-        {
-            (now.max(ledger.round.earlier.last.unwrap_or(now)) + Span::seconds(1), ArticleId(0))
-        }
-        (Review::NotBegun | Review::Done, _) => return Ok(Vec::new()),
-    };
-    let rows = ledger.stored.rows_before(before, ARTICLES_PER_STEP)?;
+    let Review::Before(first_seen, id) = site.review else { return Ok(Vec::new()) };
+    let rows = ledger.stored.rows_before((first_seen, id), ARTICLES_PER_STEP)?;
     site.review = match rows.last().filter(|_| rows.len() == ARTICLES_PER_STEP as usize) {
         Some(row) => Review::Before(row.article.first_seen, row.article.id),
         None => Review::Done,

@@ -19,7 +19,7 @@ use crate::stories::pages::{PageCheck, Target};
 use crate::stories::rows::Known;
 use crate::stories::rules;
 use crate::stories::rules::memory::Memory;
-use crate::stories::rules::outcome::{Checks, RecordStep, RoundNews, Stored};
+use crate::stories::rules::outcome::{RecordStep, RoundNews, Stored, Work};
 use crate::stories::state::{PageBlocks, StoriesState};
 use crate::urls::Key;
 
@@ -163,8 +163,8 @@ impl Paper {
         let mut done = Vec::new();
         loop {
             let (mut site, mut blocks) = (self.site.clone(), self.blocks.clone());
-            let checks = Checks { done: &done, may_ask: done.is_empty() };
-            match rules::record(&round, checks, &mut site, &mut blocks, &self.memory).unwrap() {
+            let work = Work { checks: &done, may_ask: done.is_empty(), review: false };
+            match rules::record(&round, work, &mut site, &mut blocks, &self.memory).unwrap() {
                 RecordStep::Check(targets) => done = targets.into_iter().map(|target| self.check(target)).collect(),
                 RecordStep::Done(outcome) => {
                     self.memory.apply(outcome.writes);
@@ -177,6 +177,13 @@ impl Paper {
         self.rounds = RoundTimes { first: Some(round.began()), last: Some(self.now) };
         for (position, poll) in polls.iter().enumerate() {
             self.polls[position].note(poll, round.sources[position].timing, false, config.interval);
+        }
+        if self.site.is_under_review() {
+            let round = Round::new(&config, &[], &round.source_ids(), &self.polls, &[], self.rounds, self.now);
+            let work = Work { review: true, ..Work::default() };
+            let step = rules::record(&round, work, &mut self.site, &mut self.blocks, &self.memory).unwrap();
+            let RecordStep::Done(outcome) = step else { panic!("the review asked for pages") };
+            self.memory.apply(outcome.writes);
         }
         self.now = self.now + Span::minutes(5);
     }
