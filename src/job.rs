@@ -61,7 +61,7 @@ impl Turn {
 }
 
 pub struct Outcome<E> {
-    /// They go through the same incident step as a round's.
+    /// These go through the same incident step as a round's.
     pub verdicts: Vec<Verdict<E>>,
     /// Found sources have joined or left those that are polled.
     pub sources_changed: bool,

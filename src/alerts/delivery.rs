@@ -57,7 +57,7 @@ pub fn post(store: &Store, config: &Config, letter: &Letter, addressing: Address
 }
 
 /// Sends a letter at once to everyone, without the outbox: for when the database cannot be written.
-/// It is an error if nobody took it.
+/// Fails if nobody took the letter.
 pub async fn send_directly(config: &Config, letter: &Letter, id: &MessageId, now: Time) -> Result<()> {
     let outcomes = send_once(config, letter, id, &everyone(config), now).await;
     match outcomes.iter().map(|(_, outcome)| outcome.as_ref().err()).collect::<Option<Vec<_>>>().as_deref() {

@@ -103,7 +103,7 @@ impl Letter {
 
     fn notice(&self, least: Level) -> Option<&NeutralNotice> {
         let whole = self.hooks.as_ref()?;
-        Some(whole.critical.as_deref().filter(|_| least == Level::Critical).unwrap_or(whole))
+        Some(if least == Level::Critical { whole.critical.as_deref().unwrap_or(whole) } else { whole })
     }
 }
 

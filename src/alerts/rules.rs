@@ -44,10 +44,13 @@ pub fn apply(
         match (&verdict.ruling, incidents.iter_mut().find(|incident| concerns(verdict, incident))) {
             (Ruling::Right, Some(incident)) => incident.resolved = Some(now),
             (Ruling::Wrong { evidence, .. }, Some(incident)) => {
-                if let Some((found, told)) = evidence.findings().zip(incident.evidence.findings()) {
-                    incident.last_notice.take_if(|_| found.has_news_since(told));
+                if let Some((found, told)) = evidence.findings().zip(incident.evidence.findings())
+                    && found.has_news_since(told)
+                {
+                    incident.last_notice = None;
                 }
-                (incident.kind, incident.evidence) = (verdict.kind, *evidence.clone())
+                incident.kind = verdict.kind;
+                incident.evidence = *evidence.clone();
             }
             (Ruling::Wrong { since, evidence, .. }, None) if verdict.kind.is_failure() || !outage => {
                 incidents.push(Incident {

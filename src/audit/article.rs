@@ -89,7 +89,10 @@ impl Auditor<'_> {
 
     fn past_the_limit(&self, url: &Url, document: Document, prose: usize) -> Option<Finding> {
         let bytes = document.body.len();
-        let kept = Document { body: document.body.get(..GOOGLE_BYTES).filter(|_| bytes > GOOGLE_BYTES)?, ..document };
+        if bytes <= GOOGLE_BYTES {
+            return None;
+        }
+        let kept = Document { body: &document.body[..GOOGLE_BYTES], ..document };
         let fault = if Parsed::of(kept).prose_length() * 2 < prose { Fault::CutOff } else { Fault::LargePage };
         let size = if bytes < STORY_BYTES {
             Proof::Size { bytes, entries: None }

@@ -70,7 +70,7 @@ impl<'a> Auditor<'a> {
         Self { tools, site, robots: Mutex::default(), findings: Mutex::default(), resting: Vec::new() }
     }
 
-    /// It does not fetch these sources.
+    /// The auditor does not fetch these sources.
     pub fn sparing(self, resting: Vec<Url>) -> Self {
         Self { resting, ..self }
     }

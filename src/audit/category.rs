@@ -80,7 +80,8 @@ impl Auditor<'_> {
         }
 
         let fault = if links.is_empty() { Fault::NoCrawlableLinks } else { Fault::UncrawlableLinks };
-        let dead = Proof::several(&dead).filter(|_| dead.len() >= SEVERAL_LINKS).map(|proof| fault.at(url, proof));
+        let dead =
+            if dead.len() >= SEVERAL_LINKS { Proof::several(&dead).map(|proof| fault.at(url, proof)) } else { None };
         let hindrances: Vec<_> = dead.into_iter().chain(findings::of_nofollow_links(url, &listing)).collect();
         found.extend((links.is_empty() && hindrances.is_empty()).then(|| Fault::NoLinks.at(url, Proof::None)));
         found.extend(hindrances);
@@ -108,7 +109,10 @@ fn not_among(links: &[Link]) -> impl Fn(&Link) -> bool + use<> {
 
 fn past_the_cut(url: &Url, document: Document, hints: Hints, links: &[Link]) -> Option<Finding> {
     let bytes = document.body.len();
-    let kept = Document { body: document.body.get(..GOOGLE_BYTES).filter(|_| bytes > GOOGLE_BYTES)?, ..document };
+    if bytes <= GOOGLE_BYTES {
+        return None;
+    }
+    let kept = Document { body: &document.body[..GOOGLE_BYTES], ..document };
     let hints = Hints { channel: None, ..hints };
     let is_lost = not_among(&crate::read::listing(kept, hints).map(|listing| listing.links).unwrap_or_default());
     let finding = match Proof::several(links.iter().filter(|link| is_lost(link)).map(|link| &link.url)) {

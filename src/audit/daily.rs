@@ -69,7 +69,7 @@ fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<History>> {
     for (source, id) in turn.site().sources.iter().zip(&*turn.sources) {
         let polls: PollState = store.source_state(*id)?;
         if polls.is_resting(now) {
-            // Its last answer stands in for the one that is not asked for.
+            // The source's last answer stands in for the one that is not asked for.
             let refusal = polls.answer().filter(|answer| answer.status >= 400);
             history.findings.extend(refusal.map(|it| Fault::ErrorStatus.at(&source.url, Proof::Status(it.status))));
             history.resting.push(source.url.clone());

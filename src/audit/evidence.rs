@@ -52,7 +52,7 @@ pub struct RobotsChange {
     /// The last read of the old file, and the first of the new.
     pub after: Time,
     pub by: Time,
-    /// Its first few lines, and how many more there are.
+    /// The change's first few lines, and how many more there are.
     pub difference: Difference,
     pub more: usize,
 }
@@ -111,12 +111,12 @@ pub enum Symptom {
     Walled,
     /// Bot protection turns newsmon away, and may let crawlers in.
     Refused,
-    /// It redirects to the same story on this host, which is not the site's.
+    /// The page redirects to the same story on this host, which is not the site's.
     Leaves(String),
     SharedCanonical,
     /// The canonical link names the same story on this host.
     MirrorCanonical(String),
-    /// It names some page on this host, as a wire's story does.
+    /// The page names some page on this host, as a wire's story does.
     ForeignCanonical(String),
 }
 

@@ -68,7 +68,8 @@ impl Auditor<'_> {
                 None => failures.push((FileKey::of(&url), own)),
             }
         }
-        (list.read, list.whole) = (true, walk.is_whole() && failures.is_empty());
+        list.read = true;
+        list.whole = walk.is_whole() && failures.is_empty();
         for (child, own) in failures {
             // As for a poll, only the child that should have the news fails the sitemap.
             let is_minor = !list.links.is_empty() && walk.culprit() != Some(child);
@@ -165,8 +166,10 @@ impl Auditor<'_> {
             && sitemaps.iter().all(|sitemap| sitemap.whole)
             && !stories.iter().any(|story| listed.contains(&story.key));
         for ListedLinks { source, links, .. } in sitemaps {
-            let missing = Proof::several(stories.iter().map(|story| &story.url)).filter(|_| lacks_news);
-            self.add(missing.map(|proof| Fault::SitemapLacksNews.at(&source.url, proof)));
+            if lacks_news {
+                let missing = Proof::several(stories.iter().map(|story| &story.url));
+                self.add(missing.map(|proof| Fault::SitemapLacksNews.at(&source.url, proof)));
+            }
 
             let dates: Vec<_> = links.iter().filter_map(|link| link.published.or(link.dated)).collect();
             let latest_story = stories.first().and_then(|story| story.published).unwrap_or(self.tools.now);

@@ -91,7 +91,8 @@ impl RecheckTurn {
             if !rechecks::new_stories_fail(&self.stories) {
                 self.sample(turn).await?;
             }
-            (self.state.sampled, self.state.samples) = (Some(now), self.state.samples + 1);
+            self.state.sampled = Some(now);
+            self.state.samples += 1;
         }
         turn.stored(move |store, turn| self.judge(store, turn)).await
     }

@@ -71,7 +71,7 @@ pub struct CheckedStory {
     pub title: Option<String>,
     pub first_seen: Time,
     pub published: Option<Time>,
-    /// It came out while the site was watched.
+    /// The story came out while the site was watched.
     pub is_new: bool,
     /// The names of the sections that list it, and its own label.
     pub sections: Vec<String>,

@@ -27,7 +27,9 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
     let mut lines = TestResults::default();
     lines.about_mail(mailed, &config);
     lines.about_webhooks(hooked, &config);
-    lines.taken.iter().try_for_each(|line| output::print(&clean(line)))?;
+    for line in &lines.taken {
+        output::print(&clean(line))?;
+    }
     ensure!(lines.refused.is_empty(), "{}", lines.refused.join("\n"));
     Ok(ExitCode::SUCCESS)
 }

@@ -166,7 +166,7 @@ pub struct Web {
 pub struct SearchConsole {
     /// A service account's JSON key. It is read only when Google is asked.
     pub key_file: PathBuf,
-    /// It ends with a slash.
+    /// The address ends with a slash.
     pub api_url: Url,
     /// For each property, in any 24 hours.
     pub inspections_per_day: u32,
@@ -219,7 +219,7 @@ pub struct Site {
     /// The site's own `to`, or else `email.to`. Empty while mail only goes to the folder.
     pub to: Vec<String>,
     pub trust: Trust,
-    /// Its content may lead to private addresses, as under split-horizon DNS.
+    /// The site's content may lead to private addresses, as under split-horizon DNS.
     pub allow_private_addresses: bool,
     pub article_pattern: Option<Regex>,
     pub alerts: Alerts,

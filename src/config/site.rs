@@ -107,7 +107,9 @@ fn sources(site: &Table, base: &Url, stale_after: Option<Span>, logins: &mut Vec
             if !listed.insert(url.to_string()) {
                 return Err(address.mistake(format!("{} is listed twice in this site; keep one", readable(&url, base))));
             }
-            if let Some(selector) = table.get("selector").filter(|_| channel != Channel::Category) {
+            if let Some(selector) = table.get("selector")
+                && channel != Channel::Category
+            {
                 return Err(selector.mistake("only a category page can have one; remove it"));
             }
             sources.push(Source {

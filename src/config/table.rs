@@ -173,5 +173,5 @@ pub fn nearest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) ->
         if part { 0.6 + spelling * 0.4 } else { spelling }
     };
     let scored = choices.into_iter().map(|choice| (likeness(choice), choice));
-    scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+    scored.filter(|(score, _)| *score >= 0.6).max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, choice)| choice)
 }

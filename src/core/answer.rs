@@ -35,7 +35,7 @@ impl Answer {
     }
 }
 
-/// Its pages and feeds link to its API in a header. Its sitemaps, and its plug-ins', begin with a style sheet of its own.
+/// WordPress's pages and feeds link to its API in a header. Its sitemaps, and its plug-ins', begin with a style sheet of its own.
 fn is_wordpress(response: &Response) -> bool {
     let start = &response.body[..response.body.len().min(512)];
     response.headers_named("link").any(|link| link.contains("api.w.org"))

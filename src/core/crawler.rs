@@ -17,9 +17,9 @@ pub struct Crawler {
     pub aliases: &'static [&'static str],
     /// The robots.txt groups it looks for, in order. It obeys the first that exists.
     pub tokens: &'static [&'static str],
-    /// It does not fall back to `User-agent: *`, nor to `<meta name="robots">`.
+    /// The crawler does not fall back to `User-agent: *`, nor to `<meta name="robots">`.
     pub ignores_star: bool,
-    /// Its own names in a robots meta tag or an `X-Robots-Tag` header.
+    /// The crawler's own names in a robots meta tag or an `X-Robots-Tag` header.
     pub meta_names: &'static [&'static str],
     /// What names it in a User-Agent, in any case. Empty when it has none of its own.
     pub agents: &'static [&'static str],

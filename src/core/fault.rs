@@ -158,7 +158,7 @@ impl Fault {
         accepted.iter().any(|name| *name == NAMES[self as usize] || name == self.code())
     }
 
-    /// It concerns how a story is shown in News or Discover, not whether it is found.
+    /// The fault concerns how a story is shown in News or Discover, not whether it is found.
     pub fn is_about_markup(self) -> bool {
         self.code().starts_with("article-")
     }

@@ -28,7 +28,7 @@ pub enum InOutage {
     Is,
     /// Failed polls open it all the same, though the server answers and so is not down.
     Opens,
-    /// It does not open, since the outage explains it.
+    /// The kind does not open, since the outage explains it.
     Waits,
 }
 

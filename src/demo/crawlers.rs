@@ -16,7 +16,7 @@ struct Habit {
     user_agent: &'static str,
     /// From the ranges that are reserved for documentation.
     address: &'static str,
-    /// It reads the category pages, and these.
+    /// The crawler reads the category pages, and these.
     also_reads: &'static [&'static str],
     /// About this long passes between its visits to one of them.
     minutes: i64,
@@ -126,9 +126,10 @@ impl DemoCrawlers {
         let Habit { address, user_agent, referrer, .. } = HABITS[crawler];
         let hit = |at, path: &str| Hit { at, address, user_agent, referrer: "-", path: path.into() };
         self.planned.push(hit(newsroom.now, path));
-        let page =
-            newsroom.page(path, newsroom.shown_as_of(path, false)).filter(|_| !newsroom.failing.contains_key(path));
-        let Some((_, page)) = page else { return };
+        if newsroom.failing.contains_key(path) {
+            return;
+        }
+        let Some((_, page)) = newsroom.page(path, newsroom.shown_as_of(path, false)) else { return };
         for story in newsroom.stories.iter().rev().take(100) {
             if !self.found[crawler].contains(&story.path) && page.contains(&story.path) {
                 self.found[crawler].insert(story.path.clone());

@@ -43,7 +43,7 @@ pub struct Newsroom {
 
 #[derive(Clone, Debug)]
 pub struct Desk {
-    /// Its category page, like `/politics`.
+    /// The desk's category page, like `/politics`.
     pub path: String,
     pub label: String,
 }

@@ -62,7 +62,7 @@ impl Stage {
         let now = start.local(zone).fixed_offset();
         let mut newsroom = Newsroom::new(t!(language, "demo-paper"), editors.desks(), origin, now);
         newsroom.language = if language == Language::Ko { "ko" } else { "en" };
-        // It is written and read thousands of times while the visitor waits.
+        // The sitemap is written and read thousands of times while the visitor waits.
         newsroom.sitemap_length = 60;
         newsroom.lag = USUAL_LAG.map(|(path, minutes)| (path.into(), TimeDelta::minutes(minutes))).into();
         editors.work(&mut newsroom, now - TimeDelta::days(1), now);

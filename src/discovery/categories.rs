@@ -66,7 +66,10 @@ pub async fn read_one(
     // Themes leave `lang` at their own default, so only a page that is apart in its stories too is an edition.
     let language = parsed.navigation().language.filter(|language| home.is_foreign(language));
     let is_apart = articles.own.intersection(&home.articles.all).count() * 2 < articles.own.len();
-    if let Some(language) = language.filter(|_| is_apart && is_edition_root(&response.url)) {
+    if let Some(language) = language
+        && is_apart
+        && is_edition_root(&response.url)
+    {
         explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
         return None;
     }

@@ -50,7 +50,7 @@ impl<'a> Explorer<'a> {
         Self { fetcher, typed: typed.clone(), site: None, asked, resting: Vec::new(), progress, left, gaps, children }
     }
 
-    /// Its requests carry the site's headers and logins. The `resting` sources fail without one.
+    /// The explorer's requests carry the site's headers and logins. The `resting` sources fail without one.
     pub fn of_site(fetcher: Fetcher, site: &'a Site, resting: Vec<Url>) -> Self {
         Self { site: Some(site), resting, ..Self::new(fetcher, &site.url, BUDGET, &|_| {}) }
     }

@@ -20,7 +20,7 @@ use crate::store::Store;
 use crate::stories::state::StoriesState;
 use crate::urls::home::is_home;
 
-/// It serves sites with `discover: off` too, but there it only notices that a section has got its name.
+/// The job serves sites with `discover: off` too, but there it only notices that a section has got its name.
 #[derive(Default)]
 pub struct SourceSearch {}
 
@@ -43,7 +43,9 @@ async fn take_turn(turn: &Turn) -> Result<Option<bool>> {
         return Ok(None);
     };
     let mut changes = search::Changes::default();
-    if let Some(scope) = schedule.due(&signs, now).filter(|_| turn.site().discover != Discover::Off) {
+    if let Some(scope) = schedule.due(&signs, now)
+        && turn.site().discover != Discover::Off
+    {
         let own = turn.clone();
         let known = turn.store.with(move |store| KnownSources::load(store, &own)).await?;
         if !known.must_wait(turn.site(), now) {

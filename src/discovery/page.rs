@@ -19,7 +19,7 @@ const SHORT_LIST: usize = 8;
 pub struct SectionCandidate {
     pub url: Url,
     pub name: Option<String>,
-    /// It stands in a menu, or the site itself calls it a category.
+    /// The link stands in a menu, or the site itself calls it a category.
     pub is_listed: bool,
 }
 

@@ -127,11 +127,14 @@ impl ConsoleTurn<'_> {
         match self.client.property(site, &stories).await {
             Ok(property) => {
                 if self.state.property.as_ref() != Some(&property) {
-                    (self.state.figures_read, self.state.traffic, self.state.sitemaps) = (None, None, None);
+                    self.state.figures_read = None;
+                    self.state.traffic = None;
+                    self.state.sitemaps = None;
                 }
                 // A refusal to inspect is over only when an inspection succeeds.
                 self.state.trouble.take_if(|it| !matches!(it.error, EngineError::Denied { .. } | EngineError::Quota));
-                (self.state.property, self.state.property_found) = (Some(property), Some((now, site.property.clone())));
+                self.state.property = Some(property);
+                self.state.property_found = Some((now, site.property.clone()));
                 Ok(self.state.property.clone())
             }
             Err(refusal) => {

@@ -75,7 +75,7 @@ pub enum KeyProblem {
     OtherKind,
     Lacks(String),
     DamagedKey,
-    /// Its `token_uri` is no https address.
+    /// The key file's `token_uri` is no https address.
     TokenAddress,
 }
 

@@ -67,7 +67,7 @@ pub enum RenderError {
 }
 
 impl Renderer {
-    /// Its requests count toward the limits of `fetcher`.
+    /// The browser's requests count toward the limits of `fetcher`.
     pub fn new(browser: &Browser, http: &Http, fetcher: &Fetcher) -> Self {
         Self { setting: browser.clone(), http: http.clone(), fetcher: fetcher.clone(), program: Arc::default() }
     }

@@ -36,7 +36,7 @@ pub struct Clients {
 impl Clients {
     pub fn new(http: &Http) -> anyhow::Result<Self> {
         let host = |name: &&str| {
-            let value = std::env::var(name).ok().filter(|_| http.use_proxies)?;
+            let value = if http.use_proxies { std::env::var(name).ok()? } else { return None };
             let url = Url::parse(&if value.contains("://") { value } else { format!("http://{value}") }).ok()?;
             url.host_str().map(String::from)
         };

@@ -42,9 +42,9 @@ impl Fetcher {
         let method = hop.relayed.as_ref().and_then(|relayed| relayed.method.parse().ok()).unwrap_or(Method::GET);
         let send = || {
             let asking = client.request(method.clone(), address(hop)).headers(headers(request, hop));
-            match hop.relayed.as_ref().filter(|_| !method.is_safe()) {
-                Some(relayed) => asking.body(relayed.body.clone()).send(),
-                None => asking.send(),
+            match &hop.relayed {
+                Some(relayed) if !method.is_safe() => asking.body(relayed.body.clone()).send(),
+                _ => asking.send(),
             }
         };
         let patiently = async {
@@ -132,7 +132,7 @@ fn head(answer: &reqwest::Response, url: &Url) -> Response {
 
 fn location(answer: &reqwest::Response, from: &Url) -> Result<Option<Url>, FetchError> {
     let redirects = matches!(answer.status().as_u16(), 301 | 302 | 303 | 307 | 308);
-    let Some(value) = answer.headers().get(header::LOCATION).filter(|_| redirects) else { return Ok(None) };
+    let (true, Some(value)) = (redirects, answer.headers().get(header::LOCATION)) else { return Ok(None) };
     if value.len() > MAX_LOCATION {
         return Err(FetchError::new(Step::Redirect, "it redirects to an address of over 8 KiB"));
     }

@@ -106,13 +106,15 @@ impl Stale {
 
     /// The oldest of the articles that are known to be missing.
     pub fn missing(&self) -> &[Missing] {
-        self.known_missing().0
+        let (oldest, _) = self.known_missing();
+        oldest
     }
 
     /// How many articles it has hit, given how many are stored with its incident. Those that a cache
     /// hides from every channel are not stored until they show.
     pub fn affected(&self, stored: u32) -> u32 {
-        stored.max(self.known_missing().1)
+        let (_, count) = self.known_missing();
+        stored.max(count)
     }
 
     fn known_missing(&self) -> (&[Missing], u32) {

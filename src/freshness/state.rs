@@ -8,7 +8,7 @@ use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 use super::evidence::Missing;
 use crate::core::{ArticleId, Span, Time};
 use crate::sources::rules::warnings::TimedSample;
-use crate::store::states::Remembered;
+use crate::store::states::{Remembered, is_default};
 use crate::stories::marks::Mark;
 use crate::urls::Key;
 
@@ -29,9 +29,9 @@ pub struct Output {
     pub usually: f32,
     /// A running total of the articles that were due by the clock, at the pace of their day.
     pub due: f64,
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub probe: Probe,
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub unclaimed: Unclaimed,
     /// When a source last chose to leave out an article that its marks expected.
     pub last_skip: Option<Time>,
@@ -122,7 +122,7 @@ pub struct Silence {
 #[serde(default)]
 pub struct Freshness {
     pub guard: Guard,
-    /// It is a section's page, and most of its last articles named no section.
+    /// The source is a section's page, and most of its last articles named no section.
     pub unlabelled: bool,
     pub newest: Newest,
     pub silence: Silence,
@@ -135,7 +135,7 @@ pub struct Freshness {
     pub delays: VecDeque<TimedSample>,
     /// When the last short freeze ended.
     pub short_freeze: Option<Time>,
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub witnesses: Witnesses,
     pub rhythm: Rhythm,
 }
@@ -171,7 +171,7 @@ pub struct Witnesses {
     /// Misses of the present silence, learned only if it was no freeze.
     pub pending: BTreeMap<Mark, u16>,
     pub learned_up_to: ArticleId,
-    /// Its baseline showed a choice among its own desk's stories.
+    /// The source's baseline showed a choice among its own desk's stories.
     pub selective: bool,
     /// The marks of the last articles that it listed.
     pub examples: VecDeque<Vec<Mark>>,
@@ -196,7 +196,7 @@ pub struct MarkRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Awaited {
     pub id: ArticleId,
-    /// Its time of publication, or else of first sighting.
+    /// The story's time of publication, or else of first sighting.
     pub time: Time,
     /// When it could first have been listed.
     pub start: Time,
@@ -207,10 +207,10 @@ pub struct Awaited {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rhythm {
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub learned: HourlyCounts,
     /// The present silence, learned only if it was no freeze.
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub pending: HourlyCounts,
     pub counted_up_to: ArticleId,
     pub counted: LastCount,
@@ -218,11 +218,11 @@ pub struct Rhythm {
     pub aged: Time,
     /// Of its own articles, those that would show as unclaimed if it froze.
     pub exposed: f32,
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub signs: Signs,
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub pace: Paces,
-    #[serde(skip_serializing_if = "is_blank")]
+    #[serde(skip_serializing_if = "is_default")]
     pub peaks: Peaks,
 }
 
@@ -321,9 +321,4 @@ pub enum Guard {
     Fixed,
     /// No other source shows what was published, so only `quiet` can tell.
     Site,
-}
-
-/// Every round reads and writes every summary, so the large parts are left out while they hold nothing.
-fn is_blank<T: Default + PartialEq>(part: &T) -> bool {
-    *part == T::default()
 }

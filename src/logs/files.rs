@@ -43,8 +43,8 @@ pub enum FileRole {
 
 pub fn find_files(pattern: &Path, before: &FxHashMap<String, LogFile>) -> FileSet {
     let mut set = FileSet { pattern: pattern.to_string_lossy().into_owned(), files: Vec::new(), troubles: Vec::new() };
-    let glob =
-        glob::Pattern::new(&set.pattern).ok().filter(|_| set.pattern.contains(['*', '?', '[']) && !pattern.exists());
+    let is_glob = set.pattern.contains(['*', '?', '[']) && !pattern.exists();
+    let glob = if is_glob { glob::Pattern::new(&set.pattern).ok() } else { None };
     match &glob {
         None => set.add(pattern),
         Some(glob) => {
@@ -63,7 +63,9 @@ pub fn find_files(pattern: &Path, before: &FxHashMap<String, LogFile>) -> FileSe
     let mut folders = BTreeMap::<&Path, Vec<(&str, i64)>>::new();
     for (path, file) in before {
         let was_matched = glob.as_ref().map_or(*path == set.pattern, |glob| glob.matches(path));
-        if let Some((folder, name)) = path.rsplit_once('/').filter(|_| was_matched) {
+        if let Some((folder, name)) = path.rsplit_once('/')
+            && was_matched
+        {
             folders.entry(Path::new(folder)).or_default().push((name, file.followed_from));
         }
     }

@@ -141,7 +141,7 @@ fn note(file: &mut LogFile, seen: &FileState, outcome: ReadOutcome) {
     file.inode = seen.inode;
     file.has_served |= outcome.lines.own > 0;
     let foreign = outcome.other_host.map(|host| LogTrouble::OtherHosts { path: name(seen), host });
-    file.trouble = outcome.trouble.or(foreign.filter(|_| !file.has_served));
+    file.trouble = if file.has_served { outcome.trouble } else { outcome.trouble.or(foreign) };
 }
 
 fn name(seen: &FileState) -> String {

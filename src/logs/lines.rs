@@ -89,7 +89,9 @@ impl Lines {
         if (first.max(self.whole_from)..=unread).contains(&place.offset) {
             self.start = (place.offset - first) as usize;
         } else {
-            (self.start, self.end, self.whole_from) = (0, 0, 0);
+            self.start = 0;
+            self.end = 0;
+            self.whole_from = 0;
             match &mut self.gzip {
                 None => drop(self.file.seek(SeekFrom::Start(place.offset))?),
                 Some(gzip) => {
@@ -138,7 +140,8 @@ impl Lines {
             searched = (self.end - self.start).min(2 * MAX_LINE);
             dropped += (self.end - self.start - searched) as u64;
             self.buffer.copy_within(self.start..self.start + searched, 0);
-            (self.start, self.end) = (0, searched);
+            self.start = 0;
+            self.end = searched;
             if self.fill()? == 0 {
                 break (searched, false);
             }

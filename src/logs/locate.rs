@@ -9,11 +9,11 @@ use super::trail::{FilePosition, Trail, TrailId};
 /// Where a file's lines stand against the trails.
 #[derive(Debug)]
 pub enum TrailPosition {
-    /// It holds all of this trail. What follows extends it.
+    /// The file holds all of this trail. What follows extends it.
     Continues(TrailId, Trail),
-    /// It ends within this trail, after so many lines.
+    /// The file ends within this trail, after so many lines.
     Within(TrailId, u64),
-    /// It is another log, or an edited copy. The lines of this new trail were counted under an old one.
+    /// The file is another log, or an edited copy. The lines of this new trail were counted under an old one.
     New(Trail),
 }
 
@@ -56,7 +56,9 @@ fn compare(
         walked.advance(line.text, line.place);
         let (mut whole, mut counted) = (None, false);
         open.retain_mut(|(id, trail, fitting)| {
-            if let Some(checkpoint) = trail.checkpoint(walked.lines()).filter(|_| *fitting) {
+            if let Some(checkpoint) = trail.checkpoint(walked.lines())
+                && *fitting
+            {
                 *fitting = checkpoint.fits(line.text);
                 counted |= *fitting;
             }
@@ -66,7 +68,8 @@ fn compare(
             }
             // Lines were cut out of the file, so the trail's last one stands elsewhere.
             if trail.last.length == line.text.len() && trail.last.hash == walked.last.hash {
-                (counted, met_an_end) = (true, true);
+                counted = true;
+                met_an_end = true;
             }
             true
         });

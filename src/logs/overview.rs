@@ -84,7 +84,7 @@ fn days(store: &Store, site: &Site, id: SiteId, watched: &[WatchedCrawler], peri
 pub struct Overview {
     pub name: String,
     pub zone: Tz,
-    /// It has `access_logs`.
+    /// The site has `access_logs`.
     pub followed: bool,
     /// Absent if no line of a log was ever read.
     pub logged_until: Option<Time>,

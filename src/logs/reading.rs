@@ -96,7 +96,7 @@ struct Open<'a> {
 /// A trail being extended.
 struct Cursor {
     trail: Trail,
-    /// Its id and length in the store, once it is there.
+    /// The trail's id and length in the store, once it is there.
     stored: Option<(TrailId, u64)>,
     /// How many stored trails start with the same line.
     rivals: usize,
@@ -315,7 +315,7 @@ impl Open<'_> {
             TrailPosition::New(trail) => (None, trail),
         };
         // Until an edited copy has a trail of its own, the old one tells where it ends.
-        self.outcome.trail = id.or(self.options.linked.filter(|_| trail.lines() > 0));
+        self.outcome.trail = if trail.lines() > 0 { id.or(self.options.linked) } else { id };
         self.outcome.known += trail.lines();
         Some(Cursor { stored: id.map(|id| (id, trail.lines())), trail, rivals, unsaved: LineCounts::default() })
     }

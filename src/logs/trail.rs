@@ -83,13 +83,13 @@ pub struct LogFile {
     pub inode: u64,
     /// Absent while something is left to read. Otherwise the file is not opened until this changes.
     pub stamp: Option<u64>,
-    /// Its modification time in nanoseconds when following began. Rotated files that are older
+    /// The file's modification time in nanoseconds when following began. Rotated files that are older
     /// are history, and are left to `crawls import`.
     pub followed_from: i64,
     pub trail: Option<TrailId>,
-    /// Its size, and since when, while its last line has no end.
+    /// The file's size, and since when, while its last line has no end.
     pub unended: Option<(u64, Time)>,
-    /// It has held a request for this site.
+    /// The file has held a request for this site.
     pub has_served: bool,
     pub trouble: Option<LogTrouble>,
 }

@@ -317,7 +317,7 @@ pub struct CrawlDrop {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dropped {
     pub crawler: String,
-    /// It made `visits` in a `window` of time that usually has `usual`.
+    /// The crawler made `visits` in a `window` of time that usually has `usual`.
     pub window: Span,
     pub visits: i64,
     pub usual: i64,

@@ -54,9 +54,9 @@ async fn look_up(resolver: Option<&Resolver>, claim: &Claim) -> Authenticity {
 }
 
 fn record(store: &Store, claim: &Claim, standing: Authenticity, dns: bool, now: Time) -> Result<()> {
-    match (standing, RETRIES.get(claim.failures as usize).filter(|_| dns)) {
-        (Authenticity::Unverified, Some(wait)) => store.put_off_claim(claim, now + *wait),
-        (Authenticity::Unverified, None) => store.settle_claim(claim, standing, now),
+    match (standing, RETRIES.get(claim.failures as usize)) {
+        (Authenticity::Unverified, Some(wait)) if dns => store.put_off_claim(claim, now + *wait),
+        (Authenticity::Unverified, _) => store.settle_claim(claim, standing, now),
         (Authenticity::Impostor, _) => store.settle_claim(claim, standing, now + Span::days(1)),
         (Authenticity::Verified, _) => store.settle_claim(claim, standing, now + Span::days(7)),
     }

@@ -46,7 +46,8 @@ impl IncidentStep<'_> {
             let lost_job =
                 incident.kind.optional_job().is_some_and(|own| self.watch.jobs().all(|job| job.job() != own));
             if lost_source || lost_job {
-                (incident.resolved, incident.retired) = (Some(self.now), true);
+                incident.resolved = Some(self.now);
+                incident.retired = true;
             }
         }
         Ok(incidents)
@@ -131,7 +132,7 @@ impl IncidentStep<'_> {
         let addressing = Addressing {
             sites: &sites.iter().map(|site| site.name.as_str()).collect::<Vec<_>>(),
             to: &to,
-            in_reply_to: notice.incidents[0].thread.as_ref().filter(|_| notice.event != Event::Opened),
+            in_reply_to: if notice.event == Event::Opened { None } else { notice.incidents[0].thread.as_ref() },
         };
         delivery::post(self.store, config, &letter, addressing, self.now)
     }

@@ -8,7 +8,7 @@ use crate::core::{SiteId, Span, Time};
 use crate::store::Store;
 use crate::store::states::Remembered;
 
-/// Their hourly sums stay for the whole retention.
+/// The polls' hourly sums stay for the whole retention.
 const SINGLE_POLLS_KEPT: Span = Span::days(3);
 const ARTICLES_PER_STEP: u32 = 500;
 const POLLS_PER_STEP: u32 = 5000;

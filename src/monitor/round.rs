@@ -204,6 +204,7 @@ impl Rounds {
         }
         gathered.checks.extend(checks);
         // The second answer may list articles that the first did not.
-        (gathered.confirmed, gathered.checked) = (true, false);
+        gathered.confirmed = true;
+        gathered.checked = false;
     }
 }

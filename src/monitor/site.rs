@@ -13,7 +13,7 @@ use crate::job::Turn;
 
 pub struct Watch {
     pub tools: Arc<Tools>,
-    /// Its position in the config.
+    /// The site's position in the config.
     pub number: usize,
     pub id: SiteId,
     /// In the order of the site's sources.

@@ -20,9 +20,9 @@ pub struct PageAccess {
     #[serde(rename = "dead_tags")]
     pub dead_tags: Vec<String>,
     pub login: Option<Login>,
-    /// It runs scripts, so a browser may see more than its HTML holds.
+    /// The page runs scripts, so a browser may see more than its HTML holds.
     pub scripted: bool,
-    /// It says that WordPress made it, so advice can name the setting.
+    /// The page says that WordPress made it, so advice can name the setting.
     pub wordpress: bool,
 }
 

@@ -6,6 +6,7 @@ use url::Url;
 
 use super::listing::{Likeness, Link, Shapes};
 use super::shape::{Id, UrlShape};
+use crate::urls::home::has_same_name;
 use crate::urls::{bare_host, decoded, stem};
 
 /// A large group has a dozen templates.
@@ -57,10 +58,6 @@ pub fn likeness(url: &Url, site: &Url, shapes: &Shapes) -> Likeness {
     } else {
         Likeness::Unsure
     }
-}
-
-pub fn has_same_name(a: &Url, b: &Url) -> bool {
-    a.host_str().map(bare_host) == b.host_str().map(bare_host)
 }
 
 /// Whether a subdomain, or the first folder on it, is named as job boards and shops are.

@@ -129,13 +129,13 @@ impl Link {
 /// One list or box of article links on a page.
 #[derive(Clone, Debug, Default)]
 pub struct LinkBlock {
-    /// Its place in the page's template: the same from poll to poll, and on sibling pages.
+    /// The block's place in the page's template: the same from poll to poll, and on sibling pages.
     pub place: u64,
-    /// Its markup or heading says that it is a side box ("most read", "latest", "related").
+    /// The block's markup or heading says that it is a side box ("most read", "latest", "related").
     pub aside: bool,
     /// What the markup calls it. Only a hint: themes put own lists in "related" widgets too.
     pub role: ElementRole,
-    /// It stands in the page's `<main>`.
+    /// The block stands in the page's `<main>`.
     pub in_main: bool,
     /// Positions in `Listing::links`, in the page's order. A link can stand in several blocks.
     pub links: Vec<usize>,
@@ -206,7 +206,7 @@ pub enum Likeness {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stated {
     pub at: Time,
-    /// It came with an offset or a zone's name. Otherwise it was read in the site's zone.
+    /// The time came with an offset or a zone's name. Otherwise it was read in the site's zone.
     pub zoned: bool,
     pub precision: Precision,
 }

@@ -24,9 +24,9 @@ pub struct UrlShape {
     pub dated: bool,
     /// The length of its slug.
     pub words: usize,
-    /// Its script or its parameters are a list's.
+    /// The address's script or its parameters are a list's.
     pub listing: bool,
-    /// It stands in a folder of people, topics or services, where some sites keep stories too.
+    /// The address stands in a folder of people, topics or services, where some sites keep stories too.
     pub doubtful: bool,
     /// A home page, a date's archive, a further page of a list, or a file.
     pub never: bool,
@@ -170,15 +170,11 @@ impl UrlShape {
             } else if self.id != Id::Long && !self.dated {
                 // With so little in the name, the folder must agree too.
                 shape.push(segments.len() as u8);
-                shape.extend(
-                    segments
-                        .iter()
-                        .rev()
-                        .nth(1)
-                        .filter(|_| self.words < 3 || self.doubtful)
-                        .into_iter()
-                        .flat_map(|folder| folder.bytes()),
-                );
+                if let [.., folder, _] = segments
+                    && (self.words < 3 || self.doubtful)
+                {
+                    shape.extend(folder.bytes());
+                }
             }
         }
         shape.extend(extension.bytes());

@@ -29,7 +29,7 @@ pub struct ArticlePage {
     pub interstitial: Option<Unreadable>,
     /// Characters of running text outside its links, menus and boxes.
     pub prose: usize,
-    /// It shows nothing of its own, and describes no story for a script to show.
+    /// The page shows nothing of its own, and describes no story for a script to show.
     pub blank: bool,
     /// Structured data says that it is not free to read.
     pub paywall: bool,
@@ -81,7 +81,7 @@ pub struct Markup {
     pub open_graph: OpenGraph,
     /// The strictest `max-image-preview` for all robots or for Googlebot, in a tag or a header.
     pub image_preview: Option<ImagePreview>,
-    /// It is an AMP page, or names one.
+    /// The page is an AMP page, or names one.
     pub amp: bool,
 }
 

@@ -23,7 +23,7 @@ pub enum Failure {
         name: String,
     },
     ForeignLinks(ForeignLinks),
-    /// It can be read, but no longer by a strict reader, so what it lists is lost to those.
+    /// The document can be read, but no longer by a strict reader, so what it lists is lost to those.
     IllFormed(SyntaxError),
 }
 

@@ -67,7 +67,7 @@ pub struct Learned {
 pub struct FoundSource {
     pub channel: Channel,
     pub url: Url,
-    /// Its text in the menu.
+    /// The source's text in the menu.
     pub name: Option<String>,
     pub found: Time,
     /// When the site was last seen to link to it.
@@ -80,7 +80,7 @@ pub struct FoundSource {
 pub enum Standing {
     /// The site links to it.
     Offered,
-    /// It has left the menu, but still lists new stories.
+    /// The source has left the menu, but still lists new stories.
     Unlinked,
     Retired,
 }

@@ -82,8 +82,8 @@ pub fn strange<'a>(listing: &'a Listing, known: &[String], reached: &Url, site: 
 
 /// Links that nobody outside can follow are a fault even where they have always been so.
 pub fn internal_links(listing: &Listing, site: &Site) -> Option<Failure> {
-    let strange = strange(listing, &[], &site.url, site).filter(|_| listing.format != Format::Page)?;
-    strange.is_internal(site).then(|| strange.failure())
+    let strange = strange(listing, &[], &site.url, site)?;
+    (listing.format != Format::Page && strange.is_internal(site)).then(|| strange.failure())
 }
 
 /// The cause, if a child that fails is one that its index has moved to another host.

@@ -51,7 +51,8 @@ pub fn give(sources: &mut [Source], learned: &[PageNames]) {
         let leads_alone = |part: &&str| others().all(|other| titles[other].first() != Some(part));
         let title = titles[at].first().copied().filter(leads_alone).or_else(|| titles[at].iter().copied().find(is_own));
         let title = title.filter(|part| is_free(part));
-        let differing = || differing_part(&addresses[at], others().map(|other| &*addresses[other])).filter(|_| is_long);
+        let differing =
+            || if is_long { differing_part(&addresses[at], others().map(|other| &*addresses[other])) } else { None };
         if let Some(name) = menu_text.or(title).map(String::from).or_else(differing) {
             sources[at].name = name;
         }

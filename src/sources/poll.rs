@@ -78,7 +78,7 @@ pub struct Content {
     pub parts: Vec<Part>,
     /// To be stored with the links.
     pub(super) reading: Reading,
-    /// Its links came only from rendering. Absent for a 304, and for a login with only side boxes.
+    /// The source's links came only from rendering. Absent for a 304, and for a login with only side boxes.
     pub rendered: Option<bool>,
     /// Some document was taken as unchanged without being read in full.
     trusted_cache: bool,
@@ -247,7 +247,8 @@ impl Poller<'_> {
         }
         if access.is_none() && reading.rules == rules {
             if digest.is_some() {
-                (reading.validators, reading.digest) = (response.validators(), digest);
+                reading.validators = response.validators();
+                reading.digest = digest;
             }
             return Ok(Content { parts: Vec::new(), reading, rendered: digest.map(|_| false), trusted_cache });
         }

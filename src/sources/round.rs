@@ -154,7 +154,7 @@ impl Timing {
         // Under another selector or pattern, links that were there all along would pass for new.
         let has_new_rules = poll.outcome.as_ref().is_ok_and(|content| content.reading.rules != state.reading.rules);
         Self {
-            after: state.last_good.filter(|_| !has_new_rules).map(|good| good.min(poll.at)),
+            after: if has_new_rules { None } else { state.last_good.map(|good| good.min(poll.at)) },
             gap: paused || failed,
             watched: if paused { Span::ZERO } else { poll.at - previous },
             paused,

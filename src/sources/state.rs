@@ -134,7 +134,7 @@ pub struct Reading {
     pub fingerprint: Option<u64>,
     /// The last request without validators.
     pub read_whole: Option<Time>,
-    /// Its links have changed under unchanged validators, so none are sent.
+    /// The source's links have changed under unchanged validators, so none are sent.
     pub validators_lie: bool,
     /// A hash of the settings that pick article links. When it changes, the next poll is a baseline.
     pub rules: u64,
@@ -156,13 +156,13 @@ pub struct Reading {
 #[serde(default)]
 pub struct FollowedChild {
     pub validators: Validators,
-    /// Its `lastmod` in the index when it was last read.
+    /// The child's `lastmod` in the index when it was last read.
     pub modified: Option<Time>,
     pub read: Time,
     /// When it entered the index, if that was seen.
     pub added: Option<Time>,
     pub news: Option<News>,
-    /// It has listed a story that is known to be new, and not merely changed.
+    /// The child has listed a story that is known to be new, and not merely changed.
     pub proven: bool,
     /// Shared by the numbered pages of one list.
     pub family: u64,
@@ -184,7 +184,7 @@ pub struct Searched {
     pub read: Time,
     pub modified: Option<Time>,
     pub links: Option<u64>,
-    /// It was followed once.
+    /// The child was followed once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub news: Option<News>,
     /// Fruitless reads in a row, after the first.

@@ -46,7 +46,7 @@ impl<'a> Visit<'a> {
         self.parsed.access(self.response)
     }
 
-    /// Its links, by the site's settings and the `source`'s. An error status is a failure.
+    /// The answer's links, by the site's settings and the `source`'s. An error status is a failure.
     pub fn listing(&self, source: Option<&Source>, shapes: Option<&Shapes>) -> Result<Listing, Failure> {
         if !self.response.is_success() {
             return Err(Failure::Status(self.response.status, self.parsed.error_page()));

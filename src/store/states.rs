@@ -16,6 +16,11 @@ pub trait Remembered: Serialize + DeserializeOwned + Default {
     const NAME: &str;
 }
 
+/// Every round reads and writes its states, so fields are left out while they hold nothing.
+pub fn is_default<T: Default + PartialEq>(field: &T) -> bool {
+    *field == T::default()
+}
+
 impl Store {
     /// The default until one is saved.
     pub fn site_state<T: Remembered>(&self, site: SiteId) -> Result<T> {

@@ -29,9 +29,9 @@ pub enum Arrival {
     Old = 2,
     /// A tag page, an advertisement or the like. Like those below it is kept, and shown in no report.
     NotStory = 3,
-    /// It may be a known story at a new address, or come from the archive.
+    /// The story may be a known story at a new address, or come from the archive.
     InDoubt = 4,
-    /// It proved to be another article, which has taken over its keys and sightings.
+    /// The story proved to be another article, which has taken over its keys and sightings.
     Twin = 5,
 }
 
@@ -49,7 +49,7 @@ pub struct Sighting {
     pub at: Time,
     /// The source's previous good poll; absent in its baseline.
     pub after: Option<Time>,
-    /// It follows a gap in polling, so its wide range stays out of the statistics.
+    /// The sighting follows a gap in polling, so its wide range stays out of the statistics.
     pub gap: bool,
     /// The link has stood in the source's own list, not only in a side box.
     pub own: bool,

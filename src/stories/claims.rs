@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::clocks::Claimant;
 use crate::core::{ArticleId, Span, Time};
+use crate::store::states::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,7 +25,7 @@ pub struct Claims {
     /// The headlines that sources gave it besides its title.
     #[serde(skip_serializing_if = "is_default")]
     pub headlines: Vec<HeadlineHash>,
-    /// Its page's title: whole, and then without what may be the site's name.
+    /// The story's page's title: whole, and then without what may be the site's name.
     #[serde(skip_serializing_if = "is_default")]
     pub page_headlines: Vec<HeadlineHash>,
     #[serde(skip_serializing_if = "is_default")]
@@ -74,7 +75,7 @@ impl Shown {
     pub const USUAL_SHAPE: Self = Self(32);
     /// By the config's `selector` or `article_pattern`.
     pub const SELECTED: Self = Self(64);
-    /// It is the home page, or one of the sources.
+    /// The address is the home page, or one of the sources.
     pub const AS_SOURCE: Self = Self(128);
 
     pub fn add(&mut self, other: Self) {
@@ -100,13 +101,13 @@ pub enum OwnPage {
     Unread,
     /// A listing, a profile, a product or the like, by its own word.
     Other,
-    /// It says only that it is a web page, or leads off the site.
+    /// The page says only that it is a web page, or leads off the site.
     Website,
-    /// It says nothing of itself.
+    /// The page says nothing of itself.
     Silent,
-    /// It calls itself an article, or states when it was published.
+    /// The page calls itself an article, or states when it was published.
     Article,
-    /// It describes a story in structured data.
+    /// The page describes a story in structured data.
     Structured,
 }
 
@@ -134,8 +135,4 @@ pub struct PossibleTwin {
     pub id: ArticleId,
     /// This one took its place in a source.
     pub replaced: bool,
-}
-
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

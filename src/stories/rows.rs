@@ -52,6 +52,6 @@ pub struct CurrentLink {
     pub key: Key,
     /// Absent once that is pruned.
     pub article: Option<ArticleId>,
-    /// It stood in the source's own list.
+    /// The link stood in the source's own list.
     pub own: bool,
 }

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::claims::is_default;
 use super::marks::Mark;
 use super::rests::PageRests;
 use super::rules::clocks::{Claimant, ClockOffset, WatchedOffset};
 use crate::core::{ArticleId, SourceId, Time};
 use crate::read::listing::Shapes;
-use crate::store::states::Remembered;
+use crate::store::states::{Remembered, is_default};
 use crate::urls::{Key, decoded, is_named, without_parameters};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -159,9 +158,10 @@ impl Habits {
         if self.empty_parameters.is_empty() {
             return Key::of(url);
         }
-        let shorter = without_parameters(url, |name| self.empty_parameters.contains(name));
-        let shorter = shorter.filter(|_| is_named(url) || self.story_paths.contains(&PathForm::of(url)));
-        Key::of(shorter.as_ref().unwrap_or(url))
+        match without_parameters(url, |name| self.empty_parameters.contains(name)) {
+            Some(shorter) if is_named(url) || self.story_paths.contains(&PathForm::of(url)) => Key::of(&shorter),
+            _ => Key::of(url),
+        }
     }
 }
 
@@ -171,7 +171,7 @@ pub struct Unchecked {
     pub id: ArticleId,
     pub since: Time,
     pub tries: u8,
-    /// It counts already, so it goes before those in doubt.
+    /// The story counts already, so it goes before those in doubt.
     pub is_new: bool,
 }
 
@@ -190,7 +190,7 @@ pub enum Review {
 #[serde(default)]
 pub struct BlockHistory {
     pub place: u64,
-    /// Its links when it was last read, in order, as the low halves of their keys.
+    /// The block's links when it was last read, in order, as the low halves of their keys.
     pub links: Vec<u32>,
     /// Above zero while it reorders its links more often than it takes new ones in at one end.
     #[serde(skip_serializing_if = "is_default")]
@@ -198,7 +198,7 @@ pub struct BlockHistory {
     /// The place of a much longer list that it repeats, and how often that may yet move without it.
     #[serde(skip_serializing_if = "is_default")]
     pub repeats: Option<(u64, u8)>,
-    /// It has carried several other sections' stories.
+    /// The block has carried several other sections' stories.
     #[serde(skip_serializing_if = "is_default")]
     pub borrows: bool,
     /// Above zero while its stories sink into a longer list of the page.

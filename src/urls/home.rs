@@ -24,5 +24,10 @@ pub fn is_root(url: &Url) -> bool {
 
 /// Mobile twins count as one host.
 pub fn is_same_host(a: &Url, b: &Url) -> bool {
-    a.host_str().map(bare_host) == b.host_str().map(bare_host) && a.port() == b.port()
+    has_same_name(a, b) && a.port() == b.port()
+}
+
+/// As `is_same_host`, on any port.
+pub fn has_same_name(a: &Url, b: &Url) -> bool {
+    a.host_str().map(bare_host) == b.host_str().map(bare_host)
 }

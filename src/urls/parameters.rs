@@ -58,7 +58,8 @@ pub fn without_parameters(url: &Url, is_empty: impl Fn(&str) -> bool) -> Option<
 
 /// The address with no parameter but an id, if it has others and names a story without them.
 pub fn plain(url: &Url) -> Option<Url> {
-    without_parameters(url, |_| true).filter(|_| is_named(url))
+    let bare = without_parameters(url, |_| true)?;
+    is_named(url).then_some(bare)
 }
 
 fn pairs(query: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -95,14 +95,18 @@ pub fn path_day(path: &str) -> Option<NaiveDate> {
             6 => day(&first[..4], &first[4..], parts.next()?),
             4 => match parts.next()? {
                 both if both.len() == 4 && all_digits(both) && parts.next().is_some_and(|more| !more.is_empty()) => {
-                    day(first, &both[..2], &both[2..]).filter(|_| rest.as_bytes().get(9) == Some(&b'/'))
+                    if rest.as_bytes().get(9) == Some(&b'/') {
+                        day(first, &both[..2], &both[2..])
+                    } else {
+                        None
+                    }
                 }
                 month => {
                     // In `/2026/03/10-best-films` the last number belongs to the slug.
                     let date = parts.next()?;
                     let after = rest.as_bytes().get(first.len() + month.len() + date.len() + 2);
                     let in_slug = rest.as_bytes()[4] == b'/' && after.is_some_and(|byte| *byte != b'/');
-                    day(first, month, date).filter(|_| !in_slug)
+                    if in_slug { None } else { day(first, month, date) }
                 }
             },
             _ => None,

@@ -31,9 +31,11 @@ pub async fn send(
     let sent = async {
         let (from, recipients, bytes) = compose(config, posted, to, all)
             .map_err(|error| Refusal::Down(format!("the mail cannot be composed: {error}")))?;
-        match config.email.smtp.as_ref().filter(|_| !recipients.is_empty()) {
-            Some(server) => smtp::send(server, &config.http, &from, &recipients, &bytes).await,
-            None => folder::write(&config.email.folder, posted, serial, bytes).await.map(|()| vec![Ok(()); to.len()]),
+        match &config.email.smtp {
+            Some(server) if !recipients.is_empty() => {
+                smtp::send(server, &config.http, &from, &recipients, &bytes).await
+            }
+            _ => folder::write(&config.email.folder, posted, serial, bytes).await.map(|()| vec![Ok(()); to.len()]),
         }
     };
     let outcomes = sent.await.unwrap_or_else(|refusal| vec![Err(refusal); to.len()]);

@@ -15,7 +15,7 @@ pub struct Service {
     pub parameter: Option<(&'static str, &'static str)>,
     /// Where `false` in an answer means a refusal, whatever the status.
     pub success_flag: Option<&'static str>,
-    /// It bans clients that keep calling a webhook which it has said is gone.
+    /// The service bans clients that keep calling a webhook which it has said is gone.
     pub stops_at_404: bool,
 }
 
@@ -123,7 +123,8 @@ fn teams(message: &ChatMessage, _: &Webhook) -> Value {
             let mut run = run(line);
             // Nothing in a run becomes a link by itself.
             if escape::is_address(line.trim()) {
-                (run["color"], run["selectAction"]) = ("Accent".into(), open_url(line.trim(), None));
+                run["color"] = "Accent".into();
+                run["selectAction"] = open_url(line.trim(), None);
             }
             blocks.push(block(if index == 0 { "Medium" } else { "None" }, run));
         }

@@ -37,7 +37,7 @@ enum SmtpStep {
 }
 
 impl SmtpStep {
-    /// Its name, and what to do when it fails.
+    /// The step's name, and what to do when it fails.
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Token => (
@@ -107,13 +107,15 @@ impl Conversation<'_> {
 
         self.step = SmtpStep::Connection;
         let name = hello_name(server, &addresses);
-        let implicit = tls.clone().filter(|_| server.tls == Tls::Implicit);
+        let implicit = if server.tls == Tls::Implicit { tls.clone() } else { None };
         // An address that drops packets must leave time for the next.
-        let each = Some(server.timeout.std() / 2).filter(|_| addresses.len() > 1);
+        let each = (addresses.len() > 1).then(|| server.timeout.std() / 2);
         let connected = AsyncSmtpConnection::connect_tokio1(&addresses[..], each, &name, implicit, None).await;
         let mut connection = connected.map_err(|error| self.failed(&error))?;
 
-        if let Some(tls) = tls.filter(|_| server.tls == Tls::Starttls) {
+        if let Some(tls) = tls
+            && server.tls == Tls::Starttls
+        {
             self.step = SmtpStep::Tls;
             if !connection.can_starttls() {
                 return Err(
@@ -179,10 +181,9 @@ impl Conversation<'_> {
                 }
                 Err(error) if error.is_permanent() && self.account_advice(&error).is_none() => {
                     let refusal = Refusal::Content(self.failed(&error).to_string());
-                    outcomes
-                        .iter_mut()
-                        .filter(|outcome| outcome.is_ok())
-                        .for_each(|outcome| *outcome = Err(refusal.clone()));
+                    for outcome in outcomes.iter_mut().filter(|outcome| outcome.is_ok()) {
+                        *outcome = Err(refusal.clone());
+                    }
                 }
                 Err(error) => return Err(self.failed(&error)),
             }

@@ -22,12 +22,12 @@ pub struct Telling<'a> {
 }
 
 impl Incident {
-    /// It opened while every other site was unreachable too.
+    /// The incident opened while every other site was unreachable too.
     pub fn is_blackout(&self) -> bool {
         matches!(&self.evidence, Evidence::Sources(SourceEvidence::Failing(failing)) if !failing.also_unreachable.is_empty())
     }
 
-    /// It follows from another incident, so it is told with that one or not at all.
+    /// The incident follows from another incident, so it is told with that one or not at all.
     fn is_explained(&self) -> bool {
         matches!(&self.evidence, Evidence::Engines(EngineEvidence::NotIndexed(evidence)) if !evidence.explained_by.is_empty())
     }

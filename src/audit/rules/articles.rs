@@ -52,8 +52,10 @@ pub fn rule_on_site(
     let mut since = robots::add_outages(&summary.robots, inputs, &mut site);
     for trouble in [disallowed(summary, inputs), hidden].into_iter().flatten() {
         let mut is_told = false;
-        for verdict in verdicts.iter_mut().filter(|_| open.is_none()) {
-            is_told |= tell_with_source(verdict, &trouble, last_open_page);
+        if open.is_none() {
+            for verdict in verdicts.iter_mut() {
+                is_told |= tell_with_source(verdict, &trouble, last_open_page);
+            }
         }
         if !is_told {
             since = Some(since.map_or(trouble.since, |since| since.min(trouble.since)));
@@ -75,7 +77,8 @@ pub fn rule_on_site(
 
 fn add_stories(to: &mut Blocked, from: &Blocked) {
     if to.articles.is_empty() || from.count > to.count {
-        (to.articles, to.count) = (from.articles.clone(), from.count);
+        to.articles = from.articles.clone();
+        to.count = from.count;
     }
 }
 

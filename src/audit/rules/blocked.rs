@@ -78,7 +78,8 @@ fn remember_poll(memory: &mut SourceAccess, source: &RoundSource) {
         if has_good_status(source) && memory.login == Some(Login::Form) {
             memory.logins += 1;
         } else if has_good_status(source) {
-            (memory.login, memory.logins) = (None, 0);
+            memory.login = None;
+            memory.logins = 0;
         }
         return;
     };
@@ -112,8 +113,8 @@ fn rule_on_source(
     blocked.findings.extend(memory.nofollow.clone());
     let open = incident::find(inputs.open, Some(source.id), Kind::Blocked);
     // A login during a deployment passes, so it must last as long as a failure must.
-    if let Some(login) =
-        memory.login.as_ref().filter(|_| open.is_some() || memory.logins >= inputs.round.site.alerts.failures)
+    if let Some(login) = &memory.login
+        && (open.is_some() || memory.logins >= inputs.round.site.alerts.failures)
     {
         blocked.findings.push(Fault::LoginWall.at(url, Proof::Login(login.clone())));
     }
@@ -134,7 +135,8 @@ fn rule_on_source(
         memory.clear += 1;
         return Some(Ruling::Turning);
     }
-    (memory.since, memory.clear) = (None, 0);
+    memory.since = None;
+    memory.clear = 0;
     Some(Ruling::Right)
 }
 

@@ -89,7 +89,7 @@ pub fn are_most(lost: usize, fetched: usize) -> bool {
     lost >= RUN && lost * 3 >= fetched * 2
 }
 
-/// It was listed at an address that no longer leads to it. Status 410 says that this is meant.
+/// The story was listed at an address that no longer leads to it. Status 410 says that this is meant.
 pub fn is_lost(story: &CheckedStory) -> bool {
     let fails = |finding| matches!(symptoms::of(finding), Some(Symptom::Broken | Symptom::Walled));
     let is_earlier = story.page.sound_at.is_some() || !story.is_new;
@@ -130,7 +130,7 @@ fn follow(
     };
     let examples: Vec<_> = left.iter().filter_map(example).take(EXAMPLES).collect();
     if !examples.is_empty() {
-        evidence.section = section_of(&left, case.stories).filter(|_| kind != Kind::LostArticles);
+        evidence.section = if kind == Kind::LostArticles { None } else { section_of(&left, case.stories) };
         evidence.examples = examples;
     }
     evidence.wordpress |= case.stories.iter().any(|story| story.page.wordpress);
@@ -149,7 +149,7 @@ fn section_of(faulty: &[&CheckedStory], stories: &[CheckedStory]) -> Option<Stri
         faulty.iter().all(|story| story.sections.is_empty() || story.sections.contains(name))
             && !sound.iter().any(|story| story.sections.contains(name))
     };
-    oldest.sections.iter().find(holds).filter(|_| !sound.is_empty()).cloned()
+    if sound.is_empty() { None } else { oldest.sections.iter().find(holds).cloned() }
 }
 
 fn is_over(StoriesTrouble { since, evidence, .. }: &StoriesTrouble, case: CourseInputs) -> bool {
@@ -160,7 +160,7 @@ fn is_over(StoriesTrouble { since, evidence, .. }: &StoriesTrouble, case: Course
         // The first release did not keep its stories, so only newer ones can tell.
         return later.iter().take_while(|story| story.page.is_sound()).count() >= 2;
     }
-    // It opened before the site's habit was known, and new stories go on coming both ways.
+    // The incident opened before the site's habit was known, and new stories go on coming both ways.
     let oldest = later.iter().rposition(|story| is_held(story, Kind::Blocked)).map_or(0, |at| at + 1);
     let changes = later[..oldest].windows(2).filter(|pair| has_it(pair[0]) != has_it(pair[1])).count();
     let is_habit = evidence.habit.is_none() && evidence.symptoms == [Symptom::Hidden] && changes > RUN;

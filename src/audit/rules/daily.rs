@@ -73,7 +73,8 @@ pub fn judge(
     state.failing_since = findings.iter().filter(is_error).map(|error| first_seen(error.fault)).max();
     // One dead story after another must not keep the audit running.
     state.unconfirmed = unconfirmed && !state.unconfirmed;
-    (state.audited, state.tried) = (Some(now), Some(now));
+    state.audited = Some(now);
+    state.tried = Some(now);
     match evidence.causes.iter().map(|cause| first_seen(cause.fault)).min() {
         Some(began) => Verdict::wrong(None, Kind::Finding, since.unwrap_or(began), AuditEvidence::Findings(evidence)),
         None => Verdict::right(None, Kind::Finding),

@@ -82,7 +82,10 @@ pub fn of_outage(file: &Url, outage: &Outage, watched: &[&'static Crawler]) -> V
 pub fn of_rules(rules: &Robots, url: &Url, asked: &Url, watched: &[&'static Crawler]) -> Vec<Finding> {
     let against = |crawler: &&'static Crawler| {
         let decision = rules.decide(crawler, url);
-        let line = decision.line.filter(|_| !decision.allowed)?.clone();
+        if decision.allowed {
+            return None;
+        }
+        let line = decision.line?.clone();
         let fault = if rules.surely_forbids(crawler, url) { Fault::Disallowed } else { Fault::MaybeDisallowed };
         Some(Finding {
             agent: Some(crawler.name),
@@ -114,7 +117,7 @@ pub fn of_failure(asked: &Url, error: &FetchError, role: Role) -> Finding {
     fault.at(asked, Proof::quote(error))
 }
 
-/// Its status and its redirects.
+/// The page's status and its redirects.
 pub fn of_answer(asked: &Url, access: &PageAccess, redirects: &[Redirect]) -> Vec<Finding> {
     if let Some(login) = &access.login {
         return vec![Fault::LoginWall.at(asked, Proof::Login(login.clone()))];
@@ -135,7 +138,7 @@ pub fn of_answer(asked: &Url, access: &PageAccess, redirects: &[Redirect]) -> Ve
     found
 }
 
-/// Its robots tags and headers.
+/// The page's robots tags and headers.
 pub fn of_directives(
     asked: &Url,
     access: &PageAccess,

@@ -67,9 +67,9 @@ pub enum Reason {
     Frozen(Vec<String>),
     /// No source links to it.
     Unlisted,
-    /// It was published or first listed only this long ago.
+    /// The story was published or first listed only this long ago.
     Young(Span),
-    /// It is listed and open, but the logs show no visit from this crawler.
+    /// The story is listed and open, but the logs show no visit from this crawler.
     NotCrawled(&'static str),
     NothingFound,
 }

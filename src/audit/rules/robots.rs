@@ -75,7 +75,9 @@ fn replace_rules(file: &mut RobotsFile, rules: Robots, now: Time) {
             file.change = Some(RobotsChange { after: *after, by: now, difference, more });
         }
     }
-    (file.rules, file.outage, file.failures) = (Some((rules, now)), None, 0);
+    file.rules = Some((rules, now));
+    file.outage = None;
+    file.failures = 0;
 }
 
 /// The rules that surely keep watched crawlers from `url`, going by the files as they were last read.

@@ -84,7 +84,8 @@ fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<SymptomRun<'a>>
 
     // A section of wire copy or sponsored stories may always have been so. None has always been broken.
     let is_so_by_choice = |own: &Series| {
-        let mut meanwhile = series.iter().take_while(|(story, _)| own.last().is_some_and(|it| it.0.id < story.id));
+        let mut meanwhile =
+            series.iter().take_while(|(story, _)| own.last().is_some_and(|(last, _)| last.id < story.id));
         *symptom != Symptom::Broken && own.iter().all(|(_, has)| *has) && meanwhile.any(|(_, has)| !has)
     };
     let (chosen, sections): (Vec<_>, Vec<_>) = sections.into_iter().partition(|(_, own)| is_so_by_choice(own));
@@ -99,8 +100,9 @@ fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<SymptomRun<'a>>
         let before: Vec<_> = site.iter().copied().filter(|(story, _)| story.id < oldest.id).collect();
         let needed = if earlier.len() >= WINDOW { run_needed(own) } else { run_needed(own).max(beyond_habit(&before)) };
         let was_sound = earlier.len() >= RUN || *symptom == Symptom::Broken;
-        let run = in_a_row(own, symptom, needed).filter(|_| was_sound);
-        runs.extend(run.map(|run| SymptomRun { habit: run.habit.or(share(&before)), ..run }));
+        if was_sound && let Some(run) = in_a_row(own, symptom, needed) {
+            runs.push(SymptomRun { habit: run.habit.or(share(&before)), ..run });
+        }
     }
     runs.retain(|run| !is_habit(run, series));
     runs

@@ -75,7 +75,7 @@ fn is_listing(url: &Url, site: Option<&Site>) -> bool {
 /// lead to one page. Each item is one story's findings, worst first.
 pub fn compare(stories: &mut [&mut Vec<Finding>], site: Option<&Site>) {
     let canonical = |finding: &Finding| {
-        let target = finding.target().filter(|_| finding.fault == Fault::OtherCanonical)?;
+        let target = (finding.fault == Fault::OtherCanonical).then(|| finding.target())??;
         // Whichever listing it is, each story's own section included.
         Some(if is_listing(&target, site) { Key::of_guid("a listing") } else { Key::of(&target) })
     };
@@ -84,7 +84,7 @@ pub fn compare(stories: &mut [&mut Vec<Finding>], site: Option<&Site>) {
         stories[story].sort_by_key(|finding| finding.fault);
     }
     let landing = |finding: &Finding| {
-        let mut target = finding.target().filter(|_| matches!(finding.fault, Fault::Diverted | Fault::LeavesSite))?;
+        let mut target = matches!(finding.fault, Fault::Diverted | Fault::LeavesSite).then(|| finding.target())??;
         let asked = finding.url.parse().ok().filter(|asked| is_elsewhere(asked, &target))?;
         if is_listing(&target, site) && same_site(&asked, &target) {
             return Some(Key::of_guid("a listing"));
@@ -94,7 +94,7 @@ pub fn compare(stories: &mut [&mut Vec<Finding>], site: Option<&Site>) {
         Some(Key::of(&target))
     };
     for (story, finding) in shared(stories, landing) {
-        // Its robots rules are that page's own.
+        // The answer's robots rules are that page's own.
         let wrong = Finding { fault: Fault::WrongPage, ..stories[story][finding].clone() };
         stories[story].retain(|finding| finding.fault == Fault::Disallowed);
         stories[story].push(wrong);
@@ -108,7 +108,7 @@ fn shared(stories: &[&mut Vec<Finding>], target: impl Fn(&Finding) -> Option<Key
     };
     let mut targets: Vec<_> = stories.iter().enumerate().filter_map(of_story).collect();
     targets.sort_unstable();
-    let groups = targets.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= RUN);
+    let groups = targets.chunk_by(|(a, ..), (b, ..)| a == b).filter(|group| group.len() >= RUN);
     groups.flatten().map(|(_, story, at)| (*story, *at)).collect()
 }
 

@@ -68,7 +68,7 @@ impl CheckedStory {
         })
     }
 
-    /// It is gone from its address and from every list, or it was listed ahead of its time.
+    /// The story is gone from its address and from every list, or it was listed ahead of its time.
     pub fn is_excused(&self) -> bool {
         let is_early = self.published.is_some_and(|at| at > self.page.checked);
         self.is_missing() && (self.unlisted || is_early)
@@ -81,7 +81,7 @@ impl CheckedStory {
         })
     }
 
-    /// It failed again at a second check.
+    /// The story failed again at a second check.
     pub fn is_confirmed(&self) -> bool {
         self.page.faulty_since.is_some_and(|since| self.page.checked - since >= SECOND_CHECK)
     }

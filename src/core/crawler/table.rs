@@ -50,7 +50,7 @@ macro_rules! row {
 
 pub static CRAWLERS: &[Crawler] = &[
     row!("Googlebot", GOOGLE, aliases: &["Googlebot-Mobile"]),
-    // It visits as Googlebot.
+    // The next one visits as Googlebot.
     Crawler {
         name: "Googlebot-News",
         tokens: &["Googlebot-News", "Googlebot"],

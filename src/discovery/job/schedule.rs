@@ -73,7 +73,8 @@ impl SearchSchedule {
     pub fn wakes(&mut self, signs: &SearchSigns, now: Time) -> bool {
         let wakes = has_passed(WAKE_EVERY, self.woke, now) || signs.broken_since > self.menu_read;
         if wakes {
-            (self.woke, self.began) = (Some(now), Some(self.began.map_or(now, |began| began.min(now))));
+            self.woke = Some(now);
+            self.began = Some(self.began.map_or(now, |began| began.min(now)));
         }
         wakes
     }
@@ -130,7 +131,8 @@ impl SearchSchedule {
         self.rejected.retain(|link, _| in_menu(*link));
         for link in links {
             let (at, times) = self.rejected.entry(link).or_default();
-            (*at, *times) = (now, (*times + 1).min(MOST_REJECTIONS));
+            *at = now;
+            *times = (*times + 1).min(MOST_REJECTIONS);
         }
     }
 }

@@ -45,7 +45,7 @@ pub struct KnownSources {
 #[derive(Default)]
 pub struct Changes {
     saved: Vec<FoundSource>,
-    /// They are in the config now, so taking them out again is final.
+    /// These sources are in the config now, so taking them out again is final.
     adopted: Vec<Url>,
     menu_texts: Vec<(SourceId, String)>,
     pub has_new_section: bool,
@@ -111,8 +111,12 @@ fn redirect_target(polls: &PollState) -> Option<SourceKey> {
 
 impl Changes {
     pub fn save(&self, store: &Store, site: SiteId) -> Result<()> {
-        self.saved.iter().try_for_each(|source| store.save_found_source(site, source))?;
-        self.adopted.iter().try_for_each(|url| store.forget_found_source(site, url))?;
+        for source in &self.saved {
+            store.save_found_source(site, source)?;
+        }
+        for url in &self.adopted {
+            store.forget_found_source(site, url)?;
+        }
         self.menu_texts.iter().try_for_each(|(source, text)| store.save_menu_text(*source, text))
     }
 }
@@ -242,7 +246,8 @@ async fn new_sections(
         .map(|source| &source.url);
     let found =
         known.found.iter().filter(|found| found.channel == Channel::Category && found.standing != Standing::Retired);
-    let others: Vec<_> = watched.chain(found.map(|found| &found.url)).filter(|_| !pages.is_empty()).cloned().collect();
+    let others: Vec<_> =
+        if pages.is_empty() { Vec::new() } else { watched.chain(found.map(|found| &found.url)).cloned().collect() };
     for url in others {
         let page =
             categories::read_one(explorer, home, &SectionCandidate { url, name: None, is_listed: true }, &known.shapes)

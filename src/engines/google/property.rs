@@ -64,12 +64,12 @@ impl GoogleClient {
             entries.retain(|entry| entry.site_url.eq_ignore_ascii_case(configured));
             wanted = if entries.is_empty() { configured.clone() } else { wanted };
         }
-        match (best(&entries, &site.url, stories), entries.first().filter(|_| site.property.is_some())) {
+        match (best(&entries, &site.url, stories), entries.first()) {
             (Some(entry), _) => Ok(entry.site_url.clone()),
-            (None, Some(entry)) => {
+            (None, Some(entry)) if site.property.is_some() => {
                 Err(EngineError::OtherProperty { property: entry.site_url.clone(), site: wanted }.into())
             }
-            (None, None) => Err(EngineError::NoProperty { account: self.sign_in().await?, wanted, others }.into()),
+            (None, _) => Err(EngineError::NoProperty { account: self.sign_in().await?, wanted, others }.into()),
         }
     }
 }

@@ -67,7 +67,7 @@ impl Asker<'_> {
         let (status, said) = (response.status, &body["error"]);
         let message = self.safe(said["message"].as_str().unwrap_or_default());
         let listed = ["errors", "details"].into_iter().filter_map(|list| said[list].as_array()).flatten();
-        // They are written both as `rateLimitExceeded` and as `RATE_LIMIT_EXCEEDED`.
+        // Reasons are written both as `rateLimitExceeded` and as `RATE_LIMIT_EXCEEDED`.
         let reasons: Vec<_> = (listed.map(|entry| &entry["reason"]).chain([&said["status"]]))
             .filter_map(|reason| Some(reason.as_str()?.replace('_', "").to_lowercase()))
             .collect();

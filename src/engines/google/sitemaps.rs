@@ -9,7 +9,7 @@ use super::refusal::GoogleRefusal;
 use crate::core::plain::clean;
 use crate::engines::figures::SubmittedSitemap;
 
-/// They are kept in the job's state, which each turn reads.
+/// Sitemaps are kept in the job's state, which each turn reads.
 const MOST_KEPT: usize = 100;
 
 #[derive(Default, Deserialize)]

@@ -62,7 +62,8 @@ fn watch<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], zone: Tz, now:
             for story in &stories[run.clone()] {
                 usual::count(&mut all_day, story, now);
             }
-            (odds, run.start) = (0.0, run.end);
+            odds = 0.0;
+            run.start = run.end;
             if story.first_seen <= now - SETTLED {
                 settled = run.end;
             }
@@ -75,7 +76,7 @@ fn watch<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], zone: Tz, now:
     if odds >= THRESHOLD { fallen(&stories[run], &all_day, now) } else { Assessment::AsUsual }
 }
 
-/// It ends when the newest stories are indexed as usual, or when the missing ones have been.
+/// The incident ends when the newest stories are indexed as usual, or when the missing ones have been.
 fn follow<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], since: Time, zone: Tz, now: Time) -> Assessment<'a> {
     let (before, during) = stories.split_at(stories.partition_point(|story| story.first_seen < since));
     let Some(newest) = during.last() else { return Assessment::Unknown };
@@ -84,7 +85,8 @@ fn follow<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], since: Time, 
     let all_day = usual::sum(&usual.hours);
     let (mut fall, mut recovery) = (0.0, 0.0f64);
     for weight in during.iter().zip(says(during)).map(|(story, say)| say * weight(usual, &all_day, story, zone)) {
-        (fall, recovery) = (fall + weight, (recovery - weight).max(0.0));
+        fall += weight;
+        recovery = (recovery - weight).max(0.0);
     }
     if recovery < THRESHOLD && fall >= 0.0 {
         return fallen(during, &all_day, now);

@@ -15,7 +15,7 @@ const ASSUMED_STORIES: f64 = 3.0;
 /// How many inspections may be made now. `spent` holds the times of the last day's, oldest first.
 ///
 /// A token bucket whose size and daily flow add up to the budget, so no 24 hours can exceed it.
-/// It is replayed from `spent`, and so survives restarts.
+/// The allowance is replayed from `spent`, and so survives restarts.
 pub fn allowance(spent: &[Time], budget: u32, now: Time) -> usize {
     let size = f64::from((budget / BURST_PARTS).max(1));
     let flow = (f64::from(budget) - size).max(0.0);

@@ -80,7 +80,8 @@ pub fn chance(usual: &UsualIndexing, all_day: &Rates, story: &Inspected, zone: T
     let (mut before, mut by_then) = (0.0, 0.0f32);
     for age in 0..=stage {
         let unseen = age.checked_sub(lag).map_or(0.0, |sooner| blended(all_day[sooner], 0.0));
-        (before, by_then) = (by_then, by_then.max(blended(hours[1][age], blended(around[age], unseen))));
+        before = by_then;
+        by_then = by_then.max(blended(hours[1][age], blended(around[age], unseen)));
     }
     // Halfway to the age before, since Google has slow days.
     f64::from(f32::midpoint(before, by_then).min(SUREST))

@@ -80,8 +80,11 @@ impl Witnesses {
     /// Keeps only what speaks for the source. One pinned story makes a list seem to reach far back
     /// and to skip much, and such misses would take days to outweigh.
     pub(super) fn learn_from_baseline(&mut self, source: &RoundSource, inputs: &Inputs) {
+        if !self.records.is_empty() {
+            return;
+        }
         let own: Vec<_> = inputs.baseline.iter().filter(|story| story.listed.contains(&source.id)).collect();
-        let Some(newest) = own.last().filter(|_| self.records.is_empty()) else { return };
+        let Some(newest) = own.last() else { return };
         // The oldest few may be pinned.
         let reach = own[own.len() / 5].time()..=newest.time();
         let mut records = Records::new();

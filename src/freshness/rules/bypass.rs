@@ -74,7 +74,9 @@ pub fn is_source_due(state: &Freshness, view: &View) -> bool {
 pub fn is_site_due(output: &Output, patience: Span, open: bool, inputs: &Inputs) -> bool {
     let Some(asked) = output.probe.asked else { return true };
     let waited = inputs.now() - asked;
-    if let Some(suspicion) = output.probe.suspicion.as_ref().filter(|_| !open) {
+    if let Some(suspicion) = output.probe.suspicion.as_ref()
+        && !open
+    {
         let decisive = suspicion.since + patience;
         if asked < decisive || suspicion.probes == 1 {
             return inputs.now() >= decisive && waited >= inputs.alerts().missing_after;

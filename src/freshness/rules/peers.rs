@@ -45,7 +45,7 @@ struct Peer {
     sound: bool,
     is_section: bool,
     is_broad: bool,
-    /// Its share of the site's output, times the chance that it is frozen.
+    /// The source's share of the site's output, times the chance that it is frozen.
     frozen_share: f32,
     lag: Span,
 }
@@ -84,17 +84,17 @@ impl Peers {
         }
     }
 
-    /// It answers and is not stale.
+    /// The source answers and is not stale.
     pub fn is_sound(&self, source: SourceId) -> bool {
         self.sources.get(&source).is_some_and(|peer| peer.sound)
     }
 
-    /// It lists one part of the site's output, rather than nearly all or the front page's pick.
+    /// The source lists one part of the site's output, rather than nearly all or the front page's pick.
     pub fn is_section(&self, source: SourceId) -> bool {
         self.sources.get(&source).is_some_and(|peer| peer.is_section)
     }
 
-    /// It lists nearly all of the site's output.
+    /// The source lists nearly all of the site's output.
     pub fn is_broad(&self, source: SourceId) -> bool {
         self.sources.get(&source).is_some_and(|peer| peer.is_broad)
     }

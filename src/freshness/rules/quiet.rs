@@ -44,7 +44,8 @@ pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Optio
     let good = || sources.iter().filter_map(|source| source.poll.as_ref());
     let mostly_answering = inputs.round.are_most(|source| source.is_answering());
     let steady = good().filter(|poll| !poll.timing.resumes);
-    let watched = steady.filter_map(|poll| Some(poll.at - poll.timing.after?)).max().filter(|_| mostly_answering);
+    let watched =
+        if mostly_answering { steady.filter_map(|poll| Some(poll.at - poll.timing.after?)).max() } else { None };
     let watching = watched.is_some();
     // A round of nothing but late failures is no look at the site.
     good().next()?;

@@ -44,10 +44,9 @@ impl HourlyCounts {
     }
 
     pub fn scale(&mut self, weight: f32) {
-        self.by_slot
-            .values_mut()
-            .chain(&mut self.by_day)
-            .for_each(|counts| *counts = StoryCounts::default().plus(*counts, weight));
+        for counts in self.by_slot.values_mut().chain(&mut self.by_day) {
+            *counts = StoryCounts::default().plus(*counts, weight);
+        }
     }
 
     pub fn total(&self) -> StoryCounts {
@@ -63,7 +62,8 @@ impl HourlyCounts {
         own *= ((today.own + OWN_PRIOR) / (usual + OWN_PRIOR) * DAY_SLACK).min(1.0);
         if holiday {
             let weekend = self.around(hour.slot.at_weekend());
-            (own, unclaimed) = (own.min(weekend.own), unclaimed.max(weekend.unclaimed));
+            own = own.min(weekend.own);
+            unclaimed = unclaimed.max(weekend.unclaimed);
         }
         Shares { own: own.min(BROAD), unclaimed }
     }

@@ -28,7 +28,8 @@ pub fn keep_time(state: &mut Freshness, poll: &GoodPoll, recent: &[Recent], inpu
     let Some(previous) = poll.timing.after else {
         let id = recent.last().map_or(state.newest.id, |article| article.id);
         state.newest = Newest { id, time: poll.at };
-        (state.witnesses.learned_up_to, state.rhythm.counted_up_to) = (id, id);
+        state.witnesses.learned_up_to = id;
+        state.rhythm.counted_up_to = id;
         state.witnesses.awaited.clear();
         return None;
     };

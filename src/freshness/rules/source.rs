@@ -32,14 +32,16 @@ pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &
     let fresh: Vec<_> = poll.listed.iter().filter(is_fresh).collect();
     judgement.fresh_links.insert(id, if previous.is_some() { poll.listed.len() as u32 } else { 0 });
     let (mut skipped, mut backlog) = (Vec::new(), Vec::new());
-    if let Some(previous) = previous.filter(|_| !fresh.is_empty()) {
+    if let Some(previous) = previous
+        && !fresh.is_empty()
+    {
         let before = state.view(source, previous, recent, inputs);
         let was_late = |article: &&&Article| inputs.start(article.published, article.first_seen) <= previous;
         backlog.extend(fresh.iter().filter(was_late).map(|article| article.id));
         // The site's incident was this section's, if it now lists the unclaimed stories.
         let recovers = fresh.iter().any(|article| peers.unclaimed.contains(&article.id));
-        skipped =
-            move_on(state, &before, poll, &fresh, open.or(inputs.incident(None, Kind::Stale).filter(|_| recovers)));
+        let of_site = if recovers { inputs.incident(None, Kind::Stale) } else { None };
+        skipped = move_on(state, &before, poll, &fresh, open.or(of_site));
     }
     let view = state.view(source, poll.at, recent, inputs);
     skipped.extend(state.witnesses.learn(&view));

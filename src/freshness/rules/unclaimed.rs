@@ -207,7 +207,7 @@ fn suspects<'a>(run: &UnclaimedRun, sections: &[&'a Watched<'a>], times_usual: f
         (explains && matches!(state.guard, Guard::Rhythm | Guard::Learning)).then_some((expected, section))
     };
     let mut suspects: Vec<_> = sections.iter().copied().filter_map(expected).collect();
-    suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
+    suspects.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
     suspects.into_iter().map(|(_, section)| section).collect()
 }
 

@@ -67,7 +67,7 @@ impl Freshness {
         article.start.max(self.resumed) + view.allowance <= view.at
     }
 
-    /// It takes a later poll than the one at which it was noticed, since a round's polls are not at once.
+    /// A story is overdue only at a later poll than the one that noticed it, since a round's polls are not at once.
     pub(super) fn is_overdue(&self, article: &Awaited, view: &View) -> bool {
         article.noticed < view.at && self.is_past_due(article, view)
     }

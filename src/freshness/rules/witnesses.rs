@@ -107,7 +107,7 @@ impl Witnesses {
         let expected = |article: &Recent| {
             let marks =
                 (!article.listed.contains(&view.source.id)).then(|| marks::seen_by_others(article, view.source.id))?;
-            let by_hint = || hints.predictor(&self.records, &marks).filter(|_| !self.selective);
+            let by_hint = || if self.selective { None } else { hints.predictor(&self.records, &marks) };
             let mark = marks::predictor(&self.records, &marks).or_else(by_hint)?;
             Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
         };

@@ -11,7 +11,7 @@ pub const OTHER_BOTS: &str = "(other bots)";
 #[derive(Clone, Debug, PartialEq)]
 pub enum Agent {
     Crawler(&'static Crawler),
-    /// It calls itself a bot, and is not in the table of crawlers.
+    /// The visitor calls itself a bot, and is not in the table of crawlers.
     Bot(String),
     Reader,
 }

@@ -44,7 +44,9 @@ pub fn parse<'a>(format: &LogFormat, line: &'a [u8], stamps: &mut LocalStamps) -
         }
     }
     // `$uri` is what rewriting made of the request, so it is the last resort.
-    if let Some(path) = path.filter(|_| entry.target.is_empty()) {
+    if let Some(path) = path
+        && entry.target.is_empty()
+    {
         entry.target = unescaped(path);
         entry.add_query(&unescaped(query.unwrap_or_default()));
     }

@@ -108,7 +108,7 @@ pub fn is_header(line: &[u8]) -> bool {
     matches!(line, [b'd', b'a', b't', b'e', b' ' | b'\t', b't', b'i', b'm', b'e', ..]) || line.starts_with(b"timestamp")
 }
 
-/// Its "raw" output names none, so only its default columns can be read.
+/// CloudFront's "raw" output names none, so only its default columns can be read.
 pub fn cloudfront_without_header(line: &[u8]) -> Option<Result<LogEntry<'_>, UnreadableLine>> {
     static DEFAULT: LazyLock<Columns> = LazyLock::new(|| {
         let used = "date time x-edge-location - c-ip cs-method - cs-uri-stem sc-status cs(Referer) cs(User-Agent) \
@@ -155,7 +155,7 @@ fn spaced(mut text: Field) -> Field {
 }
 
 pub fn utc(date: &[u8], time: &[u8]) -> Option<Time> {
-    let (date, time) = (date.get(..10).filter(|_| date.len() == 10)?, time.get(..8)?);
+    let (date, time) = (<&[u8; 10]>::try_from(date).ok()?, time.get(..8)?);
     let day = NaiveDate::from_ymd_opt(number(&date[..4])?.cast_signed(), number(&date[5..7])?, number(&date[8..])?)?;
     Some(day.and_hms_opt(number(&time[..2])?, number(&time[3..5])?, number(&time[6..])?)?.and_utc().into())
 }

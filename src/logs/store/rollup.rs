@@ -56,13 +56,19 @@ impl Store {
                 params![site, at, slot.requests, slot.masked, slot.server_errors, slot.readers, slot.reader_errors];
             self.run(sql, values)?;
         }
-        rollup.visitors.iter().try_for_each(|visitor| adding.visitor(visitor))?;
+        for visitor in rollup.visitors.iter() {
+            adding.visitor(visitor)?;
+        }
         adding.first_visits("", Attribution::GENUINE, &rollup.search_visits)?;
         let mut referrals: Vec<_> = rollup.referrals.iter().collect();
         referrals.sort_by_key(|host| -host.days.values().map(|day| day.visits).sum::<i64>());
         let mut hosts = FxHashMap::default();
-        referrals.into_iter().try_for_each(|host| adding.referrals(host, &mut hosts))?;
-        rollup.sketches.iter().try_for_each(|(slot, sketch)| self.add_sketch(site, *slot, sketch, now))?;
+        for host in referrals {
+            adding.referrals(host, &mut hosts)?;
+        }
+        for (slot, sketch) in rollup.sketches.iter() {
+            self.add_sketch(site, *slot, sketch, now)?;
+        }
         adding.trapped(rollup)?;
         if let Some(sample) = &rollup.sample {
             let sql =

@@ -24,7 +24,7 @@ pub struct Navigation {
     pub language: Option<String>,
     /// Where a page with nothing of its own sends the browser.
     pub forward: Option<Url>,
-    /// Its other-language editions, from `hreflang`.
+    /// The site's other-language editions, from `hreflang`.
     pub editions: Vec<Edition>,
     /// Links that may be categories: the menu's top level in its own order, then its submenus, then the rest.
     pub sections: Vec<MenuSection>,

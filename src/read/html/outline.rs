@@ -30,7 +30,7 @@ pub struct Element {
     pub parent: usize,
     /// One past its last descendant.
     pub after: usize,
-    /// It stands in a `<template>`, and so is no part of the page.
+    /// The element stands in a `<template>`, and so is no part of the page.
     pub inert: bool,
     /// The same each time that the page is parsed.
     pub node: NodeId,
@@ -58,7 +58,7 @@ pub struct Outline {
 struct OpenElement {
     at: usize,
     hides_text: bool,
-    /// It is a `<template>`, or stands in one.
+    /// The element is a `<template>`, or stands in one.
     in_template: bool,
 }
 

@@ -48,7 +48,8 @@ pub fn news_by_entries(entry: &IndexEntry, listing: &Listing, before: Option<u64
     match newest {
         Some(newest) if now - newest > RECENT => None,
         _ if has_changed => Some(now),
-        _ => newest.filter(|_| before.is_none()).map(|newest| newest.min(now)),
+        Some(newest) if before.is_none() => Some(newest.min(now)),
+        _ => None,
     }
 }
 

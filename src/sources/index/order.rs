@@ -50,9 +50,9 @@ pub struct IndexEntry {
     pub family: u64,
     pub hint: Hint,
     pub stamp: Stamp,
-    /// It is recent, or it stands where its family grows: the highest or lowest number, or the latest date.
+    /// The child is recent, or it stands where its family grows: the highest or lowest number, or the latest date.
     pub is_head: bool,
-    /// Its position in the index.
+    /// The child's position in the index.
     pub place: usize,
 }
 
@@ -99,7 +99,7 @@ pub fn likeliest_first(children: &[Child], now: Time) -> Vec<IndexEntry> {
         entry.is_head = entry.stamp == Stamp::Recent || depths[entry.place] < 2;
     }
     entries.sort_by_key(|entry| {
-        let changed = entry.child.modified.filter(|_| entry.stamp != Stamp::Silent);
+        let changed = if entry.stamp == Stamp::Silent { None } else { entry.child.modified };
         let class = (!entry.is_head, entry.hint == Hint::Other, entry.stamp);
         (
             class,

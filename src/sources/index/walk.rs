@@ -44,7 +44,7 @@ pub struct Ask {
     pub validators: Validators,
     /// The index has long named it, but its links are not stored: they were listed at some time unknown.
     pub archive: bool,
-    /// It was well-formed when last read; or it is new, and its followed siblings were.
+    /// The child was well-formed when last read; or it is new, and its followed siblings were.
     pub was_well_formed: bool,
 }
 
@@ -210,8 +210,11 @@ impl Walk {
         }
         child.proven |= witnessed.is_some();
         child.well_formed = listing.syntax_error.is_none();
-        (child.validators, child.modified, child.read) = (validators, entry.child.modified, self.now);
-        (child.family, child.links) = (entry.family, Some(memory::digest(listing)));
+        child.validators = validators;
+        child.modified = entry.child.modified;
+        child.read = self.now;
+        child.family = entry.family;
+        child.links = Some(memory::digest(listing));
         self.followed.insert(key, child);
         if !has_missing && self.is_spent(key) {
             self.let_go(key);

@@ -80,14 +80,15 @@ impl Address {
         // A parameter that nobody knows hides the number no less for being a token.
         let plain = plain(&url);
         let code = || segments.iter().rev().take(3).find_map(|segment| code_in(segment));
-        let number = story_number(plain.as_ref().unwrap_or(&url)).or_else(|| code().filter(|_| ids.is_empty()));
+        let number =
+            story_number(plain.as_ref().unwrap_or(&url)).or_else(|| if ids.is_empty() { code() } else { None });
         let is_dated = path_day(url.path()).is_some();
         let serial = match ids[..] {
             [] => Some(stem(last)).filter(|name| !(is_date(name) || is_dated && name.len() <= 2)),
             [id] => Some(id),
             _ => None,
         };
-        let slug = slug_of(last, 2).or_else(|| slug_of(folders.last()?, 3)).filter(|_| ids.is_empty());
+        let slug = if ids.is_empty() { slug_of(last, 2).or_else(|| slug_of(folders.last()?, 3)) } else { None };
         let runs = segments.iter().map(|segment| &**segment).chain(ids.iter().copied());
         let runs = runs.flat_map(digit_runs);
         let own_part = number.as_deref().and_then(|number| number.rsplit('/').next());
@@ -125,7 +126,7 @@ impl Address {
         [number, serial, self.slug.as_ref().map(|slug| TraitKind::Slug.of(slug.as_bytes()))].into_iter().flatten()
     }
 
-    /// Its key without any parameter but an id, where what remains names a story.
+    /// The address's key without any parameter but an id, where what remains names a story.
     pub fn plain_key(&self) -> Key {
         Key::of(plain(&self.url).as_ref().unwrap_or(&self.url))
     }

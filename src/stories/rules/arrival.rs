@@ -79,7 +79,7 @@ fn age(entry: &Entry, earliest: Time) -> Arrival {
 /// Whether its page could show that an article which seems old is news: its `lastmod` is the day it was
 /// written, or its time is in the wrong zone.
 pub fn may_be_news(entry: &Entry, watching_since: Time) -> bool {
-    let Some(lacking) = entry.claims.lacking.filter(|_| entry.claims.bulk == Bulk::Few) else { return false };
+    let (Some(lacking), Bulk::Few) = (entry.claims.lacking, entry.claims.bulk) else { return false };
     match entry.article.published {
         Some(published) => lacking - published <= times::WIDEST_OFFSET,
         None => day(entry).is_none_or(|day| day + DATE_SLACK >= earliest_news(lacking, watching_since)),

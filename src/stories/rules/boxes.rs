@@ -90,7 +90,7 @@ fn candidates<'a>(shared: &SharedPlaces, page: &'a Listing) -> Vec<&'a LinkBlock
     }
     if length(&own) < LIST {
         // Twin pages share their lists, and a "most read" page is nothing but its box.
-        let unshared_box = || largest(&|block| score(block) <= 0).filter(|_| own.is_empty());
+        let unshared_box = || if own.is_empty() { largest(&|block| score(block) <= 0) } else { None };
         let fallback = largest(&|block| !block.aside).or_else(unshared_box);
         own.extend(fallback.filter(|block| own.iter().all(|other| other.place != block.place)));
     }

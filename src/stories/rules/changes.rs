@@ -31,7 +31,7 @@ pub struct Change<'a> {
 pub struct Entered<'a> {
     pub link: &'a Link,
     pub standing: BlockStanding,
-    /// Its position among the current links.
+    /// The link's position among the current links.
     pub position: usize,
     /// Absent for a pruned article.
     pub slot: Option<Slot>,
@@ -39,7 +39,7 @@ pub struct Entered<'a> {
 
 pub struct Gone {
     pub article: ArticleId,
-    /// It left while older articles stayed, so it was taken out rather than pushed off.
+    /// The link left while older articles stayed, so it was taken out rather than pushed off.
     pub early: bool,
 }
 

@@ -15,7 +15,7 @@ use crate::read;
 use crate::read::listing::Likeness;
 use crate::read::story_page::{ArticlePage, PageKind};
 use crate::sources::round::Round;
-use crate::stories::claims::{OwnPage, TimeClaim};
+use crate::stories::claims::{HeadlineHash, OwnPage, TimeClaim};
 use crate::stories::marks;
 use crate::stories::pages::PageCheck;
 use crate::stories::state::StoriesState;
@@ -82,7 +82,8 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
             let named = named.into_iter().filter_map(|(url, kind)| Some(Alias { slot, url: url?.clone(), kind }));
             aliases.extend(named.filter(|alias| is_usable(&alias.url) && !check.target.is_at(&alias.url)));
         }
-        (entry.check, entry.is_open) = (Some(checked), true);
+        entry.check = Some(checked);
+        entry.is_open = true;
     }
     Ok(aliases)
 }
@@ -112,21 +113,26 @@ fn moved_to(check: &PageCheck) -> Option<&Url> {
 
 /// The home page, the sources, and the addresses at which differently titled stories all point.
 fn shared_keys(ledger: &Ledger, checks: &[(Slot, &PageCheck)]) -> Vec<Key> {
+    struct Pointer {
+        to: Key,
+        from: Slot,
+        titles: Vec<HeadlineHash>,
+    }
     let mut pointing = Vec::new();
     for (slot, check) in checks {
         // The title of a page that all are sent to is the same for all.
         let title = if moved_to(check).is_some() { &ledger[*slot].article.title } else { &check.page.title };
         let urls = moved_to(check).into_iter().chain(&check.page.canonical).chain(&check.page.shortlink);
         let keys = urls.filter(|url| !check.target.is_at(url)).map(Key::of);
-        pointing.extend(keys.map(|key| (key, *slot, title.as_deref().map(headline::of_page).unwrap_or_default())));
+        let titles = title.as_deref().map(headline::of_page).unwrap_or_default();
+        pointing.extend(keys.map(|to| Pointer { to, from: *slot, titles: titles.clone() }));
     }
-    let is_shared = |(key, slot, title): &&(Key, Slot, Vec<_>)| {
-        let mut others = pointing.iter().filter(|other| other.0 == *key && other.1 != *slot);
-        others.any(|other| {
-            ![(title, &other.2), (&other.2, title)].iter().any(|(a, b)| a.first().is_some_and(|it| b.contains(it)))
-        })
+    let has_title_of = |a: &Pointer, b: &Pointer| b.titles.first().is_some_and(|title| a.titles.contains(title));
+    let is_shared = |one: &&Pointer| {
+        let mut others = pointing.iter().filter(|other| other.to == one.to && other.from != one.from);
+        others.any(|other| !has_title_of(one, other) && !has_title_of(other, one))
     };
-    let shared = pointing.iter().filter(is_shared).map(|(key, ..)| *key);
+    let shared = pointing.iter().filter(is_shared).map(|pointer| pointer.to);
     if checks.is_empty() { Vec::new() } else { shared.chain(own_keys(ledger.round)).collect() }
 }
 

@@ -48,9 +48,9 @@ pub fn compare(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
         let wrong = readings.iter().filter(|(_, other, reading)| other == by && *reading != ClockReading::Right);
         for slot in slots.into_iter().chain(wrong.map(|(slot, ..)| *slot)) {
             let entry = &mut ledger[slot];
-            entry.claims.times.iter_mut().filter(|claim| claim.by == *by).take(1).for_each(|claim| {
+            if let Some(claim) = entry.claims.times.iter_mut().find(|claim| claim.by == *by) {
                 claim.offset = if claim.midnight { Span::ZERO } else { clock.offset.offset };
-            });
+            }
             entry.is_open = true;
         }
     }
@@ -103,7 +103,8 @@ fn note(site: &mut StoriesState, entry: &Entry, by: Claimant, reading: ClockRead
         (Some(clock), ClockReading::Out(offset)) if clock.offset.offset == offset => {
             clock.offset = ClockOffset { claimant: by, offset, stories: clock.offset.stories + 1, url, stated };
             clock.rounds += u32::from(clock.last_seen != round.now);
-            (clock.last_seen, clock.right) = (round.now, 0);
+            clock.last_seen = round.now;
+            clock.right = 0;
         }
         (Some(clock), ClockReading::Right | ClockReading::Out(_)) if clock.is_steady() && clock.right + 1 < MENDED => {
             clock.right += 1;

@@ -27,7 +27,7 @@ pub struct Entry {
     pub article: Article,
     pub claims: Claims,
     /// As it was stored. Absent for a draft.
-    pub loaded: Option<Box<(Article, Claims)>>,
+    pub loaded: Option<Box<Loaded>>,
     /// The key under which a draft was met.
     pub key: Option<Key>,
     pub twin_of: Option<Slot>,
@@ -44,11 +44,16 @@ pub struct Entry {
     address: OnceCell<Option<Box<Address>>>,
 }
 
+pub struct Loaded {
+    pub article: Article,
+    pub claims: Claims,
+}
+
 #[derive(Default)]
 pub struct Checked {
-    /// It was its first check, and was answered.
+    /// This was the page's first check, and it was answered.
     pub first: bool,
-    /// It was its first check, and said nothing of the page.
+    /// This was the page's first check, and it said nothing of the page.
     pub lacks_result: bool,
     pub address_status: AddressStatus,
     pub withdrawn: bool,
@@ -61,7 +66,12 @@ impl Entry {
     }
 
     pub fn stored(article: Article, claims: Claims) -> Self {
-        Self { loaded: Some(Box::new((article.clone(), claims.clone()))), article, claims, ..Self::default() }
+        Self {
+            loaded: Some(Box::new(Loaded { article: article.clone(), claims: claims.clone() })),
+            article,
+            claims,
+            ..Self::default()
+        }
     }
 
     pub fn is_draft(&self) -> bool {
@@ -73,7 +83,8 @@ impl Entry {
     }
 
     pub fn move_to(&mut self, url: String) {
-        (self.article.url, self.address) = (url, OnceCell::new());
+        self.article.url = url;
+        self.address = OnceCell::new();
     }
 
     /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one.
@@ -109,7 +120,9 @@ impl Entry {
             return;
         }
         let other = if prevails || !is_listed { self.article.title.replace(title.into()) } else { Some(title.into()) };
-        headline::keep(&mut self.claims.headlines, other.filter(|_| is_listed).and_then(|other| headline::of(&other)));
+        if is_listed {
+            headline::keep(&mut self.claims.headlines, other.and_then(|other| headline::of(&other)));
+        }
         self.claims.titled_by_page = false;
     }
 
@@ -137,7 +150,8 @@ impl Entry {
         match &twin.article.title {
             Some(title) if !theirs.titled_by_page => self.add_title(title, has_better_title),
             Some(title) if self.article.title.is_none() => {
-                (self.article.title, self.claims.titled_by_page) = (Some(title.clone()), true);
+                self.article.title = Some(title.clone());
+                self.claims.titled_by_page = true;
             }
             _ => {}
         }
@@ -152,7 +166,7 @@ impl Entry {
     pub fn into_row(self) -> Option<ArticleRow> {
         let Self { article, claims, loaded, .. } = self;
         let says_all = match loaded {
-            Some(loaded) if loaded.0 == article && loaded.1 == claims => return None,
+            Some(loaded) if loaded.article == article && loaded.claims == claims => return None,
             Some(_) => false,
             None => article.arrival == Arrival::Baseline,
         };

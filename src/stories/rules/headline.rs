@@ -41,7 +41,7 @@ pub struct Headlines {
 
 impl Headlines {
     pub fn of(article: &Article, claims: &Claims) -> Self {
-        let title = article.title.as_deref().filter(|_| !claims.titled_by_page).and_then(of);
+        let title = if claims.titled_by_page { None } else { article.title.as_deref().and_then(of) };
         Self { listed: claims.headlines.iter().copied().chain(title).collect(), on_page: claims.page_headlines.clone() }
     }
 

@@ -21,7 +21,7 @@ pub enum AddressStatus {
     #[default]
     Unasked,
     Gone,
-    /// It answers, and names itself as canonical.
+    /// The address answers, and names itself as canonical.
     Stands,
     Unclear,
 }
@@ -50,13 +50,13 @@ pub struct Circumstances {
     pub replaced: bool,
     /// One document lists both.
     pub beside: bool,
-    /// They share a slug or a serial number, and other stories have moved between their patterns.
+    /// The two share a slug or a serial number, and other stories have moved between their patterns.
     pub follows_move: bool,
     /// The later one was published after the other was first seen.
     pub published_since: bool,
     /// The later one's page has had its say, or never will.
     pub checked: bool,
-    /// They were met within the hour, and one is on a host that is not the site's, as a click counter is.
+    /// The two were met within the hour, and one is on a host that is not the site's, as a click counter is.
     pub is_relayed: bool,
     pub address_status: AddressStatus,
 }

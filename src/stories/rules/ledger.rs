@@ -167,12 +167,14 @@ impl<'a> Ledger<'a> {
         if let Some(theirs) = entry.check.take() {
             // What became of an address says nothing of a story that lives on at another.
             let ours = self[kept].check.get_or_insert_default();
-            (ours.first, ours.withdrawn) = (ours.first || theirs.first, ours.withdrawn && theirs.withdrawn);
+            ours.first = ours.first || theirs.first;
+            ours.withdrawn = ours.withdrawn && theirs.withdrawn;
             ours.marks.extend(theirs.marks);
         } else if let Some(ours) = &mut self[kept].check {
             ours.withdrawn = false;
         }
-        (entry.twin_of, entry.article.arrival) = (Some(kept), Arrival::Twin);
+        entry.twin_of = Some(kept);
+        entry.article.arrival = Arrival::Twin;
         self[twin] = entry;
         kept
     }

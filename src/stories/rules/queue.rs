@@ -81,7 +81,8 @@ fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> boo
 
 /// The articles that this round has met, or that have just come to count, whose pages would tell more.
 fn newcomers(ledger: &Ledger, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Slot> {
-    let is_newcomer = |entry: &Entry| entry.loaded.as_ref().is_none_or(|was| was.0.arrival != entry.article.arrival);
+    let is_newcomer =
+        |entry: &Entry| entry.loaded.as_ref().is_none_or(|was| was.article.arrival != entry.article.arrival);
     let wanted =
         ledger.standing().filter(|(_, entry)| entry.claims.lacking.is_some() && is_newcomer(entry) && is_wanted(entry));
     let mut slots: Vec<_> = wanted.map(|(slot, _)| slot).collect();

@@ -27,7 +27,7 @@ pub fn begin_if_due(ledger: &Ledger, site: &mut StoriesState) {
 pub fn next(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Slot>> {
     let Review::Before(first_seen, id) = site.review else { return Ok(Vec::new()) };
     let rows = ledger.stored.rows_before((first_seen, id), ARTICLES_PER_STEP)?;
-    site.review = match rows.last().filter(|_| rows.len() == ARTICLES_PER_STEP as usize) {
+    site.review = match rows.get(ARTICLES_PER_STEP as usize - 1) {
         Some(row) => Review::Before(row.article.first_seen, row.article.id),
         None => Review::Done,
     };

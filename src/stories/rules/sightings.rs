@@ -50,7 +50,8 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
             let (article, current) = (&ledger[slot].article, &mut change.current[entered.position]);
             current.article = Some(article.id);
             // An archive's old entries were listed at some time unknown, like a baseline's.
-            let after = change.timing.after.filter(|_| !change.document.archive || article.arrival == Arrival::New);
+            let after =
+                if change.document.archive && article.arrival != Arrival::New { None } else { change.timing.after };
             let gap = after.is_some() && (change.timing.gap || change.document.archive);
             let is_just_out = article.published.is_some_and(|published| change.at - published <= UNRANKED);
             let own = current.own || (entered.standing == BlockStanding::Ranking && is_just_out);
@@ -106,7 +107,7 @@ fn update_recent(
 ) {
     let entry = &ledger[slot];
     let article = &entry.article;
-    let was_new = entry.loaded.as_ref().is_some_and(|was| was.0.arrival == Arrival::New);
+    let was_new = entry.loaded.as_ref().is_some_and(|was| was.article.arrival == Arrival::New);
     if article.arrival != Arrival::New {
         if was_new {
             site.recent.retain(|recent| recent.id != article.id);
@@ -129,14 +130,17 @@ fn update_recent(
     }
     let is_withdrawn = entry.check.as_ref().is_some_and(|check| check.withdrawn);
     outcome.news.withdrawn.extend((is_withdrawn && was_new).then_some(article.id));
-    if let Some(recent) = site.recent_mut(article.id).filter(|_| entry.is_open) {
+    if let Some(recent) = site.recent_mut(article.id)
+        && entry.is_open
+    {
         recent.withdrawn |= is_withdrawn;
         note_facts(recent, entry, listed_by);
     }
 }
 
 fn note_facts(recent: &mut Recent, entry: &Entry, listed_by: &[SourceId]) {
-    (recent.published, recent.scheduled) = (entry.article.published, arrival::scheduled(entry));
+    recent.published = entry.article.published;
+    recent.scheduled = arrival::scheduled(entry);
     add_marks(recent, entry.check.iter().flat_map(|check| &check.marks).copied());
     for source in listed_by {
         if !recent.listed.contains(source) {
@@ -155,7 +159,7 @@ fn add_marks(recent: &mut Recent, marks: impl Iterator<Item = Mark>) {
 
 fn note_link(recent: &mut Recent, link: &Link, change: &Change) {
     add_marks(recent, marks::of_labels(change.source.id, &link.labels));
-    // It is back, as when two caches take turns to answer.
+    // The story is back, as when two caches take turns to answer.
     if change.source.config.channel != Channel::Category && recent.listed.contains(&change.source.id) {
         recent.withdrawn = false;
     }

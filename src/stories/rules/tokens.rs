@@ -96,14 +96,19 @@ fn parameters(url: &Url) -> impl Iterator<Item = (&str, &str)> {
 /// Where two links would become one, the other parameters tell stories apart, so neither is paired.
 fn pair_up<'a>(left: &'a [Left], listed: &'a [Listed], kept: &BTreeSet<&str>) -> Vec<(&'a Url, &'a Url)> {
     let key = |url: &Url| Key::of(without_parameters(url, |name| !kept.contains(name)).as_ref().unwrap_or(url));
-    let mut groups: FxHashMap<Key, (Vec<&Left>, Vec<&Listed>)> = FxHashMap::default();
+    #[derive(Default)]
+    struct Group<'a> {
+        left: Vec<&'a Left>,
+        listed: Vec<&'a Listed<'a>>,
+    }
+    let mut groups: FxHashMap<Key, Group> = FxHashMap::default();
     for left in left {
-        groups.entry(key(&left.url)).or_default().0.push(left);
+        groups.entry(key(&left.url)).or_default().left.push(left);
     }
     for listed in listed {
-        groups.entry(key(&listed.url)).or_default().1.push(listed);
+        groups.entry(key(&listed.url)).or_default().listed.push(listed);
     }
-    let pair = |(left, listed): &(Vec<&'a Left>, Vec<&'a Listed>)| match (&left[..], &listed[..]) {
+    let pair = |group: &Group<'a>| match (&group.left[..], &group.listed[..]) {
         ([left], [listed]) if listed.is_new && may_be_one(&left.row, listed.link) => Some((&left.url, &listed.url)),
         _ => None,
     };

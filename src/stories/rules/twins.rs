@@ -59,11 +59,15 @@ pub fn find(
             }
         }
     }
-    changes.iter().try_for_each(|change| search.by_guids(change, !is_first))?;
+    for change in changes.iter() {
+        search.by_guids(change, !is_first)?;
+    }
     if is_first {
         return search.at_a_glance();
     }
-    aliases.iter().try_for_each(|alias| search.by_alias(alias))?;
+    for alias in aliases.iter() {
+        search.by_alias(alias)?;
+    }
     sought.into_iter().try_for_each(|slot| search.by_traits(slot, true))
 }
 
@@ -110,7 +114,9 @@ impl TwinSearch<'_, '_> {
                     self.by_clue(slot, other, Clue::Guid)?;
                 }
             }
-            if let Some(url) = as_url.filter(|_| with_traits) {
+            if let Some(url) = as_url
+                && with_traits
+            {
                 self.add_serial(url, slot);
             }
         }
@@ -122,8 +128,9 @@ impl TwinSearch<'_, '_> {
         let key = self.habits.key(url);
         match self.ledger.find(key)? {
             KeyMatch::Article(other) => {
-                let kept = self.by_clue(*slot, other, clue)?.filter(|_| *kind != AliasKind::Shortlink);
-                if let Some(kept) = kept {
+                if let Some(kept) = self.by_clue(*slot, other, clue)?
+                    && *kind != AliasKind::Shortlink
+                {
                     self.ledger[kept].move_to(url.to_string());
                     if self.ledger.find(Key::of(url))? == KeyMatch::Nothing {
                         self.ledger.add_key(Key::of(url), kept);
@@ -208,7 +215,8 @@ impl TwinSearch<'_, '_> {
             let (old, new) = self.ledger.by_age(slot, other);
             let mut setting = self.setting(old, new)?;
             if !may_wait {
-                (setting.checked, setting.address_status) = (false, AddressStatus::Unclear);
+                setting.checked = false;
+                setting.address_status = AddressStatus::Unclear;
             }
             let Some(mut pair) = self.pair(old, new, setting) else { continue };
             pair.setting.follows_move = shares_token && moves::is_known(self.habits, pair.old, pair.new);
@@ -227,11 +235,13 @@ impl TwinSearch<'_, '_> {
         if same.len() > 1 {
             let alike = same.extract_if(.., |(by_likeness, ..)| *by_likeness);
             doubts.extend(
-                alike.filter(|(_, other, ..)| self.ledger.by_age(slot, *other).1 == slot).map(|it| (it.1, it.2)),
+                alike
+                    .filter(|(_, other, ..)| self.ledger.by_age(slot, *other).1 == slot)
+                    .map(|(_, other, setting, ..)| (other, setting)),
             );
         }
         if may_wait {
-            let (entry, doubt) = (&mut self.ledger[slot], doubts.first().filter(|_| same.is_empty()));
+            let (entry, doubt) = (&mut self.ledger[slot], if same.is_empty() { doubts.first() } else { None });
             entry.suspect = doubt.map(|(other, _)| *other);
             entry.claims.suspect =
                 doubt.map(|(_, setting)| PossibleTwin { id: ArticleId(0), replaced: setting.replaced });
@@ -253,9 +263,9 @@ impl TwinSearch<'_, '_> {
             // A live report takes a new slug every hour, and may leave many addresses in doubt.
             let distinct = others.iter().filter(|other| self.ledger[**other].claims.suspect.is_none());
             if kind == TraitKind::Headline || distinct.count() < COMMON as usize {
-                others
-                    .into_iter()
-                    .for_each(|other| *candidates.entry(other).or_default() |= kind != TraitKind::Headline);
+                for other in others {
+                    *candidates.entry(other).or_default() |= kind != TraitKind::Headline;
+                }
             }
         }
         candidates.remove(&slot);
@@ -283,7 +293,7 @@ impl TwinSearch<'_, '_> {
             _ if !new.is_draft() => {
                 let earlier = ledger.stored.sightings(old.article.id)?;
                 for (source, sighting) in ledger.stored.sightings(new.article.id)? {
-                    setting.beside |= earlier.iter().any(|other| other.0 == source && other.1.at == sighting.at);
+                    setting.beside |= earlier.iter().any(|(by, first)| *by == source && first.at == sighting.at);
                 }
             }
             _ => {}

@@ -23,8 +23,12 @@ pub(super) const ARTICLE_TABLES: [&str; 7] = [
 impl Store {
     pub fn apply(&self, site: SiteId, writes: &Writes) -> Result<()> {
         self.add_articles(site, &writes.added)?;
-        writes.updated.iter().try_for_each(|row| self.update_article(row))?;
-        writes.merges.iter().try_for_each(|merge| self.merge_articles(*merge))?;
+        for row in &writes.updated {
+            self.update_article(row)?;
+        }
+        for merge in &writes.merges {
+            self.merge_articles(*merge)?;
+        }
         let keys = writes.keys.iter().map(|(key, article)| [&site as &dyn ToSql, key, article]);
         self.run_rows(("INSERT OR IGNORE INTO article_keys", ""), keys)?;
         let traits = writes.traits.iter().map(|(shared, article)| [&site as &dyn ToSql, shared, article]);
@@ -34,7 +38,9 @@ impl Store {
         });
         let keep_first = "ON CONFLICT DO UPDATE SET own = 1 WHERE excluded.own AND NOT own";
         self.run_rows(("INSERT INTO sightings", keep_first), sightings)?;
-        writes.sighted_again.iter().try_for_each(|article| self.unpack_hour_of(*article))?;
+        for article in &writes.sighted_again {
+            self.unpack_hour_of(*article)?;
+        }
         writes
             .current_links
             .iter()
@@ -82,7 +88,7 @@ impl Store {
         self.unpack_hour_of(into)
     }
 
-    /// Its keys stay, so that it is never new again.
+    /// The story's keys stay, so that it is never new again.
     pub fn delete_article(&self, id: ArticleId) -> Result<()> {
         self.run("UPDATE article_keys SET article_id = NULL WHERE article_id = ?", [id])?;
         for table in ARTICLE_TABLES.into_iter().chain(["sightings"]) {

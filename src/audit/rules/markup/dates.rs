@@ -48,7 +48,8 @@ fn fault_of(time: &WrittenTime, now: Time) -> Option<Fault> {
         let pattern = r"(?i-u)^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d+)?)? ?(Z|[+-]\d\d(:?\d\d)?)?)?$";
         Regex::new(pattern).expect("the pattern is sound")
     });
-    match time.stated.filter(|_| ISO.is_match(time.written.trim())) {
+    match time.stated {
+        Some(_) if !ISO.is_match(time.written.trim()) => Some(Fault::ArticleDateUnreadable),
         None => Some(Fault::ArticleDateUnreadable),
         Some(stated) if stated.moment().is_some() && !stated.zoned => Some(Fault::ArticleDateNoZone),
         Some(stated) => (stated.at - now > LEEWAY).then_some(Fault::ArticleDateFuture),

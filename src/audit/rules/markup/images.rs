@@ -37,8 +37,10 @@ fn is_declared_narrow(image: &Image) -> bool {
 /// What can be said with no request.
 pub(super) fn declared(markup: &Markup) -> Option<(Fault, Proof)> {
     let Some(widest) = all(markup).max_by_key(|image| image.width) else { return Some((Fault::NoImage, Proof::None)) };
-    let width = widest.width.filter(|_| all(markup).all(is_declared_narrow))?;
-    Some((Fault::ImageSmall, Proof::Quote(format!("{} ({width} px)", widest.url))))
+    let width = widest.width?;
+    all(markup)
+        .all(is_declared_narrow)
+        .then(|| (Fault::ImageSmall, Proof::Quote(format!("{} ({width} px)", widest.url))))
 }
 
 /// At most two: the structured data's most promising image, and Naver's `og:image`.
@@ -88,7 +90,7 @@ fn failure(answer: &Result<Response, FetchError>) -> Option<String> {
         Ok(response) if response.body.is_empty() => Some("0 B".into()),
         Ok(response) => {
             let web_page = response.header("content-type").filter(|kind| kind.starts_with("text/html"));
-            web_page.filter(|_| size(&response.body).is_none()).map(String::from)
+            if size(&response.body).is_some() { None } else { web_page.map(String::from) }
         }
     }
 }
@@ -112,7 +114,7 @@ fn svg_size(body: &[u8]) -> Option<(usize, usize)> {
         let value = root.try_get_attribute(name).ok()??.value;
         value.trim().trim_end_matches("px").parse::<f64>().ok().map(|pixels| pixels as usize)
     };
-    pixels("width").zip(pixels("height")).filter(|_| root.local_name().as_ref() == "svg")
+    if root.local_name().as_ref() == "svg" { pixels("width").zip(pixels("height")) } else { None }
 }
 
 /// Stories whose `og:image` most of the others have too, which makes it a logo.

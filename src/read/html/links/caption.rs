@@ -45,7 +45,7 @@ pub struct Caption {
     pub text: String,
     pub quality: CaptionText,
     pub in_heading: bool,
-    /// It is the link's own text, not a picture's description or a heading beside it.
+    /// The caption is the link's own text, not a picture's description or a heading beside it.
     pub is_written: bool,
 }
 

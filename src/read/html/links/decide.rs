@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::caption::{CaptionText, has_score};
 use super::weigh::{ENOUGH, LinkCandidate, Reason};
 use crate::read::Hints;
-use crate::read::likeness::{has_same_name, is_marketplace};
+use crate::read::likeness::is_marketplace;
 use crate::read::shape::Id;
+use crate::urls::home::has_same_name;
 use crate::urls::{Key, identifying};
 
 /// Fewer stories do not show what a page's stories look like.

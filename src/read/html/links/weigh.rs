@@ -80,7 +80,7 @@ pub struct LinkCandidate {
     pub key: Key,
     pub form: UrlShape,
     pub on_site: bool,
-    /// Its links' positions in the outline.
+    /// The block's links' positions in the outline.
     pub anchors: Vec<usize>,
     /// The text most likely to be its headline.
     pub text: String,

@@ -67,6 +67,7 @@ impl Walk {
             self.searched.remove(&node.entry.key);
         }
         reading.named = self.nodes.iter().filter(is_met).map(|node| node.entry.key).collect();
-        (reading.followed, reading.searched) = (self.followed, self.searched);
+        reading.followed = self.followed;
+        reading.searched = self.searched;
     }
 }

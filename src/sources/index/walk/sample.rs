@@ -28,8 +28,8 @@ impl Walk {
             let is_other = node.entry.hint == Hint::Other;
             (has_news && families.contains(&node.entry.family), !node.entry.is_head, is_other, Reverse(node.depth))
         });
-        let at = next.map(|(at, _)| at).filter(|_| self.requests_left > 0)?;
-        Some(self.ask(at).url)
+        let (at, _) = next?;
+        (self.requests_left > 0).then(|| self.ask(at).url)
     }
 
     /// What a child of a sample held, if it could be read.

@@ -9,7 +9,7 @@ use super::siblings::Siblings;
 use crate::read::listing::LinkBlock;
 use crate::stories::state::BlockHistory;
 
-/// They are kept in the source's summary, which every round reads.
+/// Blocks are kept in the source's state, which every round reads.
 const MOST_BLOCKS: usize = 60;
 /// How many contrary polls it takes to undo what a block has shown itself to be.
 const MEMORY: u8 = 4;
@@ -65,7 +65,9 @@ pub fn observe(
             (None, repeats) => repeats,
         };
         if long().filter(takes_from_it).any(|other| moved[other] == Movement::Intake) {
-            (block.sinks, block.borrows, block.reshuffles) = (MEMORY, false, 0);
+            block.sinks = MEMORY;
+            block.borrows = false;
+            block.reshuffles = 0;
         } else {
             block.sinks = block.sinks.saturating_sub(step.has_lost().into());
             if !block.borrows && links.len() >= LIST && movement != Movement::Still {
@@ -82,7 +84,7 @@ pub fn observe(
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BlockStanding {
     Box,
-    /// It reshuffles, as editors' picks do too. A story that has only just come out is in no ranking yet.
+    /// The block reshuffles, as editors' picks do too. A story that has only just come out is in no ranking yet.
     Ranking,
     Own,
 }

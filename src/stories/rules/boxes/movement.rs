@@ -9,7 +9,7 @@ pub struct BlockLinks<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Movement {
-    /// It took nothing in, and kept its order.
+    /// The block took nothing in, and kept its order.
     Still,
     /// New links came at one end, and the others kept their order.
     Intake,

@@ -10,7 +10,7 @@ const MOST_LINKS: usize = 60;
 
 /// A category page that was read in this round.
 pub struct CategoryPage<'a> {
-    /// Its source's position in the site.
+    /// The page's source's position in the site.
     pub position: usize,
     pub listing: &'a Listing,
     /// One per link.

@@ -69,7 +69,8 @@ impl<'a> Siblings<'a> {
         let is_stranger = |other: &usize| overlaps.get(other).is_none_or(|overlap| overlap * 10 <= rest.len());
         let sole_owner = |link: &u32| {
             let mut strangers = others(link).filter(is_stranger);
-            strangers.next().filter(|_| strangers.next().is_none())
+            let first = strangers.next()?;
+            strangers.next().is_none().then_some(first)
         };
         let borrowed: Vec<_> = links.iter().filter_map(sole_owner).collect();
         let is_mixed_page = rest.iter().filter(|link| sole_owner(link).is_some()).count() * 4 > rest.len();
