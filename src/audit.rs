@@ -1,7 +1,6 @@
 //! The site as crawlers see it.
 
 pub mod access;
-mod article;
 mod auditor;
 mod category;
 pub mod clocks;
@@ -17,7 +16,7 @@ pub mod rules;
 pub mod site;
 pub mod state;
 mod store;
-pub mod watch;
+mod story;
 pub mod words;
 
 pub use self::auditor::AuditTools;

@@ -55,17 +55,17 @@ enum Command {
     Run(run::RunArgs),
     /// Poll every source once, and send what is due
     Poll,
-    /// Show what is wrong, and how soon each channel lists new articles
+    /// Show what is wrong, and how soon each channel lists new stories
     Status(status::StatusArgs),
     /// List what hinders crawlers on the site right now
     Audit(audit::AuditArgs),
-    /// Tell one article's story: why is it not in search yet?
+    /// Trace one story: why is it not in search yet?
     Explain(explain::ExplainArgs),
     /// Show which crawlers came, and what they got
     Crawls(crawls::CrawlsArgs),
     /// Show or send the report on the last seven days
     Digest(digest::DigestArgs),
-    /// Write articles and their delays as CSV or JSON
+    /// Write stories and their delays as CSV or JSON
     Export(export::ExportArgs),
     /// Serve the dashboard alone, read-only
     Serve,

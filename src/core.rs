@@ -1,18 +1,25 @@
 //! What every room speaks in. No I/O and no clock.
 
-pub mod answer;
+mod answer;
 pub mod cache;
 pub mod crawler;
-pub mod fault;
+mod fault;
 mod ids;
 pub mod incident;
-pub mod job;
-pub mod kind;
+mod job;
+mod kind;
 pub mod plain;
-pub mod response;
+mod response;
 pub mod stats;
 mod time;
 
-pub use self::ids::{ArticleId, Channel, IncidentId, Language, SiteId, SourceId};
-pub use self::kind::{Kind, Level};
+pub use self::answer::Answer;
+pub use self::cache::AnsweredBy;
+pub use self::crawler::{Crawler, OnOutage};
+pub use self::fault::{Fault, Severity};
+pub use self::ids::{Channel, IncidentId, Language, SiteId, SourceId, StoryId};
+pub use self::incident::{Incident, MessageId, Ruling, Subject, Verdict};
+pub use self::job::{Job, JobFailure};
+pub use self::kind::{InOutage, Kind, Level, Owner};
+pub use self::response::{CertificateFault, FetchError, Redirect, Response, Step, Validators, Validity};
 pub use self::time::{Span, Time};

@@ -55,7 +55,7 @@ pub struct Discovered {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Holds {
-    Articles(usize),
+    Stories(usize),
     /// A news sitemap's.
     News(usize),
     Sitemaps(usize),
@@ -102,7 +102,7 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     let named = sitemaps::in_robots(&mut explorer, &url).await;
     let sitemaps = sitemaps::find(&mut explorer, &url, &given_sitemap, named, &mut shapes, now).await;
     let feeds = feeds::find(&mut explorer, &url, &given_feed, &home.menus, &mut shapes).await;
-    home.read_articles(&explorer, &shapes);
+    home.read_stories(&explorer, &shapes);
     let mut sources = find_categories(&mut explorer, &home, &shapes).await;
     sources.extend(feeds.into_iter().chain(sitemaps));
 
@@ -145,7 +145,7 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
         categories::read(explorer, home, &further, shapes, &mut pages).await;
     }
     let mut found = categories::sections(&pages, home);
-    let on_home = home.articles.own.len();
+    let on_home = home.stories.own.len();
     if found.is_empty() {
         explorer.gaps.push(if on_home == 0 { Gap::NoCategories } else { Gap::OnlyHome });
     }

@@ -22,7 +22,7 @@ use self::client::{Clients, Reach};
 use self::exchange::CacheUse;
 use self::limits::HostLimits;
 use crate::config::{Http, Site};
-use crate::core::response::{FetchError, Redirect, Response, Step, Validators};
+use crate::core::{FetchError, Redirect, Response, Step, Validators};
 use crate::urls::{same_site, without_login};
 
 /// Googlebot keeps this much of a page. Whether its 2 MB are decimal is unconfirmed, so this is the larger.

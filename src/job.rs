@@ -7,9 +7,7 @@ use futures_util::future::BoxFuture;
 
 use crate::clock::Clock;
 use crate::config::{Config, Site};
-use crate::core::incident::Verdict;
-use crate::core::job::Job;
-use crate::core::{SiteId, SourceId};
+use crate::core::{Job, SiteId, SourceId, Verdict};
 use crate::fetch::Fetcher;
 use crate::fetch::browser::Renderer;
 use crate::sending::Sending;

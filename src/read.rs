@@ -27,8 +27,7 @@ pub use self::html::links::{Decision, check_selector};
 pub use self::likeness::{learn_shapes, likeness};
 use self::listing::{Listing, Shapes, Unreadable};
 pub use self::parsed::Parsed;
-use crate::core::Channel;
-use crate::core::response::Response;
+use crate::core::{Channel, Response};
 
 /// An answer to be read.
 #[derive(Clone, Copy)]
@@ -47,11 +46,11 @@ impl<'a> Document<'a> {
     }
 }
 
-/// What is known about a site's article links beforehand.
+/// What is known about a site's story links beforehand.
 #[derive(Clone, Copy, Default)]
 pub struct Hints<'a> {
     /// The channel that the source is configured in. With it, an answer that cannot serve that
-    /// channel (a category with no article links, a web page for a feed) is unreadable.
+    /// channel (a category with no story links, a web page for a feed) is unreadable.
     pub channel: Option<Channel>,
     pub selector: Option<&'a str>,
     pub article_pattern: Option<&'a Regex>,

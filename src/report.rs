@@ -1,7 +1,6 @@
 //! `status`, the digest, the dashboard, `explain` and `export`. Only `load` and `store` do I/O, and nothing reads
 //! the clock.
 
-pub mod article;
 pub mod dashboard;
 pub mod digest;
 mod episode;
@@ -22,4 +21,5 @@ mod review;
 mod samples;
 pub mod status;
 mod store;
+pub mod story;
 mod trend;

@@ -3,7 +3,6 @@
 pub mod columns;
 pub mod displaced;
 pub mod incidents;
-mod jobs;
 mod migrations;
 mod open;
 mod readers;

@@ -1,6 +1,5 @@
 //! Stories: which links are one, when each came out, which sources list it, and the checks of its page.
 
-pub mod article;
 pub mod claims;
 pub mod marks;
 pub mod pages;
@@ -10,3 +9,4 @@ pub mod rows;
 pub mod rules;
 pub mod state;
 pub mod store;
+pub mod story;

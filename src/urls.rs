@@ -1,8 +1,7 @@
-//! One article, many URLs: the key that its spellings share.
+//! One story, many URLs: the key that its spellings share.
 
 mod exact;
 pub mod home;
-mod login;
 mod number;
 mod parameters;
 mod parts;
@@ -19,14 +18,13 @@ use url::{Host, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use self::exact::{FileKey, SourceKey};
-pub use self::login::{credentials, without_login};
 pub use self::number::story_number;
 pub use self::parameters::{identifying, is_id_name, is_named, plain, without_parameters};
 pub use self::parts::{
     UrlParts, all_digits, day_in_path, digit_runs, has_long_number, hash_in, is_date, path_day, slug_words, stem,
 };
 
-/// A stable hash of the parts of a URL that identify an article. It is stored, so its value must never change.
+/// A stable hash of the parts of a URL that identify a story. It is stored, so its value must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Key(pub i64);
@@ -146,4 +144,20 @@ pub fn same_site(a: &Url, b: &Url) -> bool {
         psl::domain_str(name.trim_end_matches('.'))
     }
     (a.host_str() == b.host_str() && a.port() == b.port()) || domain(a).is_some_and(|own| Some(own) == domain(b))
+}
+
+/// A login in a URL is a secret, and this copy is safe to show or store.
+pub fn without_login(url: &url::Url) -> url::Url {
+    let mut url = url.clone();
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}
+
+/// The `user:password` in a URL, as a Basic login sends it.
+pub fn credentials(url: &url::Url) -> Option<String> {
+    if url.username().is_empty() && url.password().is_none() {
+        return None;
+    }
+    let written = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    Some(percent_encoding::percent_decode_str(&written).decode_utf8_lossy().into_owned())
 }

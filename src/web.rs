@@ -61,7 +61,7 @@ fn routes(policy: AccessPolicy, reader: Arc<DatabaseReader>) -> Router {
         .route("/incident", get(pages::incident))
         .route("/incident.csv", get(data::incident))
         .route("/findings", get(pages::findings))
-        .route("/article", get(pages::article))
+        .route("/article", get(pages::story))
         .route("/api/status", get(data::status))
         .route("/metrics", get(data::metrics))
         .route(guard::HEALTH, get(data::health))

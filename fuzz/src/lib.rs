@@ -22,8 +22,7 @@ use product::{config, core, gzip, logs, read, text, urls};
 use chrono_tz::America::New_York;
 use url::Url;
 
-use product::core::Span;
-use product::core::response::Response;
+use product::core::{Response, Span};
 use read::robots::Robots;
 use urls::Key;
 
@@ -74,7 +73,7 @@ pub fn listing(bytes: &[u8]) {
         certificate: None,
     };
     let parsed = read::Parsed::of(read::Document::of(&response, New_York));
-    let _ = (parsed.article(&response), parsed.access(&response), parsed.error_page(), parsed.navigation());
+    let _ = (parsed.story(&response), parsed.access(&response), parsed.error_page(), parsed.navigation());
     let _ = (parsed.fingerprint(true), parsed.uncrawlable_links(), read::digest(&response));
     let _ = parsed.listing(read::Hints { selector: Some("li:nth-child(2) a, td:has(b) ~ * a"), ..Default::default() });
     match parsed.inspect(read::Hints::default()) {

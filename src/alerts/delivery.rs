@@ -27,8 +27,7 @@ pub use self::refusal::{Outcomes, Refusal};
 pub use self::routes::webhook as webhook_destination;
 use super::letter::{Letter, Posted};
 use crate::config::Config;
-use crate::core::Time;
-use crate::core::incident::MessageId;
+use crate::core::{MessageId, Time};
 use crate::store::Store;
 
 /// Who a letter is for.

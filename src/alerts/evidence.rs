@@ -4,9 +4,8 @@ use rusqlite::types::{FromSqlResult, ValueRef};
 use serde::Serialize;
 
 use crate::audit::evidence::{AuditEvidence, Findings};
-use crate::core::kind::Owner;
-use crate::core::{Kind, incident};
-use crate::document::diagnosis::{Audience, Diagnosis};
+use crate::core::{self, Kind, Owner};
+use crate::document::{Audience, Diagnosis};
 use crate::engines::evidence::EngineEvidence;
 use crate::freshness::evidence::{FreshnessEvidence, Stale};
 use crate::logs::evidence::LogEvidence;
@@ -14,7 +13,7 @@ use crate::sources::evidence::SourceEvidence;
 use crate::store::incidents::ReadEvidence;
 use crate::{audit, engines, freshness, logs, sources};
 
-pub type Incident = incident::Incident<Evidence>;
+pub type Incident = core::Incident<Evidence>;
 
 /// Stored as the room's own type, which the incident's kind tells.
 #[derive(Clone, Debug, PartialEq, Serialize, derive_more::From)]

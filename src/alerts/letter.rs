@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::incident::MessageId;
-use crate::core::{IncidentId, Kind, Level, Time};
+use crate::core::{IncidentId, Kind, Level, MessageId, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

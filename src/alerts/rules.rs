@@ -6,8 +6,7 @@ mod tests;
 
 pub use self::notices::{Telling, notices};
 use super::evidence::{Evidence, Incident};
-use crate::core::incident::{Ruling, Subject, Verdict};
-use crate::core::{IncidentId, Kind, SourceId, Time};
+use crate::core::{IncidentId, Kind, Ruling, SourceId, Subject, Time, Verdict};
 
 /// The id of an incident that has not been stored yet.
 pub const UNSAVED: IncidentId = IncidentId(0);

@@ -7,7 +7,7 @@ use rusqlite::{Row, params};
 
 use super::evidence::Incident;
 use super::rules::notices::Mute;
-use crate::core::{ArticleId, IncidentId, Kind, SiteId, SourceId, Time};
+use crate::core::{IncidentId, Kind, SiteId, SourceId, StoryId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::stories::store::IS_STORY;
@@ -20,7 +20,7 @@ impl Store {
     }
 
     /// The stories that were named when they were hit.
-    pub fn affected_stories(&self, incident: IncidentId) -> Result<Vec<ArticleId>> {
+    pub fn affected_stories(&self, incident: IncidentId) -> Result<Vec<StoryId>> {
         let sql = format!(
             "SELECT id FROM incident_stories CROSS JOIN articles ON id = article_id WHERE incident_id = ? AND {IS_STORY}"
         );
@@ -59,7 +59,7 @@ impl Store {
     }
 
     /// Adds to the stories that a stored incident has hit.
-    pub fn add_affected(&self, incident: &mut Incident, stories: &[ArticleId]) -> Result<()> {
+    pub fn add_affected(&self, incident: &mut Incident, stories: &[StoryId]) -> Result<()> {
         for story in stories {
             let added =
                 self.run("INSERT OR IGNORE INTO incident_stories VALUES (?, ?)", params![incident.id, story])?;

@@ -13,20 +13,17 @@ use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice
 use super::rules::notices::Notice;
 use crate::core::plain::clean;
 use crate::core::{Kind, Language, Level};
-use crate::document::address::readable_url;
-use crate::document::diagnosis::Audience;
 use crate::document::phrases::{self, kind_name, shorten};
-use crate::document::state::Condition;
 use crate::document::words::{moment, t};
-use crate::document::{self, Block, DashboardLinks, ListItem, Screen, Tone, html};
+use crate::document::{self, Audience, Block, Condition, DashboardLinks, ListItem, Screen, Tone, html, readable_url};
 
 /// A mail program wraps prose to its own window.
 pub const MAIL_TEXT: Screen = Screen { colour: false, columns: 10_000 };
 /// The problems that are told in full. Of the rest, only the sources are listed.
 const TOLD: usize = 8;
-const TEXT_LIMITS: ProblemLimits = ProblemLimits { sources: 500, articles: Some(20), proofs: 4 };
-const HTML_LIMITS: ProblemLimits = ProblemLimits { sources: 10, articles: Some(6), proofs: 2 };
-const CHAT_LIMITS: ProblemLimits = ProblemLimits { sources: 5, articles: Some(3), proofs: 0 };
+const TEXT_LIMITS: ProblemLimits = ProblemLimits { sources: 500, stories: Some(20), proofs: 4 };
+const HTML_LIMITS: ProblemLimits = ProblemLimits { sources: 10, stories: Some(6), proofs: 2 };
+const CHAT_LIMITS: ProblemLimits = ProblemLimits { sources: 5, stories: Some(3), proofs: 0 };
 
 /// A notice, and all that goes into wording it.
 #[derive(Clone, Copy)]

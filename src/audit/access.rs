@@ -1,33 +1,34 @@
-//! Puts answers and page checks before the rules of access, and stores what they learn.
+//! Rereads robots.txt, puts answers and page checks before the rules of access, and stores what they learn.
 
 use anyhow::{Result, bail};
+use futures_util::future::join_all;
 use url::Url;
 
 use super::evidence::{AuditEvidence, Headline};
 use super::record::{CheckedStory, PageRecord};
 use super::rules::course::MISSED_FOR;
-use super::rules::inputs::AccessInputs;
 use super::rules::robots::forbidding;
 use super::rules::story::{self, Viewpoint};
-use super::rules::{blocked, daily};
+use super::rules::{AccessInputs, blocked, daily};
 use super::state::{AccessSummary, RobotsFile, RobotsRead};
 use crate::config::Site;
-use crate::core::incident::Verdict;
-use crate::core::{Kind, SiteId, Time};
+use crate::core::{Kind, SiteId, Time, Verdict};
+use crate::fetch::{Fetcher, Request};
 use crate::job::Turn;
+use crate::read::robots::{RobotsAnswer, robots_url};
 use crate::sources::round::Round;
 use crate::store::Store;
-use crate::stories::article::Article;
 use crate::stories::pages::{PageCheck, Purpose};
 use crate::stories::rows::Known;
 use crate::stories::rules::outcome::{RecordStep, Work};
+use crate::stories::story::Story;
 use crate::{freshness, stories};
 
 /// What a round has fetched and found besides its polls.
 pub struct RoundFetches<'a> {
     pub robots: &'a [RobotsRead],
     pub checks: &'a [PageCheck],
-    pub arrivals: &'a [Article],
+    pub arrivals: &'a [Story],
 }
 
 /// Adds to the round's other `verdicts`, and takes out those that a block explains.
@@ -40,7 +41,7 @@ pub fn record<E: From<AuditEvidence>>(
 ) -> Result<()> {
     let (site, now, open) = (round.site, round.now, store.open_incidents(id)?);
     let inputs =
-        AccessInputs { round, robots: fetched.robots, articles: headlines(round, fetched.arrivals), open: &open };
+        AccessInputs { round, robots: fetched.robots, stories: headlines(round, fetched.arrivals), open: &open };
     let mut summary: AccessSummary = store.site_state(id)?;
     blocked::remember(&mut summary, &inputs, now);
     record_checks(store, id, round, fetched.checks, &summary.robots)?;
@@ -68,10 +69,10 @@ pub fn record_between_rounds(store: &Store, turn: &Turn, work: Work, now: Time) 
     record_checks(store, turn.id, &round, work.checks, &robots)
 }
 
-fn headlines(round: &Round, arrivals: &[Article]) -> Vec<Headline> {
-    let headline = |article: &Article| {
-        let url = Url::parse(&article.url).ok().filter(|url| round.site.may_visit(url))?;
-        Some(Headline::new(article.id, url, article.title.as_deref(), round.now))
+fn headlines(round: &Round, arrivals: &[Story]) -> Vec<Headline> {
+    let headline = |story: &Story| {
+        let url = Url::parse(&story.url).ok().filter(|url| round.site.may_visit(url))?;
+        Some(Headline::new(story.id, url, story.title.as_deref(), round.now))
     };
     arrivals.iter().filter_map(headline).collect()
 }
@@ -87,12 +88,12 @@ fn record_checks(
     let view = Viewpoint { site: Some(round.site), watched: round.crawlers, now: round.now };
     for check in checks.iter().filter(|check| check.is_conclusive() && check.target.purpose != Purpose::Whereabouts) {
         let url = &check.target.url;
-        let id = match (check.target.article, store.look_up(site, check.target.key)?) {
-            (_, Some(Known::Article(id))) | (Some(id), _) => id,
+        let id = match (check.target.story, store.look_up(site, check.target.key)?) {
+            (_, Some(Known::Story(id))) | (Some(id), _) => id,
             (None, _) => continue,
         };
-        let Some(article) = store.article(id)?.filter(|article| article.arrival.is_story()) else { continue };
-        let mut found = story::findings(check, article.published, view);
+        let Some(story) = store.story(id)?.filter(|story| story.arrival.is_story()) else { continue };
+        let mut found = story::findings(check, story.published, view);
         found.extend(forbidding(robots, url, view.watched));
         found.sort_by_key(|finding| finding.fault);
         let record = PageRecord::after(store.page_record(id)?, url, found, check.page.wordpress, view.now);
@@ -106,10 +107,33 @@ pub fn checked_stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Res
     let mut stories = store.checked_stories(id, now - MISSED_FOR)?;
     story::compare(&mut stories.iter_mut().map(|story| &mut story.page.findings).collect::<Vec<_>>(), Some(site));
     if stories.iter().any(CheckedStory::is_missing) {
-        let listed = store.listed_articles(id)?;
+        let listed = store.listed_stories(id)?;
         for story in &mut stories {
             story.unlisted = !listed.contains(&story.id);
         }
     }
     Ok(stories)
+}
+
+/// Beside those of its sources, so that a feed cannot send newsmon to subdomains without end.
+const OTHER_ORIGINS: usize = 8;
+
+/// Fetches the files that are due, which in most rounds is none.
+pub async fn reread_robots(fetcher: &Fetcher, site: &Site, summary: &AccessSummary, now: Time) -> Vec<RobotsRead> {
+    let mut files: Vec<Url> = site.sources.iter().map(|source| robots_url(&source.url)).collect();
+    files.sort();
+    files.dedup();
+    let most = files.len() + OTHER_ORIGINS;
+    for page in summary.other_pages() {
+        let file = robots_url(page);
+        if files.len() < most && !files.contains(&file) && site.may_visit(page) {
+            files.push(file);
+        }
+    }
+    files.retain(|file| summary.is_due(file, site.interval, now));
+    join_all(files.into_iter().map(|url| async move {
+        let answer = RobotsAnswer::of(&fetcher.get(Request::new(&url, Some(site))).await);
+        RobotsRead { url, answer }
+    }))
+    .await
 }

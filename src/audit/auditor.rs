@@ -12,10 +12,7 @@ use url::Url;
 use super::finding::{Finding, Proof};
 use super::rules::findings::{self, Role};
 use crate::config::{Alerts, Browser, Config, Http, Site, system_zone};
-use crate::core::Time;
-use crate::core::crawler::Crawler;
-use crate::core::fault::Fault;
-use crate::core::response::{FetchError, Response};
+use crate::core::{Crawler, Fault, FetchError, Response, Time};
 use crate::fetch::browser::{RenderError, Renderer};
 use crate::fetch::{BodyLimit, Fetcher, Request};
 use crate::read::Document;
@@ -136,7 +133,7 @@ impl<'a> Auditor<'a> {
 
     pub async fn get(&self, url: &Url, role: Role) -> Result<Response, FetchError> {
         let mut request = Request::new(url, self.site);
-        if role == Role::Article {
+        if role == Role::Story {
             request.stay_on_site = self.site.is_some();
             request.body_limit = BodyLimit::Truncate(STORY_BYTES);
         }

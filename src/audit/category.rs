@@ -6,7 +6,7 @@ use super::auditor::Auditor;
 use super::finding::{Finding, Proof};
 use super::rules::findings::{self, Role, SEVERAL_LINKS};
 use crate::config::Source;
-use crate::core::fault::Fault;
+use crate::core::Fault;
 use crate::fetch::GOOGLE_BYTES;
 use crate::read::access::PageAccess;
 use crate::read::listing::{Format, Link, Listing, Shapes, Unreadable};
@@ -58,7 +58,7 @@ impl Auditor<'_> {
         let (mut listing, mut dead) = (listing_of(visit, hints)?, parsed.uncrawlable_links());
         let mut links = own_links(&listing);
         let is_watched = |url: &Url| self.site.is_some_and(|site| site.watches_host(url));
-        let canonical = parsed.article(response).canonical;
+        let canonical = parsed.story(response).canonical;
         found.extend(
             canonical.and_then(|to| findings::of_canonical(url, &response.url, &to, Role::Category, is_watched)),
         );
@@ -97,7 +97,7 @@ fn listing_of(visit: &Visit, hints: Hints) -> Result<Listing, Unreadable> {
     }
 }
 
-/// The article links outside side boxes.
+/// The story links outside side boxes.
 fn own_links(listing: &Listing) -> Vec<Link> {
     listing.links.iter().zip(listing.in_own_blocks()).filter(|(_, own)| *own).map(|(link, _)| link.clone()).collect()
 }

@@ -4,8 +4,7 @@ use anyhow::Result;
 
 use super::finding::{Finding, Proof};
 use crate::config::Site;
-use crate::core::SiteId;
-use crate::core::fault::Fault;
+use crate::core::{Fault, SiteId};
 use crate::store::Store;
 use crate::stories::rules::clocks::Claimant;
 use crate::stories::state::StoriesState;

@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::finding::Finding;
-use crate::core::fault::Fault;
-use crate::core::kind::Owner;
-use crate::core::{ArticleId, Time};
+use crate::core::{Fault, Owner, StoryId, Time};
 use crate::read::robots::Difference;
 use crate::store::incidents::RoomEvidence;
 
@@ -31,7 +29,7 @@ impl RoomEvidence for AuditEvidence {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Blocked {
-    /// The source that is shut. Absent when articles or a whole host are.
+    /// The source that is shut. Absent when stories or a whole host are.
     pub url: Option<Url>,
     pub findings: Vec<Finding>,
     /// The watched crawlers, for whom a finding without an agent stands.
@@ -40,8 +38,8 @@ pub struct Blocked {
     pub change: Option<RobotsChange>,
     /// Failed reads of robots.txt in a row.
     pub reads: u32,
-    /// The newest of the `count` articles that are shut.
-    pub articles: Vec<Headline>,
+    /// The newest of the `count` stories that are shut.
+    pub stories: Vec<Headline>,
     pub count: usize,
     /// When stories' own pages shut crawlers out.
     pub pages: Option<FaultyStories>,
@@ -60,14 +58,14 @@ pub struct RobotsChange {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Headline {
     #[serde(default)]
-    pub id: Option<ArticleId>,
+    pub id: Option<StoryId>,
     pub url: Url,
     pub title: Option<String>,
     pub seen: Time,
 }
 
 impl Headline {
-    pub fn new(id: ArticleId, url: Url, title: Option<&str>, seen: Time) -> Self {
+    pub fn new(id: StoryId, url: Url, title: Option<&str>, seen: Time) -> Self {
         // Enough to know it by, in a summary that every round loads.
         Self { id: Some(id), url, title: title.map(|title| title.chars().take(120).collect()), seen }
     }

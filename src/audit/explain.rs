@@ -1,17 +1,17 @@
-//! One article: what hinders crawlers now, and where it is listed.
+//! One story: what hinders crawlers now, and where it is listed.
 
 use indicatif::ProgressBar;
 use url::Url;
 
-use super::article::AuditedStory;
 use super::auditor::{AuditTools, Auditor, each};
 use super::finding::Finding;
 use super::rules::reason::Presence;
+use super::story::AuditedStory;
 use crate::config::Site;
 use crate::core::{Channel, Time};
 use crate::read;
 use crate::read::listing::{Link, Shapes};
-use crate::read::story_page::ArticlePage;
+use crate::read::story_page::StoryPage;
 use crate::urls::Key;
 
 /// More category pages than this are not searched for a story that newsmon has never seen.
@@ -21,7 +21,7 @@ const MOST_CATEGORIES: usize = 40;
 pub struct LivePage {
     /// Worst first.
     pub findings: Vec<Finding>,
-    pub page: ArticlePage,
+    pub page: StoryPage,
     /// The story's own address, if the one that was asked for only leads to it, as a shortlink does.
     pub proper_address: Option<Url>,
 }
@@ -30,7 +30,7 @@ pub struct LivePage {
 pub async fn fetch(tools: &AuditTools, site: Option<&Site>, url: &Url, listed: Option<Time>) -> LivePage {
     // A site's feed may list another publisher's story, which gets none of the site's trust.
     let auditor = Auditor::new(tools, site.filter(|site| site.may_visit(url)));
-    let AuditedStory { findings, page, reached, .. } = auditor.article(url, listed, true).await;
+    let AuditedStory { findings, page, reached, .. } = auditor.story(url, listed, true).await;
     auditor.add(findings);
     let is_shortlink = url.path() == "/" || page.shortlink.as_ref().is_some_and(|short| Key::of(short) == Key::of(url));
     let proper = page.canonical.clone().filter(|canonical| is_shortlink && canonical.path() != "/").or(reached);

@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::core::Span;
-use crate::core::crawler::Crawler;
-use crate::core::fault::Fault;
+use crate::core::{Crawler, Fault, Span};
 use crate::read::access::Login;
 use crate::read::listing::Unreadable;
 use crate::read::robots::{Line, Outage};

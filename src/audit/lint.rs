@@ -15,8 +15,7 @@ use url::Url;
 pub use self::feed::feed;
 pub use self::sitemap::sitemap;
 use super::finding::{Finding, Proof};
-use crate::core::fault::Fault;
-use crate::core::{Span, Time};
+use crate::core::{Fault, Span, Time};
 use crate::read::listing::SyntaxError;
 use crate::read::robots::Line;
 

@@ -13,9 +13,7 @@ use super::rules::course::{self, CourseInputs, StoriesTrouble};
 use super::rules::rechecks::{self, BUDGET, INQUIRY};
 use super::rules::symptoms::SECOND_CHECK;
 use super::state::RecheckState;
-use crate::core::incident::{Incident, Ruling, Verdict};
-use crate::core::job::Job;
-use crate::core::{Kind, Time};
+use crate::core::{Incident, Job, Kind, Ruling, Time, Verdict};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::sources::round::Round;
 use crate::store::Store;
@@ -63,7 +61,7 @@ impl RecheckTurn {
         let learned: StoriesState = store.site_state(turn.id)?;
         let mut unchecked = Vec::new();
         for id in stories::rules::left_over(&learned, now - SECOND_CHECK).take(BUDGET) {
-            unchecked.extend(store.article(id)?.and_then(|it| stories::rules::target_of(&it, site, Purpose::First)));
+            unchecked.extend(store.story(id)?.and_then(|it| stories::rules::target_of(&it, site, Purpose::First)));
         }
         let is_sample_due = rechecks::is_sample_due(&state, site, began, learned.addresses_changed(), now);
         let is_due = state.waiting

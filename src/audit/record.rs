@@ -3,8 +3,7 @@
 use url::Url;
 
 use super::finding::Finding;
-use crate::core::fault::Fault;
-use crate::core::{ArticleId, Kind, Time};
+use crate::core::{Fault, Kind, StoryId, Time};
 
 /// What the checks of one story's own page have found.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +64,7 @@ impl PageRecord {
 /// A story whose page has been checked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CheckedStory {
-    pub id: ArticleId,
+    pub id: StoryId,
     /// Where it is listed now.
     pub url: Url,
     pub title: Option<String>,
@@ -93,7 +92,7 @@ pub struct CountedIn {
 /// A story that may be fetched to see whether it is still there.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EarlierStory {
-    pub id: ArticleId,
+    pub id: StoryId,
     /// The address under which it was listed.
     pub url: Url,
     pub first_seen: Time,

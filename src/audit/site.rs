@@ -14,17 +14,17 @@ use crate::read;
 use crate::read::listing::{Likeness, Link, Shapes};
 use crate::stories::pages::until_throttled;
 
-/// The articles looked at: the newest by date, and the first of each category.
+/// The stories looked at: the newest by date, and the first of each category.
 const NEWEST: usize = 10;
-const MOST_ARTICLES: usize = 20;
-/// Rendering takes seconds and images are large, and articles share their templates.
+const MOST_STORIES: usize = 20;
+/// Rendering takes seconds and images are large, and stories share their templates.
 const IN_DEPTH: usize = 2;
 /// This many links of each source are held against robots.txt, which costs no request.
 const LINKS_MATCHED: usize = 50;
 
 pub struct Audit {
     pub sources: usize,
-    pub articles: usize,
+    pub stories: usize,
     /// Worst first.
     pub findings: Vec<Finding>,
     /// Present if a story's page asked for a rest, which ended the audit of stories.
@@ -70,21 +70,20 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
     progress.inc_length(sample.len() as u64);
     progress.dec_length(NEWEST as u64);
     let checks = sample.iter().enumerate().map(async |(place, (url, listed))| {
-        let inspected = auditor.article(url, *listed, place < IN_DEPTH).await;
+        let inspected = auditor.story(url, *listed, place < IN_DEPTH).await;
         progress.inc(1);
         (url, inspected)
     });
-    let inspected = until_throttled(checks.collect(), AT_ONCE, |(_, article)| article.throttled_for.is_some()).await;
-    auditor.add(markup::shared_images(inspected.iter().map(|(url, article)| (*url, &article.page.markup))));
-    let throttled = inspected
-        .iter()
-        .find_map(|(url, article)| Some(Throttled { page: (*url).clone(), rest: article.throttled_for? }));
-    let mut articles: Vec<_> = inspected.into_iter().map(|(_, article)| article.findings).collect();
-    let count = articles.len();
-    story::compare(&mut articles.iter_mut().collect::<Vec<_>>(), Some(site));
-    story::excuse_few_hidden(&mut articles);
-    auditor.add(articles.into_iter().flatten());
-    Audit { sources: site.sources.len(), articles: count, findings: auditor.finish(), throttled }
+    let inspected = until_throttled(checks.collect(), AT_ONCE, |(_, story)| story.throttled_for.is_some()).await;
+    auditor.add(markup::shared_images(inspected.iter().map(|(url, story)| (*url, &story.page.markup))));
+    let throttled =
+        inspected.iter().find_map(|(url, story)| Some(Throttled { page: (*url).clone(), rest: story.throttled_for? }));
+    let mut stories: Vec<_> = inspected.into_iter().map(|(_, story)| story.findings).collect();
+    let count = stories.len();
+    story::compare(&mut stories.iter_mut().collect::<Vec<_>>(), Some(site));
+    story::excuse_few_hidden(&mut stories);
+    auditor.add(stories.into_iter().flatten());
+    Audit { sources: site.sources.len(), stories: count, findings: auditor.finish(), throttled }
 }
 
 /// The stories to fetch, each with the time that a list gives it.
@@ -99,7 +98,7 @@ fn sample(site: &Site, lists: &[ListedLinks], categories: &[Vec<Link>], shapes: 
     let mut dated: Vec<_> = lists.iter().flat_map(|list| list.links.iter().take(LINKS_MATCHED)).collect();
     dated.sort_by_key(|link| std::cmp::Reverse((link.published, link.dated)));
     let mut sample: Vec<_> = dated.into_iter().filter_map(&mut new_here).take(NEWEST).collect();
-    let wanted = (sample.len() + categories.len()).clamp(NEWEST, MOST_ARTICLES);
+    let wanted = (sample.len() + categories.len()).clamp(NEWEST, MOST_STORIES);
     let leads = (0..NEWEST).flat_map(|place| categories.iter().filter_map(move |links| links.get(place)));
     sample.extend(leads.filter_map(new_here).take(wanted - sample.len()));
     sample

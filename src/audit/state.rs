@@ -7,8 +7,7 @@ use url::Url;
 
 use super::evidence::{Headline, RobotsChange};
 use super::finding::Finding;
-use crate::core::fault::Fault;
-use crate::core::{ArticleId, IncidentId, SourceId, Span, Time};
+use crate::core::{Fault, IncidentId, SourceId, Span, StoryId, Time};
 use crate::read::access::{Directive, Login};
 use crate::read::robots::{Outage, Robots, RobotsAnswer};
 use crate::store::states::Remembered;
@@ -24,7 +23,7 @@ pub struct AccessSummary {
     pub robots: Vec<RobotsFile>,
     /// Only the sources about which there is something to remember.
     pub sources: BTreeMap<SourceId, SourceAccess>,
-    /// The latest new articles, oldest first.
+    /// The latest new stories, oldest first.
     pub recent: Vec<Headline>,
     /// When stories' pages were last weighed for `blocked`.
     pub pages_judged: Option<Time>,
@@ -108,7 +107,7 @@ pub struct RecheckState {
     pub sampled: Option<Time>,
     pub samples: usize,
     /// An earlier story that failed, and those that were fetched to see whether it stands alone.
-    pub inquiry: Vec<ArticleId>,
+    pub inquiry: Vec<StoryId>,
 }
 
 impl Remembered for RecheckState {
@@ -124,9 +123,9 @@ impl AccessSummary {
         age < Span::ZERO || age + interval >= REREAD_WITHIN || (in_trouble && age >= REREAD_IN_TROUBLE)
     }
 
-    /// The pages beside the sources whose robots.txt matters: where sources lead, then new articles.
+    /// The pages beside the sources whose robots.txt matters: where sources lead, then new stories.
     pub fn other_pages(&self) -> impl Iterator<Item = &Url> {
         let moved = self.sources.values().filter_map(|source| source.moved_to.as_ref());
-        moved.chain(self.recent.iter().rev().map(|article| &article.url))
+        moved.chain(self.recent.iter().rev().map(|story| &story.url))
     }
 }

@@ -9,8 +9,7 @@ use rusqlite::{ToSql, params};
 use super::finding::Finding;
 use super::record::StandingFinding;
 use super::state::AuditState;
-use crate::core::fault::Fault;
-use crate::core::{SiteId, SourceId, Span, Time};
+use crate::core::{Fault, SiteId, SourceId, Span, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 

@@ -19,7 +19,7 @@ use crate::{discovery, engines, sources};
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
-    /// The article's address, in any spelling
+    /// The story's address, in any spelling
     #[arg(value_parser = discovery::typed_url)]
     url: Url,
     /// Print JSON
@@ -68,12 +68,12 @@ async fn explanation(
             _ => fetched = Some(first),
         }
     }
-    let article = record.as_ref().map(|record| &record.story.article);
-    let url = article.and_then(|article| article.url.parse().ok()).unwrap_or(url);
+    let story = record.as_ref().map(|record| &record.story.stored);
+    let url = story.and_then(|story| story.url.parse().ok()).unwrap_or(url);
     let site = site_of(config, record.as_ref(), &url);
     let explain::LivePage { findings, page, proper_address } = match fetched {
         Some(fetched) => fetched,
-        None => explain::fetch(&tools, site, &url, article.and_then(|article| article.published)).await,
+        None => explain::fetch(&tools, site, &url, story.and_then(|story| story.published)).await,
     };
 
     let (mut sources, mut entry) = (Vec::new(), None);
@@ -84,20 +84,17 @@ async fn explanation(
         let addresses: Vec<_> = [&url].into_iter().chain(&proper_address).chain(canonical).collect();
         (sources, entry) = explain::search(&tools, site, &addresses, progress).await;
     }
-    let (id, stored) = (article.map(|it| it.id), record.as_ref().and_then(|it| it.story.engines.index.clone()));
+    let (id, stored) = (story.map(|it| it.id), record.as_ref().and_then(|it| it.story.engines.index.clone()));
     let asked = match config.zip(site) {
         Some((config, site)) => engines::ask_at_once(config, site, &tools.fetcher, &url, id, stored.clone(), now).await,
         None => Ok(None),
     };
     let has = |channel: &Channel| site.is_some_and(|site| site.sources.iter().any(|it| it.channel == *channel));
     let mut explanation = Explanation {
-        published: article
-            .and_then(|it| it.published)
-            .or(page.published)
-            .or(entry.as_ref().and_then(|it| it.published)),
-        title: article.and_then(|it| it.title.clone()).or(page.title).or(entry.and_then(|it| it.title)),
-        section: article.and_then(|it| it.section.clone()).or(page.section),
-        author: article.and_then(|it| it.author.clone()).or(page.author),
+        published: story.and_then(|it| it.published).or(page.published).or(entry.as_ref().and_then(|it| it.published)),
+        title: story.and_then(|it| it.title.clone()).or(page.title).or(entry.and_then(|it| it.title)),
+        section: story.and_then(|it| it.section.clone()).or(page.section),
+        author: story.and_then(|it| it.author.clone()).or(page.author),
         site: site.map(|site| site.name.clone()),
         zone: site.map_or(tools.zone, |site| site.timezone),
         channels: Channel::ALL.into_iter().filter(has).collect(),
@@ -118,9 +115,9 @@ async fn explanation(
 }
 
 fn recorded(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Recorded>> {
-    let Some(story) = load::article(store, config, url, now)? else { return Ok(None) };
+    let Some(story) = load::story_by_url(store, config, url, now)? else { return Ok(None) };
     let Some(site) = config.sites.iter().find(|site| site.name == story.site) else { return Ok(None) };
-    let (progress, referrers) = (load::progress(store, site, &story, now)?, store.article_referrers(story.article.id)?);
+    let (progress, referrers) = (load::progress(store, site, &story, now)?, store.story_referrers(story.stored.id)?);
     Ok(Some(Recorded { story, progress, referrers }))
 }
 
@@ -145,7 +142,7 @@ fn reason(Explanation { record, sources, findings, watched, published, index, ..
         crawler,
         frozen: &record.as_ref().map(|record| record.progress.frozen_sources()).unwrap_or_default(),
         listed: (is_listed || all_read).then_some(is_listed),
-        since: published.or(record.as_ref().map(|record| record.story.article.first_seen)),
+        since: published.or(record.as_ref().map(|record| record.story.stored.first_seen)),
         crawled: record.as_ref().and_then(crawled),
         visited_from_search: record.as_ref().is_some_and(|record| record.story.first_search_visit.is_some()),
         indexed: index.as_ref().map(|index| index.is_indexed()),

@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::{Context, output};
 use crate::core::{Span, Time};
 use crate::document::json::Escaping;
-use crate::report::article::StoryDetails;
 use crate::report::export::Csv;
+use crate::report::story::StoryDetails;
 use crate::report::{load, model};
 use crate::store::Store;
 
@@ -17,19 +17,19 @@ use crate::store::Store;
 pub struct ExportArgs {
     #[arg(long, value_enum, default_value = "json")]
     format: ExportFormat,
-    /// Only this site's articles
+    /// Only this site's stories
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
-    /// Only articles first seen within this time, like 30d [default: all]
+    /// Only stories first seen within this time, like 30d [default: all]
     #[arg(long, value_name = "LENGTH")]
     since: Option<Span>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ExportFormat {
-    /// A list of articles, with times in UTC
+    /// A list of stories, with times in UTC
     Json,
-    /// For a spreadsheet: one row per article, with local times
+    /// For a spreadsheet: one row per story, with local times
     Csv,
 }
 
@@ -42,7 +42,7 @@ pub fn run(args: ExportArgs, context: &Context) -> Result<ExitCode> {
     let crawlers: Vec<_> = config.crawlers.watch.iter().map(|crawler| crawler.name).collect();
 
     let each = |take: &mut dyn FnMut(&StoryDetails) -> Result<()>| {
-        sites.iter().try_for_each(|site| load::each_article(&store, site, from, now, &mut *take))
+        sites.iter().try_for_each(|site| load::each_story(&store, site, from, now, &mut *take))
     };
     let emit = |out: &mut dyn Write| match args.format {
         ExportFormat::Json => {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Context, output};
 use crate::core::Span;
-use crate::document::state::Condition;
+use crate::document::Condition;
 use crate::report::{json, load, status};
 use crate::store::Store;
 

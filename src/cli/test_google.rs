@@ -6,9 +6,8 @@ use anyhow::{Result, bail};
 
 use super::{Context, output};
 use crate::core::Language;
-use crate::document::address::readable_url;
 use crate::document::words::t;
-use crate::document::{Block, Tone};
+use crate::document::{Block, Tone, readable_url};
 use crate::engines::Inquiry;
 use crate::engines::trouble::EngineError;
 use crate::engines::words::{error_words, verdict};

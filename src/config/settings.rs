@@ -12,8 +12,7 @@ use url::{Host, Url};
 use super::schedule::Schedule;
 use super::trust::Trust;
 use super::values::folded;
-use crate::core::crawler::Crawler;
-use crate::core::{Channel, Language, Level, Span};
+use crate::core::{Channel, Crawler, Language, Level, Span};
 use crate::urls;
 
 #[derive(Clone, Debug)]

@@ -9,8 +9,7 @@ use super::table::{Field, Parsed, Result, Table};
 use super::values::{self, unless_off};
 use super::yaml::{Node, Value};
 use super::{email, engines, sections, site, webhooks};
-use crate::core::Span;
-use crate::core::crawler::Crawler;
+use crate::core::{Crawler, Span};
 
 const DIGEST_SCHEDULE: &str = "0 9 * * MON";
 const NO_SITES: &str = "there are no `sites` to watch; `newsmon init https://your-paper.example` writes a config";

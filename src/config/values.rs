@@ -9,9 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::table::{Parsed, nearest};
-use crate::core::crawler::{CRAWLERS, Crawler};
-use crate::core::fault::Fault;
-use crate::core::{Language, Span};
+use crate::core::crawler::CRAWLERS;
+use crate::core::{Crawler, Fault, Language, Span};
 
 pub fn text(text: &str) -> Parsed<String> {
     if text.contains(char::is_control) { Err("write it on one line".into()) } else { Ok(text.into()) }

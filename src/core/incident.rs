@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ids::{ArticleId, Channel, IncidentId, SourceId};
+use super::ids::{Channel, IncidentId, SourceId, StoryId};
 use super::kind::Kind;
 use super::time::Time;
 
@@ -18,7 +18,7 @@ pub struct Verdict<E> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruling<E> {
     /// Opens the incident, or brings its evidence up to date. `stories` join those that it has hit.
-    Wrong { since: Time, evidence: Box<E>, stories: Vec<ArticleId> },
+    Wrong { since: Time, evidence: Box<E>, stories: Vec<StoryId> },
     /// One poll short of changing. Notices about the same trouble wait a round for it.
     Turning,
     /// Resolves the incident, if one is open.
@@ -31,7 +31,7 @@ impl<E> Ruling<E> {
     }
 
     /// Adds stories that the trouble has hit. One that is named round after round counts once.
-    pub fn hitting(mut self, hit: impl IntoIterator<Item = ArticleId>) -> Self {
+    pub fn hitting(mut self, hit: impl IntoIterator<Item = StoryId>) -> Self {
         if let Self::Wrong { stories, .. } = &mut self {
             stories.extend(hit);
         }

@@ -11,11 +11,11 @@ use crate::core::{Language, Span, Time};
 use crate::document::words::{span, t};
 use crate::document::{self, Block, Screen, Tone};
 use crate::logs;
-use crate::report::article::headline;
 use crate::report::model::Report;
+use crate::report::story::headline;
 use crate::report::{load, status};
 use crate::store::Store;
-use crate::stories::article::Arrival;
+use crate::stories::story::Arrival;
 
 const INTERVAL: Span = Span::minutes(2);
 const FROZEN_PAGE: &str = "/politics";
@@ -120,16 +120,16 @@ impl Tour<'_> {
     fn show_path(&self) -> Result<()> {
         let (config, now) = (&self.stage.config, self.stage.clock.now());
         let (store, mut furthest) = (Store::open_read_only(&config.database)?, None);
-        load::each_article(&store, &config.sites[0], now - CALM, now, |story| {
+        load::each_story(&store, &config.sites[0], now - CALM, now, |story| {
             let indexed = story.engines.index.as_ref().is_some_and(|index| index.is_indexed());
             let progress = (indexed, story.first_search_visit.is_some());
-            if story.article.arrival == Arrival::New && furthest.as_ref().is_none_or(|(best, _)| *best < progress) {
+            if story.stored.arrival == Arrival::New && furthest.as_ref().is_none_or(|(best, _)| *best < progress) {
                 furthest = Some((progress, story.clone()));
             }
             Ok(())
         })?;
         let (_, story) = furthest.context("newsmon saw no story in the demo's morning, which is a bug")?;
-        let mut blocks = vec![Block::note(Tone::Strong, headline(&story.article))];
+        let mut blocks = vec![Block::note(Tone::Strong, headline(&story.stored))];
         for step in story.timeline(config.language) {
             blocks
                 .push(Block::labelled(Tone::Dim.on(step.at.local(story.zone).format("%H:%M").to_string()), step.text));

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use url::Url;
 
 use crate::config::values;
-use crate::core::response::{FetchError, Response, Step};
+use crate::core::{FetchError, Response, Step};
 use crate::fetch::{Fetcher, Request};
 
 /// An address as it is typed or pasted. Without a scheme it is https.

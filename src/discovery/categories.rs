@@ -1,4 +1,4 @@
-//! Categories: the menu's links that turn out to list articles of their own.
+//! Categories: the menu's links that turn out to list stories of their own.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use url::{Position, Url};
 
 use super::explorer::Explorer;
 use super::home::Home;
-use super::page::{Articles, SectionCandidate, articles};
+use super::page::{SectionCandidate, Stories, stories};
 use super::{Discovered, Gap, Holds};
 use crate::core::Channel;
 use crate::read::html::navigation::Edition;
@@ -22,13 +22,13 @@ const MOST: usize = 25;
 /// A story may stand on the home page and in two sections, so a box takes more pages, where there are more.
 const SHARED_BY: usize = 4;
 
-/// A page that lists articles.
+/// A page that lists stories.
 pub struct ListPage {
     pub candidate: SectionCandidate,
-    pub articles: Articles,
+    pub stories: Stories,
 }
 
-/// Tries the candidates in their order, and adds those that list articles to `pages`. Returns how many were tried.
+/// Tries the candidates in their order, and adds those that list stories to `pages`. Returns how many were tried.
 pub async fn read(
     explorer: &mut Explorer<'_>,
     home: &Home,
@@ -59,13 +59,13 @@ pub async fn read_one(
         return None;
     }
     let parsed = Visit::of(&response, None).parsed;
-    let articles = articles(&parsed, &response, explorer.hints(shapes));
-    if articles.own.is_empty() {
+    let stories = stories(&parsed, &response, explorer.hints(shapes));
+    if stories.own.is_empty() {
         return None;
     }
     // Themes leave `lang` at their own default, so only a page that is apart in its stories too is an edition.
     let language = parsed.navigation().language.filter(|language| home.is_foreign(language));
-    let is_apart = articles.own.intersection(&home.articles.all).count() * 2 < articles.own.len();
+    let is_apart = stories.own.intersection(&home.stories.all).count() * 2 < stories.own.len();
     if let Some(language) = language
         && is_apart
         && is_edition_root(&response.url)
@@ -73,7 +73,7 @@ pub async fn read_one(
         explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
         return None;
     }
-    Some(ListPage { candidate: candidate.clone(), articles })
+    Some(ListPage { candidate: candidate.clone(), stories })
 }
 
 fn is_edition_root(url: &Url) -> bool {
@@ -84,17 +84,17 @@ fn is_edition_root(url: &Url) -> bool {
 pub fn sections(pages: &[ListPage], home: &Home) -> Vec<Discovered> {
     // What nearly all pages show is a box, and a page that shows nothing else is no category.
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
-    let shown = pages.iter().map(|page| &page.articles).chain([&home.articles]);
-    for key in shown.flat_map(|articles| &articles.all) {
+    let shown = pages.iter().map(|page| &page.stories).chain([&home.stories]);
+    for key in shown.flat_map(|stories| &stories.all) {
         *pages_with.entry(*key).or_default() += 1;
     }
     let least = SHARED_BY.min(pages.len() + 1).max(SHARED_BY - 1);
     let is_boxed = |key: &Key| pages_with[key] >= least && pages_with[key] * 4 > (pages.len() + 1) * 3;
-    let on_home: BTreeSet<_> = home.articles.own.iter().copied().filter(|key| !is_boxed(key)).collect();
+    let on_home: BTreeSet<_> = home.stories.own.iter().copied().filter(|key| !is_boxed(key)).collect();
     let mut lists: Vec<BTreeSet<Key>> = Vec::new();
     let mut found = Vec::new();
     for page in pages.iter().filter(|page| !is_further_page(page, pages, &on_home)) {
-        let own: BTreeSet<_> = page.articles.own.iter().copied().filter(|key| !is_boxed(key)).collect();
+        let own: BTreeSet<_> = page.stories.own.iter().copied().filter(|key| !is_boxed(key)).collect();
         // A story may come out between two requests, and one list may be served in two lengths.
         let is_same = |other: &BTreeSet<Key>| own.intersection(other).count() * 5 >= own.union(other).count() * 4;
         if !own.is_empty() && !lists.iter().any(is_same) {
@@ -120,9 +120,9 @@ fn is_further_page(page: &ListPage, pages: &[ListPage], on_home: &BTreeSet<Key>)
     let mut relatives = pages.iter().filter(|other| family(other) == family(page));
     (!is_listed || number == "2" || name.as_ref().is_some_and(is_named_by_number))
         && !on_home.is_empty()
-        && relatives.all(|other| other.articles.own.is_disjoint(on_home))
+        && relatives.all(|other| other.stories.own.is_disjoint(on_home))
 }
 
-pub fn category(url: &Url, name: Option<String>, articles: usize) -> Discovered {
-    Discovered { channel: Channel::Category, url: url.clone(), name, newest: None, holds: Holds::Articles(articles) }
+pub fn category(url: &Url, name: Option<String>, stories: usize) -> Discovered {
+    Discovered { channel: Channel::Category, url: url.clone(), name, newest: None, holds: Holds::Stories(stories) }
 }

@@ -5,10 +5,9 @@ use chrono_tz::Tz;
 use super::words::{config_item, config_key, relative, scalar};
 use super::{ABANDONED_DAYS, BUDGET, Discovered, Discovery, Gap, Holds};
 use crate::core::{Channel, Language};
-use crate::document::address::readable_url;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Cell, TableColumn, Tone};
+use crate::document::{Block, Cell, TableColumn, Tone, readable_url};
 
 /// A short, commented config.
 pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
@@ -52,7 +51,7 @@ pub fn account(discovery: &Discovery, language: Language) -> Vec<Block> {
     for (channel, key) in Channel::ALL.into_iter().zip(["init-categories", "init-feeds", "init-sitemaps"]) {
         let row = |source: &Discovered| {
             let holds = match source.holds {
-                Holds::Articles(count) => t!(language, "init-articles", n = count),
+                Holds::Stories(count) => t!(language, "init-articles", n = count),
                 Holds::News(count) => t!(language, "init-news-sitemap", n = count),
                 Holds::Sitemaps(count) => t!(language, "init-index", n = count),
             };

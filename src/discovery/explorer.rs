@@ -5,8 +5,7 @@ use url::Url;
 
 use super::{BUDGET, Gap};
 use crate::config::Site;
-use crate::core::Channel;
-use crate::core::response::Response;
+use crate::core::{Channel, Response};
 use crate::fetch::{Fetcher, Request};
 use crate::read::Hints;
 use crate::read::listing::{Listing, Shapes};

@@ -102,7 +102,7 @@ impl FeedSearch<'_> {
                 url: url.clone(),
                 name: None,
                 newest: newest(listing),
-                holds: Holds::Articles(keys.len()),
+                holds: Holds::Stories(keys.len()),
             });
             self.contents.push(keys);
         }

@@ -3,8 +3,8 @@
 use url::Url;
 
 use super::explorer::{self, Explorer};
-use super::page::{self, Articles, SectionCandidate};
-use crate::core::response::Response;
+use super::page::{self, SectionCandidate, Stories};
+use crate::core::Response;
 use crate::read::Hints;
 use crate::read::html::navigation::{Edition, Navigation};
 use crate::read::listing::Shapes;
@@ -17,7 +17,7 @@ const FORWARDS: usize = 2;
 pub struct Home {
     pub url: Url,
     pub menus: Navigation,
-    pub articles: Articles,
+    pub stories: Stories,
     response: Option<Response>,
 }
 
@@ -32,17 +32,17 @@ impl Home {
             menus = Visit::of(&response, None).parsed.navigation();
         }
         Visit::of(&response, None).read(Hints::default()).map_err(|fault| fault.to_string())?;
-        Ok(Self { url: response.url.clone(), menus, articles: Articles::default(), response: Some(response) })
+        Ok(Self { url: response.url.clone(), menus, stories: Stories::default(), response: Some(response) })
     }
 
     pub fn unreadable(url: &Url) -> Self {
-        Self { url: url.clone(), menus: Navigation::default(), articles: Articles::default(), response: None }
+        Self { url: url.clone(), menus: Navigation::default(), stories: Stories::default(), response: None }
     }
 
     /// Once the feeds and sitemaps have shown what the site's stories look like.
-    pub fn read_articles(&mut self, explorer: &Explorer, shapes: &Shapes) {
+    pub fn read_stories(&mut self, explorer: &Explorer, shapes: &Shapes) {
         if let Some(response) = &self.response {
-            self.articles = page::articles(&Visit::of(response, None).parsed, response, explorer.hints(shapes));
+            self.stories = page::stories(&Visit::of(response, None).parsed, response, explorer.hints(shapes));
         }
     }
 

@@ -1,11 +1,10 @@
-//! A link that may lead to a section, and the articles that a page lists.
+//! A link that may lead to a section, and the stories that a page lists.
 
 use std::collections::BTreeSet;
 
 use url::Url;
 
-use crate::core::Channel;
-use crate::core::response::Response;
+use crate::core::{Channel, Response};
 use crate::read::listing::{ElementRole, Format};
 use crate::read::story_page::PageKind;
 use crate::read::{Hints, Parsed};
@@ -24,17 +23,17 @@ pub struct SectionCandidate {
 }
 
 #[derive(Clone, Default)]
-pub struct Articles {
+pub struct Stories {
     pub own: BTreeSet<Key>,
     /// With those in boxes.
     pub all: BTreeSet<Key>,
 }
 
-/// Empty for a page that is not a list: a story or an "about" page links to a few articles at most.
-pub fn articles(parsed: &Parsed, response: &Response, hints: Hints) -> Articles {
+/// Empty for a page that is not a list: a story or an "about" page links to a few stories at most.
+pub fn stories(parsed: &Parsed, response: &Response, hints: Hints) -> Stories {
     let listing = parsed.listing(Hints { channel: Some(Channel::Category), ..hints });
     let Some(listing) = listing.ok().filter(|listing| listing.format == Format::Page) else {
-        return Articles::default();
+        return Stories::default();
     };
     let keys = |links: &mut dyn Iterator<Item = usize>| links.map(|at| listing.links[at].key).collect::<BTreeSet<_>>();
     let mut own = keys(&mut listing.in_own_blocks().into_iter().enumerate().filter_map(|(at, own)| own.then_some(at)));
@@ -44,12 +43,12 @@ pub fn articles(parsed: &Parsed, response: &Response, hints: Hints) -> Articles 
         own = keys(&mut widgets.flat_map(|block| block.links.iter().copied()));
     }
     let is_no_list = || {
-        let page = parsed.article(response);
+        let page = parsed.story(response);
         page.kind != PageKind::Listing
             && (page.published.is_some() || matches!(page.kind, PageKind::Story | PageKind::Static))
     };
     if own.len() < 2 || (own.len() < SHORT_LIST && is_no_list()) {
         own.clear();
     }
-    Articles { own, all: keys(&mut (0..listing.links.len())) }
+    Stories { own, all: keys(&mut (0..listing.links.len())) }
 }

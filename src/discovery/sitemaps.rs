@@ -102,7 +102,7 @@ impl SitemapSearch<'_> {
         read::learn_shapes(self.shapes, &listing.links);
         match listing.format {
             Format::Sitemap if is_news(&url, &listing) => self.add_news(url, &listing),
-            Format::Sitemap => self.add(url, Holds::Articles(listing.links.len()), newest(&listing)),
+            Format::Sitemap => self.add(url, Holds::Stories(listing.links.len()), newest(&listing)),
             Format::SitemapIndex => self.try_index(explorer, url, &listing).await,
             Format::Feed | Format::Page => {}
         }

@@ -6,8 +6,7 @@ mod tests;
 use chrono_tz::Tz;
 
 use super::words::{span, t};
-use crate::core::answer::Answer;
-use crate::core::{Language, Time, plain};
+use crate::core::{Answer, Language, Time, plain};
 
 /// Plain text throughout, and not yet cleaned or escaped.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,7 +15,7 @@ pub struct Diagnosis {
     pub summary: String,
     pub evidence: Vec<String>,
     /// Headlines that it concerns.
-    pub articles: Vec<Mention>,
+    pub stories: Vec<Mention>,
     /// The likely cause, and what to do about it.
     pub cause: String,
     /// Shell lines that reproduce it.

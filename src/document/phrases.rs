@@ -9,9 +9,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::blocks::Tone;
 use super::state::Condition;
 use super::words::{moment, span, t};
-use crate::core::job::{Job, JobFailure};
 use crate::core::plain::clean;
-use crate::core::{Channel, Kind, Language, Span};
+use crate::core::{Channel, Job, JobFailure, Kind, Language, Span};
 
 /// Stands for a figure that is not known.
 pub const NONE: &str = "–";

@@ -14,8 +14,7 @@ use super::google::{GoogleClient, GoogleRefusal};
 use super::state::ConsoleState;
 use super::trouble::{EngineError, EngineTrouble};
 use crate::config::{Config, Site};
-use crate::core::job::Job;
-use crate::core::{Span, Time, plain};
+use crate::core::{Job, Span, Time, plain};
 use crate::job::{Outcome, SideJob, Turn};
 
 /// Properties are seldom added, and a lost one shows at once as a refusal.

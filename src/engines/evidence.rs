@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::types::NotIndexed;
-use crate::core::kind::Owner;
+use crate::core::Owner;
 use crate::store::incidents::RoomEvidence;
 
 /// Stored with the incident.

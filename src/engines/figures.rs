@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::trouble::EngineTrouble;
 use super::types::{AGES, Inspected};
-use crate::core::fault::Fault;
 use crate::core::stats::percentile;
-use crate::core::{Span, Time};
+use crate::core::{Fault, Span, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GoogleReport {
@@ -127,7 +126,7 @@ pub struct IndexNowReport {
     pub troubles: Vec<EngineTrouble>,
 }
 
-/// How many of a period's sound pages had each fault of the article checks.
+/// How many of a period's sound pages had each fault of the story checks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MarkupCounts {
     pub checked: u64,

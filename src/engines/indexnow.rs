@@ -13,9 +13,8 @@ use super::state::IndexNowState;
 use super::trouble::{EngineError, EngineTrouble};
 use super::types::Submission;
 use crate::config::{self, Config, Site};
-use crate::core::job::Job;
 use crate::core::plain::clean;
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Job, Span, StoryId, Time};
 use crate::fetch::Request;
 use crate::job::{Outcome, SideJob, Turn};
 
@@ -69,7 +68,7 @@ struct IndexNowTurn<'a> {
     now: Time,
 }
 
-type Stories = Vec<(ArticleId, Url)>;
+type Stories = Vec<(StoryId, Url)>;
 
 impl IndexNowTurn<'_> {
     async fn send_all(&mut self) -> Result<()> {
@@ -104,9 +103,9 @@ impl IndexNowTurn<'_> {
     async fn queue(&self, began: Time) -> Result<BTreeMap<Url, Stories>> {
         let (id, from) = (self.turn.id, began.max(self.now - QUEUE_KEPT));
         let mut queue = BTreeMap::<_, Stories>::new();
-        for (article, url) in self.turn.store.with(move |store| store.unsent_stories(id, from)).await? {
+        for (story, url) in self.turn.store.with(move |store| store.unsent_stories(id, from)).await? {
             if let Some(url) = url.parse().ok().filter(|url| self.turn.site().may_visit(url)) {
-                queue.entry(root(&url)).or_default().push((article, url));
+                queue.entry(root(&url)).or_default().push((story, url));
             }
         }
         Ok(queue)
@@ -138,7 +137,7 @@ impl IndexNowTurn<'_> {
         let Some(status) = final_status else { return Ok(0) };
         let (count, submission) = (stories.len(), Submission { at: self.turn.clock.now(), status });
         let record = self.turn.store.with(move |store| {
-            store.write(|| stories.iter().try_for_each(|(article, _)| store.add_submission(id, *article, submission)))
+            store.write(|| stories.iter().try_for_each(|(story, _)| store.add_submission(id, *story, submission)))
         });
         record.await.map(|()| count)
     }

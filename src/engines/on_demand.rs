@@ -6,7 +6,7 @@ use super::google::{GoogleClient, covers};
 use super::trouble::EngineError;
 use super::types::IndexStatus;
 use crate::config::{Config, Site};
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::fetch::Fetcher;
 use crate::store::Store;
 
@@ -55,12 +55,7 @@ impl Inquiry {
     }
 
     /// Counts against the budget, but need not wait for its even flow. The answer about a known `story` is stored.
-    pub async fn inspect(
-        &self,
-        property: &str,
-        url: &Url,
-        story: Option<ArticleId>,
-    ) -> Result<IndexStatus, EngineError> {
+    pub async fn inspect(&self, property: &str, url: &Url, story: Option<StoryId>) -> Result<IndexStatus, EngineError> {
         let spend = |store: &Store| {
             let has_room = store.inspections_spent(property, self.now)?.len() < self.budget as usize;
             store.spend_inspections(property, has_room.into(), self.now).map(|()| has_room)
@@ -84,7 +79,7 @@ pub async fn ask_at_once(
     site: &Site,
     fetcher: &Fetcher,
     url: &Url,
-    story: Option<ArticleId>,
+    story: Option<StoryId>,
     stored: Option<IndexStatus>,
     now: Time,
 ) -> Result<Option<IndexStatus>, EngineError> {

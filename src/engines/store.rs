@@ -1,6 +1,5 @@
 //! What Search Console said, and what IndexNow was sent.
 
-mod indexnow;
 mod inspections;
 
 use std::ops::Range;
@@ -10,14 +9,14 @@ use rusqlite::params;
 
 use super::figures::{GoogleReport, IndexFigures, IndexNowReport};
 use super::state::{ConsoleState, IndexNowState};
-use super::types::EngineRecord;
-use crate::core::{ArticleId, SiteId, Time};
+use super::types::{EngineRecord, Submission};
+use crate::core::{SiteId, StoryId, Time};
 use crate::store::Store;
 
 impl Store {
-    /// Two lookups by key, so an export can ask for each of its articles.
-    pub fn engine_record(&self, article: ArticleId) -> Result<EngineRecord> {
-        Ok(EngineRecord { index: self.index_status(article)?, indexnow: self.submission(article)? })
+    /// Two lookups by key, so an export can ask for each of its stories.
+    pub fn engine_record(&self, story: StoryId) -> Result<EngineRecord> {
+        Ok(EngineRecord { index: self.index_status(story)?, indexnow: self.submission(story)? })
     }
 
     /// `compared` adds the figures of the period before.
@@ -46,5 +45,25 @@ impl Store {
             self.first(sql, params![site, period.start, period.end], |row| row.try_into())?.unwrap_or_default();
         let troubles = state.troubles.into_values().collect();
         Ok(IndexNowReport { sent: sent.into(), refused: refused.into(), waiting: state.waiting.into(), troubles })
+    }
+}
+
+impl Store {
+    pub(super) fn submission(&self, story: StoryId) -> Result<Option<Submission>> {
+        let sql = "SELECT at, status FROM indexnow_submissions WHERE article_id = ?";
+        self.first(sql, [story], |row| Ok(Submission { at: row.get(0)?, status: row.get(1)? }))
+    }
+
+    /// The queue: new stories first seen from `from` on, whose pages are sound and which were never sent.
+    pub fn unsent_stories(&self, site: SiteId, from: Time) -> Result<Vec<(StoryId, String)>> {
+        let sql = "SELECT id, a.url FROM articles a WHERE a.site_id = ? AND first_seen >= ? AND arrival = 0
+                   AND NOT EXISTS (SELECT 1 FROM indexnow_submissions WHERE article_id = a.id)
+                   AND EXISTS (SELECT 1 FROM page_checks WHERE article_id = a.id AND fault IS NULL) ORDER BY first_seen, id";
+        self.all(sql, params![site, from], |row| row.try_into())
+    }
+
+    pub fn add_submission(&self, site: SiteId, story: StoryId, submission: Submission) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO indexnow_submissions SELECT id, ?2, ?3, ?4 FROM articles WHERE id = ?1";
+        self.run(sql, params![story, site, submission.at, submission.status]).map(drop)
     }
 }

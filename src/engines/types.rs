@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::fault::Fault;
-use crate::core::{ArticleId, Kind, Span, Time};
+use crate::core::{Fault, Kind, Span, StoryId, Time};
 
 /// The ages at which Google is asked about a story, until it is indexed. Most news is indexed by
 /// the first or the second, and after three days it is no longer news.
@@ -92,7 +91,7 @@ impl IndexStatus {
 /// A story of the sample that Google has answered about.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspected {
-    pub id: ArticleId,
+    pub id: StoryId,
     pub came_out: Time,
     pub first_seen: Time,
     pub status: IndexStatus,

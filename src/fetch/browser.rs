@@ -20,7 +20,7 @@ use self::process::Chromium;
 use self::relay::Relay;
 use super::Fetcher;
 use crate::config::{Browser, Http, Site};
-use crate::core::response::FetchError;
+use crate::core::FetchError;
 
 /// On top of `http.timeout`: for starting the browser, and for reading the page out of it.
 const GRACE: Duration = Duration::from_secs(15);

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::{failure, guard, limits, tls};
 use crate::config::Http;
-use crate::core::response::{FetchError, Step};
+use crate::core::{FetchError, Step};
 use crate::urls::private::{is_private, names_private};
 
 /// Long enough to serve a round, and short enough that thousands of hosts do not each hold sockets.

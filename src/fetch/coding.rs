@@ -6,7 +6,7 @@ use std::io::Read;
 use flate2::read::ZlibDecoder;
 
 use super::{BodyLimit, failure};
-use crate::core::response::{FetchError, Response, Step};
+use crate::core::{FetchError, Response, Step};
 use crate::gzip;
 
 /// Not `deflate`, under which servers send two formats.

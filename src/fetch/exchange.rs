@@ -8,8 +8,7 @@ use url::Url;
 
 use super::client::Reach;
 use super::{BodyLimit, Fetcher, Hop, Request, coding, failure, tls};
-use crate::core::Span;
-use crate::core::response::{FetchError, Response, Step};
+use crate::core::{FetchError, Response, Span, Step};
 use crate::urls::without_login;
 
 /// An error page is read only to see what kind it is.

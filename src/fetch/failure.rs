@@ -9,8 +9,7 @@ use rustix::io::Errno;
 use rustls::{AlertDescription as Alert, CertificateError};
 use url::Url;
 
-use crate::core::response::{CertificateFault, FetchError, Redirect, Step};
-use crate::core::{Span, Time};
+use crate::core::{CertificateFault, FetchError, Redirect, Span, Step, Time};
 
 pub fn classify(error: &reqwest::Error, url: &Url) -> FetchError {
     if let Some(ours) = cause::<FetchError>(error) {

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use url::{Origin, Url};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::core::response::{FetchError, Step};
+use crate::core::{FetchError, Step};
 
 pub const LANE_WIDTH: usize = 8;
 const LEAST_PATIENCE: Duration = Duration::from_millis(50);

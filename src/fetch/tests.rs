@@ -7,8 +7,7 @@ use futures_util::future::join_all;
 use super::*;
 use super::{failure, limits};
 use crate::config::{Config, Source};
-use crate::core::Span;
-use crate::core::crawler::Crawler;
+use crate::core::{Crawler, Span};
 use crate::read::robots::{Outage, RobotsAnswer};
 
 /// Answers with whatever bytes a test gives it, and keeps each request's head in lower case.
@@ -177,7 +176,7 @@ async fn a_bypass_is_unique_and_leaves_no_trace_in_the_url() {
 }
 
 #[tokio::test]
-async fn secrets_and_article_checks_stay_on_the_site() {
+async fn secrets_and_story_checks_stay_on_the_site() {
     let other = Server::start(|_| reply(200, "", b""));
     let away = other.root.clone();
     let own = Server::start(move |_| redirect(&away));

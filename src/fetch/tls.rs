@@ -10,8 +10,7 @@ use rustls::{ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 use rustls_platform_verifier::Verifier;
 use x509_cert::der::Decode;
 
-use crate::core::Time;
-use crate::core::response::Validity;
+use crate::core::{Time, Validity};
 
 const NO_AUTHORITIES: &str = "this machine has no certificate authorities; install the ca-certificates package";
 

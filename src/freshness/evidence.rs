@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::answer::Answer;
-use crate::core::kind::Owner;
-use crate::core::{Span, Time};
+use crate::core::{Answer, Owner, Span, Time};
 use crate::sources::failure::Failure;
 use crate::store::incidents::RoomEvidence;
 
@@ -27,7 +25,7 @@ pub struct Stale {
     pub last_fresh_link: Option<Time>,
     pub answer: Option<Answer>,
     pub bypass: Option<Bypass>,
-    /// By its `Age`, the copy that is served was made before the first missing article came out.
+    /// By its `Age`, the copy that is served was made before the first missing story came out.
     #[serde(default)]
     pub copy_predates: bool,
     #[serde(default)]
@@ -37,15 +35,15 @@ pub struct Stale {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Staleness {
-    /// Other channels show articles that belong here. `missing` holds the oldest of `count`.
+    /// Other channels show stories that belong here. `missing` holds the oldest of `count`.
     Witnessed { missing: Vec<Missing>, count: u32 },
     /// Going by its share of the site's output, about `expected` links should have come.
     Rhythm { expected: u32, unclaimed: u32 },
     /// No fresh link for this long: the configured limit, or the lenient one while learning.
     Limit { limit: Span, configured: bool },
-    /// Of the whole site: the source at `url` lists articles past the cache that no channel shows.
+    /// Of the whole site: the source at `url` lists stories past the cache that no channel shows.
     Hidden { url: String, missing: Vec<Missing>, count: u32 },
-    /// Of the whole site: articles reach no section. The likeliest of the silent sections comes first.
+    /// Of the whole site: stories reach no section. The likeliest of the silent sections comes first.
     Unclaimed { suspects: Vec<Suspect>, missing: Vec<Missing>, count: u32 },
 }
 
@@ -67,7 +65,7 @@ pub struct Suspect {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Bypass {
-    /// This many new articles that the ordinary request lacks.
+    /// This many new stories that the ordinary request lacks.
     Newer(u32),
     /// The same old list, and the headers say that the origin made it.
     FromOrigin,
@@ -104,13 +102,13 @@ impl Stale {
         }
     }
 
-    /// The oldest of the articles that are known to be missing.
+    /// The oldest of the stories that are known to be missing.
     pub fn missing(&self) -> &[Missing] {
         let (oldest, _) = self.known_missing();
         oldest
     }
 
-    /// How many articles it has hit, given how many are stored with its incident. Those that a cache
+    /// How many stories it has hit, given how many are stored with its incident. Those that a cache
     /// hides from every channel are not stored until they show.
     pub fn affected(&self, stored: u32) -> u32 {
         let (_, count) = self.known_missing();

@@ -11,13 +11,13 @@ use super::rules::inputs::{HEADLINES, Inputs};
 use super::rules::judgement::Judgement;
 use super::rules::{self, baseline};
 use super::state::{Freshness, Guard, Output, Unclaimed};
-use crate::core::{ArticleId, Channel, SiteId, SourceId};
+use crate::core::{Channel, SiteId, SourceId, StoryId};
 use crate::sources::round::Round;
 use crate::store::{Store, columns};
-use crate::stories::article::Article;
 use crate::stories::record::RecordedStories;
 use crate::stories::state::Recent;
 use crate::stories::store::SiteHistory;
+use crate::stories::story::Story;
 
 /// A few more than are named, since some may be listed or withdrawn in this round.
 const LOADED: usize = HEADLINES + 2;
@@ -54,13 +54,13 @@ pub fn record(store: &Store, site: SiteId, round: &Round, stories: &RecordedStor
         }
     }
     for miss in &judgement.misses {
-        store.add_miss(miss.article, miss.source)?;
+        store.add_miss(miss.story, miss.source)?;
     }
     Ok(judgement)
 }
 
 /// Between rounds: no source is to wait for these any longer.
-pub fn withdraw(store: &Store, site: SiteId, sources: &[SourceId], withdrawn: &[ArticleId]) -> Result<()> {
+pub fn withdraw(store: &Store, site: SiteId, sources: &[SourceId], withdrawn: &[StoryId]) -> Result<()> {
     if withdrawn.is_empty() {
         return Ok(());
     }
@@ -74,14 +74,14 @@ pub fn withdraw(store: &Store, site: SiteId, sources: &[SourceId], withdrawn: &[
     store.save_site_state(site, &output)
 }
 
-/// The oldest articles that each source is waiting for, and those that no page has listed yet.
+/// The oldest stories that each source is waiting for, and those that no page has listed yet.
 fn awaited(
     store: &Store,
     round: &Round,
     recent: &[Recent],
     counts: &Unclaimed,
     states: &[Freshness],
-) -> Result<BTreeMap<ArticleId, Article>> {
+) -> Result<BTreeMap<StoryId, Story>> {
     let is_page = |id: &SourceId| {
         round.sources.iter().any(|source| source.id == *id && source.config.channel == Channel::Category)
     };
@@ -89,9 +89,9 @@ fn awaited(
     let unlisted = uncounted.filter(|story| !story.listed.is_empty() && !story.listed.iter().any(is_page));
     let unclaimed = counts.run.unclaimed.iter().copied().chain(unlisted.map(|story| story.id));
     let awaited = states.iter().flat_map(|state| state.witnesses.awaited.iter().take(LOADED)).map(|awaited| awaited.id);
-    let mut articles = BTreeMap::new();
+    let mut stories = BTreeMap::new();
     for id in awaited.chain(unclaimed.take(LOADED)) {
-        articles.extend(store.article(id)?.map(|article| (id, article)));
+        stories.extend(store.story(id)?.map(|stored| (id, stored)));
     }
-    Ok(articles)
+    Ok(stories)
 }

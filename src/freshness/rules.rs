@@ -23,7 +23,7 @@ use self::judgement::Judgement;
 use self::peers::Peers;
 use super::evidence::FreshnessEvidence;
 use super::state::{Freshness, Output};
-use crate::core::incident::Ruling;
+use crate::core::Ruling;
 
 /// Takes in the round, and rules on each source and the site. `states` are in the order of the round's sources.
 pub fn judge(inputs: &Inputs, output: &mut Output, states: &mut [Freshness]) -> Judgement {

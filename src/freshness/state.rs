@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use super::evidence::Missing;
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::sources::rules::warnings::TimedSample;
 use crate::store::states::{Remembered, is_default};
 use crate::stories::marks::Mark;
@@ -21,19 +21,19 @@ pub struct Output {
     /// Hours of the present silence, learned only if it ends without an incident.
     pub pending: BTreeMap<HourSlot, f32>,
     pub silence: Silence,
-    /// Articles that would usually have come in the present silence, and in the worst harmless one.
+    /// Stories that would usually have come in the present silence, and in the worst harmless one.
     pub expected: f32,
     pub most_expected: f32,
-    /// Articles that came in the last hours, and that usually do. A holiday shows in their ratio.
+    /// Stories that came in the last hours, and that usually do. A holiday shows in their ratio.
     pub lately: f32,
     pub usually: f32,
-    /// A running total of the articles that were due by the clock, at the pace of their day.
+    /// A running total of the stories that were due by the clock, at the pace of their day.
     pub due: f64,
     #[serde(skip_serializing_if = "is_default")]
     pub probe: Probe,
     #[serde(skip_serializing_if = "is_default")]
     pub unclaimed: Unclaimed,
-    /// When a source last chose to leave out an article that its marks expected.
+    /// When a source last chose to leave out a story that its marks expected.
     pub last_skip: Option<Time>,
 }
 
@@ -72,7 +72,7 @@ pub struct Suspicion {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Unclaimed {
-    pub counted_up_to: ArticleId,
+    pub counted_up_to: StoryId,
     pub started: Option<Time>,
     pub stories: f32,
     pub unclaimed: f32,
@@ -89,13 +89,13 @@ pub struct UnclaimedRun {
     pub peak: f32,
     pub stories: f32,
     /// The newest unclaimed stories, and how many there have been in all.
-    pub unclaimed: Vec<ArticleId>,
+    pub unclaimed: Vec<StoryId>,
     pub count: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct HourlyRate {
-    pub articles: f32,
+    pub stories: f32,
     pub hours: f32,
 }
 
@@ -122,7 +122,7 @@ pub struct Silence {
 #[serde(default)]
 pub struct Freshness {
     pub guard: Guard,
-    /// The source is a section's page, and most of its last articles named no section.
+    /// The source is a section's page, and most of its last stories named no section.
     pub unlabelled: bool,
     pub newest: Newest,
     pub silence: Silence,
@@ -151,7 +151,7 @@ impl Remembered for Freshness {
 }
 
 impl Freshness {
-    /// Nothing on its articles tells that they belong here, so a freeze in the CMS is left to rhythm.
+    /// Nothing on its stories tells that they belong here, so a freeze in the CMS is left to rhythm.
     pub fn lacks_labels(&self) -> bool {
         self.unlabelled && matches!(self.guard, Guard::Rhythm | Guard::Learning)
     }
@@ -160,7 +160,7 @@ impl Freshness {
 /// How far a source's own list has got. What is older was listed, skipped or pushed off.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Newest {
-    pub id: ArticleId,
+    pub id: StoryId,
     pub time: Time,
 }
 
@@ -170,20 +170,20 @@ pub struct Witnesses {
     pub records: BTreeMap<Mark, MarkRecord>,
     /// Misses of the present silence, learned only if it was no freeze.
     pub pending: BTreeMap<Mark, u16>,
-    pub learned_up_to: ArticleId,
+    pub learned_up_to: StoryId,
     /// The source's baseline showed a choice among its own desk's stories.
     pub selective: bool,
-    /// The marks of the last articles that it listed.
+    /// The marks of the last stories that it listed.
     pub examples: VecDeque<Vec<Mark>>,
-    /// Articles that its marks expect, and that it has yet to list.
+    /// Stories that its marks expect, and that it has yet to list.
     pub awaited: Vec<Awaited>,
-    /// The overdue article for which the cache was last bypassed.
-    pub probed: Option<ArticleId>,
+    /// The overdue story for which the cache was last bypassed.
+    pub probed: Option<StoryId>,
     /// When the cache was last bypassed.
     pub asked: Time,
 }
 
-/// How often articles with one mark ended up on one source.
+/// How often stories with one mark ended up on one source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MarkRecord {
     pub hits: u16,
@@ -195,7 +195,7 @@ pub struct MarkRecord {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Awaited {
-    pub id: ArticleId,
+    pub id: StoryId,
     /// The story's time of publication, or else of first sighting.
     pub time: Time,
     /// When it could first have been listed.
@@ -212,11 +212,11 @@ pub struct Rhythm {
     /// The present silence, learned only if it was no freeze.
     #[serde(skip_serializing_if = "is_default")]
     pub pending: HourlyCounts,
-    pub counted_up_to: ArticleId,
+    pub counted_up_to: StoryId,
     pub counted: LastCount,
     pub started: Option<Time>,
     pub aged: Time,
-    /// Of its own articles, those that would show as unclaimed if it froze.
+    /// Of its own stories, those that would show as unclaimed if it froze.
     pub exposed: f32,
     #[serde(skip_serializing_if = "is_default")]
     pub signs: Signs,
@@ -235,11 +235,11 @@ pub struct Signs {
     pub by_output: f32,
     pub unclaimed: f32,
     /// Plain counts of the links that were expected, in all and in the last hour or so, and of the
-    /// unclaimed articles that were.
+    /// unclaimed stories that were.
     pub expected: f32,
     pub expected_lately: f32,
     pub expected_unclaimed: f32,
-    /// The unclaimed articles that another section has listed since.
+    /// The unclaimed stories that another section has listed since.
     pub claimed_late: f32,
 }
 
@@ -251,7 +251,7 @@ pub struct HourlyCounts {
     pub by_day: [StoryCounts; 7],
 }
 
-/// The site's articles, this source's part of them, and those that no section of the site listed.
+/// The site's stories, this source's part of them, and those that no section of the site listed.
 /// A tuple on disk, since a source has dozens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f32; 3]", into = "[f32; 3]")]

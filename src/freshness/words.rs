@@ -2,11 +2,10 @@
 
 use super::evidence::{Blame, Bypass, Stale, Staleness, Suspect};
 use super::state::Guard;
-use crate::core::answer::Answer;
-use crate::core::incident::Incident;
-use crate::core::{Channel, Kind, Language, Span, cache};
-use crate::document::diagnosis::{Audience, Diagnosis, Mention, curl_headers, describe};
+use crate::core::{Answer, Channel, Incident, Kind, Language, Span, cache};
+use crate::document::diagnosis::{curl_headers, describe};
 use crate::document::words::{moment, span, t};
+use crate::document::{Audience, Diagnosis, Mention};
 use crate::sources;
 
 /// A cached copy this old is worth mentioning; a younger one is just a cache at work.
@@ -47,10 +46,10 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) 
         });
     }
     let until = incident.resolved.unwrap_or(now);
-    let articles = stale.missing().iter().map(|article| Mention {
-        title: article.title.clone().unwrap_or_else(|| article.url.clone()),
-        url: article.url.clone(),
-        note: t!(language, "stale-waited", time = span(language, until - article.since)),
+    let stories = stale.missing().iter().map(|story| Mention {
+        title: story.title.clone().unwrap_or_else(|| story.url.clone()),
+        url: story.url.clone(),
+        note: t!(language, "stale-waited", time = span(language, until - story.since)),
     });
 
     let url = match &stale.reason {
@@ -65,7 +64,7 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) 
     Diagnosis {
         summary,
         evidence,
-        articles: articles.collect(),
+        stories: stories.collect(),
         cause: sentences.iter().flatten().map(|key| t!(language, key)).collect::<Vec<_>>().join(" "),
         checks: vec![curl_headers(&[], url), curl_headers(&no_cache, &past_cache)],
     }
@@ -152,7 +151,7 @@ pub fn late(
         summary: t!(language, "late", limit = span(language, limit)),
         evidence: [vec![t!(language, "late-median", median = span(language, median))], describe(answer, language)]
             .concat(),
-        articles: Vec::new(),
+        stories: Vec::new(),
         cause: t!(language, if old_copy(answer).is_some() { "late-cause-cache" } else { "late-cause" }),
         checks: vec![curl_headers(&[], url)],
     }
@@ -172,7 +171,7 @@ pub fn quiet(
     Diagnosis {
         summary: t!(language, "quiet"),
         evidence,
-        articles: Vec::new(),
+        stories: Vec::new(),
         cause: t!(language, if old_copy(answer).is_some() { "quiet-cause-cache" } else { "quiet-cause" }),
         checks: vec![curl_headers(&[], url)],
     }

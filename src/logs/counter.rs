@@ -18,8 +18,7 @@ use super::rollup::{CrawlerIdentity, Referrals, Rollup, Visitor};
 use super::scope::{RequestedHost, RequestedPage, Scope};
 use super::types::{Authenticity, Counts, LastVisit, RequestTotals, SLOT, UnreadLine, period_start};
 use crate::config::{Config, Site};
-use crate::core::crawler::Crawler;
-use crate::core::{Span, Time};
+use crate::core::{Crawler, Span, Time};
 
 /// A cache that reaches this size is emptied.
 const CACHE_SIZE: usize = 50_000;
@@ -131,7 +130,7 @@ impl Counter {
         if own {
             self.count_traffic(entry, &who, client);
         }
-        // What is not the site's traffic may still be the first visit to one of its articles.
+        // What is not the site's traffic may still be the first visit to one of its stories.
         match who {
             Who::Reader if !entry.referrer.is_empty() && entry.is_fetch() => self.count_referral(entry, &bases, own),
             Who::Bot(bot) => self.count_visit(entry, &bases, own, &bot, client),

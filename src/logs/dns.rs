@@ -12,7 +12,7 @@ use hickory_resolver::proto::op::ResponseCode;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
 
 use super::types::Authenticity;
-use crate::core::crawler::Crawler;
+use crate::core::Crawler;
 
 /// For both steps together.
 const TIMEOUT: Duration = Duration::from_secs(4);

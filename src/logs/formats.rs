@@ -10,13 +10,15 @@ mod json;
 pub mod referrer;
 mod sample;
 mod spaced;
-mod syslog;
 #[cfg(test)]
 mod tests;
 mod values;
 mod w3c;
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 pub use self::sample::blank_out;
 use crate::config::log_format::LogFormat;
@@ -103,7 +105,7 @@ impl Parser {
         if line.len() > MAX_LINE {
             return Err(UnreadableLine::Unknown);
         }
-        match syslog::message(line).map(|message| self.parse_bare(message)) {
+        match message(line).map(|message| self.parse_bare(message)) {
             None | Some(Err(UnreadableLine::Unknown)) => self.parse_bare(line),
             Some(parsed) => parsed,
         }
@@ -123,4 +125,18 @@ impl Parser {
         };
         parsed.unwrap_or(Err(UnreadableLine::Unknown))
     }
+}
+
+/// RFC 5424; or RFC 3164 with either kind of time, a host that may be absent, and a tag.
+static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+    let structured = r"<\d+>1 \S+ \S+ \S+ \S+ \S+ (-|(\[[^\]]*\])+) ";
+    let classic = r"(<\d+>)?([A-Z][a-z]{2} +\d+ [\d:.]{8,}|\d{4}-\d\d-\d\dT\S+) (\S+ )?[\w./-]+(\[\d+\])?: +";
+    Regex::new(&format!("(?-u)^({structured}|{classic})")).expect("the pattern is fixed")
+});
+
+/// The line without its prefix, if it has one.
+pub fn message(line: &[u8]) -> Option<&[u8]> {
+    // Most lines begin with an address or a brace, and are spared the pattern.
+    let may_have_one = matches!(line, [b'<' | b'A'..=b'Z', ..] | [_, _, _, _, b'-', _, _, b'-', _, _, b'T', ..]);
+    may_have_one.then(|| PREFIX.find(line))?.map(|prefix| &line[prefix.end()..])
 }

@@ -12,9 +12,9 @@ use super::formats::address::{self, Requester};
 use super::rollup::CrawlerIdentity;
 use super::types::{AddressList, Authenticity};
 use crate::config::{Crawlers, Location};
-use crate::core::crawler::{CRAWLERS, Crawler};
+use crate::core::crawler::CRAWLERS;
 use crate::core::plain::clean;
-use crate::core::{Span, Time};
+use crate::core::{Crawler, Span, Time};
 use crate::fetch::{Fetcher, Request};
 use crate::store::SharedStore;
 

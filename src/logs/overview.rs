@@ -12,10 +12,10 @@ use super::types::{Counts, CrawlDelays, CrawlerTotals, LogTrouble, Referrer, Req
 use crate::config::{Config, Site};
 use crate::core::{Channel, SiteId, Span, Time};
 use crate::store::Store;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 use crate::urls::SourceKey;
 
-/// Articles listed for each crawler that has not fetched them, and for their referrers.
+/// Stories listed for each crawler that has not fetched them, and for their referrers.
 const MAX_NOT_FETCHED: u32 = 100;
 const MAX_REFERRED: u32 = 20;
 
@@ -43,7 +43,7 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
         }
     });
     let most_referred = store.most_referred(id, period.clone(), MAX_REFERRED)?.into_iter();
-    let most_referred = most_referred.map(|article| store.article_referrers(article.id).map(|hosts| (article, hosts)));
+    let most_referred = most_referred.map(|story| store.story_referrers(story.id).map(|hosts| (story, hosts)));
     Ok(Overview {
         name: site.name.clone(),
         zone: site.timezone,
@@ -96,15 +96,15 @@ pub struct Overview {
     pub days: Vec<Day>,
     pub trap: Vec<Trapped>,
     pub referrers: Vec<Referrer>,
-    pub most_referred: Vec<(Article, Vec<Referrer>)>,
+    pub most_referred: Vec<(Story, Vec<Referrer>)>,
     pub troubles: Vec<LogTrouble>,
 }
 
 #[derive(Clone, Debug)]
 pub struct WatchedCrawler {
     pub name: &'static str,
-    /// The newest of the period's articles that it has not fetched.
-    pub not_fetched: Vec<Article>,
+    /// The newest of the period's stories that it has not fetched.
+    pub not_fetched: Vec<Story>,
 }
 
 #[derive(Clone, Debug)]
@@ -124,8 +124,8 @@ pub struct Day {
 }
 
 impl Overview {
-    /// How many of the period's articles a crawler has not fetched.
+    /// How many of the period's stories a crawler has not fetched.
     pub fn not_fetched(&self, crawler: &str) -> usize {
-        self.delays.articles.saturating_sub(self.delays.crawlers.get(crawler).map_or(0, Vec::len))
+        self.delays.stories.saturating_sub(self.delays.crawlers.get(crawler).map_or(0, Vec::len))
     }
 }

@@ -9,7 +9,7 @@ use crate::config::{Config, Site};
 use crate::core::Channel;
 use crate::urls::{Key, SourceKey, bare_host, same_site};
 
-/// Endings of files that are part of a page, and never an article.
+/// Endings of files that are part of a page, and never a story.
 const ASSETS: &str = "avif css eot gif ico jpeg jpg js m3u8 map mjs mp3 mp4 otf png svg ts ttf webm webp woff woff2";
 
 pub struct Scope {
@@ -34,7 +34,7 @@ struct Trap {
 pub enum RequestedHost {
     /// The URLs that a path is then relative to.
     Own(Rc<[Url]>),
-    /// Another subdomain: not the site's traffic, but some of its articles may live there.
+    /// Another subdomain: not the site's traffic, but some of its stories may live there.
     Sibling(Rc<[Url]>),
     Other,
 }

@@ -132,18 +132,18 @@ pub struct LastVisit {
     pub agent: String,
 }
 
-/// When an article was first fetched by each crawler, and first reached from a search engine.
+/// When a story was first fetched by each crawler, and first reached from a search engine.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FirstVisits {
     pub crawled: BTreeMap<String, Time>,
     pub search: Option<Time>,
 }
 
-/// How soon the crawlers fetched a period's articles.
+/// How soon the crawlers fetched a period's stories.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FirstCrawls {
-    /// The articles that came out while the logs were kept.
-    pub articles: usize,
+    /// The stories that came out while the logs were kept.
+    pub stories: usize,
     /// By crawler. One that fetched none of them is absent.
     pub crawlers: BTreeMap<String, FirstCrawl>,
 }
@@ -154,16 +154,16 @@ pub struct FirstCrawl {
     pub median: Span,
 }
 
-/// From publication to the first fetch, for each article and crawler.
+/// From publication to the first fetch, for each story and crawler.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CrawlDelays {
-    pub articles: usize,
+    pub stories: usize,
     pub crawlers: BTreeMap<String, Vec<Span>>,
 }
 
 impl CrawlDelays {
     pub fn add(&mut self, more: &Self) {
-        self.articles += more.articles;
+        self.stories += more.stories;
         for (crawler, delays) in &more.crawlers {
             self.crawlers.entry(crawler.clone()).or_default().extend(delays);
         }
@@ -174,7 +174,7 @@ impl CrawlDelays {
             delays.sort_unstable();
             Some((crawler, FirstCrawl { fetched: delays.len(), median: percentile(&delays, 50)? }))
         });
-        FirstCrawls { articles: self.articles, crawlers: crawlers.collect() }
+        FirstCrawls { stories: self.stories, crawlers: crawlers.collect() }
     }
 }
 

@@ -8,8 +8,7 @@ use super::rules::verdicts::CrawlerLog;
 use super::rules::{self, CURRENT_WITHIN, CrawlerRecord, ERROR_HISTORY, RATE_HISTORY, health};
 use super::types::{Authenticity, SLOT};
 use crate::config::Config;
-use crate::core::incident::Verdict;
-use crate::core::{SiteId, Span, Time};
+use crate::core::{SiteId, Span, Time, Verdict};
 use crate::store::Store;
 use crate::store::states::Remembered;
 

@@ -8,8 +8,7 @@ use futures_util::future::join_all;
 use super::dns::Resolver;
 use super::types::{Authenticity, Claim};
 use crate::config::Crawlers;
-use crate::core::crawler::Crawler;
-use crate::core::{Span, Time};
+use crate::core::{Crawler, Span, Time};
 use crate::store::{SharedStore, Store};
 
 /// Lookups at a time.

@@ -10,7 +10,7 @@ use crate::store::states::Remembered;
 
 /// The polls' hourly sums stay for the whole retention.
 const SINGLE_POLLS_KEPT: Span = Span::days(3);
-const ARTICLES_PER_STEP: u32 = 500;
+const STORIES_PER_STEP: u32 = 500;
 const POLLS_PER_STEP: u32 = 5000;
 
 const PRUNE_EVERY: Span = Span::hours(1);
@@ -47,9 +47,9 @@ impl Store {
     pub fn prune(&self, site: SiteId, retention: Span, now: Time) -> Result<bool> {
         let before = now - retention;
         let sql = "SELECT id FROM articles WHERE site_id = ? AND first_seen < ? LIMIT ?";
-        let articles = self.all(sql, params![site, before, ARTICLES_PER_STEP], |row| row.get(0))?;
-        for article in &articles {
-            self.delete_article(*article)?;
+        let stories = self.all(sql, params![site, before, STORIES_PER_STEP], |row| row.get(0))?;
+        for story in &stories {
+            self.delete_story(*story)?;
         }
         let polls = self.prune_polls("polls", "at", site, before.max(now - SINGLE_POLLS_KEPT))?;
         let hours = self.prune_polls("poll_hours", "hour", site, before)?;
@@ -57,7 +57,7 @@ impl Store {
         self.run("DELETE FROM mutes WHERE site_id = ? AND until < ?", params![site, now])?;
         self.prune_crawls(site, retention, now)?;
         let packed = self.pack_hours(site, now)?;
-        Ok(packed && articles.len() < ARTICLES_PER_STEP as usize && polls.max(hours) < POLLS_PER_STEP as usize)
+        Ok(packed && stories.len() < STORIES_PER_STEP as usize && polls.max(hours) < POLLS_PER_STEP as usize)
     }
 
     fn prune_polls(&self, table: &str, time: &str, site: SiteId, before: Time) -> Result<usize> {

@@ -7,8 +7,7 @@ use super::site::Watch;
 use crate::alerts::evidence::Evidence;
 use crate::audit::access::{self, RoundFetches};
 use crate::audit::state::RobotsRead;
-use crate::core::Time;
-use crate::core::incident::Verdict;
+use crate::core::{Time, Verdict};
 use crate::freshness::rules::bypass::BypassRequest;
 use crate::sources::poll::Poll;
 use crate::sources::record::Turnover;
@@ -30,7 +29,7 @@ pub struct Gathered {
     pub polls: Vec<Poll>,
     pub robots: Vec<RobotsRead>,
     pub checks: Vec<PageCheck>,
-    /// Whether the round has had its turn at article pages, and at sources that look stale.
+    /// Whether the round has had its turn at story pages, and at sources that look stale.
     pub checked: bool,
     pub confirmed: bool,
 }
@@ -38,7 +37,7 @@ pub struct Gathered {
 /// What must be fetched before the round can be recorded.
 pub enum Need {
     PageChecks(Vec<Target>),
-    SecondOpinion { sources: Vec<usize>, articles: Vec<Target> },
+    SecondOpinion { sources: Vec<usize>, stories: Vec<Target> },
 }
 
 /// With a need returned, the caller must roll back.
@@ -78,17 +77,17 @@ fn second_opinion(
     learned: &StoriesState,
     now: Time,
 ) -> Result<Need> {
-    let (site, mut articles) = (watch.site(), Vec::<Target>::new());
+    let (site, mut stories) = (watch.site(), Vec::<Target>::new());
     for id in requests.iter().flat_map(|request| request.overdue.iter().take(RECHECKS_PER_SOURCE)) {
-        if articles.len() < CHECKS_PER_ROUND && articles.iter().all(|target| target.article != Some(*id)) {
-            articles.extend(
-                store.article(*id)?.and_then(|article| stories::rules::target_of(&article, site, Purpose::Whereabouts)),
+        if stories.len() < CHECKS_PER_ROUND && stories.iter().all(|target| target.story != Some(*id)) {
+            stories.extend(
+                store.story(*id)?.and_then(|story| stories::rules::target_of(&story, site, Purpose::Whereabouts)),
             );
         }
     }
-    articles.retain(|target| !learned.page_rests().holds_round(&target.url, site.interval, now));
+    stories.retain(|target| !learned.page_rests().holds_round(&target.url, site.interval, now));
     let sources = requests.iter().filter_map(|request| watch.position(request.source)).collect();
-    Ok(Need::SecondOpinion { sources, articles })
+    Ok(Need::SecondOpinion { sources, stories })
 }
 
 /// The other sites, if this one and all of them are unreachable. Sites on one host fail together

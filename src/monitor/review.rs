@@ -4,7 +4,7 @@ use anyhow::Result;
 use futures_util::future::BoxFuture;
 
 use crate::audit::access;
-use crate::core::job::Job;
+use crate::core::Job;
 use crate::job::{Outcome, SideJob, Turn};
 use crate::stories::rules::outcome::Work;
 use crate::stories::state::StoriesState;

@@ -16,8 +16,8 @@ use tokio::time::{Instant, timeout_at};
 
 use super::record::{Gathered, Need, record};
 use super::site::Watch;
+use crate::audit::access;
 use crate::audit::state::{AccessSummary, RobotsRead};
-use crate::audit::watch;
 use crate::core::{Span, Time};
 use crate::sources::failure::Failure;
 use crate::sources::poll::{self, Plan, Poll};
@@ -95,7 +95,7 @@ impl Rounds {
         if !std::mem::replace(&mut self.robots_busy, true) {
             let watch = self.watch.clone();
             self.requests.spawn(async move {
-                let reads = watch::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
+                let reads = access::reread_robots(&watch.tools.fetcher, watch.site(), &access, now);
                 Arrived::Robots(AssertUnwindSafe(reads).catch_unwind().await.unwrap_or_default())
             });
         }
@@ -151,7 +151,7 @@ impl Rounds {
         Ok(())
     }
 
-    /// Stores and judges the answers that are in. A first attempt may turn out to need article pages
+    /// Stores and judges the answers that are in. A first attempt may turn out to need story pages
     /// or a second opinion; it is then rolled back, so that the round stays one transaction.
     pub async fn finish(&mut self) -> Result<()> {
         let mut gathered = std::mem::take(&mut self.gathered);
@@ -173,7 +173,7 @@ impl Rounds {
                     gathered.checks.extend(self.check_pages(targets).await);
                     gathered.checked = true;
                 }
-                Need::SecondOpinion { sources, articles } => self.confirm(&mut gathered, &sources, articles).await,
+                Need::SecondOpinion { sources, stories } => self.confirm(&mut gathered, &sources, stories).await,
             }
         }
     }
@@ -182,9 +182,9 @@ impl Rounds {
         pages::check_pages(&self.watch.turn(), targets, CHECKS_PER_ROUND, PAGE_PATIENCE).await
     }
 
-    /// Before a source is called stale: asks it again, and checks that the articles it lacks are still
+    /// Before a source is called stale: asks it again, and checks that the stories it lacks are still
     /// up. A source that is slow to answer leaves this round, and is recorded like any slow poll.
-    async fn confirm(&mut self, gathered: &mut Gathered, sources: &[usize], articles: Vec<Target>) {
+    async fn confirm(&mut self, gathered: &mut Gathered, sources: &[usize], stories: Vec<Target>) {
         let deadline = Instant::now() + OPINION_PATIENCE;
         let doubted = gathered.polls.extract_if(.., |poll| sources.contains(&poll.position));
         let ask = |poll: Poll| {
@@ -192,7 +192,7 @@ impl Rounds {
             let mut opinion = Box::pin(async move { poll::second_opinion(&turn, poll).await });
             async move { timeout_at(deadline, &mut opinion).await.map_err(|_| (source, opinion)) }
         };
-        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), self.check_pages(articles));
+        let (opinions, checks) = tokio::join!(join_all(doubted.map(ask)), self.check_pages(stories));
         for opinion in opinions {
             match opinion {
                 Ok(poll) => gathered.polls.push(poll),
@@ -203,7 +203,7 @@ impl Rounds {
             }
         }
         gathered.checks.extend(checks);
-        // The second answer may list articles that the first did not.
+        // The second answer may list stories that the first did not.
         gathered.confirmed = true;
         gathered.checked = false;
     }

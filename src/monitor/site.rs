@@ -7,8 +7,7 @@ use anyhow::Result;
 
 use super::tools::Tools;
 use crate::config::Site;
-use crate::core::incident::Subject;
-use crate::core::{SiteId, SourceId};
+use crate::core::{SiteId, SourceId, Subject};
 use crate::job::Turn;
 
 pub struct Watch {

@@ -1,7 +1,6 @@
 //! Web pages. scraper's tree becomes one outline, and the questions about a page are queries on that outline.
 
 pub mod access;
-pub mod article;
 pub mod content;
 mod directives;
 pub mod fingerprint;
@@ -13,6 +12,7 @@ pub mod navigation;
 pub mod outline;
 pub mod parse;
 mod scan;
+pub mod story;
 pub mod tag;
 
 use chrono_tz::Tz;

@@ -18,7 +18,7 @@ pub enum Format {
 #[derive(Clone, Debug)]
 pub struct Listing {
     pub format: Format,
-    /// One per article, in the document's order.
+    /// One per story, in the document's order.
     pub links: Vec<Link>,
     /// A page's lists and boxes. Feeds and sitemaps have none.
     pub blocks: Vec<LinkBlock>,
@@ -126,7 +126,7 @@ impl Link {
     }
 }
 
-/// One list or box of article links on a page.
+/// One list or box of story links on a page.
 #[derive(Clone, Debug, Default)]
 pub struct LinkBlock {
     /// The block's place in the page's template: the same from poll to poll, and on sibling pages.

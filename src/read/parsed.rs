@@ -11,13 +11,12 @@ use super::body::{Body, BodyKind};
 use super::html::links::{self, Decision};
 use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
-use super::html::{Page, access, article, content, fingerprint, interstitial};
+use super::html::{Page, access, content, fingerprint, interstitial, story};
 use super::listing::{Format, Listing, Unreadable};
-use super::story_page::ArticlePage;
+use super::story_page::StoryPage;
 use super::xml::{self, feed, sitemap};
 use super::{Document, Hints};
-use crate::core::Channel;
-use crate::core::response::Response;
+use crate::core::{Channel, Response};
 use crate::gzip::is_gzip;
 
 /// An answer is unpacked, decoded and parsed when that is first needed, and never again.
@@ -124,8 +123,8 @@ impl<'a> Parsed<'a> {
     }
 
     /// `response` is the one that the document came in.
-    pub fn article(&self, response: &Response) -> ArticlePage {
-        self.page().map(|page| article::read(page, response)).unwrap_or_default()
+    pub fn story(&self, response: &Response) -> StoryPage {
+        self.page().map(|page| story::read(page, response)).unwrap_or_default()
     }
 
     pub fn navigation(&self) -> Navigation {

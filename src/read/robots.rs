@@ -10,7 +10,8 @@ use url::{Position, Url};
 
 pub use self::file::{Outage, RobotsAnswer, robots_url};
 pub use self::parse::SIZE_LIMIT;
-use crate::core::crawler::{CRAWLERS, Crawler};
+use crate::core::Crawler;
+use crate::core::crawler::CRAWLERS;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

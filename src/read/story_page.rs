@@ -1,4 +1,4 @@
-//! What an article's own page says about it.
+//! What a story's own page says about it.
 
 use url::Url;
 
@@ -6,7 +6,7 @@ use super::listing::{Stated, Unreadable};
 use crate::core::Time;
 
 #[derive(Clone, Debug, Default)]
-pub struct ArticlePage {
+pub struct StoryPage {
     /// The headline of its structured data, or else `og:title`, or else `<title>`.
     pub title: Option<String>,
     /// The first of `times` that has a time of day.
@@ -75,7 +75,7 @@ pub enum PageKind {
 pub struct Markup {
     /// `NewsArticle` or one of its kin.
     pub article: Option<StructuredArticle>,
-    /// The parser's complaint about the first JSON-LD block that describes an article and is not valid JSON.
+    /// The parser's complaint about the first JSON-LD block that describes a story and is not valid JSON.
     /// `article` may still be there, since newsmon forgives more than a crawler does.
     pub unparsable: Option<String>,
     pub open_graph: OpenGraph,

@@ -2,9 +2,7 @@
 
 use url::Url;
 
-use crate::core::Span;
-use crate::core::crawler::Crawler;
-use crate::core::response::Response;
+use crate::core::{Crawler, Response, Span};
 
 pub fn url(path: &str) -> Url {
     Url::parse("https://herald.example/").unwrap().join(path).unwrap()

@@ -1,6 +1,5 @@
 mod access;
 mod addresses;
-mod articles;
 mod blocks;
 mod content;
 mod dates;
@@ -14,6 +13,7 @@ mod outlines;
 mod pages;
 mod robustness;
 mod sitemaps;
+mod stories;
 mod syntax;
 
 use std::io::Read;

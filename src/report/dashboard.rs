@@ -1,12 +1,12 @@
 //! The dashboard's pages, and the frame that they share.
 
-pub mod article;
 mod chart;
 pub mod findings;
 mod heatmap;
 pub mod incident;
 pub mod overview;
 pub mod stories;
+pub mod story;
 mod story_table;
 
 use chrono_tz::Tz;
@@ -145,6 +145,6 @@ pub fn site_link(name: &str) -> Href {
     Href::page("site", &[("name", name)])
 }
 
-pub fn article_link(url: &str) -> Href {
+pub fn story_link(url: &str) -> Href {
     Href::page("article", &[("q", url)])
 }

@@ -8,9 +8,8 @@ use super::trend::{Trend, WELL_WATCHED};
 use crate::alerts::letter::{Event, Letter};
 use crate::alerts::words::MAIL_TEXT;
 use crate::document::phrases::{job_failure, percent, shorten, some_names};
-use crate::document::state::Condition;
 use crate::document::words::{date, t};
-use crate::document::{self, Banner, Block, Chapter, Href, Tone, html};
+use crate::document::{self, Banner, Block, Chapter, Condition, Href, Tone, html};
 
 /// Gmail clips a mail at about 100 KB, and encoding adds to this.
 const HTML_LIMIT: usize = 70_000;
@@ -80,7 +79,7 @@ fn opening(report: &Report) -> (Banner, Vec<Block>) {
     if !fixes.is_empty() {
         blocks.push(Block::Subheading { text: t!(language, "report-fix-first") });
         blocks.push(Block::Fixes { fixes: fixes.into_iter().take(3).map(|ranked| ranked.fix).collect() });
-    } else if trend.now.articles > 0 && report.state() == Condition::Ok {
+    } else if trend.now.stories > 0 && report.state() == Condition::Ok {
         blocks.push(Block::note(Tone::Plain, t!(language, "report-nothing-to-fix")));
     }
     blocks.push(trend.tiles(language));
@@ -116,7 +115,7 @@ fn details(report: &Report, extent: Extent) -> Vec<Block> {
 fn verdict(report: &Report, trend: &Trend, fixes: &[RankedFix]) -> Banner {
     let language = report.language;
     let mut banner = status::banner(report);
-    let caveat = if trend.now.articles == 0 {
+    let caveat = if trend.now.stories == 0 {
         Some(t!(language, "report-week-empty"))
     } else {
         fixes.iter().any(|fix| fix.rank == Rank::Loss).then(|| t!(language, "report-week-losses"))

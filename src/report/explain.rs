@@ -1,21 +1,19 @@
-//! One article on one screen: the likeliest reason, its timeline, and each crawler's verdict.
+//! One story on one screen: the likeliest reason, its timeline, and each crawler's verdict.
 
 use chrono_tz::Tz;
 use serde::Serialize;
 use serde_json::json;
 use url::Url;
 
-use super::article::StoryDetails;
 use super::progress::StoryProgress;
+use super::story::StoryDetails;
 use crate::audit::finding::Finding;
 use crate::audit::rules::reason::{Presence, Reason};
 use crate::audit::words::findings::{self, title};
-use crate::core::fault::{Fault, Severity};
-use crate::core::{Channel, Language, Time};
-use crate::document::address::readable_url;
+use crate::core::{Channel, Fault, Language, Severity, Time};
 use crate::document::phrases::channel_name;
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, TableColumn, Tone};
+use crate::document::{Block, Cell, TableColumn, Tone, readable_url};
 use crate::engines;
 use crate::engines::trouble::EngineError;
 use crate::engines::types::IndexStatus;
@@ -128,7 +126,7 @@ impl Explanation {
         let step = |at, text| Block::labelled(Tone::Dim.on(moment(language, at, self.zone)), text);
         let note = |text| Block::note(Tone::Plain, text);
         let mut blocks = Vec::new();
-        if self.record.as_ref().is_none_or(|record| record.story.article.published.is_none()) {
+        if self.record.as_ref().is_none_or(|record| record.story.stored.published.is_none()) {
             blocks.push(match self.published {
                 Some(at) => step(at, t!(language, "explain-published")),
                 None => note(t!(language, "explain-undated")),

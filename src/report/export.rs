@@ -1,13 +1,13 @@
-//! Articles as JSON or CSV, one at a time, so that a year of them needs no memory.
+//! Stories as JSON or CSV, one at a time, so that a year of them needs no memory.
 
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Write};
 
-use super::article::{DelayFrom, StoryDetails};
+use super::story::{DelayFrom, StoryDetails};
 use crate::core::{Channel, Span, Time, plain};
-use crate::stories::article::Arrival;
+use crate::stories::story::Arrival;
 
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 const BOM: &str = "\u{feff}";
@@ -61,19 +61,19 @@ fn csv_titles(crawlers: &[&str]) -> Vec<String> {
 fn csv_row(story: &StoryDetails, crawlers: &[&str]) -> Vec<String> {
     let time = |at: Option<Time>| at.map(|at| at.local(story.zone).naive_local().to_string()).unwrap_or_default();
     let seconds = |length: Option<Span>| length.map(|length| length.as_seconds().to_string()).unwrap_or_default();
-    let article = &story.article;
+    let stored = &story.stored;
     let delay_from = match story.delay_from() {
         DelayFrom::Publication => "publication",
         DelayFrom::FirstSighting => "first-sighting",
     };
     let mut row = vec![
         inert(&story.site),
-        inert(article.title.as_deref().unwrap_or_default()),
-        inert(&article.url),
-        time(article.published),
-        time(Some(article.first_seen)),
+        inert(stored.title.as_deref().unwrap_or_default()),
+        inert(&stored.url),
+        time(stored.published),
+        time(Some(stored.first_seen)),
         story.zone.name().into(),
-        (article.arrival == Arrival::Baseline).to_string(),
+        (stored.arrival == Arrival::Baseline).to_string(),
         delay_from.into(),
     ];
     for channel in Channel::ALL {
@@ -83,7 +83,7 @@ fn csv_row(story: &StoryDetails, crawlers: &[&str]) -> Vec<String> {
     }
     row.extend(crawlers.iter().map(|crawler| time(story.crawled.get(*crawler).copied())));
     row.push(time(story.first_search_visit));
-    row.extend([&article.section, &article.author].map(|name| inert(name.as_deref().unwrap_or_default())));
+    row.extend([&stored.section, &stored.author].map(|name| inert(name.as_deref().unwrap_or_default())));
     let index = story.engines.index.as_ref();
     let state = index.and_then(|index| serde_json::to_value(index.state).ok()?.as_str().map(String::from));
     let sent = story.engines.indexnow.as_ref().map(|submission| submission.at);

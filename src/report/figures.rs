@@ -8,14 +8,14 @@ use std::sync::{Arc, LazyLock};
 
 use super::recorded::{ChannelSighting, ListingStatus, Polls, StorySightings, WatchedChannels};
 use crate::core::stats::{percentile, share};
-use crate::core::{ArticleId, Channel, SourceId, Span};
+use crate::core::{Channel, SourceId, Span, StoryId};
 use crate::engines::figures::MarkupCounts;
 
 #[derive(Clone, Debug, Default)]
 pub struct Figures {
-    /// New articles, first seen in the period.
-    pub articles: u64,
-    /// The new articles with no publication time, whose delay runs from the first sighting.
+    /// New stories, first seen in the period.
+    pub stories: u64,
+    /// The new stories with no publication time, whose delay runs from the first sighting.
     pub undated: u64,
     pub channels: BTreeMap<Channel, ChannelFigures>,
     pub sources: BTreeMap<SourceId, SourceFigures>,
@@ -52,7 +52,7 @@ pub struct SourceFigures {
 
 #[derive(Clone, Debug, Default)]
 pub struct SectionFigures {
-    pub articles: u64,
+    pub stories: u64,
     /// In the site's leading channel.
     pub channel: ChannelFigures,
 }
@@ -60,7 +60,7 @@ pub struct SectionFigures {
 /// A story that a channel should have listed and did not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loss {
-    pub story: ArticleId,
+    pub story: StoryId,
     pub channel: Channel,
     pub section: Option<Arc<str>>,
     /// A side box showed it, for as long as that lasts.
@@ -69,7 +69,7 @@ pub struct Loss {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SlowStory {
-    pub story: ArticleId,
+    pub story: StoryId,
     pub channel: Channel,
     pub delay: Span,
 }
@@ -174,7 +174,7 @@ impl<'a> FigureCounter<'a> {
 
     /// Stories must come oldest first.
     pub fn add(&mut self, story: &StorySightings) {
-        self.figures.articles += 1;
+        self.figures.stories += 1;
         self.figures.undated += u64::from(story.published.is_none());
         self.add_to_sources(story);
         self.add_markup(story);
@@ -195,7 +195,7 @@ impl<'a> FigureCounter<'a> {
         }
         if let Some((name, outcome)) = story.section.as_ref().zip(leading) {
             let section = self.figures.sections.entry(name.clone()).or_default();
-            section.articles += 1;
+            section.stories += 1;
             outcome.add_to(&mut section.channel);
         }
         if let Some((delay, channel)) = slowest {

@@ -6,14 +6,12 @@ mod listings;
 use super::model::{CrawlerReport, Report, SiteReport, WeekReview};
 use super::trend::{WELL_WATCHED, watched_share};
 use crate::audit::words::findings::{fix, title};
-use crate::core::fault::Severity;
 use crate::core::stats::share;
-use crate::core::{Channel, IncidentId, Kind};
+use crate::core::{Channel, IncidentId, Kind, Severity};
 use crate::discovery;
 use crate::document::phrases::{job_failure, percent, shorten, tone};
-use crate::document::state::Condition;
 use crate::document::words::t;
-use crate::document::{Fix, Href, Tone};
+use crate::document::{Condition, Fix, Href, Tone};
 use crate::logs::words::describe_trouble;
 
 /// Most pressing first.
@@ -85,7 +83,7 @@ impl<'a> FixContext<'a> {
 
     /// `stories` as a share of the week's.
     fn share(self, stories: usize) -> f64 {
-        stories as f64 / self.site.figures.articles.max(1) as f64
+        stories as f64 / self.site.figures.stories.max(1) as f64
     }
 }
 
@@ -150,7 +148,7 @@ fn visits<'a>(context: FixContext<'a>, crawler: &CrawlerReport) -> Option<Ranked
             let title = t!(language, "report-fix-crawler-errors", crawler = crawler.name, share = percent(Some(rate)));
             Some(context.fix("failed-crawls", Rank::Risk, rate, title, t!(language, "report-fix-crawler-errors-how")))
         }
-        None if crawler.articles >= STORIES_UNVISITED => {
+        None if crawler.stories >= STORIES_UNVISITED => {
             let title = t!(language, "report-fix-no-visits", crawler = crawler.name);
             Some(context.fix("no-crawls", Rank::Advice, 0.5, title, t!(language, "report-fix-no-visits-how")))
         }

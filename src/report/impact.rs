@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::figures::Loss;
 use super::recorded::{StorySightings, WatchedChannels};
 use crate::alerts::evidence::{Incident, affected};
-use crate::core::{ArticleId, IncidentId, Kind, SourceId, Span, Time};
+use crate::core::{IncidentId, Kind, SourceId, Span, StoryId, Time};
 
 /// Long enough for a section that publishes once a day to show where it is listed.
 const LOOK_BACK: Span = Span::days(2);
@@ -19,7 +19,7 @@ const CATCHING_UP: Span = Span::hours(1);
 
 /// Each incident's stories, in order of id.
 #[derive(Debug, Default)]
-pub struct AffectedStories(BTreeMap<IncidentId, Vec<ArticleId>>);
+pub struct AffectedStories(BTreeMap<IncidentId, Vec<StoryId>>);
 
 /// Works out what an incident kept off a source, where no witness named it at the time.
 ///
@@ -50,19 +50,19 @@ pub fn hides_stories(kind: Kind) -> bool {
 }
 
 impl AffectedStories {
-    pub fn add(&mut self, incident: IncidentId, stories: Vec<ArticleId>) {
+    pub fn add(&mut self, incident: IncidentId, stories: Vec<StoryId>) {
         let known = self.0.entry(incident).or_default();
         known.extend(stories);
         known.sort_unstable();
         known.dedup();
     }
 
-    pub fn has(&self, incident: &Incident, story: ArticleId) -> bool {
+    pub fn has(&self, incident: &Incident, story: StoryId) -> bool {
         self.0.get(&incident.id).is_some_and(|stories| stories.binary_search(&story).is_ok())
     }
 
     /// The incidents' stories, each once, in order of id.
-    pub fn stories<'a>(&self, incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<ArticleId> {
+    pub fn stories<'a>(&self, incidents: impl IntoIterator<Item = &'a Incident>) -> Vec<StoryId> {
         let mut all: Vec<_> = incidents.into_iter().filter_map(|one| self.0.get(&one.id)).flatten().copied().collect();
         all.sort_unstable();
         all.dedup();

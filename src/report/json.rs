@@ -98,7 +98,7 @@ fn site_digest(report: &Report, site: &SiteReport, review: &WeekReview) -> impl 
             name: crawler.name,
             visits: crawler.counts.visits,
             errors: crawler.counts.errors(),
-            fetched_share: share(crawler.first_crawl.map_or(0, |first| first.fetched) as u64, crawler.articles as u64),
+            fetched_share: share(crawler.first_crawl.map_or(0, |first| first.fetched) as u64, crawler.stories as u64),
             median_first_crawl: crawler.first_crawl.map(|first| first.median),
         }
     });
@@ -119,9 +119,9 @@ fn site_digest(report: &Report, site: &SiteReport, review: &WeekReview) -> impl 
 }
 
 fn week(figures: &Figures, length: Span) -> impl Serialize {
-    let sections = figures.sections.iter().map(|(name, own)| (&**name, coverage(own.articles, &own.channel)));
+    let sections = figures.sections.iter().map(|(name, own)| (&**name, coverage(own.stories, &own.channel)));
     object! {
-        stories: figures.articles,
+        stories: figures.stories,
         watched_share: watched_share(figures.polls().watched, length),
         channels: channels(figures),
         sections: BTreeMap::from_iter(sections),
@@ -131,12 +131,12 @@ fn week(figures: &Figures, length: Span) -> impl Serialize {
 }
 
 fn channels(figures: &Figures) -> impl Serialize {
-    BTreeMap::from_iter(figures.channels.iter().map(|(channel, own)| (channel, coverage(figures.articles, own))))
+    BTreeMap::from_iter(figures.channels.iter().map(|(channel, own)| (channel, coverage(figures.stories, own))))
 }
 
-fn coverage(articles: u64, figures: &ChannelFigures) -> impl Serialize {
+fn coverage(stories: u64, figures: &ChannelFigures) -> impl Serialize {
     object! {
-        articles,
+        articles: stories,
         listed: figures.listed,
         side_box_only: figures.side_box_only,
         never_listed: figures.never_listed,

@@ -1,7 +1,7 @@
 //! Fills the report model from the config and the database.
 
-mod articles;
 mod digest;
+mod each_story;
 mod history;
 mod incident;
 mod loader;
@@ -11,8 +11,8 @@ mod report;
 mod search;
 mod stories;
 
-pub use self::articles::{StoryRef, article, each_article, each_chosen};
 pub use self::digest::{digest_is_due, digests, post_digest_if_due};
+pub use self::each_story::{StoryRef, each_chosen, each_story, story_by_url};
 pub use self::history::{activity, history};
 pub use self::incident::{incident, incident_stories};
 pub use self::progress::progress;

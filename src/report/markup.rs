@@ -1,4 +1,4 @@
-//! The article checks of a week, by cause and against the week before, since that is how a broken template shows.
+//! The story checks of a week, by cause and against the week before, since that is how a broken template shows.
 
 #[cfg(test)]
 mod tests;
@@ -6,12 +6,10 @@ mod tests;
 use std::collections::BTreeSet;
 
 use crate::audit::words::findings::{fix, title};
-use crate::core::Language;
-use crate::core::fault::Fault;
-use crate::document::change::Comparison;
+use crate::core::{Fault, Language};
 use crate::document::phrases::{number, percent};
 use crate::document::words::t;
-use crate::document::{Block, Chapter, DataTable, TableColumn, Tone};
+use crate::document::{Block, Chapter, Comparison, DataTable, TableColumn, Tone};
 use crate::engines::figures::MarkupCounts;
 
 /// A template that broke on the week's last day touches a seventh of its stories.

@@ -5,7 +5,7 @@ use super::figures;
 use super::model::{Report, SiteReport, SourceReport};
 use crate::core::plain::clean;
 use crate::core::{Kind, Span, Time};
-use crate::document::state::{Condition, SourceState};
+use crate::document::{Condition, SourceState};
 use crate::engines;
 
 struct Gauges<'a> {
@@ -79,9 +79,7 @@ impl<'a> Gauges<'a> {
         for gauge in engines::words::GAUGES {
             self.per_site(gauge.name, gauge.help, |site| single((gauge.value)(&site.engines)));
         }
-        self.per_site("new_articles", "New articles in the last 24 hours.", |site| {
-            single(count(site.figures.articles))
-        });
+        self.per_site("new_articles", "New articles in the last 24 hours.", |site| single(count(site.figures.stories)));
     }
 
     fn channels(&mut self) {

@@ -14,20 +14,17 @@ use super::recorded::{Polling, Polls};
 use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::audit::words::daily::DailyFindings;
-use crate::core::job::JobFailure;
 use crate::core::stats::share;
-use crate::core::{Channel, Kind, Language, SourceId, Span, Time};
+use crate::core::{Channel, JobFailure, Kind, Language, SourceId, Span, Time};
 use crate::discovery;
-use crate::document::DashboardLinks;
-use crate::document::diagnosis::Audience;
 use crate::document::phrases::some_names;
-use crate::document::state::{Condition, SourceState};
+use crate::document::{Audience, Condition, DashboardLinks, SourceState};
 use crate::engines::words::Engines;
 use crate::freshness::state::Guard;
 use crate::freshness::words::rhythm_only;
 use crate::logs::types::{Counts, FirstCrawl, LogTrouble};
 use crate::sources::found::FoundSource;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 /// The share of each week that must have been watched. Less may be all weekend, or all one busy day.
 pub const ENOUGH_TO_COMPARE: f64 = 0.5;
@@ -99,9 +96,9 @@ pub struct WeekReview {
     pub incidents: Vec<Incident>,
     pub markup: MarkupWeeks,
     pub episodes_before: usize,
-    pub slowest: Vec<(Article, SlowStory)>,
+    pub slowest: Vec<(Story, SlowStory)>,
     /// The first few of the `unlisted_count` stories that some channels never listed.
-    pub unlisted: Vec<(Article, Vec<Loss>)>,
+    pub unlisted: Vec<(Story, Vec<Loss>)>,
     pub unlisted_count: usize,
     /// The watched crawlers. Empty if no access log covers the period.
     pub crawlers: Vec<CrawlerReport>,
@@ -110,8 +107,8 @@ pub struct WeekReview {
 pub struct CrawlerReport {
     pub name: &'static str,
     pub counts: Counts,
-    /// The articles that came out while logs were kept.
-    pub articles: usize,
+    /// The stories that came out while logs were kept.
+    pub stories: usize,
     pub first_crawl: Option<FirstCrawl>,
     pub first_crawl_before: Option<FirstCrawl>,
 }
@@ -268,7 +265,7 @@ impl SiteReport {
         })
     }
 
-    /// The share of the articles that belong on a source and that it passed over. Unknown unless it is its
+    /// The share of the stories that belong on a source and that it passed over. Unknown unless it is its
     /// channel's only source, or witnesses tell which belong there.
     pub fn never_listed_share(&self, source: &SourceReport) -> Option<f64> {
         if self.sources_in(source.channel).nth(1).is_none() {

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
-use crate::core::fault::Fault;
 use crate::core::stats::share;
-use crate::core::{ArticleId, Channel, SourceId, Span, Time};
+use crate::core::{Channel, Fault, SourceId, Span, StoryId, Time};
 use crate::freshness::state::Guard;
-use crate::stories::article::Sighting;
+use crate::stories::story::Sighting;
 
 /// How a source's polling stands.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +36,7 @@ pub struct Polls {
 /// What statistics need of a story.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StorySightings {
-    pub id: ArticleId,
+    pub id: StoryId,
     pub published: Option<Time>,
     pub first_seen: Time,
     pub section: Option<Arc<str>>,

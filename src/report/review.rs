@@ -2,19 +2,18 @@
 
 use std::cmp::Reverse;
 
-use super::article::headline;
 use super::figures::Loss;
 use super::model::{Report, SiteReport, WeekReview};
+use super::story::headline;
 use super::trend::Trend;
 use crate::alerts::words::problems;
 use crate::core::stats::share;
 use crate::core::{Channel, Language, Span};
-use crate::document::change::Comparison;
 use crate::document::phrases::{NONE, channel_title, number, percent, places, shorten, source_name, state_name, tone};
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, Chapter, Href, ListItem, TableColumn, Tone};
+use crate::document::{Block, Cell, Chapter, Comparison, Href, ListItem, TableColumn, Tone};
 use crate::engines;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 pub struct WeekChapters<'a> {
     pub report: &'a Report,
@@ -93,20 +92,20 @@ impl WeekChapters<'_> {
     fn sections(&self) -> Option<Chapter> {
         let (language, figures) = (self.report.language, &self.site.figures);
         let mut sections: Vec<_> = figures.sections.iter().collect();
-        sections.sort_by_key(|(_, section)| Reverse(section.articles));
+        sections.sort_by_key(|(_, section)| Reverse(section.stories));
         let longest = sections
             .iter()
             .take(self.rows.unwrap_or(sections.len()))
             .filter_map(|(_, section)| section.channel.delays.median())
             .max();
-        let unnamed = figures.articles - sections.iter().map(|(_, section)| section.articles).sum::<u64>();
+        let unnamed = figures.stories - sections.iter().map(|(_, section)| section.stories).sum::<u64>();
         let rows = sections.iter().map(|(name, section)| {
             let (now, before) = (&section.channel, self.review.before.sections.get(*name).map(|it| &it.channel));
             let link = self.report.pages.link("stories", &[("site", &self.site.name), ("section", name)]);
             vec![
                 Cell { link, ..shorten(name, 40).into() },
                 delay_bar(language, now.delays.median(), before.and_then(|it| it.delays.median()), longest),
-                number(section.articles).into(),
+                number(section.stories).into(),
                 Comparison::new(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
             ]
         });
@@ -137,7 +136,7 @@ impl WeekChapters<'_> {
             vec![
                 crawler.name.to_owned().into(),
                 delay_bar(language, now, before, longest),
-                percent(share(fetched as u64, crawler.articles as u64)).into(),
+                percent(share(fetched as u64, crawler.stories as u64)).into(),
                 Cell { note: errors, ..number(crawler.counts.visits.unsigned_abs()).into() },
             ]
         });
@@ -197,9 +196,9 @@ impl WeekChapters<'_> {
 
     fn slowest(&self) -> Option<Chapter> {
         let language = self.report.language;
-        let entries = self.review.slowest.iter().filter(|(_, slow)| slow.delay > Span::ZERO).map(|(article, slow)| {
+        let entries = self.review.slowest.iter().filter(|(_, slow)| slow.delay > Span::ZERO).map(|(story, slow)| {
             let (place, delay) = (places(language, &[slow.channel]), span(language, slow.delay));
-            self.story(article, t!(language, "report-story-slow", place = place, delay = delay))
+            self.story(story, t!(language, "report-story-slow", place = place, delay = delay))
         });
         let entries: Vec<_> = entries.take(self.stories()).collect();
         let title = t!(language, "report-section-slowest");
@@ -209,7 +208,7 @@ impl WeekChapters<'_> {
     fn unlisted(&self) -> Option<Chapter> {
         let language = self.report.language;
         let unlisted = self.review.unlisted.iter().take(self.stories());
-        let entries: Vec<_> = unlisted.map(|(article, losses)| self.story(article, self.losses(losses))).collect();
+        let entries: Vec<_> = unlisted.map(|(story, losses)| self.story(story, self.losses(losses))).collect();
         let more = (self.review.unlisted_count - entries.len()) as u64;
         let link = self.report.pages.link("stories", &[("site", &self.site.name), ("show", "unlisted")]);
         let text = match link {
@@ -239,9 +238,9 @@ impl WeekChapters<'_> {
         self.rows.map_or(10, |rows| (rows / 5).clamp(3, 10))
     }
 
-    fn story(&self, article: &Article, note: String) -> ListItem {
-        let note = format!("{} · {note}", moment(self.report.language, article.came_out(), self.site.zone));
-        ListItem { text: shorten(&headline(article), 160), note: Some(note), link: (self.link)(&article.url) }
+    fn story(&self, stored: &Story, note: String) -> ListItem {
+        let note = format!("{} · {note}", moment(self.report.language, stored.came_out(), self.site.zone));
+        ListItem { text: shorten(&headline(stored), 160), note: Some(note), link: (self.link)(&stored.url) }
     }
 
     fn table(&self, columns: Vec<TableColumn>, mut rows: Vec<Vec<Cell>>) -> Vec<Block> {
@@ -263,7 +262,7 @@ pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
         vec![
             Cell { link: report.pages.link("site", &[("name", &site.name)]), ..shorten(&site.name, 40).into() },
             Cell::toned(tone(state), state_name(language, state)),
-            number(site.figures.articles).into(),
+            number(site.figures.stories).into(),
             figure(trend.delay().delay(language)),
             figure(trend.coverage().coverage(language)),
         ]

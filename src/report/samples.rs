@@ -2,10 +2,9 @@
 
 use super::recorded::{ChannelSighting, StorySightings, WatchedChannels};
 use crate::alerts::evidence::Incident;
-use crate::core::incident::Subject;
-use crate::core::{ArticleId, Channel, IncidentId, Kind, SourceId, Time};
+use crate::core::{Channel, IncidentId, Kind, SourceId, StoryId, Subject, Time};
 use crate::sources::evidence::SourceEvidence;
-use crate::stories::article::Sighting;
+use crate::stories::story::Sighting;
 
 pub fn minute(count: i64) -> Time {
     Time::from_unix(count * 60)
@@ -24,7 +23,7 @@ pub fn seen(source: i64, at: i64) -> ChannelSighting {
 /// The story's id is the minute of its publication.
 pub fn story(published: i64, section: Option<&str>, sightings: Vec<ChannelSighting>) -> StorySightings {
     StorySightings {
-        id: ArticleId(published),
+        id: StoryId(published),
         published: Some(minute(published)),
         first_seen: sightings.iter().map(|one| one.sighting.at).min().unwrap(),
         section: section.map(Into::into),

@@ -7,9 +7,8 @@ use crate::document::phrases::{
     NONE, channel_title, job_failure, kind_name, length, number, percent, shorten, some_names, source_name, state_name,
     tone,
 };
-use crate::document::state::{Condition, SourceState};
 use crate::document::words::{moment, span, t};
-use crate::document::{Banner, Block, Cell, Href, TableColumn, Tone};
+use crate::document::{Banner, Block, Cell, Condition, Href, SourceState, TableColumn, Tone};
 use crate::freshness::state::Guard;
 use crate::freshness::words::guard_name;
 use crate::logs::words::describe_trouble;
@@ -20,7 +19,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
     let mut blocks = vec![Block::Banner(banner(report))];
     blocks.extend(delivery(report));
     for site in report.worst_first() {
-        blocks.extend(open_problems(report, site, ProblemLimits { sources: 5, articles: Some(5), proofs: 0 }));
+        blocks.extend(open_problems(report, site, ProblemLimits { sources: 5, stories: Some(5), proofs: 0 }));
     }
     blocks.extend(report.sites.iter().flat_map(|site| site_notes(report, site)));
     let period = match report.length == Span::days(1) {
@@ -28,7 +27,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         false => span(language, report.length),
     };
     for site in &report.sites {
-        let (count, period) = (site.figures.articles, period.as_str());
+        let (count, period) = (site.figures.stories, period.as_str());
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
         blocks.push(Block::heading(format!("{} · {figures}", report.site_title(site, site.name.clone()))));
         blocks.push(sources_table(report, site));
@@ -190,7 +189,7 @@ pub fn sources_table(report: &Report, site: &SiteReport) -> Block {
     let language = report.language;
     let mut rows = Vec::new();
     for (channel, figures) in &site.figures.channels {
-        let listed = format!("{}/{}", number(figures.listed), number(site.figures.articles));
+        let listed = format!("{}/{}", number(figures.listed), number(site.figures.stories));
         let delays = [figures.delays.median(), figures.delays.p95()].map(|delay| length(language, delay));
         let texts = [channel_title(language, *channel), String::new(), String::new(), listed].into_iter();
         let texts = texts.chain([percent(figures.never_listed_share())]).chain(delays).chain([String::new()]);

@@ -11,10 +11,10 @@ use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::recorded::{Polling, SourceSighting};
-use crate::core::{ArticleId, Channel, SiteId, SourceId, Time};
+use crate::core::{Channel, SiteId, SourceId, StoryId, Time};
 use crate::store::Store;
-use crate::stories::article::{Article, Sighting};
-use crate::stories::store::{ARTICLE, IS_STORY, article};
+use crate::stories::store::{IS_STORY, STORY, story};
+use crate::stories::story::{Sighting, Story};
 
 impl Store {
     /// Every source that the site has had, by channel and URL.
@@ -33,7 +33,7 @@ impl Store {
     }
 
     /// Hands over every story that was seen by `now`, with its site and its headline, the last one met first.
-    pub fn each_headline(&self, now: Time, mut take: impl FnMut(SiteId, ArticleId, &str)) -> Result<()> {
+    pub fn each_headline(&self, now: Time, mut take: impl FnMut(SiteId, StoryId, &str)) -> Result<()> {
         let sql =
             format!("SELECT site_id, id, title FROM articles WHERE {IS_STORY} AND first_seen <= ? ORDER BY id DESC");
         let mut query = self.db.prepare_cached(&sql)?;
@@ -53,29 +53,23 @@ impl Store {
         self.run("INSERT OR IGNORE INTO digests VALUES (?)", [at]).map(drop)
     }
 
-    /// The next `limit` articles in order of first sighting, after the given one and up to `now`.
-    pub fn articles_after(
-        &self,
-        site: SiteId,
-        after: (Time, ArticleId),
-        now: Time,
-        limit: u32,
-    ) -> Result<Vec<Article>> {
-        // In two parts, since a baseline gives very many articles one time and each must be a seek.
+    /// The next `limit` stories in order of first sighting, after the given one and up to `now`.
+    pub fn stories_after(&self, site: SiteId, after: (Time, StoryId), now: Time, limit: u32) -> Result<Vec<Story>> {
+        // In two parts, since a baseline gives very many stories one time and each must be a seek.
         let sql = format!(
-            "SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id > ?3 AND ?2 <= ?4 AND {IS_STORY} UNION ALL
-             SELECT {ARTICLE} FROM articles WHERE site_id = ?1 AND first_seen > ?2 AND first_seen <= ?4 AND {IS_STORY}
+            "SELECT {STORY} FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id > ?3 AND ?2 <= ?4 AND {IS_STORY} UNION ALL
+             SELECT {STORY} FROM articles WHERE site_id = ?1 AND first_seen > ?2 AND first_seen <= ?4 AND {IS_STORY}
              ORDER BY 5, 1 LIMIT ?5"
         );
-        self.all(&sql, params![site, after.0, after.1, now, limit], article)
+        self.all(&sql, params![site, after.0, after.1, now, limit], story)
     }
 
-    /// The sources that had listed an article by `now`, earliest first.
-    pub fn source_sightings(&self, article: ArticleId, now: Time) -> Result<Vec<SourceSighting>> {
+    /// The sources that had listed a story by `now`, earliest first.
+    pub fn source_sightings(&self, story: StoryId, now: Time) -> Result<Vec<SourceSighting>> {
         let sql =
             "SELECT id, channel, url, name, at, after, gap, own FROM sightings CROSS JOIN sources ON id = source_id
                    WHERE article_id = ? AND at <= ?";
-        let mut sightings: Vec<_> = self.all(sql, params![article, now], |row| {
+        let mut sightings: Vec<_> = self.all(sql, params![story, now], |row| {
             let (source, channel, url, name) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
             Ok(SourceSighting { source, channel, url, name, sighting: sighting(row, 4)? })
         })?;

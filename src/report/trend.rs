@@ -6,17 +6,17 @@ use super::figures::{ChannelFigures, Figures};
 use super::model::{ENOUGH_TO_COMPARE, Report, SiteReport};
 use super::recorded::Polls;
 use crate::core::{Channel, Language, Span};
-use crate::document::change::{Comparison, WeeklyChange, change, compared};
+use crate::document::change::{change, compared};
 use crate::document::phrases::number;
 use crate::document::words::t;
-use crate::document::{Block, Tile};
+use crate::document::{Block, Comparison, Tile, WeeklyChange};
 
 /// A week of which less was watched has gaps worth a word. Restarts and upgrades take far less.
 pub const WELL_WATCHED: f64 = 0.9;
 
 /// Several sites' figures for one week, added up.
 pub struct Totals {
-    pub articles: u64,
+    pub stories: u64,
     pub channel: ChannelFigures,
     pub polls: Polls,
     /// The share of the week in which the sites were being polled, on average.
@@ -46,7 +46,7 @@ impl Totals {
             polls += site.figures.polls();
         }
         Self {
-            articles: weeks.iter().map(|site| site.figures.articles).sum(),
+            stories: weeks.iter().map(|site| site.figures.stories).sum(),
             channel: ChannelFigures {
                 listed: channels().map(|figures| figures.listed).sum(),
                 side_box_only: channels().map(|figures| figures.side_box_only).sum(),
@@ -111,7 +111,7 @@ impl Trend {
         let channel = self.channel.name();
         let incidents = count(self.now.incidents as u64, self.before.incidents as u64, self.incidents_change());
         let tiles = [
-            (t!(language, "report-tile-articles"), count(self.now.articles, self.before.articles, None)),
+            (t!(language, "report-tile-articles"), count(self.now.stories, self.before.stories, None)),
             (t!(language, "report-tile-delay", channel = channel), self.delay().delay(language)),
             (t!(language, "report-tile-coverage", channel = channel), self.coverage().coverage(language)),
             (t!(language, "report-tile-incidents"), incidents),

@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::failure::Failure;
-use crate::core::answer::Answer;
-use crate::core::kind::Owner;
-use crate::core::{Span, Time};
+use crate::core::{Answer, Owner, Span, Time};
 use crate::store::incidents::RoomEvidence;
 
 /// Stored with the incident.

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::core::Kind;
-use crate::core::response::{FetchError, Step};
+use crate::core::{FetchError, Kind, Step};
 use crate::read::listing::{SyntaxError, Unreadable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! One poll: one fetch of one source, and what is read from it.
 
 mod index;
-mod vet;
+pub mod vet;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,13 +11,11 @@ use futures_util::FutureExt;
 
 use super::failure::Failure;
 use super::index::Witness;
+use super::names;
 use super::state::{Certificate, PollState, Reading};
 use super::visit::{self, Visit};
-use super::{names, redirects};
 use crate::config::Source;
-use crate::core::answer::Answer;
-use crate::core::response::{Response, Validators};
-use crate::core::{Channel, Span, Time};
+use crate::core::{Answer, Channel, Response, Span, Time, Validators};
 use crate::fetch::Request;
 use crate::job::Turn;
 use crate::read;
@@ -118,7 +116,7 @@ impl Content {
     }
 }
 
-/// A hash of the settings that decide which links are articles. Never 0, which means "not yet read".
+/// A hash of the settings that decide which links are stories. Never 0, which means "not yet read".
 fn rules(turn: &Turn, source: &Source) -> u64 {
     let pattern = turn.site().article_pattern.as_ref().map_or("", |pattern| pattern.as_str());
     xxhash_rust::xxh3::xxh3_64(format!("{}\0{pattern}", source.selector.as_deref().unwrap_or_default()).as_bytes()) | 1
@@ -243,7 +241,7 @@ impl Poller<'_> {
         let trusted_cache = self.mode == Mode::Conditional;
         // A CMS may answer the unknown parameter of a request past the cache with its front page.
         if is_page && response.status < 400 && self.mode != Mode::PastTheCache {
-            redirects::redirected(&self.source().url, &response.redirects, self.turn.site()).map_or(Ok(()), Err)?;
+            vet::redirected(&self.source().url, &response.redirects, self.turn.site()).map_or(Ok(()), Err)?;
         }
         if access.is_none() && reading.rules == rules {
             if digest.is_some() {
@@ -268,7 +266,7 @@ impl Poller<'_> {
         }
         let walled = access.is_some_and(|access| access.login.is_some()) && lacks_own_links(&listing);
         let listing = listing?;
-        // Neither a script's shell nor an index need change when the articles behind it do.
+        // Neither a script's shell nor an index need change when the stories behind it do.
         let stands_alone = !rendered && listing.format != Format::SitemapIndex;
         reading.validators = if stands_alone { response.validators() } else { Validators::default() };
         let is_telling = stands_alone && !walled && is_page == (listing.format == Format::Page);

@@ -9,9 +9,7 @@ use super::evidence::SourceEvidence;
 use super::round::{Round, RoundSource};
 use super::rules;
 use super::state::{CertificateState, PollState};
-use crate::core::answer::Answer;
-use crate::core::incident::Verdict;
-use crate::core::{Kind, SiteId, SourceId, Span, Time};
+use crate::core::{Answer, Kind, SiteId, SourceId, Span, Time, Verdict};
 use crate::store::Store;
 
 /// What later rooms have made of the round's links.

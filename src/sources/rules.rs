@@ -6,7 +6,7 @@ pub mod warnings;
 use super::evidence::SourceEvidence;
 use super::round::Round;
 use super::state::{CertificateState, PollState};
-use crate::core::incident::{Incident, Verdict};
+use crate::core::{Incident, Verdict};
 
 /// `states` have taken in the round's polls. `also_unreachable` are the other sites, if every one of them is.
 pub fn judge(

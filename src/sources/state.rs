@@ -10,9 +10,7 @@ use super::poll::Poll;
 use super::rest;
 use super::round::Timing;
 use super::rules::failing;
-use crate::core::answer::Answer;
-use crate::core::response::Validators;
-use crate::core::{Kind, Span, Time};
+use crate::core::{Answer, Kind, Span, Time, Validators};
 use crate::store::states::Remembered;
 use crate::urls::FileKey;
 
@@ -136,7 +134,7 @@ pub struct Reading {
     pub read_whole: Option<Time>,
     /// The source's links have changed under unchanged validators, so none are sent.
     pub validators_lie: bool,
-    /// A hash of the settings that pick article links. When it changes, the next poll is a baseline.
+    /// A hash of the settings that pick story links. When it changes, the next poll is a baseline.
     pub rules: u64,
     /// The hosts that its links are known to use, the most used first.
     pub hosts: Vec<String>,

@@ -7,8 +7,7 @@ use super::found::{FoundSource, Learned, PageNames, Standing};
 use super::hosts::{self, AtHome, HostRuling};
 use super::*;
 use crate::config::{Config, Site};
-use crate::core::response::Redirect;
-use crate::core::{Channel, Kind, Span, Time};
+use crate::core::{Channel, Kind, Redirect, Span, Time};
 use crate::read::listing::{Format, Link, Listing};
 use crate::urls::Key;
 

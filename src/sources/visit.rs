@@ -9,7 +9,7 @@ use url::Url;
 
 use super::failure::Failure;
 use crate::config::{Site, Source};
-use crate::core::response::Response;
+use crate::core::Response;
 use crate::fetch::browser::{RenderError, Rendered, Renderer};
 use crate::read::access::PageAccess;
 use crate::read::listing::{Listing, Shapes, Unreadable};

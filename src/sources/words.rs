@@ -7,12 +7,10 @@ use url::Position;
 
 use super::evidence::Failing;
 use super::failure::Failure;
-use crate::core::answer::Answer;
-use crate::core::response::{CertificateFault, FetchError, Step};
-use crate::core::{Kind, Language, Span, Time};
-use crate::document::address::readable_url;
-use crate::document::diagnosis::{Audience, Diagnosis, curl, curl_headers, describe};
+use crate::core::{Answer, CertificateFault, FetchError, Kind, Language, Span, Step, Time};
+use crate::document::diagnosis::{curl, curl_headers, describe};
 use crate::document::words::{moment, span, t};
+use crate::document::{Audience, Diagnosis, readable_url};
 use crate::read::listing::{SyntaxFault, Unreadable};
 
 const SITES_NAMED: usize = 8;
@@ -112,7 +110,7 @@ pub fn failing(failing: &Failing, url: &str, Audience { language, .. }: Audience
     let mut diagnosis = Diagnosis {
         summary: failure(cause, language),
         evidence,
-        articles: Vec::new(),
+        stories: Vec::new(),
         cause: advice.join(" "),
         checks: vec![check(cause, url)],
     };
@@ -173,7 +171,7 @@ pub fn slow(
         summary: t!(language, "slow", limit = span(language, limit)),
         evidence: [vec![t!(language, "slow-median", median = span(language, median))], describe(answer, language)]
             .concat(),
-        articles: Vec::new(),
+        stories: Vec::new(),
         cause: t!(language, "slow-cause"),
         checks: vec![curl(&["-sSL", "-o", "/dev/null", "-w", timings, url])],
     }
@@ -184,7 +182,7 @@ pub fn certificate(host: &str, ends: Time, Audience { language, zone, now, .. }:
     Diagnosis {
         summary: t!(language, key, host = host, ends = moment(language, ends, zone), left = span(language, ends - now)),
         evidence: Vec::new(),
-        articles: Vec::new(),
+        stories: Vec::new(),
         cause: t!(language, "certificate-cause"),
         checks: vec![curl(&["-sv", "-o", "/dev/null", &format!("https://{host}/")]) + " 2>&1 | grep -i 'expire date'"],
     }

@@ -5,9 +5,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::core::incident::MessageId;
-use crate::core::job::Job;
-use crate::core::{ArticleId, Channel, IncidentId, Kind, SiteId, SourceId, Time};
+use crate::core::{Channel, IncidentId, Job, Kind, MessageId, SiteId, SourceId, StoryId, Time};
 use crate::urls::{FileKey, Key, SourceKey};
 
 /// Newtypes that are kept as what they wrap.
@@ -28,7 +26,7 @@ macro_rules! wrapper {
 }
 pub(crate) use wrapper;
 
-wrapper!(SiteId, SourceId, ArticleId, IncidentId, Key, SourceKey, FileKey, MessageId);
+wrapper!(SiteId, SourceId, StoryId, IncidentId, Key, SourceKey, FileKey, MessageId);
 
 /// Enums that are kept under their serde names.
 macro_rules! named {

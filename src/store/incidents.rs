@@ -7,9 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
-use crate::core::incident::{Incident, Subject};
-use crate::core::kind::Owner;
-use crate::core::{Kind, SiteId, Time};
+use crate::core::{Incident, Kind, Owner, SiteId, Subject, Time};
 
 /// The evidence of one room's kinds. Incidents of other kinds are left out when it is asked for.
 pub trait RoomEvidence: DeserializeOwned {

@@ -1,10 +1,10 @@
-//! What the channels have said of an article. It is kept, so that its facts can be decided again.
+//! What the channels have said of a story. It is kept, so that its facts can be decided again.
 //! These are stored: a field may be added with a default, but not renamed.
 
 use serde::{Deserialize, Serialize};
 
 use super::rules::clocks::Claimant;
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::store::states::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,9 +32,9 @@ pub struct Claims {
     pub titled_by_page: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub suspect: Option<PossibleTwin>,
-    /// The latest articles that were merged into it, whose ids sources' current links may still hold.
+    /// The latest stories that were merged into it, whose ids sources' current links may still hold.
     #[serde(skip_serializing_if = "is_default")]
-    pub twins: Vec<ArticleId>,
+    pub twins: Vec<StoryId>,
 }
 
 /// A hash of a headline's letters and digits.
@@ -129,10 +129,10 @@ impl TimeClaim {
     }
 }
 
-/// An earlier article that this one may be.
+/// An earlier story that this one may be.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PossibleTwin {
-    pub id: ArticleId,
+    pub id: StoryId,
     /// This one took its place in a source.
     pub replaced: bool,
 }

@@ -5,11 +5,11 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::core::SourceId;
-use crate::read::story_page::ArticlePage;
+use crate::read::story_page::StoryPage;
 use crate::urls::SourceKey;
 
 /// Sections come first among labels, and keywords after them.
-pub const LABELS_PER_ARTICLE: usize = 4;
+pub const LABELS_PER_STORY: usize = 4;
 /// Sections nest no deeper than this, and a longer folder is a headline.
 pub const FOLDERS: usize = 3;
 pub const LONGEST_FOLDER: usize = 60;
@@ -19,7 +19,7 @@ pub fn hash(text: &str) -> u32 {
 }
 
 pub fn of_labels(feed: SourceId, labels: &[String]) -> impl Iterator<Item = Mark> {
-    labels.iter().take(LABELS_PER_ARTICLE).map(move |label| Mark::Label(feed, hash(label)))
+    labels.iter().take(LABELS_PER_STORY).map(move |label| Mark::Label(feed, hash(label)))
 }
 
 pub fn of_section(section: &str) -> Mark {
@@ -27,8 +27,8 @@ pub fn of_section(section: &str) -> Mark {
 }
 
 /// The names that a story's page gives its section, and the narrowest of its links to sections.
-pub fn of_page(page: &ArticlePage) -> Vec<Mark> {
-    let topics = page.labels.iter().take(LABELS_PER_ARTICLE).skip(1).map(|label| Mark::Topic(hash(label)));
+pub fn of_page(page: &StoryPage) -> Vec<Mark> {
+    let topics = page.labels.iter().take(LABELS_PER_STORY).skip(1).map(|label| Mark::Topic(hash(label)));
     let links = page.section_links.iter().rev().take(FOLDERS).map(|url| Mark::Link(link_hash(url)));
     page.section.as_deref().map(of_section).into_iter().chain(topics).chain(links).collect()
 }
@@ -50,7 +50,7 @@ pub fn of_url(url: &Url) -> Vec<Mark> {
     marks
 }
 
-/// Something about an article that may tell which source it ends up on. Texts are hashed.
+/// Something about a story that may tell which source it ends up on. Texts are hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Mark {
     /// A `<category>` in this feed.

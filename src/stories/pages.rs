@@ -9,12 +9,11 @@ use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
 use url::Url;
 
-use crate::core::response::{FetchError, Redirect, Response};
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{FetchError, Redirect, Response, Span, StoryId, Time};
 use crate::fetch::Request;
 use crate::job::Turn;
 use crate::read::access::PageAccess;
-use crate::read::story_page::ArticlePage;
+use crate::read::story_page::StoryPage;
 use crate::sources::visit::Visit;
 use crate::urls::Key;
 
@@ -24,8 +23,8 @@ pub struct Target {
     pub url: Url,
     /// The key under which its link was met, which may lack parameters that `url` has.
     pub key: Key,
-    /// Absent for an article that this round has only just met.
-    pub article: Option<ArticleId>,
+    /// Absent for a story that this round has only just met.
+    pub story: Option<StoryId>,
     pub purpose: Purpose,
 }
 
@@ -50,13 +49,13 @@ pub struct PageCheck {
     /// The rest that a refusal asked for.
     pub retry_after: Option<Span>,
     /// Empty after an error status, and behind a login.
-    pub page: ArticlePage,
+    pub page: StoryPage,
 }
 
 impl Target {
-    /// A stored article, whose page has had its first check.
-    pub fn again(article: ArticleId, url: Url) -> Self {
-        Self { key: Key::of(&url), url, article: Some(article), purpose: Purpose::Again }
+    /// A stored story, whose page has had its first check.
+    pub fn again(story: StoryId, url: Url) -> Self {
+        Self { key: Key::of(&url), url, story: Some(story), purpose: Purpose::Again }
     }
 
     pub fn is_first(&self) -> bool {
@@ -71,7 +70,7 @@ impl Target {
 
 impl PageCheck {
     pub fn unanswered(target: Target, error: Option<FetchError>) -> Self {
-        Self { target, access: None, error, redirects: Vec::new(), retry_after: None, page: ArticlePage::default() }
+        Self { target, access: None, error, redirects: Vec::new(), retry_after: None, page: StoryPage::default() }
     }
 
     /// The server has had enough requests for now. Any other refusal may be this one page's.
@@ -129,7 +128,7 @@ pub fn read(target: Target, response: &Response, zone: Tz, now: Time) -> PageChe
     let visit = Visit::in_zone(response, None, zone);
     let access = visit.access();
     let page =
-        if access.is_success() && access.login.is_none() { visit.parsed.article(response) } else { Default::default() };
+        if access.is_success() && access.login.is_none() { visit.parsed.story(response) } else { Default::default() };
     let (redirects, retry_after) = (response.redirects.clone(), response.asked_rest(now));
     PageCheck { target, access: Some(access), error: None, redirects, retry_after, page }
 }

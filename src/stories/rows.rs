@@ -2,21 +2,21 @@
 
 use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
-use super::article::{Article, Sighting};
 use super::claims::{Claims, Trait};
-use crate::core::{ArticleId, SourceId};
+use super::story::{Sighting, Story};
+use crate::core::{SourceId, StoryId};
 use crate::urls::{FileKey, Key};
 
 /// What a key that has been seen before stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Known {
-    Article(ArticleId),
+    Story(StoryId),
     Pruned,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct ArticleRow {
-    pub article: Article,
+pub struct StoryRow {
+    pub story: Story,
     /// Absent for a baseline's stories, of which there are very many.
     pub claims: Option<Box<Claims>>,
 }
@@ -25,16 +25,16 @@ pub struct ArticleRow {
 #[derive(Debug, Default)]
 pub struct Writes {
     /// In the order of their ids.
-    pub added: Vec<ArticleRow>,
-    pub updated: Vec<ArticleRow>,
+    pub added: Vec<StoryRow>,
+    pub updated: Vec<StoryRow>,
     pub merges: Vec<Merge>,
-    /// A key stays with the first article that had it.
-    pub keys: Vec<(Key, ArticleId)>,
-    pub traits: Vec<(Trait, ArticleId)>,
+    /// A key stays with the first story that had it.
+    pub keys: Vec<(Key, StoryId)>,
+    pub traits: Vec<(Trait, StoryId)>,
     /// A source's first sighting stays, and only its `own` flag can still be raised.
-    pub sightings: Vec<(ArticleId, SourceId, Sighting)>,
-    /// The new articles of earlier rounds among those.
-    pub sighted_again: Vec<ArticleId>,
+    pub sightings: Vec<(StoryId, SourceId, Sighting)>,
+    /// The new stories of earlier rounds among those.
+    pub sighted_again: Vec<StoryId>,
     /// By source and, in an index, child.
     pub current_links: Vec<(SourceId, Option<FileKey>, Vec<CurrentLink>)>,
 }
@@ -42,8 +42,8 @@ pub struct Writes {
 /// All that is stored of the twin goes to the other, which keeps each source's earlier sighting.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Merge {
-    pub twin: ArticleId,
-    pub into: ArticleId,
+    pub twin: StoryId,
+    pub into: StoryId,
 }
 
 /// A link that a source listed when it was last read. A sitemap has thousands, so it is stored as a tuple.
@@ -51,7 +51,7 @@ pub struct Merge {
 pub struct CurrentLink {
     pub key: Key,
     /// Absent once that is pruned.
-    pub article: Option<ArticleId>,
+    pub story: Option<StoryId>,
     /// The link stood in the source's own list.
     pub own: bool,
 }

@@ -1,6 +1,6 @@
-//! Links, page checks and what is stored, to articles, merges and sightings. No I/O and no clock.
+//! Links, page checks and what is stored, to stories, merges and sightings. No I/O and no clock.
 //!
-//! A round gathers the channels' claims about each article that it touches, finds twins, and only then
+//! A round gathers the channels' claims about each story that it touches, finds twins, and only then
 //! decides the facts. So they do not depend on who spoke first, and are decided again when more comes in.
 
 mod address;

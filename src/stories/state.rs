@@ -8,7 +8,7 @@ use url::Url;
 use super::marks::Mark;
 use super::rests::PageRests;
 use super::rules::clocks::{Claimant, ClockOffset, WatchedOffset};
-use crate::core::{ArticleId, SourceId, Time};
+use crate::core::{SourceId, StoryId, Time};
 use crate::read::listing::Shapes;
 use crate::store::states::{Remembered, is_default};
 use crate::urls::{Key, decoded, is_named, without_parameters};
@@ -16,7 +16,7 @@ use crate::urls::{Key, decoded, is_named, without_parameters};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StoriesState {
-    /// The new articles of the last few hours, in the order of their ids.
+    /// The new stories of the last few hours, in the order of their ids.
     pub(super) recent: Vec<Recent>,
     /// By place in the page template: above zero once sibling pages have shared its links.
     pub(super) boxes: BTreeMap<u64, i8>,
@@ -77,8 +77,8 @@ impl StoriesState {
         self.clocks.values().filter(|clock| clock.is_steady()).map(|clock| &clock.offset)
     }
 
-    pub(super) fn recent_mut(&mut self, id: ArticleId) -> Option<&mut Recent> {
-        let position = self.recent.binary_search_by_key(&id, |article| article.id).ok()?;
+    pub(super) fn recent_mut(&mut self, id: StoryId) -> Option<&mut Recent> {
+        let position = self.recent.binary_search_by_key(&id, |story| story.id).ok()?;
         self.recent.get_mut(position)
     }
 }
@@ -118,7 +118,7 @@ pub struct Habits {
     pub structured: u8,
     /// The pages since the last such story that were not taken for stories. If the habit ends, they were its end.
     #[serde(skip_serializing_if = "is_default")]
-    pub outliers: Vec<ArticleId>,
+    pub outliers: Vec<StoryId>,
 }
 
 /// Equal for the addresses that one template writes, whatever their section.
@@ -165,23 +165,23 @@ impl Habits {
     }
 }
 
-/// An article whose page is waiting for a round with room to check it.
+/// A story whose page is waiting for a round with room to check it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unchecked {
-    pub id: ArticleId,
+    pub id: StoryId,
     pub since: Time,
     pub tries: u8,
     /// The story counts already, so it goes before those in doubt.
     pub is_new: bool,
 }
 
-/// How far the articles of a first round, or of an earlier release, have been gone through.
+/// How far the stories of a first round, or of an earlier release, have been gone through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Review {
     #[default]
     NotBegun,
     /// Those before this first sighting and id remain.
-    Before(Time, ArticleId),
+    Before(Time, StoryId),
     Done,
 }
 
@@ -209,7 +209,7 @@ pub struct BlockHistory {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recent {
-    pub id: ArticleId,
+    pub id: StoryId,
     pub first_seen: Time,
     pub published: Option<Time>,
     /// A time of publication that was still to come when it was stated.

@@ -1,4 +1,4 @@
-//! Articles, their keys and their sightings.
+//! Stories, their keys and their sightings.
 
 #[cfg(test)]
 mod tests;
@@ -9,12 +9,12 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, ToSql, params};
 use url::Url;
 
-use super::article::{Arrival, Article, Sighting};
 use super::claims::Trait;
-use super::rows::{ArticleRow, CurrentLink, Known};
+use super::rows::{CurrentLink, Known, StoryRow};
 use super::rules::outcome::Stored;
 use super::state::StoriesState;
-use crate::core::{ArticleId, SiteId, SourceId, Span, Time};
+use super::story::{Arrival, Sighting, Story};
+use crate::core::{SiteId, SourceId, Span, StoryId, Time};
 use crate::sources::index::Witness;
 use crate::store::Store;
 use crate::store::columns::{self, Packed};
@@ -23,7 +23,7 @@ use crate::urls::{FileKey, Key};
 /// This many of the latest stories show an index where the news is as well as all would.
 const WITNESSES: usize = 40;
 /// The columns that `article` reads.
-pub const ARTICLE: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
+pub const STORY: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
 /// Leaves out what is no story, a twin or in doubt.
 pub const IS_STORY: &str = "arrival <= 2";
 
@@ -43,57 +43,57 @@ impl FromSql for Arrival {
 }
 
 /// From a row that starts with `ARTICLE`.
-pub fn article(row: &Row) -> rusqlite::Result<Article> {
+pub fn story(row: &Row) -> rusqlite::Result<Story> {
     let (id, url, title, published, first_seen, arrival, section, author) = row.try_into()?;
-    Ok(Article { id, url, title, published, first_seen, arrival, section, author })
+    Ok(Story { id, url, title, published, first_seen, arrival, section, author })
 }
 
 /// Claims that cannot be read are made up again from the row.
-fn article_row(row: &Row) -> rusqlite::Result<ArticleRow> {
+fn story_row(row: &Row) -> rusqlite::Result<StoryRow> {
     let claims = row.get::<_, Option<Packed<_>>>("claims").ok().flatten();
-    Ok(ArticleRow { article: article(row)?, claims: claims.map(|packed| packed.0) })
+    Ok(StoryRow { story: story(row)?, claims: claims.map(|packed| packed.0) })
 }
 
 impl Store {
     pub fn look_up(&self, site: SiteId, key: Key) -> Result<Option<Known>> {
-        let known = |row: &Row| Ok(row.get::<_, Option<_>>(0)?.map_or(Known::Pruned, Known::Article));
+        let known = |row: &Row| Ok(row.get::<_, Option<_>>(0)?.map_or(Known::Pruned, Known::Story));
         self.first("SELECT article_id FROM article_keys WHERE site_id = ? AND key = ?", params![site, key], known)
     }
 
-    /// The article at an address as somebody pasted it: any of its spellings, or its shortlink.
-    pub fn article_at(&self, site: SiteId, url: &Url) -> Result<Option<Article>> {
+    /// The story at an address as somebody pasted it: any of its spellings, or its shortlink.
+    pub fn story_at(&self, site: SiteId, url: &Url) -> Result<Option<Story>> {
         let keys = [Key::of(url), self.site_state::<StoriesState>(site)?.habits.key(url)];
         // A shortlink is often a feed's guid, which keeps the scheme that the site had then.
         let guids = ["https", "http"].map(|scheme| format!("{scheme}{}", &url[url::Position::AfterScheme..]));
         for key in keys.into_iter().chain(guids.iter().map(|guid| Key::of_guid(guid))) {
-            if let Some(Known::Article(id)) = self.look_up(site, key)? {
-                return self.article(id);
+            if let Some(Known::Story(id)) = self.look_up(site, key)? {
+                return self.story(id);
             }
         }
         Ok(None)
     }
 
-    pub fn article(&self, id: ArticleId) -> Result<Option<Article>> {
-        self.first(&format!("SELECT {ARTICLE} FROM articles WHERE id = ?"), [id], article)
+    pub fn story(&self, id: StoryId) -> Result<Option<Story>> {
+        self.first(&format!("SELECT {STORY} FROM articles WHERE id = ?"), [id], story)
     }
 
-    pub fn article_row(&self, id: ArticleId) -> Result<Option<ArticleRow>> {
-        self.first(&format!("SELECT {ARTICLE}, claims FROM articles WHERE id = ?"), [id], article_row)
+    pub fn story_row(&self, id: StoryId) -> Result<Option<StoryRow>> {
+        self.first(&format!("SELECT {STORY}, claims FROM articles WHERE id = ?"), [id], story_row)
     }
 
     /// By first sighting and id, the newest first.
-    pub fn article_rows_before(&self, site: SiteId, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>> {
-        // In two parts, since a baseline gives very many articles one time and each must be a seek.
+    pub fn story_rows_before(&self, site: SiteId, before: (Time, StoryId), limit: u32) -> Result<Vec<StoryRow>> {
+        // In two parts, since a baseline gives very many stories one time and each must be a seek.
         let sql = format!(
-            "SELECT {ARTICLE}, claims FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id < ?3 UNION ALL
-             SELECT {ARTICLE}, claims FROM articles WHERE site_id = ?1 AND first_seen < ?2
+            "SELECT {STORY}, claims FROM articles WHERE site_id = ?1 AND first_seen = ?2 AND id < ?3 UNION ALL
+             SELECT {STORY}, claims FROM articles WHERE site_id = ?1 AND first_seen < ?2
              ORDER BY 5 DESC, 1 DESC LIMIT ?4"
         );
-        self.all(&sql, params![site, before.0, before.1, limit], article_row)
+        self.all(&sql, params![site, before.0, before.1, limit], story_row)
     }
 
     /// The newest first.
-    pub fn articles_with_trait(&self, site: SiteId, shared: Trait, limit: u32) -> Result<Vec<ArticleId>> {
+    pub fn stories_with_trait(&self, site: SiteId, shared: Trait, limit: u32) -> Result<Vec<StoryId>> {
         let sql = "SELECT article_id FROM article_traits WHERE site_id = ? AND trait = ? ORDER BY 1 DESC LIMIT ?";
         self.all(sql, params![site, shared, limit], |row| row.get(0))
     }
@@ -126,22 +126,22 @@ impl Store {
     pub fn witnesses(&self, state: &StoriesState, source: SourceId, due: Time) -> Result<Vec<Witness>> {
         let mut witnesses = Vec::new();
         for recent in state.recent.iter().rev().filter(|recent| !recent.withdrawn).take(WITNESSES) {
-            let url = self.article(recent.id)?.and_then(|article| Url::parse(&article.url).ok());
+            let url = self.story(recent.id)?.and_then(|story| Url::parse(&story.url).ok());
             let is_missing = recent.first_seen <= due && !recent.listed.contains(&source);
             witnesses.extend(url.map(|url| Witness { key: Key::of(&url), first_seen: recent.first_seen, is_missing }));
         }
         Ok(witnesses)
     }
 
-    pub fn sightings_of(&self, article: ArticleId) -> Result<Vec<(SourceId, Sighting)>> {
-        self.all("SELECT source_id, at, after, gap, own FROM sightings WHERE article_id = ?", [article], |row| {
+    pub fn sightings_of(&self, story: StoryId) -> Result<Vec<(SourceId, Sighting)>> {
+        self.all("SELECT source_id, at, after, gap, own FROM sightings WHERE article_id = ?", [story], |row| {
             let (source, at, after, gap, own) = row.try_into()?;
             Ok((source, Sighting { at, after, gap, own }))
         })
     }
 
-    /// States hold ids, so a pruned article's is not used again.
-    pub fn last_article_id(&self) -> Result<ArticleId> {
+    /// States hold ids, so a pruned story's is not used again.
+    pub fn last_story_id(&self) -> Result<StoryId> {
         let last = self.first("SELECT seq FROM sqlite_sequence WHERE name = 'articles'", [], |row| row.get(0))?;
         Ok(last.unwrap_or_default())
     }
@@ -158,19 +158,19 @@ impl Stored for SiteHistory<'_> {
         self.store.look_up(self.site, key)
     }
 
-    fn row(&self, id: ArticleId) -> Result<Option<ArticleRow>> {
-        self.store.article_row(id)
+    fn row(&self, id: StoryId) -> Result<Option<StoryRow>> {
+        self.store.story_row(id)
     }
 
-    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<ArticleId>> {
-        self.store.articles_with_trait(self.site, shared, limit)
+    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<StoryId>> {
+        self.store.stories_with_trait(self.site, shared, limit)
     }
 
-    fn rows_before(&self, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>> {
-        self.store.article_rows_before(self.site, before, limit)
+    fn rows_before(&self, before: (Time, StoryId), limit: u32) -> Result<Vec<StoryRow>> {
+        self.store.story_rows_before(self.site, before, limit)
     }
 
-    fn sightings(&self, id: ArticleId) -> Result<Vec<(SourceId, Sighting)>> {
+    fn sightings(&self, id: StoryId) -> Result<Vec<(SourceId, Sighting)>> {
         self.store.sightings_of(id)
     }
 
@@ -178,7 +178,7 @@ impl Stored for SiteHistory<'_> {
         self.store.current_links(source, child)
     }
 
-    fn last_id(&self) -> Result<ArticleId> {
-        self.store.last_article_id()
+    fn last_id(&self) -> Result<StoryId> {
+        self.store.last_story_id()
     }
 }

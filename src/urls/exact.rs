@@ -1,4 +1,4 @@
-//! The keys of lists. An article's key drops `?page=2` and `?feed=atom`, which tell one list from another.
+//! The keys of lists. A story's key drops `?page=2` and `?feed=atom`, which tell one list from another.
 //! Both are stored, so their values must never change.
 
 use serde::{Deserialize, Serialize};

@@ -82,7 +82,7 @@ fn what_may_identify_is_never_dropped() {
 }
 
 #[test]
-fn lists_that_share_an_articles_key_have_keys_of_their_own() {
+fn lists_that_share_a_storys_key_have_keys_of_their_own() {
     let at = |path: &str| url("https://a.example/").join(path).unwrap();
     for (one, other) in [
         ("/post-news-sitemap.xml?page=1", "/post-news-sitemap.xml?page=2"),

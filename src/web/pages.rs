@@ -57,14 +57,14 @@ pub async fn stories(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuer
     .await
 }
 
-pub async fn article(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<SearchQuery>) -> Response {
+pub async fn story(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<SearchQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let SearchQuery { q, page } = parsed(query)?;
         if let Some(row) = load::pasted_story(store, config, &q, viewer.now)? {
-            return Ok(dashboard::article::story(viewer, &row, &store.article_referrers(row.story.article.id)?));
+            return Ok(dashboard::story::story(viewer, &row, &store.story_referrers(row.story.stored.id)?));
         }
         let (rows, paging) = load::search(store, config, q.trim(), page, viewer.now)?;
-        Ok(dashboard::article::search(viewer, q.trim(), &rows, paging))
+        Ok(dashboard::story::search(viewer, q.trim(), &rows, paging))
     })
     .await
 }

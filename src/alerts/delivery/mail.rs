@@ -10,9 +10,8 @@ use super::{folder, smtp};
 use crate::alerts::letter::{Destination, Posted};
 use crate::alerts::store::outbox::Serial;
 use crate::config::Config;
-use crate::core::Time;
-use crate::core::incident::MessageId;
 use crate::core::plain::clean;
+use crate::core::{MessageId, Time};
 
 /// A `Message-ID` that no other mail has.
 pub fn message_id(config: &Config, now: Time) -> MessageId {

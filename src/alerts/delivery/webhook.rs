@@ -10,8 +10,7 @@ use super::services::Service;
 use crate::alerts::letter::Letter;
 use crate::config::{Http, Webhook};
 use crate::core::plain::quote;
-use crate::core::response::Response;
-use crate::core::{Span, Time};
+use crate::core::{Response, Span, Time};
 use crate::fetch::Fetcher;
 use crate::urls::credentials;
 

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use super::{concerns, same_trouble};
 use crate::alerts::evidence::{Evidence, Incident};
 use crate::alerts::letter::Event;
-use crate::core::incident::{Ruling, Verdict};
-use crate::core::{SourceId, Span, Time};
+use crate::core::{Ruling, SourceId, Span, Time, Verdict};
 use crate::engines::evidence::EngineEvidence;
 use crate::sources::evidence::SourceEvidence;
 

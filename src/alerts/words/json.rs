@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::alerts::evidence::{Incident, diagnose};
 use crate::alerts::letter::Event;
 use crate::core::Language;
-use crate::document::diagnosis::Audience;
+use crate::document::Audience;
 use crate::document::json::object;
 
 /// A webhook's body.

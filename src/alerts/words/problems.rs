@@ -2,19 +2,18 @@
 
 use crate::alerts::evidence::{Incident, affected, diagnose};
 use crate::core::Kind;
-use crate::document::address::readable_url;
-use crate::document::diagnosis::{Audience, Diagnosis};
 use crate::document::phrases::{distinct, kind_with_sources, number, shorten, source_name, state_name, stories, tone};
-use crate::document::state::Condition;
 use crate::document::words::{moment, span, t};
-use crate::document::{DashboardLinks, Href, ListItem, Problem, ProblemPart, Tone};
+use crate::document::{
+    Audience, Condition, DashboardLinks, Diagnosis, Href, ListItem, Problem, ProblemPart, Tone, readable_url,
+};
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]
 pub struct ProblemLimits {
     pub sources: usize,
     /// Absent for all of them.
-    pub articles: Option<usize>,
+    pub stories: Option<usize>,
     /// The sources whose own evidence and checks are given.
     pub proofs: usize,
 }
@@ -162,7 +161,7 @@ impl ProblemGroup<'_> {
         let titled = |title: String, technical: bool| ProblemPart { title, technical, ..ProblemPart::default() };
         let parts = [
             ProblemPart { text: cause, ..titled(t!(language, "report-cause"), false) },
-            ProblemPart { entries: self.articles(options, audience), ..titled(t!(language, "report-affected"), false) },
+            ProblemPart { entries: self.stories(options, audience), ..titled(t!(language, "report-affected"), false) },
             ProblemPart { entries: self.evidence(limits.proofs), ..titled(t!(language, "report-evidence"), true) },
             ProblemPart { commands, ..titled(t!(language, "report-check"), true) },
         ];
@@ -171,15 +170,15 @@ impl ProblemGroup<'_> {
     }
 
     /// Each source's first headline, then each one's second, so that none crowds out the others.
-    fn articles(&self, options: ProblemOptions, audience: Audience) -> Vec<ListItem> {
-        let (language, limits) = (audience.language, options.limits.articles);
+    fn stories(&self, options: ProblemOptions, audience: Audience) -> Vec<ListItem> {
+        let (language, limits) = (audience.language, options.limits.stories);
         if limits == Some(0) {
             return Vec::new();
         }
-        let longest = self.members.iter().map(|member| member.diagnosis.articles.len()).max().unwrap_or(0);
+        let longest = self.members.iter().map(|member| member.diagnosis.stories.len()).max().unwrap_or(0);
         let mut urls = std::collections::HashSet::new();
         let mentions: Vec<_> = (0..longest)
-            .flat_map(|rank| self.members.iter().filter_map(move |member| member.diagnosis.articles.get(rank)))
+            .flat_map(|rank| self.members.iter().filter_map(move |member| member.diagnosis.stories.get(rank)))
             .filter(|mention| urls.insert(&mention.url))
             .collect();
         let shown = limits.map_or(mentions.len(), |limits| limits.min(mentions.len()));

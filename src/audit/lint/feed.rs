@@ -5,8 +5,7 @@ use url::Url;
 
 use super::{CLOCK_SLACK, FaultCounts, NAVER_BYTES, w3c_date};
 use crate::audit::finding::{Finding, Proof};
-use crate::core::Time;
-use crate::core::fault::Fault;
+use crate::core::{Fault, Time};
 use crate::read::body::Body;
 use crate::read::xml::{self, TagKind, Tags, XmlTag};
 use crate::read::{Document, address};

@@ -7,8 +7,7 @@ use url::Url;
 
 use super::{CLOCK_SLACK, FaultCounts, NAVER_BYTES, w3c_date};
 use crate::audit::finding::{Finding, Proof};
-use crate::core::fault::Fault;
-use crate::core::{Span, Time};
+use crate::core::{Fault, Span, Time};
 use crate::read::body::Body;
 use crate::read::xml::{self, TagKind, Tags, XmlTag};
 use crate::read::{Document, address};

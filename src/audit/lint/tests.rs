@@ -1,5 +1,5 @@
 use super::*;
-use crate::core::fault::Fault::*;
+use crate::core::Fault::*;
 use crate::read::Document;
 use crate::read::robots::Line;
 use crate::read::testing::url;

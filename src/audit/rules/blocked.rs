@@ -1,14 +1,11 @@
 //! The `blocked` and `needs-javascript` verdicts.
 
 use super::findings::{self, Role};
-use super::inputs::{AccessInputs, Checked, has_good_status};
-use super::{articles, robots};
+use super::{AccessInputs, Checked, has_good_status, robots, shut_out};
 use crate::audit::evidence::{AuditEvidence, Blocked, NeedsJavascript};
 use crate::audit::finding::Proof;
 use crate::audit::state::{AccessSummary, RobotsFile, SourceAccess};
-use crate::core::fault::{Fault, Severity};
-use crate::core::incident::{self, Ruling, Verdict};
-use crate::core::{Channel, Kind, Time};
+use crate::core::{Channel, Fault, Kind, Ruling, Severity, Time, Verdict, incident};
 use crate::read::access::{Directive, Effect, Login, PageAccess};
 use crate::sources::poll::Part;
 use crate::sources::round::RoundSource;
@@ -18,7 +15,7 @@ const CLEAR_POLLS: u32 = 2;
 
 /// Comes first, since the round's page checks are held against the robots.txt that it has just read.
 pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
-    summary.recent.extend(inputs.articles.iter().cloned());
+    summary.recent.extend(inputs.stories.iter().cloned());
     robots::remember(summary, inputs, now);
 }
 
@@ -40,10 +37,10 @@ pub fn judge(
             summary.sources.insert(source.id, memory);
         }
     }
-    let ruling = articles::rule_on_site(summary, &mut verdicts, inputs, stories, now);
+    let ruling = shut_out::rule_on_site(summary, &mut verdicts, inputs, stories, now);
     verdicts.push(Verdict { source: None, kind: Kind::Blocked, ruling });
     for verdict in &mut verdicts {
-        if let Some(blocked) = articles::evidence_of(verdict) {
+        if let Some(blocked) = shut_out::evidence_of(verdict) {
             blocked.watched = inputs.round.crawlers.iter().map(|crawler| crawler.name.into()).collect();
         }
     }

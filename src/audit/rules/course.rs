@@ -6,7 +6,7 @@ use super::symptoms;
 use crate::audit::evidence::{FaultyStories, Headline, Symptom};
 use crate::audit::finding::Proof;
 use crate::audit::record::CheckedStory;
-use crate::core::{ArticleId, Kind, Span, Time};
+use crate::core::{Kind, Span, StoryId, Time};
 
 pub const EXAMPLES: usize = 5;
 /// A story that is never mended holds its incident open for as long as a news sitemap would list it.
@@ -31,7 +31,7 @@ pub struct StoriesTrouble {
     pub since: Time,
     pub evidence: FaultyStories,
     /// The stories that have joined it.
-    pub hit: Vec<ArticleId>,
+    pub hit: Vec<StoryId>,
 }
 
 /// `blocked`, `broken-articles` or `wrong-canonical`, from new stories. Absent when all is well.
@@ -65,7 +65,7 @@ pub fn of_new_stories(kind: Kind, case: CourseInputs) -> Option<StoriesTrouble> 
 }
 
 /// `lost-articles`, from earlier stories. `inquiry` are those that were fetched after one had failed.
-pub fn of_earlier_stories(inquiry: &[ArticleId], case: CourseInputs) -> Option<StoriesTrouble> {
+pub fn of_earlier_stories(inquiry: &[StoryId], case: CourseInputs) -> Option<StoriesTrouble> {
     let kind = Kind::LostArticles;
     let lost = case.stories.iter().filter(|story| is_lost(story) && story.is_confirmed() && !is_held(story, kind));
     let (since, evidence, hit): (_, _, Vec<_>) = match case.open {

@@ -6,9 +6,7 @@ use crate::audit::evidence::{AuditEvidence, ConfirmedError, Findings};
 use crate::audit::finding::Finding;
 use crate::audit::state::AuditState;
 use crate::config::Site;
-use crate::core::fault::{Fault, Severity};
-use crate::core::incident::{Incident, Verdict};
-use crate::core::{Channel, Kind, Span, Time};
+use crate::core::{Channel, Fault, Incident, Kind, Severity, Span, Time, Verdict};
 
 /// The first rounds of a new installation are busy enough.
 const FIRST_AFTER: Span = Span::hours(1);

@@ -5,10 +5,7 @@ use url::Url;
 
 use crate::audit::finding::{Finding, Proof};
 use crate::config::Site;
-use crate::core::Time;
-use crate::core::crawler::Crawler;
-use crate::core::fault::Fault;
-use crate::core::response::{FetchError, Redirect, Response, Step};
+use crate::core::{Crawler, Fault, FetchError, Redirect, Response, Step, Time};
 use crate::read::access::{Directive, Effect, PageAccess};
 use crate::read::listing::Listing;
 use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT};
@@ -27,7 +24,7 @@ pub enum Role {
     Category,
     Feed,
     Sitemap,
-    Article,
+    Story,
 }
 
 /// One finding for all when a general rule hits every watched crawler, and else one for each that it hits.
@@ -225,7 +222,7 @@ pub fn of_canonical(
     let fault = match [asked, reached].into_iter().filter(|url| is_twin(url)).map(on_one_host).max() {
         Some(true) => return None,
         Some(false) if is_watched(canonical) => return None,
-        Some(false) if role == Role::Article => Fault::OtherHostCanonical,
+        Some(false) if role == Role::Story => Fault::OtherHostCanonical,
         _ => Fault::OtherCanonical,
     };
     Some(fault.at(asked, Proof::quote(canonical)))

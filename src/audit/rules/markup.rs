@@ -10,8 +10,7 @@ use url::Url;
 
 pub use self::images::{FetchedImage, image_findings, images_to_fetch, shared_images};
 use crate::audit::finding::{Finding, Proof};
-use crate::core::Time;
-use crate::core::fault::Fault;
+use crate::core::{Fault, Time};
 use crate::read::story_page::{ImagePreview, Markup, OpenGraph, StructuredArticle};
 
 /// Korean bylines end with one, and Google wants the name alone.
@@ -39,11 +38,11 @@ fn is_blank(text: Option<&String>) -> bool {
     text.is_none_or(|text| text.trim().is_empty())
 }
 
-fn byline(article: &StructuredArticle) -> impl Iterator<Item = (Fault, Proof)> {
-    let no_author = article.authors.iter().all(|name| is_blank(Some(name)));
-    let titled = article.authors.iter().find(|name| is_more_than_a_name(name.trim()));
+fn byline(story: &StructuredArticle) -> impl Iterator<Item = (Fault, Proof)> {
+    let no_author = story.authors.iter().all(|name| is_blank(Some(name)));
+    let titled = story.authors.iter().find(|name| is_more_than_a_name(name.trim()));
     [
-        is_blank(article.headline.as_ref()).then_some((Fault::MarkupNoHeadline, Proof::None)),
+        is_blank(story.headline.as_ref()).then_some((Fault::MarkupNoHeadline, Proof::None)),
         no_author.then_some((Fault::MarkupNoAuthor, Proof::None)),
         titled.map(|name| (Fault::MarkupAuthorTitle, Proof::quote(name))),
     ]

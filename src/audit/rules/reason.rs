@@ -1,8 +1,7 @@
 //! The likeliest reason why a story is not in search yet.
 
 use crate::audit::finding::Finding;
-use crate::core::fault::{Fault, Severity};
-use crate::core::{Channel, Span, Time};
+use crate::core::{Channel, Fault, Severity, Span, Time};
 
 /// Search engines often need this long, even when all is well.
 const USUAL_WAIT: Span = Span::hours(1);

@@ -104,7 +104,7 @@ pub fn plan(state: &mut RecheckState, stories: &[CheckedStory], accepted: &[Stri
     for story in due.iter().filter(|story| story.page.checked != now) {
         // A story that never answered may since have been listed at an address that does.
         let url = if story.is_new && story.page.sound_at.is_none() { &story.url } else { &story.page.url };
-        if pages.len() < BUDGET && pages.iter().all(|page| page.article != Some(story.id)) {
+        if pages.len() < BUDGET && pages.iter().all(|page| page.story != Some(story.id)) {
             pages.push(Target::again(story.id, url.clone()));
         }
     }

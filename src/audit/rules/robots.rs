@@ -2,14 +2,11 @@
 
 use url::Url;
 
-use super::findings;
-use super::inputs::{AccessInputs, has_good_status};
+use super::{AccessInputs, findings, has_good_status};
 use crate::audit::evidence::{Blocked, RobotsChange};
 use crate::audit::finding::Finding;
 use crate::audit::state::{AccessSummary, RobotsFile, RobotsRead};
-use crate::core::crawler::Crawler;
-use crate::core::fault::Fault;
-use crate::core::{Span, Time};
+use crate::core::{Crawler, Fault, Span, Time};
 use crate::read::robots::{Robots, RobotsAnswer};
 
 /// How many added lines, and how many removed ones, a change keeps.

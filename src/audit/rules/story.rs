@@ -7,9 +7,7 @@ use super::markup;
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::rules;
 use crate::config::Site;
-use crate::core::Time;
-use crate::core::crawler::Crawler;
-use crate::core::fault::Fault;
+use crate::core::{Crawler, Fault, Time};
 use crate::read::story_page::PageKind;
 use crate::stories::pages::PageCheck;
 use crate::urls::home::{is_home, is_root};
@@ -30,7 +28,7 @@ pub struct Viewpoint<'a> {
 pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec<Finding> {
     let (asked, page) = (&check.target.url, &check.page);
     let Some(access) = &check.access else {
-        return check.error.iter().map(|error| rules::findings::of_failure(asked, error, Role::Article)).collect();
+        return check.error.iter().map(|error| rules::findings::of_failure(asked, error, Role::Story)).collect();
     };
     let mut found = rules::findings::of_answer(asked, access, &check.redirects);
     // What follows would be said of some other page.
@@ -41,7 +39,7 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
         found.push(Fault::WrongPage.at(asked, Proof::Instead(instead.clone())));
         return found;
     }
-    found.extend(rules::findings::of_directives(asked, access, Role::Article, view.watched, view.now));
+    found.extend(rules::findings::of_directives(asked, access, Role::Story, view.watched, view.now));
     let reached = check.redirects.last().map_or(asked, |hop| &hop.to);
     let is_story = page.kind == PageKind::Story || page.published.or(page.dated).is_some();
     if page.blank {
@@ -52,7 +50,7 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
         let is_watched = |url: &Url| view.site.is_some_and(|site| site.watches_host(url));
         let canonical = page.canonical.as_ref();
         found.extend(
-            canonical.and_then(|to| rules::findings::of_canonical(asked, reached, to, Role::Article, is_watched)),
+            canonical.and_then(|to| rules::findings::of_canonical(asked, reached, to, Role::Story, is_watched)),
         );
         found.extend(page.paywall.then(|| Fault::Paywall.at(asked, Proof::None)));
         found.extend(markup::findings(asked, &page.markup, listed, view.now));
@@ -112,11 +110,11 @@ fn shared(stories: &[&mut Vec<Finding>], target: impl Fn(&Finding) -> Option<Key
     groups.flatten().map(|(_, story, at)| (*story, *at)).collect()
 }
 
-/// One or two hidden articles among others are probably an editor's choice.
-pub fn excuse_few_hidden(articles: &mut [Vec<Finding>]) {
-    let hidden = articles.iter().filter(|found| found.iter().any(|finding| finding.fault == Fault::Noindex)).count();
-    if hidden < RUN && hidden < articles.len() {
-        let findings = articles.iter_mut().flatten().filter(|finding| finding.fault == Fault::Noindex);
+/// One or two hidden stories among others are probably an editor's choice.
+pub fn excuse_few_hidden(stories: &mut [Vec<Finding>]) {
+    let hidden = stories.iter().filter(|found| found.iter().any(|finding| finding.fault == Fault::Noindex)).count();
+    if hidden < RUN && hidden < stories.len() {
+        let findings = stories.iter_mut().flatten().filter(|finding| finding.fault == Fault::Noindex);
         for finding in findings {
             finding.fault = Fault::FewNoindex;
         }

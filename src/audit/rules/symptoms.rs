@@ -5,8 +5,7 @@ use url::Position;
 use crate::audit::evidence::Symptom;
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::record::{CheckedStory, CountedIn};
-use crate::core::fault::Fault;
-use crate::core::{Kind, Span};
+use crate::core::{Fault, Kind, Span};
 use crate::read::listing::Unreadable;
 use crate::urls::same_site;
 

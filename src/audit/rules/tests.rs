@@ -4,14 +4,14 @@ mod stories;
 
 use crate::audit::finding::Finding;
 use crate::audit::record::{CheckedStory, PageRecord};
-use crate::core::{ArticleId, Time};
+use crate::core::{StoryId, Time};
 use crate::read::testing::url;
 
 /// A new story whose page was checked when it was first seen.
 fn story(number: i64, found: Vec<Finding>, now: Time) -> CheckedStory {
     let url = url(&format!("/news/{number}"));
     CheckedStory {
-        id: ArticleId(number),
+        id: StoryId(number),
         title: None,
         first_seen: now,
         published: None,

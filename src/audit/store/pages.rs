@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 use url::Url;
 
 use crate::audit::record::{CheckedStory, CountedIn, EarlierStory, PageRecord};
-use crate::core::fault::Fault;
-use crate::core::{ArticleId, Kind, SiteId, Time};
+use crate::core::{Fault, Kind, SiteId, StoryId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::stories::rows::CurrentLink;
@@ -49,18 +48,18 @@ fn record(row: &Row) -> rusqlite::Result<PageRecord> {
 
 impl Store {
     /// Absent until a check of the story's page has given a result.
-    pub fn page_record(&self, article: ArticleId) -> Result<Option<PageRecord>> {
-        self.first(&format!("SELECT {RECORD} FROM page_checks p WHERE article_id = ?"), [article], record)
+    pub fn page_record(&self, story: StoryId) -> Result<Option<PageRecord>> {
+        self.first(&format!("SELECT {RECORD} FROM page_checks p WHERE article_id = ?"), [story], record)
     }
 
-    pub fn save_page_record(&self, site: SiteId, article: ArticleId, page: &PageRecord) -> Result<()> {
+    pub fn save_page_record(&self, site: SiteId, story: StoryId, page: &PageRecord) -> Result<()> {
         let PageRecord { url, checked, sound_at, findings, faulty_since, advice, wordpress } = page;
         let findings = (!findings.is_empty()).then_some(Packed(findings));
         let advice = advice.iter().map(|fault| fault.name()).collect::<Vec<_>>().join(" ");
         // The story may have been pruned or merged while its page was fetched.
         let sql = "INSERT OR REPLACE INTO page_checks SELECT id, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM articles WHERE id = ?";
         let (url, fault) = (url.as_str(), page.fault());
-        self.run(sql, params![site, url, checked, sound_at, fault, faulty_since, findings, advice, wordpress, article])
+        self.run(sql, params![site, url, checked, sound_at, fault, faulty_since, findings, advice, wordpress, story])
             .map(drop)
     }
 
@@ -114,11 +113,11 @@ impl Store {
         })
     }
 
-    /// The articles that some source listed when it was last read.
-    pub fn listed_articles(&self, site: SiteId) -> Result<FxHashSet<ArticleId>> {
+    /// The stories that some source listed when it was last read.
+    pub fn listed_stories(&self, site: SiteId) -> Result<FxHashSet<StoryId>> {
         let sql = "SELECT links FROM sources s JOIN current_links ON source_id = s.id WHERE site_id = ? AND active";
         let documents = self.all(sql, [site], |row| row.get::<_, Packed<Vec<CurrentLink>>>(0))?;
-        Ok(documents.into_iter().flat_map(|links| links.0).filter_map(|link| link.article).collect())
+        Ok(documents.into_iter().flat_map(|links| links.0).filter_map(|link| link.story).collect())
     }
 }
 

@@ -6,11 +6,11 @@ use super::findings::{login_words, outage_words, proof_lines};
 use super::stories::mention;
 use crate::audit::evidence::{Blocked, NeedsJavascript, RobotsChange};
 use crate::audit::finding::{Finding, Proof};
-use crate::core::fault::Fault;
-use crate::core::incident::Incident;
-use crate::document::diagnosis::{Audience, Diagnosis, curl};
+use crate::core::{Fault, Incident};
+use crate::document::diagnosis::curl;
 use crate::document::phrases::distinct;
 use crate::document::words::{moment, t};
+use crate::document::{Audience, Diagnosis};
 use crate::read::robots::robots_url;
 
 pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audience) -> Diagnosis {
@@ -49,7 +49,7 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audie
     Diagnosis {
         summary,
         evidence: facts,
-        articles: evidence.articles.iter().map(|article| mention(article, audience)).collect(),
+        stories: evidence.stories.iter().map(|story| mention(story, audience)).collect(),
         cause: causes.join(" "),
         checks: distinct(findings().map(check)),
     }
@@ -136,7 +136,7 @@ pub fn diagnose_javascript(evidence: &NeedsJavascript, audience: Audience) -> Di
     Diagnosis {
         summary: t!(language, "access-summary-javascript"),
         evidence: vec![t!(language, "access-fact-javascript"), t!(language, "access-fact-rendering")],
-        articles: Vec::new(),
+        stories: Vec::new(),
         cause: t!(language, "access-cause-javascript"),
         checks: vec![format!("{} | grep -aoi '<a [^>]*>'", curl(&["-sL", "--compressed", page]))],
     }

@@ -7,14 +7,11 @@ use super::findings::{by_url, fix, json, proof_lines, severity_name, severity_to
 use crate::audit::evidence::Findings;
 use crate::audit::finding::Finding;
 use crate::audit::record::StandingFinding;
-use crate::core::fault::Severity;
-use crate::core::{Language, Span, Time};
-use crate::document::address::readable_url;
-use crate::document::diagnosis::{Audience, Diagnosis};
+use crate::core::{Language, Severity, Span, Time};
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, t};
-use crate::document::{Block, Chapter, Href, ListItem, Problem, ProblemPart, Tone};
+use crate::document::{Audience, Block, Chapter, Diagnosis, Href, ListItem, Problem, ProblemPart, Tone, readable_url};
 
 /// A proof may be a whole line of a minified file.
 const PROOF_COLUMNS: usize = 300;

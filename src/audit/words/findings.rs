@@ -9,13 +9,11 @@ use serde::Serialize;
 
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::site::Audit;
-use crate::core::fault::{Fault, Severity};
-use crate::core::{Language, Span};
-use crate::document::address::pasteable_url;
+use crate::core::{Fault, Language, Severity, Span};
 use crate::document::json::object;
 use crate::document::phrases::{distinct, shorten};
 use crate::document::words::{span, t};
-use crate::document::{Block, Tone};
+use crate::document::{Block, Tone, pasteable_url};
 use crate::read::access::Login;
 use crate::read::listing::Unreadable;
 use crate::read::robots::Outage;
@@ -128,7 +126,7 @@ pub(super) fn severity_tone(severity: Severity) -> Tone {
 
 /// One site's part of `audit`.
 pub fn site_blocks(name: &str, audit: &Audit, language: Language) -> Vec<Block> {
-    let heading = t!(language, "audit-heading", site = name, sources = audit.sources, articles = audit.articles);
+    let heading = t!(language, "audit-heading", site = name, sources = audit.sources, articles = audit.stories);
     let count = |severity| by_cause(&audit.findings).filter(|same| same[0].fault.severity() == severity).count();
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(count);
     let totals = match errors + warnings {

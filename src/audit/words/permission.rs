@@ -6,11 +6,9 @@ use serde::Serialize;
 use url::Url;
 
 use super::findings::outage_words;
-use crate::core::Language;
-use crate::core::crawler::Crawler;
-use crate::document::address::pasteable_url;
+use crate::core::{Crawler, Language};
 use crate::document::words::t;
-use crate::document::{Block, Tone};
+use crate::document::{Block, Tone, pasteable_url};
 use crate::read::robots::RobotsAnswer;
 
 /// A crawler as the user named it.

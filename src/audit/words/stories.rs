@@ -3,12 +3,10 @@
 use super::findings::{proof_lines, title};
 use crate::audit::evidence::{FaultyStories, Headline, Symptom};
 use crate::audit::finding::{Finding, Proof};
-use crate::core::fault::Fault;
-use crate::core::incident::Incident;
-use crate::core::{Kind, Language};
-use crate::document::address::readable_url;
-use crate::document::diagnosis::{Audience, Diagnosis, Mention, curl};
+use crate::core::{Fault, Incident, Kind, Language};
+use crate::document::diagnosis::curl;
 use crate::document::words::{moment, t};
+use crate::document::{Audience, Diagnosis, Mention, readable_url};
 use crate::read::listing::Unreadable;
 
 pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience: Audience) -> Diagnosis {
@@ -57,17 +55,17 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience:
     Diagnosis {
         summary,
         evidence: facts,
-        articles: evidence.examples.iter().map(|(article, _)| mention(article, audience)).collect(),
+        stories: evidence.examples.iter().map(|(story, _)| mention(story, audience)).collect(),
         cause: causes.join(" "),
         checks: vec![check],
     }
 }
 
-pub(super) fn mention(article: &Headline, Audience { language, zone, .. }: Audience) -> Mention {
+pub(super) fn mention(story: &Headline, Audience { language, zone, .. }: Audience) -> Mention {
     Mention {
-        title: article.title.clone().unwrap_or_else(|| article.url.to_string()),
-        url: article.url.to_string(),
-        note: t!(language, "access-article-seen", time = moment(language, article.seen, zone)),
+        title: story.title.clone().unwrap_or_else(|| story.url.to_string()),
+        url: story.url.to_string(),
+        note: t!(language, "access-article-seen", time = moment(language, story.seen, zone)),
     }
 }
 

@@ -30,7 +30,7 @@ impl Newsroom {
             "/robots.txt" => {
                 ("text/plain", format!("User-agent: *\nDisallow: /admin/\n\nSitemap: {}{SITEMAP}\n", self.origin))
             }
-            _ => (HTML, self.article(newest.find(|story| story.path == path).filter(|story| self.has_page(story))?)),
+            _ => (HTML, self.story(newest.find(|story| story.path == path).filter(|story| self.has_page(story))?)),
         })
     }
 
@@ -60,7 +60,7 @@ impl Newsroom {
         self.layout(title, path, "", &format!("<ul>\n{}</ul>", stories.take(PAGE_LENGTH).map(item).collect::<String>()))
     }
 
-    fn article(&self, story: &Story) -> String {
+    fn story(&self, story: &Story) -> String {
         let head = format!(
             r#"
 <meta property="og:type" content="article">

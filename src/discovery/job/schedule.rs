@@ -12,7 +12,7 @@ use crate::urls::SourceKey;
 /// The first rounds have the site's rate limit to themselves, and `init` has only just searched.
 const FIRST_AFTER: Span = Span::hours(1);
 const EVERY: Span = Span::days(1);
-/// How often the signs are weighed, which takes the site's recent articles.
+/// How often the signs are weighed, which takes the site's recent stories.
 const WAKE_EVERY: Span = Span::minutes(15);
 /// A found section may raise alerts only while the menu has it, so then the menu is read this often.
 const MENU_EVERY: Span = Span::hours(1);

@@ -133,7 +133,7 @@ pub async fn run(
     let mut explorer = Explorer::of_site(turn.fetcher.clone(), site, known.resting(site, now));
     let first = explorer.get(&site.url).await;
     let Ok(mut home) = Home::read(&mut explorer, first).await else { return Changes::default() };
-    home.read_articles(&explorer, &known.shapes);
+    home.read_stories(&explorer, &known.shapes);
     let links = section_links(&mut explorer, site, &home).await;
     let mut fresh = new_sections(&mut explorer, site, &home, &links, known, schedule, now).await;
     let mut changes = Changes { has_new_section: !fresh.is_empty(), ..Changes::default() };

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use url::Url;
 
-use crate::core::{ArticleId, SiteId, Span, Time};
+use crate::core::{SiteId, Span, StoryId, Time};
 use crate::engines::google::{GoogleRefusal, covers};
 use crate::engines::rules::plan::{self, Demand};
 use crate::engines::types::{AGES, Inspection};
 use crate::store::Store;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 /// After a pause, older stories are not taken up: their first checks would come too late to tell anything.
 const TAKEN_UP_WITHIN: Span = Span::hours(6);
@@ -25,7 +25,7 @@ pub struct Sample {
 }
 
 pub struct FollowedStory {
-    id: ArticleId,
+    id: StoryId,
     pub url: Url,
     came_out: Time,
 }
@@ -34,7 +34,7 @@ impl Sample {
     /// Takes up the stories that are new since the job `began`, and gives those to ask about now, in order.
     pub fn due(&self, store: &Store, began: Time, now: Time) -> Result<Vec<FollowedStory>> {
         let mut new = store.not_yet_sampled(self.site, began.max(now - TAKEN_UP_WITHIN))?;
-        new.retain(|article| self.followed(article).is_some());
+        new.retain(|stored| self.followed(stored).is_some());
         if !new.is_empty() {
             store.write(|| self.take_up(store, &new, now - began, now))?;
         }
@@ -44,16 +44,16 @@ impl Sample {
     }
 
     fn waiting(&self, store: &Store, now: Time) -> Result<Vec<FollowedStory>> {
-        Ok(store.due_for_inspection(self.site, now)?.iter().filter_map(|article| self.followed(article)).collect())
+        Ok(store.due_for_inspection(self.site, now)?.iter().filter_map(|story| self.followed(story)).collect())
     }
 
     /// Google would refuse an address outside the property.
-    fn followed(&self, article: &Article) -> Option<FollowedStory> {
-        let url = article.url.parse().ok().filter(|url| covers(&self.property, url))?;
-        Some(FollowedStory { id: article.id, url, came_out: came_out(article) })
+    fn followed(&self, story: &Story) -> Option<FollowedStory> {
+        let url = story.url.parse().ok().filter(|url| covers(&self.property, url))?;
+        Some(FollowedStory { id: story.id, url, came_out: came_out(story) })
     }
 
-    fn take_up(&self, store: &Store, new: &[Article], watched: Span, now: Time) -> Result<()> {
+    fn take_up(&self, store: &Store, new: &[Story], watched: Span, now: Time) -> Result<()> {
         store.drop_overdue_inspections(self.site, now - OVERDUE)?;
         let property = &self.property;
         let (followed, inspections) =
@@ -61,9 +61,9 @@ impl Sample {
         let stories = store.offered_to_sample(property, now - Span::days(1))? + new.len() as u32;
         let strained = self.waiting(store, now)?.len() > self.allowance(store, now)?;
         let share = Demand { stories, watched, followed, inspections, strained }.sample_share(self.budget);
-        new.iter().try_for_each(|article| {
-            let due = plan::is_chosen(article.id, share).then(|| plan::first_due(came_out(article)));
-            store.add_to_sample(self.site, property, article, due)
+        new.iter().try_for_each(|story| {
+            let due = plan::is_chosen(story.id, share).then(|| plan::first_due(came_out(story)));
+            store.add_to_sample(self.site, property, story, due)
         })
     }
 
@@ -81,8 +81,8 @@ impl Sample {
 }
 
 /// A date in the future must not put off the first check.
-fn came_out(article: &Article) -> Time {
-    article.came_out().min(article.first_seen)
+fn came_out(story: &Story) -> Time {
+    story.came_out().min(story.first_seen)
 }
 
 /// Stores the answers, and plans each story's next inspection.

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use crate::core::incident::{Ruling, Verdict};
-use crate::core::{Kind, Span, Time};
+use crate::core::{Kind, Ruling, Span, Time, Verdict};
 use crate::engines::evidence::EngineEvidence;
 use crate::engines::rules::evidence::OtherIncidents;
 use crate::engines::rules::{Assessment, Fall, assess, explaining, judged_from};
@@ -42,7 +41,7 @@ pub fn of_site(
     let mut fall = Fall { asked: stories.len(), expected, sample, missing: Vec::new() };
     for story in missing() {
         let page = store.page_record(story.id)?;
-        fall.missing.extend(store.article(story.id)?.map(|article| (article, story.status.clone(), page)));
+        fall.missing.extend(store.story(story.id)?.map(|stored| (stored, story.status.clone(), page)));
     }
     let mut evidence = fall.evidence();
     evidence.explained_by = explaining(&evidence, &incidents, turn.sources.len());

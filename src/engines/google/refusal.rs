@@ -4,8 +4,7 @@ use serde_json::Value;
 use url::Url;
 
 use crate::core::plain::quote;
-use crate::core::response::{FetchError, Response};
-use crate::core::{Span, Time};
+use crate::core::{FetchError, Response, Span, Time};
 use crate::engines::trouble::EngineError;
 
 /// Google forgives a few minutes, and the `Date` header is only exact to the second.

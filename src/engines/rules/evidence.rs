@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::audit::evidence::AuditEvidence;
 use crate::audit::record::PageRecord;
-use crate::core::Kind;
-use crate::core::incident::Incident;
+use crate::core::{Incident, Kind};
 use crate::engines::types::{GoogleReason, IndexStatus, NotIndexed, Obstacle, PageCounts, Unindexed};
 use crate::logs::evidence::LogEvidence;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 const EXAMPLES: usize = 10;
 /// Google has about twenty wordings, and the first few tell the story.
@@ -21,7 +20,7 @@ pub struct Fall {
     pub expected: u32,
     pub sample: bool,
     /// Oldest first, each with Google's answer and newsmon's own check of its page.
-    pub missing: Vec<(Article, IndexStatus, Option<PageRecord>)>,
+    pub missing: Vec<(Story, IndexStatus, Option<PageRecord>)>,
 }
 
 impl Fall {
@@ -39,11 +38,11 @@ impl Fall {
         let mut reasons: Vec<_> = reasons.into_iter().map(reason).collect();
         reasons.sort_by_key(|reason| Reverse(reason.stories));
         reasons.truncate(REASONS);
-        let example = |(article, status, page): &(Article, IndexStatus, Option<PageRecord>)| Unindexed {
-            url: article.url.clone(),
-            title: article.title.clone(),
-            came_out: article.came_out(),
-            first_seen: article.first_seen,
+        let example = |(story, status, page): &(Story, IndexStatus, Option<PageRecord>)| Unindexed {
+            url: story.url.clone(),
+            title: story.title.clone(),
+            came_out: story.came_out(),
+            first_seen: story.first_seen,
             last_crawl: status.last_crawl,
             fault: page.as_ref().and_then(PageRecord::fault),
         };

@@ -1,6 +1,6 @@
 //! Spending a day's inspections evenly, on a fair sample.
 
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::engines::types::AGES;
 
 const DAY: Span = Span::days(1);
@@ -51,7 +51,7 @@ impl Demand {
 }
 
 /// Multiples of the golden ratio spread evenly, and fall in step with no rota of desks.
-pub fn is_chosen(story: ArticleId, share: f64) -> bool {
+pub fn is_chosen(story: StoryId, share: f64) -> bool {
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
     (story.0.cast_unsigned().wrapping_mul(GOLDEN) >> 32) as f64 / 2f64.powi(32) < share
 }

@@ -5,25 +5,25 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::params;
 
-use crate::core::{ArticleId, SiteId, Span, Time};
+use crate::core::{SiteId, Span, StoryId, Time};
 use crate::engines::types::{IndexStatus, Inspected, Inspection};
 use crate::store::Store;
 use crate::store::columns::Packed;
-use crate::stories::article::Article;
-use crate::stories::store::{ARTICLE, IS_STORY, article};
+use crate::stories::store::{IS_STORY, STORY, story};
+use crate::stories::story::Story;
 
 const NEW_IN_SAMPLE: &str = "index_sample s CROSS JOIN articles ON articles.id = s.article_id AND arrival = 0";
 
 impl Store {
-    pub fn index_status(&self, article: ArticleId) -> Result<Option<IndexStatus>> {
+    pub fn index_status(&self, story: StoryId) -> Result<Option<IndexStatus>> {
         let sql = "SELECT status FROM index_states WHERE article_id = ?";
-        self.first(sql, [article], |row| Ok(row.get::<_, Packed<_>>(0)?.0))
+        self.first(sql, [story], |row| Ok(row.get::<_, Packed<_>>(0)?.0))
     }
 
-    pub fn add_inspection(&self, article: ArticleId, answer: Inspection, now: Time) -> Result<IndexStatus> {
-        let status = IndexStatus::after(self.index_status(article)?, answer, now);
+    pub fn add_inspection(&self, story: StoryId, answer: Inspection, now: Time) -> Result<IndexStatus> {
+        let status = IndexStatus::after(self.index_status(story)?, answer, now);
         let sql = "INSERT OR REPLACE INTO index_states SELECT id, ?2 FROM articles WHERE id = ?1";
-        self.run(sql, params![article, Packed(&status)])?;
+        self.run(sql, params![story, Packed(&status)])?;
         Ok(status)
     }
 
@@ -46,18 +46,18 @@ impl Store {
     }
 
     /// The new stories first seen from `from` on that are neither in the sample nor left out of it.
-    pub fn not_yet_sampled(&self, site: SiteId, from: Time) -> Result<Vec<Article>> {
+    pub fn not_yet_sampled(&self, site: SiteId, from: Time) -> Result<Vec<Story>> {
         let sql = format!(
-            "SELECT {ARTICLE} FROM articles WHERE site_id = ? AND first_seen >= ? AND arrival = 0
+            "SELECT {STORY} FROM articles WHERE site_id = ? AND first_seen >= ? AND arrival = 0
              AND NOT EXISTS (SELECT 1 FROM index_sample WHERE article_id = articles.id)"
         );
-        self.all(&sql, params![site, from], article)
+        self.all(&sql, params![site, from], story)
     }
 
     /// A story with no `due` time is left out.
-    pub fn add_to_sample(&self, site: SiteId, property: &str, article: &Article, due: Option<Time>) -> Result<()> {
+    pub fn add_to_sample(&self, site: SiteId, property: &str, story: &Story, due: Option<Time>) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO index_sample (article_id, site_id, seen, property, chosen, due) VALUES (?, ?, ?, ?, ?, ?)";
-        self.run(sql, params![article.id, site, article.first_seen, property, due.is_some(), due]).map(drop)
+        self.run(sql, params![story.id, site, story.first_seen, property, due.is_some(), due]).map(drop)
     }
 
     /// How many of the property's stories came up for the sample from `from` on.
@@ -81,17 +81,16 @@ impl Store {
     }
 
     /// Longest due first.
-    pub fn due_for_inspection(&self, site: SiteId, now: Time) -> Result<Vec<Article>> {
-        let sql = format!(
-            "SELECT {ARTICLE} FROM {NEW_IN_SAMPLE} WHERE s.site_id = ? AND due <= ? ORDER BY due, s.article_id"
-        );
-        self.all(&sql, params![site, now], article)
+    pub fn due_for_inspection(&self, site: SiteId, now: Time) -> Result<Vec<Story>> {
+        let sql =
+            format!("SELECT {STORY} FROM {NEW_IN_SAMPLE} WHERE s.site_id = ? AND due <= ? ORDER BY due, s.article_id");
+        self.all(&sql, params![site, now], story)
     }
 
     /// Counts one inspection of the story, and sets the next.
-    pub fn plan_inspection(&self, article: ArticleId, due: Option<Time>) -> Result<()> {
+    pub fn plan_inspection(&self, story: StoryId, due: Option<Time>) -> Result<()> {
         let sql = "UPDATE index_sample SET due = ?, inspections = inspections + 1 WHERE article_id = ?";
-        self.run(sql, params![due, article]).map(drop)
+        self.run(sql, params![due, story]).map(drop)
     }
 
     /// Gives up on the stories that have been due since before `before`.

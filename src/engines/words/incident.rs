@@ -2,11 +2,10 @@
 
 use super::story::obstacle_words;
 use crate::audit::words::findings::title;
-use crate::core::Language;
-use crate::core::incident::Incident;
-use crate::document::diagnosis::{Audience, Diagnosis, Mention};
+use crate::core::{Incident, Language};
 use crate::document::phrases::kind_name;
 use crate::document::words::{moment, span, t};
+use crate::document::{Audience, Diagnosis, Mention};
 use crate::engines::types::{GoogleReason, NotIndexed, Obstacle, Unindexed};
 
 pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, audience: Audience) -> Diagnosis {
@@ -28,7 +27,7 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, audience: Audie
     Diagnosis {
         summary: t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
         evidence: lines,
-        articles: evidence.examples.iter().map(|story| mention(story, audience)).collect(),
+        stories: evidence.examples.iter().map(|story| mention(story, audience)).collect(),
         cause: cause(evidence, language),
         ..Diagnosis::default()
     }

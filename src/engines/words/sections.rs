@@ -7,10 +7,10 @@ use chrono_tz::Tz;
 use super::Engines;
 use super::troubles::error_words;
 use crate::core::{Language, Span};
-use crate::document::change::{Comparison, WeeklyChange, change, compared};
+use crate::document::change::{change, compared};
 use crate::document::phrases::{NONE, number, percent, shorten};
 use crate::document::words::{date, moment, span, t};
-use crate::document::{Block, Cell, Chapter, Href, TableColumn, Tile, Tone};
+use crate::document::{Block, Cell, Chapter, Comparison, Href, TableColumn, Tile, Tone, WeeklyChange};
 use crate::engines::figures::{GoogleReport, IndexFigures, IndexNowReport, SubmittedSitemap, Traffic};
 use crate::engines::trouble::EngineTrouble;
 

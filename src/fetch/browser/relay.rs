@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::config::Site;
-use crate::core::response::{FetchError, Response};
+use crate::core::{FetchError, Response};
 use crate::fetch::{Fetcher, Relayed, Request};
 
 /// A page rendered every few minutes must not count as a reader or call for advertisements.

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::core::answer::Answer;
-use crate::core::cache::{self, AnsweredBy};
-use crate::core::{ArticleId, SourceId};
+use crate::core::{Answer, AnsweredBy, SourceId, StoryId, cache};
 use crate::freshness::evidence::Bypass;
 use crate::freshness::rules::bypass::{Bypassed, HiddenLinks, Unmet};
 use crate::freshness::state::Freshness;
@@ -73,8 +71,8 @@ fn result(fresh: &Poll, freshness: &Freshness, extras: &[Extra]) -> Bypass {
     }
     let awaited = &freshness.witnesses.awaited;
     let is_newer = |extra: &&Extra| match extra.known {
-        Some(Known::Article(id)) if awaited.is_empty() => id > freshness.newest.id,
-        Some(Known::Article(id)) => awaited.iter().any(|awaited| awaited.id == id),
+        Some(Known::Story(id)) if awaited.is_empty() => id > freshness.newest.id,
+        Some(Known::Story(id)) => awaited.iter().any(|awaited| awaited.id == id),
         Some(Known::Pruned) => false,
         None => awaited.is_empty() && !extra.archive,
     };
@@ -101,9 +99,9 @@ impl Extra<'_> {
         })
     }
 
-    fn hidden(&self) -> Option<ArticleId> {
+    fn hidden(&self) -> Option<StoryId> {
         match self.known {
-            Some(Known::Article(id)) if self.in_main_list => Some(id),
+            Some(Known::Story(id)) if self.in_main_list => Some(id),
             _ => None,
         }
     }

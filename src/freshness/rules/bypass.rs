@@ -4,7 +4,7 @@ use super::inputs::Inputs;
 use super::judgement::Judgement;
 use super::origin;
 use super::view::View;
-use crate::core::{ArticleId, SourceId, Span, Time};
+use crate::core::{SourceId, Span, StoryId, Time};
 use crate::freshness::evidence::Bypass;
 use crate::freshness::state::{Freshness, Output};
 use crate::urls::Key;
@@ -16,14 +16,14 @@ pub const FIRST_PROBE: Span = Span::minutes(20);
 /// With a second probe to confirm it, and polls to wait for, a freeze is still told within the hour.
 const GAP_AT_WORK: Span = Span::minutes(35);
 const GAP_AT_REST: Span = Span::hours(2);
-/// An hour of the day that brings fewer articles than this is one of rest.
+/// An hour of the day that brings fewer stories than this is one of rest.
 const RESTING_RATE: f32 = 0.1;
 
 #[derive(Debug)]
 pub struct BypassRequest {
     pub source: SourceId,
-    /// The overdue articles, which may have been taken down meanwhile.
-    pub overdue: Vec<ArticleId>,
+    /// The overdue stories, which may have been taken down meanwhile.
+    pub overdue: Vec<StoryId>,
 }
 
 pub struct Bypassed {
@@ -35,7 +35,7 @@ pub struct Bypassed {
 /// What stands in a source's main list only past the cache.
 #[derive(Default)]
 pub struct HiddenLinks {
-    pub known: Vec<ArticleId>,
+    pub known: Vec<StoryId>,
     pub unmet: Vec<Unmet>,
 }
 
@@ -52,7 +52,7 @@ pub struct Unmet {
 
 impl Judgement {
     /// However many rules want it, a source is asked once.
-    pub(super) fn ask_past_cache(&mut self, source: SourceId, overdue: Vec<ArticleId>) {
+    pub(super) fn ask_past_cache(&mut self, source: SourceId, overdue: Vec<StoryId>) {
         match self.requests.iter_mut().find(|request| request.source == source) {
             Some(request) if request.overdue.is_empty() => request.overdue = overdue,
             Some(_) => {}
@@ -67,7 +67,7 @@ pub fn is_source_due(state: &Freshness, view: &View) -> bool {
     origin::lacks_witnesses(state)
         && state.silence.watched >= view.inputs.alerts().late_after
         && !(asked..asked + ASK_EVERY).contains(&view.at)
-        && view.ahead().any(|article| article.first_seen > asked.min(view.at - ASK_EVERY))
+        && view.ahead().any(|story| story.first_seen > asked.min(view.at - ASK_EVERY))
 }
 
 /// Whether a silent site should be asked past the cache now. A cache may hide a story for `patience`.

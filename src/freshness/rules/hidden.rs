@@ -6,9 +6,8 @@ use super::inputs::{GoodPoll, HEADLINES, Inputs, Watched};
 use super::judgement::Judgement;
 use super::peers::Peers;
 use super::view::{LONGEST_USUAL, SAMPLES_TO_KNOW};
-use crate::core::incident::Verdict;
 use crate::core::stats::percentile;
-use crate::core::{Channel, Kind, Span, Time};
+use crate::core::{Channel, Kind, Span, Time, Verdict};
 use crate::freshness::evidence::{Bypass, FreshnessEvidence, Missing, Stale, Staleness};
 use crate::freshness::state::{Freshness, Output, Probe, Suspicion};
 
@@ -108,7 +107,7 @@ impl Suspicion {
             title: link.title.clone(),
             since: link.published.map_or(self.since, |time| time.max(self.since)),
         }));
-        self.oldest.sort_by_key(|article| article.since);
+        self.oldest.sort_by_key(|story| story.since);
         self.oldest.truncate(HEADLINES);
         self.links = unmet.iter().map(|link| link.key).collect();
     }

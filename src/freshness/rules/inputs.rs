@@ -5,17 +5,15 @@ use std::collections::BTreeMap;
 use super::bypass::Bypassed;
 use super::calendar::Hour;
 use crate::config::Alerts;
-use crate::core::answer::Answer;
-use crate::core::incident::{self, Incident};
-use crate::core::{ArticleId, Kind, SourceId, Span, Time};
+use crate::core::{Answer, Incident, Kind, SourceId, Span, StoryId, Time, incident};
 use crate::freshness::evidence::{FreshnessEvidence, Missing, Stale};
 use crate::freshness::state::Freshness;
 use crate::sources::round::{Round, RoundSource, Timing};
-use crate::stories::article::Article;
 use crate::stories::rules::outcome::RoundNews;
 use crate::stories::state::{Recent, StoriesState};
+use crate::stories::story::Story;
 
-/// Evidence names this many of the oldest missing articles. Their incident keeps them all.
+/// Evidence names this many of the oldest missing stories. Their incident keeps them all.
 pub const HEADLINES: usize = 10;
 
 pub struct Inputs<'a> {
@@ -25,8 +23,8 @@ pub struct Inputs<'a> {
     pub open: &'a [Incident<FreshnessEvidence>],
     /// In a round with a source's first poll: the newest dated stories that were listed, oldest first.
     pub baseline: &'a [Recent],
-    /// The articles that may turn out to be missing, to name them.
-    pub awaited: &'a BTreeMap<ArticleId, Article>,
+    /// The stories that may turn out to be missing, to name them.
+    pub awaited: &'a BTreeMap<StoryId, Story>,
     /// Of the sources that have been asked past the cache.
     pub bypasses: &'a BTreeMap<SourceId, Bypassed>,
 }
@@ -43,9 +41,9 @@ pub struct GoodPoll<'a> {
     pub at: Time,
     pub answer: Option<&'a Answer>,
     pub timing: Timing,
-    /// New articles that stand in its own list for the first time.
-    pub listed: &'a [Article],
-    /// Nearly all of its list was replaced, so articles may have come and gone unseen.
+    /// New stories that stand in its own list for the first time.
+    pub listed: &'a [Story],
+    /// Nearly all of its list was replaced, so stories may have come and gone unseen.
     pub overflowed: bool,
     pub bypassed: Option<&'a Bypassed>,
 }
@@ -91,13 +89,13 @@ impl<'a> Inputs<'a> {
         Some((incident, stale))
     }
 
-    /// The first few of these articles, each missing since its time.
-    pub(super) fn name(&self, articles: impl Iterator<Item = (ArticleId, Time)>) -> Vec<Missing> {
+    /// The first few of these stories, each missing since its time.
+    pub(super) fn name(&self, stories: impl Iterator<Item = (StoryId, Time)>) -> Vec<Missing> {
         let missing = |(id, since)| {
-            let article = self.awaited.get(&id)?;
-            Some(Missing { url: article.url.clone(), title: article.title.clone(), since })
+            let story = self.awaited.get(&id)?;
+            Some(Missing { url: story.url.clone(), title: story.title.clone(), since })
         };
-        articles.filter_map(missing).take(HEADLINES).collect()
+        stories.filter_map(missing).take(HEADLINES).collect()
     }
 
     /// How long a story may be missing from a source whose usual delay is not known yet. By default
@@ -106,7 +104,7 @@ impl<'a> Inputs<'a> {
         self.alerts().late_after * 2 + self.alerts().missing_after
     }
 
-    /// When an article could first have been listed. A backdated one counts from the poll before
+    /// When a story could first have been listed. A backdated one counts from the poll before
     /// its first sighting, and a scheduled one from its stated time.
     pub(super) fn start(&self, published: Option<Time>, first_seen: Time) -> Time {
         published.map_or(first_seen, |published| published.max(first_seen - self.interval()))

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bypass::BypassRequest;
-use crate::core::incident::{Incident, Ruling, Verdict};
-use crate::core::{ArticleId, SourceId};
+use crate::core::{Incident, Ruling, SourceId, StoryId, Verdict};
 use crate::freshness::evidence::FreshnessEvidence;
 
 #[derive(Debug, Default)]
@@ -12,7 +11,7 @@ pub struct Judgement {
     pub verdicts: Vec<Verdict<FreshnessEvidence>>,
     /// Sources that look stale, to be asked past the cache before anyone is told.
     pub requests: Vec<BypassRequest>,
-    /// Witnessed articles that a source has passed over.
+    /// Witnessed stories that a source has passed over.
     pub misses: Vec<Miss>,
     /// Some of those were not just pushed off unseen.
     pub(super) skipped_by_choice: bool,
@@ -24,7 +23,7 @@ impl Judgement {
     pub(super) fn resolve(
         &mut self,
         incident: &Incident<FreshnessEvidence>,
-        backlog: impl IntoIterator<Item = ArticleId>,
+        backlog: impl IntoIterator<Item = StoryId>,
     ) {
         let (source, kind) = (incident.source_id(), incident.kind);
         let ruling = Ruling::wrong(incident.since, incident.evidence.clone()).hitting(backlog);
@@ -34,6 +33,6 @@ impl Judgement {
 
 #[derive(Debug)]
 pub struct Miss {
-    pub article: ArticleId,
+    pub story: StoryId,
     pub source: SourceId,
 }

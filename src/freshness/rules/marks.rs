@@ -1,4 +1,4 @@
-//! Marks, and how far each can be trusted to put an article on a source.
+//! Marks, and how far each can be trusted to put a story on a source.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use crate::stories::state::Recent;
 const EXAMPLES_TO_TRUST: u16 = 10;
 /// About a week of a busy desk. With fewer, one withdrawn or misfiled story could still be news to us.
 const EXAMPLES_TO_STAND_ALONE: u16 = 140;
-/// Above this it would take more than six overdue articles to convict, and the page is curated.
+/// Above this it would take more than six overdue stories to convict, and the page is curated.
 const MOST_SKIPPED: f32 = 0.15;
 /// The chance of a skip that is assumed even for a perfect record. Two such witnesses convict.
 const LEAST_SKIPPED: f32 = 0.004;
@@ -72,18 +72,18 @@ impl SectionHints {
     }
 }
 
-/// What `source` could be judged by. It is no witness to itself, so an article that no other
+/// What `source` could be judged by. It is no witness to itself, so a story that no other
 /// source lists has no marks at all.
-pub fn seen_by_others(article: &Recent, source: SourceId) -> Vec<Mark> {
+pub fn seen_by_others(story: &Recent, source: SourceId) -> Vec<Mark> {
     let mut marks: Vec<_> =
-        article.listed.iter().filter(|other| **other != source).map(|other| Mark::ListedBy(*other)).collect();
+        story.listed.iter().filter(|other| **other != source).map(|other| Mark::ListedBy(*other)).collect();
     if !marks.is_empty() {
-        marks.extend(article.marks.iter().filter(|mark| !matches!(mark, Mark::Label(feed, _) if *feed == source)));
+        marks.extend(story.marks.iter().filter(|mark| !matches!(mark, Mark::Label(feed, _) if *feed == source)));
     }
     marks
 }
 
-/// The mark that most surely puts this article on the source, unless another speaks against it.
+/// The mark that most surely puts this story on the source, unless another speaks against it.
 pub fn predictor(records: &Records, marks: &[Mark]) -> Option<Mark> {
     let record = |mark: &Mark| records.get(mark).copied().unwrap_or_default();
     let trusted = marks.iter().filter(|mark| is_trusted(records, mark));
@@ -107,7 +107,7 @@ pub fn names_a_desk(mark: &Mark) -> bool {
     matches!(mark, Mark::Label(..) | Mark::Section(_))
 }
 
-/// Any other mark may be on every article, and one desk's batch would then look like a rule.
+/// Any other mark may be on every story, and one desk's batch would then look like a rule.
 pub fn is_trusted(records: &Records, mark: &Mark) -> bool {
     records.get(mark).is_some_and(|record| {
         record.hits >= EXAMPLES_TO_TRUST && !is_often_skipped(*record) && (record.lasting || names_a_desk(mark))
@@ -122,7 +122,7 @@ fn skip_rate(record: MarkRecord) -> f32 {
     f32::from(record.misses) / (f32::from(record.hits) + f32::from(record.misses)).max(1.0)
 }
 
-/// The chance that a healthy source leaves out an article with this mark.
+/// The chance that a healthy source leaves out a story with this mark.
 pub fn skip_chance(records: &Records, mark: &Mark) -> f32 {
     let record = records.get(mark).copied().unwrap_or_default();
     match mark {
@@ -138,7 +138,7 @@ pub fn is_flawless(records: &Records, mark: &Mark) -> bool {
     records.get(mark).is_some_and(|record| record.hits >= EXAMPLES_TO_STAND_ALONE && record.misses == 0)
 }
 
-/// Counts one article, which came out `at` that time, for or against each of its marks.
+/// Counts one story, which came out `at` that time, for or against each of its marks.
 pub fn learn(records: &mut Records, marks: &[Mark], listed: bool, at: Time, inputs: &Inputs) {
     for mark in marks {
         let record = records.entry(*mark).or_default();

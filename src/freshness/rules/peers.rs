@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::inputs::{Inputs, Watched};
 use super::quiet;
 use super::shares::BROAD;
-use crate::core::{ArticleId, Channel, Kind, SourceId, Span};
+use crate::core::{Channel, Kind, SourceId, Span, StoryId};
 use crate::freshness::evidence::Staleness;
 use crate::freshness::state::Output;
 
 /// Editors change their habits with the seasons, so a clean quarter clears the record.
 const SKIP_REMEMBERED: Span = Span::days(90);
-/// One slow section may hold up the count of unclaimed articles for no longer than this.
+/// One slow section may hold up the count of unclaimed stories for no longer than this.
 const LONGEST_LAG: Span = Span::minutes(20);
 
 /// A source with this share of the output, most of which sections list too, is their parent, such as
@@ -25,20 +25,20 @@ const BROAD_PAGE: f32 = 0.85;
 pub struct Peers {
     sources: BTreeMap<SourceId, Peer>,
     frozen_share: f32,
-    /// How long the sections usually take to list an article.
+    /// How long the sections usually take to list a story.
     pub lag: Span,
     pub holiday: bool,
-    /// The site's running total of articles due by the clock.
+    /// The site's running total of stories due by the clock.
     pub due: f64,
-    /// A source that lists everything is there to show unclaimed articles.
+    /// A source that lists everything is there to show unclaimed stories.
     pub exposing: bool,
     pub pages_answer: bool,
-    /// No source of the site has chosen to leave an article out for months.
+    /// No source of the site has chosen to leave a story out for months.
     pub flawless: bool,
     /// The stories of the site's open incident about those that reach no section.
-    pub unclaimed: Vec<ArticleId>,
-    /// The articles that sections have listed in this round.
-    pub claimed_now: BTreeSet<ArticleId>,
+    pub unclaimed: Vec<StoryId>,
+    /// The stories that sections have listed in this round.
+    pub claimed_now: BTreeSet<StoryId>,
 }
 
 struct Peer {
@@ -67,7 +67,7 @@ impl Peers {
         let (watched, sources) = (sources, sources.iter().map(peer).collect::<BTreeMap<_, _>>());
         let polls =
             watched.iter().filter(|it| sources[&it.source.id].is_section).filter_map(|source| source.poll.as_ref());
-        let claimed_now = polls.flat_map(|poll| poll.listed).map(|article| article.id).collect();
+        let claimed_now = polls.flat_map(|poll| poll.listed).map(|story| story.id).collect();
         let sections = || sources.values().filter(|peer| peer.is_section);
         let is_open = inputs.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Unclaimed { .. }));
         Self {

@@ -2,12 +2,11 @@
 
 use super::calendar::Hour;
 use super::inputs::{GoodPoll, Inputs, Watched};
-use crate::core::incident::Verdict;
-use crate::core::{Kind, Span, cache};
+use crate::core::{Kind, Span, Verdict, cache};
 use crate::freshness::evidence::{FreshnessEvidence, Staleness};
 use crate::freshness::state::Output;
 
-/// Articles that would usually have come. High, since a holiday may bring a fifth of them.
+/// Stories that would usually have come. High, since a holiday may bring a fifth of them.
 const FAR_TOO_LONG: f32 = 60.0;
 /// Behind old copies that no request gets past, newsmon is blind, and says so after fewer.
 const TOO_LONG_BLIND: f32 = 15.0;
@@ -19,20 +18,20 @@ const KNOWN_AFTER: f32 = 1.5;
 const MEMORY: f32 = 30.0;
 /// Long enough to outlast a slow hour, and short enough to tell a holiday by noon.
 const LATELY: Span = Span::hours(5);
-/// Fewer usual articles than this say nothing of a holiday.
+/// Fewer usual stories than this say nothing of a holiday.
 const ENOUGH_TO_COMPARE: f32 = 12.0;
-/// Today's pace is drawn toward the usual by this many articles, or every dawn would be a holiday.
+/// Today's pace is drawn toward the usual by this many stories, or every dawn would be a holiday.
 const PACE_PRIOR: f32 = 5.0;
 
-/// Far fewer articles than a working day brings.
+/// Far fewer stories than a working day brings.
 pub fn is_holiday(output: &Output) -> bool {
     output.usually >= ENOUGH_TO_COMPARE && output.lately < output.usually * 0.5
 }
 
 impl Output {
-    /// Articles an hour, once that hour of the day is known.
+    /// Stories an hour, once that hour of the day is known.
     pub(super) fn usual_rate(&self, hour: Hour) -> Option<f32> {
-        self.learned.get(&hour.slot).filter(|rate| rate.hours >= KNOWN_AFTER).map(|rate| rate.articles / rate.hours)
+        self.learned.get(&hour.slot).filter(|rate| rate.hours >= KNOWN_AFTER).map(|rate| rate.stories / rate.hours)
     }
 }
 
@@ -92,12 +91,12 @@ fn end_silence(output: &mut Output, hour: Hour, arrivals: f32, harmless: bool) {
         return;
     }
     output.most_expected = output.most_expected.max(expected);
-    output.learned.entry(hour.slot).or_default().articles += arrivals;
+    output.learned.entry(hour.slot).or_default().stories += arrivals;
     for (slot, hours) in pending {
         let rate = output.learned.entry(slot).or_default();
         rate.hours += hours;
         if rate.hours > MEMORY {
-            rate.articles *= MEMORY / rate.hours;
+            rate.stories *= MEMORY / rate.hours;
             rate.hours = MEMORY;
         }
     }

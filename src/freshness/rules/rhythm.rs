@@ -1,13 +1,13 @@
 //! Rhythm: how surprising a source's silence is, given what the rest of the site has published.
 //!
 //! Two signs add up. One is the links that should have come, by the source's usual share at that
-//! hour. The other is that a frozen section's articles still reach the feed and the sitemap, so the
-//! articles that no section lists ("unclaimed") become commoner. The constants were set by simulation.
+//! hour. The other is that a frozen section's stories still reach the feed and the sitemap, so the
+//! stories that no section lists ("unclaimed") become commoner. The constants were set by simulation.
 
 use super::peers::Peers;
 use super::shares::{BROAD, Shares};
 use super::view::View;
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::freshness::state::{LastCount, Pace, Paces, Peaks, Rhythm, StoryCounts};
 use crate::stories::state::Recent;
 
@@ -22,7 +22,7 @@ const PACE_PRIOR: f32 = 12.0;
 const PACE_SPAN: Span = Span::hours(8);
 /// One odd story in an hour that has had none must not weigh like a proof.
 const LEAST_UNCLAIMED: f32 = 0.04;
-/// Unclaimed articles say something of a section only if this share of its own reach no other.
+/// Unclaimed stories say something of a section only if this share of its own reach no other.
 const EXPOSED: f32 = 0.8;
 /// A frozen desk's stories show as unclaimed even on a day with this part of its usual output.
 const LEAST_HIDDEN: f32 = 0.25;
@@ -40,7 +40,7 @@ const SUSPECT_AT: f32 = 0.7;
 const WEEKLY_FADE: f32 = 0.85;
 
 impl Rhythm {
-    /// Counts the time since the last count, and the site's articles that the source has had time to
+    /// Counts the time since the last count, and the site's stories that the source has had time to
     /// list. `silent` says that it was watched meanwhile, and showed nothing.
     pub fn count(&mut self, view: &View, peers: &Peers, silent: bool) {
         self.age(view.at);
@@ -55,26 +55,25 @@ impl Rhythm {
         self.signs.expected_lately = self.signs.expected_lately * fade(Span::hours(1)) + due;
         self.signs.by_clock += self.weight() * due;
 
-        let counted = |id: &&ArticleId| view.newest.id < **id && **id <= self.counted_up_to;
+        let counted = |id: &&StoryId| view.newest.id < **id && **id <= self.counted_up_to;
         self.signs.claimed_late += peers.claimed_now.iter().filter(counted).count() as f32;
         let wait = (view.allowance - view.inputs.alerts().missing_after).max(peers.lag);
-        for article in view.after(self.counted_up_to).iter().take_while(|article| article.first_seen + wait <= view.at)
-        {
-            self.counted_up_to = article.id;
-            if !article.listed.is_empty() && view.is_live(article) {
-                self.count_article(article, view, peers, pace);
+        for story in view.after(self.counted_up_to).iter().take_while(|story| story.first_seen + wait <= view.at) {
+            self.counted_up_to = story.id;
+            if !story.listed.is_empty() && view.is_live(story) {
+                self.count_story(story, view, peers, pace);
             }
         }
     }
 
-    fn count_article(&mut self, article: &Recent, view: &View, peers: &Peers, pace: Paces) {
-        let hour = view.inputs.hour(article.first_seen);
-        let own = article.listed.contains(&view.source.id);
-        let others = || article.listed.iter().filter(|other| **other != view.source.id);
+    fn count_story(&mut self, story: &Recent, view: &View, peers: &Peers, pace: Paces) {
+        let hour = view.inputs.hour(story.first_seen);
+        let own = story.listed.contains(&view.source.id);
+        let others = || story.listed.iter().filter(|other| **other != view.source.id);
         let unclaimed = others().next().is_some() && !others().any(|other| peers.is_section(*other));
         let counts = StoryCounts { site: 1.0, own: f32::from(own), unclaimed: f32::from(unclaimed && !own) };
         let usual = self.learned.shares(hour, peers.holiday);
-        if own || article.id <= view.newest.id {
+        if own || story.id <= view.newest.id {
             self.exposed += f32::from(own && unclaimed);
             self.learned.add(hour, counts);
             self.add_pace(counts, usual);
@@ -92,7 +91,7 @@ impl Rhythm {
         }
     }
 
-    /// If it froze, its articles would show as unclaimed.
+    /// If it froze, its stories would show as unclaimed.
     fn is_exposed(&self, peers: &Peers) -> bool {
         peers.exposing && self.exposed >= self.learned.total().own * EXPOSED
     }
@@ -101,7 +100,7 @@ impl Rhythm {
     /// or has closed.
     pub fn hides_nothing(&self, peers: &Peers) -> bool {
         let excess = self.pending.total().unclaimed - self.signs.claimed_late - self.signs.expected_unclaimed;
-        // In hours of which nothing is known yet, every article is expected to be unclaimed.
+        // In hours of which nothing is known yet, every story is expected to be unclaimed.
         let can_tell = self.signs.expected_unclaimed < self.pending.total().site / 2.0;
         can_tell
             && self.learned.total().own > 0.0
@@ -164,7 +163,7 @@ impl Rhythm {
         self.surprise() > self.threshold()
     }
 
-    /// Generous, since it serves to clear the other sources of this one's unclaimed articles.
+    /// Generous, since it serves to clear the other sources of this one's unclaimed stories.
     pub fn chance_frozen(&self) -> f32 {
         1.0 / (1.0 + (self.threshold() * SUSPECT_AT - self.surprise()).exp())
     }

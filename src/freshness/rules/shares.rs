@@ -8,7 +8,7 @@ pub const BROAD: f32 = 0.7;
 /// Hours this far off lend nothing to an hour's share, and nearer ones lend more.
 const REACH: i8 = 4;
 
-/// With fewer of the site's articles around an hour, nothing is known of it.
+/// With fewer of the site's stories around an hour, nothing is known of it.
 const ENOUGH: f32 = 8.0;
 /// The examples' worth by which an hour's share is drawn toward the overall one, and a day's or an
 /// hour's own count toward the usual. A desk with no story in its first few is not yet resting.
@@ -18,7 +18,7 @@ const OWN_PRIOR: f32 = 2.0;
 const DAY_SLACK: f32 = 1.3;
 const HOUR_SLACK: f32 = 1.5;
 
-/// Of the site's articles, those that are the source's own and those that no section lists.
+/// Of the site's stories, those that are the source's own and those that no section lists.
 #[derive(Clone, Copy)]
 pub struct Shares {
     pub own: f32,

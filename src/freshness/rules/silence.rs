@@ -2,14 +2,13 @@
 
 use super::inputs::{GoodPoll, Inputs};
 use super::view::View;
-use crate::core::incident::Incident;
 use crate::core::stats::{percentile, remember};
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Incident, Span, StoryId, Time};
 use crate::freshness::evidence::FreshnessEvidence;
 use crate::freshness::state::{Freshness, Newest};
 use crate::sources::rules::warnings::{self, TimedSample};
-use crate::stories::article::Article;
 use crate::stories::state::Recent;
+use crate::stories::story::Story;
 
 /// Enough for a 90th percentile that one or two slow polls do not move.
 const LAG_SAMPLES: usize = 30;
@@ -26,7 +25,7 @@ pub fn keep_time(state: &mut Freshness, poll: &GoodPoll, recent: &[Recent], inpu
     state.resumed = state.resumed.min(poll.at);
     state.witnesses.awaited.retain(|awaited| awaited.noticed <= poll.at);
     let Some(previous) = poll.timing.after else {
-        let id = recent.last().map_or(state.newest.id, |article| article.id);
+        let id = recent.last().map_or(state.newest.id, |story| story.id);
         state.newest = Newest { id, time: poll.at };
         state.witnesses.learned_up_to = id;
         state.rhythm.counted_up_to = id;
@@ -42,28 +41,26 @@ pub fn keep_time(state: &mut Freshness, poll: &GoodPoll, recent: &[Recent], inpu
 }
 
 /// Ends the silence, and learns from it unless it was a freeze. `before` is the source as of its
-/// previous good poll. Returns the witnessed articles that it passed over.
+/// previous good poll. Returns the witnessed stories that it passed over.
 pub fn move_on(
     state: &mut Freshness,
     before: &View,
     poll: &GoodPoll,
-    fresh: &[&Article],
+    fresh: &[&Story],
     open: Option<&Incident<FreshnessEvidence>>,
-) -> Vec<ArticleId> {
+) -> Vec<StoryId> {
     let inputs = before.inputs;
     let was_overdue = state.overdue(before);
-    let lags =
-        fresh.iter().map(|article| (before.at - inputs.start(article.published, article.first_seen)).max(Span::ZERO));
+    let lags = fresh.iter().map(|story| (before.at - inputs.start(story.published, story.first_seen)).max(Span::ZERO));
     let lag = lags.max().unwrap_or_default();
     let backlog = lag > before.allowance || poll.overflowed;
     let harmless = open.is_none() && !backlog;
-    for article in fresh {
-        state.newest = Newest { id: state.newest.id.max(article.id), time: state.newest.time.max(article.came_out()) };
+    for story in fresh {
+        state.newest = Newest { id: state.newest.id.max(story.id), time: state.newest.time.max(story.came_out()) };
     }
     let view = state.view(before.source, poll.at, before.recent, inputs);
     let skipped = state.witnesses.end_silence(&view, poll, &was_overdue, harmless);
-    let just_published =
-        |article: &&Article| article.published.is_some_and(|time| time + before.allowance >= before.at);
+    let just_published = |story: &&Story| story.published.is_some_and(|time| time + before.allowance >= before.at);
     if open.is_some() && !backlog && fresh.iter().all(just_published) {
         state.rhythm.admit_false_alarm();
     }
@@ -89,7 +86,7 @@ pub fn move_on(
         }
     } else {
         remember(&mut state.lags, lag, LAG_SAMPLES);
-        let mut times: Vec<_> = fresh.iter().map(|article| article.came_out()).collect();
+        let mut times: Vec<_> = fresh.iter().map(|story| story.came_out()).collect();
         times.sort_unstable_by(|a, b| b.cmp(a));
         if let Some(time) = percentile(&times, 50) {
             remember(

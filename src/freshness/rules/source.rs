@@ -6,17 +6,16 @@ use super::peers::Peers;
 use super::silence::{keep_time, move_on};
 use super::view::View;
 use super::{bypass, origin};
-use crate::core::incident::{Ruling, Verdict};
-use crate::core::{ArticleId, Channel, Kind, Span, cache};
+use crate::core::{Channel, Kind, Ruling, Span, StoryId, Verdict, cache};
 use crate::freshness::evidence::{Bypass, FreshnessEvidence, Stale, Staleness};
 use crate::freshness::state::{Awaited, Freshness, Guard};
 use crate::sources::rules::warnings;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 /// On section hints alone, the silence must be this many times `late_after`: a curated page may be
 /// changed only every hour or so, and is not yet known for one.
 const SILENCE_FOR_GUESSES: i64 = 3;
-/// With fewer new articles on the rest of the site, it is silent too, and that is one `quiet` incident.
+/// With fewer new stories on the rest of the site, it is silent too, and that is one `quiet` incident.
 const SITE_AT_WORK: f32 = 10.0;
 
 pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &mut Judgement) {
@@ -28,7 +27,7 @@ pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &
     if previous.is_none() {
         state.witnesses.learn_from_baseline(source, inputs);
     }
-    let is_fresh = |article: &&Article| article.id > state.newest.id || article.came_out() > state.newest.time;
+    let is_fresh = |story: &&Story| story.id > state.newest.id || story.came_out() > state.newest.time;
     let fresh: Vec<_> = poll.listed.iter().filter(is_fresh).collect();
     judgement.fresh_links.insert(id, if previous.is_some() { poll.listed.len() as u32 } else { 0 });
     let (mut skipped, mut backlog) = (Vec::new(), Vec::new());
@@ -36,17 +35,17 @@ pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &
         && !fresh.is_empty()
     {
         let before = state.view(source, previous, recent, inputs);
-        let was_late = |article: &&&Article| inputs.start(article.published, article.first_seen) <= previous;
-        backlog.extend(fresh.iter().filter(was_late).map(|article| article.id));
+        let was_late = |story: &&&Story| inputs.start(story.published, story.first_seen) <= previous;
+        backlog.extend(fresh.iter().filter(was_late).map(|story| story.id));
         // The site's incident was this section's, if it now lists the unclaimed stories.
-        let recovers = fresh.iter().any(|article| peers.unclaimed.contains(&article.id));
+        let recovers = fresh.iter().any(|story| peers.unclaimed.contains(&story.id));
         let of_site = if recovers { inputs.incident(None, Kind::Stale) } else { None };
         skipped = move_on(state, &before, poll, &fresh, open.or(of_site));
     }
     let view = state.view(source, poll.at, recent, inputs);
     skipped.extend(state.witnesses.learn(&view));
     judgement.skipped_by_choice |= !skipped.is_empty() && !poll.overflowed && !poll.timing.gap;
-    judgement.misses.extend(skipped.into_iter().map(|article| Miss { article, source: id }));
+    judgement.misses.extend(skipped.into_iter().map(|story| Miss { story, source: id }));
     let expected = state.witnesses.await_new(&view);
     state.rhythm.count(&view, peers, fresh.is_empty() && !poll.timing.resumes);
     state.guard = match source.config.stale_after {
@@ -104,7 +103,7 @@ fn judge_silence(
             Ruling::wrong(since, evidence(reason, state, poll, bypass)).hitting(hit)
         }
         (None, Some(earlier)) if no_longer_applies(&earlier.reason, state, stale_after) => Ruling::Right,
-        (None, None) if overdue.iter().any(|article| !state.witnesses.is_guess(article)) => Ruling::Turning,
+        (None, None) if overdue.iter().any(|story| !state.witnesses.is_guess(story)) => Ruling::Turning,
         (None, None) if stale_after.is_some_and(|limit| state.silence.watched + inputs.interval() >= limit) => {
             Ruling::Turning
         }
@@ -113,12 +112,12 @@ fn judge_silence(
     judgement.verdicts.push(Verdict { source: Some(id), kind: Kind::Stale, ruling });
 }
 
-/// Every article that is known to be overdue here, those beyond the awaited ones too.
-fn lacked(state: &Freshness, expected: &[Awaited], view: &View) -> Vec<ArticleId> {
-    let awaited = state.witnesses.awaited.iter().filter(|article| state.is_overdue(article, view));
-    let beyond = expected.iter().filter(|article| state.is_past_due(article, view));
-    let last_awaited = state.witnesses.awaited.iter().map(|article| article.id).max();
-    awaited.chain(beyond.filter(|article| Some(article.id) > last_awaited)).map(|article| article.id).collect()
+/// Every story that is known to be overdue here, those beyond the awaited ones too.
+fn lacked(state: &Freshness, expected: &[Awaited], view: &View) -> Vec<StoryId> {
+    let awaited = state.witnesses.awaited.iter().filter(|story| state.is_overdue(story, view));
+    let beyond = expected.iter().filter(|story| state.is_past_due(story, view));
+    let last_awaited = state.witnesses.awaited.iter().map(|story| story.id).max();
+    awaited.chain(beyond.filter(|story| Some(story.id) > last_awaited)).map(|story| story.id).collect()
 }
 
 fn evidence(reason: Staleness, state: &Freshness, poll: &GoodPoll, bypass: Option<Bypass>) -> FreshnessEvidence {
@@ -143,7 +142,7 @@ fn staleness(
     }
     let proven = matches!(bypass, Some(Bypass::Newer(_))) && !overdue.is_empty();
     let (witnesses, alerts) = (&state.witnesses, view.inputs.alerts());
-    let guessed = overdue.iter().all(|article| witnesses.is_guess(article));
+    let guessed = overdue.iter().all(|story| witnesses.is_guess(story));
     let stalled =
         state.silence.watched >= if guessed { alerts.late_after * SILENCE_FOR_GUESSES } else { alerts.missing_after };
     if proven || (stalled && (witnesses.convict(overdue) || witnesses.convict_alone(overdue, peers))) {
@@ -170,7 +169,7 @@ fn staleness(
     }
 }
 
-/// The missing articles were all withdrawn, or the limit that was passed has been changed.
+/// The missing stories were all withdrawn, or the limit that was passed has been changed.
 fn no_longer_applies(reason: &Staleness, state: &Freshness, stale_after: Option<Span>) -> bool {
     match (reason, stale_after) {
         (Staleness::Limit { limit, configured: true }, _) => stale_after != Some(*limit),

@@ -7,8 +7,7 @@ use super::bypass;
 use super::inputs::{Inputs, Watched};
 use super::judgement::Judgement;
 use super::peers::Peers;
-use crate::core::incident::{Incident, Ruling, Verdict};
-use crate::core::{ArticleId, Kind, Span, Time};
+use crate::core::{Incident, Kind, Ruling, Span, StoryId, Time, Verdict};
 use crate::freshness::evidence::{FreshnessEvidence, Stale, Staleness, Suspect};
 use crate::freshness::state::{Guard, Unclaimed, UnclaimedRun, WorstRun};
 use crate::stories::state::Recent;
@@ -92,7 +91,7 @@ pub fn judge(state: &mut Unclaimed, sources: &[Watched], peers: &Peers, inputs: 
 }
 
 /// The unclaimed stories that a section has listed after all, if that ends the run.
-fn recovered(run: &UnclaimedRun, sections: &[&Watched], open: bool) -> Option<Vec<ArticleId>> {
+fn recovered(run: &UnclaimedRun, sections: &[&Watched], open: bool) -> Option<Vec<StoryId>> {
     let listed = sections.iter().filter_map(|section| section.poll.as_ref()).map(|poll| {
         let unclaimed = poll.listed.iter().filter(|story| run.unclaimed.contains(&story.id));
         (unclaimed.count(), poll)
@@ -127,7 +126,7 @@ impl Unclaimed {
         peers: &Peers,
         inputs: &Inputs,
         open: bool,
-    ) -> Vec<ArticleId> {
+    ) -> Vec<StoryId> {
         let seen_up_to =
             |section: &&Watched| Some(section.source.last_good? - section.state.usual_delay().min(LONGEST_LAG));
         let waiting = &recent[recent.partition_point(|story| story.id <= self.counted_up_to)..];
@@ -191,7 +190,7 @@ impl Unclaimed {
 }
 
 /// A section is known to lack it, which is for that section's witnesses to judge.
-fn is_awaited(story: ArticleId, sections: &[&Watched]) -> bool {
+fn is_awaited(story: StoryId, sections: &[&Watched]) -> bool {
     sections.iter().flat_map(|section| &section.state.witnesses.awaited).any(|awaited| awaited.id == story)
 }
 
@@ -235,7 +234,7 @@ fn accuse(
     // Unclaimed stories from before the likeliest suspect fell silent have nothing to do with it.
     run.unclaimed.retain(|id| *id > accused[0].state.newest.id);
     run.count = run.unclaimed.len() as u32;
-    let time = |id: &ArticleId| match recent.iter().find(|story| story.id == *id) {
+    let time = |id: &StoryId| match recent.iter().find(|story| story.id == *id) {
         Some(story) => Some((*id, story.time())),
         None => inputs.awaited.get(id).map(|story| (*id, story.came_out())),
     };
@@ -252,7 +251,7 @@ fn update(
     earlier: &Stale,
     run: &UnclaimedRun,
     suspects: &[&Watched],
-    unclaimed: Vec<ArticleId>,
+    unclaimed: Vec<StoryId>,
 ) -> Verdict<FreshnessEvidence> {
     let (suspects, missing) = (name(suspects), earlier.missing().to_vec());
     let stale = Stale::of(Staleness::Unclaimed { suspects, missing, count: run.count });

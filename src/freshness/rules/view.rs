@@ -1,14 +1,14 @@
-//! The site's new articles as one source stands to them.
+//! The site's new stories as one source stands to them.
 
 use super::inputs::Inputs;
 use crate::core::stats::percentile;
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::freshness::state::{Awaited, Freshness, Newest};
 use crate::sources::round::RoundSource;
 use crate::stories::marks::Mark;
 use crate::stories::state::Recent;
 
-/// The longest delay that counts as usual: articles leave the recent ones not long after.
+/// The longest delay that counts as usual: stories leave the recent ones not long after.
 pub const LONGEST_USUAL: Span = Span::hours(4);
 /// With fewer samples of a delay, a long cache time may just not have shown yet.
 pub const SAMPLES_TO_KNOW: usize = 5;
@@ -18,29 +18,29 @@ pub struct View<'a> {
     pub source: &'a RoundSource<'a>,
     pub at: Time,
     pub newest: Newest,
-    /// An article is overdue this long after it could first have been listed.
+    /// A story is overdue this long after it could first have been listed.
     pub allowance: Span,
     pub recent: &'a [Recent],
     pub inputs: &'a Inputs<'a>,
 }
 
 impl View<'_> {
-    pub fn after(&self, id: ArticleId) -> &[Recent] {
-        &self.recent[self.recent.partition_point(|article| article.id <= id)..]
+    pub fn after(&self, id: StoryId) -> &[Recent] {
+        &self.recent[self.recent.partition_point(|story| story.id <= id)..]
     }
 
     /// Whether a healthy source could be expected to have it.
-    pub fn is_live(&self, article: &Recent) -> bool {
-        article.is_live(self.at)
+    pub fn is_live(&self, story: &Recent) -> bool {
+        story.is_live(self.at)
     }
 
-    /// The live articles that are newer than all that the source lists.
+    /// The live stories that are newer than all that the source lists.
     pub fn ahead(&self) -> impl Iterator<Item = &Recent> {
-        self.after(self.newest.id).iter().filter(|article| article.time() > self.newest.time && self.is_live(article))
+        self.after(self.newest.id).iter().filter(|story| story.time() > self.newest.time && self.is_live(story))
     }
 
-    pub fn start(&self, article: &Recent) -> Time {
-        article.scheduled.unwrap_or_else(|| self.inputs.start(article.published, article.first_seen))
+    pub fn start(&self, story: &Recent) -> Time {
+        story.scheduled.unwrap_or_else(|| self.inputs.start(story.published, story.first_seen))
     }
 }
 
@@ -63,22 +63,22 @@ impl Freshness {
     }
 
     /// The clock starts again after a gap, since caches take a while to fill after an outage.
-    pub(super) fn is_past_due(&self, article: &Awaited, view: &View) -> bool {
-        article.start.max(self.resumed) + view.allowance <= view.at
+    pub(super) fn is_past_due(&self, story: &Awaited, view: &View) -> bool {
+        story.start.max(self.resumed) + view.allowance <= view.at
     }
 
     /// A story is overdue only at a later poll than the one that noticed it, since a round's polls are not at once.
-    pub(super) fn is_overdue(&self, article: &Awaited, view: &View) -> bool {
-        article.noticed < view.at && self.is_past_due(article, view)
+    pub(super) fn is_overdue(&self, story: &Awaited, view: &View) -> bool {
+        story.noticed < view.at && self.is_past_due(story, view)
     }
 
     /// None is overdue while the source may just be one that is rebuilt hourly.
     pub(super) fn overdue(&self, view: &View) -> Vec<Awaited> {
         let overdue: Vec<_> =
-            self.witnesses.awaited.iter().filter(|article| self.is_overdue(article, view)).cloned().collect();
+            self.witnesses.awaited.iter().filter(|story| self.is_overdue(story, view)).cloned().collect();
         // What the origin lists has had that time added to its start.
-        let has_waited = |article: &Awaited| {
-            article.mark == Mark::Origin || article.start.max(self.resumed) + view.inputs.first_patience() <= view.at
+        let has_waited = |story: &Awaited| {
+            story.mark == Mark::Origin || story.start.max(self.resumed) + view.inputs.first_patience() <= view.at
         };
         if self.lags.len() >= SAMPLES_TO_KNOW || overdue.iter().any(has_waited) { overdue } else { Vec::new() }
     }

@@ -4,18 +4,18 @@ use super::inputs::GoodPoll;
 use super::marks::{self, MOST_MARKS, SectionHints};
 use super::peers::Peers;
 use super::view::View;
-use crate::core::ArticleId;
+use crate::core::StoryId;
 use crate::core::stats::remember;
 use crate::freshness::state::{Awaited, Witnesses};
 use crate::stories::marks::Mark;
 use crate::stories::state::Recent;
 
-/// The chance that a healthy source skips all the overdue articles must be below this: a desk with
+/// The chance that a healthy source skips all the overdue stories must be below this: a desk with
 /// a hundred stories a day then meets it by chance less than once a year.
 const BEYOND_DOUBT: f32 = 2e-5;
 /// More are not needed to convict, and a long freeze must not make the summary grow.
 const MOST_AWAITED: usize = 50;
-/// The last articles that show what guards a source, and how many of them must agree.
+/// The last stories that show what guards a source, and how many of them must agree.
 const EXAMPLES: usize = 10;
 const FEWEST_EXAMPLES: usize = 6;
 
@@ -27,8 +27,8 @@ impl Witnesses {
         poll: &GoodPoll,
         was_overdue: &[Awaited],
         harmless: bool,
-    ) -> Vec<ArticleId> {
-        let listed = |id: ArticleId| poll.listed.iter().any(|article| article.id == id);
+    ) -> Vec<StoryId> {
+        let listed = |id: StoryId| poll.listed.iter().any(|story| story.id == id);
         let passed = |awaited: &Awaited| awaited.id <= view.newest.id || awaited.time <= view.newest.time;
         let unseen = poll.overflowed || poll.timing.gap;
         let guessed: Vec<_> =
@@ -47,35 +47,35 @@ impl Witnesses {
         }
         self.awaited.retain(|awaited| !listed(awaited.id));
         let passed_over: Vec<_> = self.awaited.extract_if(.., |awaited| passed(awaited)).collect();
-        // A section hint was a guess, and the source owed those articles nothing.
+        // A section hint was a guess, and the source owed those stories nothing.
         let mut skipped: Vec<_> =
             passed_over.iter().filter(|awaited| !guessed.contains(&awaited.id)).map(|awaited| awaited.id).collect();
         if unseen {
             // What came and went between two polls says nothing about the editor's habits.
-            let behind = view.after(self.learned_up_to).iter().take_while(|article| article.id <= view.newest.id);
-            skipped.extend(behind.filter(|article| self.lacks(view, article).is_some()).map(|article| article.id));
+            let behind = view.after(self.learned_up_to).iter().take_while(|story| story.id <= view.newest.id);
+            skipped.extend(behind.filter(|story| self.lacks(view, story).is_some()).map(|story| story.id));
             self.learned_up_to = self.learned_up_to.max(view.newest.id);
         }
         skipped
     }
 
-    /// Learns from the articles that have had their time. Returns those that it passed over.
-    pub fn learn(&mut self, view: &View) -> Vec<ArticleId> {
+    /// Learns from the stories that have had their time. Returns those that it passed over.
+    pub fn learn(&mut self, view: &View) -> Vec<StoryId> {
         let mut skipped = Vec::new();
-        for article in
-            view.after(self.learned_up_to).iter().take_while(|article| article.first_seen + view.allowance <= view.at)
+        for story in
+            view.after(self.learned_up_to).iter().take_while(|story| story.first_seen + view.allowance <= view.at)
         {
-            self.learned_up_to = article.id;
-            if !view.is_live(article) {
+            self.learned_up_to = story.id;
+            if !view.is_live(story) {
                 continue;
             }
-            let marks = marks::seen_by_others(article, view.source.id);
-            if article.listed.contains(&view.source.id) {
-                marks::learn(&mut self.records, &marks, true, article.first_seen, view.inputs);
+            let marks = marks::seen_by_others(story, view.source.id);
+            if story.listed.contains(&view.source.id) {
+                marks::learn(&mut self.records, &marks, true, story.first_seen, view.inputs);
                 remember(&mut self.examples, marks, EXAMPLES);
-            } else if article.id <= view.newest.id {
-                skipped.extend(marks::predictor(&self.records, &marks).map(|_| article.id));
-                marks::learn(&mut self.records, &marks, false, article.first_seen, view.inputs);
+            } else if story.id <= view.newest.id {
+                skipped.extend(marks::predictor(&self.records, &marks).map(|_| story.id));
+                marks::learn(&mut self.records, &marks, false, story.first_seen, view.inputs);
             } else {
                 for mark in marks {
                     if self.pending.len() < MOST_MARKS
@@ -92,28 +92,28 @@ impl Witnesses {
         skipped
     }
 
-    /// The mark by which the source should have listed the article, if it has not.
-    fn lacks(&self, view: &View, article: &Recent) -> Option<Mark> {
-        if !view.is_live(article) || article.listed.contains(&view.source.id) {
+    /// The mark by which the source should have listed the story, if it has not.
+    fn lacks(&self, view: &View, story: &Recent) -> Option<Mark> {
+        if !view.is_live(story) || story.listed.contains(&view.source.id) {
             return None;
         }
-        marks::predictor(&self.records, &marks::seen_by_others(article, view.source.id))
+        marks::predictor(&self.records, &marks::seen_by_others(story, view.source.id))
     }
 
-    /// Starts waiting for the articles that belong here and are newer than all that it lists.
+    /// Starts waiting for the stories that belong here and are newer than all that it lists.
     /// Returns them all, which in a long freeze is more than it keeps.
     pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
         let hints = std::cell::LazyCell::new(|| SectionHints::of(view.source));
-        let expected = |article: &Recent| {
+        let expected = |story: &Recent| {
             let marks =
-                (!article.listed.contains(&view.source.id)).then(|| marks::seen_by_others(article, view.source.id))?;
+                (!story.listed.contains(&view.source.id)).then(|| marks::seen_by_others(story, view.source.id))?;
             let by_hint = || if self.selective { None } else { hints.predictor(&self.records, &marks) };
             let mark = marks::predictor(&self.records, &marks).or_else(by_hint)?;
-            Some(Awaited { id: article.id, time: article.time(), start: view.start(article), noticed: view.at, mark })
+            Some(Awaited { id: story.id, time: story.time(), start: view.start(story), noticed: view.at, mark })
         };
         let expected: Vec<_> = view.ahead().filter_map(expected).collect();
-        // Those that have left the recent articles can no longer be reconsidered.
-        let oldest = view.recent.first().map(|article| article.id);
+        // Those that have left the recent stories can no longer be reconsidered.
+        let oldest = view.recent.first().map(|story| story.id);
         self.awaited.retain(|awaited| {
             awaited.mark == Mark::Origin
                 || oldest.is_none_or(|oldest| awaited.id < oldest)
@@ -125,14 +125,14 @@ impl Witnesses {
         expected
     }
 
-    /// Only a section hint says that the article belongs here.
-    pub fn is_guess(&self, article: &Awaited) -> bool {
-        article.mark != Mark::Origin && !marks::is_trusted(&self.records, &article.mark)
+    /// Only a section hint says that the story belongs here.
+    pub fn is_guess(&self, story: &Awaited) -> bool {
+        story.mark != Mark::Origin && !marks::is_trusted(&self.records, &story.mark)
     }
 
-    pub fn wait_for(&mut self, article: Awaited) {
-        if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != article.id) {
-            self.awaited.push(article);
+    pub fn wait_for(&mut self, story: Awaited) {
+        if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != story.id) {
+            self.awaited.push(story);
         }
     }
 

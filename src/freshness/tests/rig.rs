@@ -6,10 +6,9 @@ use url::Url;
 
 use crate::alerts::evidence::Evidence;
 use crate::config::{Alerts, Site};
-use crate::core::answer::Answer;
-use crate::core::incident::{Incident, Ruling, Subject, Verdict};
-use crate::core::response::{self, FetchError};
-use crate::core::{ArticleId, Channel, Kind, SourceId, Span, Time};
+use crate::core::{
+    self, Answer, Channel, FetchError, Incident, Kind, Ruling, SourceId, Span, StoryId, Subject, Time, Verdict,
+};
 use crate::freshness::evidence::{Bypass, FreshnessEvidence};
 use crate::freshness::rules::bypass::{Bypassed, HiddenLinks, Unmet};
 use crate::freshness::rules::inputs::Inputs;
@@ -21,15 +20,15 @@ use crate::sources::poll::{Content, Poll};
 use crate::sources::round::Round;
 use crate::sources::state::{Certificate, CertificateState, PollState};
 use crate::store::sites::RoundTimes;
-use crate::stories::article::Article;
 use crate::stories::rows::Known;
 use crate::stories::rules::outcome::{RecordStep, RoundNews, Stored, Work};
 use crate::stories::rules::{Memory, OwnLists};
 use crate::stories::state::{PageBlocks, StoriesState};
+use crate::stories::story::Story;
 use crate::urls::Key;
 use crate::{alerts, sources, stories};
 
-pub struct Story {
+pub struct Written {
     pub published: Time,
     pub desk: usize,
     /// The other desks that list it.
@@ -82,7 +81,7 @@ impl Outlet {
 
     fn poll(&self, position: usize, at: Time, has_changed: bool) -> Poll {
         if self.is_unreachable {
-            return Poll::new(position, at, Err(Failure::Fetch(FetchError::new(response::Step::Timeout, "no answer"))));
+            return Poll::new(position, at, Err(Failure::Fetch(FetchError::new(core::Step::Timeout, "no answer"))));
         }
         let outcome = match self.status {
             Some(status) => Err(Failure::Status(status, None)),
@@ -122,10 +121,10 @@ pub struct Rig {
     pub states: Vec<Freshness>,
     pub open: Vec<Incident<Evidence>>,
     /// The stories that freezes have hit.
-    pub hit: BTreeSet<ArticleId>,
-    stories: Vec<Story>,
+    pub hit: BTreeSet<StoryId>,
+    stories: Vec<Written>,
     memory: Memory,
-    articles: BTreeMap<ArticleId, Article>,
+    arrived: BTreeMap<StoryId, Story>,
     rounds: RoundTimes,
     polls: Vec<PollState>,
     certificates: CertificateState,
@@ -152,7 +151,7 @@ impl Rig {
             hit: BTreeSet::new(),
             stories: Vec::new(),
             memory: Memory::default(),
-            articles: BTreeMap::new(),
+            arrived: BTreeMap::new(),
             rounds: RoundTimes::default(),
             polls: vec![PollState::default(); outlets.len()],
             certificates: CertificateState::default(),
@@ -171,8 +170,8 @@ impl Rig {
     }
 
     /// Stories must be added in order of time.
-    pub fn publish(&mut self, desk: usize, published: Time) -> &mut Story {
-        self.stories.push(Story { published, desk, also: Vec::new(), chosen: true });
+    pub fn publish(&mut self, desk: usize, published: Time) -> &mut Written {
+        self.stories.push(Written { published, desk, also: Vec::new(), chosen: true });
         self.stories.last_mut().unwrap()
     }
 
@@ -186,7 +185,7 @@ impl Rig {
                 || ((story.desk == number || story.also.contains(&number)) && story.chosen);
             let url = belongs.then(|| address(&format!("/news/{}", 480_001 + position)))?;
             Some(Link {
-                title: Some(format!("Story {position}")),
+                title: Some(format!("Written {position}")),
                 published: (channel != Channel::Category).then_some(story.published),
                 news: channel == Channel::Sitemap,
                 labels: Vec::from_iter((self.labelled && channel == Channel::Feed).then(|| story.desk.to_string())),
@@ -212,7 +211,7 @@ impl Rig {
         let mut hidden = HiddenLinks::default();
         for Link { key, url, title, published, dated, .. } in self.links_by(number, self.now) {
             match self.memory.look_up(key).unwrap() {
-                Some(Known::Article(id)) => hidden.known.push(id),
+                Some(Known::Story(id)) => hidden.known.push(id),
                 _ => hidden.unmet.push(Unmet { key, url, title, published, dated }),
             }
         }
@@ -240,7 +239,7 @@ impl Rig {
             news,
             open: &open,
             baseline: &baseline,
-            awaited: &self.articles,
+            awaited: &self.arrived,
             bypasses: &BTreeMap::new(),
         };
         if self.outlets.iter().any(|outlet| outlet.cache_to_blame) {
@@ -270,7 +269,7 @@ impl Rig {
         let step = stories::rules::record(&round, Work::default(), &mut self.learned, &mut self.blocks, &self.memory);
         let RecordStep::Done(outcome) = step.unwrap() else { panic!("no page may be checked") };
         self.memory.apply(outcome.writes);
-        self.articles.extend(outcome.news.arrivals.iter().map(|article| (article.id, article.clone())));
+        self.arrived.extend(outcome.news.arrivals.iter().map(|story| (story.id, story.clone())));
         for (position, poll) in polls.iter().enumerate() {
             self.polls[position].note(poll, round.sources[position].timing, false, site.interval);
         }

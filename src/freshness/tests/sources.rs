@@ -2,8 +2,7 @@
 
 use super::rig::Rig;
 use super::timeline::{ALL, FEED, POLITICS, SITEMAP, UNWATCHED};
-use crate::core::answer::Answer;
-use crate::core::{Kind, Span};
+use crate::core::{Answer, Kind, Span};
 use crate::freshness::evidence::{Blame, Bypass, Stale, Staleness};
 use crate::freshness::state::{Freshness, Guard};
 use crate::sources::failure::Failure;
@@ -24,7 +23,7 @@ fn two_overdue_witnesses_convict_any_channel_and_a_fresh_link_acquits_it() {
 }
 
 #[test]
-fn one_missing_article_is_enough_only_when_the_cache_is_shown_to_hide_it() {
+fn one_missing_story_is_enough_only_when_the_cache_is_shown_to_hide_it() {
     for (cache_to_blame, expected) in [(false, vec![]), (true, vec![(Kind::Stale, Some(POLITICS))])] {
         let mut rig = Rig::learned();
         rig.freeze(POLITICS);

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::core::crawler::Crawler;
+use crate::core::Crawler;
 
 /// Stands for the self-declared bots beyond the first [`MAX_BOT_NAMES`] of a site.
 pub const OTHER_BOTS: &str = "(other bots)";

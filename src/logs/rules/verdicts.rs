@@ -1,8 +1,7 @@
 //! One verdict for all watched crawlers, on `crawler-errors` and on `crawl-drop`.
 
 use super::{CrawlerRecord, Reckoning};
-use crate::core::incident::{Incident, Ruling, Verdict};
-use crate::core::{Kind, Span, Time};
+use crate::core::{Incident, Kind, Ruling, Span, Time, Verdict};
 use crate::logs::evidence::LogEvidence;
 use crate::logs::types::{Counts, CrawlDrop, CrawlerErrors, Erring, LastVisit, RequestTotals};
 

@@ -3,8 +3,7 @@
 use anyhow::Result;
 use rusqlite::params;
 
-use crate::core::crawler::Crawler;
-use crate::core::{SiteId, Span, Time};
+use crate::core::{Crawler, SiteId, Span, Time};
 use crate::store::Store;
 
 /// Rows of one table in one step.
@@ -59,10 +58,10 @@ impl Store {
         Ok(())
     }
 
-    /// Drops a few rows about URLs that never became an article's, or whose article is gone.
+    /// Drops a few rows about URLs that never became a story's, or whose story is gone.
     /// Crawlers add such rows all day, so this also runs with every reading of the logs.
     pub fn review_visited_urls(&self, site: SiteId, now: Time) -> Result<()> {
-        if !self.knows_its_articles(site, now)? {
+        if !self.knows_its_stories(site, now)? {
             return Ok(());
         }
         for table in ["first_visits", "page_referrals"] {
@@ -75,8 +74,8 @@ impl Store {
                 self.db.prepare_cached(&format!("UPDATE {table} SET review = ? WHERE site_id = ? AND key = ?"))?;
             let mut discard =
                 self.db.prepare_cached(&format!("DELETE FROM {table} WHERE review < ? AND site_id = ? AND key = ?"))?;
-            for (key, is_article) in keys {
-                match is_article {
+            for (key, is_story) in keys {
+                match is_story {
                     true => keep.execute(params![now + Span::days(30), site, key])?,
                     false => discard.execute(params![now, site, key])?,
                 };

@@ -7,8 +7,7 @@ use rusqlite::params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::standing::Attribution;
-use crate::core::crawler::Crawler;
-use crate::core::{SiteId, Span, Time};
+use crate::core::{Crawler, SiteId, Span, Time};
 use crate::logs::formats::agent::OTHER_BOTS;
 use crate::logs::rollup::{CrawlerIdentity, MAX_BOT_NAMES, Referrals, Rollup, Visitor};
 use crate::logs::types::Authenticity;
@@ -16,7 +15,7 @@ use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::urls::Key;
 
-/// How long a URL that was visited has to turn out to be an article's.
+/// How long a URL that was visited has to turn out to be a story's.
 const PROBATION: Span = Span::days(3);
 /// Visitors choose these freely, so only a limit keeps them from filling the disk.
 const MAX_HOSTS_A_DAY: usize = 1000;
@@ -32,7 +31,7 @@ pub(super) const ADD_FIRST_VISIT: &str = "ON CONFLICT DO UPDATE SET at = exclude
 pub(super) const ADD_SOURCE_VISITS: &str = "ON CONFLICT DO UPDATE
     SET visits = visits + excluded.visits, first = min(first, excluded.first), last = max(last, excluded.last)";
 
-/// Site ?1's key ?2 is worth a row: ?3 says so, or it is an article's.
+/// Site ?1's key ?2 is worth a row: ?3 says so, or it is a story's.
 const WORTH_KEEPING: &str =
     "?3 OR EXISTS (SELECT 1 FROM article_keys WHERE site_id = ?1 AND key = ?2 AND article_id IS NOT NULL)";
 
@@ -47,7 +46,7 @@ struct Adding<'a> {
 impl Store {
     /// In the transaction that moves the trail on.
     pub fn add_rollup(&self, site: SiteId, rollup: &Rollup, now: Time) -> Result<()> {
-        let adding = Adding { store: self, site, now, polled: self.knows_its_articles(site, now)? };
+        let adding = Adding { store: self, site, now, polled: self.knows_its_stories(site, now)? };
         for (at, slot) in &rollup.traffic {
             let sql = "INSERT INTO log_slots VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
                        SET requests = requests + ?3, masked = masked + ?4, server_errors = server_errors + ?5,
@@ -78,8 +77,8 @@ impl Store {
         Ok(())
     }
 
-    /// Until a site has been polled for a while, any URL may yet prove to be an article's.
-    pub(super) fn knows_its_articles(&self, site: SiteId, now: Time) -> Result<bool> {
+    /// Until a site has been polled for a while, any URL may yet prove to be a story's.
+    pub(super) fn knows_its_stories(&self, site: SiteId, now: Time) -> Result<bool> {
         let mut query = self.db.prepare_cached("SELECT 1 FROM sites WHERE id = ? AND first_round < ?")?;
         Ok(query.exists(params![site, now - Span::hours(1)])?)
     }

@@ -1,15 +1,13 @@
 //! The report of `crawls`.
 
 use super::{describe_trouble, number};
-use crate::core::crawler::Crawler;
-use crate::core::{Language, Span, Time};
-use crate::document::address::readable_url;
+use crate::core::{Crawler, Language, Span, Time};
 use crate::document::phrases::{NONE, shorten};
 use crate::document::words::{moment, span, t};
-use crate::document::{Block, Cell, DataTable, TableColumn, Tone};
+use crate::document::{Block, Cell, DataTable, TableColumn, Tone, readable_url};
 use crate::logs::overview::{Overview, VisitedSource};
 use crate::logs::types::CrawlerTotals;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 /// Longer lists are cut, and JSON has the rest.
 const LIST: usize = 10;
@@ -63,7 +61,7 @@ impl SiteCrawls<'_> {
         });
         let parts = [
             vec![troubles, Block::Gap, self.visits(&known)],
-            self.articles(&known),
+            self.stories(&known),
             self.sources(),
             self.days(),
             self.visitors("crawls-heading-last", last_visits(&known), 3 * LIST),
@@ -102,11 +100,11 @@ impl SiteCrawls<'_> {
         Block::Table(DataTable { footnotes, ..DataTable::new(columns, rows) })
     }
 
-    fn articles(self, known: &[&CrawlerTotals]) -> Vec<Block> {
+    fn stories(self, known: &[&CrawlerTotals]) -> Vec<Block> {
         let Self { site, language, now } = self;
         let firsts = site.delays.clone().medians();
         let came: Vec<_> = known.iter().filter(|one| one.counts.visits > 0).map(|one| &*one.name).collect();
-        if firsts.articles == 0 || came.is_empty() {
+        if firsts.stories == 0 || came.is_empty() {
             return Vec::new();
         }
         let rows = came.iter().map(|name| {
@@ -119,15 +117,15 @@ impl SiteCrawls<'_> {
             ]
         });
         let mut blocks = vec![
-            Block::heading(t!(language, "crawls-heading-articles", n = firsts.articles)),
+            Block::heading(t!(language, "crawls-heading-articles", n = firsts.stories)),
             Block::table(self.columns("crawler", &["fetched", "not-fetched", "median"]), rows),
         ];
         for crawler in site.watched.iter().filter(|one| came.contains(&one.name) && !one.not_fetched.is_empty()) {
             let mut list =
                 vec![Block::Gap, Block::note(Tone::Plain, t!(language, "crawls-not-fetched", crawler = crawler.name))];
-            for article in crawler.not_fetched.iter().take(SHORT_LIST) {
-                let waiting = t!(language, "crawls-waiting", time = span(language, now - article.came_out()));
-                list.push(article_block(article, &waiting));
+            for story in crawler.not_fetched.iter().take(SHORT_LIST) {
+                let waiting = t!(language, "crawls-waiting", time = span(language, now - story.came_out()));
+                list.push(story_block(story, &waiting));
             }
             list.push(Block::indented(self.more(site.not_fetched(crawler.name), SHORT_LIST)));
             blocks.push(Block::indented(list));
@@ -196,9 +194,9 @@ impl SiteCrawls<'_> {
         if !site.most_referred.is_empty() {
             list.push(Block::note(Tone::Plain, t!(language, "crawls-most-referred")));
         }
-        for (article, hosts) in site.most_referred.iter().take(SHORT_LIST) {
+        for (story, hosts) in site.most_referred.iter().take(SHORT_LIST) {
             let hosts = hosts.iter().take(SHORT_LIST).map(|one| format!("{} {}", one.host, number(one.visits)));
-            list.push(article_block(article, &hosts.collect::<Vec<_>>().join(", ")));
+            list.push(story_block(story, &hosts.collect::<Vec<_>>().join(", ")));
         }
         vec![Block::heading(t!(language, "crawls-heading-referrers")), Block::Table(table), Block::indented(list)]
     }
@@ -237,10 +235,10 @@ fn last_visits<'a>(crawlers: &[&'a CrawlerTotals]) -> Vec<BotVisits<'a>> {
     visitors.collect()
 }
 
-fn article_block(article: &Article, note: &str) -> Block {
-    let title = article.title.as_deref().map(|title| shorten(title, 60)).unwrap_or_default();
+fn story_block(story: &Story, note: &str) -> Block {
+    let title = story.title.as_deref().map(|title| shorten(title, 60)).unwrap_or_default();
     Block::indented([
         Block::Line { pieces: vec![title.into(), Tone::Dim.on(format!("({note})"))] },
-        Block::indented([Block::line(Tone::Dim.on(readable_url(&article.url)))]),
+        Block::indented([Block::line(Tone::Dim.on(readable_url(&story.url)))]),
     ])
 }

@@ -2,8 +2,9 @@
 
 use super::number;
 use crate::core::Span;
-use crate::document::diagnosis::{Audience, Diagnosis, curl};
+use crate::document::diagnosis::curl;
 use crate::document::words::{moment, span, t};
+use crate::document::{Audience, Diagnosis};
 use crate::logs::types::{CrawlDrop, CrawlerErrors, Erring};
 
 pub fn diagnose_errors(evidence: &CrawlerErrors, audience: Audience) -> Diagnosis {

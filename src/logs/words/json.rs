@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::core::crawler::Crawler;
+use crate::core::Crawler;
 use crate::document::json::object;
 use crate::logs::overview::Overview;
 use crate::logs::types::{CrawlDelays, CrawlerTotals, LogTrouble, Referrer};
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 pub fn json(sites: &[Overview]) -> impl Serialize {
     object! { #[serde(flatten)] all: figures(sites), sites: Vec::from_iter(sites.iter().map(site)) }
@@ -70,7 +70,7 @@ fn figures(sites: &[Overview]) -> impl Serialize {
 
 fn site(site: &Overview) -> impl Serialize {
     let not_fetched = site.watched.iter().map(|crawler| {
-        let newest: Vec<_> = crawler.not_fetched.iter().map(article).collect();
+        let newest: Vec<_> = crawler.not_fetched.iter().map(story).collect();
         (crawler.name, object! { count: site.not_fetched(crawler.name), newest })
     });
     let sources = site.sources.iter().map(|source| {
@@ -89,13 +89,13 @@ fn site(site: &Overview) -> impl Serialize {
         }
     });
     let most_referred = site.most_referred.iter().map(|(one, referrers)| {
-        object! { #[serde(flatten)] article: article(one), referrers }
+        object! { #[serde(flatten)] article: story(one), referrers }
     });
     object! {
         name: &site.name,
         #[serde(flatten)]
         figures: figures(std::slice::from_ref(site)),
-        articles: site.delays.articles,
+        articles: site.delays.stories,
         not_fetched: BTreeMap::from_iter(not_fetched),
         sources: Vec::from_iter(sources),
         days: Vec::from_iter(days),
@@ -104,6 +104,6 @@ fn site(site: &Overview) -> impl Serialize {
     }
 }
 
-fn article(article: &Article) -> impl Serialize {
-    object! { url: &article.url, title: &article.title, published: article.published }
+fn story(story: &Story) -> impl Serialize {
+    object! { url: &story.url, title: &story.title, published: story.published }
 }

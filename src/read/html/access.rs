@@ -3,8 +3,8 @@
 use chrono_tz::Tz;
 
 use super::tag::Tag;
-use super::{Page, article, directives, login};
-use crate::core::response::Response;
+use super::{Page, directives, login, story};
+use crate::core::Response;
 use crate::read::access::{Effect, PageAccess};
 use crate::read::listing::Unreadable;
 
@@ -14,7 +14,7 @@ pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
         status: response.status,
         moved_to: (!response.redirects.is_empty()).then(|| response.url.clone()),
         login: login::wall(response, page),
-        wordpress: page.is_some_and(|page| article::is_wordpress(page.outline)),
+        wordpress: page.is_some_and(|page| story::is_wordpress(page.outline)),
         leaves_for: login::unfollowed_redirect(response),
         ..PageAccess::default()
     };
@@ -30,7 +30,7 @@ pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
             directives::read_header(value, zone, &mut access);
         }
     }
-    let asks_consent = |page: Page| article::read(page, response).interstitial == Some(Unreadable::ConsentWall);
+    let asks_consent = |page: Page| story::read(page, response).interstitial == Some(Unreadable::ConsentWall);
     let restricts = access.directives.iter().any(|directive| directive.effect != Effect::Display);
     // The rules of a login or consent page are its own, not those of the page behind it.
     if access.login.is_some() || (restricts && page.is_some_and(asks_consent)) {

@@ -79,7 +79,7 @@ pub fn is_blank(outline: &Outline) -> bool {
         && !outline.live().any(shows)
 }
 
-/// Whether structured data says that the article is not free.
+/// Whether structured data says that the story is not free.
 pub fn declares_paywall(source: &str) -> bool {
     let body = source.as_bytes();
     const FLAG: &[u8] = b"isAccessibleForFree";

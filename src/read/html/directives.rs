@@ -3,7 +3,8 @@
 use chrono_tz::Tz;
 
 use super::outline::Outline;
-use crate::core::crawler::{CRAWLERS, Crawler};
+use crate::core::Crawler;
+use crate::core::crawler::CRAWLERS;
 use crate::read::access::{Directive, Effect, PageAccess};
 use crate::read::date;
 

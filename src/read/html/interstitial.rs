@@ -119,7 +119,7 @@ fn is_consent_address(url: &Url) -> bool {
     names.any(|name| name == "privacy-gate" || (slug_words(name) <= 2 && name.split(['-', '_', '.']).any(is_consent)))
 }
 
-/// For a page on which no article links were found.
+/// For a page on which no story links were found.
 pub fn in_place_of_list(page: Page) -> Option<Unreadable> {
     let Page { outline, url, .. } = page;
     if has_challenge_markup(page.source) {
@@ -137,7 +137,7 @@ pub fn in_place_of_list(page: Page) -> Option<Unreadable> {
     })
 }
 
-/// For a page that has article links, `own` of them outside side boxes: a site's template puts them
+/// For a page that has story links, `own` of them outside side boxes: a site's template puts them
 /// around such pages too. A list that only mentions the words is left alone.
 pub fn despite_links(outline: &Outline, own: usize) -> Option<Unreadable> {
     let few = own < 3;
@@ -155,7 +155,7 @@ pub fn despite_links(outline: &Outline, own: usize) -> Option<Unreadable> {
 }
 
 /// For a page that does not describe a story. `was_moved`: a redirect led to it.
-pub fn in_place_of_article(page: Page, was_moved: bool) -> Option<Unreadable> {
+pub fn in_place_of_story(page: Page, was_moved: bool) -> Option<Unreadable> {
     let outline = page.outline;
     let prose = content::prose(outline);
     // A cookie banner has its heading on every story too, but after the headline or above the story's text.

@@ -1,4 +1,4 @@
-//! A listing page: which of its links are articles, and in which lists they stand.
+//! A listing page: which of its links are stories, and in which lists they stand.
 
 mod blocks;
 mod caption;
@@ -121,7 +121,7 @@ fn selector_steps(outline: &Outline, selector: &str) -> usize {
     steps
 }
 
-/// The distinct links that could be articles, in the page's order. Those that are dropped unweighed are noted.
+/// The distinct links that could be stories, in the page's order. Those that are dropped unweighed are noted.
 fn candidates(
     page: Page,
     layout: &Layout,

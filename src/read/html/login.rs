@@ -6,7 +6,7 @@ use super::Page;
 use super::content::{declares_paywall, own_elements, prose};
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::core::response::Response;
+use crate::core::Response;
 use crate::read::access::Login;
 use crate::urls;
 

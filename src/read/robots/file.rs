@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Robots;
-use crate::core::crawler::{Crawler, OnOutage};
-use crate::core::response::{FetchError, Response, Step};
+use crate::core::{Crawler, FetchError, OnOutage, Response, Step};
 use crate::urls::without_login;
 
 /// Crawlers give up on a robots.txt after this many redirects.

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::core::response::{FetchError, Redirect, Step};
+use crate::core::{FetchError, Redirect, Step};
 use crate::read::testing::{crawler, response, url};
 
 fn allows(file: impl AsRef<[u8]>, name: &str, path: &str) -> bool {

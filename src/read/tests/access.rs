@@ -2,7 +2,7 @@ use chrono_tz::Asia::Seoul;
 use proptest::prelude::*;
 
 use super::*;
-use crate::core::response::Redirect;
+use crate::core::Redirect;
 use crate::read::access::{Effect, Login, PageAccess};
 use crate::read::html::content::declares_paywall;
 use crate::read::testing::{response, url};

@@ -61,7 +61,7 @@ proptest! {
         let url = Url::parse("https://herald.example/").unwrap();
         let document = document(&url, &body);
         let (parsed, answer) = (Parsed::of(document), testing::response(200, ""));
-        let _ = (parsed.article(&answer), parsed.access(&answer), parsed.error_page(), parsed.navigation());
+        let _ = (parsed.story(&answer), parsed.access(&answer), parsed.error_page(), parsed.navigation());
         if let Ok((read, _)) = parsed.inspect(Hints::default()) {
             prop_assert!(read.links.iter().all(|link| Url::parse(&link.url).is_ok()));
             prop_assert!(read.blocks.iter().flat_map(|block| &block.links).all(|link| *link < read.links.len()));

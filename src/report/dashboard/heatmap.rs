@@ -5,10 +5,9 @@ use serde::Serialize;
 
 use crate::alerts::evidence::Incident;
 use crate::core::{Kind, Span, Time};
-use crate::document::Href;
 use crate::document::phrases::{kind_name, source_name};
-use crate::document::state::Condition;
 use crate::document::words::{day, t};
+use crate::document::{Condition, Href};
 use crate::report::impact::hides_stories;
 use crate::report::model::{Activity, Report, SiteReport, SourceReport};
 

@@ -7,10 +7,9 @@ use super::{DashboardPage, Panel, Viewer, site_link};
 use crate::alerts::evidence::{Incident, affected};
 use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
 use crate::core::{IncidentId, Language, Time};
-use crate::document::diagnosis::Audience;
 use crate::document::phrases::{number, some_names};
 use crate::document::words::{moment, t};
-use crate::document::{Block, Href, ListItem, Tone};
+use crate::document::{Audience, Block, Href, ListItem, Tone};
 
 pub struct IncidentReport<'a> {
     pub id: IncidentId,
@@ -27,8 +26,8 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
     let viewer = Viewer { zone: audience.zone, several_sites: false, ..viewer };
     // The evidence names stories of its own, which may be in no channel and so not in the table.
     let unstored = incidents.iter().map(affected).max().unwrap_or(0).saturating_sub(report.paging.total);
-    let articles = if unstored > 0 || report.paging.total == 0 { None } else { Some(0) };
-    let options = ProblemOptions::new(ProblemLimits { sources: incidents.len(), articles, proofs: 20 });
+    let stories = if unstored > 0 || report.paging.total == 0 { None } else { Some(0) };
+    let options = ProblemOptions::new(ProblemLimits { sources: incidents.len(), stories, proofs: 20 });
     let diagnoses = problems::group_in_full(incidents, audience).into_iter().map(|group| {
         let mut problem = group.problem(options, audience);
         for part in &mut problem.parts {

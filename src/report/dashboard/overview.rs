@@ -1,7 +1,7 @@
 //! The overview, and a site's own page.
 
 use super::heatmap::{self, Heatmap};
-use super::{DashboardPage, Panel, Viewer, article_link, chart, site_link};
+use super::{DashboardPage, Panel, Viewer, chart, site_link, story_link};
 use crate::alerts::words::problems::ProblemLimits;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
@@ -12,7 +12,7 @@ use crate::report::review::{self, WeekChapters};
 use crate::report::status;
 use crate::report::trend::Trend;
 
-const LIMITS: ProblemLimits = ProblemLimits { sources: 8, articles: Some(4), proofs: 2 };
+const LIMITS: ProblemLimits = ProblemLimits { sources: 8, stories: Some(4), proofs: 2 };
 /// More would push the sites off the page. Their own pages have the rest.
 const MAX_PROBLEMS: usize = 20;
 const USUAL_ROWS: usize = 30;
@@ -46,7 +46,7 @@ pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &C
     page.panels.push(sources_panel(report, site));
     if let Some(review) = &site.review {
         let rows = if all_rows { None } else { Some(USUAL_ROWS) };
-        let week = WeekChapters { report, site, review, rows, link: |url| Some(article_link(url)) };
+        let week = WeekChapters { report, site, review, rows, link: |url| Some(story_link(url)) };
         page.panels.extend(week.all().map(|section| Panel::of(2, section)));
     }
     page.render(viewer(report))

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::story_table::{self, PageLinks, Paging, TracedStory};
 use super::{DashboardPage, FormField, MenuOption, Panel, Viewer};
-use crate::core::{ArticleId, Time};
+use crate::core::{StoryId, Time};
 use crate::document::phrases::stories;
 use crate::document::words::t;
 use crate::document::{Block, Href, ListItem, Tone};
@@ -32,7 +32,7 @@ pub enum Show {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ListCursor {
     pub came_out: Time,
-    pub story: ArticleId,
+    pub story: StoryId,
 }
 
 pub struct StoryList {
@@ -67,7 +67,7 @@ impl std::str::FromStr for ListCursor {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (time, story) = text.split_once('_').unwrap_or_default();
-        Ok(Self { came_out: Time::from_unix(time.parse()?), story: ArticleId(story.parse()?) })
+        Ok(Self { came_out: Time::from_unix(time.parse()?), story: StoryId(story.parse()?) })
     }
 }
 

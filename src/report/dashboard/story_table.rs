@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{Panel, Viewer, article_link};
+use super::{Panel, Viewer, story_link};
 use crate::alerts::evidence::Incident;
 use crate::audit::words::findings::title;
 use crate::core::{Channel, Kind, Language, Time};
 use crate::document::phrases::{NONE, channel_title, kind_name, length, number, shorten, source_name};
 use crate::document::words::t;
 use crate::document::{Block, Cell, DashboardLinks, DataTable, Href, ListItem, TableColumn, Tone};
-use crate::report::article::{StoryDetails, headline};
 use crate::report::impact::hides_stories;
 use crate::report::progress::{Crawl, StoryProgress, is_left_out};
 use crate::report::recorded::ListingStatus;
+use crate::report::story::{StoryDetails, headline};
 
 pub struct TracedStory {
     pub story: StoryDetails,
@@ -93,14 +93,14 @@ pub fn panel(viewer: Viewer, title: String, rows: &[TracedStory], paging: Paging
 
 fn story(viewer: Viewer, TracedStory { story, .. }: &TracedStory) -> Cell {
     let about = [
-        Some(viewer.moment(story.article.came_out(), story.zone)),
+        Some(viewer.moment(story.stored.came_out(), story.zone)),
         viewer.several_sites.then(|| shorten(&story.site, 40)),
-        story.article.section.as_deref().map(|section| shorten(section, 40)),
+        story.stored.section.as_deref().map(|section| shorten(section, 40)),
     ];
     Cell {
-        link: Some(article_link(&story.article.url)),
+        link: Some(story_link(&story.stored.url)),
         note: Some(about.into_iter().flatten().collect::<Vec<_>>().join(" · ")),
-        ..shorten(&headline(&story.article), 200).into()
+        ..shorten(&headline(&story.stored), 200).into()
     }
 }
 
@@ -156,7 +156,7 @@ fn indexed(language: Language, story: &StoryDetails) -> Cell {
     let Some(index) = &story.engines.index else { return unknown() };
     match index.indexed_by {
         Some(at) if index.is_indexed() => done_at(language, story, at),
-        _ if is_left_out(index, story.article.came_out()) => {
+        _ if is_left_out(index, story.stored.came_out()) => {
             let note = index.coverage.as_deref().map(|coverage| shorten(coverage, 60));
             Cell { note, ..Cell::toned(Tone::Bad, t!(language, "report-path-not-indexed")) }
         }
@@ -165,7 +165,7 @@ fn indexed(language: Language, story: &StoryDetails) -> Cell {
 }
 
 fn done_at(language: Language, story: &StoryDetails, at: Time) -> Cell {
-    Cell::toned(Tone::Good, length(language, Some(at - story.article.came_out())))
+    Cell::toned(Tone::Good, length(language, Some(at - story.stored.came_out())))
 }
 
 fn unknown() -> Cell {

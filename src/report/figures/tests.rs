@@ -1,6 +1,6 @@
 use super::*;
 use crate::core::Channel::{Category, Feed};
-use crate::core::{ArticleId, SourceId};
+use crate::core::{SourceId, StoryId};
 use crate::report::samples::{seen, story, watching};
 
 fn count(stories: &[StorySightings]) -> Figures {
@@ -52,8 +52,8 @@ fn never_listed_needs_time_and_a_watcher() {
         story(20, None, vec![unwatched]),
         story(110, None, vec![seen(3, 112)]),
     ]);
-    assert_eq!((figures.articles, figures.channels[&Category].never_listed), (3, 1));
-    assert_eq!(figures.losses, [Loss { story: ArticleId(10), channel: Category, section: None, in_side_box: false }]);
+    assert_eq!((figures.stories, figures.channels[&Category].never_listed), (3, 1));
+    assert_eq!(figures.losses, [Loss { story: StoryId(10), channel: Category, section: None, in_side_box: false }]);
 }
 
 #[test]
@@ -67,5 +67,5 @@ fn a_late_listing_takes_back_a_miss() {
 fn without_a_publication_time_delay_runs_from_the_first_sighting() {
     let figures = count(&[StorySightings { published: None, ..story(0, None, vec![seen(3, 10), seen(1, 16)]) }]);
     assert_eq!((figures.undated, figures.channels[&Feed].delays.median()), (1, Some(Span::ZERO)));
-    assert_eq!(figures.slowest, [SlowStory { story: ArticleId(0), channel: Category, delay: Span::minutes(6) }]);
+    assert_eq!(figures.slowest, [SlowStory { story: StoryId(0), channel: Category, delay: Span::minutes(6) }]);
 }

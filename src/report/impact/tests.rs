@@ -45,7 +45,7 @@ fn without_sections_it_hits_what_no_page_listed() {
 fn two_pages_stories_are_added_up_and_a_shared_one_counts_once() {
     let frozen = [1, 2].map(|id| incident(id, Kind::Stale, id, 0, None));
     let mut hits = AffectedStories::default();
-    hits.add(frozen[0].id, [1, 2, 3].map(ArticleId).into());
-    hits.add(frozen[1].id, [3, 4].map(ArticleId).into());
+    hits.add(frozen[0].id, [1, 2, 3].map(StoryId).into());
+    hits.add(frozen[1].id, [3, 4].map(StoryId).into());
     assert_eq!(hits.count(frozen.iter()), 4);
 }

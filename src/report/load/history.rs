@@ -39,10 +39,10 @@ pub fn history(store: &Store, config: &Config, site: &SiteReport, now: Time) -> 
     let channels = || site.figures.channels.keys().copied();
 
     let mut delays: BTreeMap<_, _> = channels().map(|channel| (channel, vec![Vec::new(); steps])).collect();
-    store.each_new_story(id, start..now + Span::seconds(1), now, |article| {
+    store.each_new_story(id, start..now + Span::seconds(1), now, |story| {
         for (channel, delays) in &mut delays {
-            let delay = article.in_channel(*channel).and_then(|sighting| article.measured(sighting));
-            delays[index(article.first_seen)].extend(delay);
+            let delay = story.in_channel(*channel).and_then(|sighting| story.measured(sighting));
+            delays[index(story.first_seen)].extend(delay);
         }
     })?;
     let delays = delays.into_iter().map(|(channel, steps)| {

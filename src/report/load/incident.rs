@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use super::articles::StoryRef;
+use super::each_story::StoryRef;
 use super::loader::SiteLoader;
 use super::progress::rows;
 use crate::alerts::evidence::Incident;
 use crate::config::{Config, Site};
 use crate::core::{IncidentId, Span, Time};
-use crate::document::diagnosis::Audience;
+use crate::document::Audience;
 use crate::report::dashboard::Paging;
 use crate::report::dashboard::incident::IncidentReport;
 use crate::report::episode::episodes;

@@ -6,19 +6,19 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::articles::{StoryRef, story};
+use super::each_story::{StoryRef, details};
 use super::loader::SiteLoader;
 use crate::alerts::evidence::Incident;
 use crate::config::Site;
 use crate::core::{Span, Time};
 use crate::logs::types::SLOT;
-use crate::report::article::StoryDetails;
 use crate::report::dashboard::TracedStory;
 use crate::report::impact::{AffectedStories, hides_stories};
 use crate::report::progress::{Crawl, StoryProgress};
 use crate::report::recorded::ListingStatus;
+use crate::report::story::StoryDetails;
 use crate::store::Store;
-use crate::stories::article::Arrival;
+use crate::stories::story::Arrival;
 
 /// Knows the incidents that may have hit the stories of one period.
 pub struct ProgressLoader<'a> {
@@ -28,7 +28,7 @@ pub struct ProgressLoader<'a> {
 }
 
 pub fn progress(store: &Store, site: &Site, story: &StoryDetails, now: Time) -> Result<StoryProgress> {
-    let came_out = story.article.came_out();
+    let came_out = story.stored.came_out();
     ProgressLoader::new(SiteLoader::of(store, site, now)?, came_out..came_out + Span::seconds(1))?.progress(story)
 }
 
@@ -36,14 +36,14 @@ pub fn progress(store: &Store, site: &Site, story: &StoryDetails, now: Time) -> 
 pub fn rows(store: &Store, chosen: &[StoryRef], now: Time) -> Result<Vec<TracedStory>> {
     let mut stories = Vec::new();
     for StoryRef { site, id } in chosen {
-        if let Some(article) = store.article(*id)? {
-            stories.push((*site, story(store, site, article, now)?));
+        if let Some(stored) = store.story(*id)? {
+            stories.push((*site, details(store, site, stored, now)?));
         }
     }
     let mut loaders = BTreeMap::new();
     for (site, _) in &stories {
         if let Entry::Vacant(place) = loaders.entry(&site.name) {
-            let times = || stories.iter().filter(|(its, _)| its.name == site.name).map(|(_, it)| it.article.came_out());
+            let times = || stories.iter().filter(|(its, _)| its.name == site.name).map(|(_, it)| it.stored.came_out());
             let period = times().min().unwrap_or(now)..times().max().unwrap_or(now) + Span::seconds(1);
             place.insert(ProgressLoader::new(SiteLoader::of(store, site, now)?, period)?);
         }
@@ -69,7 +69,7 @@ impl<'a> ProgressLoader<'a> {
     fn progress(&self, story: &StoryDetails) -> Result<StoryProgress> {
         let (watching, sighted) = (&self.loader.watching, story.sighted());
         // What was there before watching began may have been anywhere before.
-        let is_new = story.article.arrival == Arrival::New;
+        let is_new = story.stored.arrival == Arrival::New;
         let reach = |channel| match watching.reach(&sighted, channel) {
             reach if is_new || reach == ListingStatus::Listed => reach,
             _ => ListingStatus::Unknown,
@@ -91,14 +91,14 @@ impl<'a> ProgressLoader<'a> {
     fn crawl(&self, story: &StoryDetails) -> Result<Crawl> {
         /// Even a small site has a request in this time, so a log without one had stopped.
         const LONGEST_LULL: Span = Span::hours(2);
-        let (loader, article) = (&self.loader, &story.article);
+        let (loader, stored) = (&self.loader, &story.stored);
         let logged_until = |at| loader.stored(|id| loader.store.logged_until(id, at));
         if !story.crawled.is_empty() || story.engines.index.as_ref().is_some_and(|index| index.last_crawl.is_some()) {
             return Ok(Crawl::Fetched);
         }
         let Some(last) = logged_until(loader.now)? else { return Ok(Crawl::NoLog) };
-        let (came_out, until) = (article.came_out(), (last + SLOT).min(loader.now));
-        let is_timed = article.published.is_some() || article.arrival == Arrival::New;
+        let (came_out, until) = (stored.came_out(), (last + SLOT).min(loader.now));
+        let is_timed = stored.published.is_some() || stored.arrival == Arrival::New;
         let was_running = logged_until(came_out)?.is_some_and(|at| came_out - at < LONGEST_LULL);
         Ok(if is_timed && was_running && until >= came_out { Crawl::NotFetched { until } } else { Crawl::Unknown })
     }

@@ -98,7 +98,7 @@ fn site_report(
     let mut incidents = loader.stored(|id| store.open_incidents(id))?;
     incidents.sort_by_key(|incident| incident.kind);
     // A summary is dear to read, so a source that is still learning is asked only if some story has no section.
-    let all_named = figures.sections.values().map(|section| section.articles).sum::<u64>() == figures.articles;
+    let all_named = figures.sections.values().map(|section| section.stories).sum::<u64>() == figures.stories;
     let may_lack_labels = |source: &&mut SourceReport| {
         let guard = source.polling.guard;
         source.channel == Channel::Category && (guard == Guard::Rhythm || (guard == Guard::Learning && !all_named))
@@ -168,7 +168,7 @@ fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span)
     review.episodes_before = episodes(review.incidents.iter().filter(|incident| incident.opened < before.end)).len();
     review.incidents.retain(|one| one.resolved.is_none_or(|at| at >= week.start && one.opened <= now));
     for slow in &figures.slowest {
-        review.slowest.extend(store.article(slow.story)?.map(|article| (article, *slow)));
+        review.slowest.extend(store.story(slow.story)?.map(|story| (story, *slow)));
     }
 
     // Category pages matter most, so the stories that they lack come first, and then the newest.
@@ -176,7 +176,7 @@ fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span)
     unlisted.sort_by_key(|losses| losses[0].channel != Channel::Category);
     review.unlisted_count = unlisted.len();
     for losses in unlisted.into_iter().take(NAMED) {
-        review.unlisted.extend(store.article(losses[0].story)?.map(|article| (article, losses.to_vec())));
+        review.unlisted.extend(store.story(losses[0].story)?.map(|story| (story, losses.to_vec())));
     }
     Ok(review)
 }
@@ -197,7 +197,7 @@ fn crawlers(
         let reports = config.crawlers.watch.iter().map(|crawler| CrawlerReport {
             name: crawler.name,
             counts: totals.iter().find(|totals| totals.name == crawler.name).map(|t| t.counts).unwrap_or_default(),
-            articles: first.articles,
+            stories: first.stories,
             first_crawl: first.crawlers.get(crawler.name).copied(),
             first_crawl_before: first_before.as_ref().and_then(|first| first.crawlers.get(crawler.name).copied()),
         });

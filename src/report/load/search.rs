@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::articles::{StoryRef, article, article_in};
+use super::each_story::{StoryRef, story_by_url, story_in};
 use super::pasted::{Pasted, fold_into, variants};
 use super::progress::{progress, rows};
 use crate::config::Config;
 use crate::core::Time;
-use crate::report::article::StoryDetails;
 use crate::report::dashboard::{Paging, TracedStory};
+use crate::report::story::StoryDetails;
 use crate::store::Store;
 
 /// The story whose address is in the text, or behind one that is.
@@ -21,7 +21,7 @@ pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Re
         Ok(Some(TracedStory { progress: progress(store, site, &story, now)?, story }))
     };
     for url in &pasted.urls {
-        if let Some(story) = article(store, config, url, now)? {
+        if let Some(story) = story_by_url(store, config, url, now)? {
             return row(story);
         }
     }
@@ -32,7 +32,7 @@ pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Re
             continue;
         }
         for variant in variants(url) {
-            if let Some(story) = article_in(store, &sites, &variant, now)? {
+            if let Some(story) = story_in(store, &sites, &variant, now)? {
                 return row(story);
             }
         }

@@ -9,12 +9,12 @@ use anyhow::Result;
 use chrono::{NaiveDate, NaiveTime};
 use chrono_tz::Tz;
 
-use super::articles::StoryRef;
+use super::each_story::StoryRef;
 use super::loader::SiteLoader;
 use super::progress::{ProgressLoader, rows};
 use super::report::WEEK;
 use crate::config::{Config, Site};
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::report::dashboard::Paging;
 use crate::report::dashboard::stories::{Filter, ListCursor, Show, StoryList};
 use crate::report::model::period;
@@ -108,7 +108,7 @@ fn add_site<'a>(matches: &mut Matches<'a>, loader: SiteLoader, site: &'a Site, f
 }
 
 /// `hit` holds the stories with a known problem, in order of id.
-fn is_shown(story: &StorySightings, show: Show, loader: &SiteLoader, hit: &[ArticleId]) -> bool {
+fn is_shown(story: &StorySightings, show: Show, loader: &SiteLoader, hit: &[StoryId]) -> bool {
     let unlisted = || loader.watching.channels.keys().any(|channel| loader.watching.reach(story, *channel).is_loss());
     match show {
         Show::All => true,

@@ -9,8 +9,7 @@ use rusqlite::params;
 
 use super::pack::{PackedStories, pack_polls, unpack_polls};
 use super::sighting;
-use crate::core::fault::Fault;
-use crate::core::{ArticleId, Channel, SiteId, SourceId, Span, Time};
+use crate::core::{Channel, Fault, SiteId, SourceId, Span, StoryId, Time};
 use crate::report::recorded::{ChannelSighting, Polls, StorySightings};
 use crate::store::Store;
 
@@ -143,7 +142,7 @@ impl Store {
         mut take: impl FnMut(&StorySightings),
     ) -> Result<()> {
         const NEW: &str = "articles.site_id = ?1 AND first_seen >= ?2 AND first_seen < ?3 AND arrival = 0";
-        let mut misses = BTreeMap::<ArticleId, Vec<SourceId>>::new();
+        let mut misses = BTreeMap::<StoryId, Vec<SourceId>>::new();
         let sql = format!("SELECT id, source_id FROM articles CROSS JOIN misses ON article_id = id WHERE {NEW}");
         for (story, source) in self.all(&sql, params![site, period.start, period.end], |row| row.try_into())? {
             misses.entry(story).or_default().push(source);

@@ -9,10 +9,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::core::fault::Fault;
-use crate::core::{ArticleId, Channel, SourceId, Span, Time};
+use crate::core::{Channel, Fault, SourceId, Span, StoryId, Time};
 use crate::report::recorded::{ChannelSighting, Polls, StorySightings};
-use crate::stories::article::Sighting;
+use crate::stories::story::Sighting;
 
 /// Flat lists, so that reading allocates nothing for each story.
 #[derive(Default, Serialize, Deserialize)]
@@ -26,7 +25,7 @@ pub struct PackedStories {
 
 #[derive(Serialize, Deserialize)]
 struct PackedStory {
-    id: ArticleId,
+    id: StoryId,
     published: Option<i64>,
     first_seen: i64,
     /// Positions in the lists of those names.

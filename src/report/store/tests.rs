@@ -1,9 +1,9 @@
-use crate::core::{ArticleId, SiteId, SourceId, Span, Time};
+use crate::core::{SiteId, SourceId, Span, StoryId, Time};
 use crate::report::recorded::{Polls, StorySightings};
 use crate::sources::record::PollRecord;
 use crate::store::Store;
-use crate::stories::article::{Arrival, Article, Sighting};
-use crate::stories::rows::{ArticleRow, Merge, Writes};
+use crate::stories::rows::{Merge, StoryRow, Writes};
+use crate::stories::story::{Arrival, Sighting, Story};
 
 const SOURCES: [SourceId; 2] = [SourceId(1), SourceId(2)];
 
@@ -21,7 +21,7 @@ fn sighting(at: Time) -> Sighting {
     Sighting { at, after: Some(at - Span::minutes(20)), gap: false, own: true }
 }
 
-fn list_late(store: &Store, site: SiteId, story: ArticleId, at: Time) {
+fn list_late(store: &Store, site: SiteId, story: StoryId, at: Time) {
     let sightings = vec![(story, SOURCES[1], sighting(at))];
     store.apply(site, &Writes { sightings, sighted_again: vec![story], ..Writes::default() }).unwrap();
 }
@@ -33,10 +33,10 @@ fn six_hours() -> (Store, SiteId) {
     let sources =
         "INSERT INTO sources (site_id, channel, url, name) VALUES (?1, 'feed', 'a', 'a'), (?1, 'category', 'b', 'b')";
     store.run(sources, [site]).unwrap();
-    for (id, at) in (0..18).map(|step| (ArticleId(step + 1), minute(step * 20))) {
+    for (id, at) in (0..18).map(|step| (StoryId(step + 1), minute(step * 20))) {
         let (published, section) = (Some(at - Span::minutes(3)), Some(format!("Desk {}", id.0 % 2)));
-        let article = Article { id, published, first_seen: at, section, ..Article::default() };
-        let (added, sightings) = (vec![ArticleRow { article, claims: None }], vec![(id, SOURCES[0], sighting(at))]);
+        let story = Story { id, published, first_seen: at, section, ..Story::default() };
+        let (added, sightings) = (vec![StoryRow { story, claims: None }], vec![(id, SOURCES[0], sighting(at))]);
         store.apply(site, &Writes { added, sightings, ..Writes::default() }).unwrap();
         poll(&store, site, at);
     }
@@ -61,13 +61,13 @@ fn packed_hours(store: &Store) -> i64 {
 fn packed_hours_read_as_the_tables_do_whatever_is_corrected() {
     let (store, site) = six_hours();
     let sql = |sql: &str| assert!(store.run(sql, []).unwrap() > 0, "{sql}");
-    let merge = Merge { twin: ArticleId(7), into: ArticleId(2) };
+    let merge = Merge { twin: StoryId(7), into: StoryId(2) };
     let corrections: [&dyn Fn(); 9] = [
         &|| sql("UPDATE articles SET published = published - 3600 WHERE id = 4"),
         &|| sql(&format!("UPDATE articles SET arrival = {} WHERE id = 5", Arrival::NotStory as u8)),
         &|| sql("UPDATE articles SET arrival = 0, first_seen = first_seen + 7200 WHERE id = 5"),
-        &|| store.add_miss(ArticleId(7), SOURCES[1]).unwrap(),
-        &|| list_late(&store, site, ArticleId(7), minute(390)),
+        &|| store.add_miss(StoryId(7), SOURCES[1]).unwrap(),
+        &|| list_late(&store, site, StoryId(7), minute(390)),
         &|| store.apply(site, &Writes { merges: vec![merge], ..Writes::default() }).unwrap(),
         &|| {
             sql(
@@ -92,7 +92,7 @@ fn packed_hours_read_as_the_tables_do_whatever_is_corrected() {
 #[test]
 fn a_packed_hour_shows_no_sighting_from_after_now_and_is_dropped_when_old() {
     let (store, site) = six_hours();
-    list_late(&store, site, ArticleId(1), minute(200));
+    list_late(&store, site, StoryId(1), minute(200));
     store.pack_hours(site, minute(400)).unwrap();
     let mut counts = Vec::new();
     for now in [199, 200] {

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use url::Url;
 
 use super::walk::{Read, Walk, Witness};
-use crate::core::response::Validators;
-use crate::core::{Span, Time};
+use crate::core::{Span, Time, Validators};
 use crate::read::listing::{Child, Format, Link, Listing};
 use crate::sources::state::Reading;
 use crate::urls::{FileKey, Key};

@@ -11,8 +11,7 @@ use url::Url;
 
 use super::memory;
 use super::order::{self, IndexEntry};
-use crate::core::Time;
-use crate::core::response::Validators;
+use crate::core::{Time, Validators};
 use crate::read::listing::{Format, Listing};
 use crate::sources::state::{FollowedChild, News, Reading, Searched};
 use crate::urls::{FileKey, Key};

@@ -5,8 +5,7 @@ use futures_util::future::join_all;
 use url::Url;
 
 use super::{Mode, Part, Poller};
-use crate::core::Time;
-use crate::core::response::Validators;
+use crate::core::{Time, Validators};
 use crate::read::listing::{Listing, Unreadable};
 use crate::sources::failure::Failure;
 use crate::sources::hosts;

@@ -1,9 +1,11 @@
-//! Whether what a source lists is of use to crawlers: well-formed as ever, and on the site's hosts.
+//! Whether what a source lists is of use to crawlers: its own page, well-formed as ever, and on the site's hosts.
 
 use anyhow::Result;
 use url::Url;
 
 use super::{Mode, Poller};
+use crate::config::Site;
+use crate::core::{Channel, Redirect};
 use crate::fetch::Request;
 use crate::read::listing::Listing;
 use crate::sources::failure::Failure;
@@ -11,6 +13,7 @@ use crate::sources::hosts::{self, AtHome, HostRuling};
 use crate::sources::index::Ask;
 use crate::sources::state::Reading;
 use crate::sources::visit::Visit;
+use crate::urls::SourceKey;
 use crate::urls::home::{is_home, is_same_host};
 
 impl Poller<'_> {
@@ -74,11 +77,28 @@ impl Poller<'_> {
             (300..400, Some(onward)) => AtHome::SendsTo(onward),
             _ if !is_same_host(&response.url, url) => AtHome::SendsTo(response.url),
             (200..300, _) if !is_home(&response.url, &site.url) => {
-                let page = Visit::of(&response, Some(site)).parsed.article(&response);
+                let page = Visit::of(&response, Some(site)).parsed.story(&response);
                 if page.interstitial.is_some() { AtHome::Missing } else { AtHome::Page { title: page.title } }
             }
             (429 | 500.., _) => AtHome::NoAnswer,
             _ => AtHome::Missing,
         }
     }
+}
+
+/// The fault of a section that leads to the home page or to another configured section. Any other
+/// redirect is a change of spelling or of name.
+pub fn redirected(asked: &Url, redirects: &[Redirect], site: &Site) -> Option<Failure> {
+    let reached = &redirects.last()?.to;
+    if is_home(asked, &site.url) || SourceKey::of(reached) == SourceKey::of(asked) {
+        return None;
+    }
+    // The home page may send visitors on, as to an edition.
+    if let Some(hop) = redirects.iter().find(|hop| is_home(&hop.to, &site.url)) {
+        return Some(Failure::RedirectsHome(hop.to.clone()));
+    }
+    // A found section may be this one under its new name.
+    let mut sections = site.sources.iter().filter(|source| source.channel == Channel::Category && !source.found);
+    let section = sections.find(|section| SourceKey::of(&section.url) == SourceKey::of(reached))?;
+    Some(Failure::RedirectsToSection { url: reached.clone(), name: section.name.clone() })
 }

@@ -3,9 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::core::Kind;
-use crate::core::incident::{self, Incident, Ruling, Verdict};
 use crate::core::stats::remember;
+use crate::core::{Incident, Kind, Ruling, Verdict, incident};
 use crate::sources::evidence::{Failing, SourceEvidence};
 use crate::sources::round::{Round, RoundSource};
 use crate::sources::state::{Health, PollOutcome, PollState};

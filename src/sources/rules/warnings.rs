@@ -5,9 +5,8 @@ mod tests;
 
 use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
-use crate::core::incident::{self, Incident, Ruling, Verdict};
 use crate::core::stats::{percentile, remember};
-use crate::core::{Kind, SourceId, Span, Time};
+use crate::core::{Incident, Kind, Ruling, SourceId, Span, Time, Verdict, incident};
 use crate::sources::evidence::SourceEvidence;
 use crate::sources::round::{Round, RoundSource};
 use crate::sources::state::{Certificate, CertificateState, PollState, ResponseTime};

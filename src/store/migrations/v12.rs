@@ -16,6 +16,7 @@ pub fn rewrite(store: &Store) -> Result<()> {
         rename(evidence, "also_dark", "also_unreachable");
         if let Some(blocked) = field(evidence, "blocked") {
             edit_as_json(blocked, barriers_to_findings);
+            rename(blocked, "articles", "stories");
         }
     })?;
     rewrite_column(store, "log_trails", "place", |trail| rename(trail, "marks", "checkpoints"))?;
@@ -27,6 +28,7 @@ fn split_site_summaries(store: &Store) -> Result<()> {
     for (id, mut summary) in packed(store, "SELECT id, summary FROM sites WHERE summary IS NOT NULL")? {
         let mut output = take(&mut summary, "output").unwrap_or(Value::Map(Vec::new()));
         rename(&mut output, "strays", "unclaimed");
+        rename(&mut output, "articles", "stories");
         move_field(&mut summary, "last_skip", &mut output, "last_skip");
         let [mut certificates, mut pruning] = [const { Value::Map(Vec::new()) }; 2];
         move_field(&mut summary, "certificates_sound", &mut certificates, "sound_rounds");

@@ -7,9 +7,7 @@ use crate::alerts::evidence::Evidence;
 use crate::alerts::letter::Posted;
 use crate::audit::evidence::AuditEvidence;
 use crate::audit::state::AccessSummary;
-use crate::core::fault::Fault;
-use crate::core::incident::Incident;
-use crate::core::{ArticleId, Kind, SiteId, Span, Time};
+use crate::core::{Fault, Incident, Kind, SiteId, Span, StoryId, Time};
 use crate::freshness::state::{Freshness, Guard, Output};
 use crate::logs::trail::Trail;
 use crate::sources::state::{CertificateState, PollState};
@@ -93,7 +91,7 @@ fn values_that_no_fixture_holds_are_rewritten_too() {
     let store = Store::open_and_upgrade(&path).unwrap();
     let claims = unpack::<Claims>(&store, "SELECT claims FROM articles WHERE id <= 2 ORDER BY id");
     assert_eq!((claims[0].bulk, claims[1].bulk), (Bulk::Flood, Bulk::Batch));
-    assert!(claims[0].lacking > Some(store.article(ArticleId(1)).unwrap().unwrap().first_seen + Span::days(2)));
+    assert!(claims[0].lacking > Some(store.story(StoryId(1)).unwrap().unwrap().first_seen + Span::days(2)));
     let AuditEvidence::Blocked(blocked) = &unpack(&store, "SELECT evidence FROM incidents")[0] else { panic!() };
     let found: Vec<_> = blocked.findings.iter().map(|finding| (finding.fault, finding.agent)).collect();
     assert_eq!(found, [(Fault::Noindex, Some("Googlebot")), (Fault::Noindex, Some("Yeti"))]);
@@ -151,8 +149,8 @@ fn the_first_releases_database_opens_whole() {
     let rows =
         |table: &str| store.first(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap().unwrap_or(0);
     assert_eq!(["articles", "article_keys", "sightings", "polls", "first_visits"].map(rows), [96, 96, 276, 105, 1]);
-    let article = store.article(ArticleId(96)).unwrap().unwrap();
-    assert_eq!((article.published, article.first_seen), (Some(now - Span::minutes(3)), now));
+    let story = store.story(StoryId(96)).unwrap().unwrap();
+    assert_eq!((story.published, story.first_seen), (Some(now - Span::minutes(3)), now));
 
     let kinds: Vec<_> = store.open_incidents::<Evidence>(site).unwrap().iter().map(|incident| incident.kind).collect();
     assert_eq!(kinds, [Kind::Blocked, Kind::ServerError, Kind::Stale]);
@@ -181,6 +179,6 @@ fn a_reader_sees_an_earlier_releases_database_whole_and_leaves_it_as_it_is() {
     std::fs::write(&path, FIRST_RELEASE).unwrap();
     let store = Store::open_read_only(&path).unwrap();
     assert_eq!(store.open_incidents::<Evidence>(SiteId(1)).unwrap().len(), 3);
-    assert!(store.article(ArticleId(96)).unwrap().is_some());
+    assert!(store.story(StoryId(96)).unwrap().is_some());
     assert!(std::fs::read(&path).unwrap() == FIRST_RELEASE);
 }

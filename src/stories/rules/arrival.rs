@@ -1,4 +1,4 @@
-//! Decides an article's facts from its claims: when it came out, and whether it is news, archive or neither.
+//! Decides a story's facts from its claims: when it came out, and whether it is news, archive or neither.
 
 use chrono::NaiveTime;
 
@@ -8,9 +8,9 @@ use super::stories;
 use super::times::{self, Window};
 use crate::core::{Span, Time};
 use crate::read::listing::Likeness;
-use crate::stories::article::Arrival;
 use crate::stories::claims::{Bulk, OwnPage, Shown};
 use crate::stories::state::StoriesState;
+use crate::stories::story::Arrival;
 use crate::urls::day_in_path;
 
 /// A bare date may be a whole day and a time zone away from the moment.
@@ -23,8 +23,8 @@ pub fn decide(ledger: &mut Ledger, site: &StoriesState) {
         if !entry.is_open || entry.twin_of.is_some() {
             continue;
         }
-        entry.article.published = times::published(&entry.claims.times, window(entry));
-        entry.article.arrival = match entry.claims.lacking {
+        entry.story.published = times::published(&entry.claims.times, window(entry));
+        entry.story.arrival = match entry.claims.lacking {
             _ if stories::weigh(entry, site, &round.site.url) != Likeness::Story => Arrival::NotStory,
             None => Arrival::Baseline,
             Some(_) if entry.claims.suspect.is_some() => Arrival::InDoubt,
@@ -34,10 +34,10 @@ pub fn decide(ledger: &mut Ledger, site: &StoriesState) {
 }
 
 fn window(entry: &Entry) -> Window {
-    Window { lacking: entry.claims.lacking, first_seen: entry.article.first_seen }
+    Window { lacking: entry.claims.lacking, first_seen: entry.story.first_seen }
 }
 
-/// When an article that has just turned up can have been published and still be news.
+/// When a story that has just turned up can have been published and still be news.
 fn earliest_news(lacking: Time, watching_since: Time) -> Time {
     (lacking - Span::days(1)).max(watching_since.min(lacking) - Span::hours(1))
 }
@@ -45,7 +45,7 @@ fn earliest_news(lacking: Time, watching_since: Time) -> Time {
 /// A time of publication that was still to come when it was stated.
 pub fn scheduled(entry: &Entry) -> Option<Time> {
     let stated = entry.claims.times.iter().map(|claim| claim.corrected());
-    stated.filter(|time| entry.article.published.is_none() && *time > entry.article.first_seen).min()
+    stated.filter(|time| entry.story.published.is_none() && *time > entry.story.first_seen).min()
 }
 
 /// The earliest day that its address or a bare date gives it.
@@ -58,10 +58,10 @@ fn day(entry: &Entry) -> Option<Time> {
 
 fn age(entry: &Entry, earliest: Time) -> Arrival {
     let claims = &entry.claims;
-    let stated = entry.article.published.or_else(|| scheduled(entry));
+    let stated = entry.story.published.or_else(|| scheduled(entry));
     if claims.bulk == Bulk::Migration {
         // What came out earlier was listed under its old address, whether or not that can be found.
-        let is_news = stated.is_some_and(|time| time > entry.article.first_seen || window(entry).fits(time));
+        let is_news = stated.is_some_and(|time| time > entry.story.first_seen || window(entry).fits(time));
         return if is_news { Arrival::New } else { Arrival::InDoubt };
     }
     let is_old = stated.map(|time| time < earliest).or_else(|| Some(day(entry)? + DATE_SLACK < earliest));
@@ -76,11 +76,11 @@ fn age(entry: &Entry, earliest: Time) -> Arrival {
     }
 }
 
-/// Whether its page could show that an article which seems old is news: its `lastmod` is the day it was
+/// Whether its page could show that a story which seems old is news: its `lastmod` is the day it was
 /// written, or its time is in the wrong zone.
 pub fn may_be_news(entry: &Entry, watching_since: Time) -> bool {
     let (Some(lacking), Bulk::Few) = (entry.claims.lacking, entry.claims.bulk) else { return false };
-    match entry.article.published {
+    match entry.story.published {
         Some(published) => lacking - published <= times::WIDEST_OFFSET,
         None => day(entry).is_none_or(|day| day + DATE_SLACK >= earliest_news(lacking, watching_since)),
     }

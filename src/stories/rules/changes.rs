@@ -8,7 +8,7 @@ use super::boxes::{self, BlockStanding, CategoryPage};
 use super::entry::Slot;
 use super::outcome::Stored;
 use super::tokens;
-use crate::core::{ArticleId, Time};
+use crate::core::{StoryId, Time};
 use crate::read::listing::{Format, Link, Listing};
 use crate::sources::poll::Part;
 use crate::sources::round::{Round, RoundSource, Timing};
@@ -21,7 +21,7 @@ pub struct Change<'a> {
     pub at: Time,
     pub timing: Timing,
     pub document: &'a Part,
-    /// One per key. Those that have entered have no article yet.
+    /// One per key. Those that have entered have no story yet.
     pub current: Vec<CurrentLink>,
     /// The links that are new here, or new in the own list.
     pub entered: Vec<Entered<'a>>,
@@ -33,18 +33,18 @@ pub struct Entered<'a> {
     pub standing: BlockStanding,
     /// The link's position among the current links.
     pub position: usize,
-    /// Absent for a pruned article.
+    /// Absent for a pruned story.
     pub slot: Option<Slot>,
 }
 
 pub struct Gone {
-    pub article: ArticleId,
-    /// The link left while older articles stayed, so it was taken out rather than pushed off.
+    pub story: StoryId,
+    /// The link left while older stories stayed, so it was taken out rather than pushed off.
     pub early: bool,
 }
 
 impl Change<'_> {
-    /// Nearly the whole list is new, so articles may have come and gone between two polls.
+    /// Nearly the whole list is new, so stories may have come and gone between two polls.
     pub fn overflowed(&self) -> bool {
         let own = self.current.iter().filter(|link| link.own).count();
         let entered = self.entered.iter().filter(|entered| self.current[entered.position].own).count();
@@ -70,7 +70,7 @@ pub fn keys_and_own(site: &StoriesState, source: &PageBlocks, listing: &Listing)
     (keys(&site.habits, listing), standings.into_iter().map(|standing| standing == BlockStanding::Own).collect())
 }
 
-/// The documents whose links differ from last time: sitemaps, then feeds, then pages, since an article
+/// The documents whose links differ from last time: sitemaps, then feeds, then pages, since a story
 /// takes its address from the first to list it.
 pub fn find<'a>(
     round: &'a Round,
@@ -144,7 +144,7 @@ fn compare<'a>(
         let position = *positions.entry(*key).or_insert_with(|| {
             current.push(CurrentLink {
                 key: *key,
-                article: previous.get(key).and_then(|before| before.article),
+                story: previous.get(key).and_then(|before| before.story),
                 own: false,
             });
             firsts.push((link, *standing));
@@ -165,13 +165,13 @@ fn gone(previous: &[CurrentLink], current: &[CurrentLink]) -> Vec<Gone> {
     }
     let listed: rustc_hash::FxHashSet<_> = current.iter().map(|link| link.key).collect();
     let left: Vec<_> = previous.iter().filter(|link| !listed.contains(&link.key)).collect();
-    // Ids grow with time. A few old articles may be pinned, so the lower quartile stands for the oldest.
+    // Ids grow with time. A few old stories may be pinned, so the lower quartile stands for the oldest.
     let mut stayed: Vec<_> =
-        current.iter().filter(|link| link.own && !left.is_empty()).filter_map(|link| link.article).collect();
+        current.iter().filter(|link| link.own && !left.is_empty()).filter_map(|link| link.story).collect();
     stayed.sort_unstable();
     let old = stayed.get(stayed.len() / 4);
     let gone = |link: &CurrentLink| {
-        Some(Gone { article: link.article?, early: link.own && old.is_some_and(|old| Some(*old) < link.article) })
+        Some(Gone { story: link.story?, early: link.own && old.is_some_and(|old| Some(*old) < link.story) })
     };
     left.into_iter().filter_map(gone).collect()
 }

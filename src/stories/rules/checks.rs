@@ -13,7 +13,7 @@ use super::outcome::own_keys;
 use super::times;
 use crate::read;
 use crate::read::listing::Likeness;
-use crate::read::story_page::{ArticlePage, PageKind};
+use crate::read::story_page::{PageKind, StoryPage};
 use crate::sources::round::Round;
 use crate::stories::claims::{HeadlineHash, OwnPage, TimeClaim};
 use crate::stories::marks;
@@ -46,9 +46,9 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
     let gone_is_telling = note_answers(site, ledger.checks);
     let mut checks = Vec::new();
     for check in ledger.checks {
-        let slot = match (check.target.article, ledger.find(check.target.key)?) {
+        let slot = match (check.target.story, ledger.find(check.target.key)?) {
             (Some(id), _) => ledger.load(id)?,
-            (None, KeyMatch::Article(slot)) => Some(slot),
+            (None, KeyMatch::Story(slot)) => Some(slot),
             (None, _) => None,
         };
         checks.extend(slot.map(|slot| (slot, check)));
@@ -121,7 +121,7 @@ fn shared_keys(ledger: &Ledger, checks: &[(Slot, &PageCheck)]) -> Vec<Key> {
     let mut pointing = Vec::new();
     for (slot, check) in checks {
         // The title of a page that all are sent to is the same for all.
-        let title = if moved_to(check).is_some() { &ledger[*slot].article.title } else { &check.page.title };
+        let title = if moved_to(check).is_some() { &ledger[*slot].story.title } else { &check.page.title };
         let urls = moved_to(check).into_iter().chain(&check.page.canonical).chain(&check.page.shortlink);
         let keys = urls.filter(|url| !check.target.is_at(url)).map(Key::of);
         let titles = title.as_deref().map(headline::of_page).unwrap_or_default();
@@ -137,7 +137,7 @@ fn shared_keys(ledger: &Ledger, checks: &[(Slot, &PageCheck)]) -> Vec<Key> {
 }
 
 /// Whether a redirect ended at the same story, and not at a consent page, a section or another story.
-fn leads_to_its_story(entry: &Entry, url: &Url, page: &ArticlePage, site: &StoriesState, round: &Round) -> bool {
+fn leads_to_its_story(entry: &Entry, url: &Url, page: &StoryPage, site: &StoriesState, round: &Round) -> bool {
     let (Some(from), to) = (entry.address(), Address::of(url.clone())) else { return false };
     let on_page = page.title.as_deref().map(headline::of_page).unwrap_or_default();
     let same_headline = entry.headlines().agree(&Headlines { listed: Vec::new(), on_page }) == Some(true);
@@ -156,7 +156,7 @@ fn leads_to_its_story(entry: &Entry, url: &Url, page: &ArticlePage, site: &Stori
     }
 }
 
-fn times_of(page: &ArticlePage, round: &Round) -> Vec<TimeClaim> {
+fn times_of(page: &StoryPage, round: &Round) -> Vec<TimeClaim> {
     let mut claims: Vec<TimeClaim> = Vec::new();
     let stated = page.times.iter().filter_map(|time| Some((time.stated.moment()?, Some(time.stated))));
     for (at, stated) in stated.chain(page.published.map(|at| (at, None))) {
@@ -167,7 +167,7 @@ fn times_of(page: &ArticlePage, round: &Round) -> Vec<TimeClaim> {
     claims
 }
 
-fn describe(page: &ArticlePage) -> OwnPage {
+fn describe(page: &StoryPage) -> OwnPage {
     match page.kind {
         PageKind::Listing | PageKind::Profile | PageKind::Static => OwnPage::Other,
         _ if page.markup.article.is_some() => OwnPage::Structured,
@@ -188,18 +188,18 @@ fn own_page(check: &PageCheck, is_own_page: bool) -> OwnPage {
     }
 }
 
-fn add_page(entry: &mut Entry, checked: &mut Checked, page: &ArticlePage, round: &Round) {
+fn add_page(entry: &mut Entry, checked: &mut Checked, page: &StoryPage, round: &Round) {
     entry.add_times(&times_of(page, round));
-    let (article, claims) = (&mut entry.article, &mut entry.claims);
+    let (story, claims) = (&mut entry.story, &mut entry.claims);
     claims.dated = claims.dated.into_iter().chain(page.dated).min();
     if let Some(title) = &page.title {
         let earlier = std::mem::replace(&mut claims.page_headlines, headline::of_page(title));
         headline::keep(&mut claims.page_headlines, earlier);
-        claims.titled_by_page |= article.title.is_none();
-        article.title.get_or_insert_with(|| title.clone());
+        claims.titled_by_page |= story.title.is_none();
+        story.title.get_or_insert_with(|| title.clone());
     }
-    article.section = page.section.clone().or(article.section.take());
-    article.author = page.author.clone().or(article.author.take());
+    story.section = page.section.clone().or(story.section.take());
+    story.author = page.author.clone().or(story.author.take());
     checked.marks = marks::of_page(page);
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
 use super::times::{self, Window};
-use crate::core::{ArticleId, Channel, SourceId, Span, Time};
+use crate::core::{Channel, SourceId, Span, StoryId, Time};
 use crate::sources::round::Round;
 use crate::stories::claims::Bulk;
 use crate::stories::state::StoriesState;
@@ -36,7 +36,7 @@ pub fn compare(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
         readings.extend(entry.claimants.iter().map(|by| (slot, *by, read(entry, *by, round))));
     }
     // Feeds list the newest first, and "in a row" means as they came.
-    readings.sort_by_key(|(slot, ..)| (ledger[*slot].article.first_seen, std::cmp::Reverse(*slot)));
+    readings.sort_by_key(|(slot, ..)| (ledger[*slot].story.first_seen, std::cmp::Reverse(*slot)));
     for (slot, by, reading) in &readings {
         note(site, &ledger[*slot], *by, *reading, round);
     }
@@ -63,14 +63,14 @@ pub fn note_uncorrected(ledger: &Ledger, site: &mut StoriesState) {
         let out = ClockReading::Out(clock.offset.offset);
         let shows_it = |entry: &&Entry| entry.claimants.contains(by) && read(entry, *by, ledger.round) == out;
         let stories = ledger.standing().map(|(_, entry)| entry).filter(shows_it);
-        clock.uncorrected.extend(stories.map(|entry| entry.article.id));
+        clock.uncorrected.extend(stories.map(|entry| entry.story.id));
         clock.uncorrected.truncate(MOST_UNCORRECTED);
     }
 }
 
 fn read(entry: &Entry, by: Claimant, round: &Round) -> ClockReading {
     let (claims, window) =
-        (&entry.claims, Window { lacking: entry.claims.lacking, first_seen: entry.article.first_seen });
+        (&entry.claims, Window { lacking: entry.claims.lacking, first_seen: entry.story.first_seen });
     let claim = claims.times.iter().find(|claim| claim.by == by);
     let Some(claim) = claim.filter(|claim| !claim.midnight && claims.bulk == Bulk::Few) else {
         return ClockReading::Unclear;
@@ -90,7 +90,7 @@ fn read(entry: &Entry, by: Claimant, round: &Round) -> ClockReading {
 /// A time that is too early may be true, and the sources late. But no lag is the same whole hours in
 /// every channel, nor by chance the site's distance from UTC.
 fn is_no_lag(shift: Span, entry: &Entry, round: &Round) -> bool {
-    let from_utc = times::utc_offset(round.site.timezone, entry.article.first_seen);
+    let from_utc = times::utc_offset(round.site.timezone, entry.story.first_seen);
     let is_watched = |channel: &Channel| round.sources.iter().any(|source| source.config.channel == *channel);
     let channels = Channel::ALL.into_iter().filter(is_watched).count();
     shift > Span::ZERO || shift == from_utc || shift == from_utc * -1 || (channels >= 2 && shift <= Span::hours(-1))
@@ -98,7 +98,7 @@ fn is_no_lag(shift: Span, entry: &Entry, round: &Round) -> bool {
 
 fn note(site: &mut StoriesState, entry: &Entry, by: Claimant, reading: ClockReading, round: &Round) {
     let Some(claim) = entry.claims.times.iter().find(|claim| claim.by == by) else { return };
-    let (url, stated) = (entry.article.url.clone(), claim.at);
+    let (url, stated) = (entry.story.url.clone(), claim.at);
     match (site.clocks.get_mut(&by), reading) {
         (Some(clock), ClockReading::Out(offset)) if clock.offset.offset == offset => {
             clock.offset = ClockOffset { claimant: by, offset, stories: clock.offset.stories + 1, url, stated };
@@ -151,7 +151,7 @@ pub struct WatchedOffset {
     pub rounds: u32,
     pub last_seen: Time,
     /// The stories to correct once it proves steady.
-    pub uncorrected: Vec<ArticleId>,
+    pub uncorrected: Vec<StoryId>,
     /// Stories in a row that it has since dated rightly.
     pub right: u32,
 }

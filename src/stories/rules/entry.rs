@@ -1,4 +1,4 @@
-//! One article as a round works on it.
+//! One story as a round works on it.
 
 use std::cell::OnceCell;
 
@@ -8,14 +8,14 @@ use super::address::Address;
 use super::clocks::Claimant;
 use super::headline::{self, Headlines};
 use super::identity::AddressStatus;
-use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{Claims, TimeClaim};
 use crate::stories::marks::Mark;
-use crate::stories::rows::ArticleRow;
+use crate::stories::rows::StoryRow;
 use crate::stories::state::Habits;
+use crate::stories::story::{Arrival, Story};
 use crate::urls::Key;
 
-/// A merged article's id stays in current links only until that link leaves.
+/// A merged story's id stays in current links only until that link leaves.
 const TWINS_KEPT: usize = 8;
 
 /// An entry's position in the round's ledger.
@@ -24,7 +24,7 @@ pub struct Slot(pub(super) usize);
 
 #[derive(Default)]
 pub struct Entry {
-    pub article: Article,
+    pub story: Story,
     pub claims: Claims,
     /// As it was stored. Absent for a draft.
     pub loaded: Option<Box<Loaded>>,
@@ -37,7 +37,7 @@ pub struct Entry {
     pub claimants: Vec<Claimant>,
     /// What this round's check of its page showed, if there was one.
     pub check: Option<Box<Checked>>,
-    /// The earlier article that it may be.
+    /// The earlier story that it may be.
     pub suspect: Option<Slot>,
     /// This round has learned something of it, so its facts are to be decided again.
     pub is_open: bool,
@@ -45,7 +45,7 @@ pub struct Entry {
 }
 
 pub struct Loaded {
-    pub article: Article,
+    pub story: Story,
     pub claims: Claims,
 }
 
@@ -61,14 +61,14 @@ pub struct Checked {
 }
 
 impl Entry {
-    pub fn draft(key: Key, article: Article) -> Self {
-        Self { article, key: Some(key), ..Self::default() }
+    pub fn draft(key: Key, story: Story) -> Self {
+        Self { story, key: Some(key), ..Self::default() }
     }
 
-    pub fn stored(article: Article, claims: Claims) -> Self {
+    pub fn stored(story: Story, claims: Claims) -> Self {
         Self {
-            loaded: Some(Box::new(Loaded { article: article.clone(), claims: claims.clone() })),
-            article,
+            loaded: Some(Box::new(Loaded { story: story.clone(), claims: claims.clone() })),
+            story,
             claims,
             ..Self::default()
         }
@@ -79,25 +79,25 @@ impl Entry {
     }
 
     pub fn address(&self) -> Option<&Address> {
-        self.address.get_or_init(|| Address::parse(&self.article.url).map(Box::new)).as_deref()
+        self.address.get_or_init(|| Address::parse(&self.story.url).map(Box::new)).as_deref()
     }
 
     pub fn move_to(&mut self, url: String) {
-        self.article.url = url;
+        self.story.url = url;
         self.address = OnceCell::new();
     }
 
     /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one.
     pub fn respell(&mut self, url: &str, habits: &Habits) {
         let key = |url: &str| Url::parse(url).ok().map(|url| habits.key(&url));
-        let own = &self.article.url;
+        let own = &self.story.url;
         if url.len() < own.len() && own.contains('?') && own.starts_with(url) && key(own) == key(url) {
             self.move_to(url.into());
         }
     }
 
     pub fn headlines(&self) -> Headlines {
-        Headlines::of(&self.article, &self.claims)
+        Headlines::of(&self.story, &self.claims)
     }
 
     /// A claimant is heard once: a story that is redated later came out when it first did.
@@ -115,11 +115,11 @@ impl Entry {
 
     /// Takes a source's headline, as its title if it `prevails` or there is no better.
     pub fn add_title(&mut self, title: &str, prevails: bool) {
-        let is_listed = self.article.title.is_some() && !self.claims.titled_by_page;
-        if is_listed && self.article.title.as_deref() == Some(title) {
+        let is_listed = self.story.title.is_some() && !self.claims.titled_by_page;
+        if is_listed && self.story.title.as_deref() == Some(title) {
             return;
         }
-        let other = if prevails || !is_listed { self.article.title.replace(title.into()) } else { Some(title.into()) };
+        let other = if prevails || !is_listed { self.story.title.replace(title.into()) } else { Some(title.into()) };
         if is_listed {
             headline::keep(&mut self.claims.headlines, other.and_then(|other| headline::of(&other)));
         }
@@ -129,7 +129,7 @@ impl Entry {
     /// Takes over what is known of its twin.
     pub fn absorb(&mut self, twin: &Entry) {
         let (ours, theirs) = (&mut self.claims, &twin.claims);
-        let met_together = self.loaded.is_none() || self.article.first_seen == twin.article.first_seen;
+        let met_together = self.loaded.is_none() || self.story.first_seen == twin.story.first_seen;
         if met_together {
             ours.bulk = match (ours.lacking, theirs.lacking) {
                 (None, _) => theirs.bulk,
@@ -145,31 +145,31 @@ impl Entry {
         ours.lastmod = ours.lastmod.into_iter().chain(theirs.lastmod).min();
         headline::keep(&mut ours.headlines, theirs.headlines.iter().copied());
         headline::keep(&mut ours.page_headlines, theirs.page_headlines.iter().copied());
-        ours.twins.extend(theirs.twins.iter().chain(twin.loaded.as_ref().map(|_| &twin.article.id)));
+        ours.twins.extend(theirs.twins.iter().chain(twin.loaded.as_ref().map(|_| &twin.story.id)));
         ours.twins.drain(..ours.twins.len().saturating_sub(TWINS_KEPT));
-        match &twin.article.title {
+        match &twin.story.title {
             Some(title) if !theirs.titled_by_page => self.add_title(title, has_better_title),
-            Some(title) if self.article.title.is_none() => {
-                self.article.title = Some(title.clone());
+            Some(title) if self.story.title.is_none() => {
+                self.story.title = Some(title.clone());
                 self.claims.titled_by_page = true;
             }
             _ => {}
         }
         self.add_times(&theirs.times);
-        self.article.section = self.article.section.take().or_else(|| twin.article.section.clone());
-        self.article.author = self.article.author.take().or_else(|| twin.article.author.clone());
+        self.story.section = self.story.section.take().or_else(|| twin.story.section.clone());
+        self.story.author = self.story.author.take().or_else(|| twin.story.author.clone());
         self.entered.extend(&twin.entered);
         self.is_open = true;
     }
 
     /// What is to be stored of it, unless that is stored already.
-    pub fn into_row(self) -> Option<ArticleRow> {
-        let Self { article, claims, loaded, .. } = self;
+    pub fn into_row(self) -> Option<StoryRow> {
+        let Self { story, claims, loaded, .. } = self;
         let says_all = match loaded {
-            Some(loaded) if loaded.article == article && loaded.claims == claims => return None,
+            Some(loaded) if loaded.story == story && loaded.claims == claims => return None,
             Some(_) => false,
-            None => article.arrival == Arrival::Baseline,
+            None => story.arrival == Arrival::Baseline,
         };
-        Some(ArticleRow { article, claims: (!says_all).then(|| Box::new(claims)) })
+        Some(StoryRow { story, claims: (!says_all).then(|| Box::new(claims)) })
     }
 }

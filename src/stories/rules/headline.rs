@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::stories::article::Article;
 use crate::stories::claims::{Claims, HeadlineHash};
+use crate::stories::story::Story;
 
 /// What stands between a headline and the section's or site's name in a page's title.
 const SEPARATORS: [&str; 8] = [" | ", " - ", " – ", " — ", " :: ", " : ", " < ", " · "];
@@ -32,7 +32,7 @@ pub fn keep(kept: &mut Vec<HeadlineHash>, more: impl IntoIterator<Item = Headlin
     }
 }
 
-/// All that is known of one article's headline.
+/// All that is known of one story's headline.
 #[derive(Default)]
 pub struct Headlines {
     pub listed: Vec<HeadlineHash>,
@@ -40,8 +40,8 @@ pub struct Headlines {
 }
 
 impl Headlines {
-    pub fn of(article: &Article, claims: &Claims) -> Self {
-        let title = if claims.titled_by_page { None } else { article.title.as_deref().and_then(of) };
+    pub fn of(story: &Story, claims: &Claims) -> Self {
+        let title = if claims.titled_by_page { None } else { story.title.as_deref().and_then(of) };
         Self { listed: claims.headlines.iter().copied().chain(title).collect(), on_page: claims.page_headlines.clone() }
     }
 

@@ -1,4 +1,4 @@
-//! The articles that a round touches: those loaded from the store, and drafts of those met for the first time.
+//! The stories that a round touches: those loaded from the store, and drafts of those met for the first time.
 
 use std::ops::{Index, IndexMut};
 
@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use super::clocks::Claimant;
 use super::entry::{Entry, Slot};
 use super::outcome::Stored;
-use crate::core::{ArticleId, Channel, Span};
+use crate::core::{Channel, Span, StoryId};
 use crate::sources::round::Round;
-use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{Claims, Shown, TimeClaim, Trait};
 use crate::stories::pages::PageCheck;
-use crate::stories::rows::{ArticleRow, Known, Merge, Writes};
+use crate::stories::rows::{Known, Merge, StoryRow, Writes};
+use crate::stories::story::{Arrival, Story};
 use crate::urls::Key;
 
 pub struct Ledger<'a> {
@@ -22,14 +22,14 @@ pub struct Ledger<'a> {
     pub checks: &'a [PageCheck],
     entries: Vec<Entry>,
     by_key: FxHashMap<Key, KeyMatch>,
-    by_id: FxHashMap<ArticleId, Slot>,
+    by_id: FxHashMap<StoryId, Slot>,
     keys: Vec<(Key, Slot)>,
     traits: FxHashMap<Trait, Vec<Slot>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeyMatch {
-    Article(Slot),
+    Story(Slot),
     Pruned,
     Nothing,
 }
@@ -55,7 +55,7 @@ impl<'a> Ledger<'a> {
         self.slots().map(|slot| (slot, &self[slot])).filter(|(_, entry)| entry.twin_of.is_none())
     }
 
-    /// Follows twins to the article that stands for them.
+    /// Follows twins to the story that stands for them.
     pub fn settle(&self, mut slot: Slot) -> Slot {
         while let Some(other) = self[slot].twin_of {
             slot = other;
@@ -67,48 +67,48 @@ impl<'a> Ledger<'a> {
         let found = match self.by_key.get(&key) {
             Some(found) => *found,
             None => match self.stored.look_up(key)? {
-                Some(Known::Article(id)) => self.load(id)?.map_or(KeyMatch::Pruned, KeyMatch::Article),
+                Some(Known::Story(id)) => self.load(id)?.map_or(KeyMatch::Pruned, KeyMatch::Story),
                 Some(Known::Pruned) => KeyMatch::Pruned,
                 None => KeyMatch::Nothing,
             },
         };
         Ok(match found {
-            KeyMatch::Article(slot) => KeyMatch::Article(self.settle(slot)),
+            KeyMatch::Story(slot) => KeyMatch::Story(self.settle(slot)),
             other => other,
         })
     }
 
     /// Absent once it has been pruned, or merged away in an earlier round.
-    pub fn load(&mut self, id: ArticleId) -> Result<Option<Slot>> {
+    pub fn load(&mut self, id: StoryId) -> Result<Option<Slot>> {
         match self.loaded(id) {
             Some(slot) => Ok(Some(self.settle(slot))),
             None => self.stored.row(id)?.map_or(Ok(None), |row| self.take_row(row)),
         }
     }
 
-    pub fn loaded(&self, id: ArticleId) -> Option<Slot> {
+    pub fn loaded(&self, id: StoryId) -> Option<Slot> {
         self.by_id.get(&id).copied()
     }
 
-    pub fn take_row(&mut self, ArticleRow { article, claims }: ArticleRow) -> Result<Option<Slot>> {
-        if article.arrival == Arrival::Twin {
+    pub fn take_row(&mut self, StoryRow { story, claims }: StoryRow) -> Result<Option<Slot>> {
+        if story.arrival == Arrival::Twin {
             return Ok(None);
-        } else if let Some(slot) = self.loaded(article.id) {
+        } else if let Some(slot) = self.loaded(story.id) {
             return Ok(Some(self.settle(slot)));
         }
-        let claims = claims.map_or_else(|| self.claims_of(&article), |claims| Ok(*claims))?;
-        self.by_id.insert(article.id, Slot(self.entries.len()));
-        self.entries.push(Entry::stored(article, claims));
+        let claims = claims.map_or_else(|| self.claims_of(&story), |claims| Ok(*claims))?;
+        self.by_id.insert(story.id, Slot(self.entries.len()));
+        self.entries.push(Entry::stored(story, claims));
         Ok(Some(Slot(self.entries.len() - 1)))
     }
 
-    /// A baseline's articles are stored without their claims, which their rows and sightings tell.
-    fn claims_of(&self, article: &Article) -> Result<Claims> {
+    /// A baseline's stories are stored without their claims, which their rows and sightings tell.
+    fn claims_of(&self, story: &Story) -> Result<Claims> {
         let mut claims = Claims::default();
         let claim = |at| TimeClaim { by: Claimant::Unknown, at, midnight: false, offset: Span::ZERO };
-        claims.times.extend(article.published.map(claim));
-        let is_news = article.published.is_some() || article.title.is_some();
-        for (id, _) in self.stored.sightings(article.id)? {
+        claims.times.extend(story.published.map(claim));
+        let is_news = story.published.is_some() || story.title.is_some();
+        for (id, _) in self.stored.sightings(story.id)? {
             let source = self.round.sources.iter().find(|source| source.id == id);
             claims.shown.add(match source.map(|source| source.config.channel) {
                 Some(Channel::Feed) => Shown::FEED,
@@ -117,20 +117,20 @@ impl<'a> Ledger<'a> {
                 Some(Channel::Category) | None => Shown::PAGE,
             });
         }
-        claims.lacking = (article.arrival != Arrival::Baseline).then_some(article.first_seen);
+        claims.lacking = (story.arrival != Arrival::Baseline).then_some(story.first_seen);
         Ok(claims)
     }
 
-    pub fn add_draft(&mut self, key: Key, article: Article) -> Slot {
+    pub fn add_draft(&mut self, key: Key, story: Story) -> Slot {
         let slot = Slot(self.entries.len());
-        self.entries.push(Entry::draft(key, article));
+        self.entries.push(Entry::draft(key, story));
         self.add_key(key, slot);
         slot
     }
 
     /// For a key that leads nowhere yet.
     pub fn add_key(&mut self, key: Key, slot: Slot) {
-        self.by_key.insert(key, KeyMatch::Article(slot));
+        self.by_key.insert(key, KeyMatch::Story(slot));
         self.keys.push((key, slot));
     }
 
@@ -141,7 +141,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Up to `limit` of this round's articles that have the trait, and as many stored ones.
+    /// Up to `limit` of this round's stories that have the trait, and as many stored ones.
     pub fn with_trait(&mut self, shared: Trait, limit: u32) -> Result<Vec<Slot>> {
         let here = self.traits.get(&shared).into_iter().flatten().rev().take(limit as usize);
         let mut slots: Vec<_> = here.map(|slot| self.settle(*slot)).collect();
@@ -155,11 +155,11 @@ impl<'a> Ledger<'a> {
 
     /// The one that was seen first, and the other.
     pub fn by_age(&self, a: Slot, b: Slot) -> (Slot, Slot) {
-        let age = |slot: Slot| (self[slot].is_draft(), self[slot].article.first_seen, self[slot].article.id, slot);
+        let age = |slot: Slot| (self[slot].is_draft(), self[slot].story.first_seen, self[slot].story.id, slot);
         if age(a) <= age(b) { (a, b) } else { (b, a) }
     }
 
-    /// Folds the later of two articles into the earlier, and returns that one.
+    /// Folds the later of two stories into the earlier, and returns that one.
     pub fn merge(&mut self, a: Slot, b: Slot) -> Slot {
         let (kept, twin) = self.by_age(a, b);
         let mut entry = std::mem::take(&mut self[twin]);
@@ -174,7 +174,7 @@ impl<'a> Ledger<'a> {
             ours.withdrawn = false;
         }
         entry.twin_of = Some(kept);
-        entry.article.arrival = Arrival::Twin;
+        entry.story.arrival = Arrival::Twin;
         self[twin] = entry;
         kept
     }
@@ -183,11 +183,11 @@ impl<'a> Ledger<'a> {
     pub fn number_drafts(&mut self) -> Result<()> {
         // Among equals, pages list the newest first.
         let drafts = self.standing().rev().filter(|(_, entry)| entry.is_draft());
-        let mut drafts: Vec<_> = drafts.map(|(slot, entry)| (entry.article.came_out(), slot)).collect();
+        let mut drafts: Vec<_> = drafts.map(|(slot, entry)| (entry.story.came_out(), slot)).collect();
         if !drafts.is_empty() {
             drafts.sort_by_key(|(came_out, _)| *came_out);
             for ((_, slot), id) in drafts.into_iter().zip(self.stored.last_id()?.0 + 1..) {
-                self[slot].article.id = ArticleId(id);
+                self[slot].story.id = StoryId(id);
             }
         }
         for slot in self.slots() {
@@ -201,8 +201,8 @@ impl<'a> Ledger<'a> {
     }
 
     /// Once the drafts are numbered.
-    pub fn id(&self, slot: Slot) -> ArticleId {
-        self[self.settle(slot)].article.id
+    pub fn id(&self, slot: Slot) -> StoryId {
+        self[self.settle(slot)].story.id
     }
 
     pub fn write(self, writes: &mut Writes) {
@@ -211,13 +211,13 @@ impl<'a> Ledger<'a> {
             writes.traits.extend(slots.iter().map(|slot| (*shared, self.id(*slot))));
         }
         let twins = self.slots().filter(|slot| self[*slot].twin_of.is_some() && !self[*slot].is_draft());
-        writes.merges = twins.map(|slot| Merge { twin: self[slot].article.id, into: self.id(slot) }).collect();
+        writes.merges = twins.map(|slot| Merge { twin: self[slot].story.id, into: self.id(slot) }).collect();
         for entry in self.entries.into_iter().filter(|entry| entry.twin_of.is_none() || !entry.is_draft()) {
             let rows = if entry.is_draft() { &mut writes.added } else { &mut writes.updated };
             rows.extend(entry.into_row());
         }
         // In the tables' order, rows fill one page after another.
-        writes.added.sort_unstable_by_key(|row| row.article.id);
+        writes.added.sort_unstable_by_key(|row| row.story.id);
         writes.keys.sort_by_key(|(key, _)| *key);
         writes.traits.sort_unstable();
     }

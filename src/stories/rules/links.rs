@@ -1,4 +1,4 @@
-//! Gives each link that has entered a document its article, or a draft of one, and notes what it claims.
+//! Gives each link that has entered a document its story, or a draft of one, and notes what it claims.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,9 +14,9 @@ use super::times;
 use crate::core::{Channel, Span, Time};
 use crate::read;
 use crate::read::listing::{Format, Link};
-use crate::stories::article::Article;
 use crate::stories::claims::{Bulk, Shown};
 use crate::stories::state::{Habits, StoriesState, Template};
+use crate::stories::story::Story;
 use crate::urls::Key;
 
 /// More unknown links than this at once are a rebuilt sitemap or a new URL scheme, not news.
@@ -27,7 +27,7 @@ const BURST: usize = 20;
 const MIGRATION: usize = 5;
 /// This many links show a document's shapes of URL as well as all would.
 const SAMPLE: usize = 100;
-/// After this long, a link in an own list no longer shows that an article came as news.
+/// After this long, a link in an own list no longer shows that a story came as news.
 const STILL_ARRIVING: Span = Span::hours(6);
 
 pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change]) -> Result<()> {
@@ -38,7 +38,7 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
         rekey_gone(ledger, &site.habits, change)?;
         for entered in &mut change.entered {
             let key = change.current[entered.position].key;
-            entered.slot = article_of(ledger, entered.link, key, change.at)?;
+            entered.slot = story_of(ledger, entered.link, key, change.at)?;
         }
         let is_migration = is_migration(ledger, change)?;
         if is_migration {
@@ -77,22 +77,22 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
     Ok(())
 }
 
-/// The link's article, or a draft of one. Absent if it was pruned. `key` lacks the empty parameters.
-fn article_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Option<Slot>> {
+/// The link's story, or a draft of one. Absent if it was pruned. `key` lacks the empty parameters.
+fn story_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Option<Slot>> {
     match ledger.find(key)? {
-        KeyMatch::Article(slot) => return Ok(Some(slot)),
+        KeyMatch::Story(slot) => return Ok(Some(slot)),
         KeyMatch::Pruned => return Ok(None),
         KeyMatch::Nothing => {}
     }
     let as_written = if link.key == key { KeyMatch::Nothing } else { ledger.find(link.key)? };
     Ok(match as_written {
-        KeyMatch::Article(slot) => {
+        KeyMatch::Story(slot) => {
             ledger.add_key(key, slot);
             Some(slot)
         }
         KeyMatch::Pruned => None,
         KeyMatch::Nothing => {
-            let slot = ledger.add_draft(key, Article { url: link.url.clone(), first_seen: at, ..Article::default() });
+            let slot = ledger.add_draft(key, Story { url: link.url.clone(), first_seen: at, ..Story::default() });
             // Crawlers ask for the address as it is written.
             if link.key != key {
                 ledger.add_key(link.key, slot);
@@ -102,19 +102,19 @@ fn article_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Op
     })
 }
 
-/// An article that was stored before a parameter was learned seems to leave when its link's key changes.
+/// A story that was stored before a parameter was learned seems to leave when its link's key changes.
 /// This gives it the new key, so that the link finds it.
 fn rekey_gone(ledger: &mut Ledger, habits: &Habits, change: &Change) -> Result<()> {
     if change.entered.iter().all(|entered| change.current[entered.position].key == entered.link.key) {
         return Ok(());
     }
     for gone in &change.gone {
-        let Some(slot) = ledger.load(gone.article)? else { continue };
+        let Some(slot) = ledger.load(gone.story)? else { continue };
         let Some(key) = ledger[slot].address().map(|address| habits.key(&address.url)) else { continue };
         match ledger.find(key)? {
             KeyMatch::Nothing => ledger.add_key(key, slot),
-            KeyMatch::Article(other) if other != slot => _ = ledger.merge(other, slot),
-            KeyMatch::Article(_) | KeyMatch::Pruned => {}
+            KeyMatch::Story(other) if other != slot => _ = ledger.merge(other, slot),
+            KeyMatch::Story(_) | KeyMatch::Pruned => {}
         }
     }
     Ok(())
@@ -142,9 +142,9 @@ fn is_migration(ledger: &mut Ledger, change: &Change) -> Result<bool> {
     }
     let mut before = BTreeSet::new();
     for gone in change.gone.iter().take(SAMPLE) {
-        before.extend(ledger.load(gone.article)?.and_then(|slot| Some(ledger[slot].address()?.pattern)));
+        before.extend(ledger.load(gone.story)?.and_then(|slot| Some(ledger[slot].address()?.pattern)));
     }
-    // An article that has moved in another source is stored under its new address already.
+    // A story that has moved in another source is stored under its new address already.
     let unknown = change.entered.iter().filter_map(|entered| entered.slot).filter(|slot| ledger[*slot].is_draft());
     let now: Vec<_> = unknown.take(SAMPLE).filter_map(|slot| ledger[slot].address()).collect();
     Ok(!before.is_empty() && now.len() >= MIGRATION && now.iter().all(|address| !before.contains(&address.pattern)))
@@ -170,14 +170,14 @@ fn add_arrival(entry: &mut Entry, link: &Link, change: &Change, bulk: Bulk) {
     let bulk = if bulk == Bulk::Batch && !is_plain_entry(link, change) { Bulk::Few } else { bulk };
     let (is_draft, claims) = (entry.is_draft(), &mut entry.claims);
     if is_draft {
-        entry.article.first_seen = entry.article.first_seen.min(change.at);
+        entry.story.first_seen = entry.story.first_seen.min(change.at);
     }
     let Some(after) = change.timing.after else { return };
     match claims.lacking {
         None if is_draft => (claims.lacking, claims.bulk) = (Some(after), bulk),
         Some(lacking) if is_draft => (claims.lacking, claims.bulk) = (Some(lacking.min(after)), claims.bulk.min(bulk)),
         // A source that is slow to follow a migration shows old stories a few at a time.
-        Some(_) if claims.bulk != Bulk::Migration && change.at - entry.article.first_seen <= STILL_ARRIVING => {
+        Some(_) if claims.bulk != Bulk::Migration && change.at - entry.story.first_seen <= STILL_ARRIVING => {
             claims.bulk = claims.bulk.min(bulk);
         }
         _ => {}

@@ -5,32 +5,32 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::outcome::Stored;
-use crate::core::{ArticleId, SourceId, Time};
-use crate::stories::article::{Article, Sighting};
+use crate::core::{SourceId, StoryId, Time};
 use crate::stories::claims::Trait;
-use crate::stories::rows::{ArticleRow, CurrentLink, Known, Merge, Writes};
+use crate::stories::rows::{CurrentLink, Known, Merge, StoryRow, Writes};
+use crate::stories::story::{Sighting, Story};
 use crate::urls::{FileKey, Key};
 
 #[derive(Clone, Default)]
 pub struct Memory {
-    rows: BTreeMap<ArticleId, ArticleRow>,
-    keys: BTreeMap<Key, ArticleId>,
-    traits: BTreeMap<Trait, BTreeSet<ArticleId>>,
-    sightings: BTreeMap<ArticleId, BTreeMap<SourceId, Sighting>>,
+    rows: BTreeMap<StoryId, StoryRow>,
+    keys: BTreeMap<Key, StoryId>,
+    traits: BTreeMap<Trait, BTreeSet<StoryId>>,
+    sightings: BTreeMap<StoryId, BTreeMap<SourceId, Sighting>>,
     current_links: BTreeMap<(SourceId, Option<FileKey>), Vec<CurrentLink>>,
 }
 
 impl Memory {
-    pub fn article(&self, id: ArticleId) -> Option<&Article> {
-        self.rows.get(&id).map(|row| &row.article)
+    pub fn story(&self, id: StoryId) -> Option<&Story> {
+        self.rows.get(&id).map(|row| &row.story)
     }
 
-    pub fn articles(&self) -> impl Iterator<Item = &Article> {
-        self.rows.values().map(|row| &row.article)
+    pub fn stories(&self) -> impl Iterator<Item = &Story> {
+        self.rows.values().map(|row| &row.story)
     }
 
     pub fn apply(&mut self, writes: Writes) {
-        self.rows.extend(writes.added.into_iter().chain(writes.updated).map(|row| (row.article.id, row)));
+        self.rows.extend(writes.added.into_iter().chain(writes.updated).map(|row| (row.story.id, row)));
         for Merge { twin, into } in writes.merges {
             for id in self.keys.values_mut().filter(|id| **id == twin) {
                 *id = into;
@@ -55,7 +55,7 @@ impl Memory {
             .extend(writes.current_links.into_iter().map(|(source, child, links)| ((source, child), links)));
     }
 
-    fn sight(&mut self, id: ArticleId, source: SourceId, sighting: Sighting) {
+    fn sight(&mut self, id: StoryId, source: SourceId, sighting: Sighting) {
         let kept = self.sightings.entry(id).or_default().entry(source).or_insert(sighting);
         *kept = Sighting { own: kept.own || sighting.own, ..if sighting.at < kept.at { sighting } else { *kept } };
     }
@@ -63,25 +63,25 @@ impl Memory {
 
 impl Stored for Memory {
     fn look_up(&self, key: Key) -> Result<Option<Known>> {
-        Ok(self.keys.get(&key).copied().map(Known::Article))
+        Ok(self.keys.get(&key).copied().map(Known::Story))
     }
 
-    fn row(&self, id: ArticleId) -> Result<Option<ArticleRow>> {
+    fn row(&self, id: StoryId) -> Result<Option<StoryRow>> {
         Ok(self.rows.get(&id).cloned())
     }
 
-    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<ArticleId>> {
+    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<StoryId>> {
         Ok(self.traits.get(&shared).into_iter().flatten().rev().take(limit as usize).copied().collect())
     }
 
-    fn rows_before(&self, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>> {
-        let order = |row: &ArticleRow| (row.article.first_seen, row.article.id);
+    fn rows_before(&self, before: (Time, StoryId), limit: u32) -> Result<Vec<StoryRow>> {
+        let order = |row: &StoryRow| (row.story.first_seen, row.story.id);
         let mut rows: Vec<_> = self.rows.values().filter(|row| order(row) < before).collect();
         rows.sort_by_key(|row| order(row));
         Ok(rows.into_iter().rev().take(limit as usize).cloned().collect())
     }
 
-    fn sightings(&self, id: ArticleId) -> Result<Vec<(SourceId, Sighting)>> {
+    fn sightings(&self, id: StoryId) -> Result<Vec<(SourceId, Sighting)>> {
         Ok(self.sightings.get(&id).into_iter().flatten().map(|(source, sighting)| (*source, *sighting)).collect())
     }
 
@@ -89,7 +89,7 @@ impl Stored for Memory {
         Ok(self.current_links.get(&(source, child)).cloned().unwrap_or_default())
     }
 
-    fn last_id(&self) -> Result<ArticleId> {
+    fn last_id(&self) -> Result<StoryId> {
         Ok(self.rows.keys().next_back().copied().unwrap_or_default())
     }
 }

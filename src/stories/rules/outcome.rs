@@ -5,26 +5,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use crate::core::{ArticleId, SourceId, Time};
+use crate::core::{SourceId, StoryId, Time};
 use crate::sources::round::Round;
-use crate::stories::article::{Article, Sighting};
 use crate::stories::claims::Trait;
 use crate::stories::pages::{PageCheck, Target};
-use crate::stories::rows::{ArticleRow, CurrentLink, Known, Writes};
+use crate::stories::rows::{CurrentLink, Known, StoryRow, Writes};
+use crate::stories::story::{Sighting, Story};
 use crate::urls::{FileKey, Key};
 
 /// One site's history as it was before the round. Each question costs the same however long that is.
 pub trait Stored {
     fn look_up(&self, key: Key) -> Result<Option<Known>>;
-    fn row(&self, id: ArticleId) -> Result<Option<ArticleRow>>;
+    fn row(&self, id: StoryId) -> Result<Option<StoryRow>>;
     /// The newest first.
-    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<ArticleId>>;
+    fn with_trait(&self, shared: Trait, limit: u32) -> Result<Vec<StoryId>>;
     /// By first sighting and id, the newest first.
-    fn rows_before(&self, before: (Time, ArticleId), limit: u32) -> Result<Vec<ArticleRow>>;
-    fn sightings(&self, id: ArticleId) -> Result<Vec<(SourceId, Sighting)>>;
+    fn rows_before(&self, before: (Time, StoryId), limit: u32) -> Result<Vec<StoryRow>>;
+    fn sightings(&self, id: StoryId) -> Result<Vec<(SourceId, Sighting)>>;
     fn current_links(&self, source: SourceId, child: Option<FileKey>) -> Result<Vec<CurrentLink>>;
-    /// The highest that any site's article has had.
-    fn last_id(&self) -> Result<ArticleId>;
+    /// The highest that any site's story has had.
+    fn last_id(&self) -> Result<StoryId>;
 }
 
 pub enum RecordStep<T = StoriesOutcome> {
@@ -44,18 +44,18 @@ pub struct StoriesOutcome {
 /// What a round has shown of the site's stories, for the other rooms.
 #[derive(Debug, Default)]
 pub struct RoundNews {
-    /// The articles that have come to count as new.
-    pub arrivals: Vec<Article>,
+    /// The stories that have come to count as new.
+    pub arrivals: Vec<Story>,
     /// Those that no source need list any more: taken down, merged away, or found to be old or no story.
-    pub withdrawn: Vec<ArticleId>,
-    /// By source: the new articles that stand in its own list for the first time.
-    pub(super) listed: BTreeMap<SourceId, Vec<Article>>,
-    /// The sources of which nearly the whole list was replaced, so articles may have come and gone unseen.
+    pub withdrawn: Vec<StoryId>,
+    /// By source: the new stories that stand in its own list for the first time.
+    pub(super) listed: BTreeMap<SourceId, Vec<Story>>,
+    /// The sources of which nearly the whole list was replaced, so stories may have come and gone unseen.
     pub overflowed: BTreeSet<SourceId>,
 }
 
 impl RoundNews {
-    pub fn listed_by(&self, source: SourceId) -> &[Article] {
+    pub fn listed_by(&self, source: SourceId) -> &[Story] {
         self.listed.get(&source).map_or(&[], Vec::as_slice)
     }
 }

@@ -8,16 +8,16 @@ use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
 use super::{arrival, stories};
 use crate::config::Site;
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::read::listing::Likeness;
-use crate::stories::article::{Arrival, Article};
 use crate::stories::claims::{OwnPage, Shown};
 use crate::stories::pages::{Purpose, Target};
 use crate::stories::state::{StoriesState, Unchecked};
+use crate::stories::story::{Arrival, Story};
 
 /// So that a burst of stories is no burst of requests.
 pub const CHECKS_PER_ROUND: usize = 20;
-/// Of the articles that were taken out of a document, this many are asked where they have gone.
+/// Of the stories that were taken out of a document, this many are asked where they have gone.
 const GONE_ASKED: usize = 10;
 /// A new story gets one try more, from the rechecks, which can wait for a slow page.
 const ROUND_TRIES: u8 = 2;
@@ -26,31 +26,31 @@ const LONGEST_QUEUE: usize = 500;
 const LONGEST_WAIT: Span = Span::days(1);
 
 /// Absent for an address that may not be visited.
-pub fn target_of(article: &Article, site: &Site, purpose: Purpose) -> Option<Target> {
-    let url = Url::parse(&article.url).ok().filter(|url| site.may_visit(url))?;
-    Some(Target { purpose, ..Target::again(article.id, url) })
+pub fn target_of(story: &Story, site: &Site, purpose: Purpose) -> Option<Target> {
+    let url = Url::parse(&story.url).ok().filter(|url| site.may_visit(url))?;
+    Some(Target { purpose, ..Target::again(story.id, url) })
 }
 
 /// The new stories that have waited since `due`, because rounds had no room or no result for them.
-pub fn left_over(site: &StoriesState, due: Time) -> impl Iterator<Item = ArticleId> {
+pub fn left_over(site: &StoriesState, due: Time) -> impl Iterator<Item = StoryId> {
     site.unchecked.iter().filter(move |waiting| waiting.is_new && waiting.since <= due).map(|waiting| waiting.id)
 }
 
 /// The head of the queue, without those that rounds have given up on.
-fn next_for_round(site: &StoriesState) -> impl Iterator<Item = ArticleId> {
+fn next_for_round(site: &StoriesState) -> impl Iterator<Item = StoryId> {
     site.unchecked.iter().filter(|waiting| waiting.tries < ROUND_TRIES).take(CHECKS_PER_ROUND).map(|waiting| waiting.id)
 }
 
 fn target(ledger: &Ledger, slot: Slot, purpose: Purpose) -> Option<Target> {
     let entry = &ledger[slot];
-    let target = target_of(&entry.article, ledger.round.site, purpose)?;
+    let target = target_of(&entry.story, ledger.round.site, purpose)?;
     Some(match entry.key {
-        Some(key) => Target { key, article: None, ..target },
+        Some(key) => Target { key, story: None, ..target },
         None => target,
     })
 }
 
-/// Brings in the articles at the head of the queue, and the earlier ones that they may be.
+/// Brings in the stories at the head of the queue, and the earlier ones that they may be.
 pub fn load(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
     let now = ledger.round.now;
     site.unchecked.retain(|waiting| (now - LONGEST_WAIT..=now).contains(&waiting.since));
@@ -67,7 +67,7 @@ pub fn load(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
 
 fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
     let (round, claims) = (ledger.round, &entry.claims);
-    let is_telling = || match entry.article.arrival {
+    let is_telling = || match entry.story.arrival {
         Arrival::New | Arrival::InDoubt => true,
         Arrival::Old => arrival::may_be_news(entry, round.began()),
         Arrival::NotStory => {
@@ -79,24 +79,23 @@ fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> boo
     claims.page == OwnPage::Unchecked && claims.lacking.is_some() && is_telling()
 }
 
-/// The articles that this round has met, or that have just come to count, whose pages would tell more.
+/// The stories that this round has met, or that have just come to count, whose pages would tell more.
 fn newcomers(ledger: &Ledger, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Slot> {
-    let is_newcomer =
-        |entry: &Entry| entry.loaded.as_ref().is_none_or(|was| was.article.arrival != entry.article.arrival);
+    let is_newcomer = |entry: &Entry| entry.loaded.as_ref().is_none_or(|was| was.story.arrival != entry.story.arrival);
     let wanted =
         ledger.standing().filter(|(_, entry)| entry.claims.lacking.is_some() && is_newcomer(entry) && is_wanted(entry));
     let mut slots: Vec<_> = wanted.map(|(slot, _)| slot).collect();
     // Those of which least is known come first.
     slots.sort_by_key(|slot| {
-        let Entry { article, claims, .. } = &ledger[*slot];
+        let Entry { story, claims, .. } = &ledger[*slot];
         let is_surely_story = claims.shown.as_news() || claims.shown.has(Shown::USUAL_SHAPE);
-        (article.arrival != Arrival::New, is_surely_story, article.published.is_some())
+        (story.arrival != Arrival::New, is_surely_story, story.published.is_some())
     });
     slots
 }
 
 fn lacks_result(entry: &Entry) -> bool {
-    entry.article.arrival == Arrival::New && entry.check.as_ref().is_some_and(|check| check.lacks_result)
+    entry.story.arrival == Arrival::New && entry.check.as_ref().is_some_and(|check| check.lacks_result)
 }
 
 fn is_waiting(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
@@ -105,14 +104,14 @@ fn is_waiting(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
     (needs_first_check(entry, ledger, site) && may_visit()) || entry.suspect.is_some_and(is_unasked)
 }
 
-/// New articles; then those that may have moved; then those that earlier rounds had no room for.
+/// New stories; then those that may have moved; then those that earlier rounds had no room for.
 pub fn targets(ledger: &mut Ledger, site: &StoriesState, changes: &[Change]) -> Result<Vec<Target>> {
     let mut taken_out = Vec::new();
     let is_unknown = |ledger: &Ledger, slot: Slot| ledger[ledger.settle(slot)].is_draft();
     for change in changes.iter().filter(|change| change.timing.after.is_some()) {
         if change.entered.iter().filter_map(|entered| entered.slot).any(|slot| is_unknown(ledger, slot)) {
             for gone in change.gone.iter().filter(|gone| gone.early).take(GONE_ASKED) {
-                taken_out.extend(ledger.load(gone.article)?.filter(|slot| ledger[*slot].entered.is_empty()));
+                taken_out.extend(ledger.load(gone.story)?.filter(|slot| ledger[*slot].entered.is_empty()));
             }
         }
     }
@@ -148,7 +147,7 @@ pub fn update(ledger: &Ledger, site: &mut StoriesState) {
     let is_wanted = |entry: &Entry| is_waiting(entry, ledger, site) || lacks_result(entry);
     let newcomers = newcomers(ledger, is_wanted);
     for entry in newcomers.iter().take(LONGEST_QUEUE).map(|slot| &ledger[*slot]) {
-        let (id, is_new) = (entry.article.id, entry.article.arrival == Arrival::New);
+        let (id, is_new) = (entry.story.id, entry.story.arrival == Arrival::New);
         queue.retain(|waiting| waiting.id != id);
         queue.push(Unchecked { id, since: ledger.round.now, tries: 0, is_new });
     }

@@ -1,4 +1,4 @@
-//! That a source has listed an article, and what the rules of freshness are told of it.
+//! That a source has listed a story, and what the rules of freshness are told of it.
 
 use anyhow::Result;
 
@@ -11,29 +11,29 @@ use super::outcome::{RoundNews, StoriesOutcome};
 use crate::core::{Channel, SourceId, Span};
 use crate::read::listing::Link;
 use crate::sources::round::Round;
-use crate::stories::article::{Arrival, Sighting};
 use crate::stories::marks::{self, Mark};
 use crate::stories::state::{Recent, StoriesState};
+use crate::stories::story::{Arrival, Sighting};
 
-/// An article that comes to count later than this after it was met is no sign of life.
+/// A story that comes to count later than this after it was met is no sign of life.
 const STILL_FRESH: Span = Span::hours(6);
 /// A story needs longer than this to gather the readers that put it in a ranking.
 const UNRANKED: Span = Span::minutes(15);
 /// More at once are a source that has been cut short, not an editor's doing.
 const MOST_WITHDRAWN: usize = 50;
-/// How long new articles stay among the recent ones: the longest usual delay, and time to judge after it.
+/// How long new stories stay among the recent ones: the longest usual delay, and time to judge after it.
 const RECENT_SPAN: Span = Span::hours(6);
 /// Every round reads and writes them. The largest dailies publish a tenth of this in that time.
 const RECENT_COUNT: usize = 2000;
 
 pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> Result<StoriesOutcome> {
     let mut outcome = StoriesOutcome::default();
-    // The sources whose own list had shown each new article before this round.
+    // The sources whose own list had shown each new story before this round.
     let mut listed_by = std::collections::BTreeMap::<Slot, Vec<SourceId>>::new();
     for slot in ledger.slots() {
         let (entry, kept) = (&ledger[slot], ledger.settle(slot));
-        if !entry.is_draft() && ledger[kept].is_open && ledger[kept].article.arrival == Arrival::New {
-            let own = ledger.stored.sightings(entry.article.id)?.into_iter().filter(|(_, sighting)| sighting.own);
+        if !entry.is_draft() && ledger[kept].is_open && ledger[kept].story.arrival == Arrival::New {
+            let own = ledger.stored.sightings(entry.story.id)?.into_iter().filter(|(_, sighting)| sighting.own);
             listed_by.entry(kept).or_default().extend(own.map(|(source, _)| source));
         }
     }
@@ -41,33 +41,33 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
         let listed_by = listed_by.get(&slot).map_or(&[][..], Vec::as_slice);
         update_recent(&ledger, slot, listed_by, site, &mut outcome);
     }
-    outcome.news.arrivals.sort_by_key(|article| article.id);
+    outcome.news.arrivals.sort_by_key(|story| story.id);
 
     for mut change in changes {
         let (source, mut listed) = (change.source.id, Vec::new());
         for entered in &change.entered {
             let Some(slot) = entered.slot.map(|slot| ledger.settle(slot)) else { continue };
-            let (article, current) = (&ledger[slot].article, &mut change.current[entered.position]);
-            current.article = Some(article.id);
+            let (story, current) = (&ledger[slot].story, &mut change.current[entered.position]);
+            current.story = Some(story.id);
             // An archive's old entries were listed at some time unknown, like a baseline's.
             let after =
-                if change.document.archive && article.arrival != Arrival::New { None } else { change.timing.after };
+                if change.document.archive && story.arrival != Arrival::New { None } else { change.timing.after };
             let gap = after.is_some() && (change.timing.gap || change.document.archive);
-            let is_just_out = article.published.is_some_and(|published| change.at - published <= UNRANKED);
+            let is_just_out = story.published.is_some_and(|published| change.at - published <= UNRANKED);
             let own = current.own || (entered.standing == BlockStanding::Ranking && is_just_out);
             let sighting = Sighting { at: change.at, after, gap, own };
-            outcome.writes.sightings.push((article.id, source, sighting));
-            if article.arrival != Arrival::New {
+            outcome.writes.sightings.push((story.id, source, sighting));
+            if story.arrival != Arrival::New {
                 continue;
             }
-            outcome.writes.sighted_again.extend(ledger[slot].loaded.as_ref().map(|_| article.id));
-            if let Some(recent) = site.recent_mut(article.id) {
+            outcome.writes.sighted_again.extend(ledger[slot].loaded.as_ref().map(|_| story.id));
+            if let Some(recent) = site.recent_mut(story.id) {
                 note_link(recent, entered.link, &change);
             }
             let earlier = listed_by.entry(slot).or_default();
             if sighting.own && !earlier.contains(&source) {
                 earlier.push(source);
-                listed.push(article.clone());
+                listed.push(story.clone());
             }
         }
         note_withdrawn(&ledger, &change, site, &mut outcome);
@@ -78,7 +78,7 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
         outcome.turned_over.extend((!change.gone.is_empty() && !change.entered.is_empty()).then_some(source));
         outcome.writes.current_links.push((source, change.document.child, change.current));
     }
-    outcome.writes.sightings.sort_by_key(|(article, source, _)| (*article, *source));
+    outcome.writes.sightings.sort_by_key(|(story, source, _)| (*story, *source));
     note_listings(site, &outcome.news, ledger.round);
     ledger.write(&mut outcome.writes);
     Ok(outcome)
@@ -86,18 +86,18 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
 
 fn note_listings(site: &mut StoriesState, news: &RoundNews, round: &Round) {
     // The range also drops what a clock that was set back has left in the future.
-    site.recent.retain(|article| (round.now - RECENT_SPAN..=round.now).contains(&article.first_seen));
+    site.recent.retain(|story| (round.now - RECENT_SPAN..=round.now).contains(&story.first_seen));
     site.recent.drain(..site.recent.len().saturating_sub(RECENT_COUNT));
     for source in &round.sources {
-        for article in news.listed_by(source.id) {
-            if let Some(recent) = site.recent_mut(article.id).filter(|recent| !recent.listed.contains(&source.id)) {
+        for story in news.listed_by(source.id) {
+            if let Some(recent) = site.recent_mut(story.id).filter(|recent| !recent.listed.contains(&source.id)) {
                 recent.listed.push(source.id);
             }
         }
     }
 }
 
-/// Keeps the site's recent articles in step with what has been decided of this one.
+/// Keeps the site's recent stories in step with what has been decided of this one.
 fn update_recent(
     ledger: &Ledger,
     slot: Slot,
@@ -106,31 +106,30 @@ fn update_recent(
     outcome: &mut StoriesOutcome,
 ) {
     let entry = &ledger[slot];
-    let article = &entry.article;
-    let was_new = entry.loaded.as_ref().is_some_and(|was| was.article.arrival == Arrival::New);
-    if article.arrival != Arrival::New {
+    let story = &entry.story;
+    let was_new = entry.loaded.as_ref().is_some_and(|was| was.story.arrival == Arrival::New);
+    if story.arrival != Arrival::New {
         if was_new {
-            site.recent.retain(|recent| recent.id != article.id);
-            outcome.news.withdrawn.push(article.id);
+            site.recent.retain(|recent| recent.id != story.id);
+            outcome.news.withdrawn.push(story.id);
         }
         return;
     }
-    if !was_new && ledger.round.now - article.first_seen <= STILL_FRESH {
+    if !was_new && ledger.round.now - story.first_seen <= STILL_FRESH {
         let marks = entry.address().map(|address| marks::of_url(&address.url)).unwrap_or_default();
-        let position = site.recent.partition_point(|recent| recent.id < article.id);
-        site.recent
-            .insert(position, Recent { id: article.id, first_seen: article.first_seen, marks, ..Recent::default() });
-        outcome.news.arrivals.push(article.clone());
+        let position = site.recent.partition_point(|recent| recent.id < story.id);
+        site.recent.insert(position, Recent { id: story.id, first_seen: story.first_seen, marks, ..Recent::default() });
+        outcome.news.arrivals.push(story.clone());
         // Those that listed it while it did not count have moved on all the same.
         for source in
             ledger.round.sources.iter().filter(|source| source.poll.is_some() && listed_by.contains(&source.id))
         {
-            outcome.news.listed.entry(source.id).or_default().push(article.clone());
+            outcome.news.listed.entry(source.id).or_default().push(story.clone());
         }
     }
     let is_withdrawn = entry.check.as_ref().is_some_and(|check| check.withdrawn);
-    outcome.news.withdrawn.extend((is_withdrawn && was_new).then_some(article.id));
-    if let Some(recent) = site.recent_mut(article.id)
+    outcome.news.withdrawn.extend((is_withdrawn && was_new).then_some(story.id));
+    if let Some(recent) = site.recent_mut(story.id)
         && entry.is_open
     {
         recent.withdrawn |= is_withdrawn;
@@ -139,7 +138,7 @@ fn update_recent(
 }
 
 fn note_facts(recent: &mut Recent, entry: &Entry, listed_by: &[SourceId]) {
-    recent.published = entry.article.published;
+    recent.published = entry.story.published;
     recent.scheduled = arrival::scheduled(entry);
     add_marks(recent, entry.check.iter().flat_map(|check| &check.marks).copied());
     for source in listed_by {
@@ -165,15 +164,15 @@ fn note_link(recent: &mut Recent, link: &Link, change: &Change) {
     }
 }
 
-/// An article that a feed or sitemap drops ahead of older ones has been taken back. An index's
-/// children do not count, since articles move between them.
+/// A story that a feed or sitemap drops ahead of older ones has been taken back. An index's
+/// children do not count, since stories move between them.
 fn note_withdrawn(ledger: &Ledger, change: &Change, site: &mut StoriesState, outcome: &mut StoriesOutcome) {
     if change.source.config.channel == Channel::Category || change.document.child.is_some() {
         return;
     }
     for gone in change.gone.iter().filter(|gone| gone.early).take(MOST_WITHDRAWN) {
-        let id = ledger.loaded(gone.article).map_or(gone.article, |slot| ledger.id(slot));
-        if change.current.iter().all(|link| link.article != Some(id)) {
+        let id = ledger.loaded(gone.story).map_or(gone.story, |slot| ledger.id(slot));
+        if change.current.iter().all(|link| link.story != Some(id)) {
             outcome.news.withdrawn.push(id);
             if let Some(recent) = site.recent_mut(id) {
                 recent.withdrawn = true;

@@ -1,4 +1,4 @@
-//! Whether an article is a story at all.
+//! Whether a listed page is a story at all.
 
 use anyhow::Result;
 use url::Url;
@@ -7,9 +7,9 @@ use super::entry::Entry;
 use super::ledger::Ledger;
 use crate::read;
 use crate::read::listing::Likeness;
-use crate::stories::article::Arrival;
 use crate::stories::claims::{OwnPage, Shown};
 use crate::stories::state::{Habits, StoriesState};
+use crate::stories::story::Arrival;
 
 /// From this many pages, what the site's stories say of themselves is its habit. The count stops at
 /// twice as many, so that a new theme without the markup ends the habit within a few stories.
@@ -57,8 +57,8 @@ fn is_example(entry: &Entry) -> bool {
 /// Remembers the pages that only the habit speaks against, once the drafts have their ids.
 pub fn note_outliers(ledger: &Ledger, habits: &mut Habits) {
     let entries = ledger.standing().map(|(_, entry)| entry);
-    let outliers = entries.filter(|entry| is_example(entry) && entry.article.arrival == Arrival::NotStory);
-    habits.outliers.extend(outliers.map(|entry| entry.article.id));
+    let outliers = entries.filter(|entry| is_example(entry) && entry.story.arrival == Arrival::NotStory);
+    habits.outliers.extend(outliers.map(|entry| entry.story.id));
 }
 
 /// `Unsure` until its page, or another channel, tells.

@@ -17,7 +17,7 @@ const USUAL_LAG: Span = Span::minutes(15);
 pub const WIDEST_OFFSET: Span = Span::hours(26);
 const HALF_HOUR: Span = Span::minutes(30);
 
-/// When an article turned up.
+/// When a story turned up.
 #[derive(Clone, Copy)]
 pub struct Window {
     /// Absent in a baseline.
@@ -105,7 +105,7 @@ pub fn published(claims: &[TimeClaim], window: Window) -> Option<Time> {
     left.min_by_key(rank).map(|(_, claim)| claim.corrected())
 }
 
-/// Whether two articles claim the same moment. Absent unless both claim one, or if a zone may be to blame.
+/// Whether two stories claim the same moment. Absent unless both claim one, or if a zone may be to blame.
 pub fn agree(a: &[TimeClaim], b: &[TimeClaim]) -> Option<bool> {
     let is_same = |a: Time, b: Time| {
         let is_rounded = a.unix() % 60 == 0 || b.unix() % 60 == 0;

@@ -11,11 +11,11 @@ use super::headline::{self, Headlines};
 use super::moves::{MOST_REMEMBERED, PROOF};
 use super::outcome::Stored;
 use crate::read::listing::Link;
-use crate::stories::rows::{ArticleRow, CurrentLink};
+use crate::stories::rows::{CurrentLink, StoryRow};
 use crate::stories::state::{Habits, PathForm};
 use crate::urls::{Key, identifying, is_id_name, is_named, without_parameters};
 
-/// This many of the articles that left a document show a token as well as all would.
+/// This many of the stories that left a document show a token as well as all would.
 const SAMPLE: usize = 100;
 
 /// A link with a parameter that could be a token.
@@ -26,9 +26,9 @@ struct Listed<'a> {
     is_new: bool,
 }
 
-/// An article whose link the document no longer has.
+/// A story whose link the document no longer has.
 struct Left {
-    row: ArticleRow,
+    row: StoryRow,
     url: Url,
 }
 
@@ -69,8 +69,8 @@ pub fn learn(
     }
     let staying: FxHashSet<_> = keys.iter().collect();
     let mut left = Vec::new();
-    for id in previous.iter().filter(|link| !staying.contains(&link.key)).filter_map(|link| link.article).take(SAMPLE) {
-        left.extend(stored.row(id)?.and_then(|row| Some(Left { url: row.article.url.parse().ok()?, row })));
+    for id in previous.iter().filter(|link| !staying.contains(&link.key)).filter_map(|link| link.story).take(SAMPLE) {
+        left.extend(stored.row(id)?.and_then(|row| Some(Left { url: row.story.url.parse().ok()?, row })));
     }
 
     // An unknown parameter may be the story's id. Its values then come back, as a token's do not.
@@ -115,12 +115,12 @@ fn pair_up<'a>(left: &'a [Left], listed: &'a [Listed], kept: &BTreeSet<&str>) ->
     groups.values().filter_map(pair).collect()
 }
 
-fn may_be_one(row: &ArticleRow, link: &Link) -> bool {
-    let stored = Headlines::of(&row.article, row.claims.as_deref().unwrap_or(&Default::default()));
+fn may_be_one(row: &StoryRow, link: &Link) -> bool {
+    let stored = Headlines::of(&row.story, row.claims.as_deref().unwrap_or(&Default::default()));
     let listed =
         Headlines { listed: link.title.as_deref().and_then(headline::of).into_iter().collect(), on_page: vec![] };
     // A daily column keeps its headline.
-    let is_newer = link.published.is_some_and(|published| published > row.article.first_seen);
+    let is_newer = link.published.is_some_and(|published| published > row.story.first_seen);
     stored.agree(&listed) != Some(false) && !is_newer
 }
 

@@ -1,4 +1,4 @@
-//! Finds the articles that are one story under several addresses, and merges them.
+//! Finds the stories that are one story under several addresses, and merges them.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -14,24 +14,24 @@ use super::entry::{Entry, Slot};
 use super::identity::{AddressStatus, Circumstances, Clue, Identity, Pair, numbers_agree, slugs_agree};
 use super::ledger::{KeyMatch, Ledger};
 use super::{moves, times};
-use crate::core::{ArticleId, Span};
-use crate::stories::article::Arrival;
+use crate::core::{Span, StoryId};
 use crate::stories::claims::{OwnPage, PossibleTwin, Trait};
 use crate::stories::state::{Habits, Review, StoriesState};
+use crate::stories::story::Arrival;
 use crate::urls::{Key, plain};
 
-/// A number or slug that this many articles share is a section's. A headline may be a daily column's,
+/// A number or slug that this many stories share is a section's. A headline may be a daily column's,
 /// of which the newest are enough.
 const COMMON: u32 = 5;
-/// While stored articles still lack their traits, this many that left a document are given theirs at once.
+/// While stored stories still lack their traits, this many that left a document are given theirs at once.
 const GONE_CONSIDERED: usize = 300;
 
 struct TwinSearch<'a, 'b> {
     ledger: &'a mut Ledger<'b>,
     habits: &'a mut Habits,
     changes: &'a [Change<'a>],
-    /// For each change, the articles that it still lists and those that left.
-    ids: Vec<OnceCell<[FxHashSet<ArticleId>; 2]>>,
+    /// For each change, the stories that it still lists and those that left.
+    ids: Vec<OnceCell<[FxHashSet<StoryId>; 2]>>,
 }
 
 pub fn find(
@@ -54,7 +54,7 @@ pub fn find(
     }
     if site.review != Review::Done && !sought.is_empty() {
         for gone in changes.iter().flat_map(|change| change.gone.iter().take(GONE_CONSIDERED)) {
-            if let Some(slot) = search.ledger.load(gone.article)? {
+            if let Some(slot) = search.ledger.load(gone.story)? {
                 search.add_traits(slot);
             }
         }
@@ -110,7 +110,7 @@ impl TwinSearch<'_, '_> {
             if self.ledger[slot].is_draft() {
                 let by_url = as_url.as_ref().map(|url| self.ledger.find(Key::of(url))).transpose()?;
                 for found in [Some(found), by_url] {
-                    let Some(KeyMatch::Article(other)) = found else { continue };
+                    let Some(KeyMatch::Story(other)) = found else { continue };
                     self.by_clue(slot, other, Clue::Guid)?;
                 }
             }
@@ -127,7 +127,7 @@ impl TwinSearch<'_, '_> {
         let clue = if let AliasKind::Redirect(clue) = kind { *clue } else { Clue::Canonical };
         let key = self.habits.key(url);
         match self.ledger.find(key)? {
-            KeyMatch::Article(other) => {
+            KeyMatch::Story(other) => {
                 if let Some(kept) = self.by_clue(*slot, other, clue)?
                     && *kind != AliasKind::Shortlink
                 {
@@ -159,7 +159,7 @@ impl TwinSearch<'_, '_> {
         Ok(())
     }
 
-    /// Returns the article that is kept, if the two were merged.
+    /// Returns the story that is kept, if the two were merged.
     fn by_clue(&mut self, a: Slot, b: Slot, clue: Clue) -> Result<Option<Slot>> {
         let (old, new) = self.ledger.by_age(self.ledger.settle(a), self.ledger.settle(b));
         let setting = self.setting(old, new)?;
@@ -173,23 +173,23 @@ impl TwinSearch<'_, '_> {
         Ok(Some(self.merge(old, new, setting, shares_token)))
     }
 
-    /// A first round has far too many articles to give them their traits, which is left to the review. It
+    /// A first round has far too many stories to give them their traits, which is left to the review. It
     /// finds only those with the very same headline and time, or the same address but for parameters.
     fn at_a_glance(&mut self) -> Result<()> {
         let (mut pairs, mut firsts) = (Vec::new(), FxHashMap::default());
         let mut plain_keys = Vec::new();
         for (slot, entry) in self.ledger.standing() {
-            if let Some(stated) = entry.article.title.as_deref().zip(entry.claims.times.first().map(|claim| claim.at)) {
+            if let Some(stated) = entry.story.title.as_deref().zip(entry.claims.times.first().map(|claim| claim.at)) {
                 pairs.extend(firsts.insert(stated, slot).map(|other| (other, slot)));
             }
-            if entry.article.url.contains('?') {
-                let plain = Url::parse(&entry.article.url).ok().and_then(|url| plain(&url));
+            if entry.story.url.contains('?') {
+                let plain = Url::parse(&entry.story.url).ok().and_then(|url| plain(&url));
                 plain_keys.extend(plain.map(|url| (Key::of(&url), slot)));
             }
         }
         let mut with_parameters = FxHashMap::default();
         for (key, slot) in plain_keys {
-            let plain = if let KeyMatch::Article(plain) = self.ledger.find(key)? { Some(plain) } else { None };
+            let plain = if let KeyMatch::Story(plain) = self.ledger.find(key)? { Some(plain) } else { None };
             pairs.extend(plain.or(with_parameters.insert(key, slot)).map(|other| (other, slot)));
         }
         for (a, b) in pairs {
@@ -203,7 +203,7 @@ impl TwinSearch<'_, '_> {
         Ok(())
     }
 
-    /// Matches one article against those that share a trait with it. A doubt is raised only if it `may_wait`
+    /// Matches one story against those that share a trait with it. A doubt is raised only if it `may_wait`
     /// for page checks.
     fn by_traits(&mut self, slot: Slot, may_wait: bool) -> Result<()> {
         if self.ledger[slot].twin_of.is_some() {
@@ -224,14 +224,14 @@ impl TwinSearch<'_, '_> {
                 numbers_agree(pair.old, pair.new) == Some(true) || pair.old.plain_key() == pair.new.plain_key();
             match pair.verdict() {
                 Identity::Same => same.push((!by_address, other, setting, shares_token)),
-                Identity::Doubt if new == slot && self.ledger[old].article.arrival != Arrival::NotStory => {
+                Identity::Doubt if new == slot && self.ledger[old].story.arrival != Arrival::NotStory => {
                     doubts.push((other, setting))
                 }
                 Identity::Doubt | Identity::Different => {}
             }
         }
         self.add_traits(slot);
-        // A likeness that fits several articles picks none of them.
+        // A likeness that fits several stories picks none of them.
         if same.len() > 1 {
             let alike = same.extract_if(.., |(by_likeness, ..)| *by_likeness);
             doubts.extend(
@@ -244,7 +244,7 @@ impl TwinSearch<'_, '_> {
             let (entry, doubt) = (&mut self.ledger[slot], if same.is_empty() { doubts.first() } else { None });
             entry.suspect = doubt.map(|(other, _)| *other);
             entry.claims.suspect =
-                doubt.map(|(_, setting)| PossibleTwin { id: ArticleId(0), replaced: setting.replaced });
+                doubt.map(|(_, setting)| PossibleTwin { id: StoryId(0), replaced: setting.replaced });
         }
         for (_, other, setting, shares_token) in same {
             let (old, new) = self.ledger.by_age(self.ledger.settle(slot), self.ledger.settle(other));
@@ -275,24 +275,24 @@ impl TwinSearch<'_, '_> {
     fn setting(&self, old: Slot, new: Slot) -> Result<Circumstances> {
         let (ledger, mut setting) = (&*self.ledger, Circumstances::default());
         let (old, new) = (&ledger[old], &ledger[new]);
-        let is_old = |ids: &FxHashSet<ArticleId>| {
-            !old.is_draft() && old.claims.twins.iter().chain([&old.article.id]).any(|id| ids.contains(id))
+        let is_old = |ids: &FxHashSet<StoryId>| {
+            !old.is_draft() && old.claims.twins.iter().chain([&old.story.id]).any(|id| ids.contains(id))
         };
         for number in &new.entered {
             let change = &self.changes[*number];
             let [listed, gone] = self.ids[*number].get_or_init(|| {
-                let listed = change.current.iter().filter_map(|link| link.article).collect();
-                [listed, change.gone.iter().map(|gone| gone.article).collect()]
+                let listed = change.current.iter().filter_map(|link| link.story).collect();
+                [listed, change.gone.iter().map(|gone| gone.story).collect()]
             });
             setting.beside |= is_old(listed) || old.entered.contains(number);
             setting.replaced |= is_old(gone);
         }
         match new.claims.suspect {
-            Some(suspect) if suspect.id == old.article.id && !old.is_draft() => setting.replaced |= suspect.replaced,
+            Some(suspect) if suspect.id == old.story.id && !old.is_draft() => setting.replaced |= suspect.replaced,
             // What a source listed on an earlier day is not kept, but what it first listed together stood together.
             _ if !new.is_draft() => {
-                let earlier = ledger.stored.sightings(old.article.id)?;
-                for (source, sighting) in ledger.stored.sightings(new.article.id)? {
+                let earlier = ledger.stored.sightings(old.story.id)?;
+                for (source, sighting) in ledger.stored.sightings(new.story.id)? {
                     setting.beside |= earlier.iter().any(|(by, first)| *by == source && first.at == sighting.at);
                 }
             }
@@ -301,11 +301,11 @@ impl TwinSearch<'_, '_> {
         let may_visit =
             |entry: &Entry| entry.address().is_some_and(|address| ledger.round.site.may_visit(&address.url));
         // Clocks differ, and a story may be listed a moment before its stated time.
-        let seen = old.article.first_seen + Span::minutes(2);
+        let seen = old.story.first_seen + Span::minutes(2);
         let mut stated = new.claims.times.iter().map(|claim| claim.corrected());
         setting.published_since = !new.claims.times.is_empty() && stated.all(|time| time > seen);
         setting.checked = new.claims.page != OwnPage::Unchecked || !may_visit(new);
-        setting.is_relayed = may_visit(old) != may_visit(new) && new.article.first_seen - seen < Span::hours(1);
+        setting.is_relayed = may_visit(old) != may_visit(new) && new.story.first_seen - seen < Span::hours(1);
         setting.address_status = match &old.check {
             Some(check) if check.address_status != AddressStatus::Unasked => check.address_status,
             _ if may_visit(old) => AddressStatus::Unasked,
@@ -331,8 +331,8 @@ impl TwinSearch<'_, '_> {
                 true => to.url.as_str().len() < from.url.as_str().len(),
                 false => setting.replaced || setting.address_status == AddressStatus::Gone,
             };
-            url = (if was_on_site == is_on_site { has_moved } else { is_on_site })
-                .then(|| ledger[new].article.url.clone());
+            url =
+                (if was_on_site == is_on_site { has_moved } else { is_on_site }).then(|| ledger[new].story.url.clone());
         }
         let kept = ledger.merge(old, new);
         if let Some(url) = url {

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::audit::finding::Proof;
-use crate::core::fault::Fault;
-use crate::core::{Span, Time};
+use crate::core::{Fault, Span, Time};
 use crate::read::story_page::{Markup, WrittenTime};
 
 /// Servers' clocks differ, and a CMS stamps its feed and its page at different steps of publishing.
@@ -14,12 +13,12 @@ use crate::read::story_page::{Markup, WrittenTime};
 const LEEWAY: Span = Span::minutes(20);
 
 pub fn faults(markup: &Markup, listed: Option<Time>, now: Time) -> Vec<(Fault, Proof)> {
-    let article = markup.article.as_ref();
-    let published = article.and_then(|article| article.published.as_ref()).map(|time| ("datePublished", time));
-    let modified = article.and_then(|article| article.modified.as_ref()).map(|time| ("dateModified", time));
+    let story = markup.article.as_ref();
+    let published = story.and_then(|story| story.published.as_ref()).map(|time| ("datePublished", time));
+    let modified = story.and_then(|story| story.modified.as_ref()).map(|time| ("dateModified", time));
     let mut found = Vec::new();
     let dated_only = published.filter(|(_, time)| time.stated.is_some_and(|stated| stated.moment().is_none()));
-    if article.is_some() && (published.is_none() || dated_only.is_some()) {
+    if story.is_some() && (published.is_none() || dated_only.is_some()) {
         found.push((Fault::ArticleNoDate, dated_only.map_or(Proof::None, quoted)));
     }
 

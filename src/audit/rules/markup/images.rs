@@ -7,8 +7,7 @@ use quick_xml::events::Event;
 use url::Url;
 
 use crate::audit::finding::{Finding, Proof};
-use crate::core::fault::Fault;
-use crate::core::response::{FetchError, Response, Step};
+use crate::core::{Fault, FetchError, Response, Step};
 use crate::read::story_page::{Image, Markup};
 
 /// Discover's least width for a large card.
@@ -27,7 +26,7 @@ pub struct FetchedImage {
 }
 
 fn all(markup: &Markup) -> impl Iterator<Item = &Image> {
-    markup.article.iter().flat_map(|article| &article.images).chain(&markup.open_graph.images)
+    markup.article.iter().flat_map(|story| &story.images).chain(&markup.open_graph.images)
 }
 
 fn is_declared_narrow(image: &Image) -> bool {
@@ -45,7 +44,7 @@ pub(super) fn declared(markup: &Markup) -> Option<(Fault, Proof)> {
 
 /// At most two: the structured data's most promising image, and Naver's `og:image`.
 pub fn images_to_fetch(markup: &Markup) -> Vec<Url> {
-    let structured = markup.article.iter().flat_map(|article| &article.images);
+    let structured = markup.article.iter().flat_map(|story| &story.images);
     let best = structured.min_by_key(|image| (is_declared_narrow(image), Reverse(image.width)));
     let mut urls: Vec<_> = best.into_iter().chain(markup.open_graph.images.first()).map(|it| it.url.clone()).collect();
     urls.dedup();

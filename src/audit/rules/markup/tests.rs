@@ -1,7 +1,5 @@
 use super::*;
-use crate::core::fault::Severity;
-use crate::core::response::{FetchError, Response, Step};
-use crate::core::{Span, Time};
+use crate::core::{FetchError, Response, Severity, Span, Step, Time};
 use crate::read::listing::{Precision, Stated};
 use crate::read::story_page::{Image, Place, WrittenTime};
 use crate::read::testing::{response, url};
@@ -52,7 +50,7 @@ fn faults(listed_hours_ago: i64, change: impl FnOnce(&mut Markup)) -> Vec<Fault>
     found.into_iter().map(|finding| finding.fault).collect()
 }
 
-fn of_article(change: impl FnOnce(&mut StructuredArticle)) -> Vec<Fault> {
+fn of_story(change: impl FnOnce(&mut StructuredArticle)) -> Vec<Fault> {
     faults(3, |markup| change(markup.article.as_mut().unwrap()))
 }
 
@@ -82,7 +80,7 @@ fn each_fault_of_a_date_is_named_alone() {
         (date("2026-03-03", 12, false, Precision::Day), Fault::ArticleNoDate),
         (None, Fault::ArticleNoDate),
     ] {
-        assert_eq!(of_article(|article| article.published = published.clone()), [fault], "{published:?}");
+        assert_eq!(of_story(|story| story.published = published.clone()), [fault], "{published:?}");
     }
     assert_eq!(faults(1, |_| ()), [], "a feed may give the time of the last change");
     assert_eq!(faults(2, |_| ()), [Fault::ArticleDateAtOdds]);
@@ -90,10 +88,10 @@ fn each_fault_of_a_date_is_named_alone() {
 
 #[test]
 fn a_byline_needs_a_headline_and_a_bare_name() {
-    assert_eq!(of_article(|article| article.headline = Some(" ".into())), [Fault::MarkupNoHeadline]);
-    assert_eq!(of_article(|article| article.authors.clear()), [Fault::MarkupNoAuthor]);
+    assert_eq!(of_story(|story| story.headline = Some(" ".into())), [Fault::MarkupNoHeadline]);
+    assert_eq!(of_story(|story| story.authors.clear()), [Fault::MarkupNoAuthor]);
     for name in ["홍길동 기자", "홍길동기자", "By Ann Lee", "ann@herald.example"] {
-        assert_eq!(of_article(|article| article.authors = vec![name.into()]), [Fault::MarkupAuthorTitle], "{name}");
+        assert_eq!(of_story(|story| story.authors = vec![name.into()]), [Fault::MarkupAuthorTitle], "{name}");
     }
 }
 

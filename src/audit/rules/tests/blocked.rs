@@ -2,15 +2,12 @@ use super::story;
 use crate::audit::evidence::{AuditEvidence, Blocked, Headline};
 use crate::audit::finding::Proof;
 use crate::audit::record::{CheckedStory, CountedIn, PageRecord};
+use crate::audit::rules::AccessInputs;
 use crate::audit::rules::blocked::{judge, remember};
 use crate::audit::rules::findings::{Role, of_directives};
-use crate::audit::rules::inputs::AccessInputs;
 use crate::audit::state::{AccessSummary, RobotsRead};
 use crate::config::Site;
-use crate::core::answer::Answer;
-use crate::core::fault::Fault;
-use crate::core::incident::{Incident, Ruling, Subject, Verdict};
-use crate::core::{Channel, IncidentId, Kind, SourceId, Span, Time};
+use crate::core::{Answer, Channel, Fault, Incident, IncidentId, Kind, Ruling, SourceId, Span, Subject, Time, Verdict};
 use crate::read::access::PageAccess;
 use crate::read::robots::RobotsAnswer;
 use crate::read::testing::{crawler, response, url};
@@ -58,7 +55,7 @@ impl Desk {
         desk
     }
 
-    /// One round, with a new article for each of `pages`.
+    /// One round, with a new story for each of `pages`.
     fn round(&mut self, pages: &[&str]) {
         self.now = self.now + Span::minutes(5);
         let mut site = Site::with_sources([(Channel::Category, "/politics"), (Channel::Feed, "/rss.xml")]);
@@ -69,11 +66,11 @@ impl Desk {
         let answer = RobotsAnswer::of(&Ok(response(self.robots.0, self.robots.1)));
         let due = self.summary.is_due(&file, Span::minutes(5), self.now);
         let watched = ["Googlebot", "Yeti", "Daum"].map(crawler);
-        let mut articles = Vec::new();
+        let mut stories = Vec::new();
         for html in pages {
-            let found = of_directives(&url("/news"), &page(200, html), Role::Article, &watched, self.now);
+            let found = of_directives(&url("/news"), &page(200, html), Role::Story, &watched, self.now);
             let story = story(self.stories.len() as i64, found, self.now);
-            articles.push(Headline::new(story.id, story.url.clone(), None, self.now));
+            stories.push(Headline::new(story.id, story.url.clone(), None, self.now));
             self.stories.insert(0, story);
         }
         let poll = |(position, page): (usize, &PageAccess)| {
@@ -90,7 +87,7 @@ impl Desk {
         let round = AccessInputs {
             round: &Round::new(&site, &watched, &ids, &states, &polls, RoundTimes::default(), self.now),
             robots: &Vec::from_iter(due.then_some(RobotsRead { url: file, answer })),
-            articles,
+            stories,
             open: &self.open,
         };
         remember(&mut self.summary, &round, self.now);
@@ -173,7 +170,7 @@ fn a_staging_file_is_one_mail_that_shows_the_change() {
 }
 
 #[test]
-fn a_new_rule_against_articles_blames_its_crawler() {
+fn a_new_rule_against_stories_blames_its_crawler() {
     let mut desk = Desk::new();
     desk.rounds(4, &[""]);
     desk.robots.1 = "User-agent: Yeti\nDisallow: /news/";
@@ -262,12 +259,12 @@ fn a_login_must_last() {
 }
 
 #[test]
-fn one_hidden_article_is_a_choice_and_a_run_is_a_fault() {
+fn one_hidden_story_is_a_choice_and_a_run_is_a_fault() {
     let mut desk = Desk::new();
     desk.round(&["", NOINDEX, "", "", NOINDEX, NOINDEX]);
     assert_eq!(desk.mails, 0);
     desk.round(&[NOINDEX]);
-    assert_eq!((desk.shut(), desk.evidence().articles.len()), (vec![None], 3));
+    assert_eq!((desk.shut(), desk.evidence().stories.len()), (vec![None], 3));
     desk.round(&["", ""]);
     desk.recheck(false);
     assert_eq!(desk.shut(), [None]);
@@ -276,7 +273,7 @@ fn one_hidden_article_is_a_choice_and_a_run_is_a_fault() {
 }
 
 #[test]
-fn a_site_that_often_hides_articles_needs_a_longer_run() {
+fn a_site_that_often_hides_stories_needs_a_longer_run() {
     let mut desk = Desk::new();
     desk.rounds(10, &[NOINDEX, NOINDEX, "", ""]);
     desk.round(&[NOINDEX; 4]);
@@ -286,7 +283,7 @@ fn a_site_that_often_hides_articles_needs_a_longer_run() {
 }
 
 #[test]
-fn one_desk_that_starts_hiding_its_articles_is_one_fault() {
+fn one_desk_that_starts_hiding_its_stories_is_one_fault() {
     let mut desk = Desk::new();
     desk.rounds(5, &["", "", ""]);
     desk.rounds(30, &[NOINDEX, "", ""]);

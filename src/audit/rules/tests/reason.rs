@@ -1,7 +1,6 @@
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::rules::reason::{Reason, ReasonInputs, likeliest};
-use crate::core::fault::Fault;
-use crate::core::{Span, Time};
+use crate::core::{Fault, Span, Time};
 
 #[test]
 fn the_earliest_broken_step_is_the_reason() {

@@ -6,8 +6,7 @@ use crate::audit::record::{CheckedStory, CountedIn, PageRecord};
 use crate::audit::rules::course::{CourseInputs, StoriesTrouble, of_new_stories};
 use crate::audit::rules::story::compare;
 use crate::core::Kind::{BrokenArticles, WrongCanonical};
-use crate::core::fault::Fault;
-use crate::core::{Kind, Span, Time};
+use crate::core::{Fault, Kind, Span, Time};
 use crate::read::testing::url;
 
 const APART: Span = Span::minutes(10);

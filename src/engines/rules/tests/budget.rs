@@ -1,4 +1,4 @@
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::engines::rules::plan::*;
 
 #[test]
@@ -19,11 +19,11 @@ fn greed_never_exceeds_the_budget_in_any_day_nor_runs_dry_for_long() {
 fn a_sample_takes_its_share_of_every_desk_in_a_rota() {
     for desks in [2, 3, 4, 5, 10] {
         for desk in 0..desks {
-            let chosen = (0..400).filter(|turn| is_chosen(ArticleId(turn * desks + desk), 0.25)).count();
+            let chosen = (0..400).filter(|turn| is_chosen(StoryId(turn * desks + desk), 0.25)).count();
             assert!((92..=108).contains(&chosen), "desk {desk} of {desks}: {chosen}");
         }
     }
-    assert!((0..1000).all(|id| is_chosen(ArticleId(id), 1.0)));
+    assert!((0..1000).all(|id| is_chosen(StoryId(id), 1.0)));
 }
 
 #[test]

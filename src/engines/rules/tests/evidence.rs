@@ -1,13 +1,11 @@
 use crate::audit::evidence::{AuditEvidence, Blocked};
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::record::PageRecord;
-use crate::core::fault::Fault;
-use crate::core::incident::{Incident, Subject};
-use crate::core::{Channel, IncidentId, Kind, SourceId, Time};
+use crate::core::{Channel, Fault, Incident, IncidentId, Kind, SourceId, Subject, Time};
 use crate::engines::rules::evidence::{Fall, OtherIncidents, explaining};
 use crate::engines::types::{IndexStatus, NotIndexed, Obstacle};
 use crate::read::testing::url;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
 /// Ten missing stories of twelve, the first `hidden` of them with a noindex rule.
 fn evidence(hidden: usize) -> NotIndexed {
@@ -15,7 +13,7 @@ fn evidence(hidden: usize) -> NotIndexed {
         let found = (number < hidden).then(|| Fault::Noindex.at("/", Proof::None));
         let page = PageRecord::after(None, &url("/"), found.into_iter().collect(), false, Time::default());
         let obstacle = Some(if number < 3 { Obstacle::NotCrawled } else { Obstacle::PassedOver });
-        (Article::default(), IndexStatus { obstacle, ..IndexStatus::default() }, (number < 9).then_some(page))
+        (Story::default(), IndexStatus { obstacle, ..IndexStatus::default() }, (number < 9).then_some(page))
     };
     Fall { asked: 12, expected: 11, sample: false, missing: (0..10).map(story).collect() }.evidence()
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 use crate::engines::rules::alarm::{Assessment, assess, judged_from};
 use crate::engines::rules::plan::{self, Demand};
 use crate::engines::state::UsualIndexing;
@@ -69,7 +69,7 @@ impl World {
         let minutes = if self.hour() < 6 { 120.0 } else { 20.0 } * self.mood * self.log_normal(0.9);
         let never = doomed || self.random.f64() < 0.1 || self.stop.is_some_and(|stop| came_out >= stop);
         self.offered.push(self.now);
-        let id = ArticleId(self.offered.len() as i64);
+        let id = StoryId(self.offered.len() as i64);
         self.stories.extend(plan::is_chosen(id, share).then(|| Story {
             seen: Inspected { id, came_out, first_seen: self.now, status: IndexStatus::default() },
             indexed_at: (!never).then(|| came_out + Span::seconds((minutes * 60.0) as i64)),

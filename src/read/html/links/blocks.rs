@@ -1,4 +1,4 @@
-//! Groups a page's article links into its lists and boxes.
+//! Groups a page's story links into its lists and boxes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -16,7 +16,7 @@ const NUMBERED: usize = 3;
 /// How far before a list its heading is looked for, in elements.
 const HEADING_WITHIN: usize = 40;
 
-/// Which articles an element holds links to.
+/// Which stories an element holds links to.
 #[derive(Clone, Copy, PartialEq)]
 enum HeldLinks {
     Nothing,
@@ -24,11 +24,11 @@ enum HeldLinks {
     Several,
 }
 
-/// An `<a>` that leads to an article.
+/// An `<a>` that leads to a story.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Anchor {
     at: usize,
-    /// The article's position in the listing.
+    /// The story's position in the listing.
     link: usize,
 }
 
@@ -36,14 +36,14 @@ struct Finder<'a> {
     outline: &'a Outline,
     layout: &'a Layout,
     holds: Vec<HeldLinks>,
-    /// How many article links stand before each element.
+    /// How many story links stand before each element.
     before: Vec<usize>,
 }
 
-pub fn find(outline: &Outline, layout: &Layout, articles: &[LinkCandidate]) -> Vec<LinkBlock> {
+pub fn find(outline: &Outline, layout: &Layout, stories: &[LinkCandidate]) -> Vec<LinkBlock> {
     let mut anchors = Vec::new();
-    for (link, article) in articles.iter().enumerate() {
-        anchors.extend(article.anchors.iter().map(|&at| Anchor { at, link }));
+    for (link, story) in stories.iter().enumerate() {
+        anchors.extend(story.anchors.iter().map(|&at| Anchor { at, link }));
     }
     anchors.sort_unstable();
     let finder = Finder::new(outline, layout, &anchors);
@@ -136,7 +136,7 @@ impl<'a> Finder<'a> {
         self.before[self.outline.elements[at].after] - self.before[at]
     }
 
-    /// For each parent and style, how many of its children hold one article each.
+    /// For each parent and style, how many of its children hold one story each.
     fn item_counts(&self) -> FxHashMap<(usize, u64), usize> {
         let mut counts = FxHashMap::default();
         for at in 1..self.holds.len() {
@@ -148,7 +148,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Each step down is an element's label and its turn among siblings with that label. Only those with
-    /// articles or an empty list take a turn, so that a banner which comes and goes moves nothing.
+    /// stories or an empty list take a turn, so that a banner which comes and goes moves nothing.
     fn places(&self) -> Vec<u64> {
         let takes_turn =
             |at: &usize| self.holds[*at] != HeldLinks::Nothing || self.layout.regions[*at].holds_empty_list;
@@ -247,7 +247,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// What the nearest heading says that stands before `inner` in `outer`, with no article or list between.
+    /// What the nearest heading says that stands before `inner` in `outer`, with no story or list between.
     fn heading_before(&self, inner: usize, outer: usize) -> ElementRole {
         let outline = self.outline;
         for at in (outer + 1..inner).rev().take(HEADING_WITHIN) {

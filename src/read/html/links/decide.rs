@@ -110,10 +110,10 @@ pub fn decide(candidates: &mut [LinkCandidate], page: &Url, hints: Hints) {
         .iter_mut()
         .filter(|link| !link.kept && !link.only_in_menus && !link.reasons.contains(&Reason::Listing))
     {
-        let among_articles =
+        let among_stories =
             slots.get(&link.slot).is_some_and(|share| share.good >= 3 && share.good * 10 >= share.all * 7);
-        if among_articles && link.score() + Reason::AmongArticles.weight() >= ENOUGH {
-            link.reasons.push(Reason::AmongArticles);
+        if among_stories && link.score() + Reason::AmongStories.weight() >= ENOUGH {
+            link.reasons.push(Reason::AmongStories);
             link.kept = true;
         }
     }

@@ -1,4 +1,4 @@
-//! Weighs the signs that a link is an article: its URL, its text and its place.
+//! Weighs the signs that a link is a story: its URL, its text and its place.
 
 use url::Url;
 
@@ -45,7 +45,7 @@ reasons! {
     Phrase 1 "phrase",
     InHeading 1 "in-heading",
     AmongHeadlines 2 "among-headlines",
-    AmongArticles 5 "among-articles",
+    AmongStories 5 "among-articles",
     Bare -1 "bare",
     Label -1 "label",
     AmongLabels -2 "among-labels",

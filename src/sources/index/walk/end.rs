@@ -1,7 +1,7 @@
 //! What a poll's walk comes to: whether the source has failed, and what is remembered.
 
 use super::{IndexNode, NodeState, Walk};
-use crate::core::response::Validators;
+use crate::core::Validators;
 use crate::read::listing::Listing;
 use crate::sources::index::memory;
 use crate::sources::index::order::{Hint, IndexEntry};

@@ -6,8 +6,7 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::{NodeState, Read, Walk};
-use crate::core::Time;
-use crate::core::response::Validators;
+use crate::core::{Time, Validators};
 use crate::read::listing::Listing;
 use crate::sources::index::order::Hint;
 use crate::sources::state::Reading;

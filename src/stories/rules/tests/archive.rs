@@ -2,7 +2,7 @@ use super::paper::*;
 use crate::core::{Span, Time};
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
-use crate::stories::article::Arrival;
+use crate::stories::story::Arrival;
 
 fn entry(number: usize, lastmod: Time) -> Link {
     Link { title: None, dated: Some(lastmod), ..story(number) }
@@ -43,7 +43,7 @@ fn a_scheduled_story_is_news_although_its_lastmod_is_the_day_it_was_written() {
     paper.page(&story(2), PageKind::Story, Some(written));
     paper.list(SITEMAP, [entry(1, written), entry(2, written)]);
     paper.poll();
-    assert_eq!([1, 2].map(|number| paper.article(&story(number)).arrival), [Arrival::New, Arrival::Old]);
+    assert_eq!([1, 2].map(|number| paper.story(&story(number)).arrival), [Arrival::New, Arrival::Old]);
 }
 
 #[test]

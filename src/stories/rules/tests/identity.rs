@@ -3,9 +3,9 @@ use super::paper::*;
 use crate::core::Span;
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
-use crate::stories::article::Arrival;
 use crate::stories::rules::address::Address;
 use crate::stories::rules::outcome::Stored;
+use crate::stories::story::Arrival;
 
 /// Lists one link, then none, then the other. Returns how many stories are counted.
 fn one_after_the_other(paper: &mut Paper, source: usize, first: Link, second: Link) -> usize {
@@ -22,7 +22,7 @@ fn one_story_number_is_one_story_under_a_new_slug_or_folder() {
         let mut paper = Paper::watched();
         let first = link("/city/strike-may-end-100037", "Strike may end", None);
         assert_eq!(one_after_the_other(&mut paper, CITY, first, link(path, title, None)), 1);
-        assert_eq!(paper.memory.articles().count(), 1, "{path}");
+        assert_eq!(paper.memory.stories().count(), 1, "{path}");
     }
 }
 
@@ -42,7 +42,7 @@ fn a_code_among_letters_is_a_story_number_too() {
             1,
             "{address}"
         );
-        assert_eq!(paper.memory.articles().count(), 1, "{address}");
+        assert_eq!(paper.memory.stories().count(), 1, "{address}");
     }
 }
 
@@ -125,7 +125,7 @@ fn a_token_is_learned_at_once_on_addresses_of_any_shape() {
             let address = |number: usize| shape.replace('N', &number.to_string()).replace('T', &token);
             paper.list(SITEMAP, (100 + poll..1100 + poll).map(|number| link(&address(number), "", None)));
             paper.poll();
-            assert_eq!(paper.memory.articles().count(), 1000 + poll, "{shape}");
+            assert_eq!(paper.memory.stories().count(), 1000 + poll, "{shape}");
         }
     }
 }
@@ -143,7 +143,7 @@ fn a_parameter_that_names_the_story_is_no_token_when_a_whole_list_is_replaced() 
             paper.list(FEED, (0..9).map(entry));
             paper.poll();
         }
-        assert_eq!((paper.memory.articles().count(), paper.site.habits.empty_parameters.len()), (27, 0), "{shape}");
+        assert_eq!((paper.memory.stories().count(), paper.site.habits.empty_parameters.len()), (27, 0), "{shape}");
     }
 }
 
@@ -173,7 +173,7 @@ fn a_token_of_one_form_of_path_may_be_the_id_of_another() {
     }
     paper.list(CITY, ["one", "two"].map(|video| link(&format!("/video/watch?v={video}"), video, None)));
     paper.poll();
-    assert_eq!(paper.memory.articles().count(), 12);
+    assert_eq!(paper.memory.stories().count(), 12);
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn a_shortlink_leads_to_its_story() {
     paper.page(&story(1), PageKind::Story, None).shortlink = Some(url("/?p=200"));
     paper.list(CITY, [story(1)]);
     paper.poll();
-    assert_eq!(paper.article(&link("/?p=200", "", None)).url, story(1).url);
+    assert_eq!(paper.story(&link("/?p=200", "", None)).url, story(1).url);
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn a_migration_that_keeps_the_slugs_takes_no_request() {
     paper.poll();
     paper.list(SITEMAP, entries("/news"));
     paper.poll();
-    assert_eq!((paper.memory.articles().count(), paper.requests), (60, 0));
+    assert_eq!((paper.memory.stories().count(), paper.requests), (60, 0));
     assert!(paper.stories().iter().all(|story| story.url.contains("/news/")));
     assert_eq!(paper.site.addresses_changed, paper.rounds.last);
 }

@@ -5,22 +5,21 @@ use std::collections::BTreeMap;
 use url::Url;
 
 use crate::config::Site;
-use crate::core::response::Redirect;
-use crate::core::{Channel, SourceId, Span, Time};
+use crate::core::{Channel, Redirect, SourceId, Span, Time};
 use crate::read::access::PageAccess;
 use crate::read::listing::{Format, Link, LinkBlock, Listing};
-use crate::read::story_page::{ArticlePage, PageKind};
+use crate::read::story_page::{PageKind, StoryPage};
 use crate::sources::poll::{Content, Poll};
 use crate::sources::round::Round;
 use crate::sources::state::PollState;
 use crate::store::sites::RoundTimes;
-use crate::stories::article::{Arrival, Article};
 use crate::stories::pages::{PageCheck, Target};
 use crate::stories::rows::Known;
 use crate::stories::rules;
 use crate::stories::rules::memory::Memory;
 use crate::stories::rules::outcome::{RecordStep, RoundNews, Stored, Work};
 use crate::stories::state::{PageBlocks, StoriesState};
+use crate::stories::story::{Arrival, Story};
 use crate::urls::Key;
 
 pub const CITY: usize = 0;
@@ -33,7 +32,7 @@ const CHANNELS: [Channel; 5] =
     [Channel::Category, Channel::Category, Channel::Category, Channel::Feed, Channel::Sitemap];
 
 pub enum Answer {
-    Page(Box<ArticlePage>),
+    Page(Box<StoryPage>),
     Moved(u16, String),
 }
 
@@ -128,10 +127,10 @@ impl Paper {
             .collect();
     }
 
-    pub fn page(&mut self, link: &Link, kind: PageKind, published: Option<Time>) -> &mut ArticlePage {
+    pub fn page(&mut self, link: &Link, kind: PageKind, published: Option<Time>) -> &mut StoryPage {
         let address = url(&link.url);
         let title = link.title.as_ref().map(|title| format!("{title} | Herald"));
-        let page = ArticlePage { title, kind, published, canonical: Some(address.clone()), ..ArticlePage::default() };
+        let page = StoryPage { title, kind, published, canonical: Some(address.clone()), ..StoryPage::default() };
         self.pages.insert(address.path().into(), Answer::Page(Box::new(page)));
         let Some(Answer::Page(page)) = self.pages.get_mut(address.path()) else { unreachable!() };
         page
@@ -188,19 +187,19 @@ impl Paper {
         self.now = self.now + Span::minutes(5);
     }
 
-    pub fn stories(&self) -> Vec<&Article> {
-        self.memory.articles().filter(|article| article.arrival.is_story()).collect()
+    pub fn stories(&self) -> Vec<&Story> {
+        self.memory.stories().filter(|story| story.arrival.is_story()).collect()
     }
 
     pub fn count(&self, arrival: Arrival) -> usize {
-        self.memory.articles().filter(|article| article.arrival == arrival).count()
+        self.memory.stories().filter(|story| story.arrival == arrival).count()
     }
 
-    pub fn article(&self, link: &Link) -> &Article {
-        let Some(Known::Article(id)) = self.memory.look_up(link.key).unwrap() else {
+    pub fn story(&self, link: &Link) -> &Story {
+        let Some(Known::Story(id)) = self.memory.look_up(link.key).unwrap() else {
             panic!("{} is not stored", link.url)
         };
-        self.memory.article(id).unwrap()
+        self.memory.story(id).unwrap()
     }
 
     /// How many new stories the last poll found in the source's own list.

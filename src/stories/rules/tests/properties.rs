@@ -8,7 +8,7 @@ use super::paper::*;
 use crate::core::{Span, Time};
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
-use crate::stories::article::Arrival;
+use crate::stories::story::Arrival;
 
 const SEEDS: u64 = 60;
 
@@ -99,7 +99,7 @@ fn different_stories_are_never_merged() {
             (0..rng.usize(..2)).for_each(|_| paper.poll());
         }
         paper.poll();
-        let ids: BTreeSet<_> = links.iter().map(|link| paper.article(link).id).collect();
+        let ids: BTreeSet<_> = links.iter().map(|link| paper.story(link).id).collect();
         assert_eq!(
             (ids.len(), paper.count(Arrival::New)),
             (STORIES, STORIES),

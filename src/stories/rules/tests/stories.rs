@@ -1,11 +1,11 @@
 use super::paper::*;
-use crate::core::{ArticleId, SourceId, Span};
+use crate::core::{SourceId, Span, StoryId};
 use crate::read::listing::Link;
 use crate::read::story_page::PageKind;
-use crate::stories::article::{Arrival, Article, Sighting};
 use crate::stories::claims::{Claims, Shown, TimeClaim};
-use crate::stories::rows::{ArticleRow, Writes};
+use crate::stories::rows::{StoryRow, Writes};
 use crate::stories::rules::clocks::Claimant;
+use crate::stories::story::{Arrival, Sighting, Story};
 
 /// With a page of stories whose own pages are of this kind.
 fn habitual(kind: PageKind) -> Paper {
@@ -35,10 +35,10 @@ fn an_entry_becomes_a_story_when_a_feed_lists_it_and_keeps_its_first_sighting() 
     let (entry, first_seen) = (link("/floods", "", None), paper.now);
     paper.list(SITEMAP, [entry.clone()]);
     paper.poll();
-    assert_eq!(paper.article(&entry).arrival, Arrival::NotStory);
+    assert_eq!(paper.story(&entry).arrival, Arrival::NotStory);
     paper.list(FEED, [link("/floods", "Floods", None)]);
     paper.poll();
-    assert_eq!((paper.article(&entry).arrival, paper.article(&entry).first_seen), (Arrival::New, first_seen));
+    assert_eq!((paper.story(&entry).arrival, paper.story(&entry).first_seen), (Arrival::New, first_seen));
     assert_eq!((paper.fresh(FEED), paper.fresh(SITEMAP)), (1, 1));
 }
 
@@ -50,7 +50,7 @@ fn an_advertisement_is_known_by_its_page_where_stories_call_themselves_such() {
         paper.page(&offer, PageKind::Website, None);
         paper.prepend(CITY, offer.clone());
         paper.poll();
-        assert_eq!(paper.article(&offer).arrival, arrival);
+        assert_eq!(paper.story(&offer).arrival, arrival);
     }
 }
 
@@ -76,8 +76,8 @@ fn a_history_of_an_earlier_release_loses_its_tag_pages_and_twins_but_no_row() {
         (link("/city/bridge-to-close-100038", "Bridge to close", time), FEED),
     ];
     let mut writes = Writes::default();
-    for ((Link { url, key, title, published, .. }, source), id) in rows.into_iter().zip((1..).map(ArticleId)) {
-        let article = Article { id, url, title, published, first_seen: paper.now, ..Article::default() };
+    for ((Link { url, key, title, published, .. }, source), id) in rows.into_iter().zip((1..).map(StoryId)) {
+        let story = Story { id, url, title, published, first_seen: paper.now, ..Story::default() };
         // As the upgrade writes them.
         let mut claims = Claims { lacking: paper.rounds.last, ..Claims::default() };
         claims.shown.add([Shown::PAGE, Shown::FEED, Shown::PLAIN_SITEMAP][source.saturating_sub(2)]);
@@ -87,13 +87,13 @@ fn a_history_of_an_earlier_release_loses_its_tag_pages_and_twins_but_no_row() {
             midnight: false,
             offset: Span::ZERO,
         }));
-        writes.added.push(ArticleRow { article, claims: Some(Box::new(claims)) });
+        writes.added.push(StoryRow { story, claims: Some(Box::new(claims)) });
         writes.keys.push((key, id));
         let sighting = Sighting { at: paper.now, after: paper.rounds.last, gap: false, own: true };
         writes.sightings.push((id, SourceId(source as i64), sighting));
     }
     paper.memory.apply(writes);
     (0..13).for_each(|_| paper.poll());
-    let arrivals: Vec<_> = paper.memory.articles().map(|article| article.arrival).collect();
+    let arrivals: Vec<_> = paper.memory.stories().map(|story| story.arrival).collect();
     assert_eq!((arrivals, paper.requests), (vec![Arrival::New, Arrival::NotStory, Arrival::Twin, Arrival::New], 0));
 }

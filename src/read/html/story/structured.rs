@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::ArticleReader;
+use super::StoryReader;
 use crate::read::html::Page;
 use crate::read::html::tag::Tag;
 use crate::read::line;
@@ -113,7 +113,7 @@ impl LinkedData {
     }
 }
 
-impl ArticleReader<'_> {
+impl StoryReader<'_> {
     /// The elements in `within` that have a microdata or RDFa property.
     pub(super) fn properties(&self, within: usize, name: &'static str) -> impl Iterator<Item = usize> {
         let outline = self.outline;

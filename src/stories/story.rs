@@ -1,12 +1,12 @@
-//! Articles, their sightings, and the delay between the two.
+//! Stories, their sightings, and the delay between the two.
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::{ArticleId, Span, Time};
+use crate::core::{Span, StoryId, Time};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Article {
-    pub id: ArticleId,
+pub struct Story {
+    pub id: StoryId,
     pub url: String,
     pub title: Option<String>,
     pub published: Option<Time>,
@@ -17,7 +17,7 @@ pub struct Article {
     pub author: Option<String>,
 }
 
-/// How an article was first met. Only new ones count in statistics and show freshness.
+/// How a story was first met. Only new ones count in statistics and show freshness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Arrival {
@@ -31,7 +31,7 @@ pub enum Arrival {
     NotStory = 3,
     /// The story may be a known story at a new address, or come from the archive.
     InDoubt = 4,
-    /// The story proved to be another article, which has taken over its keys and sightings.
+    /// The story proved to be another story, which has taken over its keys and sightings.
     Twin = 5,
 }
 
@@ -43,7 +43,7 @@ impl Arrival {
     }
 }
 
-/// The first poll at which a source listed an article.
+/// The first poll at which a source listed a story.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sighting {
     pub at: Time,
@@ -62,7 +62,7 @@ pub struct Delay {
     pub max: Span,
 }
 
-impl Article {
+impl Story {
     /// Where delay is measured from: publication, or else the earliest sighting anywhere.
     pub fn came_out(&self) -> Time {
         self.published.unwrap_or(self.first_seen)

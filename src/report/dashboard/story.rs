@@ -4,27 +4,26 @@ use super::story_table::{self, Paging, TracedStory};
 use super::{DashboardPage, Panel, Viewer, site_link};
 use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
-use crate::document::address::readable_url;
 use crate::document::phrases::{kind_with_sources, shorten, stories};
 use crate::document::words::{moment, t};
-use crate::document::{Block, DashboardLinks, Href, ListItem, Tone};
+use crate::document::{Block, DashboardLinks, Href, ListItem, Tone, readable_url};
 use crate::engines;
 use crate::logs::types::Referrer;
-use crate::report::article::headline;
+use crate::report::story::headline;
 
 const MAX_REFERRERS: usize = 10;
 
 pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> String {
     let TracedStory { story, progress } = row;
-    let (language, article) = (viewer.language, &story.article);
+    let (language, stored) = (viewer.language, &story.stored);
     let in_section = |name: &String| {
         ListItem::linked(shorten(name, 60), Some(Href::page("stories", &[("site", &story.site), ("section", name)])))
     };
     let about = [
         Some(ListItem::linked(story.site.clone(), Some(site_link(&story.site)))),
-        article.section.as_ref().map(in_section),
-        article.author.as_ref().map(|author| ListItem::plain(shorten(author, 80))),
-        Some(ListItem::linked(shorten(&readable_url(&article.url), 300), Href::web(&article.url))),
+        stored.section.as_ref().map(in_section),
+        stored.author.as_ref().map(|author| ListItem::plain(shorten(author, 80))),
+        Some(ListItem::linked(shorten(&readable_url(&stored.url), 300), Href::web(&stored.url))),
     ];
 
     let mut notes = progress.notes(language, story.zone);
@@ -32,10 +31,10 @@ pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> Strin
         notes.insert(0, Block::note(Tone::Bad, title_and_fix(fault, language)));
     }
     let verdict =
-        story.engines.index.as_ref().map(|index| engines::words::verdict(index, &article.url, language, story.zone));
+        story.engines.index.as_ref().map(|index| engines::words::verdict(index, &stored.url, language, story.zone));
     notes.extend(verdict.map(|verdict| Block::note(Tone::Plain, verdict)));
     notes.push(Block::note(Tone::Dim, t!(language, "report-article-explain")));
-    let url = clean(&article.url);
+    let url = clean(&stored.url);
     notes.push(Block::Command { text: format!("newsmon explain {}", shlex::try_quote(&url).unwrap_or_default()) });
 
     let mut panels =
@@ -46,7 +45,7 @@ pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> Strin
         panels.push(Panel::wide(t!(language, "report-referrers"), vec![Block::List { entries: entries.collect() }]));
     }
     let top = vec![Block::List { entries: about.into_iter().flatten().collect() }];
-    DashboardPage { top, panels, ..DashboardPage::headed("stories", shorten(&headline(article), 300)) }
+    DashboardPage { top, panels, ..DashboardPage::headed("stories", shorten(&headline(stored), 300)) }
         .render(Viewer { zone: story.zone, ..viewer })
 }
 
@@ -68,7 +67,7 @@ fn timeline(Viewer { language, .. }: Viewer, TracedStory { story, progress }: &T
     for incident in &progress.incidents {
         let what = kind_with_sources(language, incident.kind, incident.source.iter().map(|source| &*source.name));
         let text = t!(language, "report-step-incident", what = what);
-        add(incident.since.max(story.article.came_out()), text, DashboardLinks::relative().incident(incident.id));
+        add(incident.since.max(story.stored.came_out()), text, DashboardLinks::relative().incident(incident.id));
     }
     steps.sort_by_key(|(at, _)| *at);
     steps.into_iter().map(|(_, entry)| entry).collect()

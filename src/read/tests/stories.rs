@@ -1,15 +1,15 @@
 use super::*;
-use crate::core::response::Redirect;
+use crate::core::Redirect;
 use crate::read::listing::Precision;
-use crate::read::story_page::{ArticlePage, ImagePreview, PageKind, Place};
+use crate::read::story_page::{ImagePreview, PageKind, Place, StoryPage};
 use crate::read::testing::response;
 
-fn article(html: &str) -> ArticlePage {
+fn page_of(html: &str) -> StoryPage {
     of(&Response { url: "https://herald.example/news/1".parse().unwrap(), ..response(200, html) })
 }
 
-fn of(response: &Response) -> ArticlePage {
-    Parsed::of(Document::of(response, chrono_tz::Asia::Seoul)).article(response)
+fn of(response: &Response) -> StoryPage {
+    Parsed::of(Document::of(response, chrono_tz::Asia::Seoul)).story(response)
 }
 
 fn linked(json: &str) -> String {
@@ -27,7 +27,7 @@ fn meta_tags_and_linked_data_say_the_same() {
            lines", "datePublished": "2026-03-03T00:00:00Z"}]};</script>"#,
         r#"<title>R&D</title><meta itemprop="articleSection" content="Tech"><time pubdate datetime="2026-03-03T00:00Z"></time>"#,
     ] {
-        let page = article(&format!("<link rel='Canonical' href='../1'>{head}"));
+        let page = page_of(&format!("<link rel='Canonical' href='../1'>{head}"));
         assert_eq!((page.title.as_deref(), page.section.as_deref()), (Some("R&D"), Some("Tech")), "{head}");
         assert_eq!((page.published, page.canonical.unwrap().path()), (at("2026-03-03T00:00:00Z"), "/1"), "{head}");
     }
@@ -36,19 +36,19 @@ fn meta_tags_and_linked_data_say_the_same() {
 #[test]
 fn other_stories_times_and_bare_dates_are_no_publication_time() {
     let others = each(1..3, |day| format!("<time class='published' datetime='2026-01-0{day}T00:00Z'></time>"));
-    let page = article(&format!("<meta name='pubdate' content='20260303'>{others}"));
+    let page = page_of(&format!("<meta name='pubdate' content='20260303'>{others}"));
     assert_eq!((page.published, page.dated), (None, at("2026-03-03T00:00:00+09:00")));
 }
 
 #[test]
 fn an_interstitial_lends_the_story_nothing() {
-    let page = article("<title>Page not found - Herald</title><link rel=canonical href=/404>");
+    let page = page_of("<title>Page not found - Herald</title><link rel=canonical href=/404>");
     assert_eq!((page.title, page.canonical), (None, None));
 }
 
 #[test]
 fn every_claimed_time_is_kept_with_its_place() {
-    let page = article(&format!(
+    let page = page_of(&format!(
         r#"<meta property="article:published_time" content="2026-03-03T09:00:00Z"><meta name="DC.Date" content="2026-03-03">
            {}<h1>Budget</h1><span itemprop="datePublished" content="2026-03-03 00:00">today</span>"#,
         linked(r#"{"@type": "NewsArticle", "datePublished": "2026-03-03T09:00:00+09:00"}"#)
@@ -77,8 +77,8 @@ fn the_storys_own_time_is_found_among_those_of_teasers() {
         let page = format!(
             "{teasers}<h1>Budget</h1><div><a href=/author/kim>Kim</a>{own}</div>{comment}<aside>{other}</aside>"
         );
-        assert_eq!(article(&page).published, at("2026-03-03T00:00:00Z"), "{stamp}");
-        assert_eq!(article(&format!("<h1>Politics</h1>{teasers}")).published, None, "{stamp}");
+        assert_eq!(page_of(&page).published, at("2026-03-03T00:00:00Z"), "{stamp}");
+        assert_eq!(page_of(&format!("<h1>Politics</h1>{teasers}")).published, None, "{stamp}");
     }
 }
 
@@ -98,7 +98,7 @@ fn the_section_is_found_wherever_a_page_puts_it() {
         ("<p><a rel='category tag' href=/politics>정치</a></p>".into(), true),
     ] {
         let others = format!("<nav><a href=/world>World</a></nav><div>{}<a rel=category href=/sport>Sport</a></div>", story(1));
-        let page = article(&format!("{markup}{others}"));
+        let page = page_of(&format!("{markup}{others}"));
         let links: Vec<_> = page.section_links.iter().map(Url::path).collect();
         assert_eq!((page.labels, links), (vec!["정치".to_owned()], vec!["/politics"; usize::from(is_linked)]), "{markup}");
     }
@@ -123,7 +123,7 @@ fn a_page_says_what_kind_it_is() {
         (wordpress("archive author"), PageKind::Profile),
         ("<body class='page home'>".into(), PageKind::Unknown),
     ] {
-        let page = article(&markup);
+        let page = page_of(&markup);
         assert_eq!((page.kind, page.wordpress), (kind, markup.contains("WordPress")), "{markup}");
     }
 }
@@ -137,7 +137,7 @@ fn markup_for_news_is_given_as_it_is_written() {
         <p itemprop=author>By <b itemprop=name>Kim</b></p><meta itemprop=datePublished content=soon>
         <p itemprop=image><img itemprop=url src=/a.jpg><meta itemprop=width content=800></p></div>";
     for markup in [linked(json), microdata.into()] {
-        let page = article(&markup);
+        let page = page_of(&markup);
         let story = page.markup.article.unwrap();
         assert_eq!((story.headline.as_deref(), page.author.as_deref()), (Some("Budget"), Some("Kim")), "{markup}");
         assert_eq!((story.images[0].url.path(), story.images[0].width), ("/a.jpg", Some(800)), "{markup}");
@@ -146,7 +146,7 @@ fn markup_for_news_is_given_as_it_is_written() {
             (Some(("soon".into(), None)), None)
         );
     }
-    let broken = article(&linked(r#"{"@type": "NewsArticle", "headline": "The "last" vote"}"#)).markup;
+    let broken = page_of(&linked(r#"{"@type": "NewsArticle", "headline": "The "last" vote"}"#)).markup;
     assert!(broken.article.is_none() && broken.unparsable.is_some());
 }
 
@@ -175,7 +175,7 @@ fn a_blank_page_is_told_from_a_short_one_and_a_scripts_shell() {
         (format!("{frame}<img src=cartoon.png>"), false),
         (format!("{frame}<div id=app></div>"), false),
     ] {
-        assert_eq!(article(&body).blank, is_blank, "{body}");
+        assert_eq!(page_of(&body).blank, is_blank, "{body}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! What an article's own page says about it, in meta tags, JSON-LD, microdata and its text.
+//! What a story's own page says about it, in meta tags, JSON-LD, microdata and its text.
 
 mod kind;
 mod markup;
@@ -13,8 +13,8 @@ use self::structured::LinkedData;
 use super::outline::Outline;
 use super::tag::Tag;
 use super::{Page, content, interstitial};
-use crate::core::response::Response;
-use crate::read::story_page::{ArticlePage, PageKind};
+use crate::core::Response;
+use crate::read::story_page::{PageKind, StoryPage};
 use crate::read::{address, line};
 
 /// Real pages have a few hundred at most, and each question goes through them all.
@@ -23,7 +23,7 @@ const AUTHOR: &[&str] =
     &["author", "article:author", "og:article:author", "dable:author", "parsely-author", "dc.creator"];
 
 /// A page, with the parts of it that several questions need.
-struct ArticleReader<'a> {
+struct StoryReader<'a> {
     page: Page<'a>,
     outline: &'a Outline,
     /// Names in lower case, and contents.
@@ -33,22 +33,22 @@ struct ArticleReader<'a> {
     headline: Option<usize>,
 }
 
-pub fn read(page: Page, response: &Response) -> ArticlePage {
-    let article = ArticleReader::of(page);
+pub fn read(page: Page, response: &Response) -> StoryPage {
+    let reader = StoryReader::of(page);
     let outline = page.outline;
-    let markup = article.markup(response);
-    let times = article.times();
+    let markup = reader.markup(response);
+    let times = reader.times();
     let is_described = times.iter().any(times::is_of_story) || markup.article.is_some();
     let was_moved = !response.redirects.is_empty();
     // An interstitial must not lend the story its title or its canonical.
-    if !is_described && let Some(interstitial) = interstitial::in_place_of_article(page, was_moved) {
-        return ArticlePage { interstitial: Some(interstitial), ..ArticlePage::default() };
+    if !is_described && let Some(interstitial) = interstitial::in_place_of_story(page, was_moved) {
+        return StoryPage { interstitial: Some(interstitial), ..StoryPage::default() };
     }
-    let (labels, section_links) = article.sections();
+    let (labels, section_links) = reader.sections();
     let structured = markup.article.as_ref();
     let headline = structured.and_then(|story| story.headline.clone());
-    let named = article.metas(AUTHOR).filter(|name| !address::is_absolute(name));
-    ArticlePage {
+    let named = reader.metas(AUTHOR).filter(|name| !address::is_absolute(name));
+    StoryPage {
         title: headline.or_else(|| markup.open_graph.title.clone()).or_else(|| outline.title()),
         published: times.iter().find_map(|claim| claim.stated.moment()),
         dated: times.iter().find_map(|claim| claim.stated.day()),
@@ -56,9 +56,9 @@ pub fn read(page: Page, response: &Response) -> ArticlePage {
         section: labels.first().cloned(),
         labels,
         section_links,
-        canonical: article.related("canonical", response),
-        shortlink: article.related("shortlink", response),
-        kind: article.kind(&markup, &times).unwrap_or(PageKind::Unknown),
+        canonical: reader.related("canonical", response),
+        shortlink: reader.related("shortlink", response),
+        kind: reader.kind(&markup, &times).unwrap_or(PageKind::Unknown),
         interstitial: None,
         prose: content::prose_length(outline),
         blank: content::is_blank(outline),
@@ -69,7 +69,7 @@ pub fn read(page: Page, response: &Response) -> ArticlePage {
     }
 }
 
-impl<'a> ArticleReader<'a> {
+impl<'a> StoryReader<'a> {
     fn of(page: Page<'a>) -> Self {
         let outline = page.outline;
         let metas = outline.all(Tag::Meta).take(MOST_METAS).flat_map(|at| {

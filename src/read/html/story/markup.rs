@@ -2,16 +2,16 @@
 
 use serde_json::Value;
 
-use super::ArticleReader;
+use super::StoryReader;
 use super::structured::{self, is_story_type, text};
-use crate::core::response::Response;
+use crate::core::Response;
 use crate::read::date;
 use crate::read::story_page::{Image, ImagePreview, Markup, OpenGraph, Place, StructuredArticle, WrittenTime};
 
 /// More add nothing to a check of the largest.
 const MOST_IMAGES: usize = 10;
 
-impl ArticleReader<'_> {
+impl StoryReader<'_> {
     pub(super) fn markup(&self, response: &Response) -> Markup {
         let is_amp = self.outline.attributes(0).any(|(name, _)| matches!(name, "amp" | "⚡"));
         Markup {

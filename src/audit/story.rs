@@ -1,4 +1,4 @@
-//! An article's page: the rules that the monitor applies too, and what takes more requests or a browser.
+//! A story's page: the rules that the monitor applies too, and what takes more requests or a browser.
 
 use url::Url;
 
@@ -7,14 +7,11 @@ use super::finding::{Finding, Proof};
 use super::rules::findings::{Role, of_rules};
 use super::rules::markup::{self, FetchedImage};
 use super::rules::story::{self, Viewpoint};
-use crate::core::crawler::Crawler;
-use crate::core::fault::Fault;
-use crate::core::response::Response;
-use crate::core::{Span, Time};
+use crate::core::{Crawler, Fault, Response, Span, Time};
 use crate::fetch::{GOOGLE_BYTES, Request};
 use crate::read::access::PageAccess;
 use crate::read::robots::RobotsAnswer;
-use crate::read::story_page::ArticlePage;
+use crate::read::story_page::StoryPage;
 use crate::read::{Document, Parsed};
 use crate::stories::pages::{self, PageCheck, Purpose, Target};
 use crate::urls::Key;
@@ -28,7 +25,7 @@ const WHOLE_STORY: usize = 800;
 pub struct AuditedStory {
     pub findings: Vec<Finding>,
     /// Empty when something else came in its place.
-    pub page: ArticlePage,
+    pub page: StoryPage,
     /// Where the story itself was found.
     pub reached: Option<Url>,
     /// The rest that came with a 429.
@@ -37,9 +34,9 @@ pub struct AuditedStory {
 
 impl Auditor<'_> {
     /// `listed` is the time that a feed or sitemap gives. `in_depth` also renders it and fetches its images.
-    pub async fn article(&self, url: &Url, listed: Option<Time>, in_depth: bool) -> AuditedStory {
-        let target = Target { url: url.clone(), key: Key::of(url), article: None, purpose: Purpose::First };
-        let (response, check) = match self.get(url, Role::Article).await {
+    pub async fn story(&self, url: &Url, listed: Option<Time>, in_depth: bool) -> AuditedStory {
+        let target = Target { url: url.clone(), key: Key::of(url), story: None, purpose: Purpose::First };
+        let (response, check) = match self.get(url, Role::Story).await {
             Ok(response) => {
                 let check = pages::read(target, &response, self.zone(), self.tools.now);
                 (Some(response), check)
@@ -74,7 +71,7 @@ impl Auditor<'_> {
         AuditedStory { findings: found, page, reached, throttled_for: None }
     }
 
-    async fn images(&self, page: &ArticlePage) -> Vec<FetchedImage> {
+    async fn images(&self, page: &StoryPage) -> Vec<FetchedImage> {
         let mut images = Vec::new();
         for url in markup::images_to_fetch(&page.markup) {
             let disallowed = match (self.robots(&url).await.as_deref(), Crawler::named("Googlebot-Image")) {
@@ -110,7 +107,7 @@ impl Auditor<'_> {
         raw: usize,
         found: &mut Vec<Finding>,
     ) {
-        let Some(shown) = self.render(url, &self.visit(response), access, Role::Article, found).await else { return };
+        let Some(shown) = self.render(url, &self.visit(response), access, Role::Story, found).await else { return };
         let rendered = self.visit(&shown.page).parsed.prose_length();
         if raw < WHOLE_STORY && rendered >= (raw * 2).max(raw + STORY_CHARACTERS) {
             found.push(Fault::TextNeedsScript.at(url, Proof::Characters { raw, rendered }));

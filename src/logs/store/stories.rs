@@ -1,4 +1,4 @@
-//! What the logs show about articles.
+//! What the logs show about stories.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,14 +6,14 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::{Params, params};
 
-use crate::core::{ArticleId, SiteId, Span, Time};
+use crate::core::{SiteId, Span, StoryId, Time};
 use crate::logs::types::{CrawlDelays, FirstCrawls, FirstVisits, Referrer, SLOT};
 use crate::store::Store;
-use crate::stories::article::Article;
+use crate::stories::story::Story;
 
-/// The articles of site ?1 that came out from ?2 to ?3. Without a publication time, only a new
-/// article's first sighting says when that was. Imported logs may have gaps, so before following
-/// began, an article counts only if they have lines around its time.
+/// The stories of site ?1 that came out from ?2 to ?3. Without a publication time, only a new
+/// story's first sighting says when that was. Imported logs may have gaps, so before following
+/// began, a story counts only if they have lines around its time.
 const CAME_OUT: &str = "(
     SELECT * FROM (SELECT id, first_seen, coalesce(published, first_seen) AS came_out FROM articles
                    WHERE site_id = ?1 AND first_seen >= ?2 AND (arrival = 0 OR published IS NOT NULL AND arrival <= 2))
@@ -23,12 +23,12 @@ const CAME_OUT: &str = "(
 )";
 
 impl Store {
-    /// Two index lookups, so an export can ask for each of its articles.
-    pub fn first_visits(&self, article: ArticleId) -> Result<FirstVisits> {
+    /// Two index lookups, so an export can ask for each of its stories.
+    pub fn first_visits(&self, story: StoryId) -> Result<FirstVisits> {
         let mut query = self.db.prepare_cached(
             "SELECT crawler, at FROM article_keys CROSS JOIN first_visits USING (site_id, key) WHERE article_id = ?",
         )?;
-        let mut rows = query.query([article])?;
+        let mut rows = query.query([story])?;
         let mut crawled = BTreeMap::<String, Time>::new();
         while let Some(row) = rows.next()? {
             let at: Time = row.get(1)?;
@@ -37,24 +37,24 @@ impl Store {
         Ok(FirstVisits { search: crawled.remove(""), crawled })
     }
 
-    /// The outside hosts that sent readers to an article, the busiest first.
-    pub fn article_referrers(&self, article: ArticleId) -> Result<Vec<Referrer>> {
+    /// The outside hosts that sent readers to a story, the busiest first.
+    pub fn story_referrers(&self, story: StoryId) -> Result<Vec<Referrer>> {
         let sql = "SELECT host, sum(visits) FROM article_keys CROSS JOIN page_referrals USING (site_id, key)
                    WHERE article_id = ? GROUP BY host ORDER BY 2 DESC, host";
-        self.all(sql, [article], |row| Ok(Referrer { host: row.get(0)?, visits: row.get(1)? }))
+        self.all(sql, [story], |row| Ok(Referrer { host: row.get(0)?, visits: row.get(1)? }))
     }
 
-    /// The period's articles that outside hosts sent the most readers to.
-    pub fn most_referred(&self, site: SiteId, period: Range<Time>, limit: u32) -> Result<Vec<Article>> {
+    /// The period's stories that outside hosts sent the most readers to.
+    pub fn most_referred(&self, site: SiteId, period: Range<Time>, limit: u32) -> Result<Vec<Story>> {
         let sql = "SELECT a.id FROM articles a
                    CROSS JOIN article_keys k ON k.article_id = a.id
                    CROSS JOIN page_referrals r ON r.site_id = k.site_id AND r.key = k.key
                    WHERE a.site_id = ? AND first_seen >= ? AND first_seen < ? AND arrival <= 2
                    GROUP BY a.id ORDER BY sum(visits) DESC, a.id LIMIT ?";
-        self.articles_chosen(sql, params![site, period.start, period.end, limit])
+        self.stories_chosen(sql, params![site, period.start, period.end, limit])
     }
 
-    /// From publication to each crawler's first fetch, for the articles that came out in `period`.
+    /// From publication to each crawler's first fetch, for the stories that came out in `period`.
     pub fn first_crawls(&self, site: SiteId, period: Range<Time>) -> Result<FirstCrawls> {
         Ok(self.crawl_delays(site, period)?.medians())
     }
@@ -63,7 +63,7 @@ impl Store {
         let Some(period) = self.logged_part(site, period)? else { return Ok(CrawlDelays::default()) };
         let values = params![site, period.start, period.end];
         let count = format!("SELECT count(*) FROM {CAME_OUT}");
-        let articles: u32 = self.db.prepare_cached(&count)?.query_row(values, |row| row.get(0))?;
+        let stories: u32 = self.db.prepare_cached(&count)?.query_row(values, |row| row.get(0))?;
         let mut query = self.db.prepare_cached(&format!(
             "SELECT crawler, max(0, min(at) - came_out) FROM {CAME_OUT} a
              CROSS JOIN article_keys k ON k.article_id = a.id
@@ -75,11 +75,11 @@ impl Store {
         while let Some(row) = rows.next()? {
             delays.entry(row.get(0)?).or_default().push(Span::seconds(row.get(1)?));
         }
-        Ok(CrawlDelays { articles: articles as usize, crawlers: delays })
+        Ok(CrawlDelays { stories: stories as usize, crawlers: delays })
     }
 
-    /// The newest of the articles that came out in `period` and that `crawler` has not fetched.
-    pub fn not_fetched(&self, site: SiteId, crawler: &str, period: Range<Time>, limit: u32) -> Result<Vec<Article>> {
+    /// The newest of the stories that came out in `period` and that `crawler` has not fetched.
+    pub fn not_fetched(&self, site: SiteId, crawler: &str, period: Range<Time>, limit: u32) -> Result<Vec<Story>> {
         let Some(period) = self.logged_part(site, period)? else { return Ok(Vec::new()) };
         let sql = format!(
             "SELECT id FROM {CAME_OUT} a WHERE NOT EXISTS (
@@ -87,14 +87,14 @@ impl Store {
                  WHERE article_id = a.id AND crawler = ?4)
              ORDER BY first_seen DESC, id DESC LIMIT ?5"
         );
-        self.articles_chosen(&sql, params![site, period.start, period.end, crawler, limit])
+        self.stories_chosen(&sql, params![site, period.start, period.end, crawler, limit])
     }
 
-    fn articles_chosen(&self, sql: &str, values: impl Params) -> Result<Vec<Article>> {
-        self.all(sql, values, |row| row.get(0))?.into_iter().filter_map(|id| self.article(id).transpose()).collect()
+    fn stories_chosen(&self, sql: &str, values: impl Params) -> Result<Vec<Story>> {
+        self.all(sql, values, |row| row.get(0))?.into_iter().filter_map(|id| self.story(id).transpose()).collect()
     }
 
-    /// Of an article from before the logs begin or after they end, they cannot show the first fetch.
+    /// Of a story from before the logs begin or after they end, they cannot show the first fetch.
     fn logged_part(&self, site: SiteId, period: Range<Time>) -> Result<Option<Range<Time>>> {
         let sql = "SELECT (SELECT min(at) FROM log_slots WHERE site_id = ?1),
                           (SELECT max(at) FROM log_slots WHERE site_id = ?1),

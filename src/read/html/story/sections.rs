@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use url::Url;
 
-use super::ArticleReader;
+use super::StoryReader;
 use super::structured::{self, each};
 use crate::read::html::tag::Tag;
 use crate::read::{address, line};
@@ -31,7 +31,7 @@ struct Crumb {
     url: Url,
 }
 
-impl ArticleReader<'_> {
+impl StoryReader<'_> {
     pub(super) fn sections(&self) -> (Vec<String>, Vec<Url>) {
         let (page, outline) = (self.page, self.outline);
         let is_section = |Crumb { url, .. }: &Crumb| {

@@ -1,15 +1,12 @@
 //! The site's own `blocked` incident: stories that are shut to crawlers, and robots.txt files that keep failing.
 
 use super::course::{self, CourseInputs, EXAMPLES};
-use super::inputs::{AccessInputs, Checked};
-use super::robots;
 use super::story::RUN;
+use super::{AccessInputs, Checked, robots};
 use crate::audit::evidence::{AuditEvidence, Blocked, Headline};
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::state::AccessSummary;
-use crate::core::fault::Fault;
-use crate::core::incident::{self, Incident, Ruling, Verdict};
-use crate::core::{ArticleId, Kind, Time};
+use crate::core::{Fault, Incident, Kind, Ruling, StoryId, Time, Verdict, incident};
 
 /// This many of the latest stories are held against robots.txt.
 const RECENT: usize = 20;
@@ -20,7 +17,7 @@ const MOST_UNMATCHED: usize = 200;
 struct ShutStories {
     since: Time,
     evidence: Blocked,
-    hit: Vec<ArticleId>,
+    hit: Vec<StoryId>,
 }
 
 pub fn evidence_of(verdict: &mut Verdict<AuditEvidence>) -> Option<&mut Blocked> {
@@ -67,7 +64,7 @@ pub fn rule_on_site(
         }
     }
     let read = summary.robots.iter().map(|file| file.tried).min();
-    let unmatched = summary.recent.iter().filter(|article| read.is_some_and(|at| article.seen > at)).count();
+    let unmatched = summary.recent.iter().filter(|stored| read.is_some_and(|at| stored.seen > at)).count();
     summary.recent.drain(..summary.recent.len().saturating_sub(unmatched.clamp(RECENT, MOST_UNMATCHED)));
     match since {
         Some(since) => Ruling::wrong(open.map_or(since, |it| it.since), AuditEvidence::Blocked(site)).hitting(hit),
@@ -76,8 +73,8 @@ pub fn rule_on_site(
 }
 
 fn add_stories(to: &mut Blocked, from: &Blocked) {
-    if to.articles.is_empty() || from.count > to.count {
-        to.articles = from.articles.clone();
+    if to.stories.is_empty() || from.count > to.count {
+        to.stories = from.stories.clone();
         to.count = from.count;
     }
 }
@@ -86,7 +83,7 @@ fn add_stories(to: &mut Blocked, from: &Blocked) {
 fn tell_with_source(verdict: &mut Verdict<AuditEvidence>, trouble: &ShutStories, last_open_page: Option<Time>) -> bool {
     let Ruling::Wrong { since, evidence, stories } = &mut verdict.ruling else { return false };
     let AuditEvidence::Blocked(source) = &mut **evidence else { return false };
-    // If articles were still open after the source was shut, the two are separate faults.
+    // If stories were still open after the source was shut, the two are separate faults.
     let together = last_open_page.is_none_or(|at| at <= *since);
     let explains = |ours: &Finding, theirs: &Finding| {
         let alike = ours.fault == theirs.fault && ours.agent == theirs.agent;
@@ -106,12 +103,12 @@ fn told(incident: &Incident<AuditEvidence>) -> Option<&Blocked> {
     Some(told)
 }
 
-/// Recent articles that robots.txt forbids. A few under a rule of long standing are the site's policy.
+/// Recent stories that robots.txt forbids. A few under a rule of long standing are the site's policy.
 fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<ShutStories> {
     let mut evidence = Blocked::default();
     let is_forbidden =
         |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, inputs.round.crawlers, &mut evidence);
-    let articles: Vec<_> = summary.recent.iter().rev().filter(is_forbidden).collect();
+    let stories: Vec<_> = summary.recent.iter().rev().filter(is_forbidden).collect();
     let open = incident::find(inputs.open, None, Kind::Blocked).and_then(told);
     let already_told = open.is_some_and(|told| told.findings.iter().any(|it| it.fault == Fault::Disallowed));
     let change = evidence.change.as_ref().filter(|change| {
@@ -121,14 +118,14 @@ fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<Shut
         };
         change.more > 0 || !change.difference.removed.is_empty() || evidence.findings.iter().any(is_added)
     });
-    let is_fault = articles.len() >= RUN && (change.is_some() || articles.len() * 2 >= summary.recent.len());
-    let oldest = articles.last()?.seen;
+    let is_fault = stories.len() >= RUN && (change.is_some() || stories.len() * 2 >= summary.recent.len());
+    let oldest = stories.last()?.seen;
     // Earlier ones had their chance to be crawled.
-    let under_it = articles.iter().filter(|article| change.is_none_or(|change| article.seen > change.after));
-    let since = under_it.clone().map(|article| article.seen).fold(change.map_or(oldest, |it| it.by), Time::min);
-    let hit: Vec<_> = under_it.filter_map(|article| article.id).collect();
+    let under_it = stories.iter().filter(|story| change.is_none_or(|change| story.seen > change.after));
+    let since = under_it.clone().map(|story| story.seen).fold(change.map_or(oldest, |it| it.by), Time::min);
+    let hit: Vec<_> = under_it.filter_map(|story| story.id).collect();
     evidence.count = hit.len();
-    evidence.articles = articles.into_iter().take(EXAMPLES).cloned().collect();
+    evidence.stories = stories.into_iter().take(EXAMPLES).cloned().collect();
     evidence.findings.truncate(EXAMPLES);
     (is_fault || already_told).then_some(ShutStories { since, evidence, hit })
 }
@@ -147,7 +144,7 @@ fn hidden(
     let evidence = Blocked {
         // The newest page stands for all, since dates and login addresses differ from page to page.
         findings: pages.examples.first()?.1.clone(),
-        articles: pages.examples.iter().map(|(article, _)| article.clone()).collect(),
+        stories: pages.examples.iter().map(|(story, _)| story.clone()).collect(),
         count: pages.examples.len().max(pages.hit as usize),
         pages: Some(pages),
         ..Blocked::default()

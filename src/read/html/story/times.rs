@@ -1,6 +1,6 @@
 //! Every time of publication that a page claims for itself. Choosing among them needs history, and is not done here.
 
-use super::{ArticleReader, structured};
+use super::{StoryReader, structured};
 use crate::read::date;
 use crate::read::html::tag::Tag;
 use crate::read::shape::{Id, UrlShape};
@@ -27,7 +27,7 @@ pub fn is_of_story(claim: &ClaimedTime) -> bool {
     !matches!(claim.place, Place::Meta("date" | "dc.date" | "dcterms.date"))
 }
 
-impl ArticleReader<'_> {
+impl StoryReader<'_> {
     pub(super) fn times(&self) -> Vec<ClaimedTime> {
         let metas = |names: &'static [&'static str]| {
             names.iter().flat_map(|name| self.metas(std::slice::from_ref(name)).map(|text| (Place::Meta(name), text)))

@@ -1,6 +1,6 @@
 //! What a page's own markup says that it is.
 
-use super::{ArticleReader, structured};
+use super::{StoryReader, structured};
 use crate::read::html::outline::Outline;
 use crate::read::html::tag::Tag;
 use crate::read::story_page::{ClaimedTime, Markup, PageKind, Place};
@@ -26,10 +26,10 @@ fn generator(outline: &Outline, name: &str) -> bool {
     generators.any(|at| outline.has_word(at, "content", &[name]))
 }
 
-impl ArticleReader<'_> {
+impl StoryReader<'_> {
     pub(super) fn kind(&self, markup: &Markup, times: &[ClaimedTime]) -> Option<PageKind> {
         let outline = self.outline;
-        // The CMS knows best: plugins describe its static pages as articles too.
+        // The CMS knows best: plugins describe its static pages as stories too.
         let by_class = || {
             if !is_wordpress(outline) && !generator(outline, "Ghost") {
                 return None;

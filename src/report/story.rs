@@ -1,4 +1,4 @@
-//! One article: its record for export, and its timeline in words.
+//! One story: its record for export, and its timeline in words.
 
 use std::collections::BTreeMap;
 
@@ -7,20 +7,20 @@ use serde::Serialize;
 
 use super::recorded::{ChannelSighting, SourceSighting, StorySightings, earliest};
 use crate::core::{Channel, Language, Span, Time};
-use crate::document::address::readable_url;
 use crate::document::json::object;
 use crate::document::phrases::channel_name;
+use crate::document::readable_url;
 use crate::document::words::{span, t};
 use crate::engines;
 use crate::engines::types::EngineRecord;
-use crate::stories::article::{Arrival, Article};
+use crate::stories::story::{Arrival, Story};
 
-/// An article, and all that is known of it.
+/// A story, and all that is known of it.
 #[derive(Clone, Debug)]
 pub struct StoryDetails {
     pub site: String,
     pub zone: Tz,
-    pub article: Article,
+    pub stored: Story,
     /// Earliest first.
     pub sightings: Vec<SourceSighting>,
     /// Each crawler's first fetch.
@@ -57,18 +57,18 @@ pub struct TimelineStep {
 impl StoryDetails {
     /// The object that `export` and `explain` print.
     pub fn json(&self) -> impl Serialize {
-        let article = &self.article;
+        let story = &self.stored;
         let seen = Channel::ALL.into_iter().filter_map(|channel| Some((channel, self.seen(channel)?)));
         object! {
             site: &self.site,
-            url: &article.url,
-            title: &article.title,
-            section: &article.section,
-            author: &article.author,
-            baseline: article.arrival == Arrival::Baseline,
-            arrival: article.arrival,
-            published: article.published,
-            first_seen: article.first_seen,
+            url: &story.url,
+            title: &story.title,
+            section: &story.section,
+            author: &story.author,
+            baseline: story.arrival == Arrival::Baseline,
+            arrival: story.arrival,
+            published: story.published,
+            first_seen: story.first_seen,
             seen: BTreeMap::from_iter(seen),
             crawled: &self.crawled,
             first_search_visit: self.first_search_visit,
@@ -79,7 +79,7 @@ impl StoryDetails {
 
     /// What statistics need of the story.
     pub fn sighted(&self) -> StorySightings {
-        let Article { id, published, first_seen, ref section, .. } = self.article;
+        let Story { id, published, first_seen, ref section, .. } = self.stored;
         let sightings = self
             .sightings
             .iter()
@@ -96,13 +96,13 @@ impl StoryDetails {
     }
 
     pub fn delay_from(&self) -> DelayFrom {
-        if self.article.published.is_some() { DelayFrom::Publication } else { DelayFrom::FirstSighting }
+        if self.stored.published.is_some() { DelayFrom::Publication } else { DelayFrom::FirstSighting }
     }
 
     pub fn seen(&self, channel: Channel) -> Option<Seen<'_>> {
         let listings = || self.sightings.iter().filter(|listing| listing.channel == channel);
         let sighting = earliest(listings().map(|listing| listing.sighting))?;
-        let delay = sighting.delay(self.article.came_out());
+        let delay = sighting.delay(self.stored.came_out());
         Some(Seen {
             at: sighting.at,
             delay_min: delay.map(|delay| delay.min),
@@ -117,13 +117,13 @@ impl StoryDetails {
     pub fn timeline(&self, language: Language) -> Vec<TimelineStep> {
         let mut steps = Vec::new();
         let mut add = |at: Time, text: String| steps.push(TimelineStep { at, text });
-        let since_publication = |at: Time, text: String| match self.article.published {
+        let since_publication = |at: Time, text: String| match self.stored.published {
             Some(published) if at >= published => {
                 t!(language, "report-step-after", step = text, delay = span(language, at - published))
             }
             _ => text,
         };
-        if let Some(at) = self.article.published {
+        if let Some(at) = self.stored.published {
             add(at, t!(language, "report-step-published"));
         }
         // A side box runs on every page, and its first showing tells it all.
@@ -140,7 +140,7 @@ impl StoryDetails {
             add(at, since_publication(at, t!(language, "report-step-search")));
         }
         let in_log = self.crawled.contains_key("Googlebot");
-        for (at, text) in engines::words::steps(&self.engines, self.article.published, in_log, language) {
+        for (at, text) in engines::words::steps(&self.engines, self.stored.published, in_log, language) {
             add(at, text);
         }
         steps.sort_by_key(|step| step.at);
@@ -154,7 +154,7 @@ impl StoryDetails {
             true => t!(language, "report-step-listed", channel = channel, name = name),
             false => t!(language, "report-step-boxed", channel = channel, name = name),
         };
-        let Some(delay) = sighting.delay(self.article.came_out()) else {
+        let Some(delay) = sighting.delay(self.stored.came_out()) else {
             return t!(language, "report-step-baseline", step = step);
         };
         let (min, max) = (span(language, delay.min), span(language, delay.max));
@@ -170,6 +170,6 @@ impl StoryDetails {
     }
 }
 
-pub fn headline(article: &Article) -> String {
-    article.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or_else(|| readable_url(&article.url))
+pub fn headline(story: &Story) -> String {
+    story.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or_else(|| readable_url(&story.url))
 }

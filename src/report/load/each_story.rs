@@ -1,0 +1,94 @@
+//! Single stories, with all that is known of them.
+
+use anyhow::Result;
+use url::Url;
+
+use crate::config::{Config, Site};
+use crate::core::{StoryId, Time};
+use crate::report::story::StoryDetails;
+use crate::store::Store;
+use crate::stories::story::Story;
+
+/// How many stories are read on one snapshot.
+const BATCH: usize = 1000;
+
+/// A story that a list has picked, with its site.
+pub struct StoryRef<'a> {
+    pub site: &'a Site,
+    pub id: StoryId,
+}
+
+/// The story that has this URL in any spelling. Sites that share a story each keep their own, and
+/// the one whose host it is comes first.
+pub fn story_by_url(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<StoryDetails>> {
+    let mut sites: Vec<_> = config.sites.iter().collect();
+    sites.sort_by_cached_key(|site| (!site.watches_host(url), !site.may_visit(url)));
+    story_in(store, &sites, url, now)
+}
+
+/// The story with this URL, from the first of the sites that has it.
+pub fn story_in(store: &Store, sites: &[&Site], url: &Url, now: Time) -> Result<Option<StoryDetails>> {
+    for site in sites {
+        let Some(id) = store.site_id(&site.name)? else { continue };
+        if let Some(stored) = store.story_at(id, url)?.filter(|it| it.arrival.is_story() && it.first_seen <= now) {
+            return details(store, site, stored, now).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// Hands over a site's stories from `from` on, oldest first. No read is open while `take` runs, so
+/// a slow consumer holds nothing up.
+pub fn each_story(
+    store: &Store,
+    site: &Site,
+    from: Time,
+    now: Time,
+    mut take: impl FnMut(&StoryDetails) -> Result<()>,
+) -> Result<()> {
+    let Some(id) = store.site_id(&site.name)? else { return Ok(()) };
+    let mut after = (from, StoryId(0));
+    loop {
+        let stories: Vec<StoryDetails> = store.snapshot(|| {
+            let stories = store.stories_after(id, after, now, BATCH as u32)?;
+            stories.into_iter().map(|stored| details(store, site, stored, now)).collect()
+        })?;
+        for story in &stories {
+            take(story)?;
+        }
+        let Some(last) = stories.last() else { return Ok(()) };
+        after = (last.stored.first_seen, last.stored.id);
+    }
+}
+
+/// Hands over the `chosen` stories in order. No read is open while `take` runs.
+pub fn each_chosen(
+    store: &Store,
+    chosen: &[StoryRef],
+    now: Time,
+    mut take: impl FnMut(&StoryDetails) -> Result<()>,
+) -> Result<()> {
+    let read = |StoryRef { site, id }: &StoryRef| {
+        store.story(*id)?.map(|stored| details(store, site, stored, now)).transpose()
+    };
+    for batch in chosen.chunks(BATCH) {
+        let stories: Vec<_> = store.snapshot(|| batch.iter().map(read).collect())?;
+        for story in stories.iter().flatten() {
+            take(story)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn details(store: &Store, site: &Site, stored: Story, now: Time) -> Result<StoryDetails> {
+    let visits = store.first_visits(stored.id)?;
+    Ok(StoryDetails {
+        site: site.name.clone(),
+        zone: site.timezone,
+        sightings: store.source_sightings(stored.id, now)?,
+        crawled: visits.crawled,
+        first_search_visit: visits.search,
+        engines: store.engine_record(stored.id)?,
+        stored,
+    })
+}
