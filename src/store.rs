@@ -11,9 +11,10 @@ pub mod states;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, params_from_iter};
 
 pub use self::open::explain;
@@ -91,24 +92,28 @@ impl Store {
 #[derive(Clone)]
 pub struct SharedStore {
     store: Arc<Mutex<Store>>,
-    /// Tasks queue here, or each would hold a thread while it waits.
-    queue: Arc<tokio::sync::Mutex<()>>,
+    /// One thread takes the tasks' work in turn. A thread for each would cost more than most of that work.
+    queue: mpsc::Sender<Box<dyn FnOnce() + Send>>,
 }
 
 impl SharedStore {
     pub fn new(store: Store) -> Self {
-        Self { store: Arc::new(Mutex::new(store)), queue: Arc::default() }
+        let (queue, waiting) = mpsc::channel::<Box<dyn FnOnce() + Send>>();
+        std::thread::spawn(move || {
+            for work in waiting {
+                work();
+            }
+        });
+        Self { store: Arc::new(Mutex::new(store)), queue }
     }
 
     /// Runs `work` off the async threads. Rounds wait meanwhile, so keep it short.
     pub async fn with<T: Send + 'static>(&self, work: impl FnOnce(&Store) -> Result<T> + Send + 'static) -> Result<T> {
-        let shared = self.clone();
-        // In a task of its own: a caller that is not being polled would sit on its turn for ever.
-        let in_turn = async move {
-            let _turn = shared.queue.clone().lock_owned().await;
-            tokio::task::spawn_blocking(move || shared.blocking(work)).await?
-        };
-        tokio::spawn(in_turn).await?
+        let (shared, (done, outcome)) = (self.clone(), tokio::sync::oneshot::channel());
+        // The handle is dropped before the caller goes on, so that the caller's is the one that closes the file.
+        let in_turn = move || _ = done.send(catch_unwind(AssertUnwindSafe(move || shared.blocking(work))));
+        _ = self.queue.send(Box::new(in_turn));
+        outcome.await?.unwrap_or_else(|_| bail!("it met a fault in newsmon itself; please report this"))
     }
 
     /// For code that is already off the async threads.

@@ -5,6 +5,7 @@ mod tests;
 
 use std::io::{self, Write};
 
+use memchr::{memchr_iter, memchr3_iter};
 use serde::Serialize;
 
 use crate::core::plain::is_obeyed;
@@ -26,7 +27,10 @@ pub(crate) use object;
 
 /// Indented, and escaped by [`Escaping`].
 pub fn write(out: impl Write, value: &impl Serialize) -> io::Result<()> {
-    Ok(serde_json::to_writer_pretty(Escaping(out), value)?)
+    // The buffer hands on whole writes, and so whole characters, in pieces that are cheap to search.
+    let mut buffered = io::BufWriter::with_capacity(1 << 16, Escaping(out));
+    serde_json::to_writer_pretty(&mut buffered, value)?;
+    buffered.flush()
 }
 
 /// Escapes the C1 and direction controls, which the standard lets stand raw in a string. For JSON alone, which is
@@ -35,16 +39,17 @@ pub struct Escaping<W>(pub W);
 
 impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if bytes.iter().all(|byte| *byte < 0x7f) {
-            return self.0.write_all(bytes).map(|()| bytes.len());
-        }
-        let needs_escape = |c: char| c >= '\x7f' && is_obeyed(c);
-        for piece in str::from_utf8(bytes).map_err(io::Error::other)?.split_inclusive(needs_escape) {
-            match piece.char_indices().next_back().filter(|(_, last)| needs_escape(*last)) {
-                Some((at, last)) => write!(self.0, "{}\\u{:04x}", &piece[..at], u32::from(last))?,
-                None => self.0.write_all(piece.as_bytes())?,
+        let (text, mut written) = (str::from_utf8(bytes).map_err(io::Error::other)?, 0);
+        // Every such control begins with one of these bytes.
+        let mut suspects: Vec<_> = memchr3_iter(0xc2, 0xd8, 0xe2, bytes).chain(memchr_iter(0x7f, bytes)).collect();
+        suspects.sort_unstable();
+        for at in suspects {
+            if let Some(control) = text[at..].chars().next().filter(|c| is_obeyed(*c)) {
+                write!(self.0, "{}\\u{:04x}", &text[written..at], u32::from(control))?;
+                written = at + control.len_utf8();
             }
         }
+        self.0.write_all(&bytes[written..])?;
         Ok(bytes.len())
     }
 
