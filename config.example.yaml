@@ -16,6 +16,9 @@ sites:
     # interval: 2m                     # Between polls; 1s at least
     # timezone: Asia/Seoul             # Default: the top-level `timezone`
     # to: [desk@herald.example]        # Replaces email.to for this site
+    # language: en                     # Of its alerts and pages. Default: the top-level `language`
+    # maintenance:                     # What begins and ends inside a window is not mailed
+    #   - {schedule: "0 3 * * *", for: 30m}
     # headers: {X-Monitor-Key: abc}    # Sent to this site's hosts only
     # allow_private_addresses: false   # True if its public names lead to private addresses here
     # article_pattern: '/news/\d+'     # Only if `newsmon links URL` picks the wrong links
@@ -25,6 +28,7 @@ sites:
     # trusted_proxies: [10.0.0.0/8]    # Load balancers that stand in the log in place of the visitor
     # trap: /crawlers-only             # A path that no person would visit
     # discover: suggest                # Sources that this file lacks: suggest, watch or off
+    # ignore: [/contents]              # Never found or suggested, nor is what lies under it
     # property: sc-domain:herald.example   # In Search Console. Default: the best match
     # indexnow: {key: 5f2b7c0e9a414d6c8b3e1a7d90c4f628, url: "https://api.indexnow.org/indexnow"}
 
@@ -35,7 +39,9 @@ sites:
 
 # email:
 #   from: newsmon@herald.example
-#   to: [seo@herald.example]
+#   to:
+#     - seo@herald.example
+#     - {address: on-call@herald.example, level: critical}   # Told of no warning
 #   folder: mail                       # Mail is written here as .eml files while smtp is absent
 #   smtp:
 #     host: smtp.herald.example
@@ -72,6 +78,7 @@ sites:
 
 # digest:
 #   schedule: "0 9 * * MON"            # Minute, hour, day, month, weekday; or off
+#   to: [editor@herald.example]        # Default: whoever gets the alerts
 
 # alerts:
 #   failures: 3                        # Failed polls in a row that open an incident
@@ -80,7 +87,11 @@ sites:
 #   late_after: 30m                    # Median delay from publication to listing
 #   slow_after: 3s                     # Median response time
 #   remind_after: 24h                  # Or off
-#   accept: [sitemap-old-news]         # Audit findings that open no incident. Default: none
+#   accept:                            # Findings that are meant. Default: none
+#     - sitemap-old-news               # A bare code never hides a source or a whole section
+#     - {code: noindex, under: /sponsored/}
+#     - {code: other-canonical, section: Wire}
+#     - {code: login-wall, url: /members}
 
 # http:
 #   user_agent: newsmon/0.1.0          # Default: newsmon and its version
@@ -91,6 +102,7 @@ sites:
 # web:
 #   listen: 127.0.0.1:8490
 #   token_env: NEWSMON_TOKEN           # Required off loopback; Bearer, or the Basic password
+#   edit_token_env: NEWSMON_EDIT_TOKEN   # Turns the buttons on; it lets one read too
 #   public_url: https://monitor.herald.example/   # Alerts link to their pages there
 
 # browser: auto                        # Or off, or the path of Chromium

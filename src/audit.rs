@@ -1,5 +1,6 @@
 //! The site as crawlers see it.
 
+pub mod acceptance;
 pub mod access;
 mod auditor;
 mod category;

@@ -9,14 +9,17 @@ mod demo;
 mod digest;
 mod explain;
 mod export;
+mod incidents;
 mod init;
 mod links;
 mod mute;
 mod output;
 mod poll;
+mod recheck;
 mod robots;
 mod run;
 mod serve;
+mod staff;
 mod status;
 mod test_email;
 mod test_google;
@@ -57,6 +60,20 @@ enum Command {
     Poll,
     /// Show what is wrong, and how soon each channel lists new stories
     Status(status::StatusArgs),
+    /// List open and past incidents
+    Incidents(incidents::IncidentsArgs),
+    /// Say that someone is on an incident, which stops its reminders
+    Ack(staff::AckArgs),
+    /// Add a note to an incident
+    Note(staff::NoteArgs),
+    /// Say that an incident is meant. Anything wider still alerts
+    Accept(staff::AcceptArgs),
+    /// Take an acceptance back
+    Unaccept(staff::UnacceptArgs),
+    /// Check an incident, a source or a story again now
+    Recheck(recheck::RecheckArgs),
+    /// Drop what was learned about a site or a source, and keep its history
+    Relearn(mute::SubjectArgs),
     /// List what hinders crawlers on the site right now
     Audit(audit::AuditArgs),
     /// Trace one story: why is it not in search yet?
@@ -67,12 +84,12 @@ enum Command {
     Digest(digest::DigestArgs),
     /// Write stories and their delays as CSV or JSON
     Export(export::ExportArgs),
-    /// Serve the dashboard alone, read-only
+    /// Serve the dashboard alone, without polling
     Serve,
     /// Hold back the notices about a site or a source for a while
     Mute(mute::MuteArgs),
     /// End a mute
-    Unmute(mute::UnmuteArgs),
+    Unmute(mute::SubjectArgs),
     /// Show what newsmon reads from one page, feed or sitemap
     Links(links::LinksArgs),
     /// Tell whether robots.txt lets a crawler fetch a URL
@@ -145,6 +162,13 @@ fn execute(command: Command, context: &Context) -> Result<ExitCode> {
             Command::Run(args) => run::run(args, context).await,
             Command::Poll => poll::run(context).await,
             Command::Status(args) => status::run(args, context),
+            Command::Incidents(args) => incidents::run(args, context),
+            Command::Ack(args) => staff::ack(args, context),
+            Command::Note(args) => staff::note(args, context),
+            Command::Accept(args) => staff::accept(args, context),
+            Command::Unaccept(args) => staff::unaccept(args, context),
+            Command::Recheck(args) => recheck::run(args, context).await,
+            Command::Relearn(args) => mute::relearn(args, context),
             Command::Audit(args) => audit::run(args, context).await,
             Command::Explain(args) => explain::run(args, context).await,
             Command::Crawls(args) => crawls::run(args, context).await,

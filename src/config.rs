@@ -1,5 +1,7 @@
 //! YAML to validated settings.
 
+mod acceptance;
+mod append;
 mod email;
 mod engines;
 mod file;
@@ -17,5 +19,8 @@ pub mod values;
 mod webhooks;
 mod yaml;
 
+pub use self::acceptance::{Acceptance, Cause, Scope};
+pub use self::append::with_site;
+pub use self::file::read_text;
 pub use self::settings::*;
 pub use self::values::system_zone;

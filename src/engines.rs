@@ -7,7 +7,7 @@ mod google;
 mod indexnow;
 mod on_demand;
 mod rules;
-mod state;
+pub mod state;
 mod store;
 pub mod trouble;
 pub mod types;

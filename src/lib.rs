@@ -22,6 +22,7 @@ mod read;
 mod report;
 mod sending;
 mod sources;
+mod staff;
 mod store;
 mod stories;
 mod text;

@@ -7,6 +7,7 @@ mod jobs;
 mod lock;
 mod pass;
 mod prune;
+mod recheck;
 mod record;
 mod review;
 mod round;
@@ -19,19 +20,16 @@ mod trouble;
 use std::sync::Arc;
 
 use anyhow::Result;
-use tokio::sync::Notify;
 
 use self::lock::Lock;
+pub use self::recheck::Rechecker;
 use self::site::Watch;
 use self::tools::Tools;
 use self::trouble::OwnTrouble;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::fetch::Fetcher;
-use crate::fetch::browser::Renderer;
-use crate::sending::Sending;
-use crate::sources;
-use crate::store::{self, SharedStore, Store};
+use crate::store::{SharedStore, Store};
 
 pub struct Monitor {
     /// The config as it is in the file. That of `tools` has the found sources too.
@@ -71,23 +69,8 @@ impl Monitor {
         clock: Clock,
         fetcher: Option<Fetcher>,
     ) -> Result<Self> {
-        let mut config = Config::clone(&written);
-        for site in &mut config.sites {
-            let learned = store.blocking(|store| store.learned(&site.name));
-            sources::merge(site, &learned.map_err(|error| store::explain(error, &written.database))?);
-        }
-        let config = Arc::new(config);
-        let fetcher = fetcher.map_or_else(|| Fetcher::new(&config.http), Ok)?;
-        let tools = Arc::new(Tools {
-            renderer: Arc::new(Renderer::new(&config.browser, &config.http, &fetcher)),
-            sending: Sending::default(),
-            jobs: jobs::all(),
-            sources_changed: Notify::new(),
-            config,
-            clock,
-            store,
-            fetcher,
-        });
+        let fetcher = fetcher.map_or_else(|| Fetcher::new(&written.http), Ok)?;
+        let tools = Tools::new(store, &written, clock, fetcher)?;
         let sites = Watch::enrol(&tools).map_err(|error| tools.explain(error))?;
         Ok(Self { written, tools, sites, lock })
     }

@@ -4,17 +4,18 @@
 pub mod dashboard;
 pub mod digest;
 mod episode;
-pub mod explain;
+mod explain;
 pub mod export;
 mod figures;
 mod fixes;
 mod impact;
+pub mod incidents;
 pub mod json;
 pub mod load;
 mod markup;
 pub mod metrics;
 pub mod model;
-pub mod progress;
+mod progress;
 mod recorded;
 mod review;
 #[cfg(test)]

@@ -18,7 +18,7 @@ mod tests;
 pub mod visit;
 pub mod words;
 
-pub use self::found::{may_open, merge, suggested};
+pub use self::found::{may_open, merge, suggested, with_found};
 pub use self::hosts::internal_links;
 pub use self::names::needs_name;
 pub use self::poll::vet::redirected;

@@ -1,5 +1,6 @@
 //! SQLite. All SQL is here, and the schema is in `migrations/`.
 
+pub mod acceptances;
 pub mod columns;
 pub mod displaced;
 pub mod incidents;

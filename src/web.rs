@@ -1,5 +1,6 @@
-//! The dashboard, metrics and health check. Read-only.
+//! The dashboard, metrics and health check. Without an edit token, they change nothing.
 
+mod actions;
 mod connections;
 mod guard;
 mod pages;
@@ -8,17 +9,40 @@ mod reader;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axum::extract::DefaultBodyLimit;
 use axum::http::header::CONTENT_TYPE;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Router, middleware};
+use futures_util::future::LocalBoxFuture;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
+use url::Url;
 
 use self::guard::AccessPolicy;
 use self::pages::data;
 use self::reader::DatabaseReader;
 use crate::clock::Clock;
 use crate::config::{Config, Web};
+use crate::core::IncidentId;
+use crate::fetch::Fetcher;
+
+/// Room for the longest note, with each of its characters escaped.
+const LARGEST_BODY: usize = 64 << 10;
+
+/// What a dashboard shows and acts on. It changes when the daemon reloads.
+#[derive(Clone)]
+pub struct Served {
+    pub config: Arc<Config>,
+    pub rechecker: Arc<dyn Recheck>,
+}
+
+/// "Check again now". What is found is stored and judged as at any other check.
+pub trait Recheck: Send + Sync {
+    fn fetcher(&self) -> &Fetcher;
+    fn incidents<'a>(&'a self, ids: &'a [IncidentId]) -> LocalBoxFuture<'a, Result<()>>;
+    /// Does nothing for a story that is not stored.
+    fn story<'a>(&'a self, url: &'a Url) -> LocalBoxFuture<'a, Result<()>>;
+}
 
 pub struct WebServer {
     listener: TcpListener,
@@ -44,9 +68,9 @@ impl WebServer {
         Ok(self.listener.local_addr()?)
     }
 
-    /// Serves until it is dropped. `config` changes when the daemon reloads.
-    pub async fn serve(self, config: watch::Receiver<Arc<Config>>, clock: Clock) -> Result<()> {
-        let routes = routes(self.policy, Arc::new(DatabaseReader::new(config, clock)));
+    /// Serves until it is dropped.
+    pub async fn serve(self, served: watch::Receiver<Served>, clock: Clock) -> Result<()> {
+        let routes = routes(self.policy, Arc::new(DatabaseReader::new(served, clock)));
         connections::serve(self.listener, routes).await
     }
 }
@@ -58,10 +82,13 @@ fn routes(policy: AccessPolicy, reader: Arc<DatabaseReader>) -> Router {
         .route("/site", get(pages::site))
         .route("/stories", get(pages::stories))
         .route("/stories.csv", get(data::stories))
-        .route("/incident", get(pages::incident))
+        .route("/incident", get(pages::incident).post(actions::of_incident))
+        .route("/incidents", get(pages::incidents))
+        .route("/incidents.csv", get(data::incidents))
+        .route("/api/incidents/{id}/{action}", post(actions::of_program))
         .route("/incident.csv", get(data::incident))
         .route("/findings", get(pages::findings))
-        .route("/article", get(pages::story))
+        .route("/article", get(pages::story).post(actions::of_story))
         .route("/api/status", get(data::status))
         .route("/metrics", get(data::metrics))
         .route(guard::HEALTH, get(data::health))
@@ -69,6 +96,7 @@ fn routes(policy: AccessPolicy, reader: Arc<DatabaseReader>) -> Router {
         .route("/refresh.js", asset("text/javascript; charset=utf-8", include_str!("web/assets/refresh.js")))
         .route("/icon.svg", asset("image/svg+xml", include_str!("web/assets/icon.svg")))
         .fallback(pages::unknown)
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(middleware::from_fn_with_state((Arc::new(policy), reader.clone()), guard::check))
         .with_state(reader)
 }

@@ -74,7 +74,6 @@ stories-sampled = newsmon fetched only a sample, at the addresses under which th
 stories-left = Still failing when last fetched: { $left }
 stories-fact-redirect = The stories redirect to { $url }
 stories-fact-canonical = { $story } names this as its canonical address: { $url }
-stories-accept = If this is meant, add “accept: [{ $names }]” under “alerts:” in the config.
 stories-wordpress-plugins = In WordPress, open Plugins and deactivate what was last installed or updated, then try Appearance → Themes.
 stories-wordpress-permalinks = In WordPress, open Settings → Permalinks and press Save Changes, which writes the rewrite rules anew.
 stories-wordpress-redirects = In WordPress, put the earlier structure back under Settings → Permalinks, or add the redirects with a plugin.

@@ -85,7 +85,6 @@ report-also =
        *[other] { $count } more incidents
     }
 report-see-status = `newsmon status` shows each of them in full.
-report-how-to-mute = You will get another mail when this is over. To hold back notices while you work on it:
 report-then = { $now } At the time: { $then }
 
 ## Status

@@ -78,6 +78,9 @@ init-abandoned = { $url } has had nothing new for over { $days } days, and is le
 init-more-categories = { $n } more menu links were not tried. Add any that matter under `categories`.
 init-edition = The edition in another language ({ $language }) at { $url } is left out. Give it a site of its own in the config, or run `newsmon init` on that address.
 init-budget-spent = All { $budget } requests were used before the search was done.
+init-added = The site is added to { $path }. Reload or restart `newsmon run` to watch it.
+init-has-site = The config has this site already, as { $site }. Nothing was changed.
+init-add-by-hand = The site cannot be added as the config stands: it may share its name with another. Nothing was changed. Add these lines under `sites`, with a `name` of its own:
 init-wrote = Wrote { $path } after { $n } requests.
 init-next = Read it over and add your mail server, then start watching with:
 

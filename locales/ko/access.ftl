@@ -73,7 +73,6 @@ stories-sampled = newsmon은 기사가 목록에 실렸던 주소로 표본만 �
 stories-left = 마지막 확인에서도 실패한 기사: { $left }건
 stories-fact-redirect = 기사가 다음 주소로 리디렉션됩니다: { $url }
 stories-fact-canonical = { $story } 기사의 canonical 주소: { $url }
-stories-accept = 의도한 것이라면 설정 파일의 “alerts:” 아래에 “accept: [{ $names }]”를 추가하세요.
 stories-wordpress-plugins = 워드프레스의 플러그인 메뉴에서 마지막으로 설치하거나 업데이트한 것을 비활성화하고, 그래도 안 되면 모양 → 테마를 확인하세요.
 stories-wordpress-permalinks = 워드프레스의 설정 → 고유주소에서 ‘변경 사항 저장’을 누르면 주소 재작성 규칙이 다시 만들어집니다.
 stories-wordpress-redirects = 워드프레스의 설정 → 고유주소에서 이전 구조로 되돌리거나, 플러그인으로 리디렉션을 추가하세요.

@@ -77,7 +77,6 @@ report-check = 직접 확인하기
 report-reminder = 앞서 알려 드린 장애가 아직 해결되지 않았습니다.
 report-also = 그 밖의 장애 { $count }건
 report-see-status = 자세한 내용은 `newsmon status`에서 볼 수 있습니다.
-report-how-to-mute = 복구되면 다시 알려 드립니다. 조치하는 동안 알림을 보류하려면 다음을 실행하세요.
 report-then = { $now } 당시 상태: { $then }
 
 ## Status

@@ -60,6 +60,9 @@ init-abandoned = { $url } 주소는 { $days }일 넘게 새 기사가 없어 제
 init-more-categories = 메뉴 링크 { $n }개는 확인하지 않았습니다. 필요한 것은 `categories`에 추가하세요.
 init-edition = 다른 언어판({ $language })은 제외했습니다: { $url } 설정에 별도의 사이트로 추가하거나 그 주소로 `newsmon init`을 실행하세요.
 init-budget-spent = 다 살펴보기 전에 요청 { $budget }회를 모두 썼습니다.
+init-added = { $path }에 사이트를 추가했습니다. `newsmon run`을 다시 읽게 하거나 재시작하면 감시를 시작합니다.
+init-has-site = 이 사이트는 이미 설정에 있습니다({ $site }). 아무것도 바꾸지 않았습니다.
+init-add-by-hand = 지금의 설정 파일에는 자동으로 추가할 수 없습니다. 다른 사이트와 이름이 같을 수 있습니다. 아무것도 바꾸지 않았으니, 다음 줄을 `sites` 아래에 붙여 넣고 `name`을 따로 정하세요.
 init-wrote = 요청 { $n }회로 { $path } 파일을 만들었습니다.
 init-next = 내용을 확인하고 메일 서버를 적은 뒤 다음 명령으로 감시를 시작하세요.
 

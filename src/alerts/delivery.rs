@@ -26,7 +26,7 @@ pub use self::queue::{Attempt, deliver};
 pub use self::refusal::{Outcomes, Refusal};
 pub use self::routes::webhook as webhook_destination;
 use super::letter::{Letter, Posted};
-use crate::config::Config;
+use crate::config::{Config, Recipient};
 use crate::core::{MessageId, Time};
 use crate::store::Store;
 
@@ -36,7 +36,7 @@ pub struct Addressing<'a> {
     /// The sites that it concerns, by name. If a recipient leaves the config before delivery, the
     /// letter goes to these sites' present recipients.
     pub sites: &'a [&'a str],
-    pub to: &'a [String],
+    pub to: &'a [Recipient],
     pub in_reply_to: Option<&'a MessageId>,
 }
 
@@ -49,16 +49,19 @@ pub fn post(store: &Store, config: &Config, letter: &Letter, addressing: Address
         at: now,
         sites: addressing.sites.iter().map(ToString::to_string).collect(),
     };
-    let mut destinations = routes::by_mail(addressing.to);
+    let mut destinations = routes::by_mail(addressing.to, letter.level());
     destinations.extend(config.webhooks.iter().filter(|hook| routes::wants(hook, &posted)).map(routes::webhook));
-    store.add_letter(&posted, &destinations)?;
+    // A warning may be below every reader's level.
+    if !destinations.is_empty() {
+        store.add_letter(&posted, &destinations)?;
+    }
     Ok(posted.id)
 }
 
 /// Sends a letter at once to everyone, without the outbox: for when the database cannot be written.
 /// Fails if nobody took the letter.
 pub async fn send_directly(config: &Config, letter: &Letter, id: &MessageId, now: Time) -> Result<()> {
-    let outcomes = send_once(config, letter, id, &everyone(config), now).await;
+    let outcomes = send_once(config, letter, id, &Vec::from_iter(routes::alerted(config).cloned()), now).await;
     match outcomes.iter().map(|(_, outcome)| outcome.as_ref().err()).collect::<Option<Vec<_>>>().as_deref() {
         Some([refusal, ..]) => bail!("{refusal}"),
         _ => Ok(()),
@@ -66,14 +69,14 @@ pub async fn send_directly(config: &Config, letter: &Letter, id: &MessageId, now
 }
 
 /// The recipients of the digest and of every site.
-pub fn everyone(config: &Config) -> Vec<String> {
-    routes::everyone(config).cloned().collect()
+pub fn everyone(config: &Config) -> Vec<Recipient> {
+    routes::alerted(config).chain(&config.digest_to).cloned().collect()
 }
 
 /// One try, with no outbox behind it: for a command whose user waits to hear how it went.
-pub async fn send_once(config: &Config, letter: &Letter, id: &MessageId, to: &[String], now: Time) -> Outcomes {
+pub async fn send_once(config: &Config, letter: &Letter, id: &MessageId, to: &[Recipient], now: Time) -> Outcomes {
     let posted = Posted { letter: letter.clone(), id: id.clone(), in_reply_to: None, at: now, sites: Vec::new() };
-    let recipients = routes::by_mail(to);
+    let recipients = routes::by_mail(to, letter.level());
     let mut hooks = Vec::new();
     for hook in config.webhooks.iter().filter(|hook| routes::wants(hook, &posted)) {
         hooks.push(async move { (routes::webhook(hook), webhook::send(&config.http, hook, letter, now).await) });

@@ -43,6 +43,15 @@ impl Evidence {
         if let Self::Freshness(FreshnessEvidence::Stale(stale)) = self { Some(stale) } else { None }
     }
 
+    /// Whether two spells of one kind on one subject are the same problem.
+    pub fn shares_cause_with(&self, other: &Self) -> bool {
+        let (Self::Audit(own), Self::Audit(other)) = (self, other) else { return true };
+        let (own, other) = (own.findings(), other.findings());
+        own.is_empty()
+            || other.is_empty()
+            || own.iter().any(|one| other.iter().any(|it| it.fault.code() == one.fault.code()))
+    }
+
     pub fn findings(&self) -> Option<&Findings> {
         if let Self::Audit(AuditEvidence::Findings(findings)) = self { Some(findings) } else { None }
     }

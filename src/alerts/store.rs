@@ -1,22 +1,34 @@
-//! Incidents and mutes.
+//! Incidents, their notes, and mutes.
 
 pub mod outbox;
 
 use anyhow::Result;
-use rusqlite::{Row, params};
+use rusqlite::params;
 
 use super::evidence::Incident;
 use super::rules::notices::Mute;
-use crate::core::{IncidentId, Kind, SiteId, SourceId, StoryId, Time};
+use crate::config::{Config, Site};
+use crate::core::{Course, IncidentId, Kind, Note, SiteId, SourceId, StoryId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::stories::store::IS_STORY;
 
+pub struct SiteIncident<'a> {
+    pub site: &'a Site,
+    pub site_id: SiteId,
+    pub incident: Incident,
+}
+
 impl Store {
-    /// The name of the incident's site, and when it began.
-    pub fn incident_place(&self, id: IncidentId) -> Result<Option<(String, Time)>> {
-        let sql = "SELECT name, since FROM incidents i JOIN sites s ON s.id = site_id WHERE i.id = ?";
-        self.first(sql, [id], |row| row.try_into())
+    /// Absent once the incident is pruned, or its site has left the config.
+    pub fn site_incident<'a>(&self, config: &'a Config, id: IncidentId) -> Result<Option<SiteIncident<'a>>> {
+        let sql = "SELECT site_id, name FROM incidents i JOIN sites s ON s.id = site_id WHERE i.id = ?";
+        let Some((site_id, name)) = self.first(sql, [id], |row| <(SiteId, String)>::try_from(row))? else {
+            return Ok(None);
+        };
+        let site = config.sites.iter().find(|site| site.name == name);
+        let incident = self.incidents("i.id = ?2", params![site_id, id])?.pop();
+        Ok(site.zip(incident).map(|(site, incident)| SiteIncident { site, site_id, incident }))
     }
 
     /// The stories that were named when they were hit.
@@ -35,9 +47,12 @@ impl Store {
     /// Whether another site has an open `unreachable` incident whose notice passes `test`.
     pub fn told_elsewhere(&self, site: SiteId, test: impl Fn(&Incident) -> bool) -> Result<bool> {
         let sql = "SELECT site_id FROM incidents WHERE NOT finished AND resolved IS NULL AND site_id != ? AND kind = ?
-                   AND thread IS NOT NULL GROUP BY site_id";
+                   AND told_open GROUP BY site_id";
         for other in self.all(sql, params![site, Kind::Unreachable], |row| row.get(0))? {
-            if self.open_incidents(other)?.iter().any(|incident: &Incident| incident.thread.is_some() && test(incident))
+            if self
+                .open_incidents(other)?
+                .iter()
+                .any(|incident: &Incident| incident.course.is_told_open && test(incident))
             {
                 return Ok(true);
             }
@@ -45,16 +60,50 @@ impl Store {
         Ok(false)
     }
 
+    /// Those that were resolved since `from`, and of which all has been told.
+    pub fn lately_recovered(&self, site: SiteId, from: Time) -> Result<Vec<Incident>> {
+        self.incidents("finished AND resolved >= ?2 AND ending = 'recovered'", params![site, from])
+    }
+
     /// Stores an incident, and gives a new one its id.
-    pub fn save_incident(&self, site: SiteId, incident: &mut Incident, finished: bool) -> Result<()> {
-        let Incident { id, kind, since, opened, resolved, retired, ref evidence, ref thread, last_notice, .. } =
+    pub fn save_incident(&self, site: SiteId, incident: &mut Incident) -> Result<()> {
+        let Incident { id, kind, since, opened, resolved, ending, ref evidence, ref thread, last_notice, .. } =
             *incident;
+        let Course { good, recovered, relapsed, reopened, relapses, longest_lull, is_told_open } = incident.course;
+        let (source, finished) = (incident.source_id(), resolved.is_some() && !is_told_open);
         self.run(
-            "INSERT OR REPLACE INTO incidents (id, site_id, source_id, kind, since, opened, resolved, retired, evidence, thread,
-             last_notice, finished) VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![id, site, incident.source_id(), kind, since, opened, resolved, retired, Packed(evidence), thread, last_notice, finished],
+            "INSERT OR REPLACE INTO incidents (id, site_id, source_id, kind, since, opened, resolved, ending, evidence, thread,
+             last_notice, finished, good, recovered, relapsed, relapses, told_open, reopened, longest_lull)
+             VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id, site, source, kind, since, opened, resolved, ending, Packed(evidence), thread, last_notice, finished,
+                good, recovered, relapsed, relapses, is_told_open, reopened, longest_lull.as_seconds()],
         )?;
         incident.id = IncidentId(self.db.last_insert_rowid());
+        Ok(())
+    }
+
+    pub fn add_note(&self, incident: &mut Incident, note: Note) -> Result<()> {
+        let Note { at, action, by, text, until } = &note;
+        self.run(
+            "INSERT INTO incident_notes VALUES (?, ?, ?, ?, ?, ?)",
+            params![incident.id, at, action, by, text, until],
+        )?;
+        incident.notes.push(note);
+        Ok(())
+    }
+
+    /// Notes each mute once on each open incident that it covers.
+    pub fn note_mutes(&self, incidents: &mut [Incident], mutes: &[Mute], now: Time) -> Result<()> {
+        for incident in incidents.iter_mut().filter(|incident| incident.resolved.is_none()) {
+            for mute in mutes {
+                let note = mute.note(now);
+                let is_noted = incident.notes.iter().any(|old| (old.action, old.until) == (note.action, note.until));
+                if mute.covers(incident, now) && !is_noted {
+                    self.add_note(incident, note)?;
+                }
+            }
+        }
         Ok(())
     }
 
@@ -70,21 +119,26 @@ impl Store {
 
     /// Closes, with no notice, the incidents of sites that have left the config.
     pub fn close_abandoned_incidents(&self, now: Time) -> Result<()> {
-        let sql = "UPDATE incidents SET resolved = coalesce(resolved, ?), retired = resolved IS NULL, finished = 1
+        let sql = "UPDATE incidents SET resolved = coalesce(resolved, ?), ending = coalesce(ending, 'removed'), finished = 1, told_open = 0
                    WHERE NOT finished AND NOT EXISTS (SELECT 1 FROM sources s WHERE s.site_id = incidents.site_id AND active)";
         self.run(sql, [now]).map(drop)
     }
 
     /// The mutes that are in force.
     pub fn mutes(&self, site: SiteId, now: Time) -> Result<Vec<Mute>> {
-        let mute = |row: &Row| Ok(Mute { source: row.get(0)?, until: row.get(1)?, reason: row.get(2)? });
-        self.all("SELECT source_id, until, reason FROM mutes WHERE site_id = ? AND until > ?", params![site, now], mute)
+        let sql = "SELECT source_id, kind, until, reason, author FROM mutes WHERE site_id = ? AND until > ?";
+        self.all(sql, params![site, now], |row| {
+            let (source, kind, until, reason, by) = row.try_into()?;
+            Ok(Mute { source, kind, until, reason, by, is_planned: false })
+        })
     }
 
-    /// Replaces any earlier mute of the same site or source.
+    /// Replaces any earlier mute of the same subject. One that ends at once only takes the earlier one away.
     pub fn mute(&self, site: SiteId, mute: &Mute) -> Result<()> {
-        self.run("DELETE FROM mutes WHERE site_id = ? AND source_id IS ?", params![site, mute.source])?;
-        self.run("INSERT INTO mutes VALUES (?, ?, ?, ?)", params![site, mute.source, mute.until, mute.reason]).map(drop)
+        let Mute { source, kind, until, reason, by, .. } = mute;
+        self.run("DELETE FROM mutes WHERE site_id = ? AND source_id IS ? AND kind IS ?", params![site, source, kind])?;
+        self.run("INSERT INTO mutes VALUES (?, ?, ?, ?, ?, ?)", params![site, source, until, reason, kind, by])
+            .map(drop)
     }
 
     /// Ends a source's mute, or all of a site's. Returns whether one was in force.

@@ -2,17 +2,18 @@
 
 pub mod json;
 pub mod problems;
+pub mod staff;
 mod summary;
-
-use url::Url;
 
 use self::problems::{ProblemGroup, ProblemLimits, ProblemOptions};
 pub use self::summary::summary;
+use super::acceptance::Offer;
 use super::evidence::{Incident, affected};
 use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
 use super::rules::notices::Notice;
+use crate::config::Web;
 use crate::core::plain::clean;
-use crate::core::{Kind, Language, Level};
+use crate::core::{Ending, Kind, Language, Level};
 use crate::document::phrases::{self, kind_name, shorten};
 use crate::document::words::{moment, t};
 use crate::document::{self, Audience, Block, Condition, DashboardLinks, ListItem, Screen, Tone, html, readable_url};
@@ -31,15 +32,19 @@ struct Alert<'a> {
     event: Event,
     /// Never empty; worst first.
     incidents: &'a [Incident],
+    offers: &'a [Offer],
     site_name: &'a str,
     pages: &'a DashboardLinks,
+    has_buttons: bool,
     audience: Audience<'a>,
 }
 
-/// `dashboard` is where readers reach the incidents' pages.
-pub fn letter(notice: &Notice, site_name: &str, dashboard: Option<&Url>, audience: Audience) -> Letter {
-    let pages = &DashboardLinks::public(dashboard);
-    let alert = Alert { event: notice.event, incidents: &notice.incidents, site_name, pages, audience };
+/// `offers` are for those of its incidents that may be meant.
+pub fn letter(notice: &Notice, offers: &[Offer], site_name: &str, web: Option<&Web>, audience: Audience) -> Letter {
+    let pages = &DashboardLinks::public(web.and_then(|web| web.public_url.as_ref()));
+    let has_buttons = web.is_some_and(|web| web.edit_token_env.is_some());
+    let alert =
+        Alert { event: notice.event, incidents: &notice.incidents, offers, site_name, pages, has_buttons, audience };
     let (groups, subject) = (alert.groups(), alert.subject());
     let critical: Vec<_> = notice.incidents.iter().filter(|one| one.kind.level() == Level::Critical).cloned().collect();
     let critical =
@@ -108,7 +113,12 @@ impl<'a> Alert<'a> {
         }
         let label = match self.event {
             Event::Reminder => t!(language, "report-still-open"),
-            Event::Resolved if self.incidents.iter().all(|incident| incident.retired) => t!(language, "report-closed"),
+            Event::Resolved if self.incidents.iter().all(|one| one.ending != Some(Ending::Recovered)) => {
+                t!(language, "report-closed")
+            }
+            Event::Opened if self.incidents.iter().all(Incident::is_unstable) => {
+                t!(language, "staff-unstable-label", level = phrases::state_name(language, Condition::of(worst)))
+            }
             Event::Resolved => t!(language, "report-resolved"),
             _ => phrases::state_name(language, Condition::of(worst)),
         };
@@ -123,11 +133,29 @@ impl<'a> Alert<'a> {
         }
         blocks.extend(self.problems(groups, limits));
         if self.event != Event::Resolved {
-            let source = if let [only] = self.incidents { only.source.as_ref() } else { None };
-            let target = clean(source.map_or(self.site_name, |source| &source.url));
-            let target = shlex::try_quote(&target).unwrap_or_default();
-            blocks.push(Block::note(Tone::Dim, t!(language, "report-how-to-mute")));
-            blocks.push(Block::Command { text: format!("newsmon mute {target} --for 2h") });
+            blocks.extend(self.how_to_answer());
+        }
+        blocks
+    }
+
+    fn how_to_answer(self) -> Vec<Block> {
+        let Audience { language, zone, .. } = self.audience;
+        let mut blocks = vec![Block::note(Tone::Dim, t!(language, "staff-mail-next"))];
+        if let Some(page) = self.pages.incident(self.incidents[0].id) {
+            let text = t!(language, if self.has_buttons { "staff-mail-buttons" } else { "staff-mail-page" });
+            blocks.push(Block::List { entries: vec![ListItem::linked(text, Some(page))] });
+        }
+        let ids: Vec<_> = self.incidents.iter().map(|incident| incident.id.0.to_string()).collect();
+        blocks.push(Block::note(Tone::Dim, t!(language, "staff-mail-ack")));
+        blocks.push(Block::Command { text: format!("newsmon ack {}", ids.join(" ")) });
+        let is_here =
+            |offer: &&Offer| !offer.covers.is_empty() && self.incidents.iter().any(|one| one.id == offer.incident);
+        for Offer { incident, covers } in self.offers.iter().filter(is_here) {
+            blocks.push(Block::note(
+                Tone::Dim,
+                t!(language, "staff-offer", covers = staff::covers(covers, language, zone)),
+            ));
+            blocks.push(Block::Command { text: format!("newsmon accept {}", incident.0) });
         }
         blocks
     }

@@ -5,11 +5,11 @@ use futures_util::future::join_all;
 use url::Url;
 
 use super::evidence::{AuditEvidence, Headline};
-use super::record::{CheckedStory, PageRecord};
+use super::record::{CheckedStories, CheckedStory, PageRecord};
 use super::rules::course::MISSED_FOR;
 use super::rules::robots::forbidding;
 use super::rules::story::{self, Viewpoint};
-use super::rules::{AccessInputs, blocked, daily};
+use super::rules::{AccessInputs, acceptance, blocked, daily};
 use super::state::{AccessSummary, RobotsFile, RobotsRead};
 use crate::config::Site;
 use crate::core::{Kind, SiteId, Time, Verdict};
@@ -45,15 +45,16 @@ pub fn record<E: From<AuditEvidence>>(
     let mut summary: AccessSummary = store.site_state(id)?;
     blocked::remember(&mut summary, &inputs, now);
     record_checks(store, id, round, fetched.checks, &summary.robots)?;
-    let mut stories = Vec::new();
+    let mut stories = CheckedStories::default();
     let is_blocked = open.iter().any(|incident| incident.kind == Kind::Blocked);
     if is_blocked || store.has_faulty_pages(id, summary.pages_judged.filter(|at| *at <= now))? {
         stories = checked_stories(store, id, site, now)?;
         summary.pages_judged = Some(now);
     }
-    let own =
-        blocked::judge(&mut summary, &inputs, &stories, now).into_iter().chain(daily::after_accepting(site, &open));
-    verdicts.extend(own.map(Verdict::widen));
+    let mut own = blocked::judge(&mut summary, &inputs, &stories.judged, now);
+    acceptance::mark_accepted(&mut own, &open, &stories, &round.accepted);
+    own.extend(daily::after_accepting(&round.accepted, &open));
+    verdicts.extend(own.into_iter().map(Verdict::widen));
     blocked::drop_side_effects(verdicts, &summary);
     store.save_site_state(id, &summary)
 }
@@ -103,7 +104,7 @@ fn record_checks(
 }
 
 /// The latest new stories and those that incidents concern, newest first, as they look side by side.
-pub fn checked_stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Result<Vec<CheckedStory>> {
+pub fn checked_stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Result<CheckedStories> {
     let mut stories = store.checked_stories(id, now - MISSED_FOR)?;
     story::compare(&mut stories.iter_mut().map(|story| &mut story.page.findings).collect::<Vec<_>>(), Some(site));
     if stories.iter().any(CheckedStory::is_missing) {
@@ -112,7 +113,7 @@ pub fn checked_stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Res
             story.unlisted = !listed.contains(&story.id);
         }
     }
-    Ok(stories)
+    Ok(acceptance::set_aside(stories, &store.accepted(id, site)?))
 }
 
 /// Beside those of its sources, so that a feed cannot send newsmon to subdomains without end.

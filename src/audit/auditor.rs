@@ -44,13 +44,17 @@ impl AuditTools {
         if let Some(typed) = typed {
             fetcher = fetcher.exploring(typed);
         }
-        Ok(Self {
-            renderer: Arc::new(Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), &http, &fetcher)),
+        Ok(Self::with_fetcher(config, &http, fetcher, now))
+    }
+
+    pub fn with_fetcher(config: Option<&Config>, http: &Http, fetcher: Fetcher, now: Time) -> Self {
+        Self {
+            renderer: Arc::new(Renderer::new(config.map_or(&Browser::Auto, |config| &config.browser), http, &fetcher)),
             fetcher,
             watched: config.map_or_else(Crawler::usually_watched, |config| config.crawlers.watch.clone()),
             zone: config.map_or_else(system_zone, |config| config.timezone),
             now,
-        })
+        }
     }
 }
 

@@ -5,12 +5,12 @@ use futures_util::future::BoxFuture;
 use indicatif::ProgressBar;
 
 use super::auditor::AuditTools;
-use super::clocks;
 use super::evidence::AuditEvidence;
 use super::finding::Proof;
 use super::rules::daily;
 use super::site::{self, Audit, History, Throttled};
 use super::state::AuditState;
+use super::{acceptance, clocks};
 use crate::core::{Fault, Job, Time, Verdict};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::sources::round::Round;
@@ -19,7 +19,10 @@ use crate::store::Store;
 use crate::stories::state::StoriesState;
 
 #[derive(Default)]
-pub struct DailyAudit {}
+pub struct DailyAudit {
+    /// Staff have asked for an audit, so it does not wait until one is due.
+    pub is_asked: bool,
+}
 
 impl<E: From<AuditEvidence>> SideJob<E> for DailyAudit {
     fn job(&self) -> Job {
@@ -28,8 +31,8 @@ impl<E: From<AuditEvidence>> SideJob<E> for DailyAudit {
 
     fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
-            let now = turn.clock.now();
-            let Some(history) = turn.stored(move |store, turn| begin(store, turn, now)).await? else {
+            let (now, is_asked) = (turn.clock.now(), self.is_asked);
+            let Some(history) = turn.stored(move |store, turn| begin(store, turn, is_asked, now)).await? else {
                 return Ok(None);
             };
             let tools = AuditTools {
@@ -47,10 +50,10 @@ impl<E: From<AuditEvidence>> SideJob<E> for DailyAudit {
 }
 
 /// Absent unless an audit is to run now.
-fn begin(store: &Store, turn: &Turn, now: Time) -> Result<Option<History>> {
+fn begin(store: &Store, turn: &Turn, is_asked: bool, now: Time) -> Result<Option<History>> {
     let mut state: AuditState = store.site_state(turn.id)?;
     let open = if state.covering.is_empty() { Vec::new() } else { store.open_incidents(turn.id)? };
-    if !store.round_times(turn.id)?.first.is_some_and(|since| daily::is_due(&state, since, &open, now)) {
+    if !store.round_times(turn.id)?.first.is_some_and(|since| is_asked || daily::is_due(&state, since, &open, now)) {
         return Ok(None);
     }
     // Noted first, so that an audit that cannot end is not begun again at every round.
@@ -83,13 +86,18 @@ fn end(store: &Store, turn: &Turn, audit: &Audit, now: Time) -> Result<Option<Ve
     if Round::without_polls(store, turn, now)?.is_mostly_failing() {
         return Ok(None);
     }
-    let findings = &audit.findings;
-    store.save_audit(turn.id, findings, now)?;
+    store.save_audit(turn.id, &audit.findings, now)?;
+    let (accepted, mut findings) = (store.accepted(turn.id, turn.site())?, Vec::new());
+    for finding in &audit.findings {
+        if !acceptance::is_meant(store, turn.id, turn.site(), finding, &accepted)? {
+            findings.push(finding.clone());
+        }
+    }
     let (standing, open) = (store.findings(turn.id, None)?, store.open_incidents(turn.id)?);
     let first_seen = |fault| standing.iter().find(|it| it.fault == fault).map_or(now, |it| it.first_seen);
     let mut state = store.site_state(turn.id)?;
     let verdict =
-        daily::judge(&mut state, findings, first_seen, turn.site(), &open, &store.open_incidents(turn.id)?, now);
+        daily::judge(&mut state, &findings, first_seen, turn.site(), &open, &store.open_incidents(turn.id)?, now);
     store.save_site_state(turn.id, &state)?;
     Ok(Some(verdict))
 }

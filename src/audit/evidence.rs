@@ -21,6 +21,31 @@ pub enum AuditEvidence {
     Findings(Findings),
 }
 
+impl AuditEvidence {
+    /// What was found, as far as the evidence keeps it.
+    pub fn findings(&self) -> Vec<&Finding> {
+        match self {
+            Self::Blocked(blocked) => blocked.findings.iter().collect(),
+            Self::NeedsJavascript(_) => Vec::new(),
+            Self::BrokenArticles(stories) | Self::WrongCanonical(stories) | Self::LostArticles(stories) => {
+                stories.examples.iter().flat_map(|(_, findings)| findings).collect()
+            }
+            Self::Findings(findings) => findings.causes.iter().flat_map(|cause| &cause.examples).collect(),
+        }
+    }
+
+    /// Of an incident that stories' own pages have opened.
+    pub fn faulty_stories(&self) -> Option<&FaultyStories> {
+        match self {
+            Self::Blocked(blocked) => blocked.pages.as_ref(),
+            Self::BrokenArticles(stories) | Self::WrongCanonical(stories) | Self::LostArticles(stories) => {
+                Some(stories)
+            }
+            Self::NeedsJavascript(_) | Self::Findings(_) => None,
+        }
+    }
+}
+
 impl RoomEvidence for AuditEvidence {
     const OWNER: Owner = Owner::Audit;
 }
@@ -85,9 +110,8 @@ pub struct FaultyStories {
     pub symptoms: Vec<Symptom>,
     /// The newest of those that still fail, and what was found on each.
     pub examples: Vec<(Headline, Vec<Finding>)>,
-    /// How many have failed so far, and when the last joined them.
+    /// How many have failed so far.
     pub hit: u32,
-    pub last_hit: Time,
     /// How many of those still fail.
     pub left: u32,
     /// The section that holds them all, while other stories are sound.

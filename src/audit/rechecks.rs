@@ -8,11 +8,13 @@ use futures_util::future::BoxFuture;
 use super::access;
 use super::auditor::AT_ONCE;
 use super::evidence::{AuditEvidence, FaultyStories};
-use super::record::CheckedStory;
+use super::record::CheckedStories;
+use super::rules::acceptance;
 use super::rules::course::{self, CourseInputs, StoriesTrouble};
 use super::rules::rechecks::{self, BUDGET, INQUIRY};
 use super::rules::symptoms::SECOND_CHECK;
 use super::state::RecheckState;
+use crate::config::Acceptance;
 use crate::core::{Incident, Job, Kind, Ruling, Time, Verdict};
 use crate::job::{Outcome, SideJob, Turn};
 use crate::sources::round::Round;
@@ -23,7 +25,10 @@ use crate::stories::rules::outcome::Work;
 use crate::stories::state::StoriesState;
 
 #[derive(Default)]
-pub struct Rechecks {}
+pub struct Rechecks {
+    /// Pages that staff have asked to have checked now.
+    pub asked: Vec<Target>,
+}
 
 impl<E: From<AuditEvidence>> SideJob<E> for Rechecks {
     fn job(&self) -> Job {
@@ -32,8 +37,8 @@ impl<E: From<AuditEvidence>> SideJob<E> for Rechecks {
 
     fn run<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Option<Outcome<E>>>> {
         Box::pin(async move {
-            let now = turn.clock.now();
-            let Some(work) = turn.stored(move |store, turn| RecheckTurn::due(store, turn, now)).await? else {
+            let (now, asked) = (turn.clock.now(), self.asked.clone());
+            let Some(work) = turn.stored(move |store, turn| RecheckTurn::due(store, turn, asked, now)).await? else {
                 return Ok(None);
             };
             Ok(Some(Outcome::of(work.run(turn).await?)))
@@ -46,8 +51,9 @@ struct RecheckTurn {
     now: Time,
     state: RecheckState,
     learned: StoriesState,
-    stories: Vec<CheckedStory>,
-    /// New stories that the round gave up waiting for, or had no budget for.
+    stories: CheckedStories,
+    accepted: Vec<Acceptance>,
+    /// What staff have asked for, or else new stories that rounds had no time or no budget for.
     unchecked: Vec<Target>,
     is_sample_due: bool,
     /// A page has answered 429 with `Retry-After`, so this turn fetches no more.
@@ -55,8 +61,10 @@ struct RecheckTurn {
 }
 
 impl RecheckTurn {
-    fn due(store: &Store, turn: &Turn, now: Time) -> Result<Option<Self>> {
-        let Some(began) = store.round_times(turn.id)?.first.filter(|began| *began != now) else { return Ok(None) };
+    fn due(store: &Store, turn: &Turn, asked: Vec<Target>, now: Time) -> Result<Option<Self>> {
+        let Some(began) = store.round_times(turn.id)?.first.filter(|began| *began != now || !asked.is_empty()) else {
+            return Ok(None);
+        };
         let (site, state) = (turn.site(), store.site_state::<RecheckState>(turn.id)?);
         let learned: StoriesState = store.site_state(turn.id)?;
         let mut unchecked = Vec::new();
@@ -68,25 +76,28 @@ impl RecheckTurn {
             || is_sample_due
             || !unchecked.is_empty()
             || store.has_faulty_pages(turn.id, state.judged.filter(|at| *at <= now))?;
-        if !is_due || Round::without_polls(store, turn, now)?.is_mostly_failing() {
+        if !asked.is_empty() {
+            unchecked = asked;
+        } else if !is_due || Round::without_polls(store, turn, now)?.is_mostly_failing() {
             return Ok(None);
         }
+        let accepted = store.accepted(turn.id, site)?;
         let stories = access::checked_stories(store, turn.id, site, now)?;
-        Ok(Some(Self { now, state, learned, stories, unchecked, is_sample_due, is_throttled: false }))
+        Ok(Some(Self { now, state, learned, stories, accepted, unchecked, is_sample_due, is_throttled: false }))
     }
 
     async fn run(mut self, turn: &Turn) -> Result<Vec<Verdict<AuditEvidence>>> {
-        let (now, accepted) = (self.now, &turn.site().accept);
+        let now = self.now;
         let unchecked = std::mem::take(&mut self.unchecked);
         self.check(turn, unchecked).await?;
-        let due = rechecks::plan(&mut self.state, &self.stories, accepted, now);
+        let due = rechecks::plan(&mut self.state, &self.stories.judged, &self.accepted, now);
         self.check(turn, due).await?;
         if self.state.mended == Some(now) {
-            let due = rechecks::plan(&mut self.state, &self.stories, accepted, now);
+            let due = rechecks::plan(&mut self.state, &self.stories.judged, &self.accepted, now);
             self.check(turn, due).await?;
         }
         if self.is_sample_due {
-            if !rechecks::new_stories_fail(&self.stories) {
+            if !rechecks::new_stories_fail(&self.stories.judged) {
                 self.sample(turn).await?;
             }
             self.state.sampled = Some(now);
@@ -108,7 +119,7 @@ impl RecheckTurn {
         if !self.check(turn, vec![Target::again(sample.id, sample.url.clone())]).await? {
             return Ok(());
         }
-        if self.stories.iter().any(|story| story.id == sample.id && course::is_lost(story)) {
+        if self.stories.judged.iter().any(|story| story.id == sample.id && course::is_lost(story)) {
             let others = rechecks::inquiry(&sample, candidates, INQUIRY);
             self.state.inquiry = others.iter().map(|story| story.id).chain([sample.id]).collect();
             self.check(turn, others.into_iter().map(|story| Target::again(story.id, story.url)).collect()).await?;
@@ -135,39 +146,34 @@ impl RecheckTurn {
             })
         });
         let before = std::mem::replace(&mut self.stories, stories.await?);
-        if rechecks::is_any_mended(&before, &self.stories) {
+        if rechecks::is_any_mended(&before.judged, &self.stories.judged) {
             self.state.mended = Some(now);
         }
         Ok(is_whole)
     }
 
     fn judge(mut self, store: &Store, turn: &Turn) -> Result<Vec<Verdict<AuditEvidence>>> {
-        let (open, accepted) = (store.open_incidents(turn.id)?, &turn.site().accept);
+        let (open, accepted): (Vec<Incident<AuditEvidence>>, _) = (store.open_incidents(turn.id)?, &self.accepted);
         let case = |kind| {
-            let open = open.iter().filter(|incident| incident.kind == kind).find_map(evidence_of);
-            CourseInputs { stories: &self.stories, open, accepted, now: self.now }
+            let open = open
+                .iter()
+                .filter(|incident| incident.kind == kind)
+                .find_map(|it| Some((it.since, it.evidence.faulty_stories()?)));
+            CourseInputs { stories: &self.stories.judged, open, accepted, now: self.now }
         };
         let of_new = |kind, wrap| verdict(kind, course::of_new_stories(kind, case(kind)), wrap);
         let lost = course::of_earlier_stories(&self.state.inquiry, case(Kind::LostArticles));
-        let verdicts = vec![
+        let mut verdicts = vec![
             of_new(Kind::BrokenArticles, AuditEvidence::BrokenArticles as fn(_) -> _),
             of_new(Kind::WrongCanonical, AuditEvidence::WrongCanonical),
             verdict(Kind::LostArticles, lost, AuditEvidence::LostArticles),
         ];
-        self.state.waiting = verdicts.iter().any(|verdict| verdict.ruling != Ruling::Right)
-            || rechecks::is_waiting(&self.state, &self.stories, accepted);
+        acceptance::mark_accepted(&mut verdicts, &open, &self.stories, accepted);
+        self.state.waiting =
+            verdicts.iter().any(Verdict::is_wrong) || rechecks::is_waiting(&self.state, &self.stories.judged, accepted);
         self.state.judged = Some(self.now);
         store.save_site_state(turn.id, &self.state)?;
         Ok(verdicts)
-    }
-}
-
-fn evidence_of(incident: &Incident<AuditEvidence>) -> Option<(Time, &FaultyStories)> {
-    match &incident.evidence {
-        AuditEvidence::BrokenArticles(stories)
-        | AuditEvidence::WrongCanonical(stories)
-        | AuditEvidence::LostArticles(stories) => Some((incident.since, stories)),
-        _ => None,
     }
 }
 

@@ -4,6 +4,7 @@ use url::Url;
 
 use super::finding::Finding;
 use crate::core::{Fault, Kind, StoryId, Time};
+use crate::stories::pages::Target;
 
 /// What the checks of one story's own page have found.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +62,14 @@ impl PageRecord {
     }
 }
 
+/// Newest first.
+#[derive(Default)]
+pub struct CheckedStories {
+    pub judged: Vec<CheckedStory>,
+    /// Those with nothing wrong but what is meant.
+    pub accepted: Vec<CheckedStory>,
+}
+
 /// A story whose page has been checked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CheckedStory {
@@ -75,10 +84,18 @@ pub struct CheckedStory {
     /// The names of the sections that list it, and its own label.
     pub sections: Vec<String>,
     pub page: PageRecord,
-    /// The incidents that have counted it, latest first. Filled in for faulty pages only.
+    /// The incidents that have counted it, latest first, without accepted ones. Filled in for faulty pages only.
     pub told: Vec<CountedIn>,
     /// No source lists it any more.
     pub unlisted: bool,
+}
+
+impl CheckedStory {
+    /// For its next check. A story that never answered may since have been listed at an address that does.
+    pub fn target(&self) -> Target {
+        let url = if self.is_new && self.page.sound_at.is_none() { &self.url } else { &self.page.url };
+        Target::again(self.id, url.clone())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! One set of rules for what keeps stories out of search. `findings` and `story` turn what was fetched
 //! into findings; the rest turn findings that last into verdicts.
 
+pub mod acceptance;
 pub mod blocked;
 pub mod course;
 pub mod daily;

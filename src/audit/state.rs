@@ -68,8 +68,6 @@ pub struct SourceAccess {
     pub logins: u32,
     /// When it was first found shut.
     pub since: Option<Time>,
-    /// Good polls since it was last found shut.
-    pub clear: u32,
 }
 
 /// What the daily audit remembers between its turns.
@@ -121,6 +119,13 @@ impl AccessSummary {
         let age = now - known.tried;
         let in_trouble = known.blocking || known.outage.is_some();
         age < Span::ZERO || age + interval >= REREAD_WITHIN || (in_trouble && age >= REREAD_IN_TROUBLE)
+    }
+
+    /// Makes every robots.txt due.
+    pub fn distrust_robots(&mut self) {
+        for file in &mut self.robots {
+            file.tried = Time::default();
+        }
     }
 
     /// The pages beside the sources whose robots.txt matters: where sources lead, then new stories.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Context, output};
 use crate::alerts::delivery;
-use crate::config::{Browser, Config, HookFormat, Location, Site, Smtp, Tls, Webhook};
+use crate::config::{Browser, Config, HookFormat, Location, Recipient, Site, Smtp, Tls, Webhook};
 use crate::core::plain::clean;
 use crate::core::{Channel, Language, Level, Span, Time};
 use crate::document::Block;
@@ -17,7 +17,7 @@ use crate::document::words::moment;
 pub fn run(context: &Context) -> Result<ExitCode> {
     let config = context.config()?;
     let mut blocks = vec![Block::line(format!("{} is valid.", context.config_path.display())), Block::Gap];
-    blocks.extend(config.sites.iter().map(|site| Block::line(describe_site(site, &config))));
+    blocks.extend(config.sites.iter().map(|site| Block::line(describe_site(site, &config, context.clock.now()))));
     blocks.push(Block::Gap);
     blocks.extend(describe_rest(&config, context.clock.now()).into_iter().map(Block::line));
     output::show(&blocks)?;
@@ -27,7 +27,7 @@ pub fn run(context: &Context) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe_site(site: &Site, config: &Config) -> String {
+fn describe_site(site: &Site, config: &Config, now: Time) -> String {
     let count = |channel: Channel| {
         let count = site.sources.iter().filter(|source| source.channel == channel).count();
         match (count, channel) {
@@ -37,12 +37,24 @@ fn describe_site(site: &Site, config: &Config) -> String {
         }
     };
     let mailed = config.email.smtp.is_some() && !site.to.is_empty();
-    let alerts = if mailed { site.to.join(", ") } else { "the mail folder".into() };
+    let alerts = if mailed { describe_recipients(&site.to) } else { "the mail folder".into() };
     let sources = Channel::ALL.map(count).join(", ");
+    let next_window = site.maintenance.iter().filter_map(|window| window.schedule.next_after(now, site.timezone)).min();
+    let maintenance =
+        next_window.map(|at| format!("; next maintenance on {}", moment(Language::En, at, site.timezone)));
+    let Site { name, url, timezone, interval, .. } = site;
     format!(
-        "{} ({}, {}): {sources}, every {}; alerts go to {alerts}",
-        site.name, site.url, site.timezone, site.interval
+        "{name} ({url}, {timezone}): {sources}, every {interval}; alerts go to {alerts}{}",
+        maintenance.unwrap_or_default()
     )
+}
+
+fn describe_recipients(recipients: &[Recipient]) -> String {
+    let describe = |Recipient { address, level }: &Recipient| match level {
+        Level::Warning => address.clone(),
+        Level::Critical => format!("{address} (critical only)"),
+    };
+    recipients.iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
 fn describe_rest(config: &Config, now: Time) -> Vec<String> {

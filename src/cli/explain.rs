@@ -3,149 +3,42 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use url::Url;
 
 use super::{Context, audit, init, output};
-use crate::audit::rules::reason::{Reason, ReasonInputs, likeliest};
-use crate::audit::{AuditTools, explain};
-use crate::config::{Config, Site};
-use crate::core::{Channel, Time};
-use crate::report::explain::{Explanation, Recorded};
+use crate::audit::AuditTools;
+use crate::config::Config;
 use crate::report::load;
-use crate::report::progress::Crawl;
 use crate::store::Store;
-use crate::{discovery, engines, sources};
+use crate::{discovery, sources};
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
     /// The story's address, in any spelling
     #[arg(value_parser = discovery::typed_url)]
-    url: Url,
+    pub url: Url,
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub async fn run(args: ExplainArgs, context: &Context) -> Result<ExitCode> {
-    let now = context.clock.now();
     let mut config = context.config_path.exists().then(|| context.config()).transpose()?;
     let database = config.as_ref().map(|config| &config.database).filter(|database| database.exists());
     let store = database.map(|database| Store::open_read_only(database)).transpose()?;
     if let (Some(config), Some(store)) = (&mut config, &store) {
-        for site in &mut config.sites {
-            let learned = store.learned(&site.name)?;
-            sources::merge(site, &learned);
-        }
+        *config = sources::with_found(store, config)?;
     }
-    let language = config.as_ref().map_or_else(init::system_language, |config| config.language);
+    let of_sites = |config: &Config| config.language_of(config.sites.iter().filter(|site| site.may_visit(&args.url)));
+    let language = config.as_ref().map_or_else(init::system_language, of_sites);
+    let (tools, progress) =
+        (AuditTools::new(config.as_ref(), Some(&args.url), context.clock.now())?, audit::progress_bar(language));
     let explanation =
-        explanation(&args.url, config.as_ref(), store.as_ref(), &audit::progress_bar(language), now).await?;
+        load::explanation(&args.url, config.as_ref(), store.as_ref(), &tools, |_| Ok(()), &progress).await?;
     if args.json {
         output::print_json(&explanation.json())?;
     } else {
         output::show(&explanation.blocks(language))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-async fn explanation(
-    pasted: &Url,
-    config: Option<&Config>,
-    store: Option<&Store>,
-    progress: &ProgressBar,
-    now: Time,
-) -> Result<Explanation> {
-    let tools = AuditTools::new(config, Some(pasted), now)?;
-    let look_up = |url: &Url| config.zip(store).map_or(Ok(None), |(config, store)| recorded(store, config, url, now));
-    let (mut url, mut record) = (pasted.clone(), look_up(pasted)?);
-    let mut fetched = None;
-    if record.is_none() {
-        let first = explain::fetch(&tools, site_of(config, None, pasted), pasted, None).await;
-        record = first.proper_address.as_ref().map_or(Ok(None), look_up)?;
-        match &first.proper_address {
-            Some(proper) if record.is_some() || pasted.path() == "/" => url = proper.clone(),
-            _ => fetched = Some(first),
-        }
-    }
-    let story = record.as_ref().map(|record| &record.story.stored);
-    let url = story.and_then(|story| story.url.parse().ok()).unwrap_or(url);
-    let site = site_of(config, record.as_ref(), &url);
-    let explain::LivePage { findings, page, proper_address } = match fetched {
-        Some(fetched) => fetched,
-        None => explain::fetch(&tools, site, &url, story.and_then(|story| story.published)).await,
-    };
-
-    let (mut sources, mut entry) = (Vec::new(), None);
-    if record.is_none()
-        && let Some(site) = site
-    {
-        let canonical = page.canonical.as_ref().filter(|canonical| canonical.path() != "/");
-        let addresses: Vec<_> = [&url].into_iter().chain(&proper_address).chain(canonical).collect();
-        (sources, entry) = explain::search(&tools, site, &addresses, progress).await;
-    }
-    let (id, stored) = (story.map(|it| it.id), record.as_ref().and_then(|it| it.story.engines.index.clone()));
-    let asked = match config.zip(site) {
-        Some((config, site)) => engines::ask_at_once(config, site, &tools.fetcher, &url, id, stored.clone(), now).await,
-        None => Ok(None),
-    };
-    let has = |channel: &Channel| site.is_some_and(|site| site.sources.iter().any(|it| it.channel == *channel));
-    let mut explanation = Explanation {
-        published: story.and_then(|it| it.published).or(page.published).or(entry.as_ref().and_then(|it| it.published)),
-        title: story.and_then(|it| it.title.clone()).or(page.title).or(entry.and_then(|it| it.title)),
-        section: story.and_then(|it| it.section.clone()).or(page.section),
-        author: story.and_then(|it| it.author.clone()).or(page.author),
-        site: site.map(|site| site.name.clone()),
-        zone: site.map_or(tools.zone, |site| site.timezone),
-        channels: Channel::ALL.into_iter().filter(has).collect(),
-        watched: tools.watched.iter().map(|crawler| crawler.name).collect(),
-        index: asked.as_ref().ok().cloned().flatten().or(stored),
-        index_error: asked.err(),
-        reason: Reason::NothingFound,
-        url,
-        record,
-        sources,
-        findings,
-    };
-    explanation.reason = reason(&explanation, now);
-    if let Some(record) = &mut explanation.record {
-        record.story.engines.index.clone_from(&explanation.index);
-    }
-    Ok(explanation)
-}
-
-fn recorded(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Recorded>> {
-    let Some(story) = load::story_by_url(store, config, url, now)? else { return Ok(None) };
-    let Some(site) = config.sites.iter().find(|site| site.name == story.site) else { return Ok(None) };
-    let (progress, referrers) = (load::progress(store, site, &story, now)?, store.story_referrers(story.stored.id)?);
-    Ok(Some(Recorded { story, progress, referrers }))
-}
-
-fn site_of<'a>(config: Option<&'a Config>, record: Option<&Recorded>, url: &Url) -> Option<&'a Site> {
-    let sites = || config.iter().flat_map(|config| &config.sites);
-    sites()
-        .find(|site| record.is_some_and(|record| record.story.site == site.name))
-        .or_else(|| sites().find(|site| site.watches_host(url)))
-        .or_else(|| sites().find(|site| site.may_visit(url)))
-}
-
-fn reason(Explanation { record, sources, findings, watched, published, index, .. }: &Explanation, now: Time) -> Reason {
-    let crawler = watched.first().copied().unwrap_or("Googlebot");
-    let is_listed = record.is_some() || sources.iter().any(|source| source.listed == Some(true));
-    let all_read = !sources.is_empty() && sources.iter().all(|source| source.listed.is_some());
-    let crawled = |Recorded { story, progress, .. }: &Recorded| {
-        let came = story.crawled.contains_key(crawler);
-        (came || matches!(progress.crawl, Crawl::NotFetched { .. })).then_some(came)
-    };
-    let case = ReasonInputs {
-        findings,
-        crawler,
-        frozen: &record.as_ref().map(|record| record.progress.frozen_sources()).unwrap_or_default(),
-        listed: (is_listed || all_read).then_some(is_listed),
-        since: published.or(record.as_ref().map(|record| record.story.stored.first_seen)),
-        crawled: record.as_ref().and_then(crawled),
-        visited_from_search: record.as_ref().is_some_and(|record| record.story.first_search_visit.is_some()),
-        indexed: index.as_ref().map(|index| index.is_indexed()),
-    };
-    likeliest(&case, now)
 }

@@ -5,7 +5,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use chrono_tz::Tz;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use url::{Position, Url};
@@ -14,10 +14,11 @@ use super::{Context, output};
 use crate::config::{self, Config, Http, values};
 use crate::core::Language;
 use crate::core::plain::clean;
-use crate::discovery::{self, BUDGET, draft};
+use crate::discovery::{self, BUDGET, Discovery, draft};
 use crate::document::words::t;
 use crate::document::{Block, Tone};
 use crate::fetch::Fetcher;
+use crate::urls::home::is_home;
 
 #[derive(clap::Args)]
 pub struct InitArgs {
@@ -30,9 +31,15 @@ pub struct InitArgs {
     /// Of reports and mail: en or ko [default: the system's]
     #[arg(long, value_parser = |text: &str| values::choice(text, &[("en", Language::En), ("ko", Language::Ko)]))]
     language: Option<Language>,
+    /// Add the site to the config that is there, and keep its comments
+    #[arg(long)]
+    add: bool,
 }
 
 pub async fn run(args: InitArgs, context: &Context) -> Result<ExitCode> {
+    if args.add {
+        return output::show(&add_site(&args, context).await?).map(|()| ExitCode::SUCCESS);
+    }
     let language = args.language.unwrap_or_else(system_language);
     let mut blocks = write_config(&args.address, args.timezone, language, context).await?;
     blocks.push(Block::note(Tone::Plain, t!(language, "init-next")));
@@ -65,24 +72,12 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
     let shown = path.display();
     ensure!(
         path.symlink_metadata().is_err(),
-        "{shown} exists already, and init never overwrites a config; edit it, or name a new file with --config"
+        "{shown} exists already, and init never overwrites a config; add the site to it with --add, or name a new file with --config"
     );
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "the folder {} does not exist; create it first", folder.display());
 
-    let bar = ProgressBar::new(BUDGET as u64).with_finish(ProgressFinish::AndClear);
-    bar.set_style(ProgressStyle::with_template("{pos:>3}/{len} {wide_msg}")?);
-    let progress = |url: &Url| {
-        if bar.position() == 0 {
-            let site = &url[Position::BeforeHost..Position::AfterPort];
-            let _ = writeln!(std::io::stderr(), "{}", t!(language, "init-looking", site = site, budget = BUDGET));
-        }
-        bar.set_message(clean(&url[Position::BeforeHost..]));
-        bar.inc(1);
-    };
-    let discovery = discovery::find(&Fetcher::new(&Http::default())?, address, context.clock.now(), &progress).await?;
-    drop(bar);
-
+    let discovery = find(address, &Http::default(), language, context).await?;
     let zone = zone.unwrap_or_else(|| if discovery.is_korean { chrono_tz::Asia::Seoul } else { config::system_zone() });
     let text = draft::config(&discovery, zone, language);
     Config::parse(&text, path).context("what was found makes no valid config; start from config.example.yaml")?;
@@ -94,4 +89,49 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
 
     let wrote = t!(language, "init-wrote", path = shown.to_string(), n = discovery.requests);
     Ok([draft::account(&discovery, language), vec![Block::Gap, Block::note(Tone::Good, wrote)]].concat())
+}
+
+async fn add_site(args: &InitArgs, context: &Context) -> Result<Vec<Block>> {
+    let (path, config) = (&context.config_path, context.config()?);
+    let language = config.language;
+    let discovery = find(&args.address, &config.http, language, context).await?;
+    let is_there =
+        config.sites.iter().find(|site| is_home(&discovery.url, &site.url) && site.url.path() == discovery.url.path());
+    if let Some(site) = is_there {
+        bail!(t!(language, "init-has-site", site = site.name.as_str()));
+    }
+    let zone =
+        args.timezone.or(discovery.is_korean.then_some(chrono_tz::Asia::Seoul)).filter(|zone| *zone != config.timezone);
+    let entry = draft::site(&discovery, zone, args.language.filter(|own| *own != language), language);
+    // Read only now, since the search takes long enough for someone to save an edit.
+    let (before, text) = (std::fs::read(path)?, config::read_text(path)?);
+    let Some(edited) = config::with_site(&text, &entry, path) else {
+        bail!("{}\n- {}", t!(language, "init-add-by-hand"), entry.replace('\n', "\n  "));
+    };
+    // Editors that saved another encoding tell UTF-8 by its mark.
+    let mark = if before == text.as_bytes() || text.starts_with('\u{feff}') { "" } else { "\u{feff}" };
+    // In place, so that the file keeps its owner, its mode and its links.
+    let overwrite = |bytes: &[u8]| {
+        let mut file = std::fs::OpenOptions::new().write(true).open(path)?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)
+    };
+    let written = overwrite(format!("{mark}{edited}").as_bytes()).inspect_err(|_| _ = overwrite(&before));
+    written.with_context(|| format!("cannot write {}; check its permissions and the disk", path.display()))?;
+    let added = t!(language, "init-added", path = path.display().to_string());
+    Ok([draft::account(&discovery, language), vec![Block::Gap, Block::note(Tone::Good, added)]].concat())
+}
+
+async fn find(address: &str, http: &Http, language: Language, context: &Context) -> Result<Discovery> {
+    let bar = ProgressBar::new(BUDGET as u64).with_finish(ProgressFinish::AndClear);
+    bar.set_style(ProgressStyle::with_template("{pos:>3}/{len} {wide_msg}")?);
+    let progress = |url: &Url| {
+        if bar.position() == 0 {
+            let site = &url[Position::BeforeHost..Position::AfterPort];
+            let _ = writeln!(std::io::stderr(), "{}", t!(language, "init-looking", site = site, budget = BUDGET));
+        }
+        bar.set_message(clean(&url[Position::BeforeHost..]));
+        bar.inc(1);
+    };
+    discovery::find(&Fetcher::new(http)?, address, context.clock.now(), &progress).await
 }

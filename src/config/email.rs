@@ -6,14 +6,14 @@ use lettre::Address;
 use lettre::message::Mailbox;
 use url::{Host, Url};
 
-use super::settings::{Email, OAuth, Secret, Smtp, SmtpLogin, Tls};
+use super::settings::{Email, OAuth, Recipient, Secret, Smtp, SmtpLogin, Tls};
 use super::table::{Field, Parsed, Result, Table};
 use super::{sections, values};
-use crate::core::Span;
+use crate::core::{Level, Span};
 
 const MICROSOFT_SCOPE: &str = "https://outlook.office365.com/.default";
 
-pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path, state: &Path) -> Result<Email> {
+pub fn email(table: &Table, to: Vec<Recipient>, first_site: &Url, folder: &Path, state: &Path) -> Result<Email> {
     let smtp = table.get("smtp").map(|field| smtp(field, folder)).transpose()?.flatten();
     // Most providers let a login send only as itself.
     let login = smtp.as_ref().and_then(|smtp| mailbox(&smtp.login.as_ref()?.username).ok());
@@ -27,9 +27,27 @@ pub fn email(table: &Table, to: Vec<String>, first_site: &Url, folder: &Path, st
     })
 }
 
-/// The address alone, without any display name.
-pub fn address(text: &str) -> Parsed<String> {
-    mailbox(text).map(|mailbox| mailbox.email.to_string())
+/// The table's `to`: addresses, each alone or with a `level`.
+pub fn recipients(table: &Table) -> Result<Vec<Recipient>> {
+    let mut all: Vec<Recipient> = Vec::new();
+    for item in table.items("to") {
+        let (addresses, level) = if item.is_text() {
+            (item, None)
+        } else {
+            let entry = item.table(&sections::RECIPIENT)?;
+            let lacks = || {
+                item.mistake("this entry needs an `address`, like {address: editor@herald.example, level: critical}")
+            };
+            (entry.get("address").ok_or_else(lacks)?, entry.read("level", values::level)?)
+        };
+        for address in addresses.words(|text| mailbox(text).map(|mailbox| mailbox.email.to_string()))? {
+            let recipient = Recipient { address, level: level.unwrap_or(Level::Warning) };
+            if !all.contains(&recipient) {
+                all.push(recipient);
+            }
+        }
+    }
+    Ok(all)
 }
 
 fn mailbox(text: &str) -> Parsed<Mailbox> {

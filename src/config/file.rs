@@ -16,24 +16,7 @@ const MAX_FILE: u64 = 16 << 20;
 
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
-        let shown = path.display();
-        let mut bytes = Vec::new();
-        match std::fs::File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
-            Ok(size) => ensure!(size as u64 <= MAX_FILE, "{shown} is over 16 MiB; is it really the config?"),
-            Err(error) if error.kind() == ErrorKind::NotFound => bail!(
-                "there is no config at {shown}; write one with `newsmon init https://your-paper.example`, \
-                 or name yours with --config"
-            ),
-            Err(error) => bail!("cannot read the config {shown}: {error}"),
-        }
-        let Decoded { text, damaged, .. } = text::decode(&bytes, [WINDOWS_1252, EUC_KR], Some("kr"));
-        if let Some(index) = text.lines().position(|line| damaged && line.contains(char::REPLACEMENT_CHARACTER)) {
-            bail!(
-                "{shown}, line {}: some characters here cannot be read; retype them and save the file as UTF-8",
-                index + 1
-            );
-        }
-        Self::parse(&text, path)
+        Self::parse(&read_text(path)?, path)
     }
 
     /// Reads `text` as though it were the file at `path`.
@@ -45,6 +28,28 @@ impl Config {
         top::config(&root, folder, xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
             .map_err(|mistake| in_file(path, mistake.locate(&text)))
     }
+}
+
+/// In whichever encoding it was saved.
+pub fn read_text(path: &Path) -> Result<String> {
+    let shown = path.display();
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
+        Ok(size) => ensure!(size as u64 <= MAX_FILE, "{shown} is over 16 MiB; is it really the config?"),
+        Err(error) if error.kind() == ErrorKind::NotFound => bail!(
+            "there is no config at {shown}; write one with `newsmon init https://your-paper.example`, \
+                 or name yours with --config"
+        ),
+        Err(error) => bail!("cannot read the config {shown}: {error}"),
+    }
+    let Decoded { text, damaged, .. } = text::decode(&bytes, [WINDOWS_1252, EUC_KR], Some("kr"));
+    if let Some(index) = text.lines().position(|line| damaged && line.contains(char::REPLACEMENT_CHARACTER)) {
+        bail!(
+            "{shown}, line {}: some characters here cannot be read; retype them and save the file as UTF-8",
+            index + 1
+        );
+    }
+    Ok(text.into())
 }
 
 fn in_file(path: &Path, fault: YamlFault) -> anyhow::Error {

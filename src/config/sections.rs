@@ -48,12 +48,16 @@ pub const OAUTH: Section = Section {
     keys: &["token_url", "client_id", "client_secret_env", "client_secret_file", "scope"],
 };
 pub const WEBHOOK: Section = Section { place: "in a webhook", keys: &["url", "format", "chat_id", "level", "sites"] };
-pub const DIGEST: Section = Section { place: "under `digest`", keys: &["schedule"] };
+pub const DIGEST: Section = Section { place: "under `digest`", keys: &["schedule", "to"] };
+pub const RECIPIENT: Section = Section { place: "in a recipient", keys: &["address", "level"] };
+pub const ACCEPT: Section = Section { place: "in an entry of `accept`", keys: &["code", "under", "section", "url"] };
+pub const MAINTENANCE: Section = Section { place: "in a maintenance window", keys: &["schedule", "for"] };
 pub const ALERTS: Section = Section {
     place: "under `alerts`",
     keys: &["failures", "stale_after", "missing_after", "late_after", "slow_after", "remind_after", "accept"],
 };
-pub const WEB: Section = Section { place: "under `web`", keys: &["listen", "token_env", "public_url"] };
+pub const WEB: Section =
+    Section { place: "under `web`", keys: &["listen", "token_env", "edit_token_env", "public_url"] };
 pub const CRAWLERS: Section = Section { place: "under `crawlers`", keys: &["watch", "dns", "dns_servers", "ranges"] };
 pub const SITE: Section = Section {
     place: "in a site",
@@ -77,6 +81,9 @@ pub const SITE: Section = Section {
         "discover",
         "property",
         "indexnow",
+        "language",
+        "ignore",
+        "maintenance",
     ],
 };
 pub const SOURCE: Section = Section { place: "in a source", keys: &["url", "name", "stale_after", "selector"] };
@@ -84,7 +91,7 @@ pub const SEARCH_CONSOLE: Section =
     Section { place: "under `search_console`", keys: &["key_file", "api_url", "inspections_per_day"] };
 pub const INDEXNOW: Section = Section { place: "under a site's `indexnow`", keys: &["key", "url"] };
 
-pub const ALL: [&Section; 14] = [
+pub const ALL: [&Section; 17] = [
     &TOP,
     &SITE,
     &ALERTS,
@@ -99,4 +106,7 @@ pub const ALL: [&Section; 14] = [
     &OAUTH,
     &SEARCH_CONSOLE,
     &INDEXNOW,
+    &RECIPIENT,
+    &ACCEPT,
+    &MAINTENANCE,
 ];

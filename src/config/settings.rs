@@ -9,11 +9,12 @@ use ipnet::IpNet;
 use regex::Regex;
 use url::{Host, Url};
 
+use super::acceptance::Acceptance;
 use super::schedule::Schedule;
 use super::trust::Trust;
 use super::values::folded;
-use crate::core::{Channel, Crawler, Language, Level, Span};
-use crate::urls;
+use crate::core::{Channel, Crawler, Language, Level, Span, Time};
+use crate::urls::{self, home};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -29,6 +30,8 @@ pub struct Config {
     pub heartbeat: Option<Url>,
     /// Absent when the digest is off.
     pub digest: Option<Schedule>,
+    /// Empty when the digest goes to whoever gets the alerts.
+    pub digest_to: Vec<Recipient>,
     pub web: Option<Web>,
     pub browser: Browser,
     pub crawlers: Crawlers,
@@ -61,10 +64,17 @@ impl Default for Http {
 pub struct Email {
     /// An address, perhaps with a display name.
     pub from: String,
-    /// Bare addresses.
-    pub to: Vec<String>,
+    pub to: Vec<Recipient>,
     pub folder: PathBuf,
     pub smtp: Option<Smtp>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipient {
+    /// Without a display name.
+    pub address: String,
+    /// The least that they are told of.
+    pub level: Level,
 }
 
 #[derive(Clone, Debug)]
@@ -157,8 +167,16 @@ impl HookFormat {
 pub struct Web {
     pub listen: SocketAddr,
     pub token_env: Option<String>,
+    /// Without it the dashboard changes nothing.
+    pub edit_token_env: Option<String>,
     /// Where readers of a mail reach the dashboard. It ends with a slash.
     pub public_url: Option<Url>,
+}
+
+impl Web {
+    pub fn without_tokens(listen: SocketAddr) -> Self {
+        Self { listen, token_env: None, edit_token_env: None, public_url: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -216,7 +234,8 @@ pub struct Site {
     pub interval: Span,
     pub timezone: Tz,
     /// The site's own `to`, or else `email.to`. Empty while mail only goes to the folder.
-    pub to: Vec<String>,
+    pub to: Vec<Recipient>,
+    pub language: Language,
     pub trust: Trust,
     /// The site's content may lead to private addresses, as under split-horizon DNS.
     pub allow_private_addresses: bool,
@@ -230,14 +249,23 @@ pub struct Site {
     pub log_format: Option<String>,
     pub trusted_proxies: Vec<IpNet>,
     pub trap: Option<String>,
-    /// Finding codes and causes that open no incident.
-    pub accept: Vec<String>,
+    pub accept: Vec<Acceptance>,
+    pub maintenance: Vec<MaintenanceWindow>,
+    /// Pages that are never found or suggested, nor are those under them.
+    pub ignore: Vec<Url>,
     pub discover: Discover,
     /// In Search Console: `sc-domain:` and a host, or a URL that ends with a slash.
     pub property: Option<String>,
     pub indexnow: Option<IndexNow>,
     /// `alerts.stale_after`, for sources that are found later. Absent for `auto`.
     pub stale_after: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MaintenanceWindow {
+    /// When it begins, in the site's zone.
+    pub schedule: Schedule,
+    pub length: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -289,9 +317,16 @@ impl Config {
         bail!("no site is named {name:?}; the config has: {}", known.join(", "))
     }
 
-    /// Where readers of an alert reach the dashboard.
-    pub fn public_url(&self) -> Option<&Url> {
-        self.web.as_ref()?.public_url.as_ref()
+    /// The language of a report on these sites: theirs if they share one, and else the top level's.
+    pub fn language_of<'a>(&self, sites: impl IntoIterator<Item = &'a Site>) -> Language {
+        let mut languages = sites.into_iter().map(|site| site.language);
+        let first = languages.next().unwrap_or(self.language);
+        if languages.all(|other| other == first) { first } else { self.language }
+    }
+
+    /// Whether the dashboard has buttons.
+    pub fn is_editable(&self) -> bool {
+        self.web.as_ref().is_some_and(|web| web.edit_token_env.is_some())
     }
 }
 
@@ -304,6 +339,23 @@ impl Site {
     /// Whether a page there may be fetched: the config's hosts, and the subdomains beside the site's.
     pub fn may_visit(&self, url: &Url) -> bool {
         self.trust.covers(url) || urls::same_site(&self.url, url)
+    }
+
+    pub fn ignores(&self, url: &Url) -> bool {
+        let is_under = |page: &Url| {
+            let folder = format!("{}/", urls::decoded(page.path()).trim_end_matches('/'));
+            page.query().is_none() && home::is_same_host(page, url) && urls::decoded(url.path()).starts_with(&folder)
+        };
+        self.ignore.iter().any(|page| urls::SourceKey::of(page) == urls::SourceKey::of(url) || is_under(page))
+    }
+
+    /// The end of the maintenance window that `now` lies in.
+    pub fn maintenance_until(&self, now: Time) -> Option<Time> {
+        let end = |window: &MaintenanceWindow| {
+            let began = window.schedule.next_after(now - window.length, self.timezone)?;
+            (began <= now).then(|| began + window.length)
+        };
+        self.maintenance.iter().filter_map(end).max()
     }
 
     /// The site's `url`, then its sources'.

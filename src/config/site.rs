@@ -9,32 +9,38 @@ use regex::Regex;
 use url::{Position, Url};
 
 use super::log_format::LogFormat;
-use super::settings::{Alerts, Discover, Site, Source};
+use super::schedule::Schedule;
+use super::settings::{Alerts, Discover, MaintenanceWindow, Recipient, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
 use super::trust::{BasicLogin, Header, Trust};
 use super::values::{self, unless_off};
-use super::{email, engines, sections};
-use crate::core::{Channel, Span};
+use super::{acceptance, email, engines, sections};
+use crate::core::{Channel, Language, Span, Time};
 use crate::urls::{credentials, without_login};
+
+/// More than a day of a window that begins every minute.
+const STARTS_COMPARED: usize = 1500;
 
 /// What the top level gives every site.
 pub struct SharedSettings<'a> {
     pub folder: &'a Path,
     pub timezone: Tz,
-    pub to: Vec<String>,
-    pub limits: AlertsSection,
+    pub language: Language,
+    pub to: Vec<Recipient>,
+    pub limits: AlertsSection<'a>,
 }
 
 /// An `alerts` section.
 #[derive(Default)]
-pub struct AlertsSection {
+pub struct AlertsSection<'a> {
     alerts: Alerts,
     stale_after: Option<Span>,
-    accept: Vec<String>,
+    /// Read for each site, since its paths are that site's.
+    accept: Option<Field<'a>>,
 }
 
-impl AlertsSection {
-    pub fn overridden(&self, parent: &Table) -> Result<Self> {
+impl<'a> AlertsSection<'a> {
+    pub fn overridden(&self, parent: &Table<'a>) -> Result<Self> {
         let (table, usual) = (parent.section("alerts", &sections::ALERTS)?, self.alerts);
         let reminder = |text: &str| unless_off(text, values::span);
         let alerts = Alerts {
@@ -44,16 +50,13 @@ impl AlertsSection {
             slow_after: table.read("slow_after", values::span)?.unwrap_or(usual.slow_after),
             remind_after: table.read("remind_after", reminder)?.unwrap_or(usual.remind_after),
         };
-        let accept = match table.get("accept") {
-            Some(_) => table.words("accept", values::finding_name)?,
-            None => self.accept.clone(),
-        };
+        let accept = table.get("accept").or(self.accept);
         let stale_after = table.read("stale_after", values::stale_after)?.unwrap_or(self.stale_after);
         Ok(Self { alerts, stale_after, accept })
     }
 }
 
-pub fn site(field: Field, shared: &SharedSettings) -> Result<Site> {
+pub fn site<'a>(field: Field<'a>, shared: &SharedSettings<'a>) -> Result<Site> {
     let (address, table) = field.with_url(&sections::SITE)?;
     let mut logins = Vec::new();
     let url = take_login(address.read(values::url)?, &mut logins);
@@ -66,7 +69,7 @@ pub fn site(field: Field, shared: &SharedSettings) -> Result<Site> {
         ));
     }
     let named = std::iter::once(&url).chain(sources.iter().map(|source| &source.url)).cloned().collect();
-    let to = table.words("to", email::address)?;
+    let to = email::recipients(&table)?;
     let log = |field: Field| field.read_path(|text| values::path(text, shared.folder));
     Ok(Site {
         name: table.read("name", values::text)?.unwrap_or_else(|| readable_host(&url)),
@@ -82,13 +85,42 @@ pub fn site(field: Field, shared: &SharedSettings) -> Result<Site> {
         log_format: table.read("log_format", |text| text.parse::<LogFormat>().map(|_| text.into()))?,
         trusted_proxies: table.words("trusted_proxies", values::network)?,
         trap: table.read("trap", |text| trap(text, &url))?,
-        accept: limits.accept,
+        accept: limits.accept.map_or(Ok(Vec::new()), |field| acceptance::list(field, &url))?,
+        maintenance: table.items("maintenance").map(window).collect::<Result<_>>()?,
+        ignore: table.words("ignore", |text| ignored(text, &url))?,
+        language: table.read("language", values::language)?.unwrap_or(shared.language),
         discover: table.read("discover", discover)?.unwrap_or_default(),
         property: table.read("property", engines::property)?,
         indexnow: table.get("indexnow").map_or(Ok(None), engines::indexnow)?,
         stale_after: limits.stale_after,
         url,
     })
+}
+
+fn window(field: Field) -> Result<MaintenanceWindow> {
+    let advice = || field.mistake("write each window like {schedule: \"0 3 * * *\", for: 30m}");
+    if field.is_text() {
+        return Err(advice());
+    }
+    let table = field.table(&sections::MAINTENANCE)?;
+    let schedule: Schedule = table.read("schedule", str::parse)?.ok_or_else(advice)?;
+    let length = table.read("for", values::span)?.ok_or_else(advice)?;
+    // A slip such as "* 3 * * *" for a day, or 30h for 30m, would silence the site for good.
+    let starts = std::iter::successors(Some(Time::default()), |at| schedule.next_after(*at, Tz::UTC)).skip(1);
+    if starts.clone().zip(starts.skip(1)).take(STARTS_COMPARED).all(|(start, next)| next - start <= length) {
+        return Err(
+            field.mistake("each window would last until the next begins, so nothing would ever be told; shorten `for`")
+        );
+    }
+    Ok(MaintenanceWindow { schedule, length })
+}
+
+fn ignored(text: &str, base: &Url) -> Parsed<Url> {
+    let url = resolve(text.trim_end_matches('*'), base)?;
+    if url.path() == "/" && url.query().is_none() && url.origin() == base.origin() {
+        return Err("this is the whole site; to look for no sources at all, write `discover: off`".into());
+    }
+    Ok(url)
 }
 
 fn discover(text: &str) -> Parsed<Discover> {
@@ -126,7 +158,7 @@ fn sources(site: &Table, base: &Url, stale_after: Option<Span>, logins: &mut Vec
     Ok(sources)
 }
 
-fn resolve(text: &str, base: &Url) -> Parsed<Url> {
+pub fn resolve(text: &str, base: &Url) -> Parsed<Url> {
     let first = text.split(['/', '?']).next().unwrap_or_default().to_lowercase();
     let names_host = !first.is_empty() && {
         let own = readable_host(base);

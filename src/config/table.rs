@@ -57,6 +57,23 @@ impl<'a> Field<'a> {
         nodes.iter().filter(|node| !matches!(node.value, Value::Empty)).map(move |node| Field { node, ..self })
     }
 
+    /// A list of short values, which may also be written on one line with commas. Repeats are dropped.
+    pub fn words<T: PartialEq>(self, parse: impl Fn(&str) -> Parsed<T>) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        for item in self.items() {
+            let split = |text: &str| {
+                let words = text.split([',', ';']).map(str::trim).filter(|word| !word.is_empty());
+                parse(text).map(|one| vec![one]).or_else(|_| words.map(&parse).collect())
+            };
+            for value in item.read(split)? {
+                if !all.contains(&value) {
+                    all.push(value);
+                }
+            }
+        }
+        Ok(all)
+    }
+
     /// A map's keys and values, whatever the keys are.
     pub fn pairs(self) -> Result<Vec<(Field<'a>, Field<'a>)>> {
         let field = |node| Field { node, ..self };
@@ -124,21 +141,8 @@ impl<'a> Table<'a> {
         self.get(key).into_iter().flat_map(Field::items)
     }
 
-    /// A list of short values, which may also be written on one line with commas. Repeats are dropped.
     pub fn words<T: PartialEq>(&self, key: &str, parse: impl Fn(&str) -> Parsed<T>) -> Result<Vec<T>> {
-        let mut all = Vec::new();
-        for item in self.items(key) {
-            let split = |text: &str| {
-                let words = text.split([',', ';']).map(str::trim).filter(|word| !word.is_empty());
-                parse(text).map(|one| vec![one]).or_else(|_| words.map(&parse).collect())
-            };
-            for value in item.read(split)? {
-                if !all.contains(&value) {
-                    all.push(value);
-                }
-            }
-        }
-        Ok(all)
+        self.get(key).map_or(Ok(Vec::new()), |field| field.words(parse))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -151,7 +155,7 @@ fn unknown_key(written: &str, section: &Section) -> String {
     let key = written.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();
     let advice = if section.keys.contains(&key) {
         "put a colon and a space after it".into()
-    } else if matches!(key, "password" | "token" | "client_secret") {
+    } else if matches!(key, "password" | "token" | "edit_token" | "client_secret") {
         format!("secrets stay out of the config, so name an environment variable with `{key}_env`")
     } else if let Some(home) = sections::ALL.iter().find(|other| other.keys.contains(&key)) {
         format!("it belongs {}, so check its place and indentation", home.place)

@@ -19,6 +19,10 @@ fn load(bytes: &[u8]) -> anyhow::Result<Config> {
     Config::load(file.path())
 }
 
+fn addresses(recipients: &[Recipient]) -> Vec<&str> {
+    recipients.iter().map(|it| it.address.as_str()).collect()
+}
+
 fn refusal(text: &str) -> String {
     Config::parse(text, Path::new("n.yaml")).expect_err(text).to_string()
 }
@@ -103,7 +107,7 @@ fn the_example_loads_and_shows_the_real_defaults() {
     assert_eq!((plain.http.timeout, plain.http.per_host_rate), (whole.http.timeout, whole.http.per_host_rate));
     assert_eq!(plain.crawlers.watch, whole.crawlers.watch);
     assert_eq!(whole.sites[0].alerts, Alerts { late_after: Span::hours(1), ..Alerts::default() });
-    assert_eq!(whole.sites[0].to, ["desk@herald.example"]);
+    assert_eq!(addresses(&whole.sites[0].to), ["desk@herald.example"]);
     assert_eq!(whole.sites[0].sources[1].stale_after, Some(Span::days(8)));
 }
 
@@ -212,7 +216,7 @@ fn values_are_taken_as_people_write_them() {
     let site = &config.sites[0];
     assert_eq!((site.name.as_str(), site.timezone), ("1.10", chrono_tz::Asia::Seoul));
     assert_eq!(secrets(site), ["X-Key: 0x1F", "X-Pin: 007"]);
-    assert_eq!(site.to, ["a@herald.example", "b@herald.example"]);
+    assert_eq!(addresses(&site.to), ["a@herald.example", "b@herald.example"]);
     assert_eq!(site.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), ["/정치", "/b", "/list.html?s=1"]);
     assert_eq!((site.sources[0].channel, site.sources[0].stale_after), (Channel::Category, Some(Span::hours(2))));
     assert!(config.digest.is_none() && site.alerts.remind_after.is_none() && config.browser == Browser::Off);
@@ -232,7 +236,8 @@ fn search_engines_and_accepted_findings_are_set_by_site() {
     let (google, [first, second]) = (config.search_console.unwrap(), &config.sites[..]) else { panic!() };
     assert_eq!((google.key_file.to_str(), google.inspections_per_day), (Some("/srv/watch/account.json"), 1500));
     assert_eq!(config.web.unwrap().public_url.unwrap().as_str(), "https://monitor.example/newsmon/");
-    assert_eq!((first.accept.join(" "), second.accept.len()), ("paywall old-news".into(), 0));
+    let causes: Vec<_> = first.accept.iter().map(|it| it.cause.clone()).collect();
+    assert_eq!((causes, second.accept.len()), (["paywall", "old-news"].map(|it| Cause::Finding(it.into())).into(), 0));
     assert_eq!((first.discover, second.discover), (Discover::Suggest, Discover::Off));
     assert_eq!(first.property.as_deref(), Some("https://a.example/news/"));
     assert_eq!(second.property.as_deref(), Some("sc-domain:b.example"));
@@ -328,4 +333,59 @@ fn no_damage_to_the_example_panics() {
 
 fn secrets(site: &Site) -> Vec<String> {
     site.trust.secrets_for(&site.url, false).iter().map(|header| format!("{}: {}", header.name, header.value)).collect()
+}
+
+#[test]
+fn an_acceptance_has_one_scope_on_its_own_site() {
+    let accept = "alerts:\n  accept:\n  - {code: noindex, under: 협찬}\n  - {code: nofollow, section: Wire}\n  - {code: paywall, url: /a?x=1}\n";
+    let site = parse(&format!("{SITE}{accept}")).sites.remove(0);
+    let holds = |entry: usize, path, section: &str| {
+        site.accept[entry].scope.holds(&site.url.join(path).unwrap(), &[section.into()])
+    };
+    assert_eq!(
+        ["/협찬/1", "/협찬", "/협찬사/1", "/news/협찬/1"].map(|path| holds(0, path, "")),
+        [true, true, false, false]
+    );
+    assert_eq!(["wire", "wires"].map(|section| holds(1, "/1", section)), [true, false]);
+    assert_eq!(["/a?x=1&utm_source=rss", "/a?x=2"].map(|path| holds(2, path, "")), [true, false]);
+    for (entry, says) in [
+        ("{under: /a/}", "needs a `code`"),
+        ("{code: noindex, under: /a/, section: b}", "give one of"),
+        ("{code: noindex, under: '/a?b=1'}", "a folder alone"),
+        ("{code: no-index, under: /a/}", "did you mean noindex"),
+    ] {
+        assert!(refusal(&format!("{SITE}alerts: {{accept: [{entry}]}}")).contains(says), "{entry}");
+    }
+}
+
+#[test]
+fn a_maintenance_window_goes_by_the_sites_zone_and_must_end() {
+    let with = |window: &str| format!("{SITE}    timezone: Asia/Seoul\n    maintenance: [{window}]\n");
+    let site = parse(&with("{schedule: '50 23 * * *', for: 30m}")).sites.remove(0);
+    let at = |time: &str| format!("2026-03-0{time}:00+09:00").parse().unwrap();
+    let until = ["3T23:49", "3T23:50", "4T00:19", "4T00:20"].map(|time| site.maintenance_until(at(time)));
+    assert_eq!(until, [None, Some(at("4T00:20")), Some(at("4T00:20")), None]);
+    assert!(refusal(&with("{schedule: '0 3 * * *', for: 30h}")).contains("nothing would ever be told"));
+    assert!(refusal(&with("{schedule: '0 3 * * *'}")).contains("for: 30m"));
+    assert!(refusal(&with("'0 3 * * *'")).contains("for: 30m"));
+}
+
+#[test]
+fn a_site_is_added_to_a_config_of_any_layout_and_nothing_else_changes() {
+    let entry = "url: https://post.example/\nfeeds:\n  - /rss\n# access_logs: []";
+    for text in [
+        "# 본지\nsites:\n  - url: herald.example  # ours\n    feeds: [/a]\n    # trap: /x\n\n# Mail\nemail:\n  to: [a@herald.example]\n",
+        "sites:\r\n- url: herald.example\r\n  feeds:\r\n  - /a\r\nlanguage: ko\r\n",
+        "language: ko\nsites:   # all\n    -   url: herald.example\n        feeds: /a",
+        r#"{"sites": [{"url": "herald.example", "feeds": ["/a"]}], "email": {"to": ["a@herald.example"]}}"#,
+        "sites: [{url: herald.example, feeds: [/a]},]  # one\n",
+    ] {
+        let edited = with_site(text, entry, Path::new("n.yaml")).expect(text);
+        let names: Vec<_> = parse(&edited).sites.into_iter().map(|site| site.name).collect();
+        assert_eq!(names, ["herald.example", "post.example"]);
+        let mut rest = edited.chars();
+        assert!(text.replace(",]", "]").chars().all(|c| rest.any(|kept| kept == c)), "{edited}");
+        assert_eq!(edited.contains("\r\n"), text.contains("\r\n"));
+    }
+    assert_eq!(with_site(SITE, "url: https://herald.example/en/\nfeeds: /rss", Path::new("n.yaml")), None);
 }

@@ -25,7 +25,8 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
     let shared = site::SharedSettings {
         folder,
         timezone,
-        to: mail.words("to", email::address)?,
+        language: top.read("language", values::language)?.unwrap_or_default(),
+        to: email::recipients(&mail)?,
         limits: site::AlertsSection::default().overridden(&top)?,
     };
     let sites = sites(&top, &shared)?;
@@ -36,13 +37,17 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
         fingerprint,
         database: top.read_path("database", path)?.unwrap_or_else(|| state.join("newsmon.db")),
         timezone,
-        language: top.read("language", values::language)?.unwrap_or_default(),
+        language: shared.language,
         retention: top.read("retention", |text| values::span_from(text, Span::days(1)))?.unwrap_or(Span::days(400)),
         http: http(&top.section("http", &sections::HTTP)?)?,
         email: email::email(&mail, shared.to, &first.url, folder, state)?,
         webhooks: webhooks::webhooks(&top, &sites)?,
         heartbeat: top.read("heartbeat", |text| unless_off(text, values::url))?.flatten(),
         digest: digest(&top, root)?,
+        digest_to: match top.get("digest") {
+            Some(field) if !field.is_text() => email::recipients(&field.table(&sections::DIGEST)?)?,
+            _ => Vec::new(),
+        },
         web: web(&top)?,
         browser: top.read_path("browser", |text| browser(text, folder))?.unwrap_or(Browser::Auto),
         crawlers: crawlers(&top.section("crawlers", &sections::CRAWLERS)?, folder)?,
@@ -51,9 +56,9 @@ pub fn config(root: &Node, folder: &Path, fingerprint: u64) -> Result<Config> {
     })
 }
 
-fn sites(top: &Table, shared: &site::SharedSettings) -> Result<Vec<Site>> {
+fn sites<'a>(top: &Table<'a>, shared: &site::SharedSettings<'a>) -> Result<Vec<Site>> {
     let mut names = HashSet::new();
-    let read = |field: Field| {
+    let read = |field: Field<'a>| {
         let site = site::site(field, shared)?;
         if names.insert(values::folded(&site.name)) {
             return Ok(site);
@@ -92,18 +97,22 @@ fn digest(top: &Table, root: &Node) -> Result<Option<Schedule>> {
 fn web(top: &Table) -> Result<Option<Web>> {
     let table = top.section("web", &sections::WEB)?;
     let token_env = table.read("token_env", values::variable)?;
+    let edit_token_env = table.read("edit_token_env", values::variable)?;
     let Some(field) = table.get("listen") else {
-        let advice = "no dashboard is served for it to lead to; add `listen`, like 127.0.0.1:8490";
-        return table.get("public_url").map_or(Ok(None), |field| Err(field.mistake(advice)));
+        let advice = "no dashboard is served for it; add `listen`, like 127.0.0.1:8490";
+        return table
+            .get("public_url")
+            .or(table.get("edit_token_env"))
+            .map_or(Ok(None), |field| Err(field.mistake(advice)));
     };
     let listen = field.read(values::listen)?;
-    if token_env.is_none() && !listen.ip().to_canonical().is_loopback() {
+    if token_env.is_none() && edit_token_env.is_none() && !listen.ip().to_canonical().is_loopback() {
         return Err(field.mistake(format!(
             "{listen} is open to other machines, so add `token_env` with the name of an environment variable \
              that holds a password, or listen on 127.0.0.1"
         )));
     }
-    Ok(Some(Web { listen, token_env, public_url: table.read("public_url", values::base_url)? }))
+    Ok(Some(Web { listen, token_env, edit_token_env, public_url: table.read("public_url", values::base_url)? }))
 }
 
 fn browser(text: &str, folder: &Path) -> Parsed<Browser> {

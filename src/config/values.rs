@@ -10,7 +10,7 @@ use url::Url;
 
 use super::table::{Parsed, nearest};
 use crate::core::crawler::CRAWLERS;
-use crate::core::{Crawler, Fault, Language, Span};
+use crate::core::{Crawler, Fault, Language, Level, Span};
 
 pub fn text(text: &str) -> Parsed<String> {
     if text.contains(char::is_control) { Err("write it on one line".into()) } else { Ok(text.into()) }
@@ -106,6 +106,10 @@ pub fn language(text: &str) -> Parsed<Language> {
         Some("ko" | "kr" | "korean" | "한국어") => Ok(Language::Ko),
         _ => Err(format!("newsmon does not speak {text:?}; write en or ko")),
     }
+}
+
+pub fn level(text: &str) -> Parsed<Level> {
+    choice(text, &[("warning", Level::Warning), ("critical", Level::Critical)])
 }
 
 pub fn crawler(text: &str) -> Parsed<&'static Crawler> {

@@ -45,12 +45,11 @@ fn webhook(field: Field, sites: &[Site]) -> Result<Webhook> {
         (HookFormat::Telegram, Some(_)) | (_, None) => {}
         (_, Some(id)) => return Err(id.mistake("only Telegram has one; remove it, or set `format: telegram`")),
     }
-    let levels = [("warning", Level::Warning), ("critical", Level::Critical)];
     Ok(Webhook {
         url,
         format,
         chat_id: table.read("chat_id", values::text)?,
-        level: table.read("level", |text| values::choice(text, &levels))?.unwrap_or(Level::Warning),
+        level: table.read("level", values::level)?.unwrap_or(Level::Warning),
         sites: table.words("sites", |text| site_name(text, sites))?,
     })
 }

@@ -1,4 +1,4 @@
-//! YAML to a plain tree. The only user of serde_yaml.
+//! YAML to a plain tree.
 //!
 //! serde_yaml gives positions only with errors. So nodes are numbered as they are met, and a node's
 //! line is found by reading the text again and failing at that number.

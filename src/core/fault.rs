@@ -153,9 +153,9 @@ impl Fault {
         Some(Self::ALL[NAMES.iter().position(|known| known == name)?])
     }
 
-    /// Whether `alerts.accept` names it, by its cause or its code.
-    pub fn is_among(self, accepted: &[String]) -> bool {
-        accepted.iter().any(|name| *name == NAMES[self as usize] || name == self.code())
+    /// Whether this is its cause or its code.
+    pub fn is_called(self, name: &str) -> bool {
+        name == NAMES[self as usize] || name == self.code()
     }
 
     /// The fault concerns how a story is shown in News or Discover, not whether it is found.

@@ -10,7 +10,7 @@ macro_rules! row_id {
     )*};
 }
 
-row_id!(SiteId, SourceId, StoryId, IncidentId);
+row_id!(SiteId, SourceId, StoryId, IncidentId, AcceptanceId);
 
 /// A way of exposing links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,7 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::{Channel, IncidentId, SourceId, StoryId};
 use super::kind::Kind;
-use super::time::Time;
+use super::note::{Action, Note};
+use super::time::{Span, Time};
+
+/// Sources that fail for one cause are found out within a few polls of each other.
+const TOGETHER: Span = Span::minutes(30);
 
 /// What a rule makes of a source, or of the whole site. To say nothing means "unknown", which
 /// neither opens nor resolves an incident.
@@ -19,10 +23,13 @@ pub struct Verdict<E> {
 pub enum Ruling<E> {
     /// Opens the incident, or brings its evidence up to date. `stories` join those that it has hit.
     Wrong { since: Time, evidence: Box<E>, stories: Vec<StoryId> },
-    /// One poll short of changing. Notices about the same trouble wait a round for it.
+    /// Short of changing. A notice about the same trouble waits a round for an incident that is about to
+    /// open, and one that is open counts as improving.
     Turning,
-    /// Resolves the incident, if one is open.
+    /// The subject was seen sound. Enough of these in a row end the incident, if one is open.
     Right,
+    /// The trouble is there, and staff have said that it is meant.
+    Accepted,
 }
 
 impl<E> Ruling<E> {
@@ -52,6 +59,11 @@ impl<E> Verdict<E> {
         matches!(self.ruling, Ruling::Wrong { .. })
     }
 
+    /// Whether the trouble is there, meant or not.
+    pub fn finds_trouble(&self) -> bool {
+        matches!(self.ruling, Ruling::Wrong { .. } | Ruling::Accepted)
+    }
+
     /// The same verdict, with its evidence as a wider type.
     pub fn widen<F: From<E>>(self) -> Verdict<F> {
         let ruling = match self.ruling {
@@ -60,6 +72,7 @@ impl<E> Verdict<E> {
             }
             Ruling::Turning => Ruling::Turning,
             Ruling::Right => Ruling::Right,
+            Ruling::Accepted => Ruling::Accepted,
         };
         Verdict { source: self.source, kind: self.kind, ruling }
     }
@@ -75,14 +88,42 @@ pub struct Incident<E = ()> {
     pub since: Time,
     pub opened: Time,
     pub resolved: Option<Time>,
-    /// Closed because its source was taken out of the config, not because it recovered.
-    pub retired: bool,
+    pub ending: Option<Ending>,
     pub evidence: E,
     /// How many stories it has hit so far.
     pub affected: u32,
     /// The mail that announced it.
     pub thread: Option<MessageId>,
     pub last_notice: Option<Time>,
+    pub course: Course,
+    /// Oldest first.
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    Recovered,
+    Accepted,
+    /// The incident's source or side job left the config, or what it rested on was relearned.
+    Removed,
+}
+
+/// Where an incident stands between its opening and its ending.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Course {
+    /// Verdicts in a row that found the subject better.
+    pub good: u32,
+    /// Since when the rules have taken the trouble to be over. An unstable incident stays open for a while after.
+    pub recovered: Option<Time>,
+    /// When the latest relapse began, and when it was confirmed.
+    pub relapsed: Option<Time>,
+    pub reopened: Option<Time>,
+    pub relapses: u32,
+    /// The longest time for which it was over before it came back.
+    pub longest_lull: Span,
+    /// The last that people heard is that the incident is open.
+    pub is_told_open: bool,
 }
 
 /// The source that an incident is about.
@@ -105,9 +146,75 @@ impl<E> Incident<E> {
     }
 
     pub fn with_evidence<F>(&self, evidence: F) -> Incident<F> {
-        let Self { id, kind, since, opened, resolved, retired, affected, last_notice, .. } = *self;
-        let (source, thread) = (self.source.clone(), self.thread.clone());
-        Incident { id, kind, source, since, opened, resolved, retired, evidence, affected, thread, last_notice }
+        let Self { id, kind, since, opened, resolved, ending, affected, last_notice, course, .. } = *self;
+        let (source, thread, notes) = (self.source.clone(), self.thread.clone(), self.notes.clone());
+        Incident {
+            id,
+            kind,
+            source,
+            since,
+            opened,
+            resolved,
+            ending,
+            evidence,
+            affected,
+            thread,
+            last_notice,
+            course,
+            notes,
+        }
+    }
+
+    /// The incident as rules know it: from its latest relapse until they found it over.
+    pub fn latest_spell(self) -> Self {
+        let Course { relapsed, reopened, recovered, .. } = self.course;
+        let (since, opened) = (relapsed.unwrap_or(self.since), reopened.unwrap_or(self.opened));
+        Self { since, opened, resolved: self.resolved.or(recovered), ..self }
+    }
+
+    pub fn end(&mut self, ending: Ending, at: Time) {
+        self.resolved = Some(at);
+        self.ending = Some(ending);
+    }
+
+    /// Ends the incident on the word of staff, who need no mail about it.
+    pub fn end_untold(&mut self, ending: Ending, at: Time) {
+        self.end(ending, at);
+        self.course.is_told_open = false;
+    }
+
+    /// People have been sent this message about the incident as it now stands.
+    pub fn note_told(&mut self, message: &MessageId, now: Time) {
+        self.thread.get_or_insert_with(|| message.clone());
+        self.last_notice = Some(now);
+        self.course.is_told_open = self.resolved.is_none();
+    }
+
+    /// Whether the two are one trouble on sources that went wrong at about the same time.
+    pub fn began_with(&self, other: &Self) -> bool {
+        let is_near = |a: Time, b: Time| (a - b).max(b - a) <= TOGETHER;
+        self.kind.is_same_trouble(other.kind)
+            && (is_near(self.since, other.since) || is_near(self.opened, other.opened))
+    }
+
+    pub fn is_unstable(&self) -> bool {
+        self.course.relapses > 0
+    }
+
+    /// Whether the last look at an open incident found it better.
+    pub fn is_improving(&self) -> bool {
+        self.resolved.is_none() && self.course.good > 0
+    }
+
+    pub fn acknowledged(&self) -> Option<&Note> {
+        self.notes.iter().rfind(|note| note.action == Action::Acknowledged)
+    }
+
+    /// Whether it began and ended within planned work.
+    pub fn was_planned(&self) -> bool {
+        self.resolved.is_some()
+            && self.thread.is_none()
+            && self.notes.iter().any(|note| note.action == Action::Maintenance)
     }
 
     pub fn source_id(&self) -> Option<SourceId> {

@@ -92,6 +92,11 @@ kinds! {
 }
 
 impl Kind {
+    /// Failed polls are one trouble, whichever way they fail.
+    pub fn is_same_trouble(self, other: Self) -> bool {
+        self == other || (self.is_failure() && other.is_failure())
+    }
+
     /// The side job that alone rules on it, where that job can be turned off.
     pub fn optional_job(self) -> Option<Job> {
         match self.owner() {
@@ -99,6 +104,15 @@ impl Kind {
             Owner::Engines => Some(Job::SearchConsole),
             Owner::Sources | Owner::Freshness | Owner::Audit => None,
         }
+    }
+
+    /// How many good verdicts in a row end an incident. One good answer may come from a cache, or from the one
+    /// sound server of several; the other kinds' verdicts rest on many answers already.
+    pub fn good_verdicts_to_end(self, is_of_source: bool) -> u32 {
+        let goes_by_one_answer = self.is_failure()
+            || matches!(self, Self::Malformed | Self::Certificate)
+            || (self == Self::Blocked && is_of_source);
+        if goes_by_one_answer { 2 } else { 1 }
     }
 
     /// Whether failed polls open it. A source has one such incident at a time.

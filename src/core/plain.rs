@@ -48,3 +48,12 @@ fn reorders(c: char) -> bool {
 fn breaks(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
 }
+
+/// The name under which an enum's variant is stored, without its data.
+pub fn variant_name(value: &impl serde::Serialize) -> String {
+    match serde_json::to_value(value) {
+        Ok(serde_json::Value::String(name)) => name,
+        Ok(serde_json::Value::Object(fields)) => fields.into_iter().map(|(name, _)| name).next().unwrap_or_default(),
+        _ => String::new(),
+    }
+}

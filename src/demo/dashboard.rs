@@ -17,6 +17,7 @@ use crate::clock::Clock;
 use crate::config::Web;
 use crate::core::{Language, Span, Time};
 use crate::document::words::t;
+use crate::monitor::Rechecker;
 use crate::web;
 
 /// Polling two weeks at the usual interval would keep the visitor waiting for half a minute. So the past is
@@ -56,7 +57,7 @@ pub async fn serve(
 ) -> Result<()> {
     let bind = async |port| {
         let listen = SocketAddr::from(([127, 0, 0, 1], port));
-        web::WebServer::bind(&Web { listen, token_env: None, public_url: None }).await
+        web::WebServer::bind(&Web::without_tokens(listen)).await
     };
     let server = match bind(port.unwrap_or(USUAL_PORT)).await {
         Err(_) if port.is_none() => bind(0).await?,
@@ -68,7 +69,7 @@ pub async fn serve(
 
     show(&t!(language, "demo-serving", url = format!("http://{}/", server.address()?)))?;
     show(&t!(language, "demo-config", path = stage.config_path().display().to_string()))?;
-    let (_sender, config) = watch::channel(stage.config.clone());
+    let (_sender, served) = watch::channel(Rechecker::alone(stage.config.clone(), clock.clone())?.served());
     let live = async {
         loop {
             arrange(&mut stage, &mut mishaps);
@@ -77,7 +78,7 @@ pub async fn serve(
         }
     };
     tokio::select! {
-        ended = server.serve(config, clock.clone()) => ended,
+        ended = server.serve(served, clock.clone()) => ended,
         ended = live => ended,
     }
 }

@@ -12,27 +12,39 @@ use crate::document::{Block, Cell, TableColumn, Tone, readable_url};
 /// A short, commented config.
 pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
     let comment = |name: &str| t!(language, &format!("init-comment-{name}"));
-    let code = if language == Language::Ko { "ko" } else { "en" };
-    let mut lines = vec![
+    let lines = [
         format!("# {}\n", comment("top")),
         format!("timezone: {zone}  # {}", comment("timezone")),
-        format!("language: {code}  # {}\n", comment("language")),
+        format!("language: {}  # {}\n", code(language), comment("language")),
         format!("# {}", comment("email")),
         EMAIL.into(),
         "sites:".into(),
-        format!("  - url: {}", scalar(discovery.url.as_str())),
-        format!("    interval: 2m  # {}", comment("interval")),
-        format!("    discover: watch  # {}", comment("discover")),
+        format!("  - {}\n", site(discovery, None, None, language).replace('\n', "\n    ")),
     ];
+    lines.join("\n")
+}
+
+/// One entry of `sites`, not indented, with a zone and a language if it needs its own.
+pub fn site(discovery: &Discovery, zone: Option<Tz>, own_language: Option<Language>, language: Language) -> String {
+    let comment = |name: &str| t!(language, &format!("init-comment-{name}"));
+    let mut lines = vec![format!("url: {}", scalar(discovery.url.as_str()))];
+    lines.extend(zone.map(|zone| format!("timezone: {zone}")));
+    lines.extend(own_language.map(|language| format!("language: {}", code(language))));
+    lines.push(format!("interval: 2m  # {}", comment("interval")));
+    lines.push(format!("discover: watch  # {}", comment("discover")));
     for channel in Channel::ALL {
         let (key, mut sources) = (config_key(channel), discovery.of(channel).peekable());
-        lines.push(if sources.peek().is_some() { format!("    {key}:") } else { format!("    {key}: []") });
+        lines.push(if sources.peek().is_some() { format!("{key}:") } else { format!("{key}: []") });
         for source in sources {
-            lines.push(format!("      {}", config_item(&source.url, source.name.as_deref(), discovery.url.as_str())));
+            lines.push(format!("  {}", config_item(&source.url, source.name.as_deref(), discovery.url.as_str())));
         }
     }
-    lines.push(format!("    # access_logs: [/var/log/nginx/access.log]  # {}\n", comment("logs")));
+    lines.push(format!("# access_logs: [/var/log/nginx/access.log]  # {}", comment("logs")));
     lines.join("\n")
+}
+
+fn code(language: Language) -> &'static str {
+    if language == Language::Ko { "ko" } else { "en" }
 }
 
 const EMAIL: &str = "\

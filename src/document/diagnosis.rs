@@ -6,6 +6,7 @@ mod tests;
 use chrono_tz::Tz;
 
 use super::words::{span, t};
+use crate::config::Site;
 use crate::core::{Answer, Language, Time, plain};
 
 /// Plain text throughout, and not yet cleaned or escaped.
@@ -37,6 +38,12 @@ pub struct Audience<'a> {
     pub zone: Tz,
     pub site_url: &'a str,
     pub now: Time,
+}
+
+impl<'a> Audience<'a> {
+    pub fn of(site: &'a Site, now: Time) -> Self {
+        Self { language: site.language, zone: site.timezone, site_url: site.url.as_str(), now }
+    }
 }
 
 /// The status, the address connected to, any redirects, and the cache headers.

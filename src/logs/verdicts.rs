@@ -33,7 +33,7 @@ pub fn verdicts(store: &Store, config: &Config, id: SiteId, now: Time) -> Result
     // Googlebot-News, for one, has no User-Agent of its own to be seen by.
     let watched = config.crawlers.watch.iter().filter(|crawler| !crawler.agents.is_empty());
     let watched: Vec<_> = watched.map(|crawler| crawler.name).collect();
-    let (incidents, others) = (store.open_incidents(id)?, store.incidents_since(id, now - Span::hours(1))?);
+    let (incidents, others) = (store.open_incidents(id)?, store.spells_since(id, now - Span::hours(1))?);
 
     let period = until - ERROR_HISTORY..until + SLOT;
     let log = |&crawler| {

@@ -14,10 +14,12 @@ use tokio::time::{Instant, Interval, sleep_until, timeout};
 use super::Monitor;
 use super::dashboard::Dashboard;
 use super::lock::Lock;
+use super::recheck::Rechecker;
 use super::schedule::{self, log};
 use super::trouble::{self, OwnTrouble};
 use crate::config::Config;
 use crate::store::displaced::{Displacement, OpenFiles};
+use crate::web::Served;
 
 /// For systemd's watchdog, and for the look at the database's files.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
@@ -47,7 +49,7 @@ impl Monitor {
         let mut hangup = signal(SignalKind::hangup())?;
         let mut stop =
             StopSignals { terminate: signal(SignalKind::terminate())?, interrupt: signal(SignalKind::interrupt())? };
-        let mut dashboard = Dashboard::start(self.written.clone(), self.tools.clock.clone()).await?;
+        let mut dashboard = Dashboard::start(self.served(), self.tools.clock.clone()).await?;
         let trouble = Arc::new(OwnTrouble::new(Some(&self.lock), &self.written.database));
         let mut files = OpenFiles::of(&self.written.database);
         let mut tasks = schedule::start(&self.tools, &self.sites, &trouble);
@@ -67,7 +69,7 @@ impl Monitor {
                         self.stop_tasks(&mut tasks).await;
                         self = self.recovered(&files, &displacement, &trouble).await?;
                         files = OpenFiles::of(&self.written.database);
-                        dashboard.show(self.written.clone());
+                        dashboard.show(self.served());
                         tasks = schedule::start(&self.tools, &self.sites, &trouble);
                     }
                     continue;
@@ -92,7 +94,7 @@ impl Monitor {
             if let Ok(next) = self.switched(config, &mut dashboard).await.context(if_refused).inspect_err(log) {
                 tasks.shutdown().await;
                 self = next;
-                dashboard.show(self.written.clone());
+                dashboard.show(self.served());
                 tasks = schedule::start(&self.tools, &self.sites, &trouble);
             }
         }
@@ -102,6 +104,11 @@ impl Monitor {
         let checkpoint = self.tools.store.with(|store| store.checkpoint());
         let _ = timeout(Duration::from_secs(2), checkpoint).await;
         Ok(())
+    }
+
+    fn served(&self) -> Served {
+        let (config, fetcher, clock) = (self.written.clone(), self.tools.fetcher.clone(), self.tools.clock.clone());
+        Rechecker { config, fetcher, clock }.served()
     }
 
     async fn stop_tasks(&self, tasks: &mut JoinSet<()>) {

@@ -1,33 +1,32 @@
 //! The dashboard within the daemon, across reloads.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::schedule::log;
 use crate::clock::Clock;
-use crate::config::{Config, Web};
-use crate::web::WebServer;
+use crate::config::Web;
+use crate::web::{Served, WebServer};
 
 pub struct Dashboard {
     /// The settings that it is being served under.
     web: Option<Web>,
     task: JoinSet<()>,
-    config: watch::Sender<Arc<Config>>,
+    served: watch::Sender<Served>,
     clock: Clock,
 }
 
 impl Dashboard {
-    pub async fn start(config: Arc<Config>, clock: Clock) -> Result<Self> {
-        let mut dashboard = Self { web: None, task: JoinSet::new(), config: watch::Sender::new(config.clone()), clock };
-        dashboard.listen(config.web.as_ref()).await?;
+    pub async fn start(served: Served, clock: Clock) -> Result<Self> {
+        let web = served.config.web.clone();
+        let mut dashboard = Self { web: None, task: JoinSet::new(), served: watch::Sender::new(served), clock };
+        dashboard.listen(web.as_ref()).await?;
         Ok(dashboard)
     }
 
-    pub fn show(&self, config: Arc<Config>) {
-        self.config.send_replace(config);
+    pub fn show(&self, served: Served) {
+        self.served.send_replace(served);
     }
 
     /// Goes over to other settings. If they cannot be used, the present ones stay.
@@ -52,7 +51,7 @@ impl Dashboard {
         let Some(web) = web else { return Ok(()) };
         let server = WebServer::bind(web).await?;
         tracing::info!("the dashboard is at http://{}/", server.address()?);
-        let serving = server.serve(self.config.subscribe(), self.clock.clone());
+        let serving = server.serve(self.served.subscribe(), self.clock.clone());
         self.task.spawn(async move { serving.await.unwrap_or_else(|error| log(&error)) });
         self.web = Some(web.clone());
         Ok(())

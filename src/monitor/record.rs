@@ -44,7 +44,8 @@ pub enum Need {
 pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> Result<Option<Need>> {
     let (site, id, crawlers) = (watch.site(), watch.id, &watch.tools.config.crawlers.watch);
     let polls: Vec<PollState> = store.source_states(&watch.sources)?;
-    let round = Round::new(site, crawlers, &watch.sources, &polls, &gathered.polls, store.round_times(id)?, now);
+    let round = Round::new(site, crawlers, &watch.sources, &polls, &gathered.polls, store.round_times(id)?, now)
+        .with_acceptances(store, id)?;
 
     let work = Work { checks: &gathered.checks, may_ask: !gathered.checked, review: false };
     let stories = match stories::record::record(store, id, &round, work)? {

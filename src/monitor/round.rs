@@ -22,6 +22,7 @@ use crate::core::{Span, Time};
 use crate::sources::failure::Failure;
 use crate::sources::poll::{self, Plan, Poll};
 use crate::sources::state::PollState;
+use crate::staff::Refusal;
 use crate::stories::pages::{self, PageCheck, Target};
 use crate::stories::rules::CHECKS_PER_ROUND;
 use crate::stories::state::StoriesState;
@@ -58,6 +59,18 @@ impl Rounds {
 
     /// Sends out a poll of each source that is neither busy nor resting.
     pub async fn start(&mut self) -> Result<()> {
+        self.start_with(None).await
+    }
+
+    /// A whole round of the sources at these positions, and of robots.txt, with nothing taken on trust.
+    pub async fn recheck(&mut self, positions: Vec<usize>) -> Result<()> {
+        self.start_with(Some(positions)).await?;
+        anyhow::ensure!(!self.is_idle(), Refusal::Resting);
+        self.wait(Duration::MAX).await;
+        self.finish_all().await
+    }
+
+    async fn start_with(&mut self, asked: Option<Vec<usize>>) -> Result<()> {
         let (watch, now) = (self.watch.clone(), self.watch.tools.clock.now());
         let load = self.watch.tools.store.with(move |store| {
             let (site, stories) = (watch.site(), store.site_state::<StoriesState>(watch.id)?);
@@ -66,7 +79,7 @@ impl Rounds {
             let (shapes, mut plans) = (Arc::new(stories.shapes().clone()), Vec::new());
             for (position, id) in watch.sources.iter().enumerate() {
                 let state: PollState = store.source_state(*id)?;
-                if state.is_resting(now) {
+                if state.is_resting(now) || asked.as_ref().is_some_and(|asked| !asked.contains(&position)) {
                     continue;
                 }
                 let mut plan = Plan::new(position, state, shapes.clone());
@@ -75,7 +88,14 @@ impl Rounds {
                 }
                 plans.push(plan);
             }
-            Ok((plans, store.site_state(watch.id)?))
+            let mut access: AccessSummary = store.site_state(watch.id)?;
+            if asked.is_some() {
+                access.distrust_robots();
+                for plan in &mut plans {
+                    plan.distrust_cache();
+                }
+            }
+            Ok((plans, access))
         });
         let (plans, access) = load.await?;
         let all_resting = plans.is_empty();

@@ -9,6 +9,7 @@ use super::tools::Tools;
 use crate::config::Site;
 use crate::core::{SiteId, SourceId, Subject};
 use crate::job::Turn;
+use crate::store::Store;
 
 pub struct Watch {
     pub tools: Arc<Tools>,
@@ -24,36 +25,30 @@ pub struct Watch {
 impl Watch {
     /// Brings the database's sites and sources in line with the config.
     pub fn enrol(tools: &Arc<Tools>) -> Result<Vec<Arc<Self>>> {
-        let sites = &tools.config.sites;
-        let names: Vec<_> = sites.iter().map(|site| site.name.as_str()).collect();
-        let (ids, sources): (Vec<SiteId>, Vec<Vec<SourceId>>) = tools.store.blocking(|store| {
+        tools.store.blocking(|store| {
             store.write(|| {
-                let enrol = |site: &Site| {
-                    let id = store.enrol_site(&site.name, site.url.as_str(), &names)?;
-                    let sources = site
-                        .sources
-                        .iter()
-                        .map(|source| store.enrol_source(id, source.channel, source.url.as_str(), &source.name));
-                    Ok((id, sources.collect::<Result<_>>()?))
-                };
-                let (ids, sources): (Vec<_>, Vec<Vec<_>>) = sites.iter().map(enrol).collect::<Result<_>>()?;
-                let configured: BTreeSet<SourceId> = sources.iter().flatten().copied().collect();
+                let sites = Self::all(store, tools)?;
+                let configured: BTreeSet<SourceId> = sites.iter().flat_map(|watch| &*watch.sources).copied().collect();
                 store.retire_sources(|source| configured.contains(&source))?;
                 store.close_abandoned_incidents(tools.clock.now())?;
-                Ok((ids, sources))
+                Ok(sites)
             })
-        })?;
-        let all_sites: Arc<[SiteId]> = ids.into();
-        let watch = |(number, sources)| {
-            Arc::new(Self {
-                tools: tools.clone(),
-                number,
-                id: all_sites[number],
-                sources: Vec::into(sources),
-                all_sites: all_sites.clone(),
-            })
+        })
+    }
+
+    /// Adds what the database lacks, and takes nothing away. For the caller's transaction.
+    pub fn all(store: &Store, tools: &Arc<Tools>) -> Result<Vec<Arc<Self>>> {
+        let sites = &tools.config.sites;
+        let names: Vec<_> = sites.iter().map(|site| site.name.as_str()).collect();
+        let all_sites: Arc<[SiteId]> =
+            sites.iter().map(|site| store.enrol_site(&site.name, site.url.as_str(), &names)).collect::<Result<_>>()?;
+        let watch = |(number, site): (usize, &Site)| {
+            let id = all_sites[number];
+            let sources = site.sources.iter().map(|it| store.enrol_source(id, it.channel, it.url.as_str(), &it.name));
+            let sources = sources.collect::<Result<_>>()?;
+            Ok(Arc::new(Self { tools: tools.clone(), number, id, sources, all_sites: all_sites.clone() }))
         };
-        Ok(sources.into_iter().enumerate().map(watch).collect())
+        sites.iter().enumerate().map(watch).collect()
     }
 
     pub fn site(&self) -> &Site {

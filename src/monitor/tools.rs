@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::sync::Notify;
 
+use super::jobs;
 use crate::alerts;
 use crate::alerts::delivery::{self, Attempt};
 use crate::alerts::evidence::Evidence;
@@ -16,6 +17,7 @@ use crate::fetch::browser::Renderer;
 use crate::job::SideJob;
 use crate::report::load;
 use crate::sending::Sending;
+use crate::sources;
 use crate::store::{self, SharedStore, Store};
 
 pub struct Tools {
@@ -31,6 +33,21 @@ pub struct Tools {
 }
 
 impl Tools {
+    /// `written` is the config as it is in the file.
+    pub fn new(store: SharedStore, written: &Config, clock: Clock, fetcher: Fetcher) -> Result<Arc<Self>> {
+        let config = Arc::new(store.blocking(|store| sources::with_found(store, written))?);
+        Ok(Arc::new(Self {
+            renderer: Arc::new(Renderer::new(&config.browser, &config.http, &fetcher)),
+            sending: Sending::default(),
+            jobs: jobs::all(),
+            sources_changed: Notify::new(),
+            config,
+            clock,
+            store,
+            fetcher,
+        }))
+    }
+
     pub fn shortest_interval(&self) -> Duration {
         self.config.sites.iter().map(|site| site.interval.std()).min().unwrap_or(Duration::from_secs(60))
     }

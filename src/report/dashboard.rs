@@ -1,9 +1,11 @@
 //! The dashboard's pages, and the frame that they share.
 
+pub mod actions;
 mod chart;
 pub mod findings;
 mod heatmap;
 pub mod incident;
+pub mod incidents;
 pub mod overview;
 pub mod stories;
 pub mod story;
@@ -12,6 +14,7 @@ mod story_table;
 use chrono_tz::Tz;
 use serde::Serialize;
 
+use self::actions::ActionForm;
 use self::chart::Chart;
 use self::heatmap::Heatmap;
 pub use self::story_table::{Paging, TracedStory};
@@ -29,6 +32,8 @@ pub struct Viewer {
     pub now: Time,
     /// Whether the config has other sites, so that a story needs its site's name.
     pub several_sites: bool,
+    /// Whether the config has an edit token, and pages therefore have buttons.
+    pub may_edit: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -42,6 +47,8 @@ pub struct DashboardPage {
     pub top: Vec<Block>,
     pub form: Vec<FormField>,
     pub panels: Vec<Panel>,
+    /// The answer to a button, which a refresh would replace.
+    pub is_answer: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -59,6 +66,7 @@ pub struct Panel {
     pub stories: Option<DataTable>,
     /// Links to the pages before and after.
     pub paging: Vec<ListItem>,
+    pub actions: Option<ActionForm>,
 }
 
 /// A filter. Without choices, it takes a date.
@@ -134,6 +142,14 @@ impl DashboardPage {
 /// A page that only says what went wrong.
 pub fn trouble(viewer: Viewer, title: String, detail: String) -> String {
     DashboardPage::saying(viewer.language, title, detail).render(viewer)
+}
+
+/// Why a button did nothing. The browser's own back button keeps what was typed.
+pub fn refused(viewer: Viewer, why: String) -> String {
+    let language = viewer.language;
+    let (label, lines) = (t!(language, "staff-not-done"), vec![t!(language, "staff-go-back")]);
+    let top = vec![Block::Banner(Banner { tone: Tone::Warning, label: label.clone(), title: why, lines })];
+    DashboardPage { title: label, top, is_answer: true, ..DashboardPage::default() }.render(viewer)
 }
 
 /// The page for someone who is not let in. It tells nothing of the config but its language.

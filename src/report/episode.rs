@@ -4,10 +4,7 @@
 mod tests;
 
 use crate::alerts::evidence::Incident;
-use crate::core::{IncidentId, Kind, Span, Time};
-
-/// Sources that fail for one cause are found out within a few polls of each other.
-const TOGETHER: Span = Span::minutes(30);
+use crate::core::{IncidentId, Kind, Time};
 
 /// Incidents of one kind that began together and overlap. Never empty; oldest first.
 pub struct IncidentEpisode<'a> {
@@ -58,11 +55,6 @@ impl<'a> IncidentEpisode<'a> {
 
     /// Whether `incident`, which opened no earlier than the episode's own, belongs to the episode.
     fn includes(&self, incident: &Incident) -> bool {
-        let first = self.incidents[0];
-        let near = |a: Time, b: Time| (a - b).max(b - a) <= TOGETHER;
-        let same_trouble = first.kind == incident.kind || (first.kind.is_failure() && incident.kind.is_failure());
-        same_trouble
-            && (near(first.since, incident.since) || near(first.opened, incident.opened))
-            && self.resolved().is_none_or(|end| incident.since < end)
+        self.incidents[0].began_with(incident) && self.resolved().is_none_or(|end| incident.since < end)
     }
 }

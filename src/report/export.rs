@@ -19,9 +19,8 @@ pub struct Csv<'a, W: Write> {
 }
 
 impl<'a, W: Write> Csv<'a, W> {
-    pub fn start(mut out: W, crawlers: &'a [&'a str]) -> io::Result<Self> {
-        write!(out, "{BOM}")?;
-        let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    pub fn start(out: W, crawlers: &'a [&'a str]) -> io::Result<Self> {
+        let mut rows = writer(out)?;
         rows.write_record(csv_titles(crawlers)).map_err(cause)?;
         Ok(Self { rows, crawlers })
     }
@@ -33,6 +32,24 @@ impl<'a, W: Write> Csv<'a, W> {
     pub fn finish(mut self) -> io::Result<()> {
         self.rows.flush()
     }
+}
+
+fn writer<W: Write>(mut out: W) -> io::Result<csv::Writer<W>> {
+    write!(out, "{BOM}")?;
+    Ok(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out))
+}
+
+/// A whole file for a spreadsheet.
+pub fn write_table<const N: usize>(
+    out: impl Write,
+    titles: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let mut table = writer(out)?;
+    for row in std::iter::once(titles.map(String::from)).chain(rows) {
+        table.write_record(row).map_err(cause)?;
+    }
+    table.flush()
 }
 
 /// Keeps the kind of the error, so that a closed pipe is known as one.
@@ -93,7 +110,7 @@ fn csv_row(story: &StoryDetails, crawlers: &[&str]) -> Vec<String> {
 }
 
 /// Text that no spreadsheet will run as a formula, even one that splits cells at semicolons.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let runs = |cell: &str| {
         let start = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])

@@ -111,7 +111,7 @@ fn from_audit(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
         Some(fix.linked(context.report.pages.link("findings", &[("site", &site.name)])))
     });
     let markup = &context.review.markup;
-    let spread = markup.worsened().into_iter().filter(|fault| !fault.is_among(&site.audit.accept)).map(|fault| {
+    let spread = markup.worsened().into_iter().filter(|fault| !site.audit.accepted.contains(fault)).map(|fault| {
         let share = site.figures.markup.share(fault).unwrap_or(0.0);
         context.fix(fault.code(), Rank::Risk, share, title(fault, language), markup.advice(fault, language))
     });

@@ -8,11 +8,12 @@ use super::figures::{ChannelFigures, Figures};
 use super::fixes;
 use super::model::{Report, SiteReport, WeekReview};
 use super::trend::watched_share;
-use crate::alerts::words::json;
-use crate::core::Span;
+use crate::alerts::words::{json, staff};
 use crate::core::stats::share;
+use crate::core::{Language, Span};
 use crate::document::json::object;
 use crate::engines;
+use crate::store::acceptances::Accepted;
 
 /// Always in English.
 pub fn status(report: &Report) -> impl Serialize {
@@ -34,7 +35,7 @@ fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
         json::incident(incident, muted, affected, report.audience(site))
     });
     let mutes = site.mutes_in_force().map(|(mute, source)| {
-        object! { url: source.map(|source| &source.url), until: mute.until, reason: &mute.reason }
+        object! { url: source.map(|source| &source.url), kind: mute.kind, until: mute.until, reason: &mute.reason, maintenance: mute.is_planned }
     });
     let job_failures = site.job_failures.iter().map(|failure| {
         object! { job: failure.job, since: failure.since, error: &failure.detail }
@@ -48,6 +49,7 @@ fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
         channels: channels(&site.figures),
         incidents: Vec::from_iter(incidents),
         mutes: Vec::from_iter(mutes),
+        accepted: accepted(site),
         log_troubles: &site.log_troubles,
         suggested: suggested(site),
         engines: engines::words::json(&site.engines),
@@ -91,6 +93,7 @@ fn site_digest(report: &Report, site: &SiteReport, review: &WeekReview) -> impl 
             since: episode.since(),
             resolved: episode.resolved(),
             affected: site.hits.count(episode.incidents()),
+            notes: json::notes(staff::notes(episode.incidents())),
         }
     });
     let crawlers = review.crawlers.iter().map(|crawler| {
@@ -111,6 +114,7 @@ fn site_digest(report: &Report, site: &SiteReport, review: &WeekReview) -> impl 
         last_week: review.compared.then(|| week(&review.before, report.length)),
         sources: sources(site),
         incidents: Vec::from_iter(incidents),
+        accepted: accepted(site),
         suggested: suggested(site),
         engines: engines::words::json(&site.engines),
         findings: site.audit.json(&site.name),
@@ -168,6 +172,12 @@ fn sources(site: &SiteReport) -> impl Serialize {
             failed_polls: figures.polls.failed,
             mean_response: figures.polls.mean_response(),
         }
+    }))
+}
+
+fn accepted(site: &SiteReport) -> impl Serialize {
+    Vec::from_iter(site.accepted.iter().map(|Accepted { id, incident, at, by, note, covers }| {
+        object! { id, incident, at, by, note, covers: staff::covers(covers, Language::En, site.zone) }
     }))
 }
 

@@ -2,6 +2,7 @@
 
 mod digest;
 mod each_story;
+mod explain;
 mod history;
 mod incident;
 mod loader;
@@ -12,10 +13,10 @@ mod search;
 mod stories;
 
 pub use self::digest::{digest_is_due, digests, post_digest_if_due};
-pub use self::each_story::{StoryRef, each_chosen, each_story, story_by_url};
+pub use self::each_story::{StoryRef, each_chosen, each_story};
+pub use self::explain::explanation;
 pub use self::history::{activity, history};
-pub use self::incident::{incident, incident_stories};
-pub use self::progress::progress;
+pub use self::incident::{incident, incident_list, incident_stories};
 pub use self::report::{DAY, audits, polls_are_current, report, weekly};
 pub use self::search::{pasted_story, search};
 pub use self::stories::{all_stories, stories};

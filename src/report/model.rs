@@ -14,6 +14,7 @@ use super::recorded::{Polling, Polls};
 use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::audit::words::daily::DailyFindings;
+use crate::config::{Acceptance, Cause};
 use crate::core::stats::share;
 use crate::core::{Channel, JobFailure, Kind, Language, SourceId, Span, Time};
 use crate::discovery;
@@ -24,6 +25,7 @@ use crate::freshness::state::Guard;
 use crate::freshness::words::rhythm_only;
 use crate::logs::types::{Counts, FirstCrawl, LogTrouble};
 use crate::sources::found::FoundSource;
+use crate::store::acceptances::Accepted;
 use crate::stories::story::Story;
 
 /// The share of each week that must have been watched. Less may be all weekend, or all one busy day.
@@ -58,7 +60,9 @@ pub struct SiteReport {
     pub incidents: Vec<Incident>,
     /// Of the open incidents, and of those in the review.
     pub hits: AffectedStories,
+    /// A maintenance window among them.
     pub mutes: Vec<Mute>,
+    pub accepted: Vec<Accepted>,
     pub audit: DailyFindings,
     pub engines: Engines,
     /// Sources that were found, and are not watched.
@@ -251,6 +255,14 @@ impl SiteReport {
         } else {
             SourceState::Unknown
         }
+    }
+
+    /// Whether staff have accepted that the source fails.
+    pub fn fails_as_accepted(&self, source: &SourceReport) -> bool {
+        let fails = |it: &&Acceptance| matches!(it.cause, Cause::Incident(kind) if kind.is_failure() || kind == Kind::Malformed);
+        let mut accepted = self.accepted.iter().flat_map(|accepted| &accepted.covers).filter(fails);
+        source.url.parse().is_ok_and(|url| accepted.any(|it| it.scope.holds(&url, &[])))
+            && self.incidents_of(source).next().is_none()
     }
 
     pub fn is_muted(&self, incident: &Incident, now: Time) -> bool {

@@ -6,7 +6,7 @@ use super::figures::Loss;
 use super::model::{Report, SiteReport, WeekReview};
 use super::story::headline;
 use super::trend::Trend;
-use crate::alerts::words::problems;
+use crate::alerts::words::{problems, staff};
 use crate::core::stats::share;
 use crate::core::{Channel, Language, Span};
 use crate::document::phrases::{NONE, channel_title, number, percent, places, shorten, source_name, state_name, tone};
@@ -14,6 +14,9 @@ use crate::document::words::{moment, span, t};
 use crate::document::{Block, Cell, Chapter, Comparison, Href, ListItem, TableColumn, Tone};
 use crate::engines;
 use crate::stories::story::Story;
+
+/// The incident's page has the whole of a long note.
+const NOTE_COLUMNS: usize = 400;
 
 pub struct WeekChapters<'a> {
     pub report: &'a Report,
@@ -149,8 +152,13 @@ impl WeekChapters<'_> {
         let (language, audience) = (self.report.language, self.report.audience(self.site));
         let title = t!(language, "report-section-incidents");
         let mut episodes = self.site.week_episodes();
+        let new = self.site.accepted.iter().filter(|accepted| self.report.period().contains(&accepted.at));
+        let mut said: Vec<_> = new.map(|it| ListItem::plain(staff::accepted(it, language, audience.zone))).collect();
+        let list = |entries: Vec<ListItem>| (!entries.is_empty()).then_some(Block::List { entries });
         if episodes.is_empty() {
-            return nothing(title, t!(language, "report-no-incidents"));
+            let mut chapter = nothing(title, t!(language, "report-no-incidents"));
+            chapter.blocks.extend(list(said));
+            return chapter;
         }
         episodes.sort_by_key(|episode| (episode.resolved().is_some(), Reverse(episode.since())));
         let rows = episodes.iter().map(|episode| {
@@ -172,7 +180,18 @@ impl WeekChapters<'_> {
             TableColumn::number(t!(language, "report-column-stories")),
             TableColumn::number(t!(language, "report-column-lasted")),
         ];
-        Chapter { title, blocks: self.table(columns, rows.collect()) }
+        let mut blocks = self.table(columns, rows.collect());
+        for episode in &episodes {
+            let what = problems::title(episode.kind(), episode.incidents(), audience);
+            for note in staff::notes(episode.incidents()) {
+                let text = shorten(&staff::note(note, language, audience.zone), NOTE_COLUMNS);
+                let about = format!("{what} · {}", moment(language, note.at, audience.zone));
+                said.push(ListItem { note: Some(about), ..ListItem::plain(text) });
+            }
+        }
+        said.truncate(self.rows.unwrap_or(usize::MAX));
+        blocks.extend(list(said));
+        Chapter { title, blocks }
     }
 
     fn health(&self) -> Chapter {

@@ -2,10 +2,11 @@
 
 use super::model::{Report, SiteReport, SourceReport};
 use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
+use crate::alerts::words::staff;
 use crate::core::{Kind, Language, Span};
 use crate::document::phrases::{
-    NONE, channel_title, job_failure, kind_name, length, number, percent, shorten, some_names, source_name, state_name,
-    tone,
+    NONE, channel_title, job_failure, kind_name, kind_with_sources, length, number, percent, shorten, some_names,
+    source_name, state_name, tone,
 };
 use crate::document::words::{moment, span, t};
 use crate::document::{Banner, Block, Cell, Condition, Href, SourceState, TableColumn, Tone};
@@ -46,7 +47,10 @@ pub fn banner(report: &Report) -> Banner {
     let unwatched =
         (!unwatched.is_empty()).then(|| t!(language, "report-unwatched", sites = some_names(language, unwatched, 5)));
     let sources = || report.sites.iter().flat_map(|site| &site.sources);
-    let failing = sources().filter(|source| source.polling.last_good != source.polling.last_poll).count();
+    let fails = |site: &SiteReport, it: &SourceReport| {
+        it.polling.last_good != it.polling.last_poll && !site.fails_as_accepted(it)
+    };
+    let failing: usize = report.sites.iter().map(|site| site.sources.iter().filter(|it| fails(site, it)).count()).sum();
     let mut lines = Vec::new();
     let title = match report.last_poll() {
         None => {
@@ -124,19 +128,25 @@ pub fn open_problems(report: &Report, site: &SiteReport, limits: ProblemLimits) 
     [told, muted].concat()
 }
 
-/// Mutes, sources that are not being polled, findings, and trouble with the access logs and the other side jobs.
+/// Mutes, acceptances, sources that are not being polled, findings, and trouble with the access logs and the other side jobs.
 pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     let language = report.language;
     let mut notes = Vec::new();
     for (mute, source) in site.mutes_in_force() {
         let until = moment(language, mute.until, site.zone);
-        let note = match source {
-            Some(source) => t!(language, "report-muted-source", source = source.name.as_str(), until = until),
-            None => t!(language, "report-muted-site", until = until),
+        let name = source.map(|source| source.name.as_str());
+        let note = match (mute.kind, name) {
+            _ if mute.is_planned => t!(language, "staff-in-maintenance", until = until),
+            (Some(kind), _) => {
+                t!(language, "report-muted-source", source = kind_with_sources(language, kind, name), until = until)
+            }
+            (None, Some(name)) => t!(language, "report-muted-source", source = name, until = until),
+            (None, None) => t!(language, "report-muted-site", until = until),
         };
         let reason = mute.reason.as_deref().map(|reason| t!(language, "report-muted-reason", reason = reason));
         notes.push(reason.map_or(note.clone(), |reason| format!("{note} {reason}")));
     }
+    notes.extend(site.accepted.iter().map(|accepted| staff::accepted(accepted, language, site.zone)));
     let idle: Vec<_> = site.sources.iter().filter(|source| !source.current).map(|source| &*source.name).collect();
     if site.is_watched() && !idle.is_empty() {
         notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle, 5)));
@@ -242,6 +252,12 @@ fn source_state(language: Language, site: &SiteReport, source: &SourceReport) ->
     let worst = site.incidents_of(source).next().map(|incident| incident.kind);
     let level = worst.map_or(Tone::Warning, |kind| tone(Condition::of(kind)));
     match (site.source_state(source), worst) {
+        (SourceState::Failing, _) if site.fails_as_accepted(source) => {
+            Cell::toned(Tone::Dim, t!(language, "staff-source-accepted"))
+        }
+        _ if worst.is_some() && site.incidents_of(source).all(|it| it.course.recovered.is_some()) => {
+            Cell::toned(level, t!(language, "staff-source-unstable"))
+        }
         (SourceState::Failing, _) => {
             let status = source.polling.last_status.filter(|status| *status >= 400);
             let failing = t!(language, "report-source-failing");

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::core::plain::variant_name;
 use crate::core::{FetchError, Kind, Step};
 use crate::read::listing::{SyntaxError, Unreadable};
 
@@ -40,6 +41,19 @@ impl Failure {
         match self {
             Self::Child(_, failure) => failure.is_local(),
             _ => matches!(self, Self::Fetch(error) if error.step == Step::Resources),
+        }
+    }
+
+    /// A short, lasting name for the cause, which an acceptance is stored under.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Fetch(error) => variant_name(&error.step),
+            Self::Status(status, _) => status.to_string(),
+            Self::Unreadable(what) => variant_name(what),
+            Self::Child(child, failure) => format!("{} {child}", failure.name()),
+            Self::ForeignLinks(links) => links.example.host_str().unwrap_or_default().into(),
+            Self::RedirectsToSection { url, .. } => url.to_string(),
+            Self::RedirectsHome(_) | Self::IllFormed(_) => variant_name(self),
         }
     }
 

@@ -1,11 +1,13 @@
 //! A site's sources as they are polled and shown: the config's, and those that were found.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::names;
-use crate::config::{Discover, Site, Source};
+use crate::config::{Config, Discover, Site, Source};
 use crate::core::{Channel, Kind, Time};
+use crate::store::{self, Store};
 use crate::urls::SourceKey;
 
 /// As many as `init` writes sections. Further ones are only suggested, so that a menu of topics
@@ -31,6 +33,16 @@ pub fn merge(site: &mut Site, learned: &Learned) {
     names::give(&mut site.sources, &learned.names);
 }
 
+/// The config with each site merged.
+pub fn with_found(store: &Store, written: &Config) -> Result<Config> {
+    let mut config = written.clone();
+    for site in &mut config.sites {
+        let learned = store.learned(&site.name).map_err(|error| store::explain(error, &written.database))?;
+        merge(site, &learned);
+    }
+    Ok(config)
+}
+
 /// The found sources that a merged site does not watch.
 pub fn suggested<'a>(site: &Site, learned: &'a Learned) -> Vec<&'a FoundSource> {
     lacking(site, learned)
@@ -42,7 +54,7 @@ fn lacking<'a>(site: &Site, learned: &'a Learned) -> impl Iterator<Item = &'a Fo
     let is_listed =
         |found: &FoundSource| site.sources.iter().any(|source| SourceKey::of(&source.url) == SourceKey::of(&found.url));
     // The config may have dropped a host since a source was found on it.
-    let on_site = learned.found.iter().filter(|found| site.may_visit(&found.url));
+    let on_site = learned.found.iter().filter(|found| site.may_visit(&found.url) && !site.ignores(&found.url));
     on_site.filter(move |found| found.standing != Standing::Retired && !is_listed(found))
 }
 

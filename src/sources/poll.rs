@@ -46,7 +46,15 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(position: usize, state: PollState, shapes: Arc<Shapes>) -> Self {
-        Self { position, reading: state.reading, shapes, witnesses: Vec::new() }
+        let PollState { reading, generation, .. } = state;
+        let reading =
+            if reading.generation == generation { reading } else { Reading { generation, ..Reading::default() } };
+        Self { position, reading, shapes, witnesses: Vec::new() }
+    }
+
+    /// The source is read in full, whatever its validators say.
+    pub fn distrust_cache(&mut self) {
+        self.reading.read_whole = None;
     }
 
     /// Whether the source is a sitemap index, or may turn out to be one.

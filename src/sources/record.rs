@@ -8,7 +8,7 @@ use rusqlite::params;
 use super::evidence::SourceEvidence;
 use super::round::{Round, RoundSource};
 use super::rules;
-use super::state::{CertificateState, PollState};
+use super::state::PollState;
 use crate::core::{Answer, Kind, SiteId, SourceId, Span, Time, Verdict};
 use crate::store::Store;
 
@@ -32,9 +32,7 @@ pub fn record(
         let Some(poll) = source.poll else { continue };
         state.note(poll, source.timing, turnover.turned_over.contains(&source.id), round.site.interval);
     }
-    let mut certificates: CertificateState = store.site_state(site)?;
-    let verdicts = rules::judge(round, &mut states, &mut certificates, &store.open_incidents(site)?, also_unreachable);
-    store.save_site_state(site, &certificates)?;
+    let verdicts = rules::judge(round, &mut states, &store.open_incidents(site)?, also_unreachable);
     for (source, state) in round.sources.iter().zip(&states) {
         store.save_poll(site, source, state, turnover.fresh_links.get(&source.id).copied().unwrap_or_default())?;
     }

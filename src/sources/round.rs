@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::failure::Failure;
 use super::poll::{Part, Poll};
-use super::state::PollState;
-use crate::config::{Site, Source};
-use crate::core::{Channel, Crawler, InOutage, Kind, SourceId, Span, Time};
+use super::state::{PollState, Reading};
+use crate::config::{Acceptance, Cause, Site, Source};
+use crate::core::{Channel, Crawler, InOutage, Kind, SiteId, SourceId, Span, Time};
 use crate::job::Turn;
 use crate::store::Store;
 use crate::store::sites::RoundTimes;
@@ -18,6 +18,8 @@ pub struct Round<'a> {
     pub site: &'a Site,
     /// The crawlers whose access is watched.
     pub crawlers: &'a [&'static Crawler],
+    /// What is meant, by the config and, once `with_acceptances`, by staff.
+    pub accepted: Vec<Acceptance>,
     /// The rounds before this one.
     pub earlier: RoundTimes,
     /// All of the site's, polled or not, in the config's order.
@@ -88,7 +90,16 @@ impl<'a> Round<'a> {
                 source.last_good = Some(poll.at);
             }
         }
-        Self { now, site, crawlers, earlier, sources }
+        Self { now, site, crawlers, accepted: site.accept.clone(), earlier, sources }
+    }
+
+    pub fn with_acceptances(self, store: &Store, id: SiteId) -> Result<Self> {
+        Ok(Self { accepted: store.accepted(id, self.site)?, ..self })
+    }
+
+    /// For a kind that has only one cause.
+    pub fn is_accepted(&self, source: &RoundSource, kind: Kind) -> bool {
+        self.accepted.iter().any(|it| it.cause == Cause::Incident(kind) && it.scope.holds(&source.config.url, &[]))
     }
 
     /// For a side job: the site as its last round left it.
@@ -150,7 +161,8 @@ impl Timing {
         let paused = poll.at < previous || poll.at - previous > (interval * 3).max(Span::minutes(1));
         let failed = !state.is_answering();
         // Under another selector or pattern, links that were there all along would pass for new.
-        let has_new_rules = poll.outcome.as_ref().is_ok_and(|content| content.reading.rules != state.reading.rules);
+        let rules = |reading: &Reading| (reading.rules, reading.generation);
+        let has_new_rules = poll.outcome.as_ref().is_ok_and(|content| rules(&content.reading) != rules(&state.reading));
         Self {
             after: if has_new_rules { None } else { state.last_good.map(|good| good.min(poll.at)) },
             gap: paused || failed,

@@ -5,14 +5,13 @@ pub mod warnings;
 
 use super::evidence::SourceEvidence;
 use super::round::Round;
-use super::state::{CertificateState, PollState};
+use super::state::PollState;
 use crate::core::{Incident, Verdict};
 
 /// `states` have taken in the round's polls. `also_unreachable` are the other sites, if every one of them is.
 pub fn judge(
     round: &Round,
     states: &mut [PollState],
-    certificates: &mut CertificateState,
     open: &[Incident<SourceEvidence>],
     also_unreachable: &[String],
 ) -> Vec<Verdict<SourceEvidence>> {
@@ -22,6 +21,6 @@ pub fn judge(
         verdicts.extend(failing::malformed(source, state, open, round));
         verdicts.extend(warnings::slow(source, state, open, round));
     }
-    verdicts.extend(warnings::certificate(certificates, states, open, round));
+    verdicts.extend(warnings::certificate(states, open, round));
     verdicts
 }

@@ -11,7 +11,7 @@ use super::rest;
 use super::round::Timing;
 use super::rules::failing;
 use crate::core::{Answer, Kind, Span, Time, Validators};
-use crate::store::states::Remembered;
+use crate::store::states::{Remembered, is_default};
 use crate::urls::FileKey;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +29,9 @@ pub struct PollState {
     /// As of the last poll that was answered.
     pub(super) certificate: Option<Certificate>,
     pub(super) reading: Reading,
+    /// How often staff have asked to relearn the source. A `reading` of an earlier generation is not used.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) generation: u32,
     pub(super) health: Health,
 }
 
@@ -48,6 +51,11 @@ impl PollState {
     /// Whether its last poll was good.
     pub fn is_answering(&self) -> bool {
         self.last_good.is_some() && self.last_failure().is_none()
+    }
+
+    /// The next poll is a baseline. A poll that is out meanwhile cannot bring the old reading back.
+    pub fn relearning(self) -> Self {
+        Self { generation: self.generation + 1, ..self }
     }
 
     /// Whether the server has asked that it be left alone just now.
@@ -101,18 +109,6 @@ impl PollState {
     }
 }
 
-/// What the site remembers of its certificates.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct CertificateState {
-    /// Rounds in a row in which none was near its end.
-    pub(super) sound_rounds: u8,
-}
-
-impl Remembered for CertificateState {
-    const NAME: &str = "certificates";
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Certificate {
     pub host: String,
@@ -136,6 +132,8 @@ pub struct Reading {
     pub validators_lie: bool,
     /// A hash of the settings that pick story links. When it changes, the next poll is a baseline.
     pub rules: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub generation: u32,
     /// The hosts that its links are known to use, the most used first.
     pub hosts: Vec<String>,
     /// Strict readers could read it when it was last read.

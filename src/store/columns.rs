@@ -5,7 +5,9 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::core::{Channel, IncidentId, Job, Kind, MessageId, SiteId, SourceId, StoryId, Time};
+use crate::core::{
+    AcceptanceId, Action, Channel, Ending, IncidentId, Job, Kind, MessageId, SiteId, SourceId, StoryId, Time,
+};
 use crate::urls::{FileKey, Key, SourceKey};
 
 /// Newtypes that are kept as what they wrap.
@@ -26,7 +28,7 @@ macro_rules! wrapper {
 }
 pub(crate) use wrapper;
 
-wrapper!(SiteId, SourceId, StoryId, IncidentId, Key, SourceKey, FileKey, MessageId);
+wrapper!(AcceptanceId, SiteId, SourceId, StoryId, IncidentId, Key, SourceKey, FileKey, MessageId);
 
 /// Enums that are kept under their serde names.
 macro_rules! named {
@@ -48,7 +50,7 @@ macro_rules! named {
 }
 pub(crate) use named;
 
-named!(Channel, Kind, Job);
+named!(Action, Channel, Ending, Kind, Job);
 
 impl ToSql for Time {
     fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
-use crate::core::{Incident, Kind, Owner, SiteId, Subject, Time};
+use crate::core::{Course, Incident, Kind, Note, Owner, SiteId, Span, Subject, Time};
 
 /// The evidence of one room's kinds. Incidents of other kinds are left out when it is asked for.
 pub trait RoomEvidence: DeserializeOwned {
@@ -36,7 +36,19 @@ impl ReadEvidence for () {
 }
 
 impl Store {
+    /// Those that rules are to take for open, each as its latest spell.
     pub fn open_incidents<E: ReadEvidence>(&self, site: SiteId) -> Result<Vec<Incident<E>>> {
+        let open = self.incidents("NOT finished AND resolved IS NULL AND recovered IS NULL", [site])?;
+        Ok(open.into_iter().map(Incident::latest_spell).collect())
+    }
+
+    /// As `incidents_since`, for rules.
+    pub fn spells_since<E: ReadEvidence>(&self, site: SiteId, from: Time) -> Result<Vec<Incident<E>>> {
+        Ok(self.incidents_since(site, from)?.into_iter().map(Incident::latest_spell).collect())
+    }
+
+    /// Those that people are to take for open, the unstable ones that must yet hold among them.
+    pub fn unresolved_incidents<E: ReadEvidence>(&self, site: SiteId) -> Result<Vec<Incident<E>>> {
         self.incidents("NOT finished AND resolved IS NULL", [site])
     }
 
@@ -47,11 +59,20 @@ impl Store {
 
     pub fn incidents<E: ReadEvidence>(&self, condition: &str, values: impl Params) -> Result<Vec<Incident<E>>> {
         let sql = format!(
-            "SELECT i.id, kind, since, opened, resolved, retired, evidence, thread, last_notice, s.id, channel, url, name,
-             (SELECT count(*) FROM incident_stories WHERE incident_id = i.id)
+            "SELECT i.id, kind, since, opened, resolved, ending, evidence, thread, last_notice, s.id, channel, url, name,
+             (SELECT count(*) FROM incident_stories WHERE incident_id = i.id),
+             good, recovered, relapsed, relapses, reopened, told_open, longest_lull
              FROM incidents i LEFT JOIN sources s ON s.id = source_id WHERE i.site_id = ?1 AND {condition} ORDER BY i.id"
         );
-        Ok(self.all(&sql, values, incident)?.into_iter().flatten().collect())
+        let mut incidents: Vec<Incident<E>> = self.all(&sql, values, incident)?.into_iter().flatten().collect();
+        let sql = "SELECT at, action, author, text, until FROM incident_notes WHERE incident_id = ? ORDER BY rowid";
+        for incident in &mut incidents {
+            incident.notes = self.all(sql, [incident.id], |row| {
+                let (at, action, by, text, until) = row.try_into()?;
+                Ok(Note { at, action, by, text, until })
+            })?;
+        }
+        Ok(incidents)
     }
 }
 
@@ -69,10 +90,20 @@ fn incident<E: ReadEvidence>(row: &Row) -> rusqlite::Result<Option<Incident<E>>>
         since: row.get(2)?,
         opened: row.get(3)?,
         resolved: row.get(4)?,
-        retired: row.get(5)?,
+        ending: row.get(5)?,
         evidence,
         affected: row.get(13)?,
         thread: row.get(7)?,
         last_notice: row.get(8)?,
+        course: Course {
+            good: row.get(14)?,
+            recovered: row.get(15)?,
+            relapsed: row.get(16)?,
+            relapses: row.get(17)?,
+            reopened: row.get(18)?,
+            is_told_open: row.get(19)?,
+            longest_lull: Span::seconds(row.get(20)?),
+        },
+        notes: Vec::new(),
     }))
 }

@@ -19,7 +19,7 @@ impl Migration {
 }
 
 /// Append only: a released migration is never edited.
-pub const MIGRATIONS: [Migration; 12] = [
+pub const MIGRATIONS: [Migration; 13] = [
     Migration::sql(include_str!("../../migrations/0001_history.sql")),
     Migration::sql(include_str!("../../migrations/0002_outbox.sql")),
     Migration::sql(include_str!("../../migrations/0003_crawls.sql")),
@@ -32,4 +32,5 @@ pub const MIGRATIONS: [Migration; 12] = [
     Migration::sql(include_str!("../../migrations/0010_delivery.sql")),
     Migration::sql(include_str!("../../migrations/0011_side_jobs.sql")),
     Migration { sql: include_str!("../../migrations/0012_states.sql"), then: Some(v12::rewrite) },
+    Migration::sql(include_str!("../../migrations/0013_staff.sql")),
 ];

@@ -78,6 +78,10 @@ impl Store {
         Ok(SourceId(self.db.last_insert_rowid()))
     }
 
+    pub fn active_sources(&self, site: SiteId) -> Result<Vec<SourceId>> {
+        self.all("SELECT id FROM sources WHERE site_id = ? AND active", [site], |row| row.get(0))
+    }
+
     /// Marks the sources that have left the config. One that returns starts with a new baseline.
     pub fn retire_sources(&self, is_configured: impl Fn(SourceId) -> bool) -> Result<()> {
         let active: Vec<SourceId> = self.all("SELECT id FROM sources WHERE active", [], |row| row.get(0))?;

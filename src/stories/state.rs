@@ -64,6 +64,12 @@ impl StoriesState {
         &self.page_rests
     }
 
+    /// Without what it has learned of the site's ways. The stories that it is in the middle of stay.
+    pub fn relearning(self) -> Self {
+        let Self { recent, review, unchecked, page_rests, .. } = self;
+        Self { recent, review, unchecked, page_rests, ..Self::default() }
+    }
+
     pub fn is_under_review(&self) -> bool {
         matches!(self.review, Review::Before(..))
     }

@@ -16,12 +16,15 @@ use self::queries::{
 use super::reader::DatabaseReader;
 use crate::config::{Config, Site};
 use crate::core::Time;
+use crate::discovery;
 use crate::document::DashboardLinks;
 use crate::document::phrases::number;
 use crate::document::words::t;
+use crate::report::dashboard::incidents::{IncidentsQuery, IncidentsReport};
 use crate::report::dashboard::{self, Viewer};
 use crate::report::load;
 use crate::report::model::Report;
+use crate::staff::SiteAcceptance;
 use crate::store::Store;
 
 /// With no more sites than this, the overview has each one's heat map.
@@ -61,19 +64,42 @@ pub async fn story(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<
     page(&reader, move |store, config, viewer| {
         let SearchQuery { q, page } = parsed(query)?;
         if let Some(row) = load::pasted_story(store, config, &q, viewer.now)? {
-            return Ok(dashboard::story::story(viewer, &row, &store.story_referrers(row.story.stored.id)?));
+            let language = site_named(config, &row.story.site)?.language;
+            return Ok(dashboard::story::story(
+                Viewer { language, ..viewer },
+                &row,
+                &store.story_referrers(row.story.stored.id)?,
+            ));
         }
         let (rows, paging) = load::search(store, config, q.trim(), page, viewer.now)?;
-        Ok(dashboard::story::search(viewer, q.trim(), &rows, paging))
+        let address =
+            discovery::typed_url(q.trim()).ok().filter(|url| config.sites.iter().any(|site| site.may_visit(url)));
+        Ok(dashboard::story::search(viewer, q.trim(), address.as_ref(), &rows, paging))
     })
     .await
 }
 
 pub async fn incident(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<IncidentQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
-        let IncidentQuery { id, page } = parsed(query)?;
+        let IncidentQuery { id, page, done } = parsed(query)?;
         let report = load::incident(store, config, id, page, viewer.now)?.ok_or(Refused::NoSuchIncident)?;
-        Ok(dashboard::incident::page(viewer, &report))
+        Ok(dashboard::incident::page(viewer, &report, done))
+    })
+    .await
+}
+
+pub async fn incidents(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<IncidentsQuery>) -> Response {
+    page(&reader, move |store, config, viewer| {
+        let query = parsed(query)?;
+        let (sites, filter) = queries::incident_filter(&query, config)?;
+        let (rows, paging) = load::incident_list(store, &sites, &filter, Some(query.page), viewer.now)?;
+        let mut accepted = Vec::new();
+        for site in sites {
+            let Some(id) = store.site_id(&site.name)? else { continue };
+            accepted.extend(store.acceptances(id)?.into_iter().map(|accepted| SiteAcceptance { site, accepted }));
+        }
+        let names = config.sites.iter().map(|site| site.name.as_str()).collect();
+        Ok(dashboard::incidents::page(viewer, &query, &IncidentsReport { names, rows, paging, accepted }))
     })
     .await
 }
@@ -116,7 +142,7 @@ pub enum Refused {
 }
 
 /// The page, or one that says why there is none.
-fn answer(viewer: Viewer, page: Result<impl IntoResponse>) -> Response {
+pub fn answer(viewer: Viewer, page: Result<impl IntoResponse>) -> Response {
     let language = viewer.language;
     let (status, title, detail) = match page.map_err(anyhow::Error::downcast) {
         Ok(page) => return page.into_response(),

@@ -14,5 +14,6 @@ mod reports;
 mod settings;
 mod snapshots;
 mod sources;
+mod staff;
 mod support;
 mod wordpress;

@@ -1,13 +1,13 @@
 //! `status`, `export`, alert mail, the digest and the dashboard.
 
 mod alerts;
-mod browser;
+pub mod browser;
 mod counts;
 mod digest;
 mod export;
 mod pages;
 mod status;
-mod web;
+pub mod web;
 
 use serde_json::json;
 

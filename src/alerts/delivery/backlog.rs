@@ -97,19 +97,22 @@ impl Waiting {
 /// The letters that have nothing left to say but what a summary can. The resolution of an incident
 /// whose opening was delivered is not among them: someone is waiting for it.
 fn obsolete(queue: &[Waiting]) -> Vec<&Waiting> {
-    let (mut unannounced, mut ended, mut latest) = (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
+    // An incident may reopen, so each of its letters is weighed against those before and after it.
+    let (mut first_opened, mut last_ended, mut latest) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     for letter in queue {
         for episode in &letter.episodes {
-            unannounced.extend(matches!(letter.event, Event::Opened | Event::Summary).then_some(episode.id));
-            ended.extend(episode.resolved.map(|_| episode.id));
+            if matches!(letter.event, Event::Opened | Event::Summary) {
+                first_opened.entry(episode.id).or_insert(letter.serial);
+            }
+            last_ended.extend(episode.resolved.map(|_| (episode.id, letter.serial)));
             latest.insert(episode.id, letter.serial);
         }
     }
     let is_obsolete = |letter: &&Waiting| {
         let is_past = |episode: &Episode| match letter.event {
-            Event::Opened => ended.contains(&episode.id),
+            Event::Opened => last_ended.get(&episode.id).is_some_and(|ended| *ended > letter.serial),
             Event::Reminder => latest[&episode.id] > letter.serial,
-            _ => unannounced.contains(&episode.id),
+            _ => first_opened.get(&episode.id).is_some_and(|opened| *opened <= letter.serial),
         };
         !letter.episodes.is_empty() && letter.episodes.iter().all(is_past)
     };
@@ -121,7 +124,11 @@ fn summary(ended: Vec<Episode>, config: &Config, summarise: Summarise, now: Time
     let zone =
         |name: &str| config.sites.iter().find(|site| site.name == name).map_or(config.timezone, |site| site.timezone);
     (!ended.is_empty()).then(|| Posted {
-        letter: summarise(ended, config.language, &zone),
+        letter: summarise(
+            ended,
+            config.language_of(config.sites.iter().filter(|site| sites.contains(&site.name))),
+            &zone,
+        ),
         id: mail::message_id(config, now),
         in_reply_to: None,
         at: now,

@@ -5,21 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::alerts::letter::{Destination, Posted};
+use crate::alerts::letter::{Destination, Event, Posted};
 use crate::alerts::store::outbox::{Delivery, DeliveryState};
-use crate::config::{Config, HookFormat, Webhook};
+use crate::config::{Config, HookFormat, Recipient, Webhook};
+use crate::core::Level;
 use crate::store::Store;
 
-pub fn everyone(config: &Config) -> impl Iterator<Item = &String> {
+/// Whoever gets any site's alerts.
+pub fn alerted(config: &Config) -> impl Iterator<Item = &Recipient> {
     config.email.to.iter().chain(config.sites.iter().flat_map(|site| &site.to))
 }
 
-/// Each address once; with none, the folder.
-pub fn by_mail<'a>(addresses: impl IntoIterator<Item = &'a String>) -> Vec<Destination> {
-    let addresses: BTreeSet<_> = addresses.into_iter().collect();
-    if addresses.is_empty() {
+/// Each address once, if it is told of a letter of this level. With no recipient at all, the folder.
+pub fn by_mail<'a>(recipients: impl IntoIterator<Item = &'a Recipient>, level: Level) -> Vec<Destination> {
+    let mut recipients = recipients.into_iter().peekable();
+    if recipients.peek().is_none() {
         return vec![Destination::Folder];
     }
+    let addresses: BTreeSet<_> = recipients.filter(|one| level >= one.level).map(|one| &one.address).collect();
     addresses.into_iter().cloned().map(Destination::Recipient).collect()
 }
 
@@ -53,17 +56,21 @@ pub fn wants(hook: &Webhook, posted: &Posted) -> bool {
 pub struct Routes {
     configured: BTreeSet<Destination>,
     webhooks: Vec<Webhook>,
-    usual: Vec<String>,
-    by_site: BTreeMap<String, Vec<String>>,
+    usual: Vec<Recipient>,
+    digest: Vec<Recipient>,
+    by_site: BTreeMap<String, Vec<Recipient>>,
 }
 
 impl Routes {
     pub fn of(config: &Config) -> Self {
-        let by_mail = by_mail(everyone(config)).into_iter().chain(by_mail(&config.email.to));
+        let by_mail = by_mail(alerted(config).chain(&config.digest_to), Level::Critical)
+            .into_iter()
+            .chain(by_mail(&config.email.to, Level::Critical));
         Self {
             configured: by_mail.chain(config.webhooks.iter().map(webhook)).collect(),
             webhooks: config.webhooks.clone(),
             usual: config.email.to.clone(),
+            digest: config.digest_to.clone(),
             by_site: config.sites.iter().map(|site| (site.name.clone(), site.to.clone())).collect(),
         }
     }
@@ -92,7 +99,11 @@ impl Routes {
         if delivery.destination.is_webhook() {
             return Ok(self.webhooks.iter().filter(|hook| wants(hook, &posted)).map(webhook).collect());
         }
+        let level = posted.letter.level();
+        if posted.letter.event == Event::Digest && !self.digest.is_empty() {
+            return Ok(by_mail(&self.digest, level));
+        }
         let theirs: Vec<_> = posted.sites.iter().filter_map(|name| self.by_site.get(name)).flatten().collect();
-        Ok(if theirs.is_empty() { by_mail(&self.usual) } else { by_mail(theirs) })
+        Ok(if theirs.is_empty() { by_mail(&self.usual, level) } else { by_mail(theirs, level) })
     }
 }

@@ -12,7 +12,7 @@ use crate::alerts::letter::{ChatMessage, Event, NeutralNotice};
 use crate::alerts::store::outbox::Backlog;
 use crate::alerts::words;
 use crate::config::HookFormat;
-use crate::core::{Kind, Span};
+use crate::core::{Kind, Level, Span};
 use crate::store::SharedStore;
 
 struct Office {
@@ -40,7 +40,10 @@ impl Office {
     }
 
     fn recipients(&mut self, names: &[&str]) {
-        self.config.email.to = names.iter().map(|name| format!("{name}@h.example")).collect();
+        self.config.email.to = names
+            .iter()
+            .map(|name| Recipient { address: format!("{name}@h.example"), level: Level::Warning })
+            .collect();
         self.config.sites[0].to = self.config.email.to.clone();
     }
 

@@ -3,12 +3,18 @@ use super::*;
 use crate::alerts::evidence::Evidence;
 use crate::alerts::letter::Event;
 use crate::audit::evidence::{AuditEvidence, Findings};
-use crate::core::{Channel, MessageId, Span};
+use crate::config::Site;
+use crate::core::{Channel, Kind, MessageId, Span};
 use crate::engines::evidence::EngineEvidence;
 use crate::engines::types::NotIndexed;
 use crate::freshness::evidence::FreshnessEvidence;
+use crate::sources;
 use crate::sources::evidence::{Failing, SourceEvidence};
 use crate::sources::failure::Failure;
+use crate::sources::poll::{Content, Poll};
+use crate::sources::round::Round;
+use crate::sources::state::PollState;
+use crate::store::sites::RoundTimes;
 
 const INTERVAL: Span = Span::minutes(5);
 
@@ -33,6 +39,11 @@ fn down(source: i64) -> Verdict<Evidence> {
     failing(source, 503, &[])
 }
 
+fn down_now(desk: &Desk, source: i64) -> Verdict<Evidence> {
+    let Ruling::Wrong { evidence, .. } = down(source).ruling else { panic!() };
+    Verdict::wrong(Some(SourceId(source)), Kind::ServerError, desk.now + INTERVAL, *evidence)
+}
+
 fn up(source: i64) -> Verdict<Evidence> {
     Verdict::right(Some(SourceId(source)), Kind::ServerError)
 }
@@ -47,15 +58,15 @@ impl Desk {
         self.now = self.now + INTERVAL;
         let now = self.now;
         let subject = |id| Some(Subject { id, channel: Channel::Feed, url: String::new(), name: String::new() });
-        apply(&mut self.incidents, verdicts, subject, self.outage, now);
+        let moment = Moment { now, interval: INTERVAL, is_outage: self.outage };
+        self.incidents.retain(|incident| incident.resolved.is_none_or(|at| at >= moment.earliest_to_relapse()));
+        apply(&mut self.incidents, verdicts, subject, moment);
         let (remind_after, blackout_told) = (Some(Span::hours(1)), self.blackout_told);
-        let telling = Telling { verdicts, mutes: &self.mutes, interval: INTERVAL, remind_after, blackout_told, now };
-        let notices = notices(&self.incidents, &telling);
+        let notices =
+            notices(&self.incidents, &Telling { verdicts, mutes: &self.mutes, remind_after, blackout_told, moment });
         for notice in &notices {
-            self.incidents.retain(|incident| notice.event != Event::Resolved || !notice.incidents.contains(incident));
             for incident in self.incidents.iter_mut().filter(|incident| notice.incidents.contains(incident)) {
-                incident.thread.get_or_insert(MessageId(now.to_string()));
-                incident.last_notice = Some(now);
+                incident.note_told(&MessageId(now.to_string()), now);
             }
         }
         let sources = |incidents: &[Incident]| incidents.iter().filter_map(|it| Some(it.source_id()?.0)).collect();
@@ -72,7 +83,7 @@ fn an_outage_that_begins_and_ends_in_mid_round_is_one_mail_each_way() {
     let mut desk = Desk::default();
     assert_eq!(desk.round(&[down(1), turning(2)]), []);
     assert_eq!(desk.round(&[down(1), down(2)]), [(Event::Opened, vec![1, 2])]);
-    assert_eq!(desk.round(&[up(1), turning(2)]), []);
+    assert_eq!([desk.round(&[up(1), down(2)]), desk.round(&[up(1), up(2)])].concat(), []);
     assert_eq!(desk.round(&[up(2)]), [(Event::Resolved, vec![1, 2])]);
 }
 
@@ -97,12 +108,100 @@ fn another_way_of_failing_is_the_same_incident() {
 }
 
 #[test]
-fn what_came_and_went_under_a_mute_is_never_told_and_the_rest_is_told_after() {
+fn a_mute_holds_back_all_but_good_news_and_what_is_better_by_its_end_is_never_told() {
     let mut desk = Desk::default();
     desk.round(&[down(1)]);
-    desk.mutes.push(Mute { source: None, until: desk.now + INTERVAL * 3, reason: None });
-    assert_eq!([desk.round(&[up(1), down(2), down(3)]), desk.round(&[up(2)])].concat(), []);
-    assert_eq!(desk.round(&[]), [(Event::Resolved, vec![1]), (Event::Opened, vec![3])]);
+    desk.mutes.push(Mute { until: desk.now + INTERVAL * 3, ..Mute::default() });
+    assert_eq!(desk.round(&[up(1), down(2), down(3)]), []);
+    assert_eq!(desk.round(&[up(1), down(2), down(3)]), [(Event::Resolved, vec![1])]);
+    assert_eq!(desk.round(&[up(2), down(3)]), [(Event::Opened, vec![3])]);
+    assert_eq!(desk.round(&[up(2), down(3)]), []);
+}
+
+#[test]
+fn a_mute_of_one_kind_covers_no_other() {
+    let mut desk = Desk::default();
+    desk.mutes.push(Mute { kind: Some(Kind::Blocked), until: Time::default() + Span::days(1), ..Mute::default() });
+    assert_eq!(desk.round(&[down(1)]), [(Event::Opened, vec![1])]);
+}
+
+#[test]
+fn a_quick_relapse_is_the_same_incident_and_must_hold_longer_each_time() {
+    let mut desk = Desk::default();
+    let rounds_to_resolve = |desk: &mut Desk| (1..).find(|_| !desk.round(&[up(1)]).is_empty());
+    for expected in [2, 5, 14, 20, 20] {
+        assert_eq!(desk.round(&[down_now(&desk, 1)]), [(Event::Opened, vec![1])]);
+        assert_eq!(rounds_to_resolve(&mut desk), Some(expected));
+    }
+    assert_eq!((desk.incidents.len(), desk.incidents[0].course.relapses), (1, 4));
+    desk.rounds(36, &[]);
+    desk.round(&[down_now(&desk, 1)]);
+    assert_eq!(rounds_to_resolve(&mut desk), Some(2), "three hours later it is a new incident");
+}
+
+#[test]
+fn the_hold_outlasts_the_lulls_and_covers_sources_that_went_wrong_together() {
+    let mut desk = Desk::default();
+    desk.round(&[down(1), down(2)]);
+    assert_eq!(desk.rounds(4, &[up(1)]), [(Event::Resolved, vec![1])]);
+    assert_eq!(desk.round(&[down_now(&desk, 1)]), [(Event::Opened, vec![1])]);
+    assert_eq!(desk.rounds(10, &[up(1), up(2)]), [], "three lulls of a quarter of an hour");
+    assert_eq!(desk.round(&[up(1), up(2)]), [(Event::Resolved, vec![1, 2])]);
+}
+
+/// Seeded patterns of good and bad polls, through the rule for failures and the state machine.
+#[test]
+fn any_pattern_of_polls_sends_few_mails_and_a_lasting_fault_is_always_told() {
+    const DAY: usize = 288;
+    const LASTING: usize = 3;
+    let site = Site::with_sources([(Channel::Feed, "/feed")]);
+    let (mut most_in_a_day, mut flickering) = (0, 0);
+    for seed in 0..150 {
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let longest = [0, 1].map(|_| dice.choice([1, 2, 4, 8, 16, 45, 100]).unwrap());
+        let mut pattern = Vec::new();
+        while pattern.len() < 3 * DAY {
+            for is_bad in [false, true] {
+                pattern.extend(vec![is_bad; dice.usize(1..=longest[usize::from(is_bad)])]);
+            }
+        }
+        pattern.extend([false; DAY]);
+
+        let (mut desk, mut states, mut mails) = (Desk::default(), [PollState::default()], Vec::new());
+        let mut lasting = Vec::new();
+        for (number, is_bad) in pattern.iter().enumerate() {
+            let outcome = if *is_bad { Err(Failure::Status(502, None)) } else { Ok(Content::of(None)) };
+            let polls = [Poll::new(0, desk.now + INTERVAL, outcome)];
+            let round = Round::new(&site, &[], &[SourceId(1)], &states, &polls, RoundTimes::default(), polls[0].at);
+            states[0].note(&polls[0], round.sources[0].timing, false, INTERVAL);
+            let open = desk.incidents.iter().cloned().map(Incident::latest_spell).filter(|it| it.resolved.is_none());
+            let open = open.map(|it| {
+                if let Evidence::Sources(own) = &it.evidence { it.with_evidence(own.clone()) } else { panic!() }
+            });
+            let verdicts = sources::rules::judge(&round, &mut states, &open.collect::<Vec<_>>(), &[]);
+            let notices = desk.round(&verdicts.into_iter().map(Verdict::widen).collect::<Vec<_>>());
+            mails.extend(
+                notices.into_iter().filter(|(event, _)| *event != Event::Reminder).map(|(event, _)| (number, event)),
+            );
+            if number >= LASTING && pattern[number + 1 - LASTING..=number].iter().all(|is_bad| *is_bad) {
+                assert_eq!(mails.last().map(|(_, event)| *event), Some(Event::Opened), "seed {seed}, poll {number}");
+                lasting.push(number);
+            }
+        }
+        assert!(mails.chunks(2).all(|pair| matches!(pair, [(_, Event::Opened), (_, Event::Resolved)])), "seed {seed}");
+        assert!(
+            mails.windows(3).all(|three| three[0].1 == Event::Opened || three[2].0 - three[0].0 >= 6),
+            "seed {seed}"
+        );
+        let in_a_day =
+            |(first, _): &(usize, Event)| mails.iter().filter(|(at, _)| (*first..first + DAY).contains(at)).count();
+        if lasting.len() > 50 && lasting.windows(2).all(|pair| pair[1] - pair[0] <= 18) {
+            flickering += 1;
+            assert!(mails.len() <= 8, "seed {seed}: {mails:?}");
+        }
+        most_in_a_day = mails.iter().map(in_a_day).fold(most_in_a_day, usize::max);
+    }
+    assert!((8..=36).contains(&most_in_a_day) && flickering > 30, "{most_in_a_day} mails, {flickering} patterns");
 }
 
 #[test]
@@ -120,7 +219,7 @@ fn a_site_that_stays_down_after_a_blackout_gets_its_own_notice() {
     let mut desk = Desk { blackout_told: true, ..Desk::default() };
     assert_eq!(desk.rounds(5, &[failing(1, 503, &["other"])]), []);
     desk.blackout_told = false;
-    assert_eq!(desk.round(&[turning(1)]), [], "it is recovering like the others");
+    assert_eq!(desk.round(&[up(1)]), [], "it is recovering like the others");
     assert_eq!(desk.round(&[down(1)]), [(Event::Opened, vec![1])]);
 }
 
@@ -154,8 +253,8 @@ fn a_finding_that_gains_a_code_and_is_fixed_under_a_mute_gets_its_resolution() {
     };
     let mut desk = Desk::default();
     assert_eq!(desk.round(&[finding(&["one"])]), [(Event::Opened, vec![])]);
-    desk.mutes.push(Mute { source: None, until: desk.now + INTERVAL * 4, reason: None });
+    desk.mutes.push(Mute { until: desk.now + INTERVAL * 4, ..Mute::default() });
     assert_eq!(desk.round(&[finding(&["one", "two"])]), []);
-    assert_eq!(desk.round(&[Verdict::right(None, Kind::Finding)]), []);
-    assert_eq!(desk.rounds(5, &[]), [(Event::Resolved, vec![])]);
+    assert_eq!(desk.round(&[Verdict::right(None, Kind::Finding)]), [(Event::Resolved, vec![])]);
+    assert_eq!(desk.rounds(5, &[]), []);
 }

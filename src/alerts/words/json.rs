@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::alerts::evidence::{Incident, diagnose};
 use crate::alerts::letter::Event;
-use crate::core::Language;
+use crate::core::{Ending, Language, Note};
 use crate::document::Audience;
 use crate::document::json::object;
 
@@ -26,10 +26,20 @@ pub fn incident(incident: &Incident, muted: bool, affected: usize, audience: Aud
         since: incident.since,
         opened: incident.opened,
         resolved: incident.resolved,
-        retired: incident.retired,
+        retired: incident.ending == Some(Ending::Removed),
+        ending: incident.ending,
+        relapses: incident.course.relapses,
+        acknowledged: incident.acknowledged().map(|note| object! { at: note.at, by: note.by.clone() }),
+        notes: notes(&incident.notes),
         affected,
         blame: incident.evidence.stale().map(|stale| stale.blame()),
         summary: diagnosis.summary,
         cause: diagnosis.cause,
     }
+}
+
+/// Those that have a text.
+pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> impl Serialize {
+    let object = |Note { at, by, text, action, .. }: &'a Note| Some(object! { at, by, text: text.as_ref()?, action });
+    notes.into_iter().filter_map(object).collect::<Vec<_>>()
 }

@@ -1,12 +1,19 @@
 //! Incidents as problems: those with one diagnosis are told once.
 
+use super::staff;
 use crate::alerts::evidence::{Incident, affected, diagnose};
-use crate::core::Kind;
-use crate::document::phrases::{distinct, kind_with_sources, number, shorten, source_name, state_name, stories, tone};
+use crate::core::{Action, Ending, Kind, Language};
+use crate::document::phrases::{
+    distinct, kind_with_sources, number, shorten, some_names, source_name, state_name, stories, tone,
+};
 use crate::document::words::{moment, span, t};
 use crate::document::{
     Audience, Condition, DashboardLinks, Diagnosis, Href, ListItem, Problem, ProblemPart, Tone, readable_url,
 };
+
+const IDS_SHOWN: usize = 10;
+/// The incident's page has them all.
+const NOTES_SHOWN: usize = 10;
 
 /// How much of a problem there is room for.
 #[derive(Clone, Copy)]
@@ -29,11 +36,13 @@ pub struct ProblemOptions<'a> {
     pub affected: Option<usize>,
     /// Whether times need their zone.
     pub zone: bool,
+    /// False where a timeline has the notes.
+    pub notes: bool,
 }
 
 impl ProblemOptions<'_> {
     pub fn new(limits: ProblemLimits) -> Self {
-        Self { site: None, limits, pages: DashboardLinks::NONE, affected: None, zone: false }
+        Self { site: None, limits, pages: DashboardLinks::NONE, affected: None, zone: false, notes: true }
     }
 }
 
@@ -69,8 +78,8 @@ fn group_by<'a>(
         let diagnosis = diagnose(incident);
         let alike = |group: &&mut ProblemGroup| {
             let Diagnosed { incident: first, diagnosis: told } = &group.members[0];
-            (first.kind, first.retired, &told.summary, &told.cause)
-                == (incident.kind, incident.retired, &diagnosis.summary, &diagnosis.cause)
+            (first.kind, first.ending, &told.summary, &told.cause)
+                == (incident.kind, incident.ending, &diagnosis.summary, &diagnosis.cause)
         };
         match groups.iter_mut().find(alike) {
             Some(group) => group.members.push(Diagnosed { incident, diagnosis }),
@@ -83,6 +92,14 @@ fn group_by<'a>(
 /// "Server errors: politics, economy and 3 more"
 pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, audience: Audience) -> String {
     kind_with_sources(audience.language, kind, incidents.filter_map(|one| Some(one.source.as_ref()?.name.as_str())))
+}
+
+pub fn ending_name(ending: Ending, language: Language) -> String {
+    match ending {
+        Ending::Recovered => t!(language, "report-resolved"),
+        Ending::Accepted => t!(language, "report-finding-accepted"),
+        Ending::Removed => t!(language, "report-closed"),
+    }
 }
 
 impl ProblemGroup<'_> {
@@ -114,27 +131,48 @@ impl ProblemGroup<'_> {
         };
         if let Some(until) = until {
             problem.when = t!(language, "report-from-to", from = from, to = moment(language, until, zone));
-            if first.retired {
-                problem.tone = Tone::Dim;
-                problem.label = t!(language, "report-closed");
-                problem.summary = t!(language, "report-retired", length = length);
-            } else {
-                problem.tone = Tone::Good;
-                problem.label = t!(language, "report-resolved");
-                problem.summary = t!(language, "report-lasted", length = length);
-            }
+            let ending = first.ending.unwrap_or(Ending::Recovered);
+            problem.tone = if ending == Ending::Recovered { Tone::Good } else { Tone::Dim };
+            problem.label = ending_name(ending, language);
+            let relapses = self.incidents().map(|incident| incident.course.relapses).max().unwrap_or(0);
+            problem.summary = match ending {
+                Ending::Recovered if relapses > 0 => t!(language, "staff-steady", length = length, count = relapses),
+                Ending::Recovered => t!(language, "report-lasted", length = length),
+                Ending::Accepted => t!(language, "staff-was-accepted"),
+                Ending::Removed if first.notes.iter().any(|it| it.action == Action::Relearned) => {
+                    t!(language, "staff-was-relearned")
+                }
+                Ending::Removed => t!(language, "report-retired", length = length),
+            };
         } else {
             let state = Condition::of(first.kind);
             problem.tone = tone(state);
             problem.label = state_name(language, state);
+            if self.incidents().all(|incident| incident.acknowledged().is_some()) {
+                problem.label = t!(language, "staff-acknowledged-label", level = problem.label);
+            }
             problem.when = t!(language, "report-since", from = from, length = length);
         }
+        let ids: Vec<_> = self.incidents().map(|incident| incident.id.0.to_string()).collect();
+        let ids = some_names(language, ids.iter().map(String::as_str), IDS_SHOWN);
+        problem.when = t!(language, "staff-with-ids", when = problem.when, count = self.members.len(), ids = ids);
         if !self.diagnosis().summary.is_empty() {
             problem.summary = match until {
                 Some(_) => t!(language, "report-then", now = problem.summary, then = self.diagnosis().summary.as_str()),
                 None => self.diagnosis().summary.clone(),
             };
             problem.parts = self.parts(options, audience);
+        }
+        if until.is_none()
+            && let Some(course) = staff::course(self.incidents(), audience)
+        {
+            problem.summary = format!("{} {course}", problem.summary);
+        }
+        let notes = staff::notes(self.incidents());
+        if options.notes && !notes.is_empty() {
+            let latest = &notes[notes.len().saturating_sub(NOTES_SHOWN)..];
+            let entries = latest.iter().map(|note| staff::note_item(note, audience)).collect();
+            problem.parts.push(ProblemPart { title: t!(language, "staff-notes"), entries, ..ProblemPart::default() });
         }
         problem
     }

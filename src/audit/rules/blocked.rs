@@ -1,7 +1,7 @@
 //! The `blocked` and `needs-javascript` verdicts.
 
 use super::findings::{self, Role};
-use super::{AccessInputs, Checked, has_good_status, robots, shut_out};
+use super::{AccessInputs, Checked, acceptance, has_good_status, robots, shut_out};
 use crate::audit::evidence::{AuditEvidence, Blocked, NeedsJavascript};
 use crate::audit::finding::Proof;
 use crate::audit::state::{AccessSummary, RobotsFile, SourceAccess};
@@ -9,9 +9,6 @@ use crate::core::{Channel, Fault, Kind, Ruling, Severity, Time, Verdict, inciden
 use crate::read::access::{Directive, Effect, Login, PageAccess};
 use crate::sources::poll::Part;
 use crate::sources::round::RoundSource;
-
-/// A source's incident resolves after this many good polls, so that it does not flap between servers.
-const CLEAR_POLLS: u32 = 2;
 
 /// Comes first, since the round's page checks are held against the robots.txt that it has just read.
 pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
@@ -51,8 +48,9 @@ pub fn judge(
 /// Only `blocked` names the cause, so those other verdicts go.
 pub fn drop_side_effects<E>(verdicts: &mut Vec<Verdict<E>>, summary: &AccessSummary) {
     for (source, memory) in &summary.sources {
-        let says =
-            |verdict: &Verdict<E>, kind| verdict.source == Some(*source) && verdict.kind == kind && verdict.is_wrong();
+        let says = |verdict: &Verdict<E>, kind| {
+            verdict.source == Some(*source) && verdict.kind == kind && verdict.finds_trouble()
+        };
         if verdicts.iter().any(|verdict| says(verdict, Kind::Blocked)) {
             let (is_walled, has_no_links) = (memory.login.is_some(), memory.nofollow.is_some());
             verdicts.retain(|it| !(is_walled && says(it, Kind::BrokenSource) || has_no_links && says(it, Kind::Stale)));
@@ -116,10 +114,15 @@ fn rule_on_source(
         blocked.findings.push(Fault::LoginWall.at(url, Proof::Login(login.clone())));
     }
 
+    let found = blocked.findings.len();
+    let section = std::slice::from_ref(&source.config.name);
+    blocked.findings.retain(|finding| !acceptance::is_covered(finding, section, &inputs.round.accepted));
     if !blocked.findings.is_empty() {
-        memory.clear = 0;
-        let since = *memory.since.get_or_insert(now);
+        let since = *memory.since.get_or_insert(open.map_or(now, |incident| incident.since));
         return Some(Ruling::wrong(since, AuditEvidence::Blocked(Blocked { url: Some(url.clone()), ..blocked })));
+    } else if found > 0 {
+        memory.since = None;
+        return Some(Ruling::Accepted);
     }
     if memory.login.is_some() {
         memory.since.get_or_insert(now);
@@ -128,12 +131,7 @@ fn rule_on_source(
     if !has_good_status(source) {
         return None;
     }
-    if open.is_some() && memory.clear + 1 < CLEAR_POLLS {
-        memory.clear += 1;
-        return Some(Ruling::Turning);
-    }
     memory.since = None;
-    memory.clear = 0;
     Some(Ruling::Right)
 }
 

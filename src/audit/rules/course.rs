@@ -6,6 +6,7 @@ use super::symptoms;
 use crate::audit::evidence::{FaultyStories, Headline, Symptom};
 use crate::audit::finding::Proof;
 use crate::audit::record::CheckedStory;
+use crate::config::Acceptance;
 use crate::core::{Kind, Span, StoryId, Time};
 
 pub const EXAMPLES: usize = 5;
@@ -13,8 +14,6 @@ pub const EXAMPLES: usize = 5;
 const NEWS_FOR: Span = Span::days(2);
 /// An old address is worth a redirect for longer.
 pub const MISSED_FOR: Span = Span::days(7);
-/// A server that fails on and off must be steady for this long, or each lull would be mailed.
-const STEADY_FOR: Span = Span::minutes(10);
 
 /// What the rules go by.
 #[derive(Clone, Copy)]
@@ -23,7 +22,7 @@ pub struct CourseInputs<'a> {
     pub stories: &'a [CheckedStory],
     /// The site's open incident of the kind: since when, and its evidence.
     pub open: Option<(Time, &'a FaultyStories)>,
-    pub accepted: &'a [String],
+    pub accepted: &'a [Acceptance],
     pub now: Time,
 }
 
@@ -45,7 +44,9 @@ pub fn of_new_stories(kind: Kind, case: CourseInputs) -> Option<StoriesTrouble> 
             (since, FaultyStories { habit: runs[0].habit, ..FaultyStories::default() })
         }
     };
-    evidence.symptoms.retain(|symptom| !runs::is_accepted(case.stories, symptom, case.accepted));
+    if (evidence.hit as usize) < runs::LONG_RUN {
+        evidence.symptoms.retain(|symptom| !runs::is_tolerated(case.stories, symptom, case.accepted));
+    }
     evidence.symptoms.extend(runs.iter().map(|run| run.symptom.clone()));
     evidence.symptoms.sort();
     evidence.symptoms.dedup();
@@ -136,7 +137,6 @@ fn follow(
     evidence.wordpress |= case.stories.iter().any(|story| story.page.wordpress);
     evidence.left = left.len() as u32;
     evidence.hit += hit.len() as u32;
-    evidence.last_hit = hit.iter().map(|story| story.first_seen).fold(evidence.last_hit, Time::max);
     StoriesTrouble { since, evidence, hit: hit.iter().map(|story| story.id).collect() }
 }
 
@@ -167,6 +167,5 @@ fn is_over(StoriesTrouble { since, evidence, .. }: &StoriesTrouble, case: Course
     // Among the stories that it hit are some that an editor has withdrawn or hidden anyway.
     let by_choice = (RUN - 1).min((hit - 1) / 2) + hit / 50;
     let by_habit = ((2.0 * evidence.habit.unwrap_or(0.0)).min(0.8) * hit as f32) as usize;
-    let is_steady = !evidence.symptoms.contains(&Symptom::Broken) || case.now - evidence.last_hit >= STEADY_FOR;
-    is_habit || (left <= (by_choice + by_habit).min(hit - 1) && is_steady)
+    is_habit || left <= (by_choice + by_habit).min(hit - 1)
 }

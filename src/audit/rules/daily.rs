@@ -1,12 +1,13 @@
 //! When the daily audit runs, and which of its errors open `finding`.
 
+use super::acceptance::{is_covered, is_tolerated};
 use super::rechecks::has_passed;
 use super::story::RUN;
 use crate::audit::evidence::{AuditEvidence, ConfirmedError, Findings};
 use crate::audit::finding::Finding;
 use crate::audit::state::AuditState;
-use crate::config::Site;
-use crate::core::{Channel, Fault, Incident, Kind, Severity, Span, Time, Verdict};
+use crate::config::{Acceptance, Site};
+use crate::core::{Channel, Fault, Incident, Kind, Ruling, Severity, Span, Time, Verdict};
 
 /// The first rounds of a new installation are busy enough.
 const FIRST_AFTER: Span = Span::hours(1);
@@ -29,7 +30,7 @@ pub fn is_due(state: &AuditState, watched_since: Time, open: &[Incident], now: T
     has_passed(audited, pause, now) || state.covering.iter().any(|id| open.iter().all(|incident| incident.id != *id))
 }
 
-/// The verdict after an audit. `findings` are worst first, and `first_seen` tells since when a cause has stood.
+/// The verdict after an audit. `findings` are worst first and not accepted, and `first_seen` tells since when a cause has stood.
 pub fn judge(
     state: &mut AuditState,
     findings: &[Finding],
@@ -41,7 +42,7 @@ pub fn judge(
 ) -> Verdict<AuditEvidence> {
     let (since, told) = own.iter().find_map(told).unzip();
     let was_told = |fault| told.is_some_and(|told| told.causes.iter().any(|cause| cause.fault == fault));
-    let is_error = |it: &&Finding| it.fault.severity() == Severity::Error && !it.fault.is_among(&site.accept);
+    let is_error = |it: &&Finding| it.fault.severity() == Severity::Error;
     let is_ours = |it: &&Finding| was_told(it.fault) || !open.iter().any(|incident| covers(incident, it, site));
     let errors: Vec<_> = findings.iter().filter(is_error).filter(is_ours).collect();
 
@@ -80,12 +81,13 @@ pub fn judge(
 }
 
 /// Takes out of the open incident what has since been accepted, with no need for another audit.
-pub fn after_accepting(site: &Site, open: &[Incident<AuditEvidence>]) -> Option<Verdict<AuditEvidence>> {
+pub fn after_accepting(accepted: &[Acceptance], open: &[Incident<AuditEvidence>]) -> Option<Verdict<AuditEvidence>> {
     let (since, told) = open.iter().find_map(told)?;
     let mut evidence = told.clone();
-    evidence.causes.retain(|cause| !cause.fault.is_among(&site.accept));
+    let is_meant = |case: &Finding| is_tolerated(case.fault, accepted) || is_covered(case, &[], accepted);
+    evidence.causes.retain(|cause| !cause.examples.iter().all(is_meant));
     match evidence.causes.len() {
-        0 => Some(Verdict::right(None, Kind::Finding)),
+        0 => Some(Verdict { source: None, kind: Kind::Finding, ruling: Ruling::Accepted }),
         left => (left < told.causes.len())
             .then(|| Verdict::wrong(None, Kind::Finding, since, AuditEvidence::Findings(evidence))),
     }

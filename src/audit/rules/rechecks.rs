@@ -6,7 +6,7 @@ use super::symptoms::SECOND_CHECK;
 use crate::audit::evidence::Symptom;
 use crate::audit::record::{CheckedStory, EarlierStory};
 use crate::audit::state::RecheckState;
-use crate::config::Site;
+use crate::config::{Acceptance, Site};
 use crate::core::{Kind, Span, Time};
 use crate::stories::pages::Target;
 
@@ -78,7 +78,7 @@ pub fn is_any_mended(before: &[CheckedStory], after: &[CheckedStory]) -> bool {
 }
 
 /// Whether some page is still to be fetched, even if no other is found faulty.
-pub fn is_waiting(state: &RecheckState, stories: &[CheckedStory], accepted: &[String]) -> bool {
+pub fn is_waiting(state: &RecheckState, stories: &[CheckedStory], accepted: &[Acceptance]) -> bool {
     let is_unsettled =
         |story: &CheckedStory| story.told.iter().any(|told| told.resolved.is_none_or(|at| story.page.checked < at));
     stories.iter().any(is_unsettled)
@@ -87,7 +87,7 @@ pub fn is_waiting(state: &RecheckState, stories: &[CheckedStory], accepted: &[St
 }
 
 /// The pages to fetch now.
-pub fn plan(state: &mut RecheckState, stories: &[CheckedStory], accepted: &[String], now: Time) -> Vec<Target> {
+pub fn plan(state: &mut RecheckState, stories: &[CheckedStory], accepted: &[Acceptance], now: Time) -> Vec<Target> {
     let unconfirmed = suspects(state, stories, accepted);
     let is_ready = |story: &&CheckedStory| has_passed(story.page.checked, SECOND_CHECK, now);
     let lone = lone_failures(stories);
@@ -102,17 +102,15 @@ pub fn plan(state: &mut RecheckState, stories: &[CheckedStory], accepted: &[Stri
 
     let mut pages: Vec<Target> = Vec::new();
     for story in due.iter().filter(|story| story.page.checked != now) {
-        // A story that never answered may since have been listed at an address that does.
-        let url = if story.is_new && story.page.sound_at.is_none() { &story.url } else { &story.page.url };
         if pages.len() < BUDGET && pages.iter().all(|page| page.story != Some(story.id)) {
-            pages.push(Target::again(story.id, url.clone()));
+            pages.push(story.target());
         }
     }
     pages
 }
 
 /// Those that would open an incident if they failed again.
-fn suspects<'a>(state: &RecheckState, stories: &'a [CheckedStory], accepted: &[String]) -> Vec<&'a CheckedStory> {
+fn suspects<'a>(state: &RecheckState, stories: &'a [CheckedStory], accepted: &[Acceptance]) -> Vec<&'a CheckedStory> {
     let kinds = [Kind::BrokenArticles, Kind::WrongCanonical].into_iter();
     let unopened = kinds.filter(|kind| !stories.iter().any(|story| is_held(story, *kind)));
     let mut suspects: Vec<_> =

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::story::RUN;
-use super::symptoms;
+use super::{acceptance, symptoms};
 use crate::audit::evidence::Symptom;
 use crate::audit::record::CheckedStory;
+use crate::config::Acceptance;
 use crate::core::{Kind, Span};
 
 /// This many in a row are a fault even on a site that often has shorter runs.
@@ -42,25 +43,30 @@ impl SymptomRun<'_> {
 type Series<'a> = [(&'a CheckedStory, bool)];
 
 /// The runs that would open an incident of this kind. `stories` are newest first.
-pub fn find<'a>(stories: &'a [CheckedStory], kind: Kind, accepted: &[String]) -> Vec<SymptomRun<'a>> {
+pub fn find<'a>(stories: &'a [CheckedStory], kind: Kind, accepted: &[Acceptance]) -> Vec<SymptomRun<'a>> {
     let all = stories.iter().flat_map(CheckedStory::symptoms).filter(|symptom| symptom.kind() == kind);
     let mut runs = Vec::new();
     for symptom in all.collect::<BTreeSet<_>>() {
         let series = series(stories, &symptom);
-        if !is_accepted(stories, &symptom, accepted) {
-            runs.extend(of_symptom(&series, &symptom));
-        } else if matches!(symptom, Symptom::Hidden | Symptom::Broken) {
-            // Nobody who accepts a dead link or a hidden section means the whole site.
+        if !is_tolerated(stories, &symptom, accepted) {
+            runs.extend(of_symptom(&series, &symptom, RUN));
+            continue;
+        }
+        // Nobody who accepts a dead link or a sponsored post means a whole section, or the whole site.
+        runs.extend(of_symptom(&series, &symptom, LONG_RUN));
+        if matches!(symptom, Symptom::Hidden | Symptom::Broken) {
             runs.extend(in_a_row(&series, &symptom, LONG_RUN));
         }
     }
     runs
 }
 
-/// Whether `alerts.accept` names the cause on the newest story that has the symptom.
-pub fn is_accepted(stories: &[CheckedStory], symptom: &Symptom, accepted: &[String]) -> bool {
+/// Whether a bare code in the config names the cause on the newest story that has the symptom.
+pub fn is_tolerated(stories: &[CheckedStory], symptom: &Symptom, accepted: &[Acceptance]) -> bool {
     let mut findings = stories.iter().flat_map(|story| &story.page.findings);
-    findings.find(|it| symptoms::of(it).as_ref() == Some(symptom)).is_some_and(|it| it.fault.is_among(accepted))
+    findings
+        .find(|it| symptoms::of(it).as_ref() == Some(symptom))
+        .is_some_and(|it| acceptance::is_tolerated(it.fault, accepted))
 }
 
 fn series<'a>(stories: &'a [CheckedStory], symptom: &Symptom) -> Vec<(&'a CheckedStory, bool)> {
@@ -77,7 +83,8 @@ fn series<'a>(stories: &'a [CheckedStory], symptom: &Symptom) -> Vec<(&'a Checke
     stories.iter().filter(|story| story.is_new).filter_map(tells).collect()
 }
 
-fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<SymptomRun<'a>> {
+/// None is shorter than `least`.
+fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom, least: usize) -> Vec<SymptomRun<'a>> {
     let names: BTreeSet<_> = series.iter().filter(|(_, has)| *has).flat_map(|(story, _)| &story.sections).collect();
     let within = |name: &String| series.iter().copied().filter(|(story, _)| story.sections.contains(name)).collect();
     let sections: Vec<(&String, Vec<_>)> = names.into_iter().map(|name| (name, within(name))).collect();
@@ -92,15 +99,17 @@ fn of_symptom<'a>(series: &Series<'a>, symptom: &Symptom) -> Vec<SymptomRun<'a>>
     let mut site = series.to_vec();
     site.retain(|(story, _)| !chosen.iter().any(|(name, own)| own.len() > RUN && story.sections.contains(name)));
 
-    let usual = run_needed(&site);
-    let mut runs = Vec::from_iter(in_a_row(&site, symptom, usual).or_else(|| scattered(&site, symptom)));
+    let usual = run_needed(&site).max(least);
+    let mut runs = Vec::from_iter(
+        in_a_row(&site, symptom, usual).or_else(|| if least <= SCATTERED { scattered(&site, symptom) } else { None }),
+    );
     for (_, own) in &sections {
         let (run, earlier) = own.split_at(leading(own));
         let Some((oldest, _)) = run.last() else { continue };
         let before: Vec<_> = site.iter().copied().filter(|(story, _)| story.id < oldest.id).collect();
         let needed = if earlier.len() >= WINDOW { run_needed(own) } else { run_needed(own).max(beyond_habit(&before)) };
         let was_sound = earlier.len() >= RUN || *symptom == Symptom::Broken;
-        if was_sound && let Some(run) = in_a_row(own, symptom, needed) {
+        if was_sound && let Some(run) = in_a_row(own, symptom, needed.max(least)) {
             runs.push(SymptomRun { habit: run.habit.or(share(&before)), ..run });
         }
     }

@@ -1,5 +1,6 @@
 //! The site's own `blocked` incident: stories that are shut to crawlers, and robots.txt files that keep failing.
 
+use super::acceptance::is_covered;
 use super::course::{self, CourseInputs, EXAMPLES};
 use super::story::RUN;
 use super::{AccessInputs, Checked, robots};
@@ -7,6 +8,7 @@ use crate::audit::evidence::{AuditEvidence, Blocked, Headline};
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::state::AccessSummary;
 use crate::core::{Fault, Incident, Kind, Ruling, StoryId, Time, Verdict, incident};
+use crate::sources::round::Round;
 
 /// This many of the latest stories are held against robots.txt.
 const RECENT: usize = 20;
@@ -106,8 +108,12 @@ fn told(incident: &Incident<AuditEvidence>) -> Option<&Blocked> {
 /// Recent stories that robots.txt forbids. A few under a rule of long standing are the site's policy.
 fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<ShutStories> {
     let mut evidence = Blocked::default();
-    let is_forbidden =
-        |it: &&Headline| robots::add_rules(&mut summary.robots, &it.url, inputs.round.crawlers, &mut evidence);
+    let Round { crawlers, accepted, .. } = inputs.round;
+    let is_forbidden = |it: &&Headline| {
+        let found = robots::forbidding(&summary.robots, &it.url, crawlers);
+        !found.iter().all(|finding| is_covered(finding, &[], accepted))
+            && robots::add_rules(&mut summary.robots, &it.url, crawlers, &mut evidence)
+    };
     let stories: Vec<_> = summary.recent.iter().rev().filter(is_forbidden).collect();
     let open = incident::find(inputs.open, None, Kind::Blocked).and_then(told);
     let already_told = open.is_some_and(|told| told.findings.iter().any(|it| it.fault == Fault::Disallowed));
@@ -137,10 +143,8 @@ fn hidden(
     now: Time,
 ) -> Option<ShutStories> {
     let open = open.and_then(|incident| Some((incident.since, told(incident)?.pages.as_ref()?)));
-    let course::StoriesTrouble { since, evidence: pages, hit } = course::of_new_stories(
-        Kind::Blocked,
-        CourseInputs { stories, open, accepted: &inputs.round.site.accept, now },
-    )?;
+    let course::StoriesTrouble { since, evidence: pages, hit } =
+        course::of_new_stories(Kind::Blocked, CourseInputs { stories, open, accepted: &inputs.round.accepted, now })?;
     let evidence = Blocked {
         // The newest page stands for all, since dates and login addresses differ from page to page.
         findings: pages.examples.first()?.1.clone(),

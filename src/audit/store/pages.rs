@@ -76,9 +76,10 @@ impl Store {
             "SELECT {RECORD}, a.id, a.url, title, first_seen, published, arrival = 0, section,
                (SELECT json_group_array(name) FROM sightings JOIN sources s ON s.id = source_id
                 WHERE sightings.article_id = a.id AND own AND channel = 'category'),
-               (SELECT json_group_array(json_array(kind, i.source_id IS NOT NULL, resolved) ORDER BY i.id DESC)
+               (SELECT json_group_array(json_array(kind, i.source_id IS NOT NULL,
+                  iif(faulty_since < relapsed, relapsed, coalesce(resolved, recovered))) ORDER BY i.id DESC)
                 FROM incident_stories h JOIN incidents i ON i.id = incident_id
-                WHERE fault IS NOT NULL AND h.article_id = a.id AND kind IN ({KINDS}))
+                WHERE fault IS NOT NULL AND h.article_id = a.id AND kind IN ({KINDS}) AND ending IS NOT 'accepted')
              FROM page_checks p"
         );
         let join = "CROSS JOIN articles a ON a.id = p.article_id WHERE p.site_id = ?";
@@ -94,6 +95,12 @@ impl Store {
         stories.sort_by_key(|story| std::cmp::Reverse(story.id));
         stories.dedup_by_key(|story| story.id);
         Ok(stories)
+    }
+
+    /// The names of the sections whose own list has shown the story.
+    pub fn listing_sections(&self, story: StoryId) -> Result<Vec<String>> {
+        let sql = "SELECT name FROM sightings JOIN sources s ON s.id = source_id WHERE article_id = ? AND own AND channel = 'category'";
+        self.all(sql, [story], |row| row.get(0))
     }
 
     /// The last stories first seen by `before` that came out since `oldest`, and were not faulty when last checked.

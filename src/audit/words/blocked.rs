@@ -39,13 +39,10 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audie
     if evidence.url.is_some() && count > 0 {
         facts.push(t!(language, "access-articles-too", count = count));
     }
-    let mut causes = distinct(findings().map(|finding| match by_wordpress(finding) {
+    let causes = distinct(findings().map(|finding| match by_wordpress(finding) {
         true => t!(language, "audit-wordpress-noindex"),
         false => t!(language, &format!("access-cause-{}", topic(finding))),
     }));
-    if section.is_some() {
-        causes.push(t!(language, "stories-accept", names = first.fault.name()));
-    }
     Diagnosis {
         summary,
         evidence: facts,

@@ -7,7 +7,7 @@ use super::findings::{by_url, fix, json, proof_lines, severity_name, severity_to
 use crate::audit::evidence::Findings;
 use crate::audit::finding::Finding;
 use crate::audit::record::StandingFinding;
-use crate::core::{Language, Severity, Span, Time};
+use crate::core::{Fault, Language, Severity, Span, Time};
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, t};
@@ -26,8 +26,8 @@ pub struct DailyFindings {
     pub last_run: Option<Time>,
     /// Worst first. A weekly report also has those that were fixed in its period.
     pub findings: Vec<StandingFinding>,
-    /// The config's `alerts.accept`.
-    pub accept: Vec<String>,
+    /// The causes that are meant wherever they were found.
+    pub accepted: Vec<Fault>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,7 +65,7 @@ impl DailyFindings {
 
     /// The standing errors and warnings that nobody has chosen to live with.
     pub fn unaccepted(&self) -> impl Iterator<Item = &StandingFinding> {
-        self.standing().filter(|finding| !finding.fault.is_among(&self.accept))
+        self.standing().filter(|finding| !self.accepted.contains(&finding.fault))
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &StandingFinding> {
@@ -125,7 +125,7 @@ impl DailyFindings {
             problem.label = FindingStatus::Fixed.name(language);
             t!(language, "report-from-to", from = first, to = moment(language, fixed, zone))
         } else {
-            problem.tone = if fault.is_among(&self.accept) { Tone::Dim } else { severity_tone(fault.severity()) };
+            problem.tone = if self.accepted.contains(&fault) { Tone::Dim } else { severity_tone(fault.severity()) };
             problem.label = self.label(finding, language);
             t!(language, "report-finding-seen", first = first, last = moment(language, finding.last_seen, zone))
         };
@@ -133,7 +133,7 @@ impl DailyFindings {
     }
 
     fn label(&self, finding: &StandingFinding, language: Language) -> String {
-        match finding.fault.is_among(&self.accept) {
+        match self.accepted.contains(&finding.fault) {
             true => t!(language, "report-finding-accepted"),
             false => severity_name(finding.fault.severity(), language),
         }
@@ -180,7 +180,5 @@ pub fn diagnose_findings(evidence: &Findings, Audience { language, .. }: Audienc
         diagnosis.evidence.push(if proof.is_empty() { place } else { format!("{place} ({proof})") });
         advice.push(title_and_fix(cause.fault, language));
     }
-    let names: Vec<_> = evidence.causes.iter().map(|cause| cause.fault.name()).collect();
-    advice.push(t!(language, "stories-accept", names = names.join(", ")));
     Diagnosis { cause: advice.join(" "), ..diagnosis }
 }

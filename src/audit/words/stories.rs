@@ -1,7 +1,7 @@
 //! `broken-articles`, `wrong-canonical` and `lost-articles`, in words.
 
 use super::findings::{proof_lines, title};
-use crate::audit::evidence::{FaultyStories, Headline, Symptom};
+use crate::audit::evidence::{FaultyStories, Headline};
 use crate::audit::finding::{Finding, Proof};
 use crate::core::{Fault, Incident, Kind, Language};
 use crate::document::diagnosis::curl;
@@ -41,10 +41,6 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience:
         && let Some(key) = wordpress_setting(first, is_lost)
     {
         causes.push(t!(language, key));
-    }
-    // A broken page is nobody's choice.
-    if evidence.symptoms.iter().all(|symptom| !matches!(symptom, Symptom::Broken | Symptom::SharedCanonical)) {
-        causes.push(t!(language, "stories-accept", names = first.fault.name()));
     }
     let check = match incident.kind {
         Kind::WrongCanonical => {

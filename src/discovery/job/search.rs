@@ -176,7 +176,7 @@ pub async fn run(
         MOST_FOUND.saturating_sub(known.found.iter().filter(|found| found.standing != Standing::Retired).count());
     // A link on the site cannot make newsmon watch another's.
     for Discovered { channel, url, name, .. } in
-        fresh.into_iter().filter(|source| site.may_visit(&source.url)).take(room)
+        fresh.into_iter().filter(|source| site.may_visit(&source.url) && !site.ignores(&source.url)).take(room)
     {
         changes.saved.push(FoundSource { channel, url, name, found: now, offered: now, standing: Standing::Offered });
     }

@@ -23,9 +23,9 @@ pub fn of_site(
     let (site, zone) = (turn.id, turn.site().timezone);
     let from = now - CATCHING_UP;
     let incidents = OtherIncidents {
-        all: store.incidents_since(site, from)?,
-        of_audit: store.incidents_since(site, from)?,
-        of_logs: store.incidents_since(site, from)?,
+        all: store.spells_since(site, from)?,
+        of_audit: store.spells_since(site, from)?,
+        of_logs: store.spells_since(site, from)?,
     };
     let open = incidents.all.iter().find(|incident| incident.kind == Kind::NotIndexed && incident.resolved.is_none());
     let end = now + Span::seconds(1);

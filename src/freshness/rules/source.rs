@@ -17,6 +17,8 @@ use crate::stories::story::Story;
 const SILENCE_FOR_GUESSES: i64 = 3;
 /// With fewer new stories on the rest of the site, it is silent too, and that is one `quiet` incident.
 const SITE_AT_WORK: f32 = 10.0;
+/// A quiet desk takes weeks to outvote its late stories, so after this long its newer, prompt ones decide.
+const LATE_FORGOTTEN_AFTER: Span = Span::hours(3);
 
 pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &mut Judgement) {
     let (source, id, state) = (watched.source, watched.source.id, &mut *watched.state);
@@ -89,7 +91,10 @@ fn judge_silence(
     let first_overdue = overdue.first().map(|awaited| awaited.id);
     let newly_overdue = first_overdue.is_some() && first_overdue != state.witnesses.probed;
     let about_to_open = earlier.is_none() && (reason.is_some() || newly_overdue);
-    if poll.bypassed.is_some() {
+    if about_to_open && inputs.round.is_accepted(view.source, Kind::Stale) {
+        // Nobody is to be told, so the source is not asked again at every round.
+        return judgement.verdicts.push(Verdict { source: Some(id), kind: Kind::Stale, ruling: Ruling::Accepted });
+    } else if poll.bypassed.is_some() {
         state.witnesses.probed = first_overdue;
         state.witnesses.asked = poll.at;
     } else if about_to_open || bypass::is_source_due(state, view) {
@@ -180,8 +185,15 @@ fn no_longer_applies(reason: &Staleness, state: &Freshness, stale_after: Option<
 }
 
 /// The source lists stories, but long after they came out.
-pub fn late(watched: &Watched, inputs: &Inputs) -> Option<Verdict<FreshnessEvidence>> {
-    let (poll, limit) = (watched.poll?, inputs.alerts().late_after);
+pub fn late(watched: &mut Watched, inputs: &Inputs) -> Option<Verdict<FreshnessEvidence>> {
+    let (poll, limit, delays) = (watched.poll?, inputs.alerts().late_after, &mut watched.state.delays);
+    if inputs.incident(Some(watched.source.id), Kind::Late).is_some()
+        && let Some(last_late) = delays.iter().rposition(|delay| delay.length > limit)
+        && last_late + 1 < delays.len()
+        && poll.at - delays[last_late].at >= LATE_FORGOTTEN_AFTER
+    {
+        delays.drain(..=last_late);
+    }
     let samples: Vec<_> = watched.state.delays.iter().copied().collect();
     let evidence = |median| FreshnessEvidence::Late { median, limit, answer: poll.answer.cloned() };
     warnings::by_median(watched.source.id, Kind::Late, inputs.open, &samples, limit, evidence)

@@ -106,8 +106,7 @@ fn recovered(run: &UnclaimedRun, sections: &[&Watched], open: bool) -> Option<Ve
 /// Whether every story that belongs on the section is sure to be seen there.
 fn shows_all(section: &Watched, peers: &Peers, judgement: &Judgement) -> bool {
     let convicted = |verdict: &Verdict<FreshnessEvidence>| {
-        (verdict.source, verdict.kind) == (Some(section.source.id), Kind::Stale)
-            && matches!(verdict.ruling, Ruling::Wrong { .. })
+        (verdict.source, verdict.kind) == (Some(section.source.id), Kind::Stale) && verdict.finds_trouble()
     };
     let skips = section.poll.as_ref().is_some_and(|poll| poll.overflowed || poll.timing.resumes);
     peers.is_sound(section.source.id) && !skips && !judgement.verdicts.iter().any(convicted)

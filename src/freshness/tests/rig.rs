@@ -18,7 +18,7 @@ use crate::read::listing::{Format, Link, Listing};
 use crate::sources::failure::Failure;
 use crate::sources::poll::{Content, Poll};
 use crate::sources::round::Round;
-use crate::sources::state::{Certificate, CertificateState, PollState};
+use crate::sources::state::{Certificate, PollState};
 use crate::store::sites::RoundTimes;
 use crate::stories::rows::Known;
 use crate::stories::rules::outcome::{RecordStep, RoundNews, Stored, Work};
@@ -127,7 +127,6 @@ pub struct Rig {
     arrived: BTreeMap<StoryId, Story>,
     rounds: RoundTimes,
     polls: Vec<PollState>,
-    certificates: CertificateState,
     learned: StoriesState,
     blocks: Vec<PageBlocks>,
     output: Output,
@@ -154,7 +153,6 @@ impl Rig {
             arrived: BTreeMap::new(),
             rounds: RoundTimes::default(),
             polls: vec![PollState::default(); outlets.len()],
-            certificates: CertificateState::default(),
             learned: StoriesState::default(),
             blocks: vec![PageBlocks::default(); outlets.len()],
             output: Output::default(),
@@ -275,7 +273,7 @@ impl Rig {
         }
         let open =
             self.open_of(|evidence| if let Evidence::Sources(own) = evidence { Some(own.clone()) } else { None });
-        let of_sources = sources::rules::judge(&round, &mut self.polls, &mut self.certificates, &open, &[]);
+        let of_sources = sources::rules::judge(&round, &mut self.polls, &open, &[]);
         let mut verdicts: Vec<Verdict<Evidence>> = of_sources.into_iter().map(Verdict::widen).collect();
         verdicts.extend(self.judge_freshness(&round, &outcome.news).into_iter().map(Verdict::widen));
         self.rounds = RoundTimes { first: Some(round.began()), last: Some(round.now) };
@@ -286,7 +284,12 @@ impl Rig {
         }
         let before = self.open.len();
         let subject = |id| Some(Subject { id, channel: Channel::Category, url: String::new(), name: String::new() });
-        alerts::rules::apply(&mut self.open, &verdicts, subject, false, self.now);
+        alerts::rules::apply(
+            &mut self.open,
+            &verdicts,
+            subject,
+            alerts::rules::Moment { now: self.now, interval: site.interval, is_outage: false },
+        );
         let opened = self.open[before..].iter().map(Self::name).collect();
         self.open.retain(|incident| incident.resolved.is_none());
         self.now = self.now + site.interval;

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::actions::{self, Button, IncidentActions};
 use super::story_table::{self, Paging, TracedStory};
 use super::{DashboardPage, Panel, Viewer, site_link};
 use crate::alerts::evidence::{Incident, affected};
 use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
-use crate::core::{IncidentId, Language, Time};
+use crate::alerts::words::staff;
+use crate::core::{Action, Ending, IncidentId, Language, Time};
 use crate::document::phrases::{number, some_names};
 use crate::document::words::{moment, t};
 use crate::document::{Audience, Block, Href, ListItem, Tone};
+use crate::store::acceptances::Accepted;
 
 pub struct IncidentReport<'a> {
     pub id: IncidentId,
@@ -19,26 +22,43 @@ pub struct IncidentReport<'a> {
     pub incidents: Vec<Incident>,
     pub rows: Vec<TracedStory>,
     pub paging: Paging,
+    /// Those that were made on these incidents, and still stand.
+    pub accepted: Vec<Accepted>,
+    pub actions: IncidentActions,
 }
 
-pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
-    let (language, audience, incidents) = (viewer.language, report.audience, &report.incidents);
-    let viewer = Viewer { zone: audience.zone, several_sites: false, ..viewer };
+/// `done` is the button that has just been pressed.
+pub fn page(viewer: Viewer, report: &IncidentReport, done: Option<Button>) -> String {
+    let (language, audience, incidents) = (report.audience.language, report.audience, &report.incidents);
+    let viewer = Viewer { language, zone: audience.zone, several_sites: false, ..viewer };
     // The evidence names stories of its own, which may be in no channel and so not in the table.
     let unstored = incidents.iter().map(affected).max().unwrap_or(0).saturating_sub(report.paging.total);
     let stories = if unstored > 0 || report.paging.total == 0 { None } else { Some(0) };
-    let options = ProblemOptions::new(ProblemLimits { sources: incidents.len(), stories, proofs: 20 });
+    let options = ProblemOptions {
+        notes: false,
+        ..ProblemOptions::new(ProblemLimits { sources: incidents.len(), stories, proofs: 20 })
+    };
     let diagnoses = problems::group_in_full(incidents, audience).into_iter().map(|group| {
         let mut problem = group.problem(options, audience);
         for part in &mut problem.parts {
             part.technical = false;
+            // "Check again" does what newsmon's own commands would.
+            part.commands.retain(|command| !(viewer.may_edit && command.starts_with("newsmon ")));
         }
+        problem.parts.retain(|part| part.text.is_some() || !part.entries.is_empty() || !part.commands.is_empty());
         Block::Problem(Box::new(problem))
     });
     let mut panels = vec![
         Panel::wide(t!(language, "report-diagnosis"), diagnoses.collect()),
         Panel { timeline: timeline(incidents, audience), ..Panel::wide(t!(language, "report-timeline"), Vec::new()) },
     ];
+    if viewer.may_edit {
+        panels.insert(1, actions::of_incident(report));
+    } else {
+        let standing =
+            report.accepted.iter().map(|it| Block::note(Tone::Plain, staff::accepted(it, language, audience.zone)));
+        panels[0].section.blocks.extend(standing);
+    }
 
     let title = t!(language, "report-affected");
     if report.rows.is_empty() {
@@ -58,9 +78,11 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
         });
     }
     let kind = incidents.iter().map(|incident| incident.kind).fold(incidents[0].kind, Ord::min);
-    let top = vec![Block::List { entries: vec![ListItem::linked(report.site.into(), Some(site_link(report.site)))] }];
+    let mut top =
+        vec![Block::List { entries: vec![ListItem::linked(report.site.into(), Some(site_link(report.site)))] }];
+    top.extend(done.map(|button| button.done(language)));
     let title = problems::title(kind, incidents.iter(), audience);
-    DashboardPage { top, panels, ..DashboardPage::headed("overview", title) }.render(viewer)
+    DashboardPage { top, panels, ..DashboardPage::headed("incidents", title) }.render(viewer)
 }
 
 /// In the order in which they happen.
@@ -68,20 +90,30 @@ pub fn page(viewer: Viewer, report: &IncidentReport) -> String {
 enum Milestone {
     Began,
     Opened,
+    Relapsed,
     Resolved,
-    Retired,
+    Removed,
+    Accepted,
     LastNotice,
 }
 
 /// What happened to several sources at once is one step.
-fn timeline(incidents: &[Incident], Audience { language, zone, .. }: Audience) -> Vec<ListItem> {
+fn timeline(incidents: &[Incident], audience: Audience) -> Vec<ListItem> {
+    let Audience { language, zone, .. } = audience;
     let mut steps = BTreeMap::<(Time, Milestone), Vec<&str>>::new();
     for incident in incidents {
-        let end = if incident.retired { Milestone::Retired } else { Milestone::Resolved };
+        let end = match incident.ending {
+            Some(Ending::Removed) => Milestone::Removed,
+            Some(Ending::Accepted) => Milestone::Accepted,
+            Some(Ending::Recovered) | None => Milestone::Resolved,
+        };
+        // Where staff ended it, their note says so.
+        let is_noted = incident.notes.iter().any(|note| matches!(note.action, Action::Accepted | Action::Relearned));
         let events = [
             (Some(incident.since), Milestone::Began),
             (Some(incident.opened), Milestone::Opened),
-            (incident.resolved, end),
+            (incident.course.reopened, Milestone::Relapsed),
+            (if is_noted { None } else { incident.resolved }, end),
             (incident.last_notice, Milestone::LastNotice),
         ];
         for step in events.into_iter().filter_map(|(at, event)| Some((at?, event))) {
@@ -98,9 +130,12 @@ fn timeline(incidents: &[Incident], Audience { language, zone, .. }: Audience) -
             0 => event.words(language),
             _ => format!("{}: {}", event.words(language), some_names(language, names, 5)),
         };
-        ListItem { note: Some(moment(language, at, zone)), ..ListItem::plain(text) }
+        (at, ListItem { note: Some(moment(language, at, zone)), ..ListItem::plain(text) })
     });
-    entries.collect()
+    let notes = staff::notes(incidents.iter()).into_iter().map(|note| (note.at, staff::note_item(note, audience)));
+    let mut all: Vec<_> = entries.chain(notes).collect();
+    all.sort_by_key(|(at, _)| *at);
+    all.into_iter().map(|(_, entry)| entry).collect()
 }
 
 impl Milestone {
@@ -109,7 +144,9 @@ impl Milestone {
             Self::Began => t!(language, "report-event-began"),
             Self::Opened => t!(language, "report-event-opened"),
             Self::Resolved => t!(language, "report-event-resolved"),
-            Self::Retired => t!(language, "report-event-retired"),
+            Self::Relapsed => t!(language, "staff-event-relapsed"),
+            Self::Removed => t!(language, "report-event-retired"),
+            Self::Accepted => t!(language, "staff-was-accepted"),
             Self::LastNotice => t!(language, "report-event-notice"),
         }
     }

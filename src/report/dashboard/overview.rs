@@ -107,5 +107,11 @@ fn heatmap_panel(report: &Report, site: &SiteReport, activity: &Activity, paged:
 }
 
 fn viewer(report: &Report) -> Viewer {
-    Viewer { language: report.language, zone: report.zone, now: report.now, several_sites: report.sites.len() > 1 }
+    Viewer {
+        language: report.language,
+        zone: report.zone,
+        now: report.now,
+        several_sites: report.sites.len() > 1,
+        may_edit: false,
+    }
 }

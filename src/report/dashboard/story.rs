@@ -1,7 +1,9 @@
 //! One story's page, and the results of a search.
 
+use url::Url;
+
 use super::story_table::{self, Paging, TracedStory};
-use super::{DashboardPage, Panel, Viewer, site_link};
+use super::{DashboardPage, Panel, Viewer, actions, site_link, story_link};
 use crate::audit::words::findings::{title, title_and_fix};
 use crate::core::plain::clean;
 use crate::document::phrases::{kind_with_sources, shorten, stories};
@@ -9,6 +11,7 @@ use crate::document::words::{moment, t};
 use crate::document::{Block, DashboardLinks, Href, ListItem, Tone, readable_url};
 use crate::engines;
 use crate::logs::types::Referrer;
+use crate::report::explain::Explanation;
 use crate::report::story::headline;
 
 const MAX_REFERRERS: usize = 10;
@@ -33,12 +36,15 @@ pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> Strin
     let verdict =
         story.engines.index.as_ref().map(|index| engines::words::verdict(index, &stored.url, language, story.zone));
     notes.extend(verdict.map(|verdict| Block::note(Tone::Plain, verdict)));
-    notes.push(Block::note(Tone::Dim, t!(language, "report-article-explain")));
-    let url = clean(&stored.url);
-    notes.push(Block::Command { text: format!("newsmon explain {}", shlex::try_quote(&url).unwrap_or_default()) });
+    if !viewer.may_edit {
+        notes.push(Block::note(Tone::Dim, t!(language, "report-article-explain")));
+        let url = clean(&stored.url);
+        notes.push(Block::Command { text: format!("newsmon explain {}", shlex::try_quote(&url).unwrap_or_default()) });
+    }
 
+    let actions = viewer.may_edit.then(|| actions::of_story(&stored.url, language));
     let mut panels =
-        vec![Panel { timeline: timeline(viewer, row), ..Panel::wide(t!(language, "report-timeline"), notes) }];
+        vec![Panel { timeline: timeline(viewer, row), actions, ..Panel::wide(t!(language, "report-timeline"), notes) }];
     if !referrers.is_empty() {
         let entries =
             referrers.iter().take(MAX_REFERRERS).map(|one| ListItem::plain(format!("{} ({})", one.host, one.visits)));
@@ -73,8 +79,27 @@ fn timeline(Viewer { language, .. }: Viewer, TracedStory { story, progress }: &T
     steps.into_iter().map(|(_, entry)| entry).collect()
 }
 
-/// Without a `query`, the page lists every story.
-pub fn search(viewer: Viewer, query: &str, rows: &[TracedStory], paging: Paging) -> String {
+/// What "check again" has found.
+pub fn explained(viewer: Viewer, explanation: &Explanation) -> String {
+    let (language, url) = (viewer.language, explanation.url.as_str());
+    let mut panels = vec![Panel::wide(t!(language, "staff-checked-now"), Vec::new())];
+    for block in explanation.blocks(language).into_iter().skip(explanation.title.is_some().into()) {
+        match (block, panels.last_mut()) {
+            (Block::Heading { text }, _) => panels.push(Panel::wide(text, Vec::new())),
+            (block, Some(panel)) => panel.section.blocks.push(block),
+            (_, None) => {}
+        }
+    }
+    panels[0].actions = Some(actions::of_story(url, language));
+    panels[0].link =
+        explanation.record.as_ref().map(|_| ListItem::linked(t!(language, "staff-story-page"), Some(story_link(url))));
+    let title = shorten(&explanation.title.clone().unwrap_or_else(|| readable_url(url)), 300);
+    DashboardPage { panels, is_answer: true, ..DashboardPage::headed("stories", title) }
+        .render(Viewer { zone: explanation.zone, ..viewer })
+}
+
+/// Without a `query`, the page lists every story. `address` is the query, if that is one on a watched site.
+pub fn search(viewer: Viewer, query: &str, address: Option<&Url>, rows: &[TracedStory], paging: Paging) -> String {
     let language = viewer.language;
     let about = match query {
         "" => t!(language, "report-newest"),
@@ -82,6 +107,10 @@ pub fn search(viewer: Viewer, query: &str, rows: &[TracedStory], paging: Paging)
     };
     let panel = match (rows, query) {
         ([], "") => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))]),
+        ([], _) if viewer.may_edit => Panel {
+            actions: address.map(|url| actions::of_story(url.as_str(), language)),
+            ..Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "staff-not-found"))])
+        },
         ([], _) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
         _ => {
             let links = paging.numbered(|page| Href::page("article", &[("q", query), ("page", page)]));

@@ -14,6 +14,9 @@ use crate::report::progress::{Crawl, StoryProgress, is_left_out};
 use crate::report::recorded::ListingStatus;
 use crate::report::story::{StoryDetails, headline};
 
+/// The panel that links to other pages lead to.
+pub(super) const ID: &str = "list";
+
 pub struct TracedStory {
     pub story: StoryDetails,
     pub progress: StoryProgress,
@@ -57,7 +60,6 @@ impl Paging {
 }
 
 pub fn panel(viewer: Viewer, title: String, rows: &[TracedStory], paging: Paging, links: PageLinks) -> Panel {
-    const ID: &str = "list";
     let language = viewer.language;
     let channels: BTreeSet<_> = rows.iter().flat_map(|row| row.progress.reach.keys().copied()).collect();
     let titles = (std::iter::once(t!(language, "report-column-story")))
@@ -76,19 +78,22 @@ pub fn panel(viewer: Viewer, title: String, rows: &[TracedStory], paging: Paging
     };
     let table = DataTable::new(titles.map(TableColumn::text).collect(), rows.iter().map(cells));
 
-    let [from, to, total] = [paging.skipped + 1, paging.skipped + rows.len(), paging.total].map(|it| number(it as u64));
+    Panel {
+        id: Some(ID),
+        stories: Some(table),
+        paging: paging_links(paging, rows.len(), links, language),
+        ..Panel::wide(title, vec![Block::note(Tone::Dim, t!(language, "report-legend-stories"))])
+    }
+}
 
-    let paging = [
+pub(super) fn paging_links(paging: Paging, shown: usize, links: PageLinks, language: Language) -> Vec<ListItem> {
+    let [from, to, total] = [paging.skipped + 1, paging.skipped + shown, paging.total].map(|it| number(it as u64));
+    let entries = [
         links.previous.map(|link| ListItem::linked(t!(language, "report-previous"), Some(link.at(ID)))),
         Some(ListItem::plain(t!(language, "report-rows", from = from, to = to, total = total))),
         links.next.map(|link| ListItem::linked(t!(language, "report-next"), Some(link.at(ID)))),
     ];
-    Panel {
-        id: Some(ID),
-        stories: Some(table),
-        paging: paging.into_iter().flatten().collect(),
-        ..Panel::wide(title, vec![Block::note(Tone::Dim, t!(language, "report-legend-stories"))])
-    }
+    entries.into_iter().flatten().collect()
 }
 
 fn story(viewer: Viewer, TracedStory { story, .. }: &TracedStory) -> Cell {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::alerts::evidence::Incident;
 use crate::alerts::words::problems;
-use crate::core::{Kind, Span};
+use crate::core::{Ending, Kind, Span};
 use crate::document::Condition;
 use crate::document::phrases::{kind_with_sources, number};
 use crate::document::words::{span, t};
@@ -16,7 +16,12 @@ use crate::report::impact::joined;
 const LONG: Span = Span::hours(6);
 
 pub(super) fn fixes(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
-    let mut past: Vec<_> = context.review.incidents.iter().filter(|incident| incident.resolved.is_some()).collect();
+    let mut past: Vec<_> = context
+        .review
+        .incidents
+        .iter()
+        .filter(|incident| incident.resolved.is_some() && !incident.was_planned())
+        .collect();
     let mut fixes = Vec::new();
     for episode in context.site.open_episodes() {
         let came_back = |one: &mut &Incident| episode.incidents().any(|open| is_relapse(open, one));
@@ -47,7 +52,9 @@ fn open<'a>(context: FixContext<'a>, episode: &IncidentEpisode, earlier: &[&Inci
 fn ended<'a>(context: FixContext<'a>, kind: Kind, incidents: &[&Incident]) -> Option<RankedFix<'a>> {
     let (language, start) = (context.report.language, context.report.period().start);
     let costly = context.site.hits.count(incidents.iter().copied()) > 0;
-    let worth_naming = |one: &&Incident| costly || (Condition::of(kind) == Condition::Critical && !one.retired);
+    let worth_naming = |one: &&Incident| {
+        costly || (Condition::of(kind) == Condition::Critical && one.ending == Some(Ending::Recovered))
+    };
     let mut incidents: Vec<_> = incidents.iter().copied().filter(worth_naming).collect();
     // The fix links to the costliest.
     incidents.sort_by_cached_key(|one| std::cmp::Reverse(context.site.hits.count(std::iter::once(*one))));

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::report::weekly;
 use crate::alerts::delivery::{self, Addressing};
 use crate::alerts::letter::Letter;
-use crate::config::Config;
+use crate::config::{Config, Recipient};
 use crate::core::{Span, Time};
 use crate::report::digest;
 use crate::store::Store;
@@ -20,7 +20,7 @@ const CLOCK_SLACK: Span = Span::days(8);
 pub struct DigestMail<'a> {
     pub sites: Vec<&'a str>,
     /// Empty while mail only goes to the folder.
-    pub to: Vec<String>,
+    pub to: Vec<Recipient>,
     pub letter: Letter,
 }
 
@@ -53,18 +53,20 @@ pub fn post_digest_if_due(store: &Store, config: &Config, now: Time) -> Result<(
 
 /// Each recipient is in exactly one, which has all their sites and no others.
 pub fn digests<'a>(store: &Store, config: &'a Config, now: Time) -> Result<Vec<DigestMail<'a>>> {
-    let mut sites_of = BTreeMap::<Option<String>, (Option<&String>, Vec<usize>)>::new();
+    let mut sites_of = BTreeMap::<Option<String>, (Option<&Recipient>, Vec<usize>)>::new();
     for (index, site) in config.sites.iter().enumerate() {
-        for address in site.to.iter().map(Some).chain(site.to.is_empty().then_some(None)) {
-            let (_, sites) = sites_of.entry(address.map(|address| address.to_lowercase())).or_insert((address, vec![]));
+        let readers = if config.digest_to.is_empty() { &site.to } else { &config.digest_to };
+        for reader in readers.iter().map(Some).chain(readers.is_empty().then_some(None)) {
+            let (_, sites) =
+                sites_of.entry(reader.map(|reader| reader.address.to_lowercase())).or_insert((reader, vec![]));
             if sites.last() != Some(&index) {
                 sites.push(index);
             }
         }
     }
-    let mut audiences = BTreeMap::<Vec<usize>, Vec<String>>::new();
-    for (address, sites) in sites_of.into_values() {
-        audiences.entry(sites).or_default().extend(address.cloned());
+    let mut audiences = BTreeMap::<Vec<usize>, Vec<Recipient>>::new();
+    for (reader, sites) in sites_of.into_values() {
+        audiences.entry(sites).or_default().extend(reader.cloned());
     }
     let digests = audiences.into_iter().map(|(indices, to)| {
         let sites: Vec<_> = indices.iter().map(|index| &config.sites[*index]).collect();

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use crate::alerts::evidence::Incident;
 use crate::config::Config;
-use crate::core::{Span, Time};
+use crate::core::{Ending, Span, Time};
 use crate::logs::types::SLOT;
 use crate::report::model::{Activity, ChartData, SiteReport};
 use crate::report::recorded::Polls;
@@ -22,7 +23,9 @@ pub fn activity(store: &Store, site: &SiteReport, until: Time) -> Result<Activit
     store.each_hour_of_polls(id, hours[0]..until.hour() + HOUR, |hour, source, more| {
         _ = polls.insert((source, hour), more)
     })?;
-    Ok(Activity { polls, incidents: store.incidents_since(id, hours[0])?, hours })
+    let mut incidents: Vec<Incident> = store.incidents_since(id, hours[0])?;
+    incidents.retain(|incident| incident.ending != Some(Ending::Accepted));
+    Ok(Activity { polls, incidents, hours })
 }
 
 /// The last two weeks, or as much of them as there is.

@@ -1,17 +1,24 @@
-//! One outage, with the stories that it hit.
+//! One outage with the stories that it hit, and the list of incidents.
+
+use std::cmp::Reverse;
 
 use anyhow::Result;
 
 use super::each_story::StoryRef;
 use super::loader::SiteLoader;
 use super::progress::rows;
+use crate::alerts::acceptance;
 use crate::alerts::evidence::Incident;
+use crate::alerts::store::SiteIncident;
+use crate::audit::acceptance::Breadth;
 use crate::config::{Config, Site};
-use crate::core::{IncidentId, Span, Time};
+use crate::core::{Ending, IncidentId, Span, Time};
 use crate::document::Audience;
 use crate::report::dashboard::Paging;
+use crate::report::dashboard::actions::IncidentActions;
 use crate::report::dashboard::incident::IncidentReport;
 use crate::report::episode::episodes;
+use crate::report::incidents::{IncidentFilter, IncidentRow};
 use crate::store::Store;
 
 /// Other sources may have failed and recovered a little before this one began to.
@@ -35,8 +42,21 @@ pub fn incident<'a>(
     let Some(Loaded { site, incidents, stories }) = load(store, config, id, now)? else { return Ok(None) };
     let paging = Paging::page(page, stories.len());
     let rows = rows(store, paging.part_of(&stories), now)?;
-    let audience = Audience { language: config.language, zone: site.timezone, site_url: site.url.as_str(), now };
-    Ok(Some(IncidentReport { id, site: &site.name, audience, incidents, rows, paging }))
+    let audience = Audience::of(site, now);
+    let mut actions = IncidentActions::default();
+    if config.is_editable()
+        && let Some(site_id) = store.site_id(&site.name)?
+    {
+        for incident in incidents.iter().filter(|incident| incident.resolved.is_none()) {
+            let found = SiteIncident { site, site_id, incident: incident.clone() };
+            actions.offers.push(acceptance::offer(store, &found, Breadth::Shared, now)?);
+            actions.narrow_offers.push(acceptance::offer(store, &found, Breadth::OnlyThese, now)?);
+        }
+        actions.mutes = store.mutes(site_id, now)?;
+    }
+    let mut accepted = store.site_id(&site.name)?.map(|site| store.acceptances(site)).transpose()?.unwrap_or_default();
+    accepted.retain(|accepted| incidents.iter().any(|incident| accepted.incident == Some(incident.id)));
+    Ok(Some(IncidentReport { id, site: &site.name, audience, incidents, rows, paging, accepted, actions }))
 }
 
 pub fn incident_stories<'a>(
@@ -48,11 +68,51 @@ pub fn incident_stories<'a>(
     Ok(load(store, config, id, now)?.map(|loaded| loaded.stories))
 }
 
+/// Open ones first, and then the latest. With a `page`, only that page's.
+pub fn incident_list<'a>(
+    store: &Store,
+    sites: &[&'a Site],
+    filter: &IncidentFilter,
+    page: Option<usize>,
+    now: Time,
+) -> Result<(Vec<IncidentRow<'a>>, Paging)> {
+    let mut rows = Vec::new();
+    for &site in sites {
+        let Some(id) = store.site_id(&site.name)? else { continue };
+        let (from, mutes) =
+            (filter.since.map_or(Time::default(), |it| it.time(site.timezone, now)), store.mutes(id, now)?);
+        for incident in store.incidents_since(id, from)?.into_iter().filter(|it| filter.passes(it, site.timezone, now))
+        {
+            let is_muted = incident.resolved.is_none() && mutes.iter().any(|mute| mute.covers(&incident, now));
+            rows.push(IncidentRow { site, incident, is_muted, affected: 0 });
+        }
+    }
+    rows.sort_by_key(|IncidentRow { incident, .. }| {
+        (incident.resolved.is_some(), Reverse((incident.since, incident.id)))
+    });
+    let paging = Paging::page(page.unwrap_or(1), rows.len());
+    if page.is_some() {
+        rows = rows.into_iter().skip(paging.skipped).take(Paging::ROWS).collect();
+    }
+    for site in sites {
+        let mut own: Vec<_> = rows.iter_mut().filter(|row| row.site.name == site.name).collect();
+        if !own.is_empty() {
+            let incidents: Vec<_> = own.iter().map(|row| row.incident.clone()).collect();
+            let hits = SiteLoader::of(store, site, now)?.hits(&incidents)?;
+            for row in &mut own {
+                row.affected = hits.count(std::iter::once(&row.incident));
+            }
+        }
+    }
+    Ok((rows, paging))
+}
+
 fn load<'a>(store: &Store, config: &'a Config, id: IncidentId, now: Time) -> Result<Option<Loaded<'a>>> {
-    let Some((name, since)) = store.incident_place(id)? else { return Ok(None) };
-    let Some(site) = config.sites.iter().find(|site| site.name == name) else { return Ok(None) };
+    let Some(SiteIncident { site, incident, .. }) = store.site_incident(config, id)? else { return Ok(None) };
     let loader = SiteLoader::of(store, site, now)?;
-    let around = loader.stored(|site| store.incidents_since(site, since - EARLIER))?;
+    let mut around: Vec<Incident> = loader.stored(|site| store.incidents_since(site, incident.since - EARLIER))?;
+    // What is meant is no part of an outage.
+    around.retain(|other| (other.ending == Some(Ending::Accepted)) == (incident.ending == Some(Ending::Accepted)));
     let Some(episode) = episodes(&around).into_iter().find(|episode| episode.has(id)) else { return Ok(None) };
     let incidents: Vec<_> = episode.incidents().cloned().collect();
     let stories = loader.hits(&incidents)?.stories(&incidents).into_iter().map(|id| StoryRef { site, id }).collect();

@@ -5,9 +5,12 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::loader::SiteLoader;
+use crate::alerts::rules::notices::Mute;
+use crate::audit::acceptance::is_meant;
+use crate::audit::rules::acceptance::is_tolerated;
 use crate::audit::words::daily::DailyFindings;
 use crate::config::{Config, Site};
-use crate::core::{Channel, Span, Time};
+use crate::core::{Channel, Ending, Fault, Span, Time};
 use crate::document::DashboardLinks;
 use crate::engines::words::Engines;
 use crate::freshness::state::{Freshness, Guard};
@@ -74,7 +77,7 @@ fn assemble(
     Ok(Report {
         now,
         length,
-        language: config.language,
+        language: config.language_of(sites.iter().copied()),
         zone: if let [site] = sites { site.timezone } else { config.timezone },
         pages: DashboardLinks::public(config.web.as_ref().and_then(|web| web.public_url.as_ref())),
         undelivered: backlog.undelivered,
@@ -95,7 +98,7 @@ fn site_report(
 ) -> Result<SiteReport> {
     let SiteLoader { store, site, now, .. } = loader;
     let period = period(length, now);
-    let mut incidents = loader.stored(|id| store.open_incidents(id))?;
+    let mut incidents = loader.stored(|id| store.unresolved_incidents(id))?;
     incidents.sort_by_key(|incident| incident.kind);
     // A summary is dear to read, so a source that is still learning is asked only if some story has no section.
     let all_named = figures.sections.values().map(|section| section.stories).sum::<u64>() == figures.stories;
@@ -122,7 +125,8 @@ fn site_report(
         interval: site.interval,
         hits: loader.hits(review.as_ref().map_or(&incidents, |review| &review.incidents))?,
         incidents,
-        mutes: loader.stored(|id| store.mutes(id, now))?,
+        mutes: [loader.stored(|id| store.mutes(id, now))?, Vec::from_iter(Mute::of_maintenance(site, now))].concat(),
+        accepted: loader.stored(|id| store.acceptances(id))?,
         audit: audit(&loader, review.as_ref().map(|_| period.start))?,
         engines: loader.stored(engines)?,
         job_failures: loader.stored(|id| store.job_failures(id))?,
@@ -135,10 +139,17 @@ fn site_report(
 }
 
 fn audit(loader: &SiteLoader, fixed_since: Option<Time>) -> Result<DailyFindings> {
-    Ok(DailyFindings {
-        last_run: loader.stored(|id| loader.store.audited(id))?,
-        findings: loader.stored(|id| loader.store.findings(id, fixed_since))?,
-        accept: loader.site.accept.clone(),
+    let SiteLoader { store, site, .. } = *loader;
+    loader.stored(|id| {
+        let (findings, meant) = (store.findings(id, fixed_since)?, store.accepted(id, site)?);
+        let mut accepted: Vec<_> = Fault::ALL.iter().copied().filter(|fault| is_tolerated(*fault, &meant)).collect();
+        for finding in findings.iter().filter(|finding| finding.fixed.is_none() && !finding.cases.is_empty()) {
+            let cases = finding.cases.iter().map(|case| is_meant(store, id, site, case, &meant));
+            if !cases.collect::<Result<Vec<_>>>()?.contains(&false) {
+                accepted.push(finding.fault);
+            }
+        }
+        Ok(DailyFindings { last_run: store.audited(id)?, findings, accepted })
     })
 }
 
@@ -165,6 +176,7 @@ fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span)
         incidents: loader.stored(|id| store.incidents_since(id, before.start))?,
         ..WeekReview::default()
     };
+    review.incidents.retain(|incident| incident.ending != Some(Ending::Accepted));
     review.episodes_before = episodes(review.incidents.iter().filter(|incident| incident.opened < before.end)).len();
     review.incidents.retain(|one| one.resolved.is_none_or(|at| at >= week.start && one.opened <= now));
     for slow in &figures.slowest {

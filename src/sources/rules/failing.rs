@@ -13,8 +13,6 @@ use crate::sources::state::{Health, PollOutcome, PollState};
 const WINDOW: usize = 20;
 const RATE: usize = 6;
 const CALM: usize = 1;
-/// One good answer may come from a cache, or from the one sound server of several.
-const GOOD_TO_RESOLVE: usize = 2;
 /// The highest `failures` that the config accepts.
 const LONGEST_RUN: usize = 1000;
 
@@ -45,8 +43,7 @@ pub fn malformed(
     let is_open = incident::find(open, id, kind).is_some();
     let in_a_row = run(health, |outcome| outcome == Some(kind));
     if in_a_row == 0 {
-        let is_mended = is_open && run(health, |outcome| outcome.is_none()) >= GOOD_TO_RESOLVE;
-        return is_mended.then(|| Verdict::right(id, kind));
+        return (is_open && source.good_poll().is_some()).then(|| Verdict::right(id, kind));
     } else if !is_open && in_a_row < round.site.alerts.failures as usize {
         return Some(Verdict { source: id, kind, ruling: Ruling::Turning });
     }
@@ -74,12 +71,15 @@ pub fn failing(
 
     if in_a_row == 0 {
         let kind = open?.kind;
-        let good = run(health, |outcome| !has_failed(outcome));
-        if good < GOOD_TO_RESOLVE || (health.by_rate && failures.len() > CALM) {
-            return if health.by_rate { None } else { turning(kind) };
+        source.poll?;
+        if health.by_rate && failures.len() > CALM {
+            return turning(kind);
         }
-        health.outcomes.retain(|outcome| !has_failed(outcome.failure));
-        health.by_rate = false;
+        // The failures of an incident that is over must not count toward the next.
+        if run(health, |outcome| !has_failed(outcome)) >= kind.good_verdicts_to_end(true) as usize {
+            health.outcomes.retain(|outcome| !has_failed(outcome.failure));
+            health.by_rate = false;
+        }
         return Some(Verdict::right(id, kind));
     }
 

@@ -1,4 +1,4 @@
-//! `slow` and `certificate`, and the rule of medians that `late` shares. Each resolves at a lower bar than it opens at, so none flaps.
+//! `slow` and `certificate`, and the rule of medians that `late` shares.
 
 #[cfg(test)]
 mod tests;
@@ -9,7 +9,7 @@ use crate::core::stats::{percentile, remember};
 use crate::core::{Incident, Kind, Ruling, SourceId, Span, Time, Verdict, incident};
 use crate::sources::evidence::SourceEvidence;
 use crate::sources::round::{Round, RoundSource};
-use crate::sources::state::{Certificate, CertificateState, PollState, ResponseTime};
+use crate::sources::state::{Certificate, PollState, ResponseTime};
 
 /// The medians are over this many samples, and need most of them.
 pub const SAMPLES: usize = 11;
@@ -18,8 +18,6 @@ const ENOUGH: usize = 6;
 const CERTIFICATE_NOTICE: Span = Span::days(14);
 /// Clients renew with a third of the lifetime left, so with a sixth left the renewal has failed.
 const LIFETIME_PER_NOTICE: i64 = 6;
-/// Servers behind one name are renewed one by one.
-const ROUNDS_TO_TRUST_RENEWAL: u8 = 2;
 
 /// One of the lengths of time whose median is held to a limit.
 #[derive(Clone, Copy, Debug, Serialize_tuple, Deserialize_tuple)]
@@ -60,19 +58,21 @@ pub fn by_median<E>(
     sorted.sort_unstable();
     let median = percentile(&sorted, 50)?;
     let over: Vec<_> = samples.iter().filter(|sample| sample.is_sure && sample.length > limit).collect();
-    if over.len() >= ENOUGH {
-        Some(Verdict::wrong(id, kind, over[0].at, evidence(median)))
-    } else if incident::find(open, id, kind).is_some() {
-        let clearly_better = median * 4 <= limit * 3 || sorted.last().is_some_and(|worst| *worst <= limit);
-        clearly_better.then(|| Verdict::right(id, kind))
-    } else {
-        (over.len() == ENOUGH - 1).then_some(Verdict { source: id, kind, ruling: Ruling::Turning })
-    }
+    let is_open = incident::find(open, id, kind).is_some();
+    let is_better = is_open && samples.last().is_some_and(|latest| latest.length <= limit);
+    let is_clearly_better = median * 4 <= limit * 3 || sorted.last().is_some_and(|worst| *worst <= limit);
+    let ruling = match over.len() {
+        ENOUGH.. if is_better => Ruling::Turning,
+        ENOUGH.. => Ruling::wrong(over[0].at, evidence(median)),
+        _ if is_open && is_clearly_better => Ruling::Right,
+        count if is_better || (!is_open && count == ENOUGH - 1) => Ruling::Turning,
+        _ => return None,
+    };
+    Some(Verdict { source: id, kind, ruling })
 }
 
 /// One incident for the site, about the certificate that ends first.
 pub fn certificate(
-    site: &mut CertificateState,
     states: &[PollState],
     open: &[Incident<SourceEvidence>],
     round: &Round,
@@ -86,7 +86,6 @@ pub fn certificate(
     }
     let is_ending = |certificate: &Certificate| certificate.ends - round.now <= notice(certificate);
     if let Some(first) = seen.iter().filter(|seen| is_ending(seen)).min_by_key(|seen| seen.ends) {
-        site.sound_rounds = 0;
         let evidence = SourceEvidence::Certificate { host: first.host.clone(), ends: first.ends };
         return Some(Verdict::wrong(None, Kind::Certificate, round.now, evidence));
     }
@@ -97,9 +96,7 @@ pub fn certificate(
     {
         return None;
     }
-    site.sound_rounds = site.sound_rounds.saturating_add(1);
-    incident::find(open, None, Kind::Certificate)?;
-    (site.sound_rounds >= ROUNDS_TO_TRUST_RENEWAL).then(|| Verdict::right(None, Kind::Certificate))
+    incident::find(open, None, Kind::Certificate).map(|_| Verdict::right(None, Kind::Certificate))
 }
 
 /// How long before its end a certificate is warned of.

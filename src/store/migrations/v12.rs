@@ -30,17 +30,11 @@ fn split_site_summaries(store: &Store) -> Result<()> {
         rename(&mut output, "strays", "unclaimed");
         rename(&mut output, "articles", "stories");
         move_field(&mut summary, "last_skip", &mut output, "last_skip");
-        let [mut certificates, mut pruning] = [const { Value::Map(Vec::new()) }; 2];
-        move_field(&mut summary, "certificates_sound", &mut certificates, "sound_rounds");
+        let mut pruning = Value::Map(Vec::new());
+        take(&mut summary, "certificates_sound");
         move_field(&mut summary, "next_pruning", &mut pruning, "next");
         let access = take(&mut summary, "access").unwrap_or(Value::Map(Vec::new()));
-        let states = [
-            ("freshness", output),
-            ("certificates", certificates),
-            ("pruning", pruning),
-            ("access", access),
-            ("stories", summary),
-        ];
+        let states = [("freshness", output), ("pruning", pruning), ("access", access), ("stories", summary)];
         for (name, state) in states {
             store.run("INSERT INTO site_states VALUES (?, ?, ?)", params![id, name, Packed(state)])?;
         }

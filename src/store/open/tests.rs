@@ -10,7 +10,7 @@ use crate::audit::state::AccessSummary;
 use crate::core::{Fault, Incident, Kind, SiteId, Span, StoryId, Time};
 use crate::freshness::state::{Freshness, Guard, Output};
 use crate::logs::trail::Trail;
-use crate::sources::state::{CertificateState, PollState};
+use crate::sources::state::PollState;
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::store::migrations::MIGRATIONS;
@@ -53,7 +53,6 @@ fn every_state_of_a_released_database_is_read_without_loss() {
         assert!(!states::<StoriesState>(&store, "site")[0].recent().is_empty());
         assert!(!states::<Output>(&store, "site")[0].learned.is_empty());
         assert!(!states::<AccessSummary>(&store, "site")[0].robots.is_empty());
-        assert_eq!(states::<CertificateState>(&store, "site").len(), 1);
         let polls = states::<PollState>(&store, "source");
         assert!(!polls.is_empty() && polls.iter().all(|polls| polls.last_good().is_some()));
         assert_eq!(states::<PageBlocks>(&store, "source").len(), polls.len());

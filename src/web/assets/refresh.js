@@ -15,7 +15,7 @@ async function refresh() {
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     const fresh = page.getElementById("main");
     if (!fresh) throw new Error(`no page in a ${reply.status} answer`);
-    keepingSelection(document.getElementById("main"), (main) => update(main, fresh));
+    if (!isAnswering()) keepingSelection(document.getElementById("main"), (main) => update(main, fresh));
     document.title = page.title;
     notice = null;
   } catch {
@@ -24,6 +24,14 @@ async function refresh() {
   }
   for (const one of [lost, signedOut]) one.hidden = one !== notice;
   setTimeout(refresh, EVERY);
+}
+
+// A form that changed under its reader could lose a note, or put another button under their finger.
+function isAnswering() {
+  const form = document.querySelector("form.actions");
+  if (!form) return false;
+  const isChanged = (field) => (field.type === "checkbox" ? !field.checked : field.type !== "hidden" && field.value !== "");
+  return form.contains(document.activeElement) || [...form.querySelectorAll("input, textarea")].some(isChanged);
 }
 
 function update(old, fresh) {

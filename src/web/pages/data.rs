@@ -8,11 +8,12 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 
-use super::queries::{IncidentQuery, MaybeQuery, StoriesQuery, parsed};
+use super::queries::{IncidentQuery, MaybeQuery, StoriesQuery, incident_filter, parsed};
 use super::{Refused, answer};
 use crate::config::Config;
 use crate::core::Time;
 use crate::document::json::Escaping;
+use crate::report::dashboard::incidents::IncidentsQuery;
 use crate::report::export::Csv;
 use crate::report::load::{self, StoryRef};
 use crate::report::model::Report;
@@ -72,8 +73,22 @@ fn download(name: &str, store: &Store, config: &Config, stories: &[StoryRef], no
     let mut rows = Csv::start(&mut bytes, &crawlers)?;
     load::each_chosen(store, stories, now, |story| Ok(rows.add(story)?))?;
     rows.finish()?;
+    Ok(attachment(name, bytes))
+}
+
+pub async fn incidents(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<IncidentsQuery>) -> Response {
+    let file = reader.read(move |store: &Store, config: &Config, now| {
+        let (sites, filter) = incident_filter(&parsed(query)?, config)?;
+        let ((rows, _), mut bytes) = (load::incident_list(store, &sites, &filter, None, now)?, Vec::new());
+        report::incidents::csv(&mut bytes, &rows, now)?;
+        Ok(attachment("incidents.csv", bytes))
+    });
+    answer(reader.viewer(), file.await)
+}
+
+fn attachment(name: &str, csv: Vec<u8>) -> Response {
     let disposition = format!("attachment; filename=\"{name}\"");
-    Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], bytes).into_response())
+    ([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], csv).into_response()
 }
 
 fn daily(store: &Store, config: &Config, now: Time) -> Result<Report> {

@@ -4,12 +4,16 @@ use std::str::FromStr;
 
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
+use chrono::NaiveDate;
 use serde::Deserialize;
 
 use super::Refused;
 use crate::config::{Config, Site};
-use crate::core::{IncidentId, Time};
+use crate::core::{IncidentId, Kind, Time};
+use crate::report::dashboard::actions::Button;
+use crate::report::dashboard::incidents::IncidentsQuery;
 use crate::report::dashboard::stories::{Filter, ListCursor, Show};
+use crate::report::incidents::{Bound, IncidentFilter};
 
 /// A query that may be malformed, so that the route can say so in a page of its own.
 pub type MaybeQuery<T> = Result<Query<T>, QueryRejection>;
@@ -40,6 +44,7 @@ pub struct IncidentQuery {
     pub id: IncidentId,
     #[serde(default)]
     pub page: usize,
+    pub done: Option<Button>,
 }
 
 /// A form sends a filter that is not set as empty.
@@ -75,6 +80,24 @@ impl StoriesQuery {
         let filter = Filter { site, section: optional(&self.section)?, day: optional(&self.day)?, show: self.show };
         Ok((filter, optional(&self.from)?))
     }
+}
+
+pub fn incident_filter<'a>(
+    query: &IncidentsQuery,
+    config: &'a Config,
+) -> Result<(Vec<&'a Site>, IncidentFilter), Refused> {
+    let sites =
+        config.sites_named(Some(&*query.site).filter(|name| !name.is_empty())).map_err(|_| Refused::NoSuchPage)?;
+    let kind = Kind::ALL.iter().copied().find(|kind| kind.name() == query.kind);
+    let is_open = match &*query.state {
+        _ if kind.is_none() && !query.kind.is_empty() => return Err(Refused::BadQuery),
+        "" => None,
+        state @ ("open" | "past") => Some(state == "open"),
+        _ => return Err(Refused::BadQuery),
+    };
+    let (first, last): (Option<NaiveDate>, Option<NaiveDate>) = (optional(&query.from)?, optional(&query.to)?);
+    let (since, until) = (first.map(Bound::Day), last.and_then(|day| day.succ_opt()).map(Bound::Day));
+    Ok((sites, IncidentFilter { since, until, kind, is_open }))
 }
 
 fn optional<T: FromStr>(text: &str) -> Result<Option<T>, Refused> {

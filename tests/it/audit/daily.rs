@@ -44,7 +44,11 @@ fn an_error_is_confirmed_told_once_and_kept_until_it_is_fixed() {
     assert_eq!(watch.events(), [""; 0]);
     half_hours(&watch, 4, drop_titles);
     assert_eq!((watch.incidents(), watch.events()), (vec!["finding".into()], vec!["opened".into()]));
-    assert!(watch.mail_text(0).contains("accept: [news-field-missing]"), "{}", watch.mail_text(0));
+    assert!(
+        watch.mail_text(0).contains("news-sitemap.xml alone. Anything wider still alerts. newsmon accept 1"),
+        "{}",
+        watch.mail_text(0)
+    );
     let status = watch.status();
     let finding = &status["sites"][0]["findings"][0];
     assert_eq!((&finding["code"], watch.run(&["status"]).code), (&json!(CODE), 1));

@@ -14,7 +14,7 @@ fn hundreds_of_sources_with_one_cause_are_told_once() {
     assert!(mail.subject.starts_with("[herald] Critical · Server errors: ") && mail.subject.ends_with("199 more"));
     assert_eq!(mail.text.matches("Likely cause").count(), 1);
     assert!(paths.iter().all(|path| mail.text.lines().any(|line| line.trim() == watch.paper.url(path))));
-    assert!(mail.text.contains("newsmon mute herald --for 2h") && mail.html.len() < 20_000);
+    assert!(mail.text.contains("newsmon ack 1 2 3 ") && mail.html.len() < 20_000);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The dashboard in a real browser.
 
-mod tab;
+pub mod tab;
 
 use serde_json::json;
 

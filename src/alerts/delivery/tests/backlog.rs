@@ -160,3 +160,10 @@ async fn what_the_first_release_queued_is_delivered() {
     assert!(json.starts_with(r#"{"event":"opened","site":"herald","incidents":[{"kind":"blocked""#), "{json}");
     assert!(slack.contains(second) && slack.contains("/news/481079"), "{slack}");
 }
+
+#[tokio::test]
+async fn an_incident_that_has_reopened_is_not_summed_up_as_over() {
+    let mut office = Office::cut_off();
+    office.tell("+1 -1 +2 -2 +1").await;
+    assert_eq!(office.recover().await, [SUMMARY, "+1"]);
+}

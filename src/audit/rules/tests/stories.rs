@@ -3,8 +3,10 @@
 use super::story;
 use crate::audit::finding::Proof;
 use crate::audit::record::{CheckedStory, CountedIn, PageRecord};
+use crate::audit::rules::acceptance::{set_aside, shared_scope, within};
 use crate::audit::rules::course::{CourseInputs, StoriesTrouble, of_new_stories};
 use crate::audit::rules::story::compare;
+use crate::config::{Acceptance, Cause, Scope};
 use crate::core::Kind::{BrokenArticles, WrongCanonical};
 use crate::core::{Fault, Kind, Span, Time};
 use crate::read::testing::url;
@@ -43,8 +45,12 @@ fn stories(letters: &str, sections: usize) -> Vec<CheckedStory> {
     stories
 }
 
+fn bare(code: &str) -> Acceptance {
+    Acceptance { cause: Cause::Finding(code.into()), agent: None, detail: None, scope: Scope::Scattered }
+}
+
 fn trouble(kind: Kind, stories: &[CheckedStory], accepted: &[&str]) -> Option<StoriesTrouble> {
-    let accepted: Vec<_> = accepted.iter().map(|name| name.to_string()).collect();
+    let accepted: Vec<_> = accepted.iter().map(|name| bare(name)).collect();
     of_new_stories(kind, CourseInputs { stories, open: None, accepted: &accepted, now: at(stories.len()) })
 }
 
@@ -89,8 +95,14 @@ fn a_run_within_one_section_names_it_unless_that_has_always_been_so() {
 }
 
 #[test]
-fn accepting_a_cause_never_hides_a_whole_site_that_fails() {
-    assert!(trouble(WrongCanonical, &stories(".... mmmmmmmmmmmmmm", 0), &["other-host-canonical"]).is_none());
+fn a_bare_code_never_hides_a_whole_site_or_section() {
+    assert!(trouble(WrongCanonical, &stories(".... mmmmmmmmmmm", 0), &["other-host-canonical"]).is_none());
+    assert!(trouble(WrongCanonical, &stories(".... mmmmmmmmmmmm", 0), &["other-host-canonical"]).is_some());
+    let in_a_section = |count| stories(&format!("... ... ... {}", ".x.".repeat(count)), 3);
+    assert_eq!(
+        [11, 12].map(|count| trouble(BrokenArticles, &in_a_section(count), &["http-error"]).is_some()),
+        [false, true]
+    );
     assert!(trouble(BrokenArticles, &stories(".... xxxx", 0), &["http-error"]).is_none());
     assert!(trouble(BrokenArticles, &stories(".... xxxxxxxxxxxx", 0), &["http-error"]).is_some());
 }
@@ -111,4 +123,41 @@ fn it_ends_when_the_stories_are_found_sound_or_have_long_ceased_to_be_news() {
         let case = CourseInputs { stories: &stories, open: Some((opened.since, &opened.evidence)), accepted: &[], now };
         assert_eq!(of_new_stories(BrokenArticles, case).is_some(), is_open, "{mended} mended");
     }
+}
+
+#[test]
+fn accepting_reaches_no_further_than_what_the_stories_alone_share() {
+    let scope = |letters: &str, sections, folder: &str| {
+        let mut all = stories(letters, sections);
+        for story in all.iter_mut().filter(|story| !story.page.is_sound()) {
+            story.page.url = url(&format!("{folder}{}", story.id.0));
+        }
+        let faulty: Vec<_> = all.iter().filter(|story| !story.page.is_sound()).collect();
+        shared_scope(&faulty, &all, &Vec::from_iter(faulty[0].symptoms()))
+    };
+    let folder = |path: &str| Some(Scope::Folder(path.into()));
+    assert_eq!(scope("...... mmm", 0, "/partner/2026/03/"), folder("/partner/"));
+    assert_eq!(scope("... ... .m. .m. .m.", 3, "/news/"), Some(Scope::Section("desk 1".into())));
+    assert_eq!(scope("...... mmm", 3, "/news/"), None, "every story shares that folder");
+    assert_eq!(scope("...... mmm", 3, "/2026/03/"), None, "and tomorrow's will not share a date");
+    assert_eq!(scope("... ... .m. ... .m. .m.", 3, "/news/"), None, "the section has had a sound story since");
+    assert_eq!(scope("...... rrr", 3, "/news/"), folder("/news/"), "a paywall");
+    assert_eq!(scope("...... mmmmmmmmmmmm", 3, "/"), Some(Scope::Site));
+    assert_eq!(scope("...... xxxxxxxxxxxx", 3, "/"), None);
+}
+
+#[test]
+fn what_is_accepted_neither_makes_a_run_nor_breaks_one_and_another_host_is_another_cause() {
+    let all = stories(".... mfmfm", 0);
+    let findings = |fault| all.iter().flat_map(|story| &story.page.findings).filter(move |it| it.fault == fault);
+    let wires = within(&Scope::Site, findings(Fault::OtherCanonical));
+    let sorted = set_aside(all.clone(), &wires);
+    assert_eq!(
+        (sorted.accepted.len(), trouble(WrongCanonical, &sorted.judged, &[]).map(|it| it.hit.len())),
+        (2, Some(3))
+    );
+    let mut mirror = within(&Scope::Site, findings(Fault::OtherHostCanonical));
+    assert_eq!(set_aside(all.clone(), &mirror).accepted.len(), 3);
+    mirror[0].detail = Some("parent.example".into());
+    assert_eq!(set_aside(all.clone(), &mirror).accepted.len(), 0);
 }
