@@ -117,10 +117,10 @@ engines-example-crawled = published { $out }, listed within { $listed }, crawled
 engines-cause-explained = It most likely follows from another problem on the site: { $problems }. Mend that first; Google then needs some hours to catch up.
 engines-cause-disallowed = The cause is on the site: robots.txt bars Google from these stories. Google keeps a copy of that file for up to a day, so a rule that is already gone may still count. Run `newsmon robots` on one of them.
 engines-cause-noindex = The cause is on the site: the pages told Google not to index them. Have the CMS vendor remove the noindex tag or header, also from the mobile pages, which are the ones that Google reads.
-engines-cause-canonical = Google takes other addresses for the originals. Run `newsmon explain` on one story to see which, and check the canonical tag and redirects in the article template.
+engines-cause-canonical = Google takes other addresses for the originals. One story's details (on the dashboard, or by `newsmon explain`) show which. Check the canonical tag and redirects in the article template.
 engines-cause-only-google = The pages answer newsmon but not Google. A firewall, bot protection or a rule against foreign addresses is probably turning Googlebot away: ask whoever runs the server or the CDN.
-engines-cause-pages = The cause is on the site: Google cannot fetch these pages. Run `newsmon explain` on one of them, and send the result to the CMS vendor.
-engines-cause-unclear = Google names no fault, but newsmon did not find most of these pages sound. Run `newsmon explain` on one of them before blaming Google.
+engines-cause-pages = The cause is on the site: Google cannot fetch these pages. Check one of them again (on the dashboard, or by `newsmon explain`), and send the result to the CMS vendor.
+engines-cause-unclear = Google names no fault, but newsmon did not find most of these pages sound. Check one of them again (on the dashboard, or by `newsmon explain`) before blaming Google.
 engines-cause-passed-over = Nothing points to a technical fault on the site: Google fetches the pages and leaves them out. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Manual actions and Security issues in Search Console.
 engines-cause-not-crawled = newsmon finds these stories listed and sound, but Google has not come for them. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Settings > Crawl stats in Search Console: a firewall may be stopping Googlebot.
 

@@ -163,7 +163,7 @@ report-findings-summary =
     } and { $warnings ->
         [one] 1 warning
        *[other] { $warnings } warnings
-    }: { $titles }. `newsmon audit` gives the fixes.
+    }: { $titles }. The fixes are on the dashboard, and in `newsmon audit`.
 
 ## An article's timeline
 

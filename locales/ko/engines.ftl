@@ -105,10 +105,10 @@ engines-example-crawled = { $out } 발행, { $listed } 안에 목록 노출, { $
 engines-cause-explained = 사이트의 다른 문제({ $problems }) 때문일 가능성이 큽니다. 그 문제를 먼저 해결하세요. 구글이 따라잡는 데는 몇 시간이 더 걸립니다.
 engines-cause-disallowed = 사이트 쪽 문제입니다. robots.txt가 구글의 기사 접근을 막고 있습니다. 구글은 이 파일을 최대 하루 보관하므로 이미 지운 규칙이 아직 적용될 수도 있습니다. 기사 하나를 `newsmon robots`로 확인하세요.
 engines-cause-noindex = 사이트 쪽 문제입니다. 페이지가 구글에 색인하지 말라고 알렸습니다. CMS 업체에 noindex 태그나 헤더 제거를 요청하세요. 구글이 읽는 모바일 페이지도 확인해야 합니다.
-engines-cause-canonical = 구글이 다른 주소를 원본으로 보고 있습니다. 기사 하나를 `newsmon explain`으로 조회해 어느 주소인지 보고, 기사 템플릿의 canonical 태그와 리디렉션을 확인하세요.
+engines-cause-canonical = 구글이 다른 주소를 원본으로 보고 있습니다. 기사 하나를 대시보드나 `newsmon explain`에서 조회해 어느 주소인지 보고, 기사 템플릿의 canonical 태그와 리디렉션을 확인하세요.
 engines-cause-only-google = 페이지가 newsmon에는 열리지만 구글에는 열리지 않습니다. 방화벽, 봇 차단, 해외 IP 차단이 Googlebot을 막고 있을 가능성이 큽니다. 서버나 CDN 담당자에게 확인하세요.
-engines-cause-pages = 사이트 쪽 문제입니다. 구글이 이 페이지들을 가져오지 못합니다. 기사 하나를 `newsmon explain`으로 조회해 결과를 CMS 업체에 보내세요.
-engines-cause-unclear = 구글은 문제를 지목하지 않았지만, newsmon도 이 페이지들 대부분이 정상임을 확인하지 못했습니다. 먼저 기사 하나를 `newsmon explain`으로 확인하세요.
+engines-cause-pages = 사이트 쪽 문제입니다. 구글이 이 페이지들을 가져오지 못합니다. 기사 하나를 대시보드나 `newsmon explain`에서 다시 확인해 결과를 CMS 업체에 보내세요.
+engines-cause-unclear = 구글은 문제를 지목하지 않았지만, newsmon도 이 페이지들 대부분이 정상임을 확인하지 못했습니다. 먼저 기사 하나를 대시보드나 `newsmon explain`에서 다시 확인하세요.
 engines-cause-passed-over = 사이트의 기술적 문제는 보이지 않습니다. 구글이 페이지를 수집하고도 색인에 넣지 않고 있습니다. https://status.search.google.com/ 에서 구글 장애 여부를 보고, 장애가 없다면 Search Console의 직접 조치와 보안 문제를 확인하세요.
 engines-cause-not-crawled = 기사는 목록에 있고 정상이지만 구글이 수집하러 오지 않았습니다. https://status.search.google.com/ 에서 구글 장애 여부를 보고, 장애가 없다면 Search Console의 설정 > 크롤링 통계를 확인하세요. 방화벽이 Googlebot을 막고 있을 수 있습니다.
 

@@ -30,7 +30,7 @@ report-kind-wrong-canonical = 잘못된 표준 주소(canonical)
 report-kind-lost-articles = 이전 기사 사라짐
 report-kind-not-indexed = 구글 색인 누락
 report-kind-malformed = XML 형식 오류
-report-kind-finding = 점검에서 오류 발견
+report-kind-finding = 일일 진단에서 오류 발견
 report-kind-crawl-drop = 검색 로봇 방문 급감
 report-source-ok = 정상
 report-source-unknown = 확인 불가
@@ -120,7 +120,7 @@ report-title-audit = 일일 진단에서 기사 검색 노출을 막을 수 있�
 report-stalled = { $at }부터 대기 중인 알림을 메일 서버와 웹훅 어디에서도 받지 않았습니다.
 report-job-failing = { $job } 작업이 { $since }부터 실패하고 있습니다: { $detail }
 report-legend-side-box = 사이드 박스에만 노출: ‘최신 기사’나 ‘많이 본 기사’ 같은 상자에만 나오고 섹션 목록에는 실리지 않은 기사입니다.
-report-findings-summary = 일일 진단에서 오류 { $errors }건, 주의 { $warnings }건이 나왔습니다: { $titles }. 고치는 방법은 `newsmon audit`에서 볼 수 있습니다.
+report-findings-summary = 일일 진단에서 오류 { $errors }건, 주의 { $warnings }건이 나왔습니다: { $titles }. 고치는 방법은 대시보드나 `newsmon audit`에서 볼 수 있습니다.
 
 ## An article's timeline
 

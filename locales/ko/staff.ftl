@@ -31,7 +31,7 @@ staff-note = { $action ->
     [relearned] 다시 학습
    *[noted] 메모
 }
-staff-covers = { $scope }의 { $causes }
+staff-covers = { $causes } — { $scope }
 staff-scope-site = 사이트 전체(새 기사 포함)
 staff-scope-folder = { $folder } 아래 모든 페이지(새 기사 포함)
 staff-scope-section = { $name } 섹션의 모든 기사(새 기사 포함)

@@ -8,7 +8,8 @@ use super::store::SiteIncident;
 use crate::audit::acceptance::{self, Breadth};
 use crate::audit::evidence::{AuditEvidence, Symptom};
 use crate::config::{Acceptance, Cause, Scope};
-use crate::core::{Fault, IncidentId, Ruling, Time, Verdict};
+use crate::core::{Fault, IncidentId, Ruling, Span, Time, Verdict};
+use crate::freshness::evidence::FreshnessEvidence;
 use crate::logs::evidence::LogEvidence;
 use crate::sources::evidence::SourceEvidence;
 use crate::store::Store;
@@ -23,7 +24,8 @@ pub struct Offer {
 
 pub fn offer(store: &Store, found: &SiteIncident, breadth: Breadth, now: Time) -> Result<Offer> {
     let SiteIncident { site, site_id, incident } = found;
-    let covers = match (details(&incident.evidence), &incident.evidence) {
+    let bound = median(&incident.evidence).map(|median| vec![Some(bound_of(median).to_string())]);
+    let covers = match (bound.or_else(|| details(&incident.evidence)), &incident.evidence) {
         (None, Evidence::Audit(evidence)) => {
             let hit = store.affected_stories(incident.id)?;
             acceptance::of_evidence(store, *site_id, site, evidence, &hit, breadth, now)?
@@ -52,12 +54,27 @@ pub fn is_covered(verdict: &Verdict<Evidence>, source: Option<&Url>, accepted: &
         (None, Scope::BegunBy(at)) => since <= at,
         (None, _) => *scope == Scope::Site,
     };
-    let is_accepted = |detail: &Option<String>| {
-        accepted
-            .iter()
-            .any(|it| it.cause == Cause::Incident(verdict.kind) && it.detail == *detail && reaches(&it.scope))
-    };
+    let own = || accepted.iter().filter(|it| it.cause == Cause::Incident(verdict.kind) && reaches(&it.scope));
+    if let Some(median) = median(evidence) {
+        return own().filter_map(|it| it.detail.as_deref()?.parse::<Span>().ok()).any(|bound| median <= bound);
+    }
+    let is_accepted = |detail: &Option<String>| own().any(|it| it.detail == *detail);
     details(evidence).is_some_and(|details| !details.is_empty() && details.iter().all(is_accepted))
+}
+
+/// Of the kinds that are a matter of degree.
+fn median(evidence: &Evidence) -> Option<Span> {
+    match evidence {
+        Evidence::Sources(SourceEvidence::Slow { median, .. })
+        | Evidence::Freshness(FreshnessEvidence::Late { median, .. }) => Some(*median),
+        _ => None,
+    }
+}
+
+/// Twice what was seen, in whole seconds or minutes. Who accepts twenty minutes has not accepted three hours.
+fn bound_of(median: Span) -> Span {
+    let unit = if median >= Span::minutes(1) { Span::minutes(1) } else { Span::seconds(1) };
+    unit * (median * 2).ratio(unit).ceil() as i64
 }
 
 /// Whether a mail should offer to accept it. Nobody chooses an outage or a broken page.

@@ -145,9 +145,12 @@ impl<'a> Alert<'a> {
             let text = t!(language, if self.has_buttons { "staff-mail-buttons" } else { "staff-mail-page" });
             blocks.push(Block::List { entries: vec![ListItem::linked(text, Some(page))] });
         }
-        let ids: Vec<_> = self.incidents.iter().map(|incident| incident.id.0.to_string()).collect();
-        blocks.push(Block::note(Tone::Dim, t!(language, "staff-mail-ack")));
-        blocks.push(Block::Command { text: format!("newsmon ack {}", ids.join(" ")) });
+        let unanswered = self.incidents.iter().filter(|incident| incident.acknowledged().is_none());
+        let ids: Vec<_> = unanswered.map(|incident| incident.id.0.to_string()).collect();
+        if !ids.is_empty() {
+            blocks.push(Block::note(Tone::Dim, t!(language, "staff-mail-ack")));
+            blocks.push(Block::Command { text: format!("newsmon ack {}", ids.join(" ")) });
+        }
         let is_here =
             |offer: &&Offer| !offer.covers.is_empty() && self.incidents.iter().any(|one| one.id == offer.incident);
         for Offer { incident, covers } in self.offers.iter().filter(is_here) {
