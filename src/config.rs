@@ -23,4 +23,5 @@ pub use self::acceptance::{Acceptance, Cause, Scope};
 pub use self::append::with_site;
 pub use self::file::read_text;
 pub use self::settings::*;
+pub use self::trust::Header;
 pub use self::values::system_zone;

@@ -18,7 +18,7 @@ pub use self::address::typed_url;
 use self::explorer::Explorer;
 use self::home::Home;
 pub use self::job::SourceSearch;
-use crate::core::{Channel, Span, Time};
+use crate::core::{Channel, Firewall, Language, Span, Time};
 use crate::fetch::Fetcher;
 use crate::read::Hints;
 use crate::read::html::navigation::Edition;
@@ -65,6 +65,7 @@ pub enum Holds {
 #[derive(Debug)]
 pub enum Gap {
     HomeUnreadable(String),
+    Firewall(Firewall),
     NoCategories,
     OnlyHome,
     UntriedMenuLinks(usize),
@@ -109,6 +110,9 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     let requests = BUDGET - explorer.left;
     let mut gaps = explorer.gaps;
     if sources.is_empty() {
+        if let Some(Gap::Firewall(firewall)) = gaps.iter().find(|gap| matches!(gap, Gap::Firewall(_))) {
+            bail!(Challenged(*firewall));
+        }
         let cause = match gaps.first() {
             Some(Gap::HomeUnreadable(cause)) => format!("its home page could not be read ({cause})"),
             _ => "no page lists articles in its HTML".into(),
@@ -172,3 +176,8 @@ fn abandoned(sources: &mut Vec<Discovered>, now: Time) -> Vec<Gap> {
         move |source: &mut Discovered| source.newest.is_some_and(|at| latest - at > Span::days(ABANDONED_DAYS));
     sources.extract_if(.., is_behind).map(|source| Gap::Abandoned(source.url)).collect()
 }
+
+/// A firewall has kept the search from finding anything.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", words::challenged(*.0, Language::En))]
+pub struct Challenged(pub Firewall);

@@ -21,8 +21,9 @@ use url::Url;
 use self::client::{Clients, Reach};
 use self::exchange::CacheUse;
 use self::limits::HostLimits;
-use crate::config::{Http, Site};
+use crate::config::{Header, Http, Site};
 use crate::core::{FetchError, Redirect, Response, Step, Validators};
+use crate::read::{Document, Parsed};
 use crate::urls::{same_site, without_login};
 
 /// Googlebot keeps this much of a page. Whether its 2 MB are decimal is unconfirmed, so this is the larger.
@@ -39,6 +40,8 @@ pub struct Fetcher {
     limits: Arc<HostLimits>,
     timeout: Duration,
     home: Option<Arc<Url>>,
+    /// The secret headers that the user typed, which go to `home` alone.
+    typed_headers: Arc<[Header]>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +56,8 @@ pub struct Request<'a> {
     /// Redirects that leave the site are not followed: the redirect itself is the response.
     pub stay_on_site: bool,
     pub body_limit: BodyLimit,
+    /// Asks as a phone would, still under newsmon's own name.
+    pub as_phone: bool,
 }
 
 /// How many bytes of a body are read, after decompression, and what becomes of a longer one.
@@ -84,7 +89,7 @@ impl BodyLimit {
 impl<'a> Request<'a> {
     pub fn new(url: &'a Url, site: Option<&'a Site>) -> Self {
         let body_limit = BodyLimit::Refuse(MAX_BODY);
-        Self { url, site, validators: None, bypass_cache: false, stay_on_site: false, body_limit }
+        Self { url, site, validators: None, bypass_cache: false, stay_on_site: false, body_limit, as_phone: false }
     }
 
     /// For a story's page: on the site, and no more of it than Googlebot keeps.
@@ -113,6 +118,15 @@ struct Hop<'a> {
     was_secure: bool,
 }
 
+/// Makes a page with an instant meta refresh the permanent redirect that search engines take it for.
+fn refresh_as_redirect(response: &mut Response) -> Option<Url> {
+    let next = Parsed::of(Document::of(response, chrono_tz::UTC)).refresh(response)?;
+    response.status = 301;
+    response.headers = vec![("location".into(), next.to_string())];
+    response.body.clear();
+    Some(next)
+}
+
 impl Fetcher {
     pub fn new(http: &Http) -> anyhow::Result<Self> {
         Ok(Self {
@@ -120,6 +134,7 @@ impl Fetcher {
             limits: Arc::new(HostLimits::new(http.per_host_rate)),
             timeout: http.timeout.std(),
             home: None,
+            typed_headers: Arc::default(),
         })
     }
 
@@ -127,6 +142,10 @@ impl Fetcher {
     /// Unless `home` is private, they cannot lead to a private address.
     pub fn exploring(&self, home: &Url) -> Self {
         Self { home: Some(Arc::new(home.clone())), ..self.clone() }
+    }
+
+    pub fn with_typed_headers(self, headers: &[Header]) -> Self {
+        Self { typed_headers: headers.into(), ..self }
     }
 
     /// Any status is a response.
@@ -138,6 +157,7 @@ impl Fetcher {
         let mut first_certificate = None;
         loop {
             let (mut response, next) = self.step(request, &hop, &mut spent).await?;
+            let next = next.or_else(|| refresh_as_redirect(&mut response));
             if hop.url.host() == request.url.host() {
                 first_certificate = first_certificate.or(response.certificate);
             }

@@ -23,6 +23,7 @@ mod report;
 mod sending;
 mod sources;
 mod staff;
+mod steps;
 mod store;
 mod stories;
 mod text;

@@ -21,6 +21,7 @@ mod review;
 #[cfg(test)]
 mod samples;
 pub mod status;
+mod steps;
 mod store;
 pub mod story;
 mod trend;

@@ -68,6 +68,8 @@ crawls-import-unended = The last line is incomplete, and was left out.
 ## Incidents
 
 crawls-errors-summary = The access log shows many { $status } errors for { $crawlers }.
+crawls-errors-summary-refused = The access log shows that { $crawlers } is often refused, with 403 or the like.
+crawls-errors-refusals = 403 or another refusal (202, 401, 405, 444…)
 crawls-errors-count = { $crawler } got an error on { $errors } of { $visits } visits since { $since } ({ $kinds }).
 crawls-errors-verified = These visits are verified as the real { $crawler }. Its last visit came from { $address }.
 crawls-errors-unverified = These visits call themselves { $crawler }, which could not be verified.

@@ -98,6 +98,8 @@ engines-incident =
         [0] none
        *[other] only { $indexed }
     } of { $asked } new stories, where about { $expected } would be usual by now.
+engines-incident-never = Google has indexed none of { $asked } new stories, and there is no usual share to hold that against.
+engines-cause-never = Google may not know the site, or may be keeping it out. In Search Console, submit the sitemap, and look under Manual actions, Security issues and Removals.
 engines-reason-worded =
     { $count ->
         [one] Google says of { $count } story: "{ $words }". { $meaning }.

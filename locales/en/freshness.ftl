@@ -47,6 +47,13 @@ rhythm-only = A freeze in the CMS may go unnoticed on { $names }, because the st
 
 late = New articles usually take over { $limit } to be listed here.
 late-median = The recent median delay is { $median }.
+late-or-zone = Every source is about { $hours } behind, which a wrong time zone in the stories' stated times would give too. newsmon cannot tell the two apart: compare one story's stated time with when it was really published.
+incomplete-sections = It lists new stories, but no longer those of: { $names }.
+incomplete-sections-count = It used to carry all of them, and has passed over the last { $count }.
+incomplete-sections-cause = A setting or a query now leaves that section or its kind of story out. Look at the generator's list of included categories and post types.
+incomplete-copies = Many of its answers are a copy that is hours old.
+incomplete-copies-count = { $old } of the last { $answers } answers lacked stories that it had listed over an hour before. The others were current.
+incomplete-copies-cause = One of several servers or caches is not refreshed. Ask whoever runs them to purge all of them on publication, or to let them share one cache.
 late-cause = It is rebuilt on a slow schedule, or cached for too long; ask the CMS vendor to refresh it on each publication. If every source is late alike, check the stories' stated times and time zone.
 late-cause-cache = A cache keeps it for too long. Shorten its cache time to a few minutes, or purge it on each publication.
 quiet = No channel has shown a new article for unusually long.

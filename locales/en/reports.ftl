@@ -22,6 +22,8 @@ report-kind-stale = No fresh links
 report-kind-crawler-errors = Crawlers get errors
 report-kind-quiet = Nothing new on the site
 report-kind-late = Stories listed late
+report-kind-cannot-check = Cannot check
+report-kind-incomplete = Stories left out
 report-kind-slow = Slow responses
 report-kind-needs-javascript = Links need JavaScript
 report-kind-certificate = Certificate expiring
@@ -73,6 +75,7 @@ report-still-open = Still open
 report-since = Since { $from } ({ $length }).
 report-from-to = From { $from } to { $to }.
 report-lasted = Back to normal. The problem lasted { $length }.
+report-withdrawn = Closed after { $length }: these stories are no longer listed anywhere. Their pages were not seen to recover.
 report-retired = This was taken out of the config after { $length } of trouble. It is no longer watched, and may not have recovered.
 report-cause = Likely cause
 report-affected = Stories affected
@@ -97,6 +100,7 @@ report-stopped-future = The last poll is dated { $at }, which is in the future. 
 report-unwatched = Not being polled: { $sites }. After a change to the config, reload or restart `newsmon run`.
 report-title-unknown = Not every site is being watched.
 report-title-ok = Search engines can find your new stories.
+report-title-unseen = Nothing wrong was found, but not all could be checked.
 report-title-blip =
     { $count ->
         [one] No open incident, but { $count } source failed its last poll.

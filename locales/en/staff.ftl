@@ -39,6 +39,7 @@ staff-note = { $action ->
 }
 staff-covers = { $causes } { $scope }
 staff-scope-site = on the whole site, new stories too
+staff-scope-scattered = on a story here and there, new ones too, but not on { $run } in a row
 staff-scope-folder = on every page under { $folder }, new stories too
 staff-scope-section = on every story of the section { $name }, new stories too
 staff-scope-pages = { $count ->

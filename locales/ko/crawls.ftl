@@ -56,6 +56,8 @@ crawls-import-unended = 마지막 줄은 중간에 끊겨 있어 제외했습니
 ## Incidents
 
 crawls-errors-summary = 접속 로그에서 { $crawlers } 방문에 { $status } 오류가 많이 발생하고 있습니다.
+crawls-errors-summary-refused = 접속 로그에서 { $crawlers } 방문이 403 등으로 자주 거부되고 있습니다.
+crawls-errors-refusals = 403 등 거부 응답(202, 401, 405, 444…)
 crawls-errors-count = { $since } 이후 { $crawler } 방문 { $visits }회 중 { $errors }회가 오류였습니다({ $kinds }).
 crawls-errors-verified = 진짜 { $crawler }의 방문으로 확인됐습니다. 마지막 방문 주소는 { $address }입니다.
 crawls-errors-unverified = { $crawler } 이름으로 들어온 방문이지만 진위는 확인하지 못했습니다.

@@ -94,6 +94,8 @@ engines-incident =
         [0] 새 기사 { $asked }건이 하나도 구글에 색인되지 않았습니다.
        *[other] 새 기사 { $asked }건 중 { $indexed }건만 구글에 색인됐습니다.
     } 평소라면 지금쯤 약 { $expected }건이 색인됩니다.
+engines-incident-never = 새 기사 { $asked }건이 하나도 구글에 색인되지 않았고, 비교할 평소 색인 기록도 없습니다.
+engines-cause-never = 구글이 사이트를 모르거나 제외하고 있을 수 있습니다. Search Console에서 사이트맵을 제출하고 직접 조치, 보안 문제, 삭제 항목을 확인하세요.
 engines-reason-worded = 구글의 답 { $count }건: "{ $words }". { $meaning }.
 engines-reason = { $count }건: { $meaning }.
 engines-pages-sound = 색인되지 않은 기사 중 { $count }건은 newsmon이 직접 확인했을 때 목록에 있었고, 정상적으로 열렸으며, 검색엔진을 막지 않았습니다.

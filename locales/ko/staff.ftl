@@ -33,6 +33,7 @@ staff-note = { $action ->
 }
 staff-covers = { $causes } — { $scope }
 staff-scope-site = 사이트 전체(새 기사 포함)
+staff-scope-scattered = 드문드문 나오는 기사(새 기사 포함, { $run }건 연속은 제외)
 staff-scope-folder = { $folder } 아래 모든 페이지(새 기사 포함)
 staff-scope-section = { $name } 섹션의 모든 기사(새 기사 포함)
 staff-scope-pages = { $count ->

@@ -9,7 +9,7 @@ use crate::audit::acceptance::{self, Breadth};
 use crate::audit::evidence::{AuditEvidence, Symptom};
 use crate::config::{Acceptance, Cause, Scope};
 use crate::core::{Fault, IncidentId, Ruling, Span, Time, Verdict};
-use crate::freshness::evidence::FreshnessEvidence;
+use crate::freshness::evidence::{FreshnessEvidence, Incomplete, Late};
 use crate::logs::evidence::LogEvidence;
 use crate::sources::evidence::SourceEvidence;
 use crate::store::Store;
@@ -66,7 +66,7 @@ pub fn is_covered(verdict: &Verdict<Evidence>, source: Option<&Url>, accepted: &
 fn median(evidence: &Evidence) -> Option<Span> {
     match evidence {
         Evidence::Sources(SourceEvidence::Slow { median, .. })
-        | Evidence::Freshness(FreshnessEvidence::Late { median, .. }) => Some(*median),
+        | Evidence::Freshness(FreshnessEvidence::Late(Late { median, .. })) => Some(*median),
         _ => None,
     }
 }
@@ -80,7 +80,9 @@ fn bound_of(median: Span) -> Span {
 /// Whether a mail should offer to accept it. Nobody chooses an outage or a broken page.
 pub fn may_be_meant(incident: &Incident) -> bool {
     let Evidence::Audit(evidence) = &incident.evidence else { return false };
-    let is_accident = |symptom: &Symptom| matches!(symptom, Symptom::Broken | Symptom::SharedCanonical);
+    let is_accident = |symptom: &Symptom| {
+        matches!(symptom, Symptom::Broken | Symptom::NotTheStory | Symptom::SharedCanonical | Symptom::DeadCanonical)
+    };
     incident.resolved.is_none()
         && !evidence.faulty_stories().is_some_and(|stories| stories.symptoms.iter().any(is_accident))
         && evidence.findings().iter().all(|finding| finding.fault != Fault::RobotsDown)
@@ -95,6 +97,10 @@ fn details(evidence: &Evidence) -> Option<Vec<Option<String>>> {
             it.crawlers.iter().map(|it| Some(it.crawler.clone())).collect()
         }
         Evidence::Logs(LogEvidence::CrawlDrop(it)) => it.crawlers.iter().map(|it| Some(it.crawler.clone())).collect(),
+        Evidence::Steps(unseen) => unseen.causes.iter().map(|cause| Some(cause.why.name())).collect(),
+        Evidence::Freshness(FreshnessEvidence::Incomplete(Incomplete::Sections { names, .. })) => {
+            names.iter().cloned().map(Some).collect()
+        }
         Evidence::Sources(SourceEvidence::Slow { .. })
         | Evidence::Freshness(_)
         | Evidence::Engines(_)

@@ -10,8 +10,9 @@ use crate::engines::evidence::EngineEvidence;
 use crate::freshness::evidence::{FreshnessEvidence, Stale};
 use crate::logs::evidence::LogEvidence;
 use crate::sources::evidence::SourceEvidence;
+use crate::steps::evidence::CannotCheck;
 use crate::store::incidents::ReadEvidence;
-use crate::{audit, engines, freshness, logs, sources};
+use crate::{audit, engines, freshness, logs, sources, steps};
 
 pub type Incident = core::Incident<Evidence>;
 
@@ -24,6 +25,7 @@ pub enum Evidence {
     Audit(AuditEvidence),
     Logs(LogEvidence),
     Engines(EngineEvidence),
+    Steps(CannotCheck),
 }
 
 impl ReadEvidence for Evidence {
@@ -33,6 +35,7 @@ impl ReadEvidence for Evidence {
             Owner::Freshness => FreshnessEvidence::read(kind, stored)?.map(Self::from),
             Owner::Audit => AuditEvidence::read(kind, stored)?.map(Self::from),
             Owner::Logs => LogEvidence::read(kind, stored)?.map(Self::from),
+            Owner::Steps => CannotCheck::read(kind, stored)?.map(Self::from),
             Owner::Engines => EngineEvidence::read(kind, stored)?.map(Self::from),
         })
     }
@@ -72,9 +75,8 @@ pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
         },
         Evidence::Freshness(evidence) => match evidence {
             FreshnessEvidence::Stale(stale) => freshness::words::stale(stale, bare, url, setting),
-            FreshnessEvidence::Late { median, limit, answer } => {
-                freshness::words::late(*median, *limit, answer.as_ref(), url, setting)
-            }
+            FreshnessEvidence::Late(late) => freshness::words::late(late, url, setting),
+            FreshnessEvidence::Incomplete(incomplete) => freshness::words::incomplete(incomplete, url, setting),
             FreshnessEvidence::Quiet { expected, answer } => {
                 freshness::words::quiet(*expected, answer.as_ref(), url, setting)
             }
@@ -89,6 +91,7 @@ pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
         },
         Evidence::Logs(LogEvidence::CrawlerErrors(errors)) => logs::words::diagnose_errors(errors, setting),
         Evidence::Logs(LogEvidence::CrawlDrop(drop)) => logs::words::diagnose_drop(drop, setting),
+        Evidence::Steps(unseen) => steps::words::diagnose(unseen, setting),
         Evidence::Engines(EngineEvidence::NotIndexed(missing)) => {
             engines::words::diagnose_not_indexed(missing, bare, setting)
         }

@@ -170,6 +170,7 @@ fn follow(incident: &mut Incident, verdict: &Verdict<Evidence>, now: Time) {
                 incident.course.recovered = Some(now);
             }
         }
+        Ruling::Gone => incident.end(Ending::Removed, now),
         Ruling::Accepted => incident.end_untold(Ending::Accepted, now),
     }
 }

@@ -83,7 +83,7 @@ pub fn is_meant(store: &Store, id: SiteId, site: &Site, finding: &Finding, accep
             sections.extend(store.listing_sections(story.id)?.into_iter().chain(story.section));
         }
     }
-    Ok(is_tolerated(finding.fault, accepted) || is_covered(finding, &sections, accepted))
+    Ok(is_tolerated(finding, accepted) || is_covered(finding, &sections, accepted))
 }
 
 /// After an acceptance is made or taken back: what was judged under the old ones is judged again.

@@ -6,11 +6,12 @@ use url::Url;
 
 use super::evidence::{AuditEvidence, Headline};
 use super::record::{CheckedStories, CheckedStory, PageRecord};
+use super::rules::comparison::Compared;
 use super::rules::course::MISSED_FOR;
 use super::rules::robots::forbidding;
 use super::rules::story::{self, Viewpoint};
 use super::rules::{AccessInputs, acceptance, blocked, daily};
-use super::state::{AccessSummary, RobotsFile, RobotsRead};
+use super::state::{AccessSummary, OtherHost, RobotsRead};
 use crate::config::Site;
 use crate::core::{Kind, SiteId, Time, Verdict};
 use crate::fetch::{Fetcher, Request};
@@ -19,7 +20,7 @@ use crate::read::robots::{RobotsAnswer, robots_url};
 use crate::sources::round::Round;
 use crate::store::Store;
 use crate::stories::pages::{PageCheck, Purpose};
-use crate::stories::rows::Known;
+use crate::stories::rows::{Known, StoryRow};
 use crate::stories::rules::outcome::{RecordStep, Work};
 use crate::stories::story::Story;
 use crate::{freshness, stories};
@@ -38,13 +39,14 @@ pub fn record<E: From<AuditEvidence>>(
     round: &Round,
     fetched: RoundFetches,
     verdicts: &mut Vec<Verdict<E>>,
-) -> Result<()> {
+) -> Result<AccessSummary> {
     let (site, now, open) = (round.site, round.now, store.open_incidents(id)?);
     let inputs =
         AccessInputs { round, robots: fetched.robots, stories: headlines(round, fetched.arrivals), open: &open };
     let mut summary: AccessSummary = store.site_state(id)?;
     blocked::remember(&mut summary, &inputs, now);
-    record_checks(store, id, round, fetched.checks, &summary.robots)?;
+    note_hosts(&mut summary, round, fetched.arrivals);
+    record_checks(store, id, round, fetched.checks, &mut summary)?;
     let mut stories = CheckedStories::default();
     let is_blocked = open.iter().any(|incident| incident.kind == Kind::Blocked);
     if is_blocked || store.has_faulty_pages(id, summary.pages_judged.filter(|at| *at <= now))? {
@@ -56,7 +58,7 @@ pub fn record<E: From<AuditEvidence>>(
     own.extend(daily::after_accepting(&round.accepted, &open));
     verdicts.extend(own.into_iter().map(Verdict::widen));
     blocked::drop_side_effects(verdicts, &summary);
-    store.save_site_state(id, &summary)
+    store.save_site_state(id, &summary).map(|()| summary)
 }
 
 /// Has each room take in a side job's work as it does a round's. The verdicts wait for the next round.
@@ -66,8 +68,17 @@ pub fn record_between_rounds(store: &Store, turn: &Turn, work: Work, now: Time) 
         bail!("pages were asked for between rounds");
     };
     freshness::record::withdraw(store, turn.id, &turn.sources, &stories.news.withdrawn)?;
-    let AccessSummary { robots, .. } = store.site_state(turn.id)?;
-    record_checks(store, turn.id, &round, work.checks, &robots)
+    let mut summary: AccessSummary = store.site_state(turn.id)?;
+    record_checks(store, turn.id, &round, work.checks, &mut summary)?;
+    store.save_site_state(turn.id, &summary)
+}
+
+fn note_hosts(summary: &mut AccessSummary, round: &Round, arrivals: &[Story]) {
+    for newest in arrivals.iter().filter_map(|story| Url::parse(&story.url).ok()) {
+        let (since, stories) = summary.other_host.take().map_or((round.now, 0), |run| (run.since, run.stories));
+        summary.other_host =
+            (!round.site.may_visit(&newest)).then(|| OtherHost { since, stories: stories + 1, newest });
+    }
 }
 
 fn headlines(round: &Round, arrivals: &[Story]) -> Vec<Headline> {
@@ -84,7 +95,7 @@ fn record_checks(
     site: SiteId,
     round: &Round,
     checks: &[PageCheck],
-    robots: &[RobotsFile],
+    summary: &mut AccessSummary,
 ) -> Result<()> {
     let view = Viewpoint { site: Some(round.site), watched: round.crawlers, now: round.now };
     for check in checks.iter().filter(|check| check.is_conclusive() && check.target.purpose != Purpose::Whereabouts) {
@@ -93,11 +104,16 @@ fn record_checks(
             (_, Some(Known::Story(id))) | (Some(id), _) => id,
             (None, _) => continue,
         };
-        let Some(story) = store.story(id)?.filter(|story| story.arrival.is_story()) else { continue };
-        let mut found = story::findings(check, story.published, view);
-        found.extend(forbidding(robots, url, view.watched));
+        let Some(StoryRow { story, claims }) = store.story_row(id)?.filter(|row| row.story.arrival.is_story()) else {
+            continue;
+        };
+        let (before, mut found) = (store.page_record(id)?, story::findings(check, story.published, view));
+        let headline = story.title.as_deref().filter(|_| claims.is_none_or(|claims| !claims.titled_by_page));
+        let case = Compared { story: id, headline, check, before: before.as_ref().map_or(&[], |it| &it.findings) };
+        summary.pages.compare(&case, &mut found, view.now);
+        found.extend(forbidding(&summary.robots, url, view.watched));
         found.sort_by_key(|finding| finding.fault);
-        let record = PageRecord::after(store.page_record(id)?, url, found, check.page.wordpress, view.now);
+        let record = PageRecord::after(before, url, found, check.page.wordpress, view.now);
         store.save_page_record(site, id, &record)?;
     }
     Ok(())

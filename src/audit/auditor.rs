@@ -1,6 +1,6 @@
 //! Fetches one address as a crawler would, and notes what stands in the way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono_tz::Tz;
@@ -64,11 +64,20 @@ pub struct Auditor<'a> {
     robots: Mutex<BTreeMap<Url, Arc<OnceCell<Arc<RobotsAnswer>>>>>,
     findings: Mutex<Vec<Finding>>,
     resting: Vec<Url>,
+    /// The addresses that have answered with their own content, or have said that they are gone.
+    seen: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(tools: &'a AuditTools, site: Option<&'a Site>) -> Self {
-        Self { tools, site, robots: Mutex::default(), findings: Mutex::default(), resting: Vec::new() }
+        Self {
+            tools,
+            site,
+            robots: Mutex::default(),
+            findings: Mutex::default(),
+            resting: Vec::new(),
+            seen: Mutex::default(),
+        }
     }
 
     /// The auditor does not fetch these sources.
@@ -78,6 +87,18 @@ impl<'a> Auditor<'a> {
 
     pub fn add(&self, found: impl IntoIterator<Item = Finding>) {
         locked(&self.findings).extend(found);
+    }
+
+    pub fn has_found(&self, fault: Fault) -> bool {
+        locked(&self.findings).iter().any(|finding| finding.fault == fault)
+    }
+
+    pub(super) fn note_seen(&self, url: &Url) {
+        locked(&self.seen).insert(url.to_string());
+    }
+
+    pub fn has_seen(&self, url: &str) -> bool {
+        locked(&self.seen).contains(url)
     }
 
     /// Each finding once, worst first, and none about a crawler that is not watched.
@@ -113,6 +134,9 @@ impl<'a> Auditor<'a> {
         let read = || async {
             let fetched = self.tools.fetcher.get(Request::new(&file, self.site)).await;
             let answer = RobotsAnswer::of(&fetched);
+            if !matches!(answer, RobotsAnswer::Unavailable(_)) {
+                self.note_seen(&file);
+            }
             self.add(findings::of_robots_file(&file, &fetched, &answer, &self.tools.watched));
             Arc::new(answer)
         };
@@ -136,12 +160,16 @@ impl<'a> Auditor<'a> {
     }
 
     pub async fn get(&self, url: &Url, role: Role) -> Result<Response, FetchError> {
+        self.tools.fetcher.get(self.request(url, role)).await
+    }
+
+    pub(super) fn request<'r>(&'r self, url: &'r Url, role: Role) -> Request<'r> {
         let mut request = Request::new(url, self.site);
         if role == Role::Story {
             request.stay_on_site = self.site.is_some();
             request.body_limit = BodyLimit::Truncate(STORY_BYTES);
         }
-        self.tools.fetcher.get(request).await
+        request
     }
 
     pub fn slowness(&self, url: &Url, response: &Response) -> Option<Finding> {
@@ -169,11 +197,11 @@ impl<'a> Auditor<'a> {
     ) -> bool {
         found.extend(findings::of_answer(url, access, &response.redirects));
         found.extend(findings::of_directives(url, access, role, &self.tools.watched, self.tools.now));
-        if access.login.is_none() {
+        if access.login.is_none() && access.firewall.is_none() {
             found.extend(self.slowness(url, response));
             found.extend(self.forbidding_hops(url, response).await);
         }
-        response.is_success() && matches!(access.login, None | Some(Login::Form))
+        access.is_success() && matches!(access.login, None | Some(Login::Form))
     }
 
     /// The page after its scripts have run, with what they changed for crawlers added to `found`.

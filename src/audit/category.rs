@@ -9,8 +9,9 @@ use crate::config::Source;
 use crate::core::Fault;
 use crate::fetch::GOOGLE_BYTES;
 use crate::read::access::PageAccess;
-use crate::read::listing::{Format, Link, Listing, Shapes, Unreadable};
-use crate::read::{Document, Hints};
+use crate::read::listing::{Format, Likeness, Link, Listing, Shapes, Unreadable};
+use crate::read::story_page::StoryPage;
+use crate::read::{self, Document, Hints};
 use crate::sources::visit::{Visit, hints};
 use crate::urls::Key;
 
@@ -25,13 +26,18 @@ impl Auditor<'_> {
         if let Some(response) = self.fetch_source(url, Role::Category, &mut found).await {
             let visit = self.visit(&response);
             let access = visit.access();
-            if let Some(misdirected) =
-                self.site.and_then(|site| findings::of_misdirection(url, &response.redirects, site))
+            if let Some(misdirected) = self
+                .site
+                .filter(|_| access.firewall.is_none())
+                .and_then(|site| findings::of_misdirection(url, &response.redirects, site))
             {
                 found.push(misdirected);
             } else if self.weigh(url, Role::Category, &response, &access, &mut found).await {
                 match self.links(url, &visit, &access, hints(self.site, Some(source), Some(shapes)), &mut found).await {
-                    Ok(own) => links = own,
+                    Ok(own) => {
+                        self.note_seen(url);
+                        links = own;
+                    }
                     Err(instead) => found.push(Fault::WrongPage.at(url, Proof::Instead(instead))),
                 }
             }
@@ -58,7 +64,8 @@ impl Auditor<'_> {
         let (mut listing, mut dead) = (listing_of(visit, hints)?, parsed.uncrawlable_links());
         let mut links = own_links(&listing);
         let is_watched = |url: &Url| self.site.is_some_and(|site| site.watches_host(url));
-        let canonical = parsed.story(response).canonical;
+        let StoryPage { canonical, canonical_flaw, .. } = parsed.story(response);
+        found.extend(canonical_flaw.map(|flaw| findings::of_canonical_flaw(url, &flaw)));
         found.extend(
             canonical.and_then(|to| findings::of_canonical(url, &response.url, &to, Role::Category, is_watched)),
         );
@@ -82,6 +89,13 @@ impl Auditor<'_> {
         let fault = if links.is_empty() { Fault::NoCrawlableLinks } else { Fault::UncrawlableLinks };
         let dead =
             if dead.len() >= SEVERAL_LINKS { Proof::several(&dead).map(|proof| fault.at(url, proof)) } else { None };
+        if let Some(site) = self.site.filter(|_| !listing.is_all_nofollow()) {
+            // Offers and downloads are rightly marked so, and their addresses are not shaped like the stories'.
+            let mut shapes = hints.shapes.cloned().unwrap_or_default();
+            read::learn_shapes(&mut shapes, &links);
+            let is_story = |url: Url| read::likeness(&url, &site.url, &shapes) == Likeness::Story;
+            listing.nofollow.retain(|link| link.parse().is_ok_and(is_story));
+        }
         let hindrances: Vec<_> = dead.into_iter().chain(findings::of_nofollow_links(url, &listing)).collect();
         found.extend((links.is_empty() && hindrances.is_empty()).then(|| Fault::NoLinks.at(url, Proof::None)));
         found.extend(hindrances);

@@ -116,8 +116,8 @@ pub struct FaultyStories {
     pub left: u32,
     /// The section that holds them all, while other stories are sound.
     pub section: Option<String>,
-    /// The share of stories that were like this before. Absent when too few had been checked to tell.
-    pub habit: Option<f32>,
+    /// The one source that lists them at these addresses, which are dead.
+    pub listed_by: Option<String>,
     pub wordpress: bool,
 }
 
@@ -129,16 +129,19 @@ pub enum Symptom {
     Hidden,
     /// An error, no answer, or no story in the answer.
     Broken,
+    /// Status 200, with data, another address's page, or no text.
+    NotTheStory,
     /// A consent page or the like stands in front.
     Walled,
-    /// Bot protection turns newsmon away, and may let crawlers in.
+    /// A paywall or a rule turns newsmon away, and may let crawlers in.
     Refused,
     /// The page redirects to the same story on this host, which is not the site's.
     Leaves(String),
     SharedCanonical,
-    /// The canonical link names the same story on this host.
+    DeadCanonical,
+    /// The canonical link names this test server, or the same story on this other host of the site.
     MirrorCanonical(String),
-    /// The page names some page on this host, as a wire's story does.
+    /// The page names its original on this host, as a wire's story does.
     ForeignCanonical(String),
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::core::{Crawler, Fault, Span};
+use crate::core::{Crawler, Fault, Firewall, Span};
 use crate::read::access::Login;
 use crate::read::listing::Unreadable;
 use crate::read::robots::{Line, Outage};
@@ -32,6 +32,7 @@ pub enum Proof {
     Line(Line),
     Login(Login),
     Outage(Outage),
+    Firewall(Firewall),
     /// What came in place of the page.
     Instead(Unreadable),
     /// The tag or header of a robots rule, on a page that says that it is WordPress's.
@@ -40,6 +41,11 @@ pub enum Proof {
     Offset {
         by: Span,
         stories: u32,
+    },
+    /// How many pages in a row had been like it, and over how long.
+    InARow {
+        pages: u32,
+        over: Span,
     },
     Status(u16),
     Size {

@@ -9,8 +9,10 @@ use super::auditor::Auditor;
 use super::finding::{Finding, Proof};
 use super::lint;
 use super::rules::findings::{self, Role};
-use crate::config::Source;
+use crate::config::{Site, Source};
 use crate::core::{Channel, Fault, Severity, Span};
+use crate::fetch::{BodyLimit, Request};
+use crate::read::Hints;
 use crate::read::listing::{Format, Link, Listing, Unreadable};
 use crate::read::robots::RobotsAnswer;
 use crate::sources::index::Walk;
@@ -19,6 +21,9 @@ use crate::urls::FileKey;
 
 /// Of an index's children: the news, and one of each other family.
 const MOST_CHILDREN: usize = 6;
+/// Of the other sitemaps that robots.txt names, this many are asked for, and this much of each.
+const MOST_NAMED: usize = 10;
+const START_OF_FILE: usize = 64 << 10;
 /// A story this old should be in the sitemap.
 const OVERDUE: Span = Span::hours(1);
 /// It takes this many stories, or dates, to show a habit.
@@ -97,6 +102,7 @@ impl Auditor<'_> {
             if is_feed { (lint::feed, Fault::FeedBroken) } else { (lint::sitemap, Fault::SitemapBroken) };
         match &listing {
             Ok(listing) => {
+                self.note_seen(url);
                 found.extend(lint(url, document, self.tools.now));
                 match self.site.and_then(|site| findings::of_internal_links(url, listing, site)) {
                     Some(internal) => found.push(internal),
@@ -113,6 +119,29 @@ impl Auditor<'_> {
             Err(instead) => found.push(Fault::WrongPage.at(url, Proof::Instead(instead.clone()))),
         }
         listing.ok()
+    }
+
+    /// Crawlers fetch the sitemaps that robots.txt names, whether or not newsmon watches them.
+    pub async fn named_sitemaps(&self, site: &Site) {
+        let Some(answer) = self.robots(&site.url).await else { return };
+        let RobotsAnswer::Rules(rules) = &*answer else { return };
+        let is_watched = |url: &Url| site.sources.iter().any(|source| FileKey::of(&source.url) == FileKey::of(url));
+        let named = rules.sitemaps.iter().filter_map(|line| Url::parse(line).ok());
+        for url in
+            named.filter(|url| site.may_visit(url) && !is_watched(url) && !self.has_seen(url.as_str())).take(MOST_NAMED)
+        {
+            let request = Request { body_limit: BodyLimit::Truncate(START_OF_FILE), ..Request::new(&url, Some(site)) };
+            let Ok(response) = self.tools.fetcher.get(request).await else { continue };
+            let visit = self.visit(&response);
+            let proof = match visit.read(Hints { channel: Some(Channel::Sitemap), ..Hints::default() }) {
+                _ if visit.challenge().is_some() || response.status == 429 => continue,
+                _ if !response.is_success() => Some(Proof::Status(response.status)),
+                Err(page @ (Unreadable::WebPage | Unreadable::SoftNotFound)) => Some(Proof::Instead(page)),
+                _ => None,
+            };
+            self.note_seen(&url);
+            self.add(proof.map(|proof| Fault::DeadSitemapInRobots.at(&url, proof)));
+        }
     }
 
     /// The sitemaps that the robots.txt of `url`'s host names. Absent when that cannot be told.

@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 use futures_util::future::BoxFuture;
 
-use super::access;
 use super::auditor::AT_ONCE;
 use super::evidence::{AuditEvidence, FaultyStories};
 use super::record::CheckedStories;
@@ -14,6 +13,7 @@ use super::rules::course::{self, CourseInputs, StoriesTrouble};
 use super::rules::rechecks::{self, BUDGET, INQUIRY};
 use super::rules::symptoms::SECOND_CHECK;
 use super::state::RecheckState;
+use super::{access, other_addresses};
 use crate::config::Acceptance;
 use crate::core::{Incident, Job, Kind, Ruling, Time, Verdict};
 use crate::job::{Outcome, SideJob, Turn};
@@ -68,12 +68,13 @@ impl RecheckTurn {
         let (site, state) = (turn.site(), store.site_state::<RecheckState>(turn.id)?);
         let learned: StoriesState = store.site_state(turn.id)?;
         let mut unchecked = Vec::new();
-        for id in stories::rules::left_over(&learned, now - SECOND_CHECK).take(BUDGET) {
+        for id in stories::rules::left_over(&learned, SECOND_CHECK, now).take(BUDGET) {
             unchecked.extend(store.story(id)?.and_then(|it| stories::rules::target_of(&it, site, Purpose::First)));
         }
         let is_sample_due = rechecks::is_sample_due(&state, site, began, learned.addresses_changed(), now);
         let is_due = state.waiting
             || is_sample_due
+            || other_addresses::is_due(&state, &learned, now)
             || !unchecked.is_empty()
             || store.has_faulty_pages(turn.id, state.judged.filter(|at| *at <= now))?;
         if !asked.is_empty() {
@@ -103,7 +104,12 @@ impl RecheckTurn {
             self.state.sampled = Some(now);
             self.state.samples += 1;
         }
-        turn.stored(move |store, turn| self.judge(store, turn)).await
+        let mut verdicts = Vec::new();
+        if !self.is_throttled {
+            verdicts = other_addresses::judge(turn, &mut self.state, &self.learned, now).await?;
+        }
+        verdicts.extend(turn.stored(move |store, turn| self.judge(store, turn)).await?);
+        Ok(verdicts)
     }
 
     async fn sample(&mut self, turn: &Turn) -> Result<()> {
@@ -157,11 +163,14 @@ impl RecheckTurn {
         let case = |kind| {
             let open = open
                 .iter()
-                .filter(|incident| incident.kind == kind)
+                .filter(|incident| incident.kind == kind && incident.source.is_none())
                 .find_map(|it| Some((it.since, it.evidence.faulty_stories()?)));
-            CourseInputs { stories: &self.stories.judged, open, accepted, now: self.now }
+            CourseInputs { stories: &self.stories.judged, open, accepted }
         };
-        let of_new = |kind, wrap| verdict(kind, course::of_new_stories(kind, case(kind)), wrap);
+        let of_new = |kind, wrap| match course::of_new_stories(kind, case(kind)) {
+            None if course::are_gone(kind, case(kind)) => Verdict { source: None, kind, ruling: Ruling::Gone },
+            trouble => verdict(kind, trouble, wrap),
+        };
         let lost = course::of_earlier_stories(&self.state.inquiry, case(Kind::LostArticles));
         let mut verdicts = vec![
             of_new(Kind::BrokenArticles, AuditEvidence::BrokenArticles as fn(_) -> _),

@@ -86,6 +86,8 @@ pub struct CheckedStory {
     pub page: PageRecord,
     /// The incidents that have counted it, latest first, without accepted ones. Filled in for faulty pages only.
     pub told: Vec<CountedIn>,
+    /// The addresses of the sources that have listed it. Filled in for faulty pages only.
+    pub sources: Vec<String>,
     /// No source lists it any more.
     pub unlisted: bool,
 }

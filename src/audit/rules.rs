@@ -3,8 +3,10 @@
 
 pub mod acceptance;
 pub mod blocked;
+pub mod comparison;
 pub mod course;
 pub mod daily;
+pub mod dead_addresses;
 pub mod findings;
 pub mod markup;
 pub mod reason;
@@ -17,6 +19,7 @@ pub mod symptoms;
 #[cfg(test)]
 mod tests;
 
+pub use self::runs::LONG_RUN;
 use super::evidence::{AuditEvidence, Headline};
 use super::record::CheckedStory;
 use super::state::RobotsRead;

@@ -5,11 +5,15 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::auditor::{AT_ONCE, AuditTools, Auditor, each};
+use super::earlier::{EarlierCause, StorySample};
 use super::finding::Finding;
 use super::lists::ListedLinks;
-use super::rules::{markup, story};
+use super::rules::comparison::{Compared, RecentPages};
+use super::rules::markup;
+use super::rules::story::{self, RUN};
+use super::story::AuditedStory;
 use crate::config::Site;
-use crate::core::{Channel, Span, Time};
+use crate::core::{Channel, Fault, Span, StoryId, Time};
 use crate::read;
 use crate::read::listing::{Likeness, Link, Shapes};
 use crate::stories::pages::until_throttled;
@@ -29,6 +33,8 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// Present if a story's page asked for a rest, which ended the audit of stories.
     pub throttled: Option<Throttled>,
+    /// The earlier causes that were neither found again nor seen to be gone.
+    pub unseen: Vec<Fault>,
 }
 
 pub struct Throttled {
@@ -42,6 +48,8 @@ pub struct History {
     pub findings: Vec<Finding>,
     /// The sources that have asked to be left alone.
     pub resting: Vec<Url>,
+    /// What the last audits left standing.
+    pub earlier: Vec<EarlierCause>,
 }
 
 pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: &ProgressBar) -> Audit {
@@ -58,6 +66,7 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
     let categories =
         each(categories.into_iter().map(|source| auditor.category(source, &shapes)).collect(), progress).await;
     auditor.compare_lists(&lists);
+    auditor.named_sitemaps(site).await;
 
     let on_site = |link: &Link| Url::parse(&link.url).ok().filter(|url| site.may_visit(url));
     let listed = || lists.iter().map(|list| &list.links).chain(&categories);
@@ -69,8 +78,11 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
     let sample = sample(site, &lists, &categories, &shapes);
     progress.inc_length(sample.len() as u64);
     progress.dec_length(NEWEST as u64);
-    let checks = sample.iter().enumerate().map(async |(place, (url, listed))| {
-        let inspected = auditor.story(url, *listed, place < IN_DEPTH).await;
+    let checks = sample.iter().enumerate().map(async |(place, (url, link))| {
+        let mut inspected = auditor.story(url, link.published, place < IN_DEPTH).await;
+        if place < RUN && inspected.reached.is_some() {
+            inspected.findings.extend(auditor.on_phone(url, &inspected).await);
+        }
         progress.inc(1);
         (url, inspected)
     });
@@ -78,22 +90,51 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
     auditor.add(markup::shared_images(inspected.iter().map(|(url, story)| (*url, &story.page.markup))));
     let throttled =
         inspected.iter().find_map(|(url, story)| Some(Throttled { page: (*url).clone(), rest: story.throttled_for? }));
-    let mut stories: Vec<_> = inspected.into_iter().map(|(_, story)| story.findings).collect();
+    let headline = |url: &Url| sample.iter().find(|(own, _)| own == url).and_then(|(_, link)| link.title.as_deref());
+    let mut stories = side_by_side(inspected.into_iter().map(|(url, story)| (headline(url), story)), site, tools.now);
     let count = stories.len();
-    story::compare(&mut stories.iter_mut().collect::<Vec<_>>(), Some(site));
     story::excuse_few_hidden(&mut stories);
     auditor.add(stories.into_iter().flatten());
-    Audit { sources: site.sources.len(), stories: count, findings: auditor.finish(), throttled }
+    let has_seen_story = sample.iter().any(|(url, _)| auditor.has_seen(url.as_str()));
+    let may_fetch = throttled.is_none();
+    let unseen = auditor.look_again(site, &history.earlier, StorySample { has_seen_story, may_fetch }).await;
+    Audit { sources: site.sources.len(), stories: count, findings: auditor.finish(), throttled, unseen }
 }
 
-/// The stories to fetch, each with the time that a list gives it.
-fn sample(site: &Site, lists: &[ListedLinks], categories: &[Vec<Link>], shapes: &Shapes) -> Vec<(Url, Option<Time>)> {
+/// Each story's findings, with what only several stories together can show. Each comes with its listed headline.
+pub(super) fn side_by_side<'a>(
+    inspected: impl Iterator<Item = (Option<&'a str>, AuditedStory)>,
+    site: &Site,
+    now: Time,
+) -> Vec<Vec<Finding>> {
+    let (mut pages, mut alone, mut compared) = (RecentPages::default(), Vec::new(), Vec::new());
+    for (place, (headline, AuditedStory { mut findings, check, .. })) in inspected.enumerate() {
+        alone.push(findings.clone());
+        if let Some(check) = &check {
+            pages.compare(&Compared { story: StoryId(place as i64), headline, check, before: &[] }, &mut findings, now);
+        }
+        compared.push(findings);
+    }
+    // Two may be one story that is listed twice.
+    let repeats = compared.iter().flatten().filter(|finding| finding.fault == Fault::SamePage).count();
+    let mut stories = if repeats + 1 >= RUN { compared } else { alone };
+    story::compare(&mut stories.iter_mut().collect::<Vec<_>>(), Some(site));
+    stories
+}
+
+/// The stories to fetch, each with its link.
+fn sample<'a>(
+    site: &Site,
+    lists: &'a [ListedLinks],
+    categories: &'a [Vec<Link>],
+    shapes: &Shapes,
+) -> Vec<(Url, &'a Link)> {
     let mut seen = FxHashSet::default();
-    let mut new_here = |link: &Link| {
+    let mut new_here = |link: &'a Link| {
         let url = Url::parse(&link.url).ok().filter(|url| site.may_visit(url))?;
         // Sitemaps list tag and author pages too, which are often kept out of search on purpose.
         let is_story = link.published.is_some() || read::likeness(&url, &site.url, shapes) != Likeness::NotStory;
-        (is_story && seen.insert(link.key)).then_some((url, link.published))
+        (is_story && seen.insert(link.key)).then_some((url, link))
     };
     let mut dated: Vec<_> = lists.iter().flat_map(|list| list.links.iter().take(LINKS_MATCHED)).collect();
     dated.sort_by_key(|link| std::cmp::Reverse((link.published, link.dated)));

@@ -7,7 +7,8 @@ use url::Url;
 
 use super::evidence::{Headline, RobotsChange};
 use super::finding::Finding;
-use crate::core::{Fault, IncidentId, SourceId, Span, StoryId, Time};
+use super::rules::comparison::RecentPages;
+use crate::core::{Fault, Firewall, IncidentId, SourceId, Span, StoryId, Time};
 use crate::read::access::{Directive, Login};
 use crate::read::robots::{Outage, Robots, RobotsAnswer};
 use crate::store::states::Remembered;
@@ -27,6 +28,22 @@ pub struct AccessSummary {
     pub recent: Vec<Headline>,
     /// When stories' pages were last weighed for `blocked`.
     pub pages_judged: Option<Time>,
+    pub pages: RecentPages,
+    pub other_host: Option<OtherHost>,
+}
+
+/// The latest new stories all lie on hosts that newsmon may not visit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OtherHost {
+    pub since: Time,
+    pub stories: u32,
+    pub newest: Url,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Challenged {
+    pub firewall: Firewall,
+    pub since: Time,
 }
 
 impl Remembered for AccessSummary {
@@ -49,6 +66,8 @@ pub struct RobotsFile {
     pub change: Option<RobotsChange>,
     /// What the last read met, and since when reads have failed.
     pub outage: Option<(Outage, Time)>,
+    #[serde(default)]
+    pub challenged: Option<Challenged>,
     /// Failed reads in a row while the rest of the site answered.
     pub failures: u32,
     pub blocking: bool,
@@ -106,6 +125,14 @@ pub struct RecheckState {
     pub samples: usize,
     /// An earlier story that failed, and those that were fetched to see whether it stands alone.
     pub inquiry: Vec<StoryId>,
+    /// By source that lists stories at other addresses than their own.
+    pub addresses: BTreeMap<SourceId, AddressTrial>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AddressTrial {
+    pub tried: Time,
+    pub dead_since: Option<Time>,
 }
 
 impl Remembered for RecheckState {

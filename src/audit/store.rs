@@ -50,8 +50,8 @@ impl Store {
         self.first("SELECT url FROM sources WHERE id = ?", [source], |row| row.get(0))
     }
 
-    /// Takes in one audit's findings, which are in the order of their causes.
-    pub fn save_audit(&self, site: SiteId, findings: &[Finding], now: Time) -> Result<()> {
+    /// Takes in one audit's findings, which are in the order of their causes. The `unseen` ones stand as they were.
+    pub fn save_audit(&self, site: SiteId, findings: &[Finding], unseen: &[Fault], now: Time) -> Result<()> {
         let standing = self.findings(site, None)?;
         for cases in findings.chunk_by(|a, b| a.fault == b.fault) {
             let fault = cases[0].fault;
@@ -59,7 +59,8 @@ impl Store {
             let sql = "INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, NULL, ?)";
             self.run(sql, params![site, fault, first_seen, now, Packed(cases)])?;
         }
-        for gone in standing.iter().filter(|known| findings.iter().all(|finding| finding.fault != known.fault)) {
+        let is_gone = |fault: Fault| !unseen.contains(&fault) && findings.iter().all(|finding| finding.fault != fault);
+        for gone in standing.iter().filter(|known| is_gone(known.fault)) {
             let sql = "UPDATE findings SET fixed = ? WHERE site_id = ? AND cause = ? AND fixed IS NULL";
             self.run(sql, params![now, site, gone.fault])?;
         }

@@ -11,10 +11,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use url::{Position, Url};
 
 use super::{Context, output};
-use crate::config::{self, Config, Http, values};
+use crate::config::{self, Config, Header, Http, values};
 use crate::core::Language;
 use crate::core::plain::clean;
-use crate::discovery::{self, BUDGET, Discovery, draft};
+use crate::discovery::{self, BUDGET, Challenged, Discovery, draft};
 use crate::document::words::t;
 use crate::document::{Block, Tone};
 use crate::fetch::Fetcher;
@@ -34,6 +34,15 @@ pub struct InitArgs {
     /// Add the site to the config that is there, and keep its comments
     #[arg(long)]
     add: bool,
+    /// A secret header that the site's firewall lets through, like 'X-Monitor-Key: …'. It is saved in the config
+    #[arg(long = "header", value_name = "HEADER")]
+    headers: Vec<String>,
+}
+
+impl InitArgs {
+    fn headers(&self) -> Result<Vec<Header>> {
+        self.headers.iter().map(|text| Header::typed(text).map_err(anyhow::Error::msg)).collect()
+    }
 }
 
 pub async fn run(args: InitArgs, context: &Context) -> Result<ExitCode> {
@@ -41,7 +50,7 @@ pub async fn run(args: InitArgs, context: &Context) -> Result<ExitCode> {
         return output::show(&add_site(&args, context).await?).map(|()| ExitCode::SUCCESS);
     }
     let language = args.language.unwrap_or_else(system_language);
-    let mut blocks = write_config(&args.address, args.timezone, language, context).await?;
+    let mut blocks = write_config(&args.address, &args.headers()?, args.timezone, language, context).await?;
     blocks.push(Block::note(Tone::Plain, t!(language, "init-next")));
     let path = context.config_path.to_string_lossy();
     let mut command = "newsmon run".to_owned();
@@ -55,7 +64,7 @@ pub async fn run(args: InitArgs, context: &Context) -> Result<ExitCode> {
 
 /// Finds the sources of the site at `address`, as typed, and writes the config. `run URL` uses it too.
 pub async fn set_up(address: &str, context: &Context) -> Result<()> {
-    output::show(&write_config(address, None, system_language(), context).await?)
+    output::show(&write_config(address, &[], None, system_language(), context).await?)
 }
 
 /// For commands that have no config to take it from.
@@ -67,7 +76,13 @@ pub fn system_language() -> Language {
     if locale.is_some_and(|locale| locale.starts_with("ko")) { Language::Ko } else { Language::En }
 }
 
-async fn write_config(address: &str, zone: Option<Tz>, language: Language, context: &Context) -> Result<Vec<Block>> {
+async fn write_config(
+    address: &str,
+    headers: &[Header],
+    zone: Option<Tz>,
+    language: Language,
+    context: &Context,
+) -> Result<Vec<Block>> {
     let path = &context.config_path;
     let shown = path.display();
     ensure!(
@@ -77,11 +92,11 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "the folder {} does not exist; create it first", folder.display());
 
-    let discovery = find(address, &Http::default(), language, context).await?;
+    let discovery = find(address, headers, &Http::default(), language, context).await?;
     let zone = zone.unwrap_or_else(|| if discovery.is_korean { chrono_tz::Asia::Seoul } else { config::system_zone() });
-    let text = draft::config(&discovery, zone, language);
+    let text = draft::config(&discovery, headers, zone, language);
     Config::parse(&text, path).context("what was found makes no valid config; start from config.example.yaml")?;
-    let mode = if discovery.url.password().is_some() { 0o600 } else { 0o666 };
+    let mode = if discovery.url.password().is_some() || !headers.is_empty() { 0o600 } else { 0o666 };
     let file = std::fs::OpenOptions::new().write(true).create_new(true).mode(mode).open(path);
     let written =
         file.and_then(|mut file| file.write_all(text.as_bytes()).inspect_err(|_| _ = std::fs::remove_file(path)));
@@ -94,7 +109,8 @@ async fn write_config(address: &str, zone: Option<Tz>, language: Language, conte
 async fn add_site(args: &InitArgs, context: &Context) -> Result<Vec<Block>> {
     let (path, config) = (&context.config_path, context.config()?);
     let language = config.language;
-    let discovery = find(&args.address, &config.http, language, context).await?;
+    let headers = &args.headers()?;
+    let discovery = find(&args.address, headers, &config.http, language, context).await?;
     let is_there =
         config.sites.iter().find(|site| is_home(&discovery.url, &site.url) && site.url.path() == discovery.url.path());
     if let Some(site) = is_there {
@@ -102,10 +118,14 @@ async fn add_site(args: &InitArgs, context: &Context) -> Result<Vec<Block>> {
     }
     let zone =
         args.timezone.or(discovery.is_korean.then_some(chrono_tz::Asia::Seoul)).filter(|zone| *zone != config.timezone);
-    let entry = draft::site(&discovery, zone, args.language.filter(|own| *own != language), language);
+    let own_language = args.language.filter(|own| *own != language);
+    let entry = draft::site(&discovery, headers, zone, own_language, language);
     // Read only now, since the search takes long enough for someone to save an edit.
     let (before, text) = (std::fs::read(path)?, config::read_text(path)?);
     let Some(edited) = config::with_site(&text, &entry, path) else {
+        let hidden = |header: &Header| Header { value: "…".into(), ..header.clone() };
+        let entry =
+            draft::site(&discovery, &headers.iter().map(hidden).collect::<Vec<_>>(), zone, own_language, language);
         bail!("{}\n- {}", t!(language, "init-add-by-hand"), entry.replace('\n', "\n  "));
     };
     // Editors that saved another encoding tell UTF-8 by its mark.
@@ -122,7 +142,13 @@ async fn add_site(args: &InitArgs, context: &Context) -> Result<Vec<Block>> {
     Ok([draft::account(&discovery, language), vec![Block::Gap, Block::note(Tone::Good, added)]].concat())
 }
 
-async fn find(address: &str, http: &Http, language: Language, context: &Context) -> Result<Discovery> {
+async fn find(
+    address: &str,
+    headers: &[Header],
+    http: &Http,
+    language: Language,
+    context: &Context,
+) -> Result<Discovery> {
     let bar = ProgressBar::new(BUDGET as u64).with_finish(ProgressFinish::AndClear);
     bar.set_style(ProgressStyle::with_template("{pos:>3}/{len} {wide_msg}")?);
     let progress = |url: &Url| {
@@ -133,5 +159,19 @@ async fn find(address: &str, http: &Http, language: Language, context: &Context)
         bar.set_message(clean(&url[Position::BeforeHost..]));
         bar.inc(1);
     };
-    discovery::find(&Fetcher::new(http)?, address, context.clock.now(), &progress).await
+    // A secret is not sent in the clear unless that was asked for.
+    let scheme = if headers.is_empty() || address.contains("://") { "" } else { "https://" };
+    let address = &format!("{scheme}{}", address.trim());
+    let fetcher = Fetcher::new(http)?.with_typed_headers(headers);
+    discovery::find(&fetcher, address, context.clock.now(), &progress).await.map_err(|error| {
+        match error.downcast_ref::<Challenged>() {
+            Some(Challenged(firewall)) if !headers.is_empty() => anyhow::Error::msg(format!(
+                "{} {}",
+                t!(language, "init-header-refused"),
+                discovery::words::challenged(*firewall, language)
+            )),
+            Some(Challenged(firewall)) => anyhow::Error::msg(discovery::words::challenged(*firewall, language)),
+            None => error,
+        }
+    })
 }

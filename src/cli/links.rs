@@ -12,7 +12,6 @@ use url::Url;
 use super::{Context, init, output};
 use crate::config::{self, Http, values};
 use crate::core::{Language, Time};
-use crate::discovery;
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
@@ -22,6 +21,7 @@ use crate::read::listing::{Format, Listing, Unreadable};
 use crate::read::{self, Decision, Document, Hints, limits};
 use crate::sources::visit::Visit;
 use crate::urls::decoded;
+use crate::{discovery, sources};
 
 #[derive(clap::Args)]
 pub struct LinksArgs {
@@ -64,7 +64,9 @@ pub async fn run(args: LinksArgs, context: &Context) -> Result<ExitCode> {
             let fetcher = Fetcher::new(config.as_ref().map_or(&Http::default(), |config| &config.http))?;
             let response = fetcher.get(Request::new(&args.url, site)).await;
             let response = response.map_err(|error| anyhow!("cannot fetch it: {error}; check the address"))?;
-            if !response.is_success() {
+            if let Some(firewall) = Visit::of(&response, site).challenge() {
+                bail!("{}: {}", response.url, sources::words::challenge_and_advice(firewall, Language::En));
+            } else if !response.is_success() {
                 let notice = Visit::of(&response, site).parsed.error_page();
                 let cause = notice.map_or_else(|| "check the address in a browser".into(), |notice| advice(&notice));
                 bail!("{} answered with status {}; {cause}", response.url, response.status);

@@ -10,9 +10,10 @@ use url::Url;
 use super::{Context, init, output};
 use crate::audit::words::permission::{Permission, RobotsAgent};
 use crate::config::Http;
-use crate::discovery;
+use crate::core::Language;
 use crate::fetch::{Fetcher, Request};
 use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT, robots_url};
+use crate::{discovery, sources};
 
 #[derive(clap::Args)]
 pub struct RobotsArgs {
@@ -44,6 +45,9 @@ pub async fn run(args: RobotsArgs, context: &Context) -> Result<ExitCode> {
     // The fault may be this machine's, or a mistyped host.
     if let RobotsAnswer::Unavailable(Outage::Network(error)) = &answer {
         bail!("cannot fetch {file}: {error}; check the address. If crawlers cannot fetch it either, they stay away");
+    }
+    if let RobotsAnswer::Unavailable(Outage::Firewall(firewall)) = &answer {
+        bail!("cannot read {file}. {}", sources::words::challenge_and_advice(*firewall, Language::En));
     }
     let permission = Permission::of(&answer, &args.agent, &args.url);
     if args.json {

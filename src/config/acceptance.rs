@@ -33,7 +33,7 @@ pub enum Cause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
-    /// A bare code in the config: the audit's findings and a story here and there, but never a source or a long run.
+    /// As a bare code in the config: the audit's findings and a story here and there, but never a source or a long run.
     Scattered,
     Site,
     /// A decoded path that ends with a slash.

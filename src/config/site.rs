@@ -200,7 +200,7 @@ fn readable(url: &Url, base: &Url) -> String {
 }
 
 fn headers(field: Field) -> Result<Vec<Header>> {
-    let name = |text: &str| match text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
+    let name = |text: &str| match Header::is_name(text) {
         true => Ok(text.to_string()),
         false => {
             Err("write `Name: value`, with a name of letters, digits and hyphens and a space after the colon".into())

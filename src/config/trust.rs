@@ -21,6 +21,22 @@ pub struct Header {
     pub value: String,
 }
 
+impl Header {
+    /// From `Name: value`, as curl takes it. The error does not repeat the text, which is a secret.
+    pub fn typed(text: &str) -> Result<Self, String> {
+        let (name, value) = text.split_once(':').unwrap_or_default();
+        let (name, value) = (name.trim(), value.trim());
+        if !Self::is_name(name) || value.is_empty() || value.contains(char::is_control) {
+            return Err("write --header 'Name: value', with a name of letters, digits and hyphens".into());
+        }
+        Ok(Self { name: name.into(), value: value.into() })
+    }
+
+    pub(super) fn is_name(text: &str) -> bool {
+        !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    }
+}
+
 /// The `user:password` of a configured address.
 #[derive(Clone)]
 pub(super) struct BasicLogin {

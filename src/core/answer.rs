@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 
 use super::cache;
+use super::firewall::Firewall;
 use super::response::{Redirect, Response};
 use super::time::Span;
 
@@ -20,6 +21,9 @@ pub struct Answer {
     /// The answer says that WordPress made it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub wordpress: bool,
+    /// Whose challenge it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub firewall: Option<Firewall>,
 }
 
 impl Answer {
@@ -31,6 +35,7 @@ impl Answer {
             redirects: response.redirects.clone(),
             cache: cache::headers(response),
             wordpress: is_wordpress(response),
+            firewall: None,
         }
     }
 }

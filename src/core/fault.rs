@@ -48,10 +48,14 @@ faults! {
     ErrorStatus "http-error" Error,
     WrongPage "http-error" Error,
     BlankPage "http-error" Error,
+    NotHtml "http-error" Error,
+    SamePage "http-error" Error,
+    NoText "http-error" Error,
     Noindex "noindex" Error,
     ScriptNoindex "noindex" Error,
     Expired "noindex" Error,
     SharedCanonical "canonical-mismatch" Error,
+    DeadCanonical "canonical-mismatch" Error,
     Nofollow "nofollow" Error,
     NoCrawlableLinks "uncrawlable-links" Error,
     NoLinks "no-article-links" Error,
@@ -67,6 +71,7 @@ faults! {
     NewsFieldMissing "sitemap-missing-news-field" Error,
     FeedBroken "feed-malformed" Error,
 
+    Challenged "not-checked" Warning,
     RobotsDoubtful "robots-unavailable" Warning,
     MaybeDisallowed "robots-disallow" Warning,
     ScriptDisallowed "robots-disallow" Warning,
@@ -82,6 +87,9 @@ faults! {
     Diverted "redirect-chain" Warning,
     OtherHostCanonical "canonical-mismatch" Warning,
     OtherCanonical "canonical-mismatch" Warning,
+    CanonicalsDisagree "canonical-mismatch" Warning,
+    CanonicalOutsideHead "canonical-mismatch" Warning,
+    RelativeCanonical "canonical-mismatch" Warning,
     ClockOffset "clock-offset" Warning,
     LargePage "page-too-large" Warning,
     RedirectChain "redirect-chain" Warning,
@@ -99,6 +107,7 @@ faults! {
     NewsLanguage "sitemap-missing-news-field" Warning,
     SitemapPriority "sitemap-malformed" Warning,
     NoSitemapInRobots "sitemap-not-in-robots" Warning,
+    DeadSitemapInRobots "sitemap-not-in-robots" Warning,
     FeedBadLink "feed-malformed" Warning,
     FeedBadDate "feed-bad-date" Warning,
     FeedNoDate "feed-bad-date" Warning,
@@ -132,6 +141,8 @@ faults! {
     ImageShared "article-image" Note,
     SmallPreview "article-preview" Note,
     Paywall "paywall" Note,
+    SyndicatedCopy "canonical-mismatch" Note,
+    OnlyOnPhones "mobile-page" Note,
     BeyondNewsmon "not-checked" Note,
     LeavesSite "not-checked" Note,
     NoBrowser "not-checked" Note,
@@ -167,6 +178,9 @@ impl Fault {
     pub fn keeps_out(self) -> bool {
         use Fault::*;
         self.severity() == Severity::Error
-            || matches!(self, FewNoindex | SentHome | Diverted | LeavesSite | OtherHostCanonical | OtherCanonical)
+            || matches!(
+                self,
+                FewNoindex | SentHome | Diverted | LeavesSite | OtherHostCanonical | OtherCanonical | SyndicatedCopy
+            )
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ids::{Channel, IncidentId, SourceId, StoryId};
-use super::kind::Kind;
+use super::kind::{Kind, Owner};
 use super::note::{Action, Note};
 use super::time::{Span, Time};
 
@@ -28,6 +28,8 @@ pub enum Ruling<E> {
     Turning,
     /// The subject was seen sound. Enough of these in a row end the incident, if one is open.
     Right,
+    /// The stories were withdrawn, and never seen sound.
+    Gone,
     /// The trouble is there, and staff have said that it is meant.
     Accepted,
 }
@@ -73,6 +75,7 @@ impl<E> Verdict<E> {
             Ruling::Turning => Ruling::Turning,
             Ruling::Right => Ruling::Right,
             Ruling::Accepted => Ruling::Accepted,
+            Ruling::Gone => Ruling::Gone,
         };
         Verdict { source: self.source, kind: self.kind, ruling }
     }
@@ -195,6 +198,11 @@ impl<E> Incident<E> {
         let is_near = |a: Time, b: Time| (a - b).max(b - a) <= TOGETHER;
         self.kind.is_same_trouble(other.kind)
             && (is_near(self.since, other.since) || is_near(self.opened, other.opened))
+    }
+
+    /// It ended as `removed` because its stories were withdrawn, and not because anything left the config.
+    pub fn has_lost_its_stories(&self) -> bool {
+        self.ending == Some(Ending::Removed) && self.source.is_none() && self.kind.owner() == Owner::Audit
     }
 
     pub fn is_unstable(&self) -> bool {

@@ -19,6 +19,7 @@ pub enum Owner {
     Audit,
     Logs,
     Engines,
+    Steps,
 }
 
 /// What becomes of a kind while most of a site's sources are down.
@@ -82,6 +83,8 @@ kinds! {
     CrawlerErrors   "crawler-errors"   Critical Logs      Waits,
     NotIndexed      "not-indexed"      Critical Engines   Waits,
     Malformed       "malformed"        Warning  Sources   Waits,
+    CannotCheck     "cannot-check"     Warning  Steps     Waits,
+    Incomplete      "incomplete"       Warning  Freshness Waits,
     Quiet           "quiet"            Warning  Freshness Waits,
     Late            "late"             Warning  Freshness Waits,
     Slow            "slow"             Warning  Sources   Waits,
@@ -102,7 +105,7 @@ impl Kind {
         match self.owner() {
             Owner::Logs => Some(Job::Logs),
             Owner::Engines => Some(Job::SearchConsole),
-            Owner::Sources | Owner::Freshness | Owner::Audit => None,
+            Owner::Sources | Owner::Freshness | Owner::Audit | Owner::Steps => None,
         }
     }
 

@@ -28,7 +28,7 @@ pub async fn reach(
             continue;
         }
         progress(url);
-        match fetcher.get(Request::new(url, None)).await {
+        match fetcher.exploring(url).get(Request::new(url, None)).await {
             Ok(response) => return Ok((url.clone(), response, failures.len() + 1)),
             Err(failure) => failures.push((url, failure)),
         }

@@ -2,15 +2,16 @@
 
 use chrono_tz::Tz;
 
-use super::words::{config_item, config_key, relative, scalar};
+use super::words::{challenged, config_item, config_key, relative, scalar};
 use super::{ABANDONED_DAYS, BUDGET, Discovered, Discovery, Gap, Holds};
+use crate::config::Header;
 use crate::core::{Channel, Language};
 use crate::document::phrases::shorten;
 use crate::document::words::t;
 use crate::document::{Block, Cell, TableColumn, Tone, readable_url};
 
 /// A short, commented config.
-pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
+pub fn config(discovery: &Discovery, headers: &[Header], zone: Tz, language: Language) -> String {
     let comment = |name: &str| t!(language, &format!("init-comment-{name}"));
     let lines = [
         format!("# {}\n", comment("top")),
@@ -19,17 +20,26 @@ pub fn config(discovery: &Discovery, zone: Tz, language: Language) -> String {
         format!("# {}", comment("email")),
         EMAIL.into(),
         "sites:".into(),
-        format!("  - {}\n", site(discovery, None, None, language).replace('\n', "\n    ")),
+        format!("  - {}\n", site(discovery, headers, None, None, language).replace('\n', "\n    ")),
     ];
     lines.join("\n")
 }
 
 /// One entry of `sites`, not indented, with a zone and a language if it needs its own.
-pub fn site(discovery: &Discovery, zone: Option<Tz>, own_language: Option<Language>, language: Language) -> String {
+pub fn site(
+    discovery: &Discovery,
+    headers: &[Header],
+    zone: Option<Tz>,
+    own_language: Option<Language>,
+    language: Language,
+) -> String {
     let comment = |name: &str| t!(language, &format!("init-comment-{name}"));
     let mut lines = vec![format!("url: {}", scalar(discovery.url.as_str()))];
     lines.extend(zone.map(|zone| format!("timezone: {zone}")));
     lines.extend(own_language.map(|language| format!("language: {}", code(language))));
+    lines.extend((!headers.is_empty()).then(|| "headers:".into()));
+    // A JSON string is a YAML one, and keeps a value of digits as it was typed.
+    lines.extend(headers.iter().map(|Header { name, value }| format!("  {name}: {}", serde_json::json!(value))));
     lines.push(format!("interval: 2m  # {}", comment("interval")));
     lines.push(format!("discover: watch  # {}", comment("discover")));
     for channel in Channel::ALL {
@@ -88,6 +98,7 @@ pub fn account(discovery: &Discovery, language: Language) -> Vec<Block> {
 fn gap_words(gap: &Gap, language: Language) -> String {
     match gap {
         Gap::HomeUnreadable(cause) => t!(language, "init-home-unreadable", cause = cause.as_str()),
+        Gap::Firewall(firewall) => challenged(*firewall, language),
         Gap::NoCategories => t!(language, "init-no-categories"),
         Gap::OnlyHome => t!(language, "init-only-home"),
         Gap::UntriedMenuLinks(count) => t!(language, "init-more-categories", n = *count),

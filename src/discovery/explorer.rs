@@ -8,7 +8,7 @@ use crate::config::Site;
 use crate::core::{Channel, Response};
 use crate::fetch::{Fetcher, Request};
 use crate::read::Hints;
-use crate::read::listing::{Listing, Shapes};
+use crate::read::listing::{Listing, Shapes, Unreadable};
 use crate::sources::visit::{self, Visit};
 
 pub struct Explorer<'a> {
@@ -32,15 +32,6 @@ pub fn with_login(url: &Url, typed: &Url) -> Url {
         let _ = (url.set_username(typed.username()), url.set_password(typed.password()));
     }
     url
-}
-
-/// An error status, in words.
-pub fn successful(response: Response) -> Result<Response, String> {
-    if response.is_success() {
-        return Ok(response);
-    }
-    let notice = Visit::of(&response, None).parsed.error_page().map(|notice| format!(": {notice}"));
-    Err(format!("status {}{}", response.status, notice.unwrap_or_default()))
 }
 
 impl<'a> Explorer<'a> {
@@ -76,7 +67,23 @@ impl<'a> Explorer<'a> {
         let response = self.fetcher.get(Request::new(&with_login(url, &self.typed), self.site)).await;
         let response = response.map_err(|failure| failure.detail)?;
         self.asked.insert(response.url.clone());
-        successful(response)
+        self.successful(response)
+    }
+
+    /// A challenge or an error status, in words.
+    pub fn successful(&mut self, response: Response) -> Result<Response, String> {
+        let visit = Visit::of(&response, None);
+        let notice = match visit.challenge() {
+            Some(firewall) => {
+                if !self.gaps.iter().any(|gap| matches!(gap, Gap::Firewall(_))) {
+                    self.gaps.push(Gap::Firewall(firewall));
+                }
+                Some(Unreadable::Challenge)
+            }
+            None if response.is_success() => return Ok(response),
+            None => visit.parsed.error_page(),
+        };
+        Err(format!("status {}{}", response.status, notice.map(|notice| format!(": {notice}")).unwrap_or_default()))
     }
 
     /// Lets an address that was read for another purpose be read again.

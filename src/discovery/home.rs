@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::explorer::{self, Explorer};
+use super::explorer::Explorer;
 use super::page::{self, SectionCandidate, Stories};
 use crate::core::Response;
 use crate::read::Hints;
@@ -24,7 +24,7 @@ pub struct Home {
 impl Home {
     /// The page with the site's menus, past any page that only forwards the browser.
     pub async fn read(explorer: &mut Explorer<'_>, first: Result<Response, String>) -> Result<Self, String> {
-        let mut response = explorer::successful(first?)?;
+        let mut response = explorer.successful(first?)?;
         let mut menus = Visit::of(&response, None).parsed.navigation();
         for _ in 0..FORWARDS {
             let Some(next) = menus.forward.take().filter(|next| same_site(next, &response.url)) else { break };

@@ -3,8 +3,9 @@
 use url::{Position, Url};
 
 use crate::core::plain::clean;
-use crate::core::{Channel, Language};
+use crate::core::{Channel, Firewall, Language};
 use crate::document::words::t;
+use crate::sources;
 use crate::sources::found::FoundSource;
 
 /// Stands beside a watched source that the config does not list.
@@ -57,4 +58,9 @@ pub fn scalar(text: &str) -> String {
     let text =
         text.replace(['“', '”', '‘', '’', '\u{2028}', '\u{2029}', '\u{feff}', '\u{fffd}', '\u{fffe}', '\u{ffff}'], "");
     if is_plain && !text.ends_with(':') { text } else { serde_json::Value::from(text).to_string() }
+}
+
+/// Whose firewall it is, how to let newsmon in, and how to try again.
+pub fn challenged(firewall: Firewall, language: Language) -> String {
+    format!("{} {}", sources::words::challenge_and_advice(firewall, language), t!(language, "init-challenged"))
 }

@@ -47,6 +47,10 @@ impl Clients {
         })
     }
 
+    pub fn user_agent(&self) -> String {
+        String::from_utf8_lossy(self.user_agent.as_bytes()).into_owned()
+    }
+
     pub fn reaching(&self, reach: Reach) -> Result<&Client, FetchError> {
         let failed = |error| FetchError::new(Step::Connect, format!("the HTTP client cannot start: {error}"));
         self.built[reach as usize].get_or_init(|| self.build(reach).map_err(failed)).as_ref().map_err(Clone::clone)

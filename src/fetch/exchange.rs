@@ -9,6 +9,7 @@ use url::Url;
 use super::client::Reach;
 use super::{BodyLimit, Fetcher, Hop, Request, coding, failure, tls};
 use crate::core::{FetchError, Response, Span, Step};
+use crate::urls::home::is_same_host;
 use crate::urls::without_login;
 
 /// An error page is read only to see what kind it is.
@@ -16,6 +17,8 @@ const MAX_ERROR_BODY: usize = 1 << 20;
 /// `Content-Length` is only a claim.
 const MAX_RESERVED: usize = 8 << 20;
 const MAX_LOCATION: usize = 8 << 10;
+/// What servers look for to tell a phone.
+const PHONE: &str = "(Linux; Android 10; K) Mobile";
 const BYPASS_PARAMETER: &str = "newsmon-bypass";
 
 /// The answer, and where it redirects to.
@@ -40,7 +43,7 @@ impl Fetcher {
         let client = self.clients.reaching(reach)?;
         let method = hop.relayed.as_ref().and_then(|relayed| relayed.method.parse().ok()).unwrap_or(Method::GET);
         let send = || {
-            let asking = client.request(method.clone(), address(hop)).headers(headers(request, hop));
+            let asking = client.request(method.clone(), address(hop)).headers(self.headers(request, hop));
             match &hop.relayed {
                 Some(relayed) if !method.is_safe() => asking.body(relayed.body.clone()).send(),
                 _ => asking.send(),
@@ -70,6 +73,56 @@ impl Fetcher {
         }
         Ok((response, None))
     }
+
+    fn headers(&self, request: Request, hop: &Hop) -> HeaderMap {
+        let mut headers = HeaderMap::new();
+        let mut set = |name: HeaderName, value: &str| {
+            if let Ok(value) = HeaderValue::from_bytes(value.as_bytes()) {
+                headers.insert(name, value);
+            }
+        };
+        set(header::ACCEPT_ENCODING, coding::OFFERED);
+        // These must suit the connection, and the codings that we can undo.
+        let ours = [
+            header::HOST,
+            header::CONNECTION,
+            header::CONTENT_LENGTH,
+            header::TRANSFER_ENCODING,
+            header::ACCEPT_ENCODING,
+        ];
+        for (name, value) in hop.relayed.iter().flat_map(|relayed| relayed.headers) {
+            if let Some(name) = name.parse().ok().filter(|name| !ours.contains(name)) {
+                set(name, value);
+            }
+        }
+        if request.as_phone {
+            set(header::USER_AGENT, &format!("{} {PHONE}", self.clients.user_agent()));
+            set(HeaderName::from_static("sec-ch-ua-mobile"), "?1");
+        }
+        let is_typed_site = |home: &Url| {
+            let is_as_secure = hop.url.scheme() == "https" || (home.scheme() == "http" && !hop.was_secure);
+            is_same_host(home, &hop.url) && is_as_secure
+        };
+        let typed = self.typed_headers.iter().filter(|_| self.home.as_deref().is_some_and(is_typed_site)).cloned();
+        for secret in request.site.iter().flat_map(|site| site.trust.secrets_for(&hop.url, hop.was_secure)).chain(typed)
+        {
+            if let Ok(name) = secret.name.parse() {
+                set(name, &secret.value);
+            }
+        }
+        if hop.cache != CacheUse::Usual {
+            set(header::CACHE_CONTROL, "no-cache");
+            set(header::PRAGMA, "no-cache");
+        } else if let Some(validators) = request.validators {
+            if let Some(etag) = &validators.etag {
+                set(header::IF_NONE_MATCH, etag);
+            }
+            if let Some(date) = &validators.last_modified {
+                set(header::IF_MODIFIED_SINCE, date);
+            }
+        }
+        headers
+    }
 }
 
 fn address(hop: &Hop) -> Url {
@@ -78,41 +131,6 @@ fn address(hop: &Hop) -> Url {
         url.query_pairs_mut().append_pair(BYPASS_PARAMETER, &format!("{:x}", fastrand::u64(..)));
     }
     url
-}
-
-fn headers(request: Request, hop: &Hop) -> HeaderMap {
-    let mut headers = HeaderMap::new();
-    let mut set = |name: HeaderName, value: &str| {
-        if let Ok(value) = HeaderValue::from_bytes(value.as_bytes()) {
-            headers.insert(name, value);
-        }
-    };
-    set(header::ACCEPT_ENCODING, coding::OFFERED);
-    // These must suit the connection, and the codings that we can undo.
-    let ours =
-        [header::HOST, header::CONNECTION, header::CONTENT_LENGTH, header::TRANSFER_ENCODING, header::ACCEPT_ENCODING];
-    for (name, value) in hop.relayed.iter().flat_map(|relayed| relayed.headers) {
-        if let Some(name) = name.parse().ok().filter(|name| !ours.contains(name)) {
-            set(name, value);
-        }
-    }
-    for secret in request.site.iter().flat_map(|site| site.trust.secrets_for(&hop.url, hop.was_secure)) {
-        if let Ok(name) = secret.name.parse() {
-            set(name, &secret.value);
-        }
-    }
-    if hop.cache != CacheUse::Usual {
-        set(header::CACHE_CONTROL, "no-cache");
-        set(header::PRAGMA, "no-cache");
-    } else if let Some(validators) = request.validators {
-        if let Some(etag) = &validators.etag {
-            set(header::IF_NONE_MATCH, etag);
-        }
-        if let Some(date) = &validators.last_modified {
-            set(header::IF_MODIFIED_SINCE, date);
-        }
-    }
-    headers
 }
 
 fn head(answer: &reqwest::Response, url: &Url) -> Response {

@@ -1,4 +1,4 @@
-//! The evidence of `stale`, `quiet` and `late`.
+//! The evidence of `stale`, `incomplete`, `quiet` and `late`.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +11,9 @@ use crate::store::incidents::RoomEvidence;
 #[serde(rename_all = "kebab-case")]
 pub enum FreshnessEvidence {
     Stale(Stale),
+    Incomplete(Incomplete),
     Quiet { expected: Option<u32>, answer: Option<Answer> },
-    Late { median: Span, limit: Span, answer: Option<Answer> },
+    Late(Late),
 }
 
 impl RoomEvidence for FreshnessEvidence {
@@ -45,6 +46,26 @@ pub enum Staleness {
     Hidden { url: String, missing: Vec<Missing>, count: u32 },
     /// Of the whole site: stories reach no section. The likeliest of the silent sections comes first.
     Unclaimed { suspects: Vec<Suspect>, missing: Vec<Missing>, count: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Late {
+    pub median: Span,
+    pub limit: Span,
+    pub answer: Option<Answer>,
+    /// No source is any sooner, and the delay is these whole hours, by which stated times may be out instead.
+    #[serde(default)]
+    pub or_zone: Option<Span>,
+}
+
+/// The source moves on, but lacks stories that it used to carry.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Incomplete {
+    /// `missing` holds the oldest of `count`.
+    Sections { names: Vec<String>, missing: Vec<Missing>, count: u32 },
+    /// `old` of its last `answers`.
+    OldCopies { old: u32, answers: u32 },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -90,7 +90,8 @@ fn awaited(
     let unclaimed = counts.run.unclaimed.iter().copied().chain(unlisted.map(|story| story.id));
     let awaited = states.iter().flat_map(|state| state.witnesses.awaited.iter().take(LOADED)).map(|awaited| awaited.id);
     let mut stories = BTreeMap::new();
-    for id in awaited.chain(unclaimed.take(LOADED)) {
+    let lacking = states.iter().flat_map(|state| state.desks.lacking());
+    for id in awaited.chain(unclaimed.take(LOADED)).chain(lacking) {
         stories.extend(store.story(id)?.map(|stored| (id, stored)));
     }
     Ok(stories)

@@ -4,6 +4,7 @@ pub mod baseline;
 pub mod bypass;
 mod calendar;
 mod hidden;
+mod incomplete;
 pub mod inputs;
 pub mod judgement;
 mod marks;
@@ -32,10 +33,12 @@ pub fn judge(inputs: &Inputs, output: &mut Output, states: &mut [Freshness]) -> 
         sources.map(|(source, state)| Watched { source, poll: inputs.good_poll(source), state }).collect();
     let mut judgement = Judgement::default();
     judgement.verdicts.extend(quiet::judge(output, &sources, inputs));
+    judgement.last_story = output.silence.last_broken;
     let peers = Peers::of(output, &sources, inputs);
     for watched in &mut sources {
         source::judge(watched, &peers, inputs, &mut judgement);
         judgement.verdicts.extend(source::late(watched, inputs));
+        judgement.verdicts.extend(incomplete::judge(watched, inputs));
     }
     hidden::judge(output, &sources, &peers, inputs, &mut judgement);
     unclaimed::judge(&mut output.unclaimed, &sources, &peers, inputs, &mut judgement);

@@ -138,6 +138,48 @@ pub struct Freshness {
     #[serde(skip_serializing_if = "is_default")]
     pub witnesses: Witnesses,
     pub rhythm: Rhythm,
+    #[serde(skip_serializing_if = "is_default")]
+    pub desks: Desks,
+    #[serde(skip_serializing_if = "is_default")]
+    pub copies: Copies,
+}
+
+/// Which sections' stories a feed or sitemap carries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Desks {
+    pub counted_up_to: StoryId,
+    pub records: BTreeMap<Mark, DeskRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DeskRecord {
+    /// Its stories that were listed in a row.
+    pub listed: u16,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lacking: Option<Lacking>,
+}
+
+/// A section's stories that a source has since passed over, all of them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lacking {
+    pub first: Time,
+    pub last: Time,
+    pub count: u32,
+    pub oldest: Vec<StoryId>,
+}
+
+/// Whether a source's answers come from servers or caches that are hours apart.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Copies {
+    /// The newest story of its last answer.
+    pub shown: StoryId,
+    /// The newest story of the last answer that was old.
+    pub old: Option<StoryId>,
+    /// Whether each of its last answers was old. Empty while none was.
+    pub answers: VecDeque<bool>,
 }
 
 impl Freshness {

@@ -1,9 +1,9 @@
 //! Stale and late sources, and a quiet site, in words.
 
-use super::evidence::{Blame, Bypass, Stale, Staleness, Suspect};
+use super::evidence::{Blame, Bypass, Incomplete, Late, Missing, Stale, Staleness, Suspect};
 use super::state::Guard;
 use crate::core::{Answer, Channel, Incident, Kind, Language, Span, cache};
-use crate::document::diagnosis::{curl_headers, describe};
+use crate::document::diagnosis::{curl, curl_headers, describe};
 use crate::document::words::{moment, span, t};
 use crate::document::{Audience, Diagnosis, Mention};
 use crate::sources;
@@ -140,17 +140,43 @@ fn wordpress_step(stale: &Stale, channel: Channel) -> &'static str {
     }
 }
 
-pub fn late(
-    median: Span,
-    limit: Span,
-    answer: Option<&Answer>,
-    url: &str,
-    Audience { language, .. }: Audience,
-) -> Diagnosis {
+pub fn incomplete(incomplete: &Incomplete, url: &str, Audience { language, zone, .. }: Audience) -> Diagnosis {
+    match incomplete {
+        Incomplete::Sections { names, missing, count } => {
+            let mention = |story: &Missing| Mention {
+                title: story.title.clone().unwrap_or_else(|| story.url.clone()),
+                url: story.url.clone(),
+                note: moment(language, story.since, zone),
+            };
+            Diagnosis {
+                summary: t!(language, "incomplete-sections", names = names.join(", ")),
+                evidence: vec![t!(language, "incomplete-sections-count", count = count)],
+                stories: missing.iter().map(mention).collect(),
+                cause: t!(language, "incomplete-sections-cause"),
+                checks: vec![format!(
+                    "{} | grep -aoE 'https?://[^<\"]+' | head -n 40",
+                    curl(&["-sSL", "--compressed", url])
+                )],
+            }
+        }
+        Incomplete::OldCopies { old, answers } => Diagnosis {
+            summary: t!(language, "incomplete-copies"),
+            evidence: vec![t!(language, "incomplete-copies-count", old = old, answers = answers)],
+            stories: Vec::new(),
+            cause: t!(language, "incomplete-copies-cause"),
+            checks: vec![format!("for i in 1 2 3 4 5 6; do {} | cksum; done", curl(&["-sSL", "--compressed", url]))],
+        },
+    }
+}
+
+pub fn late(late: &Late, url: &str, Audience { language, .. }: Audience) -> Diagnosis {
+    let (limit, answer) = (late.limit, late.answer.as_ref());
+    let mut evidence = vec![t!(language, "late-median", median = span(language, late.median))];
+    evidence.extend(late.or_zone.map(|hours| t!(language, "late-or-zone", hours = span(language, hours))));
+    evidence.extend(describe(answer, language));
     Diagnosis {
         summary: t!(language, "late", limit = span(language, limit)),
-        evidence: [vec![t!(language, "late-median", median = span(language, median))], describe(answer, language)]
-            .concat(),
+        evidence,
         stories: Vec::new(),
         cause: t!(language, if old_copy(answer).is_some() { "late-cause-cache" } else { "late-cause" }),
         checks: vec![curl_headers(&[], url)],

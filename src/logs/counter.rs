@@ -159,7 +159,7 @@ impl Counter {
     }
 
     fn count_traffic(&mut self, entry: &LogEntry, who: &Who, client: Requester) {
-        let counts = Counts::of(entry.status, None);
+        let counts = Counts::of(entry, None);
         let (is_reader, is_monitor) = (matches!(who, Who::Reader), matches!(who, Who::Monitor));
         *self.rollup.traffic.entry(period_start(entry.at, SLOT)).or_default() += RequestTotals {
             requests: (!is_monitor).into(),
@@ -194,7 +194,7 @@ impl Counter {
         if let Some(source) = page.and_then(|page| page.source) {
             visitor.sources.entry((day(entry.at), source)).or_default().add(entry.at);
         }
-        *visitor.slots.entry(period_start(entry.at, bot.slot)).or_default() += Counts::of(entry.status, entry.millis);
+        *visitor.slots.entry(period_start(entry.at, bot.slot)).or_default() += Counts::of(entry, entry.millis);
         if !is_impostor && visitor.last.as_ref().is_none_or(|last| last.at <= entry.at) {
             let address = client.address.map(|address| address.to_string());
             visitor.last = Some(LastVisit { at: entry.at, address, agent: text(&entry.agent) });

@@ -69,7 +69,14 @@ pub struct Parser {
 impl LogEntry<'_> {
     /// Whether the visitor got the page, or learned that its copy is current.
     pub fn is_fetch(&self) -> bool {
-        matches!(self.status, 200..300 | 304) && matches!(&*self.method, b"GET" | b"")
+        matches!(self.status, 200..300 | 304) && matches!(&*self.method, b"GET" | b"") && !self.is_refused()
+    }
+
+    /// Firewalls challenge with 202 and 405 too, and nginx drops a request with 444. An API may answer a
+    /// rendered page's posts with any of those.
+    pub fn is_refused(&self) -> bool {
+        let is_for_page = matches!(&*self.method, b"GET" | b"HEAD" | b"");
+        self.status == 403 || (is_for_page && matches!(self.status, 202 | 401 | 402 | 405..=407 | 418 | 444 | 451))
     }
 }
 

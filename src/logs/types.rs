@@ -5,6 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use super::formats::LogEntry;
 use crate::core::stats::percentile;
 use crate::core::{Span, Time};
 use crate::urls::SourceKey;
@@ -52,7 +53,7 @@ pub struct Counts {
     pub server_errors: i64,
     /// 429.
     pub throttled: i64,
-    /// 403.
+    /// 403 and the like.
     pub refused: i64,
     /// The visits whose response time was logged, and the sum of those times.
     pub timed: i64,
@@ -60,12 +61,13 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn of(status: u16, millis: Option<u32>) -> Self {
+    pub fn of(entry: &LogEntry, millis: Option<u32>) -> Self {
+        let status = entry.status;
         Self {
             visits: 1,
             server_errors: (status >= 500).into(),
             throttled: (status == 429).into(),
-            refused: (status == 403).into(),
+            refused: entry.is_refused().into(),
             timed: millis.is_some().into(),
             millis: millis.unwrap_or(0).into(),
         }

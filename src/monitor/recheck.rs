@@ -62,6 +62,9 @@ impl Rechecker {
             if is_of_stories {
                 pages.extend(watch.tools.store.blocking(|store| self.faulty_pages(store, &watch, incident))?);
             }
+            if incident.kind == Kind::CannotCheck {
+                pages.extend(watch.tools.store.blocking(|store| unseen_page(store, &watch))?);
+            }
             match (incident.source_id(), incident.kind) {
                 (Some(source), _) => positions.extend(watch.position(source)),
                 (None, Kind::Finding) => watch.offer_turn(&DailyAudit { is_asked: true }).await?,
@@ -88,6 +91,13 @@ impl Rechecker {
         ensure!(!state.page_rests().holds(&first.url, self.clock.now()), Refusal::Resting);
         watch.offer_turn(&Rechecks { asked }).await
     }
+}
+
+/// The newest. Once one gets through, the job fetches the rest.
+fn unseen_page(store: &Store, watch: &Watch) -> Result<Option<Target>> {
+    let newest = store.site_state::<StoriesState>(watch.id)?.unseen().next().map(|waiting| waiting.id);
+    let story = newest.map(|id| store.story(id)).transpose()?.flatten();
+    Ok(story.and_then(|story| target_of(&story, watch.site(), Purpose::First)))
 }
 
 impl Recheck for Rechecker {

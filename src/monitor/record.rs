@@ -13,12 +13,13 @@ use crate::sources::poll::Poll;
 use crate::sources::record::Turnover;
 use crate::sources::round::Round;
 use crate::sources::state::PollState;
+use crate::steps::record::Rooms;
 use crate::store::Store;
 use crate::stories::pages::{PageCheck, Purpose, Target};
 use crate::stories::rules::CHECKS_PER_ROUND;
 use crate::stories::rules::outcome::{RecordStep, Work};
 use crate::stories::state::StoriesState;
-use crate::{freshness, sources, stories};
+use crate::{freshness, sources, steps, stories};
 
 /// Two missing stories can make a source stale, so three are enough to ask whether they are still up.
 const RECHECKS_PER_SOURCE: usize = 3;
@@ -56,14 +57,20 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     if !gathered.confirmed && !judgement.requests.is_empty() {
         return second_opinion(store, watch, &judgement.requests, &stories.state, now).map(Some);
     }
-    let turnover = Turnover { turned_over: &stories.turned_over, fresh_links: &judgement.fresh_links };
+    let turnover = Turnover {
+        turned_over: &stories.turned_over,
+        fresh_links: &judgement.fresh_links,
+        last_story: judgement.last_story,
+    };
     let others = also_unreachable(store, watch, &round)?;
     let of_sources = sources::record::record(store, id, &round, polls, turnover, &others)?;
 
     let mut verdicts: Vec<Verdict<Evidence>> = of_sources.into_iter().map(Verdict::widen).collect();
     verdicts.extend(judgement.verdicts.into_iter().map(Verdict::widen));
     let fetched = RoundFetches { robots: &gathered.robots, checks: &gathered.checks, arrivals: &stories.news.arrivals };
-    access::record(store, id, &round, fetched, &mut verdicts)?;
+    let access = &access::record(store, id, &round, fetched, &mut verdicts)?;
+    let rooms = Rooms { stories: &stories.state, access };
+    verdicts.extend(steps::record::judge(store, id, &watch.tools.config, &round, rooms)?.map(Verdict::widen));
     let step = IncidentStep { store, watch, now };
     step.take(step.unfinished()?, &verdicts, round.is_outage())?;
     store.prune_if_due(id, watch.tools.config.retention, round.earlier.last, now)?;

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::core::{Crawler, Time};
+use crate::core::{Crawler, Firewall, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PageAccess {
     pub status: u16,
+    /// The answer is this firewall's challenge, and nothing else is filled in.
+    pub firewall: Option<Firewall>,
     /// Where redirects ended.
     pub moved_to: Option<Url>,
     /// Where a redirect that was not followed leads.
@@ -57,7 +59,7 @@ pub enum Login {
 
 impl PageAccess {
     pub fn is_success(&self) -> bool {
-        (200..300).contains(&self.status)
+        (200..300).contains(&self.status) && self.firewall.is_none()
     }
 }
 

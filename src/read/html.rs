@@ -1,6 +1,7 @@
 //! Web pages. scraper's tree becomes one outline, and the questions about a page are queries on that outline.
 
 pub mod access;
+pub mod challenge;
 pub mod content;
 mod directives;
 pub mod fingerprint;
@@ -11,6 +12,7 @@ mod login;
 pub mod navigation;
 pub mod outline;
 pub mod parse;
+pub mod refresh;
 mod scan;
 pub mod story;
 pub mod tag;

@@ -11,12 +11,13 @@ use super::body::{Body, BodyKind};
 use super::html::links::{self, Decision};
 use super::html::navigation::{self, Navigation};
 use super::html::outline::Outline;
-use super::html::{Page, access, content, fingerprint, interstitial, story};
+use super::html::{Page, access, challenge, content, fingerprint, interstitial, refresh, story};
 use super::listing::{Format, Listing, Unreadable};
-use super::story_page::StoryPage;
+use super::shape::UrlShape;
+use super::story_page::{NotHtml, StoryPage};
 use super::xml::{self, feed, sitemap};
-use super::{Document, Hints};
-use crate::core::{Channel, Response};
+use super::{Document, Hints, line};
+use crate::core::{Channel, Firewall, Response};
 use crate::gzip::is_gzip;
 
 /// An answer is unpacked, decoded and parsed when that is first needed, and never again.
@@ -119,12 +120,51 @@ impl<'a> Parsed<'a> {
 
     /// `response` is the one that the document came in. Of a feed or a sitemap, only its status and headers count.
     pub fn access(&self, response: &Response) -> PageAccess {
+        if let firewall @ Some(_) = self.challenge(response) {
+            return PageAccess { status: response.status, firewall, ..PageAccess::default() };
+        }
         access::read(response, response.is_success().then(|| self.page()).flatten(), self.document.zone)
+    }
+
+    /// The firewall whose challenge the answer is. Nothing else may then be read from it.
+    pub fn challenge(&self, response: &Response) -> Option<Firewall> {
+        let may_be_one = !matches!(response.status, 300..400 | 404 | 410);
+        Firewall::by_headers(response).or_else(|| challenge::in_page(may_be_one.then(|| self.page())??, response))
+    }
+
+    /// Where an instant meta refresh leads.
+    pub fn refresh(&self, response: &Response) -> Option<Url> {
+        let may_have = response.status == 200 && refresh::may_have(&response.body) && self.other_type().is_none();
+        refresh::target(may_have.then(|| self.page())??).filter(|_| self.challenge(response).is_none())
+    }
+
+    /// The answer's content type, unless that is a web page's or absent.
+    fn other_type(&self) -> Option<&str> {
+        let sent = self.document.content_type?.split(';').next()?.trim();
+        (!sent.is_empty() && !sent.to_ascii_lowercase().contains("html")).then_some(sent)
+    }
+
+    /// What came in place of a web page. An address that names a file, such as a PDF, may answer with it.
+    fn not_html(&self, response: &Response) -> Option<NotHtml> {
+        let download = response.header("content-disposition").filter(|it| it.trim_start().starts_with("attachment"));
+        let is_garbled = |body: &Body| matches!(body.content, BodyKind::Other) && body.text.contains('\0');
+        let what = match (self.other_type(), download) {
+            (Some(sent), _) => NotHtml::Header(format!("Content-Type: {}", line::head(sent, 100))),
+            (None, Some(_)) => NotHtml::Header("Content-Disposition: attachment".into()),
+            _ if self.body().is_err() => return None,
+            _ if is_gzip(self.document.body) || self.body().is_ok_and(is_garbled) => NotHtml::Garbled,
+            _ if self.body().is_ok_and(|body| matches!(body.content, BodyKind::JsonFeed)) => NotHtml::Garbled,
+            _ => return None,
+        };
+        (!UrlShape::of(self.document.url).never && !self.document.body.is_empty()).then_some(what)
     }
 
     /// `response` is the one that the document came in.
     pub fn story(&self, response: &Response) -> StoryPage {
-        self.page().map(|page| story::read(page, response)).unwrap_or_default()
+        match self.not_html(response) {
+            None => self.page().map(|page| story::read(page, response)).unwrap_or_default(),
+            not_html => StoryPage { not_html, ..StoryPage::default() },
+        }
     }
 
     pub fn navigation(&self) -> Navigation {

@@ -22,11 +22,18 @@ pub struct StoryPage {
     pub labels: Vec<String>,
     /// Where its breadcrumbs and its links to its section lead, from the widest to the narrowest.
     pub section_links: Vec<Url>,
+    /// As Google takes it: from the `Link` header or the head, and only if those agree.
     pub canonical: Option<Url>,
+    pub canonical_flaw: Option<CanonicalFlaw>,
+    /// The page that it names as its own for phones.
+    pub mobile_twin: Option<Url>,
     pub shortlink: Option<Url>,
     pub kind: PageKind,
     /// The challenge, consent wall or "not found" page that came in its place. Nothing else is then filled in.
     pub interstitial: Option<Unreadable>,
+    /// What came in place of a web page. Nothing else is then filled in.
+    pub not_html: Option<NotHtml>,
+    pub words: PageWords,
     /// Characters of running text outside its links, menus and boxes.
     pub prose: usize,
     /// The page shows nothing of its own, and describes no story for a script to show.
@@ -35,6 +42,48 @@ pub struct StoryPage {
     pub paywall: bool,
     pub wordpress: bool,
     pub markup: Markup,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CanonicalFlaw {
+    OutsideHead(Url),
+    Disagree(Url, Url),
+    /// As it is written.
+    Relative(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NotHtml {
+    /// The header that says so.
+    Header(String),
+    /// Compressed or binary bytes, or JSON, sent as a web page.
+    Garbled,
+}
+
+/// What a page says of its own, in `letters`.
+#[derive(Clone, Debug, Default)]
+pub struct PageWords {
+    /// Its `<title>`, `og:title`, structured headline and `<h1>`, as far as it has them.
+    pub headings: Vec<String>,
+    /// Without links, headings and times.
+    pub text: String,
+    pub has_picture: bool,
+}
+
+/// A text's letters and digits, in lower case, since each channel punctuates in its own way.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl PageWords {
+    /// Whether the page shows the headline under which it was listed. A list may add a label or a summary to it.
+    pub fn bear(&self, headline: &str) -> bool {
+        const SHORTEST_HEADLINE_BYTES: usize = 20;
+        let listed = letters(headline);
+        let is_it =
+            |own: &String| own.contains(&listed) || (own.len() >= SHORTEST_HEADLINE_BYTES && listed.contains(own));
+        self.headings.iter().any(is_it) || self.text.contains(&listed)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 mod access;
 mod addresses;
 mod blocks;
+mod challenges;
 mod content;
 mod dates;
 mod feeds;

@@ -4,6 +4,7 @@ use super::fixes::{self, Rank, RankedFix};
 use super::model::{Report, SiteReport};
 use super::review::{self, WeekChapters};
 use super::status;
+use super::steps;
 use super::trend::{Trend, WELL_WATCHED};
 use crate::alerts::letter::{Event, Letter};
 use crate::alerts::words::MAIL_TEXT;
@@ -126,7 +127,7 @@ fn verdict(report: &Report, trend: &Trend, fixes: &[RankedFix]) -> Banner {
         banner = Banner { tone: Tone::Warning, label: t!(language, "report-state-warning"), title, ..banner };
     }
     if !report.is_stopped() {
-        banner.lines = vec![trend.sentence(language)];
+        banner.lines = vec![trend.sentence(language), steps::line(report)];
     }
     if trend.now.watched < WELL_WATCHED && report.last_poll().is_some() {
         banner.lines.push(t!(language, "report-week-partial", share = percent(Some(trend.now.watched))));

@@ -185,8 +185,14 @@ impl Explanation {
             let cause = cause.map(|finding| title(finding.fault, language)).unwrap_or_default();
             vec![crawler.to_owned().into(), Cell::toned(tone, verdict), cause.into()]
         };
-        let worst = self.findings.iter().find(|it| it.concerns(crawler) && !it.fault.is_about_markup());
-        let unchecked = self.findings.iter().find(|it| matches!(it.fault, Fault::LeavesSite | Fault::BeyondNewsmon));
+        let worst = self
+            .findings
+            .iter()
+            .find(|it| it.concerns(crawler) && !it.fault.is_about_markup() && it.fault != Fault::Challenged);
+        let unchecked = self
+            .findings
+            .iter()
+            .find(|it| matches!(it.fault, Fault::Challenged | Fault::LeavesSite | Fault::BeyondNewsmon));
         match worst.map(|finding| finding.fault.severity()) {
             Some(Severity::Error) => row(Tone::Bad, t!(language, "explain-shut-out"), worst),
             Some(Severity::Warning) => row(Tone::Warning, t!(language, "explain-hampered"), worst),

@@ -46,7 +46,7 @@ struct SectionCounts {
 
 /// Whether such an incident keeps stories off the lists.
 pub fn hides_stories(kind: Kind) -> bool {
-    kind.is_failure() || matches!(kind, Kind::Stale | Kind::Late | Kind::Malformed)
+    kind.is_failure() || matches!(kind, Kind::Stale | Kind::Incomplete | Kind::Late | Kind::Malformed)
 }
 
 impl AffectedStories {

@@ -44,6 +44,7 @@ fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
         name: &site.name,
         url: &site.url,
         state: site.state(),
+        steps: site.steps(),
         last_poll: site.last_poll(),
         sources: sources(site),
         channels: channels(&site.figures),

@@ -11,6 +11,7 @@ use super::figures::{Delays, Figures, Loss, SlowStory};
 use super::impact::AffectedStories;
 use super::markup::MarkupWeeks;
 use super::recorded::{Polling, Polls};
+use super::steps::StepState;
 use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::audit::words::daily::DailyFindings;
@@ -68,7 +69,10 @@ pub struct SiteReport {
     /// Sources that were found, and are not watched.
     pub suggested: Vec<FoundSource>,
     pub job_failures: Vec<JobFailure>,
+    pub has_logs: bool,
     pub log_troubles: Vec<LogTrouble>,
+    /// Going by the latest checks of stories' pages alone.
+    pub pages: StepState,
     pub figures: Figures,
     /// For the digest and the dashboard; `status` does without.
     pub review: Option<WeekReview>,

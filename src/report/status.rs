@@ -1,6 +1,7 @@
 //! `status`: problems first and in plain words, then one table per site.
 
 use super::model::{Report, SiteReport, SourceReport};
+use super::steps::{self, StepState};
 use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
 use crate::alerts::words::staff;
 use crate::core::{Kind, Language, Span};
@@ -66,6 +67,7 @@ pub fn banner(report: &Report) -> Banner {
             t!(language, "report-stopped")
         }
         Some(at) => {
+            let is_partly_unseen = steps::worst(report).values().any(|step| *step == StepState::CannotCheck);
             let title = match state {
                 Condition::Warning if report.delivery_stalled_since.is_some() => {
                     t!(language, "report-title-undelivered")
@@ -73,11 +75,13 @@ pub fn banner(report: &Report) -> Banner {
                 Condition::Warning if open == 0 => t!(language, "report-title-audit"),
                 Condition::Unknown => t!(language, "report-title-unknown"),
                 Condition::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
+                Condition::Ok if is_partly_unseen => t!(language, "report-title-unseen"),
                 Condition::Ok => t!(language, "report-title-ok"),
                 Condition::Warning => t!(language, "report-title-warning", count = open),
                 Condition::Critical => t!(language, "report-title-critical", count = open),
             };
             lines.extend(unwatched);
+            lines.push(steps::line(report));
             let (count, at) = (sources().filter(|source| source.current).count(), moment(language, at, report.zone));
             lines.push(t!(language, "report-last-poll", count = count, at = at, zone = report.zone.name()));
             title

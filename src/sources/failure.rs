@@ -11,7 +11,7 @@ use crate::read::listing::{SyntaxError, Unreadable};
 #[serde(rename_all = "kebab-case")]
 pub enum Failure {
     Fetch(FetchError),
-    /// An error status, and what its body turned out to be.
+    /// An error status or a challenge's, and what its body turned out to be.
     Status(u16, Option<Unreadable>),
     Unreadable(Unreadable),
     /// The index answers, but this child of it does not.
@@ -44,6 +44,14 @@ impl Failure {
         }
     }
 
+    /// A firewall has turned newsmon away, which says nothing of the source.
+    pub fn is_challenge(&self) -> bool {
+        match self {
+            Self::Child(_, failure) => failure.is_challenge(),
+            _ => matches!(self, Self::Status(_, Some(Unreadable::Challenge)) | Self::Unreadable(Unreadable::Challenge)),
+        }
+    }
+
     /// A short, lasting name for the cause, which an acceptance is stored under.
     pub fn name(&self) -> String {
         match self {
@@ -60,6 +68,7 @@ impl Failure {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Child(_, failure) => failure.kind(),
+            Self::Status(_, Some(Unreadable::Challenge)) => Kind::BrokenSource,
             Self::Status(429 | 500.., _) => Kind::ServerError,
             Self::Status(..) | Self::Unreadable(_) => Kind::BrokenSource,
             Self::RedirectsHome(_) | Self::RedirectsToSection { .. } | Self::ForeignLinks(_) => Kind::BrokenSource,

@@ -6,7 +6,7 @@ use super::failure::{Failure, ForeignLinks};
 use crate::config::Site;
 use crate::read::listing::{Format, Link, Listing};
 use crate::urls::home::is_same_host;
-use crate::urls::private::names_private;
+use crate::urls::private::is_internal;
 use crate::urls::{Key, bare_host, day_in_path, decoded, same_site, slug_words};
 
 /// Fewer links in a row are an editor's pointers to other papers.
@@ -148,13 +148,4 @@ impl Strange<'_> {
         let (count, total) = (self.count as u32, self.total as u32);
         Failure::ForeignLinks(ForeignLinks { example: self.example.clone(), count, total })
     }
-}
-
-/// A private address, or a name that public DNS cannot have.
-fn is_internal(url: &Url) -> bool {
-    let is_unlisted = |name: &str| {
-        let ending = name.trim_end_matches('.').rsplit_once('.');
-        ending.is_none_or(|(_, end)| matches!(end, "local" | "internal" | "lan" | "test"))
-    };
-    names_private(url) || url.domain().is_some_and(is_unlisted)
 }

@@ -203,7 +203,6 @@ async fn poll_once(turn: &Turn, plan: &Plan, mode: Mode) -> Poll {
         Err(failure) => return Poll::new(plan.position, clock.now(), Err(failure)),
     };
     let at = clock.now();
-    let answer = Some(Answer::of(&response));
     let host = response.url.host_str().unwrap_or_default();
     let certificate = response.certificate.map(|validity| Certificate {
         host: host.into(),
@@ -217,6 +216,7 @@ async fn poll_once(turn: &Turn, plan: &Plan, mode: Mode) -> Poll {
     let fingerprint = if digest.is_some() && !is_repeat { fingerprint(&visit, is_page) } else { None };
     let same_links = mode == Mode::Conditional && fingerprint.is_some() && fingerprint == reading.fingerprint;
     let access = (response.status != 304 && !is_repeat && !same_links).then(|| visit.access());
+    let answer = Some(Answer { firewall: access.as_ref().and_then(|access| access.firewall), ..Answer::of(&response) });
     let outcome = poller.content(&Received { visit, digest, fingerprint, access: access.as_ref() }, at).await;
     let asked_rest = poller.asked_rest.into_inner().unwrap_or_else(PoisonError::into_inner);
     let retry_after = if outcome.is_err() { asked_rest } else { None };
@@ -248,7 +248,8 @@ impl Poller<'_> {
         let is_page = self.source().channel == Channel::Category;
         let trusted_cache = self.mode == Mode::Conditional;
         // A CMS may answer the unknown parameter of a request past the cache with its front page.
-        if is_page && response.status < 400 && self.mode != Mode::PastTheCache {
+        let is_challenge = access.is_some_and(|access| access.firewall.is_some());
+        if is_page && response.status < 400 && !is_challenge && self.mode != Mode::PastTheCache {
             vet::redirected(&self.source().url, &response.redirects, self.turn.site()).map_or(Ok(()), Err)?;
         }
         if access.is_none() && reading.rules == rules {
@@ -280,6 +281,7 @@ impl Poller<'_> {
         let is_telling = stands_alone && !walled && is_page == (listing.format == Format::Page);
         (reading.digest, reading.fingerprint) = if is_telling { (digest, fingerprint) } else { (None, None) };
         self.vet(&listing, &response.url, &mut reading).await?;
+        reading.newest_news = listing.links.iter().filter(|link| link.news).filter_map(|link| link.published).max();
         if names::needs_name(self.source()) && !walled {
             reading.title = listing.title.clone();
         }

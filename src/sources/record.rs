@@ -7,7 +7,7 @@ use rusqlite::params;
 
 use super::evidence::SourceEvidence;
 use super::round::{Round, RoundSource};
-use super::rules;
+use super::rules::{self, failing};
 use super::state::PollState;
 use crate::core::{Answer, Kind, SiteId, SourceId, Span, Time, Verdict};
 use crate::store::Store;
@@ -17,6 +17,8 @@ pub struct Turnover<'a> {
     /// The sources in which links both came and went.
     pub turned_over: &'a [SourceId],
     pub fresh_links: &'a BTreeMap<SourceId, u32>,
+    /// When the site last had a new story.
+    pub last_story: Option<Time>,
 }
 
 /// `states` are as they were before the round. `also_unreachable` are the other sites, if every one of them is.
@@ -31,6 +33,7 @@ pub fn record(
     for (source, state) in round.sources.iter().zip(&mut states) {
         let Some(poll) = source.poll else { continue };
         state.note(poll, source.timing, turnover.turned_over.contains(&source.id), round.site.interval);
+        failing::excuse_lack_of_news(state, turnover.last_story, round.now);
     }
     let verdicts = rules::judge(round, &mut states, &store.open_incidents(site)?, also_unreachable);
     for (source, state) in round.sources.iter().zip(&states) {

@@ -63,6 +63,10 @@ impl PollState {
         self.last_poll.zip(self.rest_until).is_some_and(|(from, until)| rest::is_within(from, until, now))
     }
 
+    pub fn lacks_news(&self) -> bool {
+        self.health.lacks_news
+    }
+
     /// How its last poll failed, if it did.
     pub fn last_failure(&self) -> Option<Kind> {
         self.health.outcomes.back()?.failure
@@ -138,6 +142,9 @@ pub struct Reading {
     pub hosts: Vec<String>,
     /// Strict readers could read it when it was last read.
     pub well_formed: bool,
+    /// When the newest entry of a news sitemap was published.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub newest_news: Option<Time>,
     /// The `<title>` of a section that needs a name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
@@ -194,6 +201,9 @@ pub struct Health {
     pub outcomes: VecDeque<PollOutcome>,
     /// The open incident is about intermittent failures.
     pub by_rate: bool,
+    /// A news sitemap that answers 404 while it has nothing to list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lacks_news: bool,
     pub response_times: VecDeque<ResponseTime>,
 }
 

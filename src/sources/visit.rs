@@ -9,7 +9,7 @@ use url::Url;
 
 use super::failure::Failure;
 use crate::config::{Site, Source};
-use crate::core::Response;
+use crate::core::{Firewall, Response};
 use crate::fetch::browser::{RenderError, Rendered, Renderer};
 use crate::read::access::PageAccess;
 use crate::read::listing::{Listing, Shapes, Unreadable};
@@ -46,9 +46,15 @@ impl<'a> Visit<'a> {
         self.parsed.access(self.response)
     }
 
+    pub fn challenge(&self) -> Option<Firewall> {
+        self.parsed.challenge(self.response)
+    }
+
     /// The answer's links, by the site's settings and the `source`'s. An error status is a failure.
     pub fn listing(&self, source: Option<&Source>, shapes: Option<&Shapes>) -> Result<Listing, Failure> {
-        if !self.response.is_success() {
+        if self.challenge().is_some() {
+            return Err(Failure::Status(self.response.status, Some(Unreadable::Challenge)));
+        } else if !self.response.is_success() {
             return Err(Failure::Status(self.response.status, self.parsed.error_page()));
         }
         self.read(hints(self.site, source, shapes)).map_err(Failure::Unreadable)

@@ -7,7 +7,8 @@ use url::Position;
 
 use super::evidence::Failing;
 use super::failure::Failure;
-use crate::core::{Answer, CertificateFault, FetchError, Kind, Language, Span, Step, Time};
+use crate::core::plain::variant_name;
+use crate::core::{Answer, CertificateFault, FetchError, Firewall, Kind, Language, Span, Step, Time};
 use crate::document::diagnosis::{curl, curl_headers, describe};
 use crate::document::words::{moment, span, t};
 use crate::document::{Audience, Diagnosis, readable_url};
@@ -83,6 +84,23 @@ pub fn failure(failure: &Failure, language: Language) -> String {
     }
 }
 
+/// Whose challenge it is, in one sentence.
+pub fn challenge(firewall: Firewall, language: Language) -> String {
+    match firewall.name() {
+        Some(name) => t!(language, "firewall-named", name = name),
+        None => t!(language, "firewall-unnamed"),
+    }
+}
+
+/// How to let newsmon in.
+pub fn firewall_advice(firewall: Firewall, language: Language) -> String {
+    t!(language, "firewall-advice", firewall = variant_name(&firewall))
+}
+
+pub fn challenge_and_advice(firewall: Firewall, language: Language) -> String {
+    format!("{} {}", challenge(firewall, language), firewall_advice(firewall, language))
+}
+
 pub fn failing(failing: &Failing, url: &str, Audience { language, .. }: Audience) -> Diagnosis {
     let (failed, polls) = (failing.failed, failing.polls);
     let count = match failing.failure.kind() {
@@ -104,7 +122,10 @@ pub fn failing(failing: &Failing, url: &str, Audience { language, .. }: Audience
     evidence.extend(detail(cause, language));
     let is_wordpress = failing.answer.as_ref().is_some_and(|answer| answer.wordpress);
     let mut advice = vec![t!(language, &format!("failure-{}-cause", stem(cause)))];
-    if is_wordpress && let Some(key) = wordpress_setting(cause) {
+    if cause.is_challenge() {
+        let firewall = failing.answer.as_ref().and_then(|answer| answer.firewall).unwrap_or(Firewall::Unknown);
+        advice.push(challenge_and_advice(firewall, language));
+    } else if is_wordpress && let Some(key) = wordpress_setting(cause) {
         advice.push(t!(language, key));
     }
     let mut diagnosis = Diagnosis {

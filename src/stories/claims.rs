@@ -32,6 +32,9 @@ pub struct Claims {
     pub titled_by_page: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub suspect: Option<PossibleTwin>,
+    /// The address that it had before a source replaced that with another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub former_url: Option<String>,
     /// The latest stories that were merged into it, whose ids sources' current links may still hold.
     #[serde(skip_serializing_if = "is_default")]
     pub twins: Vec<StoryId>,

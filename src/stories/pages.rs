@@ -6,13 +6,16 @@ use std::time::Duration;
 
 use chrono_tz::Tz;
 use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 use url::Url;
 
-use crate::core::{FetchError, Redirect, Response, Span, StoryId, Time};
-use crate::fetch::Request;
+use crate::config::Site;
+use crate::core::{FetchError, Firewall, Redirect, Response, Span, Step, StoryId, Time};
+use crate::fetch::{Fetcher, Request};
 use crate::job::Turn;
 use crate::read::access::PageAccess;
+use crate::read::listing::Unreadable;
 use crate::read::story_page::StoryPage;
 use crate::sources::visit::Visit;
 use crate::urls::Key;
@@ -26,6 +29,8 @@ pub struct Target {
     /// Absent for a story that this round has only just met.
     pub story: Option<StoryId>,
     pub purpose: Purpose,
+    /// A canonical link to another address on the site is fetched too.
+    pub tries_canonical: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,12 +55,24 @@ pub struct PageCheck {
     pub retry_after: Option<Span>,
     /// Empty after an error status, and behind a login.
     pub page: StoryPage,
+    /// What its canonical address answered, if that was fetched.
+    pub canonical_status: Option<u16>,
+}
+
+/// Why a check says nothing of the page.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoResult {
+    Firewall(Firewall),
+    /// Status 429.
+    Throttled,
+    OwnLimit(Step),
 }
 
 impl Target {
     /// A stored story, whose page has had its first check.
     pub fn again(story: StoryId, url: Url) -> Self {
-        Self { key: Key::of(&url), url, story: Some(story), purpose: Purpose::Again }
+        Self { key: Key::of(&url), url, story: Some(story), purpose: Purpose::Again, tries_canonical: true }
     }
 
     pub fn is_first(&self) -> bool {
@@ -70,7 +87,15 @@ impl Target {
 
 impl PageCheck {
     pub fn unanswered(target: Target, error: Option<FetchError>) -> Self {
-        Self { target, access: None, error, redirects: Vec::new(), retry_after: None, page: StoryPage::default() }
+        Self {
+            target,
+            access: None,
+            error,
+            redirects: Vec::new(),
+            retry_after: None,
+            page: StoryPage::default(),
+            canonical_status: None,
+        }
     }
 
     /// The server has had enough requests for now. Any other refusal may be this one page's.
@@ -78,11 +103,32 @@ impl PageCheck {
         self.retry_after.is_some() && self.access.as_ref().is_some_and(|access| access.status == 429)
     }
 
-    /// Whether it says anything of the page. We may have stopped waiting, or been told to slow down.
+    /// Whether it says anything of the page. We may have stopped waiting, too.
     pub fn is_conclusive(&self) -> bool {
+        (self.access.is_some() || self.error.is_some()) && self.no_result().is_none()
+    }
+
+    pub fn no_result(&self) -> Option<NoResult> {
         match (&self.access, &self.error) {
-            (Some(access), _) => access.status != 429,
-            (None, error) => error.as_ref().is_some_and(|error| !error.step.is_own_limit()),
+            (Some(PageAccess { firewall: Some(firewall), .. }), _) => Some(NoResult::Firewall(*firewall)),
+            (Some(access), _) => (access.status == 429).then_some(NoResult::Throttled),
+            (None, error) => error.as_ref().map(|it| it.step).filter(|it| it.is_own_limit()).map(NoResult::OwnLimit),
+        }
+    }
+
+    pub fn has_dead_canonical(&self) -> bool {
+        matches!(self.canonical_status, Some(404 | 410))
+    }
+
+    /// Fetches the canonical address, if that is asked for and is another one on the site.
+    pub async fn try_canonical(&mut self, fetcher: &Fetcher, site: &Site) {
+        let is_fetched = |url: &Url| {
+            Key::of(url) == Key::of(&self.target.url)
+                || self.redirects.iter().any(|hop| Key::of(&hop.to) == Key::of(url))
+        };
+        let is_wanted = |url: &&Url| self.target.tries_canonical && site.may_visit(url) && !is_fetched(url);
+        if let Some(url) = self.page.canonical.as_ref().filter(is_wanted) {
+            self.canonical_status = fetcher.get(Request::story(url, site)).await.ok().map(|response| response.status);
         }
     }
 
@@ -95,12 +141,15 @@ impl PageCheck {
 pub async fn check_pages(turn: &Turn, targets: Vec<Target>, at_once: usize, patience: Duration) -> Vec<PageCheck> {
     let (site, now) = (turn.site(), turn.clock.now());
     let check = |target: Target| async move {
-        match timeout(patience, turn.fetcher.get(Request::story(&target.url, site))).await {
+        let mut check = match timeout(patience, turn.fetcher.get(Request::story(&target.url, site))).await {
             Ok(Ok(response)) => catch_unwind(AssertUnwindSafe(|| read(target.clone(), &response, site.timezone, now)))
                 .unwrap_or_else(|_| PageCheck::unanswered(target, None)),
             Ok(Err(error)) => PageCheck::unanswered(target, Some(error)),
             Err(_) => PageCheck::unanswered(target, None),
-        }
+        };
+        // Without an answer in time, the canonical address counts as not fetched.
+        let _ = timeout(patience, check.try_canonical(&turn.fetcher, site)).await;
+        check
     };
     until_throttled(targets.into_iter().map(check).collect(), at_once, PageCheck::is_throttled).await
 }
@@ -126,9 +175,13 @@ pub async fn until_throttled<F: Future>(
 
 pub fn read(target: Target, response: &Response, zone: Tz, now: Time) -> PageCheck {
     let visit = Visit::in_zone(response, None, zone);
-    let access = visit.access();
-    let page =
+    let mut access = visit.access();
+    let page: StoryPage =
         if access.is_success() && access.login.is_none() { visit.parsed.story(response) } else { Default::default() };
+    if page.interstitial == Some(Unreadable::Challenge) {
+        access =
+            PageAccess { status: access.status, firewall: Some(Firewall::by_server(response)), ..Default::default() };
+    }
     let (redirects, retry_after) = (response.redirects.clone(), response.asked_rest(now));
-    PageCheck { target, access: Some(access), error: None, redirects, retry_after, page }
+    PageCheck { target, access: Some(access), error: None, redirects, retry_after, page, canonical_status: None }
 }

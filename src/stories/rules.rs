@@ -17,6 +17,7 @@ mod links;
 #[cfg(test)]
 mod memory;
 mod moves;
+mod other_addresses;
 pub mod outcome;
 mod queue;
 mod review;
@@ -34,6 +35,7 @@ use self::changes::keys_and_own;
 use self::ledger::Ledger;
 #[cfg(test)]
 pub use self::memory::Memory;
+pub use self::other_addresses::ADDRESSES_KEPT;
 use self::outcome::{RecordStep, Stored, Work};
 pub use self::queue::{CHECKS_PER_ROUND, left_over, target_of};
 use super::state::{PageBlocks, StoriesState};

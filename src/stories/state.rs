@@ -1,11 +1,12 @@
 //! What is remembered of a site's stories: the latest ones, and how it writes, marks up and lays them out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::marks::Mark;
+use super::pages::NoResult;
 use super::rests::PageRests;
 use super::rules::clocks::{Claimant, ClockOffset, WatchedOffset};
 use crate::core::{SourceId, StoryId, Time};
@@ -35,6 +36,15 @@ pub struct StoriesState {
     pub(super) unchecked: Vec<Unchecked>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) page_rests: PageRests,
+    /// Why the latest checks all had no result.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) no_result: Option<NoResult>,
+    /// When a canonical link to another address last led to a page. Absent once one has not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) canonical_answered: Option<Time>,
+    /// By source: the latest new stories that it lists at another address than their own, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) other_addresses: BTreeMap<SourceId, VecDeque<ListedAddress>>,
     /// A story's page has said that the site runs WordPress.
     pub(super) wordpress: bool,
 }
@@ -60,14 +70,27 @@ impl StoriesState {
         self.addresses_changed
     }
 
+    pub fn no_result(&self) -> Option<NoResult> {
+        self.no_result
+    }
+
+    /// The new stories whose pages have been asked for in vain, newest first.
+    pub fn unseen(&self) -> impl Iterator<Item = &Unchecked> {
+        self.unchecked.iter().filter(|waiting| waiting.is_new && waiting.no_result.is_some())
+    }
+
+    pub fn other_addresses(&self) -> &BTreeMap<SourceId, VecDeque<ListedAddress>> {
+        &self.other_addresses
+    }
+
     pub fn page_rests(&self) -> &PageRests {
         &self.page_rests
     }
 
     /// Without what it has learned of the site's ways. The stories that it is in the middle of stay.
     pub fn relearning(self) -> Self {
-        let Self { recent, review, unchecked, page_rests, .. } = self;
-        Self { recent, review, unchecked, page_rests, ..Self::default() }
+        let Self { recent, review, unchecked, page_rests, no_result, other_addresses, .. } = self;
+        Self { recent, review, unchecked, page_rests, no_result, other_addresses, ..Self::default() }
     }
 
     pub fn is_under_review(&self) -> bool {
@@ -171,7 +194,7 @@ impl Habits {
     }
 }
 
-/// A story whose page is waiting for a round with room to check it.
+/// A story whose page is waiting for a check with a result.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unchecked {
     pub id: StoryId,
@@ -179,6 +202,17 @@ pub struct Unchecked {
     pub tries: u8,
     /// The story counts already, so it goes before those in doubt.
     pub is_new: bool,
+    /// The last try. Absent when the next is due at once.
+    #[serde(default)]
+    pub tried: Option<Time>,
+    #[serde(default)]
+    pub no_result: Option<NoResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListedAddress {
+    pub story: StoryId,
+    pub url: Url,
 }
 
 /// How far the stories of a first round, or of an earlier release, have been gone through.

@@ -40,3 +40,25 @@ pub fn names_private(url: &Url) -> bool {
         None => false,
     }
 }
+
+/// A private address, or a name that public DNS cannot have.
+pub fn is_internal(url: &Url) -> bool {
+    let is_unlisted = |name: &str| {
+        let ending = name.trim_end_matches('.').rsplit_once('.');
+        ending.is_none_or(|(_, end)| matches!(end, "local" | "internal" | "lan" | "test"))
+    };
+    names_private(url) || url.domain().is_some_and(is_unlisted)
+}
+
+/// A host on which no publisher serves its readers: an internal one, a bare address, one with a port, a hosting
+/// company's own name for a server, or one that is named as test servers are.
+pub fn is_back_end(url: &Url) -> bool {
+    const NAMES: [&str; 15] = [
+        "staging", "stage", "stg", "dev", "test", "qa", "uat", "preview", "preprod", "beta", "origin", "backend",
+        "cms", "admin", "wp",
+    ];
+    let Some(host) = url.domain() else { return true };
+    let is_hosted = psl::suffix(host.as_bytes()).is_some_and(|suffix| suffix.typ() == Some(psl::Type::Private));
+    let mut words = host.split(['.', '-']).map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    is_internal(url) || url.port().is_some() || is_hosted || words.any(|word| NAMES.contains(&word))
+}

@@ -1,9 +1,13 @@
 //! `audit`, `explain` and `robots`, and the incidents that share their rules.
 
+mod as_google;
 mod browser;
 mod commands;
 mod daily;
 mod findings;
+mod firewalls;
+mod lists;
+mod not_the_story;
 mod rests;
 mod stories;
 mod watching;

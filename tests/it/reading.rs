@@ -61,9 +61,7 @@ fn links_names_what_stands_in_the_way() {
     let (folder, paper) = (Folder::new(), Paper::new());
     paper.set("/a", Reply::html(CHALLENGE));
     paper.set("/b", Reply::status(403).body(CHALLENGE));
-    for (path, words) in
-        [("/a", "bot challenge"), ("/b", "status 403; the answer is a bot challenge"), ("/c", "status 404")]
-    {
+    for (path, words) in [("/a", "bot challenge"), ("/b", "let newsmon in"), ("/c", "status 404")] {
         let said = run(&folder, &paper, &["links", &paper.url(path)]).refused();
         assert!(said.contains(words), "{said}");
     }

@@ -19,5 +19,5 @@ pub use demo::newsroom;
 pub use folder::{Daemon, Folder, Run, free_port, wait_for};
 pub use mail::Mail;
 pub use newsroom::{FEED, Moment, SITEMAP, Story};
-pub use paper::{DESKS, Paper, Reply};
+pub use paper::{DESKS, Paper, Reply, Seen};
 pub use watch::Watch;

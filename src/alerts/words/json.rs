@@ -26,7 +26,7 @@ pub fn incident(incident: &Incident, muted: bool, affected: usize, audience: Aud
         since: incident.since,
         opened: incident.opened,
         resolved: incident.resolved,
-        retired: incident.ending == Some(Ending::Removed),
+        retired: incident.ending == Some(Ending::Removed) && !incident.has_lost_its_stories(),
         ending: incident.ending,
         relapses: incident.course.relapses,
         acknowledged: incident.acknowledged().map(|note| object! { at: note.at, by: note.by.clone() }),

@@ -3,6 +3,7 @@
 use chrono_tz::Tz;
 
 use crate::alerts::evidence::Incident;
+use crate::audit::rules::LONG_RUN;
 use crate::audit::words::findings::title;
 use crate::config::{Acceptance, Cause, Scope};
 use crate::core::plain::variant_name;
@@ -71,7 +72,8 @@ fn cause(Acceptance { cause, agent, detail, .. }: &Acceptance, language: Languag
 
 fn scope(scope: &Scope, language: Language, zone: Tz) -> String {
     match scope {
-        Scope::Scattered | Scope::Site => t!(language, "staff-scope-site"),
+        Scope::Scattered => t!(language, "staff-scope-scattered", run = LONG_RUN),
+        Scope::Site => t!(language, "staff-scope-site"),
         Scope::Folder(folder) => t!(language, "staff-scope-folder", folder = shorten(folder, 120)),
         Scope::Section(name) => t!(language, "staff-scope-section", name = shorten(name, 60)),
         Scope::Pages(pages) => {

@@ -2,7 +2,7 @@
 
 use url::{Position, Url};
 
-use super::runs::LONG_RUN;
+use super::runs::{LONG_RUN, SCATTERED};
 use super::story::RUN;
 use super::symptoms;
 use crate::audit::evidence::{AuditEvidence, Symptom};
@@ -13,19 +13,33 @@ use crate::core::plain::variant_name;
 use crate::core::{Fault, Incident, Ruling, Verdict, incident};
 use crate::urls::decoded;
 
+/// Fewer stories in a row behind a wall may be paid ones among the free.
+const WALL_RUN: usize = 6;
+
 /// Whether an acceptance with a scope covers a finding. `sections` are those that its page is or belongs to.
 pub fn is_covered(finding: &Finding, sections: &[String], accepted: &[Acceptance]) -> bool {
     accepted.iter().any(|acceptance| {
-        acceptance.names(finding.fault)
-            && acceptance.agent.as_deref().is_none_or(|agent| finding.agent == Some(agent))
-            && (acceptance.detail.is_none() || acceptance.detail == detail(finding))
+        has_cause_of(acceptance, finding)
             && Url::parse(&finding.url).is_ok_and(|url| acceptance.scope.holds(&url, sections))
     })
 }
 
-/// Whether a bare code in the config names the fault.
-pub fn is_tolerated(fault: Fault, accepted: &[Acceptance]) -> bool {
-    accepted.iter().any(|acceptance| acceptance.scope == Scope::Scattered && acceptance.names(fault))
+/// Whether the finding is accepted for a story here and there.
+pub fn is_tolerated(finding: &Finding, accepted: &[Acceptance]) -> bool {
+    accepted.iter().any(|acceptance| acceptance.scope == Scope::Scattered && has_cause_of(acceptance, finding))
+}
+
+/// Whether a bare code in the config names the fault, whatever its detail.
+pub fn is_bare_code(fault: Fault, accepted: &[Acceptance]) -> bool {
+    accepted
+        .iter()
+        .any(|it| it.scope == Scope::Scattered && it.detail.is_none() && it.agent.is_none() && it.names(fault))
+}
+
+fn has_cause_of(acceptance: &Acceptance, finding: &Finding) -> bool {
+    acceptance.names(finding.fault)
+        && acceptance.agent.as_deref().is_none_or(|agent| finding.agent == Some(agent))
+        && (acceptance.detail.is_none() || acceptance.detail == detail(finding))
 }
 
 /// What tells a finding from others of its cause, so that accepting a wire's canonical excuses no staging server's.
@@ -33,10 +47,16 @@ fn detail(finding: &Finding) -> Option<String> {
     match (finding.fault, &finding.proof) {
         (_, Proof::Status(status)) => Some(status.to_string()),
         (_, Proof::Rule { line, .. }) => Some(line.text.clone()),
+        (Fault::SamePage | Fault::NotHtml, Proof::Quote(text)) => Some(text.clone()),
         (_, Proof::Instead(what)) => Some(variant_name(what)),
-        (Fault::LeavesSite | Fault::OtherHostCanonical | Fault::OtherCanonical | Fault::SharedCanonical, _) => {
-            Some(finding.target()?[Position::BeforeHost..Position::AfterPort].into())
-        }
+        (
+            Fault::LeavesSite
+            | Fault::OtherHostCanonical
+            | Fault::OtherCanonical
+            | Fault::SyndicatedCopy
+            | Fault::SharedCanonical,
+            _,
+        ) => Some(finding.target()?[Position::BeforeHost..Position::AfterPort].into()),
         _ => None,
     }
 }
@@ -66,7 +86,7 @@ pub fn mark_accepted(
         let is_meant = |finding: &&Finding| {
             let story = stories.accepted.iter().find(|story| story.page.url.as_str() == finding.url);
             is_covered(finding, story.map_or(&[], |story| &story.sections), accepted)
-                || (is_short && is_tolerated(finding.fault, accepted))
+                || (is_short && is_tolerated(finding, accepted))
         };
         let findings = evidence.findings();
         if !findings.is_empty() && findings.iter().all(is_meant) {
@@ -104,13 +124,21 @@ pub fn shared_scope(faulty: &[&CheckedStory], all: &[CheckedStory], symptoms: &[
     let sections = oldest.sections.iter().filter(is_shared).cloned().map(Scope::Section);
     let apart = std::iter::once(folder.clone()).chain(sections).find(is_apart);
 
-    // A wall may let crawlers in where it stops newsmon, so only staff can know, and it is usually site-wide.
+    if apart.is_some() || symptoms.contains(&Symptom::Broken) {
+        return apart;
+    }
+    // A wall may let crawlers in where it stops newsmon, and paid stories stand among free ones.
     let is_wall = |finding: &Finding| {
         matches!(symptoms::of(finding), Some(Symptom::Refused | Symptom::Walled)) || finding.fault == Fault::LoginWall
     };
-    let is_policy = faulty.len() >= LONG_RUN && !symptoms.contains(&Symptom::Broken);
-    let may_be_wide = is_policy || faulty.iter().all(|story| story.page.findings.iter().any(is_wall));
-    apart.or((may_be_wide && has_gone_over(&folder)).then_some(folder))
+    let is_walled = faulty.iter().all(|story| story.page.findings.iter().any(is_wall));
+    let is_policy = faulty.len() >= LONG_RUN || (is_walled && (faulty.len() >= WALL_RUN || sound.is_empty()));
+    if is_policy && has_gone_over(&folder) {
+        return Some(folder);
+    }
+    let alike = all.iter().filter(|story| story.symptoms().any(|symptom| symptoms.contains(&symptom))).count();
+    let is_recurring = alike >= SCATTERED && (alike > faulty.len() || !has_gone_over(&folder));
+    (is_walled || is_recurring).then_some(Scope::Scattered)
 }
 
 /// For the cases of one cause in an audit. The newest stories are others at each audit, so a fault of their

@@ -34,7 +34,7 @@ pub fn judge(
             summary.sources.insert(source.id, memory);
         }
     }
-    let ruling = shut_out::rule_on_site(summary, &mut verdicts, inputs, stories, now);
+    let ruling = shut_out::rule_on_site(summary, &mut verdicts, inputs, stories);
     verdicts.push(Verdict { source: None, kind: Kind::Blocked, ruling });
     for verdict in &mut verdicts {
         if let Some(blocked) = shut_out::evidence_of(verdict) {

@@ -10,9 +10,8 @@ use crate::config::Acceptance;
 use crate::core::{Kind, Span, StoryId, Time};
 
 pub const EXAMPLES: usize = 5;
-/// A story that is never mended holds its incident open for as long as a news sitemap would list it.
-const NEWS_FOR: Span = Span::days(2);
-/// An old address is worth a redirect for longer.
+const LOST: [Symptom; 3] = [Symptom::Broken, Symptom::NotTheStory, Symptom::Walled];
+/// Samples are drawn from the stories of this long.
 pub const MISSED_FOR: Span = Span::days(7);
 
 /// What the rules go by.
@@ -23,7 +22,6 @@ pub struct CourseInputs<'a> {
     /// The site's open incident of the kind: since when, and its evidence.
     pub open: Option<(Time, &'a FaultyStories)>,
     pub accepted: &'a [Acceptance],
-    pub now: Time,
 }
 
 pub struct StoriesTrouble {
@@ -41,7 +39,7 @@ pub fn of_new_stories(kind: Kind, case: CourseInputs) -> Option<StoriesTrouble> 
         Some((since, evidence)) => (since, evidence.clone()),
         None => {
             let since = runs.iter().flat_map(|run| &run.stories).map(|story| story.first_seen).min()?;
-            (since, FaultyStories { habit: runs[0].habit, ..FaultyStories::default() })
+            (since, FaultyStories::default())
         }
     };
     if (evidence.hit as usize) < runs::LONG_RUN {
@@ -74,8 +72,8 @@ pub fn of_earlier_stories(inquiry: &[StoryId], case: CourseInputs) -> Option<Sto
         None => {
             let lost: Vec<_> = lost.filter(|story| inquiry.contains(&story.id)).collect();
             let since = lost.iter().filter_map(|story| story.page.faulty_since).min()?;
-            let symptoms = vec![Symptom::Broken, Symptom::Walled];
-            (since, FaultyStories { symptoms, habit: Some(0.0), ..FaultyStories::default() }, lost)
+            let symptoms = LOST.into();
+            (since, FaultyStories { symptoms, ..FaultyStories::default() }, lost)
         }
     };
     if case.open.is_none() && !are_most(hit.len(), inquiry.len()) {
@@ -92,9 +90,15 @@ pub fn are_most(lost: usize, fetched: usize) -> bool {
 
 /// The story was listed at an address that no longer leads to it. Status 410 says that this is meant.
 pub fn is_lost(story: &CheckedStory) -> bool {
-    let fails = |finding| matches!(symptoms::of(finding), Some(Symptom::Broken | Symptom::Walled));
+    let fails = |finding| symptoms::of(finding).is_some_and(|symptom| LOST.contains(&symptom));
     let is_earlier = story.page.sound_at.is_some() || !story.is_new;
     is_earlier && story.page.findings.iter().any(|finding| fails(finding) && finding.proof != Proof::Status(410))
+}
+
+/// Whether most stories of the open incident have left every list without ever answering.
+pub fn are_gone(kind: Kind, case: CourseInputs) -> bool {
+    let gone = case.stories.iter().filter(|story| is_held(story, kind) && story.is_excused()).count();
+    case.open.is_some_and(|(_, evidence)| gone * 2 > evidence.hit as usize)
 }
 
 /// The site's open incident of this kind has counted it.
@@ -109,16 +113,9 @@ fn follow(
     hit: &[&CheckedStory],
     case: CourseInputs,
 ) -> StoriesTrouble {
-    let still_fails = |story: &CheckedStory| {
-        let age = story.page.faulty_since.map_or(Span::ZERO, |since| case.now - since);
-        match kind {
-            Kind::LostArticles => is_lost(story) && age < MISSED_FOR,
-            _ => {
-                evidence.symptoms.iter().any(|it| story.shows(it) != Some(false))
-                    && !story.is_excused()
-                    && age < NEWS_FOR
-            }
-        }
+    let still_fails = |story: &CheckedStory| match kind {
+        Kind::LostArticles => is_lost(story),
+        _ => evidence.symptoms.iter().any(|it| story.shows(it) != Some(false)) && !story.is_excused(),
     };
     let is_ours = |story: &CheckedStory| is_held(story, kind) || hit.iter().any(|it| it.id == story.id);
     let left: Vec<_> = case.stories.iter().filter(|story| is_ours(story) && still_fails(story)).collect();
@@ -132,6 +129,7 @@ fn follow(
     let examples: Vec<_> = left.iter().filter_map(example).take(EXAMPLES).collect();
     if !examples.is_empty() {
         evidence.section = if kind == Kind::LostArticles { None } else { section_of(&left, case.stories) };
+        evidence.listed_by = if kind == Kind::BrokenArticles { sole_source(&left, case.stories) } else { None };
         evidence.examples = examples;
     }
     evidence.wordpress |= case.stories.iter().any(|story| story.page.wordpress);
@@ -152,20 +150,22 @@ fn section_of(faulty: &[&CheckedStory], stories: &[CheckedStory]) -> Option<Stri
     if sound.is_empty() { None } else { oldest.sections.iter().find(holds).cloned() }
 }
 
+/// The source that alone lists the stories, at addresses that are dead, while other stories are sound.
+fn sole_source(faulty: &[&CheckedStory], stories: &[CheckedStory]) -> Option<String> {
+    let oldest = faulty.last()?;
+    let is_alike = |story: &&CheckedStory| story.is_missing() && story.sources == oldest.sources;
+    let others_are_sound = stories.iter().any(|story| story.page.is_sound() && story.first_seen >= oldest.first_seen);
+    let [source] = &oldest.sources[..] else { return None };
+    (others_are_sound && faulty.iter().all(is_alike)).then(|| source.clone())
+}
+
 fn is_over(StoriesTrouble { since, evidence, .. }: &StoriesTrouble, case: CourseInputs) -> bool {
     let (hit, left) = (evidence.hit as usize, evidence.left as usize);
-    let has_it = |story: &CheckedStory| story.symptoms().any(|symptom| evidence.symptoms.contains(&symptom));
-    let later: Vec<_> = case.stories.iter().filter(|story| story.is_new && story.first_seen >= *since).collect();
     if hit == 0 {
         // The first release did not keep its stories, so only newer ones can tell.
-        return later.iter().take_while(|story| story.page.is_sound()).count() >= 2;
+        let later = case.stories.iter().filter(|story| story.is_new && story.first_seen >= *since);
+        return later.take_while(|story| story.page.is_sound()).count() >= 2;
     }
-    // The incident opened before the site's habit was known, and new stories go on coming both ways.
-    let oldest = later.iter().rposition(|story| is_held(story, Kind::Blocked)).map_or(0, |at| at + 1);
-    let changes = later[..oldest].windows(2).filter(|pair| has_it(pair[0]) != has_it(pair[1])).count();
-    let is_habit = evidence.habit.is_none() && evidence.symptoms == [Symptom::Hidden] && changes > RUN;
     // Among the stories that it hit are some that an editor has withdrawn or hidden anyway.
-    let by_choice = (RUN - 1).min((hit - 1) / 2) + hit / 50;
-    let by_habit = ((2.0 * evidence.habit.unwrap_or(0.0)).min(0.8) * hit as f32) as usize;
-    is_habit || left <= (by_choice + by_habit).min(hit - 1)
+    left <= (RUN - 1).min((hit - 1) / 2) + hit / 50
 }

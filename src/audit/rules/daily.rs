@@ -30,10 +30,18 @@ pub fn is_due(state: &AuditState, watched_since: Time, open: &[Incident], now: T
     has_passed(audited, pause, now) || state.covering.iter().any(|id| open.iter().all(|incident| incident.id != *id))
 }
 
-/// The verdict after an audit. `findings` are worst first and not accepted, and `first_seen` tells since when a cause has stood.
+#[derive(Clone, Copy)]
+pub struct Audited<'a> {
+    /// Worst first, and not accepted.
+    pub findings: &'a [Finding],
+    /// The earlier causes that could not be looked at.
+    pub unseen: &'a [Fault],
+}
+
+/// The verdict after an audit. `first_seen` tells since when a cause has stood.
 pub fn judge(
     state: &mut AuditState,
-    findings: &[Finding],
+    Audited { findings, unseen }: Audited,
     first_seen: impl Fn(Fault) -> Time,
     site: &Site,
     open: &[Incident],
@@ -64,12 +72,15 @@ pub fn judge(
             unconfirmed = true;
         }
     }
+    evidence.causes.extend(told.iter().flat_map(|told| &told.causes).filter(|it| unseen.contains(&it.fault)).cloned());
+    evidence.causes.sort_by_key(|cause| cause.fault);
     state.errors = errors.iter().map(|error| (error.fault, error.url.clone())).collect();
     state.errors.dedup();
     let is_covering =
         |incident: &&Incident| findings.iter().filter(is_error).any(|error| covers(incident, error, site));
     state.covering = open.iter().filter(is_covering).map(|incident| incident.id).collect();
-    state.failing_since = findings.iter().filter(is_error).map(|error| first_seen(error.fault)).max();
+    let standing = findings.iter().map(|finding| finding.fault).chain(unseen.iter().copied());
+    state.failing_since = standing.filter(|fault| fault.severity() == Severity::Error).map(&first_seen).max();
     // One dead story after another must not keep the audit running.
     state.unconfirmed = unconfirmed && !state.unconfirmed;
     state.audited = Some(now);
@@ -84,7 +95,7 @@ pub fn judge(
 pub fn after_accepting(accepted: &[Acceptance], open: &[Incident<AuditEvidence>]) -> Option<Verdict<AuditEvidence>> {
     let (since, told) = open.iter().find_map(told)?;
     let mut evidence = told.clone();
-    let is_meant = |case: &Finding| is_tolerated(case.fault, accepted) || is_covered(case, &[], accepted);
+    let is_meant = |case: &Finding| is_tolerated(case, accepted) || is_covered(case, &[], accepted);
     evidence.causes.retain(|cause| !cause.examples.iter().all(is_meant));
     match evidence.causes.len() {
         0 => Some(Verdict { source: None, kind: Kind::Finding, ruling: Ruling::Accepted }),
@@ -102,7 +113,8 @@ fn told(incident: &Incident<AuditEvidence>) -> Option<(Time, &Findings)> {
 fn covers(incident: &Incident, error: &Finding, site: &Site) -> bool {
     use Fault::*;
     let is_shut = matches!(error.fault, RobotsDown | Disallowed | LoginWall | Noindex | Expired | Nofollow);
-    let fails = matches!(error.fault, NoAnswer | ErrorStatus | WrongPage | BlankPage | EndlessRedirects);
+    let fails =
+        matches!(error.fault, NoAnswer | ErrorStatus | WrongPage | BlankPage | NotHtml | SamePage | EndlessRedirects);
     let is_ill_formed = matches!(error.fault, SitemapBroken | FeedBroken);
     let lists_nothing = matches!(error.fault, NoLinks | NoCrawlableLinks | SectionRedirected | BackendLinks);
     let source = site.sources.iter().find(|source| source.url.as_str() == error.url);
@@ -110,6 +122,7 @@ fn covers(incident: &Incident, error: &Finding, site: &Site) -> bool {
         // What is no source is a story, or the child of an index.
         Some(subject) if source.is_some() && subject.url != error.url => false,
         Some(_) if incident.kind == Kind::Blocked => is_shut || (source.is_some() && lists_nothing),
+        Some(_) if incident.kind == Kind::BrokenArticles => fails && source.is_none(),
         Some(_) if incident.kind == Kind::Malformed => is_ill_formed,
         Some(subject) if incident.kind.is_failure() => {
             let may_be_its = source.is_some() || subject.channel == Channel::Sitemap;
@@ -119,7 +132,7 @@ fn covers(incident: &Incident, error: &Finding, site: &Site) -> bool {
         None => match incident.kind {
             Kind::Blocked => is_shut && source.is_none(),
             Kind::BrokenArticles | Kind::LostArticles => fails && source.is_none(),
-            Kind::WrongCanonical => error.fault == SharedCanonical,
+            Kind::WrongCanonical => matches!(error.fault, SharedCanonical | DeadCanonical),
             _ => false,
         },
     }

@@ -9,10 +9,12 @@ use crate::core::{Crawler, Fault, FetchError, Redirect, Response, Step, Time};
 use crate::read::access::{Directive, Effect, PageAccess};
 use crate::read::listing::Listing;
 use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT};
+use crate::read::story_page::CanonicalFlaw;
 use crate::sources;
 use crate::sources::failure::Failure;
 use crate::urls::home::is_root;
-use crate::urls::{Key, bare_host, same_site, story_number};
+use crate::urls::private::{is_back_end, is_internal};
+use crate::urls::{Key, bare_host, plain, same_site, story_number};
 
 /// Naver advises no more redirects than this.
 const MOST_REDIRECTS: usize = 5;
@@ -67,6 +69,9 @@ pub fn of_robots_file(
 }
 
 pub fn of_outage(file: &Url, outage: &Outage, watched: &[&'static Crawler]) -> Vec<Finding> {
+    if let Outage::Firewall(firewall) = outage {
+        return vec![Fault::Challenged.at(file, Proof::Firewall(*firewall))];
+    }
     let stopped: Vec<_> = watched.iter().copied().filter(|crawler| outage.stops(crawler)).collect();
     let proof = Proof::Outage(outage.clone());
     match stopped.is_empty() && !outage.is_server_error() {
@@ -116,7 +121,9 @@ pub fn of_failure(asked: &Url, error: &FetchError, role: Role) -> Finding {
 
 /// The page's status and its redirects.
 pub fn of_answer(asked: &Url, access: &PageAccess, redirects: &[Redirect]) -> Vec<Finding> {
-    if let Some(login) = &access.login {
+    if let Some(firewall) = access.firewall {
+        return vec![Fault::Challenged.at(asked, Proof::Firewall(firewall))];
+    } else if let Some(login) = &access.login {
         return vec![Fault::LoginWall.at(asked, Proof::Login(login.clone()))];
     }
     let mut found = Vec::new();
@@ -150,6 +157,10 @@ pub fn of_directives(
     let mut found: Vec<_> = access.dead_tags.iter().map(|tag| Fault::DeadTag.at(asked, Proof::quote(tag))).collect();
     for directive in &access.directives {
         let (sure, unsure) = match directive.effect {
+            // Only stories belong in Google News, and a section's links are followed all the same.
+            Effect::Noindex if role == Role::Category && directive.name.as_deref() == Some("googlebot-news") => {
+                continue;
+            }
             Effect::Noindex => (Fault::Noindex, Some(Fault::MaybeObeyedNoindex)),
             Effect::Nofollow if role == Role::Category => (Fault::Nofollow, Some(Fault::MaybeObeyedNofollow)),
             Effect::Nofollow => (Fault::NofollowArticle, Some(Fault::MaybeObeyedNofollow)),
@@ -217,13 +228,26 @@ pub fn of_canonical(
             && canonical.query().is_some()
             && canonical.query_pairs().all(|pair| url.query_pairs().any(|own| own == pair));
         let place = |url: &Url| Key::of_parts("", None, url.path(), url.query());
-        place(url) == place(canonical) || same_story || same_list
+        let drops_parameters = plain(url).is_some_and(|plain| place(&plain) == place(canonical));
+        place(url) == place(canonical) || drops_parameters || same_story || same_list
     };
     let fault = match [asked, reached].into_iter().filter(|url| is_twin(url)).map(on_one_host).max() {
         Some(true) => return None,
         Some(false) if is_watched(canonical) => return None,
-        Some(false) if role == Role::Story => Fault::OtherHostCanonical,
-        _ => Fault::OtherCanonical,
+        _ if role != Role::Story => Fault::OtherCanonical,
+        Some(false) if same_site(asked, canonical) || is_back_end(canonical) => Fault::OtherHostCanonical,
+        _ if same_site(asked, canonical) || is_internal(canonical) || is_root(canonical) => Fault::OtherCanonical,
+        _ => Fault::SyndicatedCopy,
     };
     Some(fault.at(asked, Proof::quote(canonical)))
+}
+
+pub fn of_canonical_flaw(asked: &Url, flaw: &CanonicalFlaw) -> Finding {
+    match flaw {
+        CanonicalFlaw::OutsideHead(url) => Fault::CanonicalOutsideHead.at(asked, Proof::quote(url)),
+        CanonicalFlaw::Disagree(first, other) => {
+            Fault::CanonicalsDisagree.at(asked, Proof::quote(format!("{first} ≠ {other}")))
+        }
+        CanonicalFlaw::Relative(written) => Fault::RelativeCanonical.at(asked, Proof::quote(written)),
+    }
 }

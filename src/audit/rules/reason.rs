@@ -35,6 +35,8 @@ pub fn likeliest(case: &ReasonInputs, now: Time) -> Reason {
         .or((case.indexed == Some(true)).then_some(Reason::Verdict))
         .or(case.visited_from_search.then_some(Reason::Indexed))
         .or_else(|| first(&keeps_out))
+        // The reasons below say that nothing blocks it.
+        .or_else(|| first(&|finding| finding.fault == Fault::Challenged))
         .or((case.crawled == Some(true)).then_some(Reason::Crawled(case.crawler)))
         .or((!case.frozen.is_empty()).then(|| Reason::Frozen(case.frozen.to_vec())))
         .or((case.listed == Some(false)).then_some(Reason::Unlisted))

@@ -1,13 +1,15 @@
 //! Which stories' pages are fetched again, and when. In steady work that is one earlier story now and then.
 
+use super::acceptance::is_tolerated;
 use super::course::{self, is_held, is_lost};
 use super::runs;
-use super::symptoms::SECOND_CHECK;
+use super::symptoms::{self, SECOND_CHECK};
 use crate::audit::evidence::Symptom;
+use crate::audit::finding::Finding;
 use crate::audit::record::{CheckedStory, EarlierStory};
 use crate::audit::state::RecheckState;
 use crate::config::{Acceptance, Site};
-use crate::core::{Kind, Span, Time};
+use crate::core::{Fault, Kind, Span, Time};
 use crate::stories::pages::Target;
 
 /// The kinds whose stories are fetched again.
@@ -21,8 +23,10 @@ const LEAST_PAUSE: Span = Span::minutes(20);
 const SAMPLE_AGES: [Span; 4] = [Span::minutes(15), Span::days(1), Span::hours(6), Span::days(5)];
 /// When a sample fails, this many more tell a withdrawal from a loss.
 pub const INQUIRY: usize = 5;
-/// A lone failure is tried until it is this old, so that a stray 502 does not stay on record.
-const RETRIED_FOR: Span = Span::hours(1);
+/// A lone failure is tried until it is this old, so that a stray 502 or a mended tag does not stay on record.
+const RETRIED_FOR: Span = Span::days(1);
+/// An editor takes longer over a tag than a server over an error.
+const EDITORS_PAUSE: Span = Span::minutes(15);
 
 /// Whether `pause` has passed since `last`. A clock that was set back has not stopped time.
 pub fn has_passed(last: Time, pause: Span, now: Time) -> bool {
@@ -82,7 +86,7 @@ pub fn is_waiting(state: &RecheckState, stories: &[CheckedStory], accepted: &[Ac
     let is_unsettled =
         |story: &CheckedStory| story.told.iter().any(|told| told.resolved.is_none_or(|at| story.page.checked < at));
     stories.iter().any(is_unsettled)
-        || !lone_failures(stories).is_empty()
+        || !lone_failures(stories, accepted).is_empty()
         || !suspects(state, stories, accepted).is_empty()
 }
 
@@ -90,11 +94,12 @@ pub fn is_waiting(state: &RecheckState, stories: &[CheckedStory], accepted: &[Ac
 pub fn plan(state: &mut RecheckState, stories: &[CheckedStory], accepted: &[Acceptance], now: Time) -> Vec<Target> {
     let unconfirmed = suspects(state, stories, accepted);
     let is_ready = |story: &&CheckedStory| has_passed(story.page.checked, SECOND_CHECK, now);
-    let lone = lone_failures(stories);
-    // Each try waits as long as the failure has lasted.
+    let lone = lone_failures(stories, accepted);
+    // Each try waits twice as long as the failure has lasted.
     let has_rested = |story: &&CheckedStory| {
         let lasted = story.page.faulty_since.map_or(Span::ZERO, |since| story.page.checked - since);
-        has_passed(story.page.checked, (lasted * 2).max(SECOND_CHECK), now)
+        let least = if story.is_unread() { SECOND_CHECK } else { EDITORS_PAUSE };
+        has_passed(story.page.checked, (lasted * 2).max(least), now)
     };
     let mut due: Vec<_> = unconfirmed.iter().copied().filter(is_ready).collect();
     due.extend(of_incidents(state, stories, now));
@@ -124,10 +129,14 @@ fn suspects<'a>(state: &RecheckState, stories: &'a [CheckedStory], accepted: &[A
 }
 
 /// Pages that fail outside any incident, and may do so only for a moment.
-fn lone_failures(stories: &[CheckedStory]) -> Vec<&CheckedStory> {
+fn lone_failures<'a>(stories: &'a [CheckedStory], accepted: &[Acceptance]) -> Vec<&'a CheckedStory> {
+    let may_be_mended = |finding: &Finding| {
+        let is_fault = symptoms::of(finding).map_or(finding.fault == Fault::Disallowed, |it| !it.names_original());
+        is_fault && (symptoms::of(finding) == Some(Symptom::Broken) || !is_tolerated(finding, accepted))
+    };
     let may_pass = |story: &&CheckedStory| {
         let lasted = story.page.faulty_since.map(|since| story.page.checked - since);
-        story.shows(&Symptom::Broken) == Some(true)
+        story.page.findings.iter().any(may_be_mended)
             && story.told.iter().all(|told| told.resolved.is_some())
             && !(story.is_missing() && story.unlisted)
             && lasted.is_some_and(|lasted| lasted < RETRIED_FOR)

@@ -5,9 +5,9 @@ use url::Url;
 use super::{AccessInputs, findings, has_good_status};
 use crate::audit::evidence::{Blocked, RobotsChange};
 use crate::audit::finding::Finding;
-use crate::audit::state::{AccessSummary, RobotsFile, RobotsRead};
+use crate::audit::state::{AccessSummary, Challenged, RobotsFile, RobotsRead};
 use crate::core::{Crawler, Fault, Span, Time};
-use crate::read::robots::{Robots, RobotsAnswer};
+use crate::read::robots::{Outage, Robots, RobotsAnswer};
 
 /// How many added lines, and how many removed ones, a change keeps.
 const CHANGED_LINES: usize = 10;
@@ -34,13 +34,19 @@ pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
                 rules: None,
                 change: None,
                 outage: None,
+                challenged: None,
                 failures: 0,
                 blocking: false,
             });
         }
         let file = &mut files[at];
         file.tried = now;
+        let since = file.challenged.take().map_or(now, |challenged| challenged.since);
         match answer {
+            // All that was known of the file stands.
+            RobotsAnswer::Unavailable(Outage::Firewall(firewall)) => {
+                file.challenged = Some(Challenged { firewall, since });
+            }
             RobotsAnswer::Rules(rules) => replace_rules(file, rules.for_known_crawlers(), now),
             RobotsAnswer::Missing(_) => replace_rules(file, Robots::default(), now),
             RobotsAnswer::Unavailable(outage) => {

@@ -34,7 +34,6 @@ pub fn rule_on_site(
     verdicts: &mut [Verdict<AuditEvidence>],
     inputs: &AccessInputs,
     stories: Checked,
-    now: Time,
 ) -> Ruling<AuditEvidence> {
     let open = incident::find(inputs.open, None, Kind::Blocked);
     let source_recovers = |verdict: &Verdict<AuditEvidence>| {
@@ -44,7 +43,7 @@ pub fn rule_on_site(
     };
     // The pages were probably mended with it. If not, their rechecks will show that.
     let awaits_rechecks = open.is_none() && verdicts.iter().any(source_recovers);
-    let hidden = if awaits_rechecks { None } else { hidden(stories, open, inputs, now) };
+    let hidden = if awaits_rechecks { None } else { hidden(stories, open, inputs) };
     let last_open_page = stories.iter().find(|story| story.is_new && story.page.is_sound()).map(|it| it.first_seen);
 
     let (mut site, mut hit) = (Blocked::default(), Vec::new());
@@ -136,15 +135,10 @@ fn disallowed(summary: &mut AccessSummary, inputs: &AccessInputs) -> Option<Shut
     (is_fault || already_told).then_some(ShutStories { since, evidence, hit })
 }
 
-fn hidden(
-    stories: Checked,
-    open: Option<&Incident<AuditEvidence>>,
-    inputs: &AccessInputs,
-    now: Time,
-) -> Option<ShutStories> {
+fn hidden(stories: Checked, open: Option<&Incident<AuditEvidence>>, inputs: &AccessInputs) -> Option<ShutStories> {
     let open = open.and_then(|incident| Some((incident.since, told(incident)?.pages.as_ref()?)));
     let course::StoriesTrouble { since, evidence: pages, hit } =
-        course::of_new_stories(Kind::Blocked, CourseInputs { stories, open, accepted: &inputs.round.accepted, now })?;
+        course::of_new_stories(Kind::Blocked, CourseInputs { stories, open, accepted: &inputs.round.accepted })?;
     let evidence = Blocked {
         // The newest page stands for all, since dates and login addresses differ from page to page.
         findings: pages.examples.first()?.1.clone(),

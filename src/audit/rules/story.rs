@@ -8,7 +8,7 @@ use crate::audit::finding::{Finding, Proof};
 use crate::audit::rules;
 use crate::config::Site;
 use crate::core::{Crawler, Fault, Time};
-use crate::read::story_page::PageKind;
+use crate::read::story_page::{NotHtml, PageKind};
 use crate::stories::pages::PageCheck;
 use crate::urls::home::{is_home, is_root};
 use crate::urls::{Key, same_site, story_number};
@@ -39,6 +39,11 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
         found.push(Fault::WrongPage.at(asked, Proof::Instead(instead.clone())));
         return found;
     }
+    if let Some(what) = &page.not_html {
+        let proof = if let NotHtml::Header(header) = what { Proof::quote(header) } else { Proof::None };
+        found.push(Fault::NotHtml.at(asked, proof));
+        return found;
+    }
     found.extend(rules::findings::of_directives(asked, access, Role::Story, view.watched, view.now));
     let reached = check.redirects.last().map_or(asked, |hop| &hop.to);
     let is_story = page.kind == PageKind::Story || page.published.or(page.dated).is_some();
@@ -48,10 +53,15 @@ pub fn findings(check: &PageCheck, listed: Option<Time>, view: Viewpoint) -> Vec
         found.push(Fault::Diverted.at(asked, Proof::quote(reached)));
     } else {
         let is_watched = |url: &Url| view.site.is_some_and(|site| site.watches_host(url));
-        let canonical = page.canonical.as_ref();
-        found.extend(
-            canonical.and_then(|to| rules::findings::of_canonical(asked, reached, to, Role::Story, is_watched)),
-        );
+        found.extend(page.canonical.as_ref().and_then(|to| match check.has_dead_canonical() {
+            true => Some(Fault::DeadCanonical.at(asked, Proof::quote(to))),
+            false => rules::findings::of_canonical(asked, reached, to, Role::Story, is_watched),
+        }));
+        found.extend(page.canonical_flaw.as_ref().map(|flaw| rules::findings::of_canonical_flaw(asked, flaw)));
+        // Google asks those who republish a story to keep their copy out of its index.
+        if found.iter().any(|finding| finding.fault == Fault::SyndicatedCopy) {
+            found.retain(|it| !matches!(it.fault, Fault::Noindex | Fault::MaybeObeyedNoindex | Fault::NofollowArticle));
+        }
         found.extend(page.paywall.then(|| Fault::Paywall.at(asked, Proof::None)));
         found.extend(markup::findings(asked, &page.markup, listed, view.now));
     }
@@ -73,7 +83,8 @@ fn is_listing(url: &Url, site: Option<&Site>) -> bool {
 /// lead to one page. Each item is one story's findings, worst first.
 pub fn compare(stories: &mut [&mut Vec<Finding>], site: Option<&Site>) {
     let canonical = |finding: &Finding| {
-        let target = (finding.fault == Fault::OtherCanonical).then(|| finding.target())??;
+        let target =
+            matches!(finding.fault, Fault::OtherCanonical | Fault::SyndicatedCopy).then(|| finding.target())??;
         // Whichever listing it is, each story's own section included.
         Some(if is_listing(&target, site) { Key::of_guid("a listing") } else { Key::of(&target) })
     };

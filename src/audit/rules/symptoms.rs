@@ -7,6 +7,7 @@ use crate::audit::finding::{Finding, Proof};
 use crate::audit::record::{CheckedStory, CountedIn};
 use crate::core::{Fault, Kind, Span};
 use crate::read::listing::Unreadable;
+use crate::urls::private::{is_back_end, is_internal};
 use crate::urls::same_site;
 
 /// A page is blamed when it still fails after this long. A deployment, or a list that is a moment
@@ -22,6 +23,9 @@ pub fn of(finding: &Finding) -> Option<Symptom> {
         (Fault::WrongPage, Proof::Instead(Unreadable::ConsentWall) | Proof::Quote(_)) => Symptom::Walled,
         (Fault::NoAnswer | Fault::ErrorStatus | Fault::WrongPage | Fault::BlankPage, _) => Symptom::Broken,
         (Fault::EndlessRedirects | Fault::SentHome, _) => Symptom::Broken,
+        (Fault::NotHtml | Fault::SamePage | Fault::NoText, _) => Symptom::NotTheStory,
+        (Fault::DeadCanonical, _) => Symptom::DeadCanonical,
+        (Fault::SyndicatedCopy, _) => Symptom::ForeignCanonical(host(&finding.target()?)),
         (Fault::LeavesSite, _) => {
             let (target, own) = (finding.target()?, url::Url::parse(&finding.url).ok()?);
             // To any other address it is a link to another publisher's story.
@@ -32,19 +36,44 @@ pub fn of(finding: &Finding) -> Option<Symptom> {
         (Fault::OtherCanonical, _) => {
             let (target, own) = (finding.target()?, finding.url.parse().ok()?);
             // On the site itself it is a follow-up that defers to the main story.
-            return (!same_site(&own, &target)).then(|| Symptom::ForeignCanonical(host(&target)));
+            let symptom = if is_internal(&target) { Symptom::MirrorCanonical } else { Symptom::ForeignCanonical };
+            return (!same_site(&own, &target)).then(|| symptom(host(&target)));
         }
         _ => return None,
     })
 }
 
+/// Something else came in place of the story, or nothing did.
+pub fn is_in_place_of_story(finding: &Finding) -> bool {
+    finding.fault == Fault::LoginWall || of(finding).is_some_and(|it| it.kind() == Kind::BrokenArticles)
+}
+
+/// The address leads to no page.
+pub fn is_missing(finding: &Finding) -> bool {
+    matches!(finding.proof, Proof::Status(404 | 410) | Proof::Instead(Unreadable::SoftNotFound))
+        || finding.fault == Fault::SentHome
+}
+
 impl Symptom {
+    /// The story is another publisher's or another edition's, and says so.
+    pub fn names_original(&self) -> bool {
+        match self {
+            Self::ForeignCanonical(_) => true,
+            Self::Leaves(host) | Self::MirrorCanonical(host) => {
+                format!("http://{host}").parse().is_ok_and(|url| !is_back_end(&url))
+            }
+            _ => false,
+        }
+    }
+
     /// The incident that new stories with it open.
     pub fn kind(&self) -> Kind {
         match self {
             Self::Hidden => Kind::Blocked,
-            Self::Broken | Self::Walled | Self::Refused | Self::Leaves(_) => Kind::BrokenArticles,
-            Self::SharedCanonical | Self::MirrorCanonical(_) | Self::ForeignCanonical(_) => Kind::WrongCanonical,
+            Self::Broken | Self::NotTheStory | Self::Walled | Self::Refused | Self::Leaves(_) => Kind::BrokenArticles,
+            Self::SharedCanonical | Self::DeadCanonical | Self::MirrorCanonical(_) | Self::ForeignCanonical(_) => {
+                Kind::WrongCanonical
+            }
         }
     }
 }
@@ -60,11 +89,8 @@ impl CheckedStory {
         (has || !self.is_unread()).then_some(has)
     }
 
-    /// Something else came in place of the story, or nothing did.
     pub fn is_unread(&self) -> bool {
-        self.page.findings.iter().any(|finding| {
-            finding.fault == Fault::LoginWall || of(finding).is_some_and(|it| it.kind() == Kind::BrokenArticles)
-        })
+        self.page.findings.iter().any(is_in_place_of_story)
     }
 
     /// The story is gone from its address and from every list, or it was listed ahead of its time.
@@ -74,10 +100,7 @@ impl CheckedStory {
     }
 
     pub fn is_missing(&self) -> bool {
-        self.page.findings.iter().any(|finding| {
-            matches!(finding.proof, Proof::Status(404 | 410) | Proof::Instead(Unreadable::SoftNotFound))
-                || finding.fault == Fault::SentHome
-        })
+        self.page.findings.iter().any(is_missing)
     }
 
     /// The story failed again at a second check.

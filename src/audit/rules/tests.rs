@@ -20,6 +20,7 @@ fn story(number: i64, found: Vec<Finding>, now: Time) -> CheckedStory {
         page: PageRecord::after(None, &url, found, false, now),
         url,
         told: Vec::new(),
+        sources: Vec::new(),
         unlisted: false,
     }
 }

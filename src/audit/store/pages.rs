@@ -10,6 +10,7 @@ use crate::audit::record::{CheckedStory, CountedIn, EarlierStory, PageRecord};
 use crate::core::{Fault, Kind, SiteId, StoryId, Time};
 use crate::store::Store;
 use crate::store::columns::Packed;
+use crate::stories::claims::Claims;
 use crate::stories::rows::CurrentLink;
 use crate::stories::store::IS_STORY;
 
@@ -63,6 +64,10 @@ impl Store {
             .map(drop)
     }
 
+    pub fn has_checked_pages(&self, site: SiteId) -> Result<bool> {
+        Ok(self.first("SELECT 1 FROM page_checks WHERE site_id = ? LIMIT 1", [site], |_| Ok(()))?.is_some())
+    }
+
     /// Whether any page was found faulty at `since` or later.
     pub fn has_faulty_pages(&self, site: SiteId, since: Option<Time>) -> Result<bool> {
         let sql =
@@ -70,8 +75,13 @@ impl Store {
         Ok(self.first(sql, params![site, since], |_| Ok(()))?.is_some())
     }
 
-    /// The latest new stories, and earlier ones found faulty since `from` that an incident may concern. Newest first.
+    /// The latest new stories, and earlier ones that an incident may concern, found faulty since `from` or since an
+    /// open one began. Newest first.
     pub fn checked_stories(&self, site: SiteId, from: Time) -> Result<Vec<CheckedStory>> {
+        let sql =
+            format!("SELECT min(since) FROM incidents WHERE site_id = ? AND resolved IS NULL AND kind IN ({KINDS})");
+        let began: Option<Time> = self.first(&sql, [site], |row| row.get(0))?.flatten();
+        let from = began.map_or(from, |began| began.min(from));
         let select = format!(
             "SELECT {RECORD}, a.id, a.url, title, first_seen, published, arrival = 0, section,
                (SELECT json_group_array(name) FROM sightings JOIN sources s ON s.id = source_id
@@ -79,7 +89,9 @@ impl Store {
                (SELECT json_group_array(json_array(kind, i.source_id IS NOT NULL,
                   iif(faulty_since < relapsed, relapsed, coalesce(resolved, recovered))) ORDER BY i.id DESC)
                 FROM incident_stories h JOIN incidents i ON i.id = incident_id
-                WHERE fault IS NOT NULL AND h.article_id = a.id AND kind IN ({KINDS}) AND ending IS NOT 'accepted')
+                WHERE fault IS NOT NULL AND h.article_id = a.id AND kind IN ({KINDS}) AND ending IS NOT 'accepted'),
+               (SELECT json_group_array(s.url) FROM sightings JOIN sources s ON s.id = source_id
+                WHERE fault IS NOT NULL AND sightings.article_id = a.id)
              FROM page_checks p"
         );
         let join = "CROSS JOIN articles a ON a.id = p.article_id WHERE p.site_id = ?";
@@ -106,17 +118,20 @@ impl Store {
     /// The last stories first seen by `before` that came out since `oldest`, and were not faulty when last checked.
     pub fn earlier_stories(&self, site: SiteId, oldest: Time, before: Time) -> Result<Vec<EarlierStory>> {
         let sql = format!(
-            "SELECT a.id, coalesce(p.url, a.url), first_seen, checked, coalesce(section, (SELECT min(name) FROM sightings
+            "SELECT a.id, coalesce(p.url, a.url), first_seen, checked, iif(p.url IS NULL, claims, NULL), coalesce(section, (SELECT min(name) FROM sightings
                JOIN sources s ON s.id = source_id WHERE sightings.article_id = a.id AND own AND channel = 'category'))
-             FROM (SELECT id, url, first_seen, published, arrival, section FROM articles
+             FROM (SELECT id, url, first_seen, published, arrival, section, claims FROM articles
                    WHERE site_id = ?1 AND first_seen <= ?3 ORDER BY first_seen DESC LIMIT {SEARCHED}) a
              LEFT JOIN page_checks p ON p.article_id = a.id
              WHERE {IS_STORY} AND fault IS NULL AND coalesce(published, iif(arrival = 0, first_seen, NULL)) BETWEEN ?2 AND ?3
              ORDER BY first_seen DESC LIMIT {CANDIDATES}"
         );
         self.all(&sql, params![site, oldest, before], |row| {
-            let (id, first_seen, checked, section) = (row.get(0)?, row.get(2)?, row.get(3)?, row.get(4)?);
-            Ok(EarlierStory { id, url: url(row, 1)?, first_seen, checked, section })
+            let (id, first_seen, checked, section) = (row.get(0)?, row.get(2)?, row.get(3)?, row.get(5)?);
+            // After a migration, crawlers and readers still come to the address that it had before.
+            let claims = row.get::<_, Option<Packed<Claims>>>(4).ok().flatten();
+            let former = claims.and_then(|claims| Url::parse(&claims.0.former_url?).ok());
+            Ok(EarlierStory { id, url: former.map_or_else(|| url(row, 1), Ok)?, first_seen, checked, section })
         })
     }
 
@@ -147,6 +162,7 @@ fn checked_story(row: &Row) -> rusqlite::Result<CheckedStory> {
         is_new: row.get(12)?,
         sections,
         told: told.collect(),
+        sources: json(row, 16)?,
         unlisted: false,
     })
 }

@@ -17,6 +17,7 @@ use crate::document::{Block, Tone, pasteable_url};
 use crate::read::access::Login;
 use crate::read::listing::Unreadable;
 use crate::read::robots::Outage;
+use crate::sources::words::{challenge, firewall_advice};
 
 const EXAMPLES: usize = 3;
 
@@ -71,11 +72,13 @@ pub fn proof_lines(proof: &Proof, language: Language) -> Vec<String> {
             t!(language, key, offset = span(language, (*by).max(Span::ZERO - *by)), stories = stories)
         }
         Proof::Outage(outage) => outage_words(outage, language),
+        Proof::Firewall(firewall) => return vec![challenge(*firewall, language), firewall_advice(*firewall, language)],
         Proof::Status(status) => t!(language, "access-status", status = status),
         Proof::Size { bytes, entries } => {
             let size = format!("{:.1} MB", *bytes as f64 / 1e6);
             entries.map_or(size.clone(), |count| t!(language, "audit-entries", count = count, size = size))
         }
+        Proof::InARow { pages, over } => t!(language, "audit-in-a-row", pages = pages, over = span(language, *over)),
         Proof::Took(time) => span(language, *time),
         Proof::Links { raw, rendered } => t!(language, "audit-links-rendered", raw = raw, rendered = rendered),
         Proof::Characters { raw, rendered } => t!(language, "audit-text-rendered", raw = raw, rendered = rendered),
@@ -87,6 +90,7 @@ pub(super) fn outage_words(outage: &Outage, language: Language) -> String {
     match outage {
         Outage::Status(status) => t!(language, "access-status", status = status),
         Outage::Network(error) => error.to_string(),
+        Outage::Firewall(firewall) => challenge(*firewall, language),
     }
 }
 

@@ -19,11 +19,16 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience:
         None => t!(language, "access-new-articles", count = count),
     };
     let is_lost = incident.kind == Kind::LostArticles;
-    let topic = if is_lost { "lost" } else { topic(first) };
+    let topic = match &evidence.listed_by {
+        Some(_) => "dead-addresses",
+        None if is_lost => "lost",
+        None => topic(first),
+    };
+    let source = evidence.listed_by.as_deref().map(readable_url).unwrap_or_default();
     let host = first.target().and_then(|url| url.host_str().map(String::from)).unwrap_or_default();
     let status = if let Proof::Status(status) = first.proof { status.to_string() } else { String::new() };
     let key = format!("stories-summary-{topic}");
-    let summary = t!(language, &key, what = what, count = count, host = host, status = status);
+    let summary = t!(language, &key, what = what, count = count, host = host, status = status, source = source);
 
     let mut facts: Vec<String> = Vec::new();
     for (place, finding) in findings().enumerate() {
@@ -38,6 +43,7 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience:
 
     let mut causes = vec![t!(language, &format!("stories-cause-{topic}"))];
     if evidence.wordpress
+        && evidence.listed_by.is_none()
         && let Some(key) = wordpress_setting(first, is_lost)
     {
         causes.push(t!(language, key));
@@ -75,7 +81,7 @@ fn fact(finding: &Finding, language: Language) -> String {
         (_, Proof::None) => format!("{}.", title(finding.fault, language)),
         (_, Proof::Instead(_)) => proof,
         (Fault::WrongPage | Fault::LeavesSite, _) => t!(language, "stories-fact-redirect", url = readable_url(&proof)),
-        (Fault::SharedCanonical | Fault::OtherHostCanonical | Fault::OtherCanonical, _) => {
+        _ if finding.fault.code() == Fault::OtherCanonical.code() => {
             t!(language, "stories-fact-canonical", story = readable_url(&finding.url), url = readable_url(&proof))
         }
         _ => format!("{}: {proof}", title(finding.fault, language)),
@@ -94,6 +100,11 @@ fn topic(finding: &Finding) -> &'static str {
         (Fault::WrongPage, _) => "other-page",
         (Fault::LeavesSite, _) => "leaves",
         (Fault::BlankPage, _) => "blank",
+        (Fault::NotHtml, _) => "not-html",
+        (Fault::SamePage, _) => "same-page",
+        (Fault::NoText, _) => "no-text",
+        (Fault::DeadCanonical, _) => "dead-canonical",
+        (Fault::SyndicatedCopy, _) => "copies",
         (Fault::SentHome, _) => "home",
         (Fault::EndlessRedirects, _) => "loop",
         (Fault::SharedCanonical, _) => "shared-canonical",
@@ -104,7 +115,7 @@ fn topic(finding: &Finding) -> &'static str {
 
 fn wordpress_setting(finding: &Finding, is_lost: bool) -> Option<&'static str> {
     Some(match topic(finding) {
-        "error" | "blank" => "stories-wordpress-plugins",
+        "error" | "blank" | "no-text" | "not-html" => "stories-wordpress-plugins",
         _ if is_lost => "stories-wordpress-redirects",
         "missing" | "soft-404" | "home" | "loop" => "stories-wordpress-permalinks",
         "host-canonical" | "leaves" => "stories-wordpress-address",

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use super::usual::{self, Rates};
 use crate::core::{Span, Time};
 use crate::engines::state::UsualIndexing;
-use crate::engines::types::Inspected;
+use crate::engines::types::{AGES, Inspected};
 
 /// "Far below": the share of the usual chance that is left to a story in the trouble looked for.
 const LEFT: f64 = 0.15;
@@ -16,6 +16,8 @@ const TOGETHER: Span = Span::minutes(10);
 const COUNT_AS: f64 = 4.0;
 /// By this age a story has had all the checks that are learned from.
 const SETTLED: Span = Span::hours(25);
+/// This many stories that are all missing after eight hours, and some after a day, are no slow day.
+const NEVER_INDEXED: f32 = 10.0;
 /// Bounds the work, however long an incident lasts.
 const LOOK_BACK: Span = Span::days(7);
 
@@ -73,7 +75,19 @@ fn watch<'a>(usual: &mut UsualIndexing, stories: &'a [Inspected], zone: Tz, now:
     let cut =
         stories.get(settled).map_or(settled, |next| stories.partition_point(|it| it.first_seen < next.first_seen));
     usual::learn(usual, &stories[..cut], now);
-    if odds >= THRESHOLD { fallen(&stories[run], &all_day, now) } else { Assessment::AsUsual }
+    match odds >= THRESHOLD {
+        true => fallen(&stories[run], &all_day, now),
+        false if is_never_indexed(&all_day) && cut < stories.len() => fallen(&stories[cut..], &all_day, now),
+        false => Assessment::AsUsual,
+    }
+}
+
+/// With nothing ever indexed there is no usual share to fall from, and none is needed.
+fn is_never_indexed(all_day: &Rates) -> bool {
+    let asked_at = |age: Span| AGES.iter().position(|own| *own == age).map_or(0.0, |stage| all_day[stage].asked);
+    all_day.iter().all(|rate| rate.indexed == 0.0)
+        && asked_at(Span::hours(8)) >= NEVER_INDEXED
+        && asked_at(Span::days(1)) >= 1.0
 }
 
 /// The incident ends when the newest stories are indexed as usual, or when the missing ones have been.

@@ -25,7 +25,10 @@ pub fn diagnose_not_indexed(evidence: &NotIndexed, _: &Incident, audience: Audie
         lines.push(t!(language, "engines-incident-sample"));
     }
     Diagnosis {
-        summary: t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
+        summary: match (indexed, expected) {
+            (0, 0) => t!(language, "engines-incident-never", asked = asked),
+            _ => t!(language, "engines-incident", indexed = indexed, asked = asked, expected = expected),
+        },
         evidence: lines,
         stories: evidence.examples.iter().map(|story| mention(story, audience)).collect(),
         cause: cause(evidence, language),
@@ -64,6 +67,7 @@ fn cause(evidence: &NotIndexed, language: Language) -> String {
         Some(Obstacle::Refused | Obstacle::FetchFailed) if mostly_sound => t!(language, "engines-cause-only-google"),
         Some(Obstacle::Refused | Obstacle::FetchFailed) => t!(language, "engines-cause-pages"),
         _ if !mostly_sound => t!(language, "engines-cause-unclear"),
+        _ if evidence.indexed == 0 && evidence.expected == 0 => t!(language, "engines-cause-never"),
         Some(Obstacle::PassedOver) => t!(language, "engines-cause-passed-over"),
         Some(Obstacle::NotCrawled) | None => t!(language, "engines-cause-not-crawled"),
     }

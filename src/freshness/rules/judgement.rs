@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bypass::BypassRequest;
-use crate::core::{Incident, Ruling, SourceId, StoryId, Verdict};
+use crate::core::{Incident, Ruling, SourceId, StoryId, Time, Verdict};
 use crate::freshness::evidence::FreshnessEvidence;
 
 #[derive(Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Judgement {
     /// Some of those were not just pushed off unseen.
     pub(super) skipped_by_choice: bool,
     pub fresh_links: BTreeMap<SourceId, u32>,
+    /// When the site last had a new story.
+    pub last_story: Option<Time>,
 }
 
 impl Judgement {

@@ -4,12 +4,13 @@ use super::inputs::{GoodPoll, Inputs, Watched};
 use super::judgement::{Judgement, Miss};
 use super::peers::Peers;
 use super::silence::{keep_time, move_on};
-use super::view::View;
+use super::view::{SAMPLES_TO_KNOW, View};
 use super::{bypass, origin};
 use crate::core::{Channel, Kind, Ruling, Span, StoryId, Verdict, cache};
-use crate::freshness::evidence::{Bypass, FreshnessEvidence, Stale, Staleness};
+use crate::freshness::evidence::{Bypass, FreshnessEvidence, Late, Stale, Staleness};
 use crate::freshness::state::{Awaited, Freshness, Guard};
 use crate::sources::rules::warnings;
+use crate::stories::rules::clocks::LONGEST_STEADY_LAG;
 use crate::stories::story::Story;
 
 /// On section hints alone, the silence must be this many times `late_after`: a curated page may be
@@ -195,6 +196,17 @@ pub fn late(watched: &mut Watched, inputs: &Inputs) -> Option<Verdict<FreshnessE
         delays.drain(..=last_late);
     }
     let samples: Vec<_> = watched.state.delays.iter().copied().collect();
-    let evidence = |median| FreshnessEvidence::Late { median, limit, answer: poll.answer.cloned() };
+    let evidence = |median| {
+        FreshnessEvidence::Late(Late { median, limit, answer: poll.answer.cloned(), or_zone: or_zone(inputs) })
+    };
     warnings::by_median(watched.source.id, Kind::Late, inputs.open, &samples, limit, evidence)
+}
+
+/// The whole hours after their stated times at which the site's latest stories were all first seen.
+fn or_zone(inputs: &Inputs) -> Option<Span> {
+    let delays = inputs.stories.recent().iter().rev().filter_map(|story| Some(story.first_seen - story.published?));
+    let delays: Vec<_> = delays.take(SAMPLES_TO_KNOW).collect();
+    let hours = Span::hours(delays.first()?.ratio(Span::hours(1)).round() as i64);
+    let is_near = |delay: &Span| (*delay - hours).max(hours - *delay) <= inputs.interval() + Span::minutes(5);
+    ((Span::hours(1)..=LONGEST_STEADY_LAG).contains(&hours) && delays.iter().all(is_near)).then_some(hours)
 }

@@ -228,3 +228,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_challenge_or_a_dropped_request_is_a_refusal_and_no_fetch() {
+    let entry =
+        |method: &'static str, status| LogEntry { method: method.as_bytes().into(), status, ..LogEntry::default() };
+    for status in [202, 401, 403, 405, 444] {
+        assert!(entry("GET", status).is_refused() && !entry("GET", status).is_fetch(), "{status}");
+    }
+    assert!(!entry("POST", 202).is_refused() && !entry("GET", 404).is_refused());
+}

@@ -12,10 +12,10 @@ pub fn diagnose_errors(evidence: &CrawlerErrors, audience: Audience) -> Diagnosi
     let Some(worst) = evidence.crawlers.iter().max_by_key(|erring| erring.counts.errors()) else {
         return Diagnosis::default();
     };
-    let mut lines = Vec::new();
+    let (mut lines, refused) = (Vec::new(), t!(language, "crawls-errors-refusals"));
     for erring in &evidence.crawlers {
         let (crawler, counts) = (&*erring.crawler, erring.counts);
-        let kinds = [("403", counts.refused), ("429", counts.throttled), ("5xx", counts.server_errors)];
+        let kinds = [(&*refused, counts.refused), ("429", counts.throttled), ("5xx", counts.server_errors)];
         let kinds = kinds.iter().filter(|(_, n)| *n > 0).map(|(status, n)| format!("{status} × {}", number(*n)));
         lines.push(t!(
             language,
@@ -38,7 +38,10 @@ pub fn diagnose_errors(evidence: &CrawlerErrors, audience: Audience) -> Diagnosi
     let (cause, status) = cause(worst);
     let crawlers = names(evidence.crawlers.iter().map(|erring| &erring.crawler));
     Diagnosis {
-        summary: t!(language, "crawls-errors-summary", crawlers = crawlers, status = status),
+        summary: match status {
+            Some(status) => t!(language, "crawls-errors-summary", crawlers = crawlers, status = status),
+            None => t!(language, "crawls-errors-summary-refused", crawlers = crawlers),
+        },
         evidence: lines,
         cause: t!(language, cause, crawler = &*worst.crawler),
         checks: vec![curl(&["-sI", "-A", worst.agent.as_deref().unwrap_or(&worst.crawler), site_url])],
@@ -46,19 +49,19 @@ pub fn diagnose_errors(evidence: &CrawlerErrors, audience: Audience) -> Diagnosi
     }
 }
 
-/// The message that explains the commonest error, and that error.
-fn cause(erring: &Erring) -> (&'static str, &'static str) {
+/// The message that explains the commonest error, and its status. Refusals have several.
+fn cause(erring: &Erring) -> (&'static str, Option<&'static str>) {
     let counts = erring.counts;
     // Readers fare at least four times better.
     let alone = erring.reader_errors * counts.visits * 4 < counts.errors() * erring.readers;
     if counts.refused >= counts.throttled.max(counts.server_errors) {
-        ("crawls-errors-cause-refused", "403")
+        ("crawls-errors-cause-refused", None)
     } else if counts.throttled >= counts.server_errors {
-        ("crawls-errors-cause-throttled", "429")
+        ("crawls-errors-cause-throttled", Some("429"))
     } else if alone {
-        ("crawls-errors-cause-alone", "5xx")
+        ("crawls-errors-cause-alone", Some("5xx"))
     } else {
-        ("crawls-errors-cause-server", "5xx")
+        ("crawls-errors-cause-server", Some("5xx"))
     }
 }
 

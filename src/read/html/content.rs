@@ -49,6 +49,18 @@ pub fn prose(outline: &Outline) -> String {
     outline.text_without(|at| outline.tag(at) == Tag::A || is_surrounding(outline, at))
 }
 
+/// The prose without headings and times, which a page still has when it has lost its story.
+pub fn body_text(outline: &Outline) -> String {
+    outline
+        .text_without(|at| matches!(outline.tag(at), Tag::A | Tag::Heading | Tag::Time) || is_surrounding(outline, at))
+}
+
+/// Whether it shows a picture or a video of its own. One in a link is another story's.
+pub fn has_picture(outline: &Outline) -> bool {
+    let is_teaser = |at: usize| outline.lineage(at).take(4).any(|outer| outline.tag(outer) == Tag::A);
+    own_elements(outline).any(|at| matches!(outline.tag(at), Tag::Image | Tag::Media) && !is_teaser(at))
+}
+
 pub fn prose_length(outline: &Outline) -> usize {
     prose(outline).chars().count()
 }

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::scan::{RawTag, Scanner, Token};
-use super::{content, interstitial};
+use super::{challenge, content};
 
 /// A longer text is no clock or counter.
 const COUNTER_BYTES: usize = 48;
@@ -14,7 +14,7 @@ const HEADLINE_TAGS: [&str; 7] = ["a", "h1", "h2", "h3", "h4", "h5", "h6"];
 pub fn of(page: &str) -> Option<u64> {
     let mut hash = Xxh3::new();
     // These two are searched for in scripts and comments too.
-    hash.update(&[content::declares_paywall(page).into(), interstitial::has_challenge_markup(page).into()]);
+    hash.update(&[content::declares_paywall(page).into(), challenge::by_markup(page).is_some().into()]);
     let mut scanner = Scanner::new(page);
     let mut has_link = false;
     let mut open_templates = 0_usize;

@@ -1,13 +1,10 @@
 //! Pages that are not the page: bot challenges, soft 404s, maintenance notices and consent walls.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 use url::Url;
 
 use super::outline::Outline;
 use super::tag::Tag;
-use super::{Page, content};
+use super::{Page, challenge, content};
 use crate::read::listing::Unreadable;
 use crate::urls::slug_words;
 
@@ -49,31 +46,6 @@ const PHRASES: [(Unreadable, &[&str]); 4] = [
         "bevor sie fortfahren", "avant de continuer", "antes de continuar",
     ]),
 ];
-
-/// Found only in a challenge itself, unlike the scripts that the same vendors add to ordinary pages.
-const CHALLENGE_MARKUP: &[&str] = &[
-    "_cf_chl_opt",
-    "cf-browser-verification",
-    "captcha-delivery.com",
-    "id=\"px-captcha\"",
-    "Incapsula incident ID",
-    "window.gokuProps",
-    "sec-if-cpt-container",
-    "sucuri_cloudproxy_js",
-    "anubis_challenge",
-    "/cupid.js",
-];
-
-pub fn has_challenge_markup(source: &str) -> bool {
-    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        // Only this kind of match has the vectorised search.
-        AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(CHALLENGE_MARKUP)
-            .expect("a few short patterns")
-    });
-    SIGNS.is_match(source)
-}
 
 fn plain(text: &str) -> String {
     text.to_lowercase().replace('’', "'")
@@ -122,7 +94,7 @@ fn is_consent_address(url: &Url) -> bool {
 /// For a page on which no story links were found.
 pub fn in_place_of_list(page: Page) -> Option<Unreadable> {
     let Page { outline, url, .. } = page;
-    if has_challenge_markup(page.source) {
+    if challenge::by_markup(page.source).is_some() {
         return Some(Unreadable::Challenge);
     }
     if is_consent_address(url) {
@@ -182,7 +154,7 @@ pub fn in_place_of_story(page: Page, was_moved: bool) -> Option<Unreadable> {
     // A short story's headline may mention maintenance or a blockade, but hardly a missing page.
     let is_missing = |kind: &Unreadable| *kind == Unreadable::SoftNotFound;
     let has_headline = outline.headings(1).next().is_some() && !prose.is_empty();
-    let challenge = has_challenge_markup(page.source).then_some(Unreadable::Challenge);
+    let challenge = challenge::by_markup(page.source).map(|_| Unreadable::Challenge);
     let said = || in_place_of_list(page).or_else(|| mentioned(&prose).filter(is_missing));
     challenge.or_else(|| said().filter(|kind| is_missing(kind) || !has_headline))
 }

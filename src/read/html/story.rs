@@ -1,12 +1,11 @@
 //! What a story's own page says about it, in meta tags, JSON-LD, microdata and its text.
 
 mod kind;
+mod links;
 mod markup;
 mod sections;
 mod structured;
 mod times;
-
-use url::Url;
 
 pub use self::kind::is_wordpress;
 use self::structured::LinkedData;
@@ -14,7 +13,7 @@ use super::outline::Outline;
 use super::tag::Tag;
 use super::{Page, content, interstitial};
 use crate::core::Response;
-use crate::read::story_page::{PageKind, StoryPage};
+use crate::read::story_page::{Markup, PageKind, PageWords, StoryPage, letters};
 use crate::read::{address, line};
 
 /// Real pages have a few hundred at most, and each question goes through them all.
@@ -45,6 +44,7 @@ pub fn read(page: Page, response: &Response) -> StoryPage {
         return StoryPage { interstitial: Some(interstitial), ..StoryPage::default() };
     }
     let (labels, section_links) = reader.sections();
+    let (canonical, canonical_flaw) = reader.canonical(response);
     let structured = markup.article.as_ref();
     let headline = structured.and_then(|story| story.headline.clone());
     let named = reader.metas(AUTHOR).filter(|name| !address::is_absolute(name));
@@ -56,8 +56,12 @@ pub fn read(page: Page, response: &Response) -> StoryPage {
         section: labels.first().cloned(),
         labels,
         section_links,
-        canonical: reader.related("canonical", response),
-        shortlink: reader.related("shortlink", response),
+        canonical,
+        canonical_flaw,
+        mobile_twin: reader.mobile_twin(),
+        shortlink: reader.shortlink(response),
+        not_html: None,
+        words: reader.words(&markup),
         kind: reader.kind(&markup, &times).unwrap_or(PageKind::Unknown),
         interstitial: None,
         prose: content::prose_length(outline),
@@ -96,17 +100,15 @@ impl<'a> StoryReader<'a> {
         self.metas(&[name]).next()
     }
 
-    /// What the `Link` header names, or else the first `<link>`.
-    fn related(&self, relation: &str, response: &Response) -> Option<Url> {
-        let values = response.headers_named("link");
-        let sent = values.flat_map(|value| value.split('<')).find_map(|link| {
-            let (target, parameters) = link.split_once('>')?;
-            let mut relations = parameters.split(';').filter_map(|it| it.split_once('='));
-            let (_, words) = relations.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
-            words.split([' ', '"', ',']).any(|word| word.eq_ignore_ascii_case(relation)).then_some(target)
-        });
-        let mut links = self.outline.all(Tag::Link).filter(|at| self.outline.has_word(*at, "rel", &[relation]));
-        sent.and_then(|target| address::resolve(target, self.page.url, self.page.encoding))
-            .or_else(|| self.page.target(links.next()?))
+    fn words(&self, markup: &Markup) -> PageWords {
+        let outline = self.outline;
+        let structured = markup.article.as_ref().and_then(|story| story.headline.clone());
+        let headings =
+            [outline.title(), markup.open_graph.title.clone(), structured, self.headline.map(|at| outline.text(at))];
+        PageWords {
+            headings: headings.iter().flatten().map(|heading| letters(heading)).collect(),
+            text: letters(&content::body_text(outline)),
+            has_picture: content::has_picture(outline),
+        }
     }
 }

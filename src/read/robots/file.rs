@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Robots;
-use crate::core::{Crawler, FetchError, OnOutage, Response, Step};
+use crate::core::{Crawler, FetchError, Firewall, OnOutage, Response, Step};
+use crate::read::Document;
+use crate::read::parsed::Parsed;
 use crate::urls::without_login;
 
 /// Crawlers give up on a robots.txt after this many redirects.
@@ -24,6 +26,8 @@ pub enum Outage {
     /// 5xx or 429.
     Status(u16),
     Network(FetchError),
+    /// A challenge, which crawlers may well be spared.
+    Firewall(Firewall),
 }
 
 /// The file that governs `url`: one per scheme, host and port.
@@ -37,6 +41,10 @@ pub fn robots_url(url: &Url) -> Url {
 
 impl RobotsAnswer {
     pub fn of(fetched: &Result<Response, FetchError>) -> Self {
+        let challenge = |response| Parsed::of(Document::of(response, chrono_tz::UTC)).challenge(response);
+        if let Some(firewall) = fetched.as_ref().ok().and_then(challenge) {
+            return Self::Unavailable(Outage::Firewall(firewall));
+        }
         match fetched {
             Ok(response) if response.redirects.len() > REDIRECT_LIMIT => Self::Missing(None),
             Ok(response) if response.is_success() => Self::Rules(Robots::parse(&response.body)),
@@ -57,6 +65,7 @@ impl Outage {
     pub fn stops(&self, crawler: &Crawler) -> bool {
         match self {
             Self::Network(error) if error.step.is_own_limit() => false,
+            Self::Firewall(_) => false,
             _ => self.is_server_error() || crawler.on_outage == OnOutage::StopsOnAnyFailure,
         }
     }

@@ -152,10 +152,8 @@ fn markup_for_news_is_given_as_it_is_written() {
 
 #[test]
 fn headers_count_as_tags_do() {
-    let mut answer = response(
-        200,
-        "<link rel=canonical href=/a><link rel=shortlink href=/?p=1><meta name=robots content='max-image-preview:large'>",
-    );
+    let mut answer =
+        response(200, "<link rel=shortlink href=/?p=1><meta name=robots content='max-image-preview:large'>");
     answer.headers.push(("link".into(), r#"</api>; rel="https://api.w.org/", </b,c>; rel="canonical""#.into()));
     answer.headers.push(("x-robots-tag".into(), "bingbot: max-image-preview:none".into()));
     assert_eq!(of(&answer).markup.image_preview, Some(ImagePreview::Large));

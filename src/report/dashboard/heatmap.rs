@@ -106,6 +106,9 @@ impl Heatmap {
 /// Troubles with certificates, crawlers and the stories' own pages say nothing about fresh links.
 fn concerns(incident: &Incident, source: &SourceReport) -> bool {
     let about_links = hides_stories(incident.kind)
-        || matches!(incident.kind, Kind::Blocked | Kind::Quiet | Kind::Late | Kind::Slow | Kind::NeedsJavascript);
+        || matches!(
+            incident.kind,
+            Kind::Blocked | Kind::Incomplete | Kind::Quiet | Kind::Late | Kind::Slow | Kind::NeedsJavascript
+        );
     about_links && incident.source_id().is_none_or(|id| Some(id) == source.id)
 }

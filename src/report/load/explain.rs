@@ -6,10 +6,11 @@ use url::Url;
 
 use super::each_story::story_by_url;
 use super::progress::progress;
+use crate::audit::rules::comparison;
 use crate::audit::rules::reason::{Reason, ReasonInputs, likeliest};
 use crate::audit::{AuditTools, explain};
 use crate::config::{Config, Site};
-use crate::core::{Channel, Time};
+use crate::core::{Channel, Fault, Severity, Time};
 use crate::engines;
 use crate::report::explain::{Explanation, Recorded};
 use crate::report::progress::Crawl;
@@ -41,10 +42,18 @@ pub async fn explanation(
     let url = story.and_then(|story| story.url.parse().ok()).unwrap_or(url);
     may_fetch(&url)?;
     let site = site_of(config, record.as_ref(), &url);
-    let explain::LivePage { findings, page, proper_address } = match fetched {
+    let explain::LivePage { mut findings, page, proper_address } = match fetched {
         Some(fetched) => fetched,
         None => explain::fetch(tools, site, &url, story.and_then(|story| story.published)).await,
     };
+    if let Some((store, story)) = store.zip(story)
+        && let Some(checked) = store.page_record(story.id)?
+        && findings
+            .iter()
+            .all(|finding| finding.fault.severity() != Severity::Error && finding.fault != Fault::Challenged)
+    {
+        findings.splice(..0, comparison::still_shown(&checked.findings, &page).cloned());
+    }
 
     let (mut sources, mut entry) = (Vec::new(), None);
     if record.is_none()

@@ -7,10 +7,12 @@ use anyhow::Result;
 use super::loader::SiteLoader;
 use crate::alerts::rules::notices::Mute;
 use crate::audit::acceptance::is_meant;
-use crate::audit::rules::acceptance::is_tolerated;
+use crate::audit::rules::acceptance::is_bare_code;
+use crate::audit::rules::story::RUN;
+use crate::audit::state::AccessSummary;
 use crate::audit::words::daily::DailyFindings;
 use crate::config::{Config, Site};
-use crate::core::{Channel, Ending, Fault, Span, Time};
+use crate::core::{Channel, Ending, Fault, SiteId, Span, Time};
 use crate::document::DashboardLinks;
 use crate::engines::words::Engines;
 use crate::freshness::state::{Freshness, Guard};
@@ -20,7 +22,9 @@ use crate::report::episode::episodes;
 use crate::report::figures::Figures;
 use crate::report::markup::MarkupWeeks;
 use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, SiteReport, SourceReport, WeekReview, period};
+use crate::report::steps::StepState;
 use crate::store::Store;
+use crate::stories::state::StoriesState;
 
 /// The period of `status`, the metrics and `/api/status`.
 pub const DAY: Span = Span::days(1);
@@ -130,7 +134,9 @@ fn site_report(
         audit: audit(&loader, review.as_ref().map(|_| period.start))?,
         engines: loader.stored(engines)?,
         job_failures: loader.stored(|id| store.job_failures(id))?,
+        has_logs: !site.access_logs.is_empty(),
         log_troubles: loader.stored(log_troubles)?,
+        pages: loader.stored(|id| pages(store, id))?,
         sources: loader.sources,
         suggested: loader.suggested,
         figures,
@@ -138,11 +144,21 @@ fn site_report(
     })
 }
 
+fn pages(store: &Store, id: SiteId) -> Result<StepState> {
+    let is_turned_away = store.site_state::<StoriesState>(id)?.no_result().is_some();
+    let is_elsewhere = store.site_state::<AccessSummary>(id)?.other_host.is_some_and(|run| run.stories as usize >= RUN);
+    Ok(match is_turned_away || is_elsewhere {
+        true => StepState::CannotCheck,
+        false if store.has_checked_pages(id)? => StepState::Ok,
+        false => StepState::NotChecked,
+    })
+}
+
 fn audit(loader: &SiteLoader, fixed_since: Option<Time>) -> Result<DailyFindings> {
     let SiteLoader { store, site, .. } = *loader;
     loader.stored(|id| {
         let (findings, meant) = (store.findings(id, fixed_since)?, store.accepted(id, site)?);
-        let mut accepted: Vec<_> = Fault::ALL.iter().copied().filter(|fault| is_tolerated(*fault, &meant)).collect();
+        let mut accepted: Vec<_> = Fault::ALL.iter().copied().filter(|fault| is_bare_code(*fault, &meant)).collect();
         for finding in findings.iter().filter(|finding| finding.fixed.is_none() && !finding.cases.is_empty()) {
             let cases = finding.cases.iter().map(|case| is_meant(store, id, site, case, &meant));
             if !cases.collect::<Result<Vec<_>>>()?.contains(&false) {

@@ -74,6 +74,7 @@ impl Poller<'_> {
         };
         let onward = response.header("location").and_then(|location| response.url.join(location).ok());
         match (response.status, onward) {
+            _ if Visit::of(&response, Some(site)).challenge().is_some() => AtHome::NoAnswer,
             (300..400, Some(onward)) => AtHome::SendsTo(onward),
             _ if !is_same_host(&response.url, url) => AtHome::SendsTo(response.url),
             (200..300, _) if !is_home(&response.url, &site.url) => {

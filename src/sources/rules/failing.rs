@@ -4,7 +4,7 @@
 mod tests;
 
 use crate::core::stats::remember;
-use crate::core::{Incident, Kind, Ruling, Verdict, incident};
+use crate::core::{Incident, Kind, Ruling, Span, Time, Verdict, incident};
 use crate::sources::evidence::{Failing, SourceEvidence};
 use crate::sources::round::{Round, RoundSource};
 use crate::sources::state::{Health, PollOutcome, PollState};
@@ -15,12 +15,26 @@ const RATE: usize = 6;
 const CALM: usize = 1;
 /// The highest `failures` that the config accepts.
 const LONGEST_RUN: usize = 1000;
+/// A news sitemap keeps two days of stories, less what a zone or a late listing may take off.
+const NEWS_KEPT: Span = Span::hours(36);
 
 pub fn note(health: &mut Health, outcome: PollOutcome) {
     remember(&mut health.outcomes, outcome, LONGEST_RUN);
     // Only a long run of failures needs more than the window.
     let keep = WINDOW.max(run(health, |outcome| outcome.is_some()));
     health.outcomes.drain(..health.outcomes.len().saturating_sub(keep));
+}
+
+/// Some plugins answer 404 for a news sitemap once its stories have all grown too old for it. Such polls do not
+/// add up to a run. `last_story` is when the site last had a new one.
+pub fn excuse_lack_of_news(state: &mut PollState, last_story: Option<Time>, now: Time) {
+    let is_missing = state.answer.as_ref().is_some_and(|answer| answer.status == 404);
+    let is_drained = state.reading.newest_news.is_some_and(|newest| now - newest >= NEWS_KEPT);
+    let health = &mut state.health;
+    health.lacks_news = is_missing && is_drained && last_story.is_none_or(|last| now - last >= NEWS_KEPT);
+    if health.lacks_news {
+        health.outcomes.drain(..health.outcomes.len().saturating_sub(1));
+    }
 }
 
 /// How many of the latest polls in a row had such an outcome.
@@ -87,7 +101,9 @@ pub fn failing(
     let steady = in_a_row >= needed;
     // A plain run of failures is for `failures` to judge, however high that is set.
     let by_rate = failures.len() >= RATE && failures.len() > in_a_row;
-    if open.is_none() && !steady && !by_rate {
+    if open.is_none() && health.lacks_news {
+        return None;
+    } else if open.is_none() && !steady && !by_rate {
         return turning(latest);
     }
     let failure = source.poll?.failure()?.clone();

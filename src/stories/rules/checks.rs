@@ -11,18 +11,19 @@ use super::identity::{AddressStatus, Clue, numbers_agree, slugs_agree};
 use super::ledger::{KeyMatch, Ledger};
 use super::outcome::own_keys;
 use super::times;
+use crate::core::Time;
 use crate::read;
 use crate::read::listing::Likeness;
-use crate::read::story_page::{PageKind, StoryPage};
+use crate::read::story_page::{CanonicalFlaw, PageKind, StoryPage};
 use crate::sources::round::Round;
 use crate::stories::claims::{HeadlineHash, OwnPage, TimeClaim};
 use crate::stories::marks;
-use crate::stories::pages::PageCheck;
+use crate::stories::pages::{PageCheck, Purpose};
 use crate::stories::state::StoriesState;
 use crate::urls::Key;
 use crate::urls::home::is_root;
 
-/// This many failed checks in a row mean that story pages tell nothing.
+/// This many rounds in a row whose checks all fail mean that story pages tell nothing.
 const PAGES_TRUST: u8 = 5;
 /// A page's further times are those of its less dependable markup.
 const TIMES_PER_PAGE: usize = 3;
@@ -43,7 +44,7 @@ pub enum AliasKind {
 
 pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias>> {
     let round = ledger.round;
-    let gone_is_telling = note_answers(site, ledger.checks);
+    let gone_is_telling = note_answers(site, ledger.checks, round.now);
     let mut checks = Vec::new();
     for check in ledger.checks {
         let slot = match (check.target.story, ledger.find(check.target.key)?) {
@@ -60,24 +61,27 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
         let entry = &mut ledger[slot];
         let moved_to = moved_to(check);
         let is_own_page = is_readable(check)
+            && !shows_another_story(entry, check)
             && moved_to.is_none_or(|url| is_usable(url) && leads_to_its_story(entry, url, &check.page, site, round));
         let mut checked = entry.check.take().unwrap_or_default();
         checked.address_status = address_status(check, is_own_page);
         checked.withdrawn |= is_withdrawn(check, is_own_page, gone_is_telling, round);
         checked.lacks_result |= check.target.is_first() && !check.is_conclusive();
+        checked.no_result = check.no_result();
         if check.target.is_first() && check.access.is_some() {
             checked.first = true;
             entry.claims.page = entry.claims.page.max(own_page(check, is_own_page));
         }
         if is_own_page {
             add_page(entry, &mut checked, &check.page, round);
-            if let Some(canonical) = &check.page.canonical {
-                entry.respell(canonical.as_str(), &site.habits);
+            let canonical = check.page.canonical.as_ref().filter(|_| !check.has_dead_canonical());
+            if let Some(url) = canonical.filter(|url| is_usable(url) && is_its_address(entry, url, &check.page)) {
+                entry.move_to(url.to_string());
             }
             site.wordpress |= check.page.wordpress;
             let permanent = check.redirects.iter().all(|hop| matches!(hop.status, 301 | 308));
             let redirect = AliasKind::Redirect(if permanent { Clue::PermanentRedirect } else { Clue::Canonical });
-            let (canonical, shortlink) = (check.page.canonical.as_ref(), check.page.shortlink.as_ref());
+            let shortlink = check.page.shortlink.as_ref();
             let named = [(moved_to, redirect), (canonical, AliasKind::Canonical), (shortlink, AliasKind::Shortlink)];
             let named = named.into_iter().filter_map(|(url, kind)| Some(Alias { slot, url: url?.clone(), kind }));
             aliases.extend(named.filter(|alias| is_usable(&alias.url) && !check.target.is_at(&alias.url)));
@@ -89,13 +93,21 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
 }
 
 /// Keeps count of whether story pages answer. Returns whether a 404 says something about one story.
-fn note_answers(site: &mut StoriesState, checks: &[PageCheck]) -> bool {
+fn note_answers(site: &mut StoriesState, checks: &[PageCheck], now: Time) -> bool {
     let first = || checks.iter().filter(|check| check.target.is_first());
     // One story is an editor's choice, but new stories that all fail are a fault.
     let all_fail = first().count() >= 2 && !first().any(PageCheck::is_success);
     let pages_answer = site.pages_answer > 0 || checks.iter().any(PageCheck::is_success);
-    for check in first() {
-        site.pages_answer = if check.is_success() { PAGES_TRUST } else { site.pages_answer.saturating_sub(1) };
+    if first().next().is_some() {
+        site.pages_answer =
+            if first().any(PageCheck::is_success) { PAGES_TRUST } else { site.pages_answer.saturating_sub(1) };
+    }
+    site.no_result = match checks.iter().any(PageCheck::is_conclusive) {
+        true => None,
+        false => checks.iter().find_map(PageCheck::no_result).or(site.no_result),
+    };
+    if checks.iter().any(|check| check.canonical_status.is_some()) {
+        site.canonical_answered = (!checks.iter().any(PageCheck::has_dead_canonical)).then_some(now);
     }
     pages_answer && !all_fail
 }
@@ -104,6 +116,30 @@ fn is_readable(check: &PageCheck) -> bool {
     let is_open = check.access.as_ref().is_some_and(|access| access.is_success() && access.login.is_none());
     // A page that leaves its text to a script may still say when it was published.
     is_open && check.page.interstitial.is_none() && (!check.page.blank || check.page.published.is_some())
+}
+
+/// A cache with one key for all stories answers each new address with the page of the first.
+fn shows_another_story(entry: &Entry, check: &PageCheck) -> bool {
+    let is_unknown = entry.claims.page <= OwnPage::Unread && check.target.purpose != Purpose::Whereabouts;
+    let named = check
+        .page
+        .canonical
+        .as_ref()
+        .filter(|url| is_unknown && check.redirects.is_empty() && !check.target.is_at(url));
+    let (Some(own), Some(named)) = (entry.address(), named.cloned().map(Address::of)) else { return false };
+    let numbers = numbers_agree(own, &named);
+    let is_another =
+        numbers.map_or_else(|| !slugs_agree(own, &named) && own.plain_key() != named.plain_key(), |same| !same);
+    let lacks_headline = entry.listed_title().map_or(numbers.is_some(), |headline| !check.page.words.bear(headline));
+    own.template == named.template && is_another && lacks_headline
+}
+
+/// Whether a canonical link spells this story's own address, which search engines then know it by.
+fn is_its_address(entry: &Entry, canonical: &Url, page: &StoryPage) -> bool {
+    let (Some(own), named) = (entry.address(), Address::of(canonical.clone())) else { return false };
+    let is_relative = matches!(page.canonical_flaw, Some(CanonicalFlaw::Relative(_)));
+    let is_same_number = numbers_agree(own, &named) == Some(true) && own.host == named.host && !own.number_is_folder;
+    own.plain_key() == named.plain_key() || (is_same_number && !is_relative)
 }
 
 /// Where its redirects ended, unless that is only another spelling.

@@ -13,6 +13,8 @@ use crate::stories::state::StoriesState;
 
 /// A steady offset is over after this many stories in a row without it.
 const MENDED: u32 = 3;
+/// Up to this, a steady delay and a wrong zone cannot be told apart.
+pub const LONGEST_STEADY_LAG: Span = Span::hours(2);
 const MOST_UNCORRECTED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,13 +89,14 @@ fn read(entry: &Entry, by: Claimant, round: &Round) -> ClockReading {
     }
 }
 
-/// A time that is too early may be true, and the sources late. But no lag is the same whole hours in
-/// every channel, nor by chance the site's distance from UTC.
+/// A time that is too early may be true, and the sources late. A cache or a rebuild can be an hour or two
+/// behind to the minute, but no longer lag is the same in every channel, or by chance the site's distance from UTC.
 fn is_no_lag(shift: Span, entry: &Entry, round: &Round) -> bool {
     let from_utc = times::utc_offset(round.site.timezone, entry.story.first_seen);
     let is_watched = |channel: &Channel| round.sources.iter().any(|source| source.config.channel == *channel);
     let channels = Channel::ALL.into_iter().filter(is_watched).count();
-    shift > Span::ZERO || shift == from_utc || shift == from_utc * -1 || (channels >= 2 && shift <= Span::hours(-1))
+    let is_zone = shift == from_utc || shift == from_utc * -1 || channels >= 2;
+    shift > Span::ZERO || (is_zone && shift * -1 > LONGEST_STEADY_LAG)
 }
 
 fn note(site: &mut StoriesState, entry: &Entry, by: Claimant, reading: ClockReading, round: &Round) {

@@ -10,6 +10,7 @@ use super::headline::{self, Headlines};
 use super::identity::AddressStatus;
 use crate::stories::claims::{Claims, TimeClaim};
 use crate::stories::marks::Mark;
+use crate::stories::pages::NoResult;
 use crate::stories::rows::StoryRow;
 use crate::stories::state::Habits;
 use crate::stories::story::{Arrival, Story};
@@ -55,6 +56,7 @@ pub struct Checked {
     pub first: bool,
     /// This was the page's first check, and it said nothing of the page.
     pub lacks_result: bool,
+    pub no_result: Option<NoResult>,
     pub address_status: AddressStatus,
     pub withdrawn: bool,
     pub marks: Vec<Mark>,
@@ -87,13 +89,22 @@ impl Entry {
         self.address = OnceCell::new();
     }
 
-    /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one.
+    /// Takes a spelling that lacks some of its parameters, since search engines know no tracked one. An address that it
+    /// had before is taken back too.
     pub fn respell(&mut self, url: &str, habits: &Habits) {
         let key = |url: &str| Url::parse(url).ok().map(|url| habits.key(&url));
         let own = &self.story.url;
-        if url.len() < own.len() && own.contains('?') && own.starts_with(url) && key(own) == key(url) {
+        if self.claims.former_url.as_deref() == Some(url) {
+            self.claims.former_url = None;
+            self.move_to(url.into());
+        } else if url.len() < own.len() && own.contains('?') && own.starts_with(url) && key(own) == key(url) {
             self.move_to(url.into());
         }
+    }
+
+    /// The headline that a source gave it.
+    pub fn listed_title(&self) -> Option<&str> {
+        self.story.title.as_deref().filter(|_| !self.claims.titled_by_page)
     }
 
     pub fn headlines(&self) -> Headlines {

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::read::story_page::letters;
 use crate::stories::claims::{Claims, HeadlineHash};
 use crate::stories::story::Story;
 
@@ -11,7 +12,7 @@ const SEPARATORS: [&str; 8] = [" | ", " - ", " – ", " — ", " :: ", " : ", " 
 const MOST_KEPT: usize = 6;
 
 pub fn of(text: &str) -> Option<HeadlineHash> {
-    let letters: String = text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let letters = letters(text);
     (!letters.is_empty()).then(|| HeadlineHash(xxh3_64(letters.as_bytes()) as u32))
 }
 

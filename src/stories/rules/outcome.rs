@@ -50,6 +50,8 @@ pub struct RoundNews {
     pub withdrawn: Vec<StoryId>,
     /// By source: the new stories that stand in its own list for the first time.
     pub(super) listed: BTreeMap<SourceId, Vec<Story>>,
+    /// By source whose own document was read: the story in its own list that was met last.
+    pub newest: BTreeMap<SourceId, StoryId>,
     /// The sources of which nearly the whole list was replaced, so stories may have come and gone unseen.
     pub overflowed: BTreeSet<SourceId>,
 }

@@ -19,21 +19,28 @@ use crate::stories::story::{Arrival, Story};
 pub const CHECKS_PER_ROUND: usize = 20;
 /// Of the stories that were taken out of a document, this many are asked where they have gone.
 const GONE_ASKED: usize = 10;
-/// A new story gets one try more, from the rechecks, which can wait for a slow page.
+/// A new story is then left to the rechecks, which can wait for a slow page.
 const ROUND_TRIES: u8 = 2;
 /// The queue is part of the state, which every round reads. At its full length it takes 25 rounds.
 const LONGEST_QUEUE: usize = 500;
-const LONGEST_WAIT: Span = Span::days(1);
+const LONGEST_WAIT: Span = Span::days(2);
+/// While canonical links to other addresses lead to pages, a round tries them no more often than this.
+const CANONICALS_TRUSTED: Span = Span::hours(1);
 
 /// Absent for an address that may not be visited.
 pub fn target_of(story: &Story, site: &Site, purpose: Purpose) -> Option<Target> {
     let url = Url::parse(&story.url).ok().filter(|url| site.may_visit(url))?;
-    Some(Target { purpose, ..Target::again(story.id, url) })
+    Some(Target { purpose, tries_canonical: purpose != Purpose::Whereabouts, ..Target::again(story.id, url) })
 }
 
-/// The new stories that have waited since `due`, because rounds had no room or no result for them.
-pub fn left_over(site: &StoriesState, due: Time) -> impl Iterator<Item = StoryId> {
-    site.unchecked.iter().filter(move |waiting| waiting.is_new && waiting.since <= due).map(|waiting| waiting.id)
+/// The new stories that rounds had no room or no result for, and whose turn it is. Each try waits as long as the
+/// story has, and at least `least`.
+pub fn left_over(site: &StoriesState, least: Span, now: Time) -> impl Iterator<Item = StoryId> {
+    let is_due = move |waiting: &&Unchecked| {
+        let last = waiting.tried.unwrap_or(waiting.since);
+        waiting.is_new && now - last >= (last - waiting.since).max(least)
+    };
+    site.unchecked.iter().filter(is_due).map(|waiting| waiting.id)
 }
 
 /// The head of the queue, without those that rounds have given up on.
@@ -130,8 +137,11 @@ pub fn targets(ledger: &mut Ledger, site: &StoriesState, changes: &[Change]) -> 
         .filter(|target| !site.page_rests.holds_round(&target.url, ledger.round.site.interval, ledger.round.now));
 
     let done = ledger.checks;
+    let now = ledger.round.now;
+    let doubts_canonicals = site.canonical_answered.is_none_or(|at| !(at..at + CANONICALS_TRUSTED).contains(&now));
     let mut targets: Vec<Target> = Vec::new();
-    for target in wanted {
+    for mut target in wanted {
+        target.tries_canonical &= doubts_canonicals;
         if targets.len() + done.len() >= CHECKS_PER_ROUND {
             break;
         } else if targets.iter().chain(done.iter().map(|check| &check.target)).all(|other| other.key != target.key) {
@@ -149,19 +159,34 @@ pub fn update(ledger: &Ledger, site: &mut StoriesState) {
     for entry in newcomers.iter().take(LONGEST_QUEUE).map(|slot| &ledger[*slot]) {
         let (id, is_new) = (entry.story.id, entry.story.arrival == Arrival::New);
         queue.retain(|waiting| waiting.id != id);
-        queue.push(Unchecked { id, since: ledger.round.now, tries: 0, is_new });
+        queue.push(Unchecked { id, since: ledger.round.now, tries: 0, is_new, tried: None, no_result: None });
     }
+    let checked_drafts: Vec<_> = newcomers.into_iter().filter(|slot| ledger[*slot].check.is_some()).collect();
+    let mut got_through = false;
     queue.retain_mut(|waiting| {
-        let Some(entry) = ledger.loaded(waiting.id).map(|slot| &ledger[slot]) else { return true };
+        let is_it = |slot: &Slot| ledger[*slot].story.id == waiting.id;
+        let slot = ledger.loaded(waiting.id).or_else(|| checked_drafts.iter().copied().find(is_it));
+        let Some(entry) = slot.map(|slot| &ledger[slot]) else { return true };
         let is_left_over = waiting.tries >= ROUND_TRIES && entry.check.is_none();
-        waiting.tries += u8::from(entry.check.is_some());
+        if let Some(check) = &entry.check {
+            got_through |= waiting.no_result.is_some() && check.first && !check.lacks_result;
+            waiting.tries = waiting.tries.saturating_add(1);
+            waiting.tried = Some(ledger.round.now);
+            waiting.no_result = check.no_result;
+        }
         if lacks_result(entry) && !is_waiting(entry, ledger, site) {
-            // The page has answered that it is asked too often, so no round asks again.
+            // The page has turned newsmon away, so no round asks again.
             waiting.tries = waiting.tries.max(ROUND_TRIES);
         }
         let has_tries = waiting.tries < ROUND_TRIES + u8::from(waiting.is_new);
-        entry.twin_of.is_none() && has_tries && (is_left_over || !entry.is_open || is_wanted(entry))
+        let is_unseen = is_left_over || lacks_result(entry) || waiting.no_result.is_some();
+        entry.twin_of.is_none()
+            && ((waiting.is_new && is_unseen) || (has_tries && (!entry.is_open || is_wanted(entry))))
     });
+    // What stood in the way of one has probably gone for all.
+    for waiting in queue.iter_mut().filter(|waiting| got_through && waiting.tried != Some(ledger.round.now)) {
+        waiting.tried = None;
+    }
     queue.sort_by_key(|waiting| (!waiting.is_new, std::cmp::Reverse(waiting.since)));
     queue.truncate(LONGEST_QUEUE);
     site.unchecked = queue;

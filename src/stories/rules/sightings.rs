@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::arrival;
 use super::boxes::BlockStanding;
 use super::changes::Change;
 use super::entry::{Entry, Slot};
 use super::ledger::Ledger;
 use super::outcome::{RoundNews, StoriesOutcome};
+use super::{arrival, other_addresses};
 use crate::core::{Channel, SourceId, Span};
 use crate::read::listing::Link;
 use crate::sources::round::Round;
@@ -40,6 +40,7 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
     for slot in ledger.slots() {
         let listed_by = listed_by.get(&slot).map_or(&[][..], Vec::as_slice);
         update_recent(&ledger, slot, listed_by, site, &mut outcome);
+        other_addresses::note_given_up(site, &ledger[slot], listed_by);
     }
     outcome.news.arrivals.sort_by_key(|story| story.id);
 
@@ -61,6 +62,7 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
                 continue;
             }
             outcome.writes.sighted_again.extend(ledger[slot].loaded.as_ref().map(|_| story.id));
+            other_addresses::note_link(site, &ledger[slot], source, &entered.link.url, ledger.round);
             if let Some(recent) = site.recent_mut(story.id) {
                 note_link(recent, entered.link, &change);
             }
@@ -72,6 +74,8 @@ pub fn record(ledger: Ledger, site: &mut StoriesState, changes: Vec<Change>) -> 
         }
         note_withdrawn(&ledger, &change, site, &mut outcome);
         outcome.news.listed.entry(source).or_default().extend(listed);
+        let newest = change.current.iter().filter(|link| link.own).filter_map(|link| link.story).max();
+        outcome.news.newest.extend(newest.filter(|_| change.document.child.is_none()).map(|id| (source, id)));
         if change.overflowed() {
             outcome.news.overflowed.insert(source);
         }
@@ -88,6 +92,7 @@ fn note_listings(site: &mut StoriesState, news: &RoundNews, round: &Round) {
     // The range also drops what a clock that was set back has left in the future.
     site.recent.retain(|story| (round.now - RECENT_SPAN..=round.now).contains(&story.first_seen));
     site.recent.drain(..site.recent.len().saturating_sub(RECENT_COUNT));
+    site.other_addresses.retain(|id, listed| !listed.is_empty() && round.sources.iter().any(|source| source.id == *id));
     for source in &round.sources {
         for story in news.listed_by(source.id) {
             if let Some(recent) = site.recent_mut(story.id).filter(|recent| !recent.listed.contains(&source.id)) {

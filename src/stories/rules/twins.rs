@@ -170,7 +170,7 @@ impl TwinSearch<'_, '_> {
         for (_, shared) in traits(&self.ledger[new]).into_iter().filter(|(kind, _)| *kind != TraitKind::Headline) {
             shares_token |= self.ledger.with_trait(shared, COMMON)?.contains(&old);
         }
-        Ok(Some(self.merge(old, new, setting, shares_token)))
+        self.merge(old, new, setting, shares_token).map(Some)
     }
 
     /// A first round has far too many stories to give them their traits, which is left to the review. It
@@ -197,7 +197,7 @@ impl TwinSearch<'_, '_> {
             let setting =
                 Circumstances { checked: false, address_status: AddressStatus::Unclear, ..self.setting(old, new)? };
             if old != new && self.pair(old, new, setting).is_some_and(|pair| pair.verdict() == Identity::Same) {
-                self.merge(old, new, setting, false);
+                self.merge(old, new, setting, false)?;
             }
         }
         Ok(())
@@ -249,7 +249,7 @@ impl TwinSearch<'_, '_> {
         for (_, other, setting, shares_token) in same {
             let (old, new) = self.ledger.by_age(self.ledger.settle(slot), self.ledger.settle(other));
             if old != new {
-                self.merge(old, new, setting, shares_token);
+                self.merge(old, new, setting, shares_token)?;
             }
         }
         Ok(())
@@ -321,23 +321,34 @@ impl TwinSearch<'_, '_> {
         Some(Pair { old: old.address()?, new: new.address()?, headline, time, setting })
     }
 
-    fn merge(&mut self, old: Slot, new: Slot, setting: Circumstances, shares_token: bool) -> Slot {
+    fn merge(&mut self, old: Slot, new: Slot, setting: Circumstances, shares_token: bool) -> Result<Slot> {
         let ledger = &mut *self.ledger;
-        let mut url = None;
+        let (mut url, mut former_url) = (None, None);
         if let Some((from, to)) = ledger[old].address().zip(ledger[new].address()) {
             moves::learn(self.habits, from, to, shares_token);
             let [was_on_site, is_on_site] = [from, to].map(|address| ledger.round.site.may_visit(&address.url));
+            // An address that has never led to the story gives way to any other.
+            let has_failed = ledger[old].claims.page == OwnPage::Unread && ledger[new].claims.page != OwnPage::Unread;
+            // One source of several that writes its addresses in a new way may be writing them wrongly.
+            let is_alone = from.pattern != to.pattern
+                && ledger[new].entered.len() == 1
+                && !ledger[old].is_draft()
+                && ledger.stored.sightings(ledger[old].story.id)?.len() > 1;
             let has_moved = match from.plain_key() == to.plain_key() {
                 true => to.url.as_str().len() < from.url.as_str().len(),
-                false => setting.replaced || setting.address_status == AddressStatus::Gone,
+                false => (setting.replaced && !is_alone) || setting.address_status == AddressStatus::Gone || has_failed,
             };
+            let is_replaced = setting.replaced && was_on_site && !has_failed && from.plain_key() != to.plain_key();
+            former_url = is_replaced.then(|| ledger[old].story.url.clone());
             url =
                 (if was_on_site == is_on_site { has_moved } else { is_on_site }).then(|| ledger[new].story.url.clone());
         }
         let kept = ledger.merge(old, new);
         if let Some(url) = url {
-            ledger[kept].move_to(url);
+            let entry = &mut ledger[kept];
+            entry.move_to(url);
+            entry.claims.former_url = entry.claims.former_url.take().or(former_url);
         }
-        kept
+        Ok(kept)
     }
 }

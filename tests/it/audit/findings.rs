@@ -77,6 +77,7 @@ fn the_robots_file_itself() {
     });
     check(&["robots-dead-line /robots.txt"], |watch, _| watch.set_robots("User-agent: *\nNoindex: /old"));
     check(&[&format!("other-sitemap-in-robots {SITEMAP}")], |watch, _| {
+        watch.paper.set("/index.xml", Reply::ok("application/xml", watch.paper.usual(SITEMAP)));
         watch.paper.set(ROBOTS, Reply::ok("text/plain", format!("Sitemap: {}", watch.paper.url("/index.xml"))));
     });
 }
@@ -154,7 +155,7 @@ fn answers() {
 #[test]
 fn links() {
     let relink = |watch: &Watch, count: usize, with: &str| {
-        let story_link = regex::Regex::new(r#"href="([^"]*\d{3}[^"]*)""#).unwrap();
+        let story_link = regex::Regex::new(r#"href="(/[^"]*\d{3}[^"]*)""#).unwrap();
         watch.edit("/sports", |html| story_link.replacen(&html, count, with).into());
     };
     check(&["no-crawlable-links /sports"], |watch, _| relink(watch, 0, r#"href="javascript:go('$1')""#));
@@ -170,9 +171,17 @@ fn size_and_canonical() {
     check(&["cut-off /sports Googlebot"], |watch, _| watch.add_to_head("/sports", &padding()));
     check(&["cut-off STORY Googlebot"], |watch, story| watch.add_to_head(story, &padding()));
     check(&["large-page /sports Googlebot"], |watch, _| watch.edit("/sports", |html| html + &padding()));
-    check(&["other-canonical /sports"], |watch, _| watch.add_to_head("/sports", "<link rel=canonical href=/>"));
-    check(&[], |watch, _| watch.add_to_head("/sports", "<link rel=canonical href='/sports/?utm_source=x'>"));
-    check(&["other-canonical STORY"], |watch, story| {
+    check(&["other-canonical /sports"], |watch, _| {
+        watch.edit("/sports", |html| html.replacen(&watch.paper.url("/sports"), &watch.paper.url("/"), 1));
+    });
+    check(&["canonicals-disagree /sports"], |watch, _| watch.add_to_head("/sports", "<link rel=canonical href=/>"));
+    check(&[], |watch, _| {
+        watch.add_to_head(
+            "/sports",
+            &format!("<link rel=canonical href='{}'>", watch.paper.url("/sports/?utm_source=x")),
+        );
+    });
+    check(&["canonicals-disagree STORY"], |watch, story| {
         watch.paper.set(story, Reply::html(watch.paper.usual(story)).header("link", "</politics>; rel=\"canonical\""));
     });
 }
@@ -230,7 +239,7 @@ fn one_canonical_elsewhere_is_a_warning_and_three_alike_are_an_error() {
     let watch = Watch::new();
     for expected in ["other-canonical", "other-canonical", "shared-canonical"] {
         let story = watch.story();
-        watch.edit(&story, |html| html.replacen(&watch.paper.url(&story), "/", 1));
+        watch.edit(&story, |html| html.replacen(&watch.paper.url(&story), &watch.paper.url("/"), 1));
         assert!(watch.audit().iter().all(|finding| finding.starts_with(expected)), "{:?}", watch.audit());
         assert_eq!(watch.run(&["audit"]).code, i32::from(expected == "shared-canonical"));
     }

@@ -9,7 +9,7 @@ use crate::support::{DESKS, Reply, Story, Watch};
 
 impl Watch {
     /// Each desk publishes before each poll, and `harm` may replace the story's answer.
-    fn harmed_polls(&self, count: usize, harm: impl Fn(&Story, String) -> Option<Reply>) -> Vec<Story> {
+    pub(super) fn harmed_polls(&self, count: usize, harm: impl Fn(&Story, String) -> Option<Reply>) -> Vec<Story> {
         let mut stories = Vec::new();
         for _ in 0..count {
             for desk in DESKS {
@@ -24,16 +24,16 @@ impl Watch {
         stories
     }
 
-    fn mend_all(&self, stories: &[Story]) {
+    pub(super) fn mend_all(&self, stories: &[Story]) {
         stories.iter().for_each(|story| self.paper.mend(&story.path));
     }
 
-    fn all_stories(&self) -> Vec<Story> {
+    pub(super) fn all_stories(&self) -> Vec<Story> {
         self.paper.newsroom().stories.clone()
     }
 }
 
-fn with_canonical(html: &str, url: &str) -> Option<Reply> {
+pub(super) fn with_canonical(html: &str, url: &str) -> Option<Reply> {
     let link = regex::Regex::new(r#"<link rel="canonical"[^>]*>"#).unwrap();
     Some(Reply::html(link.replace(html, format!(r#"<link rel="canonical" href="{url}">"#)).into_owned()))
 }

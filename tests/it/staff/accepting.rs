@@ -110,3 +110,21 @@ fn a_section_that_is_meant_to_stand_still_costs_no_more_requests() {
     watch.busy_polls(5);
     assert_eq!((watch.incidents(), watch.paper.requests_for("/sports").len() - before), (vec![], 5));
 }
+
+#[test]
+fn an_accepted_delay_covers_twice_as_much_and_no_more() {
+    let watch = watched();
+    watch.polls(24);
+    let late_polls = |minutes: i64| {
+        for _ in 0..12 {
+            watch.paper.publish("/sports", -minutes);
+            watch.polls(1);
+        }
+        watch.listed().iter().filter(|it| it["kind"] == "late" && it["ending"].is_null()).cloned().collect::<Vec<_>>()
+    };
+    for incident in late_polls(35) {
+        assert!(watch.said(&format!("accept {}", incident["id"])).contains("80m"));
+    }
+    assert!(!watch.listed().is_empty() && late_polls(45).is_empty());
+    assert!(!late_polls(100).is_empty());
+}

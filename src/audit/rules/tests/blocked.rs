@@ -183,9 +183,8 @@ fn a_new_rule_against_stories_blames_its_crawler() {
 #[test]
 fn google_news_counts_wherever_googlebot_is_watched() {
     let mut desk = Desk::new();
-    desk.answers[0] = page(200, "<meta name=googlebot-news content=noindex>");
-    desk.round(&[]);
-    assert_eq!((desk.shut(), desk.evidence().findings[0].agent), (vec![POLITICS], Some("Googlebot-News")));
+    desk.round(&["<meta name=googlebot-news content=noindex>"; 3]);
+    assert_eq!((desk.shut(), desk.evidence().findings[0].agent), (vec![None], Some("Googlebot-News")));
 
     for (rules, agent) in [
         ("User-agent: Googlebot-News\nDisallow: /", "Googlebot-News"),
@@ -275,13 +274,11 @@ fn one_hidden_story_is_a_choice_and_a_run_is_a_fault() {
 }
 
 #[test]
-fn a_site_that_often_hides_stories_needs_a_longer_run() {
+fn a_site_that_often_hides_stories_is_told_once() {
     let mut desk = Desk::new();
     desk.rounds(10, &[NOINDEX, NOINDEX, "", ""]);
     desk.round(&[NOINDEX; 4]);
-    assert_eq!(desk.mails, 0);
-    desk.round(&[NOINDEX; 3]);
-    assert_eq!(desk.shut(), [None]);
+    assert_eq!((desk.shut(), desk.mails), (vec![None], 1));
 }
 
 #[test]
@@ -331,9 +328,9 @@ fn stories_that_stay_hidden_after_their_section_is_mended_get_an_incident_of_the
 }
 
 #[test]
-fn a_habit_that_was_taken_for_a_fault_on_the_first_day_is_let_go() {
+fn a_fault_that_goes_on_never_becomes_acceptable() {
     let mut desk = Desk::new();
     desk.round(&[NOINDEX; 3]);
     desk.rounds(20, &["", NOINDEX, ""]);
-    assert_eq!((desk.shut(), desk.mails), (vec![], 1));
+    assert_eq!((desk.shut(), desk.mails), (vec![None], 1));
 }

@@ -19,7 +19,7 @@ fn at(number: usize) -> Time {
 
 /// `.` is sound. `x` answers 500, and `?` did so at its only check. `g` answers 404, and `w` is also
 /// unlisted. `r` is refused. The canonical of `h` is the home page, of `m` its twin on a staging host,
-/// and of `f` a wire's page. With `sections`, the stories go round that many.
+/// of `e` its twin on another edition's, and of `f` a wire's page. With `sections`, the stories go round that many.
 fn stories(letters: &str, sections: usize) -> Vec<CheckedStory> {
     let of_letter = |(number, letter): (usize, char)| {
         let own = url(&format!("/news/{number}"));
@@ -31,7 +31,10 @@ fn stories(letters: &str, sections: usize) -> Vec<CheckedStory> {
             'm' => {
                 Some(Fault::OtherHostCanonical.at(&own, Proof::quote(format!("https://stage.example/news/{number}"))))
             }
-            'f' => Some(Fault::OtherCanonical.at(&own, Proof::quote(format!("https://wire.example/item/{number}")))),
+            'e' => Some(
+                Fault::OtherHostCanonical.at(&own, Proof::quote(format!("https://ww2.herald.example/news/{number}"))),
+            ),
+            'f' => Some(Fault::SyndicatedCopy.at(&own, Proof::quote(format!("https://wire.example/item/{number}")))),
             _ => None,
         };
         let mut story = story(number as i64, found.into_iter().collect(), at(number));
@@ -51,11 +54,11 @@ fn bare(code: &str) -> Acceptance {
 
 fn trouble(kind: Kind, stories: &[CheckedStory], accepted: &[&str]) -> Option<StoriesTrouble> {
     let accepted: Vec<_> = accepted.iter().map(|name| bare(name)).collect();
-    of_new_stories(kind, CourseInputs { stories, open: None, accepted: &accepted, now: at(stories.len()) })
+    of_new_stories(kind, CourseInputs { stories, open: None, accepted: &accepted })
 }
 
 #[test]
-fn a_run_is_a_fault_and_a_choice_or_a_habit_is_not() {
+fn a_run_is_a_fault_whatever_came_before_it_and_a_choice_is_not() {
     for (letters, opens) in [
         (".... xxx", Some(BrokenArticles)),
         ("ggg", Some(BrokenArticles)),
@@ -64,19 +67,19 @@ fn a_run_is_a_fault_and_a_choice_or_a_habit_is_not() {
         ("............... x.x.x..x.x", Some(BrokenArticles)),
         (".... xx", None),
         (".... xx?", None),
-        (".... xxx.", None),
+        (".... xxx.", Some(BrokenArticles)),
         (".... www", None),
-        ("rrrrrrrrrrrrrrr", None),
-        (".g..g. xxx", None),
-        (".g..g. xxxxx", Some(BrokenArticles)),
+        (".... x.x.x.x", None),
+        ("rrrrrrrrrrrrrrr", Some(BrokenArticles)),
+        (".g..g. xxx", Some(BrokenArticles)),
         ("hhh", Some(WrongCanonical)),
-        (".... mmm", Some(WrongCanonical)),
-        (".... m.mmm", Some(WrongCanonical)),
-        (".... ffffffff", Some(WrongCanonical)),
+        ("mmm", Some(WrongCanonical)),
+        (".... m........ mmm", Some(WrongCanonical)),
         (".... h.f.m", None),
-        (".... fffff", None),
-        ("mmmmmmmmmmmmmmm", None),
-        ("....f......... ffffffffffffff", None),
+        ("eeeeee", None),
+        ("eeeeeeeeeeee", Some(WrongCanonical)),
+        ("fff.fffff.fffffffffff", None),
+        ("....f......... ffffffffffff", Some(WrongCanonical)),
     ] {
         let stories = stories(letters, 0);
         let opened = [BrokenArticles, WrongCanonical].into_iter().find(|kind| trouble(*kind, &stories, &[]).is_some());
@@ -85,13 +88,14 @@ fn a_run_is_a_fault_and_a_choice_or_a_habit_is_not() {
 }
 
 #[test]
-fn a_run_within_one_section_names_it_unless_that_has_always_been_so() {
+fn a_run_within_one_section_names_it() {
     let section = |kind, letters| trouble(kind, &stories(letters, 3), &[]).map(|it| it.evidence.section);
     assert_eq!(section(BrokenArticles, "... .x. .x. .x."), Some(Some("desk 1".into())));
     assert_eq!(section(BrokenArticles, "... xxx xxx"), Some(None));
     assert_eq!(section(BrokenArticles, "... x.. .x. ..x"), None);
     assert_eq!(section(WrongCanonical, "... ... ... ..m ..m ..m"), Some(Some("desk 2".into())));
-    assert_eq!(section(WrongCanonical, "..m ..m ..m ..m ..m ..m"), None);
+    assert_eq!(section(WrongCanonical, "..m ..m ..m ..m ..m ..m"), Some(Some("desk 2".into())));
+    assert_eq!(section(WrongCanonical, &"..f".repeat(20)), None, "a wire's section");
 }
 
 #[test]
@@ -108,10 +112,10 @@ fn a_bare_code_never_hides_a_whole_site_or_section() {
 }
 
 #[test]
-fn it_ends_when_the_stories_are_found_sound_or_have_long_ceased_to_be_news() {
+fn it_ends_when_the_stories_are_found_sound_and_never_by_age() {
     let opened = trouble(BrokenArticles, &stories(".... xxxxxxxxx", 0), &[]).unwrap();
     assert_eq!((opened.hit.len(), opened.since), (9, at(4)));
-    for (mended, later, is_open) in [(0, 1, true), (5, 1, true), (7, 1, false), (9, 1, false), (0, 300, false)] {
+    for (mended, later, is_open) in [(0, 1, true), (5, 1, true), (7, 1, false), (9, 1, false), (0, 3000, true)] {
         let mut stories = stories(".... xxxxxxxxx ......", 0);
         let now = at(stories.len() + later);
         for (place, story) in stories.iter_mut().filter(|story| opened.hit.contains(&story.id)).enumerate() {
@@ -120,7 +124,7 @@ fn it_ends_when_the_stories_are_found_sound_or_have_long_ceased_to_be_news() {
                 story.page = PageRecord::after(Some(story.page.clone()), &story.url, Vec::new(), false, now);
             }
         }
-        let case = CourseInputs { stories: &stories, open: Some((opened.since, &opened.evidence)), accepted: &[], now };
+        let case = CourseInputs { stories: &stories, open: Some((opened.since, &opened.evidence)), accepted: &[] };
         assert_eq!(of_new_stories(BrokenArticles, case).is_some(), is_open, "{mended} mended");
     }
 }
@@ -141,7 +145,10 @@ fn accepting_reaches_no_further_than_what_the_stories_alone_share() {
     assert_eq!(scope("...... mmm", 3, "/news/"), None, "every story shares that folder");
     assert_eq!(scope("...... mmm", 3, "/2026/03/"), None, "and tomorrow's will not share a date");
     assert_eq!(scope("... ... .m. ... .m. .m.", 3, "/news/"), None, "the section has had a sound story since");
-    assert_eq!(scope("...... rrr", 3, "/news/"), folder("/news/"), "a paywall");
+    assert_eq!(scope("...... rrrrr", 3, "/news/"), Some(Scope::Scattered), "paid stories among free ones");
+    assert_eq!(scope("...... rrrrrr", 3, "/news/"), folder("/news/"), "a new paywall");
+    assert_eq!(scope("rrr", 3, "/news/"), folder("/news/"), "a paywall before all");
+    assert_eq!(scope("..m.m..m..m.m", 0, "/news/"), Some(Scope::Scattered));
     assert_eq!(scope("...... mmmmmmmmmmmm", 3, "/"), Some(Scope::Site));
     assert_eq!(scope("...... xxxxxxxxxxxx", 3, "/"), None);
 }
@@ -150,7 +157,7 @@ fn accepting_reaches_no_further_than_what_the_stories_alone_share() {
 fn what_is_accepted_neither_makes_a_run_nor_breaks_one_and_another_host_is_another_cause() {
     let all = stories(".... mfmfm", 0);
     let findings = |fault| all.iter().flat_map(|story| &story.page.findings).filter(move |it| it.fault == fault);
-    let wires = within(&Scope::Site, findings(Fault::OtherCanonical));
+    let wires = within(&Scope::Site, findings(Fault::SyndicatedCopy));
     let sorted = set_aside(all.clone(), &wires);
     assert_eq!(
         (sorted.accepted.len(), trouble(WrongCanonical, &sorted.judged, &[]).map(|it| it.hit.len())),

@@ -200,6 +200,16 @@ fn a_full_stop_is_told_within_three_hours_and_once() {
 }
 
 #[test]
+fn a_site_that_has_never_been_indexed_is_told_after_a_day() {
+    let mut world = World::new(3, 40);
+    world.stop = Some(world.now);
+    world.run(Span::days(1));
+    assert_eq!(world.opened, 0);
+    world.run(Span::days(3));
+    assert_eq!((world.opened, world.open.is_some()), (1, true));
+}
+
+#[test]
 fn a_small_paper_is_told_too() {
     assert!(time_to_tell(&mut stopped(1, 30, 8)) <= Span::hours(12));
 }

@@ -19,7 +19,7 @@ impl StoryReader<'_> {
             unparsable: self.linked.unparsable.clone(),
             open_graph: self.open_graph(),
             image_preview: self.image_preview(response),
-            amp: is_amp || self.related("amphtml", response).is_some(),
+            amp: is_amp || self.links("amphtml").next().is_some(),
         }
     }
 
