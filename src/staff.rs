@@ -12,6 +12,7 @@ use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::alerts::store::SiteIncident;
 use crate::audit::acceptance::{Breadth, judge_again};
+use crate::audit::state::AccessSummary;
 use crate::config::{Config, Site};
 use crate::core::{AcceptanceId, Action, Ending, IncidentId, Owner, SiteId, SourceId, Span, Time};
 use crate::engines::state::ConsoleState;
@@ -125,6 +126,7 @@ impl<'a> Staff<'a> {
         if source.is_none() {
             store.save_site_state(site, &store.site_state::<StoriesState>(site)?.relearning())?;
             store.save_site_state(site, &Output::default())?;
+            store.save_site_state(site, &AccessSummary { pages: Default::default(), ..store.site_state(site)? })?;
             store.save_site_state(site, &ConsoleState { usual: Default::default(), ..store.site_state(site)? })?;
         }
         let mut ended = Vec::new();
