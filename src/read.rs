@@ -3,7 +3,7 @@
 pub mod access;
 pub mod address;
 pub mod body;
-mod date;
+pub mod date;
 pub mod html;
 mod likeness;
 pub mod limits;

@@ -74,7 +74,7 @@ pub fn listing(bytes: &[u8]) {
     };
     let parsed = read::Parsed::of(read::Document::of(&response, New_York));
     let _ = (parsed.story(&response), parsed.access(&response), parsed.error_page(), parsed.navigation());
-    let _ = (parsed.fingerprint(true), parsed.uncrawlable_links(), read::digest(&response));
+    let _ = (parsed.fingerprint(true), parsed.uncrawlable_links(), parsed.refresh(&response), read::digest(&response));
     let _ = parsed.listing(read::Hints { selector: Some("li:nth-child(2) a, td:has(b) ~ * a"), ..Default::default() });
     match parsed.inspect(read::Hints::default()) {
         Ok((listing, _)) => {
