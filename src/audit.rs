@@ -24,4 +24,4 @@ pub mod words;
 
 pub use self::auditor::AuditTools;
 pub use self::daily::DailyAudit;
-pub use self::rechecks::Rechecks;
+pub use self::rechecks::{Rechecks, first_check};

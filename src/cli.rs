@@ -9,12 +9,14 @@ mod demo;
 mod digest;
 mod explain;
 mod export;
+mod follow;
 mod incidents;
 mod init;
 mod links;
 mod mute;
 mod output;
 mod poll;
+mod published;
 mod recheck;
 mod robots;
 mod run;
@@ -74,6 +76,12 @@ enum Command {
     Recheck(recheck::RecheckArgs),
     /// Drop what was learned about a site or a source, and keep its history
     Relearn(mute::SubjectArgs),
+    /// Tell newsmon that a story is published, from a CMS, cron or a build script
+    Published(published::PublishedArgs),
+    /// Watch one story closely: an alert if it is unlisted, broken or hidden, and a mail once it is indexed
+    Follow(follow::FollowArgs),
+    /// Stop following a story
+    Unfollow(follow::UnfollowArgs),
     /// List what hinders crawlers on the site right now
     Audit(audit::AuditArgs),
     /// Trace one story: why is it not in search yet?
@@ -169,6 +177,9 @@ fn execute(command: Command, context: &Context) -> Result<ExitCode> {
             Command::Unaccept(args) => staff::unaccept(args, context),
             Command::Recheck(args) => recheck::run(args, context).await,
             Command::Relearn(args) => mute::relearn(args, context),
+            Command::Published(args) => published::run(args, context),
+            Command::Follow(args) => follow::follow(args, context),
+            Command::Unfollow(args) => follow::unfollow(args, context),
             Command::Audit(args) => audit::run(args, context).await,
             Command::Explain(args) => explain::run(args, context).await,
             Command::Crawls(args) => crawls::run(args, context).await,

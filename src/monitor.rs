@@ -1,5 +1,6 @@
 //! The round and the scheduler, which tie the other modules together.
 
+mod bulletins;
 mod daemon;
 mod dashboard;
 mod incidents;

@@ -7,7 +7,7 @@ pub mod date;
 pub mod html;
 mod likeness;
 pub mod limits;
-mod line;
+pub mod line;
 pub mod listing;
 mod parsed;
 pub mod robots;

@@ -2,11 +2,13 @@
 //! beside the daemon.
 
 mod remark;
+mod stories;
 pub mod subject;
 
 use anyhow::Result;
 
 pub use self::remark::{LONGEST_NAME, LONGEST_NOTE, Refusal, Remark};
+pub use self::stories::SiteFollow;
 use crate::alerts::acceptance::{self, Offer};
 use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;

@@ -1,5 +1,6 @@
 //! Stories: which links are one, when each came out, which sources list it, and the checks of its page.
 
+pub mod announcement;
 pub mod claims;
 pub mod marks;
 pub mod pages;

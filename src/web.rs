@@ -1,8 +1,10 @@
-//! The dashboard, metrics and health check. Without an edit token, they change nothing.
+//! The dashboard, metrics and health check. Without an edit token, they change nothing. The CMS's hook has
+//! tokens of its own.
 
 mod actions;
 mod connections;
 mod guard;
+mod hook;
 mod pages;
 mod reader;
 
@@ -22,6 +24,7 @@ use self::guard::AccessPolicy;
 use self::pages::data;
 use self::reader::DatabaseReader;
 use crate::clock::Clock;
+use crate::cms::message;
 use crate::config::{Config, Web};
 use crate::core::IncidentId;
 use crate::fetch::Fetcher;
@@ -86,6 +89,7 @@ fn routes(policy: AccessPolicy, reader: Arc<DatabaseReader>) -> Router {
         .route("/incidents", get(pages::incidents))
         .route("/incidents.csv", get(data::incidents))
         .route("/api/incidents/{id}/{action}", post(actions::of_program))
+        .route(guard::HOOK, post(hook::published).layer(DefaultBodyLimit::max(message::LARGEST_BODY)))
         .route("/incident.csv", get(data::incident))
         .route("/findings", get(pages::findings))
         .route("/article", get(pages::story).post(actions::of_story))

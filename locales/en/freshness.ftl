@@ -12,6 +12,8 @@ stale-unclaimed-count = Articles published meanwhile that no watched section lis
 stale-unclaimed = New articles are published but reach no watched section.
 stale-suspect = Silent meanwhile: { $name } ({ $url }). { $link }
 stale-hidden = New articles are published, but a cache hides them on every watched page, feed and sitemap.
+stale-stopped = The CMS is publishing, but every watched page, feed and sitemap has stopped.
+stale-stopped-count = The CMS has told of { $count } stories that no list shows.
 stale-hidden-count = { $count ->
     [one] At least 1 article shows only when { $url } is asked past the cache.
    *[other] At least { $count } articles show only when { $url } is asked past the cache.
@@ -38,6 +40,8 @@ stale-cause-unclear = The cause is unclear: either a cache serves an old copy, o
 stale-cause-unwitnessed = The cause is unclear: the list has frozen in the CMS or a cache, or the desk has stopped publishing. Ask the desk for its latest story. If that is not listed, purge this address, then have the CMS checked.
 stale-cause-cms-or-desk = No cache is in the way, so the list has frozen in the CMS or the desk has stopped publishing. Ask the desk for its latest story: if that is not listed, the fault is in the CMS.
 stale-cause-site-cache = The CDN or page cache serves old copies of the whole site; the CMS behind it is up to date. Purge the whole cache, then find the rule that changed last, or why it is no longer purged on each publication.
+stale-cause-stopped-cms = No cache is in the way. Have the job that builds the lists checked, or the plugin or setting that changed last.
+stale-cause-stopped = The job that builds the lists has stopped, or a cache holds the whole site. Have the last build or release checked, and purge the whole cache.
 stale-cause-unclaimed = On this site nearly every story reaches a section, so one of the silent sections has probably frozen; whether in the CMS or a cache is unclear. Look for a missing story on its section's page. If it belongs to a new section, add that to the config.
 stale-wordpress-cache = In WordPress, clear the page cache plugin (such as WP Rocket, LiteSpeed Cache or W3 Total Cache) and the host's cache, and turn on purging when a post is published.
 stale-wordpress-category = In WordPress, check the stories' categories under Posts → All Posts, flush the object cache, and try turning off the plugin or theme that changed last.

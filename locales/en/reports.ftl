@@ -30,6 +30,7 @@ report-kind-certificate = Certificate expiring
 report-kind-broken-articles = Story pages are broken
 report-kind-wrong-canonical = Wrong canonical address
 report-kind-lost-articles = Earlier stories are gone
+report-kind-followed-story = Followed story in trouble
 report-kind-not-indexed = Not indexed by Google
 report-kind-malformed = Malformed XML
 report-kind-finding = Audit found an error
@@ -66,6 +67,7 @@ report-job-audit = The daily audit
 report-job-discovery = The search for new sources
 report-job-search-console = Asking Search Console
 report-job-indexnow = Telling IndexNow
+report-job-follows = Checking followed stories
 
 ## Problems and alerts
 

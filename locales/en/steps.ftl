@@ -28,6 +28,7 @@ unseen-robots = newsmon cannot read { $file }, so it would not notice a new rule
 unseen-logs = The access logs have given no line for a day, so newsmon cannot tell whether crawlers come.
 unseen-log-paths = Nothing new in: { $paths }
 unseen-console = Search Console has not worked for a day, so newsmon cannot tell whether stories are indexed.
+unseen-cms = The CMS has told nothing for a day, so newsmon would be slow to notice that every list has stopped.
 unseen-job = A part of newsmon has failed for a day, so one step goes unchecked.
 unseen-service-cause = This says nothing about the site. Pass the details on to whoever runs newsmon.
 

@@ -30,6 +30,7 @@ report-kind-certificate = 인증서 만료 임박
 report-kind-broken-articles = 기사 페이지 오류
 report-kind-wrong-canonical = 잘못된 표준 주소(canonical)
 report-kind-lost-articles = 이전 기사 사라짐
+report-kind-followed-story = 집중 감시 기사 이상
 report-kind-not-indexed = 구글 색인 누락
 report-kind-malformed = XML 형식 오류
 report-kind-finding = 일일 진단에서 오류 발견
@@ -62,6 +63,7 @@ report-job-audit = 일일 진단
 report-job-discovery = 새 수집 대상 찾기
 report-job-search-console = Search Console 조회
 report-job-indexnow = IndexNow 전송
+report-job-follows = 집중 감시 기사 확인
 
 ## Problems and alerts
 

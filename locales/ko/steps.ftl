@@ -28,6 +28,7 @@ unseen-robots = newsmon이 { $file } 파일을 읽지 못해, 새 규칙이 생�
 unseen-logs = 접속 로그에서 하루 동안 한 줄도 읽지 못해 검색 로봇이 오는지 알 수 없습니다.
 unseen-log-paths = 새 내용이 없는 파일: { $paths }
 unseen-console = Search Console 연결이 하루 동안 되지 않아 기사가 색인되는지 알 수 없습니다.
+unseen-cms = 하루째 CMS의 발행 알림이 없어, 모든 목록이 한꺼번에 멈추면 늦게 알게 됩니다.
 unseen-job = newsmon의 일부 작업이 하루 동안 실패해 한 단계를 확인하지 못합니다.
 unseen-service-cause = 사이트의 문제는 아닙니다. newsmon 운영 담당자에게 자세한 내용을 전달하세요.
 

@@ -97,6 +97,7 @@ fn details(evidence: &Evidence) -> Option<Vec<Option<String>>> {
             it.crawlers.iter().map(|it| Some(it.crawler.clone())).collect()
         }
         Evidence::Logs(LogEvidence::CrawlDrop(it)) => it.crawlers.iter().map(|it| Some(it.crawler.clone())).collect(),
+        Evidence::Follows(followed) => followed.stories.iter().map(|story| Some(story.name())).collect(),
         Evidence::Steps(unseen) => unseen.causes.iter().map(|cause| Some(cause.why.name())).collect(),
         Evidence::Freshness(FreshnessEvidence::Incomplete(Incomplete::Sections { names, .. })) => {
             names.iter().cloned().map(Some).collect()

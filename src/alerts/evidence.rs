@@ -7,12 +7,13 @@ use crate::audit::evidence::{AuditEvidence, Findings};
 use crate::core::{self, Kind, Owner};
 use crate::document::{Audience, Diagnosis};
 use crate::engines::evidence::EngineEvidence;
+use crate::follows::evidence::FollowedStories;
 use crate::freshness::evidence::{FreshnessEvidence, Stale};
 use crate::logs::evidence::LogEvidence;
 use crate::sources::evidence::SourceEvidence;
 use crate::steps::evidence::CannotCheck;
 use crate::store::incidents::ReadEvidence;
-use crate::{audit, engines, freshness, logs, sources, steps};
+use crate::{audit, engines, follows, freshness, logs, sources, steps};
 
 pub type Incident = core::Incident<Evidence>;
 
@@ -25,6 +26,7 @@ pub enum Evidence {
     Audit(AuditEvidence),
     Logs(LogEvidence),
     Engines(EngineEvidence),
+    Follows(FollowedStories),
     Steps(CannotCheck),
 }
 
@@ -35,6 +37,7 @@ impl ReadEvidence for Evidence {
             Owner::Freshness => FreshnessEvidence::read(kind, stored)?.map(Self::from),
             Owner::Audit => AuditEvidence::read(kind, stored)?.map(Self::from),
             Owner::Logs => LogEvidence::read(kind, stored)?.map(Self::from),
+            Owner::Follows => FollowedStories::read(kind, stored)?.map(Self::from),
             Owner::Steps => CannotCheck::read(kind, stored)?.map(Self::from),
             Owner::Engines => EngineEvidence::read(kind, stored)?.map(Self::from),
         })
@@ -48,11 +51,22 @@ impl Evidence {
 
     /// Whether two spells of one kind on one subject are the same problem.
     pub fn shares_cause_with(&self, other: &Self) -> bool {
-        let (Self::Audit(own), Self::Audit(other)) = (self, other) else { return true };
-        let (own, other) = (own.findings(), other.findings());
+        let (own, other) = match (self, other) {
+            (Self::Audit(own), Self::Audit(other)) => (own.findings(), other.findings()),
+            (Self::Follows(own), Self::Follows(other)) => return own.shares_story_with(other),
+            _ => return true,
+        };
         own.is_empty()
             || other.is_empty()
             || own.iter().any(|one| other.iter().any(|it| it.fault.code() == one.fault.code()))
+    }
+
+    /// Whether an open incident has grown in a way that people must be told of.
+    pub fn has_news_since(&self, told: &Self) -> bool {
+        match (self, told) {
+            (Self::Follows(own), Self::Follows(told)) => own.has_news_since(told),
+            _ => self.findings().zip(told.findings()).is_some_and(|(own, told)| own.has_news_since(told)),
+        }
     }
 
     pub fn findings(&self) -> Option<&Findings> {
@@ -91,6 +105,7 @@ pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
         },
         Evidence::Logs(LogEvidence::CrawlerErrors(errors)) => logs::words::diagnose_errors(errors, setting),
         Evidence::Logs(LogEvidence::CrawlDrop(drop)) => logs::words::diagnose_drop(drop, setting),
+        Evidence::Follows(followed) => follows::words::diagnose(followed, setting),
         Evidence::Steps(unseen) => steps::words::diagnose(unseen, setting),
         Evidence::Engines(EngineEvidence::NotIndexed(missing)) => {
             engines::words::diagnose_not_indexed(missing, bare, setting)

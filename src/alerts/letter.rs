@@ -16,6 +16,8 @@ pub enum Event {
     Test,
     /// Incidents that came and went while nothing could be delivered.
     Summary,
+    /// Google has indexed a followed story.
+    Indexed,
 }
 
 impl Event {
@@ -27,6 +29,7 @@ impl Event {
             Self::Digest => "digest",
             Self::Test => "test",
             Self::Summary => "summary",
+            Self::Indexed => "indexed",
         }
     }
 }
@@ -87,7 +90,8 @@ pub struct Episode {
 impl Letter {
     /// One about newsmon itself is critical, since every other alert depends on it.
     pub fn level(&self) -> Level {
-        self.kinds.iter().map(|kind| kind.level()).max().unwrap_or(Level::Critical)
+        let otherwise = if self.event == Event::Indexed { Level::Warning } else { Level::Critical };
+        self.kinds.iter().map(|kind| kind.level()).max().unwrap_or(otherwise)
     }
 
     /// For a program that is told of nothing under `least`.

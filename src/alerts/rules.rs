@@ -154,9 +154,7 @@ pub fn apply(
 fn follow(incident: &mut Incident, verdict: &Verdict<Evidence>, now: Time) {
     match &verdict.ruling {
         Ruling::Wrong { evidence, .. } => {
-            if let Some((found, told)) = evidence.findings().zip(incident.evidence.findings())
-                && found.has_news_since(told)
-            {
+            if evidence.has_news_since(&incident.evidence) {
                 incident.last_notice = None;
             }
             incident.kind = verdict.kind;

@@ -1,10 +1,12 @@
 //! A notice as mail, and in the neutral form that webhooks are served from.
 
+mod bulletin;
 pub mod json;
 pub mod problems;
 pub mod staff;
 mod summary;
 
+pub use self::bulletin::indexed_letter;
 use self::problems::{ProblemGroup, ProblemLimits, ProblemOptions};
 pub use self::summary::summary;
 use super::acceptance::Offer;

@@ -126,7 +126,9 @@ pub fn checked_stories(store: &Store, id: SiteId, site: &Site, now: Time) -> Res
     if stories.iter().any(CheckedStory::is_missing) {
         let listed = store.listed_stories(id)?;
         for story in &mut stories {
-            story.unlisted = !listed.contains(&story.id);
+            // A story that only the CMS has told of was not taken off any list.
+            let is_awaited = story.sources.is_empty() && story.page.sound_at.is_none();
+            story.unlisted = !listed.contains(&story.id) && !is_awaited;
         }
     }
     Ok(acceptance::set_aside(stories, &store.accepted(id, site)?))

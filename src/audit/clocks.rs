@@ -17,7 +17,8 @@ pub fn findings(store: &Store, id: SiteId, site: &Site) -> Result<Vec<Finding>> 
                 store.source_url(source)?.filter(|url| site.urls().any(|own| own.as_str() == url))
             }
             Claimant::Page => Some(offset.url.clone()),
-            Claimant::Unknown => None,
+            // Crawlers never hear the CMS.
+            Claimant::Unknown | Claimant::Cms => None,
         };
         let proof = Proof::Offset { by: offset.offset, stories: offset.stories };
         found.extend(url.map(|url| Fault::ClockOffset.at(url, proof)));

@@ -118,6 +118,8 @@ pub struct FaultyStories {
     pub section: Option<String>,
     /// The one source that lists them at these addresses, which are dead.
     pub listed_by: Option<String>,
+    /// The CMS has told of them, and neither their pages nor any link has come.
+    pub only_announced: bool,
     pub wordpress: bool,
 }
 

@@ -15,7 +15,8 @@ use super::rules::symptoms::SECOND_CHECK;
 use super::state::RecheckState;
 use super::{access, other_addresses};
 use crate::config::Acceptance;
-use crate::core::{Incident, Job, Kind, Ruling, Time, Verdict};
+use crate::core::{Incident, Job, Kind, Ruling, StoryId, Time, Verdict};
+use crate::freshness::state::Output;
 use crate::job::{Outcome, SideJob, Turn};
 use crate::sources::round::Round;
 use crate::store::Store;
@@ -69,7 +70,7 @@ impl RecheckTurn {
         let learned: StoriesState = store.site_state(turn.id)?;
         let mut unchecked = Vec::new();
         for id in stories::rules::left_over(&learned, SECOND_CHECK, now).take(BUDGET) {
-            unchecked.extend(store.story(id)?.and_then(|it| stories::rules::target_of(&it, site, Purpose::First)));
+            unchecked.extend(first_check(store, turn, id, now)?);
         }
         let is_sample_due = rechecks::is_sample_due(&state, site, began, learned.addresses_changed(), now);
         let is_due = state.waiting
@@ -184,6 +185,15 @@ impl RecheckTurn {
         store.save_site_state(turn.id, &self.state)?;
         Ok(verdicts)
     }
+}
+
+/// A page that the CMS has announced has as long to come as the promptest source has to list it.
+pub fn first_check(store: &Store, turn: &Turn, id: StoryId, now: Time) -> Result<Option<Target>> {
+    let Some(story) = store.story(id)? else { return Ok(None) };
+    let is_early = story.announced.is_some()
+        && store.sightings_of(id)?.is_empty()
+        && now - story.first_seen < store.site_state::<Output>(turn.id)?.allowance;
+    Ok(stories::rules::target_of(&story, turn.site(), if is_early { Purpose::Early } else { Purpose::First }))
 }
 
 fn verdict(

@@ -73,6 +73,11 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
     let google = config.search_console.as_ref().map(|google| {
         format!("up to {} inspections a day for each property; try `newsmon test-google`", google.inspections_per_day)
     });
+    let ways = |site: &Site| {
+        let api = site.cms.wordpress.as_ref().map(|api| format!("{}: {api}", site.name));
+        api.into_iter().chain(site.cms.token_env.as_ref().map(|_| format!("{}: POST /api/published", site.name)))
+    };
+    let cms: Vec<_> = config.sites.iter().flat_map(ways).collect();
     let rows = [
         ("Database", Some(format!("{}, kept for {}", config.database.display(), config.retention))),
         ("Mail", Some(mail)),
@@ -80,6 +85,7 @@ fn describe_rest(config: &Config, now: Time) -> Vec<String> {
         ("Heartbeat", config.heartbeat.as_ref().and_then(|url| url.host_str()).map(String::from)),
         ("Digest", digest),
         ("Dashboard", config.web.as_ref().map(|web| format!("http://{}/", web.listen))),
+        ("CMS", (!cms.is_empty()).then(|| cms.join(", "))),
         ("Google", google),
         ("IndexNow", (!submitting.is_empty()).then(|| submitting.join(", "))),
     ];
@@ -120,6 +126,7 @@ fn warnings(config: &Config) -> Vec<String> {
     if token.is_some_and(|name| std::env::var_os(name).is_none_or(|value| value.is_empty())) {
         warnings.push("the variable that `web.token_env` names is not set, so the dashboard would not start".into());
     }
+    warnings.extend(config.hook_warnings());
     if let Browser::At(path) = &config.browser {
         files.push(("browser", path));
     }

@@ -76,9 +76,8 @@ fn change(context: &Context, what: &str, act: impl Fn(Staff, Enrolled) -> Result
     staff::act(context, |staff| {
         // Alerts are about found sources too.
         let (store, sites) = (staff.store, sources::with_found(staff.store, staff.config)?.sites);
-        let names: Vec<_> = sites.iter().map(|site| site.name.as_str()).collect();
         let apply = |subject @ SiteOrSource { site, source }| {
-            let site_id = store.enrol_site(&site.name, site.url.as_str(), &names)?;
+            let site_id = staff.enrol(site)?;
             let source_id = source.map(|it| store.enrol_source(site_id, it.channel, it.url.as_str(), &it.name));
             act(staff, Enrolled { subject, site_id, source_id: source_id.transpose()? })
         };

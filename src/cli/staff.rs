@@ -150,8 +150,8 @@ pub fn act(context: &Context, action: impl FnOnce(Staff) -> Result<Vec<String>>)
 }
 
 pub fn worded(error: anyhow::Error, config: &Config) -> anyhow::Error {
-    match error.downcast_ref::<Refusal>() {
-        Some(refusal) => anyhow!(refusal.words(config.language_of(&config.sites))),
+    match Refusal::words_of(&error, config.language_of(&config.sites)) {
+        Some(words) => anyhow!(words),
         None if error.is::<rusqlite::Error>() => store::explain(error, &config.database),
         None => error,
     }

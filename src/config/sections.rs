@@ -84,14 +84,16 @@ pub const SITE: Section = Section {
         "language",
         "ignore",
         "maintenance",
+        "cms",
     ],
 };
 pub const SOURCE: Section = Section { place: "in a source", keys: &["url", "name", "stale_after", "selector"] };
 pub const SEARCH_CONSOLE: Section =
     Section { place: "under `search_console`", keys: &["key_file", "api_url", "inspections_per_day"] };
 pub const INDEXNOW: Section = Section { place: "under a site's `indexnow`", keys: &["key", "url"] };
+pub const CMS: Section = Section { place: "under a site's `cms`", keys: &["wordpress", "token_env"] };
 
-pub const ALL: [&Section; 17] = [
+pub const ALL: [&Section; 18] = [
     &TOP,
     &SITE,
     &ALERTS,
@@ -109,4 +111,5 @@ pub const ALL: [&Section; 17] = [
     &RECIPIENT,
     &ACCEPT,
     &MAINTENANCE,
+    &CMS,
 ];

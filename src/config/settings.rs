@@ -257,8 +257,30 @@ pub struct Site {
     /// In Search Console: `sc-domain:` and a host, or a URL that ends with a slash.
     pub property: Option<String>,
     pub indexnow: Option<IndexNow>,
+    pub cms: Cms,
     /// `alerts.stale_after`, for sources that are found later. Absent for `auto`.
     pub stale_after: Option<Span>,
+}
+
+/// How the CMS tells what it has published, besides the `published` command.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cms {
+    /// The root of WordPress's REST API.
+    pub wordpress: Option<Url>,
+    /// Turns on the hook.
+    pub token_env: Option<String>,
+}
+
+impl Cms {
+    pub fn is_set(&self) -> bool {
+        *self != Self::default()
+    }
+
+    /// Absent while the variable is empty or not set.
+    pub fn token(&self) -> Option<String> {
+        let token = std::env::var(self.token_env.as_ref()?).ok()?;
+        Some(token.trim().to_owned()).filter(|token| !token.is_empty())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -322,6 +344,18 @@ impl Config {
         let mut languages = sites.into_iter().map(|site| site.language);
         let first = languages.next().unwrap_or(self.language);
         if languages.all(|other| other == first) { first } else { self.language }
+    }
+
+    /// What keeps a CMS from reaching the hook that the config turns on.
+    pub fn hook_warnings(&self) -> impl Iterator<Item = String> {
+        self.sites.iter().filter(|site| site.cms.token_env.is_some()).filter_map(|Site { name, cms, .. }| {
+            let cause = match (cms.token(), &self.web) {
+                (None, _) => "the variable that `cms.token_env` names is not set",
+                (_, None) => "`newsmon run` listens only where `web.listen` is set",
+                _ => return None,
+            };
+            Some(format!("the CMS of {name} cannot call the hook: {cause}"))
+        })
     }
 
     /// Whether the dashboard has buttons.

@@ -10,7 +10,7 @@ use url::{Position, Url};
 
 use super::log_format::LogFormat;
 use super::schedule::Schedule;
-use super::settings::{Alerts, Discover, MaintenanceWindow, Recipient, Site, Source};
+use super::settings::{Alerts, Cms, Discover, MaintenanceWindow, Recipient, Site, Source};
 use super::table::{Field, Parsed, Result, Table};
 use super::trust::{BasicLogin, Header, Trust};
 use super::values::{self, unless_off};
@@ -68,7 +68,9 @@ pub fn site<'a>(field: Field<'a>, shared: &SharedSettings<'a>) -> Result<Site> {
              or let `newsmon init` find them",
         ));
     }
-    let named = std::iter::once(&url).chain(sources.iter().map(|source| &source.url)).cloned().collect();
+    let cms = cms(&table, &url, &mut logins)?;
+    let named =
+        std::iter::once(&url).chain(sources.iter().map(|source| &source.url)).chain(&cms.wordpress).cloned().collect();
     let to = email::recipients(&table)?;
     let log = |field: Field| field.read_path(|text| values::path(text, shared.folder));
     Ok(Site {
@@ -93,7 +95,24 @@ pub fn site<'a>(field: Field<'a>, shared: &SharedSettings<'a>) -> Result<Site> {
         property: table.read("property", engines::property)?,
         indexnow: table.get("indexnow").map_or(Ok(None), engines::indexnow)?,
         stale_after: limits.stale_after,
+        cms,
         url,
+    })
+}
+
+fn cms(site: &Table, base: &Url, logins: &mut Vec<BasicLogin>) -> Result<Cms> {
+    if let Some(field) = site.get("cms").filter(|field| field.is_text()) {
+        let advice = "write `cms: {wordpress: /wp-json/}`, or `cms: {token_env: NAME}` for any other CMS";
+        return field.read(|text| if values::is_off(text) { Ok(Cms::default()) } else { Err(advice.into()) });
+    }
+    let table = site.section("cms", &sections::CMS)?;
+    let api = |text: &str| match values::switch(text) {
+        Ok(is_on) => is_on.then(|| resolve("wp-json/", base)).transpose(),
+        Err(_) => resolve(text, base).map(Some),
+    };
+    Ok(Cms {
+        wordpress: table.read("wordpress", api)?.flatten().map(|url| take_login(url, logins)),
+        token_env: table.read("token_env", values::variable)?,
     })
 }
 

@@ -9,7 +9,7 @@ use url::{Origin, Url};
 /// or the target of a redirect, never gets the site's secrets or its way past the private-address guard.
 #[derive(Clone)]
 pub struct Trust {
-    /// The site's `url`, and the sources that the config lists.
+    /// The site's `url`, the sources that the config lists, and the CMS's API.
     named: Vec<Url>,
     headers: Vec<Header>,
     logins: Vec<BasicLogin>,

@@ -14,6 +14,7 @@ pub enum Job {
     Discovery,
     SearchConsole,
     IndexNow,
+    Follows,
 }
 
 /// A side job whose last turn ended in an error.

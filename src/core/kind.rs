@@ -19,6 +19,7 @@ pub enum Owner {
     Audit,
     Logs,
     Engines,
+    Follows,
     Steps,
 }
 
@@ -80,6 +81,7 @@ kinds! {
     WrongCanonical  "wrong-canonical"  Critical Audit     Waits,
     LostArticles    "lost-articles"    Critical Audit     Waits,
     Stale           "stale"            Critical Freshness Waits,
+    FollowedStory   "followed-story"   Critical Follows   Waits,
     CrawlerErrors   "crawler-errors"   Critical Logs      Waits,
     NotIndexed      "not-indexed"      Critical Engines   Waits,
     Malformed       "malformed"        Warning  Sources   Waits,
@@ -105,7 +107,7 @@ impl Kind {
         match self.owner() {
             Owner::Logs => Some(Job::Logs),
             Owner::Engines => Some(Job::SearchConsole),
-            Owner::Sources | Owner::Freshness | Owner::Audit | Owner::Steps => None,
+            Owner::Sources | Owner::Freshness | Owner::Audit | Owner::Follows | Owner::Steps => None,
         }
     }
 

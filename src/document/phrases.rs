@@ -54,6 +54,7 @@ pub fn job_failure(language: Language, failure: &JobFailure, zone: Tz) -> String
         Job::Discovery => t!(language, "report-job-discovery"),
         Job::SearchConsole => t!(language, "report-job-search-console"),
         Job::IndexNow => t!(language, "report-job-indexnow"),
+        Job::Follows => t!(language, "report-job-follows"),
     };
     let (since, detail) = (moment(language, failure.since, zone), shorten(&failure.detail, 400));
     t!(language, "report-job-failing", job = job, since = since, detail = detail)

@@ -1,4 +1,4 @@
-//! The Search Console job: follows new stories into the index, and reads clicks and sitemaps.
+//! The Search Console job: asks whether new stories are indexed, and reads clicks and sitemaps.
 
 mod sample;
 mod verdict;

@@ -1,4 +1,4 @@
-//! The IndexNow job: tells Naver, Bing and others of each new story, once.
+//! The IndexNow job: tells Naver, Bing and others of each new story, and again of a corrected one.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +20,8 @@ use crate::job::{Outcome, SideJob, Turn};
 
 /// A story that could not be sent in this time is no longer news.
 const QUEUE_KEPT: Span = Span::days(3);
+/// A live blog's headline may change every few minutes, and engines take repeats for spam.
+const SENT_AGAIN_AFTER: Span = Span::hours(1);
 const KEY_TRUSTED: Span = Span::days(1);
 /// The pause after a turn that could not record its end, as on a disk that is nearly full.
 const AFTER_UNFINISHED: Span = Span::minutes(15);
@@ -101,9 +103,9 @@ impl IndexNowTurn<'_> {
 
     /// By the root of each of the site's hosts.
     async fn queue(&self, began: Time) -> Result<BTreeMap<Url, Stories>> {
-        let (id, from) = (self.turn.id, began.max(self.now - QUEUE_KEPT));
+        let (id, from, rested) = (self.turn.id, began.max(self.now - QUEUE_KEPT), self.now - SENT_AGAIN_AFTER);
         let mut queue = BTreeMap::<_, Stories>::new();
-        for (story, url) in self.turn.store.with(move |store| store.unsent_stories(id, from)).await? {
+        for (story, url) in self.turn.store.with(move |store| store.unsent_stories(id, from, rested)).await? {
             if let Some(url) = url.parse().ok().filter(|url| self.turn.site().may_visit(url)) {
                 queue.entry(root(&url)).or_default().push((story, url));
             }

@@ -13,7 +13,7 @@ use crate::store::states::Remembered;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ConsoleState {
-    /// The first turn. Earlier stories are not followed.
+    /// The first turn. Earlier stories are not asked about.
     pub began: Option<Time>,
     pub property: Option<String>,
     /// When the property was found, and the `property` setting that it was found for.

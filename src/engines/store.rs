@@ -12,6 +12,7 @@ use super::state::{ConsoleState, IndexNowState};
 use super::types::{EngineRecord, Submission};
 use crate::core::{SiteId, StoryId, Time};
 use crate::store::Store;
+use crate::stories::store::IS_STORY;
 
 impl Store {
     /// Two lookups by key, so an export can ask for each of its stories.
@@ -54,16 +55,28 @@ impl Store {
         self.first(sql, [story], |row| Ok(Submission { at: row.get(0)?, status: row.get(1)? }))
     }
 
-    /// The queue: new stories first seen from `from` on, whose pages are sound and which were never sent.
-    pub fn unsent_stories(&self, site: SiteId, from: Time) -> Result<Vec<(StoryId, String)>> {
-        let sql = "SELECT id, a.url FROM articles a WHERE a.site_id = ? AND first_seen >= ? AND arrival = 0
-                   AND NOT EXISTS (SELECT 1 FROM indexnow_submissions WHERE article_id = a.id)
-                   AND EXISTS (SELECT 1 FROM page_checks WHERE article_id = a.id AND fault IS NULL) ORDER BY first_seen, id";
-        self.all(sql, params![site, from], |row| row.try_into())
+    /// The queue: new stories first seen from `from` on, whose pages are sound and which were never sent; and those
+    /// that have been corrected since `from`, and not sent after `rested`.
+    pub fn unsent_stories(&self, site: SiteId, from: Time, rested: Time) -> Result<Vec<(StoryId, String)>> {
+        let sql = format!(
+            "SELECT id, a.url FROM articles a WHERE a.site_id = ?1 AND first_seen >= ?2 AND arrival = 0
+               AND NOT EXISTS (SELECT 1 FROM indexnow_submissions WHERE article_id = a.id)
+               AND EXISTS (SELECT 1 FROM page_checks WHERE article_id = a.id AND fault IS NULL)
+             UNION SELECT id, a.url FROM corrections c CROSS JOIN articles a ON a.id = c.article_id
+               WHERE c.site_id = ?1 AND c.at >= ?2 AND c.sent IS NULL AND {IS_STORY}
+               AND NOT EXISTS (SELECT 1 FROM indexnow_submissions WHERE article_id = a.id AND at > ?3)
+               AND NOT EXISTS (SELECT 1 FROM corrections WHERE article_id = a.id AND sent > ?3)
+               AND coalesce((SELECT fault IS NULL FROM page_checks WHERE article_id = a.id), arrival > 0)
+             ORDER BY 1"
+        );
+        self.all(&sql, params![site, from, rested], |row| row.try_into())
     }
 
+    /// A story's first submission stays. A later one is noted with the corrections that it told of.
     pub fn add_submission(&self, site: SiteId, story: StoryId, submission: Submission) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO indexnow_submissions SELECT id, ?2, ?3, ?4 FROM articles WHERE id = ?1";
-        self.run(sql, params![story, site, submission.at, submission.status]).map(drop)
+        self.run(sql, params![story, site, submission.at, submission.status])?;
+        let sql = "UPDATE corrections SET sent = ? WHERE article_id = ? AND sent IS NULL";
+        self.run(sql, params![submission.at, story]).map(drop)
     }
 }

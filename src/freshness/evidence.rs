@@ -44,6 +44,8 @@ pub enum Staleness {
     Limit { limit: Span, configured: bool },
     /// Of the whole site: the source at `url` lists stories past the cache that no channel shows.
     Hidden { url: String, missing: Vec<Missing>, count: u32 },
+    /// Of the whole site: the CMS has told of stories that no source lists. The one at `url` was asked past the cache.
+    Stopped { url: String, missing: Vec<Missing>, count: u32 },
     /// Of the whole site: stories reach no section. The likeliest of the silent sections comes first.
     Unclaimed { suspects: Vec<Suspect>, missing: Vec<Missing>, count: u32 },
 }
@@ -140,6 +142,7 @@ impl Stale {
         match &self.reason {
             Staleness::Witnessed { missing, count }
             | Staleness::Hidden { missing, count, .. }
+            | Staleness::Stopped { missing, count, .. }
             | Staleness::Unclaimed { missing, count, .. } => (missing, *count),
             Staleness::Rhythm { .. } | Staleness::Limit { .. } => (&[], 0),
         }

@@ -49,8 +49,8 @@ pub fn record(store: &Store, site: SiteId, round: &Round, stories: &RecordedStor
     for (source, state) in round.sources.iter().zip(&states) {
         if source.poll.is_some() || !news.withdrawn.is_empty() {
             store.save_source_state(source.id, state)?;
-            let sql = "UPDATE sources SET last_fresh_link = ?, guard = ? WHERE id = ?";
-            store.run(sql, params![state.last_fresh_link(), state.guard, source.id])?;
+            let sql = "UPDATE sources SET last_fresh_link = ?, guard = ?, lacks_labels = ? WHERE id = ?";
+            store.run(sql, params![state.last_fresh_link(), state.guard, state.lacks_labels(), source.id])?;
         }
     }
     for miss in &judgement.misses {

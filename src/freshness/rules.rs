@@ -15,6 +15,7 @@ mod rhythm;
 mod shares;
 mod silence;
 mod source;
+mod stopped;
 mod unclaimed;
 mod view;
 mod witnesses;
@@ -40,6 +41,7 @@ pub fn judge(inputs: &Inputs, output: &mut Output, states: &mut [Freshness]) -> 
         judgement.verdicts.extend(source::late(watched, inputs));
         judgement.verdicts.extend(incomplete::judge(watched, inputs));
     }
+    stopped::judge(output, &sources, &peers, inputs, &mut judgement);
     hidden::judge(output, &sources, &peers, inputs, &mut judgement);
     unclaimed::judge(&mut output.unclaimed, &sources, &peers, inputs, &mut judgement);
     for verdict in &mut judgement.verdicts {

@@ -35,6 +35,8 @@ pub struct Output {
     pub unclaimed: Unclaimed,
     /// When a source last chose to leave out a story that its marks expected.
     pub last_skip: Option<Time>,
+    /// How long the promptest source may take to list a story.
+    pub allowance: Span,
 }
 
 impl Remembered for Output {
@@ -244,6 +246,9 @@ pub struct Awaited {
     pub start: Time,
     pub noticed: Time,
     pub mark: Mark,
+    /// No source lists it, so there is only the CMS's word for it.
+    #[serde(default)]
+    pub unlisted: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

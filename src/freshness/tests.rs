@@ -1,5 +1,6 @@
 //! The rules over time: one situation after another, and then whole simulated weeks.
 
+mod announced;
 mod desks;
 mod health;
 mod replay;

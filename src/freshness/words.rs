@@ -53,7 +53,7 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) 
     });
 
     let url = match &stale.reason {
-        Staleness::Hidden { url, .. } => url,
+        Staleness::Hidden { url, .. } | Staleness::Stopped { url, .. } => url,
         Staleness::Unclaimed { suspects, .. } => suspects.first().map_or(url, |suspect| &suspect.url),
         _ => url,
     };
@@ -95,6 +95,9 @@ fn reason(stale: &Stale, incident: &Incident, Audience { language, zone, .. }: A
         Staleness::Hidden { url, .. } => {
             (t!(language, "stale-hidden"), vec![t!(language, "stale-hidden-count", count = count, url = url)])
         }
+        Staleness::Stopped { .. } => {
+            (t!(language, "stale-stopped"), vec![t!(language, "stale-stopped-count", count = count)])
+        }
         Staleness::Unclaimed { suspects, .. } => {
             let suspect = |Suspect { name, url, last_fresh_link }: &Suspect| {
                 t!(language, "stale-suspect", name = name, url = url, link = last_link(*last_fresh_link))
@@ -111,7 +114,9 @@ fn reason(stale: &Stale, incident: &Incident, Audience { language, zone, .. }: A
 fn cause(stale: &Stale, channel: Channel) -> &'static str {
     let witnessed = matches!(stale.reason, Staleness::Witnessed { .. });
     match (stale.blame(), &stale.reason) {
-        (_, Staleness::Hidden { .. }) => "stale-cause-site-cache",
+        (_, Staleness::Hidden { .. }) | (Blame::Cache, Staleness::Stopped { .. }) => "stale-cause-site-cache",
+        (Blame::Cms, Staleness::Stopped { .. }) => "stale-cause-stopped-cms",
+        (Blame::Unclear, Staleness::Stopped { .. }) => "stale-cause-stopped",
         (_, Staleness::Unclaimed { .. }) => "stale-cause-unclaimed",
         (Blame::Cache, _) => match &stale.bypass {
             Some(Bypass::Newer(_)) => "stale-cause-cache",

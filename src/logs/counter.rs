@@ -186,7 +186,7 @@ impl Counter {
         let page = (bot.known.is_some() && !is_impostor && entry.is_fetch()).then(|| self.page(entry, bases));
         let visitor = &mut self.rollup.visitors[index];
         for key in page.iter().flat_map(|page| &*page.keys) {
-            keep_first(visitor.first_fetches.entry(*key).or_insert(entry.at), entry.at);
+            visitor.fetches.entry(*key).or_default().add(entry.at);
         }
         if !own {
             return;
@@ -216,7 +216,7 @@ impl Counter {
         let page = self.page(entry, bases);
         if outside.is_search {
             for key in &*page.keys {
-                keep_first(self.rollup.search_visits.entry(*key).or_insert(entry.at), entry.at);
+                self.rollup.search_visits.entry(*key).or_default().add(entry.at);
             }
         }
         if own && !page.keys.is_empty() {
@@ -231,10 +231,6 @@ impl Counter {
             }
         }
     }
-}
-
-fn keep_first(first: &mut Time, at: Time) {
-    *first = at.min(*first);
 }
 
 fn day(at: Time) -> Time {

@@ -16,7 +16,7 @@ pub struct Rollup {
     pub traffic: FxHashMap<Time, RequestTotals>,
     pub sketches: FxHashMap<Time, Sketch>,
     pub visitors: Vec<Visitor>,
-    pub search_visits: FxHashMap<Key, Time>,
+    pub search_visits: FxHashMap<Key, Revisits>,
     /// By host.
     pub referrals: Vec<Referrals>,
     /// By address and User-Agent.
@@ -39,7 +39,7 @@ pub struct Visitor {
     pub crawler: String,
     pub identity: CrawlerIdentity,
     pub slots: FxHashMap<Time, Counts>,
-    pub first_fetches: FxHashMap<Key, Time>,
+    pub fetches: FxHashMap<Key, Revisits>,
     /// By UTC day and source.
     pub sources: FxHashMap<(Time, SourceKey), Revisits>,
     pub last: Option<LastVisit>,
@@ -56,16 +56,15 @@ pub struct Referrals {
 
 impl Visitor {
     pub fn new(crawler: &str, identity: CrawlerIdentity) -> Self {
-        let (slots, first_fetches, sources) = Default::default();
-        Self { crawler: crawler.into(), identity, slots, first_fetches, sources, last: None }
+        let (slots, fetches, sources) = Default::default();
+        Self { crawler: crawler.into(), identity, slots, fetches, sources, last: None }
     }
 }
 
 impl Rollup {
     /// About how many rows it takes to store.
     pub fn rows(&self) -> usize {
-        let visitors =
-            self.visitors.iter().map(|one| 2 + one.slots.len() + one.first_fetches.len() + one.sources.len());
+        let visitors = self.visitors.iter().map(|one| 2 + one.slots.len() + one.fetches.len() + one.sources.len());
         let referrals = self.referrals.iter().map(|host| host.days.len() + host.pages.len());
         self.traffic.len() + self.search_visits.len() + self.trapped.len() + visitors.chain(referrals).sum::<usize>()
     }

@@ -7,17 +7,18 @@ use anyhow::{Result, anyhow};
 use futures_util::FutureExt;
 
 use super::site::Watch;
-use super::{incidents, review};
+use super::{bulletins, incidents, review};
 use crate::alerts::evidence::Evidence;
 use crate::core::plain::clean;
 use crate::job::{Outcome, SideJob};
-use crate::{audit, discovery, engines, logs};
+use crate::{audit, discovery, engines, follows, logs};
 
 /// `poll` runs them in this order, so that a page is rechecked before an engine is told of it.
 pub fn all() -> Vec<Arc<dyn SideJob<Evidence>>> {
     vec![
         Arc::new(review::ReviewJob),
         Arc::new(logs::Follower::default()),
+        Arc::new(follows::FollowsJob::default()),
         Arc::new(audit::Rechecks::default()),
         Arc::new(audit::DailyAudit::default()),
         Arc::new(discovery::SourceSearch::default()),
@@ -45,6 +46,7 @@ impl Watch {
                 let recorded = tools.store.with(move |store| {
                     store.write(|| {
                         store.clear_job_failure(watch.id, job)?;
+                        bulletins::tell_indexed(store, &watch, now)?;
                         incidents::take_from_job(store, &watch, &verdicts, now)
                     })
                 });

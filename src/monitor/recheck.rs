@@ -10,11 +10,12 @@ use super::round::Rounds;
 use super::site::Watch;
 use super::tools::Tools;
 use crate::alerts::evidence::{Evidence, Incident};
-use crate::audit::{DailyAudit, Rechecks, access};
+use crate::audit::{DailyAudit, Rechecks, access, first_check};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::core::{IncidentId, Kind, SiteId};
 use crate::fetch::Fetcher;
+use crate::follows::FollowsJob;
 use crate::staff::subject::SiteOrSource;
 use crate::staff::{Refusal, Staff};
 use crate::store::{SharedStore, Store};
@@ -68,6 +69,10 @@ impl Rechecker {
             match (incident.source_id(), incident.kind) {
                 (Some(source), _) => positions.extend(watch.position(source)),
                 (None, Kind::Finding) => watch.offer_turn(&DailyAudit { is_asked: true }).await?,
+                (None, Kind::FollowedStory) => {
+                    Rounds::new(watch.clone()).recheck((0..watch.sources.len()).collect()).await?;
+                    watch.offer_turn(&FollowsJob { is_asked: true }).await?;
+                }
                 // `blocked` is judged in a round.
                 (None, kind) if is_of_stories && kind != Kind::Blocked => {}
                 (None, _) => positions.extend(0..watch.sources.len()),
@@ -96,8 +101,7 @@ impl Rechecker {
 /// The newest. Once one gets through, the job fetches the rest.
 fn unseen_page(store: &Store, watch: &Watch) -> Result<Option<Target>> {
     let newest = store.site_state::<StoriesState>(watch.id)?.unseen().next().map(|waiting| waiting.id);
-    let story = newest.map(|id| store.story(id)).transpose()?.flatten();
-    Ok(story.and_then(|story| target_of(&story, watch.site(), Purpose::First)))
+    newest.map_or(Ok(None), |id| first_check(store, &watch.turn(), id, watch.tools.clock.now()))
 }
 
 impl Recheck for Rechecker {

@@ -48,7 +48,8 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     let round = Round::new(site, crawlers, &watch.sources, &polls, &gathered.polls, store.round_times(id)?, now)
         .with_acceptances(store, id)?;
 
-    let work = Work { checks: &gathered.checks, may_ask: !gathered.checked, review: false };
+    let announcements = &store.take_announcements(id, now)?;
+    let work = Work { checks: &gathered.checks, announcements, may_ask: !gathered.checked, review: false };
     let stories = match stories::record::record(store, id, &round, work)? {
         RecordStep::Check(targets) => return Ok(Some(Need::PageChecks(targets))),
         RecordStep::Done(stories) => stories,
@@ -62,6 +63,7 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
         fresh_links: &judgement.fresh_links,
         last_story: judgement.last_story,
     };
+    store.note_heard(id, site, announcements, stories.news.shown, now)?;
     let others = also_unreachable(store, watch, &round)?;
     let of_sources = sources::record::record(store, id, &round, polls, turnover, &others)?;
 

@@ -18,6 +18,7 @@ use super::record::{Gathered, Need, record};
 use super::site::Watch;
 use crate::audit::access;
 use crate::audit::state::{AccessSummary, RobotsRead};
+use crate::cms::wordpress;
 use crate::core::{Span, Time};
 use crate::sources::failure::Failure;
 use crate::sources::poll::{self, Plan, Poll};
@@ -35,6 +36,8 @@ const PAGE_PATIENCE: Duration = Duration::from_secs(10);
 enum Arrived {
     Poll(Box<Poll>),
     Robots(Vec<RobotsRead>),
+    /// What the CMS said is in the inbox.
+    Cms,
 }
 
 pub struct Rounds {
@@ -43,6 +46,7 @@ pub struct Rounds {
     /// The sources whose poll is out or not yet recorded. They are not polled again meanwhile.
     busy: BTreeSet<usize>,
     robots_busy: bool,
+    cms_busy: bool,
     gathered: Gathered,
 }
 
@@ -53,6 +57,7 @@ impl Rounds {
             requests: JoinSet::new(),
             busy: BTreeSet::new(),
             robots_busy: false,
+            cms_busy: false,
             gathered: Gathered::default(),
         }
     }
@@ -107,8 +112,21 @@ impl Rounds {
         }
         if !all_resting {
             self.start_robots(access, now);
+            self.start_cms();
         }
         Ok(())
+    }
+
+    fn start_cms(&mut self) {
+        if self.watch.site().cms.wordpress.is_some() && !std::mem::replace(&mut self.cms_busy, true) {
+            let turn = self.watch.turn();
+            self.requests.spawn(async move {
+                if let Ok(Err(error)) = AssertUnwindSafe(wordpress::ask(&turn)).catch_unwind().await {
+                    tracing::warn!("what the CMS said cannot be stored, and will be asked for again: {error:#}");
+                }
+                Arrived::Cms
+            });
+        }
     }
 
     fn start_robots(&mut self, access: AccessSummary, now: Time) {
@@ -145,6 +163,7 @@ impl Rounds {
                         self.robots_busy = false;
                         self.gathered.robots.extend(reads);
                     }
+                    Ok(Arrived::Cms) => self.cms_busy = false,
                     Err(error) => tracing::error!("a poll was lost: {error}"),
                 }
             }

@@ -41,6 +41,9 @@ pub fn start(tools: &Arc<Tools>, sites: &[Arc<Watch>], trouble: &Arc<OwnTrouble>
     let (mut tasks, progress, count) = (JoinSet::new(), SharedProgress::default(), sites.len() as u32);
     let sources: usize = sites.iter().map(|watch| watch.sources.len()).sum();
     tracing::info!("watching {sources} source(s) of {count} site(s); `newsmon status` shows what is found");
+    for warning in tools.config.hook_warnings() {
+        tracing::warn!("{}", clean(&warning));
+    }
     let mut latest = Vec::new();
     for (number, watch) in (0..).zip(sites) {
         let turn = watch.site().interval.std() / count * number;

@@ -35,7 +35,7 @@ pub struct Explanation {
     pub index: Option<IndexStatus>,
     /// Why Google could not be asked.
     pub index_error: Option<EngineError>,
-    /// Without a `record`, what the sources show now.
+    /// For a story that no source is known to have listed, what they show now.
     pub sources: Vec<Presence>,
     /// Worst first.
     pub findings: Vec<Finding>,
@@ -58,7 +58,7 @@ impl Explanation {
             None => json!({
                 "site": self.site, "url": self.url, "title": self.title, "baseline": false, "arrival": null,
                 "published": self.published, "first_seen": null, "seen": {}, "crawled": {}, "first_search_visit": null,
-                "indexnow": null,
+                "indexnow": null, "announced": null, "corrections": [],
                 "listed_now": self.sources.iter().map(|source| {
                     json!({"channel": source.channel, "source": source.name, "listed": source.listed})
                 }).collect::<Vec<_>>(),

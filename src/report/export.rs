@@ -70,7 +70,7 @@ fn csv_titles(crawlers: &[&str]) -> Vec<String> {
     }
     titles.extend(crawlers.iter().map(|crawler| format!("crawled_{crawler}")));
     titles.extend(["first_search_visit", "section", "author"].map(String::from));
-    titles.extend(["index_state", "indexed_by", "google_last_crawl", "indexnow_sent"].map(String::from));
+    titles.extend(["index_state", "indexed_by", "google_last_crawl", "indexnow_sent", "announced"].map(String::from));
     titles
 }
 
@@ -106,6 +106,7 @@ fn csv_row(story: &StoryDetails, crawlers: &[&str]) -> Vec<String> {
     let sent = story.engines.indexnow.as_ref().map(|submission| submission.at);
     row.push(state.unwrap_or_default());
     row.extend([index.and_then(|index| index.indexed_by), index.and_then(|index| index.last_crawl), sent].map(time));
+    row.push(time(stored.announced));
     row
 }
 

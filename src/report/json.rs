@@ -12,8 +12,8 @@ use crate::alerts::words::{json, staff};
 use crate::core::stats::share;
 use crate::core::{Language, Span};
 use crate::document::json::object;
-use crate::engines;
 use crate::store::acceptances::Accepted;
+use crate::{cms, engines};
 
 /// Always in English.
 pub fn status(report: &Report) -> impl Serialize {
@@ -51,6 +51,11 @@ fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
         incidents: Vec::from_iter(incidents),
         mutes: Vec::from_iter(mutes),
         accepted: accepted(site),
+        followed: Vec::from_iter(site.follows.iter().map(|it| object! { url: &it.url, since: it.since, until: it.until })),
+        cms: object! {
+            last_heard: site.cms.last_heard,
+            trouble: site.cms.trouble.as_ref().map(|it| object! { since: it.since, error: cms::words::fault(&it.cause, Language::En) }),
+        },
         log_troubles: &site.log_troubles,
         suggested: suggested(site),
         engines: engines::words::json(&site.engines),
@@ -161,7 +166,7 @@ fn sources(site: &SiteReport) -> impl Serialize {
             state: site.source_state(source),
             found: source.found,
             guard: source.polling.guard,
-            lacks_labels: source.lacks_labels,
+            lacks_labels: source.polling.lacks_labels,
             last_poll: source.polling.last_poll,
             last_status: source.polling.last_status,
             last_fresh_link: source.polling.last_fresh_link,

@@ -15,6 +15,7 @@ use super::steps::StepState;
 use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::audit::words::daily::DailyFindings;
+use crate::cms::state::CmsHealth;
 use crate::config::{Acceptance, Cause};
 use crate::core::stats::share;
 use crate::core::{Channel, JobFailure, Kind, Language, SourceId, Span, Time};
@@ -27,6 +28,7 @@ use crate::freshness::words::rhythm_only;
 use crate::logs::types::{Counts, FirstCrawl, LogTrouble};
 use crate::sources::found::FoundSource;
 use crate::store::acceptances::Accepted;
+use crate::stories::store::follows::Follow;
 use crate::stories::story::Story;
 
 /// The share of each week that must have been watched. Less may be all weekend, or all one busy day.
@@ -69,6 +71,8 @@ pub struct SiteReport {
     /// Sources that were found, and are not watched.
     pub suggested: Vec<FoundSource>,
     pub job_failures: Vec<JobFailure>,
+    pub cms: CmsHealth,
+    pub follows: Vec<Follow>,
     pub has_logs: bool,
     pub log_troubles: Vec<LogTrouble>,
     /// Going by the latest checks of stories' pages alone.
@@ -86,8 +90,6 @@ pub struct SourceReport {
     pub name: String,
     /// newsmon found it, and the config does not list it.
     pub found: bool,
-    /// The source's stories name no section, so only its rhythm would show a freeze.
-    pub lacks_labels: bool,
     pub polling: Polling,
     /// Whether its last poll is recent enough to go by.
     pub current: bool,
@@ -233,7 +235,8 @@ impl SiteReport {
 
     /// The warning about the sections that only their rhythm guards, if there are any.
     pub fn rhythm_only(&self, language: Language) -> Option<String> {
-        let names: Vec<_> = self.sources.iter().filter(|it| it.lacks_labels).map(|it| it.name.as_str()).collect();
+        let names: Vec<_> =
+            self.sources.iter().filter(|it| it.polling.lacks_labels).map(|it| it.name.as_str()).collect();
         (!names.is_empty()).then(|| rhythm_only(&some_names(language, names, 5), language))
     }
 

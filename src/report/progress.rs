@@ -23,6 +23,9 @@ pub struct StoryProgress {
     pub incidents: Vec<Incident>,
     /// The open ones among them that still keep it off their source.
     pub held_by: Vec<Incident>,
+    pub followed_until: Option<Time>,
+    /// Its headline was corrected, and neither the logs nor Google show a fetch since.
+    pub awaits_recrawl: bool,
 }
 
 /// What the access logs tell.
@@ -56,6 +59,12 @@ impl StoryProgress {
     pub fn notes(&self, language: Language, zone: Tz) -> Vec<Block> {
         let mut notes = Vec::new();
         let mut add = |tone, text| notes.push(Block::note(tone, text));
+        if let Some(until) = self.followed_until {
+            add(Tone::Plain, t!(language, "follow-note", until = moment(language, until, zone)));
+        }
+        if self.awaits_recrawl {
+            add(Tone::Dim, t!(language, "cms-not-fetched-again"));
+        }
         for incident in &self.held_by {
             let since = moment(language, incident.since, zone);
             let name = incident.source.as_ref().map(|source| source_name(&source.name, 60));

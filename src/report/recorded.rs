@@ -18,6 +18,8 @@ pub struct Polling {
     pub last_status: Option<u16>,
     pub last_fresh_link: Option<Time>,
     pub guard: Guard,
+    /// The source's stories name no section, so only its rhythm would show a freeze.
+    pub lacks_labels: bool,
 }
 
 /// Polls, summed.

@@ -246,7 +246,10 @@ impl WeekChapters<'_> {
         let cause = losses.iter().find_map(|loss| self.site.cause_of(loss));
         let parts = [
             losses.iter().any(|loss| loss.in_side_box).then(|| t!(language, "report-side-box-only")),
-            (!absent.is_empty()).then(|| t!(language, "report-story-unlisted", places = places(language, &absent))),
+            (!absent.is_empty()).then(|| match absent.len() == self.site.figures.channels.len() {
+                true => t!(language, "cms-no-channel"),
+                false => t!(language, "report-story-unlisted", places = places(language, &absent)),
+            }),
             cause.map(|incident| problems::title(incident.kind, std::iter::once(incident), audience)),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -10,11 +10,11 @@ use crate::document::phrases::{
     source_name, state_name, tone,
 };
 use crate::document::words::{moment, span, t};
-use crate::document::{Banner, Block, Cell, Condition, Href, SourceState, TableColumn, Tone};
+use crate::document::{Banner, Block, Cell, Condition, Href, SourceState, TableColumn, Tone, readable_url};
 use crate::freshness::state::Guard;
 use crate::freshness::words::guard_name;
 use crate::logs::words::describe_trouble;
-use crate::{discovery, engines};
+use crate::{cms, discovery, engines};
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let language = report.language;
@@ -33,6 +33,8 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         let figures = t!(language, "report-site-articles", count = count, number = number(count), period = period);
         blocks.push(Block::heading(format!("{} · {figures}", report.site_title(site, site.name.clone()))));
         blocks.push(sources_table(report, site));
+        let heard = site.cms.last_heard.map(|at| t!(language, "cms-last-heard", at = moment(language, at, site.zone)));
+        blocks.extend(heard.map(|heard| Block::note(Tone::Dim, heard)));
         blocks.extend(engines::words::summary(&site.engines, language));
         blocks.extend(advice(report, site));
     }
@@ -132,7 +134,8 @@ pub fn open_problems(report: &Report, site: &SiteReport, limits: ProblemLimits) 
     [told, muted].concat()
 }
 
-/// Mutes, acceptances, sources that are not being polled, findings, and trouble with the access logs and the other side jobs.
+/// Mutes, acceptances, followed stories, sources that are not being polled, findings, and trouble with the CMS, the
+/// access logs and the other side jobs.
 pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     let language = report.language;
     let mut notes = Vec::new();
@@ -151,6 +154,12 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
         notes.push(reason.map_or(note.clone(), |reason| format!("{note} {reason}")));
     }
     notes.extend(site.accepted.iter().map(|accepted| staff::accepted(accepted, language, site.zone)));
+    for follow in &site.follows {
+        let title = follow.story.as_ref().and_then(|story| story.title.as_deref()).map(|title| shorten(title, 80));
+        let story = Vec::from_iter(title.into_iter().chain([readable_url(follow.url.as_str())])).join(" ");
+        notes.push(t!(language, "follow-status", until = moment(language, follow.until, site.zone), story = story));
+    }
+    notes.extend(site.cms.trouble.as_ref().map(|trouble| cms::words::trouble(trouble, language, site.zone)));
     let idle: Vec<_> = site.sources.iter().filter(|source| !source.current).map(|source| &*source.name).collect();
     if site.is_watched() && !idle.is_empty() {
         notes.push(t!(language, "report-idle-sources", sources = some_names(language, idle, 5)));

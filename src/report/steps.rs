@@ -11,6 +11,7 @@ use crate::core::plain::variant_name;
 use crate::core::{Kind, Owner};
 use crate::document::words::t;
 use crate::engines::trouble::EngineError;
+use crate::follows::evidence::StoryTrouble;
 use crate::logs::types::LogTrouble;
 use crate::sources::evidence::SourceEvidence;
 use crate::steps::evidence::PathStep;
@@ -55,6 +56,7 @@ impl SiteReport {
     fn at_present(&self, step: PathStep) -> StepState {
         let seen_unless = |is_unseen: bool| if is_unseen { StepState::CannotCheck } else { StepState::Ok };
         match step {
+            PathStep::Published => StepState::NotChecked,
             PathStep::Listed => seen_unless(self.sources.iter().all(|it| it.polling.last_good != it.polling.last_poll)),
             PathStep::Page => self.pages,
             PathStep::Crawled if !self.has_logs => StepState::NotChecked,
@@ -86,6 +88,10 @@ fn said_by(incident: &Incident) -> Vec<(PathStep, StepState)> {
             evidence.findings().iter().map(|finding| (step(finding.fault.code()), StepState::Failing)).collect()
         }
         (_, Owner::Audit) if incident.source.is_none() => failing(PathStep::Page),
+        (Evidence::Follows(followed), _) => {
+            let step = |story: &StoryTrouble| if story.finding.is_some() { PathStep::Page } else { PathStep::Listed };
+            followed.stories.iter().map(|story| (step(story), StepState::Failing)).collect()
+        }
         (_, Owner::Logs) => failing(PathStep::Crawled),
         (_, Owner::Engines) => failing(PathStep::Indexed),
         _ => failing(PathStep::Listed),

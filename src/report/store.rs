@@ -19,27 +19,35 @@ use crate::stories::story::{Sighting, Story};
 impl Store {
     /// Every source that the site has had, by channel and URL.
     pub fn pollings(&self, site: SiteId) -> Result<BTreeMap<(Channel, String), (SourceId, Polling)>> {
-        let sql = "SELECT channel, url, id, first_poll, last_poll, last_good, last_status, last_fresh_link, guard
+        let sql = "SELECT channel, url, id, first_poll, last_poll, last_good, last_status, last_fresh_link, guard,
+                     lacks_labels
                    FROM sources WHERE site_id = ?";
         self.all(sql, [site], |row| {
-            let (channel, url, id, first_poll, last_poll, last_good, last_status, last_fresh_link, guard) =
+            let (channel, url, id, first_poll, last_poll, last_good, last_status, last_fresh_link, guard, lacks_labels) =
                 row.try_into()?;
             Ok((
                 (channel, url),
-                (id, Polling { first_poll, last_poll, last_good, last_status, last_fresh_link, guard }),
+                (id, Polling { first_poll, last_poll, last_good, last_status, last_fresh_link, guard, lacks_labels }),
             ))
         })
         .map(BTreeMap::from_iter)
     }
 
-    /// Hands over every story that was seen by `now`, with its site and its headline, the last one met first.
+    /// Hands over every story that was seen by `now`, with its site and its headlines, former ones too, the last one
+    /// met first.
     pub fn each_headline(&self, now: Time, mut take: impl FnMut(SiteId, StoryId, &str)) -> Result<()> {
+        let sql = "SELECT article_id, group_concat(former_title, ' ') FROM corrections GROUP BY article_id";
+        let former = BTreeMap::from_iter(self.all(sql, [], |row| <(StoryId, String)>::try_from(row))?);
         let sql =
             format!("SELECT site_id, id, title FROM articles WHERE {IS_STORY} AND first_seen <= ? ORDER BY id DESC");
         let mut query = self.db.prepare_cached(&sql)?;
         let mut rows = query.query([now])?;
         while let Some(row) = rows.next()? {
-            take(row.get(0)?, row.get(1)?, row.get_ref(2)?.as_str_or_null()?.unwrap_or_default());
+            let (id, title) = (row.get(1)?, row.get_ref(2)?.as_str_or_null()?.unwrap_or_default());
+            match former.get(&id) {
+                Some(former) => take(row.get(0)?, id, &format!("{title} {former}")),
+                None => take(row.get(0)?, id, title),
+            }
         }
         Ok(())
     }

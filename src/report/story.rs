@@ -13,7 +13,7 @@ use crate::document::readable_url;
 use crate::document::words::{span, t};
 use crate::engines;
 use crate::engines::types::EngineRecord;
-use crate::stories::story::{Arrival, Story};
+use crate::stories::story::{Arrival, Correction, Story};
 
 /// A story, and all that is known of it.
 #[derive(Clone, Debug)]
@@ -27,6 +27,10 @@ pub struct StoryDetails {
     pub crawled: BTreeMap<String, Time>,
     pub first_search_visit: Option<Time>,
     pub engines: EngineRecord,
+    /// Oldest first.
+    pub corrections: Vec<Correction>,
+    /// Each crawler's latest fetch since the last of them.
+    pub crawled_again: BTreeMap<String, Time>,
 }
 
 /// A channel's earliest sighting.
@@ -68,10 +72,12 @@ impl StoryDetails {
             baseline: story.arrival == Arrival::Baseline,
             arrival: story.arrival,
             published: story.published,
+            announced: story.announced,
             first_seen: story.first_seen,
             seen: BTreeMap::from_iter(seen),
             crawled: &self.crawled,
             first_search_visit: self.first_search_visit,
+            corrections: &self.corrections,
             #[serde(flatten)]
             engines: &self.engines,
         }
@@ -125,6 +131,20 @@ impl StoryDetails {
         };
         if let Some(at) = self.stored.published {
             add(at, t!(language, "report-step-published"));
+        }
+        if let Some(at) = self.stored.announced {
+            add(at, t!(language, "cms-step-announced"));
+        }
+        for (place, Correction { at, former_title, sent }) in self.corrections.iter().enumerate() {
+            add(*at, t!(language, "cms-step-corrected", former = former_title));
+            let is_told = self.corrections[..place].iter().any(|earlier| earlier.sent == *sent);
+            if let Some(sent) = sent.filter(|at| !is_told && self.engines.indexnow.is_some_and(|first| first.at != *at))
+            {
+                add(sent, t!(language, "cms-step-sent-again"));
+            }
+        }
+        for (crawler, &at) in &self.crawled_again {
+            add(at, t!(language, "cms-step-fetched-again", crawler = crawler.as_str()));
         }
         // A side box runs on every page, and its first showing tells it all.
         let first_box = self.sightings.iter().position(|listing| !listing.sighting.own);

@@ -2,8 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::cms::inbox::MOST_WAITING;
 use crate::core::{AcceptanceId, Action, IncidentId, Language, Note, Time};
-use crate::document::words::t;
+use crate::document::words::{span, t};
+use crate::{cms, follows};
 
 /// In characters.
 pub const LONGEST_NOTE: usize = 2000;
@@ -50,9 +52,19 @@ pub enum Refusal {
     NothingToFetch(IncidentId),
     /// Another check is under way.
     Busy,
+    InboxFull,
+    TooManyFollowed,
+    FollowLength,
+    NotFollowed,
 }
 
 impl Refusal {
+    /// Absent for an error that is not about what was asked.
+    pub fn words_of(error: &anyhow::Error, language: Language) -> Option<String> {
+        let of_message = || Some(cms::words::bad_message(error.downcast_ref()?, language));
+        error.downcast_ref::<Self>().map(|refusal| refusal.words(language)).or_else(of_message)
+    }
+
     /// The cause, and the next step.
     pub fn words(self, language: Language) -> String {
         match self {
@@ -68,6 +80,10 @@ impl Refusal {
             Self::Resting => t!(language, "staff-resting"),
             Self::NothingToFetch(id) => t!(language, "staff-nothing-to-fetch", id = id.0.to_string()),
             Self::Busy => t!(language, "staff-busy"),
+            Self::InboxFull => t!(language, "cms-inbox-full", limit = MOST_WAITING),
+            Self::TooManyFollowed => t!(language, "follow-too-many", limit = follows::MOST_FOLLOWED),
+            Self::FollowLength => t!(language, "follow-too-long", limit = span(language, follows::LONGEST)),
+            Self::NotFollowed => t!(language, "follow-not-followed"),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::cms::state::CmsFault;
 use crate::core::plain::variant_name;
 use crate::core::{Firewall, Job, Owner, Time};
 use crate::engines::trouble::EngineError;
@@ -10,10 +11,11 @@ use crate::logs::types::LogTrouble;
 use crate::store::incidents::RoomEvidence;
 use crate::stories::pages::NoResult;
 
-/// Published, listed, page, crawled, indexed: those after the first can be checked.
+/// The first is the CMS's own word, and only the others are checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PathStep {
+    Published,
     Listed,
     Page,
     Crawled,
@@ -60,6 +62,7 @@ pub enum WhyUnseen {
         troubles: Vec<LogTrouble>,
     },
     SearchConsole(EngineError),
+    Cms(CmsFault),
     Job {
         job: Job,
         detail: String,
@@ -69,6 +72,7 @@ pub enum WhyUnseen {
 impl WhyUnseen {
     pub fn step(&self) -> PathStep {
         match self {
+            Self::Cms(_) => PathStep::Published,
             Self::Pages { .. } | Self::OtherHost { .. } | Self::Robots { .. } => PathStep::Page,
             Self::Logs { .. } | Self::Job { job: Job::Logs, .. } => PathStep::Crawled,
             Self::SearchConsole(_) | Self::Job { .. } => PathStep::Indexed,
@@ -82,7 +86,7 @@ impl WhyUnseen {
             Self::Pages { cause, .. } => variant_name(cause),
             Self::OtherHost { newest, .. } => newest.host_str().unwrap_or_default().into(),
             Self::Robots { file, .. } => file.to_string(),
-            Self::Logs { .. } | Self::SearchConsole(_) | Self::Job { .. } => variant_name(self),
+            Self::Logs { .. } | Self::SearchConsole(_) | Self::Cms(_) | Self::Job { .. } => variant_name(self),
         };
         format!("{}: {detail}", variant_name(&self.step()))
     }

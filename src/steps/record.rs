@@ -44,7 +44,7 @@ pub fn judge(
     causes.extend(rules::other_host(rooms.access, round));
     causes.extend(rules::robots(rooms.access, round.now));
     let is_new_hour = round.earlier.last.is_none_or(|last| last.hour() != round.now.hour());
-    if is_new_hour || told().any(|cause| cause.why.step() > PathStep::Page) {
+    if is_new_hour || told().any(|cause| cause.why.step() != PathStep::Page) {
         causes.extend(of_services(store, id, config, round)?);
     }
     Ok(match causes.iter().map(|cause| cause.since).min() {
@@ -55,6 +55,9 @@ pub fn judge(
 
 fn of_services(store: &Store, id: SiteId, config: &Config, Round { site, now, .. }: &Round) -> Result<Vec<Unseen>> {
     let (mut causes, mut jobs) = (Vec::new(), Vec::new());
+    if site.cms.is_set() {
+        causes.extend(store.cms_health(id, site, *now)?.trouble.and_then(|trouble| rules::cms(trouble, *now)));
+    }
     if !site.access_logs.is_empty() {
         causes.extend(rules::logs(store.log_health(id, &site.access_logs, *now, *now)?, *now));
         jobs.push(Job::Logs);

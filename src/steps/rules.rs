@@ -4,6 +4,7 @@ use super::evidence::{Unseen, WhyUnseen};
 use crate::audit::rules::LONG_RUN;
 use crate::audit::rules::story::RUN;
 use crate::audit::state::{AccessSummary, Challenged, OtherHost, SourceAccess};
+use crate::cms::state::CmsTrouble;
 use crate::core::{JobFailure, Span, StoryId, Time};
 use crate::engines::trouble::{EngineError, EngineTrouble};
 use crate::logs::types::LogHealth;
@@ -68,6 +69,10 @@ pub fn logs(health: LogHealth, now: Time) -> Option<Unseen> {
 pub fn search_console(trouble: EngineTrouble, now: Time) -> Option<Unseen> {
     let is_lasting = trouble.error != EngineError::BudgetSpent && now - trouble.since >= SERVICE_UNSEEN_FOR;
     is_lasting.then_some(Unseen { since: trouble.since, why: WhyUnseen::SearchConsole(trouble.error) })
+}
+
+pub fn cms(CmsTrouble { since, cause }: CmsTrouble, now: Time) -> Option<Unseen> {
+    (now - since >= SERVICE_UNSEEN_FOR).then_some(Unseen { since, why: WhyUnseen::Cms(cause) })
 }
 
 pub fn job(JobFailure { job, since, detail }: JobFailure, now: Time) -> Option<Unseen> {

@@ -3,6 +3,7 @@
 use url::Position;
 
 use super::evidence::{CannotCheck, Unseen, WhyUnseen};
+use crate::cms;
 use crate::core::{FetchError, JobFailure};
 use crate::document::diagnosis::curl_headers;
 use crate::document::phrases::{distinct, job_failure};
@@ -70,6 +71,7 @@ fn of_cause(Unseen { since, why }: &Unseen, Audience { language, zone, .. }: Aud
             )
         }
         WhyUnseen::SearchConsole(error) => of_service("unseen-console", vec![error_words(error, language)]),
+        WhyUnseen::Cms(fault) => of_service("unseen-cms", vec![cms::words::fault(fault, language)]),
         WhyUnseen::Job { job, detail } => {
             let failure = JobFailure { job: *job, since: *since, detail: detail.clone() };
             of_service("unseen-job", vec![job_failure(language, &failure, zone)])

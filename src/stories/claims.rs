@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::marks::Mark;
 use super::rules::clocks::Claimant;
 use crate::core::{Span, StoryId, Time};
 use crate::store::states::is_default;
@@ -38,6 +39,41 @@ pub struct Claims {
     /// The latest stories that were merged into it, whose ids sources' current links may still hold.
     #[serde(skip_serializing_if = "is_default")]
     pub twins: Vec<StoryId>,
+    /// Present once the CMS or staff have said that it is a story.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cms: Option<Box<CmsClaims>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub section_by: SectionBy,
+    #[serde(skip_serializing_if = "is_default")]
+    pub corrected: Option<LastCorrection>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CmsClaims {
+    pub marks: Vec<Mark>,
+    /// As it last gave them.
+    pub headline: Option<HeadlineHash>,
+    pub updated: Option<Time>,
+}
+
+/// Who named a story's section, from the least dependable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum SectionBy {
+    /// Nobody, but that section's page lists it.
+    Listing,
+    Feed,
+    #[default]
+    Page,
+    Cms,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LastCorrection {
+    pub at: Time,
+    pub former: HeadlineHash,
+    /// How many there have been.
+    pub count: u16,
 }
 
 /// A hash of a headline's letters and digits.
@@ -87,6 +123,10 @@ impl Shown {
 
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    pub fn is_anywhere(self) -> bool {
+        self.0 != 0
     }
 
     /// Feeds and news sitemaps list nothing but stories.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::announcement::Announcement;
 use crate::core::SourceId;
 use crate::read::story_page::StoryPage;
 use crate::urls::SourceKey;
@@ -33,6 +34,14 @@ pub fn of_page(page: &StoryPage) -> Vec<Mark> {
     page.section.as_deref().map(of_section).into_iter().chain(topics).chain(links).collect()
 }
 
+/// That the CMS has announced the story, and the names and pages of its sections.
+pub fn of_announcement(announcement: &Announcement) -> Vec<Mark> {
+    let sections = || announcement.sections.iter().take(LABELS_PER_STORY);
+    let names = sections().map(|section| of_section(&section.name));
+    let links = sections().filter_map(|section| Some(Mark::Link(link_hash(section.url.as_ref()?))));
+    std::iter::once(Mark::Announced).chain(names).chain(links).collect()
+}
+
 pub fn link_hash(url: &Url) -> u32 {
     SourceKey::of(url).0 as u32
 }
@@ -55,7 +64,7 @@ pub fn of_url(url: &Url) -> Vec<Mark> {
 pub enum Mark {
     /// A `<category>` in this feed.
     Label(SourceId, u32),
-    /// The section that its page names.
+    /// The section that its page or the CMS names.
     Section(u32),
     /// A further name on its page, such as a breadcrumb's, which may be on every story.
     Topic(u32),
@@ -66,4 +75,6 @@ pub enum Mark {
     ListedBy(SourceId),
     /// The source's own copy from past the cache lists it.
     Origin,
+    /// The CMS has told of it.
+    Announced,
 }

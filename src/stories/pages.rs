@@ -19,6 +19,7 @@ use crate::read::listing::Unreadable;
 use crate::read::story_page::StoryPage;
 use crate::sources::visit::Visit;
 use crate::urls::Key;
+use crate::urls::home::is_root;
 
 /// A page that is to be checked.
 #[derive(Clone, Debug)]
@@ -37,6 +38,8 @@ pub struct Target {
 pub enum Purpose {
     /// What the page says of its story, and whether it is sound.
     First,
+    /// The same, for a story that only the CMS has told of, and lately. Its page may be yet to come.
+    Early,
     /// Whether it is sound now.
     Again,
     /// Only whether it has moved or gone. A 404 is then expected, and no finding.
@@ -76,7 +79,7 @@ impl Target {
     }
 
     pub fn is_first(&self) -> bool {
-        self.purpose == Purpose::First
+        matches!(self.purpose, Purpose::First | Purpose::Early)
     }
 
     /// Whether `url` is only another spelling of its address.
@@ -105,7 +108,18 @@ impl PageCheck {
 
     /// Whether it says anything of the page. We may have stopped waiting, too.
     pub fn is_conclusive(&self) -> bool {
-        (self.access.is_some() || self.error.is_some()) && self.no_result().is_none()
+        (self.access.is_some() || self.error.is_some()) && self.no_result().is_none() && !self.is_too_early()
+    }
+
+    pub fn is_too_early(&self) -> bool {
+        self.target.purpose == Purpose::Early && self.is_missing()
+    }
+
+    /// The address leads to no page of its own.
+    pub fn is_missing(&self) -> bool {
+        self.access.as_ref().is_some_and(|access| matches!(access.status, 404 | 410))
+            || self.page.interstitial == Some(Unreadable::SoftNotFound)
+            || self.redirects.last().is_some_and(|hop| is_root(&hop.to))
     }
 
     pub fn no_result(&self) -> Option<NoResult> {

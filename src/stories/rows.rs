@@ -1,9 +1,10 @@
 //! What passes between the rules of history and the store.
 
+use serde::{Deserialize, Serialize};
 use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use super::claims::{Claims, Trait};
-use super::story::{Sighting, Story};
+use super::story::{Correction, Sighting, Story};
 use crate::core::{SourceId, StoryId};
 use crate::urls::{FileKey, Key};
 
@@ -35,6 +36,7 @@ pub struct Writes {
     pub sightings: Vec<(StoryId, SourceId, Sighting)>,
     /// The new stories of earlier rounds among those.
     pub sighted_again: Vec<StoryId>,
+    pub corrections: Vec<(StoryId, Correction)>,
     /// By source and, in an index, child.
     pub current_links: Vec<(SourceId, Option<FileKey>, Vec<CurrentLink>)>,
 }
@@ -54,4 +56,18 @@ pub struct CurrentLink {
     pub story: Option<StoryId>,
     /// The link stood in the source's own list.
     pub own: bool,
+    /// The headline that the source gave it.
+    #[serde(default)]
+    pub title: Option<TitleHash>,
+}
+
+/// A hash of a headline exactly as it is written, which is cheap enough for each of a sitemap's links.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TitleHash(u32);
+
+impl TitleHash {
+    pub fn of(title: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(title.as_bytes()) as u32)
+    }
 }

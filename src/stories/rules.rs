@@ -1,14 +1,16 @@
-//! Links, page checks and what is stored, to stories, merges and sightings. No I/O and no clock.
+//! Links, announcements, page checks and what is stored, to stories, merges and sightings. No I/O and no clock.
 //!
 //! A round gathers the channels' claims about each story that it touches, finds twins, and only then
 //! decides the facts. So they do not depend on who spoke first, and are decided again when more comes in.
 
 mod address;
+mod announced;
 mod arrival;
 mod boxes;
 mod changes;
 mod checks;
 pub mod clocks;
+mod corrections;
 mod entry;
 mod headline;
 mod identity;
@@ -21,6 +23,7 @@ mod other_addresses;
 pub mod outcome;
 mod queue;
 mod review;
+mod sections;
 mod sightings;
 mod stories;
 #[cfg(test)]
@@ -56,6 +59,8 @@ pub fn record(
     let mut ledger = Ledger::new(stored, round, work.checks);
     let mut changes = changes::find(round, site, pages, stored)?;
     links::enter(&mut ledger, site, &mut changes)?;
+    corrections::from_sources(&mut ledger, &changes)?;
+    announced::enter(&mut ledger, &site.habits, work.announcements)?;
     let aliases = checks::take_in(&mut ledger, site)?;
     review::begin_if_due(&ledger, site);
     let reviewed = if work.review { review::next(&mut ledger, site)? } else { Vec::new() };
@@ -70,6 +75,7 @@ pub fn record(
             return Ok(RecordStep::Check(targets));
         }
     }
+    sections::from_listings(&mut ledger, site, &changes);
     ledger.number_drafts()?;
     clocks::note_uncorrected(&ledger, site);
     stories::note_outliers(&ledger, &mut site.habits);

@@ -256,6 +256,9 @@ pub struct Recent {
     pub scheduled: Option<Time>,
     /// Taken down, or kept from search on purpose, so no source is expected to list it.
     pub withdrawn: bool,
+    /// The CMS has told of it, and its page is not there yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lacks_page: bool,
     pub marks: Vec<Mark>,
     /// The sources whose own list has shown it.
     pub listed: Vec<SourceId>,
@@ -264,7 +267,11 @@ pub struct Recent {
 impl Recent {
     /// Whether a healthy source could be expected to list it.
     pub fn is_live(&self, at: Time) -> bool {
-        !self.withdrawn && self.scheduled.is_none_or(|time| time <= at)
+        !self.withdrawn && !(self.lacks_page && self.listed.is_empty()) && self.scheduled.is_none_or(|time| time <= at)
+    }
+
+    pub fn is_announced(&self) -> bool {
+        self.marks.contains(&Mark::Announced)
     }
 
     pub fn time(&self) -> Time {

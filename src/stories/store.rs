@@ -1,5 +1,6 @@
 //! Stories, their keys and their sightings.
 
+pub mod follows;
 #[cfg(test)]
 mod tests;
 mod writes;
@@ -13,7 +14,7 @@ use super::claims::Trait;
 use super::rows::{CurrentLink, Known, StoryRow};
 use super::rules::outcome::Stored;
 use super::state::StoriesState;
-use super::story::{Arrival, Sighting, Story};
+use super::story::{Arrival, Correction, Sighting, Story};
 use crate::core::{SiteId, SourceId, Span, StoryId, Time};
 use crate::sources::index::Witness;
 use crate::store::Store;
@@ -23,7 +24,7 @@ use crate::urls::{FileKey, Key};
 /// This many of the latest stories show an index where the news is as well as all would.
 const WITNESSES: usize = 40;
 /// The columns that `article` reads.
-pub const STORY: &str = "articles.id, url, title, published, first_seen, arrival, section, author";
+pub const STORY: &str = "articles.id, url, title, published, first_seen, arrival, section, author, announced";
 /// Leaves out what is no story, a twin or in doubt.
 pub const IS_STORY: &str = "arrival <= 2";
 
@@ -44,8 +45,8 @@ impl FromSql for Arrival {
 
 /// From a row that starts with `ARTICLE`.
 pub fn story(row: &Row) -> rusqlite::Result<Story> {
-    let (id, url, title, published, first_seen, arrival, section, author) = row.try_into()?;
-    Ok(Story { id, url, title, published, first_seen, arrival, section, author })
+    let (id, url, title, published, first_seen, arrival, section, author, announced) = row.try_into()?;
+    Ok(Story { id, url, title, published, first_seen, arrival, section, author, announced })
 }
 
 /// Claims that cannot be read are made up again from the row.
@@ -138,6 +139,12 @@ impl Store {
             let (source, at, after, gap, own) = row.try_into()?;
             Ok((source, Sighting { at, after, gap, own }))
         })
+    }
+
+    /// Oldest first.
+    pub fn corrections(&self, story: StoryId) -> Result<Vec<Correction>> {
+        let sql = "SELECT at, former_title, sent FROM corrections WHERE article_id = ? ORDER BY at";
+        self.all(sql, [story], |row| Ok(Correction { at: row.get(0)?, former_title: row.get(1)?, sent: row.get(2)? }))
     }
 
     /// States hold ids, so a pruned story's is not used again.

@@ -15,6 +15,17 @@ pub struct Story {
     /// As the site names them.
     pub section: Option<String>,
     pub author: Option<String>,
+    /// When the CMS first told of it.
+    pub announced: Option<Time>,
+}
+
+/// A story has been given a new headline.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Correction {
+    pub at: Time,
+    pub former_title: String,
+    /// When IndexNow was told.
+    pub sent: Option<Time>,
 }
 
 /// How a story was first met. Only new ones count in statistics and show freshness.

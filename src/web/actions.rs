@@ -20,11 +20,13 @@ use super::reader::DatabaseReader;
 use crate::alerts::words::{json, staff};
 use crate::audit::AuditTools;
 use crate::audit::acceptance::Breadth;
+use crate::cms::message::BadMessage;
 use crate::config::Config;
 use crate::core::plain::variant_name;
 use crate::core::{AcceptanceId, IncidentId, Language, Span};
 use crate::document::json::object;
 use crate::document::{self, Audience, Href};
+use crate::follows::USUAL_LENGTH;
 use crate::report::dashboard::actions::{Button, MUTE_LENGTHS};
 use crate::report::dashboard::{self, Viewer, story};
 use crate::report::load;
@@ -61,13 +63,14 @@ impl Fields {
         self.all(name).map(|text| text.parse().map_err(|_| Refused::BadQuery)).collect()
     }
 
+    fn button(&self) -> Option<Button> {
+        Button::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(self.all("do").next()?)).ok()
+    }
+
     fn asked(&self) -> Result<Asked> {
         let acceptance = self.numbers("unaccept")?.pop().map(AcceptanceId);
-        let named = self.all("do").next().and_then(|name| {
-            Button::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(name)).ok()
-        });
         Ok(Asked {
-            button: named.or(acceptance.map(|_| Button::Unaccept)).ok_or(Refused::BadQuery)?,
+            button: self.button().or(acceptance.map(|_| Button::Unaccept)).ok_or(Refused::BadQuery)?,
             page: self.numbers("id")?.pop().map(IncidentId),
             chosen: self.numbers("on")?.into_iter().map(IncidentId).collect(),
             acceptance,
@@ -95,7 +98,16 @@ pub async fn of_incident(State(reader): State<Arc<DatabaseReader>>, body: Body) 
 pub async fn of_story(State(reader): State<Arc<DatabaseReader>>, body: Body) -> Response {
     let viewer = reader.viewer();
     let page = async {
-        let url = Fields::of(body)?.all("q").find_map(|text| Url::parse(text).ok()).ok_or(Refusal::NotWatched)?;
+        let fields = Fields::of(body)?;
+        let url = fields.all("q").find_map(|text| Url::parse(text).ok()).ok_or(Refusal::NotWatched)?;
+        if let Some(button @ (Button::Follow | Button::Unfollow)) = fields.button() {
+            let back = Redirect::to(&String::from(dashboard::story_link(url.as_str())));
+            let act = move |staff: Staff| match button {
+                Button::Follow => staff.follow(url.as_str(), USUAL_LENGTH).map(drop),
+                _ => staff.unfollow(url.as_str()).map(drop),
+            };
+            return reader.write(act).await.map(|()| back.into_response());
+        }
         let explain = async move |Served { config, rechecker }: &Served, now| {
             let store = Store::open_read_only(&config.database)?;
             let config = sources::with_found(&store, config)?;
@@ -111,7 +123,7 @@ pub async fn of_story(State(reader): State<Arc<DatabaseReader>>, body: Body) -> 
                 load::explanation(&url, Some(&config), Some(&store), &tools, may_fetch, &ProgressBar::hidden()).await?;
             let language =
                 config.language_of(config.sites.iter().filter(|site| Some(&site.name) == explanation.site.as_ref()));
-            Ok(Html(story::explained(Viewer { language, ..viewer }, &explanation)))
+            Ok(Html(story::explained(Viewer { language, ..viewer }, &explanation)).into_response())
         };
         reader.recheck(explain).await
     };
@@ -157,9 +169,7 @@ pub async fn of_program(
             .await
     };
     match call {
-        Ok(call) => done(call).await.unwrap_or_else(|error| {
-            failure(error.downcast_ref().map_or(StatusCode::INTERNAL_SERVER_ERROR, status), &format!("{error:#}"))
-        }),
+        Ok(call) => done(call).await.unwrap_or_else(|error| refused(&error)),
         Err(error) => {
             failure(StatusCode::BAD_REQUEST, &format!(r#"send JSON like {{"by": "…", "note": "…"}}: {error}"#))
         }
@@ -187,6 +197,7 @@ async fn carry_out(reader: &DatabaseReader, asked: Asked) -> Result<Option<Strin
             Button::Mute => staff.mute(&chosen, mute_for.ok_or(Refused::BadQuery)?, &remark)?,
             Button::Unmute => staff.mute(&chosen, Span::ZERO, &remark)?,
             Button::Unaccept => drop(staff.unaccept(acceptance.ok_or(Refused::BadQuery)?, &remark)?),
+            Button::Follow | Button::Unfollow => return Err(Refused::BadQuery.into()),
             Button::Accept | Button::AcceptThese => {
                 ensure!(!chosen.is_empty(), Refusal::NoneChosen);
                 let breadth = if button == Button::Accept { Breadth::Shared } else { Breadth::OnlyThese };
@@ -200,32 +211,46 @@ async fn carry_out(reader: &DatabaseReader, asked: Asked) -> Result<Option<Strin
     reader.write(act).await
 }
 
-fn status(refusal: &Refusal) -> StatusCode {
+fn status(error: &anyhow::Error) -> StatusCode {
+    let Some(refusal) = error.downcast_ref::<Refusal>() else {
+        return match error.downcast_ref() {
+            Some(BadMessage::OtherSite(_)) => StatusCode::FORBIDDEN,
+            Some(_) => StatusCode::BAD_REQUEST,
+            None => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+    };
     match refusal {
+        Refusal::NotFollowed | Refusal::TooManyFollowed => StatusCode::CONFLICT,
+        Refusal::InboxFull => StatusCode::SERVICE_UNAVAILABLE,
         Refusal::NoSuchIncident(_) | Refusal::NoSuchAcceptance(_) => StatusCode::NOT_FOUND,
         Refusal::IsOver(_) | Refusal::NothingToAccept(_) | Refusal::NothingToFetch(_) | Refusal::TooManyNotes(_) => {
             StatusCode::CONFLICT
         }
-        Refusal::NoneChosen | Refusal::EmptyNote | Refusal::NotWatched => StatusCode::BAD_REQUEST,
+        Refusal::NoneChosen | Refusal::EmptyNote | Refusal::NotWatched | Refusal::FollowLength => {
+            StatusCode::BAD_REQUEST
+        }
         Refusal::TooLong => StatusCode::PAYLOAD_TOO_LARGE,
         Refusal::Resting | Refusal::Busy => StatusCode::TOO_MANY_REQUESTS,
     }
 }
 
 fn in_browser(viewer: Viewer, outcome: Result<impl IntoResponse>) -> Response {
-    match outcome.as_ref().err().and_then(|error| error.downcast_ref::<Refusal>()) {
-        Some(refusal) => {
-            (status(refusal), Html(dashboard::refused(viewer, refusal.words(viewer.language)))).into_response()
-        }
+    match outcome.as_ref().err().and_then(|error| Some((status(error), Refusal::words_of(error, viewer.language)?))) {
+        Some((status, words)) => (status, Html(dashboard::refused(viewer, words))).into_response(),
         None => answer(viewer, outcome),
     }
 }
 
-fn failure(status: StatusCode, error: &str) -> Response {
+/// For a program.
+pub fn refused(error: &anyhow::Error) -> Response {
+    failure(status(error), &format!("{error:#}"))
+}
+
+pub fn failure(status: StatusCode, error: &str) -> Response {
     as_json(status, &object! { error })
 }
 
-fn as_json(status: StatusCode, value: &impl serde::Serialize) -> Response {
+pub fn as_json(status: StatusCode, value: &impl serde::Serialize) -> Response {
     let mut body = Vec::new();
     document::json::write(&mut body, value).expect("these objects have only string keys");
     (status, [(CONTENT_TYPE, "application/json")], body).into_response()

@@ -24,6 +24,9 @@ use crate::report::dashboard;
 /// Needs no token: the health check tells nothing about any site, and load balancers cannot log in.
 pub const HEALTH: &str = "/healthz";
 
+/// Checks the tokens of the sites' CMSs itself, since a signature covers the body.
+pub const HOOK: &str = "/api/published";
+
 /// Served to anyone: the refusal page needs these files, and they are the same in every newsmon.
 const REFUSALS_ASSETS: [&str; 2] = ["/style.css", "/icon.svg"];
 /// The header that `refresh.js` sends.
@@ -96,6 +99,7 @@ impl AccessPolicy {
                 false if self.edit_token.is_some() => Some(Denial::NoToken),
                 false => Some(Denial::OtherHost),
             },
+            Method::POST if path == HOOK => None,
             _ if self.edit_token.is_none() => Some(Denial::ReadOnly),
             _ if self.is_cross_site(headers) => Some(Denial::CrossSite),
             _ => (!has(&self.edit_token)).then_some(Denial::NoEditToken),
@@ -158,7 +162,7 @@ pub async fn check(
 }
 
 /// A Bearer token, or a Basic password.
-fn offered(headers: &HeaderMap) -> Option<Vec<u8>> {
+pub fn offered(headers: &HeaderMap) -> Option<Vec<u8>> {
     let (scheme, value) = str::from_utf8(headers.get(header::AUTHORIZATION)?.as_bytes()).ok()?.split_once(' ')?;
     if scheme.eq_ignore_ascii_case("basic") {
         let login = BASE64_STANDARD.decode(value.trim()).ok()?;

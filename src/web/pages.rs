@@ -14,13 +14,14 @@ use self::queries::{
     FindingsQuery, IncidentQuery, MaybeQuery, SearchQuery, SiteQuery, StoriesQuery, parsed, site_named,
 };
 use super::reader::DatabaseReader;
+use crate::cms::message::story_address;
 use crate::config::{Config, Site};
 use crate::core::Time;
-use crate::discovery;
 use crate::document::DashboardLinks;
 use crate::document::phrases::number;
 use crate::document::words::t;
 use crate::report::dashboard::incidents::{IncidentsQuery, IncidentsReport};
+use crate::report::dashboard::story::UnknownAddress;
 use crate::report::dashboard::{self, Viewer};
 use crate::report::load;
 use crate::report::model::Report;
@@ -72,8 +73,12 @@ pub async fn story(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<
             ));
         }
         let (rows, paging) = load::search(store, config, q.trim(), page, viewer.now)?;
-        let address =
-            discovery::typed_url(q.trim()).ok().filter(|url| config.sites.iter().any(|site| site.may_visit(url)));
+        let mut address = None;
+        if let Ok((site, url)) = story_address(q.trim(), &config.sites_named(None)?) {
+            let follows = store.site_id(&site.name)?.map(|id| store.follows(id)).transpose()?.unwrap_or_default();
+            let followed_until = follows.iter().find(|follow| follow.url == url).map(|follow| follow.until);
+            address = Some(UnknownAddress { url, followed_until });
+        }
         Ok(dashboard::story::search(viewer, q.trim(), address.as_ref(), &rows, paging))
     })
     .await

@@ -58,7 +58,7 @@ impl DatabaseReader {
         Viewer { language, zone, now: self.clock.now(), several_sites, may_edit: config.is_editable() }
     }
 
-    fn config(&self) -> Arc<Config> {
+    pub fn config(&self) -> Arc<Config> {
         self.served.borrow().config.clone()
     }
 

@@ -9,6 +9,7 @@ mod freshness;
 mod history;
 mod layers;
 mod monitor;
+mod publishing;
 mod reading;
 mod reports;
 mod settings;

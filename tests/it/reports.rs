@@ -25,7 +25,7 @@ fn watched() -> Watch {
 /// Publishes a story with this headline a minute from now.
 fn publish(watch: &Watch, desk: &str, title: &str) -> Story {
     let story = watch.paper.publish(desk, 1);
-    watch.paper.newsroom().stories.iter_mut().find(|one| one.path == story.path).unwrap().title = title.into();
+    watch.paper.retitle(&story, title);
     story
 }
 

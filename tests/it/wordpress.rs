@@ -3,6 +3,7 @@
 mod server;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use serde_json::json;
 
 use self::server::WordPress;
 use crate::support::{Folder, Run};
@@ -37,13 +38,13 @@ impl Newsroom {
 
 #[test]
 #[ignore = "needs WordPress, PHP and MariaDB"]
-fn init_finds_the_sources_and_a_plugin_that_breaks_the_articles_is_mailed_and_resolved() {
+fn init_finds_the_sources_and_the_api_and_each_faulty_plugin_is_mailed_and_resolved() {
     let now = Utc::now() - TimeDelta::days(1);
     let mut newsroom = Newsroom { site: WordPress::start(), folder: Folder::new(), now };
     newsroom.site.publish(&SECTIONS, &(1..=5).map(|hours| now - TimeDelta::hours(hours)).collect::<Vec<_>>());
     newsroom.run(&["init", &newsroom.site.address, "--timezone", "UTC", "--language", "en"]).ok();
     let config = newsroom.folder.read("newsmon.yaml");
-    for source in ["/feed/", "/wp-sitemap.xml", "/category/politics/", "/category/culture/"] {
+    for source in ["/feed/", "/wp-sitemap.xml", "/category/politics/", "/category/culture/", "/wp-json/"] {
         assert!(config.contains(source), "{config}");
     }
     let additions = "email: {from: newsmon@herald.example, to: [seo@herald.example]}
@@ -65,4 +66,21 @@ crawlers: {dns: false, ranges: {}}";
     newsroom.work(3);
     assert_eq!(newsroom.events(), ["opened broken-articles", "resolved broken-articles"]);
     assert_eq!(newsroom.run(&["status"]).code, 0);
+
+    newsroom.work(3);
+    let listed =
+        "defined('REST_REQUEST') || PHP_SAPI == 'cli' || $query->is_singular() ? $where : \"$where AND ID <= $last\"";
+    let hiding = format!(
+        "$last = {}; add_filter('posts_where', fn($where, $query) => {listed}, 10, 2);",
+        newsroom.site.last_id()
+    );
+    newsroom.site.set_plugin(&hiding);
+    newsroom.work(5);
+    assert_eq!(newsroom.events()[2..], ["opened stale"]);
+    let rows = newsroom.run(&["export", "--format", "json"]).json();
+    let last = rows.as_array().unwrap().last().unwrap();
+    assert!(last["announced"].is_string() && last["section"] == "Culture" && last["seen"] == json!({}), "{last}");
+    newsroom.site.set_plugin("");
+    newsroom.work(1);
+    assert_eq!(newsroom.events()[3..], ["resolved stale"]);
 }

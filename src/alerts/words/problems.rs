@@ -142,6 +142,7 @@ impl ProblemGroup<'_> {
                 Ending::Removed if first.notes.iter().any(|it| it.action == Action::Relearned) => {
                     t!(language, "staff-was-relearned")
                 }
+                Ending::Removed if first.kind == Kind::FollowedStory => t!(language, "follow-ended", length = length),
                 Ending::Removed if first.has_lost_its_stories() => t!(language, "report-withdrawn", length = length),
                 Ending::Removed => t!(language, "report-retired", length = length),
             };

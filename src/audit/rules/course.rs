@@ -130,6 +130,7 @@ fn follow(
     if !examples.is_empty() {
         evidence.section = if kind == Kind::LostArticles { None } else { section_of(&left, case.stories) };
         evidence.listed_by = if kind == Kind::BrokenArticles { sole_source(&left, case.stories) } else { None };
+        evidence.only_announced = left.iter().all(|story| story.is_missing() && story.sources.is_empty());
         evidence.examples = examples;
     }
     evidence.wordpress |= case.stories.iter().any(|story| story.page.wordpress);

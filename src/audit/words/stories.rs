@@ -22,6 +22,7 @@ pub fn diagnose_stories(evidence: &FaultyStories, incident: &Incident, audience:
     let topic = match &evidence.listed_by {
         Some(_) => "dead-addresses",
         None if is_lost => "lost",
+        None if evidence.only_announced => "never-came",
         None => topic(first),
     };
     let source = evidence.listed_by.as_deref().map(readable_url).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The stories that are followed, and the budget for asking about them.
+//! The stories that Google is asked about, and the budget for asking about them.
 
 use anyhow::Result;
 use url::Url;
@@ -24,43 +24,54 @@ pub struct Sample {
     pub budget: u32,
 }
 
-pub struct FollowedStory {
+pub struct SampledStory {
     id: StoryId,
     pub url: Url,
     came_out: Time,
+    is_followed: bool,
 }
 
 impl Sample {
     /// Takes up the stories that are new since the job `began`, and gives those to ask about now, in order.
-    pub fn due(&self, store: &Store, began: Time, now: Time) -> Result<Vec<FollowedStory>> {
+    pub fn due(&self, store: &Store, began: Time, now: Time) -> Result<Vec<SampledStory>> {
         let mut new = store.not_yet_sampled(self.site, began.max(now - TAKEN_UP_WITHIN))?;
-        new.retain(|stored| self.followed(stored).is_some());
+        new.retain(|stored| self.sampled(stored).is_some());
         if !new.is_empty() {
             store.write(|| self.take_up(store, &new, now - began, now))?;
         }
+        let followed: Vec<_> = store.follows(self.site)?.into_iter().filter_map(|follow| follow.story).collect();
+        for story in followed.iter().filter(|story| self.sampled(story).is_some()) {
+            if !store.index_status(story.id)?.is_some_and(|status| status.is_indexed()) {
+                let due = plan::followed_first_due(came_out(story), now);
+                store.keep_in_sample(self.site, &self.property, story, due, now + plan::FOLLOWED_WAIT.end)?;
+            }
+        }
         let mut due = self.waiting(store, now)?;
-        due.sort_by_key(|story| plan::can_wait(story.came_out, now));
+        for story in &mut due {
+            story.is_followed = followed.iter().any(|followed| followed.id == story.id);
+        }
+        due.sort_by_key(|story| (!story.is_followed, plan::can_wait(story.came_out, now)));
         Ok(due)
     }
 
-    fn waiting(&self, store: &Store, now: Time) -> Result<Vec<FollowedStory>> {
-        Ok(store.due_for_inspection(self.site, now)?.iter().filter_map(|story| self.followed(story)).collect())
+    fn waiting(&self, store: &Store, now: Time) -> Result<Vec<SampledStory>> {
+        Ok(store.due_for_inspection(self.site, now)?.iter().filter_map(|story| self.sampled(story)).collect())
     }
 
     /// Google would refuse an address outside the property.
-    fn followed(&self, story: &Story) -> Option<FollowedStory> {
+    fn sampled(&self, story: &Story) -> Option<SampledStory> {
         let url = story.url.parse().ok().filter(|url| covers(&self.property, url))?;
-        Some(FollowedStory { id: story.id, url, came_out: came_out(story) })
+        Some(SampledStory { id: story.id, url, came_out: came_out(story), is_followed: false })
     }
 
     fn take_up(&self, store: &Store, new: &[Story], watched: Span, now: Time) -> Result<()> {
         store.drop_overdue_inspections(self.site, now - OVERDUE)?;
         let property = &self.property;
-        let (followed, inspections) =
+        let (measured, inspections) =
             store.sample_cost(property, now - COST_MEASURED.end..now - COST_MEASURED.start)?;
         let stories = store.offered_to_sample(property, now - Span::days(1))? + new.len() as u32;
         let strained = self.waiting(store, now)?.len() > self.allowance(store, now)?;
-        let share = Demand { stories, watched, followed, inspections, strained }.sample_share(self.budget);
+        let share = Demand { stories, watched, measured, inspections, strained }.sample_share(self.budget);
         new.iter().try_for_each(|story| {
             let due = plan::is_chosen(story.id, share).then(|| plan::first_due(came_out(story)));
             store.add_to_sample(self.site, property, story, due)
@@ -88,7 +99,7 @@ fn came_out(story: &Story) -> Time {
 /// Stores the answers, and plans each story's next inspection.
 pub fn record(
     store: &Store,
-    mut answers: impl Iterator<Item = (FollowedStory, Result<Inspection, GoogleRefusal>)>,
+    mut answers: impl Iterator<Item = (SampledStory, Result<Inspection, GoogleRefusal>)>,
     now: Time,
 ) -> Result<()> {
     store.write(|| {
@@ -96,8 +107,10 @@ pub fn record(
             let due = match answer {
                 Ok(answer) => match store.add_inspection(story.id, answer, now)?.is_indexed() {
                     true => None,
+                    false if story.is_followed => Some(plan::followed_due(story.came_out, now)),
                     false => plan::next_due(story.came_out, now),
                 },
+                Err(_) if story.is_followed => Some(plan::followed_due(story.came_out, now)),
                 Err(_) => plan::retry_due(story.came_out, now),
             };
             store.plan_inspection(story.id, due)

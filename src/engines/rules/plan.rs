@@ -11,6 +11,8 @@ const PLANNED: f64 = 0.8;
 /// What a story is taken to cost until the site's own have shown theirs, and as how many stories that counts.
 const ASSUMED_COST: f64 = 2.5;
 const ASSUMED_STORIES: f64 = 3.0;
+/// Between two inspections of a story that staff follow. One that is never indexed takes about 30 in its day.
+pub const FOLLOWED_WAIT: std::ops::Range<Span> = Span::minutes(15)..Span::hours(1);
 
 /// How many inspections may be made now. `spent` holds the times of the last day's, oldest first.
 ///
@@ -32,20 +34,20 @@ pub struct Demand {
     pub stories: u32,
     pub watched: Span,
     /// Some stories that have had time to be indexed, and the inspections that they took.
-    pub followed: u32,
+    pub measured: u32,
     pub inspections: u32,
     /// Inspections are waiting for budget.
     pub strained: bool,
 }
 
 impl Demand {
-    /// The share of new stories to follow.
+    /// The share of new stories to ask about.
     pub fn sample_share(self, budget: u32) -> f64 {
         let a_day = f64::from(self.stories) * DAY.ratio(self.watched.clamp(Span::hours(1), DAY));
         let cost = (f64::from(self.inspections) + ASSUMED_COST * ASSUMED_STORIES)
-            / (f64::from(self.followed) + ASSUMED_STORIES);
+            / (f64::from(self.measured) + ASSUMED_STORIES);
         let share = (PLANNED * f64::from(budget) / (a_day * cost)).min(1.0);
-        // Following a few stories to the end tells more than asking once about many.
+        // Asking about a few stories to the end tells more than asking once about many.
         if self.strained { share / 2.0 } else { share }
     }
 }
@@ -69,6 +71,15 @@ pub fn next_due(came_out: Time, now: Time) -> Option<Time> {
 pub fn retry_due(came_out: Time, now: Time) -> Option<Time> {
     let age = now - came_out;
     (age < AGES[AGES.len() - 1]).then(|| now + Span::millis(age.as_millis() / 4))
+}
+
+pub fn followed_first_due(came_out: Time, now: Time) -> Time {
+    now.max(came_out + FOLLOWED_WAIT.start)
+}
+
+/// After any answer but "indexed".
+pub fn followed_due(came_out: Time, now: Time) -> Time {
+    now + Span::millis((now - came_out).as_millis() / 4).clamp(FOLLOWED_WAIT.start, FOLLOWED_WAIT.end)
 }
 
 /// When the budget is short, the stories of the last hours go first, since an alert rests on them.

@@ -60,6 +60,14 @@ impl Store {
         self.run(sql, params![story.id, site, story.first_seen, property, due.is_some(), due]).map(drop)
     }
 
+    /// Chooses a followed story whatever its lot was, and makes it `due` unless it is due by `latest` anyway.
+    pub fn keep_in_sample(&self, site: SiteId, property: &str, story: &Story, due: Time, latest: Time) -> Result<()> {
+        self.add_to_sample(site, property, story, Some(due))?;
+        let sql = "UPDATE index_sample SET chosen = 1, due = ?2
+                   WHERE article_id = ?1 AND (due IS NULL OR due > ?3 OR inspections = 0 AND due > ?2)";
+        self.run(sql, params![story.id, due, latest]).map(drop)
+    }
+
     /// How many of the property's stories came up for the sample from `from` on.
     pub fn offered_to_sample(&self, property: &str, from: Time) -> Result<u32> {
         let sql = "SELECT count(*) FROM index_sample WHERE property = ? AND seen >= ?";
@@ -82,8 +90,10 @@ impl Store {
 
     /// Longest due first.
     pub fn due_for_inspection(&self, site: SiteId, now: Time) -> Result<Vec<Story>> {
-        let sql =
-            format!("SELECT {STORY} FROM {NEW_IN_SAMPLE} WHERE s.site_id = ? AND due <= ? ORDER BY due, s.article_id");
+        let sql = format!(
+            "SELECT {STORY} FROM index_sample s CROSS JOIN articles ON articles.id = s.article_id
+             WHERE s.site_id = ? AND due <= ? AND {IS_STORY} ORDER BY due, s.article_id"
+        );
         self.all(&sql, params![site, now], story)
     }
 

@@ -5,8 +5,8 @@ use super::bypass::{self, Unmet};
 use super::inputs::{GoodPoll, HEADLINES, Inputs, Watched};
 use super::judgement::Judgement;
 use super::peers::Peers;
-use super::view::{LONGEST_USUAL, SAMPLES_TO_KNOW};
-use crate::core::stats::percentile;
+use super::stopped;
+use super::view::SAMPLES_TO_KNOW;
 use crate::core::{Channel, Kind, Span, Time, Verdict};
 use crate::freshness::evidence::{Bypass, FreshnessEvidence, Missing, Stale, Staleness};
 use crate::freshness::state::{Freshness, Output, Probe, Suspicion};
@@ -18,10 +18,10 @@ const ARCHIVE: Span = Span::days(1);
 
 pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &Inputs, judgement: &mut Judgement) {
     let open = inputs.stale(None).filter(|(_, stale)| matches!(stale.reason, Staleness::Hidden { .. }));
-    if !inputs.news.arrivals.is_empty() || output.probe.asked.is_some_and(|asked| asked > inputs.now()) {
+    if inputs.news.shown > 0 || output.probe.asked.is_some_and(|asked| asked > inputs.now()) {
         output.probe = Probe { turn: output.probe.turn, ..Probe::default() };
     }
-    if !inputs.news.arrivals.is_empty() {
+    if inputs.news.shown > 0 {
         if let Some((incident, _)) = open {
             let shown_now = inputs.stories.recent().iter().filter(|story| story.first_seen > incident.opened);
             let backlog =
@@ -30,7 +30,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &I
         }
         return;
     }
-    if output.silence.watched < bypass::FIRST_PROBE {
+    if output.silence.watched < bypass::FIRST_PROBE || stopped::open(inputs).is_some() {
         return;
     }
     let Some(watched) = candidate(sources, output.probe.turn, peers) else { return };
@@ -49,7 +49,9 @@ pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &I
         output.probe.suspicion = None;
         if bypassed.hidden.is_none() || output.probe.still_cached {
             output.probe.turn = output.probe.turn.wrapping_add(1);
-        } else if let Some((incident, _)) = open {
+        } else if let Some((incident, _)) = open
+            && !watched.state.witnesses.awaited.iter().any(|story| peers.is_ahead_of_site(story))
+        {
             judgement.resolve(incident, []);
         }
         return;
@@ -70,7 +72,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &I
 }
 
 /// A source that lists everything, and then a feed, which is one small file with dates.
-fn candidate<'a>(sources: &'a [Watched], turn: u8, peers: &Peers) -> Option<&'a Watched<'a>> {
+pub fn candidate<'a>(sources: &'a [Watched], turn: u8, peers: &Peers) -> Option<&'a Watched<'a>> {
     let is_sound = |Watched { source, .. }: &&Watched| source.config.stale_after.is_none() && peers.is_sound(source.id);
     let mut sound: Vec<_> = sources.iter().filter(is_sound).collect();
     sound.sort_by_key(|Watched { source, state, .. }| {
@@ -80,13 +82,10 @@ fn candidate<'a>(sources: &'a [Watched], turn: u8, peers: &Peers) -> Option<&'a 
     sound.get(usize::from(turn) % sound.len().clamp(1, CANDIDATES)).copied()
 }
 
-/// How long a story may stay hidden. A cache that is renewed at fixed times hides its oldest story
-/// for twice as long as its median one.
+/// How long a story may stay hidden.
 fn patience(source: &Freshness, inputs: &Inputs) -> Span {
-    let mut delays: Vec<_> = source.delays.iter().map(|delay| delay.length).collect();
-    delays.sort_unstable();
-    let usual = (percentile(&delays, 90).unwrap_or_default() * 2).min(LONGEST_USUAL) + inputs.alerts().late_after;
-    if delays.len() < SAMPLES_TO_KNOW { usual.max(inputs.first_patience()) } else { usual }
+    let usual = source.longest_delay() + inputs.alerts().late_after;
+    if source.delays.len() < SAMPLES_TO_KNOW { usual.max(inputs.first_patience()) } else { usual }
 }
 
 impl Suspicion {

@@ -57,7 +57,7 @@ impl SectionHints {
             Mark::Label(_, hash) | Mark::Section(hash) | Mark::Topic(hash) | Mark::Link(hash) | Mark::Prefix(hash) => {
                 self.0.contains(hash)
             }
-            Mark::ListedBy(_) | Mark::Origin => false,
+            Mark::ListedBy(_) | Mark::Origin | Mark::Announced => false,
         }
     }
 
@@ -73,11 +73,11 @@ impl SectionHints {
 }
 
 /// What `source` could be judged by. It is no witness to itself, so a story that no other
-/// source lists has no marks at all.
+/// source lists has no marks at all, unless the CMS has told of it.
 pub fn seen_by_others(story: &Recent, source: SourceId) -> Vec<Mark> {
     let mut marks: Vec<_> =
         story.listed.iter().filter(|other| **other != source).map(|other| Mark::ListedBy(*other)).collect();
-    if !marks.is_empty() {
+    if !marks.is_empty() || story.is_announced() {
         marks.extend(story.marks.iter().filter(|mark| !matches!(mark, Mark::Label(feed, _) if *feed == source)));
     }
     marks
@@ -96,6 +96,8 @@ pub fn predictor(records: &Records, marks: &[Mark]) -> Option<Mark> {
             // A baseline is read without its stories' pages.
             Mark::Section(_) if !records.keys().any(|mark| matches!(mark, Mark::Section(_))) => 1,
             Mark::Section(_) | Mark::ListedBy(_) | Mark::Origin => 0,
+            // The CMS may have begun to tell only now.
+            Mark::Announced => EXAMPLES_TO_TRUST,
             Mark::Label(..) | Mark::Topic(_) | Mark::Link(_) | Mark::Prefix(_) => 2,
         };
         hits == 0 && misses >= doubtful_from

@@ -39,6 +39,7 @@ pub fn hear(state: &mut Freshness, hidden: &[StoryId], peers: &Peers, view: &Vie
             start,
             noticed: view.at,
             mark: Mark::Origin,
+            unlisted: story.listed.is_empty(),
         });
     }
 }

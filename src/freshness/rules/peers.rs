@@ -7,7 +7,7 @@ use super::quiet;
 use super::shares::BROAD;
 use crate::core::{Channel, Kind, SourceId, Span, StoryId};
 use crate::freshness::evidence::Staleness;
-use crate::freshness::state::Output;
+use crate::freshness::state::{Awaited, Output};
 
 /// Editors change their habits with the seasons, so a clean quarter clears the record.
 const SKIP_REMEMBERED: Span = Span::days(90);
@@ -39,6 +39,8 @@ pub struct Peers {
     pub unclaimed: Vec<StoryId>,
     /// The stories that sections have listed in this round.
     pub claimed_now: BTreeSet<StoryId>,
+    /// The newest story that any source has listed.
+    newest: StoryId,
 }
 
 struct Peer {
@@ -77,11 +79,17 @@ impl Peers {
             exposing: sources.values().any(|peer| peer.sound && peer.is_broad),
             sources,
             claimed_now,
+            newest: watched.iter().map(|it| it.state.newest.id).max().unwrap_or_default(),
             holiday,
             due: output.due,
             flawless: output.last_skip.is_none_or(|skip| inputs.now() - skip > SKIP_REMEMBERED),
             pages_answer: inputs.stories.pages_answer(),
         }
+    }
+
+    /// No source has got as far as the story, so it speaks against the whole site and against none alone.
+    pub fn is_ahead_of_site(&self, story: &Awaited) -> bool {
+        story.unlisted && story.id > self.newest
     }
 
     /// The source answers and is not stale.

@@ -37,8 +37,9 @@ impl Output {
 
 pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Option<Verdict<FreshnessEvidence>> {
     let open = inputs.incident(None, Kind::Quiet).is_some();
-    // A cache that hides every story explains the silence, and has an incident of its own.
-    let hidden = inputs.stale(None).is_some_and(|(_, stale)| matches!(stale.reason, Staleness::Hidden { .. }));
+    // Stories that no list shows explain the silence, and have an incident of their own.
+    let is_of_all = |reason: &Staleness| matches!(reason, Staleness::Hidden { .. } | Staleness::Stopped { .. });
+    let hidden = inputs.stale(None).is_some_and(|(_, stale)| is_of_all(&stale.reason));
     let hour = inputs.hour(inputs.now());
     let good = || sources.iter().filter_map(|source| source.poll.as_ref());
     let mostly_answering = inputs.round.are_most(|source| source.is_answering());
@@ -54,7 +55,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Optio
 
     let hours = elapsed.ratio(Span::hours(1)) as f32;
     let per_hour = output.usual_rate(hour).unwrap_or_default();
-    let arrivals = if watching { inputs.news.arrivals.len() as f32 } else { 0.0 };
+    let arrivals = if watching { inputs.news.shown as f32 } else { 0.0 };
     let fade = (-elapsed.ratio(LATELY) as f32).exp();
     output.lately = output.lately * fade + arrivals;
     output.usually = output.usually * fade + per_hour * hours;
@@ -62,7 +63,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Optio
     output.due += f64::from(per_hour * hours * pace);
     *output.pending.entry(hour.slot).or_default() += hours;
 
-    if !inputs.news.arrivals.is_empty() {
+    if inputs.news.shown > 0 {
         end_silence(output, hour, arrivals, !open && !hidden);
         output.silence.end(inputs.now(), !open && !hidden);
         return open.then(|| Verdict::right(None, Kind::Quiet));

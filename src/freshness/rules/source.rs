@@ -5,7 +5,7 @@ use super::judgement::{Judgement, Miss};
 use super::peers::Peers;
 use super::silence::{keep_time, move_on};
 use super::view::{SAMPLES_TO_KNOW, View};
-use super::{bypass, origin};
+use super::{bypass, origin, stopped};
 use crate::core::{Channel, Kind, Ruling, Span, StoryId, Verdict, cache};
 use crate::freshness::evidence::{Bypass, FreshnessEvidence, Late, Stale, Staleness};
 use crate::freshness::state::{Awaited, Freshness, Guard};
@@ -40,8 +40,8 @@ pub fn judge(watched: &mut Watched, peers: &Peers, inputs: &Inputs, judgement: &
         let before = state.view(source, previous, recent, inputs);
         let was_late = |story: &&&Story| inputs.start(story.published, story.first_seen) <= previous;
         backlog.extend(fresh.iter().filter(was_late).map(|story| story.id));
-        // The site's incident was this section's, if it now lists the unclaimed stories.
-        let recovers = fresh.iter().any(|story| peers.unclaimed.contains(&story.id));
+        // The site's incident was this source's too, if all had stopped or it now lists the unclaimed stories.
+        let recovers = fresh.iter().any(|story| peers.unclaimed.contains(&story.id)) || stopped::open(inputs).is_some();
         let of_site = if recovers { inputs.incident(None, Kind::Stale) } else { None };
         skipped = move_on(state, &before, poll, &fresh, open.or(of_site));
     }
@@ -83,7 +83,8 @@ fn judge_silence(
     if let Some(hidden) = poll.bypassed.and_then(|bypassed| bypassed.hidden.as_ref()) {
         origin::hear(state, &hidden.known, peers, view);
     }
-    let overdue = if stale_after.is_some() { Vec::new() } else { state.overdue(view) };
+    let mut overdue = if stale_after.is_some() { Vec::new() } else { state.overdue(view) };
+    overdue.retain(|story| !peers.is_ahead_of_site(story));
     let earlier = inputs.stale(Some(id)).map(|(_, stale)| stale);
     let bypass = poll.bypassed.map(|bypassed| bypassed.result.clone()).or_else(|| earlier?.bypass.clone());
     let hit = lacked(state, expected, view);

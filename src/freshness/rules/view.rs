@@ -51,6 +51,14 @@ impl Freshness {
         percentile(&lags, 90).unwrap_or_default().min(LONGEST_USUAL)
     }
 
+    /// From publication, up to the poll that shows it. A list that is renewed at fixed times holds back its oldest
+    /// story for twice as long as its median one.
+    pub(super) fn longest_delay(&self) -> Span {
+        let mut delays: Vec<_> = self.delays.iter().map(|delay| delay.length).collect();
+        delays.sort_unstable();
+        (percentile(&delays, 90).unwrap_or_default() * 2).min(LONGEST_USUAL)
+    }
+
     pub(super) fn view<'a>(
         &self,
         source: &'a RoundSource,

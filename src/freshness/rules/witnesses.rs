@@ -1,4 +1,4 @@
-//! Witnesses: other sources show what was published, and marks tell what belongs on this one.
+//! Witnesses: other sources or the CMS show what was published, and marks tell what belongs on this one.
 
 use super::inputs::GoodPoll;
 use super::marks::{self, MOST_MARKS, SectionHints};
@@ -12,7 +12,9 @@ use crate::stories::state::Recent;
 
 /// The chance that a healthy source skips all the overdue stories must be below this: a desk with
 /// a hundred stories a day then meets it by chance less than once a year.
-const BEYOND_DOUBT: f32 = 2e-5;
+pub const BEYOND_DOUBT: f32 = 2e-5;
+/// Editors keep a story or two off every list on purpose, so it takes three such witnesses to convict.
+const KEPT_OFF_LISTS: f32 = 0.025;
 /// More are not needed to convict, and a long freeze must not make the summary grow.
 const MOST_AWAITED: usize = 50;
 /// The last stories that show what guards a source, and how many of them must agree.
@@ -109,7 +111,8 @@ impl Witnesses {
                 (!story.listed.contains(&view.source.id)).then(|| marks::seen_by_others(story, view.source.id))?;
             let by_hint = || if self.selective { None } else { hints.predictor(&self.records, &marks) };
             let mark = marks::predictor(&self.records, &marks).or_else(by_hint)?;
-            Some(Awaited { id: story.id, time: story.time(), start: view.start(story), noticed: view.at, mark })
+            let (start, unlisted) = (view.start(story), story.listed.is_empty());
+            Some(Awaited { id: story.id, time: story.time(), start, noticed: view.at, mark, unlisted })
         };
         let expected: Vec<_> = view.ahead().filter_map(expected).collect();
         // Those that have left the recent stories can no longer be reconsidered.
@@ -131,32 +134,41 @@ impl Witnesses {
     }
 
     pub fn wait_for(&mut self, story: Awaited) {
-        if self.awaited.len() < MOST_AWAITED && self.awaited.iter().all(|awaited| awaited.id != story.id) {
+        if let Some(known) = self.awaited.iter_mut().find(|awaited| awaited.id == story.id) {
+            known.unlisted = story.unlisted;
+        } else if self.awaited.len() < MOST_AWAITED {
             self.awaited.push(story);
         }
     }
 
+    /// The chance that the source would have left the story out, were it healthy.
+    pub fn skip_chance(&self, story: &Awaited) -> f32 {
+        marks::skip_chance(&self.records, &story.mark).max(if story.unlisted { KEPT_OFF_LISTS } else { 0.0 })
+    }
+
     /// Two with a clean record are enough; a source that sometimes skips needs more.
     pub fn convict(&self, overdue: &[Awaited]) -> bool {
-        overdue.iter().map(|awaited| marks::skip_chance(&self.records, &awaited.mark)).product::<f32>() <= BEYOND_DOUBT
+        overdue.iter().map(|awaited| self.skip_chance(awaited)).product::<f32>() <= BEYOND_DOUBT
     }
 
     /// One witness will do on a site that has never been seen to skip a story. If it is wrong, the
     /// site has now been seen to, so it cannot be wrong twice.
     pub fn convict_alone(&self, overdue: &[Awaited], peers: &Peers) -> bool {
-        peers.flawless && overdue.iter().any(|awaited| marks::is_flawless(&self.records, &awaited.mark))
+        peers.flawless
+            && overdue.iter().any(|awaited| !awaited.unlisted && marks::is_flawless(&self.records, &awaited.mark))
     }
 
     /// Whether the sources that answer now would predict most of what this one lists.
     pub fn are_working(&self, peers: &Peers) -> bool {
         let is_predicted = |example: &&Vec<Mark>| {
+            let is_announced = example.contains(&Mark::Announced);
             let usable = |mark: &Mark| match mark {
                 Mark::Label(source, _) | Mark::ListedBy(source) => peers.is_sound(*source),
-                Mark::Section(_) | Mark::Topic(_) | Mark::Link(_) => peers.pages_answer,
-                Mark::Prefix(_) | Mark::Origin => true,
+                Mark::Section(_) | Mark::Topic(_) | Mark::Link(_) => peers.pages_answer || is_announced,
+                Mark::Prefix(_) | Mark::Origin | Mark::Announced => true,
             };
             let marks: Vec<_> = example.iter().copied().filter(usable).collect();
-            marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_)))
+            (is_announced || marks.iter().any(|mark| matches!(mark, Mark::ListedBy(_))))
                 && marks::predictor(&self.records, &marks).is_some()
         };
         self.examples.iter().filter(is_predicted).count() >= FEWEST_EXAMPLES

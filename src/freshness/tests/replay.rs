@@ -53,6 +53,14 @@ struct Freeze {
     wait: Option<Span>,
 }
 
+/// Who names each story's desk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum NamedBy {
+    Feed,
+    Cms,
+    Nobody,
+}
+
 #[derive(Default)]
 struct Score {
     section_weeks: f64,
@@ -120,13 +128,14 @@ impl History {
         freezes
     }
 
-    fn replay(&self, labelled: bool, seed: u64) -> Score {
+    fn replay(&self, named_by: NamedBy, seed: u64) -> Score {
         let first = self.stories[0].at;
         let start =
             first - Span::seconds((first.local(self.zone).time() - NaiveTime::MIN).num_seconds()) + Span::minutes(3);
         let end = (start + LONGEST).min(self.stories[self.stories.len() - 1].at);
         let mut rig = Rig::new(self.watched_desks, INTERVAL);
-        (rig.now, rig.site.timezone, rig.labelled) = (start, self.zone, labelled);
+        (rig.now, rig.site.timezone, rig.labelled) = (start, self.zone, named_by == NamedBy::Feed);
+        rig.announces = named_by == NamedBy::Cms;
         for days in (3..=12).rev() {
             for desk in 0..self.watched_desks {
                 rig.publish(desk, start - Span::days(days));
@@ -189,16 +198,16 @@ impl fmt::Display for Score {
     }
 }
 
-fn replay_folder(folder: &Path, labelled: bool) -> Score {
+fn replay_folder(folder: &Path, named_by: NamedBy) -> Score {
     let pattern = format!("{}/*.csv", glob::Pattern::escape(folder.to_str().unwrap()));
     let mut total = Score::default();
     for file in glob::glob(&pattern).unwrap().flatten() {
-        let score = History::read(&file).replay(labelled, 1);
-        println!("{}, labelled {labelled}: {score}", file.file_stem().unwrap().display());
+        let score = History::read(&file).replay(named_by, 1);
+        println!("{}, named by {named_by:?}: {score}", file.file_stem().unwrap().display());
         total.add(score);
     }
     assert!(total.freezes > 0, "{} holds no CSV file with enough stories", folder.display());
-    println!("All, labelled {labelled}: {total}");
+    println!("All, named by {named_by:?}: {total}");
     total
 }
 
@@ -213,8 +222,8 @@ fn publishing_histories_meet_the_targets() {
     std::fs::write(invented.path().join("daily.csv"), format!("published,desk,also\n{rows}")).unwrap();
     let folder = std::env::var_os("NEWSMON_HISTORIES").map_or_else(|| invented.path().into(), std::path::PathBuf::from);
 
-    let scores = [true, false].map(|labelled| replay_folder(&folder, labelled));
-    for (score, least_percent) in scores.iter().zip([98, 30]) {
+    let scores = [NamedBy::Feed, NamedBy::Cms, NamedBy::Nobody].map(|named_by| replay_folder(&folder, named_by));
+    for (score, least_percent) in scores.iter().zip([98, 98, 30]) {
         assert!(score.waits.len() * 100 >= score.freezes * least_percent, "{score}");
         assert!(score.false_alarms.len() as f64 * 100.0 <= score.section_weeks, "{score}");
     }

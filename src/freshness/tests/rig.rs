@@ -20,6 +20,7 @@ use crate::sources::poll::{Content, Poll};
 use crate::sources::round::Round;
 use crate::sources::state::{Certificate, PollState};
 use crate::store::sites::RoundTimes;
+use crate::stories::announcement::{Announcement, CmsSection};
 use crate::stories::rows::Known;
 use crate::stories::rules::outcome::{RecordStep, RoundNews, Stored, Work};
 use crate::stories::rules::{Memory, OwnLists};
@@ -35,6 +36,8 @@ pub struct Written {
     pub also: Vec<usize>,
     /// Its category page lists it.
     pub chosen: bool,
+    /// No source lists it.
+    pub is_kept_off: bool,
 }
 
 /// How one source behaves.
@@ -109,12 +112,18 @@ fn address(path: &str) -> Url {
     format!("https://herald.example{path}").parse().unwrap()
 }
 
+fn story_address(position: usize) -> Url {
+    address(&format!("/news/{}", 480_001 + position))
+}
+
 /// One category per desk, then a feed, then a sitemap.
 pub struct Rig {
     pub now: Time,
     pub site: Site,
     /// The feed names each story's desk.
     pub labelled: bool,
+    /// The CMS tells of each story and its desk, before each round.
+    pub announces: bool,
     /// The clock steps by this between a round's polls and its judging.
     pub step_within_round: Span,
     pub outlets: Vec<Outlet>,
@@ -144,6 +153,7 @@ impl Rig {
             now: "2026-06-01T00:00:00Z".parse().unwrap(),
             site: Site { interval, alerts: Alerts::default(), ..Site::with_sources(sources) },
             labelled: true,
+            announces: false,
             step_within_round: Span::ZERO,
             states: vec![Freshness::default(); outlets.len()],
             open: Vec::new(),
@@ -169,7 +179,7 @@ impl Rig {
 
     /// Stories must be added in order of time.
     pub fn publish(&mut self, desk: usize, published: Time) -> &mut Written {
-        self.stories.push(Written { published, desk, also: Vec::new(), chosen: true });
+        self.stories.push(Written { published, desk, also: Vec::new(), chosen: true, is_kept_off: false });
         self.stories.last_mut().unwrap()
     }
 
@@ -181,7 +191,7 @@ impl Rig {
             let story = &self.stories[position];
             let belongs = channel != Channel::Category
                 || ((story.desk == number || story.also.contains(&number)) && story.chosen);
-            let url = belongs.then(|| address(&format!("/news/{}", 480_001 + position)))?;
+            let url = (belongs && !story.is_kept_off).then(|| story_address(position))?;
             Some(Link {
                 title: Some(format!("Written {position}")),
                 published: (channel != Channel::Category).then_some(story.published),
@@ -191,6 +201,19 @@ impl Rig {
             })
         };
         (from..to).rev().filter_map(link).take(length).collect()
+    }
+
+    fn announcements(&self) -> Vec<Announcement> {
+        let Some(last) = self.rounds.last.filter(|_| self.announces) else { return Vec::new() };
+        let [from, to] = [last, self.now].map(|time| self.stories.partition_point(|story| story.published <= time));
+        let announce = |position: usize| Announcement {
+            received: Some(self.now),
+            title: Some(format!("Written {position}")),
+            sections: vec![CmsSection { name: self.stories[position].desk.to_string(), url: None }],
+            published: Some(self.stories[position].published),
+            ..Announcement::of(story_address(position))
+        };
+        (from..to).map(announce).collect()
     }
 
     /// Brings a source's list up to its time. Returns whether there is anything to read.
@@ -264,7 +287,8 @@ impl Rig {
         }
         let (site, ids) = (self.site.clone(), (0..polls.len() as i64).map(SourceId).collect::<Vec<_>>());
         let round = Round::new(&site, &[], &ids, &self.polls, &polls, self.rounds, self.now + self.step_within_round);
-        let step = stories::rules::record(&round, Work::default(), &mut self.learned, &mut self.blocks, &self.memory);
+        let work = Work { announcements: &self.announcements(), ..Work::default() };
+        let step = stories::rules::record(&round, work, &mut self.learned, &mut self.blocks, &self.memory);
         let RecordStep::Done(outcome) = step.unwrap() else { panic!("no page may be checked") };
         self.memory.apply(outcome.writes);
         self.arrived.extend(outcome.news.arrivals.iter().map(|story| (story.id, story.clone())));

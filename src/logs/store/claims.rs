@@ -58,7 +58,7 @@ impl Store {
                 exact,
             ),
             ("last_visits", "crawler, ?2, at, address, agent", ADD_LAST_VISIT, genuine),
-            ("first_visits", "key, crawler, ?2, at, review", ADD_FIRST_VISIT, genuine),
+            ("first_visits", "key, crawler, ?2, at, review, last", ADD_FIRST_VISIT, genuine),
             ("source_visits", "day, key, crawler, ?2, visits, first, last", ADD_SOURCE_VISITS, genuine),
         ] {
             if standing != Authenticity::Impostor || table == "crawl_slots" {

@@ -10,7 +10,7 @@ use super::standing::Attribution;
 use crate::core::{Crawler, SiteId, Span, Time};
 use crate::logs::formats::agent::OTHER_BOTS;
 use crate::logs::rollup::{CrawlerIdentity, MAX_BOT_NAMES, Referrals, Rollup, Visitor};
-use crate::logs::types::Authenticity;
+use crate::logs::types::{Authenticity, Revisits};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::urls::Key;
@@ -27,7 +27,8 @@ pub(super) const ADD_SLOT: &str = "ON CONFLICT DO UPDATE SET visits = visits + e
     refused = refused + excluded.refused, timed = timed + excluded.timed, millis = millis + excluded.millis";
 pub(super) const ADD_LAST_VISIT: &str = "ON CONFLICT DO UPDATE
     SET at = excluded.at, address = excluded.address, agent = excluded.agent WHERE excluded.at >= at";
-pub(super) const ADD_FIRST_VISIT: &str = "ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at < at";
+pub(super) const ADD_FIRST_VISIT: &str =
+    "ON CONFLICT DO UPDATE SET at = min(at, excluded.at), last = max(last, excluded.last)";
 pub(super) const ADD_SOURCE_VISITS: &str = "ON CONFLICT DO UPDATE
     SET visits = visits + excluded.visits, first = min(first, excluded.first), last = max(last, excluded.last)";
 
@@ -126,7 +127,7 @@ impl Adding<'_> {
             let sql = format!("INSERT INTO source_visits VALUES (?, ?, ?, ?, ?, ?, ?, ?) {ADD_SOURCE_VISITS}");
             store.run(&sql, params![site, day, key, crawler, standing, n.visits, n.first, n.last])?;
         }
-        self.first_visits(crawler, standing, &visitor.first_fetches)
+        self.first_visits(crawler, standing, &visitor.fetches)
     }
 
     /// The name under which a crawler's visits are kept.
@@ -141,19 +142,21 @@ impl Adding<'_> {
         Ok(name)
     }
 
-    fn first_visits(self, crawler: &str, standing: Attribution, visits: &FxHashMap<Key, Time>) -> Result<()> {
-        let sql =
-            format!("INSERT INTO first_visits SELECT ?1, ?2, ?4, ?5, ?6, ?7 WHERE {WORTH_KEEPING} {ADD_FIRST_VISIT}");
+    fn first_visits(self, crawler: &str, standing: Attribution, visits: &FxHashMap<Key, Revisits>) -> Result<()> {
+        let sql = format!(
+            "INSERT INTO first_visits SELECT ?1, ?2, ?4, ?5, ?6, ?7, ?8 WHERE {WORTH_KEEPING} {ADD_FIRST_VISIT}"
+        );
         let mut add = self.store.db.prepare_cached(&sql)?;
-        for (key, at) in visits {
+        for (key, Revisits { first, last, .. }) in visits {
             add.execute(params![
                 self.site,
                 key,
-                self.is_on_probation(*at),
+                self.is_on_probation(*first),
                 crawler,
                 standing,
-                at,
-                self.now + PROBATION
+                first,
+                self.now + PROBATION,
+                last
             ])?;
         }
         Ok(())

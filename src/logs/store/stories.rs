@@ -37,6 +37,13 @@ impl Store {
         Ok(FirstVisits { search: crawled.remove(""), crawled })
     }
 
+    /// The crawlers that have fetched the story after `time`, each with its latest fetch.
+    pub fn fetches_after(&self, story: StoryId, time: Time) -> Result<BTreeMap<String, Time>> {
+        let sql = "SELECT crawler, max(last) FROM article_keys CROSS JOIN first_visits USING (site_id, key)
+                   WHERE article_id = ? AND last > ? AND crawler != '' GROUP BY crawler";
+        self.all(sql, params![story, time], |row| <(String, Time)>::try_from(row)).map(BTreeMap::from_iter)
+    }
+
     /// The outside hosts that sent readers to a story, the busiest first.
     pub fn story_referrers(&self, story: StoryId) -> Result<Vec<Referrer>> {
         let sql = "SELECT host, sum(visits) FROM article_keys CROSS JOIN page_referrals USING (site_id, key)

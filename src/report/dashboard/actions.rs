@@ -27,6 +27,8 @@ pub enum Button {
     Accept,
     AcceptThese,
     Unaccept,
+    Follow,
+    Unfollow,
 }
 
 /// What an incident's buttons rest on. Empty without an edit token.
@@ -152,8 +154,9 @@ pub fn unaccept(accepted: &Accepted, Audience { language, zone, .. }: Audience) 
     ButtonRow { name: "unaccept", value: accepted.id.0.to_string(), ..row }
 }
 
-pub fn of_story(url: &str, language: Language) -> ActionForm {
+pub fn of_story(url: &str, is_followed: bool, language: Language) -> ActionForm {
     let row = ButtonRow { about: vec![t!(language, "staff-about-story")], ..Button::Recheck.row(language) };
+    let follow = if is_followed { Button::Unfollow } else { Button::Follow };
     let hidden = vec![HiddenField { name: "q", value: url.into() }];
-    ActionForm { route: "article", hidden, rows: vec![row], ..ActionForm::default() }
+    ActionForm { route: "article", hidden, rows: vec![row, follow.row(language)], ..ActionForm::default() }
 }

@@ -5,6 +5,7 @@ use url::Url;
 use super::story_table::{self, Paging, TracedStory};
 use super::{DashboardPage, Panel, Viewer, actions, site_link, story_link};
 use crate::audit::words::findings::{title, title_and_fix};
+use crate::core::Time;
 use crate::core::plain::clean;
 use crate::document::phrases::{kind_with_sources, shorten, stories};
 use crate::document::words::{moment, t};
@@ -42,7 +43,7 @@ pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> Strin
         notes.push(Block::Command { text: format!("newsmon explain {}", shlex::try_quote(&url).unwrap_or_default()) });
     }
 
-    let actions = viewer.may_edit.then(|| actions::of_story(&stored.url, language));
+    let actions = viewer.may_edit.then(|| actions::of_story(&stored.url, progress.followed_until.is_some(), language));
     let mut panels =
         vec![Panel { timeline: timeline(viewer, row), actions, ..Panel::wide(t!(language, "report-timeline"), notes) }];
     if !referrers.is_empty() {
@@ -90,7 +91,8 @@ pub fn explained(viewer: Viewer, explanation: &Explanation) -> String {
             (_, None) => {}
         }
     }
-    panels[0].actions = Some(actions::of_story(url, language));
+    let is_followed = explanation.record.as_ref().is_some_and(|record| record.progress.followed_until.is_some());
+    panels[0].actions = Some(actions::of_story(url, is_followed, language));
     panels[0].link =
         explanation.record.as_ref().map(|_| ListItem::linked(t!(language, "staff-story-page"), Some(story_link(url))));
     let title = shorten(&explanation.title.clone().unwrap_or_else(|| readable_url(url)), 300);
@@ -98,8 +100,20 @@ pub fn explained(viewer: Viewer, explanation: &Explanation) -> String {
         .render(Viewer { zone: explanation.zone, ..viewer })
 }
 
-/// Without a `query`, the page lists every story. `address` is the query, if that is one on a watched site.
-pub fn search(viewer: Viewer, query: &str, address: Option<&Url>, rows: &[TracedStory], paging: Paging) -> String {
+/// An address on a watched site at which no story is known.
+pub struct UnknownAddress {
+    pub url: Url,
+    pub followed_until: Option<Time>,
+}
+
+/// Without a `query`, the page lists every story. `address` is the query, if that is one.
+pub fn search(
+    viewer: Viewer,
+    query: &str,
+    address: Option<&UnknownAddress>,
+    rows: &[TracedStory],
+    paging: Paging,
+) -> String {
     let language = viewer.language;
     let about = match query {
         "" => t!(language, "report-newest"),
@@ -107,10 +121,14 @@ pub fn search(viewer: Viewer, query: &str, address: Option<&Url>, rows: &[Traced
     };
     let panel = match (rows, query) {
         ([], "") => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))]),
-        ([], _) if viewer.may_edit => Panel {
-            actions: address.map(|url| actions::of_story(url.as_str(), language)),
-            ..Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "staff-not-found"))])
-        },
+        ([], _) if viewer.may_edit => {
+            let note = match address.and_then(|address| address.followed_until) {
+                Some(until) => t!(language, "follow-note", until = moment(language, until, viewer.zone)),
+                None => t!(language, "staff-not-found"),
+            };
+            let actions = address.map(|it| actions::of_story(it.url.as_str(), it.followed_until.is_some(), language));
+            Panel { actions, ..Panel::wide(about, vec![Block::note(Tone::Plain, note)]) }
+        }
         ([], _) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
         _ => {
             let links = paging.numbered(|page| Href::page("article", &[("q", query), ("page", page)]));

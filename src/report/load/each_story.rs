@@ -1,5 +1,7 @@
 //! Single stories, with all that is known of them.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use url::Url;
 
@@ -7,7 +9,7 @@ use crate::config::{Config, Site};
 use crate::core::{StoryId, Time};
 use crate::report::story::StoryDetails;
 use crate::store::Store;
-use crate::stories::story::Story;
+use crate::stories::story::{Correction, Story};
 
 /// How many stories are read on one snapshot.
 const BATCH: usize = 1000;
@@ -81,14 +83,23 @@ pub fn each_chosen(
 }
 
 pub fn details(store: &Store, site: &Site, stored: Story, now: Time) -> Result<StoryDetails> {
-    let visits = store.first_visits(stored.id)?;
+    let (visits, engines) = (store.first_visits(stored.id)?, store.engine_record(stored.id)?);
+    let (corrections, mut crawled_again) = (store.corrections(stored.id)?, BTreeMap::new());
+    if let Some(Correction { at, .. }) = corrections.last() {
+        crawled_again = store.fetches_after(stored.id, *at)?;
+        if let Some(crawl) = engines.index.as_ref().and_then(|index| index.last_crawl).filter(|crawl| crawl > at) {
+            crawled_again.entry("Googlebot".into()).or_insert(crawl);
+        }
+    }
     Ok(StoryDetails {
         site: site.name.clone(),
         zone: site.timezone,
         sightings: store.source_sightings(stored.id, now)?,
         crawled: visits.crawled,
         first_search_visit: visits.search,
-        engines: store.engine_record(stored.id)?,
+        engines,
+        corrections,
+        crawled_again,
         stored,
     })
 }

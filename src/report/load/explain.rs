@@ -56,7 +56,7 @@ pub async fn explanation(
     }
 
     let (mut sources, mut entry) = (Vec::new(), None);
-    if record.is_none()
+    if record.as_ref().is_none_or(|record| record.story.sightings.is_empty())
         && let Some(site) = site
     {
         let canonical = page.canonical.as_ref().filter(|canonical| canonical.path() != "/");
@@ -110,7 +110,8 @@ fn site_of<'a>(config: Option<&'a Config>, record: Option<&Recorded>, url: &Url)
 
 fn reason(Explanation { record, sources, findings, watched, published, index, .. }: &Explanation, now: Time) -> Reason {
     let crawler = watched.first().copied().unwrap_or("Googlebot");
-    let is_listed = record.is_some() || sources.iter().any(|source| source.listed == Some(true));
+    let was_listed = record.as_ref().is_some_and(|record| !record.story.sightings.is_empty());
+    let is_listed = was_listed || sources.iter().any(|source| source.listed == Some(true));
     let all_read = !sources.is_empty() && sources.iter().all(|source| source.listed.is_some());
     let crawled = |Recorded { story, progress, .. }: &Recorded| {
         let came = story.crawled.contains_key(crawler);

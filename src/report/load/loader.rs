@@ -46,7 +46,6 @@ impl<'a> SiteLoader<'a> {
                 url: source.url.to_string(),
                 name: source.name,
                 found: source.found,
-                lacks_labels: false,
                 polling,
                 current,
             }

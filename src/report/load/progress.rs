@@ -18,6 +18,7 @@ use crate::report::progress::{Crawl, StoryProgress};
 use crate::report::recorded::ListingStatus;
 use crate::report::story::StoryDetails;
 use crate::store::Store;
+use crate::stories::store::follows::Follow;
 use crate::stories::story::Arrival;
 
 /// Knows the incidents that may have hit the stories of one period.
@@ -25,6 +26,7 @@ pub struct ProgressLoader<'a> {
     pub loader: SiteLoader<'a>,
     pub incidents: Vec<Incident>,
     pub hits: AffectedStories,
+    follows: Vec<Follow>,
 }
 
 pub fn progress(store: &Store, site: &Site, story: &StoryDetails, now: Time) -> Result<StoryProgress> {
@@ -63,7 +65,7 @@ impl<'a> ProgressLoader<'a> {
         // Witnesses name a story once it is overdue. It is waiting for a frozen page before that.
         loader
             .estimate_affected(incidents.iter().filter(|one| one.resolved.is_none() && one.affected > 0), &mut hits)?;
-        Ok(Self { loader, incidents, hits })
+        Ok(Self { follows: loader.stored(|id| loader.store.follows(id))?, loader, incidents, hits })
     }
 
     fn progress(&self, story: &StoryDetails) -> Result<StoryProgress> {
@@ -79,11 +81,14 @@ impl<'a> ProgressLoader<'a> {
             let listed = sighted.in_own_lists().any(|own| incident.source_id() == Some(own.source));
             incident.resolved.is_none() && hides_stories(incident.kind) && !listed
         };
+        let is_its = |follow: &&Follow| follow.story.as_ref().is_some_and(|followed| followed.id == sighted.id);
         Ok(StoryProgress {
             reach: watching.channels.keys().map(|channel| (*channel, reach(*channel))).collect(),
             page: self.loader.store.page_record(sighted.id)?,
             crawl: self.crawl(story)?,
             held_by: incidents.iter().filter(holds).cloned().collect(),
+            followed_until: self.follows.iter().find(is_its).map(|follow| follow.until),
+            awaits_recrawl: !story.corrections.is_empty() && story.crawled_again.is_empty(),
             incidents,
         })
     }

@@ -15,13 +15,12 @@ use crate::config::{Config, Site};
 use crate::core::{Channel, Ending, Fault, SiteId, Span, Time};
 use crate::document::DashboardLinks;
 use crate::engines::words::Engines;
-use crate::freshness::state::{Freshness, Guard};
 use crate::logs::rules::health;
 use crate::report::dashboard::findings::SiteAudit;
 use crate::report::episode::episodes;
-use crate::report::figures::Figures;
+use crate::report::figures::{Figures, Loss};
 use crate::report::markup::MarkupWeeks;
-use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, SiteReport, SourceReport, WeekReview, period};
+use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, SiteReport, WeekReview, period};
 use crate::report::steps::StepState;
 use crate::store::Store;
 use crate::stories::state::StoriesState;
@@ -94,7 +93,7 @@ fn assemble(
 }
 
 fn site_report(
-    mut loader: SiteLoader,
+    loader: SiteLoader,
     config: &Config,
     length: Span,
     figures: Figures,
@@ -104,16 +103,6 @@ fn site_report(
     let period = period(length, now);
     let mut incidents = loader.stored(|id| store.unresolved_incidents(id))?;
     incidents.sort_by_key(|incident| incident.kind);
-    // A summary is dear to read, so a source that is still learning is asked only if some story has no section.
-    let all_named = figures.sections.values().map(|section| section.stories).sum::<u64>() == figures.stories;
-    let may_lack_labels = |source: &&mut SourceReport| {
-        let guard = source.polling.guard;
-        source.channel == Channel::Category && (guard == Guard::Rhythm || (guard == Guard::Learning && !all_named))
-    };
-    for source in loader.sources.iter_mut().filter(may_lack_labels) {
-        let freshness = source.id.map(|id| store.source_state::<Freshness>(id)).transpose()?;
-        source.lacks_labels = freshness.is_some_and(|freshness| freshness.lacks_labels());
-    }
     let compared = review.as_ref().is_some_and(|review| review.compared);
     let engines = |id| {
         let google = config.search_console.as_ref().map(|_| store.google_report(id, period.clone(), compared));
@@ -134,6 +123,8 @@ fn site_report(
         audit: audit(&loader, review.as_ref().map(|_| period.start))?,
         engines: loader.stored(engines)?,
         job_failures: loader.stored(|id| store.job_failures(id))?,
+        cms: loader.stored(|id| store.cms_health(id, site, now))?,
+        follows: loader.stored(|id| store.follows(id))?,
         has_logs: !site.access_logs.is_empty(),
         log_troubles: loader.stored(log_troubles)?,
         pages: loader.stored(|id| pages(store, id))?,
@@ -199,9 +190,10 @@ fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span)
         review.slowest.extend(store.story(slow.story)?.map(|story| (story, *slow)));
     }
 
-    // Category pages matter most, so the stories that they lack come first, and then the newest.
+    // Stories in no channel come first, then those that category pages lack, and then the newest.
     let mut unlisted: Vec<_> = figures.losses.chunk_by(|a, b| a.story == b.story).rev().collect();
-    unlisted.sort_by_key(|losses| losses[0].channel != Channel::Category);
+    let is_anywhere = |losses: &[Loss]| losses.iter().filter(|loss| !loss.in_side_box).count() < figures.channels.len();
+    unlisted.sort_by_key(|losses| (is_anywhere(losses), losses[0].channel != Channel::Category));
     review.unlisted_count = unlisted.len();
     for losses in unlisted.into_iter().take(NAMED) {
         review.unlisted.extend(store.story(losses[0].story)?.map(|story| (story, losses.to_vec())));

@@ -82,7 +82,7 @@ fn add_site<'a>(matches: &mut Matches<'a>, loader: SiteLoader, site: &'a Site, f
     }
     let (loader, hit) = match filter.show {
         Show::Problems => {
-            let ProgressLoader { loader, incidents, hits } = ProgressLoader::new(loader, seen.clone())?;
+            let ProgressLoader { loader, incidents, hits, .. } = ProgressLoader::new(loader, seen.clone())?;
             let mut hit = hits.stories(&incidents);
             let inspected = loader.stored(|id| loader.store.inspected(id, seen.clone()))?;
             hit.extend(

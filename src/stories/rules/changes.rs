@@ -12,7 +12,7 @@ use crate::core::{StoryId, Time};
 use crate::read::listing::{Format, Link, Listing};
 use crate::sources::poll::Part;
 use crate::sources::round::{Round, RoundSource, Timing};
-use crate::stories::rows::CurrentLink;
+use crate::stories::rows::{CurrentLink, TitleHash};
 use crate::stories::state::{Habits, PageBlocks, StoriesState};
 use crate::urls::Key;
 
@@ -26,6 +26,21 @@ pub struct Change<'a> {
     /// The links that are new here, or new in the own list.
     pub entered: Vec<Entered<'a>>,
     pub gone: Vec<Gone>,
+    pub retitled: Vec<Retitled<'a>>,
+}
+
+/// A link that has stayed, under another headline.
+pub struct Retitled<'a> {
+    pub story: StoryId,
+    pub former: TitleHash,
+    pub title: &'a str,
+}
+
+/// A document's links against those that it had before.
+struct Compared<'a> {
+    current: Vec<CurrentLink>,
+    entered: Vec<Entered<'a>>,
+    retitled: Vec<Retitled<'a>>,
 }
 
 pub struct Entered<'a> {
@@ -101,11 +116,13 @@ pub fn find<'a>(
         let source = &round.sources[position];
         let Some(poll) = source.poll else { continue };
         let standings = boxes::standings(&site.boxes, &sources[position].blocks, &document.listing);
-        let (current, entered) = compare(&previous, &document.listing.links, &keys, &standings);
+        let Compared { current, entered, retitled } = compare(&previous, &document.listing.links, &keys, &standings);
         let gone = gone(&previous, &current);
         let own_count = |links: &[CurrentLink]| links.iter().filter(|link| link.own).count();
-        if !entered.is_empty() || !gone.is_empty() || own_count(&previous) != own_count(&current) {
-            changes.push(Change { source, at: poll.at, timing: source.timing, document, current, entered, gone });
+        let has_moved = !entered.is_empty() || !gone.is_empty() || own_count(&previous) != own_count(&current);
+        if has_moved || !retitled.is_empty() {
+            let (at, timing) = (poll.at, source.timing);
+            changes.push(Change { source, at, timing, document, current, entered, gone, retitled });
         }
     }
     Ok(changes)
@@ -131,22 +148,21 @@ fn doubt_empty_parameters(habits: &mut Habits, listing: &Listing) {
     }
 }
 
-fn compare<'a>(
-    previous: &[CurrentLink],
-    links: &'a [Link],
-    keys: &[Key],
-    standings: &[BlockStanding],
-) -> (Vec<CurrentLink>, Vec<Entered<'a>>) {
+fn compare<'a>(previous: &[CurrentLink], links: &'a [Link], keys: &[Key], standings: &[BlockStanding]) -> Compared<'a> {
     let previous: FxHashMap<_, _> = previous.iter().map(|link| (link.key, link)).collect();
     let mut positions = FxHashMap::with_capacity_and_hasher(links.len(), Default::default());
     let (mut current, mut firsts) = (Vec::<CurrentLink>::with_capacity(links.len()), Vec::with_capacity(links.len()));
+    let mut retitled = Vec::new();
     for ((link, key), standing) in links.iter().zip(keys).zip(standings) {
         let position = *positions.entry(*key).or_insert_with(|| {
-            current.push(CurrentLink {
-                key: *key,
-                story: previous.get(key).and_then(|before| before.story),
-                own: false,
-            });
+            let (before, title) = (previous.get(key), link.title.as_deref().map(TitleHash::of));
+            let story = before.and_then(|before| before.story);
+            if let Some(former) = before.and_then(|before| before.title).filter(|former| Some(*former) != title)
+                && let Some((story, title)) = story.zip(link.title.as_deref())
+            {
+                retitled.push(Retitled { story, former, title });
+            }
+            current.push(CurrentLink { key: *key, story, own: false, title });
             firsts.push((link, *standing));
             current.len() - 1
         });
@@ -156,7 +172,7 @@ fn compare<'a>(
     let entered = firsts.into_iter().enumerate().filter(|(position, _)| is_new(&current[*position]));
     let entered =
         entered.map(|(position, (link, standing))| Entered { link, standing, position, slot: None }).collect();
-    (current, entered)
+    Compared { current, entered, retitled }
 }
 
 fn gone(previous: &[CurrentLink], current: &[CurrentLink]) -> Vec<Gone> {

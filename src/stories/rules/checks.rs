@@ -16,7 +16,7 @@ use crate::read;
 use crate::read::listing::Likeness;
 use crate::read::story_page::{CanonicalFlaw, PageKind, StoryPage};
 use crate::sources::round::Round;
-use crate::stories::claims::{HeadlineHash, OwnPage, TimeClaim};
+use crate::stories::claims::{HeadlineHash, OwnPage, SectionBy, TimeClaim};
 use crate::stories::marks;
 use crate::stories::pages::{PageCheck, Purpose};
 use crate::stories::state::StoriesState;
@@ -65,10 +65,11 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
             && moved_to.is_none_or(|url| is_usable(url) && leads_to_its_story(entry, url, &check.page, site, round));
         let mut checked = entry.check.take().unwrap_or_default();
         checked.address_status = address_status(check, is_own_page);
-        checked.withdrawn |= is_withdrawn(check, is_own_page, gone_is_telling, round);
+        checked.lacks_page = check.is_missing() && !entry.claims.shown.is_anywhere();
+        checked.withdrawn |= !checked.lacks_page && is_withdrawn(check, is_own_page, gone_is_telling, round);
         checked.lacks_result |= check.target.is_first() && !check.is_conclusive();
         checked.no_result = check.no_result();
-        if check.target.is_first() && check.access.is_some() {
+        if check.target.is_first() && check.access.is_some() && !check.is_too_early() {
             checked.first = true;
             entry.claims.page = entry.claims.page.max(own_page(check, is_own_page));
         }
@@ -94,7 +95,7 @@ pub fn take_in(ledger: &mut Ledger, site: &mut StoriesState) -> Result<Vec<Alias
 
 /// Keeps count of whether story pages answer. Returns whether a 404 says something about one story.
 fn note_answers(site: &mut StoriesState, checks: &[PageCheck], now: Time) -> bool {
-    let first = || checks.iter().filter(|check| check.target.is_first());
+    let first = || checks.iter().filter(|check| check.target.is_first() && !check.is_too_early());
     // One story is an editor's choice, but new stories that all fail are a fault.
     let all_fail = first().count() >= 2 && !first().any(PageCheck::is_success);
     let pages_answer = site.pages_answer > 0 || checks.iter().any(PageCheck::is_success);
@@ -226,6 +227,9 @@ fn own_page(check: &PageCheck, is_own_page: bool) -> OwnPage {
 
 fn add_page(entry: &mut Entry, checked: &mut Checked, page: &StoryPage, round: &Round) {
     entry.add_times(&times_of(page, round));
+    if let Some(section) = &page.section {
+        entry.name_section(section, SectionBy::Page);
+    }
     let (story, claims) = (&mut entry.story, &mut entry.claims);
     claims.dated = claims.dated.into_iter().chain(page.dated).min();
     if let Some(title) = &page.title {
@@ -234,7 +238,6 @@ fn add_page(entry: &mut Entry, checked: &mut Checked, page: &StoryPage, round: &
         claims.titled_by_page |= story.title.is_none();
         story.title.get_or_insert_with(|| title.clone());
     }
-    story.section = page.section.clone().or(story.section.take());
     story.author = page.author.clone().or(story.author.take());
     checked.marks = marks::of_page(page);
 }

@@ -30,7 +30,7 @@ pub fn compare(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
     let round = ledger.round;
     let is_configured = |by: &Claimant| match by {
         Claimant::Sitemap(id) | Claimant::Feed(id) => round.sources.iter().any(|source| source.id == *id),
-        Claimant::Page | Claimant::Unknown => true,
+        Claimant::Page | Claimant::Unknown | Claimant::Cms => true,
     };
     site.clocks.retain(|by, _| is_configured(by));
     let mut readings = Vec::new();
@@ -131,6 +131,7 @@ pub enum Claimant {
     Page,
     /// A time that was stored without its source.
     Unknown,
+    Cms,
 }
 
 /// A claimant's times are out by the same whole or half hours, story after story.

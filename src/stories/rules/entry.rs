@@ -8,12 +8,12 @@ use super::address::Address;
 use super::clocks::Claimant;
 use super::headline::{self, Headlines};
 use super::identity::AddressStatus;
-use crate::stories::claims::{Claims, TimeClaim};
+use crate::stories::claims::{Claims, SectionBy, TimeClaim};
 use crate::stories::marks::Mark;
 use crate::stories::pages::NoResult;
 use crate::stories::rows::StoryRow;
 use crate::stories::state::Habits;
-use crate::stories::story::{Arrival, Story};
+use crate::stories::story::{Arrival, Correction, Story};
 use crate::urls::Key;
 
 /// A merged story's id stays in current links only until that link leaves.
@@ -42,6 +42,8 @@ pub struct Entry {
     pub suspect: Option<Slot>,
     /// This round has learned something of it, so its facts are to be decided again.
     pub is_open: bool,
+    /// What this round has made of its headline.
+    pub correction: Option<Box<Correction>>,
     address: OnceCell<Option<Box<Address>>>,
 }
 
@@ -59,6 +61,8 @@ pub struct Checked {
     pub no_result: Option<NoResult>,
     pub address_status: AddressStatus,
     pub withdrawn: bool,
+    /// No source has listed it, and its address leads nowhere.
+    pub lacks_page: bool,
     pub marks: Vec<Mark>,
 }
 
@@ -130,11 +134,22 @@ impl Entry {
         if is_listed && self.story.title.as_deref() == Some(title) {
             return;
         }
+        // A source that is slow to list the story may still have its old headline.
+        let prevails = prevails && self.claims.corrected.is_none();
         let other = if prevails || !is_listed { self.story.title.replace(title.into()) } else { Some(title.into()) };
         if is_listed {
             headline::keep(&mut self.claims.headlines, other.and_then(|other| headline::of(&other)));
         }
         self.claims.titled_by_page = false;
+    }
+
+    /// A page or the CMS may file a story anew, where a second feed only has another name for the same.
+    pub fn name_section(&mut self, name: &str, by: SectionBy) {
+        let known = self.claims.section_by;
+        if self.story.section.is_none() || by > known || (by == known && by >= SectionBy::Page) {
+            self.story.section = Some(name.into());
+            self.claims.section_by = by;
+        }
     }
 
     /// Takes over what is known of its twin.
@@ -167,7 +182,13 @@ impl Entry {
             _ => {}
         }
         self.add_times(&theirs.times);
-        self.story.section = self.story.section.take().or_else(|| twin.story.section.clone());
+        if let Some(section) = &twin.story.section
+            && (self.story.section.is_none() || theirs.section_by > self.claims.section_by)
+        {
+            self.name_section(section, theirs.section_by);
+        }
+        self.story.announced = self.story.announced.into_iter().chain(twin.story.announced).min();
+        self.claims.cms = self.claims.cms.take().or_else(|| theirs.cms.clone());
         self.story.author = self.story.author.take().or_else(|| twin.story.author.clone());
         self.entered.extend(&twin.entered);
         self.is_open = true;

@@ -10,7 +10,7 @@ use super::entry::{Entry, Slot};
 use super::outcome::Stored;
 use crate::core::{Channel, Span, StoryId};
 use crate::sources::round::Round;
-use crate::stories::claims::{Claims, Shown, TimeClaim, Trait};
+use crate::stories::claims::{Claims, SectionBy, Shown, TimeClaim, Trait};
 use crate::stories::pages::PageCheck;
 use crate::stories::rows::{Known, Merge, StoryRow, Writes};
 use crate::stories::story::{Arrival, Story};
@@ -117,6 +117,7 @@ impl<'a> Ledger<'a> {
                 Some(Channel::Category) | None => Shown::PAGE,
             });
         }
+        claims.section_by = SectionBy::Feed;
         claims.lacking = (story.arrival != Arrival::Baseline).then_some(story.first_seen);
         Ok(claims)
     }
@@ -212,7 +213,8 @@ impl<'a> Ledger<'a> {
         }
         let twins = self.slots().filter(|slot| self[*slot].twin_of.is_some() && !self[*slot].is_draft());
         writes.merges = twins.map(|slot| Merge { twin: self[slot].story.id, into: self.id(slot) }).collect();
-        for entry in self.entries.into_iter().filter(|entry| entry.twin_of.is_none() || !entry.is_draft()) {
+        for mut entry in self.entries.into_iter().filter(|entry| entry.twin_of.is_none() || !entry.is_draft()) {
+            writes.corrections.extend(entry.correction.take().map(|correction| (entry.story.id, *correction)));
             let rows = if entry.is_draft() { &mut writes.added } else { &mut writes.updated };
             rows.extend(entry.into_row());
         }

@@ -14,7 +14,7 @@ use super::times;
 use crate::core::{Channel, Span, Time};
 use crate::read;
 use crate::read::listing::{Format, Link};
-use crate::stories::claims::{Bulk, Shown};
+use crate::stories::claims::{Bulk, SectionBy, Shown};
 use crate::stories::state::{Habits, StoriesState, Template};
 use crate::stories::story::Story;
 use crate::urls::Key;
@@ -44,7 +44,7 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
         if is_migration {
             site.addresses_changed = Some(round.now);
         }
-        let bulk = if is_migration { Bulk::Migration } else { bulk(ledger, change) };
+        let bulk = if is_migration { Bulk::Migration } else { bulk_of(ledger, change) };
         let usual = usual_template(change);
         for entered in &change.entered {
             let (Some(slot), current) = (entered.slot, change.current[entered.position]) else { continue };
@@ -78,7 +78,7 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
 }
 
 /// The link's story, or a draft of one. Absent if it was pruned. `key` lacks the empty parameters.
-fn story_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Option<Slot>> {
+pub fn story_of(ledger: &mut Ledger, link: &Link, key: Key, at: Time) -> Result<Option<Slot>> {
     match ledger.find(key)? {
         KeyMatch::Story(slot) => return Ok(Some(slot)),
         KeyMatch::Pruned => return Ok(None),
@@ -124,12 +124,17 @@ fn is_plain_entry(link: &Link, change: &Change) -> bool {
     change.document.listing.format == Format::Sitemap && !link.news && link.published.is_none() && link.title.is_none()
 }
 
-fn bulk(ledger: &Ledger, change: &Change) -> Bulk {
+fn bulk_of(ledger: &Ledger, change: &Change) -> Bulk {
     let Some(after) = change.timing.after else { return Bulk::Few };
     let unknown = change.entered.iter().filter_map(|entered| entered.slot).filter(|slot| ledger[*slot].is_draft());
-    match unknown.count() {
-        count if count > FLOOD || change.document.archive => Bulk::Flood,
-        count if count > BURST + (change.at - after).ratio(Span::minutes(1)) as usize => Bulk::Batch,
+    if change.document.archive { Bulk::Flood } else { bulk(unknown.count(), change.at - after) }
+}
+
+/// Of this many unknown stories that came `within` one look and the next.
+pub fn bulk(unknown: usize, within: Span) -> Bulk {
+    match unknown {
+        count if count > FLOOD => Bulk::Flood,
+        count if count > BURST + within.ratio(Span::minutes(1)) as usize => Bulk::Batch,
         _ => Bulk::Few,
     }
 }
@@ -201,5 +206,8 @@ fn add_facts(entry: &mut Entry, link: &Link, change: &Change, zone: chrono_tz::T
     let is_lastmod = change.document.listing.format == Format::Sitemap && link.stated.is_none();
     let date = if is_lastmod { &mut entry.claims.lastmod } else { &mut entry.claims.dated };
     *date = date.iter().copied().chain(link.dated).min();
+    if let Some(label) = link.labels.first() {
+        entry.name_section(label, SectionBy::Feed);
+    }
     entry.claims.shown.add(shown);
 }

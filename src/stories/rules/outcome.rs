@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::core::{SourceId, StoryId, Time};
 use crate::sources::round::Round;
+use crate::stories::announcement::Announcement;
 use crate::stories::claims::Trait;
 use crate::stories::pages::{PageCheck, Target};
 use crate::stories::rows::{CurrentLink, Known, StoryRow, Writes};
@@ -46,6 +47,8 @@ pub struct StoriesOutcome {
 pub struct RoundNews {
     /// The stories that have come to count as new.
     pub arrivals: Vec<Story>,
+    /// How many new stories a source has shown for the first time. The CMS may have told of them before.
+    pub shown: usize,
     /// Those that no source need list any more: taken down, merged away, or found to be old or no story.
     pub withdrawn: Vec<StoryId>,
     /// By source: the new stories that stand in its own list for the first time.
@@ -67,6 +70,7 @@ impl RoundNews {
 pub struct Work<'a> {
     /// The pages that have been checked so far.
     pub checks: &'a [PageCheck],
+    pub announcements: &'a [Announcement],
     /// Whether more can still be asked for.
     pub may_ask: bool,
     /// Whether to take the next step of the review.

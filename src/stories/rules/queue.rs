@@ -126,7 +126,9 @@ pub fn targets(ledger: &mut Ledger, site: &StoriesState, changes: &[Change]) -> 
     let waiting = next_for_round(site).filter_map(|id| ledger.loaded(id));
     let own = |slot: Slot| {
         let entry = &ledger[slot];
-        let first = needs_first_check(entry, ledger, site).then(|| target(ledger, slot, Purpose::First)).flatten();
+        let is_early = entry.story.announced.is_some() && !entry.claims.shown.is_anywhere();
+        let purpose = if is_early { Purpose::Early } else { Purpose::First };
+        let first = needs_first_check(entry, ledger, site).then(|| target(ledger, slot, purpose)).flatten();
         first
             .into_iter()
             .chain(entry.suspect.and_then(|suspect| target(ledger, ledger.settle(suspect), Purpose::Whereabouts)))
@@ -173,9 +175,14 @@ pub fn update(ledger: &Ledger, site: &mut StoriesState) {
             waiting.tries = waiting.tries.saturating_add(1);
             waiting.tried = Some(ledger.round.now);
             waiting.no_result = check.no_result;
+        } else if !entry.entered.is_empty() && entry.loaded.as_ref().is_some_and(|was| !was.claims.shown.is_anywhere())
+        {
+            // A page that was yet to come will be there now that it is listed.
+            waiting.tried = None;
         }
-        if lacks_result(entry) && !is_waiting(entry, ledger, site) {
-            // The page has turned newsmon away, so no round asks again.
+        let lacks_page = entry.check.as_ref().is_some_and(|check| check.lacks_page);
+        if lacks_result(entry) && (lacks_page || !is_waiting(entry, ledger, site)) {
+            // The page has turned newsmon away or is not there, so no round asks again.
             waiting.tries = waiting.tries.max(ROUND_TRIES);
         }
         let has_tries = waiting.tries < ROUND_TRIES + u8::from(waiting.is_new);

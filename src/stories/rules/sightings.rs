@@ -132,6 +132,9 @@ fn update_recent(
             outcome.news.listed.entry(source.id).or_default().push(story.clone());
         }
     }
+    let was_shown = was_new && entry.loaded.as_ref().is_some_and(|was| was.claims.shown.is_anywhere());
+    let is_fresh = was_new || ledger.round.now - story.first_seen <= STILL_FRESH;
+    outcome.news.shown += usize::from(is_fresh && !was_shown && entry.claims.shown.is_anywhere());
     let is_withdrawn = entry.check.as_ref().is_some_and(|check| check.withdrawn);
     outcome.news.withdrawn.extend((is_withdrawn && was_new).then_some(story.id));
     if let Some(recent) = site.recent_mut(story.id)
@@ -145,6 +148,8 @@ fn update_recent(
 fn note_facts(recent: &mut Recent, entry: &Entry, listed_by: &[SourceId]) {
     recent.published = entry.story.published;
     recent.scheduled = arrival::scheduled(entry);
+    recent.lacks_page = entry.check.as_ref().map_or(recent.lacks_page, |check| check.lacks_page);
+    add_marks(recent, entry.claims.cms.iter().flat_map(|cms| &cms.marks).copied());
     add_marks(recent, entry.check.iter().flat_map(|check| &check.marks).copied());
     for source in listed_by {
         if !recent.listed.contains(source) {

@@ -51,7 +51,7 @@ fn is_example(entry: &Entry) -> bool {
     let (shown, page) = (entry.claims.shown, entry.claims.page);
     let is_marked = shown.has(Shown::OWN_LIST) && page >= OwnPage::Article;
     let is_read = entry.check.as_ref().is_some_and(|check| check.first) && page > OwnPage::Unread;
-    is_read && (shown.as_news() || shown.has(Shown::USUAL_SHAPE) || is_marked)
+    is_read && (shown.as_news() || entry.story.announced.is_some() || shown.has(Shown::USUAL_SHAPE) || is_marked)
 }
 
 /// Remembers the pages that only the habit speaks against, once the drafts have their ids.
@@ -66,7 +66,7 @@ pub fn weigh(entry: &Entry, site: &StoriesState, home: &Url) -> Likeness {
     let shown = entry.claims.shown;
     if shown.has(Shown::AS_SOURCE) {
         Likeness::NotStory
-    } else if shown.as_news() || shown.has(Shown::SELECTED) {
+    } else if shown.as_news() || shown.has(Shown::SELECTED) || entry.claims.cms.is_some() {
         Likeness::Story
     } else if shown.has(Shown::PLAIN_SITEMAP) && !shown.has(Shown::PAGE) {
         in_sitemap_alone(entry, site, home)

@@ -72,10 +72,11 @@ pub fn utc_offset(zone: Tz, at: Time) -> Span {
 /// Several feeds of one system are one voice. The more dependable come first.
 fn channel(by: Claimant) -> u8 {
     match by {
-        Claimant::Sitemap(_) => 0,
-        Claimant::Feed(_) => 1,
-        Claimant::Page => 2,
-        Claimant::Unknown => 3,
+        Claimant::Cms => 0,
+        Claimant::Sitemap(_) => 1,
+        Claimant::Feed(_) => 2,
+        Claimant::Page => 3,
+        Claimant::Unknown => 4,
     }
 }
 
@@ -99,7 +100,8 @@ pub fn published(claims: &[TimeClaim], window: Window) -> Option<Time> {
     // Only a page makes several claims, and it makes its most dependable one first.
     let rank = |(position, claim): &(usize, &TimeClaim)| {
         let turn = claims[..*position].iter().filter(|earlier| earlier.by == claim.by).count();
-        (claim.midnight, std::cmp::Reverse(voices(claim)), !fits(claim), channel(claim.by), turn, claim.corrected())
+        let support = std::cmp::Reverse((claim.by == Claimant::Cms, voices(claim)));
+        (claim.midnight, support, !fits(claim), channel(claim.by), turn, claim.corrected())
     };
     let left = claims.iter().enumerate().filter(|(_, claim)| is_possible(claim) && !is_shifted(claim));
     left.min_by_key(rank).map(|(_, claim)| claim.corrected())

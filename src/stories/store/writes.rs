@@ -7,10 +7,11 @@ use crate::core::{SiteId, SourceId, StoryId};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::stories::rows::{Merge, StoryRow, Writes};
-use crate::stories::story::{Sighting, Story};
+use crate::stories::story::{Correction, Sighting, Story};
 
 /// The further tables with an `article_id`. Crawls and referrers go by key, and so follow the keys.
-pub(super) const STORY_TABLES: [&str; 7] = [
+pub(super) const STORY_TABLES: [&str; 8] = [
+    "corrections",
     "article_traits",
     "misses",
     "incident_stories",
@@ -25,6 +26,9 @@ impl Store {
         self.add_stories(site, &writes.added)?;
         for row in &writes.updated {
             self.update_story(row)?;
+        }
+        for (story, Correction { at, former_title, sent }) in &writes.corrections {
+            self.run("INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", params![story, site, at, former_title, sent])?;
         }
         for merge in &writes.merges {
             self.merge_stories(*merge)?;
@@ -50,21 +54,20 @@ impl Store {
     fn add_stories(&self, site: SiteId, rows: &[StoryRow]) -> Result<()> {
         let claims: Vec<_> = rows.iter().map(|row| row.claims.as_ref().map(Packed)).collect();
         let rows = rows.iter().zip(&claims).map(|(row, claims)| {
-            let Story { id, url, title, published, first_seen, arrival, section, author } = &row.story;
-            [id as &dyn ToSql, &site, url, title, published, first_seen, arrival, section, author, claims]
+            let Story { id, url, title, published, first_seen, arrival, section, author, announced } = &row.story;
+            [id as &dyn ToSql, &site, url, title, published, first_seen, arrival, section, author, announced, claims]
         });
-        let head =
-            "INSERT INTO articles (id, site_id, url, title, published, first_seen, arrival, section, author, claims)";
+        let head = "INSERT INTO articles
+                    (id, site_id, url, title, published, first_seen, arrival, section, author, announced, claims)";
         self.run_rows((head, ""), rows)
     }
 
     fn update_story(&self, StoryRow { story, claims }: &StoryRow) -> Result<()> {
-        let Story { id, url, title, published, arrival, section, author, .. } = story;
-        let sql =
-            "UPDATE articles SET url = ?, title = ?, published = ?, arrival = ?, section = ?, author = ?, claims = ?
-                   WHERE id = ?";
-        self.run(sql, params![url, title, published, arrival, section, author, claims.as_ref().map(Packed), id])
-            .map(drop)
+        let Story { id, url, title, published, arrival, section, author, announced, .. } = story;
+        let sql = "UPDATE articles SET url = ?, title = ?, published = ?, arrival = ?, section = ?, author = ?,
+                   announced = ?, claims = ? WHERE id = ?";
+        let claims = claims.as_ref().map(Packed);
+        self.run(sql, params![url, title, published, arrival, section, author, announced, claims, id]).map(drop)
     }
 
     pub fn add_miss(&self, story: StoryId, source: SourceId) -> Result<()> {

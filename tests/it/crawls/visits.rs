@@ -165,3 +165,18 @@ fn urls_that_are_no_articles_are_soon_forgotten_and_the_rest_after_the_retention
         assert_eq!(rows(table), 0, "{table}");
     }
 }
+
+#[test]
+fn a_storys_timeline_says_whether_a_crawler_came_back_after_its_correction() {
+    let watch = with_log(Watch::new());
+    watch.poll();
+    let story = watch.busy_polls(1).remove(0);
+    log(&watch, [Hit::googlebot(watch.paper.now(), &story.path)]);
+    watch.paper.retitle(&story, "The council did not vote after all");
+    watch.polls(1);
+    let explain = || watch.run(&["explain", &watch.paper.url(&story.path)]).stdout;
+    assert!(explain().contains("No crawler is known to have fetched it since"), "{}", explain());
+    log(&watch, [Hit::googlebot(watch.paper.now() + minutes(2), &story.path)]);
+    watch.polls(1);
+    assert!(explain().contains("10:12 Googlebot has fetched it since the correction"), "{}", explain());
+}

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::assert_says;
 use super::stand_in::{Google, error, indexed, passed_over};
-use super::{assert_says, exported};
 use crate::support::{DESKS, Reply, Story, Watch};
 
 fn watched(per_day: u32) -> (Watch, Google) {
@@ -36,20 +36,20 @@ fn figures(watch: &Watch) -> Value {
 }
 
 #[test]
-fn a_story_is_followed_until_it_is_indexed() {
+fn a_story_is_asked_about_until_it_is_indexed() {
     let (watch, google) = watched(1500);
     google.state().result = passed_over();
     let story = watch.paper.publish(DESKS[0], 1);
     wait(&watch, 5);
-    assert_eq!(exported(&watch, &story)["index"], Value::Null);
+    assert_eq!(watch.exported(&story)["index"], Value::Null);
     wait(&watch, 26);
-    assert_eq!(exported(&watch, &story)["index"]["state"], "not-indexed");
+    assert_eq!(watch.exported(&story)["index"]["state"], "not-indexed");
     google.state().result = indexed();
     [15, 15, 60].into_iter().for_each(|minutes| wait(&watch, minutes));
 
     let url = watch.paper.url(&story.path);
     assert_eq!(google.inspected(), [url.clone(), url.clone()]);
-    let index = &exported(&watch, &story)["index"];
+    let index = &watch.exported(&story)["index"];
     assert_eq!(
         ["state", "indexed_after", "indexed_by", "last_crawl"].map(|field| index[field].as_str().unwrap()),
         ["indexed", "2026-03-03T01:31:00Z", "2026-03-03T02:01:00Z", "2026-03-03T01:12:00Z"]
@@ -137,4 +137,19 @@ fn stories_that_the_site_hides_are_one_mail_and_not_two() {
     });
     assert_eq!(watch.incidents(), ["blocked", "not-indexed"]);
     assert_eq!(watch.events(), ["opened"]);
+}
+
+#[test]
+fn a_followed_story_is_always_asked_about_and_one_mail_says_that_it_is_indexed() {
+    let (watch, google) = watched(16);
+    google.state().result = passed_over();
+    let stories: Vec<_> = (0..18).map(|_| watch.paper.publish(DESKS[0], 1)).collect();
+    let (story, url) = (&stories[7], watch.paper.url(&stories[7].path));
+    watch.run(&["follow", &url]).ok();
+    wait(&watch, 20);
+    assert_eq!((google.inspected(), watch.events().len()), (vec![url], 0));
+    google.state().result = indexed();
+    [15, 30, 30].into_iter().for_each(|minutes| wait(&watch, minutes));
+    assert_eq!(watch.events(), ["indexed"]);
+    assert_says(&watch.mails()[0].text, &["Google has indexed", &story.title, "34 min after it came out"]);
 }

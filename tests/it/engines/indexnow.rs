@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{assert_says, exported};
+use super::assert_says;
 use crate::support::{DESKS, Paper, Reply, Story, Watch};
 
 const KEY: &str = "0123456789abcdef0123456789abcdef";
@@ -62,7 +62,7 @@ fn a_story_that_a_frozen_section_hides_is_sent_once_and_the_baseline_never() {
     watch.polls(2);
     let (url, location) = (watch.paper.url(&story.path), watch.paper.url(&format!("/{KEY}.txt")));
     assert_eq!(telling.posts(), [json!({"host": "127.0.0.1", "key": KEY, "keyLocation": location, "urlList": [url]})]);
-    assert_eq!(exported(watch, &story)["indexnow"], json!({"at": "2026-03-03T01:05:00Z", "status": 202}));
+    assert_eq!(watch.exported(&story)["indexnow"], json!({"at": "2026-03-03T01:05:00Z", "status": 202}));
     assert_says(&watch.run(&["explain", &url]).ok(), &["10:05 Sent to Naver and Bing"]);
 }
 
@@ -128,4 +128,19 @@ fn a_batch_whose_answer_cannot_be_recorded_is_not_sent_at_every_round() {
         telling.watch.polls(3);
         assert_eq!(telling.batches(), vec![1; batches + 1], "{table}");
     }
+}
+
+#[test]
+fn a_corrected_story_is_sent_again_at_most_hourly() {
+    let telling = Telling::new(Reply::ok("text/plain", KEY));
+    let story = telling.publish();
+    for round in 0..15 {
+        telling.watch.polls(1);
+        if round < 6 {
+            telling.watch.paper.retitle(&story, &format!("The toll of the fire rises to {round}"));
+        }
+    }
+    assert_eq!(telling.batches(), [1, 1]);
+    let corrections = &telling.watch.exported(&story)["corrections"];
+    assert_eq!([&corrections[0]["sent"], &corrections[5]["sent"]], ["2026-03-03T02:05:00Z"; 2]);
 }

@@ -128,6 +128,10 @@ impl Paper {
         newsroom.publish(index, title, published).clone()
     }
 
+    pub fn retitle(&self, story: &Story, title: &str) {
+        self.newsroom().stories.iter_mut().find(|one| one.path == story.path).unwrap().title = title.into();
+    }
+
     /// The CMS stops adding stories to `path`.
     pub fn freeze(&self, path: &str) {
         let since = self.now();

@@ -115,6 +115,16 @@ impl Watch {
         self.run(&["status", "--json"]).json()
     }
 
+    /// The story's row in `export`.
+    #[track_caller]
+    pub fn exported(&self, story: &Story) -> Value {
+        let rows = self.run(&["export", "--format", "json"]).json();
+        let mut rows = rows.as_array().unwrap().iter().filter(|row| row["url"] == self.paper.url(&story.path));
+        let row = rows.next().expect("the story is stored").clone();
+        assert!(rows.next().is_none(), "the story is stored twice");
+        row
+    }
+
     /// The open incidents, sorted, each like `stale /politics` or `quiet`.
     pub fn incidents(&self) -> Vec<String> {
         let describe = |incident: &Value| {

@@ -102,6 +102,11 @@ impl WordPress {
         Run::of(self.command("php").args(["-r", PUBLISH, &json!([sections, times]).to_string()])).ok();
     }
 
+    pub fn last_id(&self) -> String {
+        let code = "require 'site/wp-load.php'; echo $wpdb->get_var('SELECT max(ID) FROM wp_posts');";
+        Run::of(self.command("php").args(["-r", code])).ok()
+    }
+
     pub fn set_plugin(&self, code: &str) {
         self.folder.write("plugin.php", format!("<?php {code}"));
     }

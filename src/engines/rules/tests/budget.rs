@@ -29,7 +29,7 @@ fn a_sample_takes_its_share_of_every_desk_in_a_rota() {
 #[test]
 fn only_a_paper_that_outruns_the_budget_is_sampled() {
     let share = |stories, watched| {
-        Demand { stories, watched, followed: 97, inspections: 193, strained: false }.sample_share(1500)
+        Demand { stories, watched, measured: 97, inspections: 193, strained: false }.sample_share(1500)
     };
     assert_eq!([share(0, Span::ZERO), share(500, Span::days(9))], [1.0, 1.0]);
     assert!((share(2400, Span::days(9)) - 0.25).abs() < 0.01);

@@ -92,13 +92,13 @@ impl World {
             (0..self.stories.len()).filter(|at| self.stories[*at].due.is_some_and(|due| due <= now)).collect();
         due.sort_by_key(|at| (plan::can_wait(self.stories[*at].seen.came_out, now), self.stories[*at].due));
 
-        let followed =
+        let measured =
             &self.stories[..self.stories.partition_point(|story| story.seen.first_seen < now - Span::hours(2))];
         let demand = Demand {
             stories: (self.offered.len() - since(&self.offered, 1)) as u32,
             watched: now - Time::from_unix(0),
-            followed: followed.len() as u32,
-            inspections: followed.iter().map(|story| story.inspections).sum(),
+            measured: measured.len() as u32,
+            inspections: measured.iter().map(|story| story.inspections).sum(),
             strained: due.len() > allowance,
         };
         let share = demand.sample_share(BUDGET);

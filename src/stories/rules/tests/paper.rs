@@ -162,7 +162,7 @@ impl Paper {
         let mut done = Vec::new();
         loop {
             let (mut site, mut blocks) = (self.site.clone(), self.blocks.clone());
-            let work = Work { checks: &done, may_ask: done.is_empty(), review: false };
+            let work = Work { checks: &done, may_ask: done.is_empty(), ..Work::default() };
             match rules::record(&round, work, &mut site, &mut blocks, &self.memory).unwrap() {
                 RecordStep::Check(targets) => done = targets.into_iter().map(|target| self.check(target)).collect(),
                 RecordStep::Done(outcome) => {

@@ -1,0 +1,38 @@
+//! Letters about something that has happened on a site, and is no incident.
+
+use serde::Serialize;
+
+use super::MAIL_TEXT;
+use crate::alerts::letter::{ChatMessage, Event, Letter, NeutralNotice};
+use crate::config::Site;
+use crate::core::Time;
+use crate::core::plain::clean;
+use crate::document::json::object;
+use crate::document::phrases::shorten;
+use crate::document::words::{moment, span, t};
+use crate::document::{self, Block, Href, ListItem, Tone, html, readable_url};
+use crate::stories::story::Story;
+
+/// `by` is the check that found it indexed.
+pub fn indexed_letter(site: &Site, story: &Story, by: Time, now: Time) -> Letter {
+    let (language, address) = (site.language, readable_url(&story.url));
+    let title = story.title.as_deref().unwrap_or(&address);
+    let (at, age) = (moment(language, by, site.timezone), span(language, by - story.came_out()));
+    let blocks = vec![
+        Block::note(Tone::Good, t!(language, "follow-indexed", title = title, at = at, age = age)),
+        Block::List { entries: vec![ListItem::linked(address.clone(), Href::web(&story.url))] },
+    ];
+    let about = object! { story: object! { url: &story.url, title: &story.title, indexed_by: by } };
+    letter(Event::Indexed, site, &t!(language, "follow-indexed-subject", title = title), &blocks, about, now)
+}
+
+/// The fields of `about` join those of a webhook's body.
+fn letter(event: Event, site: &Site, title: &str, blocks: &[Block], about: impl Serialize, now: Time) -> Letter {
+    let subject = clean(&shorten(&format!("[{}] {title}", shorten(&site.name, 40)), 200));
+    let dateline = format!("{} · {} ({})", site.name, moment(site.language, now, site.timezone), site.timezone);
+    let (text, html) = (document::text(blocks, MAIL_TEXT), html::mail(site.language, &subject, &dateline, blocks));
+    let body = object! { event, site: &site.name, incidents: [(); 0], #[serde(flatten)] about };
+    let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level: None, link: None };
+    let hooks = Some(NeutralNotice { json: serde_json::to_string(&body).ok(), chat, ..NeutralNotice::default() });
+    Letter { event, kinds: Vec::new(), subject, text, html, hooks }
+}
