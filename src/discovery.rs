@@ -5,6 +5,7 @@ mod categories;
 pub mod draft;
 mod explorer;
 mod feeds;
+mod hidden;
 mod home;
 mod job;
 mod page;
@@ -16,9 +17,10 @@ use url::Url;
 
 pub use self::address::typed_url;
 use self::explorer::Explorer;
+use self::hidden::Hiding;
 use self::home::Home;
 pub use self::job::SourceSearch;
-use crate::core::{Channel, Firewall, Language, Span, Time};
+use crate::core::{Channel, Crawler, Firewall, Language, Span, Time};
 use crate::fetch::Fetcher;
 use crate::read::Hints;
 use crate::read::html::navigation::Edition;
@@ -68,6 +70,10 @@ pub enum Gap {
     Firewall(Firewall),
     NoCategories,
     OnlyHome,
+    /// A page that lists stories.
+    Hidden(Url, Hiding),
+    /// The home page is hidden, and no section is open.
+    SiteHidden(Hiding),
     UntriedMenuLinks(usize),
     NoFeed,
     NoSitemap,
@@ -82,9 +88,15 @@ pub enum Gap {
 }
 
 /// `address` is as a person typed it. `progress` hears of each request before it is made.
-pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn Fn(&Url) + Sync)) -> Result<Discovery> {
+pub async fn find(
+    fetcher: &Fetcher,
+    address: &str,
+    crawlers: &[&'static Crawler],
+    now: Time,
+    progress: &(dyn Fn(&Url) + Sync),
+) -> Result<Discovery> {
     let (typed, first, tries) = address::reach(fetcher, address, progress).await?;
-    let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, BUDGET - tries, progress);
+    let mut explorer = Explorer::new(fetcher.exploring(&typed), &typed, crawlers, BUDGET - tries, progress);
     // The address may be a feed's or a sitemap's, and then the site is at its root.
     let typed_format = Visit::of(&first, None).read(Hints::default()).map_or(Format::Page, |listing| listing.format);
     let mut url = first.url.clone();
@@ -110,11 +122,18 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
     let requests = BUDGET - explorer.left;
     let mut gaps = explorer.gaps;
     if sources.is_empty() {
-        if let Some(Gap::Firewall(firewall)) = gaps.iter().find(|gap| matches!(gap, Gap::Firewall(_))) {
-            bail!(Challenged(*firewall));
+        for gap in &gaps {
+            match gap {
+                Gap::Firewall(firewall) => bail!(Challenged(*firewall)),
+                Gap::SiteHidden(hiding) => bail!(SiteHidden(hiding.clone())),
+                _ => {}
+            }
         }
         let cause = match gaps.first() {
             Some(Gap::HomeUnreadable(cause)) => format!("its home page could not be read ({cause})"),
+            _ if gaps.iter().any(|gap| matches!(gap, Gap::Hidden(..))) => {
+                "the pages that list articles are hidden from crawlers, by noindex or robots.txt".into()
+            }
             _ => "no page lists articles in its HTML".into(),
         };
         bail!(
@@ -131,8 +150,9 @@ pub async fn find(fetcher: &Fetcher, address: &str, now: Time, progress: &(dyn F
 /// The home page, then the sections: the menu's, or else those of a sitemap of categories, and then other likely links.
 async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shapes) -> Vec<Discovered> {
     let (in_menu, mut further): (Vec<_>, Vec<_>) = home.candidates().into_iter().partition(|link| link.is_listed);
+    let shut_out = home.shut_out(explorer).await;
     let mut pages = Vec::new();
-    let untried = in_menu.len() - categories::read(explorer, home, &in_menu, shapes, &mut pages).await;
+    let untried = in_menu.len() - categories::read(explorer, home, &in_menu, shapes, 0, &mut pages).await.len();
     if categories::sections(&pages, home).len() < 2 {
         further.extend(sitemaps::categories(explorer).await);
     }
@@ -146,14 +166,25 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
             link.is_listed = in_sitemap.contains(&SourceKey::of(&link.url));
         }
         further.sort_by_key(|link| !link.is_listed);
-        categories::read(explorer, home, &further, shapes, &mut pages).await;
+        categories::read(explorer, home, &further, shapes, 0, &mut pages).await;
     }
     let mut found = categories::sections(&pages, home);
     let on_home = home.stories.own.len();
-    if found.is_empty() {
-        explorer.gaps.push(if on_home == 0 { Gap::NoCategories } else { Gap::OnlyHome });
+    let mut hidden = categories::hidden(&pages, home);
+    match shut_out.cause(&shut_out, explorer.crawlers) {
+        Some(hiding) if found.is_empty() => {
+            hidden.clear();
+            explorer.gaps.push(Gap::SiteHidden(hiding));
+        }
+        Some(hiding) => hidden.insert(0, (home.url.clone(), hiding)),
+        None => {
+            if found.is_empty() && hidden.is_empty() {
+                explorer.gaps.push(if on_home == 0 { Gap::NoCategories } else { Gap::OnlyHome });
+            }
+            found.splice(..0, (on_home > 0).then(|| categories::category(&home.url, None, on_home)));
+        }
     }
-    found.splice(..0, (on_home > 0).then(|| categories::category(&home.url, None, on_home)));
+    explorer.gaps.extend(hidden.into_iter().map(|(url, hiding)| Gap::Hidden(url, hiding)));
     let editions =
         home.editions().map(|Edition { url, language }| Edition { url: url.clone(), language: language.clone() });
     explorer.gaps.extend(editions.map(Gap::Edition));
@@ -181,3 +212,8 @@ fn abandoned(sources: &mut Vec<Discovered>, now: Time) -> Vec<Gap> {
 #[derive(Debug, thiserror::Error)]
 #[error("{}", words::challenged(*.0, Language::En))]
 pub struct Challenged(pub Firewall);
+
+/// The site is hidden from crawlers, and has no feed or sitemap either.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", words::site_hidden(.0, Language::En))]
+pub struct SiteHidden(pub Hiding);

@@ -11,7 +11,7 @@ mod line;
 pub mod listing;
 mod parsed;
 pub mod robots;
-mod shape;
+pub mod shape;
 pub mod story_page;
 #[cfg(test)]
 pub mod testing;

@@ -18,7 +18,7 @@ use url::{Host, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use self::exact::{FileKey, SourceKey};
-pub use self::number::story_number;
+pub use self::number::{bare_number, story_number};
 pub use self::parameters::{identifying, is_id_name, is_named, plain, without_parameters};
 pub use self::parts::{
     UrlParts, all_digits, day_in_path, digit_runs, has_long_number, hash_in, is_date, path_day, slug_words, stem,

@@ -12,9 +12,9 @@ use url::{Position, Url};
 
 use super::{Context, output};
 use crate::config::{self, Config, Header, Http, values};
-use crate::core::Language;
 use crate::core::plain::clean;
-use crate::discovery::{self, BUDGET, Challenged, Discovery, draft};
+use crate::core::{Crawler, Language};
+use crate::discovery::{self, BUDGET, Challenged, Discovery, SiteHidden, draft};
 use crate::document::words::t;
 use crate::document::{Block, Tone};
 use crate::fetch::Fetcher;
@@ -92,7 +92,7 @@ async fn write_config(
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "the folder {} does not exist; create it first", folder.display());
 
-    let discovery = find(address, headers, &Http::default(), language, context).await?;
+    let discovery = find(address, headers, &Http::default(), &Crawler::usually_watched(), language, context).await?;
     let zone = zone.unwrap_or_else(|| if discovery.is_korean { chrono_tz::Asia::Seoul } else { config::system_zone() });
     let text = draft::config(&discovery, headers, zone, language);
     Config::parse(&text, path).context("what was found makes no valid config; start from config.example.yaml")?;
@@ -110,7 +110,7 @@ async fn add_site(args: &InitArgs, context: &Context) -> Result<Vec<Block>> {
     let (path, config) = (&context.config_path, context.config()?);
     let language = config.language;
     let headers = &args.headers()?;
-    let discovery = find(&args.address, headers, &config.http, language, context).await?;
+    let discovery = find(&args.address, headers, &config.http, &config.crawlers.watch, language, context).await?;
     let is_there =
         config.sites.iter().find(|site| is_home(&discovery.url, &site.url) && site.url.path() == discovery.url.path());
     if let Some(site) = is_there {
@@ -146,6 +146,7 @@ async fn find(
     address: &str,
     headers: &[Header],
     http: &Http,
+    crawlers: &[&'static Crawler],
     language: Language,
     context: &Context,
 ) -> Result<Discovery> {
@@ -163,15 +164,18 @@ async fn find(
     let scheme = if headers.is_empty() || address.contains("://") { "" } else { "https://" };
     let address = &format!("{scheme}{}", address.trim());
     let fetcher = Fetcher::new(http)?.with_typed_headers(headers);
-    discovery::find(&fetcher, address, context.clock.now(), &progress).await.map_err(|error| {
-        match error.downcast_ref::<Challenged>() {
-            Some(Challenged(firewall)) if !headers.is_empty() => anyhow::Error::msg(format!(
-                "{} {}",
-                t!(language, "init-header-refused"),
-                discovery::words::challenged(*firewall, language)
-            )),
-            Some(Challenged(firewall)) => anyhow::Error::msg(discovery::words::challenged(*firewall, language)),
+    discovery::find(&fetcher, address, crawlers, context.clock.now(), &progress).await.map_err(|error| match error
+        .downcast_ref::<Challenged>(
+    ) {
+        Some(Challenged(firewall)) if !headers.is_empty() => anyhow::Error::msg(format!(
+            "{} {}",
+            t!(language, "init-header-refused"),
+            discovery::words::challenged(*firewall, language)
+        )),
+        Some(Challenged(firewall)) => anyhow::Error::msg(discovery::words::challenged(*firewall, language)),
+        None => match error.downcast_ref() {
+            Some(SiteHidden(cause)) => anyhow::Error::msg(discovery::words::site_hidden(cause, language)),
             None => error,
-        }
+        },
     })
 }

@@ -6,19 +6,21 @@ use rustc_hash::FxHashMap;
 use url::{Position, Url};
 
 use super::explorer::Explorer;
+use super::hidden::Hiding;
 use super::home::Home;
 use super::page::{SectionCandidate, Stories, stories};
 use super::{Discovered, Gap, Holds};
 use crate::core::Channel;
-use crate::read::html::navigation::Edition;
+use crate::read::html::navigation::{Edition, LinkPlace};
 use crate::read::listing::Shapes;
 use crate::sources::visit::Visit;
 use crate::urls::home::is_home;
 use crate::urls::{Key, same_site};
 
-/// A large paper's top menu, with room for its shops and topics. With the lists, that fills the budget.
-const TRIES: usize = 40;
-const MOST: usize = 25;
+/// With this many sections, links outside the menus would add only topics.
+const ENOUGH: usize = 25;
+/// After this many links in a row that list no stories, the rest of their list waits. It may be a portal's shops.
+const MISSES: usize = 4;
 /// A story may stand on the home page and in two sections, so a box takes more pages, where there are more.
 const SHARED_BY: usize = 4;
 
@@ -26,23 +28,38 @@ const SHARED_BY: usize = 4;
 pub struct ListPage {
     pub candidate: SectionCandidate,
     pub stories: Stories,
+    hiding: Option<Hiding>,
 }
 
-/// Tries the candidates in their order, and adds those that list stories to `pages`. Returns how many were tried.
-pub async fn read(
+/// Tries the likeliest candidates until only `spare` requests are left, and adds those that list stories to `pages`,
+/// in the candidates' order. Returns those that were tried.
+pub async fn read<'a>(
     explorer: &mut Explorer<'_>,
     home: &Home,
-    candidates: &[SectionCandidate],
+    candidates: &'a [SectionCandidate],
     shapes: &Shapes,
+    spare: usize,
     pages: &mut Vec<ListPage>,
-) -> usize {
-    for (tried, candidate) in candidates.iter().enumerate() {
-        if tried == TRIES || explorer.left == 0 || (pages.len() >= MOST && sections(pages, home).len() >= MOST) {
-            return tried;
+) -> Vec<&'a SectionCandidate> {
+    let mut waiting: Vec<_> = candidates.iter().collect();
+    waiting.sort_by_cached_key(|it| (!it.is_listed, !home.stories.has_one_under(&it.url), it.is_doubtful));
+    let mut misses: FxHashMap<usize, usize> = FxHashMap::default();
+    let (mut tried, known) = (Vec::new(), pages.len());
+    while explorer.left > spare {
+        let setbacks = |at: &usize| misses.get(&waiting[*at].list).map_or(0, |misses| misses / MISSES);
+        let Some(next) = (0..waiting.len()).min_by_key(setbacks) else { break };
+        let candidate = waiting.remove(next);
+        if candidate.place == LinkPlace::Elsewhere && pages.len() >= ENOUGH && sections(pages, home).len() >= ENOUGH {
+            break;
         }
-        pages.extend(read_one(explorer, home, candidate, shapes).await);
+        let page = read_one(explorer, home, candidate, shapes).await;
+        let in_a_row = misses.entry(candidate.list).or_default();
+        *in_a_row = if page.is_some() { 0 } else { *in_a_row + 1 };
+        pages.extend(page);
+        tried.push(candidate);
     }
-    candidates.len()
+    pages[known..].sort_by_cached_key(|page| candidates.iter().position(|it| it.url == page.candidate.url));
+    tried
 }
 
 pub async fn read_one(
@@ -58,13 +75,13 @@ pub async fn read_one(
     if !same_site(&response.url, &home.url) || is_home(&response.url, &home.url) {
         return None;
     }
-    let parsed = Visit::of(&response, None).parsed;
-    let stories = stories(&parsed, &response, explorer.hints(shapes));
-    if stories.own.is_empty() {
+    let visit = Visit::of(&response, None);
+    let stories = stories(&visit.parsed, &response, explorer.hints(shapes), candidate.place <= LinkPlace::Submenu);
+    if stories.own.is_empty() || (candidate.is_doubtful && !are_like_the_sites(&stories, home, shapes)) {
         return None;
     }
     // Themes leave `lang` at their own default, so only a page that is apart in its stories too is an edition.
-    let language = parsed.navigation().language.filter(|language| home.is_foreign(language));
+    let language = visit.parsed.navigation().language.filter(|language| home.is_foreign(language));
     let is_apart = stories.own.intersection(&home.stories.all).count() * 2 < stories.own.len();
     if let Some(language) = language
         && is_apart
@@ -73,15 +90,35 @@ pub async fn read_one(
         explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
         return None;
     }
-    Some(ListPage { candidate: candidate.clone(), stories })
+    let shut_out = explorer.shut_out(&candidate.url, &visit).await?;
+    let hiding =
+        if shut_out.is_empty() { None } else { shut_out.cause(&home.shut_out(explorer).await, explorer.crawlers) };
+    Some(ListPage { candidate: candidate.clone(), stories, hiding })
+}
+
+/// A shop's goods, job offers and readers' posts have addresses of another shape.
+fn are_like_the_sites(stories: &Stories, home: &Home, shapes: &Shapes) -> bool {
+    let usual: BTreeSet<_> = home.stories.shapes().chain(shapes.known.iter().copied()).collect();
+    usual.is_empty() || stories.shapes().filter(|shape| usual.contains(shape)).count() * 2 >= stories.urls.len()
 }
 
 fn is_edition_root(url: &Url) -> bool {
     url.path().trim_matches('/').split('/').count() <= 1
 }
 
-/// The pages that are sections: each has a list that is no box, no other's, and no further page of the home page's.
 pub fn sections(pages: &[ListPage], home: &Home) -> Vec<Discovered> {
+    let open = with_own_list(pages, home).into_iter().filter(|(page, _)| page.hiding.is_none());
+    open.map(|(page, stories)| category(&page.candidate.url, page.candidate.name.clone(), stories)).collect()
+}
+
+/// The pages that would be sections if they were open to crawlers.
+pub fn hidden(pages: &[ListPage], home: &Home) -> Vec<(Url, Hiding)> {
+    let pages = with_own_list(pages, home).into_iter();
+    pages.filter_map(|(page, _)| Some((page.candidate.url.clone(), page.hiding.clone()?))).collect()
+}
+
+/// The pages with a list that is no box, no other's, and no further page of the home page's, each with its length.
+fn with_own_list<'a>(pages: &'a [ListPage], home: &Home) -> Vec<(&'a ListPage, usize)> {
     // What nearly all pages show is a box, and a page that shows nothing else is no category.
     let mut pages_with: FxHashMap<Key, usize> = FxHashMap::default();
     let shown = pages.iter().map(|page| &page.stories).chain([&home.stories]);
@@ -93,12 +130,15 @@ pub fn sections(pages: &[ListPage], home: &Home) -> Vec<Discovered> {
     let on_home: BTreeSet<_> = home.stories.own.iter().copied().filter(|key| !is_boxed(key)).collect();
     let mut lists: Vec<BTreeSet<Key>> = Vec::new();
     let mut found = Vec::new();
-    for page in pages.iter().filter(|page| !is_further_page(page, pages, &on_home)) {
+    let mut firsts: Vec<_> = pages.iter().filter(|page| !is_further_page(page, pages, &on_home)).collect();
+    // Of two addresses of one list, the open one is kept.
+    firsts.sort_by_key(|page| page.hiding.is_some());
+    for page in firsts {
         let own: BTreeSet<_> = page.stories.own.iter().copied().filter(|key| !is_boxed(key)).collect();
         // A story may come out between two requests, and one list may be served in two lengths.
         let is_same = |other: &BTreeSet<Key>| own.intersection(other).count() * 5 >= own.union(other).count() * 4;
         if !own.is_empty() && !lists.iter().any(is_same) {
-            found.push(category(&page.candidate.url, page.candidate.name.clone(), own.len()));
+            found.push((page, own.len()));
             lists.push(own);
         }
     }
@@ -110,7 +150,7 @@ pub fn sections(pages: &[ListPage], home: &Home) -> Vec<Discovered> {
 fn is_further_page(page: &ListPage, pages: &[ListPage], on_home: &BTreeSet<Key>) -> bool {
     let address = |page: &ListPage| page.candidate.url[Position::BeforeHost..].to_owned();
     let family = |page: &ListPage| address(page).replace(|c: char| c.is_ascii_digit(), "");
-    let SectionCandidate { url, name, is_listed } = &page.candidate;
+    let SectionCandidate { url, name, is_listed, .. } = &page.candidate;
     let Some(number) =
         url[Position::BeforePath..].rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())
     else {

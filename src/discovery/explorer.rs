@@ -1,14 +1,16 @@
 //! Requests within a budget, each address once.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
+use super::hidden::ShutOut;
 use super::{BUDGET, Gap};
 use crate::config::Site;
-use crate::core::{Channel, Response};
+use crate::core::{Channel, Crawler, FetchError, Response};
 use crate::fetch::{Fetcher, Request};
 use crate::read::Hints;
 use crate::read::listing::{Listing, Shapes, Unreadable};
+use crate::read::robots::{RobotsAnswer, robots_url};
 use crate::sources::visit::{self, Visit};
 
 pub struct Explorer<'a> {
@@ -19,6 +21,10 @@ pub struct Explorer<'a> {
     asked: FxHashSet<Url>,
     resting: Vec<Url>,
     progress: &'a (dyn Fn(&Url) + Sync),
+    /// By the file's address.
+    robots: FxHashMap<Url, RobotsAnswer>,
+    /// Those that are watched.
+    pub crawlers: &'a [&'static Crawler],
     pub left: usize,
     pub gaps: Vec<Gap>,
     /// The children of the indexes that were read.
@@ -35,14 +41,32 @@ pub fn with_login(url: &Url, typed: &Url) -> Url {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(fetcher: Fetcher, typed: &Url, left: usize, progress: &'a (dyn Fn(&Url) + Sync)) -> Self {
-        let (asked, gaps, children) = Default::default();
-        Self { fetcher, typed: typed.clone(), site: None, asked, resting: Vec::new(), progress, left, gaps, children }
+    pub fn new(
+        fetcher: Fetcher,
+        typed: &Url,
+        crawlers: &'a [&'static Crawler],
+        left: usize,
+        progress: &'a (dyn Fn(&Url) + Sync),
+    ) -> Self {
+        let (asked, resting, robots, gaps, children) = Default::default();
+        Self {
+            fetcher,
+            typed: typed.clone(),
+            site: None,
+            asked,
+            resting,
+            progress,
+            robots,
+            crawlers,
+            left,
+            gaps,
+            children,
+        }
     }
 
     /// The explorer's requests carry the site's headers and logins. The `resting` sources fail without one.
-    pub fn of_site(fetcher: Fetcher, site: &'a Site, resting: Vec<Url>) -> Self {
-        Self { site: Some(site), resting, ..Self::new(fetcher, &site.url, BUDGET, &|_| {}) }
+    pub fn of_site(fetcher: Fetcher, site: &'a Site, crawlers: &'a [&'static Crawler], resting: Vec<Url>) -> Self {
+        Self { site: Some(site), resting, ..Self::new(fetcher, &site.url, crawlers, BUDGET, &|_| {}) }
     }
 
     pub fn hints<'b>(&'b self, shapes: &'b Shapes) -> Hints<'b> {
@@ -61,13 +85,39 @@ impl<'a> Explorer<'a> {
         if self.resting.contains(url) {
             return Err("it has asked to be left alone".into());
         }
-        self.left = self.left.checked_sub(1).ok_or("no requests are left")?;
-        self.asked.insert(url.clone());
-        (self.progress)(url);
-        let response = self.fetcher.get(Request::new(&with_login(url, &self.typed), self.site)).await;
-        let response = response.map_err(|failure| failure.detail)?;
+        let response = self.fetch(url).await.ok_or("no requests are left")?.map_err(|failure| failure.detail)?;
         self.asked.insert(response.url.clone());
         self.successful(response)
+    }
+
+    async fn fetch(&mut self, url: &Url) -> Option<Result<Response, FetchError>> {
+        self.left = self.left.checked_sub(1)?;
+        self.asked.insert(url.clone());
+        (self.progress)(url);
+        Some(self.fetcher.get(Request::new(&with_login(url, &self.typed), self.site)).await)
+    }
+
+    /// The robots.txt that governs `url`. Absent when no request is left for it.
+    pub async fn robots(&mut self, url: &Url) -> Option<&RobotsAnswer> {
+        let file = robots_url(url);
+        if !self.robots.contains_key(&file) {
+            let answer = RobotsAnswer::of(&self.fetch(&file).await?);
+            self.robots.insert(file.clone(), answer);
+        }
+        self.robots.get(&file)
+    }
+
+    /// Who is kept from the page that `asked` led to. Absent when that cannot be told now.
+    pub async fn shut_out(&mut self, asked: &Url, visit: &Visit<'_>) -> Option<ShutOut> {
+        let (way, can_wait) = ([asked, &visit.response.url], self.site.is_some());
+        for url in way {
+            if matches!(self.robots(url).await?, RobotsAnswer::Unavailable(outage) if can_wait && outage.is_server_error())
+            {
+                return None;
+            }
+        }
+        let robots = way.map(|url| (url, &self.robots[&robots_url(url)]));
+        Some(ShutOut::of(self.crawlers, &visit.access().directives, &robots))
     }
 
     /// A challenge or an error status, in words.

@@ -3,11 +3,12 @@
 use url::Url;
 
 use super::explorer::Explorer;
+use super::hidden::ShutOut;
 use super::page::{self, SectionCandidate, Stories};
 use crate::core::Response;
-use crate::read::Hints;
-use crate::read::html::navigation::{Edition, Navigation};
-use crate::read::listing::Shapes;
+use crate::read::html::navigation::{Edition, LinkPlace, Navigation};
+use crate::read::listing::{Likeness, Shapes};
+use crate::read::{Hints, likeness};
 use crate::sources::visit::Visit;
 use crate::urls::{SourceKey, bare_host, same_site};
 
@@ -42,8 +43,15 @@ impl Home {
     /// Once the feeds and sitemaps have shown what the site's stories look like.
     pub fn read_stories(&mut self, explorer: &Explorer, shapes: &Shapes) {
         if let Some(response) = &self.response {
-            self.stories = page::stories(&Visit::of(response, None).parsed, response, explorer.hints(shapes));
+            // An address that was typed may be a story's.
+            let is_front = likeness(&self.url, &self.url, shapes) != Likeness::Story;
+            self.stories = page::stories(&Visit::of(response, None).parsed, response, explorer.hints(shapes), is_front);
         }
+    }
+
+    pub async fn shut_out(&self, explorer: &mut Explorer<'_>) -> ShutOut {
+        let Some(response) = &self.response else { return ShutOut::default() };
+        explorer.shut_out(&self.url, &Visit::of(response, None)).await.unwrap_or_default()
     }
 
     /// The links that may be sections of this edition, in the menu's order.
@@ -56,7 +64,10 @@ impl Home {
             .map(|section| SectionCandidate {
                 url: section.url.clone(),
                 name: Some(section.name.clone()),
-                is_listed: section.in_menu,
+                is_listed: section.place != LinkPlace::Elsewhere,
+                place: section.place,
+                list: section.list,
+                is_doubtful: section.is_doubtful,
             })
             .collect()
     }

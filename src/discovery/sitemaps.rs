@@ -8,7 +8,7 @@ use super::{Discovered, Gap, Holds, is_same_list, newest};
 use crate::core::{Channel, Time};
 use crate::read;
 use crate::read::listing::{Format, Listing, Shapes};
-use crate::read::robots::{Robots, robots_url};
+use crate::read::robots::{RobotsAnswer, robots_url};
 use crate::sources::index::Walk;
 use crate::urls::{Key, same_site};
 
@@ -76,8 +76,8 @@ pub async fn find(
 
 pub async fn in_robots(explorer: &mut Explorer<'_>, site: &Url) -> Vec<Url> {
     let url = robots_url(site);
-    let Ok(response) = explorer.get(&url).await else { return Vec::new() };
-    let sitemaps = Robots::parse(&response.body).sitemaps;
+    let Some(RobotsAnswer::Rules(robots)) = explorer.robots(site).await else { return Vec::new() };
+    let sitemaps = &robots.sitemaps;
     sitemaps.iter().filter_map(|line| url.join(line).ok()).filter(|url| url.scheme().starts_with("http")).collect()
 }
 
@@ -93,7 +93,7 @@ pub async fn categories(explorer: &mut Explorer<'_>) -> Vec<SectionCandidate> {
     let urls = links.iter().filter(|link| link.published.is_none()).filter_map(|link| Url::parse(&link.url).ok());
     let mut urls: Vec<_> = urls.filter(|url| same_site(url, &child)).collect();
     urls.sort_by_key(|url| url.path().trim_end_matches('/').matches('/').count());
-    urls.into_iter().map(|url| SectionCandidate { url, name: None, is_listed: true }).collect()
+    urls.into_iter().map(SectionCandidate::named_by_site).collect()
 }
 
 impl SitemapSearch<'_> {

@@ -2,6 +2,7 @@
 
 use url::{Position, Url};
 
+use super::hidden::Hiding;
 use crate::core::plain::clean;
 use crate::core::{Channel, Firewall, Language};
 use crate::document::words::t;
@@ -58,6 +59,17 @@ pub fn scalar(text: &str) -> String {
     let text =
         text.replace(['“', '”', '‘', '’', '\u{2028}', '\u{2029}', '\u{feff}', '\u{fffd}', '\u{fffe}', '\u{ffff}'], "");
     if is_plain && !text.ends_with(':') { text } else { serde_json::Value::from(text).to_string() }
+}
+
+pub fn hiding(hiding: &Hiding, language: Language) -> String {
+    match hiding {
+        Hiding::Noindex(rule) => t!(language, "init-by-noindex", rule = clean(rule)),
+        Hiding::Disallowed(rule) => t!(language, "init-by-robots", rule = clean(rule)),
+    }
+}
+
+pub fn site_hidden(cause: &Hiding, language: Language) -> String {
+    t!(language, "init-site-hidden", cause = hiding(cause, language))
 }
 
 /// Whose firewall it is, how to let newsmon in, and how to try again.

@@ -73,11 +73,24 @@ pub fn is_marketplace(url: &Url) -> bool {
     host.is_some_and(|(first, _)| is_named(first) || is_named(&folder))
 }
 
+/// Whether the address is named as a site's services are. Some desks are too: `/company`, `/policy`, `/tag/city`.
 pub fn names_service(url: &Url) -> bool {
+    has_word(url, |word| SERVICES.contains(&word) || is_tool(word))
+}
+
+/// Whether the address is named as no desk ever is.
+pub fn names_tool(url: &Url) -> bool {
+    has_word(url, is_tool)
+}
+
+fn is_tool(word: &str) -> bool {
+    TOOLS.contains(&word) || TOOL_PARTS.iter().any(|part| word.contains(part))
+}
+
+fn has_word(url: &Url, is_it: impl Fn(&str) -> bool) -> bool {
     let address = decoded(&url[url::Position::BeforePath..]).to_lowercase();
     let host = url.domain().and_then(|host| host.split_once('.')).filter(|(_, rest)| rest.contains('.'));
-    let mut words = address.split(['/', '?', '&', '=']).map(stem).chain(host.map(|(first, _)| first));
-    words.any(|word| SERVICES.contains(&word) || SERVICE_PARTS.iter().any(|part| word.contains(part)))
+    address.split(['/', '?', '&', '=']).map(stem).chain(host.map(|(first, _)| first)).any(is_it)
 }
 
 #[rustfmt::skip]
@@ -86,12 +99,17 @@ const MARKETPLACES: &[&str] = &[
     "classified", "product", "produkt", "offer", "oferta", "angebot", "immobili", "coupon", "gutschein",
 ];
 
-/// Folders and scripts that are never a desk's list. Some would act if they were fetched.
 #[rustfmt::skip]
 const SERVICES: &[&str] = &[
-    "about", "about-us", "aboutus", "contact", "contact-us", "account", "member", "members", "user", "users", "mypage", "join",
-    "register", "signup", "sign-up", "search", "terms", "legal", "policy", "help", "faq", "advertise", "advertising", "careers",
-    "jobs", "shop", "store", "cart", "donate", "author", "authors", "autor", "tag", "tags", "company", "com", "sitemap", "admin",
-    "wp-admin", "cdn-cgi", "impressum", "newsletter", "newsletters", "ranking", "popular", "most-read", "bbs",
+    "about", "about-us", "aboutus", "contact", "contact-us", "terms", "legal", "policy", "help", "faq", "advertise",
+    "advertising", "careers", "jobs", "shop", "store", "donate", "author", "authors", "autor", "tag", "tags", "company", "com",
+    "impressum", "newsletter", "newsletters", "bbs",
 ];
-const SERVICE_PARTS: &[&str] = &["login", "logout", "signin", "sign-in", "signout", "subscri", "privacy", "cookie"];
+
+/// Some would act if they were fetched, and the others list stories in no order of time.
+#[rustfmt::skip]
+const TOOLS: &[&str] = &[
+    "account", "member", "members", "user", "users", "mypage", "join", "register", "signup", "sign-up", "cart", "admin",
+    "wp-admin", "cdn-cgi", "search", "sitemap", "ranking", "popular", "most-read",
+];
+const TOOL_PARTS: &[&str] = &["login", "logout", "signin", "sign-in", "signout", "subscri", "privacy", "cookie"];

@@ -4,7 +4,8 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::urls::{
-    UrlParts, all_digits, bare_host, has_long_number, hash_in, is_date, is_id_name, path_day, slug_words, stem,
+    UrlParts, all_digits, bare_host, bare_number, has_long_number, hash_in, is_date, is_id_name, path_day, slug_words,
+    stem,
 };
 
 /// The numbers are part of stored shapes.
@@ -78,7 +79,13 @@ fn words_in(segment: &str) -> usize {
 
 impl UrlShape {
     pub fn of(url: &Url) -> Self {
-        let UrlParts { segments, parameters } = UrlParts::of(url);
+        let UrlParts { segments, mut parameters } = UrlParts::of(url);
+        let mut has_bare_number = false;
+        for parameter in &mut parameters {
+            if let Some(split) = bare_number(url, *parameter) {
+                (*parameter, has_bare_number) = (split, true);
+            }
+        }
         let mut path = segments.iter().fold(String::new(), |path, segment| path + "/" + segment);
         path.push_str(if url.path().ends_with('/') { "/" } else { "" });
         path.make_ascii_lowercase();
@@ -113,7 +120,7 @@ impl UrlShape {
             _ if LISTING_PARAMETERS.iter().any(|word| name.eq_ignore_ascii_case(word)) => Id::None,
             // As in `id=12:slug`.
             Id::None if is_id_name(name) && value.starts_with(|c: char| c.is_ascii_digit()) => Id::Short,
-            id if is_id_name(name) => id,
+            id if is_id_name(name) || (has_bare_number && parameters.len() == 1 && !is_date(value)) => id,
             Id::Long if !is_date(value) => {
                 if value.len() < 24 {
                     Id::Long

@@ -122,6 +122,10 @@ fn a_story_number_survives_a_slug_edit_and_is_never_a_date() {
         ("/news/202603/budget-passes-at-last", None),
         ("/news/deficit-rises-to-100000", None),
         ("/series/100001/2", None),
+        ("/spip.php?article60", Some("60")),
+        ("/index.php?article60/budget-passes", Some("60")),
+        ("/spip.php?rubrique60", None),
+        ("/budget-passes-at-last?p2", None),
         ("/board.php?bo_table=news&wr_id=5", None),
     ] {
         assert_eq!(story_number(&url(&format!("https://a.example{path}"))).as_deref(), number, "{path}");

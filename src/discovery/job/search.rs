@@ -130,13 +130,12 @@ pub async fn run(
     now: Time,
 ) -> Changes {
     let site = turn.site();
-    let mut explorer = Explorer::of_site(turn.fetcher.clone(), site, known.resting(site, now));
+    let mut explorer =
+        Explorer::of_site(turn.fetcher.clone(), site, &turn.config.crawlers.watch, known.resting(site, now));
     let first = explorer.get(&site.url).await;
     let Ok(mut home) = Home::read(&mut explorer, first).await else { return Changes::default() };
     home.read_stories(&explorer, &known.shapes);
     let links = section_links(&mut explorer, site, &home).await;
-    let mut fresh = new_sections(&mut explorer, site, &home, &links, known, schedule, now).await;
-    let mut changes = Changes { has_new_section: !fresh.is_empty(), ..Changes::default() };
 
     // What the site links to, in the channels that this search can speak for.
     let mut offered: FxHashSet<_> = links.iter().map(|link| SourceKey::of(&link.url)).collect();
@@ -149,11 +148,15 @@ pub async fn run(
         named = sitemaps::in_robots(&mut explorer, &site.url).await;
         offered.extend(named.iter().map(SourceKey::of));
     }
-    if scope == SearchScope::Everything {
-        let lists = lists(&mut explorer, site, &home, named, known, now).await;
-        offered.extend(lists.iter().map(|list| SourceKey::of(&list.url)));
-        fresh.extend(lists.into_iter().filter(|list| !known.covers(&list.url)));
-    }
+    let lists = match scope {
+        SearchScope::Everything => lists(&mut explorer, site, &home, named, known, now).await,
+        SearchScope::Menu => Vec::new(),
+    };
+    offered.extend(lists.iter().map(|list| SourceKey::of(&list.url)));
+    // Last, since a large menu takes all the requests that are left.
+    let mut fresh = new_sections(&mut explorer, site, &home, &links, known, schedule, now).await;
+    let mut changes = Changes { has_new_section: !fresh.is_empty(), ..Changes::default() };
+    fresh.extend(lists.into_iter().filter(|list| !known.covers(&list.url)));
 
     for found in &known.found {
         let activity = known.activity(site, &found.url);
@@ -214,14 +217,16 @@ pub fn reviewed(found: &FoundSource, is_offered: bool, activity: Option<SourceAc
 /// The menu's links. Where there is no menu, what the site's sitemap of categories names, or else any likely link.
 async fn section_links(explorer: &mut Explorer<'_>, site: &Site, home: &Home) -> Vec<SectionCandidate> {
     let mut links = home.candidates();
-    if links.iter().all(|link| !link.is_listed) {
+    // "About" and "Contact" alone make no menu.
+    let has_menu = |links: &[SectionCandidate]| links.iter().any(|link| link.is_listed && !link.is_doubtful);
+    if !has_menu(&links) {
         for source in of(site, Channel::Sitemap) {
             explorer.list(&source.url, Channel::Sitemap, false).await;
             explorer.forget(&source.url);
         }
         links.splice(..0, sitemaps::categories(explorer).await);
     }
-    if links.iter().any(|link| link.is_listed) {
+    if has_menu(&links) {
         links.retain(|link| link.is_listed);
     }
     links
@@ -238,25 +243,26 @@ async fn new_sections(
 ) -> Vec<Discovered> {
     let is_new = |link: &&SectionCandidate| !known.covers(&link.url) && schedule.may_try(SourceKey::of(&link.url), now);
     let new: Vec<_> = links.iter().filter(is_new).cloned().collect();
-    let mut pages = Vec::new();
-    let tried = categories::read(explorer, home, &new, &known.shapes, &mut pages).await;
     // Only beside the known sections can a new page's list be told from a box, or from one of theirs.
     let watched = of(site, Channel::Category)
         .filter(|source| !source.found && !is_home(&source.url, &site.url))
         .map(|source| &source.url);
     let found =
         known.found.iter().filter(|found| found.channel == Channel::Category && found.standing != Standing::Retired);
-    let others: Vec<_> =
-        if pages.is_empty() { Vec::new() } else { watched.chain(found.map(|found| &found.url)).cloned().collect() };
-    for url in others {
-        let page =
-            categories::read_one(explorer, home, &SectionCandidate { url, name: None, is_listed: true }, &known.shapes)
-                .await;
-        pages.splice(..0, page);
+    let others: Vec<_> = watched.chain(found.map(|found| &found.url)).cloned().collect();
+    let (mut pages, spare) = (Vec::new(), others.len().min(explorer.left / 2));
+    let tried = categories::read(explorer, home, &new, &known.shapes, spare, &mut pages).await;
+    if !pages.is_empty() {
+        for url in others {
+            // Read as the menu's others are, or a short one would pass for no list.
+            let in_menu = links.iter().find(|link| SourceKey::of(&link.url) == SourceKey::of(&url)).cloned();
+            let candidate = in_menu.unwrap_or_else(|| SectionCandidate::named_by_site(url));
+            pages.splice(..0, categories::read_one(explorer, home, &candidate, &known.shapes).await);
+        }
     }
     let mut sections = categories::sections(&pages, home);
     sections.retain(|section| new.iter().any(|link| link.url == section.url));
-    let rejected = new[..tried].iter().filter(|link| sections.iter().all(|section| section.url != link.url));
+    let rejected = tried.iter().filter(|link| sections.iter().all(|section| section.url != link.url));
     schedule.reject(
         rejected.map(|link| SourceKey::of(&link.url)),
         |key| links.iter().any(|link| SourceKey::of(&link.url) == key),

@@ -8,9 +8,10 @@ use super::layout::Layout;
 use super::links::is_policy;
 use super::outline::Outline;
 use super::tag::Tag;
-use crate::read::likeness::names_service;
+use crate::read::likeness::{is_marketplace, names_service, names_tool};
 use crate::read::shape::{Id, UrlShape};
 use crate::read::{address, line};
+use crate::urls::home::{has_same_name, is_root};
 use crate::urls::{SourceKey, same_site};
 
 /// A menu's entries are names, not headlines.
@@ -38,7 +39,21 @@ pub struct Navigation {
 pub struct MenuSection {
     pub url: Url,
     pub name: String,
-    pub in_menu: bool,
+    pub place: LinkPlace,
+    /// Equal for the links of one list.
+    pub list: usize,
+    /// Its address looks like a service's, a topic's or a story's. Only the main menu can vouch for such a link.
+    pub is_doubtful: bool,
+}
+
+/// From the likeliest for a section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LinkPlace {
+    MainMenu,
+    Submenu,
+    /// The footer's, or a story's own.
+    OtherMenu,
+    Elsewhere,
 }
 
 #[derive(Debug)]
@@ -76,27 +91,28 @@ pub fn read(page: Page) -> Navigation {
     let editions: Vec<_> = editions.filter(|it| languages.insert(it.language.clone())).take(MOST_EDITIONS).collect();
 
     let mut seen = FxHashSet::from_iter([SourceKey::of(page.url)]);
-    let (mut ranked, mut feed_links) = (Vec::new(), Vec::new());
+    let (mut sections, mut feed_links) = (Vec::new(), Vec::new());
     // Menus first, so that a section is named and ranked by its entry there.
-    let mut anchors: Vec<_> = outline.all(Tag::A).take(5000).collect();
-    anchors.sort_by_key(|at| !layout.in_menu(*at));
-    for at in anchors {
+    let mut anchors: Vec<_> = outline.all(Tag::A).take(5000).map(|at| (place(outline, &layout, at), at)).collect();
+    anchors.sort_by_key(|(place, _)| *place);
+    for (place, at) in anchors {
         let Some(url) = target(at) else { continue };
         let name = link_name(outline, at);
+        let is_doubtful = is_doubtful(&url, page.url);
         if looks_like_feed(&url) || name.eq_ignore_ascii_case("rss") {
             feed_links.push(url);
         } else if could_be_section(&url, &name, page.url)
+            && (!is_doubtful || place <= LinkPlace::Submenu)
             && !is_set_apart(outline, at)
             && !editions.iter().any(|it| it.url == url)
             && seen.insert(SourceKey::of(&url))
         {
-            let submenus = outline.lineage(at).filter(|at| outline.tag(*at) == Tag::Item).count().max(1);
-            let in_footer = outline.lineage(at).any(|at| outline.tag(at) == Tag::Footer);
-            let in_menu = layout.in_menu(at);
-            ranked.push(((!in_menu, in_footer, submenus), MenuSection { url, name, in_menu }));
+            let is_list = |at: &usize| outline.tag(*at) == Tag::List;
+            let menu = || outline.lineage(at).take_while(|at| layout.in_menu(*at)).last();
+            let list = outline.lineage(at).find(is_list).or_else(menu).unwrap_or_default();
+            sections.push(MenuSection { url, name, place, list, is_doubtful });
         }
     }
-    ranked.sort_by_key(|(rank, _)| *rank);
     // Pages that list feeds often print their addresses to be copied, without linking them.
     let words = page.source.split(|c: char| c.is_whitespace() || matches!(c, '<' | '>' | '"' | '\''));
     let printed = words.filter(|word| address::is_absolute(word)).filter_map(|word| resolve(&line::unescape(word)));
@@ -105,10 +121,29 @@ pub fn read(page: Page) -> Navigation {
     Navigation {
         language: language.map(str::to_lowercase),
         forward: forward(outline).and_then(|link| resolve(&link)),
-        sections: ranked.into_iter().map(|(_, section)| section).collect(),
+        sections,
         editions,
         feeds,
         feed_links,
+    }
+}
+
+fn place(outline: &Outline, layout: &Layout, at: usize) -> LinkPlace {
+    let is_named_footer = |at: usize| {
+        let mut names = ["class", "id", "role"].into_iter().filter_map(|name| outline.attribute(at, name));
+        names.any(|name| name.contains("footer") || name == "contentinfo")
+    };
+    let is_apart = |at: usize| {
+        matches!(outline.tag(at), Tag::Footer | Tag::Article) || (layout.in_menu(at) && is_named_footer(at))
+    };
+    if !layout.in_menu(at) {
+        LinkPlace::Elsewhere
+    } else if outline.lineage(at).any(is_apart) {
+        LinkPlace::OtherMenu
+    } else if outline.lineage(at).filter(|at| outline.tag(*at) == Tag::Item).count() > 1 {
+        LinkPlace::Submenu
+    } else {
+        LinkPlace::MainMenu
     }
 }
 
@@ -141,13 +176,21 @@ fn looks_like_feed(url: &Url) -> bool {
         && words.any(|word| word.starts_with("rss") || matches!(word, "feed" | "feeds" | "atom" | "outboundfeeds"))
 }
 
+fn is_doubtful(url: &Url, page: &Url) -> bool {
+    let form = UrlShape::of(url);
+    let is_story = !form.listing && !form.doubtful && (form.words >= 5 || (form.id == Id::Long && form.words >= 3));
+    is_story || names_service(url) || (!has_same_name(url, page) && is_marketplace(url))
+}
+
 fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
     let form = UrlShape::of(url);
-    let is_story =
-        !form.listing && !form.doubtful && (form.dated || form.words >= 5 || (form.id == Id::Long && form.words >= 3));
-    let is_file = form.never && url.path() != "/";
+    let is_story = !form.listing && !form.doubtful && form.dated;
+    // The script behind the home page serves sections too, as in `/index.php?page=sports`.
+    let mut script = url.clone();
+    script.set_query(None);
+    let is_file = form.never && !is_root(&script);
     let is_named = (1..=NAME_CHARS).contains(&name.chars().count()) && name.chars().any(char::is_alphabetic);
-    let is_home = url.host() == page.host() && url.path() == "/" && url.query().is_none();
+    let is_home = url.host() == page.host() && is_root(url);
     let is_further_page = url.query_pairs().any(|(name, value)| {
         (name.ends_with("page") || matches!(&*name, "paged" | "offset"))
             && value.parse().is_ok_and(|page: u32| page > 1)
@@ -158,7 +201,7 @@ fn could_be_section(url: &Url, name: &str, page: &Url) -> bool {
         && is_named
         && !is_story
         && !is_file
-        && !names_service(url)
+        && !names_tool(url)
         && !is_home
 }
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::read::html::navigation::LinkPlace::{Elsewhere, MainMenu, Submenu};
 
 #[test]
 fn sections_come_in_the_menus_order_without_what_turns_pages() {
@@ -8,8 +9,33 @@ fn sections_come_in_the_menus_order_without_what_turns_pages() {
         <nav><ul><li><a href=/politics/front/home.html>Politics</a><ul><li><a href=/parties>Parties</a></ul>
         <li><a href=/world>World</a><li><a href=/en>English</a><li><a href=/login>Sign in</a></ul></nav>";
     let found = Parsed::of(document(&Url::parse("https://herald.example/").unwrap(), html.as_bytes())).navigation();
-    let sections: Vec<_> = found.sections.iter().map(|section| (&*section.name, section.in_menu)).collect();
-    assert_eq!(sections, [("Politics", true), ("World", true), ("Parties", true), ("Weather", false)]);
+    let sections: Vec<_> = found.sections.iter().map(|section| (&*section.name, section.place)).collect();
+    assert_eq!(sections, [("Politics", MainMenu), ("World", MainMenu), ("Parties", Submenu), ("Weather", Elsewhere)]);
     let editions: Vec<_> = found.editions.iter().map(|edition| (&*edition.language, edition.url.path())).collect();
     assert_eq!(editions, [("en", "/en")]);
+}
+
+#[test]
+fn the_main_menu_vouches_for_any_address_but_a_tools() {
+    let is_offered = |path: &str, frame: &str| {
+        let html = frame.replace("{}", &format!("<a href='{path}'>City</a>"));
+        let url = Url::parse("https://herald.example/").unwrap();
+        !Parsed::of(document(&url, html.as_bytes())).navigation().sections.is_empty()
+    };
+    for (path, in_menu, in_footer) in [
+        ("/index.php?page=sports", true, true),
+        ("/index.php?mid=news", true, true),
+        ("/spip.php?rubrique3", true, true),
+        ("/tag/city/", true, false),
+        ("/company", true, false),
+        ("/bbs/board.php?bo_table=news", true, false),
+        ("/life-in-the-city-and-region", true, false),
+        ("/index.php", false, false),
+        ("/index.php?page=2", false, false),
+        ("/bbs/logout.php", false, false),
+        ("/ranking", false, false),
+    ] {
+        let found = ["<nav>{}</nav>", "<footer><nav>{}</nav></footer>"].map(|frame| is_offered(path, frame));
+        assert_eq!(found, [in_menu, in_footer], "{path}");
+    }
 }

@@ -79,3 +79,26 @@ fn a_section_with_a_code_for_an_address_goes_by_its_title_in_mail() {
     watch.polls(3);
     assert!(watch.mails()[0].subject.contains("경제"), "{}", watch.mails()[0].subject);
 }
+
+#[test]
+fn a_section_is_not_adopted_while_it_is_hidden_or_may_be() {
+    let hide = [
+        (DESKS[2], Reply::html(crate::reading::stories(1..9)).header("x-robots-tag", "none")),
+        ("/robots.txt", Reply::ok("text/plain", "User-agent: *\nDisallow: /sports$")),
+        ("/robots.txt", Reply::status(503)),
+    ];
+    for (path, reply) in hide {
+        let mut watch = Watch::new();
+        (watch.site()["categories"], watch.site()["discover"]) = (json!(DESKS[..2]), json!("watch"));
+        watch.paper.set(path, reply);
+        watch.poll();
+        watch.paper.advance(60);
+        watch.polls(2);
+        let is_watched = || watch.status()["sites"][0]["sources"].to_string().contains(&watch.paper.url("/sports\""));
+        assert!(!watch.paper.requests_for(DESKS[2]).is_empty() && !is_watched(), "{path}");
+        watch.paper.mend(path);
+        watch.paper.advance(24 * 60);
+        watch.polls(2);
+        assert!(is_watched(), "{path}");
+    }
+}

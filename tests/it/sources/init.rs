@@ -161,3 +161,92 @@ fn init_finds_the_sections_of_a_site_with_no_menu_in_its_sitemap() {
         (vec!["/", "/?cat=2", "/?cat=3"], &json!(["/?sitemap=index"]))
     );
 }
+
+fn menu(paths: &[&str]) -> String {
+    format!("<nav>{}</nav>", paths.iter().map(|path| format!("<a href='{path}'>Desk</a>")).collect::<String>())
+}
+
+#[test]
+fn init_takes_any_page_of_the_main_menu_that_lists_the_sites_stories() {
+    let (folder, paper) = (Folder::new(), Paper::new());
+    let dated =
+        r#"<script type=application/ld+json>{"@type":"WebPage","datePublished":"2023-05-15T12:45:42Z"}</script>"#;
+    let article = "<meta property=og:type content=article>";
+    let goods = (1..9)
+        .map(|n| format!("<h2><a href=/shop/blue-mug-with-our-logo-1234{n}>A blue mug with our logo on it</a></h2>"));
+    let sections = ["/tag/city/", "/index.php?page=sports", "/bbs/board.php?bo_table=news", "/culture"];
+    let menu = menu(&[&sections[..], &["/shop", "/who"]].concat());
+    paper.set("*", Reply::status(404));
+    for (path, head, main) in [
+        ("/", dated, stories(1..7)),
+        ("/tag/city/", "", stories(1..4)),
+        ("/index.php", dated, stories(4..7)),
+        ("/bbs/board.php", "", stories(11..15)),
+        ("/culture", article, stories(21..26)),
+        ("/shop", "", goods.collect()),
+        (
+            "/who",
+            article,
+            "<p>We have reported on the city since 1921, and mean to go on.</p>".repeat(80) + &stories(31..36),
+        ),
+    ] {
+        paper.set(path, Reply::html(format!("{head}{menu}<main>{main}</main>")));
+    }
+    run(&folder, &paper, &["init", &paper.origin]).ok();
+    assert_eq!(category_urls(&written_site(&folder)), [&["/"], &sections[..]].concat());
+}
+
+#[test]
+fn init_spends_its_budget_and_reaches_submenus_before_a_portals_shops() {
+    let (folder, paper) = (Folder::new(), Paper::new());
+    let items =
+        |name: &str, count| (0..count).map(|n| format!("<li><a href=/{name}{n}>Entry</a></li>")).collect::<String>();
+    let (shops, desks) = (items("deal", 100), items("desk", 45));
+    paper.script("*", |seen| match seen.path.strip_prefix("/desk").and_then(|number| number.parse::<u32>().ok()) {
+        Some(number) => Reply::html(stories(number * 10..number * 10 + 9)),
+        None => Reply::status(404),
+    });
+    paper.set("/", Reply::html(format!("<nav><ul>{shops}</ul></nav><nav><ul><li>News<ul>{desks}</ul></ul></nav>")));
+    folder
+        .write("newsmon.yaml", "http: {per_host_rate: 0}\nsites:\n  - {url: 'http://other.example/', feeds: [/rss]}\n");
+    let said = run(&folder, &paper, &["init", "--add", &paper.origin]).ok();
+    assert!(said.contains("Category pages (45)") && said.contains("were not tried"), "{said}");
+    assert_eq!(paper.requests().len(), 90);
+}
+
+#[test]
+fn init_leaves_out_and_names_the_pages_that_are_hidden_from_crawlers() {
+    let (folder, paper) = (Folder::new(), Paper::new());
+    let paths = ["/twin", "/open", "/by-header", "/by-rule", "/by-tag"];
+    paper.set("*", Reply::status(404));
+    // A crawler that is kept out of the whole site hides no page.
+    paper.set(
+        "/robots.txt",
+        Reply::ok("text/plain", "User-agent: Daum\nDisallow: /\nUser-agent: *\nDisallow: /by-rule"),
+    );
+    paper.set("/", Reply::html(menu(&paths) + &stories(1..9)));
+    paper.set("/twin", Reply::html(format!("<meta name=robots content=none>{}", stories(11..19))));
+    paper.set("/open", Reply::html(stories(11..19)));
+    paper.set("/by-header", Reply::html(stories(21..29)).header("x-robots-tag", "noindex"));
+    paper.set("/by-rule", Reply::html(stories(31..39)));
+    paper.set("/by-tag", Reply::html(format!("<meta name=googlebot content=noindex>{}", stories(41..49))));
+    let said = run(&folder, &paper, &["init", &paper.origin]).ok();
+    assert_eq!(category_urls(&written_site(&folder)), ["/", "/open"]);
+    assert!(paths[2..].iter().all(|path| said.contains(path)) && !said.contains("/twin"), "{said}");
+}
+
+#[test]
+fn init_says_that_a_whole_site_is_hidden() {
+    let words = |said: String| said.split_whitespace().collect::<Vec<_>>().join(" ");
+    let (folder, paper) = (Folder::new(), Paper::new());
+    paper.set("/robots.txt", Reply::ok("text/plain", "User-agent: *\nDisallow: /"));
+    let said = words(run(&folder, &paper, &["init", &paper.origin]).ok());
+    assert!(said.contains("The site is hidden from crawlers (robots.txt: Disallow: /)"), "{said}");
+    assert!(!said.contains("No category") && category_urls(&written_site(&folder)).is_empty(), "{said}");
+
+    let folder = Folder::new();
+    paper.set("*", Reply::html(format!("<meta name=robots content=noindex>{}", stories(1..9))));
+    paper.mend("/robots.txt");
+    let said = words(run(&folder, &paper, &["init", &paper.origin, "--language", "ko"]).refused());
+    assert!(said.contains("숨겨져 있어(noindex:") && !folder.path("newsmon.yaml").exists(), "{said}");
+}
