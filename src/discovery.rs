@@ -70,7 +70,7 @@ pub enum Gap {
     Firewall(Firewall),
     NoCategories,
     OnlyHome,
-    /// A page that lists stories.
+    /// It would be a source otherwise.
     Hidden(Url, Hiding),
     /// The home page is hidden, and no section is open.
     SiteHidden(Hiding),
@@ -115,9 +115,10 @@ pub async fn find(
     let named = sitemaps::in_robots(&mut explorer, &url).await;
     let sitemaps = sitemaps::find(&mut explorer, &url, &given_sitemap, named, &mut shapes, now).await;
     let feeds = feeds::find(&mut explorer, &url, &given_feed, &home.menus, &mut shapes).await;
+    let lists = open_lists(&mut explorer, &home, feeds.into_iter().chain(sitemaps).collect()).await;
     home.read_stories(&explorer, &shapes);
     let mut sources = find_categories(&mut explorer, &home, &shapes).await;
-    sources.extend(feeds.into_iter().chain(sitemaps));
+    sources.extend(lists);
 
     let requests = BUDGET - explorer.left;
     let mut gaps = explorer.gaps;
@@ -129,11 +130,11 @@ pub async fn find(
                 _ => {}
             }
         }
+        if let Some(Gap::Hidden(url, hiding)) = gaps.iter().find(|gap| matches!(gap, Gap::Hidden(..))) {
+            bail!("found nothing to watch: {}", words::hidden(url, hiding, Language::En));
+        }
         let cause = match gaps.first() {
             Some(Gap::HomeUnreadable(cause)) => format!("its home page could not be read ({cause})"),
-            _ if gaps.iter().any(|gap| matches!(gap, Gap::Hidden(..))) => {
-                "the pages that list articles are hidden from crawlers, by noindex or robots.txt".into()
-            }
             _ => "no page lists articles in its HTML".into(),
         };
         bail!(
@@ -174,6 +175,7 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
     match shut_out.cause(&shut_out, explorer.crawlers) {
         Some(hiding) if found.is_empty() => {
             hidden.clear();
+            explorer.gaps.retain(|gap| !matches!(gap, Gap::Hidden(..)));
             explorer.gaps.push(Gap::SiteHidden(hiding));
         }
         Some(hiding) => hidden.insert(0, (home.url.clone(), hiding)),
@@ -189,6 +191,19 @@ async fn find_categories(explorer: &mut Explorer<'_>, home: &Home, shapes: &Shap
         home.editions().map(|Edition { url, language }| Edition { url: url.clone(), language: language.clone() });
     explorer.gaps.extend(editions.map(Gap::Edition));
     found
+}
+
+/// The feeds and sitemaps that robots.txt leaves open. Their `noindex` is usual, and keeps no crawler from reading them.
+async fn open_lists(explorer: &mut Explorer<'_>, home: &Home, lists: Vec<Discovered>) -> Vec<Discovered> {
+    let mut open = Vec::new();
+    for list in lists {
+        let Some(shut_out) = explorer.shut_out(&[&list.url], &[]).await else { continue };
+        match home.hiding(explorer, &shut_out).await {
+            Some(hiding) => explorer.gaps.push(Gap::Hidden(list.url, hiding)),
+            None => open.push(list),
+        }
+    }
+    open
 }
 
 /// One list in two formats, which may differ in length.
@@ -213,7 +228,7 @@ fn abandoned(sources: &mut Vec<Discovered>, now: Time) -> Vec<Gap> {
 #[error("{}", words::challenged(*.0, Language::En))]
 pub struct Challenged(pub Firewall);
 
-/// The site is hidden from crawlers, and has no feed or sitemap either.
+/// The site is hidden from crawlers, and no feed or sitemap is open either.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", words::site_hidden(.0, Language::En))]
 pub struct SiteHidden(pub Hiding);

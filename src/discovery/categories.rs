@@ -90,9 +90,8 @@ pub async fn read_one(
         explorer.gaps.push(Gap::Edition(Edition { url: response.url.clone(), language }));
         return None;
     }
-    let shut_out = explorer.shut_out(&candidate.url, &visit).await?;
-    let hiding =
-        if shut_out.is_empty() { None } else { shut_out.cause(&home.shut_out(explorer).await, explorer.crawlers) };
+    let shut_out = explorer.shut_out(&[&candidate.url, &response.url], &visit.access().directives).await?;
+    let hiding = home.hiding(explorer, &shut_out).await;
     Some(ListPage { candidate: candidate.clone(), stories, hiding })
 }
 

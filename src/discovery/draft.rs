@@ -2,14 +2,13 @@
 
 use chrono_tz::Tz;
 
-use super::words::{challenged, config_item, config_key, hiding, relative, scalar, site_hidden};
+use super::words::{challenged, config_item, config_key, hidden, relative, scalar, site_hidden};
 use super::{ABANDONED_DAYS, BUDGET, Discovered, Discovery, Gap, Holds};
 use crate::config::Header;
 use crate::core::{Channel, Language};
 use crate::document::phrases::shorten;
 use crate::document::words::t;
 use crate::document::{Block, Cell, TableColumn, Tone, readable_url};
-use crate::urls::without_login;
 
 /// A short, commented config.
 pub fn config(discovery: &Discovery, headers: &[Header], zone: Tz, language: Language) -> String {
@@ -102,14 +101,7 @@ fn gap_words(gap: &Gap, language: Language) -> String {
         Gap::Firewall(firewall) => challenged(*firewall, language),
         Gap::NoCategories => t!(language, "init-no-categories"),
         Gap::OnlyHome => t!(language, "init-only-home"),
-        Gap::Hidden(url, cause) => {
-            t!(
-                language,
-                "init-hidden",
-                url = readable_url(without_login(url).as_str()),
-                cause = hiding(cause, language)
-            )
-        }
+        Gap::Hidden(url, cause) => hidden(url, cause, language),
         Gap::SiteHidden(cause) => site_hidden(cause, language),
         Gap::UntriedMenuLinks(count) => t!(language, "init-more-categories", n = *count),
         Gap::NoFeed => t!(language, "init-no-feed"),

@@ -9,6 +9,7 @@ use crate::config::Site;
 use crate::core::{Channel, Crawler, FetchError, Response};
 use crate::fetch::{Fetcher, Request};
 use crate::read::Hints;
+use crate::read::access::Directive;
 use crate::read::listing::{Listing, Shapes, Unreadable};
 use crate::read::robots::{RobotsAnswer, robots_url};
 use crate::sources::visit::{self, Visit};
@@ -107,17 +108,18 @@ impl<'a> Explorer<'a> {
         self.robots.get(&file)
     }
 
-    /// Who is kept from the page that `asked` led to. Absent when that cannot be told now.
-    pub async fn shut_out(&mut self, asked: &Url, visit: &Visit<'_>) -> Option<ShutOut> {
-        let (way, can_wait) = ([asked, &visit.response.url], self.site.is_some());
+    /// Who is kept from what lies at the end of `way`, and has these `directives`. Absent when that cannot be told now.
+    pub async fn shut_out(&mut self, way: &[&Url], directives: &[Directive]) -> Option<ShutOut> {
+        // The daily search comes again, and `init` does not.
+        let can_wait = self.site.is_some();
         for url in way {
             if matches!(self.robots(url).await?, RobotsAnswer::Unavailable(outage) if can_wait && outage.is_server_error())
             {
                 return None;
             }
         }
-        let robots = way.map(|url| (url, &self.robots[&robots_url(url)]));
-        Some(ShutOut::of(self.crawlers, &visit.access().directives, &robots))
+        let robots: Vec<_> = way.iter().map(|url| (*url, &self.robots[&robots_url(url)])).collect();
+        Some(ShutOut::of(self.crawlers, directives, &robots))
     }
 
     /// A challenge or an error status, in words.

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::explorer::Explorer;
-use super::hidden::ShutOut;
+use super::hidden::{Hiding, ShutOut};
 use super::page::{self, SectionCandidate, Stories};
 use crate::core::Response;
 use crate::read::html::navigation::{Edition, LinkPlace, Navigation};
@@ -51,7 +51,13 @@ impl Home {
 
     pub async fn shut_out(&self, explorer: &mut Explorer<'_>) -> ShutOut {
         let Some(response) = &self.response else { return ShutOut::default() };
-        explorer.shut_out(&self.url, &Visit::of(response, None)).await.unwrap_or_default()
+        let directives = Visit::of(response, None).access().directives;
+        explorer.shut_out(&[&self.url], &directives).await.unwrap_or_default()
+    }
+
+    /// What hides a page of this site from a crawler that the site wants.
+    pub async fn hiding(&self, explorer: &mut Explorer<'_>, page: &ShutOut) -> Option<Hiding> {
+        if page.is_empty() { None } else { page.cause(&self.shut_out(explorer).await, explorer.crawlers) }
     }
 
     /// The links that may be sections of this edition, in the menu's order.

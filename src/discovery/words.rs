@@ -5,9 +5,11 @@ use url::{Position, Url};
 use super::hidden::Hiding;
 use crate::core::plain::clean;
 use crate::core::{Channel, Firewall, Language};
+use crate::document::readable_url;
 use crate::document::words::t;
 use crate::sources;
 use crate::sources::found::FoundSource;
+use crate::urls::without_login;
 
 /// Stands beside a watched source that the config does not list.
 pub fn label(language: Language) -> String {
@@ -61,11 +63,15 @@ pub fn scalar(text: &str) -> String {
     if is_plain && !text.ends_with(':') { text } else { serde_json::Value::from(text).to_string() }
 }
 
-pub fn hiding(hiding: &Hiding, language: Language) -> String {
+fn hiding(hiding: &Hiding, language: Language) -> String {
     match hiding {
         Hiding::Noindex(rule) => t!(language, "init-by-noindex", rule = clean(rule)),
         Hiding::Disallowed(rule) => t!(language, "init-by-robots", rule = clean(rule)),
     }
+}
+
+pub fn hidden(url: &Url, cause: &Hiding, language: Language) -> String {
+    t!(language, "init-hidden", url = readable_url(without_login(url).as_str()), cause = hiding(cause, language))
 }
 
 pub fn site_hidden(cause: &Hiding, language: Language) -> String {

@@ -10,7 +10,7 @@ use crate::core::{Channel, SiteId, SourceId, Span, Time};
 use crate::discovery::explorer::Explorer;
 use crate::discovery::home::Home;
 use crate::discovery::page::SectionCandidate;
-use crate::discovery::{Discovered, Gap, Holds, abandoned, categories, feeds, sitemaps};
+use crate::discovery::{Discovered, Gap, Holds, abandoned, categories, feeds, open_lists, sitemaps};
 use crate::freshness::state::Freshness;
 use crate::job::Turn;
 use crate::read::listing::Shapes;
@@ -148,15 +148,17 @@ pub async fn run(
         named = sitemaps::in_robots(&mut explorer, &site.url).await;
         offered.extend(named.iter().map(SourceKey::of));
     }
-    let lists = match scope {
+    let mut lists = match scope {
         SearchScope::Everything => lists(&mut explorer, site, &home, named, known, now).await,
         SearchScope::Menu => Vec::new(),
     };
     offered.extend(lists.iter().map(|list| SourceKey::of(&list.url)));
+    lists.retain(|list| !known.covers(&list.url) && site.may_visit(&list.url));
+    let lists = open_lists(&mut explorer, &home, lists).await;
     // Last, since a large menu takes all the requests that are left.
     let mut fresh = new_sections(&mut explorer, site, &home, &links, known, schedule, now).await;
     let mut changes = Changes { has_new_section: !fresh.is_empty(), ..Changes::default() };
-    fresh.extend(lists.into_iter().filter(|list| !known.covers(&list.url)));
+    fresh.extend(lists);
 
     for found in &known.found {
         let activity = known.activity(site, &found.url);

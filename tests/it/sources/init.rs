@@ -240,13 +240,23 @@ fn init_says_that_a_whole_site_is_hidden() {
     let words = |said: String| said.split_whitespace().collect::<Vec<_>>().join(" ");
     let (folder, paper) = (Folder::new(), Paper::new());
     paper.set("/robots.txt", Reply::ok("text/plain", "User-agent: *\nDisallow: /"));
-    let said = words(run(&folder, &paper, &["init", &paper.origin]).ok());
-    assert!(said.contains("The site is hidden from crawlers (robots.txt: Disallow: /)"), "{said}");
-    assert!(!said.contains("No category") && category_urls(&written_site(&folder)).is_empty(), "{said}");
-
-    let folder = Folder::new();
-    paper.set("*", Reply::html(format!("<meta name=robots content=noindex>{}", stories(1..9))));
-    paper.mend("/robots.txt");
     let said = words(run(&folder, &paper, &["init", &paper.origin, "--language", "ko"]).refused());
-    assert!(said.contains("숨겨져 있어(noindex:") && !folder.path("newsmon.yaml").exists(), "{said}");
+    assert!(said.contains("숨겨져 있어(robots.txt: Disallow: /)") && !folder.path("newsmon.yaml").exists(), "{said}");
+
+    paper.mend("/robots.txt");
+    for path in [&["/", FEED], &DESKS[..]].concat() {
+        paper.set(path, Reply::html(paper.usual(path)).header("x-robots-tag", "noindex"));
+    }
+    let said = words(run(&folder, &paper, &["init", &paper.origin]).ok());
+    assert!(said.contains("The site is hidden from crawlers (noindex:") && !said.contains("No category"), "{said}");
+    let site = written_site(&folder);
+    assert_eq!((&site["categories"], &site["feeds"]), (&json!([]), &json!([FEED])));
+}
+
+#[test]
+fn init_leaves_out_a_feed_that_robots_txt_forbids() {
+    let (folder, paper) = (Folder::new(), Paper::new());
+    paper.set("/robots.txt", Reply::ok("text/plain", format!("User-agent: *\nDisallow: {FEED}")));
+    let said = run(&folder, &paper, &["init", &paper.origin]).ok();
+    assert!(written_site(&folder)["feeds"] == json!([]) && said.contains(&paper.url(FEED)), "{said}");
 }
