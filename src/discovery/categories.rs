@@ -41,15 +41,19 @@ pub async fn read<'a>(
     spare: usize,
     pages: &mut Vec<ListPage>,
 ) -> Vec<&'a SectionCandidate> {
-    let mut waiting: Vec<_> = candidates.iter().collect();
-    waiting.sort_by_cached_key(|it| (!it.is_listed, !home.stories.has_one_under(&it.url), it.is_doubtful));
+    let mut waiting = likeliest_first(candidates, home);
     let mut misses: FxHashMap<usize, usize> = FxHashMap::default();
     let (mut tried, known) = (Vec::new(), pages.len());
     while explorer.left > spare {
-        let setbacks = |at: &usize| misses.get(&waiting[*at].list).map_or(0, |misses| misses / MISSES);
-        let Some(next) = (0..waiting.len()).min_by_key(setbacks) else { break };
+        let turn = |at: &usize| {
+            let SectionCandidate { list, place, is_doubtful, .. } = waiting[*at];
+            misses.get(list).map_or(0, |misses| misses / MISSES)
+                + usize::from(*is_doubtful || *place == LinkPlace::OtherMenu)
+        };
+        let Some(next) = (0..waiting.len()).min_by_key(turn) else { break };
         let candidate = waiting.remove(next);
-        if candidate.place == LinkPlace::Elsewhere && pages.len() >= ENOUGH && sections(pages, home).len() >= ENOUGH {
+        let is_guess = candidate.place == LinkPlace::Elsewhere && !home.stories.has_one_under(&candidate.url);
+        if is_guess && pages.len() >= ENOUGH && sections(pages, home).len() >= ENOUGH {
             break;
         }
         let page = read_one(explorer, home, candidate, shapes).await;
@@ -60,6 +64,16 @@ pub async fn read<'a>(
     }
     pages[known..].sort_by_cached_key(|page| candidates.iter().position(|it| it.url == page.candidate.url));
     tried
+}
+
+fn likeliest_first<'a>(candidates: &'a [SectionCandidate], home: &Home) -> Vec<&'a SectionCandidate> {
+    let folder = |url: &'a Url| url[Position::BeforeHost..Position::AfterPath].trim_end_matches('/');
+    let folders: BTreeSet<_> = candidates.iter().map(|it| folder(&it.url)).collect();
+    // Many menus show their levels only in their addresses.
+    let depth = |own: &str| own.match_indices('/').skip(1).filter(|(at, _)| folders.contains(&own[..*at])).count();
+    let mut sorted: Vec<_> = candidates.iter().collect();
+    sorted.sort_by_cached_key(|it| (!home.stories.has_one_under(&it.url), !it.is_listed, depth(folder(&it.url))));
+    sorted
 }
 
 pub async fn read_one(
