@@ -9,6 +9,7 @@ use super::links::is_policy;
 use super::outline::Outline;
 use super::tag::Tag;
 use crate::read::likeness::{is_marketplace, names_service, names_tool};
+use crate::read::listing::ElementRole;
 use crate::read::shape::{Id, UrlShape};
 use crate::read::{address, line};
 use crate::urls::home::{has_same_name, is_root};
@@ -51,7 +52,7 @@ pub struct MenuSection {
 pub enum LinkPlace {
     MainMenu,
     Submenu,
-    /// The footer's, or a story's own.
+    /// The footer's, a side box's, or a story's own.
     OtherMenu,
     Elsewhere,
 }
@@ -93,7 +94,9 @@ pub fn read(page: Page) -> Navigation {
     let mut seen = FxHashSet::from_iter([SourceKey::of(page.url)]);
     let (mut sections, mut feed_links) = (Vec::new(), Vec::new());
     // Menus first, so that a section is named and ranked by its entry there.
-    let mut anchors: Vec<_> = outline.all(Tag::A).take(5000).map(|at| (place(outline, &layout, at), at)).collect();
+    let first_menu = outline.all(Tag::A).find_map(|at| menu_of(outline, &layout, at));
+    let anchors = outline.all(Tag::A).take(5000);
+    let mut anchors: Vec<_> = anchors.map(|at| (place(outline, &layout, at, first_menu), at)).collect();
     anchors.sort_by_key(|(place, _)| *place);
     for (place, at) in anchors {
         let Some(url) = target(at) else { continue };
@@ -108,8 +111,7 @@ pub fn read(page: Page) -> Navigation {
             && seen.insert(SourceKey::of(&url))
         {
             let is_list = |at: &usize| outline.tag(*at) == Tag::List;
-            let menu = || outline.lineage(at).take_while(|at| layout.in_menu(*at)).last();
-            let list = outline.lineage(at).find(is_list).or_else(menu).unwrap_or_default();
+            let list = outline.lineage(at).find(is_list).or_else(|| menu_of(outline, &layout, at)).unwrap_or_default();
             sections.push(MenuSection { url, name, place, list, is_doubtful });
         }
     }
@@ -128,13 +130,21 @@ pub fn read(page: Page) -> Navigation {
     }
 }
 
-fn place(outline: &Outline, layout: &Layout, at: usize) -> LinkPlace {
+fn menu_of(outline: &Outline, layout: &Layout, at: usize) -> Option<usize> {
+    outline.lineage(at).take_while(|at| layout.in_menu(*at)).last()
+}
+
+fn place(outline: &Outline, layout: &Layout, at: usize, first_menu: Option<usize>) -> LinkPlace {
+    // A side box holds tag clouds, but in some themes the site's own menu.
+    let is_first = menu_of(outline, layout, at) == first_menu;
     let is_named_footer = |at: usize| {
         let mut names = ["class", "id", "role"].into_iter().filter_map(|name| outline.attribute(at, name));
         names.any(|name| name.contains("footer") || name == "contentinfo")
     };
     let is_apart = |at: usize| {
-        matches!(outline.tag(at), Tag::Footer | Tag::Article) || (layout.in_menu(at) && is_named_footer(at))
+        matches!(outline.tag(at), Tag::Footer | Tag::Article)
+            || (layout.in_menu(at) && is_named_footer(at))
+            || (!is_first && layout.regions[at].role == ElementRole::Side)
     };
     if !layout.in_menu(at) {
         LinkPlace::Elsewhere

@@ -22,7 +22,7 @@ fn the_main_menu_vouches_for_any_address_but_a_tools() {
         let url = Url::parse("https://herald.example/").unwrap();
         !Parsed::of(document(&url, html.as_bytes())).navigation().sections.is_empty()
     };
-    for (path, in_menu, in_footer) in [
+    for (path, in_menu, in_others) in [
         ("/index.php?page=sports", true, true),
         ("/index.php?mid=news", true, true),
         ("/spip.php?rubrique3", true, true),
@@ -35,7 +35,11 @@ fn the_main_menu_vouches_for_any_address_but_a_tools() {
         ("/bbs/logout.php", false, false),
         ("/ranking", false, false),
     ] {
-        let found = ["<nav>{}</nav>", "<footer><nav>{}</nav></footer>"].map(|frame| is_offered(path, frame));
-        assert_eq!(found, [in_menu, in_footer], "{path}");
+        for frame in ["<nav>{}</nav>", "<aside><nav>{}</nav></aside>"] {
+            assert_eq!(is_offered(path, frame), in_menu, "{path} in {frame}");
+        }
+        for frame in ["<footer><nav>{}</nav></footer>", "<nav><a href=/>Home</a></nav><aside><nav>{}</nav></aside>"] {
+            assert_eq!(is_offered(path, frame), in_others, "{path} in {frame}");
+        }
     }
 }
