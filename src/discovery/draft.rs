@@ -2,7 +2,7 @@
 
 use chrono_tz::Tz;
 
-use super::words::{challenged, config_item, config_key, relative, scalar};
+use super::words::{challenged, config_item, config_key, hidden, relative, scalar, site_hidden};
 use super::{ABANDONED_DAYS, BUDGET, Discovered, Discovery, Gap, Holds};
 use crate::config::Header;
 use crate::core::{Channel, Language};
@@ -101,6 +101,8 @@ fn gap_words(gap: &Gap, language: Language) -> String {
         Gap::Firewall(firewall) => challenged(*firewall, language),
         Gap::NoCategories => t!(language, "init-no-categories"),
         Gap::OnlyHome => t!(language, "init-only-home"),
+        Gap::Hidden(url, cause) => hidden(url, cause, language),
+        Gap::SiteHidden(cause) => site_hidden(cause, language),
         Gap::UntriedMenuLinks(count) => t!(language, "init-more-categories", n = *count),
         Gap::NoFeed => t!(language, "init-no-feed"),
         Gap::NoSitemap => t!(language, "init-no-sitemap"),

@@ -2,11 +2,14 @@
 
 use url::{Position, Url};
 
+use super::hidden::Hiding;
 use crate::core::plain::clean;
 use crate::core::{Channel, Firewall, Language};
+use crate::document::readable_url;
 use crate::document::words::t;
 use crate::sources;
 use crate::sources::found::FoundSource;
+use crate::urls::without_login;
 
 /// Stands beside a watched source that the config does not list.
 pub fn label(language: Language) -> String {
@@ -58,6 +61,21 @@ pub fn scalar(text: &str) -> String {
     let text =
         text.replace(['“', '”', '‘', '’', '\u{2028}', '\u{2029}', '\u{feff}', '\u{fffd}', '\u{fffe}', '\u{ffff}'], "");
     if is_plain && !text.ends_with(':') { text } else { serde_json::Value::from(text).to_string() }
+}
+
+fn hiding(hiding: &Hiding, language: Language) -> String {
+    match hiding {
+        Hiding::Noindex(rule) => t!(language, "init-by-noindex", rule = clean(rule)),
+        Hiding::Disallowed(rule) => t!(language, "init-by-robots", rule = clean(rule)),
+    }
+}
+
+pub fn hidden(url: &Url, cause: &Hiding, language: Language) -> String {
+    t!(language, "init-hidden", url = readable_url(without_login(url).as_str()), cause = hiding(cause, language))
+}
+
+pub fn site_hidden(cause: &Hiding, language: Language) -> String {
+    t!(language, "init-site-hidden", cause = hiding(cause, language))
 }
 
 /// Whose firewall it is, how to let newsmon in, and how to try again.
