@@ -11,6 +11,8 @@ const CONTEXT: [&str; 4] = ["age", "cache-control", "last-modified", "via"];
 /// How the names of those reports end. Few are standard, and under nginx each operator picks one:
 /// `X-Cache`, `X-Proxy-Cache`, `X-Vercel-Cache`, `Akamai-Cache-Status`, `X-SRCache-Fetch-Status`.
 const REPORT_ENDINGS: [&str; 4] = ["cache", "cache-status", "cache-remote", "cache-fetch-status"];
+/// All that a stock Varnish says of itself.
+const VARNISH: &str = "x-varnish";
 /// The member of `Server-Timing` in which Akamai and CloudFront report.
 const TIMING_METRIC: &str = "cdn-cache";
 /// Names that are not usually spelt with one capital to a word.
@@ -53,7 +55,7 @@ pub fn headers(response: &Response) -> Vec<(String, String)> {
 }
 
 fn is_report(name: &str) -> bool {
-    REPORT_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    name == VARNISH || REPORT_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 fn usual_spelling(name: &str) -> String {
@@ -70,6 +72,7 @@ pub fn answered_by(headers: &[(String, String)], elapsed: Span) -> AnsweredBy {
         let (name, value) = (name.to_ascii_lowercase(), value.to_ascii_lowercase());
         match name.as_str() {
             "cache-status" => by_cache_status(&value),
+            VARNISH => by_request_ids(&value),
             name if name == "server-timing" || is_report(name) => by_words(&value),
             _ => AnsweredBy::Unknown,
         }
@@ -101,6 +104,16 @@ fn by_cache_status(value: &str) -> AnsweredBy {
         }
     };
     without_strings(value).split(',').map(of_member).max().unwrap_or(AnsweredBy::Unknown)
+}
+
+/// Each Varnish on the way gives this request's id, and on a hit also that of the request that stored the copy.
+fn by_request_ids(value: &str) -> AnsweredBy {
+    let of_member = |member: &str| match member.split_whitespace().map(str::parse::<u64>).collect::<Vec<_>>()[..] {
+        [Ok(_)] => AnsweredBy::Origin,
+        [Ok(_), Ok(_)] => AnsweredBy::Cache,
+        _ => by_words(member),
+    };
+    value.split(',').map(of_member).max().unwrap_or(AnsweredBy::Unknown)
 }
 
 /// Names, keys and details are quoted strings, which may hold anything.
