@@ -95,7 +95,7 @@ failure-missing-cause = It was removed or has moved. Restore it or redirect its 
 failure-refused = The server answers { $status } (access refused).
 failure-refused-cause = A firewall rule or a permission refuses newsmon, and may refuse crawlers too. `newsmon crawls` shows what they get, if access logs are set up.
 failure-status = The server answers { $status } in place of the content.
-failure-status-cause = The server or CDN rejects an ordinary request for this address. Check the address in the config, then the rules that changed last.
+failure-status-cause = The server or CDN rejects an ordinary request for this address, or the page's template fails. Read the error page, check the address in the config, then the theme and the rules that changed last.
 
 slow = Answers usually take over { $limit }.
 slow-median = The recent median response time is { $median }.

@@ -89,7 +89,7 @@ failure-missing-cause = 삭제됐거나 주소가 바뀌었습니다. 복구하�
 failure-refused = 서버가 { $status }(접근 거부) 오류를 냅니다.
 failure-refused-cause = 방화벽 규칙이나 권한 설정이 newsmon을 거부하고 있으며 검색 로봇도 거부될 수 있습니다. 접속 로그를 연결했다면 `newsmon crawls`로 확인하세요.
 failure-status = 서버가 내용 대신 상태 코드 { $status } 응답을 보냅니다.
-failure-status-cause = 서버나 CDN이 이 주소에 대한 일반적인 요청을 받지 않습니다. 설정 파일의 주소와 최근에 바꾼 규칙을 확인하세요.
+failure-status-cause = 서버나 CDN이 이 주소에 대한 일반적인 요청을 받지 않거나, 페이지의 템플릿에 문제가 있습니다. 오류 페이지의 내용과 설정 파일의 주소, 최근에 바꾼 테마와 규칙을 확인하세요.
 
 slow = 응답에 보통 { $limit } 넘게 걸립니다.
 slow-median = 최근 응답 시간 중앙값은 { $median }입니다.

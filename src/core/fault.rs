@@ -42,8 +42,8 @@ macro_rules! faults {
 
 faults! {
     RobotsDown "robots-unavailable" Error,
-    Disallowed "robots-disallow" Error,
     LoginWall "login-wall" Error,
+    Disallowed "robots-disallow" Error,
     NoAnswer "http-error" Error,
     ErrorStatus "http-error" Error,
     WrongPage "http-error" Error,

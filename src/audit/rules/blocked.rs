@@ -3,7 +3,7 @@
 use super::findings::{self, Role};
 use super::{AccessInputs, Checked, acceptance, has_good_status, robots, shut_out};
 use crate::audit::evidence::{AuditEvidence, Blocked, NeedsJavascript};
-use crate::audit::finding::Proof;
+use crate::audit::finding::{Finding, Proof};
 use crate::audit::state::{AccessSummary, RobotsFile, SourceAccess};
 use crate::core::{Channel, Fault, Kind, Ruling, Severity, Time, Verdict, incident};
 use crate::read::access::{Directive, Effect, Login, PageAccess};
@@ -107,16 +107,17 @@ fn rule_on_source(
     blocked.findings.extend(tags.into_iter().filter(|finding| finding.fault.severity() == Severity::Error));
     blocked.findings.extend(memory.nofollow.clone());
     let open = incident::find(inputs.open, Some(source.id), Kind::Blocked);
-    // A login during a deployment passes, so it must last as long as a failure must.
+    let section = std::slice::from_ref(&source.config.name);
+    let counts = |finding: &Finding| !acceptance::is_covered(finding, section, &inputs.round.accepted);
+    // A login during a deployment passes, so by itself it must last as long as a failure must.
     if let Some(login) = &memory.login
-        && (open.is_some() || memory.logins >= inputs.round.site.alerts.failures)
+        && (open.is_some() || memory.logins >= inputs.round.site.alerts.failures || blocked.findings.iter().any(counts))
     {
         blocked.findings.push(Fault::LoginWall.at(url, Proof::Login(login.clone())));
     }
 
     let found = blocked.findings.len();
-    let section = std::slice::from_ref(&source.config.name);
-    blocked.findings.retain(|finding| !acceptance::is_covered(finding, section, &inputs.round.accepted));
+    blocked.findings.retain(counts);
     if !blocked.findings.is_empty() {
         let since = *memory.since.get_or_insert(open.map_or(now, |incident| incident.since));
         return Some(Ruling::wrong(since, AuditEvidence::Blocked(Blocked { url: Some(url.clone()), ..blocked })));

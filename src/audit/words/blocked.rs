@@ -15,7 +15,10 @@ use crate::read::robots::robots_url;
 
 pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audience) -> Diagnosis {
     let language = audience.language;
-    let Some(first) = evidence.findings.first() else { return Diagnosis::default() };
+    // No robots.txt or tag lets a crawler past a login, so that is said first.
+    let mut in_order: Vec<_> = evidence.findings.iter().collect();
+    in_order.sort_by_key(|finding| finding.fault != Fault::LoginWall);
+    let Some(first) = in_order.first() else { return Diagnosis::default() };
     let count = evidence.count.max(incident.affected as usize);
     let section = evidence.pages.as_ref().and_then(|pages| pages.section.as_ref());
     let what = match (&evidence.url, section) {
@@ -30,7 +33,7 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audie
     let by_wordpress = |finding: &Finding| matches!(finding.proof, Proof::WordPressRule(_));
     let any_by_wordpress = evidence.findings.iter().any(by_wordpress);
     let findings =
-        || evidence.findings.iter().filter(|finding| !(any_by_wordpress && finding.fault == Fault::Nofollow));
+        || in_order.iter().copied().filter(|finding| !(any_by_wordpress && finding.fault == Fault::Nofollow));
 
     let mut facts = distinct(findings().map(|finding| fact(finding, evidence, audience)));
     if let Some(change) = &evidence.change {
@@ -41,6 +44,7 @@ pub fn diagnose_blocked(evidence: &Blocked, incident: &Incident, audience: Audie
     }
     let causes = distinct(findings().map(|finding| match by_wordpress(finding) {
         true => t!(language, "audit-wordpress-noindex"),
+        false if topic(finding) == "staging" && first.fault == Fault::LoginWall => t!(language, "access-cause-private"),
         false => t!(language, &format!("access-cause-{}", topic(finding))),
     }));
     Diagnosis {

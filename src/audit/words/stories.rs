@@ -1,5 +1,8 @@
 //! `broken-articles`, `wrong-canonical` and `lost-articles`, in words.
 
+#[cfg(test)]
+mod tests;
+
 use super::findings::{proof_lines, title};
 use crate::audit::evidence::{FaultyStories, Headline};
 use crate::audit::finding::{Finding, Proof};
@@ -93,7 +96,9 @@ fn topic(finding: &Finding) -> &'static str {
     match (finding.fault, &finding.proof) {
         (_, Proof::Status(404 | 410)) => "missing",
         (_, Proof::Status(500..)) => "error",
-        (_, Proof::Status(_)) => "refused",
+        (_, Proof::Status(401..=403 | 406 | 429 | 451)) => "refused",
+        // Ghost answers 400 when a template fails.
+        (_, Proof::Status(_)) => "status",
         (_, Proof::Instead(Unreadable::Challenge)) => "challenge",
         (_, Proof::Instead(Unreadable::ConsentWall)) => "consent",
         (_, Proof::Instead(Unreadable::SoftNotFound)) => "soft-404",
@@ -115,7 +120,7 @@ fn topic(finding: &Finding) -> &'static str {
 
 fn wordpress_setting(finding: &Finding, is_lost: bool) -> Option<&'static str> {
     Some(match topic(finding) {
-        "error" | "blank" | "no-text" | "not-html" => "stories-wordpress-plugins",
+        "error" | "status" | "blank" | "no-text" | "not-html" => "stories-wordpress-plugins",
         _ if is_lost => "stories-wordpress-redirects",
         "missing" | "soft-404" | "home" | "loop" => "stories-wordpress-permalinks",
         "host-canonical" | "leaves" => "stories-wordpress-address",

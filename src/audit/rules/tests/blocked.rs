@@ -6,8 +6,10 @@ use crate::audit::rules::AccessInputs;
 use crate::audit::rules::blocked::{judge, remember};
 use crate::audit::rules::findings::{Role, of_directives};
 use crate::audit::state::{AccessSummary, RobotsRead};
+use crate::audit::words::diagnose_blocked;
 use crate::config::Site;
 use crate::core::{Answer, Channel, Fault, Incident, IncidentId, Kind, Ruling, SourceId, Span, Subject, Time, Verdict};
+use crate::document::Audience;
 use crate::read::access::PageAccess;
 use crate::read::robots::RobotsAnswer;
 use crate::read::testing::{crawler, response, url};
@@ -257,6 +259,26 @@ fn a_login_must_last() {
     assert_eq!(desk.mails, 0);
     desk.round(&[]);
     assert_eq!(desk.shut(), [FEED]);
+}
+
+#[test]
+fn a_login_is_told_at_once_where_robots_txt_shuts_the_source_anyway() {
+    let mut desk = Desk::new();
+    desk.robots.1 = "User-agent: *\nDisallow: /";
+    desk.answers = [page(401, ""), page(401, "")];
+    while desk.mails == 0 {
+        desk.round(&[]);
+    }
+    let faults: Vec<_> = desk.evidence().findings.iter().map(|finding| finding.fault).collect();
+    assert_eq!(faults, [Fault::Disallowed, Fault::LoginWall]);
+
+    let said = diagnose_blocked(
+        desk.evidence(),
+        &desk.open[0].without_evidence(),
+        Audience::of(&Site::with_sources([]), desk.now),
+    );
+    assert!(said.summary.starts_with("A login") && said.cause.starts_with("A members-only"), "{said:?}");
+    assert!(said.cause.contains("robots.txt") && !said.cause.contains("test server"), "{said:?}");
 }
 
 #[test]
