@@ -102,6 +102,8 @@ pub enum Place {
     Microdata,
     /// An element that is marked as the time of publication, usually `<time>`.
     Element,
+    /// The byline under the headline, with no such mark.
+    Shown,
 }
 
 /// What a page's own markup says that it is.

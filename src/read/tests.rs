@@ -1,6 +1,7 @@
 mod access;
 mod addresses;
 mod blocks;
+mod bylines;
 mod challenges;
 mod content;
 mod dates;
@@ -13,6 +14,7 @@ mod navigation;
 mod outlines;
 mod pages;
 mod robustness;
+mod sections;
 mod sitemaps;
 mod stories;
 mod syntax;

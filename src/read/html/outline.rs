@@ -224,6 +224,17 @@ impl Outline {
         line::joined(line::head(&self.visible[self.elements[at].visible.clone()], TEXT_WITHIN).trim_ascii())
     }
 
+    /// What a reader sees from the end of an element to the start of a later one, on one line.
+    pub fn text_between(&self, first: usize, second: usize) -> String {
+        let between = self.visible.get(self.elements[first].visible.end..self.elements[second].visible.start);
+        line::joined(line::head(between.unwrap_or_default(), TEXT_WITHIN * 8))
+    }
+
+    /// The start of what a reader sees after an element, on one line.
+    pub fn text_after(&self, at: usize) -> String {
+        line::joined(line::head(&self.visible[self.elements[at].visible.end..], TEXT_WITHIN))
+    }
+
     /// The whole page's text on one line, without that of the elements that are `left_out`.
     pub fn text_without(&self, mut left_out: impl FnMut(usize) -> bool) -> String {
         let mut text = String::new();

@@ -1,25 +1,27 @@
 //! What a story's own page says about it, in meta tags, JSON-LD, microdata and its text.
 
+mod crumbs;
 mod kind;
 mod links;
 mod markup;
+mod names;
 mod sections;
+mod shown_time;
 mod structured;
 mod times;
 
 pub use self::kind::is_wordpress;
+use self::names::Brand;
 use self::structured::LinkedData;
 use super::outline::Outline;
 use super::tag::Tag;
 use super::{Page, content, interstitial};
 use crate::core::Response;
+use crate::read::line;
 use crate::read::story_page::{Markup, PageKind, PageWords, StoryPage, letters};
-use crate::read::{address, line};
 
 /// Real pages have a few hundred at most, and each question goes through them all.
 const MOST_METAS: usize = 2000;
-const AUTHOR: &[&str] =
-    &["author", "article:author", "og:article:author", "dable:author", "parsely-author", "dc.creator"];
 
 /// A page, with the parts of it that several questions need.
 struct StoryReader<'a> {
@@ -28,6 +30,7 @@ struct StoryReader<'a> {
     /// Names in lower case, and contents.
     metas: Vec<(String, &'a str)>,
     linked: LinkedData,
+    brand: Brand,
     /// The `<h1>`.
     headline: Option<usize>,
 }
@@ -36,7 +39,7 @@ pub fn read(page: Page, response: &Response) -> StoryPage {
     let reader = StoryReader::of(page);
     let outline = page.outline;
     let markup = reader.markup(response);
-    let times = reader.times();
+    let mut times = reader.times();
     let is_described = times.iter().any(times::is_of_story) || markup.article.is_some();
     let was_moved = !response.redirects.is_empty();
     // An interstitial must not lend the story its title or its canonical.
@@ -45,14 +48,14 @@ pub fn read(page: Page, response: &Response) -> StoryPage {
     }
     let (labels, section_links) = reader.sections();
     let (canonical, canonical_flaw) = reader.canonical(response);
-    let structured = markup.article.as_ref();
-    let headline = structured.and_then(|story| story.headline.clone());
-    let named = reader.metas(AUTHOR).filter(|name| !address::is_absolute(name));
+    let headline = markup.article.as_ref().and_then(|story| story.headline.clone());
+    let kind = reader.kind(&markup, &times).unwrap_or(PageKind::Unknown);
+    reader.add_shown_time(&mut times, &markup, kind);
     StoryPage {
         title: headline.or_else(|| markup.open_graph.title.clone()).or_else(|| outline.title()),
         published: times.iter().find_map(|claim| claim.stated.moment()),
         dated: times.iter().find_map(|claim| claim.stated.day()),
-        author: structured.and_then(|story| story.authors.first().cloned()).into_iter().chain(named).next(),
+        author: reader.author(&markup),
         section: labels.first().cloned(),
         labels,
         section_links,
@@ -62,7 +65,7 @@ pub fn read(page: Page, response: &Response) -> StoryPage {
         shortlink: reader.shortlink(response),
         not_html: None,
         words: reader.words(&markup),
-        kind: reader.kind(&markup, &times).unwrap_or(PageKind::Unknown),
+        kind,
         interstitial: None,
         prose: content::prose_length(outline),
         blank: content::is_blank(outline),
@@ -87,7 +90,9 @@ impl<'a> StoryReader<'a> {
                 || outline.descendants(*at).take(4).chain(outline.lineage(*at).take(3)).any(leads_home)
         };
         let headline = outline.headings(1).take(8).find(|at| !is_logo(at));
-        Self { page, outline, metas: metas.collect(), linked: LinkedData::of(page), headline }
+        let (metas, linked) = (metas.collect(), LinkedData::of(page));
+        let reader = Self { page, outline, metas, linked, brand: Brand::default(), headline };
+        Self { brand: Brand::of(page, &reader.linked, reader.metas(&["og:site_name"])), ..reader }
     }
 
     /// The contents of the meta tags with these names, in the order of the names.

@@ -4,7 +4,7 @@ use crate::read::listing::Precision;
 use crate::read::story_page::{ImagePreview, PageKind, Place, StoryPage};
 use crate::read::testing::response;
 
-fn page_of(html: &str) -> StoryPage {
+pub fn page_of(html: &str) -> StoryPage {
     of(&Response { url: "https://herald.example/news/1".parse().unwrap(), ..response(200, html) })
 }
 
@@ -12,7 +12,7 @@ fn of(response: &Response) -> StoryPage {
     Parsed::of(Document::of(response, chrono_tz::Asia::Seoul)).story(response)
 }
 
-fn linked(json: &str) -> String {
+pub fn linked(json: &str) -> String {
     format!(r#"<script type="application/ld+json">{json}</script>"#)
 }
 

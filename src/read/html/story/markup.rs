@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::StoryReader;
 use super::structured::{self, is_story_type, text};
+use super::{StoryReader, names};
 use crate::core::Response;
 use crate::read::date;
 use crate::read::story_page::{Image, ImagePreview, Markup, OpenGraph, Place, StructuredArticle, WrittenTime};
@@ -37,11 +37,7 @@ impl StoryReader<'_> {
             place: Place::JsonLd,
             type_name: structured::types(story).find(|name| is_story_type(name)).unwrap_or_default().into(),
             headline: text(&story["headline"]),
-            authors: self
-                .linked
-                .values(&story["author"])
-                .filter_map(|it| text(&it["name"]).or_else(|| text(it)))
-                .collect(),
+            authors: self.linked.values(&story["author"]).filter_map(names::person).collect(),
             published: self.time(text(&story["datePublished"])),
             modified: self.time(text(&story["dateModified"])),
             images: self.linked.values(&story["image"]).filter_map(image).take(MOST_IMAGES).collect(),
@@ -58,11 +54,21 @@ impl StoryReader<'_> {
             let width = inner(at, "width").and_then(|at| pixels(&self.property_text(at)?));
             Some(Image { url: self.page.resolve(url)?, width })
         };
+        // A picture or a comment has an author of its own.
+        let is_storys = |at: &usize| {
+            let mut between = self.outline.lineage(*at).skip(1).take_while(|outer| *outer != scope);
+            !between.any(|outer| {
+                self.outline.name(outer) == "figure"
+                    || (self.outline.attribute(outer, "itemscope").is_some()
+                        && !self.outline.has_word(outer, "itemprop", &["author"]))
+            })
+        };
+        let authors = own("author").filter(is_storys);
         Some(StructuredArticle {
             place: Place::Microdata,
             type_name: type_name.into(),
             headline: own("headline").find_map(|at| self.property_text(at)),
-            authors: own("author").filter_map(|at| self.property_text(inner(at, "name").unwrap_or(at))).collect(),
+            authors: authors.filter_map(|at| self.property_text(inner(at, "name").unwrap_or(at))).collect(),
             published: self.time(self.own_time(self.properties(scope, "datePublished"))),
             modified: self.time(self.own_time(self.properties(scope, "dateModified"))),
             images: own("image").filter_map(image).take(MOST_IMAGES).collect(),

@@ -1,20 +1,30 @@
-//! The names that a page gives its section, and its links to it.
+//! The names that a page gives its section. Any one place may hold a placeholder, so those that agree come first.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use url::Url;
 
 use super::StoryReader;
+use super::crumbs::Crumb;
 use super::structured::{self, each};
 use crate::read::html::tag::Tag;
+use crate::read::story_page::letters;
 use crate::read::{address, line};
-use crate::urls::{SourceKey, same_site};
+use crate::urls::{SourceKey, decoded};
 
 const STANDARD_METAS: &[&str] = &["article:section", "og:article:section", "articlesection"];
 /// What CMSs and analytics call a section, as the last word of a meta tag's name or of a key in a script.
+/// The surest first: a channel is often the brand.
 const SECTION_WORDS: &[&str] =
-    &["section", "sections", "category", "categories", "channel", "desk", "ressort", "rubrique"];
+    &["section", "sections", "ressort", "rubrique", "desk", "category", "categories", "channel"];
+/// Kinds of page and unset values, in `letters`. A template repeats them in every place, so agreement cannot tell.
+#[rustfmt::skip]
+const PLACEHOLDERS: &[&str] = &[
+    "", "home", "homepage", "startseite", "홈", "article", "articles", "post", "posts", "story", "detail", "tags",
+    "uncategorized", "미분류", "default", "none", "null", "undefined",
+];
 /// Scripts that describe the page to analytics. Others hold the sections of other stories too.
 const DATA_LAYERS: &[&str] = &["dataLayer", "utag_data", "digitalData", "_sf_async_config", "gtag(", "setTargeting"];
 /// Those that are larger are libraries or an application's whole state.
@@ -22,74 +32,113 @@ const DATA_LAYER_BYTES: usize = 16 << 10;
 /// A longer text is a headline.
 const LABEL_CHARS: usize = 50;
 const MOST: usize = 12;
-/// Elements in a trail of breadcrumbs. A larger one is a menu.
-const TRAIL_SIZE: usize = 60;
+/// Each name is held against all the others.
+const MOST_NAMES: usize = 60;
 
-/// A link to a section.
-struct Crumb {
-    name: Option<String>,
-    url: Url,
+/// Where a name stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    StandardMeta,
+    JsonLd,
+    Microdata,
+    Crumb,
+    /// See `Crumb::leads`.
+    LeadingCrumb,
+    OtherMeta,
+    DataLayer,
+    PostClass,
+}
+
+impl Origin {
+    /// A breadcrumb is a link itself, so neither another nor the menu bears it out.
+    fn is_link(self) -> bool {
+        matches!(self, Self::Crumb | Self::LeadingCrumb)
+    }
+
+    /// The lowest wins. What was written for analytics never displaces what was written for search engines.
+    fn rank(self, is_borne_out: bool) -> u8 {
+        match (self, is_borne_out) {
+            (Self::StandardMeta | Self::JsonLd | Self::Microdata | Self::Crumb | Self::LeadingCrumb, true) => 0,
+            (Self::StandardMeta | Self::JsonLd | Self::Microdata, false) => 1,
+            (_, true) => 2,
+            (Self::LeadingCrumb, false) => 4,
+            (_, false) => 3,
+        }
+    }
+}
+
+struct Name {
+    text: String,
+    letters: String,
+    origin: Origin,
 }
 
 impl StoryReader<'_> {
     pub(super) fn sections(&self) -> (Vec<String>, Vec<Url>) {
-        let (page, outline) = (self.page, self.outline);
-        let is_section = |Crumb { url, .. }: &Crumb| {
-            let is_home = url.path().trim_end_matches('/').is_empty() && url.query().is_none();
-            same_site(url, page.url) && !is_home && SourceKey::of(url) != SourceKey::of(page.url)
+        let crumbs = self.crumbs();
+        let links = LazyCell::new(|| self.short_links());
+        let is_linked = |name: &str| {
+            let name = letters(name);
+            let mut named = links.iter().filter(|(text, _)| *text == name);
+            named.any(|(_, at)| self.page.target(*at).is_some_and(|url| self.may_be_section(&url)))
         };
-        let crumbs: Vec<_> = self.linked_crumbs().into_iter().chain(self.shown_crumbs()).filter(is_section).collect();
+        let split = |(origin, text): (Origin, String)| {
+            let parts = if origin.is_link() { vec![text] } else { parts(&text, is_linked) };
+            let named = parts.into_iter().map(|part| name_of_slug(&part, &crumbs).unwrap_or(part));
+            named.map(move |text| Name { letters: letters(&text), text, origin })
+        };
+        let is_label = |name: &Name| {
+            name.text.chars().count() <= LABEL_CHARS
+                && !PLACEHOLDERS.contains(&&*name.letters)
+                && !self.brand.is(&name.text)
+        };
+        let written = self.written_names(&crumbs).filter(|(_, text)| !address::is_absolute(text)).take(MOST_NAMES);
+        let names: Vec<_> = written.flat_map(split).filter(is_label).take(MOST_NAMES).collect();
+
+        let mut folders = folders(self.page.url);
+        folders.pop();
+        let is_borne_out = |name: &Name| {
+            let is_elsewhere = |other: Origin| other != name.origin && !(other.is_link() && name.origin.is_link());
+            names.iter().any(|other| other.letters == name.letters && is_elsewhere(other.origin))
+                || folders.contains(&name.letters)
+                || (!name.origin.is_link() && is_linked(&name.text))
+        };
+        let mut ranked: Vec<_> = names.iter().collect();
+        ranked.sort_by_cached_key(|name| name.origin.rank(is_borne_out(name)));
+        let labels = distinct(ranked.into_iter(), |name| &name.letters).into_iter().map(|name| name.text.clone());
+        (labels.collect(), distinct(crumbs.iter().map(|crumb| crumb.url.clone()), SourceKey::of))
+    }
+
+    /// The most dependable first.
+    fn written_names(&self, crumbs: &[Crumb]) -> impl Iterator<Item = (Origin, String)> {
         let stated = self.linked.story().into_iter().flat_map(|story| each(&story["articleSection"]));
         let marked = self.properties(0, "articleSection").filter(|at| !self.is_in_teaser(*at));
-        let is_sections = |name: &str| {
+        let section_word = |name: &str| {
             let mut words = name.trim_end_matches(|c: char| c.is_ascii_digit()).rsplit([':', '.', '-', '_']);
-            words.find(|word| !matches!(*word, "name" | "")).is_some_and(|word| SECTION_WORDS.contains(&word))
+            let last = words.find(|word| !matches!(*word, "name" | ""))?;
+            SECTION_WORDS.iter().position(|word| *word == last)
         };
-        let other_metas = self.metas.iter().filter(|(name, _)| is_sections(name));
-        let names = self
-            .metas(STANDARD_METAS)
-            .chain(stated.filter_map(structured::text))
-            .chain(marked.filter_map(|at| self.property_text(at)))
-            .chain(other_metas.filter_map(|(_, content)| line::title(content)))
-            .chain(crumbs.iter().filter_map(|crumb| crumb.name.clone()))
-            .chain(outline.all(Tag::Script).flat_map(|at| in_data_layer(outline.raw(at))))
-            .chain(self.in_post_classes());
-        let is_label = |name: &String| name.chars().count() <= LABEL_CHARS && !address::is_absolute(name);
-        let links = crumbs.iter().map(|crumb| crumb.url.clone());
-        (distinct(names.filter(is_label), |name| name.to_lowercase()), distinct(links, SourceKey::of))
+        let other_metas = self.metas.iter().filter(|(name, _)| !STANDARD_METAS.contains(&name.as_str()));
+        let mut other_metas: Vec<_> =
+            other_metas.filter_map(|(name, content)| Some((section_word(name)?, line::title(content)?))).collect();
+        other_metas.sort_by_key(|(word, _)| *word);
+        let in_crumb =
+            |crumb: &Crumb| Some((if crumb.leads { Origin::LeadingCrumb } else { Origin::Crumb }, crumb.name.clone()?));
+        let in_scripts = self.outline.all(Tag::Script).flat_map(|at| in_data_layer(self.outline.raw(at)));
+        let from = |origin| move |text| (origin, text);
+        (self.metas(STANDARD_METAS).map(from(Origin::StandardMeta)))
+            .chain(stated.filter_map(structured::text).map(from(Origin::JsonLd)))
+            .chain(marked.filter_map(|at| self.property_text(at)).map(from(Origin::Microdata)))
+            .chain(crumbs.iter().filter_map(in_crumb))
+            .chain(other_metas.into_iter().map(|(_, text)| (Origin::OtherMeta, text)))
+            .chain(in_scripts.map(from(Origin::DataLayer)))
+            .chain(self.in_post_classes().map(from(Origin::PostClass)))
     }
 
-    fn linked_crumbs(&self) -> Vec<Crumb> {
-        let lists =
-            self.linked.nodes.iter().filter(|node| structured::types(node).any(|name| name == "BreadcrumbList"));
-        let crumb = |step: &serde_json::Value| {
-            let item = &step["item"];
-            let url = [item, &item["@id"], &item["url"]].into_iter().find_map(|it| self.page.resolve(it.as_str()?));
-            // The last step, the story itself, is the one that may go without an address.
-            Some(Crumb { name: structured::text(&step["name"]).or_else(|| structured::text(&item["name"])), url: url? })
-        };
-        lists.flat_map(|list| each(&list["itemListElement"]).iter().take(MOST)).filter_map(crumb).collect()
-    }
-
-    /// The links in a trail of breadcrumbs, and those that are marked as the story's categories.
-    fn shown_crumbs(&self) -> Vec<Crumb> {
-        let outline = self.outline;
-        let is_trail = |at: &usize| {
-            let names_trail = |(name, value): (&str, &str)| {
-                matches!(name, "class" | "id" | "aria-label" | "itemtype" | "itemprop" | "typeof")
-                    && value.as_bytes().windows(5).any(|part| part.eq_ignore_ascii_case(b"crumb"))
-            };
-            outline.descendants(*at).len() <= TRAIL_SIZE && outline.attributes(*at).any(names_trail)
-        };
-        let in_trails = outline.live().filter(is_trail).take(MOST).flat_map(|at| at..outline.elements[at].after);
-        let is_category = |at: &usize| {
-            outline.has_word(*at, "rel", &["category"]) || outline.has_word(*at, "itemprop", &["articleSection"])
-        };
-        let categories = outline.all(Tag::A).filter(is_category).take(TRAIL_SIZE).filter(|at| !self.is_in_teaser(*at));
-        let links = in_trails.filter(|at| outline.tag(*at) == Tag::A).chain(categories);
-        links
-            .filter_map(|at| Some(Crumb { name: line::title(&outline.text(at)), url: self.page.target(at)? }))
-            .collect()
+    /// The links whose text could name a section, with that text in `letters`.
+    fn short_links(&self) -> Vec<(String, usize)> {
+        let texts = self.outline.all(Tag::A).map(|at| (self.outline.text(at), at));
+        texts.filter(|(text, _)| text.chars().count() <= LABEL_CHARS).map(|(text, at)| (letters(&text), at)).collect()
     }
 
     /// WordPress gives the element around a post a class for each of its categories.
@@ -99,6 +148,36 @@ impl StoryReader<'_> {
         let classes = posts.filter_map(|at| self.outline.attribute(at, "class")).flat_map(str::split_ascii_whitespace);
         classes.filter_map(|class| line::title(class.strip_prefix("category-")?))
     }
+}
+
+/// The names in a list or a path. One name may have the same signs ("Arts, Books", "IT/과학"), so the page's links decide.
+fn parts(text: &str, is_linked: impl Fn(&str) -> bool) -> Vec<String> {
+    let items: Vec<_> = text.split([',', ';', '|', '>']).take(MOST).collect();
+    if items.len() > 1 && is_linked(text) {
+        return vec![text.into()];
+    }
+    let steps = items.into_iter().flat_map(|item| {
+        let steps: Vec<_> = item.split(['/', ':']).flat_map(|step| step.split(" - ")).take(MOST).collect();
+        let is_path = steps.len() > 1 && !is_linked(item) && steps.iter().any(|step| is_linked(step));
+        if is_path { steps } else { vec![item] }
+    });
+    steps.filter_map(line::title).collect()
+}
+
+/// What the breadcrumbs call the section that has this word in its address: "社会" for "affairs".
+fn name_of_slug(slug: &str, crumbs: &[Crumb]) -> Option<String> {
+    if slug.contains(|c: char| c.is_uppercase() || c == ' ') {
+        return None;
+    }
+    let slug = letters(slug);
+    let is_named = |crumb: &Crumb| crumb.name.as_ref().is_some_and(|name| letters(name) == slug);
+    let crumb = crumbs.iter().find(|crumb| !crumb.leads && folders(&crumb.url).last() == Some(&slug))?;
+    crumb.name.clone().filter(|_| !crumbs.iter().any(is_named))
+}
+
+/// The steps of a path, in `letters`.
+fn folders(url: &Url) -> Vec<String> {
+    url.path().split('/').filter(|step| !step.is_empty()).map(|step| letters(&decoded(step))).collect()
 }
 
 /// The values of keys such as `section`, `pageCategory` and `primary_section_name`.

@@ -52,14 +52,14 @@ impl LinkedData {
         let mut data = Self::default();
         for at in outline.all(Tag::Script).filter(|at| outline.has_word(*at, "type", &["application/ld+json"])) {
             let json = outline.raw(at);
-            // Templates leave raw line breaks in strings, and comments or CDATA signs around the whole.
+            // Templates leave raw line breaks in strings, trailing commas, and comments or CDATA signs around the whole.
             let forgiven = |error: serde_json::Error| {
                 if json.contains("Article\"") || json.contains("BlogPosting\"") {
                     data.unparsable.get_or_insert(error.to_string());
                 }
                 let json = json.replace(char::is_control, " ").replace("<![CDATA[", "");
                 let json = json.trim_start_matches(|c| c != '{' && c != '[');
-                serde_json::Deserializer::from_str(json).into_iter().next()?.ok()
+                serde_json_lenient::Deserializer::from_str(json).into_iter().next()?.ok()
             };
             let bare = json.trim().trim_start_matches("//<![CDATA[").trim_end_matches("//]]>");
             if let Some(value) = serde_json::from_str(bare).map_or_else(forgiven, Some) {
