@@ -41,6 +41,8 @@ pub struct Discovery {
     pub is_korean: bool,
     /// Categories, then feeds, then sitemaps.
     pub sources: Vec<Discovered>,
+    /// The root of its REST API.
+    pub wordpress: Option<Url>,
     pub gaps: Vec<Gap>,
     pub requests: usize,
 }
@@ -75,6 +77,8 @@ pub enum Gap {
     /// The home page is hidden, and no section is open.
     SiteHidden(Hiding),
     UntriedMenuLinks(usize),
+    /// WordPress's API tells of no story of the site.
+    ApiClosed,
     NoFeed,
     NoSitemap,
     NoNewsSitemap,
@@ -117,6 +121,7 @@ pub async fn find(
     let feeds = feeds::find(&mut explorer, &url, &given_feed, &home.menus, &mut shapes).await;
     let lists = open_lists(&mut explorer, &home, feeds.into_iter().chain(sitemaps).collect()).await;
     home.read_stories(&explorer, &shapes);
+    let wordpress = home.wordpress(&mut explorer).await;
     let mut sources = find_categories(&mut explorer, &home, &shapes).await;
     sources.extend(lists);
 
@@ -145,7 +150,7 @@ pub async fn find(
     gaps.extend(abandoned(&mut sources, now));
     let is_korean = home.menus.language.is_some_and(|language| language.starts_with("ko"))
         || url.domain().is_some_and(|host| host.ends_with(".kr") || host.ends_with(".xn--3e0b707e"));
-    Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, gaps, requests })
+    Ok(Discovery { url: explorer::with_login(&url, &typed), is_korean, sources, wordpress, gaps, requests })
 }
 
 /// The home page, then the sections: the menu's, or else those of a sitemap of categories, and then other likely links.

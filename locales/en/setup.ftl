@@ -74,6 +74,8 @@ init-site-hidden = The site is hidden from crawlers ({ $cause }), so its pages a
 init-by-noindex = noindex: { $rule }
 init-by-robots = robots.txt: { $rule }
 init-no-feed = No feed was found. If there is one, add it under `feeds`: it gives publication times and shows when a category misses stories.
+init-wordpress = WordPress's API is open, so newsmon will ask it what has been published.
+init-api-closed = WordPress's API tells newsmon of no story. If you open it, add `cms: { "{" }wordpress: /wp-json/{ "}" }`: it shows when every list stops at once.
 init-no-sitemap = No sitemap was found in robots.txt or at the usual paths. Search engines find new stories fastest in a news sitemap.
 init-no-news-sitemap = No news sitemap was found. An ordinary sitemap does not say when a story was published.
 init-not-in-robots = robots.txt names no sitemap. Add a `Sitemap:` line so that every crawler finds it.
@@ -96,6 +98,7 @@ init-comment-language = of reports and mail: en or ko
 init-comment-email = Until `smtp` is set, alerts are saved as files in the folder `mail`. Try it with `newsmon test-email`.
 init-comment-interval = how often each source is polled
 init-comment-discover = also watch new sections, feeds and sitemaps; or suggest, or off
+init-comment-wordpress = asked at each poll what has been published
 init-comment-logs = to see which crawlers came
 
 found-label = found

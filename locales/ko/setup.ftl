@@ -56,6 +56,8 @@ init-site-hidden = 사이트가 검색 로봇에게 숨겨져 있어({ $cause })
 init-by-noindex = noindex: { $rule }
 init-by-robots = robots.txt: { $rule }
 init-no-feed = 피드를 찾지 못했습니다. 있다면 `feeds`에 추가하세요. 발행 시각과 섹션에서 빠진 기사를 알 수 있습니다.
+init-wordpress = 워드프레스 API가 열려 있어 발행된 기사를 직접 조회합니다.
+init-api-closed = 워드프레스 API에서 기사를 조회할 수 없습니다. API를 연 뒤 `cms: { "{" }wordpress: /wp-json/{ "}" }`를 추가하면 모든 목록이 한꺼번에 멈춰도 바로 압니다.
 init-no-sitemap = robots.txt와 흔히 쓰는 경로에서 사이트맵을 찾지 못했습니다. 검색엔진은 뉴스 사이트맵에서 새 기사를 가장 빨리 찾습니다.
 init-no-news-sitemap = 뉴스 사이트맵을 찾지 못했습니다. 일반 사이트맵에는 기사 발행 시각이 없습니다.
 init-not-in-robots = robots.txt에 사이트맵이 적혀 있지 않습니다. 모든 검색 로봇이 찾을 수 있게 `Sitemap:` 줄을 추가하세요.
@@ -78,6 +80,7 @@ init-comment-language = 보고서와 메일의 언어: en 또는 ko
 init-comment-email = `smtp`를 적기 전까지 알림은 `mail` 폴더에 파일로 저장됩니다. `newsmon test-email`로 시험해 보세요.
 init-comment-interval = 각 수집 대상을 확인하는 간격
 init-comment-discover = 새 섹션, 피드, 사이트맵도 감시합니다. 제안만 받으려면 suggest, 끄려면 off
+init-comment-wordpress = 확인할 때마다 발행된 기사를 조회합니다
 init-comment-logs = 어떤 검색 로봇이 다녀갔는지 보려면
 
 found-label = 자동 발견

@@ -108,6 +108,16 @@ impl Response {
         self.headers.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    /// The address that the `Link` header gives this relation, as it is written.
+    pub fn linked(&self, relation: &str) -> Option<&str> {
+        self.headers_named("link").flat_map(|value| value.split('<')).find_map(|link| {
+            let (target, parameters) = link.split_once('>')?;
+            let mut relations = parameters.split(';').filter_map(|it| it.split_once('='));
+            let (_, words) = relations.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
+            words.split([' ', '"', ',']).any(|word| word.eq_ignore_ascii_case(relation)).then_some(target)
+        })
+    }
+
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
     }

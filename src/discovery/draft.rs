@@ -49,6 +49,10 @@ pub fn site(
             lines.push(format!("  {}", config_item(&source.url, source.name.as_deref(), discovery.url.as_str())));
         }
     }
+    if let Some(api) = &discovery.wordpress {
+        let root = scalar(relative(api, discovery.url.as_str()));
+        lines.push(format!("cms:\n  wordpress: {root}  # {}", comment("wordpress")));
+    }
     lines.push(format!("# access_logs: [/var/log/nginx/access.log]  # {}", comment("logs")));
     lines.join("\n")
 }
@@ -88,6 +92,9 @@ pub fn account(discovery: &Discovery, language: Language) -> Vec<Block> {
             blocks.push(Block::table(vec![TableColumn::text(String::new()); first.len()], rows));
         }
     }
+    if discovery.wordpress.is_some() {
+        blocks.extend([Block::Gap, Block::note(Tone::Plain, t!(language, "init-wordpress"))]);
+    }
     if !discovery.gaps.is_empty() {
         let gaps = discovery.gaps.iter().map(|gap| Block::labelled(Tone::Warning.on("-"), gap_words(gap, language)));
         blocks.extend([Block::heading(t!(language, "init-missing")), Block::indented(gaps)]);
@@ -104,6 +111,7 @@ fn gap_words(gap: &Gap, language: Language) -> String {
         Gap::Hidden(url, cause) => hidden(url, cause, language),
         Gap::SiteHidden(cause) => site_hidden(cause, language),
         Gap::UntriedMenuLinks(count) => t!(language, "init-more-categories", n = *count),
+        Gap::ApiClosed => t!(language, "init-api-closed"),
         Gap::NoFeed => t!(language, "init-no-feed"),
         Gap::NoSitemap => t!(language, "init-no-sitemap"),
         Gap::NoNewsSitemap => t!(language, "init-no-news-sitemap"),

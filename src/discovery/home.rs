@@ -2,14 +2,17 @@
 
 use url::Url;
 
+use super::Gap;
 use super::explorer::Explorer;
 use super::hidden::{Hiding, ShutOut};
 use super::page::{self, SectionCandidate, Stories};
+use crate::cms::wordpress::{self, Post};
 use crate::core::Response;
 use crate::read::html::navigation::{Edition, LinkPlace, Navigation};
 use crate::read::listing::{Likeness, Shapes};
 use crate::read::{Hints, likeness};
 use crate::sources::visit::Visit;
+use crate::urls::home::is_same_host;
 use crate::urls::{SourceKey, bare_host, same_site};
 
 /// Old sites forward twice: to a frameset, and from there to its main frame.
@@ -47,6 +50,25 @@ impl Home {
             let is_front = likeness(&self.url, &self.url, shapes) != Likeness::Story;
             self.stories = page::stories(&Visit::of(response, None).parsed, response, explorer.hints(shapes), is_front);
         }
+    }
+
+    /// The root of WordPress's API, if the page is WordPress's and the API tells of this site's stories.
+    pub async fn wordpress(&self, explorer: &mut Explorer<'_>) -> Option<Url> {
+        let response = self.response.as_ref()?;
+        // A page cache may drop the header.
+        let usual = || Visit::of(response, None).access().wordpress.then_some("wp-json/");
+        let api = self.url.join(response.linked("https://api.w.org/").or_else(usual)?).ok()?;
+        // The config's hosts get the site's secrets.
+        if !is_same_host(&api, &self.url) {
+            return None;
+        }
+        let answer = explorer.get(&wordpress::newest_post(&api)).await.ok();
+        let posts: Option<Vec<Post>> = answer.and_then(|response| wordpress::read(&response).ok());
+        if posts.iter().flatten().any(|post| is_same_host(&post.link, &self.url)) {
+            return Some(api);
+        }
+        explorer.gaps.push(Gap::ApiClosed);
+        None
     }
 
     pub async fn shut_out(&self, explorer: &mut Explorer<'_>) -> ShutOut {

@@ -267,7 +267,8 @@ pub struct Recent {
 impl Recent {
     /// Whether a healthy source could be expected to list it.
     pub fn is_live(&self, at: Time) -> bool {
-        !self.withdrawn && !(self.lacks_page && self.listed.is_empty()) && self.scheduled.is_none_or(|time| time <= at)
+        let is_nowhere = self.lacks_page && self.listed.is_empty();
+        !self.withdrawn && !is_nowhere && self.scheduled.is_none_or(|time| time <= at)
     }
 
     pub fn is_announced(&self) -> bool {

@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::stories::claims::Trait;
 use crate::stories::state::{Pattern, Template};
 use crate::urls::{
-    Key, UrlParts, all_digits, bare_host, digit_runs, hash_in, is_date, is_id_name, path_day, plain, slug_words, stem,
-    story_number,
+    Key, UrlParts, all_digits, bare_host, bare_number, digit_runs, hash_in, is_date, is_id_name, path_day, plain,
+    slug_words, stem, story_number,
 };
 
 pub struct Address {
@@ -74,6 +74,9 @@ impl Address {
         let host = format!("{}:{}", bare_host(url.host_str().unwrap_or_default()), url.port().unwrap_or_default());
         let UrlParts { segments, mut parameters } = UrlParts::of(&url);
         let (last, folders) = segments.split_last().map_or(("", &[][..]), |(last, folders)| (&**last, folders));
+        for parameter in &mut parameters {
+            *parameter = bare_number(&url, *parameter).unwrap_or(*parameter);
+        }
         parameters.sort_unstable();
         let ids: Vec<_> = parameters.iter().filter(|(name, _)| is_id_name(name)).map(|(_, id)| *id).collect();
 

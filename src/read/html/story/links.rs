@@ -53,12 +53,6 @@ impl StoryReader<'_> {
 
     /// What the `Link` header names.
     fn sent(&self, relation: &str, response: &Response) -> Option<Url> {
-        let target = response.headers_named("link").flat_map(|value| value.split('<')).find_map(|link| {
-            let (target, parameters) = link.split_once('>')?;
-            let mut relations = parameters.split(';').filter_map(|it| it.split_once('='));
-            let (_, words) = relations.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
-            words.split([' ', '"', ',']).any(|word| word.eq_ignore_ascii_case(relation)).then_some(target)
-        })?;
-        address::resolve(target, self.page.url, self.page.encoding)
+        address::resolve(response.linked(relation)?, self.page.url, self.page.encoding)
     }
 }
