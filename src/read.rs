@@ -24,7 +24,7 @@ use regex::Regex;
 use url::Url;
 
 pub use self::html::links::{Decision, check_selector};
-pub use self::likeness::{learn_shapes, likeness};
+pub use self::likeness::{learn_shapeless, learn_shapes, likeness};
 use self::listing::{Listing, Shapes, Unreadable};
 pub use self::parsed::Parsed;
 use crate::core::{Channel, Response};

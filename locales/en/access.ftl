@@ -145,6 +145,7 @@ explain-crawled = { $crawler } has fetched it and nothing blocks it. When to ind
 explain-frozen = It is missing from { $sources }, where no fresh links have been appearing. Run newsmon status to see the cause.
 explain-unlisted = No watched category, feed or sitemap links to it, so crawlers may not know of it. Check that it is published and filed under a section. An older story may just have dropped off the lists.
 explain-young = It is only { $age } old, and nothing blocks it. Give the crawlers time.
+explain-scheduled = The CMS has scheduled it for { $at }. Until then it is not expected anywhere.
 explain-not-crawled = It is listed and nothing blocks it, but the access logs show no visit from { $crawler }. Run newsmon crawls to see whether it comes at all.
 explain-nothing = Nothing that newsmon can see blocks it. Whether it was crawled shows in access logs, or in Search Console and Naver Search Advisor.
 explain-timeline = Timeline

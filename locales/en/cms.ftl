@@ -8,6 +8,7 @@ cms-not-the-api = The answer is not that of WordPress's API. Check `cms.wordpres
 cms-other-host = WordPress gives its stories' addresses on { $host }, which is not the site. Correct its Site Address, or use the hook instead.
 cms-silent = The lists have shown { $count } new stories that it did not tell of. Check the CMS's webhook and its token, or take `cms` out of the config.
 cms-last-heard = The CMS last told of a story on { $at }.
+cms-title-waiting = No incident is open, but { $count } stories that the CMS has published are in no list yet.
 
 cms-not-json = This is not JSON ({ $detail }). Send an object like { "{" }"url": "…", "title": "…"{ "}" }.
 cms-no-url = The story's `url` is missing.
@@ -18,6 +19,7 @@ cms-bad-time = “{ $text }” is no time, or is over a year ahead. Write it lik
 cms-bad-field = `{ $name }` has a value of the wrong kind. `follow` is true or false, and the others are text.
 cms-inbox-full = { $limit } stories are waiting already, and no more are taken. Start `newsmon run`, which takes them in.
 cms-line = line { $line }: { $cause }
+cms-empty = The input names no story. If a program writes it, check that the program ran.
 cms-taken = { $count ->
     [0] No story was announced.
     [one] 1 story was announced. The next poll takes it in.
@@ -58,6 +60,7 @@ follow-summary-many = { $count } followed stories are kept from search.
 follow-unlisted = No watched page, feed or sitemap lists it
 follow-unlisted-cause = Check that it is published under a section, and purge the lists from the cache.
 follow-withdrawn = If that is meant, stop following it.
+follow-unknown = No story has been seen at this address. Check that it is typed right, and that the story is published.
 follow-ended = The story is no longer followed, after { $length } of trouble. It may not have recovered.
 follow-indexed-subject = Indexed by Google · { $title }
 follow-indexed = Google has indexed “{ $title }”. newsmon saw that on { $at }, { $age } after it came out.

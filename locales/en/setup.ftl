@@ -29,6 +29,7 @@ links-why-slug = its URL has several words
 links-why-short-id = its URL has a number
 links-why-second-mark = its URL has more than one mark of a story
 links-why-learned = the site's feeds or sitemaps use this shape of URL
+links-why-named = a feed, a sitemap or the CMS names it as a story
 links-why-headline = its text reads like a headline
 links-why-phrase = its text could be a headline
 links-why-in-heading = it is a heading

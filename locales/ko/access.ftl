@@ -141,6 +141,7 @@ explain-crawled = { $crawler }의 수집이 끝났고 막는 것도 없습니다
 explain-frozen = { $sources }의 갱신이 멈춰 이 기사가 올라오지 않았습니다. newsmon status로 원인을 확인하세요.
 explain-unlisted = 감시 중인 섹션 페이지, 피드, 사이트맵 어디에도 링크가 없어 검색 로봇이 모를 수 있습니다. 발행 상태와 섹션 지정을 확인하세요. 오래된 기사라면 목록에서 밀려난 것일 수 있습니다.
 explain-young = 나온 지 { $age }밖에 되지 않았고 막는 것도 없습니다. 조금 더 기다려 보세요.
+explain-scheduled = CMS에 { $at } 발행으로 예약된 기사입니다. 그 전에는 어디에도 없는 것이 정상입니다.
 explain-not-crawled = 목록에 올라 있고 막는 것도 없지만 접속 로그에 { $crawler }의 방문이 없습니다. newsmon crawls로 검색 로봇이 오고 있는지 확인하세요.
 explain-nothing = newsmon이 확인한 범위에서는 막는 것이 없습니다. 수집 여부는 접속 로그나 서치 콘솔, 네이버 서치어드바이저에서 확인하세요.
 explain-timeline = 경과

@@ -8,6 +8,7 @@ cms-not-the-api = 워드프레스 API의 응답이 아닙니다. 설정의 `cms.
 cms-other-host = 워드프레스가 알려 주는 기사 주소가 이 사이트가 아닌 { $host }에 있습니다. 워드프레스의 사이트 주소를 고치거나 웹훅을 쓰세요.
 cms-silent = CMS가 알리지 않은 새 기사 { $count }건이 목록에 올라왔습니다. CMS의 웹훅과 토큰을 확인하거나 설정에서 `cms`를 빼세요.
 cms-last-heard = CMS의 마지막 발행 알림: { $at }
+cms-title-waiting = 열린 문제는 없지만, CMS가 발행한 기사 { $count }건이 아직 어느 목록에도 없습니다.
 
 cms-not-json = JSON 형식이 아닙니다({ $detail }). { "{" }"url": "…", "title": "…"{ "}" } 형태로 보내세요.
 cms-no-url = 기사의 `url`이 없습니다.
@@ -18,6 +19,7 @@ cms-bad-time = ‘{ $text }’: 시각이 아니거나 1년 넘게 뒤입니다.
 cms-bad-field = `{ $name }` 값의 형식이 틀렸습니다. `follow`는 true나 false, 나머지는 문자열입니다.
 cms-inbox-full = 이미 기사 { $limit }건이 대기 중이라 더 받을 수 없습니다. `newsmon run`을 실행하면 처리됩니다.
 cms-line = { $line }번째 줄: { $cause }
+cms-empty = 입력에 기사가 없습니다. 프로그램이 만드는 입력이라면 그 프로그램이 정상 실행됐는지 확인하세요.
 cms-taken = { $count ->
     [0] 접수한 기사가 없습니다.
    *[other] 기사 { $count }건을 접수했습니다. 다음 확인 때 반영됩니다.
@@ -54,9 +56,10 @@ staff-about-unfollow = 평소의 확인 방식으로 돌아갑니다.
 
 follow-summary-one = 집중 감시 중인 기사 ‘{ $title }’에 검색을 막는 문제가 있습니다.
 follow-summary-many = 집중 감시 중인 기사 { $count }건에 검색을 막는 문제가 있습니다.
-follow-unlisted = 감시 중인 섹션 페이지, 피드, 사이트맵 어디에도 없음
+follow-unlisted = 감시 중인 섹션 페이지, 피드, 사이트맵 어디에도 없습니다
 follow-unlisted-cause = 섹션을 지정해 발행했는지 확인하고 목록의 캐시를 비우세요.
 follow-withdrawn = 의도한 것이라면 집중 감시를 해제하세요.
+follow-unknown = 이 주소에서 기사를 본 적이 없습니다. 주소가 맞는지, 기사가 발행됐는지 확인하세요.
 follow-ended = 문제가 { $length } 동안 이어지던 중 집중 감시를 해제했습니다. 복구 여부는 알 수 없습니다.
 follow-indexed-subject = 구글 색인 완료 · { $title }
 follow-indexed = ‘{ $title }’ 기사가 구글에 색인됐습니다. 발행 { $age } 뒤인 { $at }에 확인했습니다.

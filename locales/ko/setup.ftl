@@ -17,6 +17,7 @@ links-why-slug = 주소에 여러 단어가 있음
 links-why-short-id = 주소에 번호가 있음
 links-why-second-mark = 주소에 기사다운 특징이 둘 이상 있음
 links-why-learned = 이 사이트의 피드나 사이트맵에 나오는 주소 형태임
+links-why-named = 피드, 사이트맵 또는 CMS가 기사로 알린 주소임
 links-why-headline = 링크 문구가 기사 제목 같음
 links-why-phrase = 링크 문구가 기사 제목일 수 있음
 links-why-in-heading = 제목 태그 안에 있음

@@ -57,6 +57,7 @@ pub fn run(args: PublishedArgs, context: &Context) -> Result<ExitCode> {
     staff::act(context, |staff| {
         ensure!(messages.len() <= MOST_WAITING, Refusal::InboxFull);
         let (sites, language) = (staff.config.sites_named(None)?, staff.config.language_of(&staff.config.sites));
+        ensure!(!messages.is_empty(), t!(language, "cms-empty"));
         let (mut told, mut to_follow, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
         for (line, message) in messages {
             let Some(message) = message.transpose() else { continue };

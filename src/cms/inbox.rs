@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rusqlite::params;
+use url::Url;
 
 use crate::core::{SiteId, Time};
 use crate::store::Store;
@@ -30,6 +31,12 @@ impl Store {
     pub fn waiting_announcements(&self, site: SiteId) -> Result<usize> {
         let count = self.first("SELECT count(*) FROM inbox WHERE site_id = ?", [site], |row| row.get::<_, u32>(0))?;
         Ok(count.unwrap_or(0) as usize)
+    }
+
+    /// The time of a story that waits in the inbox because it is scheduled.
+    pub fn scheduled_for(&self, url: &Url, now: Time) -> Result<Option<Time>> {
+        let sql = "SELECT due FROM inbox WHERE site_id IN (SELECT id FROM sites) AND key = ? AND due > ?";
+        self.first(sql, params![Key::of(url), now], |row| row.get(0))
     }
 
     /// Those whose time has come, oldest first. A round that is rolled back leaves them in the inbox.

@@ -140,7 +140,7 @@ impl FromStr for Span {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let bad = || format!("{text:?} is not a length of time; write a number and a unit, like 30s, 5m, 2h or 8d");
+        let bad = || format!("{text:?} is not a length of time; write a number and a unit, like 30s, 5m, 2h or 3d");
         let in_number = |c: char| c.is_ascii_digit() || c == '.';
         let mut rest = text.trim();
         let mut millis = 0.0;

@@ -1,6 +1,7 @@
 //! `followed-story`, in words.
 
 use super::evidence::{FollowedStories, StoryTrouble};
+use crate::audit::finding::Proof;
 use crate::audit::words::findings::{fix, proof_lines, title};
 use crate::core::Language;
 use crate::document::diagnosis::curl;
@@ -11,6 +12,10 @@ use crate::document::{Audience, Diagnosis, Mention, readable_url};
 pub fn diagnose(FollowedStories { stories }: &FollowedStories, Audience { language, .. }: Audience) -> Diagnosis {
     let findings = || stories.iter().filter_map(|trouble| trouble.finding.as_ref());
     let advice = |trouble: &StoryTrouble| match &trouble.finding {
+        // No list, page or CMS has ever named it.
+        Some(finding) if trouble.story.title.is_none() && matches!(finding.proof, Proof::Status(404 | 410)) => {
+            format!("{}. {}", what(trouble, language), t!(language, "follow-unknown"))
+        }
         Some(finding) => format!("{}. {}", what(trouble, language), fix(finding.fault, language)),
         None => format!("{}. {}", what(trouble, language), t!(language, "follow-unlisted-cause")),
     };
@@ -35,7 +40,7 @@ pub fn diagnose(FollowedStories { stories }: &FollowedStories, Audience { langua
     }
 }
 
-fn headline(StoryTrouble { story, .. }: &StoryTrouble) -> String {
+pub fn headline(StoryTrouble { story, .. }: &StoryTrouble) -> String {
     story.title.clone().unwrap_or_else(|| readable_url(story.url.as_str()))
 }
 

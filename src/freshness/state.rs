@@ -37,6 +37,8 @@ pub struct Output {
     pub last_skip: Option<Time>,
     /// How long the promptest source may take to list a story.
     pub allowance: Span,
+    /// How many announced stories are newer than all that the lists show, and older than `missing_after`.
+    pub waiting: usize,
 }
 
 impl Remembered for Output {

@@ -7,10 +7,12 @@ use url::Url;
 use super::listing::{Likeness, Link, Shapes};
 use super::shape::{Id, UrlShape};
 use crate::urls::home::has_same_name;
-use crate::urls::{bare_host, decoded, stem};
+use crate::urls::{Key, bare_host, decoded, stem};
 
 /// A large group has a dozen templates.
 const REMEMBERED_SHAPES: usize = 32;
+/// Hours of a busy site, which is as long as a section is expected to list a story.
+const REMEMBERED_SHAPELESS: usize = 256;
 /// Of one list. Rare shapes turn up over several polls.
 const SAMPLED_LINKS: usize = 12;
 
@@ -25,15 +27,25 @@ pub fn learn_shapes(shapes: &mut Shapes, links: &[impl Borrow<Link>]) {
             || link.news
             || (!form.listing && !form.doubtful && form.id == Id::Long && !is_marketplace(&url));
         let shape = form.on_host(&url);
-        if is_story
-            && !form.never
-            && (form.id != Id::None || form.dated || form.words >= 3)
-            && !shapes.known.contains(&shape)
-        {
+        if is_story && !form.never && has_shape(&form) && !shapes.known.contains(&shape) {
             shapes.known.push(shape);
         }
     }
     shapes.known.drain(..shapes.known.len().saturating_sub(REMEMBERED_SHAPES));
+}
+
+/// Remembers those of these new stories that no shape would tell from a menu's entries.
+pub fn learn_shapeless<'a>(shapes: &mut Shapes, stories: impl Iterator<Item = &'a str>) {
+    for url in stories.take(REMEMBERED_SHAPELESS).filter_map(|url| Url::parse(url).ok()) {
+        if !has_shape(&UrlShape::of(&url)) && !shapes.shapeless.contains(&Key::of(&url)) {
+            shapes.shapeless.push(Key::of(&url));
+        }
+    }
+    shapes.shapeless.drain(..shapes.shapeless.len().saturating_sub(REMEMBERED_SHAPELESS));
+}
+
+fn has_shape(form: &UrlShape) -> bool {
+    form.id != Id::None || form.dated || form.words >= 3
 }
 
 /// `site` is the site's own address. Where the address does not settle it, the page's own markup may.

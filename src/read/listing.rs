@@ -192,6 +192,9 @@ pub enum Unreadable {
 pub struct Shapes {
     /// Hashes, oldest first.
     pub known: Vec<u32>,
+    /// The latest stories whose addresses have no shape to go by, such as `/budget/`. Oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shapeless: Vec<Key>,
 }
 
 /// Whether an address is a story's, going by the address alone.

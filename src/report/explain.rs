@@ -111,6 +111,7 @@ impl Explanation {
                     None => t!(language, "explain-hindered", cause = cause),
                 }
             }
+            Reason::Scheduled(at) => t!(language, "explain-scheduled", at = moment(language, *at, self.zone)),
             Reason::Verdict => self.verdict(language).unwrap_or_default(),
             Reason::Indexed => t!(language, "explain-indexed"),
             Reason::Crawled(crawler) => t!(language, "explain-crawled", crawler = *crawler),

@@ -72,6 +72,8 @@ pub struct SiteReport {
     pub suggested: Vec<FoundSource>,
     pub job_failures: Vec<JobFailure>,
     pub cms: CmsHealth,
+    /// How many announced stories every list is behind on.
+    pub waiting: usize,
     pub follows: Vec<Follow>,
     pub has_logs: bool,
     pub log_troubles: Vec<LogTrouble>,

@@ -70,12 +70,14 @@ pub fn banner(report: &Report) -> Banner {
         }
         Some(at) => {
             let is_partly_unseen = steps::worst(report).values().any(|step| *step == StepState::CannotCheck);
+            let waiting: usize = report.sites.iter().map(|site| site.waiting).filter(|count| *count > 1).sum();
             let title = match state {
                 Condition::Warning if report.delivery_stalled_since.is_some() => {
                     t!(language, "report-title-undelivered")
                 }
                 Condition::Warning if open == 0 => t!(language, "report-title-audit"),
                 Condition::Unknown => t!(language, "report-title-unknown"),
+                Condition::Ok if waiting > 0 => t!(language, "cms-title-waiting", count = waiting),
                 Condition::Ok if failing > 0 => t!(language, "report-title-blip", count = failing),
                 Condition::Ok if is_partly_unseen => t!(language, "report-title-unseen"),
                 Condition::Ok => t!(language, "report-title-ok"),

@@ -124,10 +124,12 @@ impl Content {
     }
 }
 
-/// A hash of the settings that decide which links are stories. Never 0, which means "not yet read".
-fn rules(turn: &Turn, source: &Source) -> u64 {
+/// A hash of what overrides the guess at which links are stories. Never 0, which means "not yet read".
+fn rules(turn: &Turn, source: &Source, shapes: &Shapes) -> u64 {
+    let named = shapes.shapeless.last().filter(|_| source.channel == Channel::Category).map_or(0, |key| key.0 as u64);
     let pattern = turn.site().article_pattern.as_ref().map_or("", |pattern| pattern.as_str());
-    xxhash_rust::xxh3::xxh3_64(format!("{}\0{pattern}", source.selector.as_deref().unwrap_or_default()).as_bytes()) | 1
+    let settings = format!("{}\0{pattern}", source.selector.as_deref().unwrap_or_default());
+    xxhash_rust::xxh3::xxh3_64_with_seed(settings.as_bytes(), named) | 1
 }
 
 /// Equal for two answers with the same listing and the same access.
@@ -195,7 +197,7 @@ async fn poll_once(turn: &Turn, plan: &Plan, mode: Mode) -> Poll {
     let (source, reading, now) = (&site.sources[plan.position], &plan.reading, clock.now());
     let read_lately =
         reading.read_whole.is_some_and(|time| (now - READ_WHOLE_EVERY.max(site.interval * 6)..=now).contains(&time));
-    let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(turn, source);
+    let may_trust = read_lately && !reading.validators_lie && reading.rules == rules(turn, source, &plan.shapes);
     let mode = if mode == Mode::Conditional && !may_trust { Mode::Whole } else { mode };
     let poller = Poller { turn, plan, mode, asked_rest: Mutex::default() };
     let response = match poller.get(&source.url, &reading.validators).await {
@@ -244,7 +246,7 @@ impl Poller<'_> {
         let &Received { ref visit, digest, fingerprint, access } = received;
         let response = visit.response;
         let mut reading = self.plan.reading.clone();
-        let rules = rules(self.turn, self.source());
+        let rules = rules(self.turn, self.source(), &self.plan.shapes);
         let is_page = self.source().channel == Channel::Category;
         let trusted_cache = self.mode == Mode::Conditional;
         // A CMS may answer the unknown parameter of a request past the cache with its front page.

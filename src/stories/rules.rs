@@ -60,7 +60,7 @@ pub fn record(
     let mut changes = changes::find(round, site, pages, stored)?;
     links::enter(&mut ledger, site, &mut changes)?;
     corrections::from_sources(&mut ledger, &changes)?;
-    announced::enter(&mut ledger, &site.habits, work.announcements)?;
+    announced::enter(&mut ledger, site, work.announcements)?;
     let aliases = checks::take_in(&mut ledger, site)?;
     review::begin_if_due(&ledger, site);
     let reviewed = if work.review { review::next(&mut ledger, site)? } else { Vec::new() };

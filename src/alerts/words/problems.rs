@@ -1,7 +1,7 @@
 //! Incidents as problems: those with one diagnosis are told once.
 
 use super::staff;
-use crate::alerts::evidence::{Incident, affected, diagnose};
+use crate::alerts::evidence::{Evidence, Incident, affected, diagnose};
 use crate::core::{Action, Ending, Kind, Language};
 use crate::document::phrases::{
     distinct, kind_with_sources, number, shorten, some_names, source_name, state_name, stories, tone,
@@ -10,6 +10,7 @@ use crate::document::words::{moment, span, t};
 use crate::document::{
     Audience, Condition, DashboardLinks, Diagnosis, Href, ListItem, Problem, ProblemPart, Tone, readable_url,
 };
+use crate::follows::words::headline;
 
 const IDS_SHOWN: usize = 10;
 /// The incident's page has them all.
@@ -91,7 +92,11 @@ fn group_by<'a>(
 
 /// "Server errors: politics, economy and 3 more"
 pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, audience: Audience) -> String {
-    kind_with_sources(audience.language, kind, incidents.filter_map(|one| Some(one.source.as_ref()?.name.as_str())))
+    let names = incidents.flat_map(|incident| match &incident.evidence {
+        Evidence::Follows(followed) => followed.stories.iter().map(|it| shorten(&headline(it), 60)).collect(),
+        _ => Vec::from_iter(incident.source.as_ref().map(|source| source.name.clone())),
+    });
+    kind_with_sources(audience.language, kind, names.collect::<Vec<_>>().iter().map(String::as_str))
 }
 
 pub fn ending_name(ending: Ending, language: Language) -> String {

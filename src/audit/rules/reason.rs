@@ -5,6 +5,8 @@ use crate::core::{Channel, Fault, Severity, Span, Time};
 
 /// Search engines often need this long, even when all is well.
 const USUAL_WAIT: Span = Span::hours(1);
+/// A list that lacks a story younger than this is not yet worth a look.
+const LISTING_WAIT: Span = Span::minutes(10);
 
 pub struct ReasonInputs<'a> {
     /// Worst first.
@@ -39,7 +41,7 @@ pub fn likeliest(case: &ReasonInputs, now: Time) -> Reason {
         .or_else(|| first(&|finding| finding.fault == Fault::Challenged))
         .or((case.crawled == Some(true)).then_some(Reason::Crawled(case.crawler)))
         .or((!case.frozen.is_empty()).then(|| Reason::Frozen(case.frozen.to_vec())))
-        .or((case.listed == Some(false)).then_some(Reason::Unlisted))
+        .or((case.listed == Some(false) && age.is_none_or(|age| age >= LISTING_WAIT)).then_some(Reason::Unlisted))
         .or(age.filter(|age| *age < USUAL_WAIT).map(Reason::Young))
         .or(case.indexed.map(|_| Reason::Verdict))
         .or((case.crawled == Some(false)).then_some(Reason::NotCrawled(case.crawler)))
@@ -57,6 +59,8 @@ pub struct Presence {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
+    /// The CMS has said that it comes out at this time.
+    Scheduled(Time),
     Hindered(Finding),
     /// What Google says of it.
     Verdict,

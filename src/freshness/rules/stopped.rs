@@ -29,6 +29,7 @@ pub fn open<'a>(inputs: &'a Inputs) -> Option<(&'a Incident<FreshnessEvidence>, 
 
 pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &Inputs, judgement: &mut Judgement) {
     output.allowance = sources.iter().map(|watched| allowance(watched.state, inputs)).min().unwrap_or_default();
+    output.waiting = 0;
     let open = open(inputs);
     let listed = || sources.iter().filter_map(|watched| watched.poll.as_ref()).flat_map(|poll| poll.listed);
     if inputs.news.shown > 0 && listed().next().is_some() {
@@ -36,6 +37,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &I
         return open.map_or((), |(incident, _)| judgement.resolve(incident, waited));
     }
     let waiting = waiting(sources, peers, inputs);
+    output.waiting = waiting.values().filter(|it| it.since + inputs.alerts().missing_after <= inputs.now()).count();
     let Some((first, oldest)) = waiting.first_key_value() else {
         return open.map_or((), |(incident, _)| judgement.resolve(incident, []));
     };

@@ -86,7 +86,8 @@ pub async fn explanation(
         sources,
         findings,
     };
-    explanation.reason = reason(&explanation, now);
+    let scheduled = store.map_or(Ok(None), |store| store.scheduled_for(&explanation.url, now))?;
+    explanation.reason = scheduled.map_or_else(|| reason(&explanation, now), Reason::Scheduled);
     if let Some(record) = &mut explanation.record {
         record.story.engines.index.clone_from(&explanation.index);
     }

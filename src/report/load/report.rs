@@ -15,6 +15,7 @@ use crate::config::{Config, Site};
 use crate::core::{Channel, Ending, Fault, SiteId, Span, Time};
 use crate::document::DashboardLinks;
 use crate::engines::words::Engines;
+use crate::freshness::state::Output;
 use crate::logs::rules::health;
 use crate::report::dashboard::findings::SiteAudit;
 use crate::report::episode::episodes;
@@ -123,6 +124,7 @@ fn site_report(
         audit: audit(&loader, review.as_ref().map(|_| period.start))?,
         engines: loader.stored(engines)?,
         job_failures: loader.stored(|id| store.job_failures(id))?,
+        waiting: loader.stored(|id| store.site_state::<Output>(id))?.waiting,
         cms: loader.stored(|id| store.cms_health(id, site, now))?,
         follows: loader.stored(|id| store.follows(id))?,
         has_logs: !site.access_logs.is_empty(),

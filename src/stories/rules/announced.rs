@@ -8,15 +8,16 @@ use super::ledger::Ledger;
 use super::outcome::own_keys;
 use super::{corrections, headline, links, times};
 use crate::core::Time;
+use crate::read;
 use crate::read::listing::Link;
 use crate::sources::round::Round;
 use crate::stories::announcement::Announcement;
 use crate::stories::claims::{Bulk, SectionBy};
 use crate::stories::marks::{self, Mark};
-use crate::stories::state::Habits;
+use crate::stories::state::StoriesState;
 use crate::urls::Key;
 
-pub fn enter(ledger: &mut Ledger, habits: &Habits, announcements: &[Announcement]) -> Result<()> {
+pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, announcements: &[Announcement]) -> Result<()> {
     if announcements.is_empty() {
         return Ok(());
     }
@@ -25,9 +26,10 @@ pub fn enter(ledger: &mut Ledger, habits: &Habits, announcements: &[Announcement
     // Newest first, as a list would have them.
     for announcement in announcements.iter().rev().filter(|it| !own_keys.contains(&Key::of(&it.url))) {
         let link = Link::new(announcement.url.to_string(), Key::of(&announcement.url));
-        let slot = links::story_of(ledger, &link, habits.key(&announcement.url), first_seen(announcement, round))?;
+        let slot = links::story_of(ledger, &link, site.habits.key(&announcement.url), first_seen(announcement, round))?;
         entered.extend(slot.map(|slot| (slot, announcement)));
     }
+    read::learn_shapeless(&mut site.shapes, entered.iter().map(|(_, announcement)| announcement.url.as_str()));
     let unknown = entered.iter().filter(|(slot, _)| ledger[*slot].is_draft()).count();
     for (slot, announcement) in entered {
         let entry = &mut ledger[slot];

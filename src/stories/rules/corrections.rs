@@ -39,7 +39,11 @@ pub fn from_sources(ledger: &mut Ledger, changes: &[Change]) -> Result<()> {
                 && (entry.claims.shown.as_news()
                     || entry.story.announced.is_some()
                     || words(title) == words(retitled.title));
-            if !is_teaser {
+            if is_teaser {
+                continue;
+            } else if is_echo(entry, retitled.title, now) {
+                entry.story.title = Some(retitled.title.into());
+            } else {
                 correct(entry, retitled.title, now);
             }
         }
@@ -62,9 +66,16 @@ pub fn from_cms(entry: &mut Entry, title: &str, told: Option<HeadlineHash>, now:
     }
 }
 
+/// Whether a list goes back and forth between the two headlines of the last correction. Its word is taken, since an
+/// editor may have undone the change, but it is no further correction.
+fn is_echo(entry: &Entry, title: &str, now: Time) -> bool {
+    let headlines = [Some(title), entry.story.title.as_deref()].map(|title| headline::of(title?));
+    entry.claims.corrected.is_some_and(|last| now - last.at < ECHO && headlines.contains(&Some(last.former)))
+}
+
 fn correct(entry: &mut Entry, title: &str, now: Time) {
     let (new, last) = (headline::of(title), entry.claims.corrected);
-    if new.is_none() || last.is_some_and(|last| Some(last.former) == new && now - last.at < ECHO) {
+    if new.is_none() {
         return;
     }
     let Some(former_title) = entry.story.title.replace(title.into()) else { return };

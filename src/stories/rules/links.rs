@@ -72,6 +72,8 @@ pub fn enter(ledger: &mut Ledger, site: &mut StoriesState, changes: &mut [Change
         if change.source.config.channel != Channel::Category {
             let sample: Vec<_> = change.entered.iter().map(|entered| entered.link).take(SAMPLE).collect();
             read::learn_shapes(&mut site.shapes, &sample);
+            let news = sample.iter().filter(|link| change.timing.after.is_some() && !is_plain_entry(link, change));
+            read::learn_shapeless(&mut site.shapes, news.map(|link| link.url.as_str()));
         }
     }
     Ok(())

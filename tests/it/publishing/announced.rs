@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::announced;
 use crate::engines::assert_says;
 use crate::reports::web::Dashboard;
-use crate::support::{DESKS, FEED, Reply, SITEMAP, Watch};
+use crate::support::{DESKS, FEED, Reply, SITEMAP, Story, Watch};
 
 #[test]
 fn when_every_list_stops_one_mail_names_the_waiting_stories() {
@@ -65,10 +65,42 @@ fn a_scheduled_story_counts_from_its_time() {
     let watch = announced(7);
     let scheduled: Vec<_> = (0..4).map(|_| watch.paper.publish(DESKS[0], 42)).collect();
     scheduled.iter().for_each(|story| watch.announce(story, &[]));
+    assert_says(&watch.run(&["explain", &watch.paper.url(&scheduled[1].path)]).stdout, &["has scheduled it for"]);
     watch.polls(9);
     let row = watch.exported(&scheduled[0]);
     assert_eq!((watch.events().len(), &row["seen"]["category"]["delay_max"]), (0, &json!(180)));
     assert_eq!(watch.paper.requests_for(&scheduled[0].path).len(), 1);
+}
+
+#[test]
+fn an_empty_file_is_refused_since_the_program_that_wrote_it_has_failed() {
+    let watch = announced(0);
+    watch.folder.write("told.jsonl", "\n");
+    assert_says(&watch.run(&["published", "--file", "told.jsonl"]).refused(), &["names no story"]);
+}
+
+#[test]
+fn a_section_lists_an_announced_story_whose_address_looks_like_a_menus() {
+    let watch = announced(3);
+    let listed = watch.paper.publish(DESKS[0], 0);
+    let story = Story { path: "/budget/".into(), ..listed.clone() };
+    watch.paper.set(&story.path, Reply::html(watch.paper.usual(&listed.path).replace(&listed.path, &story.path)));
+    watch.paper.set(DESKS[0], Reply::html(watch.paper.usual(DESKS[0]).replace(&listed.path, &story.path)));
+    [FEED, SITEMAP].iter().for_each(|list| watch.paper.set(list, Reply::status(503)));
+    watch.announce(&story, &[]);
+    watch.polls(2);
+    assert!(watch.exported(&story)["seen"]["category"].is_object());
+}
+
+#[test]
+fn status_names_waiting_stories_before_the_usual_delay_is_known() {
+    let watch = announced(1);
+    watch.paper.advance(-1);
+    DESKS.into_iter().chain([FEED, SITEMAP]).for_each(|path| watch.paper.freeze(path));
+    watch.paper.advance(1);
+    watch.announced_polls(5);
+    assert_eq!(watch.events().len(), 0);
+    assert_says(&watch.run(&["status"]).stdout, &["stories that the CMS has published are in no list yet"]);
 }
 
 #[test]

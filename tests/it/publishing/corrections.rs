@@ -60,3 +60,15 @@ fn a_teaser_or_a_new_template_is_no_correction() {
     let row = watch.exported(&story);
     assert_eq!((&row["title"], &row["corrections"]), (&json!(story.title), &json!([])));
 }
+
+#[test]
+fn a_headline_that_is_put_back_at_once_is_taken() {
+    let watch = announced(0);
+    let (told, listed) = (watch.announced_polls(1).remove(0), watch.busy_polls(1).remove(0));
+    for (to_cms, to_lists) in [(CORRECTED, CORRECTED), (&told.title, &listed.title)] {
+        watch.run(&["published", &told.path, "--title", to_cms]).ok();
+        watch.paper.retitle(&listed, to_lists);
+        watch.polls(1);
+        assert_eq!([&told, &listed].map(|story| watch.exported(story)["title"].clone()), [to_cms, to_lists]);
+    }
+}

@@ -70,6 +70,17 @@ fn an_unlisted_story_is_told_of_and_unfollowing_it_is_no_recovery() {
 }
 
 #[test]
+fn a_mistyped_address_is_told_as_one_and_every_mail_names_the_story() {
+    let watch = announced(0);
+    watch.follow(&watch.unbuilt(1));
+    watch.polls(16);
+    watch.run(&["unfollow", "/news/900001"]).ok();
+    watch.polls(1);
+    assert_says(&watch.mails()[0].text, &["typed right"]);
+    assert_eq!(watch.mails().iter().filter(|mail| mail.subject.contains("/news/900001")).count(), 2);
+}
+
+#[test]
 fn only_so_many_are_followed_at_once_and_only_stories_of_the_site() {
     let watch = announced(0);
     (0..20).chain([3]).for_each(|number| watch.follow(&watch.unbuilt(number)));

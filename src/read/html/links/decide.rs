@@ -131,7 +131,8 @@ fn drop_outliers(candidates: &mut [LinkCandidate], page: &Url) {
     let are_numbered = is_usual(kept().filter(|link| is_numbered(link)).count());
     let are_bare = is_usual(on_same_host().filter(|link| link.url.query().is_none()).count());
     let shapes: FxHashSet<_> = on_same_host().map(|link| link.form.shape).collect();
-    for link in candidates.iter_mut().filter(|link| link.kept && !link.reasons.contains(&Reason::Learned)) {
+    let is_guess = |link: &LinkCandidate| !link.reasons.iter().any(|it| matches!(it, Reason::Learned | Reason::Named));
+    for link in candidates.iter_mut().filter(|link| link.kept && is_guess(link)) {
         let is_odd = if has_same_name(&link.url, page) {
             let is_headline = link.in_heading && link.quality == CaptionText::Headline;
             are_numbered && !is_numbered(link) && link.form.words < if is_headline { 3 } else { 5 }

@@ -34,6 +34,7 @@ macro_rules! reasons {
 reasons! {
     Selected 99 "selected",
     Pattern 99 "pattern",
+    Named 99 "named",
     LongId 3 "long-id",
     Dated 3 "dated",
     LongSlug 3 "long-slug",
@@ -152,9 +153,16 @@ impl LinkCandidate {
         hints.shapes.is_some_and(|shapes| shapes.known.contains(&self.form.on_host(&self.url)))
     }
 
-    /// What the site's settings say, if they override the guess.
+    /// Whether a feed, a news sitemap or the CMS has called this very address a story.
+    fn is_named(&self, hints: Hints) -> bool {
+        !self.only_in_menus && hints.shapes.is_some_and(|shapes| shapes.shapeless.contains(&self.key))
+    }
+
+    /// What the site's settings or its other channels say, if they override the guess.
     pub fn overridden(&self, hints: Hints) -> Option<Reason> {
-        let Some(pattern) = hints.article_pattern else { return hints.selector.map(|_| Reason::Selected) };
+        let Some(pattern) = hints.article_pattern else {
+            return hints.selector.map(|_| Reason::Selected).or(self.is_named(hints).then_some(Reason::Named));
+        };
         let url = self.url.as_str();
         let path = &self.url[url::Position::BeforePath..url::Position::AfterQuery];
         let matches = [url, path].into_iter().any(|text| pattern.is_match(text) || pattern.is_match(&decoded(text)));
