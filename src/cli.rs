@@ -3,6 +3,7 @@
 mod audit;
 mod backup;
 mod check_config;
+mod compare;
 mod completions;
 mod crawls;
 mod demo;
@@ -84,6 +85,8 @@ enum Command {
     Unfollow(follow::UnfollowArgs),
     /// List what hinders crawlers on the site right now
     Audit(audit::AuditArgs),
+    /// Hold a test server to the live site: what would this release lose?
+    Compare(compare::CompareArgs),
     /// Trace one story: why is it not in search yet?
     Explain(explain::ExplainArgs),
     /// Show which crawlers came, and what they got
@@ -100,7 +103,7 @@ enum Command {
     Unmute(mute::SubjectArgs),
     /// Show what newsmon reads from one page, feed or sitemap
     Links(links::LinksArgs),
-    /// Tell whether robots.txt lets a crawler fetch a URL
+    /// Tell which crawlers robots.txt lets fetch a URL
     Robots(robots::RobotsArgs),
     /// Check the configuration file
     CheckConfig,
@@ -181,6 +184,7 @@ fn execute(command: Command, context: &Context) -> Result<ExitCode> {
             Command::Follow(args) => follow::follow(args, context),
             Command::Unfollow(args) => follow::unfollow(args, context),
             Command::Audit(args) => audit::run(args, context).await,
+            Command::Compare(args) => compare::run(args, context).await,
             Command::Explain(args) => explain::run(args, context).await,
             Command::Crawls(args) => crawls::run(args, context).await,
             Command::Digest(args) => digest::run(args, context).await,

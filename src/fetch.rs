@@ -7,6 +7,7 @@ mod exchange;
 pub mod failure;
 mod guard;
 mod limits;
+mod test_server;
 #[cfg(test)]
 mod tests;
 mod tls;
@@ -21,6 +22,7 @@ use url::Url;
 use self::client::{Clients, Reach};
 use self::exchange::CacheUse;
 use self::limits::HostLimits;
+pub use self::test_server::TestServer;
 use crate::config::{Header, Http, Site};
 use crate::core::{FetchError, Redirect, Response, Step, Validators};
 use crate::read::{Document, Parsed};
@@ -42,6 +44,7 @@ pub struct Fetcher {
     home: Option<Arc<Url>>,
     /// The secret headers that the user typed, which go to `home` alone.
     typed_headers: Arc<[Header]>,
+    test_server: Option<Arc<TestServer>>,
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +106,7 @@ impl<'a> Request<'a> {
 }
 
 /// What a browser's request has beyond its URL.
+#[derive(Clone)]
 pub struct Relayed<'a> {
     pub method: &'a str,
     pub headers: &'a [(String, String)],
@@ -135,6 +139,7 @@ impl Fetcher {
             timeout: http.timeout.std(),
             home: None,
             typed_headers: Arc::default(),
+            test_server: None,
         })
     }
 
@@ -146,6 +151,12 @@ impl Fetcher {
 
     pub fn with_typed_headers(self, headers: &[Header]) -> Self {
         Self { typed_headers: headers.into(), ..self }
+    }
+
+    /// A clone that asks the test server in the site's place, and sends none of any site's secrets anywhere.
+    pub fn through(&self, server: TestServer) -> Self {
+        let fetcher = self.exploring(&server.test);
+        Self { test_server: Some(Arc::new(server)), ..fetcher }
     }
 
     /// Any status is a response.
@@ -195,8 +206,18 @@ impl Fetcher {
         self.exploring(url).relay(Request::new(url, None), relayed).await
     }
 
-    /// Makes one hop within our own limits, and adds the server's time to `spent`.
+    /// Makes one hop, and adds the server's time to `spent`.
     async fn step(&self, request: Request<'_>, hop: &Hop<'_>, spent: &mut Duration) -> exchange::Outcome {
+        let Some(server) = &self.test_server else { return self.within_limits(request, hop, spent).await };
+        let url = server.address_of(&hop.url).unwrap_or_else(|| hop.url.clone());
+        let was_secure = hop.was_secure && server.test.scheme() == "https";
+        let hop = Hop { url, relayed: hop.relayed.clone(), cache: hop.cache, was_secure };
+        // Boxed, so that an ordinary request stays small.
+        let (response, next) = Box::pin(self.within_limits(Request { site: None, ..request }, &hop, spent)).await?;
+        Ok((server.answer_as_live(response), next.map(|next| server.as_live(next))))
+    }
+
+    async fn within_limits(&self, request: Request<'_>, hop: &Hop<'_>, spent: &mut Duration) -> exchange::Outcome {
         let turn = self.limits.turn(&hop.url).await;
         let began = Instant::now();
         let deadline = began + self.timeout.saturating_sub(*spent);

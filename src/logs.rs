@@ -145,8 +145,12 @@ impl AccessLogs {
         let format = format.map_err(|reason| anyhow!("the log_format of {} cannot be used: {reason}", site.name))?;
         let identities = self.identities(now).await?;
         let (config, store, site) = (self.config.clone(), self.store.clone(), site.clone());
-        let counter = move || Counter::new(&config, &site, identities);
-        spawn_blocking(move || work(&mut Reader { store: &store, site: id, now, format, counter: counter() })).await?
+        spawn_blocking(move || {
+            let robots = store.blocking(|store| store.robots_versions(id, Time::default()))?;
+            let counter = Counter::new(&config, &site, identities, robots);
+            work(&mut Reader { store: &store, site: id, now, format, counter })
+        })
+        .await?
     }
 
     async fn identities(&self, now: Time) -> Result<Arc<Identities>> {

@@ -23,6 +23,7 @@ use chrono_tz::Tz;
 use regex::Regex;
 use url::Url;
 
+pub use self::body::unpacked;
 pub use self::html::links::{Decision, check_selector};
 pub use self::likeness::{learn_shapeless, learn_shapes, likeness};
 use self::listing::{Listing, Shapes, Unreadable};

@@ -14,9 +14,10 @@ use crate::alerts::evidence::Incident;
 use crate::alerts::rules::notices::Mute;
 use crate::alerts::store::SiteIncident;
 use crate::audit::acceptance::{Breadth, judge_again};
+use crate::audit::rules::losses::UsualFeatures;
 use crate::audit::state::AccessSummary;
 use crate::config::{Config, Site};
-use crate::core::{AcceptanceId, Action, Ending, IncidentId, Owner, SiteId, SourceId, Span, Time};
+use crate::core::{AcceptanceId, Action, Ending, IncidentId, Kind, Owner, SiteId, SourceId, Span, Time};
 use crate::engines::state::ConsoleState;
 use crate::freshness::state::{Freshness, Output};
 use crate::sources::state::PollState;
@@ -127,13 +128,15 @@ impl<'a> Staff<'a> {
         }
         if source.is_none() {
             store.save_site_state(site, &store.site_state::<StoriesState>(site)?.relearning())?;
+            store.save_site_state(site, &UsualFeatures::default())?;
             store.save_site_state(site, &Output::default())?;
             store.save_site_state(site, &AccessSummary { pages: Default::default(), ..store.site_state(site)? })?;
             store.save_site_state(site, &ConsoleState { usual: Default::default(), ..store.site_state(site)? })?;
         }
         let mut ended = Vec::new();
         for mut incident in store.unresolved_incidents(site)? {
-            let rests_on_it = matches!(incident.kind.owner(), Owner::Freshness | Owner::Engines);
+            let rests_on_it =
+                matches!(incident.kind.owner(), Owner::Freshness | Owner::Engines) || incident.kind == Kind::Changed;
             if rests_on_it && (source.is_none() || source == incident.source_id()) {
                 store.add_note(&mut incident, remark.note(Action::Relearned, self.now))?;
                 incident.end_untold(Ending::Removed, self.now);

@@ -3,7 +3,6 @@
 markup-section = Article markup
 markup-column-cause = Finding
 markup-column-share = Share of stories
-markup-spread = It is on { $now } of this week's stories, up from { $before }: the article template may have changed.
 markup-sound = Nothing to improve on the pages checked ({ $checked }).
 markup-legend = Pages checked: { $checked }. None of this keeps a story out of search, but it shapes how News, Discover and Naver show it. `newsmon audit` gives examples and fixes.
 

@@ -33,6 +33,7 @@ report-kind-lost-articles = Earlier stories are gone
 report-kind-followed-story = Followed story in trouble
 report-kind-not-indexed = Not indexed by Google
 report-kind-malformed = Malformed XML
+report-kind-changed = Story pages lost something
 report-kind-finding = Audit found an error
 report-kind-crawl-drop = Crawler visits dropped
 report-source-ok = ok

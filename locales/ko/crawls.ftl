@@ -17,6 +17,7 @@ crawls-not-read = 아직 접속 로그를 한 줄도 읽지 못했습니다. 로
 crawls-no-lines = 이 기간의 로그가 없습니다. 마지막 기록은 { $until }입니다. `--since`를 더 길게 지정해 보세요.
 crawls-legend = 미확인은 주소 목록이나 DNS로 진위를 가리지 못한 방문입니다. 사칭은 이름만 빌린 방문으로, 다른 수치에는 넣지 않습니다. 오류는 5xx, 429, 403 응답입니다.
 crawls-absent = 방문 없음: { $crawlers }
+crawls-forbidden = ! { $crawler }: robots.txt가 금지한 주소를 { $count }회 가져갔습니다(예: { $path }, 마지막 { $at }). 막으려면 방화벽 규칙이 필요합니다.
 crawls-heading-articles = 이 기간에 발행된 기사 { $n }건의 첫 수집
 crawls-heading-sources = 평균 재방문 간격
 crawls-heading-days = 일별 방문(오류)

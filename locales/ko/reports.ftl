@@ -33,6 +33,7 @@ report-kind-lost-articles = 이전 기사 사라짐
 report-kind-followed-story = 집중 감시 기사 이상
 report-kind-not-indexed = 구글 색인 누락
 report-kind-malformed = XML 형식 오류
+report-kind-changed = 기사 페이지 요소 누락
 report-kind-finding = 일일 진단에서 오류 발견
 report-kind-crawl-drop = 검색 로봇 방문 급감
 report-source-ok = 정상

@@ -8,7 +8,8 @@ use super::store::SiteIncident;
 use crate::audit::acceptance::{self, Breadth};
 use crate::audit::evidence::{AuditEvidence, Symptom};
 use crate::config::{Acceptance, Cause, Scope};
-use crate::core::{Fault, IncidentId, Ruling, Span, Time, Verdict};
+use crate::core::{Fault, IncidentId, Kind, Ruling, Span, Time, Verdict};
+use crate::document::phrases::distinct;
 use crate::freshness::evidence::{FreshnessEvidence, Incomplete, Late};
 use crate::logs::evidence::LogEvidence;
 use crate::sources::evidence::SourceEvidence;
@@ -35,8 +36,9 @@ pub fn offer(store: &Store, found: &SiteIncident, breadth: Breadth, now: Time) -
             let accept = |detail: Option<String>| {
                 let scope = match (&source, &detail) {
                     (Some(source), _) => Scope::pages([source]),
-                    (None, Some(_)) => Scope::Site,
-                    (None, None) => Scope::BegunBy(now),
+                    // What is lost a second time is news again.
+                    (None, Some(_)) if incident.kind != Kind::Changed => Scope::Site,
+                    (None, _) => Scope::BegunBy(now),
                 };
                 Acceptance { cause: Cause::Incident(incident.kind), agent: None, detail, scope }
             };
@@ -98,6 +100,9 @@ fn details(evidence: &Evidence) -> Option<Vec<Option<String>>> {
         }
         Evidence::Logs(LogEvidence::CrawlDrop(it)) => it.crawlers.iter().map(|it| Some(it.crawler.clone())).collect(),
         Evidence::Follows(followed) => followed.stories.iter().map(|story| Some(story.name())).collect(),
+        Evidence::Audit(AuditEvidence::Changed(changed)) => {
+            distinct(changed.losses.iter().map(|loss| Some(loss.feature.name())))
+        }
         Evidence::Steps(unseen) => unseen.causes.iter().map(|cause| Some(cause.why.name())).collect(),
         Evidence::Freshness(FreshnessEvidence::Incomplete(Incomplete::Sections { names, .. })) => {
             names.iter().cloned().map(Some).collect()

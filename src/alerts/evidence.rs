@@ -52,6 +52,9 @@ impl Evidence {
     /// Whether two spells of one kind on one subject are the same problem.
     pub fn shares_cause_with(&self, other: &Self) -> bool {
         let (own, other) = match (self, other) {
+            (Self::Audit(AuditEvidence::Changed(own)), Self::Audit(AuditEvidence::Changed(other))) => {
+                return own.shares_feature_with(other);
+            }
             (Self::Audit(own), Self::Audit(other)) => (own.findings(), other.findings()),
             (Self::Follows(own), Self::Follows(other)) => return own.shares_story_with(other),
             _ => return true,
@@ -65,6 +68,9 @@ impl Evidence {
     pub fn has_news_since(&self, told: &Self) -> bool {
         match (self, told) {
             (Self::Follows(own), Self::Follows(told)) => own.has_news_since(told),
+            (Self::Audit(AuditEvidence::Changed(own)), Self::Audit(AuditEvidence::Changed(told))) => {
+                own.has_news_since(told)
+            }
             _ => self.findings().zip(told.findings()).is_some_and(|(own, told)| own.has_news_since(told)),
         }
     }
@@ -101,6 +107,7 @@ pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
             AuditEvidence::BrokenArticles(stories)
             | AuditEvidence::WrongCanonical(stories)
             | AuditEvidence::LostArticles(stories) => audit::words::diagnose_stories(stories, bare, setting),
+            AuditEvidence::Changed(changed) => audit::words::losses::diagnose(changed, setting),
             AuditEvidence::Findings(findings) => audit::words::diagnose_findings(findings, setting),
         },
         Evidence::Logs(LogEvidence::CrawlerErrors(errors)) => logs::words::diagnose_errors(errors, setting),

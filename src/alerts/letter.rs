@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::core::{IncidentId, Kind, Level, MessageId, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Event {
     Opened,
     Reminder,
@@ -18,6 +18,7 @@ pub enum Event {
     Summary,
     /// Google has indexed a followed story.
     Indexed,
+    RobotsChanged,
 }
 
 impl Event {
@@ -30,6 +31,7 @@ impl Event {
             Self::Test => "test",
             Self::Summary => "summary",
             Self::Indexed => "indexed",
+            Self::RobotsChanged => "robots-changed",
         }
     }
 }
@@ -90,7 +92,8 @@ pub struct Episode {
 impl Letter {
     /// One about newsmon itself is critical, since every other alert depends on it.
     pub fn level(&self) -> Level {
-        let otherwise = if self.event == Event::Indexed { Level::Warning } else { Level::Critical };
+        let otherwise =
+            if matches!(self.event, Event::Indexed | Event::RobotsChanged) { Level::Warning } else { Level::Critical };
         self.kinds.iter().map(|kind| kind.level()).max().unwrap_or(otherwise)
     }
 

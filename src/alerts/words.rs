@@ -6,7 +6,7 @@ pub mod problems;
 pub mod staff;
 mod summary;
 
-pub use self::bulletin::indexed_letter;
+pub use self::bulletin::{indexed_letter, robots_letter};
 use self::problems::{ProblemGroup, ProblemLimits, ProblemOptions};
 pub use self::summary::summary;
 use super::acceptance::Offer;

@@ -8,12 +8,13 @@ use super::evidence::{AuditEvidence, Headline};
 use super::record::{CheckedStories, CheckedStory, PageRecord};
 use super::rules::comparison::Compared;
 use super::rules::course::MISSED_FOR;
+use super::rules::losses::{NewPage, UsualFeatures};
 use super::rules::robots::forbidding;
 use super::rules::story::{self, Viewpoint};
 use super::rules::{AccessInputs, acceptance, blocked, daily};
 use super::state::{AccessSummary, OtherHost, RobotsRead};
 use crate::config::Site;
-use crate::core::{Kind, SiteId, Time, Verdict};
+use crate::core::{Incident, Kind, SiteId, Time, Verdict, incident};
 use crate::fetch::{Fetcher, Request};
 use crate::job::Turn;
 use crate::read::robots::{RobotsAnswer, robots_url};
@@ -22,7 +23,7 @@ use crate::store::Store;
 use crate::stories::pages::{PageCheck, Purpose};
 use crate::stories::rows::{Known, StoryRow};
 use crate::stories::rules::outcome::{RecordStep, Work};
-use crate::stories::story::Story;
+use crate::stories::story::{Arrival, Story};
 use crate::{freshness, stories};
 
 /// What a round has fetched and found besides its polls.
@@ -55,10 +56,26 @@ pub fn record<E: From<AuditEvidence>>(
     }
     let mut own = blocked::judge(&mut summary, &inputs, &stories.judged, now);
     acceptance::mark_accepted(&mut own, &open, &stories, &round.accepted);
+    own.extend(changed(store, id, round, fetched.checks, &open)?);
     own.extend(daily::after_accepting(&round.accepted, &open));
     verdicts.extend(own.into_iter().map(Verdict::widen));
     blocked::drop_side_effects(verdicts, &summary);
     store.save_site_state(id, &summary).map(|()| summary)
+}
+
+/// In most rounds there is nothing new to rule on.
+fn changed(
+    store: &Store,
+    id: SiteId,
+    round: &Round,
+    checks: &[PageCheck],
+    open: &[Incident<AuditEvidence>],
+) -> Result<Option<Verdict<AuditEvidence>>> {
+    if checks.is_empty() && incident::find(open, None, Kind::Changed).is_none() {
+        return Ok(None);
+    }
+    let ruling = store.site_state::<UsualFeatures>(id)?.ruling(&round.accepted);
+    Ok(Some(Verdict { source: None, kind: Kind::Changed, ruling }))
 }
 
 /// Has each room take in a side job's work as it does a round's. The verdicts wait for the next round.
@@ -98,6 +115,10 @@ fn record_checks(
     summary: &mut AccessSummary,
 ) -> Result<()> {
     let view = Viewpoint { site: Some(round.site), watched: round.crawlers, now: round.now };
+    if checks.is_empty() {
+        return Ok(());
+    }
+    let mut usual: UsualFeatures = store.site_state(site)?;
     for check in checks.iter().filter(|check| check.is_conclusive() && check.target.purpose != Purpose::Whereabouts) {
         let url = &check.target.url;
         let id = match (check.target.story, store.look_up(site, check.target.key)?) {
@@ -115,8 +136,21 @@ fn record_checks(
         found.sort_by_key(|finding| finding.fault);
         let record = PageRecord::after(before, url, found, check.page.wordpress, view.now);
         store.save_page_record(site, id, &record)?;
+        // What keeps a page out of search is told as that, and explains whatever else it lacks.
+        if !record.is_sound() {
+            continue;
+        }
+        let features = usual.pages.features_of(check, headline);
+        if check.target.is_first() && story.arrival == Arrival::New {
+            let (title, section, author) =
+                (story.title.as_deref(), story.section.as_deref(), check.page.author.as_deref());
+            usual.pages.take_in(check, headline);
+            usual.take_in(NewPage { story: id, url, title, section, author, features }, &round.accepted, view.now);
+        } else {
+            usual.take_in_again(id, &features);
+        }
     }
-    Ok(())
+    store.save_site_state(site, &usual)
 }
 
 /// The latest new stories and those that incidents concern, newest first, as they look side by side.

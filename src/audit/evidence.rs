@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::finding::Finding;
+use super::rules::features::Feature;
 use crate::core::{Fault, Owner, StoryId, Time};
 use crate::read::robots::Difference;
 use crate::store::incidents::RoomEvidence;
@@ -19,6 +20,7 @@ pub enum AuditEvidence {
     WrongCanonical(FaultyStories),
     LostArticles(FaultyStories),
     Findings(Findings),
+    Changed(Changed),
 }
 
 impl AuditEvidence {
@@ -26,7 +28,7 @@ impl AuditEvidence {
     pub fn findings(&self) -> Vec<&Finding> {
         match self {
             Self::Blocked(blocked) => blocked.findings.iter().collect(),
-            Self::NeedsJavascript(_) => Vec::new(),
+            Self::NeedsJavascript(_) | Self::Changed(_) => Vec::new(),
             Self::BrokenArticles(stories) | Self::WrongCanonical(stories) | Self::LostArticles(stories) => {
                 stories.examples.iter().flat_map(|(_, findings)| findings).collect()
             }
@@ -41,7 +43,7 @@ impl AuditEvidence {
             Self::BrokenArticles(stories) | Self::WrongCanonical(stories) | Self::LostArticles(stories) => {
                 Some(stories)
             }
-            Self::NeedsJavascript(_) | Self::Findings(_) => None,
+            Self::NeedsJavascript(_) | Self::Findings(_) | Self::Changed(_) => None,
         }
     }
 }
@@ -169,4 +171,52 @@ impl Findings {
     pub fn has_news_since(&self, told: &Self) -> bool {
         self.codes.iter().any(|code| !told.codes.contains(code))
     }
+}
+
+/// Of a `changed` incident.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Changed {
+    /// Never empty; the gravest first.
+    pub losses: Vec<Loss>,
+}
+
+impl Changed {
+    /// Whether another release has lost more, so that people must be told again.
+    pub fn has_news_since(&self, told: &Self) -> bool {
+        let is_news = |loss: &Loss| {
+            let has_spread = |other: &Loss| other.feature == loss.feature && !other.is_of_site;
+            told.losses.iter().all(|other| other.found < loss.since || (loss.is_of_site && has_spread(other)))
+        };
+        self.losses.iter().any(is_news)
+    }
+
+    pub fn shares_feature_with(&self, other: &Self) -> bool {
+        self.losses.iter().any(|own| other.losses.iter().any(|other| other.feature == own.feature))
+    }
+}
+
+/// One feature that new stories have lost.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loss {
+    pub feature: Feature,
+    pub is_of_site: bool,
+    /// Those of the stories that have lacked it. The name is empty for stories in none.
+    pub sections: Vec<String>,
+    /// The first story's check, and the one that made it a loss.
+    pub since: Time,
+    pub found: Time,
+    pub count: u32,
+    /// The latest of them, oldest first.
+    pub stories: Vec<StoryId>,
+    /// How many stories have had it again, since the last that lacked it.
+    pub mended: usize,
+    pub before: Option<PageExample>,
+    pub after: PageExample,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageExample {
+    pub story: Headline,
+    /// What the page has of the feature, or in its place.
+    pub shown: Option<String>,
 }

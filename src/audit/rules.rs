@@ -7,10 +7,13 @@ pub mod comparison;
 pub mod course;
 pub mod daily;
 pub mod dead_addresses;
+pub mod features;
 pub mod findings;
+pub mod losses;
 pub mod markup;
 pub mod reason;
 pub mod rechecks;
+pub mod release;
 pub mod robots;
 mod runs;
 mod shut_out;
@@ -18,6 +21,7 @@ pub mod story;
 pub mod symptoms;
 #[cfg(test)]
 mod tests;
+pub mod versions;
 
 pub use self::runs::LONG_RUN;
 use super::evidence::{AuditEvidence, Headline};

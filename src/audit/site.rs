@@ -16,7 +16,7 @@ use crate::config::Site;
 use crate::core::{Channel, Fault, Span, StoryId, Time};
 use crate::read;
 use crate::read::listing::{Likeness, Link, Shapes};
-use crate::stories::pages::until_throttled;
+use crate::stories::pages::{PageCheck, until_throttled};
 
 /// The stories looked at: the newest by date, and the first of each category.
 const NEWEST: usize = 10;
@@ -26,15 +26,26 @@ const IN_DEPTH: usize = 2;
 /// This many links of each source are held against robots.txt, which costs no request.
 const LINKS_MATCHED: usize = 50;
 
+#[derive(Default)]
 pub struct Audit {
     pub sources: usize,
-    pub stories: usize,
+    pub stories: Vec<SampledStory>,
+    /// The first links of each source.
+    pub listed: Vec<Link>,
     /// Worst first.
     pub findings: Vec<Finding>,
     /// Present if a story's page asked for a rest, which ended the audit of stories.
     pub throttled: Option<Throttled>,
     /// The earlier causes that were neither found again nor seen to be gone.
     pub unseen: Vec<Fault>,
+}
+
+pub struct SampledStory {
+    pub url: Url,
+    /// As a source gave it.
+    pub headline: Option<String>,
+    /// Present if the page is the story.
+    pub check: Option<PageCheck>,
 }
 
 pub struct Throttled {
@@ -91,14 +102,21 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
     let throttled =
         inspected.iter().find_map(|(url, story)| Some(Throttled { page: (*url).clone(), rest: story.throttled_for? }));
     let headline = |url: &Url| sample.iter().find(|(own, _)| own == url).and_then(|(_, link)| link.title.as_deref());
+    let checks: Vec<_> = inspected.iter().map(|(url, story)| (*url, story.check.clone())).collect();
     let mut stories = side_by_side(inspected.into_iter().map(|(url, story)| (headline(url), story)), site, tools.now);
-    let count = stories.len();
+    let sampled = checks.into_iter().zip(&stories).map(|((url, check), found)| SampledStory {
+        url: url.clone(),
+        headline: headline(url).map(String::from),
+        check: check.filter(|_| !found.iter().any(|it| it.fault.code() == "http-error" || it.fault == Fault::Diverted)),
+    });
+    let sampled = sampled.collect();
     story::excuse_few_hidden(&mut stories);
     auditor.add(stories.into_iter().flatten());
     let has_seen_story = sample.iter().any(|(url, _)| auditor.has_seen(url.as_str()));
     let may_fetch = throttled.is_none();
     let unseen = auditor.look_again(site, &history.earlier, StorySample { has_seen_story, may_fetch }).await;
-    Audit { sources: site.sources.len(), stories: count, findings: auditor.finish(), throttled, unseen }
+    let listed = listed().flat_map(|links| links.iter().take(LINKS_MATCHED)).cloned().collect();
+    Audit { sources: site.sources.len(), stories: sampled, listed, findings: auditor.finish(), throttled, unseen }
 }
 
 /// Each story's findings, with what only several stories together can show. Each comes with its listed headline.

@@ -1,6 +1,7 @@
 //! What the daily audit and the checks of stories' pages have found.
 
 mod pages;
+mod robots;
 
 use anyhow::Result;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};

@@ -8,9 +8,10 @@ use anyhow::{Context as _, Result, bail};
 use url::Url;
 
 use super::{Context, init, output};
-use crate::audit::words::permission::{Permission, RobotsAgent};
+use crate::audit::words::permission::{self, Permission, RobotsAgent};
 use crate::config::Http;
-use crate::core::Language;
+use crate::core::crawler::CRAWLERS;
+use crate::core::{Crawler, Language};
 use crate::fetch::{Fetcher, Request};
 use crate::read::robots::{Outage, Robots, RobotsAnswer, SIZE_LIMIT, robots_url};
 use crate::{discovery, sources};
@@ -20,9 +21,9 @@ pub struct RobotsArgs {
     /// The address that the crawler would fetch
     #[arg(value_parser = discovery::typed_url)]
     url: Url,
-    /// The crawler, such as Googlebot, Yeti, bingbot or Daum
-    #[arg(long, value_name = "NAME")]
-    agent: RobotsAgent,
+    /// The crawlers, such as Googlebot,Yeti. Without it, every known one
+    #[arg(long, value_name = "NAMES")]
+    agent: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -33,6 +34,8 @@ pub struct RobotsArgs {
 
 pub async fn run(args: RobotsArgs, context: &Context) -> Result<ExitCode> {
     let config = context.optional_config();
+    let named: Result<Vec<_>, _> = args.agent.iter().map(|names| RobotsAgent::list(names)).collect();
+    let named = named.map_err(anyhow::Error::msg)?.concat();
     let file = robots_url(&args.url);
     let answer = match &args.file {
         Some(path) => RobotsAnswer::Rules(read(path).with_context(|| format!("cannot read {}", path.display()))?),
@@ -49,14 +52,19 @@ pub async fn run(args: RobotsArgs, context: &Context) -> Result<ExitCode> {
     if let RobotsAnswer::Unavailable(Outage::Firewall(firewall)) = &answer {
         bail!("cannot read {file}. {}", sources::words::challenge_and_advice(*firewall, Language::En));
     }
-    let permission = Permission::of(&answer, &args.agent, &args.url);
-    if args.json {
-        output::print_json(&permission)?;
-    } else {
-        let language = config.map_or_else(init::system_language, |config| config.language);
-        output::show(&permission.blocks(language))?;
+    let all: Vec<_> = CRAWLERS.iter().map(RobotsAgent::Known).collect();
+    let agents = if named.is_empty() { &all } else { &named };
+    let permissions: Vec<_> = agents.iter().map(|agent| Permission::of(&answer, agent, &args.url)).collect();
+    let language = config.as_ref().map_or_else(init::system_language, |config| config.language);
+    match (&permissions[..], args.json) {
+        ([only], true) => output::print_json(only)?,
+        ([only], false) => output::show(&only.blocks(language))?,
+        (_, true) => output::print_json(&permissions)?,
+        (_, false) => output::show(&permission::table(&permissions, language))?,
     }
-    Ok(u8::from(!permission.allowed).into())
+    let watched = config.map_or_else(Crawler::usually_watched, |config| config.crawlers.watch);
+    let matters = |it: &&Permission| !named.is_empty() || it.agent.crawler().is_some_and(|it| watched.contains(&it));
+    Ok(u8::from(permissions.iter().filter(matters).any(|permission| !permission.allowed)).into())
 }
 
 fn read(path: &Path) -> std::io::Result<Robots> {

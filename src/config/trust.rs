@@ -32,6 +32,11 @@ impl Header {
         Ok(Self { name: name.into(), value: value.into() })
     }
 
+    /// From `user:password`.
+    pub fn basic_login(credentials: &str) -> Self {
+        Self { name: "Authorization".into(), value: format!("Basic {}", BASE64_STANDARD.encode(credentials)) }
+    }
+
     pub(super) fn is_name(text: &str) -> bool {
         !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     }
@@ -67,10 +72,11 @@ impl Trust {
         if !may_send {
             return Vec::new();
         }
-        let login = self.logins.iter().find(|login| login.origin == url.origin()).map(|login| Header {
-            name: "Authorization".into(),
-            value: format!("Basic {}", BASE64_STANDARD.encode(&login.credentials)),
-        });
+        let login = self
+            .logins
+            .iter()
+            .find(|login| login.origin == url.origin())
+            .map(|login| Header::basic_login(&login.credentials));
         login.into_iter().chain(self.headers.iter().cloned()).collect()
     }
 }

@@ -13,6 +13,7 @@ pub use self::table::CRAWLERS;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Crawler {
     pub name: &'static str,
+    pub purpose: CrawlerPurpose,
     /// Older or other names that people still write.
     pub aliases: &'static [&'static str],
     /// The robots.txt groups it looks for, in order. It obeys the first that exists.
@@ -32,6 +33,17 @@ pub struct Crawler {
     pub unconfirmed_tokens: &'static [&'static str],
     /// The same, for its `meta_names`.
     pub unconfirmed_meta_names: &'static [&'static str],
+}
+
+/// What its visits are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CrawlerPurpose {
+    Search,
+    AiSearch,
+    AiTraining,
+    /// Advertising, tools, and crawlers that are probably retired.
+    Other,
 }
 
 /// What a crawler does when robots.txt cannot be fetched.

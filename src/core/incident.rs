@@ -202,7 +202,10 @@ impl<E> Incident<E> {
 
     /// It ended as `removed` because its stories were withdrawn, and not because anything left the config.
     pub fn has_lost_its_stories(&self) -> bool {
-        self.ending == Some(Ending::Removed) && self.source.is_none() && self.kind.owner() == Owner::Audit
+        self.ending == Some(Ending::Removed)
+            && self.source.is_none()
+            && self.kind.owner() == Owner::Audit
+            && self.kind != Kind::Changed
     }
 
     pub fn is_unstable(&self) -> bool {

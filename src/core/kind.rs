@@ -84,6 +84,7 @@ kinds! {
     FollowedStory   "followed-story"   Critical Follows   Waits,
     CrawlerErrors   "crawler-errors"   Critical Logs      Waits,
     NotIndexed      "not-indexed"      Critical Engines   Waits,
+    Changed         "changed"          Warning  Audit     Waits,
     Malformed       "malformed"        Warning  Sources   Waits,
     CannotCheck     "cannot-check"     Warning  Steps     Waits,
     Incomplete      "incomplete"       Warning  Freshness Waits,

@@ -37,6 +37,8 @@ pub struct Newsroom {
     pub failing: HashMap<String, StatusCode>,
     /// The pages of the stories published since then answer 404, while every list goes on linking to them.
     pub stories_missing_since: Option<Moment>,
+    /// Stories' pages have a new template, which lacks the canonical link and forbids snippets.
+    pub is_redesigned: bool,
     /// In order of publication. Those after `now` are not out yet.
     pub stories: Vec<Story>,
 }
@@ -78,6 +80,7 @@ impl Newsroom {
             lag,
             failing,
             stories_missing_since: None,
+            is_redesigned: false,
             stories: Vec::new(),
         }
     }

@@ -51,6 +51,7 @@ pub enum StagedFault {
     Lag(TimeDelta),
     /// New stories are listed, but their own pages are not found.
     LoseStories,
+    Redesign,
 }
 
 impl Stage {
@@ -166,6 +167,7 @@ impl Stage {
             }
             StagedFault::Lag(behind) => drop(newsroom.lag.insert(path.into(), behind)),
             StagedFault::LoseStories => newsroom.stories_missing_since = Some(now),
+            StagedFault::Redesign => newsroom.is_redesigned = true,
             StagedFault::Freeze => {
                 newsroom.frozen.insert(path.into(), Freeze { since: now, by_cache: true });
                 // News breaks just then, so that even at night there is something to miss.
@@ -185,6 +187,7 @@ impl Stage {
         newsroom.frozen.remove(path);
         newsroom.failing.remove(path);
         newsroom.stories_missing_since = None;
+        newsroom.is_redesigned = false;
     }
 }
 

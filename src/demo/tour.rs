@@ -1,4 +1,4 @@
-//! One morning in the newsroom: a freeze, a failed feed, broken stories, and what newsmon makes of them.
+//! One morning in the newsroom: a freeze, a failed feed, broken stories, a redesign, and what newsmon makes of them.
 
 use anyhow::{Context, Result, bail};
 use chrono::{Datelike, Days, NaiveTime};
@@ -73,6 +73,13 @@ pub async fn tour(
     tour.stage.break_source("/", StagedFault::LoseStories);
     tour.await_mail().await?;
     tour.tell(t!(language, "demo-mend-stories"))?;
+    tour.stage.mend_source("/");
+    tour.await_recovery().await?;
+
+    tour.tell(t!(language, "demo-redesign"))?;
+    tour.stage.break_source("/", StagedFault::Redesign);
+    tour.await_mail().await?;
+    tour.tell(t!(language, "demo-mend-redesign"))?;
     tour.stage.mend_source("/");
     tour.await_recovery().await?;
 

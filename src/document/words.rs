@@ -14,7 +14,7 @@ use crate::core::{Language, Span, Time};
 
 macro_rules! catalogue {
     ($language:literal) => {
-        catalogue!($language: "common", "incidents", "freshness", "engines", "markup", "daemon", "access", "crawls", "reports", "setup", "delivery", "staff", "steps", "cms", "demo")
+        catalogue!($language: "common", "incidents", "freshness", "engines", "markup", "daemon", "access", "crawls", "reports", "setup", "delivery", "staff", "steps", "cms", "releases", "demo")
     };
     ($language:literal: $($file:literal),*) => {
         concat!($(include_str!(concat!("../../locales/", $language, "/", $file, ".ftl")), "\n"),*)

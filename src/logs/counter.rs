@@ -15,8 +15,11 @@ use super::formats::agent::{self, Agent};
 use super::formats::{LogEntry, referrer};
 use super::identity::Identities;
 use super::rollup::{CrawlerIdentity, Referrals, Rollup, Visitor};
-use super::scope::{RequestedHost, RequestedPage, Scope};
-use super::types::{Authenticity, Counts, LastVisit, RequestTotals, SLOT, UnreadLine, period_start};
+use super::scope::{RequestedHost, RequestedPage, Scope, resolve};
+use super::types::{
+    Authenticity, Counts, ForbiddenVisits, LastVisit, RequestTotals, Revisits, SLOT, UnreadLine, period_start,
+};
+use crate::audit::rules::versions::{StoredVersion, was_forbidden};
 use crate::config::{Config, Site};
 use crate::core::{Crawler, Span, Time};
 
@@ -30,6 +33,9 @@ pub struct Counter {
     trusted: Vec<IpNet>,
     watched: Vec<&'static Crawler>,
     own_agent: String,
+    robots: Vec<StoredVersion>,
+    /// By crawler, path and slot of time.
+    forbidden: AgentCache<bool>,
     agents: AgentCache<Who>,
     hosts: AgentCache<RequestedHost>,
     pages: AgentCache<RequestedPage>,
@@ -79,13 +85,15 @@ impl<T> AgentCache<T> {
 }
 
 impl Counter {
-    pub fn new(config: &Config, site: &Site, identities: Arc<Identities>) -> Self {
+    pub fn new(config: &Config, site: &Site, identities: Arc<Identities>, robots: Vec<StoredVersion>) -> Self {
         Self {
             scope: Scope::new(config, site),
             identities,
             trusted: site.trusted_proxies.clone(),
             watched: config.crawlers.watch.clone(),
             own_agent: config.http.user_agent.clone(),
+            robots,
+            forbidden: AgentCache::new(),
             agents: AgentCache::new(),
             hosts: AgentCache::new(),
             pages: AgentCache::new(),
@@ -184,7 +192,12 @@ impl Counter {
         });
         let is_impostor = self.rollup.visitors[index].identity == CrawlerIdentity::Settled(Authenticity::Impostor);
         let page = (bot.known.is_some() && !is_impostor && entry.is_fetch()).then(|| self.page(entry, bases));
+        let is_forbidden = own && page.is_some() && self.is_forbidden(entry, bases, bot);
         let visitor = &mut self.rollup.visitors[index];
+        if is_forbidden {
+            let new = || ForbiddenVisits { revisits: Revisits::default(), path: text(&entry.target) };
+            visitor.forbidden.entry(day(entry.at)).or_insert_with(new).revisits.add(entry.at);
+        }
         for key in page.iter().flat_map(|page| &*page.keys) {
             visitor.fetches.entry(*key).or_default().add(entry.at);
         }
@@ -199,6 +212,17 @@ impl Counter {
             let address = client.address.map(|address| address.to_string());
             visitor.last = Some(LastVisit { at: entry.at, address, agent: text(&entry.agent) });
         }
+    }
+
+    /// Where the log does not say on which host a request was made, every one must forbid it.
+    fn is_forbidden(&mut self, entry: &LogEntry, bases: &[Url], bot: &Bot) -> bool {
+        let Some(crawler) = bot.known.filter(|_| self.robots.iter().any(|it| it.first_seen <= entry.at)) else {
+            return false;
+        };
+        let seed = bot.hash ^ xxh3_64(&entry.host) ^ period_start(entry.at, SLOT).unix().cast_unsigned();
+        let forbids =
+            |base| resolve(base, &entry.target).is_some_and(|url| was_forbidden(&self.robots, crawler, &url, entry.at));
+        *self.forbidden.get(xxh3_64_with_seed(&entry.target, seed), || bases.iter().all(forbids))
     }
 
     fn count_referral(&mut self, entry: &LogEntry, bases: &[Url], own: bool) {

@@ -8,7 +8,9 @@ use chrono::NaiveDate;
 use chrono_tz::Tz;
 
 use super::rules::health;
-use super::types::{Counts, CrawlDelays, CrawlerTotals, LogTrouble, Referrer, RequestTotals, Revisits, Trapped};
+use super::types::{
+    Counts, CrawlDelays, CrawlerTotals, ForbiddenVisits, LogTrouble, Referrer, RequestTotals, Revisits, Trapped,
+};
 use crate::config::{Config, Site};
 use crate::core::{Channel, SiteId, Span, Time};
 use crate::store::Store;
@@ -54,6 +56,7 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
         sources: sources.collect(),
         days: days(store, site, id, &watched, period.clone())?,
         watched,
+        forbidden: store.forbidden_visits(id, period.clone())?,
         trap: store.trapped(id, period.start)?,
         referrers: store.referrers(id, period.clone())?,
         most_referred: most_referred.collect::<Result<_>>()?,
@@ -94,6 +97,8 @@ pub struct Overview {
     pub sources: Vec<VisitedSource>,
     /// The days on which the logs have lines, in the site's zone.
     pub days: Vec<Day>,
+    /// By crawler.
+    pub forbidden: BTreeMap<String, ForbiddenVisits>,
     pub trap: Vec<Trapped>,
     pub referrers: Vec<Referrer>,
     pub most_referred: Vec<(Story, Vec<Referrer>)>,

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use rustc_hash::FxHashMap;
 
 use super::extract::Sketch;
-use super::types::{Authenticity, Counts, LastVisit, RequestTotals, Revisits, UnreadLine};
+use super::types::{Authenticity, Counts, ForbiddenVisits, LastVisit, RequestTotals, Revisits, UnreadLine};
 use crate::core::Time;
 use crate::urls::{Key, SourceKey};
 
@@ -42,6 +42,8 @@ pub struct Visitor {
     pub fetches: FxHashMap<Key, Revisits>,
     /// By UTC day and source.
     pub sources: FxHashMap<(Time, SourceKey), Revisits>,
+    /// By UTC day.
+    pub forbidden: FxHashMap<Time, ForbiddenVisits>,
     pub last: Option<LastVisit>,
 }
 
@@ -56,8 +58,8 @@ pub struct Referrals {
 
 impl Visitor {
     pub fn new(crawler: &str, identity: CrawlerIdentity) -> Self {
-        let (slots, fetches, sources) = Default::default();
-        Self { crawler: crawler.into(), identity, slots, fetches, sources, last: None }
+        let (slots, fetches, sources, forbidden) = Default::default();
+        Self { crawler: crawler.into(), identity, slots, fetches, sources, forbidden, last: None }
     }
 }
 

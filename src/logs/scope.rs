@@ -123,7 +123,7 @@ impl Scope {
 }
 
 /// The target stays on the base's host even if it starts with `//`.
-fn resolve(base: &Url, target: &[u8]) -> Option<Url> {
+pub fn resolve(base: &Url, target: &[u8]) -> Option<Url> {
     target.starts_with(b"/").then_some(())?;
     Url::parse(&format!("{}{}", &base[..url::Position::BeforePath], percent_encode(target, CONTROLS))).ok()
 }

@@ -326,3 +326,11 @@ pub struct Dropped {
     /// The errors that it got in that window and the day before.
     pub errors: i64,
 }
+
+/// A crawler's fetches of what robots.txt forbade it.
+#[derive(Clone, Debug)]
+pub struct ForbiddenVisits {
+    pub revisits: Revisits,
+    /// One of them.
+    pub path: String,
+}

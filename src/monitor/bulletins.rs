@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::site::Watch;
 use crate::alerts::delivery::{self, Addressing};
 use crate::alerts::letter::Letter;
-use crate::alerts::words::indexed_letter;
+use crate::alerts::words::{indexed_letter, robots_letter};
+use crate::audit::robots_history;
+use crate::audit::state::RobotsRead;
 use crate::core::Time;
 use crate::store::Store;
 use crate::stories::store::follows::Follow;
@@ -18,6 +20,22 @@ pub fn tell_indexed(store: &Store, watch: &Watch, now: Time) -> Result<()> {
             post(store, watch, &indexed_letter(watch.site(), story, by, now), now)?;
             store.save_follow(watch.id, &Follow { told_indexed: true, ..follow })?;
         }
+    }
+    Ok(())
+}
+
+/// Also keeps the files' versions. A mute of the whole site holds the news back. For the caller's transaction.
+pub fn tell_robots_changes(store: &Store, watch: &Watch, reads: &[RobotsRead], now: Time) -> Result<()> {
+    if reads.is_empty() {
+        return Ok(());
+    }
+    let site = watch.site();
+    let is_muted = site.maintenance_until(now).is_some()
+        || store.mutes(watch.id, now)?.iter().any(|mute| mute.source.is_none() && mute.kind.is_none());
+    let changes = robots_history::record(store, watch.id, site, reads, !is_muted, now)?;
+    // One file is often served on several hosts.
+    for alike in changes.chunk_by(|a, b| a.difference == b.difference) {
+        post(store, watch, &robots_letter(site, alike, now), now)?;
     }
     Ok(())
 }

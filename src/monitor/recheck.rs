@@ -10,10 +10,13 @@ use super::round::Rounds;
 use super::site::Watch;
 use super::tools::Tools;
 use crate::alerts::evidence::{Evidence, Incident};
+use crate::audit::evidence::{AuditEvidence, Changed};
+use crate::audit::rules::losses::MENDED_IN_SEVERAL;
 use crate::audit::{DailyAudit, Rechecks, access, first_check};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::core::{IncidentId, Kind, SiteId};
+use crate::document::phrases::distinct;
 use crate::fetch::Fetcher;
 use crate::follows::FollowsJob;
 use crate::staff::subject::SiteOrSource;
@@ -63,6 +66,9 @@ impl Rechecker {
             if is_of_stories {
                 pages.extend(watch.tools.store.blocking(|store| self.faulty_pages(store, &watch, incident))?);
             }
+            if let Evidence::Audit(AuditEvidence::Changed(changed)) = &incident.evidence {
+                pages.extend(watch.tools.store.blocking(|store| changed_pages(store, &watch, changed))?);
+            }
             if incident.kind == Kind::CannotCheck {
                 pages.extend(watch.tools.store.blocking(|store| unseen_page(store, &watch))?);
             }
@@ -96,6 +102,16 @@ impl Rechecker {
         ensure!(!state.page_rests().holds(&first.url, self.clock.now()), Refusal::Resting);
         watch.offer_turn(&Rechecks { asked }).await
     }
+}
+
+/// The latest few of each loss, which are enough to end it.
+fn changed_pages(store: &Store, watch: &Watch, changed: &Changed) -> Result<Vec<Target>> {
+    let latest = changed.losses.iter().flat_map(|loss| loss.stories.iter().rev().take(MENDED_IN_SEVERAL));
+    let mut pages = Vec::new();
+    for id in distinct(latest).into_iter().take(CHECKS_PER_ROUND) {
+        pages.extend(store.story(*id)?.and_then(|story| target_of(&story, watch.site(), Purpose::Again)));
+    }
+    Ok(pages)
 }
 
 /// The newest. Once one gets through, the job fetches the rest.

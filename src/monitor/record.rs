@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::bulletins;
 use super::incidents::IncidentStep;
 use super::site::Watch;
 use crate::alerts::evidence::Evidence;
@@ -75,6 +76,7 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     verdicts.extend(steps::record::judge(store, id, &watch.tools.config, &round, rooms)?.map(Verdict::widen));
     let step = IncidentStep { store, watch, now };
     step.take(step.unfinished()?, &verdicts, round.is_outage())?;
+    bulletins::tell_robots_changes(store, watch, &gathered.robots, now)?;
     store.prune_if_due(id, watch.tools.config.retention, round.earlier.last, now)?;
     store.note_round(id, now, round.is_unreachable())?;
     Ok(None)

@@ -42,8 +42,17 @@ pub enum Effect {
     Noindex,
     Nofollow,
     UnavailableAfter(Time),
-    /// Limits how a result is shown, as `noarchive` and `nosnippet` do.
+    NoSnippet,
+    /// No picture beside the result.
+    NoPreview,
+    /// Any other limit on how a result is shown, such as `noarchive`.
     Display,
+}
+
+impl Effect {
+    pub fn limits_display(self) -> bool {
+        matches!(self, Self::NoSnippet | Self::NoPreview | Self::Display)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,7 +91,7 @@ impl Directive {
         match self.effect {
             Effect::Noindex => true,
             Effect::UnavailableAfter(end) => end <= now,
-            Effect::Nofollow | Effect::Display => false,
+            _ => false,
         }
     }
 

@@ -40,7 +40,7 @@ impl<'a> Body<'a> {
 
 /// The body without its gzip wrapping, and whether all of it could be unpacked. Servers that
 /// compress a `.gz` file again wrap it twice.
-fn unpacked(body: &[u8]) -> Result<(Cow<'_, [u8]>, bool), Unreadable> {
+pub fn unpacked(body: &[u8]) -> Result<(Cow<'_, [u8]>, bool), Unreadable> {
     let (mut body, mut whole) = (Cow::Borrowed(body), true);
     for _ in 0..2 {
         if is_gzip(&body) {

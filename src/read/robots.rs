@@ -5,13 +5,25 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::file::{Outage, RobotsAnswer, robots_url};
 pub use self::parse::SIZE_LIMIT;
 use crate::core::Crawler;
 use crate::core::crawler::CRAWLERS;
+
+const AGENTS_SHOWN: usize = 8;
+/// Each rule counts once for each crawler of its group, so a small file can make very many.
+const MOST_STATEMENTS: usize = 200_000;
+
+/// A hash of what a file means. It is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RobotsVersion(pub i64);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -61,6 +73,13 @@ pub struct RobotsDecision<'a> {
 pub struct Difference {
     pub added: Vec<String>,
     pub removed: Vec<String>,
+}
+
+impl Difference {
+    /// Keeps this many added lines and as many removed ones. Returns how many it dropped.
+    pub fn truncate(&mut self, most: usize) -> usize {
+        [&mut self.added, &mut self.removed].map(|lines| lines.drain(most.min(lines.len())..).count()).iter().sum()
+    }
 }
 
 impl Group {
@@ -141,25 +160,57 @@ impl Robots {
         Self { groups: self.groups, ..Self::default() }
     }
 
-    pub fn difference_from(&self, before: &Self) -> Difference {
-        let (old, new) = (before.statements(), self.statements());
-        let only_in = |these: &[String], those: &[String]| {
-            let those: rustc_hash::FxHashSet<_> = those.iter().collect();
-            these.iter().filter(|statement| !those.contains(statement)).cloned().collect()
-        };
-        Difference { added: only_in(&new, &old), removed: only_in(&old, &new) }
+    /// Equal for two files that differ only in comments, spelling, order, grouping and the numbers in sitemaps' names.
+    pub fn version(&self) -> RobotsVersion {
+        let mut meanings = Vec::from_iter(self.statements().map(|statement| statement.meaning));
+        meanings.sort_unstable();
+        meanings.dedup();
+        RobotsVersion(xxh3_64(&meanings.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>()).cast_signed())
     }
 
-    fn statements(&self) -> Vec<String> {
-        let mut statements = Vec::new();
-        for group in &self.groups {
-            let more = if group.agents.len() > 8 { ", …" } else { "" };
-            let agents = format!("User-agent: {}{more}", group.agents[..group.agents.len().min(8)].join(", "));
-            statements.extend(group.rules.iter().map(|rule| format!("{agents} → {}", rule.line.text)));
-            if group.rules.is_empty() {
-                statements.push(agents);
-            }
-        }
-        statements
+    pub fn difference_from(&self, before: &Self) -> Difference {
+        Difference { added: self.lines_not_in(before), removed: before.lines_not_in(self) }
     }
+
+    fn lines_not_in(&self, other: &Self) -> Vec<String> {
+        let mut known: BTreeSet<_> = other.statements().map(|statement| statement.meaning).collect();
+        let own: Vec<_> = self.statements().filter(|statement| known.insert(statement.meaning)).collect();
+        let line = |alike: &[Statement]| {
+            let agents: Vec<_> = alike.iter().filter_map(|statement| statement.agent).take(AGENTS_SHOWN).collect();
+            let more = if alike.len() > AGENTS_SHOWN { ", …" } else { "" };
+            match agents[..] {
+                [] => format!("Sitemap: {}", alike[0].text),
+                _ => format!("User-agent: {}{more} → {}", agents.join(", "), alike[0].text),
+            }
+        };
+        own.chunk_by(|a, b| a.text == b.text && a.agent.is_some() && b.agent.is_some()).map(line).collect()
+    }
+
+    fn statements(&self) -> impl Iterator<Item = Statement<'_>> {
+        let of_agent = |agent: &'_ str, rule: &str| xxh3_64(format!("{} {rule}", agent.to_lowercase()).as_bytes());
+        let rules = self.groups.iter().flat_map(move |group| {
+            let own =
+                group.rules.iter().map(|rule| (format!("{} {}", rule.allow, rule.pattern), rule.line.text.as_str()));
+            // A group without rules still frees its crawlers from those for `*`.
+            let none = group.rules.is_empty().then(|| (String::new(), "Disallow:"));
+            own.chain(none).flat_map(move |(rule, text)| {
+                let agents = group.agents.iter().filter(|agent| *agent != "*" || !group.rules.is_empty());
+                agents.map(move |agent| Statement { meaning: of_agent(agent, &rule), agent: Some(agent), text })
+            })
+        });
+        let sitemaps = self.sitemaps.iter().map(|text| {
+            let undated: String = text.chars().filter(|c| !c.is_ascii_digit()).collect();
+            Statement { meaning: xxh3_64(undated.as_bytes()), agent: None, text }
+        });
+        rules.take(MOST_STATEMENTS).chain(sitemaps)
+    }
+}
+
+/// One rule for one crawler, or one sitemap.
+struct Statement<'a> {
+    /// A hash.
+    meaning: u64,
+    /// Absent for a sitemap.
+    agent: Option<&'a str>,
+    text: &'a str,
 }

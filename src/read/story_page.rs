@@ -60,10 +60,14 @@ pub enum NotHtml {
     Garbled,
 }
 
-/// What a page says of its own, in `letters`.
+/// What a page says of its own, in `letters` unless said otherwise.
 #[derive(Clone, Debug, Default)]
 pub struct PageWords {
-    /// Its `<title>`, `og:title`, structured headline and `<h1>`, as far as it has them.
+    /// Its `<title>`, as it is written.
+    pub title: Option<String>,
+    /// Its `<h1>`, as it is written. A logo is none.
+    pub headline: Option<String>,
+    /// Those two, `og:title` and the structured headline, as far as it has them.
     pub headings: Vec<String>,
     /// Without links, headings and times.
     pub text: String,

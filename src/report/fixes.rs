@@ -94,7 +94,7 @@ impl RankedFix<'_> {
     }
 }
 
-/// What the daily audit found and no incident has told, and faults that have spread in the stories' markup.
+/// What the daily audit found and no incident has told.
 fn from_audit(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
     let (site, language) = (context.site, context.report.language);
     let told = site.incidents.iter().any(|incident| incident.kind == Kind::Finding);
@@ -110,12 +110,7 @@ fn from_audit(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
         let fix = context.fix(fault.code(), rank, weight, title(fault, language), fix(fault, language));
         Some(fix.linked(context.report.pages.link("findings", &[("site", &site.name)])))
     });
-    let markup = &context.review.markup;
-    let spread = markup.worsened().into_iter().filter(|fault| !site.audit.accepted.contains(fault)).map(|fault| {
-        let share = site.figures.markup.share(fault).unwrap_or(0.0);
-        context.fix(fault.code(), Rank::Risk, share, title(fault, language), markup.advice(fault, language))
-    });
-    fixes.chain(spread).collect()
+    fixes.collect()
 }
 
 /// Shares above what any network loses now and then. Crawlers also ask for what is not there, so theirs is higher.

@@ -9,7 +9,6 @@ use chrono_tz::Tz;
 use super::episode::{IncidentEpisode, episodes};
 use super::figures::{Delays, Figures, Loss, SlowStory};
 use super::impact::AffectedStories;
-use super::markup::MarkupWeeks;
 use super::recorded::{Polling, Polls};
 use super::steps::StepState;
 use crate::alerts::evidence::Incident;
@@ -106,7 +105,6 @@ pub struct WeekReview {
     pub before: Figures,
     /// All that were open during the period, oldest first.
     pub incidents: Vec<Incident>,
-    pub markup: MarkupWeeks,
     pub episodes_before: usize,
     pub slowest: Vec<(Story, SlowStory)>,
     /// The first few of the `unlisted_count` stories that some channels never listed.

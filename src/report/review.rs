@@ -37,7 +37,7 @@ impl WeekChapters<'_> {
         let rest = [
             Some(self.incidents()),
             self.site.audit.section(findings_page, self.report.language, self.report.now),
-            self.review.markup.section(self.report.language),
+            super::markup::chapter(&self.site.figures.markup, self.report.language),
             self.unlisted(),
             self.slowest(),
             Some(self.health()),

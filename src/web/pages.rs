@@ -14,6 +14,8 @@ use self::queries::{
     FindingsQuery, IncidentQuery, MaybeQuery, SearchQuery, SiteQuery, StoriesQuery, parsed, site_named,
 };
 use super::reader::DatabaseReader;
+use crate::audit::robots_history;
+use crate::audit::words::robots;
 use crate::cms::message::story_address;
 use crate::config::{Config, Site};
 use crate::core::Time;
@@ -44,11 +46,14 @@ pub async fn overview(State(reader): State<Arc<DatabaseReader>>) -> Response {
 pub async fn site(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<SiteQuery>) -> Response {
     page(&reader, move |store, config, Viewer { now, .. }| {
         let query = parsed(query)?;
-        let report = weekly(store, config, &[site_named(config, &query.name)?], now)?;
+        let configured = site_named(config, &query.name)?;
+        let report = weekly(store, config, &[configured], now)?;
+        let versions = store.site_id(&configured.name)?.map(|id| robots_history::history(store, id)).transpose()?;
+        let robots = robots::chapters(configured, versions.unwrap_or_default(), report.language);
         let site = &report.sites[0];
         let activity = load::activity(store, site, query.until.unwrap_or(now).min(now))?;
         let history = load::history(store, config, site, now)?;
-        Ok(dashboard::overview::site(&report, site, &activity, &history, query.rows.is_some()))
+        Ok(dashboard::overview::site(&report, site, &activity, &history, robots, query.rows.is_some()))
     })
     .await
 }

@@ -99,3 +99,21 @@ fn time(at: Moment) -> Value {
 fn unwrapped(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+#[test]
+fn a_crawler_that_fetches_what_it_is_forbidden_is_marked() {
+    let watch = with_log(Watch::new());
+    watch.poll();
+    let forbidden = Hit::googlebot(watch.paper.now() + minutes(1), "/admin/users");
+    let hits = [
+        forbidden,
+        Hit { address: STRANGER, ..forbidden },
+        Hit { status: 403, ..forbidden },
+        Hit { at: forbidden.at - minutes(10), ..forbidden },
+        Hit { agent: YETI, path: "/politics", ..forbidden },
+    ];
+    log(&watch, hits);
+    watch.polls(1);
+    assert_eq!(["Googlebot", "Yeti"].map(|name| crawler(&watch, name)["forbidden"].clone()), [1, 0]);
+    assert!(watch.run(&["crawls"]).ok().contains("Googlebot fetched what robots.txt forbids it, such as /admin/users"));
+}

@@ -11,6 +11,7 @@ mod layers;
 mod monitor;
 mod publishing;
 mod reading;
+mod releases;
 mod reports;
 mod settings;
 mod snapshots;

@@ -4,13 +4,15 @@ use serde::Serialize;
 
 use super::MAIL_TEXT;
 use crate::alerts::letter::{ChatMessage, Event, Letter, NeutralNotice};
+use crate::audit::robots_history::RobotsChangeNews;
+use crate::audit::words::robots;
 use crate::config::Site;
 use crate::core::Time;
 use crate::core::plain::clean;
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, span, t};
-use crate::document::{self, Block, Href, ListItem, Tone, html, readable_url};
+use crate::document::{self, Audience, Block, Href, ListItem, Tone, html, readable_url};
 use crate::stories::story::Story;
 
 /// `by` is the check that found it indexed.
@@ -24,6 +26,28 @@ pub fn indexed_letter(site: &Site, story: &Story, by: Time, now: Time) -> Letter
     ];
     let about = object! { story: object! { url: &story.url, title: &story.title, indexed_by: by } };
     letter(Event::Indexed, site, &t!(language, "follow-indexed-subject", title = title), &blocks, about, now)
+}
+
+/// The `changes` are one change, of one or more files.
+pub fn robots_letter(site: &Site, changes: &[RobotsChangeNews], now: Time) -> Letter {
+    let (language, first) = (site.language, &changes[0]);
+    let title = if first.servers_disagree {
+        t!(language, "robots-disagree-subject")
+    } else {
+        t!(language, "robots-changed-subject")
+    };
+    let mut difference = first.difference.clone();
+    difference.truncate(robots::LINES_SHOWN);
+    let files = changes.iter().map(|change| object! { url: &change.file, effects: &change.effects });
+    let robots = object! {
+        since: first.since,
+        servers_disagree: first.servers_disagree,
+        added: difference.added,
+        removed: difference.removed,
+        files: Vec::from_iter(files),
+    };
+    let blocks = robots::change_blocks(changes, Audience::of(site, now));
+    letter(Event::RobotsChanged, site, &title, &blocks, object! { robots }, now)
 }
 
 /// The fields of `about` join those of a webhook's body.

@@ -5,9 +5,10 @@ use chrono_tz::Tz;
 use crate::alerts::evidence::Incident;
 use crate::audit::rules::LONG_RUN;
 use crate::audit::words::findings::title;
+use crate::audit::words::losses::feature_name;
 use crate::config::{Acceptance, Cause, Scope};
 use crate::core::plain::variant_name;
-use crate::core::{Fault, Language, Note};
+use crate::core::{Fault, Kind, Language, Note};
 use crate::document::phrases::{distinct, kind_name, shorten};
 use crate::document::words::{moment, t};
 use crate::document::{Audience, ListItem, readable_url};
@@ -64,6 +65,13 @@ pub fn covers(acceptances: &[Acceptance], language: Language, zone: Tz) -> Strin
 fn cause(Acceptance { cause, agent, detail, .. }: &Acceptance, language: Language) -> String {
     let name = match cause {
         Cause::Finding(name) => Fault::named(name).map_or_else(|| name.clone(), |fault| title(fault, language)),
+        Cause::Incident(Kind::Changed) => {
+            return t!(
+                language,
+                "changed-accepted",
+                feature = feature_name(detail.as_deref().unwrap_or_default(), language)
+            );
+        }
         Cause::Incident(kind) => kind_name(language, *kind),
     };
     let details: Vec<_> = agent.iter().chain(detail).map(|detail| shorten(detail, 120)).collect();

@@ -6,7 +6,7 @@ use crate::audit::evidence::{AuditEvidence, Blocked, NeedsJavascript};
 use crate::audit::finding::{Finding, Proof};
 use crate::audit::state::{AccessSummary, RobotsFile, SourceAccess};
 use crate::core::{Channel, Fault, Kind, Ruling, Severity, Time, Verdict, incident};
-use crate::read::access::{Directive, Effect, Login, PageAccess};
+use crate::read::access::{Directive, Login, PageAccess};
 use crate::sources::poll::Part;
 use crate::sources::round::RoundSource;
 
@@ -84,7 +84,7 @@ fn remember_poll(memory: &mut SourceAccess, source: &RoundSource) {
         memory.logins = if login.is_some() { memory.logins.saturating_add(1) } else { 0 };
         memory.login = login;
         memory.moved_to.clone_from(&page.moved_to);
-        let counts = |it: &&Directive| is_page && it.effect != Effect::Display;
+        let counts = |it: &&Directive| is_page && !it.effect.limits_display();
         memory.directives = page.directives.iter().filter(counts).cloned().collect();
         memory.wordpress = page.wordpress && !memory.directives.is_empty();
     }

@@ -25,6 +25,8 @@ const NO_TEXT: usize = 200;
 const BARE_RUN: (u32, Span) = (6, Span::minutes(30));
 /// Nor are these, though each has a picture or a label.
 const LABELLED_RUN: (u32, Span) = (30, Span::hours(3));
+/// This many new stories in a row with their text show that the template works.
+const WORKING_RUN: u32 = 12;
 
 /// What the site's latest pages were like.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +36,8 @@ pub struct RecentPages {
     /// Only of pages with text, so that losing it never becomes usual.
     text_lengths: VecDeque<u32>,
     textless: Option<TextlessRun>,
+    /// How many new stories in a row have had their text.
+    with_text: u32,
 }
 
 /// Hashes.
@@ -119,10 +123,13 @@ impl RecentPages {
         } else if usual.is_none_or(|usual| length >= least(usual)) {
             remember(&mut self.text_lengths, length as u32, PAGES_KEPT);
             self.textless.take_if(|_| case.check.target.is_first() || before.is_some());
+            self.with_text = self.with_text.saturating_add(case.check.target.is_first().into());
             return None;
         } else if !case.check.target.is_first() {
-            return before.cloned();
+            // Only the run made it a fault. Once the template is seen to work, what is left was withheld on purpose.
+            return before.filter(|_| self.with_text < WORKING_RUN).cloned();
         }
+        self.with_text = 0;
         let is_bare =
             !page.words.has_picture && !case.headline.into_iter().chain(page.title.as_deref()).any(is_labelled);
         let run = self.textless.get_or_insert(TextlessRun { since: now, pages: 0, bare: 0, sections: BTreeSet::new() });
@@ -170,7 +177,7 @@ fn is_its_own(Compared { headline, check, .. }: &Compared) -> bool {
 
 /// Newsrooms label flashes and photographs: by a first word in brackets, before a colon or in capitals, or by a last
 /// one in brackets.
-fn is_labelled(headline: &str) -> bool {
+pub(super) fn is_labelled(headline: &str) -> bool {
     let first = headline.split_whitespace().next().unwrap_or_default();
     let is_shouted = first.chars().filter(|c| c.is_uppercase()).count() >= 5 && !first.contains(char::is_lowercase);
     let last = headline.strip_suffix([']', ')']);

@@ -7,14 +7,14 @@ use crate::audit::evidence::{Blocked, RobotsChange};
 use crate::audit::finding::Finding;
 use crate::audit::state::{AccessSummary, Challenged, RobotsFile, RobotsRead};
 use crate::core::{Crawler, Fault, Span, Time};
-use crate::read::robots::{Outage, Robots, RobotsAnswer};
+use crate::read::robots::{Difference, Outage, Robots, RobotsAnswer};
 
 /// How many added lines, and how many removed ones, a change keeps.
 const CHANGED_LINES: usize = 10;
 /// After this, a change is no longer the likely reason for a new block.
 const CHANGE_KEPT: Span = Span::days(2);
 
-fn governs(file: &Url, url: &Url) -> bool {
+pub fn governs(file: &Url, url: &Url) -> bool {
     file.scheme() == url.scheme() && file.host_str() == url.host_str() && file.port() == url.port()
 }
 
@@ -70,11 +70,8 @@ pub fn remember(summary: &mut AccessSummary, inputs: &AccessInputs, now: Time) {
 fn replace_rules(file: &mut RobotsFile, rules: Robots, now: Time) {
     if let Some((old, after)) = file.rules.as_ref().filter(|(old, _)| *old != rules) {
         let mut difference = rules.difference_from(old);
-        let lines = difference.added.len() + difference.removed.len();
-        difference.added.truncate(CHANGED_LINES);
-        difference.removed.truncate(CHANGED_LINES);
-        let more = lines - difference.added.len() - difference.removed.len();
-        if lines > 0 {
+        let more = difference.truncate(CHANGED_LINES);
+        if difference != Difference::default() {
             file.change = Some(RobotsChange { after: *after, by: now, difference, more });
         }
     }

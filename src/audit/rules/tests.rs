@@ -1,6 +1,8 @@
 mod blocked;
+mod mixed_newsroom;
 mod reason;
 mod stories;
+mod versions;
 
 use crate::audit::finding::Finding;
 use crate::audit::record::{CheckedStory, PageRecord};

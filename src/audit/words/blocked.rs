@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::findings::{login_words, outage_words, proof_lines};
+use super::robots::{LINES_SHOWN, changed_lines};
 use super::stories::mention;
 use crate::audit::evidence::{Blocked, NeedsJavascript, RobotsChange};
 use crate::audit::finding::{Finding, Proof};
@@ -112,8 +113,7 @@ fn fact(finding: &Finding, evidence: &Blocked, Audience { language, .. }: Audien
 fn changes(change: &RobotsChange, Audience { language, zone, .. }: Audience) -> Vec<String> {
     let (after, by) = (moment(language, change.after, zone), moment(language, change.by, zone));
     let mut lines = vec![t!(language, "access-changed", after = after, by = by)];
-    lines.extend(change.difference.added.iter().map(|line| t!(language, "access-added", line = line)));
-    lines.extend(change.difference.removed.iter().map(|line| t!(language, "access-removed", line = line)));
+    lines.extend(changed_lines(&change.difference, LINES_SHOWN, language));
     if change.more > 0 {
         lines.push(t!(language, "access-more-changes", count = change.more));
     }

@@ -130,7 +130,7 @@ pub(super) fn severity_tone(severity: Severity) -> Tone {
 
 /// One site's part of `audit`.
 pub fn site_blocks(name: &str, audit: &Audit, language: Language) -> Vec<Block> {
-    let heading = t!(language, "audit-heading", site = name, sources = audit.sources, articles = audit.stories);
+    let heading = t!(language, "audit-heading", site = name, sources = audit.sources, articles = audit.stories.len());
     let count = |severity| by_cause(&audit.findings).filter(|same| same[0].fault.severity() == severity).count();
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(count);
     let totals = match errors + warnings {

@@ -1,14 +1,17 @@
-//! Whether one crawler may fetch one URL, and why.
+//! Whether a crawler may fetch one URL, and why.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use serde::Serialize;
 use url::Url;
 
 use super::findings::outage_words;
+use crate::core::crawler::CrawlerPurpose;
+use crate::core::plain::variant_name;
 use crate::core::{Crawler, Language};
 use crate::document::words::t;
-use crate::document::{Block, Tone, pasteable_url};
+use crate::document::{Block, Cell, TableColumn, Tone, pasteable_url};
 use crate::read::robots::RobotsAnswer;
 
 /// A crawler as the user named it.
@@ -34,8 +37,70 @@ impl FromStr for RobotsAgent {
     }
 }
 
+impl RobotsAgent {
+    /// Names with commas or spaces between them, or one whole User-Agent, which has both.
+    pub fn list(text: &str) -> Result<Vec<Self>, &'static str> {
+        let names: Vec<_> = text.split([',', '，', ';', ' ']).filter(|name| !name.is_empty()).collect();
+        let is_whole = names.is_empty() || text.contains(['(', '/']);
+        if is_whole { Ok(vec![text.parse()?]) } else { names.into_iter().map(str::parse).collect() }
+    }
+
+    fn name(&self) -> &str {
+        match self {
+            Self::Known(crawler) => crawler.name,
+            Self::Token(token) => token,
+        }
+    }
+
+    pub fn crawler(&self) -> Option<&'static Crawler> {
+        if let Self::Known(crawler) = self { Some(crawler) } else { None }
+    }
+}
+
+pub struct PurposeGroup<'a, T> {
+    /// In words.
+    pub purpose: String,
+    pub members: Vec<&'a T>,
+}
+
+/// Search first. What is no known crawler goes with the others.
+pub fn by_purpose<'a, T>(
+    all: &'a [T],
+    crawler: impl Fn(&'a T) -> Option<&'a Crawler>,
+    language: Language,
+) -> Vec<PurposeGroup<'a, T>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for one in all {
+        groups.entry(crawler(one).map_or(CrawlerPurpose::Other, |it| it.purpose)).or_default().push(one);
+    }
+    let words = |purpose| t!(language, "robots-purpose", purpose = variant_name(&purpose));
+    groups.into_iter().map(|(purpose, members)| PurposeGroup { purpose: words(purpose), members }).collect()
+}
+
+/// Several crawlers' verdicts on one URL.
+pub fn table(permissions: &[Permission], language: Language) -> Vec<Block> {
+    let Some(first) = permissions.first() else { return Vec::new() };
+    let mut rows = Vec::new();
+    for group in by_purpose(permissions, |permission| permission.agent.crawler(), language) {
+        rows.push(vec![Cell::toned(Tone::Strong, group.purpose), Cell::default(), Cell::default()]);
+        rows.extend(group.members.iter().map(|permission| permission.row(language)));
+    }
+    let mut blocks = vec![
+        Block::line(Tone::Strong.on(pasteable_url(first.url.as_str()))),
+        Block::table(vec![TableColumn::text(String::new()); 3], rows),
+    ];
+    if !matches!(first.answer, RobotsAnswer::Rules(_)) {
+        blocks.push(Block::note(Tone::Plain, first.reason(language)));
+    }
+    blocks
+}
+
 #[derive(Serialize)]
 pub struct Permission<'a> {
+    #[serde(rename = "agent")]
+    name: &'a str,
+    /// Absent for a name that newsmon does not know.
+    purpose: Option<CrawlerPurpose>,
     pub allowed: bool,
     line: Option<u32>,
     rule: Option<&'a str>,
@@ -46,14 +111,26 @@ pub struct Permission<'a> {
     #[serde(skip)]
     answer: &'a RobotsAnswer,
     #[serde(skip)]
-    agent: &'a RobotsAgent,
+    pub agent: &'a RobotsAgent,
     #[serde(skip)]
     url: &'a Url,
 }
 
 impl<'a> Permission<'a> {
     pub fn of(answer: &'a RobotsAnswer, agent: &'a RobotsAgent, url: &'a Url) -> Self {
-        let open = Self { allowed: true, line: None, rule: None, group: None, confirmed: true, answer, agent, url };
+        let (name, purpose) = (agent.name(), agent.crawler().map(|crawler| crawler.purpose));
+        let open = Self {
+            name,
+            purpose,
+            allowed: true,
+            line: None,
+            rule: None,
+            group: None,
+            confirmed: true,
+            answer,
+            agent,
+            url,
+        };
         let (decision, confirmed) = match (answer, agent) {
             (RobotsAnswer::Missing(_), _) => return open,
             (RobotsAnswer::Unavailable(outage), RobotsAgent::Known(crawler)) => {
@@ -73,10 +150,7 @@ impl<'a> Permission<'a> {
     }
 
     pub fn blocks(&self, language: Language) -> Vec<Block> {
-        let name = match self.agent {
-            RobotsAgent::Known(crawler) => crawler.name,
-            RobotsAgent::Token(token) => token,
-        };
+        let name = self.name;
         let (tone, key) = if self.allowed { (Tone::Good, "robots-allowed") } else { (Tone::Bad, "robots-disallowed") };
         let verdict = Block::line(tone.on(t!(language, key, agent = name, url = pasteable_url(self.url.as_str()))));
         let mut notes = vec![self.reason(language)];
@@ -90,6 +164,21 @@ impl<'a> Permission<'a> {
             });
         }
         std::iter::once(verdict).chain(notes.into_iter().map(|note| Block::note(Tone::Plain, note))).collect()
+    }
+
+    fn row(&self, language: Language) -> Vec<Cell> {
+        let verdict = match self.allowed {
+            true => Cell::toned(Tone::Good, t!(language, "robots-open")),
+            false => Cell::toned(Tone::Bad, t!(language, "robots-shut")),
+        };
+        let rule =
+            self.line.zip(self.rule).map(|(number, rule)| t!(language, "audit-line", number = number, text = rule));
+        let doubt = match self.purpose {
+            None => Some(t!(language, "robots-not-known")),
+            Some(_) => (!self.confirmed).then(|| t!(language, "robots-not-confirmed")),
+        };
+        let why: Vec<_> = rule.into_iter().chain(doubt).collect();
+        vec![format!("  {}", self.name).into(), verdict, why.join(" ").into()]
     }
 
     fn reason(&self, language: Language) -> String {

@@ -1,9 +1,11 @@
 //! What each crawler's owner has published about it.
 
+use super::CrawlerPurpose::{AiSearch, AiTraining, Other, Search};
 use super::{Crawler, OnOutage};
 
 const PLAIN: Crawler = Crawler {
     name: "",
+    purpose: Search,
     aliases: &[],
     tokens: &[],
     ignores_star: false,
@@ -25,6 +27,7 @@ const GOOGLE: Crawler = Crawler {
 };
 
 const GOOGLE_ADS: Crawler = Crawler {
+    purpose: Other,
     ignores_star: true,
     dns_suffixes: &["google.com"],
     ranges_url: Some("https://developers.google.com/static/crawling/ipranges/special-crawlers.json"),
@@ -59,11 +62,11 @@ pub static CRAWLERS: &[Crawler] = &[
     },
     row!("Googlebot-Image" > "Googlebot", GOOGLE),
     row!("Googlebot-Video" > "Googlebot", GOOGLE),
-    row!("Google-InspectionTool" > "Googlebot", GOOGLE),
+    row!("Google-InspectionTool" > "Googlebot", GOOGLE, purpose: Other),
     // Fetches for research and other products, with no effect on Search.
-    row!("GoogleOther", GOOGLE, meta_names: &[]),
+    row!("GoogleOther", GOOGLE, meta_names: &[], purpose: Other),
     // An opt-out from Gemini. It never visits and has no effect on Search.
-    Crawler { name: "Google-Extended", tokens: &["Google-Extended"], ..PLAIN },
+    Crawler { name: "Google-Extended", tokens: &["Google-Extended"], purpose: AiTraining, ..PLAIN },
     row!("AdsBot-Google", GOOGLE_ADS, meta_names: &["adsbot-google"]),
     row!("AdsBot-Google-Mobile", GOOGLE_ADS, meta_names: &["adsbot-google"], aliases: &["AdsBot-Google-Mobile-Apps"]),
     row!("Mediapartners-Google", GOOGLE_ADS),
@@ -87,8 +90,8 @@ pub static CRAWLERS: &[Crawler] = &[
         unconfirmed_meta_names: &["msnbot"],
         ..BING
     },
-    row!("BingPreview", BING),
-    row!("AdIdxBot", BING),
+    row!("BingPreview", BING, purpose: Other),
+    row!("AdIdxBot", BING, purpose: Other),
     // Daum publishes no way to verify a visit.
     Crawler {
         name: "Daum",
@@ -106,24 +109,24 @@ pub static CRAWLERS: &[Crawler] = &[
     row!("Baiduspider-news" > "Baiduspider", BAIDU, unconfirmed_tokens: &["Baiduspider"]),
     row!("Baiduspider-image" > "Baiduspider", BAIDU, unconfirmed_tokens: &["Baiduspider"]),
     row!("Baiduspider-video" > "Baiduspider", BAIDU, unconfirmed_tokens: &["Baiduspider"]),
-    row!("Baiduspider-favo", BAIDU),
-    row!("Baiduspider-cpro", BAIDU),
-    row!("Baiduspider-ads", BAIDU),
+    row!("Baiduspider-favo", BAIDU, purpose: Other),
+    row!("Baiduspider-cpro", BAIDU, purpose: Other),
+    row!("Baiduspider-ads", BAIDU, purpose: Other),
     row!("DuckDuckBot", PLAIN, ranges_url: Some("https://duckduckgo.com/duckduckbot.json")),
     row!("Slurp", PLAIN, meta_names: &["slurp"], dns_suffixes: &["crawl.yahoo.net"]),
     row!("Applebot" > "Googlebot", PLAIN, meta_names: &["applebot"], dns_suffixes: &["applebot.apple.com"],
         ranges_url: Some("https://search.developer.apple.com/applebot.json")),
-    row!("GPTBot", PLAIN, ranges_url: Some("https://openai.com/gptbot.json")),
-    row!("OAI-SearchBot", PLAIN, ranges_url: Some("https://openai.com/searchbot.json")),
-    row!("ClaudeBot", ANTHROPIC),
-    row!("Claude-SearchBot", ANTHROPIC),
-    row!("Claude-User", ANTHROPIC),
-    row!("PerplexityBot", PLAIN, ranges_url: Some("https://www.perplexity.ai/perplexitybot.json")),
-    row!("CCBot", PLAIN, dns_suffixes: &["crawl.commoncrawl.org"],
+    row!("GPTBot", PLAIN, purpose: AiTraining, ranges_url: Some("https://openai.com/gptbot.json")),
+    row!("OAI-SearchBot", PLAIN, purpose: AiSearch, ranges_url: Some("https://openai.com/searchbot.json")),
+    row!("ClaudeBot", ANTHROPIC, purpose: AiTraining),
+    row!("Claude-SearchBot", ANTHROPIC, purpose: AiSearch),
+    row!("Claude-User", ANTHROPIC, purpose: AiSearch),
+    row!("PerplexityBot", PLAIN, purpose: AiSearch, ranges_url: Some("https://www.perplexity.ai/perplexitybot.json")),
+    row!("CCBot", PLAIN, purpose: AiTraining, dns_suffixes: &["crawl.commoncrawl.org"],
         ranges_url: Some("https://index.commoncrawl.org/ccbot.json")),
     // Probably retired, but still in old robots.txt files and logs.
-    row!("ia_archiver", PLAIN),
-    row!("Teoma", PLAIN),
-    row!("aolbuild", PLAIN),
-    row!("Twiceler", PLAIN),
+    row!("ia_archiver", PLAIN, purpose: Other),
+    row!("Teoma", PLAIN, purpose: Other),
+    row!("aolbuild", PLAIN, purpose: Other),
+    row!("Twiceler", PLAIN, purpose: Other),
 ];

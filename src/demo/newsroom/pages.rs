@@ -70,7 +70,9 @@ impl Newsroom {
             escape(&self.desks[story.desk].label),
         );
         let text = format!("<p>{}.</p>\n", escape(&story.title)).repeat(12);
-        self.layout(&story.title, &story.path, &head, &format!("<article>{text}</article>"))
+        let page = self.layout(&story.title, &story.path, &head, &format!("<article>{text}</article>"));
+        let canonical = format!(r#"<link rel="canonical" href="{}{}">"#, self.origin, story.path);
+        if self.is_redesigned { page.replace(&canonical, r#"<meta name="robots" content="nosnippet">"#) } else { page }
     }
 
     fn feed<'a>(&self, stories: impl Iterator<Item = &'a Story>) -> String {

@@ -60,6 +60,7 @@ impl Store {
             ("last_visits", "crawler, ?2, at, address, agent", ADD_LAST_VISIT, genuine),
             ("first_visits", "key, crawler, ?2, at, review, last", ADD_FIRST_VISIT, genuine),
             ("source_visits", "day, key, crawler, ?2, visits, first, last", ADD_SOURCE_VISITS, genuine),
+            ("forbidden_visits", "day, crawler, ?2, visits, first, last, path", ADD_SOURCE_VISITS, genuine),
         ] {
             if standing != Authenticity::Impostor || table == "crawl_slots" {
                 let sql = format!("INSERT INTO {table} SELECT site_id, {columns} FROM {table} {waiting} {add}");

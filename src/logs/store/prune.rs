@@ -22,6 +22,7 @@ impl Store {
             ("unreadable_lines", "hour", "hour"),
             ("last_visits", "crawler, standing", "at"),
             ("source_visits", "day, key, crawler, standing", "day"),
+            ("forbidden_visits", "day, crawler, standing", "day"),
             ("trap_visits", "address, agent", "last"),
             ("site_referrals", "day, host", "day"),
         ] {

@@ -10,7 +10,7 @@ use super::standing::Attribution;
 use crate::core::{Crawler, SiteId, Span, Time};
 use crate::logs::formats::agent::OTHER_BOTS;
 use crate::logs::rollup::{CrawlerIdentity, MAX_BOT_NAMES, Referrals, Rollup, Visitor};
-use crate::logs::types::{Authenticity, Revisits};
+use crate::logs::types::{Authenticity, ForbiddenVisits, Revisits};
 use crate::store::Store;
 use crate::store::columns::Packed;
 use crate::urls::Key;
@@ -126,6 +126,10 @@ impl Adding<'_> {
         for ((day, key), n) in &visitor.sources {
             let sql = format!("INSERT INTO source_visits VALUES (?, ?, ?, ?, ?, ?, ?, ?) {ADD_SOURCE_VISITS}");
             store.run(&sql, params![site, day, key, crawler, standing, n.visits, n.first, n.last])?;
+        }
+        for (day, ForbiddenVisits { revisits: n, path }) in &visitor.forbidden {
+            let sql = format!("INSERT INTO forbidden_visits VALUES (?, ?, ?, ?, ?, ?, ?, ?) {ADD_SOURCE_VISITS}");
+            store.run(&sql, params![site, day, crawler, standing, n.visits, n.first, n.last, path])?;
         }
         self.first_visits(crawler, standing, &visitor.fetches)
     }

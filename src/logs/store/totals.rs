@@ -1,5 +1,6 @@
 //! What the logs show about a site in a period.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -8,8 +9,8 @@ use rusqlite::{Row, params};
 use super::standing::Attribution;
 use crate::core::{SiteId, Span, Time};
 use crate::logs::types::{
-    Authenticity, Counts, CrawlerTotals, LastVisit, Referrer, RequestTotals, Revisits, SLOT, SourceVisits, Trapped,
-    period_start,
+    Authenticity, Counts, CrawlerTotals, ForbiddenVisits, LastVisit, Referrer, RequestTotals, Revisits, SLOT,
+    SourceVisits, Trapped, period_start,
 };
 use crate::store::Store;
 
@@ -112,6 +113,18 @@ impl Store {
             let (crawler, key, visits, first, last) = row.try_into()?;
             Ok(SourceVisits { crawler, key, revisits: Revisits { visits, first, last } })
         })
+    }
+
+    /// By crawler, counted by whole UTC days.
+    pub fn forbidden_visits(&self, site: SiteId, period: Range<Time>) -> Result<BTreeMap<String, ForbiddenVisits>> {
+        let sql = "SELECT crawler, sum(visits), min(first), max(last), min(path) FROM forbidden_visits
+                   WHERE site_id = ? AND day >= ? AND day < ? AND last >= ? GROUP BY crawler";
+        let values = params![site, period_start(period.start, Span::days(1)), period.end, period.start];
+        let rows = self.all(sql, values, |row| {
+            let (crawler, visits, first, last, path) = row.try_into()?;
+            Ok((crawler, ForbiddenVisits { revisits: Revisits { visits, first, last }, path }))
+        })?;
+        Ok(rows.into_iter().collect())
     }
 
     /// The busiest first, counted by whole UTC days.

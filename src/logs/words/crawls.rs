@@ -6,7 +6,7 @@ use crate::document::phrases::{NONE, shorten};
 use crate::document::words::{moment, span, t};
 use crate::document::{Block, Cell, DataTable, TableColumn, Tone, readable_url};
 use crate::logs::overview::{Overview, VisitedSource};
-use crate::logs::types::CrawlerTotals;
+use crate::logs::types::{CrawlerTotals, ForbiddenVisits};
 use crate::stories::story::Story;
 
 /// Longer lists are cut, and JSON has the rest.
@@ -80,6 +80,12 @@ impl SiteCrawls<'_> {
         if !absent.is_empty() {
             footnotes.push(Block::note(Tone::Warning, t!(language, "crawls-absent", crawlers = absent.join(", "))));
         }
+        for (crawler, ForbiddenVisits { revisits, path }) in &self.site.forbidden {
+            let (count, at) = (number(revisits.visits), moment(language, revisits.last, self.site.zone));
+            let note =
+                t!(language, "crawls-forbidden", crawler = crawler, count = count, at = at, path = shorten(path, 100));
+            footnotes.push(Block::note(Tone::Warning, note));
+        }
         if known.is_empty() {
             return Block::indented(footnotes);
         }
@@ -88,7 +94,10 @@ impl SiteCrawls<'_> {
             let errors = one.counts.errors();
             let tone = if errors * 10 >= one.counts.visits.max(1) { Tone::Bad } else { Tone::Plain };
             vec![
-                one.name.clone().into(),
+                match self.site.forbidden.contains_key(&one.name) {
+                    true => Cell::toned(Tone::Warning, format!("{} !", one.name)),
+                    false => one.name.clone().into(),
+                },
                 number(one.verified).into(),
                 number(one.unverified).into(),
                 number(one.impostors).into(),

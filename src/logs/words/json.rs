@@ -43,6 +43,7 @@ fn figures(sites: &[Overview]) -> impl Serialize {
             unverified: sum.unverified,
             impostors: sum.impostors,
             errors: sum.counts.errors(),
+            forbidden: sites.iter().filter_map(|site| site.forbidden.get(name)).map(|it| it.revisits.visits).sum::<i64>(),
             last_visit: sum.last.as_ref().map(|last| last.at),
             address: sum.last.as_ref().and_then(|last| last.address.clone()),
             user_agent: sum.last.map(|last| last.agent),

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use super::tag::Tag;
 use super::{Page, directives, login, story};
 use crate::core::Response;
-use crate::read::access::{Effect, PageAccess};
+use crate::read::access::PageAccess;
 use crate::read::listing::Unreadable;
 
 /// `page` is absent for an error, a feed or a sitemap.
@@ -31,7 +31,7 @@ pub fn read(response: &Response, page: Option<Page>, zone: Tz) -> PageAccess {
         }
     }
     let asks_consent = |page: Page| story::read(page, response).interstitial == Some(Unreadable::ConsentWall);
-    let restricts = access.directives.iter().any(|directive| directive.effect != Effect::Display);
+    let restricts = access.directives.iter().any(|directive| !directive.effect.limits_display());
     // The rules of a login or consent page are its own, not those of the page behind it.
     if access.login.is_some() || (restricts && page.is_some_and(asks_consent)) {
         access.directives.clear();

@@ -10,7 +10,7 @@ use crate::read::date;
 
 /// Rules that take a value after a colon, so that their names are not crawlers' names.
 const VALUED: [&str; 4] = ["unavailable_after", "max-snippet", "max-image-preview", "max-video-preview"];
-const DISPLAY: [&str; 6] = ["noarchive", "nocache", "nosnippet", "noimageindex", "notranslate", "nosourceinfo"];
+const DISPLAY: [&str; 4] = ["noarchive", "nocache", "notranslate", "nosourceinfo"];
 const HARMLESS: [&str; 8] = ["all", "index", "follow", "archive", "snippet", "indexifembedded", "noodp", "noydir"];
 /// More tags than this on one page add nothing.
 const MOST_TAGS: usize = 32;
@@ -90,9 +90,9 @@ impl Rules {
                             None => note_dead_tag(&self.written, access),
                         }
                     }
-                    ("max-image-preview", "none") | ("max-snippet" | "max-video-preview", "0") => {
-                        self.add(Effect::Display, access);
-                    }
+                    ("nosnippet", _) | ("max-snippet", "0") => self.add(Effect::NoSnippet, access),
+                    ("noimageindex", _) | ("max-image-preview", "none") => self.add(Effect::NoPreview, access),
+                    ("max-video-preview", "0") => self.add(Effect::Display, access),
                     _ if DISPLAY.contains(&word) => self.add(Effect::Display, access),
                     _ if HARMLESS.contains(&word) || VALUED.contains(&word) => {}
                     _ => note_dead_tag(&self.written, access),

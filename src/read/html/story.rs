@@ -108,12 +108,14 @@ impl<'a> StoryReader<'a> {
     fn words(&self, markup: &Markup) -> PageWords {
         let outline = self.outline;
         let structured = markup.article.as_ref().and_then(|story| story.headline.clone());
-        let headings =
-            [outline.title(), markup.open_graph.title.clone(), structured, self.headline.map(|at| outline.text(at))];
+        let (title, headline) = (outline.title(), self.headline.map(|at| outline.text(at)));
+        let headings = [&title, &markup.open_graph.title, &structured, &headline];
         PageWords {
-            headings: headings.iter().flatten().map(|heading| letters(heading)).collect(),
+            headings: headings.into_iter().flatten().map(|heading| letters(heading)).collect(),
             text: letters(&content::body_text(outline)),
             has_picture: content::has_picture(outline),
+            title,
+            headline,
         }
     }
 }

@@ -35,7 +35,10 @@ fn meta_tags_in_any_case_and_anywhere() {
         [(None, Effect::Noindex), (None, Effect::Nofollow), (Some("googlebot"), Effect::Display)]
     );
     assert_eq!(access.directives[0].written, "<META CONTENT='NONE' NAME=Robots>");
-    assert_eq!(effects(&read(r#"<meta name="robots" content="max-image-preview: none">"#)), [(None, Effect::Display)]);
+    assert_eq!(
+        effects(&read(r#"<meta name="robots" content="max-image-preview: none">"#)),
+        [(None, Effect::NoPreview)]
+    );
     assert_eq!(read(r#"<meta name="robots" content="index, follow, max-snippet:-1">"#), read(""));
 }
 
@@ -74,7 +77,7 @@ fn a_header_may_name_crawlers() {
             (None, Effect::Display),
             (Some("googlebot"), Effect::Noindex),
             (Some("googlebot"), Effect::Nofollow),
-            (Some("bingbot"), Effect::Display)
+            (Some("bingbot"), Effect::NoSnippet)
         ]
     );
     assert_eq!(effects(&with_header("max-snippet: 20, noindex")), [(None, Effect::Noindex)]);

@@ -5,7 +5,7 @@ use super::{DashboardPage, Panel, Viewer, chart, site_link, story_link};
 use crate::alerts::words::problems::ProblemLimits;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
-use crate::document::{Block, Href, ListItem, Tone};
+use crate::document::{Block, Chapter, Href, ListItem, Tone};
 use crate::report::fixes::{self, Rank};
 use crate::report::model::{Activity, ChartData, Report, SiteReport};
 use crate::report::review::{self, WeekChapters};
@@ -38,7 +38,14 @@ pub fn all_sites(report: &Report, activities: &[Activity]) -> String {
 }
 
 /// The page of the report's one site.
-pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &ChartData, all_rows: bool) -> String {
+pub fn site(
+    report: &Report,
+    site: &SiteReport,
+    activity: &Activity,
+    history: &ChartData,
+    robots: Vec<Chapter>,
+    all_rows: bool,
+) -> String {
     let language = report.language;
     let mut page = DashboardPage { heading: Some(site.name.clone()), ..opening(report, site.name.clone()) };
     page.panels.push(Panel { id: Some(heatmap::ID), ..heatmap_panel(report, site, activity, true) });
@@ -49,6 +56,7 @@ pub fn site(report: &Report, site: &SiteReport, activity: &Activity, history: &C
         let week = WeekChapters { report, site, review, rows, link: |url| Some(story_link(url)) };
         page.panels.extend(week.all().map(|section| Panel::of(2, section)));
     }
+    page.panels.extend(robots.into_iter().map(|chapter| Panel::of(2, chapter)));
     page.render(viewer(report))
 }
 

@@ -20,7 +20,6 @@ use crate::logs::rules::health;
 use crate::report::dashboard::findings::SiteAudit;
 use crate::report::episode::episodes;
 use crate::report::figures::{Figures, Loss};
-use crate::report::markup::MarkupWeeks;
 use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, SiteReport, WeekReview, period};
 use crate::report::steps::StepState;
 use crate::store::Store;
@@ -172,15 +171,9 @@ fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span)
     let is_enough = |figures: &Figures| figures.polls().watched.ratio(length) >= ENOUGH_TO_COMPARE;
     let earlier = loader.figures(before.clone())?;
     let compared = is_enough(figures) && is_enough(&earlier);
-    // A template is the same at any hour, so a fault that has surely spread is told however little was watched.
-    let mut markup = MarkupWeeks { now: figures.markup.clone(), before: earlier.markup.clone() };
-    if !compared && markup.worsened().is_empty() {
-        markup.before = Default::default();
-    }
     let mut review = WeekReview {
         compared,
         crawlers: crawlers(loader, config, week.clone(), compared.then(|| before.clone()))?,
-        markup,
         before: if compared { earlier } else { Figures::default() },
         incidents: loader.stored(|id| store.incidents_since(id, before.start))?,
         ..WeekReview::default()

@@ -42,15 +42,13 @@ fn the_audit_fetches_the_image_and_finds_no_error() {
 }
 
 #[test]
-fn the_digest_names_a_template_that_broke_since_last_week() {
+fn the_digest_gives_the_share_of_stories_with_each_fault() {
     let watch = Watch::new();
-    let day = |date_format| {
-        watch.poll();
-        (0..12).for_each(|number| mark_up(&watch.paper, &watch.paper.publish(DESKS[number % 3], 1), date_format));
-        watch.polls(1);
-    };
-    day("%+");
-    watch.paper.advance(8 * 24 * 60);
-    day("%FT%T");
-    assert_says(&watch.run(&["digest"]).ok(), &["has no time zone", "100% of this week's stories, up from 0%"]);
+    watch.poll();
+    for (number, date_format) in ["%+", "%+", "%+", "%FT%T"].into_iter().enumerate() {
+        mark_up(&watch.paper, &watch.paper.publish(DESKS[number % 3], 1), date_format);
+    }
+    watch.polls(1);
+    let digest = watch.run(&["digest"]).ok();
+    assert_says(digest.lines().find(|line| line.contains("has no time zone")).unwrap(), &["25%"]);
 }

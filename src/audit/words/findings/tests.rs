@@ -19,8 +19,7 @@ fn every_cause_has_words_in_both_languages_and_a_row_in_the_manual() {
 #[test]
 fn many_addresses_with_one_cause_are_one_group() {
     let hidden = |number| Fault::Noindex.at(format!("https://h.example/%ED%95%9C/{number}"), Proof::quote("<tag>\x1b"));
-    let audit =
-        Audit { sources: 1, stories: 9, findings: (1..=9).map(hidden).collect(), throttled: None, unseen: Vec::new() };
+    let audit = Audit { sources: 1, findings: (1..=9).map(hidden).collect(), ..Audit::default() };
     let text = document::text(&site_blocks("herald", &audit, Language::En), Screen::PLAIN);
     assert_eq!(["https://h.example/한/", "<tag>", "Fix:", "\x1b"].map(|part| text.matches(part).count()), [3, 1, 1, 0]);
     assert!(text.contains("noindex · 9 addresses") && text.contains("and 6 more"), "{text}");
