@@ -20,7 +20,7 @@ crawls-not-read = No line of the access logs has been read yet. They are read wh
 crawls-no-lines = The logs have no line in this period; they end at { $until }. Try a longer `--since`.
 crawls-legend = Unverified visits could not be checked by an address list or DNS. Impostors only used the name, and count nowhere else. Errors are answers of 5xx, 429 or 403.
 crawls-absent = No visit from { $crawlers }.
-crawls-forbidden = ! { $crawler } fetched what robots.txt forbids it, such as { $path }. Fetches: { $count }, the last on { $at }. Only a firewall rule can stop it.
+crawls-forbidden = ! { $crawler } fetched what robots.txt forbids it, such as { $path }. Fetches: { $count }, the last on { $at }. Unverified visits may be an impostor's.
 crawls-heading-articles = { $n ->
         [one] First crawl of the one story published in this time
        *[other] First crawl of the { $n } stories published in this time

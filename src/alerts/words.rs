@@ -13,6 +13,8 @@ use super::acceptance::Offer;
 use super::evidence::{Incident, affected};
 use super::letter::{ChatLink, ChatMessage, Episode, Event, Letter, NeutralNotice};
 use super::rules::notices::Notice;
+use crate::audit::robots_history::RobotsChangeNews;
+use crate::audit::words::robots;
 use crate::config::Web;
 use crate::core::plain::clean;
 use crate::core::{Ending, Kind, Language, Level};
@@ -35,6 +37,8 @@ struct Alert<'a> {
     /// Never empty; worst first.
     incidents: &'a [Incident],
     offers: &'a [Offer],
+    /// The change that has opened or resolved one of them.
+    robots: Option<&'a RobotsChangeNews>,
     site_name: &'a str,
     pages: &'a DashboardLinks,
     has_buttons: bool,
@@ -42,11 +46,26 @@ struct Alert<'a> {
 }
 
 /// `offers` are for those of its incidents that may be meant.
-pub fn letter(notice: &Notice, offers: &[Offer], site_name: &str, web: Option<&Web>, audience: Audience) -> Letter {
+pub fn letter(
+    notice: &Notice,
+    offers: &[Offer],
+    robots: Option<&RobotsChangeNews>,
+    site_name: &str,
+    web: Option<&Web>,
+    audience: Audience,
+) -> Letter {
     let pages = &DashboardLinks::public(web.and_then(|web| web.public_url.as_ref()));
     let has_buttons = web.is_some_and(|web| web.edit_token_env.is_some());
-    let alert =
-        Alert { event: notice.event, incidents: &notice.incidents, offers, site_name, pages, has_buttons, audience };
+    let alert = Alert {
+        event: notice.event,
+        incidents: &notice.incidents,
+        offers,
+        robots,
+        site_name,
+        pages,
+        has_buttons,
+        audience,
+    };
     let (groups, subject) = (alert.groups(), alert.subject());
     let critical: Vec<_> = notice.incidents.iter().filter(|one| one.kind.level() == Level::Critical).cloned().collect();
     let critical =
@@ -134,6 +153,13 @@ impl<'a> Alert<'a> {
             blocks.push(Block::note(Tone::Plain, t!(language, "report-reminder")));
         }
         blocks.extend(self.problems(groups, limits));
+        if let Some(change) = self.robots {
+            blocks.extend(robots::meaning(std::slice::from_ref(change), language));
+            // An open incident's evidence has them.
+            if self.event == Event::Resolved {
+                blocks.extend(robots::lines(change, language));
+            }
+        }
         if self.event != Event::Resolved {
             blocks.extend(self.how_to_answer());
         }

@@ -6,6 +6,7 @@ use url::Url;
 
 use super::evidence::{AuditEvidence, Headline};
 use super::record::{CheckedStories, CheckedStory, PageRecord};
+use super::robots_history;
 use super::rules::comparison::Compared;
 use super::rules::course::MISSED_FOR;
 use super::rules::losses::{NewPage, UsualFeatures};
@@ -46,6 +47,7 @@ pub fn record<E: From<AuditEvidence>>(
         AccessInputs { round, robots: fetched.robots, stories: headlines(round, fetched.arrivals), open: &open };
     let mut summary: AccessSummary = store.site_state(id)?;
     blocked::remember(&mut summary, &inputs, now);
+    robots_history::keep(store, id, fetched.robots, now)?;
     note_hosts(&mut summary, round, fetched.arrivals);
     record_checks(store, id, round, fetched.checks, &mut summary)?;
     let mut stories = CheckedStories::default();

@@ -1,5 +1,7 @@
 //! One audit of the live site and one of a test server, side by side.
 
+use std::collections::BTreeSet;
+
 use indicatif::ProgressBar;
 use url::Url;
 
@@ -13,8 +15,8 @@ use super::rules::story::RUN;
 use super::rules::versions::{RobotsEffect, SitePages};
 use super::rules::{acceptance, symptoms};
 use super::site::{self, Audit, History, SampledStory};
-use crate::config::{Config, Header, Site};
-use crate::core::{Fault, FetchError, Firewall, Response, Time};
+use crate::config::{Config, Header, Site, Source};
+use crate::core::{Channel, Fault, FetchError, Firewall, Response, Time};
 use crate::fetch::{Fetcher, Request, TestServer};
 use crate::read::access::{Effect, PageAccess};
 use crate::read::listing::Link;
@@ -63,6 +65,7 @@ pub enum CannotCompare {
     NoAnswer(FetchError),
     /// The test server sends its visitors to this other host.
     Leaves(Url),
+    Down(u16),
     Login,
     Firewall(Firewall),
     Throttled,
@@ -91,7 +94,10 @@ pub async fn compare(
     now: Time,
     progress: &ProgressBar,
 ) -> Result<Comparison, CannotCompare> {
-    let test = without_login(url);
+    let mut test = without_login(url);
+    // It is printed, and a query may hold a token.
+    test.set_query(None);
+    test.set_fragment(None);
     if is_same_host(&test, &site.url) {
         return Err(CannotCompare::IsLiveSite);
     } else if !["", site.url.path().trim_end_matches('/')].contains(&test.path().trim_end_matches('/')) {
@@ -108,6 +114,16 @@ pub async fn compare(
     let mut site = site.clone();
     let left_out = site.sources.extract_if(.., |source| server.address_of(&source.url).is_none());
     let left_out = left_out.map(|source| source.name).collect();
+    let sources = site.sources.len();
+    if let Some(other) = site.sources.first().filter(|_| site.sources.iter().all(|it| it.url != site.url)) {
+        site.sources.push(Source {
+            channel: Channel::Category,
+            url: site.url.clone(),
+            name: "/".into(),
+            selector: None,
+            ..other.clone()
+        });
+    }
     let tools = |fetcher| AuditTools::with_fetcher(Some(config), &config.http, fetcher, now);
     let (on_live, on_test) = (tools(fetcher), tools(let_in.through(server.clone())));
     let audit = |tools| site::audit(tools, &site, History::default(), progress);
@@ -119,7 +135,8 @@ pub async fn compare(
     if live.stories.iter().all(|story| story.check.is_none()) {
         return Err(CannotCompare::NoLiveStories);
     }
-    test.findings.extend(old_addresses(&on_test, &site, &live, &test.listed).await);
+    test.findings.extend(old_addresses(&on_test, &site, &live, &test).await);
+    test.findings.extend(release::emptied_lists(&live, &test, now));
     add_twins(&on_live, &site, &mut live, &test.stories, progress).await;
 
     let robots = match tokio::join!(rules(&on_live, &site), rules(&on_test, &site)) {
@@ -154,8 +171,7 @@ pub async fn compare(
         }
     }
     let (stories, twins) = (test.stories.len(), release::twins(&live.stories, &test.stories));
-    let comparison =
-        Comparison { server, locks, sources: site.sources.len(), left_out, stories, twins, losses, findings, robots };
+    let comparison = Comparison { server, locks, sources, left_out, stories, twins, losses, findings, robots };
     let has_read_story = test.stories.iter().any(|story| story.check.is_some());
     if has_read_story || comparison.has_loss() { Ok(comparison) } else { Err(CannotCompare::NoTestStories) }
 }
@@ -189,6 +205,7 @@ async fn home(fetcher: &Fetcher, server: &TestServer) -> Result<Home, CannotComp
     match access.firewall {
         Some(firewall) => Err(CannotCompare::Firewall(firewall)),
         None if access.login.is_some() || access.status == 403 => Err(CannotCompare::Login),
+        None if matches!(access.status, 502..=504) => Err(CannotCompare::Down(access.status)),
         None if response.url.origin() != url.origin() => Err(CannotCompare::Leaves(response.url)),
         None => Ok(Home { response, access }),
     }
@@ -246,17 +263,26 @@ async fn add_twins(tools: &AuditTools, site: &Site, live: &mut Audit, test: &[Sa
 }
 
 /// The live addresses of stories that the test server lists at new ones, where they no longer lead to the story.
-async fn old_addresses(tools: &AuditTools, site: &Site, live: &Audit, listed: &[Link]) -> Vec<Finding> {
+async fn old_addresses(tools: &AuditTools, site: &Site, live: &Audit, test: &Audit) -> Vec<Finding> {
+    let listed: Vec<_> = test.listed.values().flatten().collect();
     let has_moved = |old: &&Link| {
         old.title.is_some()
             && listed.iter().any(|new| new.title == old.title)
             && listed.iter().all(|new| new.key != old.key)
     };
     let (auditor, mut found) = (Auditor::new(tools, Some(site)), Vec::new());
-    let moved: std::collections::BTreeSet<Url> =
-        live.listed.iter().filter(has_moved).filter_map(|it| it.url.parse().ok()).collect();
+    let moved: BTreeSet<Url> =
+        live.listed.values().flatten().filter(has_moved).filter_map(|it| it.url.parse().ok()).collect();
     for url in moved.iter().take(RUN) {
-        found.extend(auditor.story(url, None, false).await.findings.into_iter().find(symptoms::is_missing));
+        found.extend(
+            auditor
+                .story(url, None, false)
+                .await
+                .findings
+                .into_iter()
+                .find(symptoms::is_missing)
+                .map(|it| Finding { fault: Fault::OldAddressDead, ..it }),
+        );
     }
     // One headline may be a column's, and so another story's.
     if found.len() < RUN { Vec::new() } else { found }

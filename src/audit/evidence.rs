@@ -36,6 +36,10 @@ impl AuditEvidence {
         }
     }
 
+    pub fn is_block_by_rules(&self) -> bool {
+        matches!(self, Self::Blocked(blocked) if blocked.findings.iter().any(|it| it.fault == Fault::Disallowed))
+    }
+
     /// Of an incident that stories' own pages have opened.
     pub fn faulty_stories(&self) -> Option<&FaultyStories> {
         match self {

@@ -1,5 +1,7 @@
 //! One audit of one site: its sources, and its newest stories.
 
+use std::collections::BTreeMap;
+
 use indicatif::ProgressBar;
 use rustc_hash::FxHashSet;
 use url::Url;
@@ -30,8 +32,8 @@ const LINKS_MATCHED: usize = 50;
 pub struct Audit {
     pub sources: usize,
     pub stories: Vec<SampledStory>,
-    /// The first links of each source.
-    pub listed: Vec<Link>,
+    /// The first links of each source that could be read.
+    pub listed: BTreeMap<Url, Vec<Link>>,
     /// Worst first.
     pub findings: Vec<Finding>,
     /// Present if a story's page asked for a rest, which ended the audit of stories.
@@ -115,7 +117,10 @@ pub async fn audit(tools: &AuditTools, site: &Site, history: History, progress: 
     let has_seen_story = sample.iter().any(|(url, _)| auditor.has_seen(url.as_str()));
     let may_fetch = throttled.is_none();
     let unseen = auditor.look_again(site, &history.earlier, StorySample { has_seen_story, may_fetch }).await;
-    let listed = listed().flat_map(|links| links.iter().take(LINKS_MATCHED)).cloned().collect();
+    let pages = site.sources.iter().filter(|it| it.channel == Channel::Category).zip(&categories);
+    let read = lists.iter().filter(|list| list.read).map(|list| (list.source, &list.links)).chain(pages);
+    let listed =
+        read.map(|(source, links)| (source.url.clone(), links[..links.len().min(LINKS_MATCHED)].to_vec())).collect();
     Audit { sources: site.sources.len(), stories: sampled, listed, findings: auditor.finish(), throttled, unseen }
 }
 

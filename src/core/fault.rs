@@ -59,6 +59,8 @@ faults! {
     Nofollow "nofollow" Error,
     NoCrawlableLinks "uncrawlable-links" Error,
     NoLinks "no-article-links" Error,
+    ListEmptied "no-article-links" Error,
+    OldAddressDead "http-error" Error,
     CutOff "page-too-large" Error,
     EndlessRedirects "redirect-chain" Error,
     SectionRedirected "redirect-chain" Error,

@@ -24,7 +24,7 @@ pub fn tell_indexed(store: &Store, watch: &Watch, now: Time) -> Result<()> {
     Ok(())
 }
 
-/// Also keeps the files' versions. A mute of the whole site holds the news back. For the caller's transaction.
+/// A mute of the whole site holds the news back. For the caller's transaction.
 pub fn tell_robots_changes(store: &Store, watch: &Watch, reads: &[RobotsRead], now: Time) -> Result<()> {
     if reads.is_empty() {
         return Ok(());
@@ -32,7 +32,7 @@ pub fn tell_robots_changes(store: &Store, watch: &Watch, reads: &[RobotsRead], n
     let site = watch.site();
     let is_muted = site.maintenance_until(now).is_some()
         || store.mutes(watch.id, now)?.iter().any(|mute| mute.source.is_none() && mute.kind.is_none());
-    let changes = robots_history::record(store, watch.id, site, reads, !is_muted, now)?;
+    let changes = robots_history::news(store, watch.id, site, reads, !is_muted, now)?;
     // One file is often served on several hosts.
     for alike in changes.chunk_by(|a, b| a.difference == b.difference) {
         post(store, watch, &robots_letter(site, alike, now), now)?;

@@ -5,11 +5,13 @@ use anyhow::Result;
 use super::site::Watch;
 use crate::alerts::delivery::{self, Addressing};
 use crate::alerts::evidence::{Evidence, Incident};
+use crate::alerts::letter::Event;
 use crate::alerts::rules::notices::{Mute, Notice};
 use crate::alerts::rules::{Moment, Telling, UNSAVED, concerns, is_about};
 use crate::alerts::store::SiteIncident;
 use crate::alerts::{self, acceptance};
 use crate::audit::acceptance::Breadth;
+use crate::audit::robots_history;
 use crate::config::Site;
 use crate::core::plain::clean;
 use crate::core::{Ending, MessageId, Ruling, Time, Verdict};
@@ -143,7 +145,12 @@ impl IncidentStep<'_> {
             let found = SiteIncident { site, site_id: self.watch.id, incident: incident.clone() };
             offers.push(acceptance::offer(self.store, &found, Breadth::Shared, self.now)?);
         }
-        let letter = alerts::words::letter(notice, &offers, &site.name, config.web.as_ref(), setting);
+        let is_by_rules = |it: &Incident| matches!(&it.evidence, Evidence::Audit(it) if it.is_block_by_rules());
+        let mut robots = None;
+        if notice.event != Event::Reminder && notice.incidents.iter().any(is_by_rules) {
+            robots = robots_history::latest_change(self.store, self.watch.id, site, self.now)?;
+        }
+        let letter = alerts::words::letter(notice, &offers, robots.as_ref(), &site.name, config.web.as_ref(), setting);
         tracing::info!("{}", clean(&letter.subject));
         // The one notice about a blackout speaks for every site.
         let blackout = notice.incidents.iter().any(Incident::is_blackout);

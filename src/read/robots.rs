@@ -41,6 +41,9 @@ struct Group {
     /// The values of its `User-agent` lines.
     agents: Vec<String>,
     rules: Vec<Rule>,
+    /// Its `Crawl-delay`, which Bing obeys.
+    #[serde(default)]
+    delay: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -193,8 +196,10 @@ impl Robots {
                 group.rules.iter().map(|rule| (format!("{} {}", rule.allow, rule.pattern), rule.line.text.as_str()));
             // A group without rules still frees its crawlers from those for `*`.
             let none = group.rules.is_empty().then(|| (String::new(), "Disallow:"));
-            own.chain(none).flat_map(move |(rule, text)| {
-                let agents = group.agents.iter().filter(|agent| *agent != "*" || !group.rules.is_empty());
+            let delay = group.delay.as_deref().map(|text| (text.to_lowercase().replace(' ', ""), text));
+            own.chain(none).chain(delay).flat_map(move |(rule, text)| {
+                let is_rule = !rule.is_empty();
+                let agents = group.agents.iter().filter(move |agent| *agent != "*" || is_rule);
                 agents.map(move |agent| Statement { meaning: of_agent(agent, &rule), agent: Some(agent), text })
             })
         });

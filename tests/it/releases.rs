@@ -14,7 +14,7 @@ fn without(page: String, from: &str, to: &str) -> String {
 }
 
 /// Each with the word by which it is told.
-const LOSSES: [(&str, Template); 8] = [
+const LOSSES: [(&str, Template); 9] = [
     ("canonical", |page| without(page, r#"<link rel="canonical""#, ">")),
     ("snippet", |page| page.replace("max-image-preview:large", "max-image-preview:large, max-snippet:0")),
     ("title", |page| without(page, "<title>", "</title>").replace("<head>", "<head><title>Herald</title>")),
@@ -22,6 +22,9 @@ const LOSSES: [(&str, Template); 8] = [
     ("headline", |page| page.replace("h1>", "div>")),
     ("image", |page| without(page, r#"<meta property="og:image""#, ">")),
     ("large image preview", |page| page.replace("max-image-preview:large", "index")),
+    ("own image", |page| {
+        without(page, r#"og:image" content="/news/"#, ".").replace("jpg", r#"og:image" content="/logo.png"#)
+    }),
     ("text", |page| without(page, "<article>", "</article>").replace("</main>", r#"<img src="/a.jpg">Read on</main>"#)),
 ];
 

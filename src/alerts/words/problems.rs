@@ -2,6 +2,8 @@
 
 use super::staff;
 use crate::alerts::evidence::{Evidence, Incident, affected, diagnose};
+use crate::audit::evidence::AuditEvidence;
+use crate::audit::words::losses;
 use crate::core::{Action, Ending, Kind, Language};
 use crate::document::phrases::{
     distinct, kind_with_sources, number, shorten, some_names, source_name, state_name, stories, tone,
@@ -94,6 +96,7 @@ fn group_by<'a>(
 pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, audience: Audience) -> String {
     let names = incidents.flat_map(|incident| match &incident.evidence {
         Evidence::Follows(followed) => followed.stories.iter().map(|it| shorten(&headline(it), 60)).collect(),
+        Evidence::Audit(AuditEvidence::Changed(changed)) => losses::names(changed, audience.language),
         _ => Vec::from_iter(incident.source.as_ref().map(|source| source.name.clone())),
     });
     kind_with_sources(audience.language, kind, names.collect::<Vec<_>>().iter().map(String::as_str))

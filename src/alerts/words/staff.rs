@@ -57,7 +57,11 @@ pub fn course<'a>(incidents: impl Iterator<Item = &'a Incident> + Clone, audienc
 pub fn covers(acceptances: &[Acceptance], language: Language, zone: Tz) -> String {
     let within_one_scope = |alike: &[Acceptance]| {
         let causes = distinct(alike.iter().map(|acceptance| cause(acceptance, language)));
-        t!(language, "staff-covers", causes = causes.join(", "), scope = scope(&alike[0].scope, language, zone))
+        let scope = match alike[0].cause {
+            Cause::Incident(Kind::Changed) => t!(language, "changed-usual"),
+            _ => scope(&alike[0].scope, language, zone),
+        };
+        t!(language, "staff-covers", causes = causes.join(", "), scope = scope)
     };
     acceptances.chunk_by(|a, b| a.scope == b.scope).map(within_one_scope).collect::<Vec<_>>().join("; ")
 }

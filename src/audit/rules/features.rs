@@ -17,7 +17,7 @@ use crate::stories::pages::PageCheck;
 const PAGES_KEPT: usize = 40;
 /// A story has its text if that is at least this part of the usual story's.
 const PART_OF_USUAL_TEXT: usize = 4;
-const SHOWN_CHARACTERS: usize = 160;
+const KEPT_CHARACTERS: usize = 600;
 
 /// The gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub enum Feature {
     /// An `<h1>` of its own.
     Headline,
     Image,
+    /// An image that is not the logo on every story.
+    OwnImage,
     /// Leave to show its image at all.
     Preview,
     LargePreview,
@@ -45,7 +47,7 @@ impl Feature {
 
     /// Editors decide these story by story. The template decides the others.
     pub fn is_content(self) -> bool {
-        matches!(self, Self::Text | Self::Image)
+        matches!(self, Self::Text | Self::Image | Self::OwnImage)
     }
 }
 
@@ -67,6 +69,7 @@ pub struct EarlierPages {
     /// Hashes of the titles and headlines that were not the listed headline.
     titles: VecDeque<u32>,
     headlines: VecDeque<u32>,
+    images: VecDeque<u32>,
     /// Only of pages with their text, so that losing it never becomes usual.
     text_lengths: VecDeque<usize>,
 }
@@ -86,7 +89,7 @@ impl EarlierPages {
             check.access.iter().flat_map(|access| &access.directives).find(is_it).map(|it| it.written.clone())
         };
         let allowed = |effect: Effect| Observed { is_there: forbidding(effect).is_none(), shown: forbidding(effect) };
-        let mut images = markup.open_graph.images.iter().chain(markup.article.iter().flat_map(|it| &it.images));
+        let image = image_of(check);
         let structured = match &markup.unparsable {
             Some(complaint) => Observed { is_there: false, shown: Some(complaint.clone()) },
             None => having(markup.article.as_ref().map(|article| article.type_name.clone())),
@@ -100,33 +103,40 @@ impl EarlierPages {
             (Feature::Canonical, having(page.canonical.as_ref().map(|url| url.to_string()))),
             (Feature::StructuredData, structured),
             (Feature::Headline, own(&page.words.headline, &self.headlines)),
-            (Feature::Image, having(images.next().map(|image| image.url.to_string()))),
+            (Feature::Image, having(image.clone())),
             (Feature::Preview, allowed(Effect::NoPreview)),
             (Feature::LargePreview, having(is_large.then(|| "max-image-preview:large".into()))),
         ]);
+        if let Some(address) = &image {
+            features
+                .insert(Feature::OwnImage, Observed { is_there: !self.images.contains(&hash(address)), shown: image });
+        }
         // A flash has neither text nor image, a photograph has no text, and a paywall withholds it.
         let is_flash = listed.into_iter().chain(page.title.as_deref()).any(is_labelled);
         features.retain(|feature, observed| {
             observed.is_there || !(feature.is_content() && is_flash || *feature == Feature::Text && page.paywall)
         });
         for shown in features.values_mut().filter_map(|observed| observed.shown.as_mut()) {
-            *shown = shown.chars().take(SHOWN_CHARACTERS).collect();
+            *shown = shown.chars().take(KEPT_CHARACTERS).collect();
         }
         features
     }
 
     /// Once for each story.
     pub fn take_in(&mut self, check: &PageCheck, listed: Option<&str>) {
-        self.take_in_titles(check, listed);
+        self.take_in_names(check, listed);
         self.take_in_text(check);
     }
 
-    pub fn take_in_titles(&mut self, check: &PageCheck, listed: Option<&str>) {
+    pub fn take_in_names(&mut self, check: &PageCheck, listed: Option<&str>) {
         let words = &check.page.words;
         for (own, others) in [(&words.title, &mut self.titles), (&words.headline, &mut self.headlines)] {
             if let Some(hash) = unlike(own, listed) {
                 remember(others, hash, PAGES_KEPT);
             }
+        }
+        if let Some(image) = image_of(check) {
+            remember(&mut self.images, hash(&image), PAGES_KEPT);
         }
     }
 
@@ -144,6 +154,16 @@ impl EarlierPages {
     }
 }
 
+fn hash(text: &str) -> u32 {
+    xxh3_64(text.as_bytes()) as u32
+}
+
+fn image_of(check: &PageCheck) -> Option<String> {
+    let markup = &check.page.markup;
+    let mut images = markup.open_graph.images.iter().chain(markup.article.iter().flat_map(|article| &article.images));
+    images.next().map(|image| image.url.to_string())
+}
+
 fn length(words: &PageWords) -> usize {
     words.text.chars().count()
 }
@@ -151,5 +171,5 @@ fn length(words: &PageWords) -> usize {
 /// The hash of a title that does not bear the listed headline. Two stories may well have one headline.
 fn unlike(words: &Option<String>, listed: Option<&str>) -> Option<u32> {
     let words = letters(words.as_deref()?);
-    listed.is_none_or(|listed| !words.contains(&letters(listed))).then(|| xxh3_64(words.as_bytes()) as u32)
+    listed.is_none_or(|listed| !words.contains(&letters(listed))).then(|| hash(&words))
 }

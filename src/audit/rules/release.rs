@@ -6,12 +6,17 @@ use url::Url;
 
 use super::features::{EarlierPages, Feature, PageFeatures};
 use super::story::RUN;
-use crate::audit::finding::Finding;
-use crate::audit::site::SampledStory;
-use crate::core::{Fault, Severity};
+use crate::audit::finding::{Finding, Proof};
+use crate::audit::site::{Audit, SampledStory};
+use crate::core::{Fault, Severity, Span, Time};
+use crate::read::listing::Link;
 use crate::urls::Key;
 
+/// A news sitemap holds the stories of this long.
+const NEWS_FOR: Span = Span::days(2);
+
 /// One feature that the test server's stories lack.
+#[derive(Clone)]
 pub struct ComparedLoss {
     pub feature: Feature,
     /// Absent unless the other sections have it.
@@ -63,7 +68,7 @@ fn pages<'a>(stories: &'a [SampledStory], live: &[SampledStory]) -> Vec<Page<'a>
             earlier.take_in_text(other);
         }
         for other in stories.iter().filter(|other| other.url != story.url) {
-            other.check.iter().for_each(|check| earlier.take_in_titles(check, other.headline.as_deref()));
+            other.check.iter().for_each(|check| earlier.take_in_names(check, other.headline.as_deref()));
         }
         Some(Page {
             story,
@@ -115,6 +120,8 @@ fn loss(feature: Feature, live: &[Page], test: &[Page]) -> Option<ComparedLoss> 
         let is_lost = match section {
             Some(_) => lacking.len() == own.len() && own.len() > usize::from(feature.is_content()),
             None if may_differ => lacking.len() == own.len(),
+            // The same story differs only by its template, unless an editor has changed it since the copy was made.
+            None if !feature.is_content() && lacking.iter().filter(|it| it.is_twin).count() > 1 => true,
             None => lacking.len() * 2 >= own.len(),
         };
         let first = lacking.first().filter(|_| is_lost)?;
@@ -128,7 +135,10 @@ fn loss(feature: Feature, live: &[Page], test: &[Page]) -> Option<ComparedLoss> 
             test,
         })
     };
-    within(None).or_else(|| expected.iter().filter_map(|it| it.live.section).find_map(|name| within(Some(name))))
+    let lacking = expected.iter().filter(|it| it.is_lacking).count();
+    let mut of_sections = expected.iter().filter_map(|it| within(Some(it.live.section?))).peekable();
+    let first = of_sections.peek().cloned();
+    of_sections.find(|loss| loss.count == lacking && lacking < expected.len()).or_else(|| within(None)).or(first)
 }
 
 /// The test server's findings that the live site does not have: on the same source, or on any story.
@@ -144,4 +154,18 @@ pub fn new_findings(live: &[Finding], mut test: Vec<Finding>, is_source: impl Fn
         finding.fault.severity() != Severity::Note && !is_its_nature(finding.fault) && !is_old(finding)
     });
     test
+}
+
+/// The feeds and sitemaps that list stories on the live site, and none on the test server.
+pub fn emptied_lists(live: &Audit, test: &Audit, now: Time) -> Vec<Finding> {
+    let has_news = |links: &[Link]| links.iter().any(|link| link.news);
+    // A copy that is some days old rightly has an empty news sitemap.
+    let is_fresh = test.listed.values().flatten().filter_map(|link| link.published).any(|at| now - at < NEWS_FOR);
+    let emptied = |(url, links): (&Url, &Vec<Link>)| {
+        let before = live.listed.get(url).filter(|before| !before.is_empty() && (is_fresh || !has_news(before)))?;
+        let is_told = test.findings.iter().any(|it| it.url == url.as_str() && it.fault.severity() == Severity::Error);
+        let is_lost = links.is_empty() || (has_news(before) && !has_news(links));
+        (is_lost && !is_told).then(|| Fault::ListEmptied.at(url, Proof::None))
+    };
+    test.listed.iter().filter_map(emptied).collect()
 }

@@ -14,7 +14,7 @@ use crate::store::states::Remembered;
 /// A version that was served within this time may be another server's.
 const REMEMBERED_FOR: Span = Span::days(7);
 const MOST_REMEMBERED: usize = 8;
-/// A return to such a version is a change after this many reads in a row.
+/// A return to such a version is a change once one of the two has been read this often in a row.
 const READS_TO_RETURN: u32 = 6;
 /// Servers that have disagreed must agree for this long.
 const AGREEMENT: Span = Span::days(1);
@@ -54,6 +54,10 @@ pub struct RobotsCourse {
     reads: u32,
     /// How often it has gone back to an earlier version, since it last changed for good.
     returns: u32,
+    /// The one before the latest was served long enough to have been every server's.
+    was_steady: bool,
+    /// People have been told that the servers disagree, and they have not agreed since.
+    disagree: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +85,8 @@ impl RobotsCourse {
             since: now,
             reads: 1,
             returns: 0,
+            was_steady: false,
+            disagree: false,
         }
     }
 
@@ -90,23 +96,28 @@ impl RobotsCourse {
         self.served.retain(|served| now - served.last <= REMEMBERED_FOR);
         let earlier = self.served.extract_if(.., |served| served.version == version).next();
         if !is_same {
-            (self.since, self.reads) = (now, 0);
+            (self.since, self.was_steady, self.reads) = (now, self.reads >= READS_TO_RETURN, 0);
             self.returns += u32::from(earlier.is_some());
         }
         self.reads = self.reads.saturating_add(1);
         if now - self.since >= AGREEMENT {
-            self.returns = 0;
+            (self.returns, self.disagree) = (0, false);
         }
         let was_told = earlier.is_some_and(|served| served.is_told);
-        let is_due = if was_told { self.returns <= 1 && self.reads >= READS_TO_RETURN } else { earlier.is_some() };
+        let is_due = if was_told {
+            self.returns <= 1 && self.reads >= if self.was_steady { 2 } else { READS_TO_RETURN }
+        } else {
+            earlier.is_some()
+        };
         let news =
             RobotsNews { before: self.told, after: version, since: self.since, servers_disagree: self.reads == 1 };
         let news = (is_due && may_tell && version != self.told).then_some(news);
-        if news.is_some_and(|news| !news.servers_disagree) {
-            (self.told, self.returns) = (version, 0);
-        }
         self.served.push(Served { version, last: now, is_told: was_told || news.is_some() });
         self.served.drain(..self.served.len().saturating_sub(MOST_REMEMBERED));
+        if news?.servers_disagree {
+            return news.filter(|_| !std::mem::replace(&mut self.disagree, true));
+        }
+        (self.told, self.returns, self.disagree) = (version, 0, false);
         news
     }
 }

@@ -101,6 +101,7 @@ pub fn cannot_compare(why: &CannotCompare, language: Language) -> String {
         CannotCompare::OtherPaths => t!(language, "compare-other-paths"),
         CannotCompare::NoAnswer(error) => t!(language, "compare-no-answer", error = error.to_string()),
         CannotCompare::Leaves(to) => t!(language, "compare-leaves", url = to.origin().ascii_serialization()),
+        CannotCompare::Down(status) => t!(language, "compare-down", status = status),
         CannotCompare::Login => t!(language, "compare-login"),
         CannotCompare::Firewall(firewall) => {
             t!(language, "compare-firewall", challenge = challenge(*firewall, language))

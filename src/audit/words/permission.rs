@@ -29,7 +29,7 @@ impl FromStr for RobotsAgent {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let token = text.trim().split(['/', ' ']).next().unwrap_or_default();
         match (Crawler::named(token), Crawler::of_user_agent(text.as_bytes())) {
-            _ if token.is_empty() => Err("name a crawler, such as Googlebot"),
+            _ if !token.contains(|c: char| c.is_alphanumeric() || c == '*') => Err("name a crawler, such as Googlebot"),
             (Some(crawler), _) if crawler.name.eq_ignore_ascii_case(token) => Ok(Self::Known(crawler)),
             (None, Some(crawler)) if token != text.trim() => Ok(Self::Known(crawler)),
             _ => Ok(Self::Token(token.into())),

@@ -10,7 +10,7 @@ use crate::core::crawler::CRAWLERS;
 use crate::core::{Crawler, Language};
 use crate::document::phrases::{shorten, some_names};
 use crate::document::words::{moment, t};
-use crate::document::{Audience, Block, Cell, Chapter, Href, ListItem, TableColumn, Tone};
+use crate::document::{Audience, Block, Cell, Chapter, ListItem, TableColumn, Tone};
 use crate::read::robots::{Difference, robots_url};
 
 /// Of the added lines, and of the removed ones.
@@ -25,19 +25,27 @@ pub fn change_blocks(changes: &[RobotsChangeNews], Audience { language, zone, ..
         true => (t!(language, "robots-disagree", since = since), t!(language, "robots-disagree-advice")),
         false => (t!(language, "robots-changed", since = since), t!(language, "robots-changed-advice")),
     };
-    let files = changes.iter().map(|change| ListItem::linked(change.file.to_string(), Href::web(change.file.as_str())));
+    let mut blocks = vec![Block::note(Tone::Plain, opening)];
+    blocks.extend(changes.iter().map(|change| Block::line(change.file.as_str())));
+    [blocks, meaning(changes, language), lines(first, language), vec![Block::Gap, Block::note(Tone::Dim, advice)]]
+        .concat()
+}
+
+fn list(lines: Vec<String>) -> Block {
+    Block::List { entries: lines.into_iter().map(ListItem::plain).collect() }
+}
+
+pub fn meaning(changes: &[RobotsChangeNews], language: Language) -> Vec<Block> {
     let mut effects: Vec<_> = changes.iter().flat_map(|it| effect_lines(&it.effects, &it.pages, language)).collect();
     effects.extend(effects.is_empty().then(|| t!(language, "robots-no-effect")));
-    let list = |lines: Vec<String>| Block::List { entries: lines.into_iter().map(ListItem::plain).collect() };
-    vec![
-        Block::note(Tone::Plain, opening),
-        Block::List { entries: files.collect() },
-        Block::heading(t!(language, "robots-meaning")),
-        list(effects),
-        Block::heading(t!(language, "robots-lines")),
-        list(changed_lines(&first.difference, LINES_SHOWN, language)),
-        Block::note(Tone::Dim, advice),
-    ]
+    effects.splice(..0, changes[0].is_emptied.then(|| t!(language, "robots-emptied")));
+    let title =
+        if changes[0].servers_disagree { t!(language, "robots-other-meaning") } else { t!(language, "robots-meaning") };
+    vec![Block::heading(title), list(effects)]
+}
+
+pub fn lines(change: &RobotsChangeNews, language: Language) -> Vec<Block> {
+    vec![Block::heading(t!(language, "robots-lines")), list(changed_lines(&change.difference, LINES_SHOWN, language))]
 }
 
 pub fn changed_lines(difference: &Difference, most: usize, language: Language) -> Vec<String> {
@@ -124,7 +132,7 @@ fn past_versions(versions: &[StoredVersion], main: &Url, site: &Site, language: 
             None => vec![t!(language, "robots-first-version")],
         };
         blocks.push(Block::note(Tone::Strong, t!(language, "report-from-to", from = from, to = to)));
-        blocks.push(Block::List { entries: lines.into_iter().map(ListItem::plain).collect() });
+        blocks.push(list(lines));
     }
     blocks
 }

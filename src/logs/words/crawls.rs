@@ -82,8 +82,14 @@ impl SiteCrawls<'_> {
         }
         for (crawler, ForbiddenVisits { revisits, path }) in &self.site.forbidden {
             let (count, at) = (number(revisits.visits), moment(language, revisits.last, self.site.zone));
-            let note =
-                t!(language, "crawls-forbidden", crawler = crawler, count = count, at = at, path = shorten(path, 100));
+            let note = t!(
+                language,
+                "crawls-forbidden",
+                crawler = crawler,
+                count = count,
+                at = at,
+                path = shorten(&readable_url(path), 100)
+            );
             footnotes.push(Block::note(Tone::Warning, note));
         }
         if known.is_empty() {

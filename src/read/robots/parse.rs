@@ -56,7 +56,11 @@ impl Robots {
                     }
                 }
                 None if key.eq_ignore_ascii_case(b"noindex") => robots.ignored.push(line()),
-                None => {}
+                None => {
+                    if let Some(group) = robots.groups.last_mut().filter(|_| key.eq_ignore_ascii_case(b"crawl-delay")) {
+                        group.delay = Some(line().text);
+                    }
+                }
             }
         }
         robots

@@ -11,8 +11,7 @@ fn robots_names_the_deciding_line_without_a_config() {
     folder.write("robots.txt", "User-agent: *\nAllow: /\n\nUser-agent: msnbot\nUser-agent: NaverBot\nDisallow: /정치");
     let ask =
         |agent| folder.run(&["robots", "herald.example/정치/1", "--agent", agent, "--file", "robots.txt", "--json"]);
-    let expected =
-        json!({"allowed": false, "line": 6, "rule": "Disallow: /정치", "group": "msnbot", "confirmed": true});
+    let expected = json!({"agent": "bingbot", "purpose": "search", "allowed": false, "line": 6, "rule": "Disallow: /정치", "group": "msnbot", "confirmed": true});
     assert_eq!((ask("bingbot").json(), ask("bingbot").code), (expected, 1));
     assert_eq!(
         ["Yeti", "NaverBot", "Unheard", "Mozilla/5.0 (compatible; bingbot/2.0)"].map(|it| ask(it).code),

@@ -23,7 +23,7 @@ fn an_article_s_first_crawl_is_its_first_real_and_successful_fetch_in_any_spelli
 
     assert_eq!(exported(&watch, &story.path)["crawled"], json!({"Googlebot": time(after(2).at)}));
     let expected = json!({
-        "name": "Googlebot", "known": true, "verified": 3, "unverified": 0, "impostors": 1, "errors": 1,
+        "name": "Googlebot", "known": true, "verified": 3, "unverified": 0, "impostors": 1, "errors": 1, "forbidden": 0,
         "last_visit": time(after(3).at), "address": LISTED, "user_agent": GOOGLEBOT,
         "mean_response": 0.2, "median_first_crawl": 120, "articles_fetched": 1,
     });

@@ -51,11 +51,19 @@ fn one_release_is_one_mail_with_a_story_before_and_after_and_a_second_release_is
     let redesign: Template = |page| LOSSES[2..6].iter().fold(page, |page, (_, lose)| lose(page));
     watch.with_templates(60, [redesign; 3]);
     assert_eq!(watch.events(), ["opened"]);
-    let lost = "9 new stories have lost their own title, structured data, headline (h1), image.";
+    let lost = "New stories have lost their own title, structured data, headline (h1), image.";
     assert_says(
         &watch.mails()[0].text,
-        &[lost, "(before)", "(after)", "Before: “NewsArticle”", "attention | ", "Now: “Herald”"],
+        &[
+            lost,
+            "from before the change",
+            "image: 9 stories since",
+            "Before: “NewsArticle”",
+            "attention | ",
+            "Now: “Herald”",
+        ],
     );
+    assert_says(&watch.mails()[0].subject, &["own title, structured data"]);
     watch.with_templates(30, [|page| LOSSES[..6].iter().fold(page, |page, (_, lose)| lose(page)); 3]);
     assert_eq!(watch.events(), ["opened"; 2]);
     assert_says(&watch.mails()[1].text, &["snippet, canonical"]);

@@ -50,11 +50,11 @@ fn assert_exit(run: Run, code: i32, words: &[&str]) {
 #[test]
 fn each_loss_fails_it_on_the_same_stories_and_on_others() {
     let mut servers = Servers::new();
-    for twins in ["of which 13", "of which 0"] {
+    for twins in ["of which 14", "of which 0"] {
         assert_exit(servers.release(|_, page| page.replace("article>", "section>")), 0, &["loses nothing", twins]);
         for (word, lose) in LOSSES {
             let run = servers.release(|_, page| lose(page));
-            assert_says(run.stdout.lines().find(|line| line.contains("LOST")).expect(word), &[word, "13 of 13"]);
+            assert_says(run.stdout.lines().find(|line| line.contains("LOST")).expect(word), &[word, "14 of 14"]);
             assert_eq!(run.code, 1);
         }
         for (number, story) in servers.stories.iter_mut().enumerate() {
@@ -77,11 +77,35 @@ fn one_sections_loss_a_dead_source_and_hidden_stories_fail_it() {
 }
 
 #[test]
+fn a_broken_home_page_an_empty_list_and_a_loss_on_a_few_stories_fail_it() {
+    let servers = Servers::new();
+    let plain = regex::Regex::new("(?s)<news:news>.*?</news:news>")
+        .unwrap()
+        .replace_all(&servers.test.usual(SITEMAP), "")
+        .into_owned();
+    for (path, reply, words) in [
+        ("/", Reply::status(500), "status 500"),
+        (
+            FEED,
+            Reply::ok("text/xml", r#"<rss version="2.0"><channel><title>Herald</title></channel></rss>"#),
+            "none on the test",
+        ),
+        (SITEMAP, Reply::ok("text/xml", plain), "none on the test"),
+    ] {
+        servers.test.set(path, reply);
+        assert_exit(servers.compare(&[]), 1, &[words]);
+        servers.test.mend(path);
+    }
+    let run = servers.release(|story, page| if story.path.ends_with(['1', '5']) { LOSSES[0].1(page) } else { page });
+    assert_exit(run, 1, &["canonical, on "]);
+}
+
+#[test]
 fn links_may_name_either_host() {
     let servers = Servers::new();
     let as_live = |page: String| page.replace(&servers.test.url("/"), &servers.watch.paper.url("/"));
     servers.lists(|_, list| Reply::ok("text/html", as_live(list)));
-    assert_exit(servers.release(|_, page| as_live(page)), 0, &["of which 13"]);
+    assert_exit(servers.release(|_, page| as_live(page)), 0, &["of which 14"]);
     assert_exit(servers.release(|_, page| LOSSES[4].1(as_live(page))), 1, &["headline"]);
 }
 
@@ -95,7 +119,7 @@ fn old_addresses_must_lead_to_their_stories() {
         servers.test.mend(&story.path);
         serve(&servers.test, &Story { path: story.path.replace("/news/", "/story/"), ..story.clone() }, |page| page);
     }
-    assert_exit(servers.compare(&[]), 1, &[&servers.test.url("/news/"), "404"]);
+    assert_exit(servers.compare(&[]), 1, &[&servers.test.url("/news/"), "would be dead"]);
     for story in &servers.stories {
         servers
             .test
@@ -121,7 +145,7 @@ fn a_lock_is_told_once_and_each_server_gets_only_its_own_secrets() {
     }
     servers.test.set("/robots.txt", Reply::ok("text/plain", "User-agent: *\nDisallow: /"));
     assert_exit(servers.compare(&[]), 2, &["does not let newsmon in"]);
-    let run = servers.watch.run(&["compare", &servers.test.url("/").replace("://", "://qa:hush@"), "--json"]);
+    let run = servers.watch.run(&["compare", &servers.test.url("/?key=hush").replace("://", "://qa:hush@"), "--json"]);
     assert_eq!((run.code, &run.json()["locks"]), (0, &json!(["login", "header", "robots"])), "{}", run.stdout);
     assert!(!run.stdout.contains("hush"));
     assert!(servers.test.requests().iter().all(|seen| !seen.headers.contains_key("x-monitor-key")));
@@ -137,7 +161,7 @@ fn new_rules_in_robots_txt_are_shown_and_fail_it_only_if_they_stop_a_watched_cra
     let servers = Servers::new();
     for (agent, code) in [("GPTBot", 0), ("Yeti", 1)] {
         servers.test.set("/robots.txt", Reply::ok("text/plain", format!("User-agent: {agent}\nDisallow: /news/")));
-        assert_exit(servers.compare(&[]), code, &[agent, "may no longer fetch: 13 of the last 13 stories"]);
+        assert_exit(servers.compare(&[]), code, &[agent, "may no longer fetch: 14 of the last 14 stories"]);
     }
 }
 

@@ -59,6 +59,11 @@ fn a_change_that_opens_or_resolves_an_incident_is_told_in_that_mail_alone() {
         watch.polls(8);
     }
     assert_eq!(watch.events(), ["opened", "resolved"]);
+    assert_says(&watch.mails()[0].text, &["(Search) may no longer fetch: /politics"]);
+    assert_says(
+        &watch.mails()[1].text,
+        &["Added: User-agent: * → Disallow: /politics/old/", "may now fetch: /politics"],
+    );
 }
 
 #[test]

@@ -19,12 +19,14 @@ fn told(reads: &str) -> String {
 fn a_change_is_told_once_and_so_is_its_undoing() {
     assert_eq!(told("aabbbbbbbb"), "3");
     assert_eq!(told("abbaaaaaaaaccc"), "2 8 12");
+    assert_eq!(told("abbbbbbaaa"), "2 8");
     assert_eq!(told("abaaaaaaaaaa"), "");
 }
 
 #[test]
 fn servers_that_disagree_are_told_once_until_they_have_agreed_for_a_day() {
     assert_eq!(told(&"ababbbbbbbbaaaaaaaab".repeat(40)), "3?");
+    assert_eq!(told(&"bc".repeat(40)), "2?");
     assert_eq!(told(&"abbababbbbbbbaaaaaaaa".repeat(40)), "2");
     assert_eq!(told(&format!("abab{}", "b".repeat(200))), "3? 99");
     assert_eq!(told(&format!("abab{}", "a".repeat(200))), "3?");
@@ -38,7 +40,12 @@ fn only_rules_make_a_version() {
     let same = "# new\nSitemap: https://h.example/s-2026-03-04.xml\nSitemap: https://h.example/s-2026-03-05.xml\r\n\
                 user-agent: B\nallow:/y\ndisallow: /x # old\n\nUser-agent: a\nDisallow: /x\nAllow: /y\nUser-agent: *\nDisallow:";
     assert_eq!(version(same), usual);
-    for other in [same.replace("allow:/y", "allow:/Y"), same.replace("s-2026", "t-2026"), same.replace('*', "c")] {
+    for other in [
+        same.replace("allow:/y", "allow:/Y"),
+        same.replace("s-2026", "t-2026"),
+        same.replace('*', "c"),
+        format!("{same}\nCrawl-delay: 9"),
+    ] {
         assert_ne!(version(&other), usual, "{other}");
     }
 }
