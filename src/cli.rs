@@ -91,7 +91,7 @@ enum Command {
     Explain(explain::ExplainArgs),
     /// Show which crawlers came, and what they got
     Crawls(crawls::CrawlsArgs),
-    /// Show or send the report on the last seven days
+    /// Show or send the report on the last seven days, or show one on any period
     Digest(digest::DigestArgs),
     /// Write stories and their delays as CSV or JSON
     Export(export::ExportArgs),

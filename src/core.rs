@@ -14,6 +14,7 @@ pub mod plain;
 mod response;
 pub mod stats;
 mod time;
+mod zone;
 
 pub use self::answer::Answer;
 pub use self::cache::AnsweredBy;
@@ -27,3 +28,4 @@ pub use self::kind::{InOutage, Kind, Level, Owner};
 pub use self::note::{Action, Note};
 pub use self::response::{CertificateFault, FetchError, Redirect, Response, Step, Validators, Validity};
 pub use self::time::{Span, Time};
+pub use self::zone::Zone;

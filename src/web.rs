@@ -91,6 +91,7 @@ fn routes(policy: AccessPolicy, reader: Arc<DatabaseReader>) -> Router {
         .route("/api/incidents/{id}/{action}", post(actions::of_program))
         .route(guard::HOOK, post(hook::published).layer(DefaultBodyLimit::max(message::LARGEST_BODY)))
         .route("/incident.csv", get(data::incident))
+        .route("/month", get(pages::month))
         .route("/findings", get(pages::findings))
         .route("/article", get(pages::story).post(actions::of_story))
         .route("/api/status", get(data::status))

@@ -3,8 +3,8 @@
 access-this-address = this address
 access-new-articles = { $count ->
         [0] the site's articles
-        [one] a new article
-       *[other] { $count } new articles
+        [one] a new story
+       *[other] { $count } new stories
     }
 access-summary-staging = robots.txt closes the whole site to { $crawlers }.
 access-summary-disallow = robots.txt forbids { $crawlers } to fetch { $what }.
@@ -25,7 +25,7 @@ access-changed = The file changed between { $after } and { $by }.
 access-added = Added: { $line }
 access-removed = Removed: { $line }
 access-more-changes = Other lines changed: { $count }
-access-articles-too = New articles shut out in the same way: { $count }
+access-articles-too = New stories shut out in the same way: { $count }
 access-article-seen = first seen { $time }
 access-status = status { $status }
 access-login-demanded = The server answers 401 and asks for a password.
@@ -83,10 +83,10 @@ stories-cause-same-page = It may be an error page, the home page, an empty shell
 stories-summary-no-text = The pages of { $what } have next to no text, unlike the site's earlier stories.
 stories-cause-no-text = A plugin or a template probably drops the body, or an error message or a script's empty shell stands in its place. Open one logged out. The evidence says when it began. For a paywall, declare it with isAccessibleForFree in structured data.
 stories-summary-dead-addresses = { $source } lists new stories at addresses that do not exist.
-stories-cause-dead-addresses = The stories that other sources list are sound, so this source is at fault: it builds its addresses in another way than the site does, or lists stories before they are published. Have its generator corrected.
+stories-cause-dead-addresses = The stories that other sources list open well, so this source is at fault: it builds its addresses in another way than the site does, or lists stories before they are published. Have its generator corrected.
 stories-summary-lost = Earlier stories no longer answer at their addresses: at least { $count }, and probably many more.
 stories-cause-lost = The site's addresses have probably changed without redirects, or the archive is failing. Redirect each old address to its story with status 301, or search engines drop the stories and the links to them.
-stories-checked-twice = Each page was fetched again some minutes later before it was blamed. The incident ends when these stories are found sound.
+stories-checked-twice = Each page was fetched again some minutes later before it was blamed. The incident ends when these stories are seen to work.
 stories-sampled = newsmon fetched only a sample, at the addresses under which the stories were listed. Most of it failed twice.
 stories-left = Still failing when last fetched: { $left }
 stories-fact-redirect = The stories redirect to { $url }
@@ -104,7 +104,7 @@ daily-fact = { $others ->
         [0] { $title }: { $url }
        *[other] { $title }: { $url } and { $others } more
     }
-access-section-articles = { $count } new articles in “{ $section }”
+access-section-articles = { $count } new stories in “{ $section }”
 access-summary-nofollow-links = Every story link at { $what } is marked nofollow, so crawlers do not find stories through it.
 access-cause-nofollow-links = A template or a plugin that is meant for outside links marks the site's own too. Remove rel="nofollow" from the links to your stories.
 
@@ -142,7 +142,7 @@ explain-hindered = { $cause }.
 explain-hindered-some = { $cause } ({ $crawlers }).
 explain-indexed = It is in search already: a reader has come to it from a search engine.
 explain-crawled = { $crawler } has fetched it and nothing blocks it. When to index it is now up to the search engine.
-explain-frozen = It is missing from { $sources }, where no fresh links have been appearing. Run newsmon status to see the cause.
+explain-frozen = It is missing from { $sources }, where no new links have been appearing. Run newsmon status to see the cause.
 explain-unlisted = No watched category, feed or sitemap links to it, so crawlers may not know of it. Check that it is published and filed under a section. An older story may just have dropped off the lists.
 explain-young = It is only { $age } old, and nothing blocks it. Give the crawlers time.
 explain-scheduled = The CMS has scheduled it for { $at }. Until then it is not expected anywhere.

@@ -1,7 +1,7 @@
 ## Trouble with a log
 
 crawls-log-missing = The access log { $path } cannot be opened: there is no such file. Check `access_logs` in the config.
-crawls-log-cannot-read = The access log { $path } cannot be read: { $reason }. Check that it is a sound log file and that newsmon's user may read it.
+crawls-log-cannot-read = The access log { $path } cannot be read: { $reason }. Check that it is a whole log file and that newsmon's user may read it.
 crawls-log-unknown-format = The access log { $path } is in no known format. Copy nginx's `log_format` into the site's config. Its first line has this shape: { $text }
 crawls-log-no-agent = The access log { $path } has no User-Agent, so crawlers cannot be told from readers. Switch the server to the "combined" log format, or add that field.
 crawls-log-other-hosts = The access log { $path } has only requests for other hosts, such as { $host }. Check that it is this site's log.

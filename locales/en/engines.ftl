@@ -26,7 +26,7 @@ engines-unreadable = The answer lacks what was asked for. If this lasts, check `
 engines-key-no-answer = The key file on { $host } gives no answer, so stories wait until it does.
 engines-key-differs = The key file on { $host } does not hold the key. /KEY.txt must hold only the value of `indexnow.key`. Stories wait until it does.
 engines-key-missing = The key file on { $host } answers { $status }. Put a file at /KEY.txt that holds the key, where KEY is the value of `indexnow.key`. Stories wait until then.
-engines-key-rejected = The engine does not accept the key for { $host } (403). Check that a firewall or bot protection lets search engines fetch the key file. Stories wait meanwhile.
+engines-key-rejected = The engine does not accept the key for { $host } (403). Check that a firewall or bot protection lets search engines fetch the key file. If it does, make a new key: Bing can refuse a good one for ever. Stories wait meanwhile.
 engines-urls-rejected = The engine refused the addresses on { $host } ({ $status }), and they are not sent again. Check `indexnow.url` and `indexnow.key`: Naver takes only keys of 0-9, a-f and hyphens.
 
 ## One story
@@ -82,7 +82,7 @@ engines-surface-discover = Discover
 engines-column-surface = Shown in
 engines-column-clicks = Clicks
 engines-column-impressions = Impressions
-engines-traffic-days = { $from } – { $to }, the last seven days that Google has finished counting (Pacific time).
+engines-traffic-days = { $from } – { $to }, as far as Google has finished counting (Pacific time).
 engines-column-sitemap = Sitemap
 engines-column-downloaded = Last read by Google
 engines-column-errors = Errors
@@ -122,9 +122,9 @@ engines-cause-noindex = The cause is on the site: the pages told Google not to i
 engines-cause-canonical = Google takes other addresses for the originals. One story's details (on the dashboard, or by `newsmon explain`) show which. Check the canonical tag and redirects in the article template.
 engines-cause-only-google = The pages answer newsmon but not Google. A firewall, bot protection or a rule against foreign addresses is probably turning Googlebot away: ask whoever runs the server or the CDN.
 engines-cause-pages = The cause is on the site: Google cannot fetch these pages. Check one of them again (on the dashboard, or by `newsmon explain`), and send the result to the CMS vendor.
-engines-cause-unclear = Google names no fault, but newsmon did not find most of these pages sound. Check one of them again (on the dashboard, or by `newsmon explain`) before blaming Google.
+engines-cause-unclear = Google names no fault, but newsmon did not find most of these pages in order. Check one of them again (on the dashboard, or by `newsmon explain`) before blaming Google.
 engines-cause-passed-over = Nothing points to a technical fault on the site: Google fetches the pages and leaves them out. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Manual actions and Security issues in Search Console.
-engines-cause-not-crawled = newsmon finds these stories listed and sound, but Google has not come for them. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Settings > Crawl stats in Search Console: a firewall may be stopping Googlebot.
+engines-cause-not-crawled = newsmon finds these stories listed and in order, but Google has not come for them. See whether Google reports trouble at https://status.search.google.com/ and, if not, look at Settings > Crawl stats in Search Console: a firewall may be stopping Googlebot.
 
 ## test-google
 

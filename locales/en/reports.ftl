@@ -18,7 +18,7 @@ report-kind-server-error = Server errors
 report-kind-unreachable = Unreachable
 report-kind-broken-source = Broken source
 report-kind-blocked = Crawlers shut out
-report-kind-stale = No fresh links
+report-kind-stale = Stopped listing stories
 report-kind-crawler-errors = Crawlers get errors
 report-kind-quiet = Nothing new on the site
 report-kind-late = Stories listed late
@@ -39,15 +39,15 @@ report-kind-crawl-drop = Crawler visits dropped
 report-source-ok = ok
 report-source-unknown = unknown
 report-source-failing = failing
-report-source-stale = stale
+report-source-stale = stopped
 report-source-blocked = blocked
 report-source-late = late
 report-source-slow = slow
 report-source-needs-javascript = needs JS
 report-source-certificate = certificate
 report-guard-learning = learning
-report-guard-witnesses = witnesses
-report-guard-rhythm = rhythm
+report-guard-witnesses = other lists
+report-guard-rhythm = usual pace
 report-guard-fixed = fixed limit
 report-guard-site = whole site
 report-names-more = { $names } and { $count } more
@@ -137,25 +137,25 @@ report-muted-reason = Reason: { $reason }
 report-idle-sources = Not polled lately: { $sources }. After a change to the config, reload or restart `newsmon run`.
 report-site-articles =
     { $count ->
-        [one] { $number } new article in the last { $period }
-       *[other] { $number } new articles in the last { $period }
+        [one] { $number } new story in the last { $period }
+       *[other] { $number } new stories in the last { $period }
     }
 report-column-source = Source
 report-column-state = State
-report-column-fresh = Fresh link
+report-column-fresh = Last new link
 report-column-listed = Listed
 report-column-never = Never
 report-column-median = Median
 report-column-p95 = 95%
-report-column-guard = Guard
+report-column-guard = Compared with
 report-legend-delay = Half of the new stories were listed within "Median" of publication, and nearly all within "95%". "Never" is the share that should have been listed and was not.
 report-legend-undated =
     { $count ->
-        [one] { $count } article has no publication time, so its delay runs from the first sighting.
-       *[other] { $count } articles have no publication time, so their delay runs from the first sighting.
+        [one] { $count } story has no publication time, so its delay runs from the first sighting.
+       *[other] { $count } stories have no publication time, so their delay runs from the first sighting.
     }
-report-legend-witnesses = witnesses: a freeze shows when stories that other channels list are missing here.
-report-legend-rhythm = rhythm: a freeze shows when it is silent for far longer than its usual pace allows.
+report-legend-witnesses = other lists: a freeze shows when stories that other channels list are missing here.
+report-legend-rhythm = usual pace: a freeze shows when it is silent for far longer than its usual pace allows.
 report-legend-site = whole site: no other source to compare with, so only silence on the whole site shows.
 report-legend-learning = learning: still learning its habits, so a freeze may take over a day to show. Errors show at once.
 report-title-undelivered = Alerts are not reaching anyone.
@@ -186,7 +186,7 @@ report-step-baseline = { $step }, already there at newsmon's first poll
 report-step-first = { $step }: the first sighting, with no publication time known
 report-step-undated = { $step }, within { $max } of the first sighting
 report-step-gap = { $step } (after a gap in polling)
-report-step-sound = Its page was checked and found sound
+report-step-sound = Its page was checked, and nothing was wrong
 report-step-faulty = Its page was checked: { $fault }
 report-step-incident = Hit by an incident · { $what }
 report-held-frozen = It is waiting for { $name }, which has been frozen since { $since }.
@@ -202,7 +202,10 @@ report-article-unlogged = Whether a crawler fetched it is not known: the access 
 
 report-digest = Weekly digest
 report-was = was { $figure }
-report-tile-articles = New stories in 7 days
+report-tile-articles = { $days ->
+    [one] New stories in a day
+   *[other] New stories in { $days } days
+}
 report-tile-delay =
     { $channel ->
         [category] Median time to a category page
@@ -215,22 +218,45 @@ report-tile-coverage =
         [feed] Reached a feed
        *[sitemap] Reached a sitemap
     }
-report-tile-incidents = Incidents in 7 days
+report-tile-incidents = { $days ->
+    [one] Incidents in a day
+   *[other] Incidents in { $days } days
+}
+report-tile-indexed = Indexed by Google
+report-tile-clicks = Clicks from Google
+report-tile-outage = Hours of outage
+report-period = Report
+report-period-incidents =
+    { $count ->
+        [0] No incident in this period.
+        [one] 1 incident in this period.
+       *[other] { $count } incidents in this period.
+    }
+report-period-empty = the period is empty; --since must be before --until, and in the past
+report-page-month = Month
+report-month-done = What was done
+report-month-nothing = Nobody has acknowledged, noted or accepted anything.
+report-week-clicks = Nothing is broken now, but clicks from Google have fallen sharply.
+report-rest-usual = What is healthy and unchanged is left out. The dashboard has it all.
+report-heat-stories = Story pages
+report-not-asked = Whether Google has indexed it is not known, since Google was not asked. With Search Console, newsmon asks about new stories, or about a sample of them.
+report-unknown-address = newsmon has no record of this address, so whether it was listed is not known. It has watched { $site } since { $since }, and knows only the stories that the lists showed while it was polling.
+report-search-several = Several stories match. Give one's address, or more of its headline:
 report-trend-sooner = stories are listed sooner
 report-trend-later = stories are listed later
 report-trend-fuller = fewer stories are missed
 report-trend-thinner = more stories are missed
 report-trend-calmer = fewer incidents
 report-trend-rougher = more incidents
-report-trend-none = Too little of this week or the last was watched to compare them.
-report-trend-same = About the same as last week.
-report-trend-better = Better than last week: { $better }.
-report-trend-worse = Worse than last week: { $worse }.
-report-trend-mixed = Mixed against last week: { $better }, but { $worse }.
-report-week-empty = No new story was seen this week.
-report-week-losses = Nothing is broken now, but stories were missed or late this week.
-report-week-partial = newsmon watched { $share } of this week, and the figures cover only that.
-report-section-sites = Sites, last 7 days
+report-trend-none = Too little of this period or the one before was watched to compare them.
+report-trend-same = About the same as the period before.
+report-trend-better = Better than the period before: { $better }.
+report-trend-worse = Worse than the period before: { $worse }.
+report-trend-mixed = Mixed against the period before: { $better }, but { $worse }.
+report-week-empty = No new story was seen in this period.
+report-week-losses = Nothing is broken now, but stories were missed, hidden or late this week.
+report-week-partial = newsmon watched { $share } of this period, and the figures cover only that.
+report-section-sites = Sites
 report-section-channels = How soon stories were listed
 report-section-categories = By category
 report-section-crawlers = Time to first crawl
@@ -242,6 +268,7 @@ report-section-reading = About these figures
 report-section-sources = Sources, last 7 days
 report-section-open = Open incidents
 report-column-site = Site
+report-column-outage = Outage
 report-column-channel = Channel
 report-column-half = Median
 report-column-most = 95% within
@@ -252,7 +279,7 @@ report-column-fetched = Fetched
 report-column-visits = Visits
 report-column-incident = Incident
 report-column-lasted = Lasted
-report-column-week = Last 7 days
+report-column-week = This period
 report-column-from = From
 report-errors =
     { $count ->
@@ -266,9 +293,9 @@ report-polls =
     }
 report-error-rate = Polls that failed
 report-response-time = Mean response time
-report-watched = Share of the week watched
+report-watched = Share of the time watched
 report-no-logs = No access log was read. Set `access_logs` to see when search engines fetch your stories.
-report-no-incidents = None in the last 7 days.
+report-no-incidents = None in this period.
 report-story-slow = { $delay } to reach { $place }
 report-story-unlisted = never reached { $places }
 report-unlisted-more = And { $number } more. `newsmon export --format csv --since 7d` has them all.
@@ -294,7 +321,7 @@ report-side-box-note =
 
 report-fix-first = What to fix first
 report-fix-next = What to fix next
-report-nothing-to-fix = Nothing needs fixing this week.
+report-nothing-to-fix = newsmon found nothing to fix.
 report-fix-unwatched = Not being polled
 report-fix-unlisted =
     { $channel ->
@@ -310,31 +337,20 @@ report-fix-unlisted-how =
     }
 report-fix-late = { $name } ({ $channel }) takes { $delay } to list a story
 report-fix-late-how = A cache or a scheduled rebuild usually causes this. Have it purged or rebuilt whenever a story is published.
-report-fix-past =
-    { $count ->
-        [one] Earlier this week · { $what } (for { $length })
-       *[other] Earlier this week · { $what } ({ $count } times, { $length } in all)
-    }
-report-fix-past-how =
-    { $kind ->
-        [stale] It has recovered, but find out why it froze. Purging the cache on publication usually keeps it from coming back.
-        [blocked] Crawlers are let in again. Find the change that shut them out, and have such changes checked before release.
-        [late] It is prompt again. Ask whether a cache or a scheduled rebuild fell behind at that time.
-        [broken-articles] The pages answer again. Have a new story opened, logged out, after each release.
-        [wrong-canonical] It is put right. Find the change to the template or plugin, and ask Google to fetch those stories again.
-        [lost-articles] The addresses answer again. Plan redirects before the next change of addresses.
-        [not-indexed] Google is indexing again. Check in Search Console whether those stories have caught up.
-        [malformed] It is well-formed again. Ask the CMS vendor what broke it; often it is an unescaped character in a headline.
-        [crawler-errors] It has stopped. Ask whoever runs the firewall or CDN to exempt verified crawlers from limits and challenges.
-       *[other] It has recovered. Give the times to whoever runs the server, so that the cause is found before it comes back.
-    }
+report-fix-past = { $count ->
+    [one] Earlier · { $what } (for { $length })
+   *[other] Earlier · { $what } ({ $count } times, { $length } in all)
+}
+report-fix-past-how = It is over, but its cause may return. The diagnosis at the time: { $cause }
 report-fix-errors = { $share } of polls failed
+report-fix-clicks = Clicks from { $place } fell by { $share }
+report-fix-clicks-how = They went from { $before } to { $now }. If no big story explains the earlier figure, look for a release at that time, and at Manual actions in Search Console.
 report-fix-errors-how = No failure lasted long enough for an alert, but crawlers meet them too, and slow down. Ask for a look at the server's error log.
 report-fix-crawler-errors = { $crawler } got errors on { $share } of its visits
 report-fix-crawler-errors-how = Crawlers come less often after errors. `newsmon crawls` shows what they got; check the firewall and any rate limit.
-report-fix-no-visits = { $crawler } did not come this week
+report-fix-no-visits = { $crawler } did not come
 report-fix-no-visits-how = Register the site and its sitemap with that search engine, and run `newsmon audit` to see whether anything shuts it out.
-report-fix-gaps = newsmon watched only { $share } of the week
+report-fix-gaps = newsmon watched only { $share } of the time
 report-fix-gaps-how = No alert can come while it is off. Run it as a service, and set `heartbeat` to hear when it stops.
 report-fix-logs = The access logs need attention
 report-fix-sitemap = No sitemap is watched
@@ -376,9 +392,9 @@ report-lost = newsmon is not answering. This page is out of date.
 report-updated = As of { $at } ({ $zone }). This page refreshes itself.
 report-open-site = Charts and details →
 report-technical = Evidence, and how to check it
-report-heat-title = Fresh links by hour
+report-heat-title = New links by hour
 report-heat-empty = This fills in after the first poll.
-report-heat-links = fresh links
+report-heat-links = new links
 report-heat-critical = critical incident
 report-heat-warning = warning
 report-heat-unpolled = no good poll
@@ -392,12 +408,12 @@ report-as-table = Show as a table
 report-timeline = Timeline
 report-referrers = Sites that sent readers
 report-article-absent = So far it has not reached { $places }.
-report-article-uncrawled = The access logs show no crawler fetching it up to { $until }.
+report-article-uncrawled = The access logs show no search engine fetching it up to { $until }.
 report-article-explain = To see what hinders crawlers on this page right now:
 report-newest = All stories
 report-results = Stories that match “{ $query }”
 report-no-articles = No story has been seen yet. They appear after the first poll.
-report-not-found = No watched category page, feed or sitemap has listed such a story. Try fewer words, or run `newsmon explain` with its URL to find out why.
+report-not-found = No story that newsmon knows has those words in its headline. Try fewer words, or paste the story's address.
 report-no-page = There is no such page.
 report-no-page-how = The overview lists the sites that are in the config.
 report-no-data = The database cannot be read.
@@ -437,7 +453,7 @@ report-column-indexed = Indexed
 report-path-listed = listed
 report-path-missing = not listed
 report-path-waiting = waiting
-report-path-sound = sound
+report-path-sound = ok
 report-path-faulty = faulty
 report-path-mended = mended
 report-path-not-yet = not yet

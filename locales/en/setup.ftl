@@ -1,6 +1,6 @@
 links-page = A page with { $n ->
-    [one] 1 article link
-   *[other] { $n } article links
+    [one] 1 story link
+   *[other] { $n } story links
 }
 links-feed = A feed with { $n ->
     [one] 1 entry
@@ -59,7 +59,7 @@ init-feeds = Feeds ({ $n })
 init-sitemaps = Sitemaps ({ $n })
 init-articles = { $n ->
     [one] 1 article
-   *[other] { $n } articles
+   *[other] { $n } stories
 }
 init-news-sitemap = news sitemap, { init-articles }
 init-index = index of { $n ->
@@ -107,3 +107,49 @@ found-advice = { $n ->
     [one] The site has a source that is not watched. To watch it, add it to the site in the config, or set `discover: watch`:
    *[other] The site has { $n } sources that are not watched. To watch them, add them to the site in the config, or set `discover: watch`:
 }
+
+## check-config and test-email
+
+check-valid = { $path } is valid.
+check-warning = warning: { $warning }
+check-sources =
+    { $categories ->
+        [one] 1 category
+       *[other] { $categories } categories
+    }, { $feeds ->
+        [one] 1 feed
+       *[other] { $feeds } feeds
+    }, { $sitemaps ->
+        [one] 1 sitemap
+       *[other] { $sitemaps } sitemaps
+    }
+check-site = { $sources }, every { $interval }; alerts go to { $to }
+check-maintenance = next maintenance on { $at }
+check-critical-only = critical only
+check-for-sites = for { $sites }
+check-mail-folder = the mail folder
+check-row = { $row }
+check-off = off
+check-database = { $path }, kept for { $kept }
+check-smtp = from { $from } through { $server }; try `newsmon test-email`
+check-no-smtp = written to { $folder } until `email.smtp` is set
+check-digest = next on { $at } ({ $zone })
+check-google = up to { $count } inspections a day for each property; try `newsmon test-google`
+check-no-tls = with `tls: none`, the mail password or token travels unencrypted
+check-plain-token-url = `token_url` is not https, so the client secret travels unencrypted
+check-no-recipient = nobody gets the alerts of { $site }; add `email.to`
+check-no-key = a site's `property` has no effect without `search_console.key_file`
+check-no-token = the variable that `web.token_env` names is not set, so the dashboard would not start
+check-hook-token = the CMS of { $site } cannot call the hook: the variable that `cms.token_env` names is not set
+check-hook-listen = the CMS of { $site } cannot call the hook: `newsmon run` listens only where `web.listen` is set
+check-missing = `{ $key }`: { $path } is missing, or hidden from this user
+check-teams = webhook { $number } gets plain JSON; if it is to post in Teams, set `format: teams`
+check-telegram = webhook { $number } needs a `url` like https://api.telegram.org/botYOUR-TOKEN/sendMessage
+check-rate = the { $sources } sources of { $site } take { $length } to poll, more than its interval; lengthen `interval` or raise `http.per_host_rate`
+test-no-smtp = No mail was sent, since `email.smtp` is not set. The test mail is in { $folder }.
+test-no-recipient = there is nobody to send mail to; add `email.to`. The test mail is in { $folder }
+test-mail-taken = { $host } took the test mail for { $to }. If it does not arrive, look in the spam folder.
+test-hook-taken = Webhook { $name } took the test message.
+test-teams-taken = Webhook { $name } took the test message. If no card appears, look at the workflow's run history.
+test-hook-refused = webhook { $name }: { $refusal }
+test-failed = { $causes }

@@ -141,4 +141,3 @@ staff-about-unaccept = Taken back, the trouble is told again if it is still ther
 staff-about-story = See what hinders crawlers on this page right now.
 staff-checked-now = Checked just now
 staff-story-page = The story's page
-staff-not-found = No watched category page, feed or sitemap has listed such a story. Try fewer words, or paste its whole address to check it now.

@@ -10,7 +10,7 @@ step-group = { $state ->
         [failing] Failing
         [cannot-check] Cannot be checked
         [not-checked] Not checked
-       *[ok] Sound
+       *[ok] OK
     }: { $names }.
 
 ## cannot-check

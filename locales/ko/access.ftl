@@ -82,7 +82,7 @@ stories-cause-same-page = 오류 페이지, 홈, 스크립트용 빈 화면 또�
 stories-summary-no-text = { $what }의 페이지에 이전 기사와 달리 본문이 거의 없습니다.
 stories-cause-no-text = 플러그인이나 템플릿이 본문을 빠뜨리거나, 그 자리에 오류 메시지나 스크립트용 빈 화면이 나오는 것으로 보입니다. 로그아웃 상태에서 하나를 열어 보세요. 시작 시점은 근거에 있습니다. 유료 기사라면 구조화 데이터에 isAccessibleForFree로 표시하세요.
 stories-summary-dead-addresses = { $source }에 새 기사가 없는 주소로 실려 있습니다.
-stories-cause-dead-addresses = 다른 곳에 실린 기사는 정상이므로 이 수집 대상의 문제입니다. 주소를 사이트와 다른 방식으로 만들거나 발행 전의 기사를 싣고 있습니다. 생성 도구를 고치도록 요청하세요.
+stories-cause-dead-addresses = 다른 곳에 실린 기사는 정상이므로 이 감시 대상의 문제입니다. 주소를 사이트와 다른 방식으로 만들거나 발행 전의 기사를 싣고 있습니다. 생성 도구를 고치도록 요청하세요.
 stories-summary-lost = 이전 기사가 원래 주소에서 열리지 않습니다. 최소 { $count }건이며 훨씬 많을 수 있습니다.
 stories-cause-lost = 리디렉션 없이 주소 체계가 바뀌었거나 지난 기사 영역에 장애가 있는 것으로 보입니다. 옛 주소마다 해당 기사로 301 리디렉션하세요. 그러지 않으면 검색엔진이 기사와 그 링크를 잃습니다.
 stories-checked-twice = 각 페이지는 몇 분 뒤 한 번 더 가져와 확인했습니다. 이 기사들이 정상으로 확인되면 문제가 해결된 것으로 봅니다.
@@ -109,8 +109,8 @@ access-cause-nofollow-links = 외부 링크용 템플릿이나 플러그인이 �
 
 ## audit
 
-audit-progress = 점검 중
-audit-heading = { $site } (수집 대상 { $sources }개, 기사 { $articles }건 점검)
+audit-progress = 진단 중
+audit-heading = { $site } (감시 대상 { $sources }개, 기사 { $articles }건 진단)
 audit-fix = 조치:
 audit-addresses = 주소 { $count }개
 audit-more = 외 { $count }개(전체 목록은 --json)
@@ -128,7 +128,7 @@ audit-instead-consent = 동의 페이지가 앞을 가로막고 있으며, 검�
 audit-wordpress-noindex = 워드프레스의 설정 → 읽기에서 “검색 엔진이 이 사이트를 검색하는 것을 차단” 항목의 체크를 해제하세요. 체크되어 있지 않다면 SEO 플러그인의 설정을 확인하세요.
 audit-offset-ahead = 기사 { $stories }건으로 볼 때, 적힌 시각이 실제보다 { $offset } 늦습니다.
 audit-offset-behind = 기사 { $stories }건으로 볼 때, 적힌 시각이 실제보다 { $offset } 이릅니다.
-audit-sound = 점검한 범위에서 검색 로봇을 방해하는 것은 없습니다.
+audit-sound = 진단한 범위에서 검색 로봇을 방해하는 것은 없습니다.
 audit-totals = 오류 { $errors }건, 주의 { $warnings }건, 참고 { $notes }건
 
 ## explain
@@ -149,7 +149,7 @@ explain-published = 발행
 explain-undated = 발행 시각을 찾지 못했습니다.
 explain-unseen = newsmon에는 이 기사의 기록이 없습니다.
 explain-no-site = 설정에 없는 사이트여서 어느 목록에 올라 있는지는 확인하지 않았습니다.
-explain-not-in = 미노출: 지금 { $channel }에 없습니다.
+explain-not-in = 미반영: 지금 { $channel }에 없습니다.
 explain-now-in = 지금 { $channel }에 있음: { $sources }
 explain-unread = { $channel }에서 찾지 못했으나 다음은 읽지 못했습니다: { $sources }
 explain-referrers = 독자 유입 경로: { $hosts }

@@ -1,9 +1,9 @@
-trouble-subject = newsmon이 점검 결과를 기록하지 못합니다
-trouble-opened = newsmon이 데이터베이스에 쓰지 못하고 있습니다. 지금은 사이트 점검이 이뤄지지 않으며 다른 알림도 가지 않습니다.
+trouble-subject = newsmon이 확인 결과를 기록하지 못합니다
+trouble-opened = newsmon이 데이터베이스에 쓰지 못하고 있습니다. 지금은 사이트 감시가 이뤄지지 않으며 다른 알림도 가지 않습니다.
 trouble-next = 서버 담당자에게 이 메일을 전달해 주세요. newsmon은 계속 다시 시도하며, 복구되면 알려 드립니다.
-trouble-resolved-subject = newsmon이 점검 결과를 다시 기록합니다
-trouble-resolved = 데이터베이스에 다시 쓸 수 있게 되어 사이트 점검을 재개했습니다. 중단된 시간은 점검하지 않은 시간으로 집계됩니다.
+trouble-resolved-subject = newsmon이 확인 결과를 다시 기록합니다
+trouble-resolved = 데이터베이스에 다시 쓸 수 있게 되어 사이트 감시를 재개했습니다. 중단된 시간은 감시하지 않은 시간으로 집계됩니다.
 displaced-subject = newsmon의 데이터베이스가 삭제되거나 바뀌었습니다
 displaced-deleted = newsmon이 실행되는 동안 데이터베이스 { $path } 또는 그 -wal 파일이 삭제됐습니다. 열어 둔 내용으로 되살렸으므로 잃은 기록은 없습니다.
-displaced-replaced = newsmon이 실행되는 동안 데이터베이스 { $path } 자리에 다른 파일이 놓였습니다. 새 파일로 점검을 이어 가며, 그때까지의 기록은 { $saved } 파일에 보관했습니다.
+displaced-replaced = newsmon이 실행되는 동안 데이터베이스 { $path } 자리에 다른 파일이 놓였습니다. 새 파일로 감시를 이어 가며, 그때까지의 기록은 { $saved } 파일에 보관했습니다.
 displaced-next = 누가 또는 어떤 프로그램이 그랬는지 확인하세요. 백업을 복원하거나 새로 시작하려면 newsmon을 먼저 멈춰야 합니다.

@@ -6,7 +6,7 @@ demo-desk-sports = 스포츠
 demo-desk-photos = 포토
 
 demo-intro = { $origin } 에서 작은 뉴스 사이트가 빠른 시계로 돌아가고 있습니다. newsmon이 기본 알림 설정으로 이 사이트를 지켜보며, 아래 내용은 모두 실제 출력입니다.
-demo-begin = 편집국이 일을 시작합니다. newsmon은 수집 대상 { $sources }곳을 { $interval }마다 점검하고 접속 로그를 읽습니다.
+demo-begin = 편집국이 일을 시작합니다. newsmon은 감시 대상 { $sources }곳을 { $interval }마다 확인하고 접속 로그를 읽습니다.
 demo-freeze = 기사 { $stories }건이 나간 뒤, CDN이 정치면의 옛 사본만 내보내기 시작합니다. 응답은 여전히 200이고 겉보기에는 멀쩡합니다.
 demo-fail = RSS 피드가 503 오류를 내기 시작합니다.
 demo-status = 담당자가 `newsmon status`를 실행합니다.

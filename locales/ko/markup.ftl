@@ -1,7 +1,7 @@
 ## The week
 
 markup-section = 기사 마크업
-markup-column-cause = 점검 결과
+markup-column-cause = 진단 결과
 markup-column-share = 기사 비율
 markup-sound = 확인한 기사 { $checked }건에서 고칠 점을 찾지 못했습니다.
 markup-legend = 기사 { $checked }건을 확인했습니다. 검색 노출을 막는 문제는 아니지만 구글 뉴스, 디스커버, 네이버에 보이는 모양에 영향을 줍니다. 예시와 해결 방법은 `newsmon audit`에서 볼 수 있습니다.

@@ -79,10 +79,58 @@ init-comment-top = `newsmon init`이 만든 파일입니다. 고친 뒤에는 `n
 init-comment-timezone = 보고서와, 사이트가 시간대 없이 적은 시각에 쓰입니다
 init-comment-language = 보고서와 메일의 언어: en 또는 ko
 init-comment-email = `smtp`를 적기 전까지 알림은 `mail` 폴더에 파일로 저장됩니다. `newsmon test-email`로 시험해 보세요.
-init-comment-interval = 각 수집 대상을 확인하는 간격
+init-comment-interval = 각 감시 대상을 확인하는 간격
 init-comment-discover = 새 섹션, 피드, 사이트맵도 감시합니다. 제안만 받으려면 suggest, 끄려면 off
 init-comment-wordpress = 확인할 때마다 발행된 기사를 조회합니다
 init-comment-logs = 어떤 검색 로봇이 다녀갔는지 보려면
 
 found-label = 자동 발견
-found-advice = 감시하지 않는 수집 대상이 { $n }개 있습니다. 감시하려면 설정의 해당 사이트에 아래 줄을 추가하거나 `discover: watch`로 설정하세요:
+found-advice = 감시하지 않는 감시 대상이 { $n }개 있습니다. 감시하려면 설정의 해당 사이트에 아래 줄을 추가하거나 `discover: watch`로 설정하세요:
+
+## check-config and test-email
+
+check-valid = 설정 파일에 오류가 없습니다: { $path }
+check-warning = 주의: { $warning }
+check-sources = 섹션 { $categories }개, 피드 { $feeds }개, 사이트맵 { $sitemaps }개
+check-site = { $sources }, { $interval }마다 확인; 알림 받는 곳: { $to }
+check-maintenance = 다음 정기 작업: { $at }
+check-critical-only = 심각만
+check-for-sites = 대상: { $sites }
+check-mail-folder = 메일 폴더
+check-row =
+    { $row ->
+        [Database] 데이터
+        [Mail] 메일
+        [Webhooks] 웹훅
+        [Heartbeat] 하트비트
+        [Digest] 주간 보고
+        [Dashboard] 대시보드
+        [Google] 구글
+       *[other] { $row }
+    }
+check-off = 꺼짐
+check-database = { $path }, { $kept } 보관
+check-smtp = 보내는 주소 { $from }, 서버 { $server }. `newsmon test-email`로 시험해 보세요
+check-no-smtp = `email.smtp`를 설정하기 전까지 { $folder }에 저장
+check-digest = 다음 발송: { $at } ({ $zone })
+check-google = 속성마다 하루 { $count }건까지 조회. `newsmon test-google`로 시험해 보세요
+check-no-tls = `tls: none`이면 메일 비밀번호나 토큰이 암호화되지 않은 채 전송됩니다
+check-plain-token-url = `token_url`이 https가 아니어서 클라이언트 비밀 값이 암호화되지 않은 채 전송됩니다
+check-no-recipient = { $site }의 알림을 받을 사람이 없습니다. `email.to`를 추가하세요
+check-no-key = `search_console.key_file`이 없으면 사이트의 `property`는 쓰이지 않습니다
+check-no-token = `web.token_env`에 적은 환경 변수가 없어 대시보드가 시작되지 않습니다
+check-hook-token = { $site }의 CMS가 훅을 호출할 수 없습니다. `cms.token_env`에 적은 환경 변수가 없습니다
+check-hook-listen = { $site }의 CMS가 훅을 호출할 수 없습니다. `web.listen`을 설정해야 `newsmon run`이 요청을 받습니다
+check-missing = `{ $key }`: { $path } 파일이 없거나 이 사용자가 읽을 수 없습니다
+check-teams = { $number }번 웹훅은 일반 JSON을 받습니다. Teams에 올리려면 `format: teams`로 설정하세요
+check-telegram = { $number }번 웹훅의 `url`은 https://api.telegram.org/botYOUR-TOKEN/sendMessage 형식이어야 합니다
+check-rate = { $site }의 감시 대상 { $sources }곳을 확인하는 데 { $length } 걸려 주기보다 깁니다. `interval`을 늘리거나 `http.per_host_rate`를 높이세요
+test-no-smtp = `email.smtp`가 설정되지 않아 메일을 보내지 않았습니다. 시험 메일은 { $folder }에 있습니다.
+test-no-recipient = 메일을 받을 사람이 없습니다. `email.to`를 추가하세요. 시험 메일은 { $folder }에 있습니다
+test-mail-taken = { $host } 서버가 시험 메일을 받았습니다(받는 사람: { $to }). 도착하지 않으면 스팸함을 확인하세요.
+test-hook-taken = 웹훅 { $name }: 시험 메시지를 받았습니다.
+test-teams-taken = 웹훅 { $name }: 시험 메시지를 받았습니다. 카드가 보이지 않으면 워크플로 실행 기록을 확인하세요.
+test-hook-refused = 웹훅 { $name }: { $refusal }
+test-failed =
+    시험 메시지를 보내지 못했습니다. 아래 내용을 메일이나 메신저 관리자에게 전달하세요.
+    { $causes }

@@ -134,4 +134,3 @@ staff-about-unaccept = 취소하면 남아 있는 문제를 다시 알려 드립
 staff-about-story = 지금 이 기사에 수집을 막는 요인이 있는지 확인합니다.
 staff-checked-now = 방금 확인한 결과
 staff-story-page = 기사 이력 보기
-staff-not-found = 점검 중인 섹션 페이지, 피드, 사이트맵에 실린 적이 없는 기사입니다. 검색어를 줄여 보거나, 기사 주소 전체를 붙여 넣어 지금 확인하세요.

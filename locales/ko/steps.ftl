@@ -1,7 +1,7 @@
 ## The steps under a verdict
 
 step-name = { $step ->
-        [listed] 목록 노출
+        [listed] 목록 반영
         [page] 기사 페이지
         [crawled] 검색 로봇 수집(접속 로그)
        *[indexed] 색인(Search Console)
@@ -22,8 +22,8 @@ unseen-throttled = 기사 페이지가 429(요청 과다)로 응답합니다.
 unseen-throttled-cause = newsmon이 요청 수 제한에 걸립니다. 서버·CDN 담당자에게 newsmon의 주소를 제한에서 빼 달라고 요청하거나 `http.per_host_rate`를 낮추세요.
 unseen-own-limit-cause = newsmon 자체의 제한 때문입니다. 기사 하나를 `newsmon explain`으로 조회하면 자세히 나옵니다.
 unseen-host = 최근 새 기사 { $count }건이 newsmon이 방문할 수 없는 호스트({ $host })에 있어 페이지를 확인하지 못합니다.
-unseen-moved-cause = 수집 대상도 그쪽으로 리디렉션되므로 사이트가 이전한 것으로 보입니다. 설정에서 사이트의 `url`을 새 주소({ $url })로 바꾸고, 기록이 이어지도록 `name`은 그대로 두세요.
-unseen-host-cause = 자사 주소({ $url })라면 설정에서 사이트의 `url`로 지정하거나 그곳의 페이지 하나를 수집 대상에 넣으세요. 제휴사 기사라면 의도한 것으로 처리하세요.
+unseen-moved-cause = 감시 대상도 그쪽으로 리디렉션되므로 사이트가 이전한 것으로 보입니다. 설정에서 사이트의 `url`을 새 주소({ $url })로 바꾸고, 기록이 이어지도록 `name`은 그대로 두세요.
+unseen-host-cause = 자사 주소({ $url })라면 설정에서 사이트의 `url`로 지정하거나 그곳의 페이지 하나를 감시 대상에 넣으세요. 제휴사 기사라면 의도한 것으로 처리하세요.
 unseen-robots = newsmon이 { $file } 파일을 읽지 못해, 새 규칙이 생겨도 알 수 없습니다.
 unseen-logs = 접속 로그에서 하루 동안 한 줄도 읽지 못해 검색 로봇이 오는지 알 수 없습니다.
 unseen-log-paths = 새 내용이 없는 파일: { $paths }

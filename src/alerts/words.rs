@@ -192,7 +192,7 @@ impl<'a> Alert<'a> {
     }
 
     fn problems(self, groups: &[ProblemGroup], limits: ProblemLimits) -> Vec<Block> {
-        let options = ProblemOptions { pages: self.pages, ..ProblemOptions::new(limits) };
+        let options = ProblemOptions { pages: self.pages, zone: true, ..ProblemOptions::new(limits) };
         let (told, rest) = groups.split_at(groups.len().min(TOLD));
         let problems = told.iter().map(|group| Block::Problem(Box::new(group.problem(options, self.audience))));
         problems.chain(self.others(rest, limits)).collect()

@@ -8,9 +8,9 @@ use anyhow::{Context as _, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Context, output};
-use crate::config::{Config, Site};
+use crate::config::Config;
 use crate::core::plain::clean;
-use crate::core::{Language, Span};
+use crate::core::{Language, Span, Zone};
 use crate::document::Block;
 use crate::document::words::t;
 use crate::fetch::Fetcher;
@@ -89,9 +89,10 @@ async fn import(config: Arc<Config>, name: Option<&str>, files: &[PathBuf], cont
             outcome.with_context(|| format!("cannot import {}; it is safe to run the import again", path.display()))?;
         let failure = failure(path, &outcome);
         if failure.is_none() || outcome.lines.own > 0 {
-            output::show(&summary(path, &outcome, site, config.language))?;
+            output::show(&summary(path, &outcome, site.zone(context.clock.now()), config.language))?;
         }
-        failures.extend(failure.map(|trouble| describe_trouble(&trouble, Language::En, site.timezone)));
+        failures
+            .extend(failure.map(|trouble| describe_trouble(&trouble, Language::En, site.zone(context.clock.now()))));
     }
     if !follower.verify_all(context.clock.now()).await? {
         tracing::warn!("DNS gives no answers, so some crawlers stay unverified; check crawlers.dns_servers");
@@ -122,7 +123,7 @@ fn failure(path: &Path, outcome: &ReadOutcome) -> Option<LogTrouble> {
     }
 }
 
-fn summary(path: &Path, outcome: &ReadOutcome, site: &Site, language: Language) -> Vec<Block> {
+fn summary(path: &Path, outcome: &ReadOutcome, zone: Zone, language: Language) -> Vec<Block> {
     let counts = [("new", outcome.lines.own), ("known", outcome.known), ("other-hosts", outcome.lines.other_hosts)];
     let parts = counts.into_iter().filter(|(what, count)| *what == "new" || *count > 0);
     let parts =
@@ -131,7 +132,7 @@ fn summary(path: &Path, outcome: &ReadOutcome, site: &Site, language: Language) 
     let mut lines = Vec::new();
     if let Some(sample) = outcome.sample.clone() {
         let trouble = LogTrouble::UnreadableLines { count: outcome.lines.unreadable.cast_signed(), sample };
-        lines.push(describe_trouble(&trouble, language, site.timezone));
+        lines.push(describe_trouble(&trouble, language, zone));
     }
     if outcome.unended {
         lines.push(t!(language, "crawls-import-unended"));

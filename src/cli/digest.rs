@@ -8,6 +8,8 @@ use super::{Context, output};
 use crate::alerts::delivery;
 use crate::config::Config;
 use crate::core::{Language, Time};
+use crate::document::words::t;
+use crate::report::incidents::Bound;
 use crate::report::{digest, json, load};
 use crate::store::Store;
 
@@ -18,6 +20,12 @@ pub struct DigestArgs {
     /// Only this site
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
+    /// Report on another period, from this date (like 2026-03-01, in the site's zone) or from this long ago (like 30d)
+    #[arg(long, value_name = "DATE", conflicts_with = "send")]
+    since: Option<Bound>,
+    /// The first day that is left out of that period. Without it, the period runs until now
+    #[arg(long, value_name = "DATE", requires = "since")]
+    until: Option<Bound>,
     /// Mail it now, to each recipient their own sites. The scheduled one still goes out
     #[arg(long)]
     send: bool,
@@ -38,7 +46,16 @@ pub async fn run(args: DigestArgs, context: &Context) -> Result<ExitCode> {
     if args.send {
         return send(store, &config, now).await;
     }
-    let mut report = load::weekly(&store, &config, &config.sites_named(None)?, now)?;
+    let sites = &config.sites_named(None)?;
+    let mut report = match args.since {
+        Some(since) => {
+            let [from, to] =
+                [Some(since), args.until].map(|bound| bound.map_or(now, |it| it.time(config.timezone, now).min(now)));
+            ensure!(from < to, t!(config.language, "report-period-empty"));
+            load::of_period(&store, &config, sites, since, args.until, now)?
+        }
+        None => load::weekly(&store, &config, sites, now)?,
+    };
     match args.format {
         DigestFormat::Text => output::show(&digest::blocks(&report))?,
         DigestFormat::Html => output::print(&digest::letter(&report).html)?,

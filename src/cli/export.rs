@@ -55,8 +55,8 @@ pub fn run(args: ExportArgs, context: &Context) -> Result<ExitCode> {
             Ok(writeln!(out, "\n]")?)
         }
         ExportFormat::Csv => {
-            let mut rows = Csv::start(out, &crawlers)?;
-            each(&mut |story| Ok(rows.add(story)?))?;
+            let mut rows = Csv::start(out, &crawlers, &[])?;
+            each(&mut |story| Ok(rows.add(story, &[])?))?;
             anyhow::Ok(rows.finish()?)
         }
     };

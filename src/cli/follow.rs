@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{Context, staff};
-use crate::core::Span;
+use crate::core::{Span, Time};
 use crate::document::readable_url;
 use crate::document::words::{moment, t};
 use crate::follows::USUAL_LENGTH;
@@ -27,7 +27,7 @@ pub struct UnfollowArgs {
 }
 
 pub fn follow(args: FollowArgs, context: &Context) -> Result<ExitCode> {
-    staff::act(context, |staff| Ok(vec![following(&staff.follow(args.url.trim(), args.length)?)]))
+    staff::act(context, |staff| Ok(vec![following(&staff.follow(args.url.trim(), args.length)?, staff.now)]))
 }
 
 pub fn unfollow(args: UnfollowArgs, context: &Context) -> Result<ExitCode> {
@@ -37,7 +37,7 @@ pub fn unfollow(args: UnfollowArgs, context: &Context) -> Result<ExitCode> {
     })
 }
 
-pub fn following(SiteFollow { site, follow }: &SiteFollow) -> String {
-    let until = moment(site.language, follow.until, site.timezone);
+pub fn following(SiteFollow { site, follow }: &SiteFollow, now: Time) -> String {
+    let until = moment(site.language, follow.until, site.zone(now));
     t!(site.language, "follow-done", url = readable_url(follow.url.as_str()), until = until)
 }

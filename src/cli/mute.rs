@@ -42,7 +42,12 @@ pub fn mute(args: MuteArgs, context: &Context) -> Result<ExitCode> {
         let (language, until) = (subject.site.language, staff.now + args.length);
         staff.store.mute(site_id, &Mute { source: source_id, until, reason: text, by, ..Mute::default() })?;
         staff.note_mutes(site_id)?;
-        Ok(t!(language, "mute-done", what = subject.name(), until = moment(language, until, subject.site.timezone)))
+        Ok(t!(
+            language,
+            "mute-done",
+            what = subject.name(),
+            until = moment(language, until, subject.site.zone(context.clock.now()))
+        ))
     })
 }
 

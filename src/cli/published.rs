@@ -80,7 +80,10 @@ pub fn run(args: PublishedArgs, context: &Context) -> Result<ExitCode> {
         for (site, announcement) in &to_follow {
             let followed =
                 staff.follow_announced(site, announcement).map_err(|error| staff::worded(error, staff.config));
-            said.push(follow::following(&followed.with_context(|| said[0].trim_end_matches('.').to_owned())?));
+            said.push(follow::following(
+                &followed.with_context(|| said[0].trim_end_matches('.').to_owned())?,
+                staff.now,
+            ));
         }
         for mistake in mistakes.iter().take(MISTAKES_SHOWN) {
             eprintln!("{}", clean(mistake));

@@ -53,7 +53,7 @@ async fn recheck(what: &str, config: &Arc<Config>, context: &Context) -> Result<
         let url = url.or_else(|| discovery::typed_url(what).ok()).ok_or(Refusal::NotWatched)?;
         ensure!(sites.iter().any(|site| site.may_visit(&url)), Refusal::NotWatched);
         rechecker.story(&url).await?;
-        return explain::run(ExplainArgs { url, json: false }, context).await;
+        return explain::run(ExplainArgs { story: vec![url.to_string()], json: false }, context).await;
     }
     output::show(&blocks)?;
     Ok(ExitCode::SUCCESS)

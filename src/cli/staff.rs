@@ -105,7 +105,7 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<ExitCode> {
     act(context, |staff| {
         let (remark, site) = (args.remark.read()?, staff.incident(args.id)?.site);
         let offer = staff.offer(args.id, if args.only_these { Breadth::OnlyThese } else { Breadth::Shared })?;
-        let (language, zone) = (site.language, site.timezone);
+        let (language, zone) = (site.language, site.zone(staff.now));
         let before = t!(language, "staff-would-cover", covers = staff::covers(&offer.covers, language, zone));
         if args.dry_run {
             return Ok(vec![before]);
@@ -126,7 +126,7 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<ExitCode> {
 pub fn unaccept(args: UnacceptArgs, context: &Context) -> Result<ExitCode> {
     act(context, |staff| {
         let SiteAcceptance { site, accepted } = staff.unaccept(args.id, &args.remark.read()?)?;
-        let covers = staff::covers(&accepted.covers, site.language, site.timezone);
+        let covers = staff::covers(&accepted.covers, site.language, site.zone(staff.now));
         Ok(vec![t!(site.language, "staff-unaccepted", covers = covers)])
     })
 }

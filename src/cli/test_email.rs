@@ -10,6 +10,7 @@ use crate::alerts::letter::Destination;
 use crate::alerts::words::test_letter;
 use crate::config::{Config, HookFormat};
 use crate::core::plain::clean;
+use crate::document::words::t;
 
 /// A line for each destination.
 #[derive(Default)]
@@ -30,7 +31,7 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
     for line in &lines.taken {
         output::print(&clean(line))?;
     }
-    ensure!(lines.refused.is_empty(), "{}", lines.refused.join("\n"));
+    ensure!(lines.refused.is_empty(), t!(config.language, "test-failed", causes = lines.refused.join("\n")));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -45,32 +46,30 @@ impl TestResults {
             }
         }
         let to = taken.iter().filter_map(Destination::address).collect::<Vec<_>>().join(", ");
-        let in_folder = format!("The test mail is in {}", config.email.folder.display());
+        let (language, folder) = (config.language, config.email.folder.display().to_string());
         match &config.email.smtp {
             _ if taken.is_empty() => {}
-            None => self.taken.push(format!("No mail was sent, since `email.smtp` is not set. {in_folder}.")),
-            Some(_) if to.is_empty() => {
-                self.refused.push(format!("there is nobody to send mail to; add `email.to`. {in_folder}"));
-            }
-            Some(smtp) => self.taken.push(format!(
-                "{} took the test mail for {to}. If it does not arrive, look in the spam folder.",
-                smtp.host
-            )),
+            None => self.taken.push(t!(language, "test-no-smtp", folder = folder)),
+            Some(_) if to.is_empty() => self.refused.push(t!(language, "test-no-recipient", folder = folder)),
+            Some(smtp) => self.taken.push(t!(language, "test-mail-taken", host = &smtp.host, to = to)),
         }
     }
 
     /// Webhooks' addresses are secret and may share a host, so they go by their place in the config.
     fn about_webhooks(&mut self, outcomes: Outcomes, config: &Config) {
+        let language = config.language;
         for (number, hook) in (1..).zip(&config.webhooks) {
             let name = format!("{number} ({}, {})", hook.format.name(), hook.url.host_str().unwrap_or_default());
             let own = delivery::webhook_destination(hook);
             match outcomes.iter().find(|(destination, _)| *destination == own).map(|(_, outcome)| outcome) {
-                Some(Err(refusal)) => self.refused.push(format!("webhook {name}: {refusal}")),
+                Some(Err(refusal)) => {
+                    self.refused.push(t!(language, "test-hook-refused", name = name, refusal = refusal.to_string()))
+                }
                 // Teams answers before the workflow has run.
-                Some(Ok(())) if hook.format == HookFormat::Teams => self.taken.push(format!(
-                    "Webhook {name} took the test message. If no card appears, look at the workflow's run history."
-                )),
-                Some(Ok(())) => self.taken.push(format!("Webhook {name} took the test message.")),
+                Some(Ok(())) if hook.format == HookFormat::Teams => {
+                    self.taken.push(t!(language, "test-teams-taken", name = name))
+                }
+                Some(Ok(())) => self.taken.push(t!(language, "test-hook-taken", name = name)),
                 None => {}
             }
         }

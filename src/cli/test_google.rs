@@ -29,7 +29,11 @@ pub async fn run(context: &Context) -> Result<ExitCode> {
             let Some((property, url)) = steps.show(step, found, |(property, _)| property.clone())? else { continue };
             let step = t!(language, "engines-test-inspection", site = &site.name);
             steps.show(step, inquiry.inspect(&property, &url, None).await, |status| {
-                format!("{} {}", readable_url(url.as_str()), verdict(status, url.as_str(), language, site.timezone))
+                format!(
+                    "{} {}",
+                    readable_url(url.as_str()),
+                    verdict(status, url.as_str(), language, site.zone(context.clock.now()))
+                )
             })?;
         }
     }

@@ -1,10 +1,10 @@
 //! What is wrong with a CMS or with what it sent, in words.
 
-use chrono_tz::Tz;
-
 use super::message::BadMessage;
 use super::state::{CmsFault, CmsTrouble};
+use crate::config::Config;
 use crate::core::Language;
+use crate::core::Zone;
 use crate::document::readable_url;
 use crate::document::words::{moment, t};
 use crate::sources::failure::Failure;
@@ -25,7 +25,7 @@ pub fn fault(fault: &CmsFault, language: Language) -> String {
     }
 }
 
-pub fn trouble(CmsTrouble { since, cause }: &CmsTrouble, language: Language, zone: Tz) -> String {
+pub fn trouble(CmsTrouble { since, cause }: &CmsTrouble, language: Language, zone: Zone) -> String {
     t!(language, "cms-trouble", since = moment(language, *since, zone), cause = fault(cause, language))
 }
 
@@ -39,4 +39,15 @@ pub fn bad_message(bad: &BadMessage, language: Language) -> String {
         BadMessage::Time(text) => t!(language, "cms-bad-time", text = text),
         BadMessage::Field(name) => t!(language, "cms-bad-field", name = *name),
     }
+}
+
+/// Why a CMS that is set up to call the hook cannot.
+pub fn hook_warnings(config: &Config, language: Language) -> impl Iterator<Item = String> {
+    config.sites.iter().filter(|site| site.cms.token_env.is_some()).filter_map(move |site| {
+        match (site.cms.token(), &config.web) {
+            (None, _) => Some(t!(language, "check-hook-token", site = &site.name)),
+            (_, None) => Some(t!(language, "check-hook-listen", site = &site.name)),
+            _ => None,
+        }
+    })
 }

@@ -13,7 +13,7 @@ use super::acceptance::Acceptance;
 use super::schedule::Schedule;
 use super::trust::Trust;
 use super::values::folded;
-use crate::core::{Channel, Crawler, Language, Level, Span, Time};
+use crate::core::{Channel, Crawler, Language, Level, Span, Time, Zone};
 use crate::urls::{self, home};
 
 #[derive(Clone, Debug)]
@@ -328,6 +328,10 @@ impl Default for Alerts {
 }
 
 impl Config {
+    pub fn zone(&self, now: Time) -> Zone {
+        Zone::at(self.timezone, now)
+    }
+
     /// The named site, or all of them. An unknown name is an error that lists the known ones.
     pub fn sites_named(&self, name: Option<&str>) -> Result<Vec<&Site>> {
         let Some(name) = name else { return Ok(self.sites.iter().collect()) };
@@ -346,18 +350,6 @@ impl Config {
         if languages.all(|other| other == first) { first } else { self.language }
     }
 
-    /// What keeps a CMS from reaching the hook that the config turns on.
-    pub fn hook_warnings(&self) -> impl Iterator<Item = String> {
-        self.sites.iter().filter(|site| site.cms.token_env.is_some()).filter_map(|Site { name, cms, .. }| {
-            let cause = match (cms.token(), &self.web) {
-                (None, _) => "the variable that `cms.token_env` names is not set",
-                (_, None) => "`newsmon run` listens only where `web.listen` is set",
-                _ => return None,
-            };
-            Some(format!("the CMS of {name} cannot call the hook: {cause}"))
-        })
-    }
-
     /// Whether the dashboard has buttons.
     pub fn is_editable(&self) -> bool {
         self.web.as_ref().is_some_and(|web| web.edit_token_env.is_some())
@@ -365,6 +357,10 @@ impl Config {
 }
 
 impl Site {
+    pub fn zone(&self, now: Time) -> Zone {
+        Zone::at(self.timezone, now)
+    }
+
     /// Whether `url` is on the host and port of the site's `url` or of a source, even a found one.
     pub fn watches_host(&self, url: &Url) -> bool {
         self.urls().any(|own| own.host() == url.host() && own.port() == url.port())

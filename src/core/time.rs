@@ -33,7 +33,8 @@ impl Time {
         DateTime::from_timestamp(self.0, 0).unwrap_or_default()
     }
 
-    pub fn local(self, zone: Tz) -> DateTime<Tz> {
+    pub fn local(self, zone: impl Into<Tz>) -> DateTime<Tz> {
+        let zone = zone.into();
         self.utc().with_timezone(&zone)
     }
 

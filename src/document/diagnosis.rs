@@ -3,11 +3,9 @@
 #[cfg(test)]
 mod tests;
 
-use chrono_tz::Tz;
-
 use super::words::{span, t};
 use crate::config::Site;
-use crate::core::{Answer, Language, Time, plain};
+use crate::core::{Answer, Language, Time, Zone, plain};
 
 /// Plain text throughout, and not yet cleaned or escaped.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,14 +33,14 @@ pub struct Mention {
 #[derive(Clone, Copy)]
 pub struct Audience<'a> {
     pub language: Language,
-    pub zone: Tz,
+    pub zone: Zone,
     pub site_url: &'a str,
     pub now: Time,
 }
 
 impl<'a> Audience<'a> {
     pub fn of(site: &'a Site, now: Time) -> Self {
-        Self { language: site.language, zone: site.timezone, site_url: site.url.as_str(), now }
+        Self { language: site.language, zone: site.zone(now), site_url: site.url.as_str(), now }
     }
 }
 
@@ -72,10 +70,14 @@ pub fn curl_headers(options: &[&str], url: &str) -> String {
 
 /// A `curl` line with each word quoted for a POSIX shell. `--globoff` keeps brackets in a URL as they are.
 pub fn curl(words: &[&str]) -> String {
-    let quoted = words.iter().map(|word| {
-        let word = plain::clean(word);
-        let bare = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_/.".contains(c));
-        if bare { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    });
-    std::iter::once("curl --globoff".into()).chain(quoted).collect::<Vec<_>>().join(" ")
+    std::iter::once("curl --globoff".into())
+        .chain(words.iter().map(|word| shell_word(word)))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+pub fn shell_word(word: &str) -> String {
+    let word = plain::clean(word);
+    let bare = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_/.".contains(c));
+    if bare { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

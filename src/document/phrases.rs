@@ -3,14 +3,13 @@
 #[cfg(test)]
 mod tests;
 
-use chrono_tz::Tz;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::blocks::Tone;
 use super::state::Condition;
 use super::words::{moment, span, t};
 use crate::core::plain::clean;
-use crate::core::{Channel, Job, JobFailure, Kind, Language, Span};
+use crate::core::{Channel, Job, JobFailure, Kind, Language, Span, Zone};
 
 /// Stands for a figure that is not known.
 pub const NONE: &str = "–";
@@ -45,7 +44,7 @@ pub fn state_name(language: Language, state: Condition) -> String {
     t!(language, &format!("report-state-{}", state.name()))
 }
 
-pub fn job_failure(language: Language, failure: &JobFailure, zone: Tz) -> String {
+pub fn job_failure(language: Language, failure: &JobFailure, zone: Zone) -> String {
     let job = match failure.job {
         Job::Review => t!(language, "report-job-review"),
         Job::Logs => t!(language, "report-job-logs"),

@@ -6,11 +6,10 @@ mod tests;
 use std::sync::LazyLock;
 
 use chrono::Datelike;
-use chrono_tz::Tz;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 
-use crate::core::{Language, Span, Time};
+use crate::core::{Language, Span, Time, Zone};
 
 macro_rules! catalogue {
     ($language:literal) => {
@@ -73,12 +72,12 @@ pub fn span(language: Language, length: Span) -> String {
 }
 
 /// A moment in the site's zone: "Tue 3 Mar 10:20", "3월 3일(화) 10:20".
-pub fn moment(language: Language, at: Time, zone: Tz) -> String {
+pub fn moment(language: Language, at: Time, zone: Zone) -> String {
     format!("{} {}", day(language, at, zone), at.local(zone).format("%H:%M"))
 }
 
 /// "Tue 3 Mar", "3월 3일(화)".
-pub fn day(language: Language, at: Time, zone: Tz) -> String {
+pub fn day(language: Language, at: Time, zone: Zone) -> String {
     let (weekday, date) = (at.local(zone).weekday(), date(language, at, zone));
     match language {
         Language::En => format!("{weekday} {date}"),
@@ -89,7 +88,13 @@ pub fn day(language: Language, at: Time, zone: Tz) -> String {
     }
 }
 
-/// "3 Mar", "3월 3일".
-pub fn date(language: Language, at: Time, zone: Tz) -> String {
-    at.local(zone).format(if language == Language::Ko { "%-m월 %-d일" } else { "%-d %b" }).to_string()
+/// "3 Mar", "3월 3일", and in another year "3 Mar 2025".
+pub fn date(language: Language, at: Time, zone: Zone) -> String {
+    let form = match (language, zone.is_this_year(at)) {
+        (Language::En, true) => "%-d %b",
+        (Language::En, false) => "%-d %b %Y",
+        (Language::Ko, true) => "%-m월 %-d일",
+        (Language::Ko, false) => "%Y년 %-m월 %-d일",
+    };
+    at.local(zone).format(form).to_string()
 }

@@ -55,6 +55,9 @@ impl<E: From<EngineEvidence>> SideJob<E> for SearchConsoleJob {
                 store.write(|| {
                     let verdict = answered.then(|| verdict::of_site(store, &own, &mut state.usual, now));
                     store.save_site_state(id, &state)?;
+                    if let Some(traffic) = state.traffic.take().filter(|traffic| !traffic.read.days.is_empty()) {
+                        store.add_traffic(id, traffic.read, now - own.config.retention)?;
+                    }
                     Ok(verdict.transpose()?.flatten())
                 })
             });

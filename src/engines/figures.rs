@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 use super::trouble::EngineTrouble;
@@ -70,7 +71,7 @@ impl Inspected {
 }
 
 /// Where on Google a link was shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Surface {
     Search,
@@ -92,11 +93,51 @@ impl Surface {
     }
 }
 
-/// The last seven complete days, and the seven before.
+/// Each surface's figures by Google's day, as midnight UTC of its date.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TrafficDays {
+    pub days: BTreeMap<Time, BTreeMap<Surface, Visits>>,
+}
+
+impl TrafficDays {
+    /// Of the days from `first` to before `end`, as far as Google has finished them. Absent if it has none.
+    pub fn sum(&self, first: Time, end: Time) -> Option<Traffic> {
+        let mut known = self.days.range(first..end.max(first)).map(|(day, _)| *day);
+        let first = known.next()?;
+        let last_day = known.next_back().unwrap_or(first);
+        let length = last_day - first + Span::days(1);
+        let sum = |surface: Surface, from: Time| {
+            self.days.range(from..from + length).filter_map(|(_, day)| day.get(&surface)).copied().sum()
+        };
+        let before =
+            Some(first - length).filter(|from| self.days.keys().next().is_some_and(|earliest| earliest <= from));
+        let surfaces =
+            Surface::ALL.map(|surface| (surface, sum(surface, first), before.map(|from| sum(surface, from))));
+        Some(Traffic { first_day: Some(first), last_day, surfaces: surfaces.into(), read: Self::default() })
+    }
+}
+
+impl std::iter::Sum for Visits {
+    fn sum<I: Iterator<Item = Self>>(days: I) -> Self {
+        days.fold(Self::default(), |sum, day| Self {
+            clicks: sum.clicks.saturating_add(day.clicks),
+            impressions: sum.impressions.saturating_add(day.impressions),
+        })
+    }
+}
+
+/// Some complete days, usually the last seven, and as many before.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Traffic {
     /// Google's days are Pacific. This is midnight UTC of the last one's date.
     pub last_day: Time,
+    /// Absent for seven days.
+    #[serde(default)]
+    pub first_day: Option<Time>,
+    /// The days that have just been read, which are stored apart.
+    #[serde(skip)]
+    pub read: TrafficDays,
     /// That week's and the one before, which is absent unless Google's data reaches back to its start.
     pub surfaces: Vec<(Surface, Visits, Option<Visits>)>,
 }
@@ -141,4 +182,9 @@ impl MarkupCounts {
     pub fn share(&self, fault: Fault) -> Option<f64> {
         (self.checked > 0).then(|| self.count(fault) as f64 / self.checked as f64)
     }
+}
+
+/// How one of Google's days is kept.
+pub fn midnight(day: NaiveDate) -> Time {
+    day.and_time(NaiveTime::MIN).and_utc().into()
 }

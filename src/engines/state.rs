@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::figures::{SubmittedSitemap, Traffic};
+use super::figures::{SubmittedSitemap, Traffic, TrafficDays};
 use super::trouble::EngineTrouble;
 use super::types::AGES;
 use crate::core::Time;
@@ -79,4 +79,8 @@ pub struct IndexNowState {
 
 impl Remembered for IndexNowState {
     const NAME: &str = "index-now";
+}
+
+impl Remembered for TrafficDays {
+    const NAME: &str = "traffic";
 }

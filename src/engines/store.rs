@@ -7,7 +7,7 @@ use std::ops::Range;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::figures::{GoogleReport, IndexFigures, IndexNowReport};
+use super::figures::{GoogleReport, IndexFigures, IndexNowReport, Traffic, TrafficDays, midnight};
 use super::state::{ConsoleState, IndexNowState};
 use super::types::{EngineRecord, Submission};
 use crate::core::{SiteId, StoryId, Time};
@@ -32,6 +32,20 @@ impl Store {
             traffic: state.traffic,
             sitemaps: state.sitemaps,
         })
+    }
+
+    /// Days from before `oldest` are dropped.
+    pub(super) fn add_traffic(&self, site: SiteId, read: TrafficDays, oldest: Time) -> Result<()> {
+        let mut kept: TrafficDays = self.site_state(site)?;
+        kept.days.extend(read.days);
+        kept.days.retain(|day, _| *day >= oldest);
+        self.save_site_state(site, &kept)
+    }
+
+    /// Of Google's days with the period's dates.
+    pub fn traffic_of(&self, site: SiteId, period: &Range<Time>, zone: chrono_tz::Tz) -> Result<Option<Traffic>> {
+        let [first, end] = [period.start, period.end].map(|at| midnight(at.local(zone).date_naive()));
+        Ok(self.site_state::<TrafficDays>(site)?.sum(first, end))
     }
 
     fn index_figures(&self, site: SiteId, period: Range<Time>) -> Result<IndexFigures> {

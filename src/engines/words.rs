@@ -8,7 +8,7 @@ mod troubles;
 
 pub use self::data::{GAUGES, json};
 pub use self::incident::diagnose_not_indexed;
-pub use self::sections::{notes, sections, summary};
+pub use self::sections::{against, notes, sections, summary};
 pub use self::story::{steps, verdict};
 pub use self::troubles::error_words;
 use super::figures::{GoogleReport, IndexNowReport};

@@ -43,6 +43,7 @@ pub enum Staleness {
     /// No fresh link for this long: the configured limit, or the lenient one while learning.
     Limit { limit: Span, configured: bool },
     /// Of the whole site: the source at `url` lists stories past the cache that no channel shows.
+    /// They are stored nowhere else, so `missing` holds them all, up to a limit.
     Hidden { url: String, missing: Vec<Missing>, count: u32 },
     /// Of the whole site: the CMS has told of stories that no source lists. The one at `url` was asked past the cache.
     Stopped { url: String, missing: Vec<Missing>, count: u32 },
@@ -123,6 +124,10 @@ impl Stale {
             _ if self.copy_predates => Blame::Cache,
             _ => Blame::Unclear,
         }
+    }
+
+    pub fn is_of_every_source(&self) -> bool {
+        matches!(self.reason, Staleness::Hidden { .. } | Staleness::Stopped { .. })
     }
 
     /// The oldest of the stories that are known to be missing.

@@ -3,13 +3,17 @@
 use super::evidence::{Blame, Bypass, Incomplete, Late, Missing, Stale, Staleness, Suspect};
 use super::state::Guard;
 use crate::core::{Answer, Channel, Incident, Kind, Language, Span, cache};
-use crate::document::diagnosis::{curl, curl_headers, describe};
+use crate::document::diagnosis::{curl, curl_headers, describe, shell_word};
+use crate::document::phrases::distinct;
 use crate::document::words::{moment, span, t};
 use crate::document::{Audience, Diagnosis, Mention};
 use crate::sources;
+use crate::urls::{decoded, story_number};
 
 /// A cached copy this old is worth mentioning; a younger one is just a cache at work.
 const OLD_COPY: Span = Span::minutes(10);
+/// A shorter one is found in any page by chance.
+const LONG_NUMBER: usize = 5;
 
 fn old_copy(answer: Option<&Answer>) -> Option<Span> {
     cache::age(&answer?.cache).filter(|age| *age >= OLD_COPY)
@@ -66,8 +70,22 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) 
         evidence,
         stories: stories.collect(),
         cause: sentences.iter().flatten().map(|key| t!(language, key)).collect::<Vec<_>>().join(" "),
-        checks: vec![curl_headers(&[], url), curl_headers(&no_cache, &past_cache)],
+        checks: match stale.missing().first() {
+            Some(story) => vec![is_listed(&[], url, &story.url), is_listed(&no_cache, &past_cache, &story.url)],
+            None => vec![curl_headers(&[], url), curl_headers(&no_cache, &past_cache)],
+        },
     }
+}
+
+/// A line that shows the list's headers, and then says whether it has the story.
+fn is_listed(options: &[&str], list: &str, story: &str) -> String {
+    // A list may write the address in part, and with or without escapes.
+    let number = story.parse().ok().and_then(|url| story_number(&url)).filter(|number| number.len() >= LONG_NUMBER);
+    let end = story.trim_end_matches('/').rsplit(['/', '&']).next().unwrap_or(story);
+    let parts = number.map_or_else(|| distinct([end.to_owned(), decoded(end).into()]), |number| vec![number]);
+    let patterns: Vec<_> = parts.iter().map(|part| format!("-e {}", shell_word(part))).collect();
+    let fetch = curl(&[&["-sSL", "--compressed", "-D", "/dev/stderr"], options, &[list]].concat());
+    format!("{fetch} | gzip -cdf | grep -aiF {} >/dev/null && echo LISTED || echo MISSING", patterns.join(" "))
 }
 
 /// The summary, and the evidence that led to it.

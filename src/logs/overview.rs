@@ -5,14 +5,13 @@ use std::ops::Range;
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use chrono_tz::Tz;
 
 use super::rules::health;
 use super::types::{
     Counts, CrawlDelays, CrawlerTotals, ForbiddenVisits, LogTrouble, Referrer, RequestTotals, Revisits, Trapped,
 };
 use crate::config::{Config, Site};
-use crate::core::{Channel, SiteId, Span, Time};
+use crate::core::{Channel, SiteId, Span, Time, Zone};
 use crate::store::Store;
 use crate::stories::story::Story;
 use crate::urls::SourceKey;
@@ -48,7 +47,7 @@ pub fn overview(store: &Store, config: &Config, site: &Site, since: Span, now: T
     let most_referred = most_referred.map(|story| store.story_referrers(story.id).map(|hosts| (story, hosts)));
     Ok(Overview {
         name: site.name.clone(),
-        zone: site.timezone,
+        zone: site.zone(now),
         followed: !site.access_logs.is_empty(),
         logged_until: store.logged_until(id, period.end)?,
         crawlers: store.crawler_totals(id, period.clone())?,
@@ -86,7 +85,7 @@ fn days(store: &Store, site: &Site, id: SiteId, watched: &[WatchedCrawler], peri
 #[derive(Clone, Debug)]
 pub struct Overview {
     pub name: String,
-    pub zone: Tz,
+    pub zone: Zone,
     /// The site has `access_logs`.
     pub followed: bool,
     /// Absent if no line of a log was ever read.

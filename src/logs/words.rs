@@ -4,13 +4,12 @@ mod crawls;
 mod incidents;
 mod json;
 
-use chrono_tz::Tz;
-
 pub use self::crawls::blocks;
 pub use self::incidents::{diagnose_drop, diagnose_errors};
 pub use self::json::json;
 use super::types::LogTrouble;
 use crate::core::Language;
+use crate::core::Zone;
 use crate::document::phrases;
 use crate::document::words::{moment, t};
 
@@ -19,7 +18,7 @@ pub fn number(count: i64) -> String {
 }
 
 /// Plain text, not yet cleaned or escaped.
-pub fn describe_trouble(trouble: &LogTrouble, language: Language, zone: Tz) -> String {
+pub fn describe_trouble(trouble: &LogTrouble, language: Language, zone: Zone) -> String {
     match trouble.clone() {
         LogTrouble::Missing { path } => t!(language, "crawls-log-missing", path = path),
         LogTrouble::CannotRead { path, reason } => t!(language, "crawls-log-cannot-read", path = path, reason = reason),

@@ -78,6 +78,7 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     step.take(step.unfinished()?, &verdicts, round.is_outage())?;
     bulletins::tell_robots_changes(store, watch, &gathered.robots, now)?;
     store.prune_if_due(id, watch.tools.config.retention, round.earlier.last, now)?;
+    sources::record::note_gap(store, id, &round)?;
     store.note_round(id, now, round.is_unreachable())?;
     Ok(None)
 }

@@ -41,7 +41,7 @@ pub fn start(tools: &Arc<Tools>, sites: &[Arc<Watch>], trouble: &Arc<OwnTrouble>
     let (mut tasks, progress, count) = (JoinSet::new(), SharedProgress::default(), sites.len() as u32);
     let sources: usize = sites.iter().map(|watch| watch.sources.len()).sum();
     tracing::info!("watching {sources} source(s) of {count} site(s); `newsmon status` shows what is found");
-    for warning in tools.config.hook_warnings() {
+    for warning in crate::cms::words::hook_warnings(&tools.config, crate::core::Language::En) {
         tracing::warn!("{}", clean(&warning));
     }
     let mut latest = Vec::new();

@@ -6,19 +6,19 @@ pub mod findings;
 mod heatmap;
 pub mod incident;
 pub mod incidents;
+pub mod month;
 pub mod overview;
 pub mod stories;
 pub mod story;
 mod story_table;
 
-use chrono_tz::Tz;
 use serde::Serialize;
 
 use self::actions::ActionForm;
 use self::chart::Chart;
 use self::heatmap::Heatmap;
 pub use self::story_table::{Paging, TracedStory};
-use crate::core::{Language, Time};
+use crate::core::{Language, Time, Zone};
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, t};
@@ -28,12 +28,22 @@ use crate::document::{Banner, Block, Chapter, DataTable, Href, ListItem, Tone, h
 #[derive(Clone, Copy)]
 pub struct Viewer {
     pub language: Language,
-    pub zone: Tz,
+    pub zone: Zone,
     pub now: Time,
     /// Whether the config has other sites, so that a story needs its site's name.
     pub several_sites: bool,
     /// Whether the config has an edit token, and pages therefore have buttons.
     pub may_edit: bool,
+    pub polling: PollingState,
+}
+
+/// Whether the sites are being polled, without which no page is up to date.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PollingState {
+    Current,
+    /// Of some of them.
+    PartlyStopped,
+    Stopped,
 }
 
 #[derive(Default, Serialize)]
@@ -101,7 +111,7 @@ impl FormField {
 
 impl Viewer {
     /// A time, with its zone where that is not the one that the page names.
-    pub fn moment(self, at: Time, zone: Tz) -> String {
+    pub fn moment(self, at: Time, zone: Zone) -> String {
         let time = moment(self.language, at, zone);
         if zone == self.zone { time } else { format!("{time} ({zone})") }
     }
@@ -122,7 +132,13 @@ impl DashboardPage {
         Self { heading: Some(title.clone()), title, menu, ..Self::default() }
     }
 
-    pub fn render(self, Viewer { language, zone, now, .. }: Viewer) -> String {
+    pub fn render(mut self, Viewer { language, zone, now, polling, .. }: Viewer) -> String {
+        let warning = match polling {
+            PollingState::Current => None,
+            PollingState::PartlyStopped => Some(t!(language, "report-title-unknown")),
+            PollingState::Stopped => Some(t!(language, "report-stopped")),
+        };
+        self.top.splice(..0, warning.map(|warning| Block::note(Tone::Bad, warning)));
         let updated = t!(language, "report-updated", at = moment(language, now, zone), zone = zone.name());
         self.framed(language, Some(updated))
     }

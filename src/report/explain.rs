@@ -1,6 +1,5 @@
 //! One story on one screen: the likeliest reason, its timeline, and each crawler's verdict.
 
-use chrono_tz::Tz;
 use serde::Serialize;
 use serde_json::json;
 use url::Url;
@@ -10,7 +9,7 @@ use super::story::StoryDetails;
 use crate::audit::finding::Finding;
 use crate::audit::rules::reason::{Presence, Reason};
 use crate::audit::words::findings::{self, title};
-use crate::core::{Channel, Fault, Language, Severity, Time};
+use crate::core::{Channel, Fault, Language, Severity, Time, Zone};
 use crate::document::phrases::channel_name;
 use crate::document::words::{moment, span, t};
 use crate::document::{Block, Cell, TableColumn, Tone, readable_url};
@@ -25,7 +24,7 @@ pub struct Explanation {
     pub published: Option<Time>,
     /// Absent when the address is on no configured site.
     pub site: Option<String>,
-    pub zone: Tz,
+    pub zone: Zone,
     /// The channels that the site has sources in.
     pub channels: Vec<Channel>,
     pub watched: Vec<&'static str>,

@@ -19,14 +19,18 @@ pub struct Csv<'a, W: Write> {
 }
 
 impl<'a, W: Write> Csv<'a, W> {
-    pub fn start(out: W, crawlers: &'a [&'a str]) -> io::Result<Self> {
+    /// `more` are the titles of further columns, which each row must then be given.
+    pub fn start(out: W, crawlers: &'a [&'a str], more: &[&str]) -> io::Result<Self> {
         let mut rows = writer(out)?;
-        rows.write_record(csv_titles(crawlers)).map_err(cause)?;
+        rows.write_record(csv_titles(crawlers).iter().map(String::as_str).chain(more.iter().copied()))
+            .map_err(cause)?;
         Ok(Self { rows, crawlers })
     }
 
-    pub fn add(&mut self, story: &StoryDetails) -> io::Result<()> {
-        self.rows.write_record(csv_row(story, self.crawlers)).map_err(cause)
+    pub fn add(&mut self, story: &StoryDetails, more: &[&str]) -> io::Result<()> {
+        self.rows
+            .write_record(csv_row(story, self.crawlers).into_iter().chain(more.iter().map(|text| inert(text))))
+            .map_err(cause)
     }
 
     pub fn finish(mut self) -> io::Result<()> {

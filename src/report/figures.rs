@@ -6,9 +6,9 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::recorded::{ChannelSighting, ListingStatus, Polls, StorySightings, WatchedChannels};
+use super::recorded::{ChannelSighting, ListingStatus, Polls, StorySightings, WatchedChannels, earliest};
 use crate::core::stats::{percentile, share};
-use crate::core::{Channel, SourceId, Span, StoryId};
+use crate::core::{Channel, SourceId, Span, StoryId, Time};
 use crate::engines::figures::MarkupCounts;
 
 #[derive(Clone, Debug, Default)]
@@ -61,6 +61,7 @@ pub struct SectionFigures {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loss {
     pub story: StoryId,
+    pub came_out: Time,
     pub channel: Channel,
     pub section: Option<Arc<str>>,
     /// A side box showed it, for as long as that lasts.
@@ -186,11 +187,18 @@ impl<'a> FigureCounter<'a> {
                 ChannelOutcome { reach: self.watching.reach(story, channel), shown: sighting.is_some(), delay };
             outcome.add_to(figures);
             if outcome.reach.is_loss() {
-                let loss =
-                    Loss { story: story.id, channel, section: story.section.clone(), in_side_box: outcome.shown };
+                let loss = Loss {
+                    story: story.id,
+                    came_out: story.came_out(),
+                    channel,
+                    section: story.section.clone(),
+                    in_side_box: outcome.shown,
+                };
                 self.figures.losses.push(loss);
             }
-            leading.get_or_insert(outcome);
+            // A side box lets crawlers find the story, but says nothing of how soon its section had it.
+            let own = || earliest(story.in_own_lists().filter(|it| it.channel == channel).map(|it| it.sighting));
+            leading.get_or_insert_with(|| ChannelOutcome { delay: own().and_then(|it| story.measured(it)), ..outcome });
             slowest = slowest.max(delay.map(|delay| (delay, channel)));
         }
         if let Some((name, outcome)) = story.section.as_ref().zip(leading) {

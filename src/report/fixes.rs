@@ -9,9 +9,10 @@ use crate::audit::words::findings::{fix, title};
 use crate::core::stats::share;
 use crate::core::{Channel, IncidentId, Kind, Severity};
 use crate::discovery;
-use crate::document::phrases::{job_failure, percent, shorten, tone};
+use crate::document::phrases::{job_failure, number, percent, shorten, tone};
 use crate::document::words::t;
 use crate::document::{Condition, Fix, Href, Tone};
+use crate::engines::figures::{Surface, Visits};
 use crate::logs::words::describe_trouble;
 
 /// Most pressing first.
@@ -20,14 +21,17 @@ pub fn ranked(report: &Report) -> Vec<RankedFix<'_>> {
     for site in &report.sites {
         let Some(review) = &site.review else { continue };
         let context = FixContext { report, site, review };
-        let fixes =
-            [incidents::fixes, from_audit, listings::fixes, from_crawlers, from_setup].map(|find| find(context));
+        let fixes = [incidents::fixes, from_audit, listings::fixes, from_clicks, from_crawlers, from_setup]
+            .map(|find| find(context));
         found.extend(fixes.into_iter().flatten());
     }
     found.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
     found
 }
 
+pub const CLICKS_FELL: &str = "clicks-fell";
+pub const RHYTHM_ONLY: &str = "rhythm-only";
+pub const SUGGESTED: &str = "suggested";
 /// A late story is still found, so it weighs less than a lost one.
 const LATE_WEIGHT: f64 = 0.25;
 
@@ -113,6 +117,24 @@ fn from_audit(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
     fixes.collect()
 }
 
+/// With fewer, one story makes the difference.
+const CLICKS_TO_COMPARE: u64 = 200;
+
+/// News traffic swings with the news, but seldom by half.
+fn from_clicks(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
+    let language = context.report.language;
+    let traffic = context.site.engines.google.iter().flat_map(|google| &google.traffic);
+    let fall = |(surface, now, before): &(Surface, Visits, Option<Visits>)| {
+        let before = before.filter(|it| it.clicks >= CLICKS_TO_COMPARE && now.clicks * 2 <= it.clicks)?.clicks;
+        let (fall, place) =
+            (share(before - now.clicks, before)?, t!(language, &format!("engines-surface-{}", surface.name())));
+        let title = t!(language, "report-fix-clicks", place = place, share = percent(Some(fall)));
+        let text = t!(language, "report-fix-clicks-how", before = number(before), now = number(now.clicks));
+        Some(context.fix(CLICKS_FELL, Rank::Loss, fall, title, text))
+    };
+    traffic.flat_map(|traffic| &traffic.surfaces).filter_map(fall).collect()
+}
+
 /// Shares above what any network loses now and then. Crawlers also ask for what is not there, so theirs is higher.
 const FAILED_POLLS: f64 = 0.01;
 const FAILED_VISITS: f64 = 0.02;
@@ -155,12 +177,12 @@ fn visits<'a>(context: FixContext<'a>, crawler: &CrawlerReport) -> Option<Ranked
 fn from_setup(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
     let (report, site, language) = (context.report, context.site, context.report.language);
     let mut fixes = Vec::new();
-    if !site.is_watched() && !report.is_stopped() {
+    if !site.is_watched() && !report.is_stopped() && !report.is_chosen {
         let text = t!(language, "report-unwatched", sites = site.name.as_str());
         fixes.push(context.fix("not-polled", Rank::Unwatched, 0.0, t!(language, "report-fix-unwatched"), text));
     }
-    let watched = watched_share(site.figures.polls().watched, report.length);
-    if watched < WELL_WATCHED && site.first_poll().is_some_and(|at| at < report.period().start) {
+    let watched = watched_share(site.figures.polls().watched, report.length());
+    if watched < WELL_WATCHED && site.first_poll().is_some_and(|at| at < site.period.start) {
         let title = t!(language, "report-fix-gaps", share = percent(Some(watched)));
         fixes.push(context.fix("polling-gaps", Rank::Risk, 1.0 - watched, title, t!(language, "report-fix-gaps-how")));
     }
@@ -175,12 +197,12 @@ fn from_setup(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
         advise("sitemap-unwatched", 0.1, t!(language, "report-fix-sitemap"), t!(language, "report-fix-sitemap-how"));
     }
     if let Some(text) = site.rhythm_only(language) {
-        advise("rhythm-only", 0.55, t!(language, "report-fix-rhythm"), text);
+        advise(RHYTHM_ONLY, 0.55, t!(language, "report-fix-rhythm"), text);
     }
     if !site.suggested.is_empty() {
         let (title, text) =
             (t!(language, "report-fix-suggested"), discovery::words::advice(site.suggested.len(), language));
-        let mut suggestion = context.fix("suggested", Rank::Advice, 0.8, title, text);
+        let mut suggestion = context.fix(SUGGESTED, Rank::Advice, 0.8, title, text);
         suggestion.fix.lines = site.suggested_lines();
         fixes.push(suggestion);
     }

@@ -150,3 +150,8 @@ pub fn joined(mut periods: Vec<Range<Time>>) -> Vec<Range<Time>> {
     });
     periods
 }
+
+/// The time that the periods cover, where overlaps count once.
+pub fn joined_length(periods: Vec<Range<Time>>) -> Span {
+    joined(periods).iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start).max(Span::ZERO))
+}

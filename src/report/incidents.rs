@@ -92,8 +92,8 @@ pub fn blocks(rows: &[IncidentRow], language: Language, several_sites: bool, now
     let mut blocks = vec![Block::Table(table)];
     for IncidentRow { site, incident, .. } in rows {
         for note in &incident.notes {
-            let label = format!("{} · {}", incident.id.0, moment(language, note.at, site.timezone));
-            blocks.push(Block::labelled(Tone::Dim.on(label), staff::note(note, language, site.timezone)));
+            let label = format!("{} · {}", incident.id.0, moment(language, note.at, site.zone(now)));
+            blocks.push(Block::labelled(Tone::Dim.on(label), staff::note(note, language, site.zone(now))));
         }
     }
     blocks
@@ -110,12 +110,12 @@ pub fn table(
         let what =
             problems::title(incident.kind, std::iter::once(incident), Audience { language, ..Audience::of(site, now) });
         let what = if several_sites { format!("{} · {what}", shorten(&site.name, 30)) } else { what };
-        let note = incident.notes.last().map(|note| shorten(&staff::note(note, language, site.timezone), 200));
+        let note = incident.notes.last().map(|note| shorten(&staff::note(note, language, site.zone(now)), 200));
         vec![
             Cell { link: pages.incident(incident.id), note, ..what.into() },
             incident.id.0.to_string().into(),
             state(incident, language),
-            moment(language, incident.since, site.timezone).into(),
+            moment(language, incident.since, site.zone(now)).into(),
             span(language, incident.resolved.unwrap_or(now) - incident.since).into(),
             if *affected == 0 { NONE.into() } else { number(*affected as u64) }.into(),
         ]
@@ -172,8 +172,10 @@ pub fn csv(out: impl Write, rows: &[IncidentRow], now: Time) -> io::Result<()> {
     let row = |IncidentRow { site, incident, affected, .. }: &IncidentRow| {
         let (language, zone, end) = (site.language, site.timezone, incident.resolved.unwrap_or(now));
         let time = |at: Time| at.local(zone).naive_local().to_string();
-        let notes =
-            incident.notes.iter().map(|note| format!("{} {}", time(note.at), staff::note(note, language, zone)));
+        let notes = incident
+            .notes
+            .iter()
+            .map(|note| format!("{} {}", time(note.at), staff::note(note, language, site.zone(now))));
         [
             incident.id.0.to_string(),
             inert(&site.name),

@@ -21,7 +21,7 @@ pub fn status(report: &Report) -> impl Serialize {
     object! {
         state: report.state(),
         last_poll: report.last_poll(),
-        period: report.length,
+        period: report.length(),
         undelivered: report.undelivered,
         delivery_stalled_since: report.delivery_stalled_since,
         delivery_errors: Vec::from_iter(errors),
@@ -67,6 +67,9 @@ fn site_status(report: &Report, site: &SiteReport) -> impl Serialize {
 
 /// The fixes are worded in the report's language.
 pub fn digest(report: &Report) -> impl Serialize {
+    // A period that ends now holds that second too.
+    let to = report.period.end.min(report.now);
+    let from = if report.is_chosen { report.period.start } else { to - report.length() };
     let fixes = fixes::ranked(report).into_iter().map(|ranked| {
         object! {
             code: ranked.code,
@@ -83,8 +86,8 @@ pub fn digest(report: &Report) -> impl Serialize {
     let sites = report.sites.iter().filter_map(|site| Some(site_digest(report, site, site.review.as_ref()?)));
     object! {
         state: report.state(),
-        from: report.now - report.length,
-        to: report.now,
+        from,
+        to,
         fixes: Vec::from_iter(fixes),
         sites: Vec::from_iter(sites),
     }
@@ -115,9 +118,10 @@ fn site_digest(report: &Report, site: &SiteReport, review: &WeekReview) -> impl 
         name: &site.name,
         url: &site.url,
         state: site.state(),
+        outage: site.outage(),
         #[serde(flatten)]
-        week: week(&site.figures, report.length),
-        last_week: review.compared.then(|| week(&review.before, report.length)),
+        week: week(&site.figures, report.length()),
+        last_week: review.compared.then(|| week(&review.before, report.length())),
         sources: sources(site),
         incidents: Vec::from_iter(incidents),
         accepted: accepted(site),

@@ -13,10 +13,11 @@ mod search;
 mod stories;
 
 pub use self::digest::{digest_is_due, digests, post_digest_if_due};
-pub use self::each_story::{StoryRef, each_chosen, each_story};
+pub use self::each_story::{StoryRef, each_story};
 pub use self::explain::explanation;
 pub use self::history::{activity, history};
-pub use self::incident::{incident, incident_list, incident_stories};
-pub use self::report::{DAY, audits, polls_are_current, report, weekly};
-pub use self::search::{pasted_story, search};
+pub use self::incident::{IncidentStories, incident, incident_list, incident_stories};
+pub use self::progress::rows;
+pub use self::report::{DAY, audits, of_period, polling, report, weekly};
+pub use self::search::{Found, find};
 pub use self::stories::{all_stories, stories};

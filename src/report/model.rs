@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use chrono_tz::Tz;
-
 use super::episode::{IncidentEpisode, episodes};
 use super::figures::{Delays, Figures, Loss, SlowStory};
-use super::impact::AffectedStories;
+use super::impact::{AffectedStories, joined_length};
 use super::recorded::{Polling, Polls};
 use super::steps::StepState;
 use crate::alerts::evidence::Incident;
@@ -17,11 +15,12 @@ use crate::audit::words::daily::DailyFindings;
 use crate::cms::state::CmsHealth;
 use crate::config::{Acceptance, Cause};
 use crate::core::stats::share;
-use crate::core::{Channel, JobFailure, Kind, Language, SourceId, Span, Time};
+use crate::core::{Channel, JobFailure, Kind, Language, Level, SourceId, Span, Time, Zone};
 use crate::discovery;
 use crate::document::phrases::some_names;
 use crate::document::{Audience, Condition, DashboardLinks, SourceState};
 use crate::engines::words::Engines;
+use crate::freshness::evidence::Stale;
 use crate::freshness::state::Guard;
 use crate::freshness::words::rhythm_only;
 use crate::logs::types::{Counts, FirstCrawl, LogTrouble};
@@ -35,10 +34,12 @@ pub const ENOUGH_TO_COMPARE: f64 = 0.5;
 
 pub struct Report {
     pub now: Time,
-    /// The figures cover this much time, up to `now`.
-    pub length: Span,
+    /// What the figures cover, in the report's zone.
+    pub period: Range<Time>,
+    /// The reader chose the period. The report is then about that time alone, and not about the present.
+    pub is_chosen: bool,
     pub language: Language,
-    pub zone: Tz,
+    pub zone: Zone,
     pub pages: DashboardLinks,
     pub undelivered: u64,
     /// An alert has waited since then, and no destination takes it.
@@ -53,7 +54,9 @@ pub struct Report {
 pub struct SiteReport {
     pub name: String,
     pub url: String,
-    pub zone: Tz,
+    pub zone: Zone,
+    /// A period of whole days begins at another moment in each zone.
+    pub period: Range<Time>,
     pub late_after: Span,
     pub interval: Span,
     /// In the config's order.
@@ -105,6 +108,8 @@ pub struct WeekReview {
     pub before: Figures,
     /// All that were open during the period, oldest first.
     pub incidents: Vec<Incident>,
+    /// Those from before the period that such an incident may explain.
+    pub earlier_losses: Vec<Loss>,
     pub episodes_before: usize,
     pub slowest: Vec<(Story, SlowStory)>,
     /// The first few of the `unlisted_count` stories that some channels never listed.
@@ -167,8 +172,8 @@ impl Report {
         self.sites.iter().filter_map(SiteReport::last_poll).max()
     }
 
-    pub fn period(&self) -> Range<Time> {
-        period(self.length, self.now)
+    pub fn length(&self) -> Span {
+        self.period.end - self.period.start
     }
 
     pub fn audience<'a>(&self, site: &'a SiteReport) -> Audience<'a> {
@@ -228,6 +233,14 @@ impl SiteReport {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
 
+    /// For how much of the period some critical incident was open. Planned work is left out.
+    pub fn outage(&self) -> Span {
+        let Range { start, end } = self.period;
+        let all = self.review.iter().flat_map(|review| &review.incidents);
+        let critical = all.filter(|it| it.kind.level() == Level::Critical && !it.was_planned());
+        joined_length(critical.map(|it| it.since.max(start)..it.resolved.map_or(end, |at| at.min(end))).collect())
+    }
+
     /// The week's incident that kept a story out of a channel.
     pub fn cause_of(&self, loss: &Loss) -> Option<&Incident> {
         self.review.as_ref()?.incidents.iter().find(|incident| self.hits.explains(incident, loss))
@@ -248,7 +261,10 @@ impl SiteReport {
     /// The source's open incidents, worst first.
     pub fn incidents_of(&self, source: &SourceReport) -> impl Iterator<Item = &Incident> {
         let id = source.id;
-        self.incidents.iter().filter(move |incident| id.is_some() && incident.source_id() == id)
+        let stops_all = |incident: &Incident| incident.evidence.stale().is_some_and(Stale::is_of_every_source);
+        self.incidents
+            .iter()
+            .filter(move |incident| id.is_some() && (incident.source_id() == id || stops_all(incident)))
     }
 
     pub fn source_state(&self, source: &SourceReport) -> SourceState {

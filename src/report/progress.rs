@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use chrono_tz::Tz;
-
 use super::recorded::ListingStatus;
 use crate::alerts::evidence::Incident;
 use crate::audit::record::PageRecord;
-use crate::core::{Channel, Kind, Language, Span, Time};
+use crate::core::{Channel, Kind, Language, Span, Time, Zone};
 use crate::document::phrases::{places, source_name};
 use crate::document::words::{moment, t};
 use crate::document::{Block, Tone};
@@ -56,7 +54,7 @@ impl StoryProgress {
     }
 
     /// What has not happened, and what is not known.
-    pub fn notes(&self, language: Language, zone: Tz) -> Vec<Block> {
+    pub fn notes(&self, language: Language, zone: Zone) -> Vec<Block> {
         let mut notes = Vec::new();
         let mut add = |tone, text| notes.push(Block::note(tone, text));
         if let Some(until) = self.followed_until {

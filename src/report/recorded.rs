@@ -156,6 +156,10 @@ pub struct WatchedChannels {
     pub channels: BTreeMap<Channel, Option<Time>>,
     /// A story first seen later than this may yet be listed.
     pub settled: Option<Time>,
+    /// How long a story has to be listed.
+    pub patience: Span,
+    /// When polling stopped for long, in order.
+    pub gaps: Vec<Time>,
 }
 
 impl ListingStatus {
@@ -171,7 +175,9 @@ impl WatchedChannels {
             return ListingStatus::Listed;
         }
         let first_poll = self.channels.get(&channel).copied().flatten();
-        if first_poll.is_none_or(|at| at > story.first_seen) || story.came_unwatched() {
+        let next_gap = self.gaps.get(self.gaps.partition_point(|start| *start < story.first_seen));
+        let was_cut_short = next_gap.is_some_and(|start| *start - story.first_seen < self.patience);
+        if first_poll.is_none_or(|at| at > story.first_seen) || story.came_unwatched() || was_cut_short {
             ListingStatus::Unknown
         } else if Some(story.first_seen) > self.settled {
             ListingStatus::Waiting

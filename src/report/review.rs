@@ -8,15 +8,22 @@ use super::story::headline;
 use super::trend::Trend;
 use crate::alerts::words::{problems, staff};
 use crate::core::stats::share;
-use crate::core::{Channel, Language, Span};
+use crate::core::{Channel, Language, Severity, Span};
 use crate::document::phrases::{NONE, channel_title, number, percent, places, shorten, source_name, state_name, tone};
 use crate::document::words::{moment, span, t};
 use crate::document::{Block, Cell, Chapter, Comparison, Href, ListItem, TableColumn, Tone};
 use crate::engines;
+use crate::engines::figures::MarkupCounts;
 use crate::stories::story::Story;
 
 /// The incident's page has the whole of a long note.
 const NOTE_COLUMNS: usize = 400;
+/// The stories in one of the digest's lists.
+const FEW: usize = 3;
+/// A source or a section with less is not healthy, though it was the same last week.
+const FULL_COVERAGE: f64 = 0.95;
+/// Nor is a site on which more polls fail.
+const FEW_ERRORS: f64 = 0.01;
 
 pub struct WeekChapters<'a> {
     pub report: &'a Report,
@@ -38,11 +45,46 @@ impl WeekChapters<'_> {
             Some(self.incidents()),
             self.site.audit.section(findings_page, self.report.language, self.report.now),
             super::markup::chapter(&self.site.figures.markup, self.report.language),
-            self.unlisted(),
-            self.slowest(),
+            self.unlisted(self.stories()),
+            self.slowest(self.stories(), Span::ZERO),
             Some(self.health()),
         ];
         listed.into_iter().flatten().chain(indexed).chain(rest.into_iter().flatten())
+    }
+
+    /// For the digest: without what is healthy and as it was. With no week to compare with, the main figures stay.
+    pub fn brief(&self) -> impl Iterator<Item = Chapter> + use<> {
+        let (language, figures) = (self.report.language, &self.site.figures);
+        let named: u64 = figures.sections.values().map(|section| section.stories).sum();
+        let by_section = self.sections().filter(|_| named * 2 > figures.stories).or_else(|| self.categories());
+        let main =
+            [Some(self.channels()), by_section, Some(self.crawlers()).filter(|_| !self.review.crawlers.is_empty())];
+        let main =
+            main.into_iter().flatten().chain(engines::words::sections(&self.site.engines, language, self.site.zone));
+        let compared = self.review.compared;
+        let findings_page = self.report.pages.link("findings", &[("site", &self.site.name)]);
+        let is_listed =
+            |chapter: &Chapter| chapter.blocks.iter().any(|it| matches!(it, Block::List { .. } | Block::Table(_)));
+        let markup = MarkupCounts {
+            faults: figures
+                .markup
+                .faults
+                .clone()
+                .into_iter()
+                .filter(|(fault, _)| fault.severity() != Severity::Note)
+                .collect(),
+            ..figures.markup
+        };
+        let rest = [
+            Some(self.incidents()),
+            self.site.audit.section(findings_page, language, self.report.now),
+            super::markup::chapter(&markup, language),
+            self.unlisted(FEW),
+            self.slowest(FEW, self.site.late_after),
+            unusual(self.health()),
+        ];
+        main.filter_map(move |it| if compared { unusual(it) } else { Some(it) })
+            .chain(rest.into_iter().flatten().filter(is_listed))
     }
 
     fn channels(&self) -> Chapter {
@@ -55,7 +97,7 @@ impl WeekChapters<'_> {
                 channel_title(language, *channel).into(),
                 delay_bar(language, now.delays.median(), before.delays.median(), longest),
                 Comparison::new(now.delays.p95(), before.delays.p95()).delay(language),
-                Comparison::new(now.coverage(), before.coverage()).coverage(language),
+                coverage_cell(language, now.coverage(), before.coverage()),
             ]
         });
         let columns = delay_columns(language, t!(language, "report-column-channel"), ["most", "coverage"]);
@@ -84,7 +126,7 @@ impl WeekChapters<'_> {
                 Cell { link: Href::web(&source.url), ..source_name(&source.name, 40).into() },
                 delay_bar(language, now.delays.median(), before.delays.median(), longest),
                 number(now.listed).into(),
-                Comparison::new(coverage, covered_before).coverage(language),
+                coverage_cell(language, coverage, covered_before),
             ]
         });
         let columns = delay_columns(language, channel_title(language, Channel::Category), ["stories", "coverage"]);
@@ -109,7 +151,7 @@ impl WeekChapters<'_> {
                 Cell { link, ..shorten(name, 40).into() },
                 delay_bar(language, now.delays.median(), before.and_then(|it| it.delays.median()), longest),
                 number(section.stories).into(),
-                Comparison::new(now.coverage(), before.and_then(|it| it.coverage())).coverage(language),
+                coverage_cell(language, now.coverage(), before.and_then(|it| it.coverage())),
             ]
         });
         let columns = delay_columns(language, t!(language, "report-column-section"), ["stories", "coverage"]);
@@ -148,11 +190,11 @@ impl WeekChapters<'_> {
     }
 
     /// Open ones first, then the newest.
-    fn incidents(&self) -> Chapter {
+    pub fn incidents(&self) -> Chapter {
         let (language, audience) = (self.report.language, self.report.audience(self.site));
         let title = t!(language, "report-section-incidents");
         let mut episodes = self.site.week_episodes();
-        let new = self.site.accepted.iter().filter(|accepted| self.report.period().contains(&accepted.at));
+        let new = self.site.accepted.iter().filter(|accepted| self.site.period.contains(&accepted.at));
         let mut said: Vec<_> = new.map(|it| ListItem::plain(staff::accepted(it, language, audience.zone))).collect();
         let list = |entries: Vec<ListItem>| (!entries.is_empty()).then_some(Block::List { entries });
         if episodes.is_empty() {
@@ -201,7 +243,7 @@ impl WeekChapters<'_> {
         let watched = Comparison::new(Some(now.watched), Some(before.watched).filter(|share| *share > 0.0));
         let errors = Comparison::new(now.polls.error_rate(), before.polls.error_rate());
         let rows = [
-            (t!(language, "report-error-rate"), errors.errors(language)),
+            (t!(language, "report-error-rate"), warned_if(errors.now >= Some(FEW_ERRORS), errors.errors(language))),
             (t!(language, "report-response-time"), response.cell(language, Span::millis(100))),
             (t!(language, "report-watched"), watched.coverage(language)),
         ];
@@ -213,20 +255,20 @@ impl WeekChapters<'_> {
         Chapter { title: t!(language, "report-section-health"), blocks: vec![Block::table(columns, rows)] }
     }
 
-    fn slowest(&self) -> Option<Chapter> {
+    fn slowest(&self, most: usize, beyond: Span) -> Option<Chapter> {
         let language = self.report.language;
-        let entries = self.review.slowest.iter().filter(|(_, slow)| slow.delay > Span::ZERO).map(|(story, slow)| {
+        let entries = self.review.slowest.iter().filter(|(_, slow)| slow.delay > beyond).map(|(story, slow)| {
             let (place, delay) = (places(language, &[slow.channel]), span(language, slow.delay));
             self.story(story, t!(language, "report-story-slow", place = place, delay = delay))
         });
-        let entries: Vec<_> = entries.take(self.stories()).collect();
+        let entries: Vec<_> = entries.take(most).collect();
         let title = t!(language, "report-section-slowest");
         (!entries.is_empty()).then(|| Chapter { title, blocks: vec![Block::List { entries }] })
     }
 
-    fn unlisted(&self) -> Option<Chapter> {
+    fn unlisted(&self, most: usize) -> Option<Chapter> {
         let language = self.report.language;
-        let unlisted = self.review.unlisted.iter().take(self.stories());
+        let unlisted = self.review.unlisted.iter().take(most);
         let entries: Vec<_> = unlisted.map(|(story, losses)| self.story(story, self.losses(losses))).collect();
         let more = (self.review.unlisted_count - entries.len()) as u64;
         let link = self.report.pages.link("stories", &[("site", &self.site.name), ("show", "unlisted")]);
@@ -283,7 +325,10 @@ pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
             |cell: Cell| if compare || cell.note_tone == Tone::Bad { cell } else { Cell { note: None, ..cell } };
         vec![
             Cell { link: report.pages.link("site", &[("name", &site.name)]), ..shorten(&site.name, 40).into() },
-            Cell::toned(tone(state), state_name(language, state)),
+            match report.is_chosen {
+                true => span(language, site.outage()).into(),
+                false => Cell::toned(tone(state), state_name(language, state)),
+            },
             number(site.figures.stories).into(),
             figure(trend.delay().delay(language)),
             figure(trend.coverage().coverage(language)),
@@ -291,7 +336,11 @@ pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
     });
     let columns = vec![
         TableColumn::text(t!(language, "report-column-site")),
-        TableColumn::text(t!(language, "report-column-state")),
+        TableColumn::text(if report.is_chosen {
+            t!(language, "report-column-outage")
+        } else {
+            t!(language, "report-column-state")
+        }),
         TableColumn::number(t!(language, "report-column-stories")),
         TableColumn::number(t!(language, "report-column-half")),
         TableColumn::number(t!(language, "report-column-coverage")),
@@ -312,6 +361,35 @@ fn nothing(title: String, why: String) -> Chapter {
 fn delay_columns(language: Language, names: String, figures: [&str; 2]) -> Vec<TableColumn> {
     let [third, fourth] = figures.map(|key| TableColumn::number(t!(language, &format!("report-column-{key}"))));
     vec![TableColumn::text(names), TableColumn::text(t!(language, "report-column-half")), third, fourth]
+}
+
+fn warned_if(is_unhealthy: bool, cell: Cell) -> Cell {
+    if is_unhealthy { Cell { tone: Tone::Warning, ..cell } } else { cell }
+}
+
+fn coverage_cell(language: Language, now: Option<f64>, before: Option<f64>) -> Cell {
+    warned_if(now.is_some_and(|share| share < FULL_COVERAGE), Comparison::new(now, before).coverage(language))
+}
+
+/// With only the figures that have changed or are not healthy. Absent if there are none.
+fn unusual(mut chapter: Chapter) -> Option<Chapter> {
+    let is_marked = |tone: Tone| matches!(tone, Tone::Warning | Tone::Bad);
+    let is_unusual = |cell: &Cell| is_marked(cell.tone) || matches!(cell.note_tone, Tone::Good | Tone::Bad);
+    let mut is_worth_reading = false;
+    chapter.blocks.retain_mut(|block| {
+        let stays = match block {
+            Block::Table(table) => {
+                table.rows.retain(|row| row.iter().any(is_unusual));
+                !table.rows.is_empty()
+            }
+            Block::Tiles { tiles } => tiles.iter().any(|tile| is_unusual(&tile.figure)),
+            Block::Note { tone, .. } if is_marked(*tone) => true,
+            _ => return true,
+        };
+        is_worth_reading |= stays;
+        stays
+    });
+    is_worth_reading.then_some(chapter)
 }
 
 fn delay_bar(language: Language, now: Option<Span>, before: Option<Span>, longest: Option<Span>) -> Cell {

@@ -2,7 +2,7 @@
 
 use super::recorded::{ChannelSighting, StorySightings, WatchedChannels};
 use crate::alerts::evidence::Incident;
-use crate::core::{Channel, IncidentId, Kind, SourceId, StoryId, Subject, Time};
+use crate::core::{Channel, IncidentId, Kind, SourceId, Span, StoryId, Subject, Time};
 use crate::sources::evidence::SourceEvidence;
 use crate::stories::story::Sighting;
 
@@ -35,7 +35,12 @@ pub fn story(published: i64, section: Option<&str>, sightings: Vec<ChannelSighti
 /// From minute 0. Stories up to minute 100 have had their time.
 pub fn watching() -> WatchedChannels {
     let channels = [Channel::Category, Channel::Feed].map(|channel| (channel, Some(minute(0))));
-    WatchedChannels { channels: channels.into(), settled: Some(minute(100)) }
+    WatchedChannels {
+        channels: channels.into(),
+        settled: Some(minute(100)),
+        patience: Span::minutes(30),
+        gaps: Vec::new(),
+    }
 }
 
 /// The incident opens ten minutes after it began.

@@ -1,5 +1,6 @@
 //! `status`: problems first and in plain words, then one table per site.
 
+use super::fixes::{RHYTHM_ONLY, RankedFix, SUGGESTED};
 use super::model::{Report, SiteReport, SourceReport};
 use super::steps::{self, StepState};
 use crate::alerts::words::problems::{self, ProblemLimits, ProblemOptions};
@@ -24,9 +25,9 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         blocks.extend(open_problems(report, site, ProblemLimits { sources: 5, stories: Some(5), proofs: 0 }));
     }
     blocks.extend(report.sites.iter().flat_map(|site| site_notes(report, site)));
-    let period = match report.length == Span::days(1) {
+    let period = match report.length() == Span::days(1) {
         true => t!(language, "unit-hours", n = 24),
-        false => span(language, report.length),
+        false => span(language, report.length()),
     };
     for site in &report.sites {
         let (count, period) = (site.figures.stories, period.as_str());
@@ -36,7 +37,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         let heard = site.cms.last_heard.map(|at| t!(language, "cms-last-heard", at = moment(language, at, site.zone)));
         blocks.extend(heard.map(|heard| Block::note(Tone::Dim, heard)));
         blocks.extend(engines::words::summary(&site.engines, language));
-        blocks.extend(advice(report, site));
+        blocks.extend(advice(report, site, &[]));
     }
     blocks.extend(legend(report));
     blocks
@@ -173,11 +174,12 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     notes.into_iter().map(|note| Block::note(Tone::Plain, format!("{}: {note}", site.name))).collect()
 }
 
-/// What would let newsmon see more of the site.
-pub fn advice(report: &Report, site: &SiteReport) -> Vec<Block> {
-    let mut blocks: Vec<_> =
-        site.rhythm_only(report.language).map(|note| Block::note(Tone::Plain, note)).into_iter().collect();
-    if !site.suggested.is_empty() {
+/// What would let newsmon see more of the site, but for what the `shown` fixes say.
+pub fn advice(report: &Report, site: &SiteReport, shown: &[RankedFix]) -> Vec<Block> {
+    let is_new = |code| !shown.iter().any(|fix| fix.site == site.name && fix.code == code);
+    let rhythm = site.rhythm_only(report.language).filter(|_| is_new(RHYTHM_ONLY));
+    let mut blocks = Vec::from_iter(rhythm.map(|note| Block::note(Tone::Plain, note)));
+    if !site.suggested.is_empty() && is_new(SUGGESTED) {
         blocks.push(Block::note(Tone::Plain, discovery::words::advice(site.suggested.len(), report.language)));
         blocks.push(Block::Lines { lines: site.suggested_lines() });
     }

@@ -52,6 +52,18 @@ impl Store {
         Ok(())
     }
 
+    /// Hands over every story that was seen by `now`, and whose address holds `part`.
+    pub fn each_address_with(&self, part: &str, now: Time, mut take: impl FnMut(SiteId, StoryId, &str)) -> Result<()> {
+        let sql = format!(
+            "SELECT site_id, id, url FROM articles WHERE instr(url, ?) AND {IS_STORY} AND first_seen <= ? ORDER BY id DESC"
+        );
+        self.all(&sql, params![part, now], |row| {
+            take(row.get(0)?, row.get(1)?, row.get_ref(2)?.as_str()?);
+            Ok(())
+        })
+        .map(drop)
+    }
+
     /// The latest time, up to `limit`, that the digest's schedule has been followed to.
     pub fn digests_done_until(&self, limit: Time) -> Result<Option<Time>> {
         Ok(self.db.prepare_cached("SELECT max(at) FROM digests WHERE at <= ?")?.query_row([limit], |row| row.get(0))?)

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use chrono_tz::Tz;
 use serde::Serialize;
 
 use super::recorded::{ChannelSighting, SourceSighting, StorySightings, earliest};
-use crate::core::{Channel, Language, Span, Time};
+use crate::core::crawler::CrawlerPurpose;
+use crate::core::{Channel, Crawler, Language, Span, Time, Zone};
 use crate::document::json::object;
 use crate::document::phrases::channel_name;
 use crate::document::readable_url;
@@ -19,7 +19,7 @@ use crate::stories::story::{Arrival, Correction, Story};
 #[derive(Clone, Debug)]
 pub struct StoryDetails {
     pub site: String,
-    pub zone: Tz,
+    pub zone: Zone,
     pub stored: Story,
     /// Earliest first.
     pub sightings: Vec<SourceSighting>,
@@ -99,6 +99,12 @@ impl StoryDetails {
             sightings,
             ..StorySightings::default()
         }
+    }
+
+    /// The first fetch by a search engine, and which it was. Other crawlers bring no story into search.
+    pub fn first_search_crawl(&self) -> Option<(Time, &str)> {
+        let is_for_search = |name: &str| Crawler::named(name).is_some_and(|it| it.purpose == CrawlerPurpose::Search);
+        self.crawled.iter().map(|(name, at)| (*at, name.as_str())).filter(|(_, name)| is_for_search(name)).min()
     }
 
     pub fn delay_from(&self) -> DelayFrom {

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use super::figures::{ChannelFigures, Figures};
 use super::model::{ENOUGH_TO_COMPARE, Report, SiteReport};
 use super::recorded::Polls;
+use crate::core::stats::share;
 use crate::core::{Channel, Language, Span};
 use crate::document::change::{change, compared};
 use crate::document::phrases::number;
 use crate::document::words::t;
 use crate::document::{Block, Comparison, Tile, WeeklyChange};
+use crate::engines::figures::{GoogleReport, IndexFigures};
 
 /// A week of which less was watched has gaps worth a word. Restarts and upgrades take far less.
 pub const WELL_WATCHED: f64 = 0.9;
@@ -36,6 +38,8 @@ pub struct Trend {
     pub channel: Channel,
     pub now: Totals,
     pub before: Totals,
+    /// The share of the stories that Google was asked about.
+    pub indexed: Comparison<f64>,
 }
 
 impl Totals {
@@ -69,7 +73,9 @@ pub fn watched_share(watched: Span, whole: Span) -> f64 {
 impl Trend {
     pub fn of<'a>(report: &Report, sites: impl IntoIterator<Item = &'a SiteReport>) -> Self {
         let (mut now, mut before, mut channels) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let mut google = Vec::new();
         for site in sites {
+            google.extend(&site.engines.google);
             channels.extend(site.figures.channels.keys().copied());
             now.push(SiteWeek { figures: &site.figures, incidents: site.week_episodes().len() });
             before.extend(
@@ -79,11 +85,14 @@ impl Trend {
             );
         }
         let channel = channels.first().copied().unwrap_or(Channel::Category);
-        let totals = |weeks: &[SiteWeek]| Totals::of(weeks, channel, report.length);
+        let totals = |weeks: &[SiteWeek]| Totals::of(weeks, channel, report.length());
         let (now, last_week) = (totals(&now), totals(&before));
         // Each site's own weeks were weighed already, but a few sites must not stand for all.
         let before = if last_week.watched >= ENOUGH_TO_COMPARE { last_week } else { totals(&[]) };
-        Self { channel, now, before }
+        let indexed = |of: fn(&GoogleReport) -> &IndexFigures| {
+            share(google.iter().map(|it| of(it).indexed).sum(), google.iter().map(|it| of(it).asked).sum())
+        };
+        Self { channel, now, before, indexed: Comparison::new(indexed(|it| &it.figures), indexed(|it| &it.before)) }
     }
 
     pub fn delay(&self) -> Comparison<Span> {
@@ -104,19 +113,24 @@ impl Trend {
         self.counts_compare().then(|| change(now.abs_diff(before) * 4 > now.max(before), now > before))
     }
 
-    pub fn tiles(&self, language: Language) -> Block {
+    pub fn tiles(&self, report: &Report) -> Block {
+        let (language, days) = (report.language, report.length().ratio(Span::days(1)).round().max(1.0));
         let count = |now: u64, before: u64, change| {
             compared(language, number(now), self.counts_compare().then(|| number(before)), change, WeeklyChange::Down)
         };
         let channel = self.channel.name();
         let incidents = count(self.now.incidents as u64, self.before.incidents as u64, self.incidents_change());
         let tiles = [
-            (t!(language, "report-tile-articles"), count(self.now.stories, self.before.stories, None)),
-            (t!(language, "report-tile-delay", channel = channel), self.delay().delay(language)),
-            (t!(language, "report-tile-coverage", channel = channel), self.coverage().coverage(language)),
-            (t!(language, "report-tile-incidents"), incidents),
+            Some((
+                t!(language, "report-tile-articles", days = days),
+                count(self.now.stories, self.before.stories, None),
+            )),
+            Some((t!(language, "report-tile-delay", channel = channel), self.delay().delay(language))),
+            Some((t!(language, "report-tile-coverage", channel = channel), self.coverage().coverage(language))),
+            self.indexed.now.map(|_| (t!(language, "report-tile-indexed"), self.indexed.coverage(language))),
+            Some((t!(language, "report-tile-incidents", days = days), incidents)),
         ];
-        Block::Tiles { tiles: tiles.into_iter().map(|(label, figure)| Tile { label, figure }).collect() }
+        Block::Tiles { tiles: tiles.into_iter().flatten().map(|(label, figure)| Tile { label, figure }).collect() }
     }
 
     /// Better or worse than last week, and in what.

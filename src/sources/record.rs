@@ -8,7 +8,8 @@ use rusqlite::params;
 use super::evidence::SourceEvidence;
 use super::round::{Round, RoundSource};
 use super::rules::{self, failing};
-use super::state::PollState;
+use super::state::{PollState, PollingGaps};
+use crate::core::stats::remember;
 use crate::core::{Answer, Kind, SiteId, SourceId, Span, Time, Verdict};
 use crate::store::Store;
 
@@ -97,4 +98,16 @@ impl Store {
         )
         .map(drop)
     }
+}
+
+/// A busy section's page is replaced in about this time.
+const LONG_GAP: Span = Span::hours(2);
+const GAPS_KEPT: usize = 400;
+
+pub fn note_gap(store: &Store, id: SiteId, round: &Round) -> Result<()> {
+    let is_long_ago = |last: &Time| round.now - *last > LONG_GAP.max(round.site.interval * 3);
+    let Some(last) = round.earlier.last.filter(is_long_ago) else { return Ok(()) };
+    let mut gaps: PollingGaps = store.site_state(id)?;
+    remember(&mut gaps.starts, last, GAPS_KEPT);
+    store.save_site_state(id, &gaps)
 }

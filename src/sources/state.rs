@@ -218,3 +218,15 @@ pub struct ResponseTime {
     pub at: Time,
     pub took: Span,
 }
+
+/// When polling stopped for long enough that a story may have come and gone on a list unseen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PollingGaps {
+    /// The last round before each, oldest first.
+    pub starts: VecDeque<Time>,
+}
+
+impl Remembered for PollingGaps {
+    const NAME: &str = "gaps";
+}

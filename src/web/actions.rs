@@ -203,7 +203,9 @@ async fn carry_out(reader: &DatabaseReader, asked: Asked) -> Result<Option<Strin
                 let breadth = if button == Button::Accept { Breadth::Shared } else { Breadth::OnlyThese };
                 let offers = chosen.iter().map(|id| staff.offer(*id, breadth)).collect::<Result<Vec<_>>>()?;
                 let made = staff.accept(&offers, &remark)?;
-                return Ok(made.first().map(|it| staff::covers(&it.accepted.covers, Language::En, it.site.timezone)));
+                return Ok(made
+                    .first()
+                    .map(|it| staff::covers(&it.accepted.covers, Language::En, it.site.zone(staff.now))));
             }
         }
         Ok(None)

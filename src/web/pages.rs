@@ -9,14 +9,15 @@ use anyhow::Result;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
+use chrono::{Datelike, Months};
+use url::Url;
 
 use self::queries::{
-    FindingsQuery, IncidentQuery, MaybeQuery, SearchQuery, SiteQuery, StoriesQuery, parsed, site_named,
+    FindingsQuery, IncidentQuery, MaybeQuery, MonthQuery, SearchQuery, SiteQuery, StoriesQuery, parsed, site_named,
 };
 use super::reader::DatabaseReader;
 use crate::audit::robots_history;
 use crate::audit::words::robots;
-use crate::cms::message::story_address;
 use crate::config::{Config, Site};
 use crate::core::Time;
 use crate::document::DashboardLinks;
@@ -24,8 +25,9 @@ use crate::document::phrases::number;
 use crate::document::words::t;
 use crate::report::dashboard::incidents::{IncidentsQuery, IncidentsReport};
 use crate::report::dashboard::story::UnknownAddress;
-use crate::report::dashboard::{self, Viewer};
-use crate::report::load;
+use crate::report::dashboard::{self, Paging, Viewer};
+use crate::report::incidents::Bound;
+use crate::report::load::{self, Found};
 use crate::report::model::Report;
 use crate::staff::SiteAcceptance;
 use crate::store::Store;
@@ -49,7 +51,7 @@ pub async fn site(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<S
         let configured = site_named(config, &query.name)?;
         let report = weekly(store, config, &[configured], now)?;
         let versions = store.site_id(&configured.name)?.map(|id| robots_history::history(store, id)).transpose()?;
-        let robots = robots::chapters(configured, versions.unwrap_or_default(), report.language);
+        let robots = robots::chapters(configured, versions.unwrap_or_default(), report.language, report.zone);
         let site = &report.sites[0];
         let activity = load::activity(store, site, query.until.unwrap_or(now).min(now))?;
         let history = load::history(store, config, site, now)?;
@@ -69,24 +71,30 @@ pub async fn stories(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuer
 pub async fn story(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<SearchQuery>) -> Response {
     page(&reader, move |store, config, viewer| {
         let SearchQuery { q, page } = parsed(query)?;
-        if let Some(row) = load::pasted_story(store, config, &q, viewer.now)? {
-            let language = site_named(config, &row.story.site)?.language;
-            return Ok(dashboard::story::story(
-                Viewer { language, ..viewer },
-                &row,
-                &store.story_referrers(row.story.stored.id)?,
-            ));
-        }
-        let (rows, paging) = load::search(store, config, q.trim(), page, viewer.now)?;
-        let mut address = None;
-        if let Ok((site, url)) = story_address(q.trim(), &config.sites_named(None)?) {
-            let follows = store.site_id(&site.name)?.map(|id| store.follows(id)).transpose()?.unwrap_or_default();
-            let followed_until = follows.iter().find(|follow| follow.url == url).map(|follow| follow.until);
-            address = Some(UnknownAddress { url, followed_until });
-        }
+        let (rows, paging, address) = match load::find(store, config, q.trim(), viewer.now)? {
+            Found::Story(story) => {
+                let (language, id) = (story.site.language, story.id);
+                let row = load::rows(store, &[story], viewer.now)?.pop().ok_or(Refused::NoSuchPage)?;
+                return Ok(dashboard::story::story(Viewer { language, ..viewer }, &row, &store.story_referrers(id)?));
+            }
+            Found::Matches(stories) => {
+                let paging = Paging::page(page, stories.len());
+                (load::rows(store, paging.part_of(&stories), viewer.now)?, paging, None)
+            }
+            Found::Address(url) => (Vec::new(), Paging::default(), unknown_address(store, config, url)?),
+        };
         Ok(dashboard::story::search(viewer, q.trim(), address.as_ref(), &rows, paging))
     })
     .await
+}
+
+/// Absent if it is on no watched site.
+fn unknown_address(store: &Store, config: &Config, url: Url) -> Result<Option<UnknownAddress>> {
+    let Some(site) = config.sites.iter().find(|site| site.may_visit(&url)) else { return Ok(None) };
+    let Some(id) = store.site_id(&site.name)? else { return Ok(None) };
+    let followed_until = store.follows(id)?.iter().find(|follow| follow.url == url).map(|follow| follow.until);
+    let watched = store.round_times(id)?.first;
+    Ok(watched.map(|watched_since| UnknownAddress { url, site: site.name.clone(), watched_since, followed_until }))
 }
 
 pub async fn incident(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<IncidentQuery>) -> Response {
@@ -125,6 +133,27 @@ pub async fn findings(State(reader): State<Arc<DatabaseReader>>, query: MaybeQue
     .await
 }
 
+pub async fn month(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<MonthQuery>) -> Response {
+    page(&reader, move |store, config, viewer| {
+        let (query, today) = (parsed(query)?, viewer.now.local(viewer.zone).date_naive());
+        let first = if query.month.is_empty() { today.with_day(1) } else { format!("{}-01", query.month).parse().ok() };
+        let first = first.filter(|first| *first <= today).ok_or(Refused::BadQuery)?;
+        let chosen = Some(query.site.as_str()).filter(|name| !name.is_empty());
+        let sites = config.sites_named(chosen).map_err(|_| Refused::NoSuchPage)?;
+        let until = first.checked_add_months(Months::new(1)).map(Bound::Day);
+        let report = load::of_period(store, config, &sites, Bound::Day(first), until, viewer.now)?;
+        let names: Vec<_> = config.sites.iter().map(|site| site.name.as_str()).collect();
+        Ok(dashboard::month::page(
+            viewer,
+            &Report { pages: DashboardLinks::relative(), ..report },
+            first,
+            &names,
+            chosen,
+        ))
+    })
+    .await
+}
+
 pub async fn unknown(State(reader): State<Arc<DatabaseReader>>) -> Response {
     answer(reader.viewer(), Result::<()>::Err(Refused::NoSuchPage.into()))
 }
@@ -134,7 +163,10 @@ async fn page(
     make: impl FnOnce(&Store, &Config, Viewer) -> Result<String> + Send + 'static,
 ) -> Response {
     let viewer = reader.viewer();
-    answer(viewer, reader.read(move |store: &Store, config: &Config, _| make(store, config, viewer)).await.map(Html))
+    let page = reader.read(move |store: &Store, config: &Config, now| {
+        make(store, config, Viewer { polling: load::polling(store, config, now)?, ..viewer })
+    });
+    answer(viewer, page.await.map(Html))
 }
 
 fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {

@@ -10,7 +10,7 @@ use super::Served;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::core::Time;
-use crate::report::dashboard::Viewer;
+use crate::report::dashboard::{PollingState, Viewer};
 use crate::staff::{Refusal, Staff};
 use crate::store::Store;
 
@@ -52,10 +52,10 @@ impl DatabaseReader {
     }
 
     pub fn viewer(&self) -> Viewer {
-        let config = self.config();
-        let zone = if let [site] = &config.sites[..] { site.timezone } else { config.timezone };
+        let (config, now) = (self.config(), self.clock.now());
+        let zone = if let [site] = &config.sites[..] { site.zone(now) } else { config.zone(now) };
         let (language, several_sites) = (config.language_of(&config.sites), config.sites.len() > 1);
-        Viewer { language, zone, now: self.clock.now(), several_sites, may_edit: config.is_editable() }
+        Viewer { language, zone, now, several_sites, may_edit: config.is_editable(), polling: PollingState::Current }
     }
 
     pub fn config(&self) -> Arc<Config> {

@@ -117,3 +117,18 @@ fn a_crawler_that_fetches_what_it_is_forbidden_is_marked() {
     assert_eq!(["Googlebot", "Yeti"].map(|name| crawler(&watch, name)["forbidden"].clone()), [1, 0]);
     assert!(watch.run(&["crawls"]).ok().contains("Googlebot fetched what robots.txt forbids it, such as /admin/users"));
 }
+
+#[test]
+fn a_story_that_only_an_ai_crawler_has_fetched_is_not_crawled() {
+    let mut watch = with_log(Watch::new());
+    watch.poll();
+    log(&watch, [Hit::reader(watch.paper.now(), "/")]);
+    let story = watch.busy_polls(1).remove(0);
+    log(&watch, [Hit { agent: "GPTBot/1.2", ..Hit::googlebot(watch.paper.now(), &story.path) }]);
+    watch.polls(1);
+    let url = watch.paper.url(&story.path);
+    let dashboard = crate::reports::web::Dashboard::of(&mut watch);
+    assert!(!dashboard.get("/stories").body.contains("GPTBot"));
+    let page = dashboard.search(&url);
+    assert!(page.contains("Fetched by GPTBot") && page.contains("no search engine fetching it"), "{page}");
+}

@@ -2,6 +2,7 @@
 
 mod alerts;
 pub mod browser;
+mod candour;
 mod counts;
 mod digest;
 mod export;

@@ -3,17 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use chrono_tz::Tz;
 
 use super::{mail, routes};
 use crate::alerts::letter::{Destination, Episode, Event, Letter, Posted};
 use crate::alerts::store::outbox::{DeliveryState, Serial};
 use crate::config::{Config, HookFormat};
-use crate::core::{Language, Level, Time};
+use crate::core::{Language, Level, Time, Zone};
 use crate::store::{SharedStore, Store};
 
 /// Puts incidents that are over into words, with each site's times in its zone.
-pub type Summarise = fn(Vec<Episode>, Language, &dyn Fn(&str) -> Tz) -> Letter;
+pub type Summarise = fn(Vec<Episode>, Language, &dyn Fn(&str) -> Zone) -> Letter;
 
 /// One opening and its resolution are no flood, and say more than a summary does.
 const FEWEST_OBSOLETE: usize = 3;
@@ -122,7 +121,7 @@ fn obsolete(queue: &[Waiting]) -> Vec<&Waiting> {
 fn summary(ended: Vec<Episode>, config: &Config, summarise: Summarise, now: Time) -> Option<Posted> {
     let sites: BTreeSet<_> = ended.iter().map(|episode| episode.site.clone()).collect();
     let zone =
-        |name: &str| config.sites.iter().find(|site| site.name == name).map_or(config.timezone, |site| site.timezone);
+        |name: &str| config.sites.iter().find(|site| site.name == name).map_or(config.zone(now), |site| site.zone(now));
     (!ended.is_empty()).then(|| Posted {
         letter: summarise(
             ended,

@@ -19,7 +19,7 @@ use crate::stories::story::Story;
 pub fn indexed_letter(site: &Site, story: &Story, by: Time, now: Time) -> Letter {
     let (language, address) = (site.language, readable_url(&story.url));
     let title = story.title.as_deref().unwrap_or(&address);
-    let (at, age) = (moment(language, by, site.timezone), span(language, by - story.came_out()));
+    let (at, age) = (moment(language, by, site.zone(now)), span(language, by - story.came_out()));
     let blocks = vec![
         Block::note(Tone::Good, t!(language, "follow-indexed", title = title, at = at, age = age)),
         Block::List { entries: vec![ListItem::linked(address.clone(), Href::web(&story.url))] },
@@ -53,7 +53,7 @@ pub fn robots_letter(site: &Site, changes: &[RobotsChangeNews], now: Time) -> Le
 /// The fields of `about` join those of a webhook's body.
 fn letter(event: Event, site: &Site, title: &str, blocks: &[Block], about: impl Serialize, now: Time) -> Letter {
     let subject = clean(&shorten(&format!("[{}] {title}", shorten(&site.name, 40)), 200));
-    let dateline = format!("{} · {} ({})", site.name, moment(site.language, now, site.timezone), site.timezone);
+    let dateline = format!("{} · {} ({})", site.name, moment(site.language, now, site.zone(now)), site.zone(now));
     let (text, html) = (document::text(blocks, MAIL_TEXT), html::mail(site.language, &subject, &dateline, blocks));
     let body = object! { event, site: &site.name, incidents: [(); 0], #[serde(flatten)] about };
     let chat = ChatMessage { title: subject.clone(), text: text.trim_end().into(), level: None, link: None };

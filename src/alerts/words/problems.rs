@@ -4,7 +4,7 @@ use super::staff;
 use crate::alerts::evidence::{Evidence, Incident, affected, diagnose};
 use crate::audit::evidence::AuditEvidence;
 use crate::audit::words::losses;
-use crate::core::{Action, Ending, Kind, Language};
+use crate::core::{Action, Ending, Kind, Language, Span};
 use crate::document::phrases::{
     distinct, kind_with_sources, number, shorten, some_names, source_name, state_name, stories, tone,
 };
@@ -99,7 +99,7 @@ pub fn title<'a>(kind: Kind, incidents: impl Iterator<Item = &'a Incident>, audi
         Evidence::Audit(AuditEvidence::Changed(changed)) => losses::names(changed, audience.language),
         _ => Vec::from_iter(incident.source.as_ref().map(|source| source.name.clone())),
     });
-    kind_with_sources(audience.language, kind, names.collect::<Vec<_>>().iter().map(String::as_str))
+    kind_with_sources(audience.language, kind, distinct(names).iter().map(String::as_str))
 }
 
 pub fn ending_name(ending: Ending, language: Language) -> String {
@@ -107,6 +107,22 @@ pub fn ending_name(ending: Ending, language: Language) -> String {
         Ending::Recovered => t!(language, "report-resolved"),
         Ending::Accepted => t!(language, "report-finding-accepted"),
         Ending::Removed => t!(language, "report-closed"),
+    }
+}
+
+/// How an incident that lasted this long has ended.
+pub fn ending_words(incident: &Incident, length: Span, relapses: u32, language: Language) -> String {
+    let length = span(language, length);
+    match incident.ending.unwrap_or(Ending::Recovered) {
+        Ending::Recovered if relapses > 0 => t!(language, "staff-steady", length = length, count = relapses),
+        Ending::Recovered => t!(language, "report-lasted", length = length),
+        Ending::Accepted => t!(language, "staff-was-accepted"),
+        Ending::Removed if incident.notes.iter().any(|it| it.action == Action::Relearned) => {
+            t!(language, "staff-was-relearned")
+        }
+        Ending::Removed if incident.kind == Kind::FollowedStory => t!(language, "follow-ended", length = length),
+        Ending::Removed if incident.has_lost_its_stories() => t!(language, "report-withdrawn", length = length),
+        Ending::Removed => t!(language, "report-retired", length = length),
     }
 }
 
@@ -143,17 +159,7 @@ impl ProblemGroup<'_> {
             problem.tone = if ending == Ending::Recovered { Tone::Good } else { Tone::Dim };
             problem.label = ending_name(ending, language);
             let relapses = self.incidents().map(|incident| incident.course.relapses).max().unwrap_or(0);
-            problem.summary = match ending {
-                Ending::Recovered if relapses > 0 => t!(language, "staff-steady", length = length, count = relapses),
-                Ending::Recovered => t!(language, "report-lasted", length = length),
-                Ending::Accepted => t!(language, "staff-was-accepted"),
-                Ending::Removed if first.notes.iter().any(|it| it.action == Action::Relearned) => {
-                    t!(language, "staff-was-relearned")
-                }
-                Ending::Removed if first.kind == Kind::FollowedStory => t!(language, "follow-ended", length = length),
-                Ending::Removed if first.has_lost_its_stories() => t!(language, "report-withdrawn", length = length),
-                Ending::Removed => t!(language, "report-retired", length = length),
-            };
+            problem.summary = ending_words(first, until - since, relapses, language);
         } else {
             let state = Condition::of(first.kind);
             problem.tone = tone(state);

@@ -1,21 +1,19 @@
 //! What staff have said and accepted, and where an incident stands, in words.
 
-use chrono_tz::Tz;
-
 use crate::alerts::evidence::Incident;
 use crate::audit::rules::LONG_RUN;
 use crate::audit::words::findings::title;
 use crate::audit::words::losses::feature_name;
 use crate::config::{Acceptance, Cause, Scope};
 use crate::core::plain::variant_name;
-use crate::core::{Fault, Kind, Language, Note};
+use crate::core::{Fault, Kind, Language, Note, Zone};
 use crate::document::phrases::{distinct, kind_name, shorten};
 use crate::document::words::{moment, t};
 use crate::document::{Audience, ListItem, readable_url};
 use crate::store::acceptances::Accepted;
 
 /// "Acknowledged (SEO desk): Ticket 4821"
-pub fn note(note: &Note, language: Language, zone: Tz) -> String {
+pub fn note(note: &Note, language: Language, zone: Zone) -> String {
     let until = note.until.map(|until| moment(language, until, zone)).unwrap_or_default();
     let what = t!(language, "staff-note", action = variant_name(&note.action), until = until);
     signed(what, note.by.as_deref(), note.text.as_deref())
@@ -54,7 +52,7 @@ pub fn course<'a>(incidents: impl Iterator<Item = &'a Incident> + Clone, audienc
 }
 
 /// "The page has noindex: every page under /sponsored/"
-pub fn covers(acceptances: &[Acceptance], language: Language, zone: Tz) -> String {
+pub fn covers(acceptances: &[Acceptance], language: Language, zone: Zone) -> String {
     let within_one_scope = |alike: &[Acceptance]| {
         let causes = distinct(alike.iter().map(|acceptance| cause(acceptance, language)));
         let scope = match alike[0].cause {
@@ -82,7 +80,7 @@ fn cause(Acceptance { cause, agent, detail, .. }: &Acceptance, language: Languag
     if details.is_empty() { format!("“{name}”") } else { format!("“{name}” ({})", details.join(", ")) }
 }
 
-fn scope(scope: &Scope, language: Language, zone: Tz) -> String {
+fn scope(scope: &Scope, language: Language, zone: Zone) -> String {
     match scope {
         Scope::Scattered => t!(language, "staff-scope-scattered", run = LONG_RUN),
         Scope::Site => t!(language, "staff-scope-site"),
@@ -97,7 +95,7 @@ fn scope(scope: &Scope, language: Language, zone: Tz) -> String {
 }
 
 /// For `status`, the digest and the dashboard.
-pub fn accepted(accepted: &Accepted, language: Language, zone: Tz) -> String {
+pub fn accepted(accepted: &Accepted, language: Language, zone: Zone) -> String {
     let (at, what) = (moment(language, accepted.at, zone), covers(&accepted.covers, language, zone));
     let said = t!(language, "staff-acceptance", id = accepted.id.0.to_string(), at = at, covers = what);
     signed(said, accepted.by.as_deref(), accepted.note.as_deref())

@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use chrono_tz::Tz;
-
 use super::MAIL_TEXT;
 use crate::alerts::letter::{ChatMessage, Episode, Event, Letter, NeutralNotice};
-use crate::core::{Kind, Language, Span, Time};
+use crate::core::{Kind, Language, Span, Time, Zone};
 use crate::document::phrases::{kind_with_sources, shorten, some_names};
 use crate::document::words::{moment, span, t};
 use crate::document::{self, Block, Href, ListItem, Tone, html};
@@ -16,7 +14,7 @@ use crate::document::{self, Block, Href, ListItem, Tone, html};
 const MAX_LINES: usize = 100;
 
 /// `zone` gives a site's time zone by its name.
-pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -> Tz) -> Letter {
+pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -> Zone) -> Letter {
     let mut alike = BTreeMap::<(Kind, &str), Vec<&Episode>>::new();
     for episode in &episodes {
         alike.entry((episode.kind, &episode.site)).or_default().push(episode);
@@ -47,7 +45,7 @@ pub fn summary(episodes: Vec<Episode>, language: Language, zone: &dyn Fn(&str) -
 }
 
 /// The line for one site's episodes of one kind, with a link to the last.
-fn line(alike: &[&Episode], language: Language, zone: Tz) -> ListItem {
+fn line(alike: &[&Episode], language: Language, zone: Zone) -> ListItem {
     let periods = periods(alike);
     let (first, last) = (&periods[0], &periods[periods.len() - 1]);
     let length = periods.iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start));

@@ -1,13 +1,12 @@
 //! What the daily audit has found, in words: for `status`, the digest, the dashboard and the `finding` incident.
 
-use chrono_tz::Tz;
 use serde::Serialize;
 
 use super::findings::{by_url, fix, json, proof_lines, severity_name, severity_tone, title, title_and_fix};
 use crate::audit::evidence::Findings;
 use crate::audit::finding::Finding;
 use crate::audit::record::StandingFinding;
-use crate::core::{Fault, Language, Severity, Span, Time};
+use crate::core::{Fault, Language, Severity, Span, Time, Zone};
 use crate::document::json::object;
 use crate::document::phrases::shorten;
 use crate::document::words::{moment, t};
@@ -116,7 +115,7 @@ impl DailyFindings {
     }
 
     /// One finding in full: where it is, its proof and its fix.
-    pub fn problem(&self, finding: &StandingFinding, language: Language, zone: Tz) -> Problem {
+    pub fn problem(&self, finding: &StandingFinding, language: Language, zone: Zone) -> Problem {
         let (fault, first) = (finding.fault, moment(language, finding.first_seen, zone));
         let mut problem =
             Problem { title: title(fault, language), parts: parts(finding, language), ..Problem::default() };

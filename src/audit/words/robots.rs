@@ -7,7 +7,7 @@ use crate::audit::robots_history::{RobotsChangeNews, RobotsHistory, pages_of};
 use crate::audit::rules::versions::{PageShare, RobotsEffect, SitePages, StoredVersion};
 use crate::config::Site;
 use crate::core::crawler::CRAWLERS;
-use crate::core::{Crawler, Language};
+use crate::core::{Crawler, Language, Zone};
 use crate::document::phrases::{shorten, some_names};
 use crate::document::words::{moment, t};
 use crate::document::{Audience, Block, Cell, Chapter, ListItem, TableColumn, Tone};
@@ -82,7 +82,7 @@ fn share_words(share: &PageShare, pages: &SitePages, language: Language) -> Stri
 }
 
 /// Whom the site's own robots.txt lets in, and every file's versions. Empty until one has been read.
-pub fn chapters(site: &Site, history: RobotsHistory, language: Language) -> Vec<Chapter> {
+pub fn chapters(site: &Site, history: RobotsHistory, language: Language, zone: Zone) -> Vec<Chapter> {
     let (RobotsHistory { versions, stories }, file) = (history, robots_url(&site.url));
     let Some(current) = versions.iter().filter(|it| it.url == file).max_by_key(|it| it.last_seen) else {
         return Vec::new();
@@ -110,9 +110,9 @@ pub fn chapters(site: &Site, history: RobotsHistory, language: Language) -> Vec<
         t!(language, "robots-column-verdict"),
         t!(language, "crawls-column-crawler"),
     ];
-    let read = t!(language, "robots-as-read", at = moment(language, current.last_seen, site.timezone));
+    let read = t!(language, "robots-as-read", at = moment(language, current.last_seen, zone));
     let table = vec![Block::table(columns.map(TableColumn::text).into(), rows), Block::note(Tone::Dim, read)];
-    let past = versions.chunk_by(|a, b| a.url == b.url).flat_map(|own| past_versions(own, &file, site, language));
+    let past = versions.chunk_by(|a, b| a.url == b.url).flat_map(|own| past_versions(own, &file, language, zone));
     vec![
         Chapter { title: t!(language, "robots-who"), blocks: table },
         Chapter { title: t!(language, "robots-versions"), blocks: past.collect() },
@@ -120,11 +120,11 @@ pub fn chapters(site: &Site, history: RobotsHistory, language: Language) -> Vec<
 }
 
 /// The newest first, each against the one before it.
-fn past_versions(versions: &[StoredVersion], main: &Url, site: &Site, language: Language) -> Vec<Block> {
+fn past_versions(versions: &[StoredVersion], main: &Url, language: Language, zone: Zone) -> Vec<Block> {
     let mut blocks =
         Vec::from_iter((versions[0].url != *main).then(|| Block::Subheading { text: versions[0].url.to_string() }));
     for (place, version) in versions.iter().enumerate().rev() {
-        let [from, to] = [version.first_seen, version.last_seen].map(|at| moment(language, at, site.timezone));
+        let [from, to] = [version.first_seen, version.last_seen].map(|at| moment(language, at, zone));
         let lines = match place.checked_sub(1) {
             Some(before) => {
                 changed_lines(&version.rules.difference_from(&versions[before].rules), LINES_IN_HISTORY, language)

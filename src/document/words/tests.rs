@@ -99,8 +99,11 @@ fn every_key_in_the_code_exists_and_gets_its_values() {
 #[test]
 fn times_read_naturally_in_both_languages() {
     let at: Time = "2026-03-03T01:20:00Z".parse().unwrap();
-    assert_eq!(moment(Language::En, at, Tz::Asia__Seoul), "Tue 3 Mar 10:20");
-    assert_eq!(moment(Language::Ko, at, Tz::Asia__Seoul), "3월 3일(화) 10:20");
+    let seoul = |days_later| Zone::at(chrono_tz::Asia::Seoul, at + Span::days(days_later));
+    assert_eq!(moment(Language::En, at, seoul(0)), "Tue 3 Mar 10:20");
+    assert_eq!(moment(Language::En, at, seoul(310)), "Tue 3 Mar 2026 10:20");
+    assert_eq!(moment(Language::Ko, at, seoul(310)), "2026년 3월 3일(화) 10:20");
+    assert_eq!(moment(Language::Ko, at, seoul(0)), "3월 3일(화) 10:20");
     let lengths = [Span::millis(250), Span::seconds(90), Span::minutes(80), Span::hours(76)];
     assert_eq!(lengths.map(|length| span(Language::En, length)), ["250 ms", "1 min 30 s", "1 h 20 min", "3 d 4 h"]);
     assert_eq!(span(Language::Ko, Span::minutes(80)), "1시간 20분");

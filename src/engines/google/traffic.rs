@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{Days, NaiveDate, NaiveTime};
+use chrono::{Days, NaiveDate};
 use chrono_tz::Tz;
 use serde::Deserialize;
 use serde_json::json;
@@ -10,7 +10,7 @@ use serde_json::json;
 use super::client::GoogleClient;
 use super::refusal::GoogleRefusal;
 use crate::core::Time;
-use crate::engines::figures::{Surface, Traffic, Visits};
+use crate::engines::figures::{Surface, Traffic, TrafficDays, Visits, midnight};
 
 /// Two weeks, the two or three days that Google takes to finish one, and a margin.
 const DAYS_ASKED: Days = Days::new(24);
@@ -85,16 +85,14 @@ pub(super) fn weeks(surfaces: &[(Surface, Daily)]) -> Option<Traffic> {
         |days: &Daily| days.keys().copied().next_back().filter(|last| days.range(week(*last)).count() == 7);
     let behind = surfaces.iter().filter_map(|(_, days)| steady_until(days)).filter(|last| *last >= latest - LAG);
     let last = behind.min().unwrap_or(latest);
-    let sum = |days: &Daily, last| {
-        days.range(week(last)).fold(Visits::default(), |sum, (_, day)| Visits {
-            clicks: sum.clicks.saturating_add(day.clicks),
-            impressions: sum.impressions.saturating_add(day.impressions),
-        })
-    };
+    let sum = |days: &Daily, last| days.range(week(last)).map(|(_, day)| *day).sum();
     let before = Some(last - Days::new(7)).filter(|before| earliest <= *week(*before).start());
     let figures = |(surface, days): &(Surface, Daily)| (*surface, sum(days, last), before.map(|it| sum(days, it)));
-    Some(Traffic {
-        last_day: last.and_time(NaiveTime::MIN).and_utc().into(),
-        surfaces: surfaces.iter().map(figures).collect(),
-    })
+    let mut read = TrafficDays::default();
+    for (surface, days) in surfaces {
+        for (day, visits) in days.range(..=last) {
+            read.days.entry(midnight(*day)).or_default().insert(*surface, *visits);
+        }
+    }
+    Some(Traffic { last_day: midnight(last), first_day: None, read, surfaces: surfaces.iter().map(figures).collect() })
 }

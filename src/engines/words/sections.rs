@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use chrono_tz::Tz;
-
 use super::Engines;
 use super::troubles::error_words;
-use crate::core::{Language, Span};
+use crate::core::{Language, Span, Zone};
 use crate::document::change::{change, compared};
 use crate::document::phrases::{NONE, number, percent, shorten};
 use crate::document::words::{date, moment, span, t};
@@ -17,7 +15,7 @@ use crate::engines::trouble::EngineTrouble;
 const SITEMAPS_SHOWN: usize = 10;
 
 /// What keeps either service from being used. None of it is a fault of the site's stories.
-pub fn notes(engines: &Engines, language: Language, zone: Tz) -> Vec<String> {
+pub fn notes(engines: &Engines, language: Language, zone: Zone) -> Vec<String> {
     let note = |key, trouble: &EngineTrouble| {
         t!(language, key, since = moment(language, trouble.since, zone), why = error_words(&trouble.error, language))
     };
@@ -34,14 +32,14 @@ pub fn summary(engines: &Engines, language: Language) -> Vec<Block> {
 }
 
 /// The week against the one before.
-pub fn sections(engines: &Engines, language: Language, zone: Tz) -> Vec<Chapter> {
+pub fn sections(engines: &Engines, language: Language, zone: Zone) -> Vec<Chapter> {
     let mut sections = Vec::new();
     let troubles = |engines| notes(&engines, language, zone).into_iter().map(|note| Block::note(Tone::Warning, note));
     if let Some(google) = &engines.google {
         let troubles = troubles(Engines { indexnow: None, ..engines.clone() });
         let blocks = troubles.chain(indexing(google, language)).collect();
         sections.push(Chapter { title: t!(language, "engines-section-index"), blocks });
-        sections.extend(google.traffic.as_ref().map(|week| traffic(week, language)));
+        sections.extend(google.traffic.as_ref().map(|week| traffic(week, language, zone)));
         sections.extend(google.sitemaps.as_ref().map(|submitted| sitemaps(submitted, language, zone)));
     }
     if let Some(indexnow) = &engines.indexnow {
@@ -98,7 +96,7 @@ fn indexing(google: &GoogleReport, language: Language) -> Vec<Block> {
     std::iter::once(tiles).chain(notes.map(|note| Block::note(Tone::Dim, note))).collect()
 }
 
-fn traffic(traffic: &Traffic, language: Language) -> Chapter {
+fn traffic(traffic: &Traffic, language: Language, zone: Zone) -> Chapter {
     let rows = traffic.surfaces.iter().map(|(surface, week, before)| {
         vec![
             t!(language, &format!("engines-surface-{}", surface.name())).into(),
@@ -111,21 +109,22 @@ fn traffic(traffic: &Traffic, language: Language) -> Chapter {
         TableColumn::number(t!(language, "engines-column-clicks")),
         TableColumn::number(t!(language, "engines-column-impressions")),
     ];
-    let [from, to] = [traffic.last_day - Span::days(6), traffic.last_day].map(|day| date(language, day, Tz::UTC));
+    let [from, to] = [traffic.first_day.unwrap_or(traffic.last_day - Span::days(6)), traffic.last_day]
+        .map(|day| date(language, day, zone.in_utc()));
     let days = Block::note(Tone::Dim, t!(language, "engines-traffic-days", from = from, to = to));
     let blocks = vec![Block::table(columns, rows), days];
     Chapter { title: t!(language, "engines-section-traffic"), blocks }
 }
 
 /// News traffic swings with the news, so less than a tenth gets no arrow.
-fn against(now: u64, before: Option<u64>, language: Language) -> Cell {
+pub fn against(now: u64, before: Option<u64>, language: Language) -> Cell {
     let Some(before) = before else { return number(now).into() };
     let moved = change(now.abs_diff(before) > before / 10, now > before);
     compared(language, number(now), Some(number(before)), Some(moved), WeeklyChange::Up)
 }
 
 /// The sitemaps with errors come first.
-fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Tz) -> Chapter {
+fn sitemaps(submitted: &[SubmittedSitemap], language: Language, zone: Zone) -> Chapter {
     let title = t!(language, "engines-section-sitemaps");
     if submitted.is_empty() {
         return Chapter { title, blocks: vec![Block::note(Tone::Plain, t!(language, "engines-no-sitemaps"))] };

@@ -1,8 +1,6 @@
 //! One story's dealings with search engines.
 
-use chrono_tz::Tz;
-
-use crate::core::{Language, Time};
+use crate::core::{Language, Time, Zone};
 use crate::document::words::{moment, span, t};
 use crate::engines::types::{EngineRecord, IndexState, IndexStatus, Obstacle};
 
@@ -30,7 +28,7 @@ pub fn steps(record: &EngineRecord, published: Option<Time>, logged: bool, langu
 }
 
 /// Google's verdict in a few sentences. `url` is the story's own.
-pub fn verdict(status: &IndexStatus, url: &str, language: Language, zone: Tz) -> String {
+pub fn verdict(status: &IndexStatus, url: &str, language: Language, zone: Zone) -> String {
     let at = moment(language, status.checked, zone);
     let mut sentences = vec![match status.state {
         IndexState::Indexed => t!(language, "engines-verdict-indexed", at = at),

@@ -1,8 +1,10 @@
 //! A whole site frozen in a cache. No channel shows anything new, so no witness can speak; but one
 //! busy source, asked past the cache, lists stories that newsmon has never met.
 
+use std::collections::BTreeSet;
+
 use super::bypass::{self, Unmet};
-use super::inputs::{GoodPoll, HEADLINES, Inputs, Watched};
+use super::inputs::{GoodPoll, Inputs, Watched};
 use super::judgement::Judgement;
 use super::peers::Peers;
 use super::stopped;
@@ -13,6 +15,8 @@ use crate::freshness::state::{Freshness, Output, Probe, Suspicion};
 
 /// One cache may ignore the parameter where another does not, so this many sources take turns.
 const CANDIDATES: usize = 3;
+/// Days of a large paper. The incident holds them, and every round reads that.
+const MOST_NAMED: usize = 1000;
 /// A link that is dated this long before the silence is from the archive, whatever zone it is in.
 const ARCHIVE: Span = Span::days(1);
 
@@ -63,7 +67,10 @@ pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &I
     suspicion.hear(&unmet);
     let convicts = suspicion.confirmed && inputs.now() - suspicion.since >= patience;
     if open.is_some() || (convicts && inputs.stale(None).is_none()) {
-        let missing = open.map_or_else(|| suspicion.oldest.clone(), |(_, stale)| stale.missing().to_vec());
+        let mut missing = open.map(|(_, stale)| stale.missing().to_vec()).unwrap_or_default();
+        let named: BTreeSet<_> = missing.iter().map(|story| story.url.clone()).collect();
+        missing.extend(suspicion.oldest.iter().filter(|story| !named.contains(&story.url)).cloned());
+        missing.truncate(MOST_NAMED);
         let count = suspicion.count.max(open.map_or(0, |(_, stale)| stale.affected(0)));
         let reason = Staleness::Hidden { url: watched.source.config.url.to_string(), missing, count };
         let stale = evidence(reason, output.silence.last_broken, poll, unmet.len());
@@ -107,7 +114,7 @@ impl Suspicion {
             since: link.published.map_or(self.since, |time| time.max(self.since)),
         }));
         self.oldest.sort_by_key(|story| story.since);
-        self.oldest.truncate(HEADLINES);
+        self.oldest.truncate(MOST_NAMED);
         self.links = unmet.iter().map(|link| link.key).collect();
     }
 }

@@ -4,11 +4,10 @@
 mod tests;
 
 use chrono::Timelike;
-use chrono_tz::Tz;
 use serde::Serialize;
 
 use super::Panel;
-use crate::core::{Language, Span, Time};
+use crate::core::{Language, Span, Time, Zone};
 use crate::document::phrases::{NONE, channel_title};
 use crate::document::words::{date, moment, span, t};
 use crate::document::{Block, Cell, Chapter, DataTable, TableColumn, Tone};
@@ -47,7 +46,7 @@ struct ChartSeries {
 }
 
 /// A panel for each chart. One that has no data says why.
-pub fn panels(history: &ChartData, language: Language, zone: Tz) -> [Panel; 3] {
+pub fn panels(history: &ChartData, language: Language, zone: Zone) -> [Panel; 3] {
     let seconds = |length: Option<Span>| length.map(|length| length.ratio(Span::seconds(1)));
     let delays = history.delays.iter().map(|(channel, steps)| ChartSeries {
         name: channel_title(language, *channel),
@@ -77,7 +76,7 @@ pub fn panels(history: &ChartData, language: Language, zone: Tz) -> [Panel; 3] {
 }
 
 impl Chart {
-    fn of(series: &[ChartSeries], unit: Unit, history: &ChartData, language: Language, zone: Tz) -> Option<Self> {
+    fn of(series: &[ChartSeries], unit: Unit, history: &ChartData, language: Language, zone: Zone) -> Option<Self> {
         let highest = series.iter().flat_map(|one| one.values.iter().flatten().copied()).reduce(f64::max)?;
         let steps = series[0].values.len();
         let level = unit.level(highest);
@@ -136,7 +135,7 @@ fn path(values: &[Option<f64>], height: impl Fn(f64) -> f64) -> String {
 }
 
 /// A few round local times: hours within two days, and dates beyond.
-fn times(start: Time, length: Span, language: Language, zone: Tz) -> Vec<Tick> {
+fn times(start: Time, length: Span, language: Language, zone: Zone) -> Vec<Tick> {
     let hours = length.as_seconds() / 3600;
     let every = [3, 6, 12].into_iter().find(|every| hours <= every * 5).unwrap_or(24) as u32;
     let round_times = (1..hours).map(|hour| start + Span::hours(hour)).filter(|at| at.local(zone).hour() % every == 0);

@@ -1,9 +1,8 @@
 //! The Findings page: what the daily audit found, as new, standing and fixed.
 
-use chrono_tz::Tz;
-
 use super::{DashboardPage, FormField, Panel, Viewer};
 use crate::audit::words::daily::{DailyFindings, FindingStatus};
+use crate::core::Zone;
 use crate::document::phrases::{shorten, some_names};
 use crate::document::words::t;
 use crate::document::{Block, Tone};
@@ -13,7 +12,7 @@ const MAX_SHOWN: usize = 100;
 
 pub struct SiteAudit<'a> {
     pub name: &'a str,
-    pub zone: Tz,
+    pub zone: Zone,
     pub audit: DailyFindings,
 }
 

@@ -4,7 +4,7 @@ use chrono::Timelike;
 use serde::Serialize;
 
 use crate::alerts::evidence::Incident;
-use crate::core::{Kind, Span, Time};
+use crate::core::{Kind, Owner, Span, Time};
 use crate::document::phrases::{kind_name, source_name};
 use crate::document::words::{day, t};
 use crate::document::{Condition, Href};
@@ -69,20 +69,19 @@ impl Heatmap {
                 let incidents: Vec<_> = activity.incidents.iter().filter(|one| concerns(one, source)).collect();
                 let cells = activity.hours.iter().map(|&hour| {
                     let links = polls(source, hour).filter(|p| p.failed < p.polls).map(|polls| polls.fresh_links);
-                    let during = |one: &&&Incident| one.since < hour + HOUR && one.resolved.is_none_or(|at| at > hour);
-                    let worst = incidents.iter().filter(during).min_by_key(|one| one.kind);
-                    let unpolled = || links.is_none().then(|| t!(report.language, "report-heat-unpolled"));
                     HeatmapCell {
-                        links,
                         shade: (links.unwrap_or(0) * SHADES).div_ceil(most),
-                        incident: worst.map(|one| Condition::of(one.kind)),
-                        title: worst.map(|one| kind_name(report.language, one.kind)).or_else(unpolled),
-                        link: worst.and_then(|one| report.pages.incident(one.id)),
+                        ..cell(report, hour, links, &incidents)
                     }
                 });
                 let apart = index == 0 && !rows.is_empty();
                 rows.push(HeatmapRow { name: source_name(&source.name, 20), apart, cells: cells.collect() });
             }
+        }
+        let of_stories: Vec<_> = activity.incidents.iter().filter(|one| is_about_stories(one)).collect();
+        if !of_stories.is_empty() {
+            let cells = activity.hours.iter().map(|hour| cell(report, *hour, Some(0), &of_stories)).collect();
+            rows.push(HeatmapRow { name: t!(report.language, "report-heat-stories"), apart: true, cells });
         }
         let (first, last) = (activity.hours[0], activity.hours[activity.hours.len() - 1]);
         let page = |until: Time| match until >= report.now.hour() {
@@ -101,6 +100,24 @@ impl Heatmap {
             later: (paged && last < report.now.hour()).then(|| page(last + (last + HOUR - first))),
         }
     }
+}
+
+fn cell(report: &Report, hour: Time, links: Option<u64>, incidents: &[&Incident]) -> HeatmapCell {
+    let during = |one: &&&Incident| one.since < hour + HOUR && one.resolved.is_none_or(|at| at > hour);
+    let worst = incidents.iter().filter(during).min_by_key(|one| one.kind);
+    let unpolled = || links.is_none().then(|| t!(report.language, "report-heat-unpolled"));
+    HeatmapCell {
+        links,
+        shade: 0,
+        incident: worst.map(|one| Condition::of(one.kind)),
+        title: worst.map(|one| kind_name(report.language, one.kind)).or_else(unpolled),
+        link: worst.and_then(|one| report.pages.incident(one.id)),
+    }
+}
+
+fn is_about_stories(incident: &Incident) -> bool {
+    let is_of_pages = incident.kind.owner() == Owner::Audit && incident.kind != Kind::Finding;
+    incident.source.is_none() && (is_of_pages || matches!(incident.kind, Kind::FollowedStory | Kind::NotIndexed))
 }
 
 /// Troubles with certificates, crawlers and the stories' own pages say nothing about fresh links.

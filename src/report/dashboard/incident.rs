@@ -60,18 +60,15 @@ pub fn page(viewer: Viewer, report: &IncidentReport, done: Option<Button>) -> St
         panels[0].section.blocks.extend(standing);
     }
 
-    let title = t!(language, "report-affected");
-    if report.rows.is_empty() {
-        let none = Block::note(Tone::Dim, t!(language, "report-affected-none"));
-        if unstored == 0 {
-            panels.push(Panel::wide(title, vec![none]));
-        }
+    let (title, id) = (t!(language, "report-affected"), report.id.0.to_string());
+    let download = ListItem::linked(t!(language, "report-download"), Some(Href::page("incident.csv", &[("id", &id)])));
+    if report.rows.is_empty() && unstored > 0 {
+        panels[0].link = Some(download);
+    } else if report.rows.is_empty() {
+        panels.push(Panel::wide(title, vec![Block::note(Tone::Dim, t!(language, "report-affected-none"))]));
     } else {
-        let id = report.id.0.to_string();
         let links = report.paging.numbered(|page| Href::page("incident", &[("id", &id), ("page", page)]));
         let title = format!("{title} · {}", number(report.paging.total as u64));
-        let download =
-            ListItem::linked(t!(language, "report-download"), Some(Href::page("incident.csv", &[("id", &id)])));
         panels.push(Panel {
             link: Some(download),
             ..story_table::panel(viewer, title, &report.rows, report.paging, links)

@@ -85,7 +85,7 @@ pub fn page(viewer: Viewer, query: &IncidentsQuery, report: &IncidentsReport) ->
             let audience = Audience { language, ..Audience::of(site, now) };
             panel.actions = Some(actions::of_acceptances(all.map(|it| actions::unaccept(it, audience)).collect()));
         } else {
-            let entries = all.map(|it| ListItem::plain(staff::accepted(it, language, site.timezone))).collect();
+            let entries = all.map(|it| ListItem::plain(staff::accepted(it, language, site.zone(now)))).collect();
             panel.section.blocks.push(Block::List { entries });
         }
         page.panels.push(panel);

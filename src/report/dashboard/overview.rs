@@ -1,7 +1,7 @@
 //! The overview, and a site's own page.
 
 use super::heatmap::{self, Heatmap};
-use super::{DashboardPage, Panel, Viewer, chart, site_link, story_link};
+use super::{DashboardPage, Panel, PollingState, Viewer, chart, site_link, story_link};
 use crate::alerts::words::problems::ProblemLimits;
 use crate::document::phrases::shorten;
 use crate::document::words::t;
@@ -71,7 +71,7 @@ fn opening(report: &Report, title: String) -> DashboardPage {
     let mut top = vec![Block::Banner(banner)];
     top.extend(status::delivery(report));
     top.extend(first_few(report, report.sites.iter().flat_map(|site| status::site_notes(report, site)).collect()));
-    top.push(trend.tiles(language));
+    top.push(trend.tiles(report));
 
     let mut panels = Vec::new();
     let sites = report.worst_first();
@@ -102,7 +102,7 @@ fn first_few(report: &Report, mut blocks: Vec<Block>) -> Vec<Block> {
 
 fn sources_panel(report: &Report, site: &SiteReport) -> Panel {
     let blocks = std::iter::once(status::sources_table(report, site))
-        .chain(status::advice(report, site))
+        .chain(status::advice(report, site, &[]))
         .chain(status::legend(report));
     Panel::wide(t!(report.language, "report-section-sources"), blocks.collect())
 }
@@ -121,5 +121,7 @@ fn viewer(report: &Report) -> Viewer {
         now: report.now,
         several_sites: report.sites.len() > 1,
         may_edit: false,
+        // The banner says it.
+        polling: PollingState::Current,
     }
 }

@@ -36,12 +36,13 @@ pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> Strin
     }
     let verdict =
         story.engines.index.as_ref().map(|index| engines::words::verdict(index, &stored.url, language, story.zone));
-    notes.extend(verdict.map(|verdict| Block::note(Tone::Plain, verdict)));
-    if !viewer.may_edit {
-        notes.push(Block::note(Tone::Dim, t!(language, "report-article-explain")));
-        let url = clean(&stored.url);
-        notes.push(Block::Command { text: format!("newsmon explain {}", shlex::try_quote(&url).unwrap_or_default()) });
-    }
+    notes.push(
+        verdict.map_or_else(
+            || Block::note(Tone::Dim, t!(language, "report-not-asked")),
+            |it| Block::note(Tone::Plain, it),
+        ),
+    );
+    notes.extend(how_to_check(viewer, &stored.url));
 
     let actions = viewer.may_edit.then(|| actions::of_story(&stored.url, progress.followed_until.is_some(), language));
     let mut panels =
@@ -54,6 +55,13 @@ pub fn story(viewer: Viewer, row: &TracedStory, referrers: &[Referrer]) -> Strin
     let top = vec![Block::List { entries: about.into_iter().flatten().collect() }];
     DashboardPage { top, panels, ..DashboardPage::headed("stories", shorten(&headline(stored), 300)) }
         .render(Viewer { zone: story.zone, ..viewer })
+}
+
+/// For a page without buttons.
+fn how_to_check(viewer: Viewer, url: &str) -> Vec<Block> {
+    let text = format!("newsmon explain {}", shlex::try_quote(&clean(url)).unwrap_or_default());
+    let blocks = [Block::note(Tone::Dim, t!(viewer.language, "report-article-explain")), Block::Command { text }];
+    if viewer.may_edit { Vec::new() } else { blocks.into() }
 }
 
 /// The story's own steps, the check of its page, and the incidents that hit it.
@@ -103,6 +111,8 @@ pub fn explained(viewer: Viewer, explanation: &Explanation) -> String {
 /// An address on a watched site at which no story is known.
 pub struct UnknownAddress {
     pub url: Url,
+    pub site: String,
+    pub watched_since: Time,
     pub followed_until: Option<Time>,
 }
 
@@ -119,17 +129,21 @@ pub fn search(
         "" => t!(language, "report-newest"),
         _ => t!(language, "report-results", query = shorten(&readable_url(query), 120)),
     };
-    let panel = match (rows, query) {
-        ([], "") => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))]),
-        ([], _) if viewer.may_edit => {
-            let note = match address.and_then(|address| address.followed_until) {
-                Some(until) => t!(language, "follow-note", until = moment(language, until, viewer.zone)),
-                None => t!(language, "staff-not-found"),
-            };
-            let actions = address.map(|it| actions::of_story(it.url.as_str(), it.followed_until.is_some(), language));
-            Panel { actions, ..Panel::wide(about, vec![Block::note(Tone::Plain, note)]) }
+    let panel = match (rows, address) {
+        ([], _) if query.is_empty() => {
+            Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-no-articles"))])
         }
-        ([], _) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
+        (_, Some(UnknownAddress { url, site, watched_since, followed_until })) => {
+            let since = moment(language, *watched_since, viewer.zone);
+            let followed =
+                followed_until.map(|at| t!(language, "follow-note", until = moment(language, at, viewer.zone)));
+            let notes =
+                [t!(language, "report-unknown-address", site = site, since = since)].into_iter().chain(followed);
+            let blocks = notes.map(|note| Block::note(Tone::Plain, note)).chain(how_to_check(viewer, url.as_str()));
+            let actions = viewer.may_edit.then(|| actions::of_story(url.as_str(), followed_until.is_some(), language));
+            Panel { actions, ..Panel::wide(about, blocks.collect()) }
+        }
+        ([], None) => Panel::wide(about, vec![Block::note(Tone::Plain, t!(language, "report-not-found"))]),
         _ => {
             let links = paging.numbered(|page| Href::page("article", &[("q", query), ("page", page)]));
             story_table::panel(viewer, format!("{about} · {}", stories(language, paging.total)), rows, paging, links)

@@ -6,7 +6,9 @@ use super::{Panel, Viewer, story_link};
 use crate::alerts::evidence::Incident;
 use crate::audit::words::findings::title;
 use crate::core::{Channel, Kind, Language, Time};
-use crate::document::phrases::{NONE, channel_title, kind_name, length, number, shorten, source_name};
+use crate::document::phrases::{
+    NONE, channel_title, distinct, kind_name, length, number, places, shorten, source_name,
+};
 use crate::document::words::t;
 use crate::document::{Block, Cell, DashboardLinks, DataTable, Href, ListItem, TableColumn, Tone};
 use crate::report::impact::hides_stories;
@@ -96,6 +98,22 @@ pub(super) fn paging_links(paging: Paging, shown: usize, links: PageLinks, langu
     entries.into_iter().flatten().collect()
 }
 
+impl TracedStory {
+    /// All that is wrong with the story or was, in a few words each.
+    pub fn problems(&self, language: Language) -> Vec<String> {
+        let Self { story, progress } = self;
+        let lacking = progress.reach.iter().filter(|(_, reach)| reach.is_loss()).map(|(channel, _)| *channel);
+        let lacking: Vec<_> = lacking.collect();
+        let is_unindexed = story.engines.index.as_ref().is_some_and(|it| is_left_out(it, story.stored.came_out()));
+        let own = [
+            progress.page.as_ref().and_then(|page| page.fault()).map(|fault| title(fault, language)),
+            (!lacking.is_empty()).then(|| t!(language, "report-story-unlisted", places = places(language, &lacking))),
+            is_unindexed.then(|| kind_name(language, Kind::NotIndexed)),
+        ];
+        distinct(own.into_iter().flatten().chain(progress.incidents.iter().map(|it| kind_name(language, it.kind))))
+    }
+}
+
 fn story(viewer: Viewer, TracedStory { story, .. }: &TracedStory) -> Cell {
     let about = [
         Some(viewer.moment(story.stored.came_out(), story.zone)),
@@ -148,7 +166,7 @@ fn page(language: Language, TracedStory { progress, .. }: &TracedStory) -> Cell 
 }
 
 fn crawled(language: Language, TracedStory { story, progress }: &TracedStory) -> Cell {
-    let in_log = story.crawled.iter().map(|(crawler, at)| (*at, crawler.as_str())).min();
+    let in_log = story.first_search_crawl();
     let by_google = story.engines.index.as_ref().and_then(|index| Some((index.first_crawl?, "Search Console")));
     match (in_log.or(by_google), progress.crawl) {
         (Some((at, seen_by)), _) => Cell { note: Some(seen_by.into()), ..done_at(language, story, at) },

@@ -1,7 +1,7 @@
 use super::*;
 use crate::core::Channel::{Category, Feed};
 use crate::core::{SourceId, StoryId};
-use crate::report::samples::{seen, story, watching};
+use crate::report::samples::{minute, seen, story, watching};
 
 fn count(stories: &[StorySightings]) -> Figures {
     let watching = watching();
@@ -13,10 +13,11 @@ fn count(stories: &[StorySightings]) -> Figures {
 }
 
 #[test]
-fn a_box_counts_for_the_channels_delay_but_not_for_its_source() {
+fn a_box_counts_for_the_channels_delay_but_not_for_its_source_or_its_section() {
     let mut boxed = seen(1, 12);
     boxed.sighting.own = false;
-    let figures = count(&[story(10, None, vec![boxed, seen(2, 20)])]);
+    let figures = count(&[story(10, Some("Economy"), vec![boxed, seen(2, 20)])]);
+    assert_eq!(figures.sections["Economy"].channel.delays.median(), Some(Span::minutes(10)));
     assert_eq!(figures.channels[&Category].delays.median(), Some(Span::minutes(2)));
     assert_eq!(figures.source(Some(SourceId(1))).listed, 0);
     assert_eq!(figures.source(Some(SourceId(2))).delays.median(), Some(Span::minutes(10)));
@@ -53,7 +54,10 @@ fn never_listed_needs_time_and_a_watcher() {
         story(110, None, vec![seen(3, 112)]),
     ]);
     assert_eq!((figures.stories, figures.channels[&Category].never_listed), (3, 1));
-    assert_eq!(figures.losses, [Loss { story: StoryId(10), channel: Category, section: None, in_side_box: false }]);
+    assert_eq!(
+        figures.losses,
+        [Loss { story: StoryId(10), came_out: minute(10), channel: Category, section: None, in_side_box: false }]
+    );
 }
 
 #[test]

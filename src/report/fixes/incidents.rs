@@ -1,96 +1,161 @@
-//! The week's incidents, each named once with what it cost.
+//! The period's incidents: each trouble once, with its own cause, its ending and what it cost.
 
 use std::collections::BTreeSet;
 
 use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::alerts::evidence::Incident;
 use crate::alerts::words::problems;
-use crate::core::{Ending, Kind, Span};
-use crate::document::Condition;
-use crate::document::phrases::{kind_with_sources, number};
+use crate::core::{Ending, Kind, Level, Span, Time};
+use crate::document::Diagnosis;
+use crate::document::phrases::number;
 use crate::document::words::{span, t};
-use crate::report::episode::IncidentEpisode;
-use crate::report::impact::joined;
+use crate::report::episode::episodes;
+use crate::report::impact::{hides_stories, joined, joined_length};
 
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);
+/// So does one that hit this share of the period's stories.
+const MANY: f64 = 0.05;
+/// What an outage causes shows within this time of its end.
+const AFTERMATH: Span = Span::minutes(90);
+
+/// Incidents that one fix answers. Never empty.
+struct Trouble<'a> {
+    /// Those that it is named after, and the diagnosis of the first.
+    leading: Vec<&'a Incident>,
+    diagnosis: Diagnosis,
+    /// What followed from them.
+    following: Vec<&'a Incident>,
+}
+
+impl<'a> Trouble<'a> {
+    fn first(&self) -> &'a Incident {
+        self.leading[0]
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a Incident> + Clone {
+        self.leading.iter().chain(&self.following).copied()
+    }
+
+    fn is_open(&self) -> bool {
+        self.leading.iter().any(|incident| incident.resolved.is_none())
+    }
+
+    /// Whether the other is the same fault again, or else is told with this one.
+    fn is_repeated_by(&self, other: &Self) -> bool {
+        let (own, its) = (self.first(), other.first());
+        let is_same_subject = self.leading.iter().any(|one| other.leading.iter().any(|it| it.source == one.source));
+        own.kind.is_same_trouble(its.kind)
+            && self.diagnosis.cause == other.diagnosis.cause
+            && if self.is_open() { is_same_subject && !other.is_open() } else { own.ending == its.ending }
+    }
+
+    /// Whether the other came during this one, on its sources or, after a failure, on the whole site.
+    fn explains(&self, other: &Self, now: Time) -> bool {
+        let causes = |cause: &Incident, effect: &Incident| {
+            let is_reached = effect.source == cause.source || (effect.source.is_none() && cause.kind.is_failure());
+            let during = cause.since - AFTERMATH..=cause.resolved.unwrap_or(now) + AFTERMATH;
+            let is_of_lists = hides_stories(cause.kind) && (cause.kind.is_failure() || hides_stories(effect.kind));
+            is_of_lists && is_reached && during.contains(&effect.since) && cause.kind != effect.kind
+        };
+        (self.is_open() || !other.is_open())
+            && other.leading.iter().all(|effect| self.leading.iter().any(|cause| causes(cause, effect)))
+    }
+}
+
+fn troubles(context: FixContext<'_>) -> Vec<Trouble<'_>> {
+    let audience = context.report.audience(context.site);
+    let mut alone = Vec::new();
+    for episode in episodes(context.review.incidents.iter().filter(|incident| !incident.was_planned())) {
+        // Polls fail in several ways at once. Two sections that freeze together may well have two causes.
+        let mut incidents: Vec<_> = episode.incidents().collect();
+        incidents.sort_by_key(|incident| (incident.resolved.is_some(), incident.kind));
+        let groups = problems::group_in_full(incidents.iter().copied(), audience);
+        let whole = episode.kind().is_failure() && incidents.iter().all(|it| it.ending != Some(Ending::Removed));
+        for group in groups.iter().take(if whole { 1 } else { groups.len() }) {
+            let is_in = |incident: &&Incident| whole || group.incidents().any(|own| own.id == incident.id);
+            let leading = incidents.iter().copied().filter(is_in).collect();
+            alone.push(Trouble { leading, diagnosis: group.diagnosis().clone(), following: Vec::new() });
+        }
+    }
+    alone.sort_by_key(|trouble| (!trouble.is_open(), trouble.first().kind));
+    let mut troubles: Vec<Trouble> = Vec::new();
+    for trouble in alone {
+        if let Some(known) = troubles.iter_mut().find(|known| known.explains(&trouble, audience.now)) {
+            known.following.extend(trouble.leading);
+        } else if let Some(known) = troubles.iter_mut().find(|known| known.is_repeated_by(&trouble)) {
+            known.leading.extend(trouble.leading);
+        } else {
+            troubles.push(trouble);
+        }
+    }
+    troubles
+}
 
 pub(super) fn fixes(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
-    let mut past: Vec<_> = context
-        .review
-        .incidents
-        .iter()
-        .filter(|incident| incident.resolved.is_some() && !incident.was_planned())
-        .collect();
-    let mut fixes = Vec::new();
-    for episode in context.site.open_episodes() {
-        let came_back = |one: &mut &Incident| episode.incidents().any(|open| is_relapse(open, one));
-        let earlier: Vec<_> = past.extract_if(.., came_back).collect();
-        fixes.push(open(context, &episode, &earlier));
+    troubles(context).iter().filter_map(|trouble| fix(context, trouble)).collect()
+}
+
+fn fix<'a>(context: FixContext<'a>, trouble: &Trouble) -> Option<RankedFix<'a>> {
+    let (language, audience, period) =
+        (context.report.language, context.report.audience(context.site), &context.site.period);
+    let (first, Diagnosis { summary, cause, .. }) = (trouble.first(), &trouble.diagnosis);
+    let is_critical = first.kind.level() == Level::Critical;
+    let named = trouble.leading.iter().copied().filter(|it| it.resolved.is_none() || !trouble.is_open());
+    let what = problems::title(first.kind, named, audience);
+    if trouble.is_open() {
+        let rank = if is_critical { Rank::OpenCritical } else { Rank::OpenWarning };
+        return Some(with_cost(
+            context,
+            context.fix(first.kind.name(), rank, 0.0, what, format!("{summary} {cause}")),
+            trouble,
+        ));
     }
-    for &kind in Kind::ALL {
-        fixes.extend(ended(context, kind, &past.iter().copied().filter(|one| one.kind == kind).collect::<Vec<_>>()));
-    }
-    fixes
-}
-
-fn is_relapse(open: &Incident, past: &Incident) -> bool {
-    (open.kind, open.source_id()) == (past.kind, past.source_id())
-}
-
-/// `earlier` are this week's earlier incidents of the same trouble, whose cost goes with it.
-fn open<'a>(context: FixContext<'a>, episode: &IncidentEpisode, earlier: &[&Incident]) -> RankedFix<'a> {
-    let (kind, audience) = (episode.kind(), context.report.audience(context.site));
-    let rank = if Condition::of(kind) == Condition::Critical { Rank::OpenCritical } else { Rank::OpenWarning };
-    let groups = problems::group(episode.incidents(), audience);
-    let text = format!("{} {}", groups[0].diagnosis().summary, groups[0].diagnosis().cause);
-    let all: Vec<_> = episode.incidents().chain(earlier.iter().copied()).collect();
-    let title = problems::title(kind, episode.incidents(), audience);
-    with_cost(context, context.fix(kind.name(), rank, 0.0, title, text), &all)
-}
-
-fn ended<'a>(context: FixContext<'a>, kind: Kind, incidents: &[&Incident]) -> Option<RankedFix<'a>> {
-    let (language, start) = (context.report.language, context.report.period().start);
-    let costly = context.site.hits.count(incidents.iter().copied()) > 0;
-    let worth_naming = |one: &&Incident| {
-        costly || (Condition::of(kind) == Condition::Critical && one.ending == Some(Ending::Recovered))
+    let periods: Vec<_> =
+        trouble.leading.iter().filter_map(|it| Some(it.since.max(period.start)..it.resolved?)).collect();
+    let (count, total) = (joined(periods.clone()).len(), joined_length(periods));
+    let title = t!(language, "report-fix-past", what = what, count = count, length = span(language, total));
+    let text = match first.ending {
+        Some(Ending::Removed) => problems::ending_words(first, total, 0, language),
+        _ => t!(language, "report-fix-past-how", cause = cause),
     };
-    let mut incidents: Vec<_> = incidents.iter().copied().filter(worth_naming).collect();
-    // The fix links to the costliest.
-    incidents.sort_by_cached_key(|one| std::cmp::Reverse(context.site.hits.count(std::iter::once(*one))));
-    // Sources that were down together count once.
-    let periods = joined(incidents.iter().filter_map(|one| Some(one.since.max(start)..one.resolved?)).collect());
-    let total = periods.iter().map(|period| period.end - period.start).reduce(|a, b| a + b)?;
-
-    let names: BTreeSet<_> = incidents.iter().filter_map(|one| Some(one.source.as_ref()?.name.as_str())).collect();
-    let what = kind_with_sources(language, kind, names);
-    let title = t!(language, "report-fix-past", what = what, count = periods.len(), length = span(language, total));
-    let text = t!(language, "report-fix-past-how", kind = kind.name());
-    let fix = context.fix(kind.name(), Rank::Risk, total.ratio(context.report.length), title, text);
-    let mut fix = with_cost(context, fix, &incidents);
-    if Condition::of(kind) == Condition::Critical && (total >= LONG || fix.never_listed > 0) {
+    let fix = context.fix(first.kind.name(), Rank::Risk, total.ratio(context.report.length()), title, text);
+    let mut fix = with_cost(context, fix, trouble);
+    if is_critical && (total >= LONG || fix.never_listed > 0 || context.share(fix.stories) >= MANY) {
         fix.rank = Rank::Loss;
     }
-    Some(fix)
+    (fix.stories > 0 || (is_critical && first.ending == Some(Ending::Recovered))).then_some(fix)
 }
 
-fn with_cost<'a>(context: FixContext<'a>, mut fix: RankedFix<'a>, incidents: &[&Incident]) -> RankedFix<'a> {
+fn with_cost<'a>(context: FixContext<'a>, mut fix: RankedFix<'a>, trouble: &Trouble) -> RankedFix<'a> {
     let (site, language) = (context.site, context.report.language);
-    let losses = site.figures.losses.iter().filter(|loss| incidents.iter().any(|one| site.hits.explains(one, loss)));
-    fix.never_listed = losses.map(|loss| loss.story).collect::<BTreeSet<_>>().len();
-    fix.stories = site.hits.count(incidents.iter().copied());
-    fix.incidents = incidents.iter().map(|incident| incident.id).collect();
+    let (mut lacking, mut lost) = (BTreeSet::new(), BTreeSet::new());
+    for loss in context.review.earlier_losses.iter().chain(&site.figures.losses) {
+        for incident in trouble.all().filter(|incident| site.hits.explains(incident, loss)) {
+            lacking.insert(loss.story);
+            // What an open spell lacks may yet be listed.
+            if incident.resolved.is_some() || incident.course.relapsed.is_some_and(|at| loss.came_out < at) {
+                lost.insert(loss.story);
+            }
+        }
+    }
+    fix.never_listed = lacking.len();
+    fix.stories = site.hits.count(trouble.all());
+    fix.incidents = trouble.all().map(|incident| incident.id).collect();
+    fix.incidents.sort();
     if fix.stories > 0 {
-        let held_up = fix.stories.saturating_sub(fix.never_listed);
-        fix.weight = context.share(fix.never_listed) + context.share(held_up) * LATE_WEIGHT;
-        let (count, all, lost) = (fix.stories, number(fix.stories as u64), number(fix.never_listed as u64));
-        // What an open incident lacks may yet be listed.
-        let cost = match (incidents[0].resolved, fix.never_listed) {
-            (None, _) => t!(language, "report-cost", count = count, number = all),
-            (Some(_), 0) => t!(language, "report-cost-past", count = count, number = all),
-            (Some(_), _) => t!(language, "report-cost-lost", count = count, number = all, lost = lost),
+        let is_of_pages = !hides_stories(trouble.first().kind) && trouble.first().kind != Kind::Changed;
+        let held_up = context.share(fix.stories.saturating_sub(fix.never_listed));
+        fix.weight = context.share(fix.never_listed) + held_up * if is_of_pages { 1.0 } else { LATE_WEIGHT };
+        let (count, all) = (fix.stories, number(fix.stories as u64));
+        let cost = match (lost.len(), trouble.is_open()) {
+            (0, true) => t!(language, "report-cost", count = count, number = all),
+            (0, false) => t!(language, "report-cost-past", count = count, number = all),
+            (lost, _) => t!(language, "report-cost-lost", count = count, number = all, lost = number(lost as u64)),
         };
         fix.fix.text = format!("{cost} {}", fix.fix.text);
     }
-    fix.linked(context.report.pages.incident(incidents[0].id))
+    let costliest =
+        trouble.leading.iter().rev().max_by_key(|it| (it.resolved.is_none(), site.hits.count([**it].into_iter())));
+    fix.linked(costliest.and_then(|incident| context.report.pages.incident(incident.id)))
 }

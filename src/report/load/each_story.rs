@@ -22,18 +22,15 @@ pub struct StoryRef<'a> {
 
 /// The story that has this URL in any spelling. Sites that share a story each keep their own, and
 /// the one whose host it is comes first.
-pub fn story_by_url(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<StoryDetails>> {
+pub fn story_by_url<'a>(store: &Store, config: &'a Config, url: &Url, now: Time) -> Result<Option<StoryRef<'a>>> {
     let mut sites: Vec<_> = config.sites.iter().collect();
     sites.sort_by_cached_key(|site| (!site.watches_host(url), !site.may_visit(url)));
-    story_in(store, &sites, url, now)
-}
-
-/// The story with this URL, from the first of the sites that has it.
-pub fn story_in(store: &Store, sites: &[&Site], url: &Url, now: Time) -> Result<Option<StoryDetails>> {
-    for site in sites {
+    // A story on a host that no site may visit can be any site's.
+    let is_claimed = sites.first().is_some_and(|site| site.may_visit(url));
+    for site in sites.into_iter().filter(|site| !is_claimed || site.may_visit(url)) {
         let Some(id) = store.site_id(&site.name)? else { continue };
         if let Some(stored) = store.story_at(id, url)?.filter(|it| it.arrival.is_story() && it.first_seen <= now) {
-            return details(store, site, stored, now).map(Some);
+            return Ok(Some(StoryRef { site, id: stored.id }));
         }
     }
     Ok(None)
@@ -63,25 +60,6 @@ pub fn each_story(
     }
 }
 
-/// Hands over the `chosen` stories in order. No read is open while `take` runs.
-pub fn each_chosen(
-    store: &Store,
-    chosen: &[StoryRef],
-    now: Time,
-    mut take: impl FnMut(&StoryDetails) -> Result<()>,
-) -> Result<()> {
-    let read = |StoryRef { site, id }: &StoryRef| {
-        store.story(*id)?.map(|stored| details(store, site, stored, now)).transpose()
-    };
-    for batch in chosen.chunks(BATCH) {
-        let stories: Vec<_> = store.snapshot(|| batch.iter().map(read).collect())?;
-        for story in stories.iter().flatten() {
-            take(story)?;
-        }
-    }
-    Ok(())
-}
-
 pub fn details(store: &Store, site: &Site, stored: Story, now: Time) -> Result<StoryDetails> {
     let (visits, engines) = (store.first_visits(stored.id)?, store.engine_record(stored.id)?);
     let (corrections, mut crawled_again) = (store.corrections(stored.id)?, BTreeMap::new());
@@ -93,7 +71,7 @@ pub fn details(store: &Store, site: &Site, stored: Story, now: Time) -> Result<S
     }
     Ok(StoryDetails {
         site: site.name.clone(),
-        zone: site.timezone,
+        zone: site.zone(now),
         sightings: store.source_sightings(stored.id, now)?,
         crawled: visits.crawled,
         first_search_visit: visits.search,

@@ -5,13 +5,14 @@ use indicatif::ProgressBar;
 use url::Url;
 
 use super::each_story::story_by_url;
-use super::progress::progress;
+use super::progress::rows;
 use crate::audit::rules::comparison;
 use crate::audit::rules::reason::{Reason, ReasonInputs, likeliest};
 use crate::audit::{AuditTools, explain};
 use crate::config::{Config, Site};
-use crate::core::{Channel, Fault, Severity, Time};
+use crate::core::{Channel, Fault, Severity, Time, Zone};
 use crate::engines;
+use crate::report::dashboard::TracedStory;
 use crate::report::explain::{Explanation, Recorded};
 use crate::report::progress::Crawl;
 use crate::store::Store;
@@ -75,7 +76,7 @@ pub async fn explanation(
         section: story.and_then(|it| it.section.clone()).or(page.section),
         author: story.and_then(|it| it.author.clone()).or(page.author),
         site: site.map(|site| site.name.clone()),
-        zone: site.map_or(tools.zone, |site| site.timezone),
+        zone: site.map_or(Zone::at(tools.zone, now), |site| site.zone(now)),
         channels: Channel::ALL.into_iter().filter(has).collect(),
         watched: tools.watched.iter().map(|crawler| crawler.name).collect(),
         index: asked.as_ref().ok().cloned().flatten().or(stored),
@@ -95,9 +96,9 @@ pub async fn explanation(
 }
 
 fn recorded(store: &Store, config: &Config, url: &Url, now: Time) -> Result<Option<Recorded>> {
-    let Some(story) = story_by_url(store, config, url, now)? else { return Ok(None) };
-    let Some(site) = config.sites.iter().find(|site| site.name == story.site) else { return Ok(None) };
-    let (progress, referrers) = (progress(store, site, &story, now)?, store.story_referrers(story.stored.id)?);
+    let Some(found) = story_by_url(store, config, url, now)? else { return Ok(None) };
+    let referrers = store.story_referrers(found.id)?;
+    let Some(TracedStory { story, progress }) = rows(store, &[found], now)?.pop() else { return Ok(None) };
     Ok(Some(Recorded { story, progress, referrers }))
 }
 

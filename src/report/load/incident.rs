@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 
-use super::each_story::StoryRef;
+use super::each_story::{StoryRef, details, story_by_url};
 use super::loader::SiteLoader;
 use super::progress::rows;
 use crate::alerts::acceptance;
@@ -14,12 +14,15 @@ use crate::audit::acceptance::Breadth;
 use crate::config::{Config, Site};
 use crate::core::{Ending, IncidentId, Span, Time};
 use crate::document::Audience;
+use crate::freshness::evidence::{Missing, Stale};
 use crate::report::dashboard::Paging;
 use crate::report::dashboard::actions::IncidentActions;
 use crate::report::dashboard::incident::IncidentReport;
 use crate::report::episode::episodes;
 use crate::report::incidents::{IncidentFilter, IncidentRow};
+use crate::report::story::StoryDetails;
 use crate::store::Store;
+use crate::stories::story::Story;
 
 /// Other sources may have failed and recovered a little before this one began to.
 const EARLIER: Span = Span::days(1);
@@ -59,13 +62,28 @@ pub fn incident<'a>(
     Ok(Some(IncidentReport { id, site: &site.name, audience, incidents, rows, paging, accepted, actions }))
 }
 
+pub struct IncidentStories<'a> {
+    pub stored: Vec<StoryRef<'a>>,
+    /// Those that only the evidence names, since a cache has hidden them from every list.
+    pub hidden: Vec<StoryDetails>,
+}
+
 pub fn incident_stories<'a>(
     store: &Store,
     config: &'a Config,
     id: IncidentId,
     now: Time,
-) -> Result<Option<Vec<StoryRef<'a>>>> {
-    Ok(load(store, config, id, now)?.map(|loaded| loaded.stories))
+) -> Result<Option<IncidentStories<'a>>> {
+    let Some(Loaded { site, incidents, stories }) = load(store, config, id, now)? else { return Ok(None) };
+    let mut hidden = Vec::new();
+    for Missing { url, title, since } in incidents.iter().filter_map(|it| it.evidence.stale()).flat_map(Stale::missing)
+    {
+        if url.parse().map_or(Ok(None), |url| story_by_url(store, config, &url, now))?.is_none() {
+            let story = Story { url: url.clone(), title: title.clone(), first_seen: *since, ..Story::default() };
+            hidden.push(details(store, site, story, now)?);
+        }
+    }
+    Ok(Some(IncidentStories { stored: stories, hidden }))
 }
 
 /// Open ones first, and then the latest. With a `page`, only that page's.

@@ -14,6 +14,7 @@ use crate::report::model::SourceReport;
 use crate::report::recorded::{StorySightings, WatchedChannels};
 use crate::sources;
 use crate::sources::found::FoundSource;
+use crate::sources::state::PollingGaps;
 use crate::store::Store;
 
 pub struct SiteLoader<'a> {
@@ -51,7 +52,16 @@ impl<'a> SiteLoader<'a> {
             }
         });
         let sources: Vec<_> = sources.collect();
-        Ok(Self { store, site, id, watching: watching(site, &sources, now), sources, suggested, now })
+        let gaps = id.map(|id| store.site_state::<PollingGaps>(id)).transpose()?.unwrap_or_default().starts.into();
+        Ok(Self {
+            store,
+            site,
+            id,
+            watching: WatchedChannels { gaps, ..watching(site, &sources, now) },
+            sources,
+            suggested,
+            now,
+        })
     }
 
     /// What `query` finds, or nothing before the site's first poll.
@@ -107,5 +117,5 @@ fn watching(site: &Site, sources: &[SourceReport], now: Time) -> WatchedChannels
     // Counted from the last poll and not from now: nothing is known of the time since.
     let last_poll = sources.iter().filter_map(|source| source.polling.last_poll).max();
     let patience = site.alerts.late_after.max(site.interval * 3);
-    WatchedChannels { channels, settled: last_poll.map(|at| at.min(now) - patience) }
+    WatchedChannels { channels, settled: last_poll.map(|at| at.min(now) - patience), patience, gaps: Vec::new() }
 }

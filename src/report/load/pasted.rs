@@ -27,7 +27,8 @@ pub struct Pasted {
 }
 
 impl Pasted {
-    pub fn read(text: &str) -> Self {
+    /// An address that `is_watched` wraps no other: what its parameters hold is where the reader came from.
+    pub fn read(text: &str, is_watched: impl Fn(&Url) -> bool) -> Self {
         let text: String = text.nfc().take(MAX_CHARACTERS).collect();
         let mut pasted = Self::default();
         for token in text.replace("&amp;", "&").split_whitespace() {
@@ -43,7 +44,9 @@ impl Pasted {
         }
         let mut next = 0;
         while next < pasted.urls.len().min(MAX_URLS) {
-            pasted.urls.extend(wrapped(&pasted.urls[next]));
+            if !is_watched(&pasted.urls[next]) {
+                pasted.urls.extend(wrapped(&pasted.urls[next]));
+            }
             next += 1;
         }
         pasted.urls.truncate(MAX_URLS);
@@ -69,10 +72,14 @@ fn scheme_start(text: &str) -> Option<usize> {
     ["https://", "http://"].iter().filter_map(|scheme| lower.find(scheme)).min()
 }
 
-/// The address as it stands, and without the punctuation of the sentence around it.
+/// The address as it stands, and without the punctuation of the sentence around it, or a Korean ending.
 fn spellings(address: &str) -> Vec<Url> {
     let bare = address.trim_end_matches(|c: char| !c.is_alphanumeric() && !"/=-_".contains(c));
-    let mut urls: Vec<_> = [address, bare].into_iter().filter_map(web_url).collect();
+    let stem = bare.trim_end_matches(|c| ('가'..='힣').contains(&c));
+    // After a number it is surely an ending. Elsewhere it may be the slug.
+    let is_ending = stem.len() < bare.len() && stem.ends_with(|c: char| c.is_ascii_digit());
+    let mut urls: Vec<_> =
+        if is_ending { [stem, address, bare] } else { [address, bare, stem] }.into_iter().filter_map(web_url).collect();
     urls.dedup();
     urls
 }
@@ -89,7 +96,10 @@ fn wrapped(url: &Url) -> Vec<Url> {
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(text.strip_prefix("a1")?.trim_end_matches('=')).ok()?;
         inner(str::from_utf8(&bytes).ok()?)
     };
-    let parameters = url.query_pairs().filter_map(|(_, value)| inner(&value).or_else(|| in_base64(&value)));
+    let names_origin =
+        |name: &str| ["ref", "utm_", "from", "source"].iter().any(|part| name.to_lowercase().contains(part));
+    let targets = url.query_pairs().filter(|(name, _)| name == "href" || !names_origin(name));
+    let parameters = targets.filter_map(|(_, value)| inner(&value).or_else(|| in_base64(&value)));
     let segments = url.path().split('/').filter_map(|segment| inner(&percent_decode_str(segment).decode_utf8_lossy()));
     let rest = &url[url::Position::BeforePath..url::Position::AfterQuery];
     // An AMP cache puts the host after its own folder, and after `s/` if it is https.
@@ -116,6 +126,25 @@ pub fn variants(url: &Url) -> impl Iterator<Item = Url> {
     let lower: Vec<_> =
         urls.iter().filter_map(|url| url.as_str().to_lowercase().parse().ok().filter(|it| it != url)).collect();
     urls.into_iter().chain(lower)
+}
+
+/// The text, and then with less and less of what follows a bar or a dash, as a browser's tab has the site's name.
+pub fn without_site_name(text: &str) -> impl Iterator<Item = &str> {
+    const BARS: [&str; 9] = ["|", "｜", " - ", " – ", " — ", " :: ", " : ", " < ", " · "];
+    std::iter::successors(Some(text), |text| Some(&text[..BARS.iter().filter_map(|bar| text.rfind(bar)).max()?]))
+        .take(4)
+}
+
+/// Both are folded. A word in Latin letters must begin one of the headline's, and a short one must be all of it.
+/// Korean joins its words, so there any part will do.
+pub fn has_word(headline: &str, word: &str) -> bool {
+    const SHORT: usize = 3;
+    let is_latin = |c: char| c.is_ascii_alphanumeric();
+    headline.match_indices(word).any(|(at, _)| {
+        let is_inside = word.starts_with(is_latin) && headline[..at].ends_with(is_latin);
+        let goes_on = word.ends_with(is_latin) && headline[at + word.len()..].starts_with(is_latin);
+        !(is_inside || (goes_on && word.len() <= SHORT))
+    })
 }
 
 /// Replaces `folded` with the text as a search sees it: without case, accents or quotes, and with one

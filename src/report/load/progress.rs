@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::each_story::{StoryRef, details};
 use super::loader::SiteLoader;
 use crate::alerts::evidence::Incident;
-use crate::config::Site;
 use crate::core::{Span, Time};
 use crate::logs::types::SLOT;
 use crate::report::dashboard::TracedStory;
@@ -27,11 +26,6 @@ pub struct ProgressLoader<'a> {
     pub incidents: Vec<Incident>,
     pub hits: AffectedStories,
     follows: Vec<Follow>,
-}
-
-pub fn progress(store: &Store, site: &Site, story: &StoryDetails, now: Time) -> Result<StoryProgress> {
-    let came_out = story.stored.came_out();
-    ProgressLoader::new(SiteLoader::of(store, site, now)?, came_out..came_out + Span::seconds(1))?.progress(story)
 }
 
 /// The rows of the `chosen` stories, in the same order.
@@ -98,7 +92,9 @@ impl<'a> ProgressLoader<'a> {
         const LONGEST_LULL: Span = Span::hours(2);
         let (loader, stored) = (&self.loader, &story.stored);
         let logged_until = |at| loader.stored(|id| loader.store.logged_until(id, at));
-        if !story.crawled.is_empty() || story.engines.index.as_ref().is_some_and(|index| index.last_crawl.is_some()) {
+        if story.first_search_crawl().is_some()
+            || story.engines.index.as_ref().is_some_and(|index| index.last_crawl.is_some())
+        {
             return Ok(Crawl::Fetched);
         }
         let Some(last) = logged_until(loader.now)? else { return Ok(Crawl::NoLog) };

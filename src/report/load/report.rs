@@ -12,14 +12,17 @@ use crate::audit::rules::story::RUN;
 use crate::audit::state::AccessSummary;
 use crate::audit::words::daily::DailyFindings;
 use crate::config::{Config, Site};
-use crate::core::{Channel, Ending, Fault, SiteId, Span, Time};
+use crate::core::{Channel, Ending, Fault, SiteId, Span, Time, Zone};
 use crate::document::DashboardLinks;
 use crate::engines::words::Engines;
 use crate::freshness::state::Output;
 use crate::logs::rules::health;
+use crate::report::dashboard::PollingState;
 use crate::report::dashboard::findings::SiteAudit;
 use crate::report::episode::episodes;
 use crate::report::figures::{Figures, Loss};
+use crate::report::impact::hides_stories;
+use crate::report::incidents::Bound;
 use crate::report::model::{CrawlerReport, ENOUGH_TO_COMPARE, Report, SiteReport, WeekReview, period};
 use crate::report::steps::StepState;
 use crate::store::Store;
@@ -32,38 +35,84 @@ pub const WEEK: Span = Span::days(7);
 /// Long enough to see at a monthly meeting what was mended.
 const FIXED_SHOWN: Span = Span::days(35);
 
-/// Whether every site is being polled. It computes no figures.
-pub fn polls_are_current(store: &Store, config: &Config, now: Time) -> Result<bool> {
+/// It computes no figures.
+pub fn polling(store: &Store, config: &Config, now: Time) -> Result<PollingState> {
+    let mut current = 0;
     for site in &config.sites {
-        if !SiteLoader::of(store, site, now)?.sources.iter().any(|source| source.current) {
-            return Ok(false);
+        current += usize::from(SiteLoader::of(store, site, now)?.sources.iter().any(|source| source.current));
+    }
+    Ok(match current {
+        _ if current == config.sites.len() => PollingState::Current,
+        0 => PollingState::Stopped,
+        _ => PollingState::PartlyStopped,
+    })
+}
+
+/// The time that a report is about.
+#[derive(Clone, Copy)]
+enum Period {
+    Last(Span),
+    Chosen { since: Bound, until: Option<Bound> },
+}
+
+impl Period {
+    /// It ends with the second `now` at the latest.
+    fn in_zone(self, zone: Zone, now: Time) -> Range<Time> {
+        match self {
+            Self::Last(length) => period(length, now),
+            Self::Chosen { since, until } => {
+                let latest = now + Span::seconds(1);
+                since.time(zone.into(), now)..until.map_or(latest, |until| until.time(zone.into(), now).min(latest))
+            }
         }
     }
-    Ok(true)
 }
 
 /// The sites' present state, and their figures over the last `length` of time.
 pub fn report(store: &Store, config: &Config, sites: &[&Site], length: Span, now: Time) -> Result<Report> {
-    assemble(store, config, sites, length, now, |loader| {
-        let figures = loader.figures(period(length, now))?;
-        site_report(loader, config, length, figures, None)
+    assemble(store, config, sites, Period::Last(length), now, |loader, period| {
+        let figures = loader.figures(period.clone())?;
+        site_report(loader, config, period, figures, None)
     })
 }
 
 /// A report on the last seven days that also looks back over them, and at the seven before.
 pub fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<Report> {
-    assemble(store, config, sites, WEEK, now, |loader| {
-        let figures = loader.figures(period(WEEK, now))?;
-        let review = review(&loader, config, &figures, WEEK)?;
-        site_report(loader, config, WEEK, figures, Some(review))
+    assemble(store, config, sites, Period::Last(WEEK), now, |loader, period| reviewed(loader, config, period))
+}
+
+/// As `weekly`, without what holds only of the present. `until` is left out of the period.
+pub fn of_period(
+    store: &Store,
+    config: &Config,
+    sites: &[&Site],
+    since: Bound,
+    until: Option<Bound>,
+    now: Time,
+) -> Result<Report> {
+    assemble(store, config, sites, Period::Chosen { since, until }, now, |loader, period| {
+        let traffic = loader.stored(|id| loader.store.traffic_of(id, &period, loader.site.timezone))?;
+        let mut site = reviewed(loader, config, period.clone())?;
+        site.incidents.retain(|incident| incident.since < period.end);
+        if let Some(google) = &mut site.engines.google {
+            (google.traffic, google.sitemaps, google.trouble) = (traffic, None, None);
+        }
+        let (audit, suggested, job_failures, log_troubles) = Default::default();
+        Ok(SiteReport { audit, suggested, job_failures, log_troubles, ..site })
     })
+}
+
+fn reviewed(loader: SiteLoader, config: &Config, period: Range<Time>) -> Result<SiteReport> {
+    let figures = loader.figures(period.clone())?;
+    let review = review(&loader, config, &figures, period.clone())?;
+    site_report(loader, config, period, figures, Some(review))
 }
 
 /// For the Findings page.
 pub fn audits<'a>(store: &Store, sites: &[&'a Site], now: Time) -> Result<Vec<SiteAudit<'a>>> {
     let of_site = |site: &&'a Site| {
         let audit = audit(&SiteLoader::of(store, site, now)?, Some(now - FIXED_SHOWN))?;
-        Ok(SiteAudit { name: &site.name, zone: site.timezone, audit })
+        Ok(SiteAudit { name: &site.name, zone: site.zone(now), audit })
     };
     sites.iter().map(of_site).collect()
 }
@@ -72,35 +121,38 @@ fn assemble(
     store: &Store,
     config: &Config,
     sites: &[&Site],
-    length: Span,
+    period: Period,
     now: Time,
-    of_site: impl Fn(SiteLoader) -> Result<SiteReport> + Sync,
+    of_site: impl Fn(SiteLoader, Range<Time>) -> Result<SiteReport> + Sync,
 ) -> Result<Report> {
     let backlog = store.backlog(now)?;
+    let zone = if let [site] = sites { site.zone(now) } else { config.zone(now) };
+    let of_site =
+        |store: &Store, site: &Site| of_site(SiteLoader::of(store, site, now)?, period.in_zone(site.zone(now), now));
     Ok(Report {
         now,
-        length,
+        period: period.in_zone(zone, now),
+        is_chosen: matches!(period, Period::Chosen { .. }),
         language: config.language_of(sites.iter().copied()),
-        zone: if let [site] = sites { site.timezone } else { config.timezone },
+        zone,
         pages: DashboardLinks::public(config.web.as_ref().and_then(|web| web.public_url.as_ref())),
         undelivered: backlog.undelivered,
         delivery_stalled_since: backlog.stalled_since,
         delivery_troubles: backlog.troubles,
         mail_folder: config.email.smtp.is_none().then(|| config.email.folder.clone()),
         // A snapshot for each site, since one long read would keep the write-ahead log growing.
-        sites: store.read_each(sites, |store, site| store.snapshot(|| of_site(SiteLoader::of(store, site, now)?)))?,
+        sites: store.read_each(sites, |store, site| store.snapshot(|| of_site(store, site)))?,
     })
 }
 
 fn site_report(
     loader: SiteLoader,
     config: &Config,
-    length: Span,
+    period: Range<Time>,
     figures: Figures,
     review: Option<WeekReview>,
 ) -> Result<SiteReport> {
     let SiteLoader { store, site, now, .. } = loader;
-    let period = period(length, now);
     let mut incidents = loader.stored(|id| store.unresolved_incidents(id))?;
     incidents.sort_by_key(|incident| incident.kind);
     let compared = review.as_ref().is_some_and(|review| review.compared);
@@ -113,7 +165,7 @@ fn site_report(
     Ok(SiteReport {
         name: site.name.clone(),
         url: site.url.to_string(),
-        zone: site.timezone,
+        zone: site.zone(now),
         late_after: site.alerts.late_after,
         interval: site.interval,
         hits: loader.hits(review.as_ref().map_or(&incidents, |review| &review.incidents))?,
@@ -133,6 +185,7 @@ fn site_report(
         suggested: loader.suggested,
         figures,
         review,
+        period,
     })
 }
 
@@ -164,10 +217,10 @@ fn audit(loader: &SiteLoader, fixed_since: Option<Time>) -> Result<DailyFindings
 /// As many as the longest list in a report shows.
 const NAMED: usize = 10;
 
-/// `figures` are those of the last `length` of time.
-fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span) -> Result<WeekReview> {
-    let SiteLoader { store, now, .. } = *loader;
-    let (week, before) = (period(length, now), period(length, now - length));
+/// `figures` are those of that `week`, which may be of any length.
+fn review(loader: &SiteLoader, config: &Config, figures: &Figures, week: Range<Time>) -> Result<WeekReview> {
+    let (store, length) = (loader.store, week.end - week.start);
+    let before = week.start - length..week.start;
     let is_enough = |figures: &Figures| figures.polls().watched.ratio(length) >= ENOUGH_TO_COMPARE;
     let earlier = loader.figures(before.clone())?;
     let compared = is_enough(figures) && is_enough(&earlier);
@@ -180,7 +233,10 @@ fn review(loader: &SiteLoader, config: &Config, figures: &Figures, length: Span)
     };
     review.incidents.retain(|incident| incident.ending != Some(Ending::Accepted));
     review.episodes_before = episodes(review.incidents.iter().filter(|incident| incident.opened < before.end)).len();
-    review.incidents.retain(|one| one.resolved.is_none_or(|at| at >= week.start && one.opened <= now));
+    review.incidents.retain(|one| one.resolved.is_none_or(|at| at >= week.start) && one.since < week.end);
+    if let Some(began) = review.incidents.iter().filter(|it| hides_stories(it.kind)).map(|it| it.since).min() {
+        review.earlier_losses = loader.figures(began.min(week.start)..week.start)?.losses;
+    }
     for slow in &figures.slowest {
         review.slowest.extend(store.story(slow.story)?.map(|story| (story, *slow)));
     }

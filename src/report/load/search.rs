@@ -1,69 +1,95 @@
-//! Finding stories by what somebody pasted.
+//! Finding stories by what somebody pasted, for `explain` and the dashboard alike.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
+use url::Url;
 
-use super::each_story::{StoryRef, story_by_url, story_in};
-use super::pasted::{Pasted, fold_into, variants};
-use super::progress::{progress, rows};
-use crate::config::Config;
-use crate::core::Time;
-use crate::report::dashboard::{Paging, TracedStory};
-use crate::report::story::StoryDetails;
+use super::each_story::{StoryRef, story_by_url};
+use super::pasted::{Pasted, fold_into, has_word, variants, without_site_name};
+use crate::config::{Config, Site};
+use crate::core::{SiteId, Time};
 use crate::store::Store;
+use crate::urls::story_number;
 
-/// The story whose address is in the text, or behind one that is.
-pub fn pasted_story(store: &Store, config: &Config, text: &str, now: Time) -> Result<Option<TracedStory>> {
-    let pasted = Pasted::read(text);
-    let row = |story: StoryDetails| {
-        let site = config.sites_named(Some(&story.site))?[0];
-        Ok(Some(TracedStory { progress: progress(store, site, &story, now)?, story }))
-    };
+/// A shorter number is more likely part of a headline.
+const SHORTEST_NUMBER: usize = 3;
+
+pub enum Found<'a> {
+    /// The story with that address or number.
+    Story(StoryRef<'a>),
+    /// Those whose headline has all the words, the last one met first. No text finds all.
+    Matches(Vec<StoryRef<'a>>),
+    /// An address at which no story is known.
+    Address(Url),
+}
+
+pub fn find<'a>(store: &Store, config: &'a Config, text: &str, now: Time) -> Result<Found<'a>> {
+    let is_watched = |url: &Url| config.sites.iter().any(|site| site.may_visit(url));
+    let pasted = Pasted::read(text, is_watched);
     for url in &pasted.urls {
-        if let Some(story) = story_by_url(store, config, url, now)? {
-            return row(story);
-        }
-    }
-    // Variants are many, so they are tried only in the sites that the address may belong to.
-    for url in &pasted.urls {
-        let sites: Vec<_> = config.sites.iter().filter(|site| site.may_visit(url)).collect();
-        if sites.is_empty() {
-            continue;
-        }
-        for variant in variants(url) {
-            if let Some(story) = story_in(store, &sites, &variant, now)? {
-                return row(story);
+        // Variants are many, so they are tried only for an address that may be a watched site's.
+        for url in std::iter::once(url.clone()).chain(is_watched(url).then(|| variants(url)).into_iter().flatten()) {
+            if let Some(story) = story_by_url(store, config, &url, now)? {
+                return Ok(Found::Story(story));
             }
         }
     }
-    Ok(None)
-}
-
-/// A page of the stories whose headline has all the text's words, the last one met first. No text finds all.
-pub fn search(
-    store: &Store,
-    config: &Config,
-    text: &str,
-    page: usize,
-    now: Time,
-) -> Result<(Vec<TracedStory>, Paging)> {
-    let words = Pasted::read(text).words;
     let mut sites = HashMap::new();
     for site in &config.sites {
         sites.extend(store.site_id(&site.name)?.map(|id| (id, site)));
     }
-    let (mut found, mut folded) = (Vec::<StoryRef>::new(), String::new());
-    if !words.is_empty() || text.is_empty() {
-        store.each_headline(now, |site, story, headline| {
-            if !words.is_empty() {
-                fold_into(&mut folded, headline);
-            }
-            if words.iter().all(|word| folded.contains(word)) {
-                found.extend(sites.get(&site).map(|site| StoryRef { site, id: story }));
+    if let ([number], []) = (&pasted.words[..], &pasted.urls[..]) {
+        let mut numbered = by_number(store, &sites, number, now)?;
+        match numbered.len() {
+            0 => {}
+            1 => return Ok(Found::Story(numbered.remove(0))),
+            _ => return Ok(Found::Matches(numbered)),
+        }
+    }
+    let mut matches = Vec::new();
+    for headline in without_site_name(text) {
+        let words = Pasted::read(headline, is_watched).words;
+        if matches.is_empty() && (!words.is_empty() || text.is_empty()) {
+            matches = by_words(store, &sites, &words, now)?;
+        }
+    }
+    let address = pasted.urls.iter().find(|url| is_watched(url)).or(pasted.urls.first()).filter(|_| matches.is_empty());
+    Ok(address.cloned().map_or(Found::Matches(matches), Found::Address))
+}
+
+fn by_number<'a>(
+    store: &Store,
+    sites: &HashMap<SiteId, &'a Site>,
+    number: &str,
+    now: Time,
+) -> Result<Vec<StoryRef<'a>>> {
+    let mut found = Vec::new();
+    if number.len() >= SHORTEST_NUMBER && number.bytes().all(|byte| byte.is_ascii_digit()) {
+        store.each_address_with(number, now, |site, id, url| {
+            let own = url.parse().ok().and_then(|url| story_number(&url));
+            if own.is_some_and(|own| own.rsplit('/').next() == Some(number)) {
+                found.extend(sites.get(&site).map(|site| StoryRef { site, id }));
             }
         })?;
     }
-    let paging = Paging::page(page, found.len());
-    Ok((rows(store, paging.part_of(&found), now)?, paging))
+    Ok(found)
+}
+
+fn by_words<'a>(
+    store: &Store,
+    sites: &HashMap<SiteId, &'a Site>,
+    words: &[String],
+    now: Time,
+) -> Result<Vec<StoryRef<'a>>> {
+    let (mut found, mut folded) = (Vec::new(), String::new());
+    store.each_headline(now, |site, id, headline| {
+        if !words.is_empty() {
+            fold_into(&mut folded, headline);
+        }
+        if words.iter().all(|word| has_word(&folded, word)) {
+            found.extend(sites.get(&site).map(|site| StoryRef { site, id }));
+        }
+    })?;
+    Ok(found)
 }

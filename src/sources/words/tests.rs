@@ -3,7 +3,12 @@ use crate::read::listing::SyntaxError;
 use crate::sources::failure::ForeignLinks;
 
 fn diagnosed(failure: &Failure, wordpress: bool, language: Language) -> Diagnosis {
-    let audience = Audience { language, zone: chrono_tz::UTC, site_url: "", now: Time::default() };
+    let audience = Audience {
+        language,
+        zone: crate::core::Zone::at(chrono_tz::UTC, Time::default()),
+        site_url: "",
+        now: Time::default(),
+    };
     let answer = Some(Answer { wordpress, ..Answer::default() });
     let evidence = Failing { failure: failure.clone(), answer, failed: 3, polls: 3, also_unreachable: Vec::new() };
     failing(&evidence, "https://a.example/", audience)

@@ -64,6 +64,14 @@ pub struct FindingsQuery {
     pub site: String,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct MonthQuery {
+    pub site: String,
+    /// Like 2026-03. Without it, this month.
+    pub month: String,
+}
+
 pub fn parsed<T>(query: MaybeQuery<T>) -> Result<T, Refused> {
     query.map(|Query(query)| query).map_err(|_| Refused::BadQuery)
 }

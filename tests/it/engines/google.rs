@@ -153,3 +153,27 @@ fn a_followed_story_is_always_asked_about_and_one_mail_says_that_it_is_indexed()
     assert_eq!(watch.events(), ["indexed"]);
     assert_says(&watch.mails()[0].text, &["Google has indexed", &story.title, "34 min after it came out"]);
 }
+
+#[test]
+fn the_digest_leads_with_the_share_indexed_and_a_fall_in_clicks_and_a_month_has_its_clicks() {
+    let mut watch = Watch::new();
+    let google = Google::of(&mut watch);
+    let property =
+        percent_encoding::utf8_percent_encode(&watch.paper.url("/"), percent_encoding::NON_ALPHANUMERIC).to_string();
+    let (today, sites) = (watch.paper.now().date_naive(), "/webmasters/v3/sites");
+    let clicks = move |seen: &crate::support::Seen| {
+        let clicks = |back: u64| if seen.body.contains("DISCOVER") && back < 10 { 10 } else { 1000 };
+        let row = |back| json!({"keys": [(today - chrono::Days::new(back)).to_string()], "clicks": clicks(back), "impressions": 9000});
+        super::stand_in::json_reply(200, json!({"rows": Vec::from_iter((3..24).map(row))}))
+    };
+    for property in [property.clone(), property.replace("%2E", ".")] {
+        google.server.script(&format!("{sites}/{property}/searchAnalytics/query"), clicks);
+    }
+    watch.site()["interval"] = json!("30m");
+    watch.poll();
+    work(&watch, 3, |_| {});
+    let digest = watch.run(&["digest"]).ok();
+    assert_says(&digest, &["[WARNING]", "1. Clicks from Discover fell by 99%", "Indexed by Google 100%"]);
+    let february = crate::reports::web::Dashboard::of(&mut watch).get("/month?month=2026-02").body;
+    assert_says(&february, &["Clicks from Google", "77,070", "8 Feb – 28 Feb"]);
+}

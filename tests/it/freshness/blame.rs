@@ -9,8 +9,8 @@ use crate::support::{Reply, wait_for};
 fn the_cause_is_named_only_on_proof() {
     for ([ordinary, past_cache], blame, words) in [
         ([("x-cache", "HIT"), ("x-cache", "MISS")], "cms", "The CMS itself is not listing"),
-        ([("server", "nginx"), ("server", "nginx")], "unclear", "The cause is unclear"),
-        ([("age", "5"), ("x-vercel-cache", "HIT")], "unclear", "The cause is unclear"),
+        ([("server", "nginx"), ("server", "nginx")], "unclear", "Either a cache serves an old copy"),
+        ([("age", "5"), ("x-vercel-cache", "HIT")], "unclear", "Either a cache serves an old copy"),
         ([("age", "4000"), ("x-vercel-cache", "HIT")], "cache", "cannot be bypassed from outside"),
     ] {
         let watch = at_work();

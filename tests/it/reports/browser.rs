@@ -73,7 +73,7 @@ fn every_page_is_reached_and_fits_at_both_widths_in_both_languages() {
     let mut tab = Tab::open();
     for (language, [stories, of, diagnosis, timeline, fix, bad_query]) in [
         ("en", ["64 stories", "51–64 of 64", "What happened", "Timeline", "sitemap-not-in-robots", "mistyped"]),
-        ("ko", ["기사 64건", "64건 중 51–64", "장애 내용", "타임라인", "sitemap-not-in-robots", "잘못됐습니다"]),
+        ("ko", ["기사 64건", "64건 중 51–64", "문제 내용", "타임라인", "sitemap-not-in-robots", "잘못됐습니다"]),
     ] {
         watch.config["language"] = json!(language);
         let dashboard = Dashboard::of(&mut watch);

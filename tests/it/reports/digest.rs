@@ -63,11 +63,11 @@ fn it_compares_with_last_week_once_enough_of_both_was_watched() {
     days(5, 3);
     days(4, 18);
     let early = watch.run(&["digest"]).ok();
-    assert!(early.contains("Too little of this week or the last was watched") && !early.contains("(was "), "{early}");
+    assert!(early.contains("Too little of this period or the one before") && !early.contains("(was "), "{early}");
     days(3, 18);
     let text = watch.run(&["digest"]).ok();
     assert!(
-        text.contains("Worse than last week: stories are listed later") && text.contains("(▲ was 3 min)"),
+        text.contains("Worse than the period before: stories are listed later") && text.contains("(▲ was 3 min)"),
         "{text}"
     );
 }

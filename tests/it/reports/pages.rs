@@ -87,7 +87,7 @@ fn a_log_that_stopped_does_not_show_that_no_crawler_came() {
     let unlogged = watch.busy_polls(1).remove(0);
     let dashboard = Dashboard::of(&mut watch);
     let [logged, unlogged] = [logged, unlogged].map(|story| dashboard.search(&watch.paper.url(&story.path)));
-    assert!(logged.contains("no crawler fetching it up to Tue 3 Mar 10:10"), "{logged}");
+    assert!(logged.contains("no search engine fetching it up to Tue 3 Mar 10:10"), "{logged}");
     assert!(unlogged.contains("Whether a crawler fetched it is not known"), "{unlogged}");
 }
 

@@ -120,9 +120,10 @@ fn an_article_is_found_by_any_spelling_or_by_its_headline_without_a_request() {
     {
         assert!(dashboard.search(&query).contains("within 4 min of publication"), "{query}");
     }
-    for query in [&watch.paper.url("/never/listed"), "속%보", &story.path[6..], "\"><img src=y>'"] {
+    assert!(dashboard.search(&watch.paper.url("/never/listed")).contains("no record of this address"));
+    for query in ["속%보", &story.path[7..], "\"><img src=y>'"] {
         let page = dashboard.search(query);
-        assert!(page.contains("has listed such a story") && !page.contains("<img"), "{query}");
+        assert!(page.contains("has those words in its headline") && !page.contains("<img"), "{query}");
     }
     assert_eq!(watch.paper.requests().len(), requests);
 }

@@ -76,7 +76,7 @@ fn planned_work_is_recorded_and_told_only_if_it_runs_over() {
         watch.paper.mend("*");
         watch.polls(3);
         assert_eq!((watch.events(), watch.listed().len()), (events.iter().map(ToString::to_string).collect(), 5));
-        assert_eq!(watch.run(&["digest"]).stdout.contains("Earlier this week"), polls == 6);
+        assert_eq!(watch.run(&["digest"]).stdout.contains("Earlier · "), polls == 6);
     }
 }
 
