@@ -29,7 +29,7 @@ sites:
     # trap: /crawlers-only             # A path that no person would visit
     # discover: suggest                # Sources that this file lacks: suggest, watch or off
     # ignore: [/contents]              # Never found or suggested, nor is what lies under it
-    # cms: {wordpress: /wp-json/, token_env: HERALD_CMS_TOKEN}   # The CMS says what it has published: docs/cms.md
+    # cms: {wordpress: /wp-json/, token_env: HERALD_CMS_TOKEN}   # The CMS says what it has published: docs/sources.md
     # property: sc-domain:herald.example   # In Search Console. Default: the best match
     # indexnow: {key: 5f2b7c0e9a414d6c8b3e1a7d90c4f628, url: "https://api.indexnow.org/indexnow"}
 

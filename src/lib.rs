@@ -1,5 +1,5 @@
 //! A discovery monitor for news sites. The product is the `newsmon` command, so this library
-//! exposes its entrance and nothing else. `docs/architecture.md` describes the layout.
+//! exposes its entrance and nothing else. `docs/dev/architecture.md` describes the layout.
 
 mod alerts;
 mod audit;

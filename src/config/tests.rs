@@ -90,7 +90,7 @@ fn the_example_and_the_manual_have_every_key() {
         "search_console",
         "indexnow",
     ];
-    let manual = include_str!("../../docs/configuration.md");
+    let manual = include_str!("../../docs/reference/configuration.md");
     for (section, parent) in sections::ALL.iter().zip(parents) {
         for key in section.keys {
             assert!(found.contains(&(parent, key)), "the example lacks `{key}` {}", section.place);

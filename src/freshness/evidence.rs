@@ -25,6 +25,9 @@ pub struct Stale {
     pub reason: Staleness,
     pub last_fresh_link: Option<Time>,
     pub answer: Option<Answer>,
+    /// Where the source is an index, the child in which the stories should stand.
+    #[serde(default)]
+    pub child: Option<String>,
     pub bypass: Option<Bypass>,
     /// By its `Age`, the copy that is served was made before the first missing story came out.
     #[serde(default)]
@@ -112,7 +115,15 @@ pub enum Blame {
 impl Stale {
     /// With no evidence but the reason.
     pub fn of(reason: Staleness) -> Self {
-        Self { reason, last_fresh_link: None, answer: None, bypass: None, copy_predates: false, wordpress: false }
+        Self {
+            reason,
+            last_fresh_link: None,
+            answer: None,
+            child: None,
+            bypass: None,
+            copy_predates: false,
+            wordpress: false,
+        }
     }
 
     pub fn blame(&self) -> Blame {

@@ -61,6 +61,7 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) 
         Staleness::Unclaimed { suspects, .. } => suspects.first().map_or(url, |suspect| &suspect.url),
         _ => url,
     };
+    let url = stale.child.as_deref().unwrap_or(url);
     let past_cache = format!("{url}{}nocache={}", if url.contains('?') { '&' } else { '?' }, incident.opened.unix());
     let no_cache = ["-H", "Cache-Control: no-cache", "-H", "Pragma: no-cache"];
     let channel = incident.source.as_ref().map_or(Channel::Category, |source| source.channel);

@@ -90,6 +90,14 @@ pub struct Content {
     trusted_cache: bool,
 }
 
+impl Content {
+    /// Of an index, the child that last got stories.
+    pub fn newest_child(&self) -> Option<&str> {
+        let children = self.reading.followed.values();
+        children.max_by_key(|child| (child.proven, child.news.map(|news| news.last)))?.url.as_deref()
+    }
+}
+
 pub struct Part {
     /// The key of the index's child; absent for the source's own document.
     pub child: Option<FileKey>,

@@ -158,6 +158,8 @@ pub struct Reading {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FollowedChild {
+    /// Where its stories stand. For an index, that is one of its own children.
+    pub url: Option<String>,
     pub validators: Validators,
     /// The child's `lastmod` in the index when it was last read.
     pub modified: Option<Time>,

@@ -1,4 +1,4 @@
-//! Each room of `src/` uses only those that `docs/architecture.md` lists above it.
+//! Each room of `src/` uses only those that `docs/dev/architecture.md` lists above it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,7 +7,7 @@ use regex::Regex;
 
 /// In the table's order.
 fn documented() -> Vec<String> {
-    let page = include_str!("../../docs/architecture.md");
+    let page = include_str!("../../docs/dev/architecture.md");
     let table = page.split("\n## ").find(|section| section.starts_with("Rooms")).unwrap();
     let first_cells = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next());
     first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches(['`', ' ']).into()).collect()

@@ -8,6 +8,7 @@ mod engines;
 mod freshness;
 mod history;
 mod layers;
+mod manual;
 mod monitor;
 mod publishing;
 mod reading;

@@ -40,6 +40,8 @@ pub struct Watched<'a> {
 pub struct GoodPoll<'a> {
     pub at: Time,
     pub answer: Option<&'a Answer>,
+    /// Of an index, the child that last got stories.
+    pub child: Option<&'a str>,
     pub timing: Timing,
     /// New stories that stand in its own list for the first time.
     pub listed: &'a [Story],
@@ -71,6 +73,7 @@ impl<'a> Inputs<'a> {
         Some(GoodPoll {
             at: poll.at,
             answer: poll.answer.as_ref(),
+            child: poll.outcome.as_ref().ok().and_then(|content| content.newest_child()),
             timing: source.timing,
             listed: self.news.listed_by(source.id),
             overflowed: self.news.overflowed.contains(&source.id),

@@ -1,5 +1,5 @@
 //! Publishing histories through the real rules, without HTTP. `scripts/replay` runs it on a folder of
-//! them, and `docs/freshness.md` has the method and the figures.
+//! them, and `docs/dev/freshness.md` has the method and the figures.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

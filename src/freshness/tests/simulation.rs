@@ -95,7 +95,7 @@ impl Score {
     }
 }
 
-/// Holds the sum over three seeds to rows of the table in `docs/freshness.md`: the least share of
+/// Holds the sum over three seeds to rows of the table in `docs/dev/freshness.md`: the least share of
 /// freezes that is caught, and the longest median wait in minutes. None has a false alarm.
 #[track_caller]
 fn check(paper: &Paper, rows: &[(Clue, usize, i64)]) {

@@ -207,6 +207,7 @@ impl Walk {
             });
             news.last = news.last.max(got).min(self.now);
         }
+        child.url = Some(entry.child.url.to_string());
         child.proven |= witnessed.is_some();
         child.well_formed = listing.syntax_error.is_none();
         child.validators = validators;

@@ -58,6 +58,19 @@ fn a_failing_newest_child_is_named() {
 }
 
 #[test]
+fn the_commands_for_a_frozen_index_ask_the_child_with_the_news() {
+    let watch = indexed(&[("/inner.xml", TODAY)]);
+    index(&watch, "/inner.xml", &[("/2020.xml", LONG_AGO), (SITEMAP, TODAY)]);
+    watch.poll();
+    watch.busy_polls(12);
+    watch.paper.set(SITEMAP, Reply::ok(XML, watch.paper.usual(SITEMAP)));
+    watch.busy_polls(6);
+    let mail = watch.mails().into_iter().find(|mail| mail.text.contains("Stopped listing stories")).unwrap().text;
+    let asks_child = |line: &&str| line.contains("curl ") && line.contains(&watch.paper.url(SITEMAP));
+    assert_eq!(mail.lines().filter(asks_child).count(), 2, "{mail}");
+}
+
+#[test]
 fn the_pages_of_a_sitemap_are_other_files_than_their_index() {
     let mut watch = Watch::new();
     watch.site()["sitemaps"] = json!(["/post-news-sitemap.xml"]);

@@ -3,14 +3,14 @@ use crate::document::{self, Screen};
 
 #[test]
 fn every_cause_has_words_in_both_languages_and_a_row_in_the_manual() {
-    let manual = concat!(include_str!("../../../../docs/audit.md"), include_str!("../../../../docs/engines-markup.md"));
+    let manual = include_str!("../../../../docs/reference/findings.md");
     let rows: Vec<_> = manual.lines().filter(|line| line.starts_with("| `") && line.contains("` | `")).collect();
     for fault in Fault::ALL {
         assert_ne!(title(*fault, Language::En), title(*fault, Language::Ko));
         assert_ne!(fix(*fault, Language::En), fix(*fault, Language::Ko));
         let severity = format!("{:?}", fault.severity()).to_lowercase();
         let start = format!("| `{}` | `{}` | {severity} | ", fault.code(), fault.name());
-        assert!(rows.iter().any(|row| row.starts_with(&start)), "docs/audit.md lacks {start}");
+        assert!(rows.iter().any(|row| row.starts_with(&start)), "the reference lacks {start}");
     }
     assert_eq!(rows.len(), Fault::ALL.len());
     assert!(Fault::ALL.is_sorted_by_key(|fault| fault.severity()));

@@ -214,7 +214,7 @@ fn a_small_paper_is_told_too() {
     assert!(time_to_tell(&mut stopped(1, 30, 8)) <= Span::hours(12));
 }
 
-/// The figures in docs/engines.md.
+/// The figures in docs/dev/engines.md.
 #[test]
 #[ignore = "takes minutes in a debug build"]
 fn rates_over_many_weeks() {
