@@ -65,3 +65,4 @@ quiet-expected = About { $count } stories usually come in these hours.
 quiet-lenient = The silence is far longer than any that newsmon has seen on this site.
 quiet-cause = Publishing has stopped in the CMS, or the whole site is served from an old copy. If the newsroom is closed, nothing needs doing.
 quiet-cause-cache = A cache is serving old copies of the site. If the newsroom has published since, purge the CDN.
+quiet-unknown = Every list is an old copy from a cache that newsmon cannot get past, and it does not yet know whether this hour is usually quiet. If stories have been published since, purge the CDN.

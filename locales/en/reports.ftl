@@ -76,6 +76,7 @@ report-resolved = Resolved
 report-closed = Closed
 report-still-open = Still open
 report-since = Since { $from } ({ $length }).
+report-since-now = Since { $from }.
 report-from-to = From { $from } to { $to }.
 report-lasted = Back to normal. The problem lasted { $length }.
 report-withdrawn = Closed after { $length }: these stories are no longer listed anywhere. Their pages were not seen to recover.
@@ -233,6 +234,7 @@ report-period-incidents =
        *[other] { $count } incidents in this period.
     }
 report-period-empty = the period is empty; --since must be before --until, and in the past
+report-period-minutes = that period is under an hour, since `m` means minutes; for a month, write `--since 30d`
 report-page-month = Month
 report-month-done = What was done
 report-month-nothing = Nobody has acknowledged, noted or accepted anything.
@@ -370,6 +372,7 @@ report-cost-lost =
         [one] It cost { $number } story, which was never listed.
        *[other] It hit { $number } stories, and { $lost } of them never got listed.
     }
+report-cost-with = This counts what came with it: { $what }.
 report-fix-side-box = Stories only in a side box: { $number } ({ $share })
 report-fix-sections = By section: { $sections }.
 report-fix-no-section =

@@ -85,6 +85,7 @@ staff-no-open-incident = { $failing ->
 ## Refusals
 
 staff-no-incident = There is no incident { $id }. The list of incidents has their numbers.
+staff-no-subject = { $what } is no site or source in the config. Give a site's name ({ $names }), or a URL as `newsmon status` shows it
 staff-no-acceptance = There is no acceptance { $id }. Acceptances have numbers of their own, which `newsmon status` and the Incidents page show.
 staff-is-over = Incident { $id } is over. It can still take a note.
 staff-none-chosen = No incident is chosen. Tick at least one.

@@ -70,5 +70,5 @@ crawls-errors-cause-server = 서버 장애나 과부하로 보이며, 그동안 
 crawls-drop-summary = 접속 로그에서 { $crawlers } 방문이 평소보다 크게 줄었습니다.
 crawls-drop-count = 최근 { $window } 동안 { $crawler } 방문은 { $visits }회로, 평소에는 약 { $usual }회입니다.
 crawls-drop-errors = 이 시간과 그 전 하루 동안 { $crawler } 방문에 오류가 { $errors }회 있었습니다.
-crawls-drop-cause = 로그는 계속 쌓이고 있으므로 검색 로봇이 오지 않거나 서버에 닿기 전에 막히는 것입니다. CDN·방화벽에 새 규칙이 생겼는지, robots.txt가 바뀌었는지(`newsmon audit`으로 확인) 살펴보고, 서치 콘솔이나 서치어드바이저의 수집 현황도 확인하세요. CDN이 캐시로 응답하기 시작한 경우에도 방문이 로그에 남지 않습니다.
+crawls-drop-cause = 로그는 계속 쌓이고 있으므로 검색 로봇이 오지 않거나 서버에 닿기 전에 막히는 것입니다. CDN·방화벽에 새 규칙이 생겼는지, robots.txt가 바뀌었는지(`newsmon audit`으로 확인) 살펴보고, Search Console이나 서치어드바이저의 수집 현황도 확인하세요. CDN이 캐시로 응답하기 시작한 경우에도 방문이 로그에 남지 않습니다.
 crawls-drop-cause-errors = 검색 로봇은 오류를 만나면 속도를 늦추고, 오류가 그치면 며칠에 걸쳐 회복합니다. `newsmon crawls`에서 일별 방문과 오류를 함께 볼 수 있습니다.

@@ -72,6 +72,7 @@ report-resolved = 복구
 report-closed = 종료
 report-still-open = 미해결
 report-since = { $from }부터 { $length }째 이어지고 있습니다.
+report-since-now = { $from }에 시작됐습니다.
 report-from-to = { $from } ~ { $to }
 report-lasted = 정상으로 돌아왔습니다. 문제는 { $length } 동안 이어졌습니다.
 report-withdrawn = { $length } 만에 종료했습니다. 해당 기사가 어디에도 실려 있지 않습니다. 페이지가 복구된 것은 확인하지 못했습니다.
@@ -175,7 +176,7 @@ report-tile-coverage =
 report-tile-incidents = { $days }일간 문제
 report-tile-indexed = 구글 색인율
 report-tile-clicks = 구글 클릭
-report-tile-outage = 장애 시간(시간)
+report-tile-outage = 총 장애 시간
 report-period = 기간 보고서
 report-period-incidents =
     { $count ->
@@ -183,6 +184,7 @@ report-period-incidents =
        *[other] 이 기간에 문제가 { $count }건 있었습니다.
     }
 report-period-empty = 기간이 비어 있습니다. --since는 과거이면서 --until보다 앞이어야 합니다
+report-period-minutes = `m`은 분을 뜻하므로 기간이 한 시간도 되지 않습니다. 한 달은 `--since 30d`로 쓰세요
 report-page-month = 월간
 report-month-done = 조치 내역
 report-month-nothing = 접수, 메모, 허용 기록이 없습니다.
@@ -230,7 +232,7 @@ report-column-visits = 방문
 report-column-incident = 문제
 report-column-lasted = 지속 시간
 report-column-week = 이번 기간
-report-column-from = 시작 시각
+report-column-from = 시작
 report-errors = 오류 { $number }건
 report-polls = 확인 { $number }회
 report-error-rate = 확인 실패율
@@ -289,6 +291,7 @@ report-fix-sitemap-how = 뉴스 사이트맵은 검색엔진에 새 기사를 �
 report-cost = 지금까지 기사 { $number }건이 영향을 받았습니다.
 report-cost-past = 기사 { $number }건이 영향을 받았습니다.
 report-cost-lost = 기사 { $number }건이 영향을 받았고, 그중 { $lost }건은 끝내 실리지 않았습니다.
+report-cost-with = 함께 생긴 문제({ $what })까지 센 수입니다.
 report-fix-side-box = 사이드 박스에만 나온 기사 { $number }건({ $share })
 report-fix-sections = 분류별: { $sections }.
 report-fix-no-section = 분류가 없는 기사가 { $number }건입니다. CMS에서 섹션을 지정하거나, 그 기사가 실리는 페이지를 설정에 추가하세요.
@@ -322,7 +325,7 @@ report-no-delays = 아직 측정한 반영 지연이 없습니다. 감시를 시
 report-as-table = 표로 보기
 report-timeline = 타임라인
 report-referrers = 독자가 유입된 사이트
-report-article-absent = 아직 확인되지 않은 경로: { $places }
+report-article-absent = 아직 반영되지 않은 경로: { $places }
 report-article-uncrawled = { $until }까지의 접속 로그에 검색 로봇이 가져간 기록이 없습니다.
 report-article-explain = 지금 이 기사에 수집을 막는 요인이 있는지 보려면 다음을 실행하세요.
 report-newest = 모든 기사
@@ -376,7 +379,7 @@ report-path-not-indexed = 미색인
 report-previous = ← 이전
 report-next = 다음 →
 report-rows = { $total }건 중 { $from }–{ $to }
-report-legend-stories = 시간은 발행 시각부터 잰 것입니다. ‘–’는 알 수 없다는 뜻입니다. 그때 감시하지 않았거나, 접속 로그가 없거나, Google에 조회하지 않은 경우입니다.
+report-legend-stories = 시간은 발행 시각부터 잰 것입니다. ‘–’는 알 수 없다는 뜻입니다. 그때 감시하지 않았거나, 접속 로그가 없거나, 구글에 조회하지 않은 경우입니다.
 
 ## An incident's page
 

@@ -6,10 +6,10 @@ staff-with-ids = { $when } { $count ->
 }
 staff-acknowledged-label = { $level } · 조치 중
 staff-unstable-label = { $level } · 재발
-staff-unstable = 상태가 불안정합니다. 지금까지 { $count }번 재발했습니다. 바뀔 때마다 메일을 보내지 않고, 한동안 정상이 이어지면 알려 드립니다.
+staff-unstable = 상태가 불안정합니다. 지금까지 { $count }회 재발했습니다. 바뀔 때마다 메일을 보내지 않고, 한동안 정상이 이어지면 알려 드립니다.
 staff-holding = { $since }부터는 정상입니다.
 staff-improving = 마지막 확인에서는 나아졌습니다. 다음 확인에서도 그러면 종료합니다.
-staff-steady = 정상으로 돌아와 안정되었습니다. { $length } 동안 { $count }번 재발했습니다.
+staff-steady = 정상으로 돌아와 안정되었습니다. { $length } 동안 { $count }회 재발했습니다.
 staff-was-accepted = 의도한 것으로 허용했습니다. 고쳐진 것은 아닙니다.
 staff-was-relearned = 다시 학습하도록 해서 종료했습니다. 복구 여부는 알 수 없습니다.
 staff-event-relapsed = 재발(가장 최근)
@@ -78,6 +78,7 @@ staff-no-open-incident = { $failing ->
 ## Refusals
 
 staff-no-incident = { $id }번 문제가 없습니다. 문제 이력에서 번호를 확인하세요.
+staff-no-subject = 설정에 없는 사이트나 감시 대상입니다: { $what }. 사이트 이름({ $names })이나 `newsmon status`에 나오는 주소를 적으세요
 staff-no-acceptance = { $id }번 허용 항목이 없습니다. 허용 번호는 문제 번호와 다르며, `newsmon status`와 문제 이력 페이지에 나옵니다.
 staff-is-over = { $id }번 문제는 이미 끝났습니다. 메모는 남길 수 있습니다.
 staff-none-chosen = 선택한 문제가 없습니다. 하나 이상 선택하세요.
@@ -87,7 +88,7 @@ staff-too-long = 너무 깁니다. 메모는 { $note }자, 이름은 { $name }�
 staff-too-many-notes = 이 문제에는 메모가 { $limit }개 있어 더 남길 수 없습니다.
 staff-not-watched = 문제 번호도, 감시 중인 사이트의 주소도 아닙니다. 주소 전체를 붙여 넣으세요.
 staff-resting = 서버가 잠시 기다려 달라고 응답했습니다. 몇 분 뒤에 다시 시도하세요.
-staff-nothing-to-fetch = { $id }번 문제는 접속 로그나 Google의 응답으로 판단하므로 다시 가져올 페이지가 없습니다. 회복되면 저절로 끝납니다.
+staff-nothing-to-fetch = { $id }번 문제는 접속 로그나 구글의 응답으로 판단하므로 다시 가져올 페이지가 없습니다. 회복되면 저절로 끝납니다.
 staff-busy = 다른 확인이 진행 중입니다. 잠시 뒤에 다시 시도하세요.
 staff-not-done = 처리하지 못함
 staff-go-back = 브라우저에서 뒤로 가면 입력한 내용이 남아 있습니다.

@@ -97,8 +97,8 @@ pub fn diagnose(incident: &Incident, setting: Audience) -> Diagnosis {
             FreshnessEvidence::Stale(stale) => freshness::words::stale(stale, bare, url, setting),
             FreshnessEvidence::Late(late) => freshness::words::late(late, url, setting),
             FreshnessEvidence::Incomplete(incomplete) => freshness::words::incomplete(incomplete, url, setting),
-            FreshnessEvidence::Quiet { expected, answer } => {
-                freshness::words::quiet(*expected, answer.as_ref(), url, setting)
+            FreshnessEvidence::Quiet { expected, answer, source } => {
+                freshness::words::quiet(*expected, answer.as_ref(), source.as_deref().unwrap_or(url), setting)
             }
         },
         Evidence::Audit(evidence) => match evidence {

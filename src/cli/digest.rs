@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{Context, output};
 use crate::alerts::delivery;
 use crate::config::Config;
-use crate::core::{Language, Time};
+use crate::core::{Language, Span, Time};
 use crate::document::words::t;
 use crate::report::incidents::Bound;
 use crate::report::{digest, json, load};
@@ -52,6 +52,9 @@ pub async fn run(args: DigestArgs, context: &Context) -> Result<ExitCode> {
             let [from, to] =
                 [Some(since), args.until].map(|bound| bound.map_or(now, |it| it.time(config.timezone, now).min(now)));
             ensure!(from < to, t!(config.language, "report-period-empty"));
+            // Whoever writes `1m` means a month, and would get a minute.
+            let is_minutes = matches!(since, Bound::Ago(length) if length < Span::hours(1));
+            ensure!(!is_minutes, t!(config.language, "report-period-minutes"));
             load::of_period(&store, &config, sites, since, args.until, now)?
         }
         None => load::weekly(&store, &config, sites, now)?,

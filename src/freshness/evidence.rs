@@ -12,7 +12,13 @@ use crate::store::incidents::RoomEvidence;
 pub enum FreshnessEvidence {
     Stale(Stale),
     Incomplete(Incomplete),
-    Quiet { expected: Option<u32>, answer: Option<Answer> },
+    Quiet {
+        expected: Option<u32>,
+        answer: Option<Answer>,
+        /// The address that gave the answer.
+        #[serde(default)]
+        source: Option<String>,
+    },
     Late(Late),
 }
 

@@ -39,6 +39,8 @@ pub struct Output {
     pub allowance: Span,
     /// How many announced stories are newer than all that the lists show, and older than `missing_after`.
     pub waiting: usize,
+    /// Every list is an old copy that no request gets past, at an hour whose usual output is not yet known.
+    pub is_hidden_by_cache: bool,
 }
 
 impl Remembered for Output {

@@ -139,7 +139,11 @@ pub fn verdict(report: &Report, trend: &Trend, fixes: &[RankedFix]) -> Banner {
     };
     if report.is_chosen {
         let is_clean = caveat.is_none() && trend.now.incidents == 0;
-        let state = if is_clean { Condition::Ok } else { Condition::Warning };
+        let state = match is_clean {
+            true => Condition::Ok,
+            false if trend.now.watched == 0.0 && trend.now.incidents == 0 => Condition::Unknown,
+            false => Condition::Warning,
+        };
         let title = match trend.now.stories + trend.now.incidents as u64 {
             0 => t!(language, "report-week-empty"),
             _ => t!(language, "report-period-incidents", count = trend.now.incidents),

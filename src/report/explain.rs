@@ -111,6 +111,8 @@ impl Explanation {
                 }
             }
             Reason::Scheduled(at) => t!(language, "explain-scheduled", at = moment(language, *at, self.zone)),
+            Reason::NoStory => t!(language, "explain-no-story"),
+            Reason::NoSuchPage => t!(language, "explain-no-such-page"),
             Reason::Verdict => self.verdict(language).unwrap_or_default(),
             Reason::Indexed => t!(language, "explain-indexed"),
             Reason::Crawled(crawler) => t!(language, "explain-crawled", crawler = *crawler),

@@ -76,6 +76,10 @@ pub struct SiteReport {
     pub cms: CmsHealth,
     /// How many announced stories every list is behind on.
     pub waiting: usize,
+    /// A cache keeps newsmon from telling a quiet hour from a freeze.
+    pub is_hidden_by_cache: bool,
+    /// When polling stopped for long, in order.
+    pub gaps: Vec<Range<Time>>,
     pub follows: Vec<Follow>,
     pub has_logs: bool,
     pub log_troubles: Vec<LogTrouble>,
@@ -233,12 +237,15 @@ impl SiteReport {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
 
-    /// For how much of the period some critical incident was open. Planned work is left out.
+    /// For how much of the period some critical incident was open. Planned work and gaps in polling are left out.
     pub fn outage(&self) -> Span {
+        let last_poll = self.sources.iter().filter_map(|source| source.polling.last_poll).max();
         let Range { start, end } = self.period;
+        let end = last_poll.filter(|_| !self.is_watched()).map_or(end, |last| last.min(end));
         let all = self.review.iter().flat_map(|review| &review.incidents);
         let critical = all.filter(|it| it.kind.level() == Level::Critical && !it.was_planned());
-        joined_length(critical.map(|it| it.since.max(start)..it.resolved.map_or(end, |at| at.min(end))).collect())
+        let outages = critical.map(|it| it.since.max(start)..it.resolved.map_or(end, |at| at.min(end)));
+        joined_length(outages.chain(self.gaps.iter().cloned()).collect()) - joined_length(self.gaps.clone())
     }
 
     /// The week's incident that kept a story out of a channel.

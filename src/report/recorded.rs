@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::core::stats::share;
@@ -159,7 +160,7 @@ pub struct WatchedChannels {
     /// How long a story has to be listed.
     pub patience: Span,
     /// When polling stopped for long, in order.
-    pub gaps: Vec<Time>,
+    pub gaps: Vec<Range<Time>>,
 }
 
 impl ListingStatus {
@@ -175,8 +176,8 @@ impl WatchedChannels {
             return ListingStatus::Listed;
         }
         let first_poll = self.channels.get(&channel).copied().flatten();
-        let next_gap = self.gaps.get(self.gaps.partition_point(|start| *start < story.first_seen));
-        let was_cut_short = next_gap.is_some_and(|start| *start - story.first_seen < self.patience);
+        let next_gap = self.gaps.get(self.gaps.partition_point(|gap| gap.start < story.first_seen));
+        let was_cut_short = next_gap.is_some_and(|gap| gap.start - story.first_seen < self.patience);
         if first_poll.is_none_or(|at| at > story.first_seen) || story.came_unwatched() || was_cut_short {
             ListingStatus::Unknown
         } else if Some(story.first_seen) > self.settled {

@@ -169,6 +169,7 @@ pub fn site_notes(report: &Report, site: &SiteReport) -> Vec<Block> {
     }
     notes.extend(site.log_troubles.iter().map(|trouble| describe_trouble(trouble, language, site.zone)));
     notes.extend(engines::words::notes(&site.engines, language, site.zone));
+    notes.extend(site.is_hidden_by_cache.then(|| t!(language, "quiet-unknown")));
     notes.extend(site.audit.summary(language));
     notes.extend(site.job_failures.iter().map(|failure| job_failure(language, failure, site.zone)));
     notes.into_iter().map(|note| Block::note(Tone::Plain, format!("{}: {note}", site.name))).collect()
@@ -216,7 +217,7 @@ pub fn sources_table(report: &Report, site: &SiteReport) -> Block {
     let language = report.language;
     let mut rows = Vec::new();
     for (channel, figures) in &site.figures.channels {
-        let listed = format!("{}/{}", number(figures.listed), number(site.figures.stories));
+        let listed = format!("{}/{}", number(figures.listed), number(figures.listed + figures.never_listed));
         let delays = [figures.delays.median(), figures.delays.p95()].map(|delay| length(language, delay));
         let texts = [channel_title(language, *channel), String::new(), String::new(), listed].into_iter();
         let texts = texts.chain([percent(figures.never_listed_share())]).chain(delays).chain([String::new()]);

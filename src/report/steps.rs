@@ -57,6 +57,7 @@ impl SiteReport {
         let seen_unless = |is_unseen: bool| if is_unseen { StepState::CannotCheck } else { StepState::Ok };
         match step {
             PathStep::Published => StepState::NotChecked,
+            PathStep::Listed if self.is_hidden_by_cache => StepState::CannotCheck,
             PathStep::Listed => seen_unless(self.sources.iter().all(|it| it.polling.last_good != it.polling.last_poll)),
             PathStep::Page => self.pages,
             PathStep::Crawled if !self.has_logs => StepState::NotChecked,

@@ -108,6 +108,6 @@ pub fn note_gap(store: &Store, id: SiteId, round: &Round) -> Result<()> {
     let is_long_ago = |last: &Time| round.now - *last > LONG_GAP.max(round.site.interval * 3);
     let Some(last) = round.earlier.last.filter(is_long_ago) else { return Ok(()) };
     let mut gaps: PollingGaps = store.site_state(id)?;
-    remember(&mut gaps.starts, last, GAPS_KEPT);
+    remember(&mut gaps.periods, last..round.now, GAPS_KEPT);
     store.save_site_state(id, &gaps)
 }

@@ -1,6 +1,7 @@
 //! What a source remembers of its last polls.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use serde_tuple::{Deserialize_tuple, Serialize_tuple};
@@ -225,8 +226,8 @@ pub struct ResponseTime {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PollingGaps {
-    /// The last round before each, oldest first.
-    pub starts: VecDeque<Time>,
+    /// From the last round before each to the first after it, oldest first.
+    pub periods: VecDeque<Range<Time>>,
 }
 
 impl Remembered for PollingGaps {

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use url::Url;
 
 use crate::config::{Site, Source};
+use crate::document::words::t;
 use crate::urls::SourceKey;
 
 #[derive(Clone, Copy)]
@@ -59,10 +60,8 @@ fn named<'a>(sites: &'a [Site], what: &str) -> Result<Vec<(&'a Site, Option<&'a 
     }
     if found.is_empty() || what.is_empty() {
         let names: Vec<_> = sites.iter().take(10).map(|site| site.name.as_str()).collect();
-        bail!(
-            "{what:?} is no site or source in the config. Give a site's name ({}), or a URL as `newsmon status` shows it",
-            names.join(", ")
-        );
+        let language = sites.first().map(|site| site.language).unwrap_or_default();
+        bail!(t!(language, "staff-no-subject", what = format!("{what:?}"), names = names.join(", ")));
     }
     Ok(found)
 }

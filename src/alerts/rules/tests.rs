@@ -207,8 +207,12 @@ fn any_pattern_of_polls_sends_few_mails_and_a_lasting_fault_is_always_told() {
 #[test]
 fn an_outage_opens_nothing_but_failures() {
     let mut desk = Desk { outage: true, ..Desk::default() };
-    let quiet =
-        Verdict::wrong(None, Kind::Quiet, desk.now, FreshnessEvidence::Quiet { expected: None, answer: None }.into());
+    let quiet = Verdict::wrong(
+        None,
+        Kind::Quiet,
+        desk.now,
+        FreshnessEvidence::Quiet { expected: None, answer: None, source: None }.into(),
+    );
     let blocked = Verdict { kind: Kind::Blocked, ..quiet.clone() };
     desk.round(&[down(1), failing(2, 404, &[]), quiet, blocked]);
     assert_eq!(desk.incidents.iter().map(|it| it.kind).collect::<Vec<_>>(), [Kind::ServerError, Kind::BrokenSource]);

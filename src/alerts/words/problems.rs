@@ -167,7 +167,8 @@ impl ProblemGroup<'_> {
             if self.incidents().all(|incident| incident.acknowledged().is_some()) {
                 problem.label = t!(language, "staff-acknowledged-label", level = problem.label);
             }
-            problem.when = t!(language, "report-since", from = from, length = length);
+            let key = if now - since < Span::seconds(1) { "report-since-now" } else { "report-since" };
+            problem.when = t!(language, key, from = from, length = length);
         }
         let ids: Vec<_> = self.incidents().map(|incident| incident.id.0.to_string()).collect();
         let ids = some_names(language, ids.iter().map(String::as_str), IDS_SHOWN);

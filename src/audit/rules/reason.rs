@@ -1,6 +1,6 @@
 //! The likeliest reason why a story is not in search yet.
 
-use crate::audit::finding::Finding;
+use crate::audit::finding::{Finding, Proof};
 use crate::core::{Channel, Fault, Severity, Span, Time};
 
 /// Search engines often need this long, even when all is well.
@@ -15,6 +15,10 @@ pub struct ReasonInputs<'a> {
     pub crawler: &'static str,
     /// Whether any source has listed it. Absent when that could not be told.
     pub listed: Option<bool>,
+    /// Neither the history nor any source has it.
+    pub is_unknown: bool,
+    /// It is the home page or a watched source.
+    pub is_source: bool,
     /// The stale sources that it is missing from.
     pub frozen: &'a [String],
     /// When it was first listed, or else published.
@@ -32,8 +36,12 @@ pub fn likeliest(case: &ReasonInputs, now: Time) -> Reason {
     let is_error = |finding: &Finding| finding.fault.severity() == Severity::Error;
     let keeps_out = |finding: &Finding| finding.fault.keeps_out() || finding.fault == Fault::TextNeedsScript;
     let age = case.since.map(|since| now - since);
-    first(&|finding| is_error(finding) && finding.concerns(case.crawler))
+    let is_absent = |finding: &Finding| matches!(finding.proof, Proof::Status(404 | 410));
+    (case.is_unknown && case.findings.iter().any(is_absent))
+        .then_some(Reason::NoSuchPage)
+        .or_else(|| first(&|finding| is_error(finding) && finding.concerns(case.crawler)))
         .or_else(|| first(&is_error))
+        .or(case.is_source.then_some(Reason::NoStory))
         .or((case.indexed == Some(true)).then_some(Reason::Verdict))
         .or(case.visited_from_search.then_some(Reason::Indexed))
         .or_else(|| first(&keeps_out))
@@ -62,6 +70,10 @@ pub enum Reason {
     /// The CMS has said that it comes out at this time.
     Scheduled(Time),
     Hindered(Finding),
+    /// The address is the home page or a watched source.
+    NoStory,
+    /// No story is known there, and the server has none.
+    NoSuchPage,
     /// What Google says of it.
     Verdict,
     /// A reader has come from a search engine.

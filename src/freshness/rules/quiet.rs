@@ -64,6 +64,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Optio
     *output.pending.entry(hour.slot).or_default() += hours;
 
     if inputs.news.shown > 0 {
+        output.is_hidden_by_cache = false;
         end_silence(output, hour, arrivals, !open && !hidden);
         output.silence.end(inputs.now(), !open && !hidden);
         return open.then(|| Verdict::right(None, Kind::Quiet));
@@ -72,15 +73,19 @@ pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Optio
     output.expected += per_hour.min(MOST_PER_HOUR) * hours;
     let age = |poll: &GoodPoll| cache::age(&poll.answer?.cache);
     let blind = output.probe.still_cached && good().all(|poll| age(poll) >= Some(inputs.alerts().late_after));
+    output.is_hidden_by_cache = blind && output.usual_rate(hour).is_none();
     let limit = if blind { TOO_LONG_BLIND } else { FAR_TOO_LONG };
     let improbable = output.expected > limit.max(output.most_expected * 2.0);
     let too_long = improbable || output.silence.past_lenient_limit().is_some();
     if !watching || !(open || (too_long && !hidden)) {
         return None;
     }
+    let polled = sources.iter().filter_map(|watched| Some((&watched.source.config.url, watched.poll.as_ref()?)));
+    let (url, oldest) = polled.max_by_key(|(_, poll)| age(poll))?;
     let evidence = FreshnessEvidence::Quiet {
         expected: improbable.then_some(output.expected as u32),
-        answer: good().filter_map(|poll| poll.answer.cloned()).max_by_key(|answer| cache::age(&answer.cache)),
+        answer: oldest.answer.cloned(),
+        source: Some(url.to_string()),
     };
     Some(Verdict::wrong(None, Kind::Quiet, output.silence.last_broken.or(inputs.round.earlier.first)?, evidence))
 }

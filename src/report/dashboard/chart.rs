@@ -141,7 +141,12 @@ fn times(start: Time, length: Span, language: Language, zone: Zone) -> Vec<Tick>
     let round_times = (1..hours).map(|hour| start + Span::hours(hour)).filter(|at| at.local(zone).hour() % every == 0);
     let ticks = round_times.step_by((hours as usize).div_ceil(24 * 4)).map(|at| {
         let local = at.local(zone);
-        let label = if local.hour() == 0 { date(language, at, zone) } else { local.format("%H:%M").to_string() };
+        // An axis has no room for the year.
+        let label = if local.hour() == 0 {
+            date(language, at, Zone::at(zone.into(), at))
+        } else {
+            local.format("%H:%M").to_string()
+        };
         Tick { at: round(100.0 * (at - start).ratio(length)), label }
     });
     ticks.filter(|tick| tick.at < 95.0).collect()

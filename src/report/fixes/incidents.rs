@@ -7,7 +7,7 @@ use crate::alerts::evidence::Incident;
 use crate::alerts::words::problems;
 use crate::core::{Ending, Kind, Level, Span, Time};
 use crate::document::Diagnosis;
-use crate::document::phrases::number;
+use crate::document::phrases::{distinct, kind_name, number};
 use crate::document::words::{span, t};
 use crate::report::episode::episodes;
 use crate::report::impact::{hides_stories, joined, joined_length};
@@ -153,7 +153,10 @@ fn with_cost<'a>(context: FixContext<'a>, mut fix: RankedFix<'a>, trouble: &Trou
             (0, false) => t!(language, "report-cost-past", count = count, number = all),
             (lost, _) => t!(language, "report-cost-lost", count = count, number = all, lost = number(lost as u64)),
         };
-        fix.fix.text = format!("{cost} {}", fix.fix.text);
+        let is_more = fix.stories > site.hits.count(trouble.leading.iter().copied());
+        let kinds = distinct(trouble.following.iter().map(|it| kind_name(language, it.kind)));
+        let with = is_more.then(|| t!(language, "report-cost-with", what = kinds.join(", ")));
+        fix.fix.text = Vec::from_iter([Some(cost), with, Some(fix.fix.text)].into_iter().flatten()).join(" ");
     }
     let costliest =
         trouble.leading.iter().rev().max_by_key(|it| (it.resolved.is_none(), site.hits.count([**it].into_iter())));

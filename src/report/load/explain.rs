@@ -16,6 +16,8 @@ use crate::report::dashboard::TracedStory;
 use crate::report::explain::{Explanation, Recorded};
 use crate::report::progress::Crawl;
 use crate::store::Store;
+use crate::urls::SourceKey;
+use crate::urls::home::is_home;
 
 /// `may_fetch` passes each address that the `pasted` one leads to, or refuses it.
 pub async fn explanation(
@@ -56,8 +58,12 @@ pub async fn explanation(
         findings.splice(..0, comparison::still_shown(&checked.findings, &page).cloned());
     }
 
+    let is_source = site.is_some_and(|site| {
+        is_home(&url, &site.url) || site.sources.iter().any(|it| SourceKey::of(&it.url) == SourceKey::of(&url))
+    });
     let (mut sources, mut entry) = (Vec::new(), None);
-    if record.as_ref().is_none_or(|record| record.story.sightings.is_empty())
+    if !is_source
+        && record.as_ref().is_none_or(|record| record.story.sightings.is_empty())
         && let Some(site) = site
     {
         let canonical = page.canonical.as_ref().filter(|canonical| canonical.path() != "/");
@@ -69,7 +75,8 @@ pub async fn explanation(
         Some((config, site)) => engines::ask_at_once(config, site, &tools.fetcher, &url, id, stored.clone(), now).await,
         None => Ok(None),
     };
-    let has = |channel: &Channel| site.is_some_and(|site| site.sources.iter().any(|it| it.channel == *channel));
+    let has =
+        |channel: &Channel| !is_source && site.is_some_and(|site| site.sources.iter().any(|it| it.channel == *channel));
     let mut explanation = Explanation {
         published: story.and_then(|it| it.published).or(page.published).or(entry.as_ref().and_then(|it| it.published)),
         title: story.and_then(|it| it.title.clone()).or(page.title).or(entry.and_then(|it| it.title)),
@@ -88,7 +95,7 @@ pub async fn explanation(
         findings,
     };
     let scheduled = store.map_or(Ok(None), |store| store.scheduled_for(&explanation.url, now))?;
-    explanation.reason = scheduled.map_or_else(|| reason(&explanation, now), Reason::Scheduled);
+    explanation.reason = scheduled.map_or_else(|| reason(&explanation, is_source, now), Reason::Scheduled);
     if let Some(record) = &mut explanation.record {
         record.story.engines.index.clone_from(&explanation.index);
     }
@@ -110,7 +117,8 @@ fn site_of<'a>(config: Option<&'a Config>, record: Option<&Recorded>, url: &Url)
         .or_else(|| sites().find(|site| site.may_visit(url)))
 }
 
-fn reason(Explanation { record, sources, findings, watched, published, index, .. }: &Explanation, now: Time) -> Reason {
+fn reason(explanation: &Explanation, is_source: bool, now: Time) -> Reason {
+    let Explanation { record, sources, findings, watched, published, index, .. } = explanation;
     let crawler = watched.first().copied().unwrap_or("Googlebot");
     let was_listed = record.as_ref().is_some_and(|record| !record.story.sightings.is_empty());
     let is_listed = was_listed || sources.iter().any(|source| source.listed == Some(true));
@@ -122,6 +130,8 @@ fn reason(Explanation { record, sources, findings, watched, published, index, ..
     let case = ReasonInputs {
         findings,
         crawler,
+        is_unknown: record.is_none() && !is_listed && !is_source,
+        is_source,
         frozen: &record.as_ref().map(|record| record.progress.frozen_sources()).unwrap_or_default(),
         listed: (is_listed || all_read).then_some(is_listed),
         since: published.or(record.as_ref().map(|record| record.story.stored.first_seen)),

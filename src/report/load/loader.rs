@@ -52,7 +52,7 @@ impl<'a> SiteLoader<'a> {
             }
         });
         let sources: Vec<_> = sources.collect();
-        let gaps = id.map(|id| store.site_state::<PollingGaps>(id)).transpose()?.unwrap_or_default().starts.into();
+        let gaps = id.map(|id| store.site_state::<PollingGaps>(id)).transpose()?.unwrap_or_default().periods.into();
         Ok(Self {
             store,
             site,

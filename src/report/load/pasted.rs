@@ -135,6 +135,14 @@ pub fn without_site_name(text: &str) -> impl Iterator<Item = &str> {
         .take(4)
 }
 
+/// The word's parts where Latin letters meet Hangul, since a headline may have "AI 반도체" or "AI반도체".
+pub fn by_script(word: &str) -> Vec<String> {
+    let letters = Vec::from_iter(word.chars());
+    let is_hangul = |c: &char| ('가'..='힣').contains(c);
+    let meet = |a: &char, b: &char| a.is_ascii_alphabetic() && is_hangul(b);
+    letters.chunk_by(|a, b| !meet(a, b) && !meet(b, a)).map(String::from_iter).collect()
+}
+
 /// Both are folded. A word in Latin letters must begin one of the headline's, and a short one must be all of it.
 /// Korean joins its words, so there any part will do.
 pub fn has_word(headline: &str, word: &str) -> bool {

@@ -162,6 +162,7 @@ fn site_report(
         Ok(Engines { google: google.transpose()?, indexnow: indexnow.transpose()? })
     };
     let log_troubles = |id| Ok(health::troubles(store.log_health(id, &site.access_logs, period.start, now)?, now));
+    let output: Output = loader.stored(|id| store.site_state(id))?;
     Ok(SiteReport {
         name: site.name.clone(),
         url: site.url.to_string(),
@@ -175,7 +176,9 @@ fn site_report(
         audit: audit(&loader, review.as_ref().map(|_| period.start))?,
         engines: loader.stored(engines)?,
         job_failures: loader.stored(|id| store.job_failures(id))?,
-        waiting: loader.stored(|id| store.site_state::<Output>(id))?.waiting,
+        waiting: output.waiting,
+        is_hidden_by_cache: output.is_hidden_by_cache,
+        gaps: loader.watching.gaps.clone(),
         cms: loader.stored(|id| store.cms_health(id, site, now))?,
         follows: loader.stored(|id| store.follows(id))?,
         has_logs: !site.access_logs.is_empty(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use url::Url;
 
 use super::each_story::{StoryRef, story_by_url};
-use super::pasted::{Pasted, fold_into, has_word, variants, without_site_name};
+use super::pasted::{Pasted, by_script, fold_into, has_word, variants, without_site_name};
 use crate::config::{Config, Site};
 use crate::core::{SiteId, Time};
 use crate::store::Store;
@@ -40,7 +40,7 @@ pub fn find<'a>(store: &Store, config: &'a Config, text: &str, now: Time) -> Res
         sites.extend(store.site_id(&site.name)?.map(|id| (id, site)));
     }
     if let ([number], []) = (&pasted.words[..], &pasted.urls[..]) {
-        let mut numbered = by_number(store, &sites, number, now)?;
+        let mut numbered = by_number(store, &sites, number.trim_end_matches('번'), now)?;
         match numbered.len() {
             0 => {}
             1 => return Ok(Found::Story(numbered.remove(0))),
@@ -52,6 +52,12 @@ pub fn find<'a>(store: &Store, config: &'a Config, text: &str, now: Time) -> Res
         let words = Pasted::read(headline, is_watched).words;
         if matches.is_empty() && (!words.is_empty() || text.is_empty()) {
             matches = by_words(store, &sites, &words, now)?;
+        }
+    }
+    if matches.is_empty() && pasted.urls.is_empty() {
+        let parts = Vec::from_iter(pasted.words.iter().flat_map(|word| by_script(word)));
+        if parts.len() > pasted.words.len() {
+            matches = by_words(store, &sites, &parts, now)?;
         }
     }
     let address = pasted.urls.iter().find(|url| is_watched(url)).or(pasted.urls.first()).filter(|_| matches.is_empty());

@@ -91,6 +91,18 @@ fn a_freeze_longer_than_the_week_counts_all_that_it_lost_even_after_a_relapse() 
 }
 
 #[test]
+fn a_relapse_calls_only_its_own_stories_overdue() {
+    let watch = busy();
+    for (frozen, mended) in [(9, 6), (5, 0)] {
+        watch.paper.freeze(DESKS[0]);
+        watch.busy_polls(frozen);
+        watch.paper.mend(DESKS[0]);
+        watch.busy_polls(mended);
+    }
+    assert_says(&watch.mails().pop().unwrap().text, &["unstable", "Other channels show 2 stories"]);
+}
+
+#[test]
 fn a_whole_site_that_is_frozen_shows_on_every_source_and_names_every_story() {
     let mut watch = busy();
     DESKS.iter().chain(&[FEED, SITEMAP]).for_each(|path| watch.paper.freeze_in_cache(path));
@@ -163,6 +175,52 @@ fn what_newsmon_did_not_see_is_not_known() {
 }
 
 #[test]
+fn a_gap_in_polling_is_no_outage_and_no_loss() {
+    let watch = busy();
+    watch.paper.set(FEED, Reply::status(500));
+    watch.polls(7);
+    let outage = || watch.run(&["digest", "--format", "json"]).json()["sites"][0]["outage"].clone();
+    watch.paper.advance(DAY);
+    assert_eq!(outage(), 30 * 60);
+    watch.paper.mend(FEED);
+    watch.paper.freeze(SITEMAP);
+    watch.paper.publish(DESKS[0], 1);
+    watch.paper.advance(60);
+    watch.polls(2);
+    assert_eq!((watch.incidents().len(), outage()), (0, json!(35 * 60)));
+    let status = watch.run(&["status", "--since", "7d"]).stdout;
+    assert_says(&status, &["37 new stories", "37/37", "36/36"]);
+}
+
+#[test]
+fn a_cache_that_hides_the_whole_site_on_the_first_day_is_not_called_ok() {
+    let watch = busy();
+    let lists = [&DESKS[..], &[FEED, SITEMAP]].concat();
+    for path in &lists {
+        watch.paper.set(path, Reply::html(watch.paper.usual(path)).header("age", "7200").header("x-cache", "HIT"));
+    }
+    watch.busy_polls(12);
+    assert_eq!(watch.run(&["status", "--json"]).json()["sites"][0]["steps"]["listed"], "cannot-check");
+    assert_says(&watch.run(&["status"]).stdout, &["not all could be checked", "purge the CDN"]);
+    lists.iter().for_each(|path| watch.paper.mend(path));
+    watch.polls(1);
+    assert_eq!(watch.run(&["status", "--json"]).json()["sites"][0]["steps"]["listed"], "ok");
+}
+
+#[test]
+fn a_quiet_site_is_checked_at_the_source_whose_answer_the_mail_quotes() {
+    let mut watch = busy();
+    watch.site()["interval"] = "1d".into();
+    watch.paper.set(FEED, Reply::html(watch.paper.usual(FEED)).header("age", "9000"));
+    for _ in 0..9 {
+        watch.paper.advance(DAY);
+        watch.poll();
+    }
+    let mail = watch.mails().into_iter().find(|mail| mail.text.contains("Nothing new on the site")).unwrap().text;
+    assert!(mail.lines().any(|line| line.contains("curl ") && line.contains(FEED)), "{mail}");
+}
+
+#[test]
 fn explain_and_the_dashboard_find_the_same_story() {
     let mut watch = watched();
     let [story, other] =
@@ -179,6 +237,11 @@ fn explain_and_the_dashboard_find_the_same_story() {
     }
     let unknown = format!("{}?utm_referrer={url}", watch.paper.url("/news/1"));
     assert!(!dashboard.search(&unknown).contains("국회 통과"));
+    for text in ["AI기본법", &format!("{}번", &story.path["/news/".len()..])] {
+        assert_eq!(watch.run(&["explain", text, "--json"]).json()["url"], url, "{text}");
+    }
+    assert_says(&watch.run(&["explain", &watch.paper.url(DESKS[0])]).ok(), &["This is a list, and no story"]);
+    assert_says(&watch.run(&["explain", &watch.paper.url("/news/7")]).ok(), &["Check the address"]);
     assert_says(&watch.run(&["explain", "report", "number"]).refused(), &["Several stories match"]);
     assert_says(&watch.run(&["explain", "zebra"]).refused(), &["Try fewer words"]);
 }
@@ -204,6 +267,8 @@ fn a_past_period_is_reported_by_itself() {
     for (since, until) in [("2026-04-01", "2026-03-01"), ("2027-01-01", "2027-02-01")] {
         assert_says(&watch.run(&["digest", "--since", since, "--until", until]).refused(), &["period is empty"]);
     }
+    assert_says(&watch.run(&["digest", "--since", "1m"]).refused(), &["30d"]);
+    assert_says(&watch.run(&["digest", "--since", "2026-01-01", "--until", "2026-02-01"]).ok(), &["[UNKNOWN]"]);
     let dashboard = Dashboard::of(&mut watch);
     let page = dashboard.get("/month?month=2026-03").body;
     assert_says(

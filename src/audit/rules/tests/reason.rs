@@ -10,6 +10,8 @@ fn the_earliest_broken_step_is_the_reason() {
         findings: &[],
         crawler: "Googlebot",
         listed: Some(true),
+        is_unknown: false,
+        is_source: false,
         frozen: &[],
         since,
         crawled: None,
