@@ -2,12 +2,13 @@
 
 pub mod tab;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use self::tab::Tab;
 use super::web::Dashboard;
-use super::{MARKUP, publish, watched};
-use crate::support::Reply;
+use super::{MARKUP, add_site, publish, watched};
+use crate::support::{FEED, Reply};
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -127,4 +128,24 @@ fn a_refresh_keeps_selected_text_and_a_changed_token_asks_for_a_new_sign_in() {
     let _dashboard = Dashboard::on(&mut watch, dashboard.port, "another");
     tab.value("refresh()");
     tab.shows("Sign in again");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_fullest_month_prints_on_one_sheet() {
+    let mut watch = watched();
+    (1..7).for_each(|number| _ = add_site(&mut watch, &format!("The Evening Herald {number}")));
+    watch.busy_polls(2);
+    watch.paper.set(FEED, Reply::status(500));
+    watch.busy_polls(4);
+    for id in 1..=7 {
+        watch.run(&["ack", &id.to_string(), "--note", &"The vendor is looking into it. ".repeat(9)]).ok();
+    }
+    let (dashboard, mut tab) = (Dashboard::of(&mut watch), Tab::open());
+    tab.visit(&format!("http://127.0.0.1:{}/month", dashboard.port), "The vendor is looking");
+    for (width, height) in [(8.27, 11.69), (8.5, 11.0)] {
+        let printed = tab.call("Page.printToPDF", json!({"paperWidth": width, "paperHeight": height}));
+        let file = BASE64_STANDARD.decode(printed["data"].as_str().unwrap()).unwrap();
+        assert_eq!(String::from_utf8_lossy(&file).matches("/Type /Page\n").count(), 1, "{width} by {height} inches");
+    }
 }
