@@ -125,7 +125,7 @@ fn from_clicks(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
     let language = context.report.language;
     let traffic = context.site.engines.google.iter().flat_map(|google| &google.traffic);
     let fall = |(surface, now, before): &(Surface, Visits, Option<Visits>)| {
-        let before = before.filter(|it| it.clicks >= CLICKS_TO_COMPARE && now.clicks * 2 <= it.clicks)?.clicks;
+        let before = before.filter(|it| it.clicks >= CLICKS_TO_COMPARE && now.clicks <= it.clicks / 2)?.clicks;
         let (fall, place) =
             (share(before - now.clicks, before)?, t!(language, &format!("engines-surface-{}", surface.name())));
         let title = t!(language, "report-fix-clicks", place = place, share = percent(Some(fall)));
