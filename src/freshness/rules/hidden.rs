@@ -121,11 +121,5 @@ impl Suspicion {
 
 fn evidence(reason: Staleness, last_fresh_link: Option<Time>, poll: &GoodPoll, hidden: usize) -> FreshnessEvidence {
     let bypass = Some(Bypass::Newer(hidden as u32));
-    FreshnessEvidence::Stale(Stale {
-        last_fresh_link,
-        answer: poll.answer.cloned(),
-        child: poll.child.map(str::to_owned),
-        bypass,
-        ..Stale::of(reason)
-    })
+    FreshnessEvidence::Stale(Stale { last_fresh_link, bypass, ..poll.stale(reason) })
 }

@@ -6,7 +6,7 @@ use super::bypass::Bypassed;
 use super::calendar::Hour;
 use crate::config::Alerts;
 use crate::core::{Answer, Incident, Kind, SourceId, Span, StoryId, Time, incident};
-use crate::freshness::evidence::{FreshnessEvidence, Missing, Stale};
+use crate::freshness::evidence::{FreshnessEvidence, Missing, Stale, Staleness};
 use crate::freshness::state::Freshness;
 use crate::sources::round::{Round, RoundSource, Timing};
 use crate::stories::rules::outcome::RoundNews;
@@ -48,6 +48,13 @@ pub struct GoodPoll<'a> {
     /// Nearly all of its list was replaced, so stories may have come and gone unseen.
     pub overflowed: bool,
     pub bypassed: Option<&'a Bypassed>,
+}
+
+impl GoodPoll<'_> {
+    /// The evidence of a freeze, as far as this poll gives it.
+    pub(super) fn stale(&self, reason: Staleness) -> Stale {
+        Stale { answer: self.answer.cloned(), child: self.child.map(str::to_owned), ..Stale::of(reason) }
+    }
 }
 
 impl<'a> Inputs<'a> {

@@ -3,7 +3,7 @@
 use super::calendar::Hour;
 use super::inputs::{GoodPoll, Inputs, Watched};
 use crate::core::{Kind, Span, Verdict, cache};
-use crate::freshness::evidence::{FreshnessEvidence, Staleness};
+use crate::freshness::evidence::FreshnessEvidence;
 use crate::freshness::state::Output;
 
 /// Stories that would usually have come. High, since a holiday may bring a fifth of them.
@@ -38,8 +38,7 @@ impl Output {
 pub fn judge(output: &mut Output, sources: &[Watched], inputs: &Inputs) -> Option<Verdict<FreshnessEvidence>> {
     let open = inputs.incident(None, Kind::Quiet).is_some();
     // Stories that no list shows explain the silence, and have an incident of their own.
-    let is_of_all = |reason: &Staleness| matches!(reason, Staleness::Hidden { .. } | Staleness::Stopped { .. });
-    let hidden = inputs.stale(None).is_some_and(|(_, stale)| is_of_all(&stale.reason));
+    let hidden = inputs.stale(None).is_some_and(|(_, stale)| stale.is_of_every_source());
     let hour = inputs.hour(inputs.now());
     let good = || sources.iter().filter_map(|source| source.poll.as_ref());
     let mostly_answering = inputs.round.are_most(|source| source.is_answering());

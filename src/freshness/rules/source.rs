@@ -128,13 +128,7 @@ fn lacked(state: &Freshness, expected: &[Awaited], view: &View) -> Vec<StoryId> 
 }
 
 fn evidence(reason: Staleness, state: &Freshness, poll: &GoodPoll, bypass: Option<Bypass>) -> FreshnessEvidence {
-    let mut stale = Stale {
-        last_fresh_link: state.silence.last_broken,
-        answer: poll.answer.cloned(),
-        child: poll.child.map(str::to_owned),
-        bypass,
-        ..Stale::of(reason)
-    };
+    let mut stale = Stale { last_fresh_link: state.silence.last_broken, bypass, ..poll.stale(reason) };
     let made = poll.answer.and_then(|answer| Some(poll.at - cache::age(&answer.cache)?));
     stale.copy_predates = made.zip(stale.missing().first()).is_some_and(|(made, first)| made < first.since);
     FreshnessEvidence::Stale(stale)

@@ -62,13 +62,7 @@ pub fn judge(output: &mut Output, sources: &[Watched], peers: &Peers, inputs: &I
         count: hit.len() as u32,
     };
     let last_fresh_link = output.silence.last_broken;
-    let stale = Stale {
-        last_fresh_link,
-        answer: poll.answer.cloned(),
-        child: poll.child.map(str::to_owned),
-        bypass,
-        ..Stale::of(reason)
-    };
+    let stale = Stale { last_fresh_link, bypass, ..poll.stale(reason) };
     let ruling = Ruling::wrong(oldest.since, FreshnessEvidence::Stale(stale)).hitting(hit);
     judgement.verdicts.push(Verdict { source: None, kind: Kind::Stale, ruling });
 }
