@@ -41,7 +41,8 @@ impl Moment {
 
     fn hold(self, incident: &Incident) -> Span {
         let shortest = Span::millis(self.longest_hold().as_millis() / LONGEST_PER_SHORTEST_HOLD);
-        let hold = (incident.course.longest_lull * LULLS_TO_HOLD).clamp(shortest, self.longest_hold());
+        let longest_lull = incident.course.lulls.iter().map(|lull| lull.end - lull.start).max().unwrap_or_default();
+        let hold = (longest_lull * LULLS_TO_HOLD).clamp(shortest, self.longest_hold());
         if incident.is_unstable() { hold } else { Span::ZERO }
     }
 
@@ -176,8 +177,8 @@ fn follow(incident: &mut Incident, verdict: &Verdict<Evidence>, now: Time) {
 fn relapse(incident: &mut Incident, since: Time, now: Time) {
     let (course, resolved) = (&mut incident.course, incident.resolved.take());
     incident.ending = None;
-    let lull = course.recovered.take().or(resolved).map(|over| since - over);
-    course.longest_lull = course.longest_lull.max(lull.unwrap_or_default());
+    let lull = course.recovered.take().or(resolved).map(|over| over..since);
+    course.lulls.extend(lull.filter(|lull| !lull.is_empty()));
     course.relapsed = Some(since);
     course.reopened = Some(now);
     course.relapses += 1;

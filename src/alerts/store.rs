@@ -69,15 +69,15 @@ impl Store {
     pub fn save_incident(&self, site: SiteId, incident: &mut Incident) -> Result<()> {
         let Incident { id, kind, since, opened, resolved, ending, ref evidence, ref thread, last_notice, .. } =
             *incident;
-        let Course { good, recovered, relapsed, reopened, relapses, longest_lull, is_told_open } = incident.course;
+        let Course { good, recovered, relapsed, reopened, relapses, ref lulls, is_told_open } = incident.course;
         let (source, finished) = (incident.source_id(), resolved.is_some() && !is_told_open);
         self.run(
             "INSERT OR REPLACE INTO incidents (id, site_id, source_id, kind, since, opened, resolved, ending, evidence, thread,
-             last_notice, finished, good, recovered, relapsed, relapses, told_open, reopened, longest_lull)
+             last_notice, finished, good, recovered, relapsed, relapses, told_open, reopened, lulls)
              VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 id, site, source, kind, since, opened, resolved, ending, Packed(evidence), thread, last_notice, finished,
-                good, recovered, relapsed, relapses, is_told_open, reopened, longest_lull.as_seconds()],
+                good, recovered, relapsed, relapses, is_told_open, reopened, Packed(lulls)],
         )?;
         incident.id = IncidentId(self.db.last_insert_rowid());
         Ok(())

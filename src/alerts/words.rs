@@ -6,6 +6,8 @@ pub mod problems;
 pub mod staff;
 mod summary;
 
+use std::ops::Range;
+
 pub use self::bulletin::{indexed_letter, robots_letter};
 use self::problems::{ProblemGroup, ProblemLimits, ProblemOptions};
 pub use self::summary::summary;
@@ -17,7 +19,7 @@ use crate::audit::robots_history::RobotsChangeNews;
 use crate::audit::words::robots;
 use crate::config::Web;
 use crate::core::plain::clean;
-use crate::core::{Ending, Kind, Language, Level};
+use crate::core::{Ending, Kind, Language, Level, Time};
 use crate::document::phrases::{self, kind_name, shorten};
 use crate::document::words::{moment, t};
 use crate::document::{self, Audience, Block, Condition, DashboardLinks, ListItem, Screen, Tone, html, readable_url};
@@ -39,6 +41,8 @@ struct Alert<'a> {
     offers: &'a [Offer],
     /// The change that has opened or resolved one of them.
     robots: Option<&'a RobotsChangeNews>,
+    /// When the site was not polled.
+    gaps: &'a [Range<Time>],
     site_name: &'a str,
     pages: &'a DashboardLinks,
     has_buttons: bool,
@@ -50,6 +54,7 @@ pub fn letter(
     notice: &Notice,
     offers: &[Offer],
     robots: Option<&RobotsChangeNews>,
+    gaps: &[Range<Time>],
     site_name: &str,
     web: Option<&Web>,
     audience: Audience,
@@ -61,6 +66,7 @@ pub fn letter(
         incidents: &notice.incidents,
         offers,
         robots,
+        gaps,
         site_name,
         pages,
         has_buttons,
@@ -192,7 +198,7 @@ impl<'a> Alert<'a> {
     }
 
     fn problems(self, groups: &[ProblemGroup], limits: ProblemLimits) -> Vec<Block> {
-        let options = ProblemOptions { pages: self.pages, zone: true, ..ProblemOptions::new(limits) };
+        let options = ProblemOptions { pages: self.pages, zone: true, gaps: self.gaps, ..ProblemOptions::new(limits) };
         let (told, rest) = groups.split_at(groups.len().min(TOLD));
         let problems = told.iter().map(|group| Block::Problem(Box::new(group.problem(options, self.audience))));
         problems.chain(self.others(rest, limits)).collect()

@@ -49,9 +49,6 @@ pub async fn run(args: DigestArgs, context: &Context) -> Result<ExitCode> {
     let sites = &config.sites_named(None)?;
     let mut report = match args.since {
         Some(since) => {
-            let [from, to] =
-                [Some(since), args.until].map(|bound| bound.map_or(now, |it| it.time(config.timezone, now).min(now)));
-            ensure!(from < to, t!(config.language, "report-period-empty"));
             // Whoever writes `1m` means a month, and would get a minute.
             let is_minutes = matches!(since, Bound::Ago(length) if length < Span::hours(1));
             ensure!(!is_minutes, t!(config.language, "report-period-minutes"));
@@ -59,6 +56,7 @@ pub async fn run(args: DigestArgs, context: &Context) -> Result<ExitCode> {
         }
         None => load::weekly(&store, &config, sites, now)?,
     };
+    ensure!(!report.period.is_empty(), t!(config.language, "report-period-empty"));
     match args.format {
         DigestFormat::Text => output::show(&digest::blocks(&report))?,
         DigestFormat::Html => output::print(&digest::letter(&report).html)?,

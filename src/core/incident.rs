@@ -1,5 +1,7 @@
 //! Incidents, and the verdicts that open and resolve them. `E` is their evidence, whose type each room defines.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::ids::{Channel, IncidentId, SourceId, StoryId};
@@ -113,7 +115,7 @@ pub enum Ending {
 }
 
 /// Where an incident stands between its opening and its ending.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Course {
     /// Verdicts in a row that found the subject better.
     pub good: u32,
@@ -123,8 +125,8 @@ pub struct Course {
     pub relapsed: Option<Time>,
     pub reopened: Option<Time>,
     pub relapses: u32,
-    /// The longest time for which it was over before it came back.
-    pub longest_lull: Span,
+    /// The times for which it was over before it came back, oldest first.
+    pub lulls: Vec<Range<Time>>,
     /// The last that people heard is that the incident is open.
     pub is_told_open: bool,
 }
@@ -149,8 +151,9 @@ impl<E> Incident<E> {
     }
 
     pub fn with_evidence<F>(&self, evidence: F) -> Incident<F> {
-        let Self { id, kind, since, opened, resolved, ending, affected, last_notice, course, .. } = *self;
+        let Self { id, kind, since, opened, resolved, ending, affected, last_notice, .. } = *self;
         let (source, thread, notes) = (self.source.clone(), self.thread.clone(), self.notes.clone());
+        let course = self.course.clone();
         Incident {
             id,
             kind,
@@ -173,6 +176,14 @@ impl<E> Incident<E> {
         let Course { relapsed, reopened, recovered, .. } = self.course;
         let (since, opened) = (relapsed.unwrap_or(self.since), reopened.unwrap_or(self.opened));
         Self { since, opened, resolved: self.resolved.or(recovered), ..self }
+    }
+
+    /// When the trouble was there, oldest first. A spell that goes on ends `now`.
+    pub fn spells(&self, now: Time) -> impl Iterator<Item = Range<Time>> {
+        let Course { lulls, recovered, .. } = &self.course;
+        let starts = std::iter::once(self.since).chain(lulls.iter().map(|lull| lull.end));
+        let ends = lulls.iter().map(|lull| lull.start).chain([recovered.or(self.resolved).unwrap_or(now)]);
+        starts.zip(ends).map(|(start, end)| start..end)
     }
 
     pub fn end(&mut self, ending: Ending, at: Time) {

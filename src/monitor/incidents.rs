@@ -150,7 +150,8 @@ impl IncidentStep<'_> {
         if notice.event != Event::Reminder && notice.incidents.iter().any(is_by_rules) {
             robots = robots_history::latest_change(self.store, self.watch.id, site, self.now)?;
         }
-        let letter = alerts::words::letter(notice, &offers, robots.as_ref(), &site.name, config.web.as_ref(), setting);
+        let (gaps, web) = (self.store.polling_gaps(self.watch.id)?, config.web.as_ref());
+        let letter = alerts::words::letter(notice, &offers, robots.as_ref(), &gaps, &site.name, web, setting);
         tracing::info!("{}", clean(&letter.subject));
         // The one notice about a blackout speaks for every site.
         let blackout = notice.incidents.iter().any(Incident::is_blackout);

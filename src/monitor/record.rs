@@ -74,11 +74,11 @@ pub fn record(store: &Store, watch: &Watch, gathered: &Gathered, now: Time) -> R
     let access = &access::record(store, id, &round, fetched, &mut verdicts)?;
     let rooms = Rooms { stories: &stories.state, access };
     verdicts.extend(steps::record::judge(store, id, &watch.tools.config, &round, rooms)?.map(Verdict::widen));
+    sources::record::note_gap(store, id, &round)?;
     let step = IncidentStep { store, watch, now };
     step.take(step.unfinished()?, &verdicts, round.is_outage())?;
     bulletins::tell_robots_changes(store, watch, &gathered.robots, now)?;
     store.prune_if_due(id, watch.tools.config.retention, round.earlier.last, now)?;
-    sources::record::note_gap(store, id, &round)?;
     store.note_round(id, now, round.is_unreachable())?;
     Ok(None)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::episode::{IncidentEpisode, episodes};
 use super::figures::{Delays, Figures, Loss, SlowStory};
-use super::impact::{AffectedStories, joined_length};
+use super::impact::{AffectedStories, joined, joined_length};
 use super::recorded::{Polling, Polls};
 use super::steps::StepState;
 use crate::alerts::evidence::Incident;
@@ -237,15 +237,24 @@ impl SiteReport {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
 
-    /// For how much of the period some critical incident was open. Planned work and gaps in polling are left out.
+    /// For how much of the period the site had critical trouble, without planned work.
     pub fn outage(&self) -> Span {
-        let last_poll = self.sources.iter().filter_map(|source| source.polling.last_poll).max();
-        let Range { start, end } = self.period;
-        let end = last_poll.filter(|_| !self.is_watched()).map_or(end, |last| last.min(end));
         let all = self.review.iter().flat_map(|review| &review.incidents);
-        let critical = all.filter(|it| it.kind.level() == Level::Critical && !it.was_planned());
-        let outages = critical.map(|it| it.since.max(start)..it.resolved.map_or(end, |at| at.min(end)));
-        joined_length(outages.chain(self.gaps.iter().cloned()).collect()) - joined_length(self.gaps.clone())
+        self.watched_length(self.spells(all.filter(|it| it.kind.level() == Level::Critical && !it.was_planned())))
+    }
+
+    /// When in the period any of these troubles was there, up to the last poll if polling has stopped.
+    pub fn spells<'a>(&self, incidents: impl Iterator<Item = &'a Incident>) -> Vec<Range<Time>> {
+        let Range { start, end } = self.period;
+        let end = self.last_poll().filter(|_| !self.is_watched()).map_or(end, |last| last.min(end));
+        let spells = incidents.flat_map(|incident| incident.spells(end));
+        let within = spells.map(|spell| spell.start.max(start)..spell.end.min(end));
+        joined(within.filter(|spell| spell.start <= spell.end).collect())
+    }
+
+    /// The time that the periods cover, without the gaps in polling.
+    pub fn watched_length(&self, periods: Vec<Range<Time>>) -> Span {
+        joined_length([periods, self.gaps.clone()].concat()) - joined_length(self.gaps.clone())
     }
 
     /// The week's incident that kept a story out of a channel.

@@ -1,6 +1,7 @@
 //! Puts a round's polls before the rules of sources, and stores the polls and what the rules learn.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 use rusqlite::params;
@@ -97,6 +98,13 @@ impl Store {
             params![site, at.hour(), source, failure.is_some(), answer.is_some(), millis.unwrap_or(0), fresh_links, watched.as_seconds()],
         )
         .map(drop)
+    }
+}
+
+impl Store {
+    /// Oldest first.
+    pub fn polling_gaps(&self, site: SiteId) -> Result<Vec<Range<Time>>> {
+        Ok(self.site_state::<PollingGaps>(site)?.periods.into())
     }
 }
 

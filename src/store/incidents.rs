@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::columns::Packed;
-use crate::core::{Course, Incident, Kind, Note, Owner, SiteId, Span, Subject, Time};
+use crate::core::{Course, Incident, Kind, Note, Owner, SiteId, Subject, Time};
 
 /// The evidence of one room's kinds. Incidents of other kinds are left out when it is asked for.
 pub trait RoomEvidence: DeserializeOwned {
@@ -61,7 +61,7 @@ impl Store {
         let sql = format!(
             "SELECT i.id, kind, since, opened, resolved, ending, evidence, thread, last_notice, s.id, channel, url, name,
              (SELECT count(*) FROM incident_stories WHERE incident_id = i.id),
-             good, recovered, relapsed, relapses, reopened, told_open, longest_lull
+             good, recovered, relapsed, relapses, reopened, told_open, lulls
              FROM incidents i LEFT JOIN sources s ON s.id = source_id WHERE i.site_id = ?1 AND {condition} ORDER BY i.id"
         );
         let mut incidents: Vec<Incident<E>> = self.all(&sql, values, incident)?.into_iter().flatten().collect();
@@ -102,7 +102,7 @@ fn incident<E: ReadEvidence>(row: &Row) -> rusqlite::Result<Option<Incident<E>>>
             relapses: row.get(17)?,
             reopened: row.get(18)?,
             is_told_open: row.get(19)?,
-            longest_lull: Span::seconds(row.get(20)?),
+            lulls: row.get::<_, Packed<_>>(20)?.0,
         },
         notes: Vec::new(),
     }))

@@ -19,7 +19,7 @@ impl Migration {
 }
 
 /// Append only: a released migration is never edited.
-pub const MIGRATIONS: [Migration; 15] = [
+pub const MIGRATIONS: [Migration; 16] = [
     Migration::sql(include_str!("../../migrations/0001_history.sql")),
     Migration::sql(include_str!("../../migrations/0002_outbox.sql")),
     Migration::sql(include_str!("../../migrations/0003_crawls.sql")),
@@ -35,4 +35,5 @@ pub const MIGRATIONS: [Migration; 15] = [
     Migration::sql(include_str!("../../migrations/0013_staff.sql")),
     Migration::sql(include_str!("../../migrations/0014_publishing.sql")),
     Migration::sql(include_str!("../../migrations/0015_robots.sql")),
+    Migration::sql(include_str!("../../migrations/0016_lulls.sql")),
 ];

@@ -137,7 +137,8 @@ pub async fn month(State(reader): State<Arc<DatabaseReader>>, query: MaybeQuery<
     page(&reader, move |store, config, viewer| {
         let (query, today) = (parsed(query)?, viewer.now.local(viewer.zone).date_naive());
         let first = if query.month.is_empty() { today.with_day(1) } else { format!("{}-01", query.month).parse().ok() };
-        let first = first.filter(|first| *first <= today).ok_or(Refused::BadQuery)?;
+        let first = first.ok_or(Refused::BadQuery)?;
+        anyhow::ensure!(first <= today, Refused::FutureMonth);
         let chosen = Some(query.site.as_str()).filter(|name| !name.is_empty());
         let sites = config.sites_named(chosen).map_err(|_| Refused::NoSuchPage)?;
         let until = first.checked_add_months(Months::new(1)).map(Bound::Day);
@@ -178,6 +179,7 @@ fn weekly(store: &Store, config: &Config, sites: &[&Site], now: Time) -> Result<
 #[error("{self:?}")]
 pub enum Refused {
     BadQuery,
+    FutureMonth,
     NoSuchPage,
     NoSuchIncident,
     TooMany { limit: usize },
@@ -190,6 +192,9 @@ pub fn answer(viewer: Viewer, page: Result<impl IntoResponse>) -> Response {
         Ok(page) => return page.into_response(),
         Err(Ok(Refused::BadQuery)) => {
             (StatusCode::BAD_REQUEST, t!(language, "report-bad-query"), t!(language, "report-bad-query-how"))
+        }
+        Err(Ok(Refused::FutureMonth)) => {
+            (StatusCode::BAD_REQUEST, t!(language, "report-future-month"), t!(language, "report-future-month-how"))
         }
         Err(Ok(Refused::NoSuchPage)) => {
             (StatusCode::NOT_FOUND, t!(language, "report-no-page"), t!(language, "report-no-page-how"))

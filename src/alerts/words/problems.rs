@@ -1,10 +1,12 @@
 //! Incidents as problems: those with one diagnosis are told once.
 
+use std::ops::Range;
+
 use super::staff;
 use crate::alerts::evidence::{Evidence, Incident, affected, diagnose};
 use crate::audit::evidence::AuditEvidence;
 use crate::audit::words::losses;
-use crate::core::{Action, Ending, Kind, Language, Span};
+use crate::core::{Action, Ending, Kind, Language, Span, Time};
 use crate::document::phrases::{
     distinct, kind_with_sources, number, shorten, some_names, source_name, state_name, stories, tone,
 };
@@ -41,11 +43,13 @@ pub struct ProblemOptions<'a> {
     pub zone: bool,
     /// False where a timeline has the notes.
     pub notes: bool,
+    /// When the site was not polled.
+    pub gaps: &'a [Range<Time>],
 }
 
 impl ProblemOptions<'_> {
     pub fn new(limits: ProblemLimits) -> Self {
-        Self { site: None, limits, pages: DashboardLinks::NONE, affected: None, zone: false, notes: true }
+        Self { site: None, limits, pages: DashboardLinks::NONE, affected: None, zone: false, notes: true, gaps: &[] }
     }
 }
 
@@ -160,6 +164,12 @@ impl ProblemGroup<'_> {
             problem.label = ending_name(ending, language);
             let relapses = self.incidents().map(|incident| incident.course.relapses).max().unwrap_or(0);
             problem.summary = ending_words(first, until - since, relapses, language);
+            let overlap = |gap: &Range<Time>| (gap.end.min(until) - gap.start.max(since)).max(Span::ZERO);
+            let unwatched = options.gaps.iter().fold(Span::ZERO, |sum, gap| sum + overlap(gap));
+            if ending == Ending::Recovered && unwatched > Span::ZERO {
+                let length = span(language, unwatched);
+                problem.summary = t!(language, "report-partly-unwatched", ending = problem.summary, length = length);
+            }
         } else {
             let state = Condition::of(first.kind);
             problem.tone = tone(state);

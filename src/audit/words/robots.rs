@@ -88,21 +88,21 @@ pub fn chapters(site: &Site, history: RobotsHistory, language: Language, zone: Z
         return Vec::new();
     };
     let pages = pages_of(site, stories).under(&file);
-    let verdict = |crawler: &Crawler| {
+    let closed_to = |crawler: &Crawler| {
         let closed = pages.share(|url| !current.rules.decide(crawler, url).allowed);
-        match closed.is_empty() {
-            true => t!(language, "robots-open"),
-            false => t!(language, "robots-closed", what = share_words(&closed, &pages, language)),
-        }
+        (!closed.is_empty()).then(|| share_words(&closed, &pages, language))
     };
     let mut rows = Vec::new();
     for group in by_purpose(CRAWLERS, Some, language) {
-        let mut verdicts: Vec<_> = group.members.iter().map(|crawler| (verdict(crawler), crawler.name)).collect();
+        let mut verdicts: Vec<_> = group.members.iter().map(|crawler| (closed_to(crawler), crawler.name)).collect();
         verdicts.sort_by(|(one, _), (other, _)| one.cmp(other));
         for alike in verdicts.chunk_by(|(one, _), (other, _)| one == other) {
-            let (verdict, names) = (alike[0].0.clone(), Vec::from_iter(alike.iter().map(|(_, name)| *name)));
-            let tone = if verdict == t!(language, "robots-open") { Tone::Good } else { Tone::Warning };
-            rows.push(vec![group.purpose.clone().into(), Cell::toned(tone, verdict), names.join(", ").into()]);
+            let verdict = match &alike[0].0 {
+                None => Cell::toned(Tone::Good, t!(language, "robots-open")),
+                Some(what) => Cell::toned(Tone::Warning, t!(language, "robots-closed", what = what)),
+            };
+            let names = Vec::from_iter(alike.iter().map(|(_, name)| *name));
+            rows.push(vec![group.purpose.clone().into(), verdict, names.join(", ").into()]);
         }
     }
     let columns = [

@@ -1,6 +1,7 @@
 //! One outage's page: its diagnosis, its timeline and every story that it hit.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::actions::{self, Button, IncidentActions};
 use super::story_table::{self, Paging, TracedStory};
@@ -20,6 +21,8 @@ pub struct IncidentReport<'a> {
     pub audience: Audience<'a>,
     /// The incidents of the episode. Never empty.
     pub incidents: Vec<Incident>,
+    /// When the site was not polled.
+    pub gaps: Vec<Range<Time>>,
     pub rows: Vec<TracedStory>,
     pub paging: Paging,
     /// Those that were made on these incidents, and still stand.
@@ -36,6 +39,7 @@ pub fn page(viewer: Viewer, report: &IncidentReport, done: Option<Button>) -> St
     let stories = if unstored > 0 || report.paging.total == 0 { None } else { Some(0) };
     let options = ProblemOptions {
         notes: false,
+        gaps: &report.gaps,
         ..ProblemOptions::new(ProblemLimits { sources: incidents.len(), stories, proofs: 20 })
     };
     let diagnoses = problems::group_in_full(incidents, audience).into_iter().map(|group| {

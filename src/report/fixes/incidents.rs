@@ -10,7 +10,7 @@ use crate::document::Diagnosis;
 use crate::document::phrases::{distinct, kind_name, number};
 use crate::document::words::{span, t};
 use crate::report::episode::episodes;
-use crate::report::impact::{hides_stories, joined, joined_length};
+use crate::report::impact::hides_stories;
 
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);
@@ -97,8 +97,7 @@ pub(super) fn fixes(context: FixContext<'_>) -> Vec<RankedFix<'_>> {
 }
 
 fn fix<'a>(context: FixContext<'a>, trouble: &Trouble) -> Option<RankedFix<'a>> {
-    let (language, audience, period) =
-        (context.report.language, context.report.audience(context.site), &context.site.period);
+    let (language, audience) = (context.report.language, context.report.audience(context.site));
     let (first, Diagnosis { summary, cause, .. }) = (trouble.first(), &trouble.diagnosis);
     let is_critical = first.kind.level() == Level::Critical;
     let named = trouble.leading.iter().copied().filter(|it| it.resolved.is_none() || !trouble.is_open());
@@ -111,9 +110,8 @@ fn fix<'a>(context: FixContext<'a>, trouble: &Trouble) -> Option<RankedFix<'a>> 
             trouble,
         ));
     }
-    let periods: Vec<_> =
-        trouble.leading.iter().filter_map(|it| Some(it.since.max(period.start)..it.resolved?)).collect();
-    let (count, total) = (joined(periods.clone()).len(), joined_length(periods));
+    let spells = context.site.spells(trouble.leading.iter().copied());
+    let (count, total) = (spells.len().max(1), context.site.watched_length(spells));
     let title = t!(language, "report-fix-past", what = what, count = count, length = span(language, total));
     let text = match first.ending {
         Some(Ending::Removed) => problems::ending_words(first, total, 0, language),

@@ -46,9 +46,9 @@ pub fn incident<'a>(
     let paging = Paging::page(page, stories.len());
     let rows = rows(store, paging.part_of(&stories), now)?;
     let audience = Audience::of(site, now);
-    let mut actions = IncidentActions::default();
+    let (mut actions, site_id) = (IncidentActions::default(), store.site_id(&site.name)?);
     if config.is_editable()
-        && let Some(site_id) = store.site_id(&site.name)?
+        && let Some(site_id) = site_id
     {
         for incident in incidents.iter().filter(|incident| incident.resolved.is_none()) {
             let found = SiteIncident { site, site_id, incident: incident.clone() };
@@ -57,9 +57,10 @@ pub fn incident<'a>(
         }
         actions.mutes = store.mutes(site_id, now)?;
     }
-    let mut accepted = store.site_id(&site.name)?.map(|site| store.acceptances(site)).transpose()?.unwrap_or_default();
+    let gaps = site_id.map(|site| store.polling_gaps(site)).transpose()?.unwrap_or_default();
+    let mut accepted = site_id.map(|site| store.acceptances(site)).transpose()?.unwrap_or_default();
     accepted.retain(|accepted| incidents.iter().any(|incident| accepted.incident == Some(incident.id)));
-    Ok(Some(IncidentReport { id, site: &site.name, audience, incidents, rows, paging, accepted, actions }))
+    Ok(Some(IncidentReport { id, site: &site.name, audience, incidents, gaps, rows, paging, accepted, actions }))
 }
 
 pub struct IncidentStories<'a> {

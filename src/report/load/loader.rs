@@ -14,7 +14,6 @@ use crate::report::model::SourceReport;
 use crate::report::recorded::{StorySightings, WatchedChannels};
 use crate::sources;
 use crate::sources::found::FoundSource;
-use crate::sources::state::PollingGaps;
 use crate::store::Store;
 
 pub struct SiteLoader<'a> {
@@ -52,7 +51,7 @@ impl<'a> SiteLoader<'a> {
             }
         });
         let sources: Vec<_> = sources.collect();
-        let gaps = id.map(|id| store.site_state::<PollingGaps>(id)).transpose()?.unwrap_or_default().periods.into();
+        let gaps = id.map(|id| store.polling_gaps(id)).transpose()?.unwrap_or_default();
         Ok(Self {
             store,
             site,

@@ -62,7 +62,8 @@ impl Period {
             Self::Last(length) => period(length, now),
             Self::Chosen { since, until } => {
                 let latest = now + Span::seconds(1);
-                since.time(zone.into(), now)..until.map_or(latest, |until| until.time(zone.into(), now).min(latest))
+                let end = until.map_or(latest, |until| until.time(zone.into(), now).min(latest));
+                since.time(zone.into(), now).min(end)..end
             }
         }
     }

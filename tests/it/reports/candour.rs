@@ -176,7 +176,7 @@ fn what_newsmon_did_not_see_is_not_known() {
 
 #[test]
 fn a_gap_in_polling_is_no_outage_and_no_loss() {
-    let watch = busy();
+    let mut watch = busy();
     watch.paper.set(FEED, Reply::status(500));
     watch.polls(7);
     let outage = || watch.run(&["digest", "--format", "json"]).json()["sites"][0]["outage"].clone();
@@ -188,8 +188,29 @@ fn a_gap_in_polling_is_no_outage_and_no_loss() {
     watch.paper.advance(60);
     watch.polls(2);
     assert_eq!((watch.incidents().len(), outage()), (0, json!(35 * 60)));
+    assert_says(fixes(&watch)[0]["title"].as_str().unwrap(), &["(for 35 min)"]);
+    let unwatched = "not polling for 1 d 1 h of that time";
+    assert_says(&watch.mails().pop().unwrap().text, &["Back to normal", unwatched]);
     let status = watch.run(&["status", "--since", "7d"]).stdout;
     assert_says(&status, &["37 new stories", "37/37", "36/36"]);
+    assert_says(&Dashboard::of(&mut watch).get("/incident?id=1").body, &[unwatched]);
+}
+
+#[test]
+fn the_lulls_of_an_unstable_incident_are_no_outage() {
+    let watch = busy();
+    let outage = || watch.run(&["digest", "--format", "json"]).json()["sites"][0]["outage"].clone();
+    for spell in 1..=3 {
+        watch.paper.set(FEED, Reply::status(500));
+        watch.polls(4);
+        watch.paper.mend(FEED);
+        watch.polls(10);
+        assert_eq!(outage(), spell * 25 * 60);
+    }
+    watch.polls(20);
+    let [fix] = &fixes(&watch)[..] else { panic!() };
+    assert_eq!(fix["incidents"], json!([1]));
+    assert_says(fix["title"].as_str().unwrap(), &["3 times, 1 h 15 min in all"]);
 }
 
 #[test]
@@ -276,6 +297,7 @@ fn a_past_period_is_reported_by_itself() {
         &["1 Mar – 31 Mar", "1 incident in this period", "Hours of outage", "0.5", "The vendor restarted it"],
     );
     assert_eq!(["2026-13", "2099-01"].map(|month| dashboard.get(&format!("/month?month={month}")).status), [400; 2]);
+    assert_says(&dashboard.get("/month?month=2099-01").body, &["has not begun"]);
 }
 
 #[test]
