@@ -102,14 +102,16 @@ impl Witnesses {
         }
 
         let is_page = source.config.channel == Channel::Category;
-        let hints = SectionHints::of(source);
+        let hints = SectionHints::of(source, &records);
         if is_page {
             // While one desk alone is at work, a mark that is on every story looks like that desk's.
             records.retain(|mark, record| {
                 record.hits > 0 && (rules::marks::names_a_desk(mark) || hints.include(mark) || !is_common(mark, inputs))
             });
         }
-        let commonest = records.values().max_by_key(|record| (record.hits, std::cmp::Reverse(record.misses)));
+        // A short feed has every desk's stories, so a page that lacks most of them need not be picking.
+        let of_story = records.iter().filter(|(mark, _)| !matches!(mark, Mark::ListedBy(_))).map(|(_, record)| record);
+        let commonest = of_story.max_by_key(|record| (record.hits, std::cmp::Reverse(record.misses)));
         self.selective = commonest.is_some_and(|record| rules::marks::is_often_skipped(*record));
         // What a feed never carries must go on speaking against the marks that are on every story.
         records.retain(|_, record: &mut MarkRecord| record.hits == 0 || !rules::marks::is_often_skipped(*record));

@@ -22,6 +22,10 @@ const MOST_SKIPPED: f32 = 0.15;
 const LEAST_SKIPPED: f32 = 0.004;
 /// A section hint starts as if one story in this many had been skipped. Eight such witnesses convict.
 const HINT_ODDS: f32 = 4.0;
+/// A small desk takes weeks to write ten stories. With this many, and none passed over, a page shows whose it is.
+const EXAMPLES_TO_HINT: u16 = 5;
+/// The chance of a skip at which three witnesses convict.
+pub const THREE_CONVICT: f32 = 0.025;
 /// Hits must span this many times `missing_after` to be more than one desk's batch.
 const LASTING: i64 = 9;
 /// Records are halved at this many examples, so that old habits fade.
@@ -31,12 +35,12 @@ pub const MOST_MARKS: usize = 200;
 
 pub type Records = BTreeMap<Mark, MarkRecord>;
 
-/// The marks that point at a section's page by themselves, with no example needed: a link to it, its
-/// name as a label, and its address as a folder.
+/// The marks that point at a section's page before they are trusted: a link to it, its name as a label,
+/// its address as a folder, and the section that it has listed most.
 pub struct SectionHints(Vec<u32>);
 
 impl SectionHints {
-    pub fn of(source: &RoundSource) -> Self {
+    pub fn of(source: &RoundSource, records: &Records) -> Self {
         let Source { channel, name, url, .. } = source.config;
         if *channel != Channel::Category || source.is_home {
             return Self(Vec::new());
@@ -49,6 +53,11 @@ impl SectionHints {
             let folder = format!("{}{path}", url.host_str().unwrap_or_default());
             hashes.extend([hash(&slug), hash(&slug.replace('-', " ")), hash(&folder)]);
         }
+        let sections = records.iter().filter_map(|(mark, record)| match mark {
+            Mark::Section(hash) if record.hits >= EXAMPLES_TO_HINT => Some((record.hits, *hash)),
+            _ => None,
+        });
+        hashes.extend(sections.max().map(|(_, hash)| hash));
         Self(hashes)
     }
 
@@ -130,8 +139,9 @@ pub fn skip_chance(records: &Records, mark: &Mark) -> f32 {
     match mark {
         // Only a second request past the cache convicts on the origin's word.
         Mark::Origin => 1.0,
-        _ if record.misses == 0 && !is_trusted(records, mark) => 1.0 / (f32::from(record.hits) + HINT_ODDS),
-        _ => skip_rate(record).max(LEAST_SKIPPED),
+        _ if record.misses > 0 || is_trusted(records, mark) => skip_rate(record).max(LEAST_SKIPPED),
+        _ if record.hits >= EXAMPLES_TO_HINT => THREE_CONVICT,
+        _ => 1.0 / (f32::from(record.hits) + HINT_ODDS),
     }
 }
 

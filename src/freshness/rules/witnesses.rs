@@ -1,7 +1,7 @@
 //! Witnesses: other sources or the CMS show what was published, and marks tell what belongs on this one.
 
 use super::inputs::GoodPoll;
-use super::marks::{self, MOST_MARKS, SectionHints};
+use super::marks::{self, MOST_MARKS, SectionHints, THREE_CONVICT};
 use super::peers::Peers;
 use super::view::View;
 use crate::core::StoryId;
@@ -13,8 +13,6 @@ use crate::stories::state::Recent;
 /// The chance that a healthy source skips all the overdue stories must be below this: a desk with
 /// a hundred stories a day then meets it by chance less than once a year.
 pub const BEYOND_DOUBT: f32 = 2e-5;
-/// Editors keep a story or two off every list on purpose, so it takes three such witnesses to convict.
-const KEPT_OFF_LISTS: f32 = 0.025;
 /// More are not needed to convict, and a long freeze must not make the summary grow.
 const MOST_AWAITED: usize = 50;
 /// The last stories that show what guards a source, and how many of them must agree.
@@ -105,7 +103,7 @@ impl Witnesses {
     /// Starts waiting for the stories that belong here and are newer than all that it lists.
     /// Returns them all, which in a long freeze is more than it keeps.
     pub fn await_new(&mut self, view: &View) -> Vec<Awaited> {
-        let hints = std::cell::LazyCell::new(|| SectionHints::of(view.source));
+        let hints = std::cell::LazyCell::new(|| SectionHints::of(view.source, &self.records));
         let expected = |story: &Recent| {
             let marks =
                 (!story.listed.contains(&view.source.id)).then(|| marks::seen_by_others(story, view.source.id))?;
@@ -143,7 +141,8 @@ impl Witnesses {
 
     /// The chance that the source would have left the story out, were it healthy.
     pub fn skip_chance(&self, story: &Awaited) -> f32 {
-        marks::skip_chance(&self.records, &story.mark).max(if story.unlisted { KEPT_OFF_LISTS } else { 0.0 })
+        // Editors keep a story or two off every list on purpose.
+        marks::skip_chance(&self.records, &story.mark).max(if story.unlisted { THREE_CONVICT } else { 0.0 })
     }
 
     /// Two with a clean record are enough; a source that sometimes skips needs more.

@@ -1,7 +1,7 @@
 //! The CMS as a witness, on a site whose stories name no section.
 
 use super::rig::Rig;
-use super::timeline::{ALL, FEED, POLITICS, SITEMAP};
+use super::timeline::{ALL, FEED, POLITICS, SITEMAP, UNWATCHED};
 use crate::core::{Kind, Span};
 use crate::freshness::evidence::{Blame, Staleness};
 use crate::freshness::state::Guard;
@@ -28,6 +28,42 @@ fn a_frozen_section_is_told_within_half_an_hour() {
     assert_eq!(rig.guard(POLITICS), Guard::Witnesses);
     rig.freeze(POLITICS);
     assert_eq!(rig.work(30, &ALL), [(Kind::Stale, Some(POLITICS))]);
+}
+
+#[test]
+fn a_small_desk_is_held_to_its_page_after_five_stories_unless_the_page_has_passed_one_over() {
+    let told = vec![(Kind::Stale, Some(POLITICS))];
+    for (chosen, hidden, expected) in [
+        (&[true; 5][..], 3, told),
+        (&[true; 5], 2, vec![]),
+        (&[true; 4], 3, vec![]),
+        (&[true, false, true, true, true, true], 3, vec![]),
+    ] {
+        let mut rig = Rig::new(3, Span::minutes(5));
+        (rig.labelled, rig.announces) = (false, true);
+        // The feed is shorter than the sitemap, and most of its stories are other desks'.
+        for (hours, desk) in (1..=100).rev().zip([POLITICS, 1, 2, UNWATCHED, UNWATCHED].into_iter().cycle()) {
+            rig.publish(desk, rig.now - Span::hours(hours));
+        }
+        rig.round();
+        for chosen in chosen {
+            rig.publish(POLITICS, rig.now - Span::minutes(4)).chosen = *chosen;
+            assert_eq!(rig.work(60, &[1, 2, UNWATCHED]), []);
+        }
+        rig.freeze(POLITICS);
+        let opened = [rig.work(10 * hidden, &ALL), rig.work(180, &[1, 2, UNWATCHED])].concat();
+        assert_eq!(opened, expected, "{chosen:?} {hidden}");
+    }
+}
+
+#[test]
+fn a_section_that_a_page_has_listed_beside_its_own_is_no_hint() {
+    let mut rig = Rig::announced(60);
+    for _ in 0..5 {
+        rig.publish(UNWATCHED, rig.now - Span::minutes(4)).also = vec![POLITICS];
+        rig.work(10, &ALL);
+    }
+    assert_eq!(rig.work(180, &[1, 2, UNWATCHED]), []);
 }
 
 #[test]
