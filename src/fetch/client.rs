@@ -15,8 +15,9 @@ use crate::config::Http;
 use crate::core::{FetchError, Step};
 use crate::urls::private::{is_private, names_private};
 
-/// Long enough to serve a round, and short enough that thousands of hosts do not each hold sockets.
-const IDLE_CONNECTION: Duration = Duration::from_secs(3);
+/// Beyond the wait for the host's next turn. An idle connection keeps a buffer as large as its last page, and a
+/// pass leaves hundreds behind each second.
+const IDLE_CONNECTION: Duration = Duration::from_secs(1);
 const PROXY_VARIABLES: [&str; 6] = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +28,7 @@ pub enum Reach {
 
 pub struct Clients {
     user_agent: HeaderValue,
+    idle_connection: Duration,
     /// The hosts of the proxies in use.
     proxies: Vec<String>,
     /// By `Reach`, each built when first needed. They share no connections.
@@ -42,6 +44,7 @@ impl Clients {
         };
         Ok(Self {
             user_agent: HeaderValue::from_bytes(http.user_agent.as_bytes()).context("`user_agent` cannot be sent")?,
+            idle_connection: IDLE_CONNECTION.saturating_add(limits::spacing(http.per_host_rate).unwrap_or_default()),
             proxies: PROXY_VARIABLES.iter().filter_map(host).collect(),
             built: Default::default(),
         })
@@ -70,7 +73,7 @@ impl Clients {
             .http1_allow_spaces_after_header_name_in_responses(true)
             .http1_allow_obsolete_multiline_headers_in_responses(true)
             .pool_max_idle_per_host(limits::LANE_WIDTH)
-            .pool_idle_timeout(IDLE_CONNECTION);
+            .pool_idle_timeout(self.idle_connection);
         Ok(if self.proxies.is_empty() { builder.no_proxy() } else { builder }.build()?)
     }
 

@@ -40,9 +40,14 @@ pub struct RequestPermit {
     patience: Duration,
 }
 
+/// The time between two requests to one host. A `rate` of 0 has none.
+pub fn spacing(rate: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(1.0 / rate).ok()
+}
+
 impl HostLimits {
     pub fn new(rate: f64) -> Self {
-        Self { spacing: Duration::try_from_secs_f64(1.0 / rate).ok(), hosts: Mutex::default() }
+        Self { spacing: spacing(rate), hosts: Mutex::default() }
     }
 
     pub async fn turn(&self, url: &Url) -> RequestPermit {
