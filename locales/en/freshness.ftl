@@ -37,6 +37,7 @@ stale-cause-origin-down = The cache keeps serving an old copy because the server
 stale-cause-cms = The CMS itself is not listing the stories. Have the job or internal cache that builds this list checked, and the stories' section.
 stale-cause-generator = The CMS has stopped adding stories to this file. Have the job or plugin that makes it checked.
 stale-cause-unclear = Either a cache serves an old copy, or the CMS leaves the stories out. Purge this address; if the list is still old then, the fault is in the CMS.
+stale-cause-or-editor = newsmon has seen few of this section's stories. If an editor left these off on purpose, nothing is broken, and newsmon learns that at the page's next story.
 stale-cause-unwitnessed = Either the list has frozen in the CMS or a cache, or the desk has stopped publishing. Ask the desk for its latest story. If that is not listed, purge this address, then have the CMS checked.
 stale-cause-cms-or-desk = No cache is in the way, so the list has frozen in the CMS or the desk has stopped publishing. Ask the desk for its latest story: if that is not listed, the fault is in the CMS.
 stale-cause-site-cache = The CDN or page cache serves old copies of the whole site; the CMS behind it is up to date. Purge the whole cache, then find the rule that changed last, or why it is no longer purged on each publication.

@@ -46,7 +46,13 @@ pub struct Stale {
 #[serde(rename_all = "kebab-case")]
 pub enum Staleness {
     /// Other channels show stories that belong here. `missing` holds the oldest of `count`.
-    Witnessed { missing: Vec<Missing>, count: u32 },
+    Witnessed {
+        missing: Vec<Missing>,
+        count: u32,
+        /// Only section hints say so, and the page may prove to pick among its stories.
+        #[serde(default)]
+        by_hints: bool,
+    },
     /// Going by its share of the site's output, about `expected` links should have come.
     Rhythm { expected: u32, unclaimed: u32 },
     /// No fresh link for this long: the configured limit, or the lenient one while learning.
@@ -162,7 +168,7 @@ impl Stale {
 
     fn known_missing(&self) -> (&[Missing], u32) {
         match &self.reason {
-            Staleness::Witnessed { missing, count }
+            Staleness::Witnessed { missing, count, .. }
             | Staleness::Hidden { missing, count, .. }
             | Staleness::Stopped { missing, count, .. }
             | Staleness::Unclaimed { missing, count, .. } => (missing, *count),

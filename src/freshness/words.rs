@@ -65,7 +65,13 @@ pub fn stale(stale: &Stale, incident: &Incident, url: &str, audience: Audience) 
     let past_cache = format!("{url}{}nocache={}", if url.contains('?') { '&' } else { '?' }, incident.opened.unix());
     let no_cache = ["-H", "Cache-Control: no-cache", "-H", "Pragma: no-cache"];
     let channel = incident.source.as_ref().map_or(Channel::Category, |source| source.channel);
-    let sentences = [Some(cause(stale, channel)), stale.wordpress.then(|| wordpress_step(stale, channel))];
+    let may_be_meant =
+        matches!(stale.reason, Staleness::Witnessed { by_hints: true, .. }) && stale.blame() != Blame::Cache;
+    let sentences = [
+        Some(cause(stale, channel)),
+        stale.wordpress.then(|| wordpress_step(stale, channel)),
+        may_be_meant.then_some("stale-cause-or-editor"),
+    ];
     Diagnosis {
         summary,
         evidence,

@@ -153,7 +153,7 @@ fn staleness(
         state.silence.watched >= if guessed { alerts.late_after * SILENCE_FOR_GUESSES } else { alerts.missing_after };
     if proven || (stalled && (witnesses.convict(overdue) || witnesses.convict_alone(overdue, peers))) {
         let missing = view.inputs.name(overdue.iter().map(|awaited| (awaited.id, awaited.time)));
-        return Some(Staleness::Witnessed { missing, count: lacked as u32 });
+        return Some(Staleness::Witnessed { missing, count: lacked as u32, by_hints: guessed && !proven });
     }
     // The site's incident names this section among its suspects, and one freeze is one incident.
     if peers.unclaimed.last().is_some_and(|id| *id > state.newest.id)

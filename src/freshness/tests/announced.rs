@@ -53,7 +53,19 @@ fn a_small_desk_is_held_to_its_page_after_five_stories_unless_the_page_has_passe
         rig.freeze(POLITICS);
         let opened = [rig.work(10 * hidden, &ALL), rig.work(180, &[1, 2, UNWATCHED])].concat();
         assert_eq!(opened, expected, "{chosen:?} {hidden}");
+        assert!(opened.is_empty() || matches!(rig.stale().reason, Staleness::Witnessed { by_hints: true, .. }));
     }
+}
+
+#[test]
+fn a_small_desk_whose_editor_chooses_costs_one_alarm_at_most() {
+    let mut rig = Rig::announced(0);
+    let mut opened = Vec::new();
+    for turn in 0..48 {
+        rig.publish(POLITICS, rig.now - Span::minutes(4)).chosen = turn % 8 < 5;
+        opened.extend(rig.work(60, &[1, 2, UNWATCHED]));
+    }
+    assert_eq!(opened, [(Kind::Stale, Some(POLITICS))]);
 }
 
 #[test]

@@ -227,7 +227,7 @@ fn blame_needs_proof() {
         (Bypass::StillCached, Blame::Unclear, Blame::Cache),
         (failed, Blame::Unclear, Blame::Cache),
     ] {
-        let reason = Staleness::Witnessed { missing: Vec::new(), count: 2 };
+        let reason = Staleness::Witnessed { missing: Vec::new(), count: 2, by_hints: false };
         let stale = Stale { bypass: Some(bypass), answer: Some(Answer::default()), ..Stale::of(reason) };
         assert_eq!([stale.blame(), Stale { copy_predates: true, ..stale }.blame()], [if_young, if_old]);
     }
