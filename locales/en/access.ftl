@@ -143,6 +143,7 @@ explain-hindered-some = { $cause } ({ $crawlers }).
 explain-indexed = It is in search already: a reader has come to it from a search engine.
 explain-crawled = { $crawler } has fetched it and nothing blocks it. When to index it is now up to the search engine.
 explain-frozen = It is missing from { $sources }, where no new links have been appearing. Run newsmon status to see the cause.
+explain-site-frozen = Every list on the site has stopped showing new stories, this one too. Run newsmon status to see the cause.
 explain-unlisted = No watched category, feed or sitemap links to it, so crawlers may not know of it. Check that it is published and filed under a section. An older story may just have dropped off the lists.
 explain-young = It is only { $age } old, and nothing blocks it. Give the crawlers time.
 explain-scheduled = The CMS has scheduled it for { $at }. Until then it is not expected anywhere.

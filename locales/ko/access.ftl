@@ -139,6 +139,7 @@ explain-hindered-some = { $cause }({ $crawlers }).
 explain-indexed = 이미 검색에 노출되고 있습니다. 검색엔진을 통해 들어온 독자가 있습니다.
 explain-crawled = { $crawler }의 수집이 끝났고 막는 것도 없습니다. 색인 시점은 검색엔진이 정합니다.
 explain-frozen = { $sources }의 갱신이 멈춰 이 기사가 올라오지 않았습니다. newsmon status로 원인을 확인하세요.
+explain-site-frozen = 사이트의 모든 목록이 갱신을 멈춰 이 기사도 올라오지 않았습니다. newsmon status로 원인을 확인하세요.
 explain-unlisted = 감시 중인 섹션 페이지, 피드, 사이트맵 어디에도 링크가 없어 검색 로봇이 모를 수 있습니다. 발행 상태와 섹션 지정을 확인하세요. 오래된 기사라면 목록에서 밀려난 것일 수 있습니다.
 explain-young = 나온 지 { $age }밖에 되지 않았고 막는 것도 없습니다. 조금 더 기다려 보세요.
 explain-scheduled = CMS에 { $at } 발행으로 예약된 기사입니다. 그 전에는 어디에도 없는 것이 정상입니다.

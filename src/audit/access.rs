@@ -127,7 +127,7 @@ fn record_checks(
             (_, Some(Known::Story(id))) | (Some(id), _) => id,
             (None, _) => continue,
         };
-        let Some(StoryRow { story, claims }) = store.story_row(id)?.filter(|row| row.story.arrival.is_story()) else {
+        let Some(StoryRow { story, claims }) = store.story_row(id)?.filter(|row| row.story.arrival.is_checked()) else {
             continue;
         };
         let (before, mut found) = (store.page_record(id)?, story::findings(check, story.published, view));

@@ -91,7 +91,7 @@ fn judge(store: &Store, turn: &Turn, now: Time) -> Result<Option<Verdict<Followe
         own.any(|it| it.scope == Scope::Site && it.detail == Some(trouble.name()))
     };
     let listed = store.listed_stories(id)?;
-    let (mut stories, mut has_recovered) = (Vec::<StoryTrouble>::new(), false);
+    let (mut stories, mut hit, mut has_recovered) = (Vec::<StoryTrouble>::new(), Vec::new(), false);
     for follow in store.follows(id)? {
         let mut trouble = None;
         if let Some(story) = follow.story.clone() {
@@ -110,12 +110,14 @@ fn judge(store: &Store, turn: &Turn, now: Time) -> Result<Option<Verdict<Followe
         match trouble.filter(|trouble| !is_accepted(trouble)) {
             // Two followed addresses may have proved to be one story.
             Some(trouble) if stories.iter().any(|other| other.story.id == trouble.story.id) => {}
-            Some(trouble) => stories.push(trouble),
+            Some(trouble) => {
+                hit.extend(follow.story.filter(|story| story.arrival.is_story()).map(|story| story.id));
+                stories.push(trouble);
+            }
             None if follow.until <= now => store.delete_follow(id, &follow)?,
             None => {}
         }
     }
-    let hit: Vec<_> = stories.iter().filter_map(|trouble| trouble.story.id).collect();
     let ruling = match stories.iter().map(|trouble| trouble.since).min() {
         Some(since) => Ruling::wrong(since, FollowedStories { stories }).hitting(hit),
         None if has_recovered || open.is_none() => Ruling::Right,

@@ -117,6 +117,7 @@ impl Explanation {
             Reason::Indexed => t!(language, "explain-indexed"),
             Reason::Crawled(crawler) => t!(language, "explain-crawled", crawler = *crawler),
             Reason::Frozen(sources) => t!(language, "explain-frozen", sources = sources.join(", ")),
+            Reason::SiteFrozen => t!(language, "explain-site-frozen"),
             Reason::Unlisted => t!(language, "explain-unlisted"),
             Reason::Young(age) => t!(language, "explain-young", age = span(language, *age)),
             Reason::NotCrawled(crawler) => t!(language, "explain-not-crawled", crawler = *crawler),

@@ -152,6 +152,16 @@ pub fn joined(mut periods: Vec<Range<Time>>) -> Vec<Range<Time>> {
 }
 
 /// The time that the periods cover, where overlaps count once.
-pub fn joined_length(periods: Vec<Range<Time>>) -> Span {
+fn joined_length(periods: Vec<Range<Time>>) -> Span {
     joined(periods).iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start).max(Span::ZERO))
+}
+
+/// The time that the periods cover, without the `gaps` in polling.
+pub fn watched_length(periods: Vec<Range<Time>>, gaps: &[Range<Time>]) -> Span {
+    joined_length([&periods, gaps].concat()) - joined_length(gaps.to_vec())
+}
+
+/// For how long any of these troubles is known to have been there.
+pub fn lasted<'a>(incidents: impl Iterator<Item = &'a Incident>, gaps: &[Range<Time>], now: Time) -> Span {
+    watched_length(incidents.flat_map(|incident| incident.spells(now)).collect(), gaps)
 }

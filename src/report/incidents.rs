@@ -41,6 +41,7 @@ pub struct IncidentRow<'a> {
     pub site: &'a Site,
     pub incident: Incident,
     pub is_muted: bool,
+    pub lasted: Span,
     /// How many stories it has hit.
     pub affected: usize,
 }
@@ -106,7 +107,9 @@ pub fn table(
     several_sites: bool,
     now: Time,
 ) -> DataTable {
-    let cells = |IncidentRow { site, incident, affected, .. }: &IncidentRow| {
+    let zones_differ = rows.iter().any(|row| row.site.zone(now) != rows[0].site.zone(now));
+    let cells = |IncidentRow { site, incident, affected, lasted, .. }: &IncidentRow| {
+        let began = moment(language, incident.since, site.zone(now));
         let what =
             problems::title(incident.kind, std::iter::once(incident), Audience { language, ..Audience::of(site, now) });
         let what = if several_sites { format!("{} · {what}", shorten(&site.name, 30)) } else { what };
@@ -115,8 +118,8 @@ pub fn table(
             Cell { link: pages.incident(incident.id), note, ..what.into() },
             incident.id.0.to_string().into(),
             state(incident, language),
-            moment(language, incident.since, site.zone(now)).into(),
-            span(language, incident.resolved.unwrap_or(now) - incident.since).into(),
+            if zones_differ { format!("{began} {}", site.zone(now)) } else { began }.into(),
+            span(language, *lasted).into(),
             if *affected == 0 { NONE.into() } else { number(*affected as u64) }.into(),
         ]
     };
@@ -144,7 +147,7 @@ fn state(incident: &Incident, language: Language) -> Cell {
 }
 
 pub fn json(rows: &[IncidentRow], now: Time) -> impl Serialize {
-    Vec::from_iter(rows.iter().map(|IncidentRow { site, incident, is_muted, affected }| {
+    Vec::from_iter(rows.iter().map(|IncidentRow { site, incident, is_muted, affected, .. }| {
         let incident = alerts::words::json::incident(incident, *is_muted, *affected, Audience::of(site, now));
         object! { site: &site.name, #[serde(flatten)] incident }
     }))

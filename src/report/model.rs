@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::episode::{IncidentEpisode, episodes};
 use super::figures::{Delays, Figures, Loss, SlowStory};
-use super::impact::{AffectedStories, joined, joined_length};
+use super::impact::{AffectedStories, joined, watched_length};
 use super::recorded::{Polling, Polls};
 use super::steps::StepState;
 use crate::alerts::evidence::Incident;
@@ -237,10 +237,11 @@ impl SiteReport {
         episodes(self.review.iter().flat_map(|review| &review.incidents))
     }
 
-    /// For how much of the period the site had critical trouble, without planned work.
+    /// For how much of the period the site had critical trouble, without planned work and one story's own.
     pub fn outage(&self) -> Span {
         let all = self.review.iter().flat_map(|review| &review.incidents);
-        self.watched_length(self.spells(all.filter(|it| it.kind.level() == Level::Critical && !it.was_planned())))
+        let critical = all.filter(|it| it.kind.level() == Level::Critical && it.kind != Kind::FollowedStory);
+        watched_length(self.spells(critical.filter(|it| !it.was_planned())), &self.gaps)
     }
 
     /// When in the period any of these troubles was there, up to the last poll if polling has stopped.
@@ -250,11 +251,6 @@ impl SiteReport {
         let spells = incidents.flat_map(|incident| incident.spells(end));
         let within = spells.map(|spell| spell.start.max(start)..spell.end.min(end));
         joined(within.filter(|spell| spell.start <= spell.end).collect())
-    }
-
-    /// The time that the periods cover, without the gaps in polling.
-    pub fn watched_length(&self, periods: Vec<Range<Time>>) -> Span {
-        joined_length([periods, self.gaps.clone()].concat()) - joined_length(self.gaps.clone())
     }
 
     /// The week's incident that kept a story out of a channel.

@@ -10,6 +10,7 @@ use crate::document::phrases::{places, source_name};
 use crate::document::words::{moment, t};
 use crate::document::{Block, Tone};
 use crate::engines::types::IndexStatus;
+use crate::freshness::evidence::Stale;
 
 #[derive(Clone, Debug)]
 pub struct StoryProgress {
@@ -51,6 +52,10 @@ impl StoryProgress {
     pub fn frozen_sources(&self) -> Vec<String> {
         let frozen = self.held_by.iter().filter(|incident| incident.kind == Kind::Stale);
         frozen.filter_map(|incident| Some(incident.source.as_ref()?.name.clone())).collect()
+    }
+
+    pub fn awaits_every_source(&self) -> bool {
+        self.held_by.iter().any(|incident| incident.evidence.stale().is_some_and(Stale::is_of_every_source))
     }
 
     /// What has not happened, and what is not known.

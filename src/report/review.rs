@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::figures::Loss;
+use super::impact::lasted;
 use super::model::{Report, SiteReport, WeekReview};
 use super::story::headline;
 use super::trend::Trend;
@@ -213,7 +214,7 @@ impl WeekChapters<'_> {
                 Cell {
                     note: until.is_none().then(|| t!(language, "report-still-open")),
                     note_tone: Tone::Bad,
-                    ..span(language, until.unwrap_or(audience.now) - since).into()
+                    ..span(language, lasted(episode.incidents(), &self.site.gaps, audience.now)).into()
                 },
             ]
         });
@@ -326,6 +327,7 @@ pub fn sites(report: &Report, most: usize, compare: bool) -> Vec<Block> {
         vec![
             Cell { link: report.pages.link("site", &[("name", &site.name)]), ..shorten(&site.name, 40).into() },
             match report.is_chosen {
+                true if site.figures.polls().polls == 0 => NONE.to_owned().into(),
                 true => span(language, site.outage()).into(),
                 false => Cell::toned(tone(state), state_name(language, state)),
             },

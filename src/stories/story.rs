@@ -44,13 +44,21 @@ pub enum Arrival {
     InDoubt = 4,
     /// The story proved to be another story, which has taken over its keys and sightings.
     Twin = 5,
+    /// Staff have followed an address that nothing else names, and that leads nowhere. It may be mistyped.
+    NoPage = 6,
 }
 
 impl Arrival {
-    pub const ALL: [Self; 6] = [Self::New, Self::Baseline, Self::Old, Self::NotStory, Self::InDoubt, Self::Twin];
+    pub const ALL: [Self; 7] =
+        [Self::New, Self::Baseline, Self::Old, Self::NotStory, Self::InDoubt, Self::Twin, Self::NoPage];
 
     pub fn is_story(self) -> bool {
         matches!(self, Self::New | Self::Baseline | Self::Old)
+    }
+
+    /// Whether the checks of its page are kept, and it can be followed.
+    pub fn is_checked(self) -> bool {
+        self.is_story() || self == Self::NoPage
     }
 }
 

@@ -163,9 +163,9 @@ impl ProblemGroup<'_> {
             problem.tone = if ending == Ending::Recovered { Tone::Good } else { Tone::Dim };
             problem.label = ending_name(ending, language);
             let relapses = self.incidents().map(|incident| incident.course.relapses).max().unwrap_or(0);
-            problem.summary = ending_words(first, until - since, relapses, language);
             let overlap = |gap: &Range<Time>| (gap.end.min(until) - gap.start.max(since)).max(Span::ZERO);
             let unwatched = options.gaps.iter().fold(Span::ZERO, |sum, gap| sum + overlap(gap));
+            problem.summary = ending_words(first, until - since - unwatched, relapses, language);
             if ending == Ending::Recovered && unwatched > Span::ZERO {
                 let length = span(language, unwatched);
                 problem.summary = t!(language, "report-partly-unwatched", ending = problem.summary, length = length);

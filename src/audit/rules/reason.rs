@@ -21,6 +21,8 @@ pub struct ReasonInputs<'a> {
     pub is_source: bool,
     /// The stale sources that it is missing from.
     pub frozen: &'a [String],
+    /// It came out while every source is stale.
+    pub is_site_frozen: bool,
     /// When it was first listed, or else published.
     pub since: Option<Time>,
     /// Whether that crawler has fetched it. Absent when no log covers the time.
@@ -48,6 +50,7 @@ pub fn likeliest(case: &ReasonInputs, now: Time) -> Reason {
         // The reasons below say that nothing blocks it.
         .or_else(|| first(&|finding| finding.fault == Fault::Challenged))
         .or((case.crawled == Some(true)).then_some(Reason::Crawled(case.crawler)))
+        .or(case.is_site_frozen.then_some(Reason::SiteFrozen))
         .or((!case.frozen.is_empty()).then(|| Reason::Frozen(case.frozen.to_vec())))
         .or((case.listed == Some(false) && age.is_none_or(|age| age >= LISTING_WAIT)).then_some(Reason::Unlisted))
         .or(age.filter(|age| *age < USUAL_WAIT).map(Reason::Young))
@@ -82,6 +85,8 @@ pub enum Reason {
     Crawled(&'static str),
     /// These sources should list it, and are stale.
     Frozen(Vec<String>),
+    /// Every source is stale.
+    SiteFrozen,
     /// No source links to it.
     Unlisted,
     /// The story was published or first listed only this long ago.

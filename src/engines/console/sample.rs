@@ -39,7 +39,11 @@ impl Sample {
         if !new.is_empty() {
             store.write(|| self.take_up(store, &new, now - began, now))?;
         }
-        let followed: Vec<_> = store.follows(self.site)?.into_iter().filter_map(|follow| follow.story).collect();
+        let followed: Vec<_> = store
+            .follows(self.site)?
+            .into_iter()
+            .filter_map(|follow| follow.story.filter(|story| story.arrival.is_story()))
+            .collect();
         for story in followed.iter().filter(|story| self.sampled(story).is_some()) {
             if !store.index_status(story.id)?.is_some_and(|status| status.is_indexed()) {
                 let due = plan::followed_first_due(came_out(story), now);

@@ -12,6 +12,7 @@ use crate::document::words::{date, span, t};
 use crate::document::{Block, Cell, Href, ListItem, TableColumn, Tile, Tone};
 use crate::engines::figures::Visits;
 use crate::engines::words::against;
+use crate::report::impact::lasted;
 use crate::report::model::Report;
 use crate::report::trend::Trend;
 use crate::report::{digest, fixes, review};
@@ -37,7 +38,12 @@ pub fn page(viewer: Viewer, report: &Report, month: NaiveDate, names: &[&str], s
         tiles.extend(clicks(report).map(|figure| Tile { label: t!(language, "report-tile-clicks"), figure }));
         tiles.push(Tile {
             label: t!(language, "report-tile-outage"),
-            figure: format!("{:.1}", outage.ratio(Span::hours(1))).into(),
+            figure: if trend.now.polls.polls == 0 {
+                NONE.into()
+            } else {
+                format!("{:.1}", outage.ratio(Span::hours(1)))
+            }
+            .into(),
         });
     }
     page.top = vec![Block::Banner(digest::verdict(report, &trend, &fixes::ranked(report))), tiles];
@@ -86,7 +92,7 @@ fn incidents(report: &Report) -> Vec<Panel> {
         for episode in site.week_episodes() {
             let what = of_site(shorten(&problems::title(episode.kind(), episode.incidents(), audience), 70));
             let (length, hit) =
-                (episode.resolved().unwrap_or(report.now) - episode.since(), site.hits.count(episode.incidents()));
+                (lasted(episode.incidents(), &site.gaps, report.now), site.hits.count(episode.incidents()));
             for note in staff::notes(episode.incidents()) {
                 let text = shorten(&staff::note(note, language, site.zone), 140);
                 said.push(ListItem {

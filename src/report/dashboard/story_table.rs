@@ -151,7 +151,8 @@ fn listed(language: Language, TracedStory { story, progress }: &TracedStory, cha
 }
 
 fn page(language: Language, TracedStory { progress, .. }: &TracedStory) -> Cell {
-    let incident = progress.incidents.iter().rfind(|it| !hides_stories(it.kind) && it.kind != Kind::NotIndexed);
+    let is_of_page = |kind| !hides_stories(kind) && !matches!(kind, Kind::NotIndexed | Kind::FollowedStory);
+    let incident = progress.incidents.iter().rfind(|it| is_of_page(it.kind));
     let link = incident.and_then(|incident| DashboardLinks::relative().incident(incident.id));
     let noted = |tone, text, note| Cell { note: Some(note), link: link.clone(), ..Cell::toned(tone, text) };
     match (progress.page.as_ref().map(|page| page.fault()), incident) {

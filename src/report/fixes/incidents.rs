@@ -10,7 +10,7 @@ use crate::document::Diagnosis;
 use crate::document::phrases::{distinct, kind_name, number};
 use crate::document::words::{span, t};
 use crate::report::episode::episodes;
-use crate::report::impact::hides_stories;
+use crate::report::impact::{hides_stories, watched_length};
 
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);
@@ -111,7 +111,7 @@ fn fix<'a>(context: FixContext<'a>, trouble: &Trouble) -> Option<RankedFix<'a>> 
         ));
     }
     let spells = context.site.spells(trouble.leading.iter().copied());
-    let (count, total) = (spells.len().max(1), context.site.watched_length(spells));
+    let (count, total) = (spells.len().max(1), watched_length(spells, &context.site.gaps));
     let title = t!(language, "report-fix-past", what = what, count = count, length = span(language, total));
     let text = match first.ending {
         Some(Ending::Removed) => problems::ending_words(first, total, 0, language),

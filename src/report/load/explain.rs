@@ -132,6 +132,7 @@ fn reason(explanation: &Explanation, is_source: bool, now: Time) -> Reason {
         crawler,
         is_unknown: record.is_none() && !is_listed && !is_source,
         is_source,
+        is_site_frozen: record.as_ref().is_some_and(|record| record.progress.awaits_every_source()),
         frozen: &record.as_ref().map(|record| record.progress.frozen_sources()).unwrap_or_default(),
         listed: (is_listed || all_read).then_some(is_listed),
         since: published.or(record.as_ref().map(|record| record.story.stored.first_seen)),

@@ -19,6 +19,7 @@ use crate::report::dashboard::Paging;
 use crate::report::dashboard::actions::IncidentActions;
 use crate::report::dashboard::incident::IncidentReport;
 use crate::report::episode::episodes;
+use crate::report::impact::lasted;
 use crate::report::incidents::{IncidentFilter, IncidentRow};
 use crate::report::story::StoryDetails;
 use crate::store::Store;
@@ -100,10 +101,12 @@ pub fn incident_list<'a>(
         let Some(id) = store.site_id(&site.name)? else { continue };
         let (from, mutes) =
             (filter.since.map_or(Time::default(), |it| it.time(site.timezone, now)), store.mutes(id, now)?);
+        let gaps = store.polling_gaps(id)?;
         for incident in store.incidents_since(id, from)?.into_iter().filter(|it| filter.passes(it, site.timezone, now))
         {
             let is_muted = incident.resolved.is_none() && mutes.iter().any(|mute| mute.covers(&incident, now));
-            rows.push(IncidentRow { site, incident, is_muted, affected: 0 });
+            let lasted = lasted(std::iter::once(&incident), &gaps, now);
+            rows.push(IncidentRow { site, incident, is_muted, lasted, affected: 0 });
         }
     }
     rows.sort_by_key(|IncidentRow { incident, .. }| {

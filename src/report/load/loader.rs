@@ -77,7 +77,7 @@ impl<'a> SiteLoader<'a> {
         self.each_new_story(period.clone(), |story| counter.add(story))?;
         let mut figures = counter.finish();
         // Polls are kept by the hour. A period shorter than that takes the hour that it lies in.
-        let hours = period.start.min(self.now.hour())..period.end;
+        let hours = if period.is_empty() { period } else { period.start.min(self.now.hour())..period.end };
         let add = |_, source, polls| figures.sources.entry(source).or_default().polls += polls;
         self.stored(|id| self.store.each_hour_of_polls(id, hours, add))?;
         Ok(figures)

@@ -26,11 +26,17 @@ pub fn decide(ledger: &mut Ledger, site: &StoriesState) {
         entry.story.published = times::published(&entry.claims.times, window(entry));
         entry.story.arrival = match entry.claims.lacking {
             _ if stories::weigh(entry, site, &round.site.url) != Likeness::Story => Arrival::NotStory,
+            _ if has_no_page(entry) => Arrival::NoPage,
             None => Arrival::Baseline,
             Some(_) if entry.claims.suspect.is_some() => Arrival::InDoubt,
             Some(lacking) => age(entry, earliest_news(lacking, watching_since)),
         };
     }
+}
+
+fn has_no_page(Entry { story, claims, check, .. }: &Entry) -> bool {
+    let is_unknown = story.title.is_none() && story.announced.is_none() && !claims.shown.is_anywhere();
+    is_unknown && (story.arrival == Arrival::NoPage || check.as_ref().is_some_and(|check| check.lacks_page))
 }
 
 fn window(entry: &Entry) -> Window {

@@ -75,7 +75,7 @@ pub fn load(ledger: &mut Ledger, site: &mut StoriesState) -> Result<()> {
 fn needs_first_check(entry: &Entry, ledger: &Ledger, site: &StoriesState) -> bool {
     let (round, claims) = (ledger.round, &entry.claims);
     let is_telling = || match entry.story.arrival {
-        Arrival::New | Arrival::InDoubt => true,
+        Arrival::New | Arrival::InDoubt | Arrival::NoPage => true,
         Arrival::Old => arrival::may_be_news(entry, round.began()),
         Arrival::NotStory => {
             stories::weigh(entry, site, &round.site.url) == Likeness::Unsure

@@ -28,7 +28,7 @@ impl Store {
         let mut follows = Vec::new();
         for (url, since, until, told_indexed) in self.all(sql, [site], |row| <(String, _, _, _)>::try_from(row))? {
             let url = Url::parse(&url)?;
-            let story = self.story_at(site, &url)?.filter(|story| story.arrival.is_story());
+            let story = self.story_at(site, &url)?.filter(|story| story.arrival.is_checked());
             follows.push(Follow { url, since, until, told_indexed, story });
         }
         Ok(follows)

@@ -20,6 +20,7 @@ fn when_every_list_stops_one_mail_names_the_waiting_stories() {
         &watch.mails()[0].text,
         &["every watched page, feed and sitemap has stopped", "No cache is in the way", &waiting[0].title],
     );
+    assert_says(&watch.run(&["explain", &watch.paper.url(&waiting[0].path)]).stdout, &["Every list on the site"]);
     lists.for_each(|path| watch.paper.mend(path));
     watch.announced_polls(1);
     assert_eq!(watch.events(), ["opened", "resolved"]);

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::announced;
 use crate::engines::assert_says;
 use crate::reports::web::Dashboard;
-use crate::support::{Reply, Story, Watch};
+use crate::support::{DESKS, Reply, Story, Watch};
 
 impl Watch {
     fn follow(&self, story: &Story) {
@@ -55,7 +55,7 @@ fn a_blip_is_not_told_and_a_lasting_fault_is_even_past_the_follows_end() {
 
 #[test]
 fn an_unlisted_story_is_told_of_and_unfollowing_it_is_no_recovery() {
-    let watch = announced(7);
+    let mut watch = announced(7);
     let story = watch.unlisted();
     watch.follow(&story);
     watch.polls(2);
@@ -67,6 +67,7 @@ fn an_unlisted_story_is_told_of_and_unfollowing_it_is_no_recovery() {
     watch.polls(1);
     assert_says(&watch.mails()[1].text, &["no longer followed", "may not have recovered"]);
     assert_says(&watch.run(&["unfollow", &story.path]).refused(), &["is not followed"]);
+    assert!(!Dashboard::of(&mut watch).get("/stories").body.contains("mended"));
 }
 
 #[test]
@@ -78,6 +79,24 @@ fn a_mistyped_address_is_told_as_one_and_every_mail_names_the_story() {
     watch.polls(1);
     assert_says(&watch.mails()[0].text, &["typed right"]);
     assert_eq!(watch.mails().iter().filter(|mail| mail.subject.contains("/news/900001")).count(), 2);
+    let digest = watch.run(&["digest", "--format", "json"]).json();
+    assert_eq!([&digest["sites"][0]["stories"], &digest["sites"][0]["outage"]], [0, 0]);
+    assert!(!digest["fixes"].to_string().contains("900001") && !watch.run(&["export"]).ok().contains("900001"));
+}
+
+#[test]
+fn an_address_that_is_followed_before_its_story_is_out_becomes_that_story() {
+    let watch = announced(1);
+    let story = watch.paper.publish(DESKS[0], 20);
+    watch.paper.set(&story.path, Reply::status(404));
+    watch.follow(&story);
+    watch.polls(3);
+    assert_eq!(watch.incidents(), ["followed-story"]);
+    watch.paper.mend(&story.path);
+    watch.polls(3);
+    let row = watch.exported(&story);
+    assert_eq!((&row["arrival"], row["seen"].as_object().unwrap().len()), (&json!("new"), 3));
+    assert_eq!(watch.events(), ["opened", "resolved"]);
 }
 
 #[test]

@@ -189,11 +189,15 @@ fn a_gap_in_polling_is_no_outage_and_no_loss() {
     watch.polls(2);
     assert_eq!((watch.incidents().len(), outage()), (0, json!(35 * 60)));
     assert_says(fixes(&watch)[0]["title"].as_str().unwrap(), &["(for 35 min)"]);
-    let unwatched = "not polling for 1 d 1 h of that time";
+    let unwatched = "lasted 35 min. It may have lasted longer: newsmon was not polling for another 1 d";
     assert_says(&watch.mails().pop().unwrap().text, &["Back to normal", unwatched]);
     let status = watch.run(&["status", "--since", "7d"]).stdout;
     assert_says(&status, &["37 new stories", "37/37", "36/36"]);
-    assert_says(&Dashboard::of(&mut watch).get("/incident?id=1").body, &[unwatched]);
+    let dashboard = Dashboard::of(&mut watch);
+    assert_says(&dashboard.get("/incident?id=1").body, &[unwatched]);
+    for page in ["/incidents", "/month"] {
+        assert_says(&dashboard.get(page).body, &[">35 min<"]);
+    }
 }
 
 #[test]
@@ -297,6 +301,7 @@ fn a_past_period_is_reported_by_itself() {
         &["1 Mar – 31 Mar", "1 incident in this period", "Hours of outage", "0.5", "The vendor restarted it"],
     );
     assert_eq!(["2026-13", "2099-01"].map(|month| dashboard.get(&format!("/month?month={month}")).status), [400; 2]);
+    assert!(!dashboard.get("/month?month=2026-01").body.contains(">0.0<"), "no hours were watched");
     assert_says(&dashboard.get("/month?month=2099-01").body, &["has not begun"]);
 }
 

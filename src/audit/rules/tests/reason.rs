@@ -13,6 +13,7 @@ fn the_earliest_broken_step_is_the_reason() {
         is_unknown: false,
         is_source: false,
         frozen: &[],
+        is_site_frozen: false,
         since,
         crawled: None,
         visited_from_search: false,
