@@ -10,6 +10,7 @@ pub mod incident;
 mod job;
 mod kind;
 mod note;
+pub mod periods;
 pub mod plain;
 mod response;
 pub mod stats;

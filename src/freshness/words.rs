@@ -98,7 +98,7 @@ fn is_listed(options: &[&str], list: &str, story: &str) -> String {
 /// The summary, and the evidence that led to it.
 fn reason(stale: &Stale, incident: &Incident, Audience { language, zone, .. }: Audience) -> (String, Vec<String>) {
     // The stored count has the stories of earlier spells too.
-    let count = stale.affected(if incident.course.relapses > 0 { 0 } else { incident.affected });
+    let count = stale.affected(if incident.is_unstable() { 0 } else { incident.affected });
     let last_link = |time| match time {
         Some(time) => t!(language, "stale-last-link", time = moment(language, time, zone)),
         None => t!(language, "stale-no-link-yet"),

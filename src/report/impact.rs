@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::figures::Loss;
 use super::recorded::{StorySightings, WatchedChannels};
 use crate::alerts::evidence::{Incident, affected};
+use crate::core::periods::joined;
 use crate::core::{IncidentId, Kind, SourceId, Span, StoryId, Time};
 
 /// Long enough for a section that publishes once a day to show where it is listed.
@@ -136,32 +137,4 @@ impl<'a> ImpactEstimate<'a> {
         let usual = listings.listed.get(&source).is_some_and(|listed| listed * 2 > listings.stories);
         (usual || story.section.is_some()).then_some(usual)
     }
-}
-
-/// Joins the periods that overlap, and sorts them.
-pub fn joined(mut periods: Vec<Range<Time>>) -> Vec<Range<Time>> {
-    periods.sort_by_key(|period| period.start);
-    periods.dedup_by(|next, last| {
-        let overlaps = next.start <= last.end;
-        if overlaps {
-            last.end = last.end.max(next.end);
-        }
-        overlaps
-    });
-    periods
-}
-
-/// The time that the periods cover, where overlaps count once.
-fn joined_length(periods: Vec<Range<Time>>) -> Span {
-    joined(periods).iter().fold(Span::ZERO, |sum, period| sum + (period.end - period.start).max(Span::ZERO))
-}
-
-/// The time that the periods cover, without the `gaps` in polling.
-pub fn watched_length(periods: Vec<Range<Time>>, gaps: &[Range<Time>]) -> Span {
-    joined_length([&periods, gaps].concat()) - joined_length(gaps.to_vec())
-}
-
-/// For how long any of these troubles is known to have been there.
-pub fn lasted<'a>(incidents: impl Iterator<Item = &'a Incident>, gaps: &[Range<Time>], now: Time) -> Span {
-    watched_length(incidents.flat_map(|incident| incident.spells(now)).collect(), gaps)
 }

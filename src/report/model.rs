@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::episode::{IncidentEpisode, episodes};
 use super::figures::{Delays, Figures, Loss, SlowStory};
-use super::impact::{AffectedStories, joined, watched_length};
+use super::impact::AffectedStories;
 use super::recorded::{Polling, Polls};
 use super::steps::StepState;
 use crate::alerts::evidence::Incident;
@@ -14,6 +14,7 @@ use crate::alerts::rules::notices::Mute;
 use crate::audit::words::daily::DailyFindings;
 use crate::cms::state::CmsHealth;
 use crate::config::{Acceptance, Cause};
+use crate::core::periods::{joined, watched_length};
 use crate::core::stats::share;
 use crate::core::{Channel, JobFailure, Kind, Language, Level, SourceId, Span, Time, Zone};
 use crate::discovery;

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::figures::Loss;
-use super::impact::lasted;
 use super::model::{Report, SiteReport, WeekReview};
 use super::story::headline;
 use super::trend::Trend;
 use crate::alerts::words::{problems, staff};
+use crate::core::periods::lasted;
 use crate::core::stats::share;
 use crate::core::{Channel, Language, Severity, Span};
 use crate::document::phrases::{NONE, channel_title, number, percent, places, shorten, source_name, state_name, tone};

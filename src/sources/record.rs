@@ -99,9 +99,7 @@ impl Store {
         )
         .map(drop)
     }
-}
 
-impl Store {
     /// Oldest first.
     pub fn polling_gaps(&self, site: SiteId) -> Result<Vec<Range<Time>>> {
         Ok(self.site_state::<PollingGaps>(site)?.periods.into())

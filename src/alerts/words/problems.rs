@@ -6,6 +6,7 @@ use super::staff;
 use crate::alerts::evidence::{Evidence, Incident, affected, diagnose};
 use crate::audit::evidence::AuditEvidence;
 use crate::audit::words::losses;
+use crate::core::periods::watched_length;
 use crate::core::{Action, Ending, Kind, Language, Span, Time};
 use crate::document::phrases::{
     distinct, kind_with_sources, number, shorten, some_names, source_name, state_name, stories, tone,
@@ -163,9 +164,9 @@ impl ProblemGroup<'_> {
             problem.tone = if ending == Ending::Recovered { Tone::Good } else { Tone::Dim };
             problem.label = ending_name(ending, language);
             let relapses = self.incidents().map(|incident| incident.course.relapses).max().unwrap_or(0);
-            let overlap = |gap: &Range<Time>| (gap.end.min(until) - gap.start.max(since)).max(Span::ZERO);
-            let unwatched = options.gaps.iter().fold(Span::ZERO, |sum, gap| sum + overlap(gap));
-            problem.summary = ending_words(first, until - since - unwatched, relapses, language);
+            let watched = watched_length(vec![since..until], options.gaps);
+            let unwatched = until - since - watched;
+            problem.summary = ending_words(first, watched, relapses, language);
             if ending == Ending::Recovered && unwatched > Span::ZERO {
                 let length = span(language, unwatched);
                 problem.summary = t!(language, "report-partly-unwatched", ending = problem.summary, length = length);

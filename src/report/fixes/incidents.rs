@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use super::{FixContext, LATE_WEIGHT, Rank, RankedFix};
 use crate::alerts::evidence::Incident;
 use crate::alerts::words::problems;
+use crate::core::periods::watched_length;
 use crate::core::{Ending, Kind, Level, Span, Time};
 use crate::document::Diagnosis;
 use crate::document::phrases::{distinct, kind_name, number};
 use crate::document::words::{span, t};
 use crate::report::episode::episodes;
-use crate::report::impact::{hides_stories, watched_length};
+use crate::report::impact::hides_stories;
 
 /// Most of a working day. A trouble that lasted this long ranks as a loss, whatever it is known to have cost.
 const LONG: Span = Span::hours(6);
